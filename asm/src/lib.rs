@@ -1,0 +1,1 @@
+//! The assembler: one engine, three dialects and the file formats.

@@ -1,0 +1,1 @@
+//! The 68000 and 6510 processors.

@@ -1,0 +1,1 @@
+//! The EASy68K simulator.

@@ -1,0 +1,42 @@
+//! What a debugger asks a running machine to look out for.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Probes {
+    /// Addresses of instructions to stop before.
+    pub breakpoints: BTreeSet<u32>,
+    pub watches: Vec<Watch>,
+    /// Beam positions to stop at, or at the end of the instruction that passes them.
+    pub beam: Vec<BeamPosition>,
+    /// Addresses of video coprocessor (copper) instructions to stop at.
+    pub coprocessor: BTreeSet<u32>,
+    /// Whether to stop with [`crate::Stop::WantsCharacter`], for a keyboard fed from a pipe.
+    pub character_requests: bool,
+    /// The ids of the open panels. A machine gathers a costly trace only for a panel listed here.
+    pub panels: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Watch {
+    /// A data access, not an instruction fetch, to any of these bytes.
+    Memory { addresses: RangeInclusive<u32>, access: Access },
+    /// Drawing on this pixel, on a machine whose screen is not in memory.
+    Pixel { x: u32, y: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BeamPosition {
+    pub line: u16,
+    /// In the machine's own unit: colour clocks on the Amiga, cycles on the C64.
+    pub column: u16,
+}

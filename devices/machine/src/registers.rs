@@ -1,0 +1,109 @@
+//! The processors' registers, described as data.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Processor {
+    M68000,
+    Mos6510,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    /// In lower case, as in reports and scripts.
+    pub name: &'static str,
+    pub bits: u8,
+    pub role: RegisterRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegisterRole {
+    Data,
+    Address,
+    /// The stack pointer in use.
+    StackPointer,
+    ProgramCounter,
+    /// Flags, each with its name and bit number.
+    Status(&'static [(&'static str, u8)]),
+}
+
+const fn register(name: &'static str, bits: u8, role: RegisterRole) -> Register {
+    Register { name, bits, role }
+}
+
+const M68000_FLAGS: &[(&str, u8)] =
+    &[("T", 15), ("S", 13), ("X", 4), ("N", 3), ("Z", 2), ("V", 1), ("C", 0)];
+
+const M68000_REGISTERS: &[Register] = &[
+    register("d0", 32, RegisterRole::Data),
+    register("d1", 32, RegisterRole::Data),
+    register("d2", 32, RegisterRole::Data),
+    register("d3", 32, RegisterRole::Data),
+    register("d4", 32, RegisterRole::Data),
+    register("d5", 32, RegisterRole::Data),
+    register("d6", 32, RegisterRole::Data),
+    register("d7", 32, RegisterRole::Data),
+    register("a0", 32, RegisterRole::Address),
+    register("a1", 32, RegisterRole::Address),
+    register("a2", 32, RegisterRole::Address),
+    register("a3", 32, RegisterRole::Address),
+    register("a4", 32, RegisterRole::Address),
+    register("a5", 32, RegisterRole::Address),
+    register("a6", 32, RegisterRole::Address),
+    register("a7", 32, RegisterRole::StackPointer),
+    register("pc", 32, RegisterRole::ProgramCounter),
+    register("sr", 16, RegisterRole::Status(M68000_FLAGS)),
+    register("usp", 32, RegisterRole::Address),
+    register("ssp", 32, RegisterRole::Address),
+];
+
+const MOS6510_FLAGS: &[(&str, u8)] = &[("N", 7), ("V", 6), ("D", 3), ("I", 2), ("Z", 1), ("C", 0)];
+
+const MOS6510_REGISTERS: &[Register] = &[
+    register("a", 8, RegisterRole::Data),
+    register("x", 8, RegisterRole::Data),
+    register("y", 8, RegisterRole::Data),
+    register("sp", 8, RegisterRole::StackPointer),
+    register("pc", 16, RegisterRole::ProgramCounter),
+    register("p", 8, RegisterRole::Status(MOS6510_FLAGS)),
+];
+
+impl Processor {
+    pub fn registers(self) -> &'static [Register] {
+        match self {
+            Self::M68000 => M68000_REGISTERS,
+            Self::Mos6510 => MOS6510_REGISTERS,
+        }
+    }
+
+    /// The index of the register with this name in any letter case; `sp` is the stack pointer.
+    pub fn register_index(self, name: &str) -> Option<usize> {
+        self.registers().iter().position(|register| {
+            register.name.eq_ignore_ascii_case(name)
+                || (register.role == RegisterRole::StackPointer && name.eq_ignore_ascii_case("sp"))
+        })
+    }
+
+    /// The highest address, which is also the mask of the address bus.
+    pub fn last_address(self) -> u32 {
+        match self {
+            Self::M68000 => 0xFF_FFFF,
+            Self::Mos6510 => 0xFFFF,
+        }
+    }
+
+    /// The number that up to four bytes of memory hold, in this processor's byte order.
+    pub fn value_of(self, bytes: &[u8]) -> u32 {
+        let push = |value: u32, byte: &u8| value << 8 | u32::from(*byte);
+        match self {
+            Self::M68000 => bytes.iter().fold(0, push),
+            Self::Mos6510 => bytes.iter().rev().fold(0, push),
+        }
+    }
+
+    /// The `size` bytes, at most four, that hold `value` in memory.
+    pub fn bytes_of(self, value: u32, size: usize) -> Vec<u8> {
+        match self {
+            Self::M68000 => value.to_be_bytes()[4 - size..].to_vec(),
+            Self::Mos6510 => value.to_le_bytes()[..size].to_vec(),
+        }
+    }
+}

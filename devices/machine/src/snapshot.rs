@@ -1,0 +1,95 @@
+//! A machine's state as plain data that is cheap to keep by the hundred.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The unit in which snapshots share memory.
+pub const PAGE_SIZE: usize = 16 * 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The processor and chips, as MessagePack with field names: a field added later with
+    /// `#[serde(default)]` leaves users' saved states readable.
+    pub chips: Vec<u8>,
+    /// The large things (memory, pictures, disks, sounds), in an order of the machine's choosing.
+    pub regions: Vec<Pages>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the saved state is damaged: {0}")]
+pub struct SnapshotError(pub String);
+
+impl Snapshot {
+    pub fn new(chips: &impl Serialize, regions: Vec<Pages>) -> Self {
+        let chips = rmp_serde::to_vec_named(chips).expect("chip state is plain data");
+        Self { chips, regions }
+    }
+
+    pub fn decode_chips<T: DeserializeOwned>(&self) -> Result<T, SnapshotError> {
+        rmp_serde::from_slice(&self.chips).map_err(|error| SnapshotError(error.to_string()))
+    }
+
+    /// The region at `index`, which must be `length` bytes long.
+    pub fn region(&self, index: usize, length: usize) -> Result<&Pages, SnapshotError> {
+        self.regions
+            .get(index)
+            .filter(|pages| pages.length() == length)
+            .ok_or_else(|| SnapshotError(format!("memory region {index} has the wrong size")))
+    }
+
+    /// The memory this snapshot takes beyond what it shares with the one before it.
+    pub fn size_after(&self, previous: Option<&Self>) -> usize {
+        let regions = self.regions.iter().enumerate().map(|(index, pages)| {
+            pages.size_after(previous.and_then(|previous| previous.regions.get(index)))
+        });
+        self.chips.len() + regions.sum::<usize>()
+    }
+}
+
+/// A run of bytes, held as pages that snapshots share.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pages(pub Vec<Arc<[u8]>>);
+
+impl Pages {
+    /// Copies `bytes`, sharing each page that equals the same page of `previous`, or the page
+    /// before it (which makes untouched memory almost free).
+    pub fn capture(bytes: &[u8], previous: Option<&Self>) -> Self {
+        let mut pages: Vec<Arc<[u8]>> = Vec::with_capacity(bytes.len().div_ceil(PAGE_SIZE));
+        for (index, chunk) in bytes.chunks(PAGE_SIZE).enumerate() {
+            let earlier = previous.and_then(|previous| previous.0.get(index));
+            let equal = earlier.into_iter().chain(pages.last()).find(|page| ***page == *chunk);
+            pages.push(equal.cloned().unwrap_or_else(|| chunk.into()));
+        }
+        Self(pages)
+    }
+
+    /// Bytes that never change, such as a loaded sound, shared as they are.
+    pub fn shared(bytes: Arc<[u8]>) -> Self {
+        Self(vec![bytes])
+    }
+
+    pub fn length(&self) -> usize {
+        self.0.iter().map(|page| page.len()).sum()
+    }
+
+    /// Fills `bytes`, which has the [`Self::length`] of these pages.
+    pub fn copy_to(&self, mut bytes: &mut [u8]) {
+        for page in &self.0 {
+            let (head, rest) = bytes.split_at_mut(page.len());
+            head.copy_from_slice(page);
+            bytes = rest;
+        }
+    }
+
+    fn size_after(&self, previous: Option<&Self>) -> usize {
+        let is_shared = |index: usize| {
+            let earlier = previous.and_then(|previous| previous.0.get(index));
+            let neighbour = index.checked_sub(1).map(|index| &self.0[index]);
+            earlier.into_iter().chain(neighbour).any(|page| Arc::ptr_eq(page, &self.0[index]))
+        };
+        let own = (0..self.0.len()).filter(|&index| !is_shared(index));
+        size_of_val(&self.0[..]) + own.map(|index| self.0[index].len()).sum::<usize>()
+    }
+}

@@ -1,0 +1,1 @@
+//! Trap15: the project, the debugger and the faces over them.
