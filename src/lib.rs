@@ -1,1 +1,3 @@
 //! Trap15: the project, the debugger and the faces over them.
+
+pub mod paths;
