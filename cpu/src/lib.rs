@@ -1,1 +1,3 @@
 //! The 68000 and 6510 processors.
+
+pub mod mos6510;
