@@ -1,0 +1,42 @@
+//! Errors, warnings and printed notes.
+
+use crate::{ExpansionKind, Line, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Text that the source asked to have printed.
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Where the offending text is written; inside a macro, that is in its body.
+    pub span: Span,
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The macro calls and includes that led here, innermost first.
+    pub via: Vec<Via>,
+}
+
+/// One step of the way to a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Via {
+    pub kind: ExpansionKind,
+    /// The macro's name, or the included file's as written.
+    pub name: String,
+    /// The line that calls or includes.
+    pub line: Line,
+}
+
+impl Diagnostic {
+    /// The line a user would blame: the outermost macro call in the file being read, or else the
+    /// line of the span.
+    pub fn site(&self) -> Line {
+        let calls = self.via.iter().take_while(|via| via.kind != ExpansionKind::Include);
+        calls.last().map_or(self.span.line, |via| via.line)
+    }
+}

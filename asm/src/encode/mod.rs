@@ -1,0 +1,3 @@
+//! Instructions to bytes.
+
+pub mod m68000;

@@ -1,0 +1,103 @@
+//! How the assembler reaches files.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+/// A decoded source file.
+#[derive(Clone, Debug)]
+pub struct Text {
+    /// The text without a byte-order mark. Line ends are left as they were.
+    pub text: Arc<str>,
+    /// What the file was decoded from, so that strings can assemble to the file's own bytes.
+    pub encoding: &'static Encoding,
+}
+
+impl Text {
+    pub fn utf8(text: impl Into<Arc<str>>) -> Self {
+        Self { text: text.into(), encoding: UTF_8 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    /// The assembler goes on to the next folder.
+    #[error("there is no such file")]
+    NotFound,
+    /// Anything else, in words for the user.
+    #[error("{0}")]
+    Other(String),
+}
+
+/// The assembler's only way to files.
+pub trait Files {
+    /// Finds the file that `name` means when seen from `folder`, as Windows would: in any letter
+    /// case, with `\` or `/` as the separator. The same file must always give the same path.
+    fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError>;
+
+    /// Reads the main file, a further module or a located file as source text.
+    fn text(&self, path: &Path) -> Result<Text, FileError>;
+
+    /// Reads a located file as it is.
+    fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError>;
+}
+
+/// Files held in memory, for tests and built-in firmware. Sources are UTF-8.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles {
+    by_folded_path: BTreeMap<String, (PathBuf, Arc<[u8]>)>,
+}
+
+impl MemoryFiles {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[must_use]
+    pub fn with(mut self, path: impl Into<PathBuf>, contents: impl AsRef<[u8]>) -> Self {
+        self.insert(path, contents);
+        self
+    }
+
+    pub fn insert(&mut self, path: impl Into<PathBuf>, contents: impl AsRef<[u8]>) {
+        let path = path.into();
+        self.by_folded_path.insert(fold(&path), (path, contents.as_ref().into()));
+    }
+
+    fn get(&self, path: &Path) -> Result<&(PathBuf, Arc<[u8]>), FileError> {
+        self.by_folded_path.get(&fold(path)).ok_or(FileError::NotFound)
+    }
+}
+
+/// The path in lower case, without `.` and `..`.
+fn fold(path: &Path) -> String {
+    let mut parts = Vec::new();
+    for component in path.components() {
+        match component {
+            Component::Normal(part) => parts.push(part.to_string_lossy().to_lowercase()),
+            Component::ParentDir if parts.last().is_some_and(|part| part != "..") => {
+                parts.pop();
+            }
+            Component::ParentDir => parts.push("..".into()),
+            _ => {}
+        }
+    }
+    parts.join("/")
+}
+
+impl Files for MemoryFiles {
+    fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
+        Ok(self.get(&folder.join(name.replace('\\', "/")))?.0.clone())
+    }
+
+    fn text(&self, path: &Path) -> Result<Text, FileError> {
+        let (text, encoding, _) = UTF_8.decode(&self.get(path)?.1);
+        Ok(Text { text: text.into(), encoding })
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
+        Ok(self.get(path)?.1.clone())
+    }
+}

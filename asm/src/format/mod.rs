@@ -1,0 +1,5 @@
+//! File formats, each read and written side by side.
+
+pub mod binary;
+pub mod listing;
+pub mod srecord;
