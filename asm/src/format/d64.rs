@@ -1,0 +1,310 @@
+//! Images of 1541 disks. Names are PETSCII bytes, as a program passes them to the KERNAL.
+
+use thiserror::Error;
+
+const SECTOR_SIZE: usize = 256;
+/// A sector begins with the track and sector of the next one.
+const PAYLOAD: usize = SECTOR_SIZE - 2;
+const STANDARD_TRACKS: u8 = 35;
+const DIRECTORY_TRACK: u8 = 18;
+const BAM: Place = Place { track: DIRECTORY_TRACK, sector: 0 };
+const DIRECTORY: Place = Place { track: DIRECTORY_TRACK, sector: 1 };
+const FILE_INTERLEAVE: u8 = 10;
+const DIRECTORY_INTERLEAVE: u8 = 3;
+const ENTRY_SIZE: usize = 32;
+const NAME_LENGTH: usize = 16;
+const DISK_NAME: usize = 0x90;
+/// Shifted space, which pads names.
+const PADDING: u8 = 0xA0;
+const CLOSED: u8 = 0x80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Deleted,
+    Sequential,
+    Program,
+    User,
+    Relative,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: Vec<u8>,
+    pub kind: FileKind,
+    /// The length that the directory claims.
+    pub blocks: u16,
+    start: Place,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum Error {
+    #[error("it has {0} bytes, but a D64 image of 35 tracks has 174848")]
+    Size(usize),
+    #[error("{owner} leads to track {track}, sector {sector}, which is not on the disk")]
+    BadLink { owner: String, track: u8, sector: u8 },
+    #[error("the sectors of {0} form a loop")]
+    Loop(String),
+    #[error("the disk is full")]
+    Full,
+    #[error("the disk's directory is full")]
+    DirectoryFull,
+    #[error("the disk already has a file \"{0}\"")]
+    Exists(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Place {
+    track: u8,
+    sector: u8,
+}
+
+impl Place {
+    fn offset(self) -> usize {
+        (sectors_in(self.track - 1) + usize::from(self.sector)) * SECTOR_SIZE
+    }
+}
+
+fn sectors_on(track: u8) -> u8 {
+    match track {
+        ..=17 => 21,
+        18..=24 => 19,
+        25..=30 => 18,
+        _ => 17,
+    }
+}
+
+/// How many sectors the first `tracks` tracks have.
+fn sectors_in(tracks: u8) -> usize {
+    (1..=tracks).map(|track| usize::from(sectors_on(track))).sum()
+}
+
+/// A host name as a disk name: upper case, at most 16 characters, and free of the characters
+/// that mean something to the drive.
+pub fn petscii_name(name: &str) -> Vec<u8> {
+    let convert = |character: char| match character.to_ascii_uppercase() {
+        '"' | '*' | ',' | ':' | '=' | '?' | '$' | '@' => b'-',
+        upper @ ' '..='Z' => upper as u8,
+        _ => b'-',
+    };
+    name.chars().take(NAME_LENGTH).map(convert).collect()
+}
+
+/// Whether `name` fits a drive's pattern, where `?` is any character and `*` any ending.
+pub fn matches(pattern: &[u8], name: &[u8]) -> bool {
+    let same = |(&wanted, &actual)| wanted == b'?' || wanted == actual;
+    let (prefix, open_ended) = match memchr::memchr(b'*', pattern) {
+        Some(star) => (&pattern[..star], true),
+        None => (pattern, false),
+    };
+    (name.len() == prefix.len() || open_ended && name.len() > prefix.len())
+        && prefix.iter().zip(name).all(same)
+}
+
+fn unpadded(name: &[u8]) -> &[u8] {
+    &name[..memchr::memchr(PADDING, name).unwrap_or(name.len())]
+}
+
+fn put_name(field: &mut [u8], name: &[u8]) {
+    field[..NAME_LENGTH].fill(PADDING);
+    field[..name.len()].copy_from_slice(name);
+}
+
+fn clipped(name: &[u8]) -> &[u8] {
+    &name[..name.len().min(NAME_LENGTH)]
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disk {
+    image: Vec<u8>,
+    tracks: u8,
+}
+
+impl Disk {
+    /// A newly formatted disk.
+    pub fn blank(name: &[u8]) -> Self {
+        let image = vec![0; sectors_in(STANDARD_TRACKS) * SECTOR_SIZE];
+        let mut disk = Self { image, tracks: STANDARD_TRACKS };
+        let bam = disk.sector_mut(BAM);
+        bam[..3].copy_from_slice(&[DIRECTORY.track, DIRECTORY.sector, b'A']);
+        put_name(&mut bam[DISK_NAME..], clipped(name));
+        bam[DISK_NAME + NAME_LENGTH..][..11].copy_from_slice(b"\xA0\xA015\xA02A\xA0\xA0\xA0\xA0");
+        for track in 1..=STANDARD_TRACKS {
+            disk.set_free_map(track, (1 << sectors_on(track)) - 1);
+        }
+        disk.allocate(DIRECTORY_TRACK, BAM.sector);
+        disk.allocate(DIRECTORY_TRACK, DIRECTORY.sector);
+        disk.sector_mut(DIRECTORY)[1] = 0xFF;
+        disk
+    }
+
+    /// A disk that holds one program, given with its load address.
+    pub fn with_program(name: &str, prg: &[u8]) -> Result<Self, Error> {
+        let name = petscii_name(name);
+        let mut disk = Self::blank(&name);
+        disk.add(&name, FileKind::Program, prg)?;
+        Ok(disk)
+    }
+
+    /// Takes an image of 35, 40 or 42 tracks, with or without an error byte for each sector.
+    pub fn open(image: Vec<u8>) -> Result<Self, Error> {
+        let fits = |&tracks: &u8| {
+            [SECTOR_SIZE, SECTOR_SIZE + 1].iter().any(|size| sectors_in(tracks) * size == image.len())
+        };
+        let tracks = [STANDARD_TRACKS, 40, 42].into_iter().find(fits);
+        Ok(Self { tracks: tracks.ok_or(Error::Size(image.len()))?, image })
+    }
+
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    pub fn name(&self) -> &[u8] {
+        unpadded(&self.sector(BAM)[DISK_NAME..][..NAME_LENGTH])
+    }
+
+    pub fn free_blocks(&self) -> u16 {
+        file_tracks().map(|track| self.free_map(track).count_ones() as u16).sum()
+    }
+
+    /// The directory, in its own order.
+    pub fn entries(&self) -> Result<Vec<Entry>, Error> {
+        let sectors = self.chain(DIRECTORY, "the directory")?;
+        let slots = sectors.into_iter().flat_map(|place| self.sector(place).chunks(ENTRY_SIZE));
+        let entry = |slot: &[u8]| Entry {
+            name: unpadded(&slot[5..][..NAME_LENGTH]).to_vec(),
+            kind: match slot[2] & 7 {
+                1 => FileKind::Sequential,
+                2 => FileKind::Program,
+                3 => FileKind::User,
+                4 => FileKind::Relative,
+                _ => FileKind::Deleted,
+            },
+            blocks: u16::from_le_bytes([slot[30], slot[31]]),
+            start: Place { track: slot[3], sector: slot[4] },
+        };
+        Ok(slots.filter(|slot| slot[2] != 0).map(entry).collect())
+    }
+
+    /// The first file whose name [`matches`] `pattern`.
+    pub fn find(&self, pattern: &[u8]) -> Result<Option<Entry>, Error> {
+        let wanted = |entry: &Entry| entry.kind != FileKind::Deleted && matches(pattern, &entry.name);
+        Ok(self.entries()?.into_iter().find(wanted))
+    }
+
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
+        let owner = format!("the file \"{}\"", entry.name.escape_ascii());
+        let mut data = Vec::new();
+        for place in self.chain(entry.start, &owner)? {
+            let sector = self.sector(place);
+            // In the last sector, the link's second byte is the index of the last byte in use.
+            let end = if sector[0] == 0 { usize::from(sector[1].max(1)) + 1 } else { SECTOR_SIZE };
+            data.extend(&sector[2..end]);
+        }
+        Ok(data)
+    }
+
+    /// Adds a file. The disk is unchanged if that fails.
+    pub fn add(&mut self, name: &[u8], kind: FileKind, data: &[u8]) -> Result<(), Error> {
+        let name = clipped(name);
+        if self.entries()?.iter().any(|entry| entry.name == name) {
+            return Err(Error::Exists(name.escape_ascii().to_string()));
+        }
+        let mut changed = self.clone();
+        let slot = changed.free_slot()?;
+        let places = changed.write_chain(data)?;
+        let slot = &mut changed.image[slot..][..ENTRY_SIZE];
+        slot[2..].fill(0);
+        slot[2..5].copy_from_slice(&[CLOSED | kind as u8, places[0].track, places[0].sector]);
+        put_name(&mut slot[5..], name);
+        slot[30..].copy_from_slice(&(places.len() as u16).to_le_bytes());
+        *self = changed;
+        Ok(())
+    }
+
+    fn write_chain(&mut self, data: &[u8]) -> Result<Vec<Place>, Error> {
+        let mut places: Vec<Place> = Vec::new();
+        for _ in 0..data.len().div_ceil(PAYLOAD).max(1) {
+            let from = places.last().map_or(0, |place| place.sector + FILE_INTERLEAVE);
+            let place = file_tracks().find_map(|track| self.allocate(track, from));
+            places.push(place.ok_or(Error::Full)?);
+        }
+        let mut pieces = data.chunks(PAYLOAD);
+        for (index, &place) in places.iter().enumerate() {
+            let piece = pieces.next().unwrap_or_default();
+            let next = places.get(index + 1);
+            let link = next.map_or([0, piece.len() as u8 + 1], |next| [next.track, next.sector]);
+            let sector = self.sector_mut(place);
+            sector.fill(0);
+            sector[..2].copy_from_slice(&link);
+            sector[2..][..piece.len()].copy_from_slice(piece);
+        }
+        Ok(places)
+    }
+
+    /// The offset in the image of an unused directory entry, adding a sector if need be.
+    fn free_slot(&mut self) -> Result<usize, Error> {
+        let mut last = DIRECTORY;
+        for place in self.chain(DIRECTORY, "the directory")? {
+            let mut slots = self.sector(place).chunks(ENTRY_SIZE);
+            if let Some(index) = slots.position(|slot| slot[2] == 0) {
+                return Ok(place.offset() + index * ENTRY_SIZE);
+            }
+            last = place;
+        }
+        let added = self.allocate(DIRECTORY_TRACK, last.sector + DIRECTORY_INTERLEAVE);
+        let added = added.ok_or(Error::DirectoryFull)?;
+        self.sector_mut(last)[..2].copy_from_slice(&[added.track, added.sector]);
+        self.sector_mut(added).fill(0);
+        self.sector_mut(added)[1] = 0xFF;
+        Ok(added.offset())
+    }
+
+    /// Claims the first free sector of `track` that comes round at or after `from`.
+    fn allocate(&mut self, track: u8, from: u8) -> Option<Place> {
+        let (map, count) = (self.free_map(track), sectors_on(track));
+        let mut sectors = (from..from + count).map(|sector| sector % count);
+        let sector = sectors.find(|sector| map >> sector & 1 != 0)?;
+        self.set_free_map(track, map & !(1 << sector));
+        Some(Place { track, sector })
+    }
+
+    fn free_map(&self, track: u8) -> u32 {
+        let entry = &self.sector(BAM)[usize::from(track) * 4..];
+        u32::from_le_bytes([entry[1], entry[2], entry[3], 0]) & ((1 << sectors_on(track)) - 1)
+    }
+
+    fn set_free_map(&mut self, track: u8, map: u32) {
+        let entry = (map << 8 | map.count_ones()).to_le_bytes();
+        self.sector_mut(BAM)[usize::from(track) * 4..][..4].copy_from_slice(&entry);
+    }
+
+    fn chain(&self, mut place: Place, owner: &str) -> Result<Vec<Place>, Error> {
+        let mut places = Vec::new();
+        for _ in 0..sectors_in(self.tracks) {
+            let Place { track, sector } = place;
+            if !(1..=self.tracks).contains(&track) || sector >= sectors_on(track) {
+                return Err(Error::BadLink { owner: owner.into(), track, sector });
+            }
+            places.push(place);
+            let link = self.sector(place);
+            if link[0] == 0 {
+                return Ok(places);
+            }
+            place = Place { track: link[0], sector: link[1] };
+        }
+        Err(Error::Loop(owner.into()))
+    }
+
+    fn sector(&self, place: Place) -> &[u8] {
+        &self.image[place.offset()..][..SECTOR_SIZE]
+    }
+
+    fn sector_mut(&mut self, place: Place) -> &mut [u8] {
+        &mut self.image[place.offset()..][..SECTOR_SIZE]
+    }
+}
+
+/// The tracks that hold files, working outwards from the directory as the drive does.
+fn file_tracks() -> impl Iterator<Item = u8> {
+    (1..DIRECTORY_TRACK).rev().chain(DIRECTORY_TRACK + 1..=STANDARD_TRACKS)
+}

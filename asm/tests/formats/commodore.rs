@@ -1,0 +1,84 @@
+use trap15_asm::format::d64::{self, Disk, FileKind};
+use trap15_asm::format::prg::{self, Prg};
+
+use crate::random_bytes;
+
+const DIRECTORY_OFFSET: usize = 0x16600;
+
+#[test]
+fn a_prg_must_hold_something_and_fit_in_memory() {
+    let prg = Prg::read(&[0xFF, 0xFF, 1]).unwrap();
+    assert_eq!(prg, Prg { load_address: 0xFFFF, data: vec![1] });
+    assert_eq!(prg.write(), [0xFF, 0xFF, 1]);
+    assert_eq!(Prg::read(&[1, 8]), Err(prg::Error::Truncated));
+    assert!(matches!(Prg::read(&[0xFF, 0xFF, 1, 2]), Err(prg::Error::TooLong { .. })));
+}
+
+#[test]
+fn the_sys_line_is_found() {
+    let sys = |bytes: &[u8]| Prg::read(bytes).unwrap().sys_address();
+    assert_eq!(sys(b"\x01\x08\x0B\x08\x0A\0\x9E2061\0\0\0"), Some(2061));
+    assert_eq!(sys(b"\0\x08\0\x0B\x08\x0A\0\x9E (49 152):\x8F 7\0\0\0"), Some(49152));
+    assert_eq!(sys(b"\x01\x08\x0B\x08\x01\0\x8F\x9E1\0\x20\x08\x02\0\x99\"\x9E2\":\x9E3\0\0\0"), Some(3));
+    assert_eq!(sys(b"\0\xC0\x0B\x08\x0A\0\x9E2061\0\0\0"), None);
+    assert_eq!(sys(b"\x01\x08\0\0\x0A\0\x9E2061\0"), None);
+}
+
+#[test]
+fn files_are_read_back_until_the_disk_is_full() {
+    let mut disk = Disk::blank(b"WORK");
+    assert_eq!((disk.image().len(), disk.free_blocks(), disk.name()), (174_848, 664, &b"WORK"[..]));
+    let lengths = [0, 1, 253, 254, 255, 508, 509, 2, 3, 100_000];
+    for length in lengths {
+        let name = format!("F{length}");
+        disk.add(name.as_bytes(), FileKind::Program, &random_bytes(1, length)).unwrap();
+    }
+    let before = disk.clone();
+    assert_eq!(disk.add(b"BIG", FileKind::Program, &[0; 70_000]), Err(d64::Error::Full));
+    assert_eq!(disk.add(b"F1", FileKind::Program, &[]), Err(d64::Error::Exists("F1".into())));
+    assert!(disk == before);
+
+    let disk = Disk::open(disk.image().to_vec()).unwrap();
+    let entries = disk.entries().unwrap();
+    let contents: Vec<_> = entries.iter().map(|entry| disk.read(entry).unwrap()).collect();
+    assert!(contents == lengths.map(|length| random_bytes(1, length)));
+    assert_eq!(entries.iter().map(|entry| entry.blocks).sum::<u16>() + disk.free_blocks(), 664);
+    assert_eq!(disk.find(b"F?0*").unwrap().unwrap().name, b"F508");
+    assert_eq!(disk.find(b"F25").unwrap(), None);
+}
+
+#[test]
+fn a_directory_entry_is_laid_out_as_the_drive_writes_it() {
+    let disk = Disk::with_program("demo", &[1, 8, 0x60]).unwrap();
+    assert_eq!(disk.image()[DIRECTORY_OFFSET..][..10], *b"\0\xFF\x82\x11\0DEMO\xA0");
+    assert_eq!(disk.image()[0x15000..][..5], [0, 4, 1, 8, 0x60]);
+}
+
+#[test]
+fn damage_is_named() {
+    assert_eq!(Disk::open(vec![0; 1000]), Err(d64::Error::Size(1000)));
+    let mut image = Disk::blank(b"").image().to_vec();
+    image[DIRECTORY_OFFSET..][..2].copy_from_slice(&[18, 1]);
+    let error = Disk::open(image).unwrap().entries().unwrap_err();
+    assert_eq!(error.to_string(), "the sectors of the directory form a loop");
+}
+
+#[test]
+fn mutated_disks_and_programs_never_panic_or_hang() {
+    let whole = Disk::with_program("demo", &random_bytes(2, 3000)).unwrap();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..2000 {
+        let mut image = whole.image().to_vec();
+        let offset = [0x15000, 0x16500, 0x16540, DIRECTORY_OFFSET][rng.usize(..4)];
+        crate::mutate(&mut rng, &mut image[offset..][..12]);
+        let mut disk = Disk::open(image).unwrap();
+        for entry in disk.entries().unwrap_or_default() {
+            _ = disk.read(&entry);
+        }
+        _ = disk.add(b"NEW", FileKind::Sequential, &[0; 600]);
+
+        let mut program = b"\x01\x08\x0B\x08\x0A\0\x9E2061\0\0\0".to_vec();
+        crate::mutate(&mut rng, &mut program);
+        _ = Prg::read(&program[..rng.usize(..14)]).map(|prg| prg.sys_address());
+    }
+}
