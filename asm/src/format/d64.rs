@@ -148,7 +148,9 @@ impl Disk {
     /// Takes an image of 35, 40 or 42 tracks, with or without an error byte for each sector.
     pub fn open(image: Vec<u8>) -> Result<Self, Error> {
         let fits = |&tracks: &u8| {
-            [SECTOR_SIZE, SECTOR_SIZE + 1].iter().any(|size| sectors_in(tracks) * size == image.len())
+            [SECTOR_SIZE, SECTOR_SIZE + 1]
+                .iter()
+                .any(|size| sectors_in(tracks) * size == image.len())
         };
         let tracks = [STANDARD_TRACKS, 40, 42].into_iter().find(fits);
         Ok(Self { tracks: tracks.ok_or(Error::Size(image.len()))?, image })
@@ -187,7 +189,8 @@ impl Disk {
 
     /// The first file whose name [`matches`] `pattern`.
     pub fn find(&self, pattern: &[u8]) -> Result<Option<Entry>, Error> {
-        let wanted = |entry: &Entry| entry.kind != FileKind::Deleted && matches(pattern, &entry.name);
+        let wanted =
+            |entry: &Entry| entry.kind != FileKind::Deleted && matches(pattern, &entry.name);
         Ok(self.entries()?.into_iter().find(wanted))
     }
 

@@ -5,6 +5,8 @@
 
 use thiserror::Error;
 
+use crate::{Address, Contents, MemoryType, Program, Relocation, Section, SectionKind, Segment};
+
 const UNIT: u32 = 0x3E7;
 const NAME: u32 = 0x3E8;
 const CODE: u32 = 0x3E9;
@@ -31,55 +33,16 @@ const GROUP_LIMIT: usize = 0x1_0000;
 /// All that a 68000 can address.
 const MEMORY_LIMIT: u64 = 16 << 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Code,
-    Data,
-    Bss,
-}
-
-/// The memory that a hunk must be loaded into.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Memory {
-    #[default]
-    Any,
-    Chip,
-    Fast,
-}
-
-/// The longword at `offset` holds an offset into hunk `target`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Relocation {
-    pub offset: u32,
-    pub target: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbol {
-    pub name: String,
-    pub offset: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Hunk {
-    pub kind: Kind,
-    pub memory: Memory,
-    /// The bytes held in the file; empty for BSS.
-    pub data: Vec<u8>,
-    /// Bytes to allocate. What lies beyond `data` starts as zero.
-    pub size: u32,
-    pub relocations: Vec<Relocation>,
-    /// Relocations that end up as a distance from their own address.
-    pub relative_relocations: Vec<Relocation>,
-    pub symbols: Vec<Symbol>,
-    /// The contents of each debug block, whose format is the business of whoever wrote it.
-    pub debug: Vec<Vec<u8>>,
-}
-
+/// A load file that has been read. Every relocation lies inside its section and names one that exists.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Executable {
-    pub hunks: Vec<Hunk>,
+    /// One for each hunk.
+    pub sections: Vec<Section>,
+    pub symbols: Vec<(String, Address)>,
+    /// The contents of each debug block, whose format is the business of whoever wrote it.
+    pub debug: Vec<Vec<u8>>,
+    /// Those of the sections' relocations that end up as a distance from their own address.
+    relative: Vec<Address>,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -110,159 +73,103 @@ pub enum Error {
     RelocationOffset { hunk: usize, offset: u32 },
 }
 
-impl Hunk {
-    /// The hunk as it lies in memory at `addresses[index]`, given where every hunk is.
-    fn relocated(&self, index: usize, addresses: &[u32]) -> Vec<u8> {
-        let mut image = self.data.clone();
-        image.resize(image.len().max(self.size as usize), 0);
-        let mut add = |offset: u32, amount: u32| {
-            if let Some(bytes) = image.get_mut(offset as usize..).and_then(<[u8]>::first_chunk_mut)
-            {
-                *bytes = u32::from_be_bytes(*bytes).wrapping_add(amount).to_be_bytes();
-            }
+/// Whether `bytes` begin as an executable does.
+pub fn recognise(bytes: &[u8]) -> bool {
+    bytes.starts_with(&HEADER.to_be_bytes())
+}
+
+pub fn write(sections: &[Section]) -> Vec<u8> {
+    // A load file cannot have no hunks.
+    let empty = [Section::default()];
+    let sections = if sections.is_empty() { &empty[..] } else { sections };
+    let count = sections.len() as u32;
+    let mut out = Vec::new();
+    put(&mut out, [HEADER, 0, count, 0, count - 1]);
+    for section in sections {
+        let flags = match section.memory {
+            MemoryType::Any => 0,
+            MemoryType::Chip => CHIP,
+            MemoryType::Fast => FAST,
         };
-        for &Relocation { offset, target } in &self.relocations {
-            add(offset, addresses[target]);
-        }
-        for &Relocation { offset, target } in &self.relative_relocations {
-            add(offset, addresses[target].wrapping_sub(addresses[index]).wrapping_sub(offset));
-        }
-        image
+        put(&mut out, [section.size.div_ceil(4) | flags]);
     }
-
-    fn longwords(&self) -> u32 {
-        self.size.max(self.data.len() as u32).div_ceil(4)
+    for section in sections {
+        write_contents(section, &mut out);
+        write_relocations(section, &mut out);
+        put(&mut out, [END]);
     }
+    out
+}
 
-    fn write(&self, out: &mut Vec<u8>) {
-        match self.kind {
-            Kind::Bss => put(out, [BSS, self.longwords()]),
-            Kind::Code | Kind::Data => {
-                put(out, [if self.kind == Kind::Code { CODE } else { DATA }, self.longwords()]);
-                let start = out.len();
-                out.extend(&self.data);
-                out.resize(start + self.data.len().max(self.size as usize), 0);
-                if self.kind == Kind::Code && out.len() % 4 == 2 {
-                    out.extend(NOP);
-                }
-                pad(out);
-            }
+fn write_contents(section: &Section, out: &mut Vec<u8>) {
+    let kind = match section.kind {
+        SectionKind::Code => CODE,
+        SectionKind::Data => DATA,
+        SectionKind::Bss => BSS,
+    };
+    put(out, [kind, section.size.div_ceil(4)]);
+    if kind != BSS {
+        let end = out.len() + section.size as usize;
+        out.extend(&section.bytes);
+        out.resize(end, 0);
+        if kind == CODE && end % 4 == 2 {
+            out.extend(NOP);
         }
-        if !self.relocations.is_empty() {
-            put(out, [RELOC32]);
-            for group in groups(&self.relocations) {
-                put(out, [group.len() as u32, group[0].target as u32]);
-                put(out, group.iter().map(|relocation| relocation.offset));
-            }
-            put(out, [0]);
-        }
-        if !self.relative_relocations.is_empty() {
-            put(out, [RELRELOC32]);
-            for group in groups(&self.relative_relocations) {
-                let head = [group.len() as u32, group[0].target as u32];
-                let words = head.into_iter().chain(group.iter().map(|item| item.offset));
-                out.extend(words.flat_map(|word| (word as u16).to_be_bytes()));
-            }
-            out.extend([0, 0]);
-            pad(out);
-        }
-        if !self.symbols.is_empty() {
-            put(out, [SYMBOL]);
-            for symbol in &self.symbols {
-                put_counted(out, symbol.name.as_bytes());
-                put(out, [symbol.offset]);
-            }
-            put(out, [0]);
-        }
-        for block in &self.debug {
-            put(out, [DEBUG]);
-            put_counted(out, block);
-        }
-        put(out, [END]);
+        out.resize(end.next_multiple_of(4), 0);
     }
 }
 
-/// Relocations as the file groups them: by target, in order of offset.
-fn groups(relocations: &[Relocation]) -> Vec<Vec<Relocation>> {
-    let mut sorted = relocations.to_vec();
-    sorted.sort_by_key(|relocation| (relocation.target, relocation.offset));
+fn write_relocations(section: &Section, out: &mut Vec<u8>) {
+    if section.relocations.is_empty() {
+        return;
+    }
+    let mut sorted = section.relocations.clone();
+    sorted.sort_by_key(|relocation| relocation.target);
     let by_target = sorted.chunk_by(|a, b| a.target == b.target);
-    by_target.flat_map(|group| group.chunks(GROUP_LIMIT)).map(<[_]>::to_vec).collect()
+    put(out, [RELOC32]);
+    for group in by_target.flat_map(|group| group.chunks(GROUP_LIMIT)) {
+        put(out, [group.len() as u32, group[0].target.into()]);
+        put(out, group.iter().map(|relocation| relocation.offset));
+    }
+    put(out, [0]);
 }
 
 fn put(out: &mut Vec<u8>, longwords: impl IntoIterator<Item = u32>) {
     out.extend(longwords.into_iter().flat_map(u32::to_be_bytes));
 }
 
-fn put_counted(out: &mut Vec<u8>, bytes: &[u8]) {
-    put(out, [bytes.len().div_ceil(4) as u32]);
-    out.extend(bytes);
-    pad(out);
-}
-
-fn pad(out: &mut Vec<u8>) {
-    out.resize(out.len().next_multiple_of(4), 0);
+pub fn read(bytes: &[u8]) -> Result<Executable, Error> {
+    if bytes.starts_with(&UNIT.to_be_bytes()) {
+        return Err(Error::ObjectFile);
+    }
+    if !recognise(bytes) {
+        return Err(Error::NotExecutable);
+    }
+    let mut reader = Reader { bytes, position: 4, part: "the header" };
+    let mut executable = Executable { sections: reader.header()?, ..Executable::default() };
+    reader.contents(&mut executable)?;
+    for section in &mut executable.sections {
+        section.relocations.sort();
+    }
+    Ok(executable)
 }
 
 impl Executable {
-    /// Whether `bytes` begin as an executable does.
-    pub fn recognise(bytes: &[u8]) -> bool {
-        bytes.starts_with(&HEADER.to_be_bytes())
-    }
-
-    pub fn write(&self) -> Vec<u8> {
-        // A load file cannot have no hunks.
-        let empty = [Hunk::default()];
-        let hunks = if self.hunks.is_empty() { &empty[..] } else { &self.hunks };
-        let count = hunks.len() as u32;
-        let mut out = Vec::new();
-        put(&mut out, [HEADER, 0, count, 0, count - 1]);
-        for hunk in hunks {
-            let flags = match hunk.memory {
-                Memory::Any => 0,
-                Memory::Chip => CHIP,
-                Memory::Fast => FAST,
-            };
-            put(&mut out, [hunk.longwords() | flags]);
-        }
-        for hunk in hunks {
-            hunk.write(&mut out);
-        }
-        out
-    }
-
-    /// Reads a load file. Every relocation in the result lies inside its hunk and names a hunk
-    /// that exists.
-    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.starts_with(&UNIT.to_be_bytes()) {
-            return Err(Error::ObjectFile);
-        }
-        if !Self::recognise(bytes) {
-            return Err(Error::NotExecutable);
-        }
-        let mut reader = Reader { bytes, position: 4, part: "the header" };
-        let mut hunks = reader.header()?;
-        reader.contents(&mut hunks)?;
-        for (index, hunk) in hunks.iter().enumerate() {
-            for &Relocation { offset, target } in
-                hunk.relocations.iter().chain(&hunk.relative_relocations)
-            {
-                if target >= hunks.len() {
-                    return Err(Error::RelocationTarget { hunk: index, target });
-                }
-                if u64::from(offset) + 4 > u64::from(hunk.size) {
-                    return Err(Error::RelocationOffset { hunk: index, offset });
-                }
+    /// Each hunk as it lies in memory, given the address of each.
+    pub fn relocate(&self, bases: &[u32]) -> Vec<Segment> {
+        let mut sections = self.sections.clone();
+        for &place in &self.relative {
+            let section = &mut sections[usize::from(place.section.unwrap_or(0))];
+            section.bytes.resize(section.size as usize, 0);
+            if let Some(field) = section.bytes[place.offset as usize..].first_chunk_mut() {
+                let own_address = place.relocated(bases).offset;
+                *field = u32::from_be_bytes(*field).wrapping_sub(own_address).to_be_bytes();
             }
         }
-        Ok(Self { hunks })
-    }
-
-    /// The memory image of each hunk once hunk `n` has been given the address `addresses[n]`.
-    pub fn relocate(&self, addresses: &[u32]) -> Vec<Vec<u8>> {
-        assert_eq!(addresses.len(), self.hunks.len(), "one address for each hunk");
-        let hunks = self.hunks.iter().enumerate();
-        hunks.map(|(index, hunk)| hunk.relocated(index, addresses)).collect()
+        let mut program =
+            Program { contents: Contents::Relocatable(sections), ..Program::default() };
+        program.relocate(bases);
+        program.segments().to_vec()
     }
 }
 
@@ -294,12 +201,12 @@ impl<'a> Reader<'a> {
         self.take(longwords as usize * 4)
     }
 
-    fn header(&mut self) -> Result<Vec<Hunk>, Error> {
+    fn header(&mut self) -> Result<Vec<Section>, Error> {
         if self.long()? != 0 {
             return Err(Error::ResidentLibraries);
         }
         let (count, first, last) = (self.long()?, self.long()?, self.long()?);
-        if first != 0 || last >= count {
+        if first != 0 || last >= count || last > u16::MAX.into() {
             return Err(Error::Numbering { first, last, count });
         }
         let mut hunks = Vec::new();
@@ -307,14 +214,14 @@ impl<'a> Reader<'a> {
         for _ in first..=last {
             let word = self.long()?;
             let memory = match word & (CHIP | FAST) {
-                0 => Memory::Any,
-                CHIP => Memory::Chip,
-                FAST => Memory::Fast,
+                0 => MemoryType::Any,
+                CHIP => MemoryType::Chip,
+                FAST => MemoryType::Fast,
                 // Both bits: a longword of AllocMem flags follows.
                 _ => match self.long()? & 6 {
-                    2 => Memory::Chip,
-                    4 => Memory::Fast,
-                    _ => Memory::Any,
+                    2 => MemoryType::Chip,
+                    4 => MemoryType::Fast,
+                    _ => MemoryType::Any,
                 },
             };
             let size = (word & !(CHIP | FAST)) * 4;
@@ -323,14 +230,15 @@ impl<'a> Reader<'a> {
             if total > MEMORY_LIMIT {
                 return Err(Error::TooLarge(total));
             }
-            hunks.push(Hunk { memory, size, ..Hunk::default() });
+            hunks.push(Section { memory, size, ..Section::default() });
         }
         Ok(hunks)
     }
 
     /// Reads the blocks after the header. Like the system's loader it does without `END` between
     /// hunks, as packers do, and ignores whatever follows the last one.
-    fn contents(&mut self, hunks: &mut [Hunk]) -> Result<(), Error> {
+    fn contents(&mut self, executable: &mut Executable) -> Result<(), Error> {
+        let count = executable.sections.len();
         let mut filled = 0;
         loop {
             self.part = "its list of hunks";
@@ -338,30 +246,31 @@ impl<'a> Reader<'a> {
             let word = self.long()?;
             let kind = word & !(CHIP | FAST | ADVISORY);
             match kind {
-                CODE | DATA | BSS if filled < hunks.len() => {
+                CODE | DATA | BSS if filled < count => {
                     self.part = "a hunk's contents";
-                    let hunk = &mut hunks[filled];
+                    let hunk = &mut executable.sections[filled];
                     if kind == BSS {
-                        hunk.kind = Kind::Bss;
+                        hunk.kind = SectionKind::Bss;
                         self.long()?;
                     } else {
-                        hunk.kind = if kind == CODE { Kind::Code } else { Kind::Data };
-                        hunk.data = self.counted()?.to_vec();
+                        hunk.kind =
+                            if kind == CODE { SectionKind::Code } else { SectionKind::Data };
+                        hunk.bytes = self.counted()?.to_vec();
                     }
-                    if hunk.data.len() > hunk.size as usize {
-                        let (held, allowed) = (hunk.data.len(), hunk.size);
+                    if hunk.bytes.len() > hunk.size as usize {
+                        let (held, allowed) = (hunk.bytes.len(), hunk.size);
                         return Err(Error::Overfull { hunk: filled, held, allowed });
                     }
                     filled += 1;
                 }
-                END if filled == hunks.len() => {
+                END if filled == count => {
                     let overlaid = self.bytes[self.position..].starts_with(&OVERLAY.to_be_bytes());
                     return if overlaid { Err(Error::Overlay) } else { Ok(()) };
                 }
                 END => {}
                 OVERLAY => return Err(Error::Overlay),
                 RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 | SYMBOL | DEBUG if filled > 0 => {
-                    self.attachment(kind, &mut hunks[filled - 1])?;
+                    self.attachment(kind, filled - 1, executable)?;
                 }
                 NAME | DEBUG => _ = self.counted()?,
                 CODE | DATA | BSS | RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 | SYMBOL => {
@@ -373,36 +282,44 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn attachment(&mut self, kind: u32, hunk: &mut Hunk) -> Result<(), Error> {
+    /// Reads a block that follows the contents of `hunk`.
+    fn attachment(&mut self, kind: u32, hunk: usize, into: &mut Executable) -> Result<(), Error> {
         match kind {
-            RELOC32 => self.relocations(4, &mut hunk.relocations),
-            DREL32 | RELOC32SHORT => self.relocations(2, &mut hunk.relocations),
-            RELRELOC32 => self.relocations(2, &mut hunk.relative_relocations),
             SYMBOL => {
                 self.part = "a symbol table";
-                loop {
-                    let name = self.counted()?;
-                    if name.is_empty() {
-                        return Ok(());
-                    }
+                while let name @ [_, ..] = self.counted()? {
                     let name = encoding_rs::mem::decode_latin1(name).trim_end_matches('\0').into();
-                    hunk.symbols.push(Symbol { name, offset: self.long()? });
+                    let address = Address { section: Some(hunk as u16), offset: self.long()? };
+                    into.symbols.push((name, address));
                 }
             }
-            _ => {
+            DEBUG => {
                 self.part = "a debug block";
-                hunk.debug.push(self.counted()?.to_vec());
-                Ok(())
+                into.debug.push(self.counted()?.to_vec());
             }
+            _ => self.relocations(kind, hunk, into)?,
         }
+        Ok(())
     }
 
-    fn relocations(&mut self, width: usize, list: &mut Vec<Relocation>) -> Result<(), Error> {
+    fn relocations(&mut self, kind: u32, hunk: usize, into: &mut Executable) -> Result<(), Error> {
         self.part = "a relocation table";
+        let width = if kind == RELOC32 { 4 } else { 2 };
         while let count @ 1.. = self.number(width)? {
             let target = self.number(width)? as usize;
+            if target >= into.sections.len() {
+                return Err(Error::RelocationTarget { hunk, target });
+            }
+            let section = &mut into.sections[hunk];
             for _ in 0..count {
-                list.push(Relocation { offset: self.number(width)?, target });
+                let offset = self.number(width)?;
+                if offset.saturating_add(4) > section.size {
+                    return Err(Error::RelocationOffset { hunk, offset });
+                }
+                section.relocations.push(Relocation { offset, target: target as u16 });
+                if kind == RELRELOC32 {
+                    into.relative.push(Address { section: Some(hunk as u16), offset });
+                }
             }
         }
         self.take(self.position % 4).map(drop)

@@ -1,5 +1,9 @@
 //! File formats, each read and written side by side.
 
+pub mod adf;
 pub mod binary;
+pub mod d64;
+pub mod hunk;
 pub mod listing;
+pub mod prg;
 pub mod srecord;

@@ -60,7 +60,10 @@ fn a_bootable_disk_starts_its_program() {
 #[test]
 fn boot_code_gets_a_header_and_a_checksum() {
     let mut image = adf::from_boot_block(&[0x60, 0xFE]).unwrap();
-    assert_eq!(adf::boot_block(&image).unwrap()[..14], *b"DOS\0\x5A\xB2\xA9\x8F\0\0\x03\x70\x60\xFE");
+    assert_eq!(
+        adf::boot_block(&image).unwrap()[..14],
+        *b"DOS\0\x5A\xB2\xA9\x8F\0\0\x03\x70\x60\xFE"
+    );
     assert_eq!(adf::from_boot_block(&image[..14]).unwrap(), image);
     image[13] ^= 1;
     assert_eq!(adf::boot_block(&image), Err(Error::BootChecksum));
@@ -88,7 +91,8 @@ fn mutated_disks_never_panic_or_hang() {
         let block = &mut image[offset..][..512];
         crate::mutate(&mut rng, block);
         let link = 880 + headers[rng.usize(..5)] as u32;
-        block[[6, 77, 117, 124, 126][rng.usize(..5)] * 4..][..4].copy_from_slice(&link.to_be_bytes());
+        block[[6, 77, 117, 124, 126][rng.usize(..5)] * 4..][..4]
+            .copy_from_slice(&link.to_be_bytes());
         repair_checksum(block);
         let result = Disk::open(&image).and_then(|disk| read_everything(&disk, &disk.root()?, 0));
         refused += usize::from(result.is_err());
@@ -111,7 +115,10 @@ fn xdftool_reads_our_disks_and_we_read_its_ffs() {
     assert!(std::fs::read(&copy).unwrap() == program);
 
     std::fs::remove_file(&image).unwrap();
-    xdftool(&image, &["format", "Fast", "ffs", "+", "makedir", "d", "+", "write", copy_name, "d/f"]);
+    xdftool(
+        &image,
+        &["format", "Fast", "ffs", "+", "makedir", "d", "+", "write", copy_name, "d/f"],
+    );
     let fast = std::fs::read(&image).unwrap();
     assert!(Disk::open(&fast).unwrap().read_path("D/F").unwrap() == Some(program));
 }

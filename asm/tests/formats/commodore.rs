@@ -19,7 +19,10 @@ fn the_sys_line_is_found() {
     let sys = |bytes: &[u8]| Prg::read(bytes).unwrap().sys_address();
     assert_eq!(sys(b"\x01\x08\x0B\x08\x0A\0\x9E2061\0\0\0"), Some(2061));
     assert_eq!(sys(b"\0\x08\0\x0B\x08\x0A\0\x9E (49 152):\x8F 7\0\0\0"), Some(49152));
-    assert_eq!(sys(b"\x01\x08\x0B\x08\x01\0\x8F\x9E1\0\x20\x08\x02\0\x99\"\x9E2\":\x9E3\0\0\0"), Some(3));
+    assert_eq!(
+        sys(b"\x01\x08\x0B\x08\x01\0\x8F\x9E1\0\x20\x08\x02\0\x99\"\x9E2\":\x9E3\0\0\0"),
+        Some(3)
+    );
     assert_eq!(sys(b"\0\xC0\x0B\x08\x0A\0\x9E2061\0\0\0"), None);
     assert_eq!(sys(b"\x01\x08\0\0\x0A\0\x9E2061\0"), None);
 }

@@ -27,7 +27,8 @@ pub(super) fn dos_image() -> Vec<u8> {
 /// A disk that holds `binary` from its first sector on, with the boot block's checksum filled in.
 /// A binary that does not begin with "DOS" is taken for bare boot code and gets the 12-byte header.
 pub fn from_boot_block(binary: &[u8]) -> Result<Vec<u8>, Error> {
-    let mut image: Vec<u8> = if binary.starts_with(b"DOS") { Vec::new() } else { header().collect() };
+    let mut image: Vec<u8> =
+        if binary.starts_with(b"DOS") { Vec::new() } else { header().collect() };
     image.extend(binary);
     if image.len() > IMAGE_SIZE { Err(Error::Full) } else { Ok(sealed(image)) }
 }

@@ -35,7 +35,9 @@ pub enum Error {
     Truncated(String),
     #[error("it does not fit on an 880 KB disk")]
     Full,
-    #[error("\"{0}\" cannot be a name on the disk: it needs 1 to 30 Latin-1 characters, without : or /")]
+    #[error(
+        "\"{0}\" cannot be a name on the disk: it needs 1 to 30 Latin-1 characters, without : or /"
+    )]
     Name(String),
     #[error("the disk already has \"{0}\"")]
     Exists(String),
