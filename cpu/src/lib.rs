@@ -1,3 +1,6 @@
 //! The 68000 and 6510 processors.
 
 pub mod mos6510;
+
+pub mod disassembly;
+pub mod m68000;

@@ -1,0 +1,23 @@
+//! The Motorola 68000, exact to the bus cycle.
+//!
+//! [`Cpu`] is the processor's state. It runs either on a [`Bus`], which sees every access
+//! ([`Cpu::run`]), or much faster on plain memory ([`Flat::run`]).
+
+mod bus;
+mod exception;
+mod flags;
+mod flat;
+mod pending;
+mod state;
+
+pub use bus::{Breakpoints, Bus, Direction, FunctionCode, Pins};
+pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
+pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
+pub use pending::disassemble;
+pub use state::{Activity, Cpu, InstructionSet};
+
+/// The 24 address lines.
+pub const ADDRESS_MASK: u32 = 0xFF_FFFF;
+
+/// The length of the longest instruction, in bytes.
+pub const LONGEST_INSTRUCTION: usize = 10;
