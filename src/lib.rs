@@ -2,4 +2,5 @@
 
 #[cfg(feature = "ide")]
 pub mod ide;
+pub mod host;
 pub mod paths;

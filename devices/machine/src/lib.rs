@@ -15,7 +15,10 @@ mod registers;
 mod snapshot;
 
 pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
-pub use host::{HostError, HostReply, HostRequest};
+pub use host::{
+    DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
+    POLL_INTERVAL_MILLISECONDS, Parity, Protocol, SerialRequest, SerialSettings,
+};
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
 pub use output::{Note, NoteKind, Output, Picture, SAMPLE_RATE, rgb};

@@ -1,0 +1,75 @@
+//! Why a request failed: a code for the guest, and words for the user.
+
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
+
+use trap15_machine::{HostError, HostReply};
+
+use super::permissions::Permission;
+
+/// Something the user should be told.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostMessage {
+    /// Complete in itself, the way to allow a refused request included.
+    pub text: String,
+    /// The permission that would have let the request through.
+    pub needs: Option<Permission>,
+    /// A file to offer to open, such as a print job.
+    pub file: Option<PathBuf>,
+}
+
+impl HostMessage {
+    pub(super) fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), needs: None, file: None }
+    }
+
+    pub(super) fn printed(path: PathBuf) -> Self {
+        let text = format!("The program printed to {}.", path.display());
+        Self { text, needs: None, file: Some(path) }
+    }
+}
+
+pub(super) type Served = Result<HostReply, Failure>;
+
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub error: HostError,
+    pub message: Option<Box<HostMessage>>,
+}
+
+impl Failure {
+    pub fn explained(error: HostError, text: impl Display) -> Self {
+        Self { error, message: Some(Box::new(HostMessage::plain(text.to_string()))) }
+    }
+
+    /// `deed` completes "The program may not".
+    pub fn refused(deed: impl Display, needs: Permission) -> Self {
+        let text = format!(
+            "The program may not {deed}. To allow it, say yes in the IDE or run with {}.",
+            needs.flag()
+        );
+        let message = HostMessage { text, needs: Some(needs), file: None };
+        Self { error: HostError::Refused, message: Some(Box::new(message)) }
+    }
+}
+
+impl From<HostError> for Failure {
+    fn from(error: HostError) -> Self {
+        Self { error, message: None }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::*;
+        Self::from(match error.kind() {
+            NotFound | NotADirectory => HostError::NotFound,
+            AddrInUse => HostError::AddressInUse,
+            ConnectionRefused | ConnectionReset | ConnectionAborted | BrokenPipe => {
+                HostError::Disconnected
+            }
+            _ => HostError::Other,
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! What the user has allowed a guest beyond its own folder and loopback.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// These come from the command line or the user's own settings, never from a project's files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub struct Permissions {
+    /// Let the program use this file, or the files under this folder
+    #[arg(long = "allow-files", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// Let the program change this source, check, settings file or hidden file
+    #[arg(long = "allow-write", value_name = "FILE")]
+    pub protected_files: Vec<PathBuf>,
+    /// Let the program talk to other computers
+    #[arg(long = "allow-network")]
+    pub network: bool,
+    /// Let the program open this serial port, such as COM4 or COM4=/dev/ttyUSB0
+    #[arg(long = "allow-serial", value_name = "PORT[=DEVICE]")]
+    pub serial_ports: Vec<SerialPortGrant>,
+    /// The most bytes that one run may write to files.
+    #[arg(skip)]
+    pub write_limit: Option<u64>,
+}
+
+impl Permissions {
+    pub fn grant(&mut self, permission: Permission) {
+        match permission {
+            Permission::Files(path) => self.files.push(path),
+            Permission::WriteProtected(path) => self.protected_files.push(path),
+            Permission::Network => self.network = true,
+            Permission::Serial(port) => self.serial_ports.push(port),
+        }
+    }
+}
+
+/// One thing that the user can say yes to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Permission {
+    Files(PathBuf),
+    WriteProtected(PathBuf),
+    Network,
+    Serial(SerialPortGrant),
+}
+
+impl Permission {
+    /// The command-line option that gives it.
+    pub fn flag(&self) -> String {
+        match self {
+            Self::Files(path) => format!("--allow-files {path:?}"),
+            Self::WriteProtected(path) => format!("--allow-write {path:?}"),
+            Self::Network => "--allow-network".to_owned(),
+            Self::Serial(port) => format!("--allow-serial {:?}", port.name),
+        }
+    }
+
+    /// What to ask the user.
+    pub fn question(&self) -> String {
+        match self {
+            Self::Files(path) => format!("Let this project read and write {}?", path.display()),
+            Self::WriteProtected(path) => format!("Let this project change {}?", path.display()),
+            Self::Network => "Let this project talk to other computers?".to_owned(),
+            Self::Serial(port) => {
+                format!("Let this project use the serial port {}?", port.device.display())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SerialPortGrant {
+    /// As the program names it.
+    pub name: String,
+    pub device: PathBuf,
+}
+
+impl SerialPortGrant {
+    /// The port with its usual device: away from Windows, `COM1` is `/dev/ttyS0`.
+    pub fn named(name: &str) -> Self {
+        let number = name.to_ascii_uppercase().strip_prefix("COM").map(str::parse::<u8>);
+        let device = match number {
+            Some(Ok(number @ 1..)) if cfg!(unix) => format!("/dev/ttyS{}", number - 1),
+            _ => name.to_owned(),
+        };
+        Self { name: name.to_owned(), device: device.into() }
+    }
+}
+
+impl FromStr for SerialPortGrant {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(match text.split_once('=') {
+            Some((name, device)) => Self { name: name.to_owned(), device: device.into() },
+            None => Self::named(text),
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! Decides which files a guest may read and change, and how much it may write.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use trap15_machine::{DialogPurpose, HostError};
+
+use super::failure::Failure;
+use super::permissions::{Permission, Permissions};
+use crate::paths;
+
+/// Sources, checks and settings.
+const PROTECTED_EXTENSIONS: &[&str] = &["x68", "asm", "s", "a", "acme", "inc", "i", "rhai", "toml"];
+
+/// Under a write limit, empty files must not be a way to fill the disk.
+const MOST_FILES_UNDER_LIMIT: u32 = 1000;
+
+/// The longest name that a guest can pass back to us.
+const LONGEST_NAME: usize = 255;
+
+pub(super) struct Sandbox {
+    folder: PathBuf,
+    sources: HashSet<PathBuf>,
+    /// Files that the user picked in a dialog, by the name that the guest was given.
+    chosen: HashMap<String, (PathBuf, DialogPurpose)>,
+    bytes_written: u64,
+    files_created: u32,
+    passed_write_limit: bool,
+}
+
+impl Sandbox {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: real_path(&Path::new(".").join(folder)),
+            sources: HashSet::new(),
+            chosen: HashMap::new(),
+            bytes_written: 0,
+            files_created: 0,
+            passed_write_limit: false,
+        }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { sources: std::mem::take(&mut self.sources), ..Self::new(&self.folder) };
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn set_sources(&mut self, sources: impl IntoIterator<Item = impl AsRef<Path>>) {
+        self.sources = sources.into_iter().map(|path| real_path(path.as_ref())).collect();
+    }
+
+    /// Lets the guest reach a file that the user picked, and returns its name in a form that
+    /// survives the trip through the guest's 8-bit buffer.
+    pub fn admit_chosen(&mut self, path: PathBuf, purpose: DialogPurpose) -> String {
+        let text = path.to_string_lossy();
+        let plain = text.chars().map(|c| if matches!(c, ' '..='~' | '¡'..='ÿ') { c } else { '_' });
+        let name: String = plain.skip(text.chars().count().saturating_sub(LONGEST_NAME)).collect();
+        self.chosen.insert(name.clone(), (real_path(&path), purpose));
+        name
+    }
+
+    /// The real path of the file that the guest names, if it is within reach.
+    pub fn readable(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
+        let path = match self.chosen.get(name) {
+            Some((path, _)) => path.clone(),
+            None => self.confined(name, permissions)?,
+        };
+        // Opening a pipe or a device could wait for ever.
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(HostError::Other.into());
+        }
+        Ok(path)
+    }
+
+    /// As [`Self::readable`], if the guest may also change the file.
+    pub fn writable(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
+        let path = self.readable(name, permissions)?;
+        let is_allowed = matches!(self.chosen.get(name), Some((_, DialogPurpose::Save)))
+            || permissions.protected_files.iter().any(|allowed| real_path(allowed) == path);
+        if !is_allowed && self.is_protected(&path) {
+            let deed = format!("change `{name}`, which is a source, check, setting or hidden file");
+            return Err(Failure::refused(deed, Permission::WriteProtected(path)));
+        }
+        Ok(path)
+    }
+
+    /// Where the name leads before symbolic links are followed.
+    pub fn as_written(&self, name: &str) -> Result<PathBuf, Failure> {
+        match self.chosen.get(name) {
+            Some((path, _)) => Ok(path.clone()),
+            None => paths::resolve(&self.folder, name)
+                .map_err(|ambiguous| Failure::explained(HostError::Other, ambiguous)),
+        }
+    }
+
+    /// Counts a write against the limit before it is made.
+    pub fn charge(&mut self, bytes: u64, permissions: &Permissions) -> Result<(), Failure> {
+        let total = self.bytes_written.saturating_add(bytes);
+        match permissions.write_limit {
+            Some(limit) if total > limit => Err(self.over_limit(&format!("{limit} bytes"))),
+            _ => {
+                self.bytes_written = total;
+                Ok(())
+            }
+        }
+    }
+
+    pub fn charge_new_file(&mut self, permissions: &Permissions) -> Result<(), Failure> {
+        self.files_created = self.files_created.saturating_add(1);
+        if permissions.write_limit.is_some() && self.files_created > MOST_FILES_UNDER_LIMIT {
+            return Err(self.over_limit(&format!("{MOST_FILES_UNDER_LIMIT} files")));
+        }
+        Ok(())
+    }
+
+    pub fn passed_write_limit(&self) -> bool {
+        self.passed_write_limit
+    }
+
+    fn over_limit(&mut self, limit: &str) -> Failure {
+        self.passed_write_limit = true;
+        let text = format!("The program tried to write more than its limit of {limit}.");
+        Failure::explained(HostError::Refused, text)
+    }
+
+    fn confined(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
+        let written = self.as_written(name)?;
+        if let Some(path) = paths::confine(&self.folder, &written) {
+            return Ok(path);
+        }
+        let path = real_path(&written);
+        let is_dangling_link = path.is_symlink();
+        let is_allowed = |allowed: &PathBuf| path.starts_with(real_path(allowed));
+        if is_dangling_link || !permissions.files.iter().any(is_allowed) {
+            let deed = format!("use `{name}`, which is outside its folder");
+            return Err(Failure::refused(deed, Permission::Files(path)));
+        }
+        Ok(path)
+    }
+
+    fn is_protected(&self, path: &Path) -> bool {
+        // The project itself may live under a hidden folder.
+        let shared = path.components().zip(self.folder.components()).take_while(|(a, b)| a == b);
+        let mut parts = path.iter().skip(shared.count()).map(|part| part.to_string_lossy());
+        // Windows would drop these endings, and takes what follows a colon as part of the same file.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']);
+        self.sources.contains(path)
+            || parts.any(|part| part.starts_with('.'))
+            || paths::has_extension(Path::new(name), PROTECTED_EXTENSIONS)
+    }
+}
+
+/// The path with symbolic links followed, whether or not its last part exists.
+fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path)
+}

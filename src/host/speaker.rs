@@ -1,0 +1,161 @@
+//! Plays a machine's sound on the default device. Neither the machine nor the device ever waits for
+//! the other, and with no device the sound is dropped.
+
+use std::collections::VecDeque;
+use std::num::NonZero;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::time::Duration;
+
+use rodio::{ChannelCount, DeviceSinkBuilder, Sample, SampleRate, Source, nz};
+use trap15_machine::SAMPLE_RATE;
+
+type Frame = [i16; 2];
+
+const FRAMES_PER_MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
+/// Sound gathered before playing starts, to ride out the unevenness of the machine's slices.
+const LEAD: usize = 50 * FRAMES_PER_MILLISECOND;
+/// A backlog beyond this, as from a run faster than real time, is cut back to [`LEAD`].
+const LONGEST_BACKLOG: usize = 150 * FRAMES_PER_MILLISECOND;
+/// How often the device's thread looks for new sound, in frames.
+const REFILL_PERIOD: usize = FRAMES_PER_MILLISECOND;
+const MOST_WAITING_CHUNKS: usize = 256;
+
+/// The device opens at the first sound that is not silence, and closes on drop.
+#[derive(Default)]
+pub struct Speaker {
+    connection: Option<Connection>,
+}
+
+struct Connection {
+    chunks: SyncSender<Vec<Frame>>,
+    /// The thread that holds the device ends when this is dropped.
+    _keep_open: Sender<()>,
+}
+
+impl Speaker {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Queues frames at [`SAMPLE_RATE`].
+    pub fn play(&mut self, frames: &[Frame]) {
+        if self.connection.is_none() && frames.iter().any(|frame| *frame != [0, 0]) {
+            self.connection = Some(connect());
+        }
+        if let Some(connection) = self.connection.as_ref().filter(|_| !frames.is_empty()) {
+            let newest = &frames[frames.len().saturating_sub(LONGEST_BACKLOG)..];
+            // A full or closed channel means a stalled or absent device.
+            let _ = connection.chunks.try_send(newest.to_vec());
+        }
+    }
+}
+
+/// Opening a device takes tens of milliseconds, so a thread of its own does it.
+fn connect() -> Connection {
+    let (chunks, receiver) = mpsc::sync_channel(MOST_WAITING_CHUNKS);
+    let (_keep_open, closed) = mpsc::channel();
+    std::thread::spawn(move || {
+        if let Ok(mut sink) = DeviceSinkBuilder::open_default_sink() {
+            sink.log_on_drop(false);
+            sink.mixer().add(Playback::new(receiver));
+            let _ = closed.recv();
+        }
+    });
+    Connection { chunks, _keep_open }
+}
+
+/// An endless source: the queued sound, and silence whenever that runs out.
+struct Playback {
+    chunks: Receiver<Vec<Frame>>,
+    backlog: VecDeque<Frame>,
+    is_playing: bool,
+    frames_until_refill: usize,
+    right: Option<i16>,
+}
+
+impl Playback {
+    fn new(chunks: Receiver<Vec<Frame>>) -> Self {
+        let backlog = VecDeque::with_capacity(2 * LONGEST_BACKLOG);
+        Self { chunks, backlog, is_playing: false, frames_until_refill: 0, right: None }
+    }
+
+    fn next_frame(&mut self) -> Frame {
+        if self.frames_until_refill == 0 {
+            self.frames_until_refill = REFILL_PERIOD;
+            self.backlog.extend(self.chunks.try_iter().flatten());
+            if self.backlog.len() > LONGEST_BACKLOG {
+                self.backlog.drain(..self.backlog.len() - LEAD);
+            }
+            self.is_playing |= self.backlog.len() >= LEAD;
+        }
+        self.frames_until_refill -= 1;
+        let frame = if self.is_playing { self.backlog.pop_front() } else { None };
+        self.is_playing = frame.is_some();
+        frame.unwrap_or_default()
+    }
+}
+
+impl Iterator for Playback {
+    type Item = Sample;
+
+    fn next(&mut self) -> Option<Sample> {
+        let sample = self.right.take().unwrap_or_else(|| {
+            let [left, right] = self.next_frame();
+            self.right = Some(right);
+            left
+        });
+        Some(Sample::from(sample) / 32768.0)
+    }
+}
+
+impl Source for Playback {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        nz!(2)
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        const { NonZero::new(SAMPLE_RATE).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sound_waits_for_its_lead_and_silence_follows_it() {
+        let (sender, receiver) = mpsc::channel();
+        let mut playback = Playback::new(receiver);
+        sender.send(vec![[16384, -16384]; LEAD - 1]).unwrap();
+        assert!(playback.by_ref().take(2 * REFILL_PERIOD).all(|sample| sample == 0.0));
+        sender.send(vec![[16384, -16384]]).unwrap();
+        let samples: Vec<_> = playback.take(2 * LEAD + 2).collect();
+        assert_eq!(samples[..2], [0.5, -0.5]);
+        assert_eq!(samples[2 * LEAD - 2..], [0.5, -0.5, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_long_backlog_keeps_only_the_newest_sound() {
+        let (sender, receiver) = mpsc::channel();
+        let mut playback = Playback::new(receiver);
+        sender.send(vec![[1, 1]; LONGEST_BACKLOG]).unwrap();
+        sender.send(vec![[2, 2]; LEAD]).unwrap();
+        assert_eq!(playback.next_frame(), [2, 2]);
+        assert_eq!(playback.backlog.len(), LEAD - 1);
+    }
+
+    #[test]
+    fn silence_opens_no_device() {
+        let mut speaker = Speaker::new();
+        speaker.play(&[[0, 0]; 800]);
+        assert!(speaker.connection.is_none());
+    }
+}
