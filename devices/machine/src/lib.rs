@@ -5,6 +5,7 @@
 //! plus the events after it therefore reproduces a run exactly, which gives stepping back, replay,
 //! reload and repeatable tests from one mechanism.
 
+pub mod cia;
 mod event;
 mod host;
 mod inspect;
@@ -12,6 +13,7 @@ mod key;
 mod output;
 mod probe;
 mod registers;
+mod resample;
 mod snapshot;
 
 pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
@@ -24,6 +26,7 @@ pub use key::Key;
 pub use output::{Note, NoteKind, Output, Picture, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, Probes, Watch};
 pub use registers::{Processor, Register, RegisterRole};
+pub use resample::Resampler;
 pub use snapshot::{PAGE_SIZE, Pages, Snapshot, SnapshotError};
 
 /// Virtual time, in units of [`Machine::ticks_per_second`]. Every instruction costs at least one
