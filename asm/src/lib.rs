@@ -7,6 +7,7 @@ mod assembly;
 mod diagnostic;
 mod dialect;
 pub mod encode;
+mod engine;
 mod files;
 pub mod format;
 mod options;
@@ -19,9 +20,9 @@ use std::path::Path;
 
 pub use assembly::{Assembly, Listing};
 pub use diagnostic::{Diagnostic, Severity, Via};
-pub use dialect::{Dialect, WordKind};
+pub use dialect::WordKind;
 pub use files::{FileError, Files, MemoryFiles, Text};
-pub use options::{Layout, Options, parse_number};
+pub use options::{Dialect, Layout, Options, parse_number};
 pub use program::{
     Address, Contents, MemoryKind, MemoryRange, MemoryType, OutputFile, Program, Relocation,
     Section, SectionKind, Segment, SimulatorOptions,
@@ -31,6 +32,14 @@ pub use source_map::{Expansion, ExpansionId, ExpansionKind, MapEntry, MapKind, S
 pub use symbol::{Symbol, SymbolKind};
 
 /// Assembles the program whose main file is `main`.
-pub fn assemble(_main: &Path, _options: &Options, _files: &dyn Files) -> Assembly {
-    Assembly::default()
+pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
+    let mut engine = engine::Engine::new(options, files);
+    let symbols = match engine.sources.open_main(main) {
+        Ok(()) => Vec::new(),
+        Err(problem) => {
+            engine.report(problem);
+            Vec::new()
+        }
+    };
+    engine.finish(symbols)
 }

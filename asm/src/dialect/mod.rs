@@ -1,16 +1,6 @@
 //! The source languages.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dialect {
-    #[default]
-    Easy68k,
-    /// Devpac, vasm's Motorola syntax and AsmOne.
-    Devpac,
-    Acme,
-}
+use crate::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WordKind {
@@ -22,13 +12,6 @@ pub enum WordKind {
 }
 
 impl Dialect {
-    pub const ALL: [Self; 3] = [Self::Easy68k, Self::Devpac, Self::Acme];
-
-    /// The name on the command line and in project files.
-    pub fn name(self) -> &'static str {
-        ["easy68k", "devpac", "acme"][self as usize]
-    }
-
     /// What a word means, in any letter case, with or without a size suffix.
     pub fn classify(self, _word: &str) -> Option<WordKind> {
         None

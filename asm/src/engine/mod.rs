@@ -1,0 +1,135 @@
+//! What every dialect needs: files, the way to the current line, diagnostics, output, the
+//! listing and the limits.
+
+pub mod limits;
+mod output;
+mod problem;
+mod reporter;
+mod sources;
+mod trail;
+
+use std::sync::Arc;
+
+pub use problem::{Columns, Problem, Result, excerpt};
+pub use trail::Origin;
+
+use crate::{
+    Address, Assembly, ExpansionKind, Files, Line, Listing, MapEntry, MapKind, Options, SourceMap,
+    Symbol,
+};
+use limits::Budget;
+use output::Output;
+use reporter::Reporter;
+use sources::Sources;
+use trail::Trail;
+
+pub struct Engine<'a> {
+    pub options: &'a Options,
+    pub sources: Sources<'a>,
+    pub budget: Budget<'a>,
+    pub trail: Trail,
+    pub reporter: Reporter,
+    pub output: Output,
+    /// The statement that reports and bytes belong to.
+    pub at: Origin,
+    lines_read: u32,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
+        Self {
+            options,
+            sources: Sources::new(files, &options.include_folders),
+            budget: Budget::new(options.cancel.as_deref()),
+            trail: Trail::default(),
+            reporter: Reporter::default(),
+            output: Output::default(),
+            at: Origin::default(),
+            lines_read: 0,
+        }
+    }
+
+    /// Forgets all but the files and the work spent, for another pass.
+    pub fn restart(&mut self) {
+        self.trail = Trail::default();
+        self.reporter = Reporter::default();
+        self.output = Output::default();
+        self.at = Origin::default();
+        self.lines_read = 0;
+    }
+
+    /// Moves on to a statement. `text` is what the listing shows for it.
+    #[inline]
+    pub fn begin(&mut self, line: Line, text: &str) -> Result<()> {
+        self.lines_read += 1;
+        self.at = Origin { line, serial: self.lines_read, rewritten: false, ..self.at };
+        self.budget.spend(32 + text.len())
+    }
+
+    /// Goes into a macro or a file from the current statement. Gives what [`Self::leave`] needs.
+    pub fn enter(&mut self, kind: ExpansionKind, name: Arc<str>) -> Result<Origin> {
+        self.budget.spend(if kind == ExpansionKind::Macro { 64 } else { 512 })?;
+        let caller = self.at;
+        self.at.expansion = Some(self.trail.enter(kind, name, caller)?);
+        Ok(caller)
+    }
+
+    pub fn leave(&mut self, caller: Origin) {
+        if let Some(id) = self.at.expansion {
+            self.trail.leave(id);
+        }
+        self.at = caller;
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        self.report_at(self.at, problem);
+    }
+
+    #[cold]
+    pub fn report_at(&mut self, at: Origin, problem: Problem) {
+        let problem = self.budget.spend(256).err().unwrap_or(problem);
+        self.reporter.add(at, self.trail.site(at), problem);
+    }
+
+    /// Whether a fatal problem has been reported.
+    pub fn stopped(&self) -> bool {
+        self.reporter.stopped()
+    }
+
+    /// Outputs bytes of the current statement.
+    pub fn emit(&mut self, address: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        if let Some(overlap) = self.output.store(address, bytes)? {
+            let message = format!("this overwrites what was already assembled at ${overlap:X}");
+            self.report(Problem::warning(message));
+        }
+        self.map(address, bytes.len() as u32, kind);
+        Ok(())
+    }
+
+    /// Records that the current statement owns some memory, without giving it bytes.
+    pub fn map(&mut self, address: Address, len: u32, kind: MapKind) {
+        if len > 0 {
+            let Origin { line, expansion, .. } = self.at;
+            let site = self.trail.site(self.at);
+            self.output.map(MapEntry { address, len, kind, line, site, expansion });
+        }
+    }
+
+    pub fn finish(self, symbols: Vec<Symbol>) -> Assembly {
+        let files = self.sources.into_files();
+        let diagnostics = self.reporter.finish(&self.trail, &files);
+        let (program, entries) = self.output.finish();
+        Assembly {
+            dialect: self.options.dialect,
+            files,
+            listing: self.options.listing.then(Listing::default),
+            diagnostics: diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect(),
+            program,
+            symbols,
+            map: SourceMap::new(entries, self.trail.into_expansions()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A diagnostic before it has a place.
+
+use crate::Severity;
+
+pub type Result<T> = std::result::Result<T, Problem>;
+
+/// Byte offsets into the line being assembled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Columns {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Columns {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+}
+
+/// Boxed, so that results stay small on the path where nothing is wrong.
+#[derive(Clone, Debug)]
+pub struct Problem(pub(super) Box<Details>);
+
+#[derive(Clone, Debug)]
+pub(super) struct Details {
+    pub severity: Severity,
+    pub message: String,
+    pub help: Option<String>,
+    /// The whole statement if absent.
+    pub columns: Option<Columns>,
+    /// A limit was passed, so nothing more is assembled.
+    pub fatal: bool,
+}
+
+impl Problem {
+    #[cold]
+    pub fn new(severity: Severity, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { severity, message, help: None, columns: None, fatal: false }))
+    }
+
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    /// An error that ends the assembly when it is reported.
+    pub fn fatal(message: impl Into<String>) -> Self {
+        let mut problem = Self::error(message);
+        problem.0.fatal = true;
+        problem
+    }
+
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Points at part of the line, unless the problem already does.
+    #[must_use]
+    pub fn at(mut self, columns: Columns) -> Self {
+        self.0.columns.get_or_insert(columns);
+        self
+    }
+
+    /// Offers the candidate that `word` is most likely a misspelling of, if one is close.
+    #[must_use]
+    pub fn suggest<'a>(self, word: &str, candidates: impl Iterator<Item = &'a str>) -> Self {
+        const LONGEST: usize = 64;
+        let word = word.to_ascii_lowercase();
+        let tolerance = (word.len() / 3).clamp(1, 3);
+        let closest = candidates
+            .filter(|other| other.len().abs_diff(word.len()) <= tolerance && other.len() <= LONGEST)
+            .map(|other| (strsim::osa_distance(&word, &other.to_ascii_lowercase()), other))
+            .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
+            .min_by_key(|&(distance, other)| (distance, other.len().abs_diff(word.len())));
+        match closest {
+            Some((_, other)) => self.help(format!("did you mean `{other}`?")),
+            None => self,
+        }
+    }
+}
+
+/// The start of a user's text, short enough for a message.
+pub fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(80)]
+}

@@ -1,0 +1,79 @@
+//! Gathers problems and turns them into diagnostics.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::limits::MESSAGES;
+use super::problem::{Details, Problem};
+use super::trail::{Origin, Trail};
+use crate::{Diagnostic, Line, Severity, SourceFile, Span};
+
+#[derive(Default)]
+pub struct Reporter {
+    problems: Vec<(Origin, Details)>,
+    /// A repeated block says each thing once.
+    said: FxHashSet<(Line, Line, String)>,
+    /// A statement's first error usually causes its others.
+    failed_statements: FxHashSet<u32>,
+    errors: usize,
+    stopped: bool,
+}
+
+impl Reporter {
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    pub(super) fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    pub(super) fn add(&mut self, at: Origin, site: Line, problem: Problem) {
+        let mut details = *problem.0;
+        let is_error = details.severity == Severity::Error;
+        let is_news = match details.severity {
+            _ if self.stopped => false,
+            Severity::Error if details.fatal => true,
+            Severity::Error if at.serial > 0 && self.failed_statements.contains(&at.serial) => {
+                false
+            }
+            Severity::Note | Severity::Warning if self.problems.len() - self.errors >= MESSAGES => {
+                false
+            }
+            Severity::Note => true,
+            _ => self.said.insert((at.line, site, details.message.clone())),
+        };
+        if !is_news {
+            return;
+        }
+        if is_error && self.errors == MESSAGES && !details.fatal {
+            details = *Problem::fatal(format!("stopped at the limit of {MESSAGES} errors")).0;
+        }
+        if is_error {
+            self.errors += 1;
+            self.failed_statements.insert(at.serial);
+        }
+        self.stopped = details.fatal;
+        self.problems.push((at, details));
+    }
+
+    /// The diagnostics in the order of their statements, each with its statement's serial.
+    pub(super) fn finish(mut self, trail: &Trail, files: &[SourceFile]) -> Vec<(u32, Diagnostic)> {
+        self.problems.sort_by_key(|(at, _)| at.serial);
+        let mut lines_of = FxHashMap::<_, Vec<&str>>::default();
+        let describe = |(at, details): (Origin, Details)| {
+            let Details { severity, message, help, columns, .. } = details;
+            let line = Line { number: at.line.number.max(1), ..at.line };
+            let file = &files[line.file.index()];
+            let lines = lines_of.entry(line.file).or_insert_with(|| file.text.lines().collect());
+            let text = lines.get(line.number as usize - 1).copied().unwrap_or("");
+            let (start, end) = match columns.filter(|_| !at.rewritten) {
+                Some(columns) => (columns.start as usize, columns.end as usize),
+                None => (text.len() - text.trim_start().len(), text.trim_end().len()),
+            };
+            let start = text.floor_char_boundary(start) as u32;
+            let span = Span { line, start, end: start.max(text.ceil_char_boundary(end) as u32) };
+            (at.serial, Diagnostic { severity, span, message, help, via: trail.via(at) })
+        };
+        self.problems.into_iter().map(describe).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! Finds and reads each file once.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+use rustc_hash::FxHashMap;
+
+use super::problem::{Problem, Result, excerpt};
+use crate::{FileError, FileId, FileKind, Files, SourceFile, Text};
+
+pub struct Sources<'a> {
+    host: &'a dyn Files,
+    include_folders: &'a [PathBuf],
+    files: Vec<SourceFile>,
+    encodings: Vec<&'static Encoding>,
+    texts: FxHashMap<PathBuf, FileId>,
+    binaries: FxHashMap<PathBuf, Arc<[u8]>>,
+    located: FxHashMap<(PathBuf, String), std::result::Result<PathBuf, FileError>>,
+}
+
+/// How many different places one assembly may look in.
+const LOOKUPS: usize = 50_000;
+
+impl<'a> Sources<'a> {
+    pub fn new(host: &'a dyn Files, include_folders: &'a [PathBuf]) -> Self {
+        Self {
+            host,
+            include_folders,
+            files: Vec::new(),
+            encodings: Vec::new(),
+            texts: FxHashMap::default(),
+            binaries: FxHashMap::default(),
+            located: FxHashMap::default(),
+        }
+    }
+
+    /// Reads [`FileId::MAIN`], which exists afterwards even if that fails.
+    pub fn open_main(&mut self, path: &Path) -> Result<()> {
+        self.open(path).map(drop).inspect_err(|_| {
+            self.add(path, FileKind::Source, Text::utf8(""));
+        })
+    }
+
+    pub fn open(&mut self, path: &Path) -> Result<FileId> {
+        if let Some(&id) = self.texts.get(path) {
+            return Ok(id);
+        }
+        let text = self.host.text(path).map_err(|error| unreadable(path, &error))?;
+        Ok(self.add(path, FileKind::Source, text))
+    }
+
+    pub fn open_built_in(&mut self, name: &str, text: &str) -> FileId {
+        let path = Path::new("<built in>").join(name);
+        let known = self.texts.get(&path).copied();
+        known.unwrap_or_else(|| self.add(&path, FileKind::BuiltIn, Text::utf8(text)))
+    }
+
+    pub fn open_binary(&mut self, path: &Path) -> Result<Arc<[u8]>> {
+        if let Some(bytes) = self.binaries.get(path) {
+            return Ok(bytes.clone());
+        }
+        let bytes = self.host.bytes(path).map_err(|error| unreadable(path, &error))?;
+        self.add(path, FileKind::Binary, Text::utf8(""));
+        self.binaries.insert(path.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+
+    /// Looks for a written name beside each of the files in `beside`, then in the include
+    /// folders.
+    pub fn locate(&mut self, name: &str, beside: &[FileId]) -> Result<Option<PathBuf>> {
+        let folders: Vec<_> = beside.iter().map(|&file| self.folder(file).to_owned()).collect();
+        for folder in folders.iter().chain(self.include_folders) {
+            if self.located.len() > LOOKUPS {
+                let message =
+                    format!("files are sought in more than the limit of {LOOKUPS} places");
+                return Err(Problem::fatal(message));
+            }
+            let entry = self.located.entry((folder.clone(), name.to_owned()));
+            match entry.or_insert_with(|| self.host.locate(folder, name)) {
+                Ok(path) => return Ok(Some(path.clone())),
+                Err(FileError::NotFound) => {}
+                Err(error) => return Err(unreadable(Path::new(name), error)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The error for a name that [`Self::locate`] did not find.
+    pub fn not_found(&self, name: &str) -> Problem {
+        let folder = self.folder(FileId::MAIN);
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        Problem::error(format!("cannot find the file `{}`", excerpt(name)))
+            .help(format!("names are relative to the main file's folder, {}", folder.display()))
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.index()]
+    }
+
+    /// The encoding of an 8-bit file; `None` for a Unicode one.
+    pub fn legacy_encoding(&self, id: FileId) -> Option<&'static Encoding> {
+        Some(self.encodings[id.index()].output_encoding()).filter(|&encoding| encoding != UTF_8)
+    }
+
+    /// Text of a file as the file's own bytes, which for any Unicode file are UTF-8.
+    pub fn file_bytes<'t>(&self, id: FileId, text: &'t str) -> Cow<'t, [u8]> {
+        self.encodings[id.index()].encode(text).0
+    }
+
+    pub(super) fn into_files(self) -> Vec<SourceFile> {
+        self.files
+    }
+
+    fn folder(&self, id: FileId) -> &Path {
+        self.file(id).path.parent().unwrap_or(Path::new(""))
+    }
+
+    fn add(&mut self, path: &Path, kind: FileKind, text: Text) -> FileId {
+        let id = FileId(self.files.len() as u32);
+        self.files.push(SourceFile { path: path.to_owned(), kind, text: text.text });
+        self.encodings.push(text.encoding);
+        if kind != FileKind::Binary {
+            self.texts.insert(path.to_owned(), id);
+        }
+        id
+    }
+}
+
+fn unreadable(path: &Path, error: &FileError) -> Problem {
+    Problem::error(format!("cannot read `{}`: {error}", path.display()))
+}
