@@ -1,0 +1,51 @@
+//! Where tabs stop, and so which column a character is shown in.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TabStops {
+    Every(u8),
+    /// EASy68K's stops for the operation, the operands and the comment.
+    Fields,
+}
+
+const FIELD_COLUMNS: [usize; 3] = [12, 20, 44];
+
+impl TabStops {
+    /// The first stop to the right of `column`.
+    pub fn after(self, column: usize) -> usize {
+        let every = |size: usize| (column / size + 1) * size;
+        match self {
+            Self::Every(size) => every(usize::from(size.max(1))),
+            Self::Fields => FIELD_COLUMNS.into_iter().find(|&c| c > column).unwrap_or(every(4)),
+        }
+    }
+
+    /// The last stop to the left of `column`.
+    pub fn before(self, column: usize) -> usize {
+        let stops = std::iter::successors(Some(0), |&stop| Some(self.after(stop)));
+        stops.take_while(|&stop| stop < column).last().unwrap_or(0)
+    }
+
+    /// The column after `character`, which is shown at `column`.
+    pub fn advance(self, column: usize, character: char) -> usize {
+        if character == '\t' { self.after(column) } else { column + 1 }
+    }
+
+    /// The column after `characters`, which begin a line.
+    pub fn width(self, characters: impl Iterator<Item = char>) -> usize {
+        characters.fold(0, |column, character| self.advance(column, character))
+    }
+
+    /// How many of a line's `characters` come before the boundary nearest to `column`.
+    pub fn index_at(self, characters: impl Iterator<Item = char>, column: f32) -> usize {
+        let mut start = 0;
+        let is_before = |&character: &char| {
+            let end = self.advance(start, character);
+            let middle = (start + end) as f32 / 2.0;
+            start = end;
+            middle <= column
+        };
+        characters.take_while(is_before).count()
+    }
+}

@@ -1,0 +1,16 @@
+//! Text and the ways of editing it, free of any window. Lines end in `\n` alone, positions count
+//! characters, and lines count from 0.
+
+mod buffer;
+mod columns;
+mod commands;
+mod history;
+mod lines;
+mod motion;
+mod search;
+
+pub use buffer::{Buffer, Edit, Revision, Selection};
+pub use columns::TabStops;
+pub use commands::Indent;
+pub use motion::{Motion, is_word_character};
+pub use search::{Finder, Query};
