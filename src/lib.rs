@@ -1,6 +1,7 @@
 //! Trap15: the project, the debugger and the faces over them.
 
+pub mod analysis;
+pub mod host;
 #[cfg(feature = "ide")]
 pub mod ide;
-pub mod host;
 pub mod paths;

@@ -107,7 +107,8 @@ impl<'a> Scanner<'a> {
                 return;
             }
         }
-        let operation = if self.rest().starts_with('=') { "=" } else { self.run(is_name_character) };
+        let operation =
+            if self.rest().starts_with('=') { "=" } else { self.run(is_name_character) };
         let unknown = if operation == "=" { TokenKind::Directive } else { TokenKind::MacroCall };
         self.take(operation, self.operation_kind(operation).unwrap_or(unknown));
         self.skip_spaces();

@@ -50,7 +50,8 @@ impl Buffer {
     pub fn backspace(&mut self) {
         let (selection, line) = (self.selection(), self.caret_line());
         let indentation = self.indentation(line);
-        if selection.is_empty() && (indentation.start + 1..=indentation.end).contains(&selection.caret)
+        if selection.is_empty()
+            && (indentation.start + 1..=indentation.end).contains(&selection.caret)
         {
             let stop = self.tab_stops.before(self.column_of(selection.caret));
             let start = self.position_at(line, stop as f32).min(selection.caret - 1);
@@ -175,6 +176,10 @@ impl Buffer {
     /// What Copy and Cut take: the selection, or else the caret's line.
     pub fn clipboard_range(&self) -> Range<usize> {
         let selection = self.selection();
-        if selection.is_empty() { self.whole_lines(self.selected_lines()) } else { selection.range() }
+        if selection.is_empty() {
+            self.whole_lines(self.selected_lines())
+        } else {
+            selection.range()
+        }
     }
 }
