@@ -5,6 +5,7 @@
 //! plus the events after it therefore reproduces a run exactly, which gives stepping back, replay,
 //! reload and repeatable tests from one mechanism.
 
+mod button;
 pub mod cia;
 mod event;
 mod host;
@@ -16,6 +17,7 @@ mod registers;
 mod resample;
 mod snapshot;
 
+pub use button::{Button, UnknownButton};
 pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
 pub use host::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
