@@ -8,6 +8,7 @@ mod files;
 mod network;
 mod permissions;
 mod sandbox;
+mod screenshot;
 mod serial;
 #[cfg(feature = "sound")]
 pub mod speaker;
@@ -25,6 +26,7 @@ use failure::Served;
 use files::Files;
 use network::Network;
 pub use permissions::{Permission, Permissions, SerialPortGrant};
+pub use screenshot::save_png;
 use serial::SerialPorts;
 
 /// A run's different messages beyond this many are dropped.
@@ -163,6 +165,11 @@ impl Host {
             self.messages.push(message);
         }
     }
+}
+
+/// Where `name` leads from a project's folder, if the project's own code may write there.
+pub fn writable_in_project(folder: &Path, name: &str) -> Option<PathBuf> {
+    sandbox::Sandbox::new(folder).writable(name, &Permissions::default()).ok()
 }
 
 fn is_empty_poll(request: &HostRequest, reply: &HostReply) -> bool {

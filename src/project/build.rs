@@ -1,0 +1,141 @@
+//! From a project's files to a program.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result};
+use trap15_asm::format::{listing, srecord};
+use trap15_asm::{
+    Address, Assembly, Contents, Files, Layout, MemoryType, Options, Program, Section, Segment,
+};
+
+use super::files::DiskFiles;
+use super::{Format, Input, Overlays, Project, Target};
+use crate::paths;
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    pub overlays: Overlays,
+    pub listing: bool,
+    pub cross_references: bool,
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// If given, no file outside this folder can be read.
+    pub confined_to: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub project: Project,
+    /// It may hold errors. For an executable, a PRG or a disk it is empty: see [`Self::file`].
+    pub assembly: Arc<Assembly>,
+    /// The bytes of a main file that is not a source.
+    pub file: Option<Arc<[u8]>>,
+    /// What [`super::Settings::data`] loads beside the program.
+    pub data: Vec<Segment>,
+    /// Every file that the build read or looked for.
+    pub inputs: Vec<Input>,
+}
+
+impl Project {
+    /// Assembles the main source, or reads the assembled main file. Mistakes in a source are not
+    /// an `Err`: they are the assembly's diagnostics.
+    pub fn build(&self, options: &BuildOptions) -> Result<Build> {
+        let files = DiskFiles::new(&options.overlays, options.confined_to.as_deref());
+        let (assembly, file) = match self.format {
+            None => {
+                (trap15_asm::assemble(&self.main, &self.assembler_options(options), &files), None)
+            }
+            Some(format) => {
+                let bytes = files.bytes(&self.main).with_context(|| cannot_read(&self.main))?;
+                (self.load(format, &bytes, &files)?, Some(bytes))
+            }
+        };
+        let mut data = Vec::new();
+        for path in &self.settings.data {
+            let read = || anyhow::Ok(srecord::read(&files.bytes(path)?)?);
+            data.extend_from_slice(read().with_context(|| cannot_read(path))?.segments());
+        }
+        let (assembly, inputs) = (Arc::new(assembly), files.into_inputs());
+        Ok(Build { project: self.clone(), assembly, file, data, inputs })
+    }
+
+    fn assembler_options(&self, options: &BuildOptions) -> Options {
+        Options {
+            layout: if self.target == Target::Amiga {
+                Layout::Relocatable
+            } else {
+                Layout::Absolute
+            },
+            defines: self.settings.defines.clone(),
+            overrides: self.settings.overrides.clone(),
+            include_folders: self.settings.include_folders.clone(),
+            modules: self.settings.modules.clone(),
+            listing: options.listing,
+            cross_references: options.cross_references,
+            cancel: options.cancel.clone(),
+            ..Options::new(self.dialect)
+        }
+    }
+
+    fn load(&self, format: Format, bytes: &[u8], files: &DiskFiles) -> Result<Assembly> {
+        let program = match format {
+            Format::SRecords => srecord::read(bytes).with_context(|| cannot_read(&self.main))?,
+            Format::Binary => self.raw_program(bytes)?,
+            Format::Executable | Format::Adf | Format::Prg | Format::D64 => Program::default(),
+        };
+        // The listing beside S-records is their source view, and holds the simulator's options.
+        let listing_path = paths::resolve(self.folder(), &format!("{}.L68", self.name()))?;
+        if format == Format::SRecords && listing_path.exists() {
+            let read = || {
+                anyhow::Ok(listing::read(&listing_path, files.text(&listing_path)?.text, program)?)
+            };
+            return read().with_context(|| cannot_read(&listing_path));
+        }
+        Ok(Assembly { dialect: self.dialect, program, ..Assembly::default() })
+    }
+
+    /// A raw binary says nothing of its place, so it goes where the machine's programs usually do.
+    fn raw_program(&self, bytes: &[u8]) -> Result<Program> {
+        let origin = self.settings.origin.or(match self.target {
+            Target::Easy68k => Some(0x1000),
+            Target::C64 => Some(0x0801),
+            Target::Amiga => None,
+        });
+        let room = (u64::from(self.target.processor().last_address()) + 1)
+            .saturating_sub(origin.unwrap_or(0).into());
+        let name = self.main.display();
+        anyhow::ensure!(!bytes.is_empty(), "{name} is empty");
+        anyhow::ensure!(bytes.len() as u64 <= room, "{name} does not fit in memory");
+        let (size, bytes) = (bytes.len() as u32, bytes.to_vec());
+        Ok(match origin {
+            Some(address) => Program {
+                // On the C64, a BASIC line at the origin may name the start.
+                start: (self.target != Target::C64).then_some(Address::absolute(address)),
+                ..Program::absolute(vec![Segment { address, bytes }])
+            },
+            None => {
+                let section =
+                    Section { memory: MemoryType::Chip, size, bytes, ..Section::default() };
+                Program { contents: Contents::Relocatable(vec![section]), ..Program::default() }
+            }
+        })
+    }
+}
+
+impl Build {
+    /// The address that [`super::Settings::start`] names, if it was given.
+    pub fn chosen_start(&self) -> Result<Option<u32>> {
+        let locate = |start: &String| {
+            let number = trap15_asm::parse_number(start).map(|value| value as u32);
+            let address = number.or_else(|| Some(self.assembly.symbol(start)?.value));
+            address
+                .with_context(|| format!("the start `{start}` is neither an address nor a label"))
+        };
+        self.project.settings.start.as_ref().map(locate).transpose()
+    }
+}
+
+pub(super) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}

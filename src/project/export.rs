@@ -1,0 +1,117 @@
+//! A built program as a file of each format.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail, ensure};
+use trap15_asm::format::prg::Prg;
+use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
+use trap15_asm::{Contents, Program, Segment};
+
+use super::{Build, Format};
+
+/// Where a boot block's code begins, after its name, checksum and root block.
+const BOOT_CODE_OFFSET: usize = 12;
+
+impl Build {
+    pub fn export(&self, format: Format) -> Result<Vec<u8>> {
+        let project = &self.project;
+        let (extension, title) = (format.extension(), project.target.title());
+        ensure!(
+            project.target.formats().contains(&format),
+            "the {title} has no .{extension} files"
+        );
+        ensure!(!self.assembly.has_errors(), "the source has errors");
+        if let Some(file) = self.file.as_ref().filter(|_| project.format == Some(format)) {
+            return Ok(file.to_vec());
+        }
+        Ok(match format {
+            Format::SRecords => srecord::write(&self.absolute_program()?),
+            Format::Binary => self.raw_image(None)?,
+            Format::Executable => {
+                let sections = self.assembly.program.sections();
+                ensure!(!sections.is_empty(), "an executable needs code that is not placed by ORG");
+                hunk::write(sections)
+            }
+            Format::Adf if self.is_boot_block() => adf::from_boot_block(&self.raw_image(None)?)?,
+            Format::Adf => adf::bootable(&project.name(), &self.export(Format::Executable)?)?,
+            Format::Prg => {
+                let start = binary::extent(self.absolute_program()?.segments()).start;
+                let load_address = u16::try_from(start).context("the program lies above $FFFF")?;
+                Prg { load_address, data: self.raw_image(None)? }.write()
+            }
+            Format::D64 => d64::Disk::with_program(&project.name(), &self.export(Format::Prg)?)?
+                .image()
+                .to_vec(),
+        })
+    }
+
+    /// Memory as the program fills it: over `range`, or from its lowest byte to its highest.
+    pub fn raw_image(&self, range: Option<Range<u64>>) -> Result<Vec<u8>> {
+        let program = self.absolute_program()?;
+        let range = range.unwrap_or_else(|| binary::extent(program.segments()));
+        Ok(binary::image(program.segments(), range, program.fill)?)
+    }
+
+    /// The listing, if [`super::BuildOptions::listing`] asked for one.
+    pub fn listing(&self) -> Option<String> {
+        listing::write(
+            &self.assembly,
+            &jiff::Zoned::now().strftime("%Y-%m-%d %H:%M:%S").to_string(),
+        )
+    }
+
+    /// Whether the program is an Amiga boot block, which begins with `DOS`.
+    pub fn is_boot_block(&self) -> bool {
+        let first = match &self.assembly.program.contents {
+            Contents::Absolute(segments) => segments.first().map(|segment| &segment.bytes),
+            Contents::Relocatable(sections) => sections.first().map(|section| &section.bytes),
+        };
+        first.is_some_and(|bytes| bytes.starts_with(b"DOS"))
+    }
+
+    /// The program's bytes at addresses, whatever it came from. Sections follow one another from
+    /// the origin, or from 0. Of a disk, it is the program that starts.
+    pub fn absolute_program(&self) -> Result<Program> {
+        let file = self.file.as_deref().unwrap_or_default();
+        let mut program = match self.project.format {
+            None | Some(Format::SRecords | Format::Binary) => self.assembly.program.clone(),
+            Some(Format::Executable) => executable_program(file)?,
+            Some(Format::Adf) => disk_program(file)?,
+            Some(Format::Prg) => prg_program(file)?,
+            Some(Format::D64) => {
+                let disk = d64::Disk::open(file.to_vec())?;
+                prg_program(&disk.read(&disk.find(b"*")?.context("the disk has no files")?)?)?
+            }
+        };
+        program.relocate(&program.packed_bases(self.project.settings.origin.unwrap_or(0)));
+        Ok(program)
+    }
+}
+
+fn executable_program(file: &[u8]) -> Result<Program> {
+    Ok(Program {
+        contents: Contents::Relocatable(hunk::read(file)?.sections),
+        ..Program::default()
+    })
+}
+
+fn prg_program(file: &[u8]) -> Result<Program> {
+    let Prg { load_address, data } = Prg::read(file)?;
+    Ok(Program::absolute(vec![Segment { address: load_address.into(), bytes: data }]))
+}
+
+fn disk_program(image: &[u8]) -> Result<Program> {
+    let boot_block = adf::boot_block(image)?;
+    let Ok(disk) = adf::Disk::open(image) else {
+        let bytes = boot_block[BOOT_CODE_OFFSET..].to_vec();
+        return Ok(Program::absolute(vec![Segment { address: BOOT_CODE_OFFSET as u32, bytes }]));
+    };
+    let commands = disk.read_path("s/startup-sequence")?.unwrap_or_default();
+    for line in String::from_utf8_lossy(&commands).lines() {
+        let command = line.split_whitespace().next().unwrap_or_default().trim_matches('"');
+        if let Ok(Some(file)) = disk.read_path(command) {
+            return executable_program(&file);
+        }
+    }
+    bail!("the disk's startup-sequence names no program that is on the disk")
+}
