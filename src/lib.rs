@@ -1,7 +1,10 @@
 //! Trap15: the project, the debugger and the faces over them.
 
 pub mod analysis;
+pub mod cli;
+pub mod debugger;
 pub mod host;
 #[cfg(feature = "ide")]
 pub mod ide;
 pub mod paths;
+pub mod project;

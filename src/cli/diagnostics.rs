@@ -1,0 +1,134 @@
+//! Messages on standard error, with the source lines that they are about.
+
+use std::collections::HashMap;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anyhow::Result;
+use trap15_asm::{Assembly, Diagnostic, ExpansionKind, Line, Severity};
+use trap15_machine::{Fault, Note, NoteKind};
+
+use crate::debugger::Program;
+use crate::project::{Build, BuildOptions, Project, Settings};
+
+/// Further messages with the same words are only counted.
+const MAX_REPEATS: usize = 5;
+const MAX_SHOWN: usize = 100;
+/// Deep recursion is shown by its first steps.
+const MAX_CHAIN: usize = 8;
+
+/// Builds the project at `path` and prints what the assembler says. `None` if there are errors.
+pub fn build(path: &Path, settings: &Settings, options: &BuildOptions) -> Result<Option<Build>> {
+    let build = Project::open(path, settings)?.build(options)?;
+    print_assembly(&build.assembly);
+    Ok(Some(build).filter(|build| !build.assembly.has_errors()))
+}
+
+fn print(group: Group<'_>) {
+    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{}", renderer.render(&[group]));
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    print_message(Level::ERROR, &format!("{error:#}"));
+}
+
+pub fn print_message(level: Level<'_>, text: &str) {
+    print(Group::with_title(level.primary_title(text)));
+}
+
+/// A path as short as it can be from the working folder.
+fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+fn with_line<'a>(
+    group: Group<'a>,
+    assembly: &'a Assembly,
+    line: Line,
+    columns: Option<std::ops::Range<usize>>,
+) -> Group<'a> {
+    let Some(text) = assembly.line_text(line) else { return group };
+    let whole = text.len() - text.trim_start().len()..text.trim_end().len();
+    let columns = columns.filter(|columns| text.get(columns.clone()).is_some()).unwrap_or(whole);
+    let snippet = Snippet::source(text).line_start(line.number as usize);
+    let marked = AnnotationKind::Primary.span(columns.start.min(columns.end)..columns.end);
+    group.element(snippet.path(shown(&assembly.file(line.file).path)).annotation(marked))
+}
+
+fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let Diagnostic { span, message, help, via, .. } = diagnostic;
+    let title = Group::with_title(level.primary_title(message));
+    let mut group = with_line(title, assembly, span.line, Some(span.columns()));
+    if assembly.line_text(span.line).is_none() {
+        let path = shown(&assembly.file(span.line.file).path);
+        group = group.element(Level::NOTE.message(format!("in {path}")));
+    }
+    for step in via.iter().take(MAX_CHAIN) {
+        let place = format!("{}:{}", shown(&assembly.file(step.line.file).path), step.line.number);
+        group = group.element(Level::NOTE.message(match step.kind {
+            ExpansionKind::Macro => format!("in the macro {}, called at {place}", step.name),
+            ExpansionKind::Include => format!("included at {place}"),
+        }));
+    }
+    print(group.elements(help.iter().map(|help| Level::HELP.message(help))));
+}
+
+fn print_assembly(assembly: &Assembly) {
+    // Errors come first, so that a flood of warnings cannot crowd them out.
+    let others = assembly.diagnostics.iter().filter(|each| each.severity != Severity::Error);
+    let (mut repeats, mut shown) = (HashMap::new(), 0);
+    for diagnostic in assembly.errors().chain(others) {
+        let count: &mut usize = repeats.entry(&diagnostic.message).or_default();
+        *count += 1;
+        if *count <= MAX_REPEATS && shown < MAX_SHOWN {
+            shown += 1;
+            print_diagnostic(assembly, diagnostic);
+        }
+    }
+    let hidden = assembly.diagnostics.len() - shown;
+    if hidden > 0 {
+        print_message(Level::NOTE, &format!("{hidden} more messages like these are not shown"));
+    }
+    match assembly.errors().count() {
+        0 | 1 => {}
+        count => print_message(Level::ERROR, &format!("{count} errors in all")),
+    }
+}
+
+fn print_at(
+    program: &Program,
+    level: Level<'_>,
+    title: &str,
+    pc: Option<u32>,
+    detail: Option<&str>,
+) {
+    let mut group = Group::with_title(level.primary_title(title));
+    if let Some(line) = pc.and_then(|pc| program.line_of(pc)) {
+        group = with_line(group, &program.assembly, line, None);
+    }
+    print(group.elements(detail.map(|detail| Level::NOTE.message(detail))));
+}
+
+pub fn print_fault(program: &Program, fault: &Fault) {
+    let title = format!("{} at ${}", fault.title, program.hex(fault.pc));
+    print_at(program, Level::ERROR, &title, Some(fault.pc), Some(&fault.explanation));
+}
+
+pub fn print_note(program: &Program, note: &Note) {
+    let level = match note.kind {
+        NoteKind::Information => Level::NOTE,
+        NoteKind::Warning => Level::WARNING,
+        NoteKind::ShowPane => return,
+    };
+    print_at(program, level, &note.text, note.pc, None);
+}

@@ -1,0 +1,96 @@
+//! The command line.
+
+mod build;
+mod diagnostics;
+mod disasm;
+mod hold;
+mod options;
+mod run;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use options::ProjectOptions;
+
+/// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
+#[derive(Parser)]
+#[command(name = "trap15", version, after_help = EXIT_STATUS_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Open this in the IDE [default: the last project, or the examples]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Assemble a source
+    Build(build::Arguments),
+    /// Run a source or an assembled file, flat out and with no window
+    Run(run::Arguments),
+    /// Disassemble a source or an assembled file
+    Disasm(disasm::Arguments),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+const EXIT_STATUS_HELP: &str = "Exit status: 0 done; 1 a bad source or file, or a failed check; \
+    2 bad usage; 3 the program faulted; 4 it reached a limit or ran out of input.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// A bad or oversized source or file, or a failed check.
+    Failed = 1,
+    Usage = 2,
+    Fault = 3,
+    /// The guest reached a run limit or ran out of input.
+    Limit = 4,
+}
+
+/// A mistake in the arguments that shows only once the program is known.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+pub fn main() -> ExitCode {
+    let exit = dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+        {
+            // Whoever was reading, such as `head`, has seen enough.
+            return Exit::Done;
+        }
+        diagnostics::print_error(&error);
+        if error.is::<UsageError>() { Exit::Usage } else { Exit::Failed }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
+    let settings = project.into_settings();
+    match command {
+        None => open_ide(file, settings),
+        Some(_) if file.is_some() => {
+            Err(UsageError("the file goes after the command".into()).into())
+        }
+        Some(Command::Build(arguments)) => build::run(&arguments, &settings),
+        Some(Command::Run(arguments)) => run::run(&arguments, &settings),
+        Some(Command::Disasm(arguments)) => disasm::run(&arguments, &settings),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "trap15", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Exit::Done)
+        }
+    }
+}
+
+fn open_ide(_file: Option<PathBuf>, _settings: crate::project::Settings) -> Result<Exit> {
+    Err(UsageError("this build of Trap15 has no IDE; see `trap15 --help`".into()).into())
+}

@@ -1,0 +1,101 @@
+//! The options that go with every command.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trap15_asm::{Dialect, parse_number};
+
+use crate::project::{Settings, Target};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Project options")]
+pub struct ProjectOptions {
+    /// The machine [default: from trap15.toml, else from the file]
+    #[arg(long, global = true, value_parser = one_of(Target::ALL, Target::name))]
+    target: Option<Target>,
+    /// The source language [default: from trap15.toml, else from the file]
+    #[arg(long, global = true, value_parser = one_of(Dialect::ALL, Dialect::name))]
+    dialect: Option<Dialect>,
+    /// An NTSC Amiga or C64 in place of a PAL one
+    #[arg(long, global = true)]
+    ntsc: bool,
+    /// Also look for included files here
+    #[arg(short = 'I', global = true, value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a constant; without a value it is 1
+    #[arg(short = 'D', global = true, value_name = "NAME=VALUE", value_parser = definition)]
+    define: Vec<(String, i64)>,
+    /// A further source, joined to the main one by XDEF and XREF
+    #[arg(long, global = true, value_name = "SOURCE")]
+    module: Vec<PathBuf>,
+    /// Load this S-record file beside the program
+    #[arg(long, global = true, value_name = "S68")]
+    data: Vec<PathBuf>,
+    /// Begin here
+    #[arg(long, global = true, value_name = "ADDRESS|LABEL")]
+    start: Option<String>,
+    /// Where a raw binary lies in memory
+    #[arg(long, global = true, value_name = "ADDRESS", value_parser = address)]
+    origin: Option<u32>,
+    /// Your own ROM in place of the built-in firmware; repeat it for the C64's three
+    #[arg(long, global = true, value_name = "FILE")]
+    rom: Vec<PathBuf>,
+    /// The Amiga's extended ROM, as AROS has
+    #[arg(long, global = true, value_name = "FILE")]
+    ext_rom: Option<PathBuf>,
+    /// The Amiga's chip RAM [default: 512]
+    #[arg(long, global = true, value_name = "KB")]
+    chip_ram: Option<u32>,
+    /// The Amiga's slow RAM [default: 512]
+    #[arg(long, global = true, value_name = "KB")]
+    slow_ram: Option<u32>,
+    /// The Amiga's fast RAM [default: 0]
+    #[arg(long, global = true, value_name = "KB")]
+    fast_ram: Option<u32>,
+}
+
+impl ProjectOptions {
+    pub fn into_settings(self) -> Settings {
+        let absolute = |path: PathBuf| {
+            path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+        };
+        let all_absolute = |paths: Vec<PathBuf>| paths.into_iter().map(absolute).collect();
+        Settings {
+            target: self.target,
+            dialect: self.dialect,
+            ntsc: self.ntsc.then_some(true),
+            include_folders: all_absolute(self.include),
+            defines: self.define,
+            overrides: Vec::new(),
+            modules: all_absolute(self.module),
+            data: all_absolute(self.data),
+            start: self.start,
+            origin: self.origin,
+            roms: all_absolute(self.rom),
+            extended_rom: self.ext_rom.map(absolute),
+            chip_ram: self.chip_ram,
+            slow_ram: self.slow_ram,
+            fast_ram: self.fast_ram,
+        }
+    }
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: [T; 3],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name))
+        .try_map(move |given| all.into_iter().find(|&each| name(each) == given).ok_or("unknown"))
+}
+
+fn definition(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let number =
+        parse_number(value).ok_or(format!("`{value}` is not a number such as 12 or $FF"))?;
+    if name.is_empty() { Err("the name is missing".into()) } else { Ok((name.to_owned(), number)) }
+}
+
+pub(super) fn address(text: &str) -> Result<u32, String> {
+    let address = parse_number(text).and_then(|value| u32::try_from(value).ok());
+    address.ok_or(format!("`{text}` is not an address such as $1000 or 0x1000"))
+}

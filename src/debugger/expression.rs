@@ -1,0 +1,272 @@
+//! The little language of conditions, watches and typed addresses: `d0.w == 5 && [score].w > 9`.
+
+use trap15_machine::{Machine, Processor, RegisterRole};
+
+/// Deeper or longer than anyone types, and shallow enough for the stack.
+const MAX_NODES: usize = 200;
+
+/// Operators from the loosest to the tightest. Within a level, longer spellings come first.
+const LEVELS: &[&[(&str, Operator)]] = &[
+    &[("||", |a, b| Some(i64::from(a != 0 || b != 0)))],
+    &[("&&", |a, b| Some(i64::from(a != 0 && b != 0)))],
+    &[
+        ("==", |a, b| Some(i64::from(a == b))),
+        ("!=", |a, b| Some(i64::from(a != b))),
+        ("<>", |a, b| Some(i64::from(a != b))),
+        ("<=", |a, b| Some(i64::from(a <= b))),
+        (">=", |a, b| Some(i64::from(a >= b))),
+        ("<", |a, b| Some(i64::from(a < b))),
+        (">", |a, b| Some(i64::from(a > b))),
+        ("=", |a, b| Some(i64::from(a == b))),
+    ],
+    &[("|", |a, b| Some(a | b)), ("^", |a, b| Some(a ^ b))],
+    &[("&", |a, b| Some(a & b))],
+    &[("<<", |a, b| Some(a.wrapping_shl(b as u32))), (">>", |a, b| Some(a.wrapping_shr(b as u32)))],
+    &[("+", |a, b| Some(a.wrapping_add(b))), ("-", |a, b| Some(a.wrapping_sub(b)))],
+    &[("*", |a, b| Some(a.wrapping_mul(b))), ("/", i64::checked_div), ("%", i64::checked_rem)],
+];
+const COMPARISON_LEVEL: usize = 2;
+
+type Operator = fn(i64, i64) -> Option<i64>;
+
+#[derive(Clone, Debug)]
+pub enum Expression {
+    Number(i64),
+    Register {
+        index: usize,
+        bits: u8,
+    },
+    Flag {
+        index: usize,
+        bit: u8,
+    },
+    Memory {
+        address: Box<Self>,
+        bits: u8,
+    },
+    /// The operand, read as two's complement at its own size.
+    Signed(Box<Self>),
+    Binary(Operator, Box<[Self; 2]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ExpressionError(String);
+
+impl Expression {
+    pub fn parse(
+        text: &str,
+        processor: Processor,
+        symbol: &dyn Fn(&str) -> Option<i64>,
+    ) -> Result<Self, ExpressionError> {
+        let mut parser = Parser { rest: text, processor, symbol, nodes: 0 };
+        let expression = parser.binary(0)?;
+        match parser.rest.trim() {
+            "" => Ok(expression),
+            rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
+        }
+    }
+
+    /// The value now, or nothing after a division by zero.
+    pub fn evaluate(&self, machine: &mut dyn Machine) -> Option<i64> {
+        Some(match self {
+            Self::Number(value) => *value,
+            Self::Register { index, bits } => {
+                i64::from(machine.register(*index)) & ((1 << bits) - 1)
+            }
+            Self::Flag { index, bit } => i64::from(machine.register(*index) >> bit & 1),
+            Self::Memory { address, bits } => {
+                let address = address.evaluate(machine)? as u32;
+                i64::from(read_value(machine, address, usize::from(bits / 8)))
+            }
+            Self::Signed(operand) => sign_extend(operand.evaluate(machine)?, operand.bits()),
+            Self::Binary(operator, operands) => {
+                operator(operands[0].evaluate(machine)?, operands[1].evaluate(machine)?)?
+            }
+        })
+    }
+
+    /// The size of the register or memory that it reads; 32 for anything computed.
+    pub fn bits(&self) -> u8 {
+        match self {
+            Self::Register { bits, .. } | Self::Memory { bits, .. } => *bits,
+            Self::Signed(operand) => operand.bits(),
+            _ => 32,
+        }
+    }
+
+    fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new([left, right]))
+    }
+
+    /// Whoever compares with a negative number means the other side to be signed.
+    fn compared_with(self, other: &Self) -> Self {
+        match other {
+            Self::Number(..0) => Self::Signed(Box::new(self)),
+            _ => self,
+        }
+    }
+}
+
+pub fn sign_extend(value: i64, bits: u8) -> i64 {
+    value << (64 - bits) >> (64 - bits)
+}
+
+/// The number in `size` bytes of memory, at most four, in the processor's byte order.
+pub fn read_value(machine: &mut dyn Machine, address: u32, size: usize) -> u32 {
+    let bytes = &mut [0; 4][..size];
+    machine.peek(address, bytes);
+    machine.processor().value_of(bytes)
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    processor: Processor,
+    symbol: &'a dyn Fn(&str) -> Option<i64>,
+    nodes: usize,
+}
+
+type Parsed = Result<Expression, ExpressionError>;
+
+impl<'a> Parser<'a> {
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn operator(&mut self, level: usize) -> Option<Operator> {
+        let rest = self.rest.trim_start();
+        // `|` must not take the start of `||`, nor `<` that of `<<`.
+        let spellings = LEVELS.iter().flat_map(|level| level.iter().map(|(spelling, _)| *spelling));
+        let longest = spellings.filter(|s| rest.starts_with(s)).max_by_key(|s| s.len())?;
+        let (_, operator) = LEVELS[level].iter().find(|(spelling, _)| *spelling == longest)?;
+        self.eat(longest).then_some(*operator)
+    }
+
+    fn binary(&mut self, level: usize) -> Parsed {
+        if level == LEVELS.len() {
+            return self.operand();
+        }
+        let mut left = self.binary(level + 1)?;
+        while let Some(operator) = self.operator(level) {
+            let mut right = self.binary(level + 1)?;
+            if level == COMPARISON_LEVEL {
+                left = left.compared_with(&right);
+                right = right.compared_with(&left);
+            }
+            left = Expression::binary(operator, left, right);
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Parsed {
+        self.nodes += 1;
+        if self.nodes > MAX_NODES {
+            return Err(ExpressionError(format!("longer than the limit of {MAX_NODES} terms")));
+        }
+        let zero = Expression::Number(0);
+        if self.eat("-") {
+            Ok(match self.operand()? {
+                Expression::Number(value) => Expression::Number(value.wrapping_neg()),
+                other => Expression::binary(|_, b| Some(b.wrapping_neg()), zero, other),
+            })
+        } else if self.eat("!") {
+            Ok(Expression::binary(|_, b| Some(i64::from(b == 0)), zero, self.operand()?))
+        } else if self.eat("~") {
+            Ok(Expression::binary(|_, b| Some(b ^ 0xFFFF_FFFF), zero, self.operand()?))
+        } else if self.eat("#") {
+            self.operand()
+        } else if self.eat("signed(") {
+            Ok(Expression::Signed(Box::new(self.bracketed(")")?)))
+        } else if self.eat("(") {
+            let inner = self.bracketed(")")?;
+            Ok(self.memory_if_sized(inner))
+        } else if self.eat("[") {
+            let address = Box::new(self.bracketed("]")?);
+            let usual = if self.processor == Processor::M68000 { 16 } else { 8 };
+            Ok(Expression::Memory { address, bits: self.size().unwrap_or(usual) })
+        } else if self.eat("'") {
+            let (text, rest) = self.rest.split_once('\'').ok_or_else(|| missing("'"))?;
+            self.rest = rest;
+            Ok(Expression::Number(text.chars().fold(0, |value, c| value << 8 | c as i64)))
+        } else {
+            self.word()
+        }
+    }
+
+    fn bracketed(&mut self, close: &str) -> Parsed {
+        let inner = self.binary(0)?;
+        if self.eat(close) { Ok(inner) } else { Err(missing(close)) }
+    }
+
+    fn size(&mut self) -> Option<u8> {
+        let (bits, rest) = size_suffix(self.rest)?;
+        self.rest = rest;
+        Some(bits)
+    }
+
+    /// A size after an address reads the memory there: `score.w`, `$1000.b`, `(a0).l`.
+    fn memory_if_sized(&mut self, address: Expression) -> Expression {
+        match self.size() {
+            Some(bits) => Expression::Memory { address: Box::new(address), bits },
+            None => address,
+        }
+    }
+
+    fn take_word(&mut self) -> &'a str {
+        let text = self.rest.trim_start();
+        let ends_here = |&(at, character): &(usize, char)| match at {
+            0 => !is_name_character(character) && character != '%',
+            _ => !is_name_character(character) || size_suffix(&text[at..]).is_some(),
+        };
+        let end = text.char_indices().find(ends_here).map_or(text.len(), |(at, _)| at);
+        self.rest = &text[end..];
+        &text[..end]
+    }
+
+    fn word(&mut self) -> Parsed {
+        let word = self.take_word();
+        if word.is_empty() {
+            return Err(ExpressionError("expected a number, register or symbol".to_owned()));
+        }
+        let symbol = (self.symbol)(word);
+        // The 6510's registers have names that programs use too, and there the program's name wins.
+        if (symbol.is_none() || self.processor == Processor::M68000)
+            && let Some(index) = self.processor.register_index(word)
+        {
+            let bits = self.size().unwrap_or(self.processor.registers()[index].bits);
+            return Ok(Expression::Register { index, bits });
+        }
+        match trap15_asm::parse_number(word).or(symbol) {
+            Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
+            None => self.flag(word).ok_or_else(|| {
+                ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
+            }),
+        }
+    }
+
+    fn flag(&self, word: &str) -> Option<Expression> {
+        self.processor.registers().iter().enumerate().find_map(|(index, register)| {
+            let RegisterRole::Status(flags) = register.role else { return None };
+            let &(_, bit) = flags.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
+            Some(Expression::Flag { index, bit })
+        })
+    }
+}
+
+fn missing(token: &str) -> ExpressionError {
+    ExpressionError(format!("a closing `{token}` is missing"))
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || "_.$:@".contains(character)
+}
+
+fn size_suffix(text: &str) -> Option<(u8, &str)> {
+    let bits = match text.get(..2)? {
+        ".b" | ".B" => 8,
+        ".w" | ".W" => 16,
+        ".l" | ".L" => 32,
+        _ => return None,
+    };
+    (!text[2..].starts_with(is_name_character)).then_some((bits, &text[2..]))
+}

@@ -1,0 +1,155 @@
+//! Where a run is heading: the kinds of stepping.
+
+use std::path::PathBuf;
+
+use trap15_asm::Line;
+use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
+use trap15_machine::{BeamPosition, Machine, Probes, Stop, Until};
+
+use super::code::StackLevel;
+use super::{Program, instruction_at};
+
+/// A breakpoint, a halt or a fault on the way ends any of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Run,
+    StepInto,
+    /// Takes a subroutine call, or a whole macro call, as one step.
+    StepOver,
+    /// Until the present routine has returned.
+    StepOut,
+    ToLine {
+        path: PathBuf,
+        line: u32,
+    },
+    ToAddress(u32),
+    NextFrame,
+    /// To the start of the beam's next line, on a machine that has one.
+    NextRasterLine,
+}
+
+/// A [`Goal`] as seen from where the run set out.
+#[derive(Default)]
+pub(super) enum Pursuit {
+    #[default]
+    Endless,
+    Until(Until),
+    Addresses(Vec<u32>),
+    Beam(BeamPosition),
+    /// One instruction, or up to a call's return; and then again, while still `within` a macro call.
+    Over {
+        instructions: u64,
+        call: Option<(u32, StackLevel)>,
+        within: Option<Line>,
+    },
+    /// The shallowest that the routine's stack has been. The return that passes it is its own.
+    Out {
+        level: StackLevel,
+    },
+}
+
+impl Pursuit {
+    pub fn new(goal: &Goal, machine: &mut dyn Machine, program: &Program) -> Self {
+        let now = machine.progress();
+        match goal {
+            Goal::Run => Self::Endless,
+            Goal::StepInto => {
+                Self::Until(Until { instructions: now.instructions + 1, ..Until::NEVER })
+            }
+            Goal::StepOver => {
+                let entry = program.entry_at(machine.pc());
+                let shown_as_one = entry.filter(|e| e.site == e.line || program.starts_macro(e));
+                Self::over(machine, shown_as_one.map(|entry| entry.site))
+            }
+            Goal::StepOut => Self::Out { level: StackLevel::of(machine) },
+            Goal::ToLine { path, line } => {
+                Self::Addresses(program.code_from(path, *line).unwrap_or_default().1)
+            }
+            Goal::ToAddress(address) => Self::Addresses(vec![*address]),
+            Goal::NextRasterLine if let Some(beam) = machine.beam() => {
+                Self::Beam(BeamPosition { line: (beam.position.line + 1) % beam.lines, column: 0 })
+            }
+            Goal::NextFrame | Goal::NextRasterLine => Self::Until(Until::frames(now.frames + 1)),
+        }
+    }
+
+    fn over(machine: &mut dyn Machine, within: Option<Line>) -> Self {
+        let pc = machine.pc();
+        let instruction = instruction_at(machine, pc, NO_SYMBOLS);
+        let call = matches!(instruction.flow, Flow::Call { .. })
+            .then(|| (pc.wrapping_add(instruction.length), StackLevel::of(machine)));
+        Self::Over { instructions: machine.progress().instructions + 1, call, within }
+    }
+
+    pub fn add_probes(&self, probes: &mut Probes) {
+        match self {
+            Self::Addresses(addresses) => probes.breakpoints.extend(addresses),
+            Self::Beam(position) => probes.beam.push(*position),
+            Self::Over { call: Some((back, _)), .. } => probes.breakpoints.extend([back]),
+            _ => {}
+        }
+    }
+
+    /// Narrows a run's limit so that it does not pass the goal.
+    pub fn limit(&self, until: Until) -> Until {
+        match self {
+            Self::Until(goal) => Until {
+                instructions: until.instructions.min(goal.instructions),
+                frames: until.frames.min(goal.frames),
+                ..until
+            },
+            Self::Over { instructions, call: None, .. } => {
+                Until { instructions: until.instructions.min(*instructions), ..until }
+            }
+            _ => until,
+        }
+    }
+
+    pub fn needs_single_steps(&self) -> bool {
+        matches!(self, Self::Out { .. })
+    }
+
+    /// Looks at the instruction at `pc`, which has just run, and says whether it reached the goal.
+    pub fn after_step(&mut self, machine: &mut dyn Machine, pc: u32) -> bool {
+        let Self::Out { level } = self else { return false };
+        let now = StackLevel::of(machine);
+        level.is_deeper_than(now) && {
+            *level = now;
+            instruction_at(machine, pc, NO_SYMBOLS).flow == Flow::Return
+        }
+    }
+
+    /// Whether the goal is reached. If not, the probes that it needs may have changed.
+    pub fn advance(
+        &mut self,
+        stop: &Stop,
+        arrived_at: Option<u32>,
+        machine: &mut dyn Machine,
+        program: &Program,
+    ) -> bool {
+        match self {
+            Self::Endless | Self::Out { .. } => false,
+            Self::Until(goal) => goal.is_reached(&machine.progress()),
+            Self::Addresses(addresses) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
+            Self::Beam(position) => *stop == Stop::Beam(*position),
+            &mut Self::Over { instructions, call, within } => {
+                let is_back = |(back, level)| {
+                    arrived_at == Some(back) && !StackLevel::of(machine).is_deeper_than(level)
+                };
+                if machine.progress().instructions < instructions || !call.is_none_or(is_back) {
+                    return false;
+                }
+                // A line's first instruction ends the step, or a loop of one line would never.
+                let pc = machine.pc();
+                let goes_on = program.entry_at(pc).is_some_and(|entry| {
+                    let first = program.assembly.map.on_line(entry.site).next();
+                    Some(entry.site) == within && first != Some(entry)
+                });
+                if goes_on {
+                    *self = Self::over(machine, within);
+                }
+                !goes_on
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The running program's source and symbols, at the addresses where it was loaded.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use trap15_asm::{Assembly, Line, MapEntry, MapKind, Symbol, SymbolKind};
+use trap15_machine::Processor;
+
+use super::{Expression, ExpressionError};
+use crate::project::Build;
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: PathBuf,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.path.file_name().unwrap_or_default().display(), self.line)
+    }
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub build: Arc<Build>,
+    /// The build's assembly, with every address absolute once the loader has placed it.
+    pub assembly: Arc<Assembly>,
+    pub(super) section_addresses: Option<Vec<u32>>,
+    /// Indexes of the labels, by address.
+    labels: OnceLock<Vec<usize>>,
+    /// Where each line of each file starts.
+    line_starts: Vec<OnceLock<Vec<usize>>>,
+}
+
+impl Program {
+    pub fn new(build: Arc<Build>, section_addresses: Option<Vec<u32>>) -> Self {
+        let mut assembly = build.assembly.clone();
+        if let Some(addresses) = &section_addresses
+            && !assembly.program.sections().is_empty()
+        {
+            Arc::make_mut(&mut assembly).relocate(addresses);
+        }
+        let line_starts = vec![OnceLock::new(); assembly.files.len()];
+        Self { build, assembly, section_addresses, labels: OnceLock::new(), line_starts }
+    }
+
+    pub fn processor(&self) -> Processor {
+        self.build.project.target.processor()
+    }
+
+    /// Hex with as many digits as this processor's addresses have.
+    pub fn hex(&self, address: u32) -> String {
+        let last = self.processor().last_address();
+        format!("{:0digits$X}", address & last, digits = last.count_ones() as usize / 4)
+    }
+
+    /// The statement that made the byte at `address`.
+    pub fn entry_at(&self, address: u32) -> Option<&MapEntry> {
+        self.assembly.map.at(address & self.processor().last_address())
+    }
+
+    pub fn location(&self, line: Line) -> Location {
+        Location { path: self.assembly.file(line.file).path.clone(), line: line.number }
+    }
+
+    /// The line to show for an address: inside a macro, its body; at a macro's start, its call.
+    pub fn line_of(&self, address: u32) -> Option<Line> {
+        let entry = self.entry_at(address)?;
+        Some(if self.starts_macro(entry) { entry.site } else { entry.line })
+    }
+
+    pub fn locate(&self, address: u32) -> Option<Location> {
+        self.line_of(address).map(|line| self.location(line))
+    }
+
+    /// Whether `entry` is the first thing that a macro call made.
+    pub(super) fn starts_macro(&self, entry: &MapEntry) -> bool {
+        entry.site != entry.line && self.assembly.map.on_line(entry.site).next() == Some(entry)
+    }
+
+    pub fn line_text(&self, line: Line) -> &str {
+        let text = &self.assembly.file(line.file).text;
+        let starts = self.line_starts[line.file.index()].get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        });
+        let start = starts.get((line.number as usize).wrapping_sub(1));
+        start.and_then(|&start| text[start..].lines().next()).unwrap_or_default()
+    }
+
+    /// Where a breakpoint on this line belongs: the first line from there on that has code, and
+    /// that line's first instruction each time it was assembled.
+    pub fn code_from(&self, path: &Path, line: u32) -> Option<(u32, Vec<u32>)> {
+        let map = &self.assembly.map;
+        let line = map.next_code_line(Line { file: self.assembly.file_id(path)?, number: line })?;
+        let starts = map.statement_starts(line).into_iter().filter(|start| start.section.is_none());
+        Some((line.number, starts.map(|start| start.offset).collect()))
+    }
+
+    /// Whether the source says that an instruction begins at `address`; `None` outside the source.
+    pub fn is_instruction(&self, address: u32) -> Option<bool> {
+        let entry = self.entry_at(address)?;
+        Some(entry.kind == MapKind::Code && entry.address.offset == address)
+    }
+
+    /// The nearest label at or before `address`; of several in one place, a global one.
+    pub fn label_before(&self, address: u32) -> Option<&Symbol> {
+        let symbols = &self.assembly.symbols;
+        let labels = self.labels.get_or_init(|| {
+            let is_placed = |s: &Symbol| s.kind == SymbolKind::Label && s.section.is_none();
+            let mut labels: Vec<_> =
+                (0..symbols.len()).filter(|&i| is_placed(&symbols[i])).collect();
+            labels.sort_by_key(|&index| (symbols[index].value, !symbols[index].is_local()));
+            labels
+        });
+        let count = labels.partition_point(|&index| symbols[index].value <= address);
+        Some(&symbols[labels[count.checked_sub(1)?]])
+    }
+
+    pub fn label_at(&self, address: u32) -> Option<String> {
+        let label = self.label_before(address).filter(|label| label.value == address);
+        label.map(|label| label.name.clone())
+    }
+
+    /// An address as `label`, `label+4` or, outside the program, in hex.
+    pub fn describe(&self, address: u32) -> String {
+        match self.label_before(address) {
+            Some(label) if label.value == address => label.name.clone(),
+            Some(label) if self.entry_at(address).is_some() => {
+                format!("{}+{}", label.name, address - label.value)
+            }
+            _ => format!("${}", self.hex(address)),
+        }
+    }
+
+    /// Reads an expression over this program's registers and symbols.
+    pub fn parse(&self, text: &str) -> Result<Expression, ExpressionError> {
+        let symbol = |name: &str| {
+            let symbol = self.assembly.symbol(name).filter(|symbol| symbol.section.is_none())?;
+            Some(match symbol.kind {
+                SymbolKind::Label => i64::from(symbol.value),
+                _ => i64::from(symbol.value.cast_signed()),
+            })
+        };
+        Expression::parse(text, self.processor(), &symbol)
+    }
+}

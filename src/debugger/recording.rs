@@ -1,0 +1,444 @@
+//! A machine with its host and its past: runs it, and moves it to any moment it has been through.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use trap15_machine::{
+    Event, HostRequest, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks,
+    Until,
+};
+
+use super::console::Console;
+use super::history::{Checkpoint, History, Stamped};
+use crate::host::Host;
+
+/// The most work between two checkpoints, which is the most that a step back has to repeat.
+const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
+/// Where snapshots are slow to take, this keeps their share of the time small.
+const WORK_PER_SNAPSHOT_COST: u32 = 6;
+/// With at most a frame, this bounds the time before a caller gets to look up.
+const SLICE_INSTRUCTIONS: u64 = 400_000;
+
+/// How much of the past a run keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Nothing,
+    /// Enough to run it again from the start.
+    Events,
+    /// Enough to go back to any moment quickly.
+    Everything,
+}
+
+/// Long work reports the fraction done here, and gives up if the answer is `false`.
+pub type Monitor<'a> = &'a mut dyn FnMut(f32) -> bool;
+
+/// A moment of a run together with the way there, to which a script can return at will.
+#[derive(Clone, Debug)]
+pub struct Bookmark {
+    snapshot: Snapshot,
+    events: Vec<Stamped>,
+    console: Console,
+}
+
+pub struct Recording {
+    machine: Box<dyn Machine>,
+    host: Host,
+    keep: Keep,
+    history: History,
+    /// The next event of the log; before its end, running replays.
+    cursor: usize,
+    /// The furthest moment reached.
+    head: Progress,
+    console: Console,
+    /// What was produced for the first time and is not yet taken.
+    output: Output,
+    probes: Probes,
+    /// Whether the history reaches back to the machine's start.
+    is_whole: bool,
+    has_effects: bool,
+    /// The files that the guest asked for, as it named them, and those that it changed.
+    files_read: BTreeSet<String>,
+    files_written: BTreeSet<String>,
+    work: Duration,
+    snapshot_cost: Duration,
+}
+
+impl Recording {
+    pub(super) fn new(machine: Box<dyn Machine>, host: Host, keep: Keep) -> Self {
+        let mut recording = Self {
+            head: machine.progress(),
+            machine,
+            host,
+            keep,
+            history: History::default(),
+            cursor: 0,
+            console: Console::default(),
+            output: Output::default(),
+            probes: Probes::default(),
+            is_whole: true,
+            has_effects: false,
+            files_read: BTreeSet::new(),
+            files_written: BTreeSet::new(),
+            work: Duration::ZERO,
+            snapshot_cost: Duration::ZERO,
+        };
+        recording.checkpoint();
+        recording
+    }
+
+    /// The machine, for looking at. Change it through [`Self::apply`], so that the past stays true.
+    pub fn machine(&mut self) -> &mut dyn Machine {
+        &mut *self.machine
+    }
+
+    pub fn host(&mut self) -> &mut Host {
+        &mut self.host
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.machine.progress()
+    }
+
+    /// The earliest moment that can be returned to.
+    pub fn start(&self) -> Progress {
+        self.history.first().map_or_else(|| self.progress(), |first| first.progress)
+    }
+
+    /// The furthest moment reached.
+    pub fn head(&self) -> Progress {
+        self.head
+    }
+
+    pub fn is_in_the_past(&self) -> bool {
+        self.progress().clock < self.head.clock
+    }
+
+    /// The events that led to the present moment.
+    pub fn events(&self) -> &[Stamped] {
+        &self.history.events()[..self.cursor]
+    }
+
+    /// The memory that the history takes.
+    pub fn size(&self) -> usize {
+        self.history.size()
+    }
+
+    /// Why running the same input again from the start is impossible, or would do harm outside.
+    pub(super) fn obstacle_to_repeating(&self) -> Option<&'static str> {
+        if self.has_effects {
+            Some("the program wrote files or used a port, which a replay would do again")
+        } else if self.keep == Keep::Nothing || !self.is_whole {
+            Some("the history does not reach back to the start")
+        } else {
+            None
+        }
+    }
+
+    /// The console transcript at the present moment.
+    pub fn console(&mut self) -> &str {
+        self.collect_output();
+        self.console.text()
+    }
+
+    /// The text, sound and notes produced since the last call. Moving through time produces none.
+    pub fn take_output(&mut self) -> Output {
+        self.collect_output();
+        std::mem::take(&mut self.output)
+    }
+
+    pub(super) fn set_probes(&mut self, probes: Probes) {
+        if probes != self.probes {
+            self.machine.set_probes(&probes);
+            self.probes = probes;
+        }
+    }
+
+    /// Gives the machine an event now. In the past, that replaces the recorded future.
+    pub fn apply(&mut self, event: Event) {
+        self.forget_future();
+        self.machine.apply(&event);
+        if self.keep != Keep::Nothing {
+            self.history.push_event(Stamped { clock: self.head.clock, event });
+            self.cursor += 1;
+        }
+        self.head = self.progress();
+    }
+
+    /// Gives a run that has not begun a recorded future.
+    pub(super) fn adopt(&mut self, events: Vec<Stamped>, clock: Ticks) {
+        events.into_iter().for_each(|stamped| self.history.push_event(stamped));
+        self.head.clock = clock;
+        self.replay_due_events();
+    }
+
+    fn forget_future(&mut self) {
+        if self.is_in_the_past() || self.cursor < self.history.events().len() {
+            self.collect_output();
+            self.console.cut();
+            self.history.cut(self.progress().clock, self.cursor);
+        }
+        self.head = self.progress();
+    }
+
+    /// Runs one slice towards `until`, short enough to keep a front end responsive.
+    /// [`Stop::Reached`] therefore means only that the slice is over. Host requests are served
+    /// here, or answered from the log, and never returned.
+    pub(super) fn run_slice(&mut self, until: Until) -> Stop {
+        let began = Instant::now();
+        let stop = self.run_untimed(self.slice_of(until));
+        self.account(began.elapsed());
+        stop
+    }
+
+    pub(super) fn slice_of(&self, until: Until) -> Until {
+        let now = self.progress();
+        Until {
+            clock: until.clock.min(now.clock.saturating_add(self.machine.ticks_per_frame())),
+            instructions: until
+                .instructions
+                .min(now.instructions.saturating_add(SLICE_INSTRUCTIONS)),
+            ..until
+        }
+    }
+
+    /// As [`Self::run_slice`], for callers that run single instructions by the million and
+    /// [`Self::account`] for them together.
+    pub(super) fn run_untimed(&mut self, mut until: Until) -> Stop {
+        self.replay_due_events();
+        if let Some(next) = self.history.events().get(self.cursor)
+            && !matches!(next.event, Event::HostReply(_))
+        {
+            until.clock = until.clock.min(next.clock);
+        }
+        let mut stop = self.machine.run(until);
+        if self.progress().clock >= self.head.clock {
+            self.head = self.progress();
+        }
+        if let Stop::Host(request) = &stop {
+            match self.history.events().get(self.cursor) {
+                Some(Stamped { event: reply @ Event::HostReply(_), .. }) => {
+                    self.machine.apply(reply);
+                    self.cursor += 1;
+                }
+                _ => {
+                    self.note_request(request);
+                    let reply = self.host.serve(request);
+                    self.apply(Event::HostReply(reply));
+                }
+            }
+            stop = Stop::Reached;
+        }
+        let replayed = self.replay_due_events();
+        match stop {
+            // The recorded run went on from here, after the user had mended something.
+            Stop::Halted | Stop::Fault(_) if replayed => Stop::Reached,
+            stop => stop,
+        }
+    }
+
+    fn note_request(&mut self, request: &HostRequest) {
+        self.has_effects |= request.has_effects();
+        match request {
+            HostRequest::ReadFile { name }
+            | HostRequest::ReadAt { name, .. }
+            | HostRequest::FindFile { name } => self.files_read.insert(name.clone()),
+            HostRequest::WriteFile { name, .. }
+            | HostRequest::WriteAt { name, .. }
+            | HostRequest::DeleteFile { name } => self.files_written.insert(name.clone()),
+            _ => false,
+        };
+    }
+
+    /// The files that the guest has asked for and not changed, as it named them.
+    pub(super) fn assets(&self) -> impl Iterator<Item = &String> {
+        self.files_read.difference(&self.files_written)
+    }
+
+    /// A reply is not due by the clock: it waits for its request.
+    fn replay_due_events(&mut self) -> bool {
+        let before = self.cursor;
+        while let Some(next) = self.history.events().get(self.cursor)
+            && next.clock <= self.machine.progress().clock
+            && !matches!(next.event, Event::HostReply(_))
+        {
+            self.machine.apply(&next.event);
+            self.cursor += 1;
+        }
+        self.cursor > before
+    }
+
+    /// Takes a checkpoint once enough work would otherwise have to be repeated.
+    pub(super) fn account(&mut self, work: Duration) {
+        self.work += work;
+        if self.work >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST) {
+            self.checkpoint();
+        }
+    }
+
+    fn checkpoint(&mut self) {
+        self.work = Duration::ZERO;
+        if self.keep != Keep::Everything {
+            return;
+        }
+        self.collect_output();
+        let began = Instant::now();
+        let checkpoint = self.present();
+        // The quickest lately seen, so that one interruption of this thread does not leave a gap.
+        let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
+        self.snapshot_cost = began.elapsed().min(usual);
+        let clock = checkpoint.progress.clock;
+        self.history.insert(checkpoint);
+        let dropped = self.history.forget_oldest(clock);
+        self.cursor -= dropped;
+        self.is_whole &= dropped == 0;
+    }
+
+    fn present(&mut self) -> Checkpoint {
+        let progress = self.progress();
+        let previous = self.history.last_where(|earlier| earlier.clock <= progress.clock);
+        let snapshot = self.machine.snapshot(previous.map(|previous| &previous.snapshot));
+        Checkpoint { progress, events: self.cursor, printed: self.console.printed, snapshot }
+    }
+
+    fn collect_output(&mut self) {
+        let seen = self.output.console.len();
+        self.machine.take_output(&mut self.output);
+        self.console.print(&self.output.console[seen..]);
+    }
+
+    pub(super) fn drop_sound(&mut self) {
+        self.collect_output();
+        self.output.sound.clear();
+    }
+
+    fn return_to(&mut self, checkpoint: &Checkpoint) {
+        self.machine.restore(&checkpoint.snapshot).expect("a machine takes back its own snapshot");
+        self.cursor = checkpoint.events;
+        self.console.printed = checkpoint.printed;
+        self.work = Duration::ZERO;
+        self.replay_due_events();
+    }
+
+    /// Returns to the last checkpoint that `is_early`, or else to the first of all.
+    pub(super) fn rewind(&mut self, is_early: impl Fn(&Progress) -> bool) {
+        if let Some(checkpoint) = self.history.last_where(is_early).or(self.history.first()) {
+            self.return_to(&checkpoint.clone());
+        }
+    }
+
+    /// Runs `work` with other probes, and drops what the machine produces meanwhile.
+    pub(super) fn quietly<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (pending, usual) = (self.take_output(), self.probes.clone());
+        self.set_probes(Probes { panels: usual.panels.clone(), ..probes });
+        let result = work(self);
+        self.collect_output();
+        self.output = pending;
+        self.set_probes(usual);
+        result
+    }
+
+    /// Runs through the recorded past to `until`, in slices or by `single_steps`, passing each stop
+    /// to `visit`, which may end it early with `false`. Call it from within [`Self::quietly`].
+    pub(super) fn replay(
+        &mut self,
+        until: Until,
+        single_steps: bool,
+        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
+    ) {
+        let until = Until { clock: until.clock.min(self.head.clock), ..until };
+        while !until.is_reached(&self.progress()) {
+            let stop = match single_steps {
+                true => self
+                    .run_untimed(Until { instructions: self.progress().instructions + 1, ..until }),
+                false => self.run_slice(until),
+            };
+            self.output.sound.clear();
+            if !visit(self, &stop) || matches!(stop, Stop::Halted | Stop::Fault(_)) {
+                break;
+            }
+        }
+    }
+
+    /// Moves to the first recorded moment at which `target` is reached.
+    pub fn seek(&mut self, target: Until) {
+        self.quietly(Probes::default(), |recording| {
+            let is_early = |progress: &Progress| !target.is_reached(progress);
+            let now = recording.progress();
+            let nearest = recording.history.last_where(is_early);
+            if !is_early(&now) || nearest.is_some_and(|at| at.progress.clock > now.clock) {
+                recording.rewind(is_early);
+            }
+            recording.replay(target, false, |_, _| true);
+        });
+    }
+
+    /// Runs `work`, which may move through the past, and comes back to the present.
+    pub(super) fn excursion<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.quietly(probes, |recording| {
+            let mut present = recording.present();
+            // Counted from the end, since a checkpoint on the way may drop the log's oldest events.
+            let events_ahead = recording.history.events().len() - present.events;
+            let result = work(recording);
+            present.events = recording.history.events().len() - events_ahead;
+            recording.return_to(&present);
+            result
+        })
+    }
+
+    /// Runs a copy of the present for `ticks` with no input and no host, passing each stop to
+    /// `visit`, which may end it early with `false`. Nothing of it is recorded.
+    pub(super) fn look_ahead(
+        &mut self,
+        ticks: Ticks,
+        probes: Probes,
+        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
+    ) {
+        self.excursion(probes, |recording| {
+            let until = Until::clock(recording.progress().clock.saturating_add(ticks));
+            while !until.is_reached(&recording.progress()) {
+                let stop = recording.machine.run(recording.slice_of(until));
+                let is_over = matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
+                if !visit(recording, &stop) || is_over {
+                    break;
+                }
+            }
+        });
+    }
+
+    pub fn bookmark(&mut self) -> Bookmark {
+        self.collect_output();
+        let mut console = self.console.clone();
+        console.cut();
+        Bookmark { snapshot: self.present().snapshot, events: self.events().to_vec(), console }
+    }
+
+    /// Makes the bookmarked moment the present, and the way there the past.
+    pub fn return_to_bookmark(&mut self, bookmark: &Bookmark) {
+        self.start_afresh(&bookmark.snapshot, &bookmark.events, bookmark.console.clone())
+            .expect("a machine takes back its own snapshot");
+    }
+
+    /// Starts a new history from a saved state.
+    pub(super) fn load(&mut self, snapshot: &Snapshot, text: &str) -> Result<(), SnapshotError> {
+        let mut console = Console::default();
+        console.print(text);
+        self.start_afresh(snapshot, &[], console)?;
+        self.is_whole = false;
+        Ok(())
+    }
+
+    fn start_afresh(
+        &mut self,
+        snapshot: &Snapshot,
+        events: &[Stamped],
+        console: Console,
+    ) -> Result<(), SnapshotError> {
+        self.machine.restore(snapshot)?;
+        self.history = History::default();
+        events.iter().for_each(|stamped| self.history.push_event(stamped.clone()));
+        (self.cursor, self.head, self.console) = (events.len(), self.progress(), console);
+        self.output = Output::default();
+        self.checkpoint();
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! What a front end says to the machine's thread, and what it hears back.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use trap15_machine::{Event, Note, Ticks};
+
+use crate::debugger::{Breakpoint, Goal, Location, Reason, ReloadMode, Reloaded, Stamped, Travel};
+use crate::host::{HostMessage, Permission, Permissions};
+use crate::project::{Build, Overlays, Project};
+
+/// Settings (breakpoints, speed, reload, profiling, panels) outlast a restart.
+pub enum Command {
+    /// Builds the project and boots it, then heads for `goal`, or else waits at the first
+    /// instruction. If the build has errors it starts as soon as they are mended on disk.
+    Start {
+        project: Project,
+        overlays: Overlays,
+        permissions: Permissions,
+        goal: Option<Goal>,
+    },
+    /// Boots a build, gives it exactly these events and pauses at `clock`, as for a failed check.
+    Reenact {
+        build: Arc<Build>,
+        events: Vec<Stamped>,
+        clock: Ticks,
+    },
+    /// Ends the run and stops watching its files.
+    Stop,
+    Go(Goal),
+    /// Steps into one instruction after each interval.
+    AutoTrace(Duration),
+    Pause,
+    Travel(Travel),
+    /// The user's input. While the past replays, only a press counts, and it takes over from there.
+    Input(Event),
+    /// A change to memory or a register.
+    Edit(Event),
+    /// `texts` holds the editor's text of each open file that has a breakpoint: lines refer to it.
+    SetBreakpoints {
+        breakpoints: Vec<Breakpoint>,
+        texts: Overlays,
+    },
+    SetSpeed(Speed),
+    SetMuted(bool),
+    SetReload(ReloadMode),
+    /// On begins a new profile.
+    SetProfiling(bool),
+    /// The ids of the machine's panels that are showing.
+    SetOpenPanels(BTreeSet<String>),
+    Grant(Permission),
+    SaveState(PathBuf),
+    LoadState(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Speed {
+    /// Virtual time to wall time.
+    Times(f32),
+    Turbo,
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self::Times(1.0)
+    }
+}
+
+/// Things that happen once. They queue, so that none is missed.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// A build for a start or a reload is done. It may have errors.
+    Built(Arc<Build>),
+    /// A program has been booted.
+    Started,
+    /// The run has come to rest, and [`super::View::location`] is the line to show.
+    Stopped(Reason),
+    Reloaded(Reloaded),
+    /// The machine's remark, or a breakpoint's log message, and the line it is about.
+    Note(Note, Option<Location>),
+    Host(HostMessage),
+    /// How something that the user asked for came out.
+    Message(String),
+    Error(String),
+}

@@ -1,0 +1,474 @@
+//! The machine's thread: obeys commands, runs in step with the wall clock, and reloads on a change.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use trap15_machine::{Event, FileDialog, Pace, Until};
+
+use super::input::InputQueue;
+use super::mailbox::{Mailbox, Questions};
+use super::pacer::Pacer;
+use super::{Command, Notice, Speed, Status, View};
+use crate::debugger::{
+    Breakpoint, Circumstances, Goal, Keep, Reason, ReloadMode, Reloaded, SavedState, Session,
+    Travel,
+};
+use crate::host::{Host, Permissions};
+use crate::paths;
+use crate::project::{Build, BuildOptions, Input, Overlays, Project, Watcher, read_limited};
+
+/// The longest that commands wait, and the shortest between two views of a run that is flat out.
+const BURST: Duration = Duration::from_millis(12);
+/// While a silent program only waits for a key, it is woken once in this many frames.
+const DOZE_FRAMES: u64 = 6;
+
+type FileChooser = Arc<dyn Fn(&FileDialog, &Path) -> Option<PathBuf> + Send + Sync>;
+type Job = Box<dyn FnOnce(&mut Session) -> Result<String> + Send>;
+
+pub(super) enum Message {
+    Command(Command),
+    Job(Job),
+    Asked,
+    FilesTouched(BTreeSet<PathBuf>),
+    Quit,
+}
+
+/// What the user has set. It outlasts any one program.
+#[derive(Default)]
+struct Preferences {
+    breakpoints: Vec<Breakpoint>,
+    breakpoint_texts: Overlays,
+    speed: Speed,
+    muted: bool,
+    reload: ReloadMode,
+    profiling: bool,
+    panels: BTreeSet<String>,
+    permissions: Permissions,
+}
+
+/// The project that was started, and the files whose change means a reload.
+struct Source {
+    project: Project,
+    overlays: Overlays,
+    inputs: Vec<Input>,
+    /// What the guest read at run time, by the name it used.
+    assets: BTreeMap<String, Input>,
+    /// Where to head once a build that failed at the start has been mended.
+    goal: Option<Goal>,
+}
+
+pub(super) struct Worker {
+    mailbox: Arc<Mailbox>,
+    chooser: FileChooser,
+    preferences: Preferences,
+    source: Option<Source>,
+    watcher: Option<Watcher>,
+    session: Option<Session>,
+    view: View,
+    notices: Vec<Notice>,
+    auto_trace: Option<Duration>,
+    pacer: Pacer,
+    input: InputQueue,
+    is_silent: bool,
+    #[cfg(feature = "sound")]
+    speaker: crate::host::speaker::Speaker,
+}
+
+impl Worker {
+    pub fn new(mailbox: Arc<Mailbox>, sender: Sender<Message>, chooser: FileChooser) -> Self {
+        let watcher = Watcher::new(move |paths| drop(sender.send(Message::FilesTouched(paths))));
+        let failure = watcher.as_ref().err().map(|e| format!("Live reload is off: {e}"));
+        Self {
+            mailbox,
+            chooser,
+            preferences: Preferences::default(),
+            source: None,
+            watcher: watcher.ok(),
+            session: None,
+            view: View::default(),
+            notices: failure.map(Notice::Error).into_iter().collect(),
+            auto_trace: None,
+            pacer: Pacer::new(),
+            input: InputQueue::default(),
+            is_silent: true,
+            #[cfg(feature = "sound")]
+            speaker: crate::host::speaker::Speaker::new(),
+        }
+    }
+
+    pub fn serve(mut self, receiver: &Receiver<Message>) {
+        loop {
+            let first = match self.view.is_running() {
+                true => receiver.recv_timeout(self.pacer.wait()),
+                false => receiver.recv().map_err(RecvTimeoutError::from),
+            };
+            let mut messages = first
+                .into_iter()
+                .chain(receiver.try_iter())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .peekable();
+            let (mut changed, mut asked) = (false, false);
+            while let Some(message) = messages.next() {
+                let is_drag =
+                    |m: &Message| matches!(m, Message::Command(Command::Travel(Travel::To(_))));
+                if is_drag(&message) && messages.peek().is_some_and(is_drag) {
+                    continue;
+                }
+                self.mailbox.cancel.store(false, Ordering::Relaxed);
+                let outcome = match message {
+                    Message::Quit => return,
+                    Message::Asked => {
+                        asked = true;
+                        Ok(false)
+                    }
+                    Message::Command(command) => self.obey(command),
+                    Message::FilesTouched(paths) => self.reload(&paths),
+                    Message::Job(job) => self.perform(job).map(|()| true),
+                };
+                changed |= outcome.unwrap_or_else(|error| {
+                    self.notices.push(Notice::Error(format!("{error:#}")));
+                    true
+                });
+            }
+            if self.view.is_running() && self.pacer.wait().is_zero() {
+                changed |= self.run();
+            }
+            if changed || asked || !self.notices.is_empty() {
+                self.publish(changed);
+            }
+        }
+    }
+
+    /// Says whether the view may have changed.
+    fn obey(&mut self, command: Command) -> Result<bool> {
+        let preferences = &mut self.preferences;
+        match command {
+            Command::Start { project, overlays, permissions, goal } => {
+                preferences.permissions = permissions;
+                self.stop();
+                let (inputs, assets) = (Vec::new(), BTreeMap::new());
+                self.source = Some(Source { project, overlays, inputs, assets, goal });
+                self.start()?;
+            }
+            Command::Reenact { build, events, clock } => {
+                self.stop();
+                let mut session =
+                    Session::new(build.clone(), self.host(&build.project), Keep::Everything)?;
+                session.reenact(events, clock, &mut self.mailbox.monitor("Replaying"));
+                self.install(session);
+                self.rest(Reason::Arrived);
+            }
+            Command::Stop => self.stop(),
+            Command::Go(goal) => self.go(&goal, None),
+            Command::AutoTrace(interval) => self.go(&Goal::StepInto, Some(interval)),
+            Command::Pause if self.view.is_running() => self.rest(Reason::Reached),
+            Command::Pause => {}
+            Command::Travel(travel) => self.travel(&travel),
+            Command::Input(event) => {
+                if let Some(session) = &mut self.session {
+                    self.input.push(event, session, self.view.is_running());
+                    self.input.deliver(session);
+                }
+                if self.view.status == Status::Running(Pace::AwaitingInput) && self.is_silent {
+                    self.pacer.delay(Duration::ZERO);
+                }
+                return Ok(!self.view.is_running());
+            }
+            Command::Edit(event) => self.session.iter_mut().for_each(|s| s.apply(event.clone())),
+            Command::SetBreakpoints { breakpoints, texts } => {
+                self.session.iter_mut().for_each(|s| s.set_breakpoints(&breakpoints, &texts));
+                (preferences.breakpoints, preferences.breakpoint_texts) = (breakpoints, texts);
+            }
+            Command::SetSpeed(speed) => preferences.speed = speed,
+            Command::SetMuted(muted) => preferences.muted = muted,
+            Command::SetReload(mode) => preferences.reload = mode,
+            Command::SetProfiling(on) => {
+                preferences.profiling = on;
+                self.session.iter_mut().for_each(|session| session.set_profiling(on));
+            }
+            Command::SetOpenPanels(panels) => {
+                if let Some(session) = &mut self.session {
+                    session.change_probes(|probes| probes.panels = panels.clone());
+                }
+                preferences.panels = panels;
+            }
+            Command::Grant(permission) => {
+                self.session.iter_mut().for_each(|s| s.recording.host().grant(permission.clone()));
+                preferences.permissions.grant(permission);
+            }
+            Command::SaveState(path) => self.perform(Box::new(move |session| {
+                let saved = paths::write_atomically(&path, &session.save_state().to_bytes()?);
+                saved.with_context(|| format!("Cannot save {}", path.display()))?;
+                Ok(format!("Saved the state as {}", path.display()))
+            }))?,
+            Command::LoadState(path) => {
+                self.perform(Box::new(move |session| {
+                    let mut load =
+                        || session.load_state(&SavedState::from_bytes(&read_limited(&path)?)?);
+                    load().with_context(|| format!("Cannot load {}", path.display()))?;
+                    Ok(format!("Loaded the state {}", path.display()))
+                }))?;
+                self.rest(Reason::Arrived);
+            }
+        }
+        Ok(true)
+    }
+
+    fn perform(&mut self, job: Job) -> Result<()> {
+        let message = job(self.session.as_mut().context("No program has been started")?)?;
+        self.notices.push(Notice::Message(message));
+        Ok(())
+    }
+
+    fn stop(&mut self) {
+        (self.session, self.source, self.input) = (None, None, InputQueue::default());
+        self.view = View { stops: self.view.stops, ..View::default() };
+        self.watch();
+    }
+
+    fn host(&self, project: &Project) -> Host {
+        let mut host = Host::new(project.folder(), self.preferences.permissions.clone());
+        let chooser = self.chooser.clone();
+        host.set_file_chooser(Box::new(move |dialog, folder| chooser(dialog, folder)));
+        host
+    }
+
+    fn build(&mut self) -> Result<Arc<Build>> {
+        let source = self.source.as_mut().context("No project has been started")?;
+        let (overlays, cancel) = (source.overlays.clone(), Some(self.mailbox.cancel.clone()));
+        let build = Arc::new(source.project.build(&BuildOptions {
+            overlays,
+            cancel,
+            ..BuildOptions::default()
+        })?);
+        source.inputs = build.inputs.clone();
+        self.watch();
+        self.notices.push(Notice::Built(build.clone()));
+        Ok(build)
+    }
+
+    fn watch(&mut self) {
+        let inputs = self
+            .source
+            .iter()
+            .flat_map(|source| source.inputs.iter().chain(source.assets.values()));
+        if let Some(watcher) = &mut self.watcher {
+            watcher.watch_files(inputs.map(|input| input.path.as_path()));
+        }
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let build = self.build()?;
+        if build.assembly.has_errors() {
+            return Ok(());
+        }
+        let mut session = Session::new(build.clone(), self.host(&build.project), Keep::Everything)?;
+        session.apply(time_of_day());
+        self.install(session);
+        match self.source.as_ref().and_then(|source| source.goal.clone()) {
+            Some(goal) => self.go(&goal, None),
+            None => self.rest(Reason::Arrived),
+        }
+        Ok(())
+    }
+
+    fn install(&mut self, mut session: Session) {
+        let preferences = &self.preferences;
+        session.set_breakpoints(&preferences.breakpoints, &preferences.breakpoint_texts);
+        session.change_probes(|probes| probes.panels = preferences.panels.clone());
+        session.set_profiling(preferences.profiling);
+        self.view.panels = session.machine().panels().into();
+        self.view.registers = session.registers();
+        self.session = Some(session);
+        self.notices.push(Notice::Started);
+    }
+
+    fn go(&mut self, goal: &Goal, auto_trace: Option<Duration>) {
+        let Some(session) = &mut self.session else { return };
+        if self.view.has_ended() && !session.recording.is_in_the_past() {
+            session.apply(Event::Resume);
+        }
+        session.set_goal(goal);
+        self.view.previous_registers = session.registers();
+        self.view.status = Status::Running(session.machine().pace());
+        self.auto_trace = auto_trace;
+        self.pacer.delay(Duration::ZERO);
+    }
+
+    fn rest(&mut self, reason: Reason) {
+        let Some(session) = &mut self.session else { return };
+        session.settle();
+        self.view.stops += 1;
+        self.view.status = Status::Paused(reason.clone());
+        self.notices.push(Notice::Stopped(reason));
+    }
+
+    fn travel(&mut self, travel: &Travel) {
+        let Some(session) = &mut self.session else { return };
+        let registers = session.registers();
+        self.input = InputQueue::default();
+        let arrival = session.travel(travel, &mut self.mailbox.monitor("Searching the past"));
+        match arrival {
+            Some(reason) => {
+                self.view.previous_registers = registers;
+                self.rest(reason);
+            }
+            None if self.mailbox.cancel.load(Ordering::Relaxed) => {}
+            None => self.notices.push(Notice::Message(travel.not_found().to_owned())),
+        }
+    }
+
+    /// Runs for a frame, or for a burst if time does not matter. Says whether there is news.
+    fn run(&mut self) -> bool {
+        let Some(session) = &mut self.session else { return false };
+        let (began, before, pace) = (Instant::now(), session.progress(), session.machine().pace());
+        let mut speed = match self.preferences.speed {
+            Speed::Times(times) if pace != Pace::Computing => Some(f64::from(times).max(0.001)),
+            // Waiting faster gains nothing.
+            Speed::Turbo if pace == Pace::AwaitingInput => Some(1.0),
+            _ => None,
+        };
+        let dozes = pace == Pace::AwaitingInput && self.is_silent && self.input.is_empty();
+        let frames = if dozes { DOZE_FRAMES } else { speed.map_or(1, |speed| speed.ceil() as u64) };
+        let until = speed.map_or(Until::NEVER, |_| Until::frames(before.frames + frames));
+        let reason = loop {
+            self.input.deliver(session);
+            let reason = session.run_slice(until);
+            if reason.is_some() || began.elapsed() >= BURST {
+                break reason.filter(|reason| *reason != Reason::Reached);
+            } else if session.machine().pace() != pace {
+                speed = speed.filter(|_| pace != Pace::AwaitingInput);
+                break None;
+            }
+        };
+        let after = session.progress();
+        self.view.status = Status::Running(session.machine().pace());
+        match speed {
+            Some(speed) => {
+                let rate = session.machine().ticks_per_second() as f64 * speed;
+                self.pacer.advance(after.clock - before.clock, rate);
+            }
+            None => self.pacer.delay(Duration::ZERO),
+        }
+        let looks_different = self.view.refresh_screen(session);
+        self.pass_on_output(speed == Some(1.0));
+        match (reason, self.auto_trace) {
+            (None, _) => return looks_different || after.instructions != before.instructions,
+            (Some(Reason::Arrived), Some(interval)) => {
+                self.view.stops += 1;
+                self.notices.push(Notice::Stopped(Reason::Arrived));
+                let registers = std::mem::take(&mut self.view.registers);
+                self.go(&Goal::StepInto, Some(interval));
+                self.view.previous_registers = registers;
+                self.pacer.delay(interval);
+            }
+            (Some(reason), _) => self.rest(reason),
+        }
+        true
+    }
+
+    fn pass_on_output(&mut self, is_real_time: bool) {
+        let Some(session) = &mut self.session else { return };
+        let output = session.take_output();
+        self.is_silent = output.sound.iter().all(|&frame| frame == [0, 0]);
+        if is_real_time && !self.preferences.muted {
+            #[cfg(feature = "sound")]
+            self.speaker.play(&output.sound);
+        }
+        for note in output.notes {
+            let location = note.pc.and_then(|pc| session.program().locate(pc));
+            self.notices.push(Notice::Note(note, location));
+        }
+        self.notices.extend(session.recording.host().take_messages().into_iter().map(Notice::Host));
+
+        let Some(source) = &mut self.source else { return };
+        if !session.recording.assets().eq(source.assets.keys()) {
+            let mut known = std::mem::take(&mut source.assets);
+            for name in session.recording.assets() {
+                let read = || paths::resolve(source.project.folder(), name).ok().map(Input::read);
+                let missing = || Input { path: PathBuf::new(), bytes: None };
+                source
+                    .assets
+                    .insert(name.clone(), known.remove(name).or_else(read).unwrap_or_else(missing));
+            }
+            self.watch();
+        }
+    }
+
+    fn reload(&mut self, touched: &BTreeSet<PathBuf>) -> Result<bool> {
+        let mode = self.preferences.reload;
+        let Some(source) = self.source.as_mut().filter(|_| mode != ReloadMode::Off) else {
+            return Ok(false);
+        };
+        let changed: Vec<&Input> =
+            source.inputs.iter().filter(|input| input.has_changed(touched)).collect();
+        let assets_changed = source.assets.values().any(|asset| asset.has_changed(touched));
+        if changed.is_empty() && !assets_changed {
+            return Ok(false);
+        }
+        // What is on disk is now newer than the editor's text that was built.
+        source.overlays.retain(|path, _| changed.iter().all(|input| input.path != *path));
+        if self.session.is_none() {
+            return self.start().map(|()| true);
+        }
+        let build = self.build()?;
+        let host = self.host(&build.project);
+        let circumstances = Circumstances { assets_changed, has_ended: self.view.has_ended() };
+        let Some(session) = &mut self.session else { return Ok(true) };
+        let outcome = session.reload(
+            build,
+            mode,
+            circumstances,
+            host,
+            &mut self.mailbox.monitor("Replaying"),
+        )?;
+        if let Reloaded::Restarted { .. } = outcome {
+            session.apply(time_of_day());
+        }
+        if matches!(outcome, Reloaded::Restarted { .. } | Reloaded::Replayed { .. }) {
+            self.source.iter_mut().for_each(|source| source.assets.clear());
+            let ended_early = matches!(outcome, Reloaded::Replayed { reached_present: false, .. });
+            if self.view.is_running() || circumstances.has_ended || ended_early {
+                // A replay that ended in a halt or a fault reports it at once.
+                self.view.status = Status::Idle;
+                self.go(&Goal::Run, None);
+            } else {
+                self.rest(Reason::Arrived);
+            }
+            self.pass_on_output(false);
+        }
+        self.notices.push(Notice::Reloaded(outcome));
+        Ok(true)
+    }
+
+    fn publish(&mut self, changed: bool) {
+        if let Some(session) = &mut self.session {
+            let questions = match self.view.status {
+                _ if !changed => Questions::Unanswered,
+                Status::Running(Pace::Computing | Pace::RealTime) if self.auto_trace.is_none() => {
+                    Questions::Affordable
+                }
+                _ => Questions::All,
+            };
+            if changed {
+                self.view.refresh(session);
+            }
+            if !self.mailbox.answer(session, questions) && !changed && self.notices.is_empty() {
+                return;
+            }
+        }
+        self.view.is_profiling = self.preferences.profiling;
+        self.mailbox.publish(changed.then(|| self.view.clone()), &mut self.notices);
+    }
+}
+
+fn time_of_day() -> Event {
+    let since_midnight = jiff::Zoned::now().time().duration_since(jiff::civil::Time::midnight());
+    Event::TimeOfDay { milliseconds: since_midnight.as_millis() as u32 }
+}
