@@ -1,0 +1,273 @@
+//! Expressions, by precedence climbing.
+
+use super::super::operator::{Binary, Unary};
+use super::super::tree::{Expression, ExpressionId, Items, Node, Reach};
+use super::super::value::{Amount, Number};
+use super::scan::{self, remark};
+use super::{Parsed, Parser};
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
+        self.skip_blanks();
+        let (start, first_node) = (self.position, self.tree.nodes.len());
+        self.operation(0)?;
+        Ok(self.finish_expression(start, first_node))
+    }
+
+    pub(super) fn finish_expression(&mut self, start: usize, first_node: usize) -> ExpressionId {
+        let nodes = Items { start: first_node as u32, end: self.tree.nodes.len() as u32 };
+        self.tree.expressions.push(Expression { nodes, place: self.place_from(start) });
+        ExpressionId(self.tree.expressions.len() as u32 - 1)
+    }
+
+    /// One or more, with commas between.
+    pub(super) fn expressions(&mut self) -> Parsed<Items> {
+        let start = self.expression()?.0;
+        while self.accept(b',') {
+            self.expression()?;
+        }
+        Ok(Items { start, end: self.tree.expressions.len() as u32 })
+    }
+
+    /// An operand with all the operators after it that bind more tightly than `floor`.
+    pub(super) fn operation(&mut self, floor: u8) -> Parsed<()> {
+        self.deeper()?;
+        self.operand()?;
+        self.operators(floor)?;
+        self.nesting -= 1;
+        Ok(())
+    }
+
+    pub(super) fn operators(&mut self, floor: u8) -> Parsed<()> {
+        while let Some((operator, length)) = self.next_operator()? {
+            if operator.priority() <= floor {
+                break;
+            }
+            self.advance(length);
+            match operator {
+                Binary::Index => self.operation(0).and_then(|()| self.expect(b']'))?,
+                Binary::Power => self.operation(operator.priority() - 1)?,
+                _ => self.operation(operator.priority())?,
+            }
+            self.tree.nodes.push(Node::Binary(operator));
+        }
+        Ok(())
+    }
+
+    /// The operator that comes next and its length, without stepping over it.
+    fn next_operator(&mut self) -> Parsed<Option<(Binary, usize)>> {
+        self.skip_blanks();
+        Ok(Some(match &self.text.as_bytes()[self.position..] {
+            [b'+', ..] => (Binary::Add, 1),
+            [b'-', ..] => (Binary::Subtract, 1),
+            [b'*', ..] => (Binary::Multiply, 1),
+            [b'/', b'/', ..] => return Ok(None),
+            [b'/', ..] => (Binary::Divide, 1),
+            [b'%', ..] => (Binary::Remainder, 1),
+            [b'^', ..] => (Binary::Power, 1),
+            [b'&', ..] => (Binary::And, 1),
+            [b'|', ..] => (Binary::Or, 1),
+            [b'[', ..] => (Binary::Index, 1),
+            [b'=', b'=', ..] => (Binary::Equal, 2),
+            [b'=', ..] => (Binary::Equal, 1),
+            [b'!', b'=', ..] | [b'<', b'>', ..] | [b'>', b'<', ..] => (Binary::NotEqual, 2),
+            [b'<', b'<', ..] => (Binary::ShiftLeft, 2),
+            [b'<', b'=', ..] => (Binary::LessOrEqual, 2),
+            [b'<', ..] => (Binary::Less, 1),
+            [b'>', b'>', b'>', ..] => (Binary::LogicalShiftRight, 3),
+            [b'>', b'>', ..] => (Binary::ShiftRight, 2),
+            [b'>', b'=', ..] => (Binary::GreaterOrEqual, 2),
+            [b'>', ..] => (Binary::Greater, 1),
+            rest @ [first, ..] if scan::starts_word(*first) => {
+                let length = rest.iter().take_while(|&&byte| scan::in_word(byte)).count();
+                let operator = scan::look_up(&Binary::WORDS, &self.text[self.position..][..length]);
+                (operator.ok_or_else(|| self.unexpected("expected an operator"))?, length)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn operand(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        let node = match (self.peek(), self.peek_at(1)) {
+            (b'$', _) => self.literal(1, 16)?,
+            (b'0', b'x') => self.literal(2, 16)?,
+            (b'%', _) => self.literal(1, 2)?,
+            (b'0', b'b') => self.literal(2, 2)?,
+            (b'&', b'0'..=b'7') => self.literal(1, 8)?,
+            (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => self.decimal(),
+            (b'&' | b'*' | b'.' | b'@', _) => self.address()?,
+            (b'+', _) => Node::Symbol(self.anonymous_name(), 0),
+            (b'-', _) => return self.negation_or_label(),
+            (b'!', _) => return self.prefixed(Unary::Not),
+            (b'<', _) => return self.prefixed(Unary::LowByte),
+            (b'>', _) => return self.prefixed(Unary::HighByte),
+            (b'^', _) => return self.prefixed(Unary::BankByte),
+            (b'(', _) => return self.bracketed(),
+            (b'[', _) => self.list()?,
+            (b'"', _) => Node::Text(self.string(b'"')?.into()),
+            (b'\'', _) => self.character()?,
+            (byte, _) if scan::starts_word(byte) => self.named()?,
+            _ => return Err(self.unexpected("expected a value")),
+        };
+        self.tree.nodes.push(node);
+        Ok(())
+    }
+
+    fn prefixed(&mut self, operator: Unary) -> Parsed<()> {
+        self.advance(1);
+        self.operation(operator.priority())?;
+        self.tree.nodes.push(Node::Unary(operator));
+        Ok(())
+    }
+
+    fn bracketed(&mut self) -> Parsed<()> {
+        self.advance(1);
+        self.operation(0)?;
+        self.expect(b')')
+    }
+
+    /// Minus signs are an anonymous label only if nothing follows that they could negate.
+    fn negation_or_label(&mut self) -> Parsed<()> {
+        let start = self.position;
+        self.take_while(|byte| byte == b'-');
+        self.skip_blanks();
+        let is_label = self.at_statement_end() || matches!(self.peek(), b',' | b')' | b']');
+        self.position = start;
+        if !is_label {
+            return self.prefixed(Unary::Negate);
+        }
+        let name = self.anonymous_name();
+        self.tree.nodes.push(Node::Symbol(name, 0));
+        Ok(())
+    }
+
+    /// `*` or a symbol, after any number of `&`.
+    fn address(&mut self) -> Parsed<Node> {
+        let outwards = self.take_while(|byte| byte == b'&').len().try_into().unwrap_or(u8::MAX);
+        match self.peek() {
+            b'*' => {
+                self.advance(1);
+                Ok(Node::Counter(outwards))
+            }
+            b' ' | b'\t' | b'8' | b'9' => Err(self.unexpected("expected a label or octal digits")),
+            _ => Ok(Node::Symbol(self.symbol_name()?, outwards)),
+        }
+    }
+
+    /// A global symbol, a function call or `NOT`.
+    fn named(&mut self) -> Parsed<Node> {
+        let start = self.position;
+        let word = self.word();
+        if word.eq_ignore_ascii_case("not") {
+            self.operation(Unary::Not.priority())?;
+            return Ok(Node::Unary(Unary::Not));
+        }
+        if self.peek() == b'(' {
+            let unknown = || remark(self.place_from(start), format!("`{word}` is not a function"));
+            let function = scan::look_up(&Unary::FUNCTIONS, word).ok_or_else(unknown)?;
+            self.bracketed()?;
+            return Ok(Node::Unary(function));
+        }
+        let name = self.name_from(start, Reach::Global);
+        self.mention(name, false);
+        Ok(Node::Symbol(name, 0))
+    }
+
+    fn list(&mut self) -> Parsed<Node> {
+        self.advance(1);
+        if self.accept(b']') {
+            return Ok(Node::List(0));
+        }
+        let mut count = 0;
+        while count == 0 || self.accept(b',') {
+            self.operation(0)?;
+            count += 1;
+        }
+        self.expect(b']').map(|()| Node::List(count))
+    }
+
+    fn literal(&mut self, prefix: usize, radix: u32) -> Parsed<Node> {
+        let start = self.position;
+        self.advance(prefix);
+        let (mut value, mut digits) = (0_i64, 0);
+        loop {
+            let digit = match (self.peek(), radix) {
+                (b'.', 2) => 0,
+                (b'#', 2) => 1,
+                (byte, _) => match char::from(byte).to_digit(radix) {
+                    Some(digit) => digit,
+                    None => break,
+                },
+            };
+            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
+            digits += 1;
+            self.advance(1);
+        }
+        if digits == 0 {
+            self.word();
+            return Err(remark(self.place_from(start), "this is not a valid number"));
+        }
+        if radix == 2 && digits % 4 != 0 && digits > 4 {
+            let message = format!("this binary number has {digits} digits");
+            self.warnings.push(*remark(self.place_from(start), message));
+        }
+        // Leading zeros ask for the width that other digits would have needed.
+        let digits_in_byte = 8_u32.div_ceil(radix.ilog2());
+        let width = match digits {
+            _ if digits > 2 * digits_in_byte => (value < 0x1_0000).then_some(3),
+            _ if digits > digits_in_byte => (value < 0x100).then_some(2),
+            _ => None,
+        };
+        Ok(Node::Number(Number { width, ..Number::integer(value) }))
+    }
+
+    fn decimal(&mut self) -> Node {
+        let push = |value: i64, digit: u8| value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        let whole = self.take_while(|byte| byte.is_ascii_digit()).bytes().fold(0, push);
+        if self.peek() != b'.' {
+            return Node::Number(Number::integer(whole));
+        }
+        self.advance(1);
+        // Dividing at the end rounds as ACME does, which a correctly rounded parse would not.
+        let (mut scaled, mut scale) = (whole as f64, 1.0);
+        for digit in self.take_while(|byte| byte.is_ascii_digit()).bytes() {
+            scaled = scaled * 10.0 + f64::from(digit - b'0');
+            scale *= 10.0;
+        }
+        Node::Number(Number::new(Amount::Float(scaled / scale)))
+    }
+
+    fn character(&mut self) -> Parsed<Node> {
+        let start = self.position;
+        match self.string(b'\'')?[..] {
+            [byte] => Ok(Node::Character(byte)),
+            _ => Err(remark(self.place_from(start), "single quotes hold exactly one 8-bit character")),
+        }
+    }
+
+    /// The bytes that the file has between the quotes, with escapes replaced.
+    fn string(&mut self, quote: u8) -> Parsed<Vec<u8>> {
+        let start = self.position;
+        let mut rest = self.quoted(quote)?;
+        let mut bytes = Vec::with_capacity(rest.len());
+        while let Some((plain, escaped)) = rest.split_once('\\') {
+            bytes.extend_from_slice(&self.encoding.encode(plain).0);
+            bytes.push(match escaped.as_bytes().first() {
+                Some(b'0') => 0,
+                Some(b't') => b'\t',
+                Some(b'n') => b'\n',
+                Some(b'r') => b'\r',
+                Some(&byte @ (b'\\' | b'"' | b'\'')) => byte,
+                _ => {
+                    let mut error = remark(self.place_from(start), "this has an unknown escape");
+                    error.help = Some("write `\\\\` for a backslash".into());
+                    return Err(error);
+                }
+            });
+            rest = &escaped[1..];
+        }
+        bytes.extend_from_slice(&self.encoding.encode(rest).0);
+        Ok(bytes)
+    }
+}

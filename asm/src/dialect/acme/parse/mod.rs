@@ -1,0 +1,343 @@
+//! Text to [`Tree`]: statements, blocks and recovery from mistakes.
+
+mod directive;
+mod expression;
+mod instruction;
+mod scan;
+
+pub use directive::DIRECTIVES;
+
+use encoding_rs::Encoding;
+
+use super::tree::{
+    Argument, Directive, Items, Name, Names, Op, Place, Reach, Remark, Statement, Target, Tree,
+};
+use crate::encode::mos6510::Mnemonic;
+use crate::{FileId, Text};
+
+/// The deepest that blocks, brackets and prefix operators may nest within one file.
+const MAX_NESTING: u32 = 200;
+
+type Parsed<T> = Result<T, Box<Remark>>;
+
+struct Parser<'a> {
+    text: &'a str,
+    encoding: &'static Encoding,
+    position: usize,
+    /// Where the last token ended, before any blanks.
+    token_end: usize,
+    nesting: u32,
+    record_mentions: bool,
+    /// About the statement being parsed; they go into the tree after it.
+    warnings: Vec<Remark>,
+    names: &'a mut Names,
+    tree: Tree,
+}
+
+pub fn parse(file: FileId, source: &Text, names: &mut Names, record_mentions: bool) -> Tree {
+    let text = &*source.text;
+    // Typical sources have a statement for every 16 bytes or so.
+    let estimate = text.len() / 16;
+    let tree = Tree {
+        file,
+        statements: Vec::with_capacity(estimate),
+        expressions: Vec::with_capacity(estimate),
+        nodes: Vec::with_capacity(estimate),
+        line_starts: vec![0],
+        ..Tree::default()
+    };
+    let mut parser = Parser {
+        text,
+        encoding: source.encoding,
+        position: 0,
+        token_end: 0,
+        nesting: 0,
+        record_mentions,
+        warnings: Vec::new(),
+        names,
+        tree,
+    };
+    loop {
+        parser.statements();
+        if parser.at_end_of_file() {
+            return parser.tree;
+        }
+        let stray = parser.unexpected("this closes no block");
+        parser.push_remark(Directive::Error, *stray);
+        parser.position += 1;
+    }
+}
+
+impl Parser<'_> {
+    /// Parses up to a `}` or the end of the file.
+    fn statements(&mut self) {
+        loop {
+            self.skip_blanks();
+            match self.peek() {
+                b'\n' | b'\r' => self.line_end(),
+                b':' => self.position += 1,
+                b'}' => return,
+                _ if self.at_end_of_file() => return,
+                _ if self.at_comment() => self.skip_comment(),
+                _ => self.recovering(Self::statement),
+            }
+        }
+    }
+
+    /// Parses one statement. A mistake takes the place of the part that has it, so a label before
+    /// it still counts.
+    fn recovering(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<()>) {
+        let nesting = self.nesting;
+        let first = self.tree.statements.len();
+        if let Err(remark) = parse(self).and_then(|()| self.end_of_statement()) {
+            self.nesting = nesting;
+            let statements = &self.tree.statements[first..];
+            let labels = statements.iter().take_while(|it| matches!(it.op, Op::Label(_))).count();
+            self.warnings.clear();
+            self.tree.statements.truncate(first + labels);
+            self.push_remark(Directive::Error, *remark);
+            self.skip_statement();
+        }
+        while let Some(warning) = self.warnings.pop() {
+            self.push_remark(Directive::Warning, warning);
+        }
+    }
+
+    fn statement(&mut self) -> Parsed<()> {
+        let start = self.position;
+        match self.peek() {
+            b'+' if !self.at_call() => self.anonymous_label(),
+            b'-' => self.anonymous_label(),
+            b'.' | b'@' => self.definition(),
+            byte if scan::starts_word(byte) => match Mnemonic::parse(self.word().as_bytes()) {
+                Some(mnemonic) if mnemonic.is_universal() => self.instruction(mnemonic, start),
+                Some(mnemonic) => self.mnemonic_or_label(mnemonic, start),
+                None => {
+                    self.position = start;
+                    self.definition()
+                }
+            },
+            _ => self.command(),
+        }
+    }
+
+    /// What may follow a label.
+    fn command(&mut self) -> Parsed<()> {
+        let start = self.position;
+        match self.peek() {
+            b'!' => self.directive(),
+            b'*' => self.origin(),
+            b'+' if self.at_call() => self.call(),
+            _ if self.at_statement_end() => Ok(()),
+            byte if scan::starts_word(byte) => match Mnemonic::parse(self.word().as_bytes()) {
+                Some(mnemonic) => self.instruction(mnemonic, start),
+                None => Err(self.not_an_instruction(start)),
+            },
+            _ => Err(self.not_an_instruction(start)),
+        }
+    }
+
+    /// An indented word before something that is no command was most likely meant as a mnemonic.
+    fn not_an_instruction(&mut self, start: usize) -> Box<Remark> {
+        let label = self.tree.statements.last().filter(|it| matches!(it.op, Op::Label(_)));
+        let label = label.map(|label| label.place).filter(|&place| {
+            self.is_indented(place) && self.text[place.end as usize..start].trim_ascii().is_empty()
+        });
+        let Some(place) = label.or((self.position > start).then(|| self.place_from(start))) else {
+            return self.unexpected("expected an instruction, a pseudo-op or a macro call");
+        };
+        let word = self.slice(place);
+        let mut remark = scan::remark(place, format!("`{word}` is not an instruction"));
+        if Mnemonic::parse(word.as_bytes()).is_some() {
+            remark.help = Some(instruction::CHOOSE_PROCESSOR.into());
+        } else if let Some(name) = directive::spelled(word.trim_start_matches('.')) {
+            remark.help = Some(format!("the pseudo-op is written `{name}`"));
+        }
+        remark
+    }
+
+    fn mnemonic_or_label(&mut self, mnemonic: Mnemonic, start: usize) -> Parsed<()> {
+        let head = self.push(Op::IfMnemonic { mnemonic, otherwise: 0 }, start);
+        let (lines, mentions) = (self.tree.line_starts.len(), self.tree.mentions.len());
+        match self.instruction(mnemonic, start).and_then(|()| self.end_of_statement()) {
+            Ok(()) => {}
+            Err(remark) => {
+                self.tree.statements.truncate(head + 1);
+                self.tree.mentions.truncate(mentions);
+                self.push_remark(Directive::Error, *remark);
+            }
+        }
+        self.begin_otherwise(head);
+        self.position = start;
+        self.tree.line_starts.truncate(lines);
+        self.warnings.clear();
+        self.recovering(Self::definition);
+        self.close(head);
+        Ok(())
+    }
+
+    fn anonymous_label(&mut self) -> Parsed<()> {
+        let start = self.position;
+        let name = self.anonymous_name();
+        self.push(Op::Label(Target { name, postfix: None }), start);
+        self.skip_blanks();
+        self.command()
+    }
+
+    /// A label, or a symbol given a value with `=`.
+    fn definition(&mut self) -> Parsed<()> {
+        let start = self.position;
+        let target = self.target()?;
+        if self.accept(b'=') {
+            let value = self.expression()?;
+            self.push(Op::Assign { target, value, variable: false }, start);
+            return Ok(());
+        }
+        self.push(Op::Label(target), start);
+        let alone = self.at_statement_end() && self.peek() != b':';
+        if alone && target.name.reach == Reach::Global && self.is_indented(target.name.place) {
+            let message = "this is taken as a label, though it is indented like an instruction";
+            self.warnings.push(*scan::remark(target.name.place, message));
+        }
+        self.command()
+    }
+
+    fn target(&mut self) -> Parsed<Target> {
+        Ok(Target { name: self.symbol_name()?, postfix: self.postfix()? })
+    }
+
+    /// `+1`, `+2` or `+3` directly after a name.
+    fn postfix(&mut self) -> Parsed<Option<u8>> {
+        if self.peek() != b'+' {
+            return Ok(None);
+        }
+        self.advance(1);
+        let width @ 1..=3 = self.peek().wrapping_sub(b'0') else {
+            return Err(self.unexpected("a postfix is +1, +2 or +3"));
+        };
+        self.advance(1);
+        Ok(Some(width))
+    }
+
+    fn origin(&mut self) -> Parsed<()> {
+        let start = self.position;
+        self.advance(1);
+        self.expect(b'=')?;
+        let address = self.expression()?;
+        let (mut overlay, mut invisible) = (false, false);
+        while self.accept(b',') {
+            let is_overlay = self.keyword(&[("overlay", true), ("invisible", false)], "modifier")?;
+            *(if is_overlay { &mut overlay } else { &mut invisible }) = true;
+        }
+        self.push_directive(Directive::Origin { address, overlay, invisible }, start);
+        Ok(())
+    }
+
+    fn at_call(&self) -> bool {
+        let next = self.peek_at(1);
+        scan::in_word(next) || matches!(next, b'.' | b'@')
+    }
+
+    fn call(&mut self) -> Parsed<()> {
+        let start = self.position;
+        self.advance(1);
+        let name = self.macro_name()?;
+        let first = self.tree.arguments.len() as u32;
+        self.skip_blanks();
+        let mut more = !self.at_statement_end();
+        while more {
+            let argument = match self.accept(b'~') {
+                true => Argument::Reference(self.symbol_name()?),
+                false => Argument::Value(self.expression()?),
+            };
+            self.tree.arguments.push(argument);
+            more = self.accept(b',');
+        }
+        let arguments = Items { start: first, end: self.tree.arguments.len() as u32 };
+        self.push(Op::Call { name, arguments }, start);
+        Ok(())
+    }
+
+    fn symbol_name(&mut self) -> Parsed<Name> {
+        self.name().inspect(|&name| self.mention(name, false))
+    }
+
+    fn macro_name(&mut self) -> Parsed<Name> {
+        self.name().inspect(|&name| self.mention(name, true))
+    }
+
+    fn mention(&mut self, name: Name, is_macro: bool) {
+        if self.record_mentions && name.reach == Reach::Global {
+            self.tree.mentions.push((name, is_macro));
+        }
+    }
+
+    /// Parses `{ ... }` into the statements that follow the one pushed last.
+    fn block(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        let start = self.position;
+        if self.peek() != b'{' {
+            return Err(self.unexpected("expected `{` on this line"));
+        }
+        self.deeper()?;
+        self.advance(1);
+        let opening = self.place_from(start);
+        while let Some(warning) = self.warnings.pop() {
+            self.push_remark(Directive::Warning, warning);
+        }
+        self.statements();
+        self.nesting -= 1;
+        if self.accept(b'}') { Ok(()) } else { Err(scan::remark(opening, "this block is never closed")) }
+    }
+
+    fn at_block(&mut self) -> bool {
+        self.skip_blanks();
+        self.peek() == b'{'
+    }
+
+    fn deeper(&mut self) -> Parsed<()> {
+        if self.nesting == MAX_NESTING {
+            return Err(self.unexpected(&format!("nesting is over the limit of {MAX_NESTING} levels")));
+        }
+        self.nesting += 1;
+        Ok(())
+    }
+
+    /// Adds a statement that began at `start` and ends with the last token, and gives its index.
+    fn push(&mut self, op: Op, start: usize) -> usize {
+        let index = self.tree.statements.len();
+        let (line, place) = (self.tree.line_starts.len() as u32, self.place_from(start));
+        self.tree.statements.push(Statement { op, line, place, next: index as u32 + 1 });
+        index
+    }
+
+    fn push_directive(&mut self, directive: Directive, start: usize) -> usize {
+        self.push(Op::Other(Box::new(directive)), start)
+    }
+
+    fn push_remark(&mut self, kind: fn(Remark) -> Directive, remark: Remark) {
+        let place = remark.place;
+        let index = self.push_directive(kind(remark), self.position);
+        self.tree.statements[index].place = place;
+    }
+
+    /// Makes the statements after `head` its block.
+    fn close(&mut self, head: usize) {
+        self.tree.statements[head].next = self.tree.statements.len() as u32;
+    }
+
+    fn begin_otherwise(&mut self, head: usize) {
+        let here = self.tree.statements.len() as u32;
+        if let Op::If { otherwise, .. } | Op::IfMnemonic { otherwise, .. } =
+            &mut self.tree.statements[head].op
+        {
+            *otherwise = here;
+        }
+    }
+
+    fn is_indented(&self, place: Place) -> bool {
+        let line_start = self.tree.line_starts.last().map_or(0, |&start| start as usize);
+        let before = self.text.get(line_start..place.start as usize).unwrap_or_default();
+        !before.is_empty() && before.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
+    }
+}

@@ -1,0 +1,211 @@
+//! The smallest steps of parsing: blanks, words, names, quotes and line ends.
+
+use super::super::tree::{Name, Place, Reach, Remark};
+use super::{Parsed, Parser};
+
+/// What [`Parser::peek`] gives at the end of the file.
+const END: u8 = 0;
+
+pub fn starts_word(byte: u8) -> bool {
+    in_word(byte) && !byte.is_ascii_digit()
+}
+
+pub fn in_word(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let mut table = [true; 256];
+        let mut byte = 0;
+        while byte < 0x80 {
+            table[byte as usize] = byte == b'_' || byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+#[cold]
+pub fn remark(place: Place, message: impl Into<String>) -> Box<Remark> {
+    Box::new(Remark { place, message: message.into(), help: None })
+}
+
+/// The entry of `table` that `word` names, in any letter case.
+pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, item)| item)
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn peek(&self) -> u8 {
+        self.peek_at(0)
+    }
+
+    pub(super) fn peek_at(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.position + ahead).copied().unwrap_or(END)
+    }
+
+    pub(super) fn advance(&mut self, length: usize) {
+        self.position += length;
+        self.token_end = self.position;
+    }
+
+    pub(super) fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let rest = &self.text[self.position..];
+        let length = rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len());
+        self.advance(length);
+        &rest[..length]
+    }
+
+    pub(super) fn skip_blanks(&mut self) {
+        while matches!(self.peek(), b' ' | b'\t') {
+            self.position += 1;
+        }
+    }
+
+    /// Steps over blanks, and then over `byte` if that comes next.
+    pub(super) fn accept(&mut self, byte: u8) -> bool {
+        self.skip_blanks();
+        let found = self.peek() == byte;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    pub(super) fn expect(&mut self, byte: u8) -> Parsed<()> {
+        match self.accept(byte) {
+            true => Ok(()),
+            false => Err(self.unexpected(&format!("expected `{}`", char::from(byte)))),
+        }
+    }
+
+    pub(super) fn word(&mut self) -> &'a str {
+        self.take_while(in_word)
+    }
+
+    /// Steps over a word if `table` has it.
+    pub(super) fn accept_keyword<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
+        self.skip_blanks();
+        let before = (self.position, self.token_end);
+        let found = look_up(table, self.word());
+        if found.is_none() {
+            (self.position, self.token_end) = before;
+        }
+        found
+    }
+
+    pub(super) fn keyword<T: Copy>(&mut self, table: &[(&str, T)], what: &str) -> Parsed<T> {
+        self.accept_keyword(table).ok_or_else(|| {
+            let names: Vec<_> = table.iter().map(|(name, _)| *name).collect();
+            self.unexpected(&format!("expected a {what}: {}", names.join(", ")))
+        })
+    }
+
+    pub(super) fn name(&mut self) -> Parsed<Name> {
+        self.skip_blanks();
+        let start = self.position;
+        let reach = match self.peek() {
+            b'.' => Reach::Zone,
+            b'@' => Reach::Cheap,
+            _ => Reach::Global,
+        };
+        self.position += usize::from(reach != Reach::Global);
+        if self.word().is_empty() {
+            self.position = start;
+            return Err(self.unexpected("expected a name"));
+        }
+        Ok(self.name_from(start, reach))
+    }
+
+    /// A run of `+` or of `-`.
+    pub(super) fn anonymous_name(&mut self) -> Name {
+        let (start, sign) = (self.position, self.peek());
+        self.take_while(|byte| byte == sign);
+        self.name_from(start, if sign == b'+' { Reach::Forward } else { Reach::Backward })
+    }
+
+    pub(super) fn name_from(&mut self, start: usize, reach: Reach) -> Name {
+        let place = self.place_from(start);
+        Name { id: self.names.intern(self.slice(place)), reach, place }
+    }
+
+    /// The text between the quote that comes next and `closing`, with any escapes left in it.
+    pub(super) fn quoted(&mut self, closing: u8) -> Parsed<&'a str> {
+        let start = self.position;
+        self.advance(1);
+        loop {
+            self.take_while(|byte| byte != closing && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            match (self.peek(), self.peek_at(1)) {
+                (b'\\', next) => self.advance(1 + usize::from(next == closing || next == b'\\')),
+                (byte, _) if byte == closing => break,
+                _ => return Err(remark(self.place_from(start), "these quotes are never closed")),
+            }
+        }
+        self.advance(1);
+        Ok(&self.text[start + 1..self.position - 1])
+    }
+
+    pub(super) fn at_end_of_file(&self) -> bool {
+        self.position >= self.text.len()
+    }
+
+    pub(super) fn at_comment(&self) -> bool {
+        self.peek() == b';' || self.peek() == b'/' && self.peek_at(1) == b'/'
+    }
+
+    pub(super) fn at_statement_end(&self) -> bool {
+        matches!(self.peek(), b'\n' | b'\r' | b':' | b'}') || self.at_comment() || self.at_end_of_file()
+    }
+
+    pub(super) fn end_of_statement(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        match self.at_statement_end() {
+            true => Ok(()),
+            false => Err(self.unexpected("expected the end of the statement")),
+        }
+    }
+
+    pub(super) fn skip_comment(&mut self) {
+        let rest = &self.text.as_bytes()[self.position..];
+        self.position += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    }
+
+    /// A lone carriage return ends a statement too, but editors do not count it as a line.
+    pub(super) fn line_end(&mut self) {
+        if self.peek() == b'\n' {
+            self.tree.line_starts.push(self.position as u32 + 1);
+        }
+        self.position += 1;
+    }
+
+    /// Skips the rest of a faulty statement with any blocks it has.
+    pub(super) fn skip_statement(&mut self) {
+        let mut open = 0;
+        while !(self.at_end_of_file() || open == 0 && self.at_statement_end()) {
+            match self.peek() {
+                b'\n' | b'\r' => self.line_end(),
+                quote @ (b'"' | b'\'') => _ = self.quoted(quote),
+                _ if self.at_comment() => self.skip_comment(),
+                byte => {
+                    open += i32::from(byte == b'{') - i32::from(byte == b'}');
+                    self.position += 1;
+                }
+            }
+        }
+    }
+
+    pub(super) fn place_from(&self, start: usize) -> Place {
+        Place { start: start as u32, end: self.token_end.max(start) as u32 }
+    }
+
+    pub(super) fn slice(&self, place: Place) -> &'a str {
+        &self.text[place.start as usize..place.end as usize]
+    }
+
+    /// A remark about the word or character that comes next.
+    #[cold]
+    pub(super) fn unexpected(&self, message: &str) -> Box<Remark> {
+        let rest = &self.text.as_bytes()[self.position..];
+        let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
+        let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
+        remark(Place { start: self.position as u32, end: (self.position + length) as u32 }, message)
+    }
+}

@@ -1,0 +1,287 @@
+//! The instructions of the 6510, and of the relatives that an ACME source can ask for.
+
+mod relatives;
+mod set;
+
+pub(crate) use set::{InstructionSet, Mnemonic, Processor};
+
+use smallvec::SmallVec;
+
+/// How an operand is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    Implied,
+    /// `#n`
+    Immediate,
+    /// `n`, which may be a branch target.
+    Direct,
+    /// `n,x`
+    X,
+    /// `n,y`
+    Y,
+    /// `n,s`
+    Stack,
+    /// `(n)`
+    Indirect,
+    /// `(n,x)`
+    IndirectX,
+    /// `(n),y`
+    IndirectY,
+    /// `(n),z`
+    IndirectZ,
+    /// `(n,s),y`
+    StackIndirectY,
+    /// `[n]`
+    Far,
+    /// `[n],y`
+    FarY,
+    /// `[n],z`
+    FarZ,
+    /// `n,m`
+    Pair,
+}
+
+impl Form {
+    const ALL: [(Self, &'static str); 15] = [
+        (Self::Implied, "no operand"),
+        (Self::Immediate, "#value"),
+        (Self::Direct, "address"),
+        (Self::X, "address,x"),
+        (Self::Y, "address,y"),
+        (Self::Stack, "offset,s"),
+        (Self::Indirect, "(address)"),
+        (Self::IndirectX, "(address,x)"),
+        (Self::IndirectY, "(address),y"),
+        (Self::IndirectZ, "(address),z"),
+        (Self::StackIndirectY, "(offset,s),y"),
+        (Self::Far, "[address]"),
+        (Self::FarY, "[address],y"),
+        (Self::FarZ, "[address],z"),
+        (Self::Pair, "two operands"),
+    ];
+}
+
+/// What the operand's bytes stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Meaning {
+    #[default]
+    Value,
+    /// As wide as the 65816's accumulator.
+    AccumulatorValue,
+    /// As wide as the 65816's index registers.
+    IndexValue,
+    /// A distance, measured from this many bytes after the opcode's address.
+    Branch(u8),
+    /// Source and destination banks, stored in the other order.
+    Banks,
+    /// A zero-page address and then a branch.
+    BitBranch,
+}
+
+/// The opcodes for one mnemonic with one form of operand.
+#[derive(Clone, Copy, Debug, Default)]
+struct Encoding {
+    prefix: &'static [u8],
+    /// Indexed by the length of the operand in bytes.
+    opcodes: [Option<u8>; 4],
+    meaning: Meaning,
+}
+
+/// An operand's value, with what the source has said about its width.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Operand {
+    /// `None` while it is not known.
+    pub value: Option<i64>,
+    /// The width in bytes that leading zeros or a symbol's postfix ask for.
+    pub width: Option<u8>,
+    /// It was unknown in an earlier pass, so its value must not decide the instruction's length.
+    pub late: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instruction {
+    pub mnemonic: Mnemonic,
+    pub form: Form,
+    /// The width in bytes that `+1`, `+2` or `+3` after the mnemonic demands.
+    pub postfix: Option<u8>,
+    pub operands: [Operand; 2],
+    pub address: u32,
+    pub registers: RegisterWidths,
+}
+
+/// Which registers a 65816 is taken to have switched to 16 bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RegisterWidths {
+    pub long_accumulator: bool,
+    pub long_indexes: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error("this instruction cannot take that operand; it takes {0}")]
+    Form(String),
+    #[error("this instruction has no form with an operand of {0} bytes")]
+    Postfix(u8),
+    #[error("leading zeros or a postfix make this operand {0} bytes wide, too wide for the instruction")]
+    ForcedWidth(u8),
+    #[error("{value} does not fit in {bits} bits")]
+    Range { value: i64, bits: u8 },
+    #[error("the address is negative ({0})")]
+    Negative(i64),
+    #[error("the branch target is {0} bytes out of range")]
+    TooFar(i64),
+    #[error("the operand fits in the zero page but is defined after this line, so it takes two bytes")]
+    Oversized,
+    #[error("the processor fetches the high byte of this jump from the start of the same page")]
+    JumpWraps,
+    #[error("a pointer at $FF takes its high byte from $00")]
+    PointerWraps,
+    #[error("this instruction is unstable unless its operand is 0")]
+    Unstable,
+}
+
+impl Problem {
+    pub fn is_warning(&self) -> bool {
+        matches!(self, Self::Oversized | Self::JumpWraps | Self::PointerWraps | Self::Unstable)
+    }
+}
+
+/// An instruction's bytes. A faulty one keeps its length where it has one, so that later labels
+/// stay where they belong.
+#[derive(Debug, Default)]
+pub(crate) struct Encoded {
+    pub bytes: SmallVec<[u8; 8]>,
+    pub problem: Option<Problem>,
+}
+
+/// Whether `value` can be stored in `width` bytes, signed or unsigned.
+pub(crate) fn check_range(value: i64, width: u8) -> Result<(), Problem> {
+    let bits = width * 8;
+    let fits = (-1 << (bits - 1)..1 << bits).contains(&value);
+    if fits { Ok(()) } else { Err(Problem::Range { value, bits }) }
+}
+
+impl InstructionSet {
+    pub fn encode(&self, instruction: &Instruction) -> Encoded {
+        let mut out = Encoded::default();
+        let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
+        let Some(encoding) = self.encoding(mnemonic, form) else {
+            let forms = Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
+            let patterns: Vec<_> = forms.map(|(_, pattern)| *pattern).collect();
+            out.problem = Some(Problem::Form(patterns.join(", ")));
+            return out;
+        };
+        let width = out.choose_width(encoding, instruction);
+        out.bytes.extend_from_slice(encoding.prefix);
+        out.bytes.extend(encoding.opcodes[usize::from(width)]);
+        match encoding.meaning {
+            _ if width == 0 => {}
+            Meaning::Branch(origin) => out.branch(first, address + u32::from(origin), width),
+            Meaning::Banks => {
+                out.value(second, 1);
+                out.value(first, 1);
+            }
+            Meaning::BitBranch => {
+                out.value(first, 1);
+                out.branch(second, address + 3, 1);
+            }
+            Meaning::Value | Meaning::AccumulatorValue | Meaning::IndexValue => {
+                out.value(first, width);
+                if let Some(hazard) = self.hazard(instruction, width) {
+                    out.note(hazard);
+                }
+            }
+        }
+        out
+    }
+
+    /// A quirk of the hardware that the instruction would run into.
+    fn hazard(&self, instruction: &Instruction, width: u8) -> Option<Problem> {
+        const UNSTABLE: [Mnemonic; 2] = [Mnemonic::named("ane"), Mnemonic::named("lxa")];
+        let value = instruction.operands[0].value?;
+        match (instruction.form, width) {
+            (Form::Indirect, 2) if value & 0xFF == 0xFF && self.is_nmos => Some(Problem::JumpWraps),
+            (Form::IndirectY, 1) if value == 0xFF => Some(Problem::PointerWraps),
+            (Form::Immediate, _) if value != 0 && UNSTABLE.contains(&instruction.mnemonic) => {
+                Some(Problem::Unstable)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Encoded {
+    fn note(&mut self, problem: Problem) {
+        if self.problem.as_ref().is_none_or(Problem::is_warning) {
+            self.problem = Some(problem);
+        }
+    }
+
+    /// The operand's length. A postfix decides first, then a width that the operand carries, then
+    /// its lateness, and only then its value.
+    fn choose_width(&mut self, encoding: &Encoding, instruction: &Instruction) -> u8 {
+        let offered = |width: &u8| encoding.opcodes[usize::from(*width)].is_some();
+        let at_least = |least: u8| (least..=3).find(offered);
+        let narrowest = at_least(0).unwrap_or(0);
+        let widest = (0..=3).rfind(offered).unwrap_or(0);
+        let operand = instruction.operands[0];
+        if let Some(width) = instruction.postfix {
+            return Some(width).filter(offered).unwrap_or_else(|| {
+                self.note(Problem::Postfix(width));
+                widest
+            });
+        }
+        let register = match encoding.meaning {
+            Meaning::Value => None,
+            Meaning::AccumulatorValue => Some(instruction.registers.long_accumulator),
+            Meaning::IndexValue => Some(instruction.registers.long_indexes),
+            Meaning::Branch(_) | Meaning::Banks | Meaning::BitBranch => return widest,
+        };
+        if let Some(long) = register.filter(|&long| long || operand.width.is_none()) {
+            return 1 + u8::from(long);
+        }
+        if let Some(width) = operand.width {
+            return at_least(width).unwrap_or_else(|| {
+                self.note(Problem::ForcedWidth(width));
+                widest
+            });
+        }
+        if narrowest == widest {
+            return widest;
+        }
+        let value = operand.value.unwrap_or(0);
+        if operand.late {
+            if narrowest == 1 && operand.value.is_some() && (0..0x100).contains(&value) {
+                self.note(Problem::Oversized);
+            }
+            return at_least(2).unwrap_or(widest);
+        }
+        if value < 0 {
+            self.note(Problem::Negative(value));
+        }
+        at_least(1 + u8::from(value > 0xFF) + u8::from(value > 0xFFFF)).unwrap_or(widest)
+    }
+
+    fn value(&mut self, operand: Operand, width: u8) {
+        let value = operand.value.unwrap_or(0);
+        if let Err(problem) = check_range(value, width) {
+            self.note(problem);
+        }
+        self.bytes.extend(value.to_le_bytes().into_iter().take(width.into()));
+    }
+
+    fn branch(&mut self, target: Operand, origin: u32, width: u8) {
+        let mut distance = 0;
+        if let Some(target) = target.value {
+            // The program counter wraps, so the top of memory is next to the bottom.
+            distance = i64::from(target.wrapping_sub(origin.into()) as i16);
+            let excess = (distance - 127).max(-128 - distance);
+            if !(0..=0xFFFF).contains(&target) {
+                self.note(Problem::Range { value: target, bits: 16 });
+            } else if width == 1 && excess > 0 {
+                self.note(Problem::TooFar(excess));
+            }
+        }
+        self.bytes.extend(distance.to_le_bytes().into_iter().take(width.into()));
+    }
+}
