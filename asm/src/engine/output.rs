@@ -12,6 +12,8 @@ pub struct Output {
     pub program: Program,
     /// If there are any, the program is relocatable.
     pub sections: Vec<Section>,
+    /// The source has said that it means to overwrite earlier bytes.
+    pub overlap_intended: bool,
     segments: Vec<Segment>,
     /// The start and end of the memory that all but the last segment cover, merged.
     covered: BTreeMap<u64, u64>,
@@ -43,7 +45,7 @@ impl Output {
             Some(last) if last.end() == start => last.bytes.extend_from_slice(bytes),
             _ => self.begin_segment(Segment { address: address.offset, bytes: bytes.to_vec() }),
         }
-        let overlaps = start + bytes.len() as u64 > self.next_covered;
+        let overlaps = start + bytes.len() as u64 > self.next_covered && !self.overlap_intended;
         Ok(overlaps.then(|| std::mem::replace(&mut self.next_covered, u64::MAX) as u32))
     }
 

@@ -161,17 +161,23 @@ impl Binary {
         (4..=6).contains(&self.priority())
     }
 
-    /// `table` converts a character that is picked out of a string.
-    pub fn apply(self, left: &Value, right: &Value, table: &Table) -> Result<Value, Error> {
+    /// The memory and time that [`Self::on_objects`] takes.
+    pub fn cost(self, left: &Value, right: &Value) -> usize {
+        let bytes = |value: &Value| match value {
+            Value::List(list) if self == Self::Add => size_of_val(&list.items[..]),
+            _ => value.size(),
+        };
+        if self == Self::Index { 0 } else { bytes(left) + bytes(right) }
+    }
+
+    /// For a string or a list on either side. `table` converts a character picked out of a string.
+    pub fn on_objects(self, left: &Value, right: &Value, table: &Table) -> Result<Value, Error> {
         match (self, left, right) {
             (Self::Index, Value::Text(text), &Value::Number(index)) => {
                 Ok(Value::integer(table[usize::from(*pick(text, index)?)].into()))
             }
             (Self::Index, Value::List(list), &Value::Number(index)) => {
                 pick(&list.items, index).cloned()
-            }
-            (_, &Value::Number(left), &Value::Number(right)) if self != Self::Index => {
-                self.on_numbers(left, right).map(Value::Number)
             }
             (Self::Add, ..) if left.size() + right.size() > MAX_SIZE => Err(Error::TooLarge),
             (Self::Add, Value::Text(left), Value::Text(right)) => {
@@ -193,6 +199,7 @@ impl Binary {
     #[inline]
     pub fn on_numbers(self, left: Number, right: Number) -> Result<Number, Error> {
         let amount = match (left.amount, right.amount) {
+            _ if self == Self::Index => return Err(Error::Operand("number")),
             (Amount::Integer(left), Amount::Integer(right)) => {
                 Amount::Integer(self.on_integers(left, right)?)
             }
@@ -213,7 +220,7 @@ impl Binary {
                 return Err(Error::DivisionByZero);
             }
             Self::Power if right < 0 => return Err(Error::NegativeExponent),
-            Self::Power => left.wrapping_pow(right.try_into().unwrap_or(u32::MAX - (!right & 1) as u32)),
+            Self::Power => left.wrapping_pow(right.try_into().unwrap_or(u32::MAX)),
             Self::Multiply => left.wrapping_mul(right),
             Self::Divide | Self::IntegerDivide => left.wrapping_div(right),
             Self::Remainder => left.wrapping_rem(right),

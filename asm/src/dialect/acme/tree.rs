@@ -9,10 +9,11 @@ use super::operator::{Binary, Unary};
 use super::text::Conversion;
 use super::value::Number;
 use crate::encode::mos6510::{Form, Mnemonic, Processor};
+use crate::engine::Problem;
 use crate::{FileId, Line, Span};
 
 /// Byte offsets into a file, within one line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Place {
     pub start: u32,
     pub end: u32,
@@ -175,8 +176,23 @@ pub enum Message {
 #[derive(Clone, Debug)]
 pub struct Remark {
     pub place: Place,
-    pub message: String,
-    pub help: Option<String>,
+    pub problem: Problem,
+}
+
+impl Remark {
+    #[cold]
+    pub fn error(place: Place, message: impl Into<String>) -> Self {
+        Self { place, problem: Problem::error(message) }
+    }
+
+    pub fn warning(place: Place, message: impl Into<String>) -> Self {
+        Self { place, problem: Problem::warning(message) }
+    }
+
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { problem: self.problem.help(help), ..self }
+    }
 }
 
 /// The statements that make up most of a source.
@@ -216,8 +232,7 @@ pub enum Directive {
     Loop { before: Option<Condition>, after: Option<Condition> },
     Message { kind: Message, parts: Items },
     EndOfFile,
-    Error(Remark),
-    Warning(Remark),
+    Remark(Remark),
 }
 
 /// Statements lie in source order, so a statement's block is whatever lies between it and `next`.

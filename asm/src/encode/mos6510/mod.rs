@@ -3,9 +3,10 @@
 mod relatives;
 mod set;
 
-pub(crate) use set::{InstructionSet, Mnemonic, Processor};
+pub(crate) use set::{InstructionSet, Mnemonic, Processor, names};
 
-use smallvec::SmallVec;
+pub(crate) const CHOOSE_PROCESSOR: &str =
+    "the chosen processor lacks it; `!cpu 6510` allows the undocumented instructions";
 
 /// How an operand is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,12 +147,9 @@ impl Problem {
     }
 }
 
-/// An instruction's bytes. A faulty one keeps its length where it has one, so that later labels
-/// stay where they belong.
-#[derive(Debug, Default)]
-pub(crate) struct Encoded {
-    pub bytes: SmallVec<[u8; 8]>,
-    pub problem: Option<Problem>,
+struct Encoded<'a> {
+    bytes: &'a mut Vec<u8>,
+    problem: Option<Problem>,
 }
 
 /// Whether `value` can be stored in `width` bytes, signed or unsigned.
@@ -162,14 +160,15 @@ pub(crate) fn check_range(value: i64, width: u8) -> Result<(), Problem> {
 }
 
 impl InstructionSet {
-    pub fn encode(&self, instruction: &Instruction) -> Encoded {
-        let mut out = Encoded::default();
+    /// Appends the instruction's bytes. A faulty one keeps its length where it has one, so that
+    /// later labels stay where they belong.
+    pub fn encode(&self, instruction: &Instruction, bytes: &mut Vec<u8>) -> Option<Problem> {
+        let mut out = Encoded { bytes, problem: None };
         let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
         let Some(encoding) = self.encoding(mnemonic, form) else {
             let forms = Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
             let patterns: Vec<_> = forms.map(|(_, pattern)| *pattern).collect();
-            out.problem = Some(Problem::Form(patterns.join(", ")));
-            return out;
+            return Some(Problem::Form(patterns.join(", ")));
         };
         let width = out.choose_width(encoding, instruction);
         out.bytes.extend_from_slice(encoding.prefix);
@@ -192,7 +191,7 @@ impl InstructionSet {
                 }
             }
         }
-        out
+        out.problem
     }
 
     /// A quirk of the hardware that the instruction would run into.
@@ -210,7 +209,7 @@ impl InstructionSet {
     }
 }
 
-impl Encoded {
+impl Encoded<'_> {
     fn note(&mut self, problem: Problem) {
         if self.problem.as_ref().is_none_or(Problem::is_warning) {
             self.problem = Some(problem);

@@ -26,9 +26,7 @@ impl Mnemonic {
     /// The mnemonic that `word` is on at least one processor.
     pub fn parse(word: &[u8]) -> Option<Self> {
         static KNOWN: LazyLock<FxHashSet<Mnemonic>> = LazyLock::new(|| {
-            let nmos = cpu::Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name());
-            let named = nmos.chain(NMOS_ALIASES.map(|(name, ..)| name)).map(Mnemonic::named);
-            named.chain(relatives::mnemonics()).collect()
+names().map(Mnemonic::named).chain(relatives::mnemonics()).collect()
         });
         matches!(word.len(), 3 | 4).then(|| Self::pack(word)).filter(|word| KNOWN.contains(word))
     }
@@ -77,7 +75,7 @@ impl Processor {
 }
 
 /// Further names for undocumented opcodes. With no operand, `dop` and `top` swallow what follows.
-const NMOS_ALIASES: [(&str, Form, u8, u8); 8] = [
+static NMOS_ALIASES: [(&str, Form, u8, u8); 8] = [
     ("asr", Form::Immediate, 1, 0x4B),
     ("dop", Form::Implied, 0, 0x80),
     ("dop", Form::Immediate, 1, 0x80),
@@ -87,6 +85,12 @@ const NMOS_ALIASES: [(&str, Form, u8, u8); 8] = [
     ("top", Form::Direct, 2, 0x0C),
     ("top", Form::X, 2, 0x1C),
 ];
+
+/// The 6510's mnemonics.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    let aliases = NMOS_ALIASES.chunk_by(|a, b| a.0 == b.0).map(|rows| rows[0].0);
+    cpu::Mnemonic::ALL.iter().map(|mnemonic| mnemonic.name()).chain(aliases)
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct InstructionSet {

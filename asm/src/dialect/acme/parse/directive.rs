@@ -2,11 +2,12 @@
 
 use super::super::text::Conversion;
 use super::super::tree::{
-    Condition, Directive, ExpressionId, FileName, Message, Op, Parameter, Sequence, Setting,
+    Condition, Directive, ExpressionId, FileName, Message, Op, Parameter, Remark, Sequence, Setting,
 };
-use super::scan::{self, remark};
+use super::scan;
 use super::{Parsed, Parser};
 use crate::encode::mos6510::Processor;
+use crate::engine::{Problem, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -223,11 +224,12 @@ impl Parser<'_> {
         let place = self.place_from(start);
         let written = self.slice(place);
         scan::look_up(DIRECTIVES, written).ok_or_else(|| {
-            let mut error = remark(place, format!("`{written}` is not a pseudo-op"));
-            let names = DIRECTIVES.iter().map(|&(name, _)| name);
-            let meant = scan::look_up(&WITHDRAWN, written).or_else(|| nearest(written, names));
-            error.help = meant.map(|name| format!("did you mean `{name}`?"));
-            error
+            let problem = Problem::error(format!("`{}` is not a pseudo-op", excerpt(written)));
+            let problem = match scan::look_up(&WITHDRAWN, written) {
+                Some(successor) => problem.help(format!("ACME has replaced it with `{successor}`")),
+                None => problem.suggest(written, DIRECTIVES.iter().map(|&(name, _)| name)),
+            };
+            Remark { place, problem }
         })
     }
 
@@ -276,7 +278,7 @@ impl Parser<'_> {
         };
         let place = self.place_from(start);
         if text.is_empty() {
-            return Err(remark(place, "the file name is empty"));
+            return Err(Remark::error(place, "the file name is empty"));
         }
         Ok(FileName { text: text.replace("\\\\", "\\"), place })
     }
@@ -343,7 +345,7 @@ impl Parser<'_> {
         let counter = self.target()?;
         let sequence = if self.accept_keyword(&[("in", ())]).is_some() {
             if counter.postfix.is_some() {
-                return Err(remark(counter.name.place, "only a counter can have a postfix"));
+                return Err(Remark::error(counter.name.place, "only a counter can have a postfix"));
             }
             Sequence::In(self.expression()?)
         } else {

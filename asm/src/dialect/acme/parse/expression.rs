@@ -1,10 +1,11 @@
 //! Expressions, by precedence climbing.
 
 use super::super::operator::{Binary, Unary};
-use super::super::tree::{Expression, ExpressionId, Items, Node, Reach};
+use super::super::tree::{Expression, ExpressionId, Items, Node, Reach, Remark};
 use super::super::value::{Amount, Number};
-use super::scan::{self, remark};
+use super::scan;
 use super::{Parsed, Parser};
+use crate::engine::excerpt;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
@@ -164,7 +165,7 @@ impl Parser<'_> {
             return Ok(Node::Unary(Unary::Not));
         }
         if self.peek() == b'(' {
-            let unknown = || remark(self.place_from(start), format!("`{word}` is not a function"));
+            let unknown = || Remark::error(self.place_from(start), format!("`{}` is not a function", excerpt(word)));
             let function = scan::look_up(&Unary::FUNCTIONS, word).ok_or_else(unknown)?;
             self.bracketed()?;
             return Ok(Node::Unary(function));
@@ -206,11 +207,11 @@ impl Parser<'_> {
         }
         if digits == 0 {
             self.word();
-            return Err(remark(self.place_from(start), "this is not a valid number"));
+            return Err(Remark::error(self.place_from(start), "this is not a valid number"));
         }
         if radix == 2 && digits % 4 != 0 && digits > 4 {
             let message = format!("this binary number has {digits} digits");
-            self.warnings.push(*remark(self.place_from(start), message));
+            self.warnings.push(Remark::warning(self.place_from(start), message));
         }
         // Leading zeros ask for the width that other digits would have needed.
         let digits_in_byte = 8_u32.div_ceil(radix.ilog2());
@@ -242,7 +243,7 @@ impl Parser<'_> {
         let start = self.position;
         match self.string(b'\'')?[..] {
             [byte] => Ok(Node::Character(byte)),
-            _ => Err(remark(self.place_from(start), "single quotes hold exactly one 8-bit character")),
+            _ => Err(Remark::error(self.place_from(start), "single quotes hold exactly one 8-bit character")),
         }
     }
 
@@ -252,7 +253,7 @@ impl Parser<'_> {
         let mut rest = self.quoted(quote)?;
         let mut bytes = Vec::with_capacity(rest.len());
         while let Some((plain, escaped)) = rest.split_once('\\') {
-            bytes.extend_from_slice(&self.encoding.encode(plain).0);
+            bytes.extend_from_slice(&self.engine.sources.file_bytes(self.tree.file, plain));
             bytes.push(match escaped.as_bytes().first() {
                 Some(b'0') => 0,
                 Some(b't') => b'\t',
@@ -260,14 +261,13 @@ impl Parser<'_> {
                 Some(b'r') => b'\r',
                 Some(&byte @ (b'\\' | b'"' | b'\'')) => byte,
                 _ => {
-                    let mut error = remark(self.place_from(start), "this has an unknown escape");
-                    error.help = Some("write `\\\\` for a backslash".into());
-                    return Err(error);
+                    let error = Remark::error(self.place_from(start), "this has an unknown escape");
+                    return Err(error.help("write `\\\\` for a backslash"));
                 }
             });
             rest = &escaped[1..];
         }
-        bytes.extend_from_slice(&self.encoding.encode(rest).0);
+        bytes.extend_from_slice(&self.engine.sources.file_bytes(self.tree.file, rest));
         Ok(bytes)
     }
 }

@@ -4,9 +4,6 @@ use super::super::tree::{Items, Op};
 use super::{Parsed, Parser, scan};
 use crate::encode::mos6510::{Form, Mnemonic};
 
-pub const CHOOSE_PROCESSOR: &str =
-    "this processor lacks it; `!cpu 6510` allows the undocumented instructions";
-
 impl Parser<'_> {
     /// Parses what follows the mnemonic, which began at `start`.
     pub(super) fn instruction(&mut self, mnemonic: Mnemonic, start: usize) -> Parsed<()> {

@@ -7,22 +7,18 @@ mod scan;
 
 pub use directive::DIRECTIVES;
 
-use encoding_rs::Encoding;
-
 use super::tree::{
     Argument, Directive, Items, Name, Names, Op, Place, Reach, Remark, Statement, Target, Tree,
 };
-use crate::encode::mos6510::Mnemonic;
-use crate::{FileId, Text};
+use crate::encode::mos6510::{self, Mnemonic};
+use crate::engine::{Engine, Problem, excerpt, limits};
+use crate::FileId;
 
-/// The deepest that blocks, brackets and prefix operators may nest within one file.
-const MAX_NESTING: u32 = 200;
-
-type Parsed<T> = Result<T, Box<Remark>>;
+type Parsed<T> = Result<T, Remark>;
 
 struct Parser<'a> {
     text: &'a str,
-    encoding: &'static Encoding,
+    engine: &'a Engine<'a>,
     position: usize,
     /// Where the last token ended, before any blanks.
     token_end: usize,
@@ -34,8 +30,8 @@ struct Parser<'a> {
     tree: Tree,
 }
 
-pub fn parse(file: FileId, source: &Text, names: &mut Names, record_mentions: bool) -> Tree {
-    let text = &*source.text;
+pub fn parse(engine: &Engine, file: FileId, names: &mut Names) -> Tree {
+    let text = &*engine.sources.file(file).text;
     // Typical sources have a statement for every 16 bytes or so.
     let estimate = text.len() / 16;
     let tree = Tree {
@@ -48,11 +44,11 @@ pub fn parse(file: FileId, source: &Text, names: &mut Names, record_mentions: bo
     };
     let mut parser = Parser {
         text,
-        encoding: source.encoding,
+        engine,
         position: 0,
         token_end: 0,
         nesting: 0,
-        record_mentions,
+        record_mentions: engine.options.cross_references,
         warnings: Vec::new(),
         names,
         tree,
@@ -63,7 +59,7 @@ pub fn parse(file: FileId, source: &Text, names: &mut Names, record_mentions: bo
             return parser.tree;
         }
         let stray = parser.unexpected("this closes no block");
-        parser.push_remark(Directive::Error, *stray);
+        parser.push_remark(stray);
         parser.position += 1;
     }
 }
@@ -95,11 +91,11 @@ impl Parser<'_> {
             let labels = statements.iter().take_while(|it| matches!(it.op, Op::Label(_))).count();
             self.warnings.clear();
             self.tree.statements.truncate(first + labels);
-            self.push_remark(Directive::Error, *remark);
+            self.push_remark(remark);
             self.skip_statement();
         }
         while let Some(warning) = self.warnings.pop() {
-            self.push_remark(Directive::Warning, warning);
+            self.push_remark(warning);
         }
     }
 
@@ -138,7 +134,7 @@ impl Parser<'_> {
     }
 
     /// An indented word before something that is no command was most likely meant as a mnemonic.
-    fn not_an_instruction(&mut self, start: usize) -> Box<Remark> {
+    fn not_an_instruction(&mut self, start: usize) -> Remark {
         let label = self.tree.statements.last().filter(|it| matches!(it.op, Op::Label(_)));
         let label = label.map(|label| label.place).filter(|&place| {
             self.is_indented(place) && self.text[place.end as usize..start].trim_ascii().is_empty()
@@ -147,13 +143,15 @@ impl Parser<'_> {
             return self.unexpected("expected an instruction, a pseudo-op or a macro call");
         };
         let word = self.slice(place);
-        let mut remark = scan::remark(place, format!("`{word}` is not an instruction"));
-        if Mnemonic::parse(word.as_bytes()).is_some() {
-            remark.help = Some(instruction::CHOOSE_PROCESSOR.into());
+        let problem = Problem::error(format!("`{}` is not an instruction", excerpt(word)));
+        let problem = if Mnemonic::parse(word.as_bytes()).is_some() {
+            problem.help(mos6510::CHOOSE_PROCESSOR)
         } else if let Some(name) = directive::spelled(word.trim_start_matches('.')) {
-            remark.help = Some(format!("the pseudo-op is written `{name}`"));
-        }
-        remark
+            problem.help(format!("the pseudo-op is written `{name}`"))
+        } else {
+            problem.suggest(word, mos6510::names())
+        };
+        Remark { place, problem }
     }
 
     fn mnemonic_or_label(&mut self, mnemonic: Mnemonic, start: usize) -> Parsed<()> {
@@ -164,7 +162,7 @@ impl Parser<'_> {
             Err(remark) => {
                 self.tree.statements.truncate(head + 1);
                 self.tree.mentions.truncate(mentions);
-                self.push_remark(Directive::Error, *remark);
+                self.push_remark(remark);
             }
         }
         self.begin_otherwise(head);
@@ -197,7 +195,7 @@ impl Parser<'_> {
         let alone = self.at_statement_end() && self.peek() != b':';
         if alone && target.name.reach == Reach::Global && self.is_indented(target.name.place) {
             let message = "this is taken as a label, though it is indented like an instruction";
-            self.warnings.push(*scan::remark(target.name.place, message));
+            self.warnings.push(Remark::warning(target.name.place, message));
         }
         self.command()
     }
@@ -283,11 +281,11 @@ impl Parser<'_> {
         self.advance(1);
         let opening = self.place_from(start);
         while let Some(warning) = self.warnings.pop() {
-            self.push_remark(Directive::Warning, warning);
+            self.push_remark(warning);
         }
         self.statements();
         self.nesting -= 1;
-        if self.accept(b'}') { Ok(()) } else { Err(scan::remark(opening, "this block is never closed")) }
+        if self.accept(b'}') { Ok(()) } else { Err(Remark::error(opening, "this block is never closed")) }
     }
 
     fn at_block(&mut self) -> bool {
@@ -296,11 +294,8 @@ impl Parser<'_> {
     }
 
     fn deeper(&mut self) -> Parsed<()> {
-        if self.nesting == MAX_NESTING {
-            return Err(self.unexpected(&format!("nesting is over the limit of {MAX_NESTING} levels")));
-        }
         self.nesting += 1;
-        Ok(())
+        limits::check_nesting(self.nesting).map_err(|problem| Remark { problem, ..self.unexpected("") })
     }
 
     /// Adds a statement that began at `start` and ends with the last token, and gives its index.
@@ -315,10 +310,13 @@ impl Parser<'_> {
         self.push(Op::Other(Box::new(directive)), start)
     }
 
-    fn push_remark(&mut self, kind: fn(Remark) -> Directive, remark: Remark) {
+    fn push_remark(&mut self, remark: Remark) {
         let place = remark.place;
-        let index = self.push_directive(kind(remark), self.position);
-        self.tree.statements[index].place = place;
+        let index = self.push_directive(Directive::Remark(remark), self.position);
+        let statement = &mut self.tree.statements[index];
+        let starts = &self.tree.line_starts;
+        statement.line = starts.partition_point(|&start| start <= place.start) as u32;
+        statement.place = place;
     }
 
     /// Makes the statements after `head` its block.

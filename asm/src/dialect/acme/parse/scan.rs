@@ -23,11 +23,6 @@ pub fn in_word(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-#[cold]
-pub fn remark(place: Place, message: impl Into<String>) -> Box<Remark> {
-    Box::new(Remark { place, message: message.into(), help: None })
-}
-
 /// The entry of `table` that `word` names, in any letter case.
 pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, item)| item)
@@ -136,7 +131,7 @@ impl<'a> Parser<'a> {
             match (self.peek(), self.peek_at(1)) {
                 (b'\\', next) => self.advance(1 + usize::from(next == closing || next == b'\\')),
                 (byte, _) if byte == closing => break,
-                _ => return Err(remark(self.place_from(start), "these quotes are never closed")),
+                _ => return Err(Remark::error(self.place_from(start), "these quotes are never closed")),
             }
         }
         self.advance(1);
@@ -202,10 +197,10 @@ impl<'a> Parser<'a> {
 
     /// A remark about the word or character that comes next.
     #[cold]
-    pub(super) fn unexpected(&self, message: &str) -> Box<Remark> {
+    pub(super) fn unexpected(&self, message: &str) -> Remark {
         let rest = &self.text.as_bytes()[self.position..];
         let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
         let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
-        remark(Place { start: self.position as u32, end: (self.position + length) as u32 }, message)
+        Remark::error(Place { start: self.position as u32, end: (self.position + length) as u32 }, message)
     }
 }

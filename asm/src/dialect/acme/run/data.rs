@@ -1,0 +1,225 @@
+//! The statements that make bytes.
+
+use super::super::text::Conversion;
+use super::super::tree::{ExpressionId, FileName, Items, Tree};
+use super::super::value::{Number, Value};
+use super::{Assembler, columns};
+use crate::encode::mos6510::{self, Form, Instruction, Mnemonic, Operand, check_range};
+use crate::engine::{Problem, Result};
+use crate::{Address, MapKind};
+
+const NOP: u8 = 0xEA;
+
+impl From<mos6510::Problem> for Problem {
+    fn from(problem: mos6510::Problem) -> Self {
+        let text = problem.to_string();
+        let reported = if problem.is_warning() { Self::warning(text) } else { Self::error(text) };
+        match problem {
+            mos6510::Problem::Oversized => {
+                reported.help("define it earlier, or put `+1` after the mnemonic")
+            }
+            mos6510::Problem::ForcedWidth(_) => reported.help("`<` takes the low byte"),
+            mos6510::Problem::TooFar(_) => reported.help("branch the other way over a `jmp`"),
+            _ => reported,
+        }
+    }
+}
+
+/// How the items of one `!byte` or `!text` statement are stored.
+#[derive(Clone, Copy)]
+enum Layout {
+    Integers { width: u8, big_endian: bool },
+    Text { conversion: Option<Conversion>, xor: u8 },
+}
+
+impl Assembler<'_, '_> {
+    /// Outputs the statement's bytes.
+    #[inline]
+    fn flush(&mut self, kind: MapKind) -> Result<()> {
+        if self.bytes.is_empty() {
+            return Ok(());
+        }
+        let counter = self.memory.counter().unwrap_or(0);
+        let range = self.memory.claim(self.bytes.len())?;
+        if self.pass.xor != 0 && kind != MapKind::Reserved {
+            self.bytes.iter_mut().for_each(|byte| *byte ^= self.pass.xor);
+        }
+        // The source map keeps an entry for each statement.
+        self.engine.budget.spend(48 + self.bytes.len())?;
+        let stored = Address::absolute(range.start as u32);
+        self.memory.image[range].copy_from_slice(&self.bytes);
+        if kind != MapKind::Code || stored.offset == u32::from(counter) {
+            return self.engine.emit(stored, &self.bytes, kind);
+        }
+        // Under `!pseudopc`, code is data until the program has copied it to where it runs.
+        self.engine.emit(stored, &self.bytes, MapKind::Data)?;
+        self.engine.map(Address::absolute(counter.into()), self.bytes.len() as u32, kind);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn instruction(&mut self, tree: &Tree, mnemonic: Mnemonic, form: Form, postfix: Option<u8>, operands: Items) -> Result<()> {
+        let mut instruction = Instruction {
+            mnemonic,
+            form,
+            postfix,
+            operands: [Operand::default(); 2],
+            address: self.memory.counter().unwrap_or(0).into(),
+            registers: self.pass.registers,
+        };
+        let expressions = &tree.expressions[operands.range()];
+        for (operand, expression) in instruction.operands.iter_mut().zip(expressions) {
+            *operand = self.number(tree, expression)?.operand();
+        }
+        self.bytes.clear();
+        let problem = self.pass.instructions.encode(&instruction, &mut self.bytes);
+        self.flush(MapKind::Code)?;
+        let Some(problem) = problem else { return Ok(()) };
+        if !self.pass.instructions.has(mnemonic) {
+            return Err(Problem::error("this is not an instruction").help(mos6510::CHOOSE_PROCESSOR));
+        }
+        Err(problem.into())
+    }
+
+    #[inline(never)]
+    pub(super) fn integers(&mut self, tree: &Tree, width: u8, big_endian: bool, values: Items) -> Result<()> {
+        self.items(tree, Layout::Integers { width, big_endian }, values)
+    }
+
+    #[inline(never)]
+    pub(super) fn text(&mut self, tree: &Tree, conversion: Option<Conversion>, xor: Option<ExpressionId>, values: Items) -> Result<()> {
+        let xor = self.byte(tree, xor, 0)?;
+        self.items(tree, Layout::Text { conversion, xor }, values)
+    }
+
+    fn items(&mut self, tree: &Tree, layout: Layout, values: Items) -> Result<()> {
+        self.bytes.clear();
+        self.engine.budget.spend(2 * values.range().len())?;
+        for expression in &tree.expressions[values.range()] {
+            let stored = self.value(tree, expression).and_then(|value| self.store(&value, layout));
+            if let Err(problem) = stored {
+                self.engine.report(problem.at(columns(tree, expression.place)));
+            }
+            if self.engine.stopped() {
+                break;
+            }
+        }
+        self.flush(MapKind::Data)
+    }
+
+    #[inline]
+    fn store(&mut self, value: &Value, layout: Layout) -> Result<()> {
+        match (value, layout) {
+            (&Value::Number(number), Layout::Integers { width, big_endian }) => {
+                self.store_integer(number, width, big_endian)
+            }
+            (&Value::Number(number), Layout::Text { .. }) => self.store_integer(number, 1, false),
+            _ => self.store_object(value, layout),
+        }
+    }
+
+    fn store_object(&mut self, value: &Value, layout: Layout) -> Result<()> {
+        self.engine.budget.spend(4 * value.size())?;
+        match (value, layout) {
+            (Value::List(list), _) => list.items.iter().try_for_each(|item| self.store(item, layout)),
+            (Value::Text(text), Layout::Text { conversion, xor }) => {
+                let table = &self.pass.table;
+                let convert = |byte| conversion.map_or(table[usize::from(byte)], |it| it.convert(byte));
+                self.bytes.extend(text.iter().map(|&byte| convert(byte) ^ xor));
+                Ok(())
+            }
+            (Value::Text(text), _) if text.len() <= 1 => text
+                .iter()
+                .try_for_each(|&byte| self.store(&Value::integer(self.convert(byte).into()), layout)),
+            _ => Err(Problem::error("a string of several characters is not a number")
+                .help("use `!text`, `!pet` or `!scr` for strings")),
+        }
+    }
+
+    #[inline]
+    fn store_integer(&mut self, number: Number, width: u8, big_endian: bool) -> Result<()> {
+        let value = number.to_integer().unwrap_or(0);
+        for index in 0..width {
+            let place = if big_endian { width - 1 - index } else { index };
+            self.bytes.push((value >> (8 * place)) as u8);
+        }
+        if width < 4 {
+            check_range(value, width)?;
+        }
+        Ok(())
+    }
+
+    /// An optional byte that may wait for a later pass.
+    pub(super) fn byte(&mut self, tree: &Tree, id: Option<ExpressionId>, default: u8) -> Result<u8> {
+        let Some(expression) = id.map(|id| tree.expression(id)) else { return Ok(default) };
+        let value = self.number(tree, expression)?.to_integer().unwrap_or(0);
+        let checked = check_range(value, 1).map(|()| value as u8);
+        checked.map_err(|problem| Problem::from(problem).at(columns(tree, expression.place)))
+    }
+
+    /// A number of bytes, cut off just above what could ever fit.
+    fn count(&mut self, tree: &Tree, id: ExpressionId) -> Result<usize> {
+        let count = self.known(tree, id)?;
+        usize::try_from(count.min(0x1_0001)).map_err(|_| {
+            Problem::error(format!("the size is negative ({count})"))
+                .at(columns(tree, tree.expression(id).place))
+        })
+    }
+
+    /// Outputs `length` bytes: those of `start`, and then `fill`.
+    pub(super) fn padded(&mut self, start: &[u8], length: usize, fill: u8) -> Result<()> {
+        self.bytes.clear();
+        self.bytes.extend_from_slice(&start[..length.min(start.len())]);
+        self.bytes.resize(length, fill);
+        self.flush(MapKind::Data)
+    }
+
+    pub(super) fn fill(&mut self, tree: &Tree, count: ExpressionId, value: Option<ExpressionId>) -> Result<()> {
+        let (count, value) = (self.count(tree, count)?, self.byte(tree, value, 0)?);
+        self.padded(&[], count, value)
+    }
+
+    pub(super) fn skip(&mut self, tree: &Tree, count: ExpressionId) -> Result<()> {
+        let count = self.count(tree, count)?;
+        self.bytes.clear();
+        self.bytes.extend(self.memory.ahead().iter().take(count));
+        self.bytes.resize(count, 0);
+        self.flush(MapKind::Reserved)
+    }
+
+    pub(super) fn align(&mut self, tree: &Tree, mask: ExpressionId, wanted: ExpressionId, value: Option<ExpressionId>) -> Result<()> {
+        let (mask, wanted) = (self.known(tree, mask)?, self.known(tree, wanted)?);
+        let value = self.byte(tree, value, NOP)?;
+        let counter = i64::from(self.memory.counter().unwrap_or(0));
+        let count = (counter..=counter + 0x1_0000).position(|address| address & mask == wanted);
+        self.engine.budget.spend(count.unwrap_or(0x1_0000))?;
+        let impossible = || Problem::error(format!("no address AND {mask} gives {wanted}"));
+        self.padded(&[], count.ok_or_else(impossible)?, value)
+    }
+
+    pub(super) fn initial_memory(&mut self, tree: &Tree, value: ExpressionId) -> Result<()> {
+        if self.memory.fill.is_none() {
+            self.known(tree, value)?;
+            self.memory.fill = Some(self.byte(tree, Some(value), 0)?);
+            // What has been skipped so far has the wrong contents, so ask for another pass.
+            self.pass.unknown = self.pass.unknown.max(1);
+        }
+        Ok(())
+    }
+
+    pub(super) fn binary(&mut self, tree: &Tree, file: &FileName, size: Option<ExpressionId>, skip: Option<ExpressionId>) -> Result<()> {
+        let path = self.locate(tree, file)?;
+        let contents = self.engine.sources.open_binary(&path)?;
+        let size = size.map(|size| self.count(tree, size)).transpose()?;
+        let skip = skip.map_or(Ok(0), |skip| self.known(tree, skip))?;
+        let rest = contents.get(usize::try_from(skip).unwrap_or(0)..).unwrap_or_default();
+        self.padded(rest, size.unwrap_or(rest.len()), 0)?;
+        match size.filter(|&size| size > rest.len()) {
+            Some(size) => Err(Problem::warning(format!(
+                "the file has only {} of these {size} bytes, so the rest are zeros",
+                rest.len()
+            ))),
+            None => Ok(()),
+        }
+    }
+}

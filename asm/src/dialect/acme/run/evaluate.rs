@@ -1,0 +1,188 @@
+//! Working out expressions, and reporting those that cannot be.
+
+use super::super::symbols::SlotId;
+use super::super::tree::{Expression, ExpressionId, Name, Node, Place, Tree};
+use super::super::value::{self, Amount, Number, Value};
+use super::{Assembler, columns};
+use crate::engine::{Origin, Problem, Result, excerpt};
+
+/// Suggestions cost a look at every symbol, so only the first few mistakes get one.
+const SUGGESTIONS: usize = 20;
+
+/// A symbol that was read while it had no value.
+pub struct Unresolved {
+    pub at: Origin,
+    slot: SlotId,
+    place: Place,
+}
+
+impl From<value::Error> for Problem {
+    fn from(error: value::Error) -> Self {
+        match error {
+            value::Error::TooLarge => Self::fatal(error.to_string()),
+            _ => Self::error(error.to_string()),
+        }
+    }
+}
+
+impl Assembler<'_, '_> {
+    #[inline]
+    pub(super) fn value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
+        let unresolved = self.pass.unresolved.len();
+        let result = match &tree.nodes[expression.nodes.range()] {
+            [Node::Number(number)] => Ok(Value::Number(*number)),
+            &[Node::Symbol(name, 0)] => self.read(tree, name, 0),
+            nodes => self.compute(tree, nodes),
+        };
+        let mut value = result.map_err(|problem| problem.at(columns(tree, expression.place)))?;
+        if !value.is_known() {
+            self.pass.unknown += 1;
+            return Ok(value);
+        }
+        self.pass.unresolved.truncate(unresolved);
+        if let Value::Number(number) = &mut value {
+            let fits = number.to_integer().is_some_and(|value| (-128..256).contains(&value));
+            number.is_byte |= fits && !number.late;
+        }
+        Ok(value)
+    }
+
+    fn compute(&mut self, tree: &Tree, nodes: &[Node]) -> Result<Value> {
+        self.stack.clear();
+        // The top of the stack is kept apart.
+        let mut top = Value::default();
+        let mut work = 4 * nodes.len();
+        for node in nodes {
+            let operand = match *node {
+                Node::Number(number) => Value::Number(number),
+                Node::Character(byte) => Value::integer(self.convert(byte).into()),
+                Node::Text(ref text) => Value::Text(text.clone()),
+                Node::Symbol(name, outwards) => self.read(tree, name, outwards)?,
+                Node::Counter(outwards) => {
+                    Value::Number(self.unrelocated(self.counter(), self.memory.relocation, outwards)?)
+                }
+                Node::List(count) => {
+                    self.stack.push(top);
+                    let items = self.stack.split_off(self.stack.len() - count as usize);
+                    work += size_of_val(&items[..]);
+                    top = Value::list(items)?;
+                    continue;
+                }
+                Node::Unary(operator) => {
+                    top = operator.apply(&top)?;
+                    continue;
+                }
+                Node::Binary(operator) => {
+                    let left = self.stack.pop().unwrap_or_default();
+                    top = match (&left, &top) {
+                        (&Value::Number(left), &Value::Number(right)) => {
+                            Value::Number(operator.on_numbers(left, right)?)
+                        }
+                        (left, right) => {
+                            self.engine.budget.spend(operator.cost(left, right))?;
+                            operator.on_objects(left, right, &self.pass.table)?
+                        }
+                    };
+                    continue;
+                }
+            };
+            self.stack.push(std::mem::replace(&mut top, operand));
+        }
+        self.engine.budget.spend(work).map(|()| top)
+    }
+
+    #[inline]
+    fn read(&mut self, tree: &Tree, name: Name, outwards: u8) -> Result<Value> {
+        let (id, _) = self.resolve(tree, name)?;
+        let slot = self.symbols.slot(id);
+        if !slot.value.is_known() {
+            self.pass.unresolved.push(Unresolved { at: self.engine.at, slot: id, place: name.place });
+        }
+        let Value::Number(number) = &mut slot.value else { return Ok(slot.value.clone()) };
+        number.late |= number.amount == Amount::Unknown;
+        let (number, relocation) = (*number, slot.relocation);
+        self.unrelocated(number, relocation, outwards).map(Value::Number)
+    }
+
+    #[inline]
+    fn unrelocated(&self, number: Number, relocation: Option<u32>, levels: u8) -> Result<Number> {
+        let Some(address) = number.to_integer().filter(|_| levels > 0) else { return Ok(number) };
+        let address = self.memory.unrelocated(address, relocation, levels).ok_or_else(|| {
+            Problem::error("each `&` needs a `!pseudopc` block around the label")
+        })?;
+        Ok(Number { amount: Amount::Integer(address.into()), ..number })
+    }
+
+    pub(super) fn counter(&self) -> Number {
+        self.memory.counter().map_or_else(Number::default, |address| Number::integer(address.into()))
+    }
+
+    pub(super) fn convert(&self, character: u8) -> u8 {
+        self.pass.table[usize::from(character)]
+    }
+
+    /// A string of one character counts as that character.
+    #[inline]
+    pub(super) fn number(&mut self, tree: &Tree, expression: &Expression) -> Result<Number> {
+        match self.value(tree, expression)? {
+            Value::Number(number) => Ok(number),
+            Value::Text(text) if text.len() == 1 => Ok(Number::integer(self.convert(text[0]).into())),
+            other => {
+                let message = format!("a number is needed here, not a {}", other.type_name());
+                Err(Problem::error(message).at(columns(tree, expression.place)))
+            }
+        }
+    }
+
+    /// A value that decides the layout, and so cannot wait for a later pass.
+    pub(super) fn known(&mut self, tree: &Tree, id: ExpressionId) -> Result<i64> {
+        let expression = tree.expression(id);
+        let before = self.pass.unresolved.len();
+        self.number(tree, expression)?.to_integer().ok_or_else(|| {
+            let Some(&Unresolved { slot, place, .. }) = self.pass.unresolved.get(before) else {
+                let problem = Problem::error("the program counter has not been set");
+                return problem.at(columns(tree, expression.place));
+            };
+            let name = excerpt(self.names.text(self.symbols.slot(slot).name));
+            Problem::error(format!("`{name}` is not defined yet, and its value is needed here"))
+                .help("define it above this line")
+                .at(columns(tree, place))
+        })
+    }
+
+    /// Blames the symbols that nothing defines. Those that merely depend on others are blamed only
+    /// if there is no other error to explain them.
+    pub(super) fn report_unresolved(&mut self) {
+        let unresolved = std::mem::take(&mut self.pass.unresolved);
+        let mut suggestions = 0..SUGGESTIONS;
+        for reading in &unresolved {
+            let slot = self.symbols.slot(reading.slot);
+            if slot.kind.is_some() || self.engine.stopped() {
+                continue;
+            }
+            let name = self.names.text(slot.name);
+            let mut problem = Problem::error(format!("`{}` is not defined", excerpt(name)));
+            if name.eq_ignore_ascii_case("a") {
+                problem = problem.help("to work on the accumulator, leave the operand out");
+            } else if suggestions.next().is_some() {
+                let others = self.symbols.defined_names().map(|name| self.names.text(name));
+                problem = match others.clone().any(|other| other == name) {
+                    true => problem.help("the label of that name is out of reach from here"),
+                    false => problem.suggest(name, others),
+                };
+            }
+            self.blame(reading, problem);
+        }
+        if let Some(reading) = unresolved.last().filter(|_| self.engine.reporter.errors() == 0) {
+            let name = excerpt(self.names.text(self.symbols.slot(reading.slot).name));
+            let problem = Problem::error(format!("the value of `{name}` cannot be worked out"))
+                .help("it depends on itself, or is a label that comes before the first `* =`");
+            self.blame(reading, problem);
+        }
+    }
+
+    fn blame(&mut self, reading: &Unresolved, problem: Problem) {
+        let columns = columns(&self.trees[&reading.at.line.file], reading.place);
+        self.engine.report_at(reading.at, problem.at(columns));
+    }
+}

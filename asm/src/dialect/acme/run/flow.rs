@@ -1,0 +1,193 @@
+//! Conditions, loops, includes, settings with blocks, and messages.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use super::super::tree::{
+    Condition, ExpressionId, FileName, Items, Message, Name, Sequence, Setting, Target, Tree,
+};
+use super::super::value::Value;
+use super::{Assembler, Flow, columns};
+use crate::encode::mos6510::Processor;
+use crate::engine::{Origin, Problem, Result};
+use crate::{ExpansionKind, SymbolKind};
+
+/// The most of a `!warn` or `!error` that is shown, in bytes.
+const MESSAGE_LENGTH: usize = 2000;
+
+impl Assembler<'_, '_> {
+    pub(super) fn test(&mut self, tree: &Tree, condition: Condition) -> Result<bool> {
+        Ok(match condition {
+            Condition::Holds(value) => self.known(tree, value)? != 0,
+            Condition::Fails(value) => self.known(tree, value)? == 0,
+            Condition::Defined(name) => self.is_defined(tree, name)?,
+            Condition::Undefined(name) => !self.is_defined(tree, name)?,
+        })
+    }
+
+    fn is_defined(&mut self, tree: &Tree, name: Name) -> Result<bool> {
+        let (id, _) = self.resolve(tree, name)?;
+        Ok(self.symbols.slot(id).value.is_known())
+    }
+
+    /// Runs a loop's block once, and makes the loop's own line the current one again.
+    fn round(&mut self, tree: &Rc<Tree>, body: Items, head: Origin) -> Result<Flow> {
+        let flow = self.block(tree, body);
+        self.engine.begin(head.line, "").map(|()| flow)
+    }
+
+    #[inline(never)]
+    pub(super) fn repeat(&mut self, tree: &Rc<Tree>, before: Option<Condition>, after: Option<Condition>, body: Items) -> Result<Flow> {
+        let head = self.engine.at;
+        while before.map_or(Ok(true), |condition| self.test(tree, condition))? {
+            let flow = self.round(tree, body, head)?;
+            if flow != Flow::Next {
+                return Ok(flow);
+            }
+            if let Some(condition @ (Condition::Holds(id) | Condition::Fails(id))) = after {
+                self.engine.begin(tree.span(tree.expression(id).place).line, "")?;
+                if !self.test(tree, condition)? {
+                    break;
+                }
+                self.engine.at = Origin { line: head.line, ..self.engine.at };
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    pub(super) fn for_loop(&mut self, tree: &Rc<Tree>, counter: Target, sequence: &Sequence, body: Items) -> Result<Flow> {
+        let set = |this: &mut Self, value| {
+            this.define(tree, counter, Value::integer(value), SymbolKind::Variable)
+        };
+        match *sequence {
+            Sequence::Between(first, last) => {
+                let (first, last) = (self.known(tree, first)?, self.known(tree, last)?);
+                let step = if first > last { -1 } else { 1 };
+                let values = std::iter::successors(Some(first), |&at| (at != last).then(|| at + step));
+                let flow = self.each(tree, counter, values.map(Value::integer), body)?;
+                set(self, last.wrapping_add(step)).map(|_| flow)
+            }
+            Sequence::UpTo(last) => {
+                let last = self.known(tree, last)?;
+                if last < 0 {
+                    return Err(Problem::error(format!("the loop's count is negative ({last})")));
+                }
+                set(self, 0)?;
+                self.each(tree, counter, (1..=last).map(Value::integer), body)
+            }
+            Sequence::In(items) => match self.value(tree, tree.expression(items))? {
+                Value::List(list) => self.each(tree, counter, list.items.iter().cloned(), body),
+                Value::Text(text) => {
+                    let table = self.pass.table.clone();
+                    let code = |&byte: &u8| Value::integer(table[usize::from(byte)].into());
+                    self.each(tree, counter, text.iter().map(code), body)
+                }
+                Value::Number(_) => Err(Problem::error("`in` needs a string or a list")
+                    .at(columns(tree, tree.expression(items).place))),
+            },
+        }
+    }
+
+    fn each(&mut self, tree: &Rc<Tree>, counter: Target, values: impl Iterator<Item = Value>, body: Items) -> Result<Flow> {
+        let head = self.engine.at;
+        for value in values {
+            self.define(tree, counter, value, SymbolKind::Variable)?;
+            let flow = self.round(tree, body, head)?;
+            if flow != Flow::Next {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    pub(super) fn include(&mut self, tree: &Tree, name: &FileName) -> Result<Flow> {
+        let path = self.locate(tree, name)?;
+        let file = self.engine.sources.open(&path)?;
+        let included = self.tree(file);
+        let caller = self.engine.enter(ExpansionKind::Include, name.text.as_str().into())?;
+        let flow = self.file(&included);
+        self.engine.leave(caller);
+        Ok(flow)
+    }
+
+    pub(super) fn relocated(&mut self, tree: &Rc<Tree>, address: ExpressionId, body: Items) -> Result<Flow> {
+        let address = self.known(tree, address)?;
+        self.memory.begin_relocation(address);
+        let flow = self.block(tree, body);
+        self.memory.end_relocation();
+        Ok(flow)
+    }
+
+    /// Changes a setting: for `body` if there is one, or else from here on.
+    #[inline(never)]
+    pub(super) fn set(&mut self, tree: &Rc<Tree>, setting: &Setting, body: Option<Items>) -> Result<Flow> {
+        let pass = &self.pass;
+        let (scopes, table, xor) = (pass.scopes, pass.table.clone(), pass.xor);
+        let (instructions, registers) = (pass.instructions, pass.registers);
+        self.change(tree, setting)?;
+        let Some(body) = body else { return Ok(Flow::Next) };
+        let flow = self.block(tree, body);
+        let pass = &mut self.pass;
+        match setting {
+            Setting::Zone(_) => pass.scopes = scopes,
+            Setting::Conversion(_) | Setting::ConversionFile(_) => pass.table = table,
+            Setting::Xor(_) => pass.xor = xor,
+            Setting::Processor(_) => pass.instructions = instructions,
+            Setting::LongAccumulator(_) => pass.registers.long_accumulator = registers.long_accumulator,
+            Setting::LongIndexes(_) => pass.registers.long_indexes = registers.long_indexes,
+        }
+        Ok(flow)
+    }
+
+    #[inline(never)]
+    fn change(&mut self, tree: &Tree, setting: &Setting) -> Result<()> {
+        let is_65816 = || std::ptr::eq(self.pass.instructions, Processor::Wdc65816.instructions());
+        match *setting {
+            Setting::Zone(title) => self.pass.scopes.zone = self.new_zone(title),
+            Setting::Conversion(conversion) => self.pass.table = conversion.table().into(),
+            Setting::ConversionFile(ref name) => {
+                let path = self.locate(tree, name)?;
+                let contents = self.engine.sources.open_binary(&path)?;
+                let short = || Problem::error("a conversion table must have 256 bytes");
+                self.pass.table = Rc::new(*contents.first_chunk().ok_or_else(short)?);
+            }
+            Setting::Xor(mask) => self.pass.xor ^= self.byte(tree, Some(mask), 0)?,
+            Setting::Processor(processor) => self.pass.instructions = processor.instructions(),
+            Setting::LongAccumulator(true) | Setting::LongIndexes(true) if !is_65816() => {
+                return Err(Problem::error("only the 65816 has 16-bit registers"));
+            }
+            Setting::LongAccumulator(long) => self.pass.registers.long_accumulator = long,
+            Setting::LongIndexes(long) => self.pass.registers.long_indexes = long,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn message(&mut self, tree: &Tree, kind: Message, parts: Items) -> Result<()> {
+        let mut text = String::new();
+        let mut complete = true;
+        for part in &tree.expressions[parts.range()] {
+            let value = self.value(tree, part)?;
+            self.engine.budget.spend(32 * (1 + value.size()))?;
+            complete &= value.is_known();
+            _ = write!(text, "{value}");
+            text.truncate(text.floor_char_boundary(MESSAGE_LENGTH));
+        }
+        let problem = match kind {
+            Message::Warning => Problem::warning(text),
+            Message::Error => Problem::error(text),
+            Message::Serious => Problem::fatal(text),
+        };
+        if kind == Message::Warning {
+            let line = self.engine.at.line;
+            if self.is_first_pass && complete && self.engine.trail.macro_depth() == 0 {
+                self.first_warnings.entry(line).or_insert_with(|| problem.clone());
+            } else {
+                self.first_warnings.remove(&line);
+            }
+        }
+        Err(problem)
+    }
+}

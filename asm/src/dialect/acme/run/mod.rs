@@ -1,0 +1,285 @@
+//! The passes over the parsed files.
+
+mod data;
+mod define;
+mod evaluate;
+mod flow;
+mod memory;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::parse::parse;
+use super::symbols::{Scopes, Symbols};
+use super::text::{Conversion, Table};
+use super::tree::{Directive, FileName, Items, NameId, Names, Op, Place, Remark, Statement, Tree};
+use super::value::Value;
+use crate::encode::mos6510::{InstructionSet, Processor, RegisterWidths};
+use crate::engine::{Columns, Engine, Origin, Problem, Result, limits};
+use crate::{FileId, Line, OutputFile, Symbol};
+use define::{Macros, Override};
+use evaluate::Unresolved;
+use memory::Memory;
+
+/// Blocks, macro calls and includes in one another, all counted together.
+const MAX_DEPTH: u32 = 1000;
+
+/// Whether to go on with the next statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Flow {
+    Next,
+    EndOfFile,
+    Stop,
+}
+
+/// What starts afresh in each pass.
+struct Pass {
+    scopes: Scopes,
+    zones_begun: u32,
+    cheap_scopes_begun: u32,
+    instructions: &'static InstructionSet,
+    registers: RegisterWidths,
+    table: Rc<Table>,
+    xor: u8,
+    depth: u32,
+    /// How many expressions could not be worked out.
+    unknown: usize,
+    unresolved: Vec<Unresolved>,
+    /// The line that the listing last showed, and in which expansion.
+    listed: Option<Origin>,
+}
+
+impl Default for Pass {
+    fn default() -> Self {
+        Self {
+            scopes: Scopes::default(),
+            zones_begun: 0,
+            cheap_scopes_begun: 0,
+            instructions: Processor::default().instructions(),
+            registers: RegisterWidths::default(),
+            table: Conversion::Raw.table().into(),
+            xor: 0,
+            depth: 0,
+            unknown: 0,
+            unresolved: Vec::new(),
+            listed: None,
+        }
+    }
+}
+
+struct Assembler<'e, 'a> {
+    engine: &'e mut Engine<'a>,
+    names: Names,
+    trees: FxHashMap<FileId, Rc<Tree>>,
+    symbols: Symbols,
+    macros: Macros,
+    overrides: FxHashMap<NameId, Override>,
+    memory: Memory,
+    output: Option<OutputFile>,
+    /// What `!warn` said in the first pass. Behind `!ifndef`, later passes do not reach it.
+    first_warnings: FxHashMap<Line, Problem>,
+    is_first_pass: bool,
+    pass: Pass,
+    stack: Vec<Value>,
+    /// The bytes of the current statement.
+    bytes: Vec<u8>,
+}
+
+pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
+    let mut assembler = Assembler {
+        symbols: Symbols::new(engine.options.cross_references),
+        engine,
+        names: Names::default(),
+        trees: FxHashMap::default(),
+        macros: Macros::default(),
+        overrides: FxHashMap::default(),
+        memory: Memory::default(),
+        output: None,
+        first_warnings: FxHashMap::default(),
+        is_first_pass: true,
+        pass: Pass::default(),
+        stack: Vec::new(),
+        bytes: Vec::new(),
+    };
+    assembler.apply_options();
+    assembler.passes();
+    assembler.finish()
+}
+
+fn columns(tree: &Tree, place: Place) -> Columns {
+    let span = tree.span(place);
+    Columns { start: span.start, end: span.end }
+}
+
+impl Assembler<'_, '_> {
+    /// Repeats for as long as each pass leaves fewer values unknown than the one before.
+    fn passes(&mut self) {
+        let main = self.tree(FileId::MAIN);
+        let mut unknown_before = usize::MAX;
+        for _ in 0..limits::PASSES {
+            self.engine.restart();
+            self.symbols.restart();
+            self.memory.restart();
+            self.pass = Pass::default();
+            self.file(&main);
+            self.is_first_pass = false;
+            let unknown = self.pass.unknown;
+            if self.engine.reporter.errors() > 0 || unknown == 0 || unknown >= unknown_before {
+                return;
+            }
+            unknown_before = unknown;
+        }
+        let limit = limits::PASSES;
+        let problem = Problem::fatal(format!("values are still unknown at the limit of {limit} passes"));
+        let at = self.pass.unresolved.first().map_or(self.engine.at, |first| first.at);
+        self.engine.report_at(at, problem.help("define symbols before those that use them"));
+    }
+
+    fn finish(mut self) -> Vec<Symbol> {
+        self.report_unresolved();
+        self.report_unused_overrides();
+        let mut warnings: Vec<_> = self.first_warnings.drain().collect();
+        warnings.sort_by_key(|&(line, _)| line);
+        for (line, warning) in warnings {
+            self.engine.report_at(Origin { line, ..Origin::default() }, warning);
+        }
+        let program = &mut self.engine.output.program;
+        (program.output, program.fill) = (self.output, self.memory.fill.unwrap_or(0));
+        self.symbols.publish(self.macros.definitions(), &self.names, &self.trees)
+    }
+
+    fn tree(&mut self, file: FileId) -> Rc<Tree> {
+        let (engine, names) = (&*self.engine, &mut self.names);
+        self.trees.entry(file).or_insert_with(|| parse(engine, file, names).into()).clone()
+    }
+
+    fn file(&mut self, tree: &Rc<Tree>) -> Flow {
+        match self.block(tree, Items { start: 0, end: tree.statements.len() as u32 }) {
+            Flow::Next | Flow::EndOfFile => Flow::Next,
+            Flow::Stop => Flow::Stop,
+        }
+    }
+
+    /// Finds a file as ACME does when started in the main file's folder, or else beside the file
+    /// that names it.
+    fn locate(&mut self, tree: &Tree, name: &FileName) -> Result<std::path::PathBuf> {
+        let sources = &mut self.engine.sources;
+        let found = sources.locate(&name.text, &[FileId::MAIN, tree.file]);
+        let found = found.and_then(|path| path.ok_or_else(|| sources.not_found(&name.text)));
+        found.map_err(|problem| problem.at(columns(tree, name.place)))
+    }
+
+    fn block(&mut self, tree: &Rc<Tree>, statements: Items) -> Flow {
+        if self.pass.depth == MAX_DEPTH {
+            let message = format!("blocks and calls are nested deeper than the limit of {MAX_DEPTH}");
+            self.engine.report(Problem::fatal(message));
+            return Flow::Stop;
+        }
+        self.pass.depth += 1;
+        let mut flow = Flow::Next;
+        let mut index = statements.start;
+        while index < statements.end && flow == Flow::Next {
+            let statement = &tree.statements[index as usize];
+            let body = Items { start: index + 1, end: statement.next };
+            index = statement.next;
+            match self.begin(tree, statement).and_then(|()| self.run(tree, statement, body, &mut index)) {
+                Ok(next) => flow = next,
+                Err(problem) => self.engine.report(problem.at(columns(tree, statement.place))),
+            }
+            if self.engine.stopped() {
+                flow = Flow::Stop;
+            }
+        }
+        self.pass.depth -= 1;
+        flow
+    }
+
+    #[inline]
+    fn begin(&mut self, tree: &Tree, statement: &Statement) -> Result<()> {
+        let line = Line { file: tree.file, number: statement.line };
+        if !self.engine.options.listing {
+            return self.engine.begin(line, "");
+        }
+        let here = (line, self.engine.at.expansion);
+        let shown = self.pass.listed.is_some_and(|last| (last.line, last.expansion) == here);
+        let text = self.engine.sources.file(tree.file).text.clone();
+        let rest = &text[tree.line_starts[line.number as usize - 1] as usize..];
+        let begun = self.engine.begin(line, rest.lines().next().filter(|_| !shown).unwrap_or(""));
+        self.pass.listed = Some(self.engine.at);
+        begun
+    }
+
+    /// Runs a statement whose block is `body`. It may change `next`, the statement to go on with.
+    #[inline]
+    fn run(&mut self, tree: &Rc<Tree>, statement: &Statement, body: Items, next: &mut u32) -> Result<Flow> {
+        match statement.op {
+            Op::Label(target) => self.label(tree, target)?,
+            Op::Instruction { mnemonic, form, postfix, operands } => {
+                self.instruction(tree, mnemonic, form, postfix, operands)?;
+            }
+            Op::Integers { width, big_endian, values } => {
+                self.integers(tree, width, big_endian, values)?;
+            }
+            Op::Text { conversion, xor, values } => self.text(tree, conversion, xor, values)?,
+            Op::Assign { target, value, variable } => self.assign(tree, target, value, variable)?,
+            Op::Call { name, arguments } => return self.call(tree, name, arguments),
+            Op::If { condition, otherwise } => {
+                if self.test(tree, condition)? {
+                    return Ok(self.block(tree, Items { end: otherwise, ..body }));
+                }
+                *next = otherwise;
+            }
+            Op::IfMnemonic { mnemonic, otherwise } => {
+                if self.pass.instructions.has(mnemonic) {
+                    return Ok(self.block(tree, Items { end: otherwise, ..body }));
+                }
+                *next = otherwise;
+            }
+            Op::Other(ref directive) => return self.directive(tree, directive, body),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn directive(&mut self, tree: &Rc<Tree>, directive: &Directive, body: Items) -> Result<Flow> {
+        match *directive {
+            Directive::Origin { address, overlay, invisible } => {
+                let address = self.known(tree, address)?;
+                self.memory.set_counter(address);
+                self.memory.has_invisible_segment |= invisible;
+                self.engine.output.overlap_intended = overlay || self.memory.has_invisible_segment;
+            }
+            Directive::Bytes(ref bytes) => self.padded(bytes, bytes.len(), 0)?,
+            Directive::Fill { count, value } => self.fill(tree, count, value)?,
+            Directive::Skip(count) => self.skip(tree, count)?,
+            Directive::Align { mask, wanted, value } => self.align(tree, mask, wanted, value)?,
+            Directive::InitialMemory(value) => self.initial_memory(tree, value)?,
+            Directive::PseudoPc(address) => return self.relocated(tree, address, body),
+            Directive::Set { ref setting, scoped } => {
+                return self.set(tree, setting, scoped.then_some(body));
+            }
+            Directive::Output { ref file, format } => {
+                let format = format.map(String::from);
+                self.output.get_or_insert(OutputFile { name: file.text.clone(), format });
+            }
+            Directive::Source(ref file) => return self.include(tree, file),
+            Directive::Binary { ref file, size, skip } => self.binary(tree, file, size, skip)?,
+            Directive::Macro { name, ref parameters } => {
+                self.define_macro(tree, name, parameters, body)?;
+            }
+            Directive::For { counter, ref sequence } => {
+                return self.for_loop(tree, counter, sequence, body);
+            }
+            Directive::Loop { before, after } => return self.repeat(tree, before, after, body),
+            Directive::Message { kind, parts } => self.message(tree, kind, parts)?,
+            Directive::EndOfFile => return Ok(Flow::EndOfFile),
+            Directive::Remark(ref remark) => self.remark(tree, remark),
+        }
+        Ok(Flow::Next)
+    }
+
+    fn remark(&mut self, tree: &Tree, remark: &Remark) {
+        self.engine.report(remark.problem.clone().at(columns(tree, remark.place)));
+    }
+}

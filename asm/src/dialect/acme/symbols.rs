@@ -1,0 +1,265 @@
+//! The symbol table. It lasts through all passes.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{Name, NameId, Names, Place, Reach, Tree};
+use super::value::{Amount, Number, Value};
+use crate::{FileId, Span, Symbol, SymbolKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SlotId(u32);
+
+/// Where a name is written.
+pub type Site = (FileId, Place);
+
+/// A region in which local names are seen. Regions are numbered afresh in each pass, in the order
+/// in which they begin.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scope {
+    pub number: u32,
+    /// The zone's title, the macro's name or the global label.
+    pub title: Option<NameId>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scopes {
+    pub zone: Scope,
+    pub cheap: Scope,
+}
+
+impl Scopes {
+    /// Global names are all in scope 0, which no local name can be confused with.
+    pub fn number_for(&self, reach: Reach) -> u32 {
+        match reach {
+            Reach::Global => 0,
+            Reach::Cheap => self.cheap.number,
+            Reach::Zone | Reach::Backward | Reach::Forward => self.zone.number,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Slot {
+    pub value: Value,
+    /// `None` until something defines it.
+    pub kind: Option<SymbolKind>,
+    pub definition: Option<Site>,
+    /// For a `~` parameter, the caller's symbol and the argument that names it.
+    pub alias: Option<(SlotId, Site)>,
+    /// The `!pseudopc` block that a label is in.
+    pub relocation: Option<u32>,
+    pub name: NameId,
+    reach: Reach,
+    scope_title: Option<NameId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Differs,
+    /// A string or a list was read before its definition, and taken for a number.
+    UsedAsNumber,
+    LatePostfix,
+    PostfixOnObject,
+}
+
+impl Slot {
+    /// Gives the symbol a value. What is known about its width outlives any one value.
+    pub fn assign(&mut self, new: Value, variable: bool, postfix: Option<u8>) -> Result<(), Refusal> {
+        let (Value::Number(old), &Value::Number(number)) = (&mut self.value, &new) else {
+            return match &self.value {
+                _ if postfix.is_some() => Err(Refusal::PostfixOnObject),
+                Value::Number(Number { amount: Amount::Unknown, late: true, .. }) if !variable => {
+                    Err(Refusal::UsedAsNumber)
+                }
+                old if self.kind.is_some() && !variable && old.differs(&new) => Err(Refusal::Differs),
+                _ => {
+                    self.value = new;
+                    Ok(())
+                }
+            };
+        };
+        let clash = !variable && Value::Number(*old).differs(&new);
+        let settled = old.width.is_some() || old.late || old.amount != Amount::Unknown;
+        if postfix.is_some() && settled && postfix != old.width {
+            return Err(Refusal::LatePostfix);
+        }
+        if clash {
+            return Err(Refusal::Differs);
+        }
+        *old = Number {
+            amount: if variable || old.amount == Amount::Unknown { number.amount } else { old.amount },
+            width: postfix.or(old.width).or(number.width),
+            late: old.late || number.late,
+            is_byte: number.is_byte && (old.is_byte || !old.late),
+        };
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    slots: Vec<Slot>,
+    /// Indexed by name.
+    globals: Vec<Option<SlotId>>,
+    /// By scope, name and, for a forward label, which one of that name it is.
+    locals: FxHashMap<(u32, NameId, u32), SlotId>,
+    /// How many forward labels of each name this pass has seen in each scope.
+    forward_counts: FxHashMap<(u32, NameId), u32>,
+    /// Each place where a local name is written, if cross-references were asked for.
+    local_uses: Option<FxHashMap<Site, SlotId>>,
+}
+
+impl Symbols {
+    pub fn new(cross_references: bool) -> Self {
+        Self { local_uses: cross_references.then(FxHashMap::default), ..Self::default() }
+    }
+
+    pub fn restart(&mut self) {
+        self.forward_counts.clear();
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn slot(&mut self, id: SlotId) -> &mut Slot {
+        &mut self.slots[id.0 as usize]
+    }
+
+    /// The slot that `name` means here, made if need be. It may be an alias.
+    #[inline]
+    pub fn find(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
+        if name.reach == Reach::Global
+            && let Some(&Some(id)) = self.globals.get(name.id.0 as usize)
+        {
+            return id;
+        }
+        self.find_slowly(name, file, scopes)
+    }
+
+    fn find_slowly(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
+        let id = SlotId(self.slots.len() as u32);
+        let found = if name.reach == Reach::Global {
+            let index = name.id.0 as usize;
+            self.globals.resize(self.globals.len().max(index + 1), None);
+            *self.globals[index].insert(id)
+        } else {
+            let scope = scopes.number_for(name.reach);
+            let counts = Some(&self.forward_counts).filter(|_| name.reach == Reach::Forward);
+            let count = counts.and_then(|counts| counts.get(&(scope, name.id)));
+            *self.locals.entry((scope, name.id, count.copied().unwrap_or(0))).or_insert(id)
+        };
+        if found == id {
+            let zone_title = scopes.zone.title.filter(|_| name.reach == Reach::Zone);
+            self.slots.push(Slot {
+                value: Value::default(),
+                kind: None,
+                definition: None,
+                alias: None,
+                relocation: None,
+                name: name.id,
+                reach: name.reach,
+                scope_title: zone_title.or(scopes.cheap.title),
+            });
+        }
+        if let Some(uses) = &mut self.local_uses
+            && matches!(name.reach, Reach::Zone | Reach::Cheap)
+        {
+            uses.entry((file, name.place)).or_insert(found);
+        }
+        found
+    }
+
+    /// The slot that holds the value of `name`, and the name that stands for it in its own scope.
+    #[inline]
+    pub fn resolve(&mut self, name: Name, file: FileId, scopes: &Scopes) -> (SlotId, Site) {
+        let id = self.find(name, file, scopes);
+        self.slot(id).alias.unwrap_or((id, (file, name.place)))
+    }
+
+    /// Makes later references to a forward label mean the next one of its name.
+    pub fn pass_forward_label(&mut self, name: Name, scopes: &Scopes) {
+        *self.forward_counts.entry((scopes.zone.number, name.id)).or_default() += 1;
+    }
+
+    pub fn defined_names(&self) -> impl Iterator<Item = NameId> + Clone {
+        self.slots.iter().filter(|slot| slot.kind.is_some()).map(|slot| slot.name)
+    }
+
+    /// The symbols and `macros` for the finished assembly. A name that is defined in many scopes by
+    /// one line, as in a macro, appears once with its first value.
+    pub fn publish(
+        &self,
+        macros: impl Iterator<Item = (NameId, Site)>,
+        names: &Names,
+        trees: &FxHashMap<FileId, Rc<Tree>>,
+    ) -> Vec<Symbol> {
+        let span = |(file, place): Site| trees[&file].span(place);
+        let mut symbols = Vec::with_capacity(self.slots.len());
+        let mut locals = FxHashMap::default();
+        let mut globals = FxHashMap::default();
+        for slot in &self.slots {
+            let Some(kind) = slot.kind else { continue };
+            let scope = match slot.reach {
+                Reach::Backward | Reach::Forward => continue,
+                Reach::Global => {
+                    if self.local_uses.is_some() {
+                        globals.insert((slot.name, false), symbols.len());
+                    }
+                    ""
+                }
+                Reach::Zone | Reach::Cheap => {
+                    let Entry::Vacant(entry) = locals.entry(slot.definition) else { continue };
+                    entry.insert(symbols.len());
+                    slot.scope_title.map_or("zone", |title| names.text(title))
+                }
+            };
+            let number = if let Value::Number(number) = slot.value { Some(number) } else { None };
+            symbols.push(Symbol {
+                name: [scope, names.text(slot.name)].concat(),
+                scope_len: scope.len(),
+                kind,
+                value: number.and_then(Number::to_integer).unwrap_or(0) as u32,
+                section: None,
+                definition: slot.definition.map(span),
+                uses: Vec::new(),
+            });
+        }
+        for (name, site) in macros {
+            let Entry::Vacant(entry) = globals.entry((name, true)) else { continue };
+            entry.insert(symbols.len());
+            symbols.push(Symbol {
+                name: names.text(name).into(),
+                scope_len: 0,
+                kind: SymbolKind::Macro,
+                value: 0,
+                section: None,
+                definition: Some(span(site)),
+                uses: Vec::new(),
+            });
+        }
+
+        let mut add_use = |index: Option<&usize>, span: Span| {
+            let symbol = index.map(|&index| &mut symbols[index]);
+            if let Some(symbol) = symbol.filter(|symbol| symbol.definition != Some(span)) {
+                symbol.uses.push(span);
+            }
+        };
+        for tree in trees.values() {
+            for &(name, is_macro) in &tree.mentions {
+                add_use(globals.get(&(name.id, is_macro)), tree.span(name.place));
+            }
+        }
+        for (&site, &id) in self.local_uses.iter().flatten() {
+            add_use(locals.get(&self.slots[id.0 as usize].definition), span(site));
+        }
+        for symbol in &mut symbols {
+            symbol.uses.sort_unstable();
+            symbol.uses.dedup();
+        }
+        symbols
+    }
+}
