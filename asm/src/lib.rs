@@ -35,6 +35,7 @@ pub use symbol::{Symbol, SymbolKind};
 pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
     let mut engine = engine::Engine::new(options, files);
     let symbols = match engine.sources.open_main(main) {
+        Ok(()) if options.dialect == Dialect::Acme => dialect::acme::assemble(&mut engine),
         Ok(()) => Vec::new(),
         Err(problem) => {
             engine.report(problem);

@@ -1,5 +1,7 @@
 //! The source languages.
 
+pub(crate) mod acme;
+
 use crate::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,13 +15,13 @@ pub enum WordKind {
 
 impl Dialect {
     /// What a word means, in any letter case, with or without a size suffix.
-    pub fn classify(self, _word: &str) -> Option<WordKind> {
-        None
+    pub fn classify(self, word: &str) -> Option<WordKind> {
+        if self == Self::Acme { acme::classify(word) } else { None }
     }
 
     /// Every built-in word, in lower case.
     pub fn words(self) -> Vec<(&'static str, WordKind)> {
-        Vec::new()
+        if self == Self::Acme { acme::words() } else { Vec::new() }
     }
 
     /// The dialect that a text's directives and mnemonics point to, if they point to one.

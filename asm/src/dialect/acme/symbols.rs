@@ -67,14 +67,21 @@ pub enum Refusal {
 
 impl Slot {
     /// Gives the symbol a value. What is known about its width outlives any one value.
-    pub fn assign(&mut self, new: Value, variable: bool, postfix: Option<u8>) -> Result<(), Refusal> {
+    pub fn assign(
+        &mut self,
+        new: Value,
+        variable: bool,
+        postfix: Option<u8>,
+    ) -> Result<(), Refusal> {
         let (Value::Number(old), &Value::Number(number)) = (&mut self.value, &new) else {
             return match &self.value {
                 _ if postfix.is_some() => Err(Refusal::PostfixOnObject),
                 Value::Number(Number { amount: Amount::Unknown, late: true, .. }) if !variable => {
                     Err(Refusal::UsedAsNumber)
                 }
-                old if self.kind.is_some() && !variable && old.differs(&new) => Err(Refusal::Differs),
+                old if self.kind.is_some() && !variable && old.differs(&new) => {
+                    Err(Refusal::Differs)
+                }
                 _ => {
                     self.value = new;
                     Ok(())
@@ -90,7 +97,11 @@ impl Slot {
             return Err(Refusal::Differs);
         }
         *old = Number {
-            amount: if variable || old.amount == Amount::Unknown { number.amount } else { old.amount },
+            amount: if variable || old.amount == Amount::Unknown {
+                number.amount
+            } else {
+                old.amount
+            },
             width: postfix.or(old.width).or(number.width),
             late: old.late || number.late,
             is_byte: number.is_byte && (old.is_byte || !old.late),

@@ -199,17 +199,43 @@ impl Remark {
 #[derive(Clone, Debug)]
 pub enum Op {
     Label(Target),
-    Instruction { mnemonic: Mnemonic, form: Form, postfix: Option<u8>, operands: Items },
-    Integers { width: u8, big_endian: bool, values: Items },
+    Instruction {
+        mnemonic: Mnemonic,
+        form: Form,
+        postfix: Option<u8>,
+        operands: Items,
+    },
+    Integers {
+        width: u8,
+        big_endian: bool,
+        values: Items,
+    },
     /// With no conversion of its own it uses the table in force.
-    Text { conversion: Option<Conversion>, xor: Option<ExpressionId>, values: Items },
-    Assign { target: Target, value: ExpressionId, variable: bool },
-    Call { name: Name, arguments: Items },
+    Text {
+        conversion: Option<Conversion>,
+        xor: Option<ExpressionId>,
+        values: Items,
+    },
+    Assign {
+        target: Target,
+        value: ExpressionId,
+        variable: bool,
+    },
+    Call {
+        name: Name,
+        arguments: Items,
+    },
     /// The block ends at the statement `otherwise`, where the `else` part begins.
-    If { condition: Condition, otherwise: u32 },
+    If {
+        condition: Condition,
+        otherwise: u32,
+    },
     /// A word that only some processors take for a mnemonic. The block is the statement read as
     /// an instruction; from `otherwise` on it is read as a label and what follows that.
-    IfMnemonic { mnemonic: Mnemonic, otherwise: u32 },
+    IfMnemonic {
+        mnemonic: Mnemonic,
+        otherwise: u32,
+    },
     /// Kept apart so that the common statements stay small.
     Other(Box<Directive>),
 }

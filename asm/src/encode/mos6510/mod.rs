@@ -123,7 +123,9 @@ pub(crate) enum Problem {
     Form(String),
     #[error("this instruction has no form with an operand of {0} bytes")]
     Postfix(u8),
-    #[error("leading zeros or a postfix make this operand {0} bytes wide, too wide for the instruction")]
+    #[error(
+        "leading zeros or a postfix make this operand {0} bytes wide, too wide for the instruction"
+    )]
     ForcedWidth(u8),
     #[error("{value} does not fit in {bits} bits")]
     Range { value: i64, bits: u8 },
@@ -131,7 +133,9 @@ pub(crate) enum Problem {
     Negative(i64),
     #[error("the branch target is {0} bytes out of range")]
     TooFar(i64),
-    #[error("the operand fits in the zero page but is defined after this line, so it takes two bytes")]
+    #[error(
+        "the operand fits in the zero page but is defined after this line, so it takes two bytes"
+    )]
     Oversized,
     #[error("the processor fetches the high byte of this jump from the start of the same page")]
     JumpWraps,
@@ -166,7 +170,8 @@ impl InstructionSet {
         let mut out = Encoded { bytes, problem: None };
         let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
         let Some(encoding) = self.encoding(mnemonic, form) else {
-            let forms = Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
+            let forms =
+                Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
             let patterns: Vec<_> = forms.map(|(_, pattern)| *pattern).collect();
             return Some(Problem::Form(patterns.join(", ")));
         };

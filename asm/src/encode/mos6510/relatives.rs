@@ -36,7 +36,8 @@ const BIT_BRANCH: Shape = (Form::Pair, 2, Meaning::BitBranch);
 /// The instructions that share the accumulator's addressing modes, in opcode order.
 const ARITHMETIC: [&str; 8] = ["ora", "and", "eor", "adc", "sta", "lda", "cmp", "sbc"];
 
-const DTV2: Table = &[("bra", &[(BRANCH, 0x12)]), ("sac", &[(BYTE, 0x32)]), ("sir", &[(BYTE, 0x42)])];
+const DTV2: Table =
+    &[("bra", &[(BRANCH, 0x12)]), ("sac", &[(BYTE, 0x32)]), ("sir", &[(BYTE, 0x42)])];
 
 const CMOS: Table = &[
     ("bit", &[(BYTE, 0x89), (ZP_X, 0x34), (ABS_X, 0x3C)]),
@@ -232,8 +233,14 @@ impl InstructionSet {
     fn add_65816(&mut self) {
         self.add_table(WDC);
         self.add_table(WDC_65816);
-        let modes =
-            [(STACK, 3), (FAR, 7), (LONG, 0x0F), (STACK_POINTER, 0x13), (FAR_Y, 0x17), (LONG_X, 0x1F)];
+        let modes = [
+            (STACK, 3),
+            (FAR, 7),
+            (LONG, 0x0F),
+            (STACK_POINTER, 0x13),
+            (FAR_Y, 0x17),
+            (LONG_X, 0x1F),
+        ];
         for (shape, first) in modes {
             self.add_arithmetic(shape, first, &[]);
         }

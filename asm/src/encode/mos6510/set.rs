@@ -25,9 +25,8 @@ impl Mnemonic {
 
     /// The mnemonic that `word` is on at least one processor.
     pub fn parse(word: &[u8]) -> Option<Self> {
-        static KNOWN: LazyLock<FxHashSet<Mnemonic>> = LazyLock::new(|| {
-names().map(Mnemonic::named).chain(relatives::mnemonics()).collect()
-        });
+        static KNOWN: LazyLock<FxHashSet<Mnemonic>> =
+            LazyLock::new(|| names().map(Mnemonic::named).chain(relatives::mnemonics()).collect());
         matches!(word.len(), 3 | 4).then(|| Self::pack(word)).filter(|word| KNOWN.contains(word))
     }
 

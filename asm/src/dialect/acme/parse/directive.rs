@@ -233,7 +233,12 @@ impl Parser<'_> {
         })
     }
 
-    fn text(&mut self, conversion: Option<Conversion>, xor: Option<ExpressionId>, start: usize) -> Parsed<()> {
+    fn text(
+        &mut self,
+        conversion: Option<Conversion>,
+        xor: Option<ExpressionId>,
+        start: usize,
+    ) -> Parsed<()> {
         let values = self.expressions()?;
         self.push(Op::Text { conversion, xor, values }, start);
         Ok(())
@@ -323,7 +328,11 @@ impl Parser<'_> {
             let head = self.push(Op::If { condition, otherwise: 0 }, start);
             heads.push(head);
             let braced = self.at_block() || test == Test::Value || heads.len() > 1;
-            if braced { self.block()? } else { self.rest_of_statement()? }
+            if braced {
+                self.block()?
+            } else {
+                self.rest_of_statement()?
+            }
             self.begin_otherwise(head);
             if !braced || self.accept_keyword(&[("else", ())]).is_none() {
                 break;
@@ -367,8 +376,7 @@ impl Parser<'_> {
     }
 
     fn loop_condition(&mut self) -> Parsed<Option<Condition>> {
-        let kinds: [(&str, fn(ExpressionId) -> Condition); 2] =
-            [("while", Condition::Holds), ("until", Condition::Fails)];
+        let kinds = [("while", Condition::Holds as fn(_) -> _), ("until", Condition::Fails)];
         self.accept_keyword(&kinds).map(|kind| self.expression().map(kind)).transpose()
     }
 
@@ -377,7 +385,8 @@ impl Parser<'_> {
         let mut parameters = Vec::new();
         let mut more = !self.at_block();
         while more {
-            parameters.push(Parameter { by_reference: self.accept(b'~'), name: self.symbol_name()? });
+            parameters
+                .push(Parameter { by_reference: self.accept(b'~'), name: self.symbol_name()? });
             more = self.accept(b',');
         }
         Ok(Directive::Macro { name, parameters })

@@ -165,7 +165,12 @@ impl Parser<'_> {
             return Ok(Node::Unary(Unary::Not));
         }
         if self.peek() == b'(' {
-            let unknown = || Remark::error(self.place_from(start), format!("`{}` is not a function", excerpt(word)));
+            let unknown = || {
+                Remark::error(
+                    self.place_from(start),
+                    format!("`{}` is not a function", excerpt(word)),
+                )
+            };
             let function = scan::look_up(&Unary::FUNCTIONS, word).ok_or_else(unknown)?;
             self.bracketed()?;
             return Ok(Node::Unary(function));
@@ -224,7 +229,8 @@ impl Parser<'_> {
     }
 
     fn decimal(&mut self) -> Node {
-        let push = |value: i64, digit: u8| value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        let push =
+            |value: i64, digit: u8| value.wrapping_mul(10).wrapping_add((digit - b'0').into());
         let whole = self.take_while(|byte| byte.is_ascii_digit()).bytes().fold(0, push);
         if self.peek() != b'.' {
             return Node::Number(Number::integer(whole));
@@ -243,7 +249,10 @@ impl Parser<'_> {
         let start = self.position;
         match self.string(b'\'')?[..] {
             [byte] => Ok(Node::Character(byte)),
-            _ => Err(Remark::error(self.place_from(start), "single quotes hold exactly one 8-bit character")),
+            _ => Err(Remark::error(
+                self.place_from(start),
+                "single quotes hold exactly one 8-bit character",
+            )),
         }
     }
 

@@ -10,9 +10,9 @@ pub use directive::DIRECTIVES;
 use super::tree::{
     Argument, Directive, Items, Name, Names, Op, Place, Reach, Remark, Statement, Target, Tree,
 };
+use crate::FileId;
 use crate::encode::mos6510::{self, Mnemonic};
 use crate::engine::{Engine, Problem, excerpt, limits};
-use crate::FileId;
 
 type Parsed<T> = Result<T, Remark>;
 
@@ -224,7 +224,8 @@ impl Parser<'_> {
         let address = self.expression()?;
         let (mut overlay, mut invisible) = (false, false);
         while self.accept(b',') {
-            let is_overlay = self.keyword(&[("overlay", true), ("invisible", false)], "modifier")?;
+            let is_overlay =
+                self.keyword(&[("overlay", true), ("invisible", false)], "modifier")?;
             *(if is_overlay { &mut overlay } else { &mut invisible }) = true;
         }
         self.push_directive(Directive::Origin { address, overlay, invisible }, start);
@@ -285,7 +286,11 @@ impl Parser<'_> {
         }
         self.statements();
         self.nesting -= 1;
-        if self.accept(b'}') { Ok(()) } else { Err(Remark::error(opening, "this block is never closed")) }
+        if self.accept(b'}') {
+            Ok(())
+        } else {
+            Err(Remark::error(opening, "this block is never closed"))
+        }
     }
 
     fn at_block(&mut self) -> bool {
@@ -295,7 +300,8 @@ impl Parser<'_> {
 
     fn deeper(&mut self) -> Parsed<()> {
         self.nesting += 1;
-        limits::check_nesting(self.nesting).map_err(|problem| Remark { problem, ..self.unexpected("") })
+        limits::check_nesting(self.nesting)
+            .map_err(|problem| Remark { problem, ..self.unexpected("") })
     }
 
     /// Adds a statement that began at `start` and ends with the last token, and gives its index.

@@ -131,7 +131,12 @@ impl<'a> Parser<'a> {
             match (self.peek(), self.peek_at(1)) {
                 (b'\\', next) => self.advance(1 + usize::from(next == closing || next == b'\\')),
                 (byte, _) if byte == closing => break,
-                _ => return Err(Remark::error(self.place_from(start), "these quotes are never closed")),
+                _ => {
+                    return Err(Remark::error(
+                        self.place_from(start),
+                        "these quotes are never closed",
+                    ));
+                }
             }
         }
         self.advance(1);
@@ -147,7 +152,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn at_statement_end(&self) -> bool {
-        matches!(self.peek(), b'\n' | b'\r' | b':' | b'}') || self.at_comment() || self.at_end_of_file()
+        matches!(self.peek(), b'\n' | b'\r' | b':' | b'}')
+            || self.at_comment()
+            || self.at_end_of_file()
     }
 
     pub(super) fn end_of_statement(&mut self) -> Parsed<()> {
@@ -201,6 +208,9 @@ impl<'a> Parser<'a> {
         let rest = &self.text.as_bytes()[self.position..];
         let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
         let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
-        Remark::error(Place { start: self.position as u32, end: (self.position + length) as u32 }, message)
+        Remark::error(
+            Place { start: self.position as u32, end: (self.position + length) as u32 },
+            message,
+        )
     }
 }

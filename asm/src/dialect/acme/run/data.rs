@@ -58,7 +58,14 @@ impl Assembler<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn instruction(&mut self, tree: &Tree, mnemonic: Mnemonic, form: Form, postfix: Option<u8>, operands: Items) -> Result<()> {
+    pub(super) fn instruction(
+        &mut self,
+        tree: &Tree,
+        mnemonic: Mnemonic,
+        form: Form,
+        postfix: Option<u8>,
+        operands: Items,
+    ) -> Result<()> {
         let mut instruction = Instruction {
             mnemonic,
             form,
@@ -76,18 +83,32 @@ impl Assembler<'_, '_> {
         self.flush(MapKind::Code)?;
         let Some(problem) = problem else { return Ok(()) };
         if !self.pass.instructions.has(mnemonic) {
-            return Err(Problem::error("this is not an instruction").help(mos6510::CHOOSE_PROCESSOR));
+            return Err(
+                Problem::error("this is not an instruction").help(mos6510::CHOOSE_PROCESSOR)
+            );
         }
         Err(problem.into())
     }
 
     #[inline(never)]
-    pub(super) fn integers(&mut self, tree: &Tree, width: u8, big_endian: bool, values: Items) -> Result<()> {
+    pub(super) fn integers(
+        &mut self,
+        tree: &Tree,
+        width: u8,
+        big_endian: bool,
+        values: Items,
+    ) -> Result<()> {
         self.items(tree, Layout::Integers { width, big_endian }, values)
     }
 
     #[inline(never)]
-    pub(super) fn text(&mut self, tree: &Tree, conversion: Option<Conversion>, xor: Option<ExpressionId>, values: Items) -> Result<()> {
+    pub(super) fn text(
+        &mut self,
+        tree: &Tree,
+        conversion: Option<Conversion>,
+        xor: Option<ExpressionId>,
+        values: Items,
+    ) -> Result<()> {
         let xor = self.byte(tree, xor, 0)?;
         self.items(tree, Layout::Text { conversion, xor }, values)
     }
@@ -121,16 +142,19 @@ impl Assembler<'_, '_> {
     fn store_object(&mut self, value: &Value, layout: Layout) -> Result<()> {
         self.engine.budget.spend(4 * value.size())?;
         match (value, layout) {
-            (Value::List(list), _) => list.items.iter().try_for_each(|item| self.store(item, layout)),
+            (Value::List(list), _) => {
+                list.items.iter().try_for_each(|item| self.store(item, layout))
+            }
             (Value::Text(text), Layout::Text { conversion, xor }) => {
                 let table = &self.pass.table;
-                let convert = |byte| conversion.map_or(table[usize::from(byte)], |it| it.convert(byte));
+                let convert =
+                    |byte| conversion.map_or(table[usize::from(byte)], |it| it.convert(byte));
                 self.bytes.extend(text.iter().map(|&byte| convert(byte) ^ xor));
                 Ok(())
             }
-            (Value::Text(text), _) if text.len() <= 1 => text
-                .iter()
-                .try_for_each(|&byte| self.store(&Value::integer(self.convert(byte).into()), layout)),
+            (Value::Text(text), _) if text.len() <= 1 => text.iter().try_for_each(|&byte| {
+                self.store(&Value::integer(self.convert(byte).into()), layout)
+            }),
             _ => Err(Problem::error("a string of several characters is not a number")
                 .help("use `!text`, `!pet` or `!scr` for strings")),
         }
@@ -150,7 +174,12 @@ impl Assembler<'_, '_> {
     }
 
     /// An optional byte that may wait for a later pass.
-    pub(super) fn byte(&mut self, tree: &Tree, id: Option<ExpressionId>, default: u8) -> Result<u8> {
+    pub(super) fn byte(
+        &mut self,
+        tree: &Tree,
+        id: Option<ExpressionId>,
+        default: u8,
+    ) -> Result<u8> {
         let Some(expression) = id.map(|id| tree.expression(id)) else { return Ok(default) };
         let value = self.number(tree, expression)?.to_integer().unwrap_or(0);
         let checked = check_range(value, 1).map(|()| value as u8);
@@ -174,7 +203,12 @@ impl Assembler<'_, '_> {
         self.flush(MapKind::Data)
     }
 
-    pub(super) fn fill(&mut self, tree: &Tree, count: ExpressionId, value: Option<ExpressionId>) -> Result<()> {
+    pub(super) fn fill(
+        &mut self,
+        tree: &Tree,
+        count: ExpressionId,
+        value: Option<ExpressionId>,
+    ) -> Result<()> {
         let (count, value) = (self.count(tree, count)?, self.byte(tree, value, 0)?);
         self.padded(&[], count, value)
     }
@@ -187,7 +221,13 @@ impl Assembler<'_, '_> {
         self.flush(MapKind::Reserved)
     }
 
-    pub(super) fn align(&mut self, tree: &Tree, mask: ExpressionId, wanted: ExpressionId, value: Option<ExpressionId>) -> Result<()> {
+    pub(super) fn align(
+        &mut self,
+        tree: &Tree,
+        mask: ExpressionId,
+        wanted: ExpressionId,
+        value: Option<ExpressionId>,
+    ) -> Result<()> {
         let (mask, wanted) = (self.known(tree, mask)?, self.known(tree, wanted)?);
         let value = self.byte(tree, value, NOP)?;
         let counter = i64::from(self.memory.counter().unwrap_or(0));
@@ -207,7 +247,13 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn binary(&mut self, tree: &Tree, file: &FileName, size: Option<ExpressionId>, skip: Option<ExpressionId>) -> Result<()> {
+    pub(super) fn binary(
+        &mut self,
+        tree: &Tree,
+        file: &FileName,
+        size: Option<ExpressionId>,
+        skip: Option<ExpressionId>,
+    ) -> Result<()> {
         let path = self.locate(tree, file)?;
         let contents = self.engine.sources.open_binary(&path)?;
         let size = size.map(|size| self.count(tree, size)).transpose()?;

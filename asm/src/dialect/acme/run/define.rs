@@ -93,7 +93,8 @@ impl Assembler<'_, '_> {
 
     pub(super) fn label(&mut self, tree: &Tree, target: Target) -> Result<()> {
         let name = target.name;
-        let kind = if name.reach == Reach::Backward { SymbolKind::Variable } else { SymbolKind::Label };
+        let kind =
+            if name.reach == Reach::Backward { SymbolKind::Variable } else { SymbolKind::Label };
         let defined = self.define(tree, target, Value::Number(self.counter()), kind);
         match name.reach {
             Reach::Global => self.pass.scopes.cheap = self.new_cheap_scope(name.id),
@@ -104,7 +105,13 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn assign(&mut self, tree: &Tree, target: Target, value: ExpressionId, variable: bool) -> Result<()> {
+    pub(super) fn assign(
+        &mut self,
+        tree: &Tree,
+        target: Target,
+        value: ExpressionId,
+        variable: bool,
+    ) -> Result<()> {
         // A faulty expression still defines the name, so that its uses draw no further errors.
         let evaluated = self.value(tree, tree.expression(value));
         let mut value = evaluated.as_ref().map_or_else(|_| Value::default(), Value::clone);
@@ -119,7 +126,13 @@ impl Assembler<'_, '_> {
         evaluated.and(defined).map(drop)
     }
 
-    pub(super) fn define(&mut self, tree: &Tree, target: Target, value: Value, kind: SymbolKind) -> Result<SlotId> {
+    pub(super) fn define(
+        &mut self,
+        tree: &Tree,
+        target: Target,
+        value: Value,
+        kind: SymbolKind,
+    ) -> Result<SlotId> {
         let variable = kind == SymbolKind::Variable;
         if !variable && value.size() > 0 {
             self.engine.budget.spend(value.size())?;
@@ -152,10 +165,8 @@ impl Assembler<'_, '_> {
                     ),
                 }
             }
-            Refusal::UsedAsNumber => {
-                Problem::error(format!("`{name}` is used before this line"))
-                    .help("a string or a list must be defined before its first use")
-            }
+            Refusal::UsedAsNumber => Problem::error(format!("`{name}` is used before this line"))
+                .help("a string or a list must be defined before its first use"),
             Refusal::LatePostfix => {
                 Problem::error(format!("`{name}` has already been used without this postfix"))
             }
@@ -179,7 +190,13 @@ impl Assembler<'_, '_> {
         Scope { number: self.pass.cheap_scopes_begun, title: Some(title) }
     }
 
-    pub(super) fn define_macro(&mut self, tree: &Rc<Tree>, name: Name, parameters: &[Parameter], body: Items) -> Result<()> {
+    pub(super) fn define_macro(
+        &mut self,
+        tree: &Rc<Tree>,
+        name: Name,
+        parameters: &[Parameter],
+        body: Items,
+    ) -> Result<()> {
         if !self.is_first_pass {
             return Ok(());
         }
@@ -232,7 +249,8 @@ impl Assembler<'_, '_> {
         }
         let cost = if self.is_first_pass { 2 * size_of::<Slot>() } else { 8 };
         self.engine.budget.spend(cost * arguments.len())?;
-        let (zone, cheap) = (self.new_zone(Some(called.name.id)), self.new_cheap_scope(called.name.id));
+        let (zone, cheap) =
+            (self.new_zone(Some(called.name.id)), self.new_cheap_scope(called.name.id));
         let outer = std::mem::replace(&mut self.pass.scopes, Scopes { zone, cheap });
         let file = called.tree.file;
         for (parameter, argument) in called.parameters.iter().zip(passed) {

@@ -58,9 +58,11 @@ impl Assembler<'_, '_> {
                 Node::Character(byte) => Value::integer(self.convert(byte).into()),
                 Node::Text(ref text) => Value::Text(text.clone()),
                 Node::Symbol(name, outwards) => self.read(tree, name, outwards)?,
-                Node::Counter(outwards) => {
-                    Value::Number(self.unrelocated(self.counter(), self.memory.relocation, outwards)?)
-                }
+                Node::Counter(outwards) => Value::Number(self.unrelocated(
+                    self.counter(),
+                    self.memory.relocation,
+                    outwards,
+                )?),
                 Node::List(count) => {
                     self.stack.push(top);
                     let items = self.stack.split_off(self.stack.len() - count as usize);
@@ -96,7 +98,11 @@ impl Assembler<'_, '_> {
         let (id, _) = self.resolve(tree, name)?;
         let slot = self.symbols.slot(id);
         if !slot.value.is_known() {
-            self.pass.unresolved.push(Unresolved { at: self.engine.at, slot: id, place: name.place });
+            self.pass.unresolved.push(Unresolved {
+                at: self.engine.at,
+                slot: id,
+                place: name.place,
+            });
         }
         let Value::Number(number) = &mut slot.value else { return Ok(slot.value.clone()) };
         number.late |= number.amount == Amount::Unknown;
@@ -107,14 +113,17 @@ impl Assembler<'_, '_> {
     #[inline]
     fn unrelocated(&self, number: Number, relocation: Option<u32>, levels: u8) -> Result<Number> {
         let Some(address) = number.to_integer().filter(|_| levels > 0) else { return Ok(number) };
-        let address = self.memory.unrelocated(address, relocation, levels).ok_or_else(|| {
-            Problem::error("each `&` needs a `!pseudopc` block around the label")
-        })?;
+        let address = self
+            .memory
+            .unrelocated(address, relocation, levels)
+            .ok_or_else(|| Problem::error("each `&` needs a `!pseudopc` block around the label"))?;
         Ok(Number { amount: Amount::Integer(address.into()), ..number })
     }
 
     pub(super) fn counter(&self) -> Number {
-        self.memory.counter().map_or_else(Number::default, |address| Number::integer(address.into()))
+        self.memory
+            .counter()
+            .map_or_else(Number::default, |address| Number::integer(address.into()))
     }
 
     pub(super) fn convert(&self, character: u8) -> u8 {
@@ -126,7 +135,9 @@ impl Assembler<'_, '_> {
     pub(super) fn number(&mut self, tree: &Tree, expression: &Expression) -> Result<Number> {
         match self.value(tree, expression)? {
             Value::Number(number) => Ok(number),
-            Value::Text(text) if text.len() == 1 => Ok(Number::integer(self.convert(text[0]).into())),
+            Value::Text(text) if text.len() == 1 => {
+                Ok(Number::integer(self.convert(text[0]).into()))
+            }
             other => {
                 let message = format!("a number is needed here, not a {}", other.type_name());
                 Err(Problem::error(message).at(columns(tree, expression.place)))

@@ -37,7 +37,13 @@ impl Assembler<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn repeat(&mut self, tree: &Rc<Tree>, before: Option<Condition>, after: Option<Condition>, body: Items) -> Result<Flow> {
+    pub(super) fn repeat(
+        &mut self,
+        tree: &Rc<Tree>,
+        before: Option<Condition>,
+        after: Option<Condition>,
+        body: Items,
+    ) -> Result<Flow> {
         let head = self.engine.at;
         while before.map_or(Ok(true), |condition| self.test(tree, condition))? {
             let flow = self.round(tree, body, head)?;
@@ -56,7 +62,13 @@ impl Assembler<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn for_loop(&mut self, tree: &Rc<Tree>, counter: Target, sequence: &Sequence, body: Items) -> Result<Flow> {
+    pub(super) fn for_loop(
+        &mut self,
+        tree: &Rc<Tree>,
+        counter: Target,
+        sequence: &Sequence,
+        body: Items,
+    ) -> Result<Flow> {
         let set = |this: &mut Self, value| {
             this.define(tree, counter, Value::integer(value), SymbolKind::Variable)
         };
@@ -64,7 +76,8 @@ impl Assembler<'_, '_> {
             Sequence::Between(first, last) => {
                 let (first, last) = (self.known(tree, first)?, self.known(tree, last)?);
                 let step = if first > last { -1 } else { 1 };
-                let values = std::iter::successors(Some(first), |&at| (at != last).then(|| at + step));
+                let values =
+                    std::iter::successors(Some(first), |&at| (at != last).then(|| at + step));
                 let flow = self.each(tree, counter, values.map(Value::integer), body)?;
                 set(self, last.wrapping_add(step)).map(|_| flow)
             }
@@ -89,7 +102,13 @@ impl Assembler<'_, '_> {
         }
     }
 
-    fn each(&mut self, tree: &Rc<Tree>, counter: Target, values: impl Iterator<Item = Value>, body: Items) -> Result<Flow> {
+    fn each(
+        &mut self,
+        tree: &Rc<Tree>,
+        counter: Target,
+        values: impl Iterator<Item = Value>,
+        body: Items,
+    ) -> Result<Flow> {
         let head = self.engine.at;
         for value in values {
             self.define(tree, counter, value, SymbolKind::Variable)?;
@@ -112,7 +131,12 @@ impl Assembler<'_, '_> {
         Ok(flow)
     }
 
-    pub(super) fn relocated(&mut self, tree: &Rc<Tree>, address: ExpressionId, body: Items) -> Result<Flow> {
+    pub(super) fn relocated(
+        &mut self,
+        tree: &Rc<Tree>,
+        address: ExpressionId,
+        body: Items,
+    ) -> Result<Flow> {
         let address = self.known(tree, address)?;
         self.memory.begin_relocation(address);
         let flow = self.block(tree, body);
@@ -122,7 +146,12 @@ impl Assembler<'_, '_> {
 
     /// Changes a setting: for `body` if there is one, or else from here on.
     #[inline(never)]
-    pub(super) fn set(&mut self, tree: &Rc<Tree>, setting: &Setting, body: Option<Items>) -> Result<Flow> {
+    pub(super) fn set(
+        &mut self,
+        tree: &Rc<Tree>,
+        setting: &Setting,
+        body: Option<Items>,
+    ) -> Result<Flow> {
         let pass = &self.pass;
         let (scopes, table, xor) = (pass.scopes, pass.table.clone(), pass.xor);
         let (instructions, registers) = (pass.instructions, pass.registers);
@@ -135,7 +164,9 @@ impl Assembler<'_, '_> {
             Setting::Conversion(_) | Setting::ConversionFile(_) => pass.table = table,
             Setting::Xor(_) => pass.xor = xor,
             Setting::Processor(_) => pass.instructions = instructions,
-            Setting::LongAccumulator(_) => pass.registers.long_accumulator = registers.long_accumulator,
+            Setting::LongAccumulator(_) => {
+                pass.registers.long_accumulator = registers.long_accumulator
+            }
             Setting::LongIndexes(_) => pass.registers.long_indexes = registers.long_indexes,
         }
         Ok(flow)

@@ -95,7 +95,12 @@ impl Memory {
     }
 
     /// An address inside block `relocation` as seen from `levels` blocks further out.
-    pub fn unrelocated(&self, address: i64, mut relocation: Option<u32>, levels: u8) -> Option<u16> {
+    pub fn unrelocated(
+        &self,
+        address: i64,
+        mut relocation: Option<u32>,
+        levels: u8,
+    ) -> Option<u16> {
         (0..levels).try_fold(address as u16, |address, _| {
             let Relocation { shift, outer } = self.relocations[relocation? as usize];
             relocation = outer;

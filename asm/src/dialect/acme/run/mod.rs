@@ -131,7 +131,8 @@ impl Assembler<'_, '_> {
             unknown_before = unknown;
         }
         let limit = limits::PASSES;
-        let problem = Problem::fatal(format!("values are still unknown at the limit of {limit} passes"));
+        let problem =
+            Problem::fatal(format!("values are still unknown at the limit of {limit} passes"));
         let at = self.pass.unresolved.first().map_or(self.engine.at, |first| first.at);
         self.engine.report_at(at, problem.help("define symbols before those that use them"));
     }
@@ -172,7 +173,8 @@ impl Assembler<'_, '_> {
 
     fn block(&mut self, tree: &Rc<Tree>, statements: Items) -> Flow {
         if self.pass.depth == MAX_DEPTH {
-            let message = format!("blocks and calls are nested deeper than the limit of {MAX_DEPTH}");
+            let message =
+                format!("blocks and calls are nested deeper than the limit of {MAX_DEPTH}");
             self.engine.report(Problem::fatal(message));
             return Flow::Stop;
         }
@@ -183,7 +185,10 @@ impl Assembler<'_, '_> {
             let statement = &tree.statements[index as usize];
             let body = Items { start: index + 1, end: statement.next };
             index = statement.next;
-            match self.begin(tree, statement).and_then(|()| self.run(tree, statement, body, &mut index)) {
+            match self
+                .begin(tree, statement)
+                .and_then(|()| self.run(tree, statement, body, &mut index))
+            {
                 Ok(next) => flow = next,
                 Err(problem) => self.engine.report(problem.at(columns(tree, statement.place))),
             }
@@ -212,7 +217,13 @@ impl Assembler<'_, '_> {
 
     /// Runs a statement whose block is `body`. It may change `next`, the statement to go on with.
     #[inline]
-    fn run(&mut self, tree: &Rc<Tree>, statement: &Statement, body: Items, next: &mut u32) -> Result<Flow> {
+    fn run(
+        &mut self,
+        tree: &Rc<Tree>,
+        statement: &Statement,
+        body: Items,
+        next: &mut u32,
+    ) -> Result<Flow> {
         match statement.op {
             Op::Label(target) => self.label(tree, target)?,
             Op::Instruction { mnemonic, form, postfix, operands } => {
