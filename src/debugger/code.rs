@@ -70,6 +70,11 @@ impl StackLevel {
     }
 }
 
+/// The address of the last byte pushed.
+pub fn stack_top(machine: &dyn Machine) -> u32 {
+    StackLevel::of(machine).top
+}
+
 /// The call instruction that would return to `address`.
 pub(super) fn call_before(
     machine: &mut dyn Machine,

@@ -106,6 +106,31 @@ impl Program {
         Some(entry.kind == MapKind::Code && entry.address.offset == address)
     }
 
+    /// If `name` labels data, the size of one item of it: 1, 2 or 4 bytes.
+    pub fn variable_size(&self, name: &str) -> Option<u32> {
+        let label = self.assembly.symbol(name).filter(|symbol| symbol.kind == SymbolKind::Label)?;
+        let entry = self.entry_at(label.value).filter(|entry| entry.kind != MapKind::Code)?;
+        let directive_size = |word: &str| match word.to_lowercase().as_str() {
+            "dc.l" | "ds.l" | "dcb.l" | "!32" => Some(4),
+            "dc" | "ds" | "dc.w" | "ds.w" | "dcb.w" | "!word" | "!wo" | "!16" => Some(2),
+            "dc.b" | "ds.b" | "dcb.b" => Some(1),
+            _ => None,
+        };
+        Some(
+            self.line_text(entry.line)
+                .split([' ', '\t', ':'])
+                .find_map(directive_size)
+                .unwrap_or(1),
+        )
+    }
+
+    /// Where the program's data begins.
+    pub fn first_variable(&self) -> Option<u32> {
+        let is_data =
+            |entry: &&MapEntry| entry.kind != MapKind::Code && entry.address.section.is_none();
+        self.assembly.map.entries().iter().find(is_data).map(|entry| entry.address.offset)
+    }
+
     /// The nearest label at or before `address`; of several in one place, a global one.
     pub fn label_before(&self, address: u32) -> Option<&Symbol> {
         let symbols = &self.assembly.symbols;

@@ -118,6 +118,11 @@ impl Recording {
         &self.history.events()[..self.cursor]
     }
 
+    /// The events of the whole history, those ahead of the present moment included.
+    pub fn all_events(&self) -> &[Stamped] {
+        self.history.events()
+    }
+
     /// The memory that the history takes.
     pub fn size(&self) -> usize {
         self.history.size()

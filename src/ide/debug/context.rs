@@ -1,0 +1,197 @@
+//! What the debugger's panes share with each other and with the window around them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use trap15_machine::Event;
+
+use super::value::Radix;
+use crate::debugger::{
+    Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Travel, View,
+};
+
+pub struct DebugContext<'a> {
+    pub runner: &'a mut Runner,
+    pub view: &'a View,
+    pub state: &'a mut DebugState,
+    /// Every breakpoint, in the order last sent to the runner.
+    pub breakpoints: &'a [Breakpoint],
+    pub requests: &'a mut Vec<Request>,
+}
+
+/// What a pane asks of the window.
+#[derive(Clone, Debug)]
+pub enum Request {
+    GoToSource(Location),
+    /// Brings forward a pane of [`super::DebugPane::common`] by its title, opening one if need be.
+    ShowPane(&'static str),
+    /// Opens one more memory pane.
+    AddMemoryPane,
+    AddBreakpoint(Breakpoint),
+    /// The index is into [`DebugContext::breakpoints`].
+    ChangeBreakpoint(usize, Breakpoint),
+    RemoveBreakpoint(usize),
+}
+
+/// Kept with each project.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DebugState {
+    pub watches: Vec<String>,
+    pub(super) radix: Radix,
+    /// Where the next memory pane or disassembly pane that is drawn should go.
+    #[serde(skip)]
+    pub(super) memory_jump: Option<u32>,
+    #[serde(skip)]
+    pub(super) code_jump: Option<u32>,
+    /// The machine's panels drawn in this frame, and those that the runner was last told of.
+    #[serde(skip)]
+    pub(super) panels_drawn: BTreeSet<String>,
+    #[serde(skip)]
+    panels_open: BTreeSet<String>,
+}
+
+impl DebugState {
+    /// Call it after all panes have been drawn.
+    pub fn end_frame(&mut self, runner: &Runner) {
+        let drawn = std::mem::take(&mut self.panels_drawn);
+        if drawn != self.panels_open {
+            runner.send(Command::SetOpenPanels(drawn.clone()));
+            self.panels_open = drawn;
+        }
+    }
+}
+
+/// Memory is fetched in blocks of this size, so that scrolling seldom has to wait for one.
+const BLOCK: u32 = 4096;
+
+impl DebugContext<'_> {
+    pub fn show_memory(&mut self, address: u32) {
+        self.state.memory_jump = Some(address);
+        self.requests.push(Request::ShowPane("Memory"));
+    }
+
+    pub fn show_disassembly(&mut self, address: u32) {
+        self.state.code_jump = Some(address);
+        self.requests.push(Request::ShowPane("Disassembly"));
+    }
+
+    /// Shows an instruction in its source, or disassembled if it has none.
+    pub fn show_code(&mut self, program: &Program, address: u32) {
+        match program.locate(address) {
+            Some(location) => self.requests.push(Request::GoToSource(location)),
+            None => self.show_disassembly(address),
+        }
+    }
+
+    pub fn add_watch(&mut self, expression: String) {
+        if !self.state.watches.contains(&expression) {
+            self.state.watches.push(expression);
+        }
+        self.requests.push(Request::ShowPane("Watches"));
+    }
+
+    pub fn travel(&self, travel: Travel) {
+        self.runner.send(Command::Travel(travel));
+    }
+
+    pub(super) fn has_breakpoint(&self, place: &Place) -> bool {
+        self.breakpoints.iter().any(|breakpoint| breakpoint.place == *place)
+    }
+
+    pub(super) fn toggle_breakpoint(&mut self, place: Place) {
+        let existing = self.breakpoints.iter().position(|breakpoint| breakpoint.place == place);
+        self.requests.push(match existing {
+            Some(index) => Request::RemoveBreakpoint(index),
+            None => Request::AddBreakpoint(Breakpoint::at(place)),
+        });
+    }
+
+    /// The bytes from `address` as they are now, once the machine's thread has sent them.
+    pub(super) fn peek(&mut self, address: u32, length: usize) -> Option<Vec<u8>> {
+        let mut block = |number: u32| {
+            self.runner.ask(number, move |session| {
+                let mut bytes = vec![0; BLOCK as usize];
+                session.machine().peek(number.wrapping_mul(BLOCK), &mut bytes);
+                bytes
+            })
+        };
+        let (first, skip) = (address / BLOCK, (address % BLOCK) as usize);
+        let count = (skip + length).div_ceil(BLOCK as usize) as u32;
+        // The neighbours are asked for too, to be there when the user scrolls.
+        block(first.wrapping_sub(1));
+        block(first + count);
+        let blocks: Vec<_> = (first..first + count).map(block).collect();
+        let blocks: Vec<Arc<Vec<u8>>> = blocks.into_iter().collect::<Option<_>>()?;
+        Some(
+            blocks.iter().flat_map(|block| block.iter().copied()).skip(skip).take(length).collect(),
+        )
+    }
+
+    /// The value of a typed address, or what is wrong with it. `None` until it is known.
+    pub(super) fn address_of(&mut self, text: &str) -> Option<Result<u32, String>> {
+        let owned = text.to_owned();
+        let evaluate = move |session: &mut Session| {
+            typed_value(session, &owned, Radix::Hex).map_err(|error| error.to_string())
+        };
+        self.runner.ask(text, evaluate).map(|answer| (*answer).clone())
+    }
+
+    /// Asks where to save what `content` makes of the session.
+    pub(super) fn save_as(
+        &self,
+        name: &str,
+        content: impl FnOnce(&mut Session) -> Result<Vec<u8>> + Send + 'static,
+    ) {
+        let Some(program) = &self.view.program else { return };
+        let dialog = rfd::FileDialog::new()
+            .set_directory(program.build.project.folder())
+            .set_file_name(name);
+        let Some(path) = dialog.save_file() else { return };
+        self.runner.perform(move |session| {
+            let saved = crate::paths::write_atomically(&path, &content(session)?);
+            saved.with_context(|| format!("Cannot save {}", path.display()))?;
+            Ok(format!("Saved {}", path.display()))
+        });
+    }
+
+    /// Stores what the user typed in the register or memory that `target` names.
+    pub(super) fn assign(&self, target: String, typed: String, radix: Radix) {
+        self.runner.perform(move |session| {
+            let value = typed_value(session, &typed, radix)?;
+            let place = session.program().parse(&target)?;
+            let machine = session.machine();
+            let event = match place {
+                Expression::Register { index, bits } => {
+                    let mask = u32::MAX >> (32 - bits);
+                    Event::SetRegister {
+                        index,
+                        value: machine.register(index) & !mask | value & mask,
+                    }
+                }
+                Expression::Memory { address, bits } => Event::Poke {
+                    address: address.evaluate(machine).context("The address divides by zero")?
+                        as u32,
+                    bytes: machine.processor().bytes_of(value, usize::from(bits / 8)),
+                },
+                _ => bail!("Only a register or memory can be changed"),
+            };
+            session.apply(event);
+            Ok(format!("Set {target} to ${value:X}"))
+        });
+    }
+}
+
+/// Bare digits are read in the radix that is on show; anything else is an expression.
+pub(super) fn typed_value(session: &mut Session, text: &str, radix: Radix) -> Result<u32> {
+    let bare = u32::from_str_radix(&text.replace(' ', ""), radix.base());
+    match (bare, session.evaluate(text)) {
+        (Ok(number), Err(_)) => Ok(number),
+        (Ok(number), _) if text.trim_start().starts_with(|first: char| first.is_ascii_digit()) => {
+            Ok(number)
+        }
+        (_, value) => Ok(value?.context("It divides by zero")? as u32),
+    }
+}

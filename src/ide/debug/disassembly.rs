@@ -1,0 +1,172 @@
+//! Memory as instructions: the view of code that has no source.
+
+use egui::Ui;
+use serde::{Deserialize, Serialize};
+use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
+use trap15_machine::Processor;
+
+use super::{DebugContext, links, table};
+use crate::debugger::{Program, disassemble};
+use crate::ide::{theme, widgets};
+
+/// Enough for the longest instruction of either processor.
+const BYTES_PER_ROW: usize = 12;
+/// How far back decoding starts, to have fallen into step by the time it arrives.
+const RUN_UP: u32 = 48;
+const ROWS_ABOVE_THE_PC: usize = 3;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DisassemblyPane {
+    #[serde(skip)]
+    typed: String,
+    #[serde(skip)]
+    is_looking_up: bool,
+    #[serde(skip)]
+    top: u32,
+    /// The program counter that was last brought into view.
+    #[serde(skip)]
+    followed: Option<u32>,
+}
+
+/// The start of the instruction before the one at `address`: the source knows, or else it is the
+/// last step of the longest run of instructions that ends there.
+fn previous(context: &mut DebugContext, program: &Program, address: u32) -> Option<u32> {
+    if let Some(entry) = program.entry_at(address.checked_sub(1)?)
+        && program.is_instruction(entry.address.offset) == Some(true)
+    {
+        return Some(entry.address.offset);
+    }
+    let unit = if program.processor() == Processor::M68000 { 2 } else { 1 };
+    let from = address.saturating_sub(RUN_UP);
+    let bytes = context.peek(from, (address - from) as usize + BYTES_PER_ROW)?;
+    let last_step = |mut at: u32| loop {
+        let next = at
+            + disassemble(program.processor(), at, &bytes[(at - from) as usize..], NO_SYMBOLS)
+                .length;
+        if next >= address {
+            break (next == address).then_some(at);
+        }
+        at = next;
+    };
+    (from..address).step_by(unit).find_map(last_step).or(address.checked_sub(unit as u32))
+}
+
+fn decode(
+    context: &mut DebugContext,
+    program: &Program,
+    top: u32,
+    rows: usize,
+) -> Vec<(u32, Vec<u8>, Disassembly)> {
+    let Some(bytes) = context.peek(top, rows * BYTES_PER_ROW) else { return Vec::new() };
+    let mut offset = 0;
+    let next = || {
+        let address = top.wrapping_add(offset as u32) & program.processor().last_address();
+        let decoded =
+            disassemble(program.processor(), address, &bytes[offset..], &|at| program.label_at(at));
+        let own = bytes[offset..][..decoded.length as usize].to_vec();
+        offset += own.len();
+        (address, own, decoded)
+    };
+    std::iter::repeat_with(next).take(rows).collect()
+}
+
+impl DisassemblyPane {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+        ui.horizontal(|ui| self.toolbar(ui, context));
+        let last = program.processor().last_address();
+        let (pc, count) =
+            (context.view.pc & last, (ui.available_height() / table::ROW_HEIGHT) as usize + 1);
+        self.top = context.state.code_jump.take().unwrap_or(self.top) & last;
+        let wheel = table::wheel_rows(ui);
+        for _ in wheel..0 {
+            self.top = previous(context, program, self.top).unwrap_or(self.top);
+        }
+        if let Some((address, ..)) =
+            decode(context, program, self.top, wheel.max(0) as usize + 1).last()
+        {
+            self.top = *address;
+        }
+        let mut rows = decode(context, program, self.top, count);
+        if self.followed != Some(pc) {
+            let is_in_view =
+                rows.iter().take(count.saturating_sub(2)).any(|(address, ..)| *address == pc);
+            let above = (0..ROWS_ABOVE_THE_PC.min(count / 3)).try_fold(pc, |at, _| {
+                if at == 0 { Some(0) } else { previous(context, program, at) }
+            });
+            if let Some(above) = above {
+                self.followed = Some(pc);
+                if !is_in_view {
+                    self.top = above;
+                    rows = decode(context, program, above, count);
+                }
+            }
+        }
+
+        let palette = theme::palette(ui);
+        let is_wide = ui.available_width() > 480.0;
+        let bytes_width = if program.processor() == Processor::M68000 { 13 } else { 7 };
+        let headings = [
+            ("", 2),
+            ("", 6),
+            ("", if is_wide { bytes_width } else { 1 }),
+            ("", if is_wide { 16 } else { 1 }),
+            ("", 0),
+            ("", 6),
+        ];
+        table::builder(ui, &headings).vscroll(false).body(|body| {
+            body.rows(table::ROW_HEIGHT, rows.len(), |mut row| {
+                let (address, bytes, decoded) = &rows[row.index()];
+                let place = links::code_place(program, *address);
+                row.set_selected(*address == pc);
+                row.col(|ui| {
+                    if table::breakpoint_dot(ui, context.has_breakpoint(&place)) {
+                        context.toggle_breakpoint(place);
+                    }
+                });
+                table::cell(
+                    &mut row,
+                    program.hex(*address),
+                    if *address == pc { palette.current } else { palette.muted },
+                );
+                let wide_only = |text: String| if is_wide { text } else { String::new() };
+                table::cell(
+                    &mut row,
+                    wide_only(bytes.iter().map(|byte| format!("{byte:02X}")).collect()),
+                    palette.faint,
+                );
+                table::cell(
+                    &mut row,
+                    wide_only(program.label_at(*address).unwrap_or_default()),
+                    palette.syntax.label,
+                );
+                table::cell(&mut row, &decoded.text, palette.text);
+                let cycles = decoded.cycles.map(|Cycles { least, most }| {
+                    if least == most { least.to_string() } else { format!("{least}-{most}") }
+                });
+                table::number_cell(&mut row, cycles.unwrap_or_default(), palette.faint);
+                let response = row.response();
+                if response.double_clicked() {
+                    context.show_code(program, *address);
+                }
+                response.context_menu(|ui| links::code_menu(ui, context, program, *address));
+            });
+        });
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext) {
+        self.is_looking_up |= widgets::submitted(&widgets::text_field(
+            ui,
+            &mut self.typed,
+            "Address or label",
+            150.0,
+        ));
+        if ui.button("PC").on_hover_text("Go to the next instruction").clicked() {
+            (self.followed, self.is_looking_up) = (None, false);
+        }
+        match self.is_looking_up.then(|| context.address_of(&self.typed)).flatten() {
+            Some(Ok(address)) => (self.top, self.is_looking_up) = (address, false),
+            Some(Err(problem)) => drop(ui.colored_label(theme::palette(ui).error, problem)),
+            None => {}
+        }
+    }
+}

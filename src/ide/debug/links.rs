@@ -1,0 +1,95 @@
+//! What a right click offers for an address, wherever one is shown.
+
+use egui::Ui;
+
+use super::value::Radix;
+use super::{DebugContext, Request};
+use crate::debugger::{Breakpoint, Command, Goal, Place, Program, Travel};
+use crate::ide::theme::icon;
+
+pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
+    ui.button(format!("{icon}  {text}")).clicked()
+}
+
+/// The suffix that reads `length` bytes in an expression, or as many of them as can be.
+pub(super) fn size_suffix(length: u32) -> &'static str {
+    match length {
+        ..=1 => ".b",
+        2 | 3 => ".w",
+        4.. => ".l",
+    }
+}
+
+pub(super) fn memory_menu(
+    ui: &mut Ui,
+    context: &mut DebugContext,
+    program: &Program,
+    address: u32,
+    length: u32,
+) {
+    let name = program.describe(address);
+    ui.weak(if length == 1 { name.clone() } else { format!("{length} bytes at {name}") });
+    if item(ui, icon::HISTORY, "Go to the last write") {
+        context.travel(Travel::LastWrite { address, length });
+    }
+    for (text, read) in [("Break on write", false), ("Break on read or write", true)] {
+        if item(ui, icon::BREAKPOINT, text) {
+            let place = Place::Memory { address: name.clone(), length, read, write: true };
+            context.requests.push(Request::AddBreakpoint(Breakpoint::at(place)));
+            context.requests.push(Request::ShowPane("Breakpoints"));
+        }
+    }
+    if item(ui, icon::WATCH, "Watch") {
+        let place = if name.contains('+') { format!("({name})") } else { name };
+        context.add_watch(format!("{place}{}", size_suffix(length)));
+    }
+    if item(ui, icon::MEMORY, "Show in memory") {
+        context.show_memory(address);
+    }
+    if item(
+        ui,
+        icon::CODE,
+        if program.entry_at(address).is_some() { "Go to the source" } else { "Disassemble" },
+    ) {
+        context.show_code(program, address);
+    }
+}
+
+pub(super) fn code_place(program: &Program, address: u32) -> Place {
+    Place::Address { address: format!("${}", program.hex(address)) }
+}
+
+pub(super) fn code_menu(ui: &mut Ui, context: &mut DebugContext, program: &Program, address: u32) {
+    ui.weak(program.describe(address));
+    if program.entry_at(address).is_some() && item(ui, icon::FILE_CODE, "Go to the source") {
+        context.show_code(program, address);
+    }
+    if item(ui, icon::CODE, "Disassemble") {
+        context.show_disassembly(address);
+    }
+    if item(ui, icon::RUN_TO_CURSOR, "Run to here") {
+        context.runner.send(Command::Go(Goal::ToAddress(address)));
+    }
+    if item(ui, icon::BREAKPOINT, "Toggle breakpoint") {
+        context.toggle_breakpoint(code_place(program, address));
+    }
+    if item(ui, icon::GO, "Set the program counter here") {
+        context.assign("pc".to_owned(), format!("${address:X}"), Radix::Hex);
+    }
+    if item(ui, icon::MEMORY, "Show in memory") {
+        context.show_memory(address);
+    }
+}
+
+/// A click on a row that stands for an instruction shows it, and a right click offers the rest.
+pub(super) fn code_row(
+    response: &egui::Response,
+    context: &mut DebugContext,
+    program: &Program,
+    address: u32,
+) {
+    if response.clicked() {
+        context.show_code(program, address);
+    }
+    response.context_menu(|ui| code_menu(ui, context, program, address));
+}

@@ -1,0 +1,114 @@
+//! Memory as a picture.
+
+use egui::{DragValue, Ui};
+use serde::{Deserialize, Serialize};
+use trap15_machine::rgb;
+
+use crate::debugger::Program;
+use crate::ide::debug::picture::Picture;
+use crate::ide::debug::{DebugContext, links, table};
+
+const MAX_ROWS: u32 = 512;
+const DEPTHS: [(u32, &str); 6] = [
+    (1, "1 bit"),
+    (2, "2 bits"),
+    (4, "4 bits"),
+    (8, "8 bits"),
+    (24, "24 bits, BGR"),
+    (32, "32 bits, BGRX"),
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Bitmap {
+    width: u32,
+    /// Bits a pixel. Up to 8 they show as greys.
+    depth: u32,
+    /// Rows are padded to four bytes and run upwards, as in a BMP file.
+    as_bmp: bool,
+    #[serde(skip)]
+    picture: Picture,
+    #[serde(skip)]
+    pointed: u32,
+}
+
+impl Default for Bitmap {
+    fn default() -> Self {
+        Self { width: 320, depth: 1, as_bmp: false, picture: Picture::default(), pointed: 0 }
+    }
+}
+
+fn pixel(row: &[u8], x: u32, depth: u32) -> u32 {
+    let bit = x * depth;
+    let bytes = &row[bit as usize / 8..];
+    if depth > 8 {
+        return rgb(bytes[2], bytes[1], bytes[0]);
+    }
+    let brightest = (1 << depth) - 1;
+    let grey = ((u32::from(bytes[0]) >> (8 - depth - bit % 8) & brightest) * 255 / brightest) as u8;
+    rgb(grey, grey, grey)
+}
+
+impl Bitmap {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &Program,
+        top: &mut u32,
+    ) {
+        ui.horizontal_wrapped(|ui| {
+            ui.add(
+                DragValue::new(&mut self.width).range(1..=1024).suffix(" pixels wide").speed(0.25),
+            )
+            .accessible_name("Width");
+            let mut index = DEPTHS.iter().position(|&(depth, _)| depth == self.depth).unwrap_or(0);
+            egui::ComboBox::from_id_salt("depth")
+                .show_index(ui, &mut index, DEPTHS.len(), |index| DEPTHS[index].1)
+                .accessible_name("Depth");
+            self.depth = DEPTHS[index].0;
+            ui.checkbox(&mut self.as_bmp, "BMP rows")
+                .on_hover_text("Padded to four bytes, bottom row first");
+        });
+        let (width, depth, last) = (self.width, self.depth, program.processor().last_address());
+        let stride = (width * depth).div_ceil(8).next_multiple_of(if self.as_bmp { 4 } else { 1 });
+        let wheel = table::wheel_rows(ui) * if self.as_bmp { -8 } else { 8 };
+        *top = (i64::from(*top) + wheel * i64::from(stride)).clamp(0, last.into()) as u32;
+        let space = ui.available_size();
+        let rows =
+            ((space.y / Picture::magnification(width as f32, space.x)) as u32).clamp(1, MAX_ROWS);
+        let row_in_memory = |row: u32| if self.as_bmp { rows - 1 - row } else { row };
+
+        if let Some(bytes) = context.peek(*top, (rows * stride) as usize) {
+            let row = |row: u32| &bytes[(row_in_memory(row) * stride) as usize..];
+            let pixels: Vec<u32> =
+                (0..rows).flat_map(|y| (0..width).map(move |x| pixel(row(y), x, depth))).collect();
+            self.picture.set(ui, [width, rows], &pixels);
+        }
+        let (response, size) = self.picture.show(ui, space.x);
+        if let Some(pointer) = response.hover_pos().filter(|_| !response.context_menu_opened()) {
+            let point = (pointer - response.rect.min) / size;
+            self.pointed = (*top
+                + row_in_memory((point.y as u32).min(rows - 1)) * stride
+                + point.x as u32 * depth / 8)
+                & last;
+        }
+        response.context_menu(|ui| {
+            links::memory_menu(ui, context, program, self.pointed, depth.div_ceil(8))
+        });
+        response.on_hover_text_at_pointer(program.describe(self.pointed));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_are_read_from_the_high_bit_down() {
+        let (black, white) = (rgb(0, 0, 0), rgb(255, 255, 255));
+        assert_eq!([0, 1, 9].map(|x| pixel(&[0x80, 0x40], x, 1)), [white, black, white]);
+        assert_eq!(pixel(&[0x0F], 1, 4), white);
+        assert_eq!(pixel(&[0, 0, 0, 1, 2, 3], 1, 24), rgb(3, 2, 1));
+    }
+}

@@ -1,0 +1,128 @@
+//! A window on the whole address space: as hex and text, or as a picture.
+
+mod bitmap;
+mod grid;
+mod tools;
+
+use egui::Ui;
+use serde::{Deserialize, Serialize};
+
+use super::value::Previous;
+use super::{DebugContext, Request};
+use crate::debugger::Program;
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MemoryPane {
+    /// What the user typed to get here. The pane goes wherever its value goes.
+    follow: String,
+    /// The first address on show; `None` until it has been anywhere.
+    top: Option<u32>,
+    is_bitmap: bool,
+    bitmap: bitmap::Bitmap,
+    #[serde(skip)]
+    followed: Option<u32>,
+    /// An address to bring into view.
+    #[serde(skip)]
+    reveal: Option<u32>,
+    #[serde(skip)]
+    selection: Selection,
+    #[serde(skip)]
+    typing: grid::Typing,
+    #[serde(skip)]
+    previous: Previous<(u32, Vec<u8>)>,
+    #[serde(skip)]
+    tools: tools::Tools,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Selection {
+    anchor: u32,
+    cursor: u32,
+}
+
+impl Selection {
+    fn at(address: u32) -> Self {
+        Self { anchor: address, cursor: address }
+    }
+
+    fn first(self) -> u32 {
+        self.anchor.min(self.cursor)
+    }
+
+    fn length(self) -> u32 {
+        self.anchor.abs_diff(self.cursor) + 1
+    }
+
+    fn contains(self, address: u32) -> bool {
+        address.wrapping_sub(self.first()) < self.length()
+    }
+}
+
+impl MemoryPane {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+        let last = program.processor().last_address();
+        if self.top.is_none() {
+            self.go_to(program.first_variable().unwrap_or(context.view.pc) & last);
+        }
+        if let Some(address) = context.state.memory_jump.take() {
+            self.follow.clear();
+            self.go_to(address & last);
+        }
+        ui.horizontal(|ui| self.toolbar(ui, context, program));
+        if let Some(found) = self.tools.show(ui, context, program, self.selection) {
+            (self.selection, self.reveal) = (found, Some(found.first()));
+        }
+        if self.is_bitmap {
+            let top = self.top.insert(self.reveal.take().or(self.top).unwrap_or(0));
+            self.bitmap.show(ui, context, program, top);
+        } else {
+            self.show_grid(ui, context, program);
+        }
+    }
+
+    fn go_to(&mut self, address: u32) {
+        (self.selection, self.reveal) = (Selection::at(address), Some(address));
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+        let width = (ui.available_width() - 130.0).clamp(70.0, 220.0);
+        let field = widgets::text_field(ui, &mut self.follow, "Address, symbol or register", width);
+        if widgets::submitted(&field) {
+            self.followed = None;
+        }
+        let target =
+            (!self.follow.trim().is_empty()).then(|| context.address_of(&self.follow)).flatten();
+        if let Some(&Ok(address)) = target.as_ref()
+            && self.followed.replace(address) != Some(address)
+        {
+            self.go_to(address & program.processor().last_address());
+        }
+        ui.spacing_mut().item_spacing.x = 0.0;
+        self.tools.buttons(ui, self.selection);
+        let (symbol, name) = if self.is_bitmap {
+            (icon::MEMORY, "View as hex")
+        } else {
+            (icon::IMAGE, "View as a bitmap")
+        };
+        if widgets::icon_button(ui, symbol, name).clicked() {
+            self.is_bitmap = !self.is_bitmap;
+            self.reveal = Some(self.selection.first());
+        }
+        if widgets::icon_button(ui, icon::ADD, "Open another memory pane").clicked() {
+            context.requests.push(Request::AddMemoryPane);
+        }
+        ui.add_space(6.0);
+        let palette = theme::palette(ui);
+        let (text, colour) = match target {
+            Some(Err(problem)) if !field.has_focus() => (problem, palette.error),
+            _ if self.selection.length() > 1 => {
+                (format!("{} bytes", self.selection.length()), palette.muted)
+            }
+            _ => (program.describe(self.selection.cursor), palette.muted),
+        };
+        ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).truncate());
+    }
+}

@@ -1,0 +1,164 @@
+//! Numbers on show: in the chosen radix, marked when changed, and editable in place.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Color32, Label, Response, RichText, Sense, TextEdit, Ui, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::debugger::{Program, sign_extend};
+use crate::ide::{theme, widgets};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Radix {
+    #[default]
+    Hex,
+    Signed,
+    Unsigned,
+    Binary,
+}
+
+impl Radix {
+    const ALL: [(Self, &str); 4] = [
+        (Self::Hex, "Hex"),
+        (Self::Signed, "Signed"),
+        (Self::Unsigned, "Unsigned"),
+        (Self::Binary, "Binary"),
+    ];
+
+    pub fn base(self) -> u32 {
+        match self {
+            Self::Hex => 16,
+            Self::Signed | Self::Unsigned => 10,
+            Self::Binary => 2,
+        }
+    }
+
+    pub fn format(self, value: u32, bits: u8) -> String {
+        let value = value & (u32::MAX >> (32 - bits));
+        match self {
+            Self::Hex => format!("{value:0digits$X}", digits = usize::from(bits / 4)),
+            Self::Signed => sign_extend(value.into(), bits).to_string(),
+            Self::Unsigned => value.to_string(),
+            Self::Binary => {
+                let bytes = &value.to_be_bytes()[usize::from(4 - bits / 8)..];
+                bytes.iter().map(|byte| format!("{byte:08b}")).collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+
+    /// The most characters that a value of this size takes.
+    pub fn width(self, bits: u8) -> usize {
+        self.format(1 << (bits - 1), bits).len()
+    }
+
+    pub fn picker(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (radix, name) in Self::ALL {
+            ui.selectable_value(self, radix, RichText::new(name).small());
+        }
+    }
+}
+
+pub(super) fn code(text: impl Into<String>, colour: Color32) -> RichText {
+    RichText::new(text).monospace().color(colour)
+}
+
+pub(super) fn character_width(ui: &Ui) -> f32 {
+    let font = egui::TextStyle::Monospace.resolve(ui.style());
+    ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))
+}
+
+/// A byte as the character it would print, or a dot.
+pub(super) fn printable(byte: u8) -> char {
+    if matches!(byte, b' '..=b'~') { byte.into() } else { '·' }
+}
+
+/// A count with its digits in threes.
+pub(super) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A value in every radix, for a tooltip.
+pub(super) fn explain(ui: &mut Ui, value: u32, bits: u8, program: Option<&Program>) {
+    let palette = theme::palette(ui);
+    egui::Grid::new("radixes").show(ui, |ui| {
+        let mut row = |name: &str, text: String| {
+            ui.weak(name);
+            ui.label(code(text, palette.text));
+            ui.end_row();
+        };
+        Radix::ALL.into_iter().for_each(|(radix, name)| row(name, radix.format(value, bits)));
+        for (name, part) in
+            [("Low word", 16), ("Low byte", 8)].into_iter().filter(|(_, part)| *part < bits)
+        {
+            let [signed, unsigned] =
+                [Radix::Signed, Radix::Unsigned].map(|radix| radix.format(value, part));
+            row(name, if signed == unsigned { signed } else { format!("{signed} or {unsigned}") });
+        }
+        row(
+            "Text",
+            value.to_be_bytes()[usize::from(4 - bits / 8)..]
+                .iter()
+                .map(|&b| printable(b))
+                .collect(),
+        );
+        if let Some(program) = program.filter(|program| program.entry_at(value).is_some()) {
+            row("Points to", program.describe(value));
+        }
+    });
+}
+
+/// Shows a value that a click turns into a field. Gives what was typed, once Enter is pressed.
+pub(super) fn editable(ui: &mut Ui, name: &str, shown: RichText) -> (Response, Option<String>) {
+    let id = ui.make_persistent_id(("editing", name));
+    let Some(mut text) = ui.data(|data| data.get_temp::<String>(id)) else {
+        let current = shown.text().trim().to_owned();
+        let label = Label::new(shown).sense(Sense::click()).extend();
+        let response = ui.add(label).accessible_name(format!("{name} = {current}"));
+        if response.clicked() {
+            let mut state = egui::text_edit::TextEditState::default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(current.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui.ctx(), id.with("field"));
+            ui.data_mut(|data| data.insert_temp(id, current));
+            ui.data_mut(|data| data.insert_temp(id, NeedsFocus));
+        }
+        return (response.on_hover_cursor(egui::CursorIcon::Text), None);
+    };
+    let width = character_width(ui) * shown.text().len().max(4) as f32;
+    let field =
+        TextEdit::singleline(&mut text).id(id.with("field")).font(egui::TextStyle::Monospace);
+    let response = ui.add(field.margin(vec2(0.0, 0.0)).desired_width(width)).accessible_name(name);
+    if ui.data_mut(|data| data.remove_temp::<NeedsFocus>(id)).is_some() {
+        response.request_focus();
+    } else if !response.has_focus() {
+        ui.data_mut(|data| data.remove::<String>(id));
+        let typed = widgets::submitted(&response).then_some(text);
+        return (response, typed);
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
+    (response, None)
+}
+
+#[derive(Clone, Default)]
+struct NeedsFocus;
+
+/// Remembers what something was at the stop before, so that changes can be marked. While the
+/// program runs, "before" is the picture before.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Previous<T> {
+    moment: Option<u64>,
+    latest: T,
+    before: T,
+}
+
+impl<T: Clone> Previous<T> {
+    /// Notes that it is `now` at this moment, and gives what it was before.
+    pub fn update(&mut self, moment: u64, now: &T) -> &T {
+        if self.moment != Some(moment) {
+            self.before = if self.moment.is_some() { self.latest.clone() } else { now.clone() };
+            self.moment = Some(moment);
+        }
+        self.latest.clone_from(now);
+        &self.before
+    }
+}
