@@ -248,7 +248,9 @@ impl Binary {
             Self::Add => Amount::Float(left + right),
             Self::Subtract => Amount::Float(left - right),
             Self::ShiftLeft => Amount::Float(left * right.trunc().exp2()),
-            Self::ShiftRight => Amount::Float(left / right.trunc().exp2()),
+            Self::ShiftRight => {
+                Amount::Float(left / 1_i64.wrapping_shl(truncate(right) as u32) as f64)
+            }
             _ if self.is_comparison() => Amount::Integer(self.compare(left.partial_cmp(&right))),
             _ => Amount::Integer(self.on_integers(truncate(left), truncate(right))?),
         })

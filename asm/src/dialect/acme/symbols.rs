@@ -51,6 +51,7 @@ pub struct Slot {
     pub alias: Option<(SlotId, Site)>,
     /// The `!pseudopc` block that a label is in.
     pub relocation: Option<u32>,
+    pub has_been_read: bool,
     pub name: NameId,
     reach: Reach,
     scope_title: Option<NameId>,
@@ -88,13 +89,12 @@ impl Slot {
                 }
             };
         };
-        let clash = !variable && Value::Number(*old).differs(&new);
-        let settled = old.width.is_some() || old.late || old.amount != Amount::Unknown;
-        if postfix.is_some() && settled && postfix != old.width {
-            return Err(Refusal::LatePostfix);
-        }
-        if clash {
+        if !variable && Value::Number(*old).differs(&new) {
             return Err(Refusal::Differs);
+        }
+        let width = old.width.or(number.width);
+        if self.has_been_read && postfix.is_some() && postfix != width {
+            return Err(Refusal::LatePostfix);
         }
         *old = Number {
             amount: if variable || old.amount == Amount::Unknown {
@@ -102,7 +102,7 @@ impl Slot {
             } else {
                 old.amount
             },
-            width: postfix.or(old.width).or(number.width),
+            width: postfix.or(width),
             late: old.late || number.late,
             is_byte: number.is_byte && (old.is_byte || !old.late),
         };
@@ -171,6 +171,7 @@ impl Symbols {
                 definition: None,
                 alias: None,
                 relocation: None,
+                has_been_read: false,
                 name: name.id,
                 reach: name.reach,
                 scope_title: zone_title.or(scopes.cheap.title),
@@ -228,12 +229,12 @@ impl Symbols {
                     slot.scope_title.map_or("zone", |title| names.text(title))
                 }
             };
-            let number = if let Value::Number(number) = slot.value { Some(number) } else { None };
+
             symbols.push(Symbol {
                 name: [scope, names.text(slot.name)].concat(),
                 scope_len: scope.len(),
                 kind,
-                value: number.and_then(Number::to_integer).unwrap_or(0) as u32,
+                value: slot.value.to_number().and_then(Number::to_integer).unwrap_or(0) as u32,
                 section: None,
                 definition: slot.definition.map(span),
                 uses: Vec::new(),

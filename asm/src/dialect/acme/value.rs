@@ -136,6 +136,10 @@ impl Value {
         }
     }
 
+    pub fn to_number(&self) -> Option<Number> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
     pub fn is_known(&self) -> bool {
         match self {
             Self::Number(number) => number.amount != Amount::Unknown,

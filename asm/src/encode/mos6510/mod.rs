@@ -169,7 +169,12 @@ impl InstructionSet {
     pub fn encode(&self, instruction: &Instruction, bytes: &mut Vec<u8>) -> Option<Problem> {
         let mut out = Encoded { bytes, problem: None };
         let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
-        let Some(encoding) = self.encoding(mnemonic, form) else {
+        // A branch cannot be indirect, so parentheses around its target are only parentheses.
+        let bracketed_branch = || {
+            let direct = self.encoding(mnemonic, Form::Direct).filter(|_| form == Form::Indirect);
+            direct.filter(|direct| matches!(direct.meaning, Meaning::Branch(_)))
+        };
+        let Some(encoding) = self.encoding(mnemonic, form).or_else(bracketed_branch) else {
             let forms =
                 Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
             let patterns: Vec<_> = forms.map(|(_, pattern)| *pattern).collect();
@@ -235,14 +240,13 @@ impl Encoded<'_> {
                 widest
             });
         }
-        let register = match encoding.meaning {
-            Meaning::Value => None,
-            Meaning::AccumulatorValue => Some(instruction.registers.long_accumulator),
-            Meaning::IndexValue => Some(instruction.registers.long_indexes),
+        match encoding.meaning {
+            Meaning::Value => {}
+            Meaning::AccumulatorValue => {
+                return 1 + u8::from(instruction.registers.long_accumulator);
+            }
+            Meaning::IndexValue => return 1 + u8::from(instruction.registers.long_indexes),
             Meaning::Branch(_) | Meaning::Banks | Meaning::BitBranch => return widest,
-        };
-        if let Some(long) = register.filter(|&long| long || operand.width.is_none()) {
-            return 1 + u8::from(long);
         }
         if let Some(width) = operand.width {
             return at_least(width).unwrap_or_else(|| {

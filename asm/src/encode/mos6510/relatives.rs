@@ -19,6 +19,7 @@ const LONG: Shape = (Form::Direct, 3, Meaning::Value);
 const LONG_X: Shape = (Form::X, 3, Meaning::Value);
 const STACK: Shape = (Form::Stack, 1, Meaning::Value);
 const POINTER: Shape = (Form::Indirect, 1, Meaning::Value);
+const POINTER_Y: Shape = (Form::IndirectY, 1, Meaning::Value);
 const POINTER_Z: Shape = (Form::IndirectZ, 1, Meaning::Value);
 const STACK_POINTER: Shape = (Form::StackIndirectY, 1, Meaning::Value);
 const FAR: Shape = (Form::Far, 1, Meaning::Value);
@@ -137,6 +138,15 @@ const CSG_4502: Table = &[("map", &[(NONE, 0x5C)]), ("eom", &[(NONE, 0xEA)])];
 
 /// The MEGA65's 32-bit forms of [`ARITHMETIC`].
 const QUAD_ARITHMETIC: [&str; 8] = ["orq", "andq", "eorq", "adcq", "stq", "ldq", "cpq", "sbcq"];
+/// The modes that only `ldq` has.
+const QUAD_LOADS: [(Shape, u8); 6] = [
+    (ZP_X, 0xB5),
+    (ABS_X, 0xBD),
+    (ABS_Y, 0xB9),
+    (POINTER_Y, 0xB1),
+    (POINTER_Z, 0xB2),
+    (STACK_POINTER, 0xE2),
+];
 /// Its other 32-bit instructions, each with the one whose opcodes it borrows.
 const QUAD_OTHERS: [(&str, &str); 8] = [
     ("aslq", "asl"),
@@ -258,13 +268,17 @@ impl InstructionSet {
     fn add_mega65(&mut self) {
         self.add_arithmetic(FAR_Z, 0x12, FAR_PREFIX);
         for (name, first) in QUAD_ARITHMETIC.into_iter().zip((0..=u8::MAX).step_by(0x20)) {
-            let (pointer, far) = if name == "ldq" { (POINTER_Z, FAR_Z) } else { (POINTER, FAR) };
             let name = Mnemonic::named(name);
-            for (shape, offset) in [(ZP, 0x05), (ABS, 0x0D), (pointer, 0x12)] {
+            for (shape, offset) in [(ZP, 0x05), (ABS, 0x0D), (POINTER, 0x12)] {
                 self.add_shape(name, shape, first + offset, QUAD_PREFIX);
             }
-            self.add_shape(name, far, first + 0x12, QUAD_FAR_PREFIX);
+            self.add_shape(name, FAR, first + 0x12, QUAD_FAR_PREFIX);
         }
+        let load = Mnemonic::named("ldq");
+        for (shape, code) in QUAD_LOADS {
+            self.add_shape(load, shape, code, QUAD_PREFIX);
+        }
+        self.add_shape(load, FAR_Z, 0xB2, QUAD_FAR_PREFIX);
         for (name, model) in QUAD_OTHERS {
             for shape @ (form, width, _) in [NONE, ZP, ABS, ZP_X, ABS_X] {
                 let encoding = self.encoding(Mnemonic::named(model), form);

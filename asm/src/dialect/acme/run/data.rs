@@ -39,7 +39,7 @@ impl Assembler<'_, '_> {
         if self.bytes.is_empty() {
             return Ok(());
         }
-        let counter = self.memory.counter().unwrap_or(0);
+        let counter = self.memory.counter();
         let range = self.memory.claim(self.bytes.len())?;
         if self.pass.xor != 0 && kind != MapKind::Reserved {
             self.bytes.iter_mut().for_each(|byte| *byte ^= self.pass.xor);
@@ -71,7 +71,7 @@ impl Assembler<'_, '_> {
             form,
             postfix,
             operands: [Operand::default(); 2],
-            address: self.memory.counter().unwrap_or(0).into(),
+            address: self.memory.counter().into(),
             registers: self.pass.registers,
         };
         let expressions = &tree.expressions[operands.range()];
@@ -230,7 +230,7 @@ impl Assembler<'_, '_> {
     ) -> Result<()> {
         let (mask, wanted) = (self.known(tree, mask)?, self.known(tree, wanted)?);
         let value = self.byte(tree, value, NOP)?;
-        let counter = i64::from(self.memory.counter().unwrap_or(0));
+        let counter = i64::from(self.memory.counter());
         let count = (counter..=counter + 0x1_0000).position(|address| address & mask == wanted);
         self.engine.budget.spend(count.unwrap_or(0x1_0000))?;
         let impossible = || Problem::error(format!("no address AND {mask} gives {wanted}"));
@@ -240,7 +240,9 @@ impl Assembler<'_, '_> {
     pub(super) fn initial_memory(&mut self, tree: &Tree, value: ExpressionId) -> Result<()> {
         if self.memory.fill.is_none() {
             self.known(tree, value)?;
-            self.memory.fill = Some(self.byte(tree, Some(value), 0)?);
+            let fill = self.byte(tree, Some(value), 0)?;
+            self.memory.fill = Some(fill);
+            self.memory.image.fill(fill);
             // What has been skipped so far has the wrong contents, so ask for another pass.
             self.pass.unknown = self.pass.unknown.max(1);
         }

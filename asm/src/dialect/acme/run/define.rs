@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::super::symbols::{Refusal, Scope, Scopes, Site, Slot, SlotId};
@@ -102,6 +102,9 @@ impl Assembler<'_, '_> {
             Reach::Zone | Reach::Cheap | Reach::Backward => {}
         }
         self.symbols.slot(defined?).relocation = self.memory.relocation;
+        if !self.memory.is_counter_set() {
+            return Err(Problem::warning("this label is 0, since it comes before the first `* =`"));
+        }
         Ok(())
     }
 
@@ -201,6 +204,13 @@ impl Assembler<'_, '_> {
             return Ok(());
         }
         self.engine.budget.spend(4 * size_of::<Macro>() + size_of_val(parameters))?;
+        let mut seen = FxHashSet::default();
+        if let Some(twice) =
+            parameters.iter().find(|it| !seen.insert(it.name.id) && it.by_reference)
+        {
+            let problem = Problem::error("this parameter is named twice");
+            return Err(problem.at(columns(tree, twice.name.place)));
+        }
         let references = parameters.iter().map(|parameter| parameter.by_reference).collect();
         let signature = (self.pass.scopes.number_for(name.reach), name.id, references);
         let title = self.names.text(name.id);

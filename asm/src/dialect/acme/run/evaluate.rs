@@ -34,15 +34,11 @@ impl Assembler<'_, '_> {
             &[Node::Symbol(name, 0)] => self.read(tree, name, 0),
             nodes => self.compute(tree, nodes),
         };
-        let mut value = result.map_err(|problem| problem.at(columns(tree, expression.place)))?;
-        if !value.is_known() {
+        let value = result.map_err(|problem| problem.at(columns(tree, expression.place)))?;
+        if value.is_known() {
+            self.pass.unresolved.truncate(unresolved);
+        } else {
             self.pass.unknown += 1;
-            return Ok(value);
-        }
-        self.pass.unresolved.truncate(unresolved);
-        if let Value::Number(number) = &mut value {
-            let fits = number.to_integer().is_some_and(|value| (-128..256).contains(&value));
-            number.is_byte |= fits && !number.late;
         }
         Ok(value)
     }
@@ -97,6 +93,7 @@ impl Assembler<'_, '_> {
     fn read(&mut self, tree: &Tree, name: Name, outwards: u8) -> Result<Value> {
         let (id, _) = self.resolve(tree, name)?;
         let slot = self.symbols.slot(id);
+        slot.has_been_read = true;
         if !slot.value.is_known() {
             self.pass.unresolved.push(Unresolved {
                 at: self.engine.at,
@@ -104,7 +101,10 @@ impl Assembler<'_, '_> {
                 place: name.place,
             });
         }
-        let Value::Number(number) = &mut slot.value else { return Ok(slot.value.clone()) };
+        let Value::Number(number) = &mut slot.value else {
+            let unsuited = || Problem::error("`&` applies only to labels");
+            return (outwards == 0).then(|| slot.value.clone()).ok_or_else(unsuited);
+        };
         number.late |= number.amount == Amount::Unknown;
         let (number, relocation) = (*number, slot.relocation);
         self.unrelocated(number, relocation, outwards).map(Value::Number)
@@ -121,9 +121,7 @@ impl Assembler<'_, '_> {
     }
 
     pub(super) fn counter(&self) -> Number {
-        self.memory
-            .counter()
-            .map_or_else(Number::default, |address| Number::integer(address.into()))
+        Number::integer(self.memory.counter().into())
     }
 
     pub(super) fn convert(&self, character: u8) -> u8 {
@@ -150,10 +148,7 @@ impl Assembler<'_, '_> {
         let expression = tree.expression(id);
         let before = self.pass.unresolved.len();
         self.number(tree, expression)?.to_integer().ok_or_else(|| {
-            let Some(&Unresolved { slot, place, .. }) = self.pass.unresolved.get(before) else {
-                let problem = Problem::error("the program counter has not been set");
-                return problem.at(columns(tree, expression.place));
-            };
+            let Unresolved { slot, place, .. } = self.pass.unresolved[before];
             let name = excerpt(self.names.text(self.symbols.slot(slot).name));
             Problem::error(format!("`{name}` is not defined yet, and its value is needed here"))
                 .help("define it above this line")
@@ -187,7 +182,7 @@ impl Assembler<'_, '_> {
         if let Some(reading) = unresolved.last().filter(|_| self.engine.reporter.errors() == 0) {
             let name = excerpt(self.names.text(self.symbols.slot(reading.slot).name));
             let problem = Problem::error(format!("the value of `{name}` cannot be worked out"))
-                .help("it depends on itself, or is a label that comes before the first `* =`");
+                .help("it depends on itself");
             self.blame(reading, problem);
         }
     }

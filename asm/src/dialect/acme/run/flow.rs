@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::super::tree::{
     Condition, ExpressionId, FileName, Items, Message, Name, Sequence, Setting, Target, Tree,
 };
-use super::super::value::Value;
+use super::super::value::{Amount, Number, Value};
 use super::{Assembler, Flow, columns};
 use crate::encode::mos6510::Processor;
 use crate::engine::{Origin, Problem, Result};
@@ -69,46 +69,55 @@ impl Assembler<'_, '_> {
         sequence: &Sequence,
         body: Items,
     ) -> Result<Flow> {
-        let set = |this: &mut Self, value| {
-            this.define(tree, counter, Value::integer(value), SymbolKind::Variable)
-        };
-        match *sequence {
+        let (first, last, step) = match *sequence {
             Sequence::Between(first, last) => {
                 let (first, last) = (self.known(tree, first)?, self.known(tree, last)?);
-                let step = if first > last { -1 } else { 1 };
-                let values =
-                    std::iter::successors(Some(first), |&at| (at != last).then(|| at + step));
-                let flow = self.each(tree, counter, values.map(Value::integer), body)?;
-                set(self, last.wrapping_add(step)).map(|_| flow)
+                (first, last, if first > last { -1 } else { 1 })
             }
-            Sequence::UpTo(last) => {
-                let last = self.known(tree, last)?;
-                if last < 0 {
-                    return Err(Problem::error(format!("the loop's count is negative ({last})")));
-                }
-                set(self, 0)?;
-                self.each(tree, counter, (1..=last).map(Value::integer), body)
-            }
-            Sequence::In(items) => match self.value(tree, tree.expression(items))? {
-                Value::List(list) => self.each(tree, counter, list.items.iter().cloned(), body),
-                Value::Text(text) => {
-                    let table = self.pass.table.clone();
-                    let code = |&byte: &u8| Value::integer(table[usize::from(byte)].into());
-                    self.each(tree, counter, text.iter().map(code), body)
-                }
-                Value::Number(_) => Err(Problem::error("`in` needs a string or a list")
-                    .at(columns(tree, tree.expression(items).place))),
+            Sequence::UpTo(last) => match self.known(tree, last)? {
+                last @ 0.. => (1, last, 1),
+                last => return Err(Problem::error(format!("the count is negative ({last})"))),
             },
+            Sequence::In(items) => return self.each(tree, counter, items, body),
+        };
+        // Each round puts back what was known about the counter's width at the start.
+        let slot = self.define(tree, counter, Value::integer(0), SymbolKind::Variable)?;
+        let start = self.symbols.slot(slot).value.to_number().unwrap_or_default();
+        let count = |value| Value::Number(Number { amount: Amount::Integer(value), ..start });
+        let (head, mut value, end) = (self.engine.at, first, last.wrapping_add(step));
+        while value != end {
+            self.symbols.slot(slot).value = count(value);
+            let flow = self.round(tree, body, head)?;
+            if flow != Flow::Next {
+                return Ok(flow);
+            }
+            value = value.wrapping_add(step);
         }
+        if matches!(sequence, Sequence::Between(..)) {
+            self.symbols.slot(slot).value = count(end);
+        }
+        Ok(Flow::Next)
     }
 
     fn each(
         &mut self,
         tree: &Rc<Tree>,
         counter: Target,
-        values: impl Iterator<Item = Value>,
+        items: ExpressionId,
         body: Items,
     ) -> Result<Flow> {
+        let expression = tree.expression(items);
+        let values = match self.value(tree, expression)? {
+            Value::List(list) => list.items.clone(),
+            Value::Text(text) => {
+                text.iter().map(|&byte| Value::integer(self.convert(byte).into())).collect()
+            }
+            Value::Number(_) => {
+                let problem = Problem::error("`in` needs a string or a list");
+                return Err(problem.at(columns(tree, expression.place)));
+            }
+        };
+        self.engine.budget.spend(size_of_val(&values[..]))?;
         let head = self.engine.at;
         for value in values {
             self.define(tree, counter, value, SymbolKind::Variable)?;

@@ -19,7 +19,7 @@ pub struct Memory {
     pub fill: Option<u8>,
     /// Once there is one, overlaps draw no more warnings.
     pub has_invisible_segment: bool,
-    /// What has been assembled, which `!skip` leaves as it is.
+    /// What this and earlier passes have assembled, which `!skip` leaves as it is.
     pub image: Vec<u8>,
     /// Where the next byte goes.
     position: Option<usize>,
@@ -46,14 +46,16 @@ impl Default for Memory {
 
 impl Memory {
     pub fn restart(&mut self) {
-        self.image.fill(self.fill.unwrap_or(0));
         (self.position, self.has_invisible_segment) = (None, false);
     }
 
-    /// `None` before the first `* =`.
-    pub fn counter(&self) -> Option<u16> {
-        let position = self.position.or(self.relocation.map(|_| 0))?;
-        Some((position as u16).wrapping_add(self.shift))
+    /// It is 0 before the first `* =`.
+    pub fn counter(&self) -> u16 {
+        (self.position.unwrap_or(0) as u16).wrapping_add(self.shift)
+    }
+
+    pub fn is_counter_set(&self) -> bool {
+        self.position.is_some() || self.relocation.is_some()
     }
 
     pub fn set_counter(&mut self, address: i64) {
@@ -81,7 +83,7 @@ impl Memory {
     }
 
     pub fn begin_relocation(&mut self, address: i64) {
-        let shift = (address as u16).wrapping_sub(self.counter().unwrap_or(0));
+        let shift = (address as u16).wrapping_sub(self.counter());
         self.shift = self.shift.wrapping_add(shift);
         self.relocations.push(Relocation { shift, outer: self.relocation });
         self.relocation = Some(self.relocations.len() as u32 - 1);
