@@ -13,7 +13,7 @@ const ERRORS: Cases = &[
     (".a\n!zone\n jmp .a", ".a", "out of reach"),
     ("a=b\nb=a", "a", "depends on itself"),
     ("a nop\na", "a", "line 2 of main.a"),
-    (" ldz #1", "ldz #1", "!cpu"),
+    (" lax 1", "lax", "!cpu"),
     (" lad #1", "lad", "did you mean `lda`?"),
     (" .byte 1", ".byte", "`!byte`"),
     ("!bite 1", "!bite", "did you mean `!byte`?"),
