@@ -54,7 +54,9 @@ pub struct Pins {
     /// The run ends at the first instruction boundary at or after this cycle. The bus may move it.
     pub deadline: u64,
     pub(super) instruction_address: u32,
-    pub(super) function_code: FunctionCode,
+    pub(super) is_supervisor: bool,
+    pub(super) space: Space,
+    pub(super) is_unused: bool,
     pub(super) bus_error: bool,
     pub(super) interrupt: InterruptLines,
 }
@@ -74,10 +76,22 @@ impl Pins {
 
     #[inline]
     pub fn function_code(&self) -> FunctionCode {
-        self.function_code
+        match (self.space, self.is_supervisor) {
+            (Space::Data, false) => FunctionCode::UserData,
+            (Space::Program, false) => FunctionCode::UserProgram,
+            (Space::Data, true) => FunctionCode::SupervisorData,
+            (Space::Program, true) => FunctionCode::SupervisorProgram,
+            (Space::InterruptAcknowledge, _) => FunctionCode::InterruptAcknowledge,
+        }
     }
 
-    /// Ends this access with a bus error.
+    /// Whether the processor throws away what this access reads, as CLR does before it writes.
+    #[inline]
+    pub fn is_unused_read(&self) -> bool {
+        self.is_unused
+    }
+
+    /// Ends this access with a bus error. Not for [`Bus::fetch`].
     #[inline]
     pub fn raise_bus_error(&mut self) {
         self.bus_error = true;
@@ -91,6 +105,13 @@ impl Pins {
     pub fn set_interrupt_level(&mut self, level: u8, cycle: u64) {
         self.interrupt.change(level, cycle);
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Space {
+    Data,
+    Program,
+    InterruptAcknowledge,
 }
 
 /// The kind of an access, with the value of the FC2-FC0 pins.
@@ -132,6 +153,26 @@ impl InterruptLines {
             self.rose_to_seven = level == 7;
         }
     }
+
+    /// The level of the interrupt to take, going by the last sample.
+    #[inline(always)]
+    pub fn request(&self, mask: u8) -> Option<u8> {
+        if self.unseen_change().is_some() {
+            (self.earlier_level > mask).then_some(self.earlier_level)
+        } else {
+            (self.level > mask || self.rose_to_seven).then_some(self.level)
+        }
+    }
+
+    /// When the lines change, if that is after the last sample.
+    #[inline(always)]
+    pub fn unseen_change(&self) -> Option<u64> {
+        (self.changed_at > self.sampled_at).then_some(self.changed_at)
+    }
+
+    pub fn accept(&mut self, level: u8) {
+        self.rose_to_seven &= level != 7;
+    }
 }
 
 /// Addresses of instructions to stop before.
@@ -147,6 +188,10 @@ impl Breakpoints {
     pub fn contains(&self, address: u32) -> bool {
         let (word, bit) = Self::filter_position(address);
         self.filter[word] & bit != 0 && self.addresses.contains(&(address & ADDRESS_MASK))
+    }
+
+    pub(super) fn addresses(&self) -> impl Iterator<Item = u32> {
+        self.addresses.iter().copied()
     }
 
     #[inline]

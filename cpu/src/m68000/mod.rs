@@ -4,16 +4,22 @@
 //! ([`Cpu::run`]), or much faster on plain memory ([`Flat::run`]).
 
 mod bus;
+mod context;
+mod disassembler;
+mod encoding;
+mod exact;
 mod exception;
 mod flags;
 mod flat;
-mod pending;
+mod form;
+mod instructions;
 mod state;
+mod timing;
 
 pub use bus::{Breakpoints, Bus, Direction, FunctionCode, Pins};
+pub use disassembler::disassemble;
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
 pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
-pub use pending::disassemble;
 pub use state::{Activity, Cpu, InstructionSet};
 
 /// The 24 address lines.

@@ -211,4 +211,22 @@ impl Cpu {
     pub fn set_interrupt_level_at(&mut self, level: u8, cycle: u64) {
         self.interrupt.change(level, cycle);
     }
+
+    /// Whether something else must happen before the next instruction.
+    #[inline(always)]
+    pub(super) fn is_diverted(&self, lines: &InterruptLines) -> bool {
+        self.traced.is_some() || self.pc & 1 != 0 || lines.request(self.interrupt_mask()).is_some()
+    }
+
+    /// Whether there is nothing to do but wait.
+    #[inline(always)]
+    pub(super) fn is_idle(&self, lines: &InterruptLines) -> bool {
+        match self.activity {
+            Activity::Running => false,
+            Activity::Stopped => {
+                self.traced.is_none() && lines.request(self.interrupt_mask()).is_none()
+            }
+            Activity::Halted => true,
+        }
+    }
 }

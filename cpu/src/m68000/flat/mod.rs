@@ -1,13 +1,29 @@
 //! The 68000 on 16 MB of plain memory with no wait states.
-#![allow(unused)]
+//!
+//! Most instructions run predecoded (`threaded`). The rest go to the exact engine, one at a time,
+//! with memory as its bus (`attended`). Both give the same state and cycles.
 
-use std::ops::RangeInclusive;
+mod arena;
+mod attended;
+mod memory;
+mod rules;
+mod threaded;
 
-use super::*;
+use std::ops::{Range, RangeInclusive};
 
-/// The unit in which changes to memory are noticed.
-pub const PAGE_SIZE: usize = 16 * 1024;
-pub const PAGE_COUNT: usize = (ADDRESS_MASK as usize + 1) / PAGE_SIZE;
+use attended::Attended;
+use memory::{BLANK, Memory};
+pub use memory::{PAGE_COUNT, PAGE_SIZE};
+pub use rules::Region;
+use rules::Verdict;
+
+use super::context::BUS_CYCLE;
+use super::exact::Engine;
+use super::state::TRACE;
+use super::{
+    ADDRESS_MASK, Activity, Breakpoints, Cpu, Direction, Exception, Exit, StackedPc, Vector,
+    VectorSet,
+};
 
 /// A run ends at the first instruction boundary at which either total of the [`Cpu`] is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,124 +32,248 @@ pub struct Limit {
     pub cycles: u64,
 }
 
-/// What the program may do with a range of addresses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Region {
-    /// Anything: this lifts the rules listed before it.
-    Ram,
-    /// Writes are ignored.
-    Rom,
-    /// A write is a bus error.
-    ReadOnly,
-    /// Any access in user mode is a bus error.
-    Protected,
-    /// Any access is a bus error.
-    Invalid,
+impl Limit {
+    /// How many cycles can pass with no risk of overshooting: each instruction has a bus cycle.
+    #[inline]
+    fn safe_cycles(self, cpu: &Cpu) -> u64 {
+        let instructions = self.instructions.saturating_sub(cpu.instructions);
+        self.cycles.saturating_sub(cpu.cycles).min(instructions.saturating_mul(BUS_CYCLE.into()))
+    }
 }
 
 /// Memory, and the engine that runs a [`Cpu`] on it. Addresses wrap at 24 bits.
 ///
 /// Its state is the bytes and [`Self::stored_vectors`]; all else is a setting or a cache.
-pub struct Flat {}
+pub struct Flat {
+    memory: Memory,
+    breakpoints: Breakpoints,
+}
 
 impl Default for Flat {
     /// Every byte is `$FF`. Pages cost time and memory only once they are touched.
     fn default() -> Self {
-        unimplemented!()
+        Self { memory: Memory::new(), breakpoints: Breakpoints::default() }
     }
+}
+
+#[inline]
+fn wrap(address: u32) -> usize {
+    (address & ADDRESS_MASK) as usize
+}
+
+/// Cuts `length` bytes at `address` into the parts within one page: address, and place in the bytes.
+#[inline]
+fn page_parts(address: u32, length: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let start = wrap(address.wrapping_add(done as u32));
+        let part = done..length.min(done + PAGE_SIZE - start % PAGE_SIZE);
+        done = part.end;
+        (!part.is_empty()).then_some((start, part))
+    })
 }
 
 impl Flat {
     /// Runs until the limit or another [`Exit`]. Every exception, interrupts included, ends the
     /// run before it is taken, having cost no cycles. A stopped processor returns at once.
     pub fn run(&mut self, cpu: &mut Cpu, limit: Limit) -> Exit {
-        unimplemented!()
+        loop {
+            let cycles = limit.safe_cycles(cpu);
+            if cycles == 0 {
+                return Exit::Yield;
+            }
+            if cpu.is_idle(&cpu.interrupt) {
+                return if cpu.activity == Activity::Halted { Exit::Halted } else { Exit::Stopped };
+            }
+            let mut needs_attention = true;
+            if self.can_run_predecoded(cpu) {
+                needs_attention = threaded::run(cpu, &mut self.memory.arena, cycles);
+                self.jump(cpu, cpu.pc);
+                if needs_attention && cpu.queue[0] & 0xFFF0 == 0x4E40 {
+                    // A game makes millions of traps a second, and they have nothing to undo.
+                    let (pc, opcode) = (cpu.pc, cpu.queue[0]);
+                    let vector = Vector::trap(opcode as u8);
+                    return Exit::Exception(Exception { vector, pc, opcode, access: None });
+                }
+            }
+            if needs_attention && let Some(exit) = self.step(cpu, None) {
+                return exit;
+            }
+            if self.is_at_breakpoint(cpu) {
+                return Exit::Breakpoint;
+            }
+        }
     }
 
     /// Takes the exception that [`Self::run`] has just returned, and ends before the handler's
     /// first instruction. Interrupts are autovectored. A bus or address error on the way is
-    /// returned as a new [`Exit::Exception`], to be taken in the same way.
+    /// taken too, and a second one gives [`Exit::Halted`].
     pub fn take_exception(&mut self, cpu: &mut Cpu, stacked_pc: StackedPc) -> Exit {
-        unimplemented!()
+        self.step(cpu, Some(stacked_pc)).unwrap_or_else(|| self.yield_or_break(cpu))
+    }
+
+    #[inline]
+    fn is_at_breakpoint(&self, cpu: &Cpu) -> bool {
+        self.breakpoints.contains(cpu.pc) && cpu.activity == Activity::Running
+    }
+
+    fn yield_or_break(&self, cpu: &Cpu) -> Exit {
+        if self.is_at_breakpoint(cpu) { Exit::Breakpoint } else { Exit::Yield }
+    }
+
+    /// Predecodes the next instruction if need be.
+    #[inline]
+    fn can_run_predecoded(&mut self, cpu: &Cpu) -> bool {
+        let address = wrap(cpu.pc);
+        !cpu.is_diverted(&cpu.interrupt)
+            && cpu.system & TRACE == 0
+            && cpu.queue == [0, 2].map(|offset| self.memory.word(wrap(cpu.pc.wrapping_add(offset))))
+            && (self.memory.arena.slot_mut(address).handler.is_some()
+                || (!self.breakpoints.contains(cpu.pc)
+                    && self.may_execute(cpu.pc, false)
+                    && self.memory.predecode(address)))
+    }
+
+    /// Only an opcode's address counts, so that code can end where an invalid range begins.
+    fn may_execute(&self, pc: u32, is_supervisor: bool) -> bool {
+        let rules = self.memory.rules();
+        rules.verdict(pc & ADDRESS_MASK, Direction::Read, is_supervisor) == Verdict::Allowed
+    }
+
+    /// One step of the exact engine, which takes exceptions only if told how.
+    #[inline(never)]
+    fn step(&mut self, cpu: &mut Cpu, taking: Option<StackedPc>) -> Option<Exit> {
+        let (before, vectors) = (cpu.clone(), self.memory.stored_vectors());
+        let can_fetch =
+            cpu.is_diverted(&cpu.interrupt) || self.may_execute(cpu.pc, cpu.is_supervisor());
+        let mut bus =
+            Attended { memory: &mut self.memory, intercepts: taking.is_none(), watch: None };
+        let mut engine = Engine::new(cpu, &mut bus, 0);
+        engine.stacked_pc = taking.unwrap_or(StackedPc::Exact);
+        let result = if can_fetch { engine.step() } else { engine.refuse_fetch(Vector::BUS_ERROR) };
+        engine.finish();
+        let watch = bus.watch;
+        // Predecoded instructions do not note when they sample the interrupt lines.
+        cpu.interrupt.sampled_at = before.interrupt.sampled_at;
+        if let Err(exception) = result {
+            *cpu = before;
+            return Some(Exit::Exception(exception));
+        }
+        match cpu.activity {
+            Activity::Halted => return Some(Exit::Halted),
+            Activity::Stopped => self.jump(cpu, cpu.pc),
+            Activity::Running => {}
+        }
+        watch
+            .or_else(|| (self.memory.stored_vectors() != vectors).then(|| self.yield_or_break(cpu)))
     }
 
     /// As [`Cpu::complete_instruction`], for an instruction `length` bytes long.
+    #[inline]
     pub fn skip(&self, cpu: &mut Cpu, length: u32) {
-        unimplemented!()
+        cpu.complete_instruction(cpu.pc.wrapping_add(length), |at| self.memory.word(wrap(at)));
     }
 
     /// As [`Cpu::set_pc`].
+    #[inline]
     pub fn jump(&self, cpu: &mut Cpu, pc: u32) {
-        unimplemented!()
+        cpu.set_pc(pc, |address| self.memory.word(wrap(address)));
     }
 
     /// As [`Cpu::reset`].
     pub fn reset(&mut self, cpu: &mut Cpu) {
-        unimplemented!()
+        cpu.reset(&mut Attended { memory: &mut self.memory, intercepts: false, watch: None });
     }
 
     /// Reads for the host: regions and watches do not apply.
     pub fn read(&self, address: u32, bytes: &mut [u8]) {
-        unimplemented!()
+        for (address, part) in page_parts(address, bytes.len()) {
+            let part = &mut bytes[part];
+            match self.page(address / PAGE_SIZE) {
+                Some(page) => part.copy_from_slice(&page[address % PAGE_SIZE..][..part.len()]),
+                None => part.fill(BLANK),
+            }
+        }
     }
 
+    #[inline]
     pub fn byte(&self, address: u32) -> u8 {
-        unimplemented!()
+        self.memory.byte(wrap(address))
     }
 
+    #[inline]
     pub fn word(&self, address: u32) -> u16 {
-        unimplemented!()
+        u16::from_be_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
     }
 
+    #[inline]
     pub fn long(&self, address: u32) -> u32 {
-        unimplemented!()
+        u32::from(self.word(address)) << 16 | u32::from(self.word(address.wrapping_add(2)))
     }
 
     /// Writes for the host: regions and watches do not apply, and no vector counts as stored.
     /// The processor's prefetch queue is left alone; [`Self::jump`] refills it.
     pub fn write(&mut self, address: u32, bytes: &[u8]) {
-        unimplemented!()
+        for (address, part) in page_parts(address, bytes.len()) {
+            self.memory.write(address, &bytes[part]);
+        }
     }
 
     /// The page at `index`, or `None` if it is untouched and so all `$FF`.
+    #[inline]
     pub fn page(&self, index: usize) -> Option<&[u8]> {
-        unimplemented!()
+        self.memory.page(index)
     }
 
     /// Replaces the page at `index` with [`PAGE_SIZE`] bytes of a snapshot. Cheap if they are equal.
     pub fn restore_page(&mut self, index: usize, bytes: &[u8]) {
-        unimplemented!()
+        static BLANK_PAGE: [u8; PAGE_SIZE] = [BLANK; PAGE_SIZE];
+        if self.page(index).unwrap_or(&BLANK_PAGE) != bytes {
+            self.memory.write(index * PAGE_SIZE, &bytes[..PAGE_SIZE]);
+        }
     }
 
     /// The indexes of the pages that may have changed since the last call, by any means.
     pub fn take_dirty_pages(&mut self) -> Vec<usize> {
-        unimplemented!()
+        self.memory.take_dirty_pages()
     }
 
     /// The vectors to which the program has stored. A run yields after each that is new.
+    #[inline]
     pub fn stored_vectors(&self) -> VectorSet {
-        unimplemented!()
+        self.memory.stored_vectors()
     }
 
     pub fn set_stored_vectors(&mut self, vectors: VectorSet) {
-        unimplemented!()
+        if vectors != self.stored_vectors() {
+            self.memory.set_stored_vectors(vectors);
+        }
     }
 
     /// Replaces the memory map. The rules of overlapping ranges add up.
     pub fn set_regions(&mut self, regions: &[(RangeInclusive<u32>, Region)]) {
-        unimplemented!()
+        if regions != self.memory.rules().regions {
+            self.memory.change_rules(|rules| rules.regions = regions.to_vec());
+            self.memory.forget_all_instructions();
+        }
     }
 
     /// Replaces the ranges in which a data access ends the run with [`Exit::Watch`].
     pub fn set_watches(&mut self, watches: &[(RangeInclusive<u32>, Direction)]) {
-        unimplemented!()
+        if watches != self.memory.rules().watches {
+            self.memory.change_rules(|rules| rules.watches = watches.to_vec());
+        }
     }
 
     pub fn set_breakpoints(&mut self, breakpoints: Breakpoints) {
-        unimplemented!()
+        for address in breakpoints.addresses() {
+            self.memory.forget_instruction(wrap(address));
+        }
+        self.breakpoints = breakpoints;
     }
 
+    #[inline]
     pub fn is_breakpoint(&self, address: u32) -> bool {
-        unimplemented!()
+        self.breakpoints.contains(address)
     }
 }

@@ -1,0 +1,141 @@
+//! The tables that predecoded instructions use, in one block so that one register reaches all.
+
+#![expect(unsafe_code, reason = "the block is too large to initialise or to build on the stack")]
+
+use crate::m68000::encoding::{FORM_INDEXES, FormIndexes};
+use crate::m68000::form::{Field, Form, Mode, Size, quick_data};
+use crate::m68000::{ADDRESS_MASK, Cpu};
+
+pub const MEMORY_SIZE: usize = ADDRESS_MASK as usize + 1;
+
+/// Spare bytes after a table. They let a long word be sliced at any address without a check, and
+/// keep an address's entries in different tables out of the same cache set.
+const PADDING: usize = 0x540;
+
+/// Empty slots at each end, as many as a branch can reach.
+const MARGIN: usize = 0x4000 + 8;
+
+/// Runs the instruction at an address, and those after it while the budget lasts.
+pub type Handler = fn(&mut Cpu, &mut Arena, isize, i64);
+
+#[repr(C)]
+pub struct Arena {
+    /// The top byte of the program counter, in place.
+    pub bank: u32,
+    pub departure: Departure,
+    pub form_indexes: FormIndexes,
+    /// Meaningless in pages that are still blank.
+    pub bytes: [u8; MEMORY_SIZE + PADDING],
+    /// For each address, the accesses starting there that need nothing but `bytes`.
+    pub permits: [u8; MEMORY_SIZE + PADDING],
+    /// One for each word, so that neither a branch nor a return has anything to look up.
+    slots: [Slot; MEMORY_SIZE / 2 + 2 * MARGIN],
+}
+
+/// Where and why predecoded instructions last stopped.
+#[derive(Clone, Copy)]
+pub struct Departure {
+    pub address: isize,
+    pub budget: i64,
+    /// The instruction at `address` met something that only the exact engine handles.
+    pub declined: bool,
+}
+
+impl Arena {
+    /// The system provides the zeros, and only for the parts that are touched.
+    pub fn new() -> Box<Self> {
+        // SAFETY: all-zero bytes are valid for every field: numbers, `false` and `None`.
+        let mut arena = unsafe { Box::<Self>::new_zeroed().assume_init() };
+        arena.form_indexes.copy_from_slice(&FORM_INDEXES[..]);
+        arena
+    }
+
+    #[inline(always)]
+    pub fn slot_mut(&mut self, address: usize) -> &mut Slot {
+        &mut self.slots[address / 2 + MARGIN]
+    }
+
+    /// # Safety
+    /// `address` is even, and in memory or within one branch of it.
+    #[inline(always)]
+    pub unsafe fn slot_near(&self, address: isize) -> &Slot {
+        const BYTES_PER_ADDRESS: isize = size_of::<Slot>() as isize / 2;
+        // SAFETY: the margins cover every such address.
+        unsafe { &*self.slots.as_ptr().add(MARGIN).byte_offset(address * BYTES_PER_ADDRESS) }
+    }
+
+    #[inline(always)]
+    pub fn word(&self, address: usize) -> u16 {
+        u16::from_be_bytes([self.bytes[address], self.bytes[address + 1]])
+    }
+
+    /// The eight bytes after the word at `address`.
+    #[inline(always)]
+    pub fn extensions(&self, address: usize) -> u64 {
+        u64::from_be_bytes(self.bytes[address + 2..address + 10].try_into().expect("eight bytes"))
+    }
+}
+
+/// A predecoded instruction.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub handler: Option<Handler>,
+    pub operands: Operands,
+}
+
+/// The four words after the opcode, as one little-endian number. An instruction that lacks the
+/// third has its opcode there instead, and one that lacks the fourth its two register fields; the
+/// longest instructions need neither.
+#[derive(Clone, Copy)]
+pub struct Operands([u8; 8]);
+
+impl Operands {
+    #[inline(always)]
+    pub fn new(form: Form, opcode: u16, extensions: u64) -> Self {
+        let upper = match form.source.mode {
+            Mode::Quick => quick_data(opcode).into(),
+            _ => Field::Upper.of(opcode) as u64,
+        };
+        let spare = u64::from(opcode) << 16 | upper << 8 | Field::Lower.of(opcode) as u64;
+        let spare_mask = match form.length() {
+            10 => 0,
+            8 => 0xFFFF,
+            _ => 0xFFFF_FFFF,
+        };
+        Self((extensions & !spare_mask | spare & spare_mask).to_le_bytes())
+    }
+
+    #[inline(always)]
+    pub fn extension(&self, number: usize) -> u16 {
+        u16::from_le_bytes([self.0[6 - 2 * number], self.0[7 - 2 * number]])
+    }
+
+    #[inline(always)]
+    pub fn opcode(&self) -> u16 {
+        self.extension(2)
+    }
+
+    /// A register number, or the quick data in the place of one.
+    #[inline(always)]
+    pub fn field(&self, field: Field) -> u8 {
+        self.0[usize::from(field == Field::Upper)]
+    }
+}
+
+/// The bits of [`Arena::permits`]. Alignment and the end of memory are already accounted for.
+pub mod permit {
+    use super::Size;
+
+    #[inline(always)]
+    pub const fn read(size: Size) -> u8 {
+        1 << size as u8
+    }
+
+    #[inline(always)]
+    pub const fn write(size: Size) -> u8 {
+        8 << size as u8
+    }
+
+    /// This one byte may be written, unless it is in the prefetch queue.
+    pub const WRITE_UNLESS_QUEUED: u8 = 0x40;
+}

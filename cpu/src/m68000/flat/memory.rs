@@ -1,0 +1,290 @@
+//! Memory, and the upkeep of what predecoded instructions may do to it unattended.
+//!
+//! [`Arena::permits`] is a cache. It starts empty, is filled a line at a time when the exact engine
+//! makes an access, and is emptied wherever the facts behind it change.
+
+use std::ops::Range;
+
+use super::arena::{Arena, MEMORY_SIZE, permit};
+use super::rules::Rules;
+use super::threaded;
+use crate::m68000::form::Size;
+use crate::m68000::{Direction, LONGEST_INSTRUCTION, Vector, VectorSet, encoding};
+
+/// The unit in which changes to memory are noticed.
+pub const PAGE_SIZE: usize = 16 * 1024;
+pub const PAGE_COUNT: usize = MEMORY_SIZE / PAGE_SIZE;
+
+/// The value of memory that was never written.
+pub const BLANK: u8 = 0xFF;
+
+const LINE_SIZE: usize = PAGE_SIZE / 64;
+const VECTOR_TABLE_SIZE: usize = 0x400;
+const QUEUE_SIZE: usize = 4;
+
+/// The bytes of a long word after its first.
+const OVERHANG: usize = 3;
+
+/// The bits of [`Memory::marks`].
+mod mark {
+    /// A slot holds a copy of this byte.
+    pub const CODE: u8 = 1;
+    /// This byte is in the prefetch queue while some predecoded instruction runs.
+    pub const QUEUED: u8 = 2;
+    /// The program has stored to this byte of code, and will probably do so again.
+    pub const PATCHED: u8 = 4;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Page {
+    /// Otherwise it is blank, and its part of [`Arena::bytes`] is not in use.
+    is_filled: bool,
+    is_dirty: bool,
+    has_code: bool,
+    /// A bit for each line whose permits have been worked out.
+    known_lines: u64,
+}
+
+pub struct Memory {
+    pub arena: Box<Arena>,
+    pages: Box<[Page; PAGE_COUNT]>,
+    /// One for each byte.
+    marks: Vec<u8>,
+    rules: Rules,
+    stored_vectors: VectorSet,
+}
+
+fn page_range(index: usize) -> Range<usize> {
+    index * PAGE_SIZE..(index + 1) * PAGE_SIZE
+}
+
+impl Memory {
+    pub fn new() -> Self {
+        Self {
+            arena: Arena::new(),
+            pages: Box::new([Page::default(); PAGE_COUNT]),
+            marks: vec![0; MEMORY_SIZE],
+            rules: Rules::default(),
+            stored_vectors: VectorSet::default(),
+        }
+    }
+
+    #[inline]
+    pub fn page(&self, index: usize) -> Option<&[u8]> {
+        self.pages[index].is_filled.then(|| &self.arena.bytes[page_range(index)])
+    }
+
+    #[inline]
+    pub fn byte(&self, address: usize) -> u8 {
+        if self.pages[address / PAGE_SIZE].is_filled { self.arena.bytes[address] } else { BLANK }
+    }
+
+    /// `address` is even.
+    #[inline]
+    pub fn word(&self, address: usize) -> u16 {
+        let is_filled = self.pages[address / PAGE_SIZE].is_filled;
+        if is_filled { self.arena.word(address) } else { u16::from_be_bytes([BLANK; 2]) }
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn change_rules(&mut self, change: impl FnOnce(&mut Rules)) {
+        change(&mut self.rules);
+        for index in 0..PAGE_COUNT {
+            self.forget_permits(index);
+        }
+    }
+
+    #[inline]
+    pub fn stored_vectors(&self) -> VectorSet {
+        self.stored_vectors
+    }
+
+    pub fn set_stored_vectors(&mut self, vectors: VectorSet) {
+        self.stored_vectors = vectors;
+        self.forget_permits(0);
+    }
+
+    pub fn take_dirty_pages(&mut self) -> Vec<usize> {
+        let dirty: Vec<_> = (0..PAGE_COUNT).filter(|&index| self.pages[index].is_dirty).collect();
+        for &index in &dirty {
+            self.pages[index].is_dirty = false;
+            self.forget_permits(index);
+        }
+        dirty
+    }
+
+    /// Prepares for more reads like one that the exact engine is making.
+    #[inline]
+    pub fn note_read(&mut self, address: usize) {
+        self.fill(address / PAGE_SIZE);
+        self.learn_line(address);
+    }
+
+    /// A store by the program, of a byte or an aligned word.
+    #[inline]
+    pub fn store(&mut self, address: usize, bytes: &[u8]) {
+        let range = address..address + bytes.len();
+        self.make_dirty(address / PAGE_SIZE);
+        self.arena.bytes[range.clone()].copy_from_slice(bytes);
+        if self.marks[address] & mark::CODE != 0 {
+            self.forget_code(address, mark::PATCHED);
+        }
+        let vector = Vector((address / 4) as u8);
+        if address < VECTOR_TABLE_SIZE && !self.stored_vectors.contains(vector) {
+            self.stored_vectors.insert(vector);
+            self.update_permits(address & !3..(address & !3) + 4);
+        }
+        self.learn_line(address);
+    }
+
+    /// A write by the host, within one page.
+    pub fn write(&mut self, address: usize, bytes: &[u8]) {
+        let index = address / PAGE_SIZE;
+        self.make_dirty(index);
+        if self.pages[index].has_code {
+            for (address, &byte) in (address..).zip(bytes) {
+                if self.marks[address] & mark::CODE != 0 && self.arena.bytes[address] != byte {
+                    self.forget_code(address, 0);
+                }
+            }
+        }
+        self.arena.bytes[address..address + bytes.len()].copy_from_slice(bytes);
+    }
+
+    #[inline]
+    fn fill(&mut self, index: usize) {
+        if !self.pages[index].is_filled {
+            self.pages[index].is_filled = true;
+            self.arena.bytes[page_range(index)].fill(BLANK);
+        }
+    }
+
+    #[inline]
+    fn make_dirty(&mut self, index: usize) {
+        self.fill(index);
+        let page = &mut self.pages[index];
+        if !page.is_dirty {
+            (page.is_dirty, page.known_lines) = (true, 0);
+        }
+    }
+
+    /// Fills the slot of the instruction at an even address, unless it is too near the end of memory.
+    pub fn predecode(&mut self, address: usize) -> bool {
+        let furthest = address + LONGEST_INSTRUCTION + QUEUE_SIZE;
+        if furthest > MEMORY_SIZE {
+            return false;
+        }
+        for index in [address / PAGE_SIZE, (furthest - 1) / PAGE_SIZE] {
+            self.fill(index);
+            self.pages[index].has_code = true;
+        }
+        let end = address + encoding::decode(self.arena.word(address)).form.length() as usize;
+        let is_patched = self.marks[address..end].iter().any(|marks| marks & mark::PATCHED != 0);
+        let (handler, code_end, queue_end) = if is_patched {
+            (threaded::decode_each_time as _, address, furthest)
+        } else {
+            (threaded::decode(&mut self.arena, address), end, end + QUEUE_SIZE)
+        };
+        self.arena.slot_mut(address).handler = Some(handler);
+        for byte in address..queue_end {
+            self.marks[byte] |= if byte < code_end { mark::CODE } else { mark::QUEUED };
+        }
+        self.update_permits(address..queue_end);
+        true
+    }
+
+    /// Empties the slot at an address, so that the next visit asks the engine's outer loop.
+    pub fn forget_instruction(&mut self, address: usize) {
+        if self.pages[address / PAGE_SIZE].has_code {
+            self.arena.slot_mut(address).handler = None;
+        }
+    }
+
+    pub fn forget_all_instructions(&mut self) {
+        for index in 0..PAGE_COUNT {
+            if self.pages[index].has_code {
+                page_range(index).step_by(2).for_each(|address| self.forget_instruction(address));
+            }
+        }
+    }
+
+    /// Forgets every instruction that the word at this address can be part of.
+    #[cold]
+    fn forget_code(&mut self, address: usize, new_marks: u8) {
+        let word = address & !1;
+        for start in (word.saturating_sub(LONGEST_INSTRUCTION - 2)..=word).step_by(2) {
+            self.forget_instruction(start);
+        }
+        for marks in &mut self.marks[word..word + 2] {
+            *marks = *marks & !mark::CODE | new_marks;
+        }
+        self.update_permits(word..word + 2);
+    }
+
+    fn forget_permits(&mut self, index: usize) {
+        if self.pages[index].is_filled {
+            self.pages[index].known_lines = 0;
+            let Range { start, end } = page_range(index);
+            self.arena.permits[start.saturating_sub(OVERHANG)..end].fill(0);
+        }
+    }
+
+    #[inline]
+    fn learn_line(&mut self, address: usize) {
+        let (page, line) = (&mut self.pages[address / PAGE_SIZE], address % PAGE_SIZE / LINE_SIZE);
+        if page.known_lines >> line & 1 == 0 {
+            page.known_lines |= 1 << line;
+            let start = address - address % LINE_SIZE;
+            self.update_permits(start..start + LINE_SIZE);
+        }
+    }
+
+    /// Works out the permit of every access that touches these bytes, at most a line of them.
+    fn update_permits(&mut self, changed: Range<usize>) {
+        const READ: u8 = permit::read(Size::Byte);
+        const WRITE: u8 = permit::write(Size::Byte);
+        const ANY_WRITE: u8 = WRITE | permit::WRITE_UNLESS_QUEUED;
+
+        // What each byte allows by itself; nothing past the end of memory.
+        let start = changed.start.saturating_sub(OVERHANG);
+        let involved = start..MEMORY_SIZE.min(changed.end + OVERHANG);
+        let mut buffer = [0; LINE_SIZE + 2 * OVERHANG];
+        for index in start / PAGE_SIZE..=(involved.end - 1) / PAGE_SIZE {
+            let Page { is_filled, is_dirty, .. } = self.pages[index];
+            let of_page = if is_filled { READ } else { 0 } | if is_dirty { ANY_WRITE } else { 0 };
+            let part = start.max(index * PAGE_SIZE)..involved.end.min((index + 1) * PAGE_SIZE);
+            for (byte, marks) in buffer[part.start - start..].iter_mut().zip(&self.marks[part]) {
+                let code = if marks & mark::CODE != 0 { ANY_WRITE } else { 0 };
+                let queued = if marks & mark::QUEUED != 0 { WRITE } else { 0 };
+                *byte = of_page & !(code | queued);
+            }
+        }
+        for (byte, address) in buffer.iter_mut().zip(start..involved.end.min(VECTOR_TABLE_SIZE)) {
+            if !self.stored_vectors.contains(Vector((address / 4) as u8)) {
+                *byte &= !ANY_WRITE;
+            }
+        }
+        if self.rules.concern(&involved) {
+            for (byte, address) in buffer.iter_mut().zip(involved) {
+                if !self.rules.is_plain(address as u32, Direction::Read) {
+                    *byte &= !READ;
+                }
+                if !self.rules.is_plain(address as u32, Direction::Write) {
+                    *byte &= !ANY_WRITE;
+                }
+            }
+        }
+
+        // The bits for words and long words are the next two above those for bytes.
+        let permits = &mut self.arena.permits[start..changed.end];
+        for (offset, (permit, bytes)) in permits.iter_mut().zip(buffer.windows(4)).enumerate() {
+            let aligned = if (start + offset).is_multiple_of(2) { READ | WRITE } else { 0 };
+            let word = bytes[0] & bytes[1] & aligned;
+            *permit = bytes[0] | word << 1 | (word & bytes[2] & bytes[3]) << 2;
+        }
+    }
+}

@@ -1,0 +1,383 @@
+//! Predecoded instructions, each of which ends by calling the next.
+//!
+//! They do only what is common. An instruction that meets anything else (a fault, a watch, a store
+//! into code, a page not yet touched) undoes itself and leaves it to the exact engine. The prefetch
+//! queue is not kept: it is known to equal memory, because a store into it is one of those things.
+
+#![expect(unsafe_code, reason = "unchecked indexing in every instruction")]
+
+use super::arena::{Arena, Departure, Handler, Operands, permit};
+use crate::m68000::bus::Direction;
+use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Inert, Step, Supervisor};
+use crate::m68000::encoding::{ENCODINGS, SIDE, for_each_form};
+use crate::m68000::flags::Flags;
+use crate::m68000::form::{Field, Size};
+use crate::m68000::instructions::definition;
+use crate::m68000::{ADDRESS_MASK, Cpu, Vector};
+
+/// The longest chain of calls, in cycles. The compiler turns them into jumps, but does not promise
+/// to, so a chain must also fit on the stack.
+const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 256 } else { 32 * 1024 };
+
+/// A budget holds the cycles left above this bit, and counts instructions below it.
+const CYCLES_SHIFT: u32 = 16;
+
+static HANDLERS: &[Handler] = for_each_form!(handler as Handler);
+
+/// Runs from the processor's even program counter for at least one instruction's attempt, and
+/// stops once `cycles` have passed. Tells whether the next instruction was declined.
+#[inline]
+pub fn run(cpu: &mut Cpu, arena: &mut Arena, cycles: u64) -> bool {
+    let cycles_left = cycles.clamp(1, LONGEST_CHAIN) as i64 - 1;
+    arena.bank = cpu.pc & !ADDRESS_MASK;
+    dispatch(cpu, arena, (cpu.pc & ADDRESS_MASK & !1) as isize, cycles_left << CYCLES_SHIFT);
+    let Departure { address, budget, declined } = arena.departure;
+    cpu.pc = arena.bank.wrapping_add(address as u32);
+    cpu.cycles = cpu.cycles.wrapping_add((cycles_left - (budget >> CYCLES_SHIFT)) as u64);
+    cpu.instructions = cpu.instructions.wrapping_add((budget as u16).into());
+    declined
+}
+
+/// Fills the operands of the slot at `address` from memory, and gives the handler that suits them.
+#[inline(always)]
+pub fn decode(arena: &mut Arena, address: usize) -> Handler {
+    let opcode = arena.word(address);
+    let index = usize::from(arena.form_indexes[usize::from(opcode)]);
+    arena.slot_mut(address).operands =
+        Operands::new(ENCODINGS[index].form, opcode, arena.extensions(address));
+    HANDLERS[index]
+}
+
+/// The handler of an instruction that the program changes.
+pub fn decode_each_time(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+    decode(arena, address as usize & ADDRESS_MASK as usize)(cpu, arena, address, budget);
+}
+
+#[inline(always)]
+fn dispatch(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+    // SAFETY: the address is even and at most one branch from a filled slot, which is in memory.
+    match unsafe { arena.slot_near(address) }.handler {
+        Some(handler) => handler(cpu, arena, address, budget),
+        None => depart::<false>(cpu, arena, address, budget),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn depart<const DECLINED: bool>(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+    // Keeps the arguments where the handlers have them.
+    std::hint::black_box(cpu);
+    arena.departure = Departure { address, budget, declined: DECLINED };
+}
+
+fn handler<const ROW: usize, const COLUMN: usize>(
+    cpu: &mut Cpu,
+    arena: &mut Arena,
+    address: isize,
+    budget: i64,
+) {
+    let run = const { definition(ENCODINGS[ROW * SIDE + COLUMN].form.operation) };
+    let mut attempt = Attempt::new(cpu, arena, address);
+    if run(&mut attempt, const { ENCODINGS[ROW * SIDE + COLUMN].form }).is_err() {
+        attempt.undo();
+        return depart::<true>(cpu, arena, address, budget);
+    }
+    attempt.commit_flags();
+    let next = attempt.stream + attempt.position - 2;
+    let budget = budget + 1 - (i64::from(attempt.cycles) << CYCLES_SHIFT);
+    if budget < 0 {
+        return depart::<false>(cpu, arena, next, budget);
+    }
+    dispatch(cpu, arena, next, budget);
+}
+
+/// One instruction in progress. After inlining, its fields are constants or host registers.
+struct Attempt<'a> {
+    cpu: &'a mut Cpu,
+    arena: &'a mut Arena,
+    /// Of the opcode.
+    address: isize,
+    /// The word last fetched is at `stream + position`. A jump starts a new stream.
+    stream: isize,
+    position: isize,
+    has_jumped: bool,
+    cycles: u32,
+    /// The remaining accesses are known to be permitted.
+    is_reserved: bool,
+    old_registers: [Option<(usize, u32)>; 2],
+    result: Option<i64>,
+    overflow_carry: Option<(bool, bool)>,
+    extend: Option<bool>,
+}
+
+impl<'a> Attempt<'a> {
+    #[inline(always)]
+    fn new(cpu: &'a mut Cpu, arena: &'a mut Arena, address: isize) -> Self {
+        Self {
+            cpu,
+            arena,
+            address,
+            stream: address,
+            position: 2,
+            has_jumped: false,
+            cycles: 0,
+            is_reserved: false,
+            old_registers: [None; 2],
+            result: None,
+            overflow_carry: None,
+            extend: None,
+        }
+    }
+
+    #[inline(always)]
+    fn undo(&mut self) {
+        let [first, second] = self.old_registers;
+        if let Some((index, value)) = second {
+            self.cpu.registers[index & 15] = value;
+        }
+        if let Some((index, value)) = first {
+            self.cpu.registers[index & 15] = value;
+        }
+    }
+
+    #[inline(always)]
+    fn commit_flags(&mut self) {
+        let flags = &mut self.cpu.flags;
+        if let Some(result) = self.result {
+            flags.result = result;
+        }
+        if let Some(pair) = self.overflow_carry {
+            (flags.overflow, flags.carry) = pair;
+        }
+        if let Some(extend) = self.extend {
+            flags.extend = extend;
+        }
+    }
+
+    #[inline(always)]
+    fn operands(&self) -> &Operands {
+        // SAFETY: this is the slot that `dispatch` took the handler from.
+        &unsafe { self.arena.slot_near(self.address) }.operands
+    }
+
+    #[inline(always)]
+    fn permits(&self, address: u32, permit: u8) -> bool {
+        self.is_reserved || self.arena.permits[(address & ADDRESS_MASK) as usize] & permit != 0
+    }
+
+    #[inline(always)]
+    fn touches_queue(&self, access: Access) -> bool {
+        let last = access.size.bytes() - 1;
+        let queue = (self.stream + self.position - 2) as u32;
+        access.address.wrapping_add(last).wrapping_sub(queue) & ADDRESS_MASK < 4 + last
+    }
+
+    /// A second chance for data that lies beside code, or for code that is decoded each time.
+    #[inline(always)]
+    fn may_write_near_code(&self, access: Access) -> bool {
+        let start = (access.address & ADDRESS_MASK) as usize;
+        let permits = &self.arena.permits[start..start + 4];
+        let last = access.size.bytes() as usize - 1;
+        let all = permits[0] & permits[last.min(1)] & permits[last.min(2)] & permits[last];
+        permits[0] & permit::read(access.size) != 0
+            && all & permit::WRITE_UNLESS_QUEUED != 0
+            && !self.touches_queue(access)
+    }
+
+    #[inline(always)]
+    fn start_stream(&mut self, address: isize) {
+        (self.stream, self.position, self.has_jumped) = (address, 0, true);
+        self.cycles += BUS_CYCLE;
+    }
+}
+
+#[inline(always)]
+fn require(condition: bool) -> Step {
+    if !condition {
+        std::hint::cold_path();
+        return Err(Abort);
+    }
+    Ok(())
+}
+
+impl Context for Attempt<'_> {
+    #[inline(always)]
+    fn opcode(&self) -> u16 {
+        self.operands().opcode()
+    }
+
+    #[inline(always)]
+    fn field(&self, field: Field) -> usize {
+        let number = self.operands().field(field);
+        // SAFETY: `decode` fills the fields for the form whose handler this is, and a form asks
+        // only for the register numbers that it has.
+        unsafe { std::hint::assert_unchecked(number < 8) };
+        number.into()
+    }
+
+    #[inline(always)]
+    fn quick(&self) -> u32 {
+        let data = self.operands().field(Field::Upper);
+        // SAFETY: as for `field`.
+        unsafe { std::hint::assert_unchecked(data.wrapping_sub(1) < 8) };
+        data.into()
+    }
+
+    #[inline(always)]
+    fn register(&self, index: usize) -> u32 {
+        self.cpu.registers[index]
+    }
+
+    #[inline(always)]
+    fn set_register(&mut self, index: usize, value: u32) {
+        self.cpu.registers[index] = value;
+    }
+
+    #[inline(always)]
+    fn step_register(&mut self, index: usize, value: u32) {
+        let old = Some((index, self.register(index)));
+        self.old_registers = match self.old_registers {
+            [None, _] => [old, None],
+            [first, _] => [first, old],
+        };
+        self.set_register(index, value);
+    }
+
+    #[inline(always)]
+    fn flags(&self) -> Flags {
+        self.cpu.flags
+    }
+
+    #[inline(always)]
+    fn set_result(&mut self, result: i64) {
+        self.result = Some(result);
+    }
+
+    #[inline(always)]
+    fn set_overflow_carry(&mut self, overflow: bool, carry: bool) {
+        self.overflow_carry = Some((overflow, carry));
+    }
+
+    #[inline(always)]
+    fn set_extend(&mut self, extend: bool) {
+        self.extend = Some(extend);
+    }
+
+    #[inline(always)]
+    fn sr(&self) -> u16 {
+        self.cpu.sr()
+    }
+
+    #[inline(always)]
+    fn pc(&self) -> u32 {
+        self.arena.bank.wrapping_add((self.stream + self.position) as u32)
+    }
+
+    #[inline(always)]
+    fn extension(&self) -> u16 {
+        self.operands().extension((self.position / 2 - 1) as usize)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        self.position += 2;
+        self.cycles += BUS_CYCLE;
+    }
+
+    #[inline(always)]
+    fn refetch(&mut self) {
+        self.cycles += BUS_CYCLE;
+    }
+
+    #[inline(always)]
+    fn prefetch(&mut self) {
+        self.advance();
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, target: u32, _stacked_pc: u32) -> Step {
+        let address = target ^ self.arena.bank;
+        require(address & (!ADDRESS_MASK | 1) == 0)?;
+        self.start_stream(address as isize);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, displacement: i32, _stacked_pc: u32) -> Step {
+        require(displacement & 1 == 0)?;
+        self.start_stream(self.address + 2 + displacement as i16 as isize);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, cycles: u32) {
+        self.cycles += cycles;
+    }
+
+    #[inline(always)]
+    fn read(&mut self, access: Access) -> Step<u32> {
+        require(self.permits(access.address, permit::read(access.size)))?;
+        self.cycles += access.cycles();
+        let start = (access.address & ADDRESS_MASK) as usize;
+        let bytes = &self.arena.bytes[start..start + 4];
+        Ok(match access.size {
+            Size::Byte => bytes[0].into(),
+            Size::Word => u16::from_be_bytes([bytes[0], bytes[1]]).into(),
+            Size::Long => u32::from_be_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        })
+    }
+
+    #[inline(always)]
+    fn read_unused(&mut self, access: Access) -> Step {
+        self.cycles += access.cycles();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, access: Access, value: u32) -> Step {
+        if !self.permits(access.address, permit::write(access.size)) {
+            std::hint::cold_path();
+            require(self.may_write_near_code(access))?;
+        }
+        // The target of a call need not have been decoded, so nothing marks it as code.
+        require(!(self.has_jumped && self.touches_queue(access)))?;
+        self.cycles += access.cycles();
+        let start = (access.address & ADDRESS_MASK) as usize;
+        let bytes = &mut self.arena.bytes[start..start + 4];
+        match access.size {
+            Size::Byte => bytes[0] = value as u8,
+            Size::Word => bytes[..2].copy_from_slice(&(value as u16).to_be_bytes()),
+            Size::Long => bytes.copy_from_slice(&value.to_be_bytes()),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, size: Size, address: u32, count: u32, direction: Direction) -> Step {
+        let permit = match direction {
+            Direction::Read => permit::read(size),
+            Direction::Write => permit::write(size),
+        };
+        require(count != 0)?;
+        for number in 0..count {
+            require(self.permits(address.wrapping_add(number * size.bytes()), permit))?;
+        }
+        self.is_reserved = true;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn raise(&mut self, _vector: Vector) -> Abort {
+        Abort
+    }
+
+    #[inline(always)]
+    fn privileged(&mut self) -> Step<&mut impl Supervisor> {
+        Err::<&mut Inert, _>(Abort)
+    }
+
+    #[inline(always)]
+    fn has_bit_fields(&self) -> bool {
+        false
+    }
+}

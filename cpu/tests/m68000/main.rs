@@ -1,0 +1,4 @@
+//! Tests of the 68000.
+
+mod support;
+mod vectors;
