@@ -1,1 +1,37 @@
-//! The EASy68K simulator.
+//! The EASy68K simulator: a 68000 on 16 MB of memory, with the TRAP #15 tasks, the output window
+//! and the hardware window of Sim68K 5.16.
+//!
+//! `state` holds the parts, `run` drives the processor and the clock, `tasks` serves TRAP #15, and
+//! `machine` presents the whole as a [`trap15_machine::Machine`].
+
+mod events;
+mod fault;
+mod files;
+pub mod hardware;
+mod interrupts;
+mod keyboard;
+mod loops;
+mod machine;
+mod memory;
+mod mixer;
+mod mouse;
+mod pacing;
+mod panels;
+pub mod reference;
+mod run;
+mod screen;
+mod snapshot;
+mod state;
+mod tasks;
+mod text;
+mod time;
+
+pub use state::Easy68k;
+
+/// The names that the machine gives in a [`trap15_machine::NoteKind::ShowPane`].
+pub mod pane {
+    pub const HARDWARE: &str = "hardware";
+    pub const FULL_SCREEN: &str = "full-screen";
+    /// The screen, in a window again.
+    pub const SCREEN: &str = "screen";
+}

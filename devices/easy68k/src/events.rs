@@ -1,0 +1,109 @@
+//! What the user, the debugger and the host do to the machine.
+
+use trap15_cpu::m68000::{self, ADDRESS_MASK};
+use trap15_machine::Event;
+
+use crate::hardware::{self, control};
+use crate::interrupts::Source;
+use crate::state::{Activity, Easy68k, Wait};
+use crate::text;
+use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
+
+impl Easy68k {
+    pub(crate) fn take_event(&mut self, event: &Event) {
+        let state = &mut self.state;
+        let now = state.clock;
+        if let Activity::Resting { .. } = state.activity {
+            state.activity = Activity::Running;
+        }
+        match *event {
+            Event::Key { key, down: true } => {
+                state.keyboard.press(key, now);
+                state.interrupts.signal(Source::KeyDown);
+            }
+            Event::Key { key, down: false } => {
+                state.keyboard.release(key);
+                state.interrupts.signal(Source::KeyUp);
+            }
+            Event::Character(character) => {
+                let is_awaited = state.activity == Activity::InTask(Wait::Character);
+                state.keyboard.type_character(text::encode(character), now, is_awaited);
+            }
+            Event::ReleaseAll => {
+                state.keyboard.release_all();
+                state.mouse.release_all();
+            }
+            Event::MouseMove { x, y } => {
+                state.mouse.move_to(x, y);
+                state.interrupts.signal(Source::MouseMove);
+            }
+            Event::MouseButton { button, down: true } => {
+                state.mouse.press(button, now, &state.keyboard);
+                state.interrupts.signal(Source::MouseDown);
+            }
+            Event::MouseButton { button, down: false } => {
+                state.mouse.release(button, &state.keyboard);
+                state.interrupts.signal(Source::MouseUp);
+            }
+            Event::Switch { control, value } => self.operate(control, value),
+            Event::TimeOfDay { milliseconds } => {
+                let elapsed = now / HUNDREDTH % HUNDREDTHS_IN_A_DAY;
+                let at_start = u64::from(milliseconds / 10) + HUNDREDTHS_IN_A_DAY - elapsed;
+                state.time_of_day = (at_start % HUNDREDTHS_IN_A_DAY) as u32;
+            }
+            Event::HostReply(ref reply) if state.activity == Activity::InTask(Wait::Host) => {
+                self.reply = Some(reply.clone());
+            }
+            Event::Poke { address, ref bytes } => {
+                self.flat.write(address, bytes);
+                let pc = state.cpu.pc();
+                self.flat.jump(&mut state.cpu, pc);
+            }
+            Event::SetRegister { index, value } => self.set_register(index, value),
+            Event::Resume => {
+                if let Activity::Halted | Activity::Faulted(_) = state.activity {
+                    self.go_on();
+                }
+            }
+            Event::HostReply(_) | Event::Joystick { .. } => {}
+        }
+        self.update_interrupt_lines();
+    }
+
+    fn operate(&mut self, control: u16, value: u32) {
+        let state = &mut self.state;
+        match control {
+            control::SWITCHES => self.flat.write(hardware::SWITCHES, &[value as u8]),
+            control::BUTTONS => self.flat.write(hardware::BUTTONS, &[value as u8]),
+            control::INTERRUPT => state.interrupts.request(value.try_into().unwrap_or(0)),
+            control::RESET => {
+                self.flat.reset(&mut state.cpu);
+                self.go_on();
+            }
+            _ => {
+                let level = control.wrapping_sub(control::AUTO_INTERRUPT).try_into().unwrap_or(0);
+                state.interrupts.set_timer(level, value, state.clock);
+            }
+        }
+    }
+
+    fn set_register(&mut self, index: usize, value: u32) {
+        let (cpu, flat) = (&mut self.state.cpu, &self.flat);
+        let (pc, task) = (cpu.pc(), cpu.d(0) as u8);
+        cpu.set_register(index, value, |address| flat.word(address));
+        let has_moved = (cpu.pc() ^ pc) & ADDRESS_MASK != 0;
+        match self.state.activity {
+            Activity::InTask(_) if has_moved || cpu.d(0) as u8 != task => self.go_on(),
+            Activity::Stopped if has_moved => self.go_on(),
+            _ => {}
+        }
+    }
+
+    /// Gives up whatever the machine was waiting for, and runs from the program counter.
+    fn go_on(&mut self) {
+        self.state.activity = Activity::Running;
+        self.state.cpu.activity = m68000::Activity::Running;
+        self.state.input.typed.clear();
+        self.reply = None;
+    }
+}

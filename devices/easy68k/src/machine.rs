@@ -1,0 +1,123 @@
+//! The simulator as a [`Machine`].
+
+use trap15_cpu::m68000::Direction;
+use trap15_machine::{
+    Access, Block, Event, Machine, Output, Pace, Panel, Picture, Probes, Processor, Progress,
+    Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+};
+
+use crate::state::{Activity, Easy68k, Wait};
+use crate::{panels, time};
+
+impl Machine for Easy68k {
+    fn ticks_per_second(&self) -> Ticks {
+        time::SECOND
+    }
+
+    fn ticks_per_frame(&self) -> Ticks {
+        time::FRAME
+    }
+
+    fn progress(&self) -> Progress {
+        self.totals()
+    }
+
+    fn pace(&self) -> Pace {
+        let state = &self.state;
+        match state.activity {
+            Activity::InTask(Wait::Character) if !state.keyboard.has_character() => {
+                Pace::AwaitingInput
+            }
+            Activity::Stopped if !self.can_wake() => Pace::AwaitingInput,
+            Activity::Running | Activity::InTask(Wait::Host | Wait::Character)
+                if state.pacing.is_computing()
+                    && state.interrupts.next_timer().is_none()
+                    && self.mixer.endings().all(|end| end <= state.clock) =>
+            {
+                Pace::Computing
+            }
+            _ => Pace::RealTime,
+        }
+    }
+
+    fn run(&mut self, until: Until) -> Stop {
+        self.run_until(until)
+    }
+
+    fn apply(&mut self, event: &Event) {
+        self.take_event(event);
+    }
+
+    fn set_probes(&mut self, probes: &Probes) {
+        let (mut memory, mut pixels) = (Vec::new(), Vec::new());
+        for watch in &probes.watches {
+            match watch {
+                Watch::Memory { addresses, access: Access::Read } => {
+                    memory.push((addresses.clone(), Direction::Read));
+                }
+                Watch::Memory { addresses, access: Access::Write } => {
+                    memory.push((addresses.clone(), Direction::Write));
+                }
+                Watch::Pixel { x, y } => pixels.push((*x as i32, *y as i32)),
+            }
+        }
+        if probes.watches != self.probes.watches {
+            self.flat.set_watches(&memory);
+            self.screen.canvas.watched = pixels;
+            self.screen.canvas.touched_watched = false;
+            self.watch_hit = None;
+        }
+        if probes.breakpoints != self.probes.breakpoints {
+            self.flat.set_breakpoints(probes.breakpoints.iter().copied().collect());
+        }
+        self.probes = probes.clone();
+    }
+
+    fn picture(&mut self) -> Picture<'_> {
+        let is_asking = self.state.activity == Activity::InTask(Wait::Character);
+        self.screen.picture(is_asking && !self.state.input.prompt_off)
+    }
+
+    fn take_output(&mut self, output: &mut Output) {
+        output.console.push_str(&self.transcript);
+        self.transcript.clear();
+        output.notes.append(&mut self.notes);
+        self.mixer.take(self.state.clock, &mut output.sound);
+    }
+
+    fn processor(&self) -> Processor {
+        Processor::M68000
+    }
+
+    fn pc(&self) -> u32 {
+        self.instruction_address()
+    }
+
+    fn register(&self, index: usize) -> u32 {
+        self.state.cpu.register(index)
+    }
+
+    fn peek(&mut self, address: u32, bytes: &mut [u8]) {
+        self.flat.read(address, bytes);
+    }
+
+    fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
+        self.save(previous)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        self.load(snapshot)
+    }
+
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
+        vec![Watch::Pixel { x, y }]
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        panels::list()
+    }
+
+    fn inspect(&mut self, panel: &str, _controls: &[u32]) -> Vec<Block> {
+        self.describe(panel)
+    }
+}

@@ -1,0 +1,98 @@
+//! The memory map and the exception vectors that a program has set.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::{MapKind, MemoryKind, Program, SourceMap};
+use trap15_cpu::m68000::{Direction, Flat, Region, Vector, VectorSet};
+
+use crate::hardware;
+
+const HARDWARE: RangeInclusive<u32> = hardware::DIGITS..=hardware::BUTTONS;
+
+/// At most one range of each [`MemoryKind`], indexed by it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemoryMap([Option<RangeInclusive<u32>>; 4]);
+
+impl MemoryMap {
+    pub fn of(program: &Program) -> Self {
+        let mut map = Self::default();
+        for range in &program.memory_map {
+            map.0[range.kind as usize] = Some(range.first..=range.last);
+        }
+        map
+    }
+
+    pub fn ranges(&self) -> impl DoubleEndedIterator<Item = (MemoryKind, &RangeInclusive<u32>)> {
+        let kinds = MemoryKind::ALL.into_iter().zip(&self.0);
+        kinds.filter_map(|(kind, range)| Some((kind, range.as_ref()?)))
+    }
+
+    pub fn install(&self, flat: &mut Flat) {
+        let region = |kind| match kind {
+            MemoryKind::Rom => Region::Rom,
+            MemoryKind::Read => Region::ReadOnly,
+            MemoryKind::Protected => Region::Protected,
+            MemoryKind::Invalid => Region::Invalid,
+        };
+        let mut regions: Vec<_> =
+            self.ranges().map(|(kind, range)| (range.clone(), region(kind))).collect();
+        if !regions.is_empty() {
+            regions.push((HARDWARE, Region::Ram));
+        }
+        flat.set_regions(&regions);
+    }
+
+    /// The strictest rule that an access to these addresses runs into, and the first address to
+    /// which it applies.
+    pub fn obstacle(
+        &self,
+        addresses: &RangeInclusive<u32>,
+        direction: Direction,
+        is_supervisor: bool,
+    ) -> Option<(MemoryKind, u32)> {
+        let applies = |kind| match kind {
+            MemoryKind::Invalid => true,
+            MemoryKind::Protected => !is_supervisor,
+            MemoryKind::Read | MemoryKind::Rom => direction == Direction::Write,
+        };
+        let is_hardware = HARDWARE.contains(addresses.start()) && HARDWARE.contains(addresses.end());
+        let mut rules = self.ranges().rev().filter(|(kind, _)| applies(*kind) && !is_hardware);
+        rules.find_map(|(kind, range)| Some((kind, first_shared(range, addresses)?)))
+    }
+}
+
+/// The lowest address that is in both ranges.
+pub fn first_shared(a: &RangeInclusive<u32>, b: &RangeInclusive<u32>) -> Option<u32> {
+    let first = *a.start().max(b.start());
+    (first <= *a.end().min(b.end())).then_some(first)
+}
+
+/// The vectors that were assembled as the address of code. A program at `ORG 0` that merely covers
+/// the table has set none.
+pub fn assembled_vectors(program: &Program, map: Option<&SourceMap>, flat: &Flat) -> VectorSet {
+    let segment_at = |address: u32| {
+        let mut segments = program.segments().iter();
+        segments.find(|segment| segment.address <= address && u64::from(address) < segment.end())
+    };
+    let start = program.start.map_or(0, |start| start.offset);
+    let is_set = |place: u32, handler: u32| match map {
+        Some(map) => {
+            let is_data = map.at(place).is_some_and(|entry| entry.kind == MapKind::Data);
+            let entry = map.at(handler).filter(|entry| entry.address.offset == handler);
+            is_data && entry.is_some_and(|entry| entry.kind == MapKind::Code)
+        }
+        // With no source to go by, whatever follows the start in its own segment is taken for code.
+        None => {
+            let is_table = segment_at(place).is_some_and(|it| !(it.address..=place).contains(&start));
+            is_table && segment_at(handler).is_some()
+        }
+    };
+    let mut vectors = VectorSet::default();
+    for vector in (2..64).map(Vector) {
+        if is_set(vector.address(), flat.long(vector.address())) {
+            vectors.insert(vector);
+        }
+    }
+    vectors
+}

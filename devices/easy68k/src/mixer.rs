@@ -1,0 +1,261 @@
+//! The two sound players. A voice's position follows from the clock, so samples are made only when
+//! they are taken, and making them changes no state.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use hound::{SampleFormat, WavReader};
+use serde::{Deserialize, Serialize};
+use trap15_machine::{SAMPLE_RATE, Ticks};
+
+use crate::time::SECOND;
+
+const TICKS_PER_FRAME: Ticks = SECOND / SAMPLE_RATE as Ticks;
+/// Beyond this, the oldest voice that does not loop gives way.
+const MOST_VOICES: usize = 32;
+const MOST_FILES: usize = 1024;
+const MOST_BYTES: usize = 512 << 20;
+/// Sound that nobody takes is dropped beyond ten minutes.
+const MOST_WAITING_FRAMES: u64 = 600 * SAMPLE_RATE as u64;
+
+/// A WAV file, played from its own bytes.
+#[derive(Clone)]
+pub struct Sound {
+    pub file: Arc<[u8]>,
+    /// Where the samples start in the file.
+    start: usize,
+    frames: u64,
+    rate: u64,
+    channels: usize,
+    sample_size: usize,
+    is_float: bool,
+}
+
+impl Sound {
+    pub fn new(file: Arc<[u8]>) -> Result<Self, hound::Error> {
+        let reader = WavReader::new(Cursor::new(&file[..]))?;
+        let (spec, declared) = (reader.spec(), reader.duration());
+        let start = reader.into_inner().position() as usize;
+        let (channels, sample_size) = (spec.channels.into(), (spec.bits_per_sample / 8).into());
+        let is_float = spec.sample_format == SampleFormat::Float;
+        if spec.sample_rate == 0 || !(1..=4).contains(&sample_size) || is_float && sample_size != 4 {
+            return Err(hound::Error::Unsupported);
+        }
+        let present = file.len().saturating_sub(start) / (channels * sample_size);
+        let frames = u64::from(declared).min(present as u64);
+        Ok(Self { file, start, frames, rate: spec.sample_rate.into(), channels, sample_size, is_float })
+    }
+
+    /// How many frames of output it lasts.
+    fn duration(&self) -> u64 {
+        (self.frames * u64::from(SAMPLE_RATE)).div_ceil(self.rate)
+    }
+
+    #[inline]
+    fn frame(&self, index: u64) -> [i32; 2] {
+        let first = self.start + index as usize * self.channels * self.sample_size;
+        [0, usize::from(self.channels > 1)].map(|channel| {
+            match self.file[first + channel * self.sample_size..][..self.sample_size] {
+                [unsigned] => (i32::from(unsigned) - 128) << 8,
+                [a, b, c, d] if self.is_float => {
+                    ((f32::from_le_bytes([a, b, c, d]) * 32768.0) as i16).into()
+                }
+                [.., low, high] => i16::from_le_bytes([low, high]).into(),
+                [] => 0,
+            }
+        })
+    }
+
+    /// Adds the sound to `mix`, from this many frames of output into it, interpolating linearly.
+    fn add_to(&self, mix: &mut [[i32; 2]], elapsed: u64) {
+        const OUTPUT_RATE: u64 = SAMPLE_RATE as u64;
+        for (offset, sum) in (elapsed..self.duration()).zip(mix) {
+            let position = offset * self.rate;
+            let (index, fraction) = (position / OUTPUT_RATE, (position % OUTPUT_RATE) as i64);
+            let (this, next) = (self.frame(index), self.frame((index + 1).min(self.frames - 1)));
+            for side in 0..2 {
+                let rise = i64::from(next[side] - this[side]) * fraction / OUTPUT_RATE as i64;
+                sum[side] += this[side] + rise as i32;
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Player {
+    /// One voice, which refuses a new sound while it is busy.
+    Standard,
+    /// Any number of voices.
+    DirectX,
+}
+
+/// An index into [`Mixer::sounds`].
+pub type SoundId = usize;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Voice {
+    player: Player,
+    /// Nothing for the console's bell.
+    sound: Option<SoundId>,
+    slot: Option<u8>,
+    /// In frames of output.
+    start: u64,
+    loops: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Playing {
+    /// By name in lower case, so that a file is asked for once. Nothing if it cannot be played.
+    files: BTreeMap<String, Option<SoundId>>,
+    slots: [BTreeMap<u8, SoundId>; 2],
+    voices: Vec<Voice>,
+}
+
+#[derive(Default)]
+pub struct Mixer {
+    pub playing: Playing,
+    pub sounds: Vec<Sound>,
+    /// Frames made and not yet taken, which end at `made`.
+    waiting: Vec<[i16; 2]>,
+    made: u64,
+}
+
+impl Mixer {
+    pub fn resumed(playing: Playing, sounds: Vec<Sound>, now: Ticks) -> Self {
+        Self { playing, sounds, waiting: Vec::new(), made: now / TICKS_PER_FRAME }
+    }
+
+    /// What came of this file before, if it has been asked for.
+    pub fn known_file(&self, name: &str) -> Option<Option<SoundId>> {
+        let is_full = self.playing.files.len().max(self.sounds.len()) >= MOST_FILES
+            || self.sounds.iter().map(|sound| sound.file.len()).sum::<usize>() >= MOST_BYTES;
+        self.playing.files.get(&name.to_lowercase()).copied().or(is_full.then_some(None))
+    }
+
+    pub fn add_file(&mut self, name: &str, sound: Option<Sound>) -> Option<SoundId> {
+        let id = sound.is_some().then_some(self.sounds.len());
+        self.sounds.extend(sound);
+        self.playing.files.insert(name.to_lowercase(), id);
+        id
+    }
+
+    /// The program has changed this file, so it must be read again.
+    pub fn forget_file(&mut self, name: &str) {
+        self.playing.files.remove(&name.to_lowercase());
+    }
+
+    pub fn slots(&mut self, player: Player) -> &mut BTreeMap<u8, SoundId> {
+        &mut self.playing.slots[player as usize]
+    }
+
+    /// Starts a voice, unless the player refuses.
+    pub fn play(
+        &mut self,
+        player: Player,
+        sound: SoundId,
+        slot: Option<u8>,
+        loops: bool,
+        now: Ticks,
+    ) -> bool {
+        let start = now / TICKS_PER_FRAME;
+        self.start(Voice { player, sound: Some(sound), slot, start, loops }, now)
+    }
+
+    pub fn ring_bell(&mut self, now: Ticks) {
+        let (player, start) = (Player::DirectX, now / TICKS_PER_FRAME);
+        self.start(Voice { player, sound: None, slot: None, start, loops: false }, now);
+    }
+
+    fn start(&mut self, voice: Voice, now: Ticks) -> bool {
+        self.retain(now, |_| true);
+        let voices = &mut self.playing.voices;
+        let clashes = |other: &Voice| match voice.player {
+            Player::Standard => other.player == Player::Standard,
+            Player::DirectX => other.sound.is_none() && voice.sound.is_none(),
+        };
+        if voices.iter().any(clashes) {
+            return false;
+        }
+        if voices.len() >= MOST_VOICES {
+            voices.remove(voices.iter().position(|voice| !voice.loops).unwrap_or(0));
+        }
+        voices.push(voice);
+        true
+    }
+
+    /// Stops the player's voices: those of one slot, or all.
+    pub fn stop(&mut self, player: Player, slot: Option<u8>, now: Ticks) {
+        self.retain(now, |voice| voice.player != player || slot.is_some() && voice.slot != slot);
+    }
+
+    /// Makes the sound so far, then drops the voices that have ended or are not to be kept.
+    fn retain(&mut self, now: Ticks, keep: impl Fn(&Voice) -> bool) {
+        self.catch_up(now);
+        let mut voices = std::mem::take(&mut self.playing.voices);
+        voices.retain(|voice| self.end(voice) > now && keep(voice));
+        self.playing.voices = voices;
+    }
+
+    fn end(&self, voice: &Voice) -> Ticks {
+        let duration = match voice.sound {
+            _ if voice.loops => u64::MAX,
+            Some(sound) => self.sounds.get(sound).map_or(0, Sound::duration),
+            None => BELL_FRAMES,
+        };
+        voice.start.saturating_add(duration).saturating_mul(TICKS_PER_FRAME)
+    }
+
+    /// When each voice ends.
+    pub fn endings(&self) -> impl Iterator<Item = Ticks> {
+        self.playing.voices.iter().map(|voice| self.end(voice))
+    }
+
+    pub fn take(&mut self, now: Ticks, sound: &mut Vec<[i16; 2]>) {
+        self.catch_up(now);
+        sound.append(&mut self.waiting);
+    }
+
+    fn catch_up(&mut self, now: Ticks) {
+        let last = now / TICKS_PER_FRAME;
+        let first = std::mem::replace(&mut self.made, last);
+        let room = MOST_WAITING_FRAMES - self.waiting.len() as u64;
+        let count = last.saturating_sub(first).min(room) as usize;
+        if self.endings().all(|end| end <= first * TICKS_PER_FRAME) {
+            return self.waiting.resize(self.waiting.len() + count, [0, 0]);
+        }
+        let mut mix = vec![[0; 2]; count];
+        for voice in &self.playing.voices {
+            self.add_voice(voice, &mut mix, first.saturating_sub(voice.start));
+        }
+        let clip = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        self.waiting.extend(mix.iter().map(|frame| frame.map(clip)));
+    }
+
+    fn add_voice(&self, voice: &Voice, mut mix: &mut [[i32; 2]], elapsed: u64) {
+        let Some(id) = voice.sound else { return add_bell(mix, elapsed) };
+        let Some(sound) = self.sounds.get(id).filter(|sound| sound.frames > 0) else { return };
+        if !voice.loops {
+            return sound.add_to(mix, elapsed);
+        }
+        let mut offset = elapsed % sound.duration();
+        while !mix.is_empty() {
+            let length = (sound.duration() - offset).min(mix.len() as u64);
+            let (lap, rest) = mix.split_at_mut(length as usize);
+            sound.add_to(lap, offset);
+            (mix, offset) = (rest, 0);
+        }
+    }
+}
+
+const BELL_FRAMES: u64 = SAMPLE_RATE as u64 / 8;
+
+/// A fading triangle wave of 800 Hz.
+fn add_bell(mix: &mut [[i32; 2]], elapsed: u64) {
+    const PERIOD: i32 = SAMPLE_RATE as i32 / 800;
+    for (offset, sum) in (elapsed..BELL_FRAMES).zip(mix) {
+        let wave = ((offset as i32 + PERIOD / 4) % PERIOD - PERIOD / 2).abs() - PERIOD / 4;
+        *sum = sum.map(|side| side + wave * (BELL_FRAMES - offset) as i32 / 12);
+    }
+}

@@ -1,0 +1,103 @@
+//! Shows the state that a program cannot read back, and the debugger would otherwise not see.
+
+use trap15_cpu::m68000::Vector;
+use trap15_machine::{Block, Cell, Link, Panel, Row};
+
+use crate::hardware::INTERRUPTS_PANEL;
+use crate::interrupts::Source;
+use crate::state::Easy68k;
+
+const SIMULATOR_PANEL: &str = "easy68k-simulator";
+const BUFFER_PANEL: &str = "easy68k-back-buffer";
+
+pub fn list() -> Vec<Panel> {
+    [(SIMULATOR_PANEL, "Simulator"), (INTERRUPTS_PANEL, "Interrupts"), (BUFFER_PANEL, "Back buffer")]
+        .map(|(id, title)| Panel { id, title, controls: Vec::new() })
+        .into()
+}
+
+impl Easy68k {
+    pub(crate) fn describe(&mut self, panel: &str) -> Vec<Block> {
+        match panel {
+            SIMULATOR_PANEL => self.describe_simulator(),
+            INTERRUPTS_PANEL => vec![Block::Table {
+                columns: &["Level", "Timer (ms)", "Input", "Pending", "Handler"],
+                rows: (1..=7).map(|level| self.describe_level(level)).collect(),
+            }],
+            BUFFER_PANEL => {
+                let (width, height) = self.screen.settings.size;
+                let (width, height, pixels) = (width.into(), height.into(), self.screen.canvas.pixels());
+                vec![Block::Image { width, height, pixels: pixels.to_vec(), regions: Vec::new() }]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn describe_level(&self, level: u8) -> Row {
+        let interrupts = &self.state.interrupts;
+        let sources = [
+            (Source::KeyDown, "key down"),
+            (Source::KeyUp, "key up"),
+            (Source::MouseDown, "button down"),
+            (Source::MouseUp, "button up"),
+            (Source::MouseMove, "mouse move"),
+        ];
+        let sources = sources.iter().filter(|(source, _)| interrupts.source_level(*source) == level);
+        let vector = Vector::autovector(level);
+        let handler = self.has_handler(vector).then(|| self.flat.long(vector.address()));
+        row([
+            level.to_string().into(),
+            interrupts.timer_interval(level).map(|it| it.to_string()).unwrap_or_default().into(),
+            sources.map(|(_, name)| *name).collect::<Vec<_>>().join(", ").into(),
+            if interrupts.is_pending(level) { "yes" } else { "" }.into(),
+            handler.map(|it| address(it, Link::Code)).unwrap_or_default(),
+        ])
+    }
+
+    fn describe_simulator(&self) -> Vec<Block> {
+        let (state, screen) = (&self.state, &self.screen.settings);
+        let pacing = match (state.pacing.is_computing(), state.pacing.is_at_original_speed()) {
+            (true, _) => "Fast: computing",
+            (false, false) => "Fast: the program keeps time itself",
+            (false, true) => "EASy68K's speed: the program keeps no time",
+        };
+        let colour = |pixel: u32| Cell { swatch: Some(pixel), ..format!("${:06X}", pixel << 8 >> 8).into() };
+        let (font, (width, height)) = (screen.font, screen.font.cell());
+        let buffering = if screen.is_double_buffered { "double" } else { "single" };
+        let settings: [(&str, Cell); 10] = [
+            ("Pacing", pacing.into()),
+            ("Window", format!("{}x{}, {buffering}-buffered", screen.size.0, screen.size.1).into()),
+            ("Pen colour", colour(screen.pen_colour)),
+            ("Fill colour", colour(screen.fill_colour)),
+            ("Text colour", colour(screen.text_colour)),
+            ("Pen width", screen.pen_width.max(1).to_string().into()),
+            ("Pen position", format!("{}, {}", screen.pen_position.0, screen.pen_position.1).into()),
+            ("Drawing mode", screen.mode.to_string().into()),
+            ("Font", format!("{:?} {} ({width}x{height})", font.face, font.points).into()),
+            ("Cursor", format!("column {}, row {}", screen.column, screen.row).into()),
+        ];
+        let files = state.files.0.iter().enumerate().filter_map(|(id, file)| {
+            let file = file.as_ref()?;
+            Some(row([id.to_string(), file.name.clone(), file.position.to_string()].map(Cell::from)))
+        });
+        let ranges = state.memory_map.ranges().map(|(kind, range)| {
+            let [first, last] = [*range.start(), *range.end()].map(|it| address(it, Link::Memory));
+            row([kind.name().into(), first, last])
+        });
+        let tables: [(&'static [&'static str], Vec<Row>); 3] = [
+            (&["Setting", "Value"], settings.map(|(name, value)| row([name.into(), value])).into()),
+            (&["File ID", "Name", "Position"], files.collect()),
+            (&["Memory", "From", "To"], ranges.collect()),
+        ];
+        let tables = tables.into_iter().filter(|(_, rows)| !rows.is_empty());
+        tables.map(|(columns, rows)| Block::Table { columns, rows }).collect()
+    }
+}
+
+fn row<const N: usize>(cells: [Cell; N]) -> Row {
+    Row { cells: cells.into(), ..Row::default() }
+}
+
+fn address(address: u32, link: fn(u32) -> Link) -> Cell {
+    Cell { link: Some(link(address)), ..format!("${address:06X}").into() }
+}

@@ -1,0 +1,184 @@
+//! The parts of the machine, and how it starts.
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::{Program, SourceMap};
+use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, InstructionSet, Vector, VectorSet};
+use trap15_machine::{Fault, HostReply, Note, NoteKind, Pages, Probes, Stop, Ticks};
+
+use crate::files::OpenFiles;
+use crate::hardware;
+use crate::interrupts::Interrupts;
+use crate::keyboard::Keyboard;
+use crate::memory::{self, MemoryMap};
+use crate::mixer::Mixer;
+use crate::mouse::Mouse;
+use crate::pacing::{Moment, Pacing};
+use crate::screen::Screen;
+
+const SUPERVISOR_STACK: u32 = 0x100_0000;
+const USER_STACK: u32 = 0xFF_0000;
+const START_STATUS: u16 = 0x2000;
+
+/// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
+const START_TIME_OF_DAY: u32 = 3_652_237;
+
+/// The EASy68K simulator with a program loaded.
+pub struct Easy68k {
+    pub(crate) state: State,
+    pub(crate) flat: Flat,
+    pub(crate) screen: Screen,
+    pub(crate) mixer: Mixer,
+
+    // The rest is not state: snapshots hold none of it.
+    pub(crate) probes: Probes,
+    /// The first watch that the running task has set off.
+    pub(crate) watch_hit: Option<Stop>,
+    /// The host's answer, between its arrival and the task's next try.
+    pub(crate) reply: Option<HostReply>,
+    pub(crate) transcript: String,
+    pub(crate) notes: Vec<Note>,
+    /// Memory at the last snapshot or restore. Only dirty pages differ from it.
+    pub(crate) saved_memory: Option<Pages>,
+}
+
+/// The small parts of the state. Fields are stored by name in users' saved states.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct State {
+    pub cpu: Cpu,
+    pub clock: Ticks,
+    pub activity: Activity,
+    pub pacing: Pacing,
+    /// The instruction count at which the pacing next looks at what the program is doing.
+    pub next_review: u64,
+    pub interrupts: Interrupts,
+    /// The level on the processor's interrupt lines.
+    pub interrupt_level: u8,
+    pub keyboard: Keyboard,
+    pub mouse: Mouse,
+    pub input: LineInput,
+    pub files: OpenFiles,
+    /// Before these times the socket and the serial ports are taken to have nothing new.
+    pub next_network_poll: Ticks,
+    pub next_serial_polls: [Ticks; 16],
+    pub memory_map: MemoryMap,
+    pub assembled_vectors: VectorSet,
+    pub simhalt_off: bool,
+    /// What task 8 would have read at clock 0.
+    pub time_of_day: u32,
+    pub cycles_at_clear: u64,
+    /// The digits and LEDs when they were last looked at, once the program has used them.
+    pub hardware_shown: Option<[u8; 17]>,
+    pub has_run_task: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Activity {
+    #[default]
+    Running,
+    /// Skipping time that the program would spend in a loop. Any event or timer ends it.
+    Resting { until: Ticks },
+    /// After STOP, until an interrupt.
+    Stopped,
+    /// In the TRAP #15 at the program counter.
+    InTask(Wait),
+    /// The program has ended, and its last sound is dying away.
+    Ending { until: Ticks },
+    Halted,
+    Faulted(Fault),
+}
+
+/// Why a task is not complete. Interrupts wait with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Wait {
+    /// It has done its work, and completes at this time.
+    Until(Ticks),
+    /// It is tried again when there is a character.
+    Character,
+    /// It is tried again at once, with a character if a pipe had one to give.
+    CharacterIfAny,
+    /// It is tried again with the reply.
+    Host,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct LineInput {
+    pub typed: Vec<u8>,
+    pub echo_off: bool,
+    pub prompt_off: bool,
+    pub line_feed_off: bool,
+}
+
+impl Easy68k {
+    /// Loads an absolute program. With its source map, a table of vectors is told more surely from
+    /// code that happens to lie there.
+    pub fn new(program: &Program, map: Option<&SourceMap>) -> Self {
+        let mut flat = Flat::default();
+        flat.write(hardware::SWITCHES, &[0]);
+        for segment in program.segments() {
+            flat.write(segment.address, &segment.bytes);
+        }
+        let mut state = State {
+            memory_map: MemoryMap::of(program),
+            assembled_vectors: memory::assembled_vectors(program, map, &flat),
+            simhalt_off: program.simulator.simhalt_off,
+            time_of_day: START_TIME_OF_DAY,
+            ..State::default()
+        };
+        state.memory_map.install(&mut flat);
+        let cpu = &mut state.cpu;
+        cpu.set_sr(START_STATUS);
+        cpu.set_ssp(SUPERVISOR_STACK);
+        cpu.set_usp(USER_STACK);
+        if program.simulator.bit_fields {
+            cpu.instruction_set = InstructionSet::WithBitFields;
+        }
+        let first_address = program.segments().first().map(|segment| segment.address);
+        flat.jump(cpu, program.start.map(|start| start.offset).or(first_address).unwrap_or(0));
+        Self {
+            state,
+            flat,
+            screen: Screen::default(),
+            mixer: Mixer::default(),
+            probes: Probes::default(),
+            watch_hit: None,
+            reply: None,
+            transcript: String::new(),
+            notes: Vec::new(),
+            saved_memory: None,
+        }
+    }
+
+    pub(crate) fn instruction_address(&self) -> u32 {
+        self.state.cpu.pc() & ADDRESS_MASK
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        Moment { clock: self.state.clock, instructions: self.state.cpu.instructions }
+    }
+
+    /// Whether the program has set this vector to something that can be a handler.
+    pub(crate) fn has_handler(&self, vector: Vector) -> bool {
+        let handler = self.flat.long(vector.address());
+        let is_set = self.state.assembled_vectors.contains(vector)
+            || self.flat.stored_vectors().contains(vector);
+        is_set && handler != 0 && handler.is_multiple_of(2)
+    }
+
+    /// Shows the processor the highest request.
+    pub(crate) fn update_interrupt_lines(&mut self) {
+        let level = self.state.interrupts.level();
+        if std::mem::replace(&mut self.state.interrupt_level, level) != level {
+            self.state.cpu.set_interrupt_level(level);
+        }
+    }
+
+    pub(crate) fn note(&mut self, kind: NoteKind, text: impl Into<String>) {
+        let note = Note { kind, pc: Some(self.instruction_address()), text: text.into() };
+        // A program may do the same thing in every lap of a loop.
+        if self.notes.last() != Some(&note) {
+            self.notes.push(note);
+        }
+    }
+}

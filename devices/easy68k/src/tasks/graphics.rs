@@ -1,0 +1,108 @@
+//! Graphics. Coordinates are signed words.
+
+use super::PIXELS_PER_TICK;
+use super::arguments::{Outcome, Pause};
+use super::console::REPAINT_MICROSECONDS;
+use crate::screen::canvas::{Area, BLACK, Ink};
+use crate::screen::shapes::{self, Point};
+use crate::state::Easy68k;
+
+const SHAPE_MICROSECONDS: u64 = 10;
+/// Far more than any window shows.
+const LONGEST_TEXT: usize = 4096;
+
+pub(super) enum Figure {
+    Rectangle,
+    Ellipse,
+}
+
+impl Easy68k {
+    /// The point in this data register and the next.
+    #[inline]
+    pub(super) fn point(&self, number: usize) -> Point {
+        ((self.d(number) as i16).into(), (self.d(number + 1) as i16).into())
+    }
+
+    pub(super) fn pen_position(&self) -> Point {
+        let (x, y) = self.screen.settings.pen_position;
+        (x.into(), y.into())
+    }
+
+    #[inline]
+    pub(super) fn plot(&mut self) {
+        let (x, y) = self.point(1);
+        self.screen.canvas.plot(x, y, Ink::plain(self.screen.settings.pen_colour));
+        self.spend_on_pixel();
+    }
+
+    pub(super) fn read_pixel(&mut self) {
+        let (x, y) = self.point(1);
+        self.set_long(0, self.screen.canvas.get(x, y).map_or(u32::MAX, |pixel| pixel & !BLACK));
+        self.spend_on_pixel();
+    }
+
+    #[inline]
+    fn spend_on_pixel(&mut self) {
+        self.state.has_run_task = true;
+        self.state.pacing.plotted();
+        self.spend_microseconds(if self.screen.settings.is_double_buffered { 1 } else { 5 });
+    }
+
+    pub(super) fn draw_line(&mut self, from: Point, to: Point) {
+        self.screen.line(from, to);
+        self.state.clock += u64::from(from.0.abs_diff(to.0).max(from.1.abs_diff(to.1))) / 4;
+        self.spend_microseconds(SHAPE_MICROSECONDS);
+    }
+
+    pub(super) fn draw_figure(&mut self, figure: Figure, fill: Option<Ink>) {
+        let (area, stroke) = (Area::between(self.point(1), self.point(3)), self.screen.stroke());
+        let canvas = &mut self.screen.canvas;
+        match figure {
+            Figure::Rectangle => shapes::rectangle(canvas, area, stroke, fill),
+            Figure::Ellipse => shapes::ellipse(canvas, area, stroke, fill),
+        }
+        self.state.clock += canvas.visible_rows(area.top..area.bottom).len() as u64;
+        self.spend_microseconds(SHAPE_MICROSECONDS);
+    }
+
+    pub(super) fn flood(&mut self) {
+        let (x, y) = self.point(1);
+        self.screen.canvas.flood(x, y, self.screen.settings.fill_colour);
+        self.spend_microseconds(SHAPE_MICROSECONDS);
+    }
+
+    pub(super) fn set_drawing_mode(&mut self) {
+        match self.d(1) as u8 {
+            mode @ 0..16 => self.screen.settings.mode = mode,
+            16 => self.screen.set_double_buffered(false),
+            17 => self.screen.set_double_buffered(true),
+            _ => {}
+        }
+    }
+
+    pub(super) fn flip(&mut self) -> Outcome {
+        self.screen.flip();
+        let (width, height) = self.screen.settings.size;
+        self.state.clock += u64::from(width) * u64::from(height) / PIXELS_PER_TICK;
+        self.spend_microseconds(REPAINT_MICROSECONDS);
+        self.end_frame()
+    }
+
+    pub(super) fn end_frame(&mut self) -> Outcome {
+        let now = self.moment();
+        self.state.pacing.showed_frame(now).map_or(Ok(()), |until| Err(Pause::Until(until)))
+    }
+
+    pub(super) fn draw_text(&mut self) -> Outcome {
+        let text = self.read_text(self.a(1), LONGEST_TEXT)?;
+        self.screen.draw_text(self.point(1), &text);
+        self.spend_on_text(text.len());
+        Ok(())
+    }
+
+    pub(super) fn read_pen_position(&mut self) {
+        let (x, y) = self.screen.settings.pen_position;
+        self.set_word(1, x as u16);
+        self.set_word(2, y as u16);
+    }
+}

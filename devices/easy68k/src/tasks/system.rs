@@ -1,0 +1,70 @@
+//! Time, the cycle counter, the hardware window and the size of the output window.
+
+use trap15_machine::NoteKind;
+
+use super::arguments::{Outcome, Pause};
+use crate::state::Easy68k;
+use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
+use crate::{hardware, pane};
+
+/// The version of EASy68K whose behaviour this follows, 5.16.1.
+const VERSION: u32 = 0x0005_1001;
+
+impl Easy68k {
+    pub(super) fn read_clock(&mut self) {
+        let now = self.moment();
+        let hundredths = u64::from(self.state.time_of_day) + now.clock / HUNDREDTH;
+        self.set_long(1, (hundredths % HUNDREDTHS_IN_A_DAY) as u32);
+        let until = self.state.pacing.read_clock(now);
+        self.rest_until(until);
+    }
+
+    pub(super) fn delay(&mut self) -> Outcome {
+        let (now, hundredths) = (self.moment(), u64::from(self.d(1)));
+        if hundredths == 0 {
+            return Ok(());
+        }
+        self.state.pacing.waited(now);
+        Err(Pause::Until(now.clock + hundredths * HUNDREDTH))
+    }
+
+    pub(super) fn read_cycles(&mut self) {
+        let cycles = self.state.cpu.cycles.wrapping_sub(self.state.cycles_at_clear);
+        self.set_long(1, cycles.try_into().unwrap_or(0));
+    }
+
+    pub(super) fn use_hardware(&mut self) {
+        match self.d(1) as u8 {
+            0 => self.note(NoteKind::ShowPane, pane::HARDWARE),
+            1 => self.set_long(1, hardware::DIGITS),
+            2 => self.set_long(1, hardware::LEDS),
+            3 => self.set_long(1, hardware::SWITCHES),
+            4 => self.set_long(1, VERSION),
+            6 => self.set_timers(),
+            7 => self.set_long(1, hardware::BUTTONS),
+            // 5 turns exception processing on, and it always is.
+            _ => {}
+        }
+    }
+
+    fn set_timers(&mut self) {
+        let (levels, milliseconds) = match self.d(2) as u8 {
+            0 => (1..=7, 0),
+            start @ 0x80.. => (start - 0x80..=start - 0x80, self.d(3)),
+            stop => (stop..=stop, 0),
+        };
+        for level in levels {
+            self.state.interrupts.set_timer(level, milliseconds, self.state.clock);
+        }
+    }
+
+    pub(super) fn size_window(&mut self) {
+        let present = self.screen.settings.size;
+        match self.halves(1) {
+            (0, 0) => self.set_halves(1, present.0, present.1),
+            (0, 1) => self.note(NoteKind::ShowPane, pane::SCREEN),
+            (0, 2) => self.note(NoteKind::ShowPane, pane::FULL_SCREEN),
+            (width, height) => self.screen.resize(width, height),
+        }
+    }
+}
