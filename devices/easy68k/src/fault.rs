@@ -23,7 +23,11 @@ impl Easy68k {
             (Vector::BUS_ERROR, Some(FailedAccess { address, direction, .. })) => {
                 let address = address & ADDRESS_MASK;
                 let is_supervisor = self.state.cpu.is_supervisor();
-                let obstacle = self.state.memory_map.obstacle(&(address..=address + 3), direction, is_supervisor);
+                let obstacle = self.state.memory_map.obstacle(
+                    &(address..=address + 3),
+                    direction,
+                    is_supervisor,
+                );
                 let kind = obstacle.map_or(MemoryKind::Invalid, |(kind, _)| kind);
                 return bus_error(exception.pc & ADDRESS_MASK, kind, address, direction);
             }
@@ -67,7 +71,9 @@ impl Easy68k {
             }
             Vector::ILLEGAL_INSTRUCTION if opcode & 0xF8C0 == 0xE8C0 => (
                 "Illegal instruction",
-                format!("{not_an_instruction} For bit-field instructions, add OPT BIT to the source."),
+                format!(
+                    "{not_an_instruction} For bit-field instructions, add OPT BIT to the source."
+                ),
             ),
             Vector::ILLEGAL_INSTRUCTION => {
                 ("Illegal instruction", format!("{not_an_instruction} {RAN_INTO_DATA}"))

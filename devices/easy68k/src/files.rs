@@ -58,7 +58,12 @@ impl OpenFiles {
             let part = name.rsplit(['/', '\\']).next().unwrap_or_default();
             part.trim_matches(['.', ' ']).to_lowercase()
         };
-        for file in self.0.iter_mut().flatten().filter(|file| file.block_ends_file || !file.block.is_empty()) {
+        for file in self
+            .0
+            .iter_mut()
+            .flatten()
+            .filter(|file| file.block_ends_file || !file.block.is_empty())
+        {
             if last_part(&file.name) == last_part(name) {
                 (file.block, file.block_ends_file) = (Arc::default(), false);
             }

@@ -80,7 +80,8 @@ impl Interrupts {
     pub fn set_timer(&mut self, level: u8, milliseconds: u32, now: Ticks) {
         if (1..=7).contains(&level) {
             let due = now + Ticks::from(milliseconds) * MILLISECOND;
-            self.timers[usize::from(level)] = (milliseconds > 0).then_some(Timer { milliseconds, due });
+            self.timers[usize::from(level)] =
+                (milliseconds > 0).then_some(Timer { milliseconds, due });
         }
     }
 

@@ -17,7 +17,7 @@ mod mixer;
 mod mouse;
 mod pacing;
 mod panels;
-pub mod reference;
+mod reference;
 mod run;
 mod screen;
 mod snapshot;
@@ -26,6 +26,7 @@ mod tasks;
 mod text;
 mod time;
 
+pub use reference::{TASKS, Task};
 pub use state::Easy68k;
 
 /// The names that the machine gives in a [`trap15_machine::NoteKind::ShowPane`].

@@ -27,7 +27,8 @@ pub fn recognise(cpu: &Cpu, flat: &mut Flat) -> Option<Loop> {
             return None;
         }
         if trial.pc() == cpu.pc() {
-            let changed = trial.registers.iter().zip(cpu.registers).filter(|(a, b)| *a != b).count();
+            let changed =
+                trial.registers.iter().zip(cpu.registers).filter(|(a, b)| *a != b).count();
             if changed == 0 && trial.sr() == cpu.sr() {
                 return Some(Loop::Idle);
             } else if changed == 1 && only_counts {

@@ -56,7 +56,8 @@ impl MemoryMap {
             MemoryKind::Protected => !is_supervisor,
             MemoryKind::Read | MemoryKind::Rom => direction == Direction::Write,
         };
-        let is_hardware = HARDWARE.contains(addresses.start()) && HARDWARE.contains(addresses.end());
+        let is_hardware =
+            HARDWARE.contains(addresses.start()) && HARDWARE.contains(addresses.end());
         let mut rules = self.ranges().rev().filter(|(kind, _)| applies(*kind) && !is_hardware);
         rules.find_map(|(kind, range)| Some((kind, first_shared(range, addresses)?)))
     }
@@ -84,7 +85,8 @@ pub fn assembled_vectors(program: &Program, map: Option<&SourceMap>, flat: &Flat
         }
         // With no source to go by, whatever follows the start in its own segment is taken for code.
         None => {
-            let is_table = segment_at(place).is_some_and(|it| !(it.address..=place).contains(&start));
+            let is_table =
+                segment_at(place).is_some_and(|it| !(it.address..=place).contains(&start));
             is_table && segment_at(handler).is_some()
         }
     };

@@ -39,12 +39,21 @@ impl Sound {
         let start = reader.into_inner().position() as usize;
         let (channels, sample_size) = (spec.channels.into(), (spec.bits_per_sample / 8).into());
         let is_float = spec.sample_format == SampleFormat::Float;
-        if spec.sample_rate == 0 || !(1..=4).contains(&sample_size) || is_float && sample_size != 4 {
+        if spec.sample_rate == 0 || !(1..=4).contains(&sample_size) || is_float && sample_size != 4
+        {
             return Err(hound::Error::Unsupported);
         }
         let present = file.len().saturating_sub(start) / (channels * sample_size);
         let frames = u64::from(declared).min(present as u64);
-        Ok(Self { file, start, frames, rate: spec.sample_rate.into(), channels, sample_size, is_float })
+        Ok(Self {
+            file,
+            start,
+            frames,
+            rate: spec.sample_rate.into(),
+            channels,
+            sample_size,
+            is_float,
+        })
     }
 
     /// How many frames of output it lasts.

@@ -70,7 +70,8 @@ impl Mouse {
     }
 
     fn with_modifiers(&self, keyboard: &Keyboard) -> MouseState {
-        let [shift, alt, control] = [SHIFT, ALT, CONTROL].map(|key| u8::from(keyboard.is_down(key)));
+        let [shift, alt, control] =
+            [SHIFT, ALT, CONTROL].map(|key| u8::from(keyboard.is_down(key)));
         MouseState { flags: self.now.flags | shift << 4 | alt << 5 | control << 6, ..self.now }
     }
 }

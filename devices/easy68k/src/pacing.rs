@@ -152,8 +152,9 @@ impl Pacing {
     pub fn showed_frame(&mut self, now: Moment) -> Option<Ticks> {
         self.interact(FRAME_WEIGHT, now);
         self.frames_since_wait = self.frames_since_wait.saturating_add(1);
-        let is_held =
-            self.has_read_clock && !self.keeps_no_time && self.frames_since_wait > FRAMES_SINCE_WAIT;
+        let is_held = self.has_read_clock
+            && !self.keeps_no_time
+            && self.frames_since_wait > FRAMES_SINCE_WAIT;
         let due = self.last_frame.saturating_add(FRAME);
         let held_until = (is_held && due > now.clock).then_some(due);
         self.last_frame = held_until.unwrap_or(now.clock);

@@ -11,9 +11,13 @@ const SIMULATOR_PANEL: &str = "easy68k-simulator";
 const BUFFER_PANEL: &str = "easy68k-back-buffer";
 
 pub fn list() -> Vec<Panel> {
-    [(SIMULATOR_PANEL, "Simulator"), (INTERRUPTS_PANEL, "Interrupts"), (BUFFER_PANEL, "Back buffer")]
-        .map(|(id, title)| Panel { id, title, controls: Vec::new() })
-        .into()
+    [
+        (SIMULATOR_PANEL, "Simulator"),
+        (INTERRUPTS_PANEL, "Interrupts"),
+        (BUFFER_PANEL, "Back buffer"),
+    ]
+    .map(|(id, title)| Panel { id, title, controls: Vec::new() })
+    .into()
 }
 
 impl Easy68k {
@@ -26,7 +30,8 @@ impl Easy68k {
             }],
             BUFFER_PANEL => {
                 let (width, height) = self.screen.settings.size;
-                let (width, height, pixels) = (width.into(), height.into(), self.screen.canvas.pixels());
+                let (width, height, pixels) =
+                    (width.into(), height.into(), self.screen.canvas.pixels());
                 vec![Block::Image { width, height, pixels: pixels.to_vec(), regions: Vec::new() }]
             }
             _ => Vec::new(),
@@ -42,7 +47,8 @@ impl Easy68k {
             (Source::MouseUp, "button up"),
             (Source::MouseMove, "mouse move"),
         ];
-        let sources = sources.iter().filter(|(source, _)| interrupts.source_level(*source) == level);
+        let sources =
+            sources.iter().filter(|(source, _)| interrupts.source_level(*source) == level);
         let vector = Vector::autovector(level);
         let handler = self.has_handler(vector).then(|| self.flat.long(vector.address()));
         row([
@@ -61,7 +67,8 @@ impl Easy68k {
             (false, false) => "Fast: the program keeps time itself",
             (false, true) => "EASy68K's speed: the program keeps no time",
         };
-        let colour = |pixel: u32| Cell { swatch: Some(pixel), ..format!("${:06X}", pixel << 8 >> 8).into() };
+        let colour =
+            |pixel: u32| Cell { swatch: Some(pixel), ..format!("${:06X}", pixel << 8 >> 8).into() };
         let (font, (width, height)) = (screen.font, screen.font.cell());
         let buffering = if screen.is_double_buffered { "double" } else { "single" };
         let settings: [(&str, Cell); 10] = [
@@ -71,14 +78,19 @@ impl Easy68k {
             ("Fill colour", colour(screen.fill_colour)),
             ("Text colour", colour(screen.text_colour)),
             ("Pen width", screen.pen_width.max(1).to_string().into()),
-            ("Pen position", format!("{}, {}", screen.pen_position.0, screen.pen_position.1).into()),
+            (
+                "Pen position",
+                format!("{}, {}", screen.pen_position.0, screen.pen_position.1).into(),
+            ),
             ("Drawing mode", screen.mode.to_string().into()),
             ("Font", format!("{:?} {} ({width}x{height})", font.face, font.points).into()),
             ("Cursor", format!("column {}, row {}", screen.column, screen.row).into()),
         ];
         let files = state.files.0.iter().enumerate().filter_map(|(id, file)| {
             let file = file.as_ref()?;
-            Some(row([id.to_string(), file.name.clone(), file.position.to_string()].map(Cell::from)))
+            Some(
+                row([id.to_string(), file.name.clone(), file.position.to_string()].map(Cell::from)),
+            )
         });
         let ranges = state.memory_map.ranges().map(|(kind, range)| {
             let [first, last] = [*range.start(), *range.end()].map(|it| address(it, Link::Memory));

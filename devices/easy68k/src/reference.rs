@@ -1,1 +1,60 @@
-//! The TRAP #15 tasks, described for hover help and the manual.
+//! The TRAP #15 tasks as data, for hover help and the built-in reference. The manual's page is the
+//! one source, so the two cannot drift apart.
+
+use std::sync::LazyLock;
+
+const MANUAL: &str = include_str!("../../../docs/easy68k-tasks.md");
+
+/// Every task, group by group.
+pub static TASKS: LazyLock<Vec<Task>> = LazyLock::new(|| {
+    let groups = MANUAL.split("\n## ").skip(1).filter_map(|group| group.split_once('\n'));
+    let tasks = groups.flat_map(|(group, text)| {
+        text.split("\n### ").skip(1).filter_map(|entry| Task::parse(group.trim(), entry))
+    });
+    tasks.collect()
+});
+
+/// All of it is plain text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    /// The value in D0.B.
+    pub number: u8,
+    pub title: String,
+    pub group: &'static str,
+    /// Empty if there are none.
+    pub inputs: String,
+    pub outputs: String,
+    pub description: String,
+    /// Lines of source that assemble and run as they are.
+    pub example: String,
+}
+
+impl Task {
+    pub fn find(number: u8) -> Option<&'static Self> {
+        TASKS.iter().find(|task| task.number == number)
+    }
+
+    fn parse(group: &'static str, entry: &str) -> Option<Self> {
+        let (text, example) = entry.split_once("```m68k")?;
+        let mut lines = text.lines().map(|line| line.replace('`', ""));
+        let heading = lines.next()?;
+        let (number, title) = heading.split_once(": ")?;
+        let (mut inputs, mut outputs, mut description) = (String::new(), String::new(), Vec::new());
+        for line in lines.filter(|line| !line.is_empty()) {
+            match (line.strip_prefix("- In: "), line.strip_prefix("- Out: ")) {
+                (Some(registers), _) => inputs = registers.to_owned(),
+                (_, Some(registers)) => outputs = registers.to_owned(),
+                _ => description.push(line),
+            }
+        }
+        Some(Self {
+            number: number.parse().ok()?,
+            title: title.to_owned(),
+            group,
+            inputs,
+            outputs,
+            description: description.join(" "),
+            example: example.split("```").next()?.lines().skip(1).collect::<Vec<_>>().join("\n"),
+        })
+    }
+}

@@ -26,7 +26,12 @@ const LONGEST_ENDING: Ticks = 5 * SECOND;
 impl Easy68k {
     pub(crate) fn totals(&self) -> Progress {
         let (clock, cpu) = (self.state.clock, &self.state.cpu);
-        Progress { clock, instructions: cpu.instructions, cycles: cpu.cycles, frames: clock / FRAME }
+        Progress {
+            clock,
+            instructions: cpu.instructions,
+            cycles: cpu.cycles,
+            frames: clock / FRAME,
+        }
     }
 
     pub(crate) fn run_until(&mut self, until: Until) -> Stop {
@@ -55,7 +60,8 @@ impl Easy68k {
             };
             self.catch_up();
             match stop {
-                Some(_) if matches!(self.state.activity, Activity::Halted | Activity::Faulted(_)) => {}
+                Some(_)
+                    if matches!(self.state.activity, Activity::Halted | Activity::Faulted(_)) => {}
                 Some(stop) => return stop,
                 None => {}
             }
@@ -133,7 +139,9 @@ impl Easy68k {
         {
             return self.conclude_task(outcome);
         }
-        if vector == Vector::LINE_F && !self.state.simhalt_off && self.flat.long(exception.pc) == SIMHALT
+        if vector == Vector::LINE_F
+            && !self.state.simhalt_off
+            && self.flat.long(exception.pc) == SIMHALT
         {
             return self.halt(4);
         }
@@ -291,7 +299,8 @@ impl Easy68k {
     }
 
     fn retry_task(&mut self) -> Option<Stop> {
-        let is_unanswered = self.state.activity == Activity::InTask(Wait::Host) && self.reply.is_none();
+        let is_unanswered =
+            self.state.activity == Activity::InTask(Wait::Host) && self.reply.is_none();
         match self.serve_task().unwrap_or(Ok(())) {
             // A task does nothing before it asks, so asking again takes no time.
             Err(Pause::Host(request)) if is_unanswered => Some(Stop::Host(*request)),
@@ -300,7 +309,8 @@ impl Easy68k {
     }
 
     fn conclude_task(&mut self, outcome: Outcome) -> Option<Stop> {
-        let wants = |blocking| self.probes.character_requests.then_some(Stop::WantsCharacter { blocking });
+        let wants =
+            |blocking| self.probes.character_requests.then_some(Stop::WantsCharacter { blocking });
         let (wait, stop) = match outcome {
             Ok(()) => {
                 if let Activity::InTask(_) = self.state.activity {

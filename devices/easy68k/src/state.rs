@@ -77,13 +77,17 @@ pub(crate) enum Activity {
     #[default]
     Running,
     /// Skipping time that the program would spend in a loop. Any event or timer ends it.
-    Resting { until: Ticks },
+    Resting {
+        until: Ticks,
+    },
     /// After STOP, until an interrupt.
     Stopped,
     /// In the TRAP #15 at the program counter.
     InTask(Wait),
     /// The program has ended, and its last sound is dying away.
-    Ending { until: Ticks },
+    Ending {
+        until: Ticks,
+    },
     Halted,
     Faulted(Fault),
 }

@@ -1,8 +1,21 @@
-use anyhow::{Result, bail};
-use trap15_machine::Machine;
+//! Loads a build into the EASy68K simulator.
+
+use anyhow::{Result, ensure};
+use trap15_easy68k::Easy68k;
+use trap15_machine::{Event, Machine, Processor};
 
 use crate::project::Build;
 
-pub(super) fn boot(_build: &Build) -> Result<Box<dyn Machine>> {
-    bail!("this machine is not available")
+pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
+    let (program, map) = (&build.assembly.program, &build.assembly.map);
+    ensure!(!program.segments().is_empty(), "it holds no code for the EASy68K machine");
+    let mut machine = Easy68k::new(program, Some(map).filter(|map| !map.entries().is_empty()));
+    for segment in &build.data {
+        machine.apply(&Event::Poke { address: segment.address, bytes: segment.bytes.clone() });
+    }
+    if let Some((value, index)) = build.chosen_start()?.zip(Processor::M68000.register_index("pc"))
+    {
+        machine.apply(&Event::SetRegister { index, value });
+    }
+    Ok(Box::new(machine))
 }

@@ -102,7 +102,8 @@ impl Font {
                 (usize::from(points) * times, width * times, height * times)
             })
         });
-        let distance = |points: usize| points.abs_diff(wanted) * if points > wanted { 3 } else { 1 };
+        let distance =
+            |points: usize| points.abs_diff(wanted) * if points > wanted { 3 } else { 1 };
         let nearest = multiples.min_by_key(|size| distance(size.0));
         nearest.map_or(BITMAP_CELL, |size| (size.1, size.2))
     }
@@ -178,7 +179,9 @@ fn draw_bitmap(coverage: &mut [u8], width: usize, code: u8, is_bold: bool) {
 
 fn draw_outline(coverage: &mut [u8], (width, height): (usize, usize), code: u8, font: Font) {
     let character = match code {
-        0x80.. if font.face == Face::Terminal => DOS_CHARACTERS.chars().nth(usize::from(code - 0x80)),
+        0x80.. if font.face == Face::Terminal => {
+            DOS_CHARACTERS.chars().nth(usize::from(code - 0x80))
+        }
         _ => text::decode(&[code]).chars().next().filter(|character| !character.is_control()),
     };
     let file = if font.style == Style::Bold { BOLD } else { REGULAR };

@@ -93,7 +93,8 @@ pub fn rectangle(canvas: &mut Canvas, area: Area, stroke: Stroke, fill: Option<I
     for y in canvas.visible_rows(outer.top..outer.bottom) {
         let depth = (y - outer.top).min(outer.bottom - 1 - y);
         let inset = if depth < stroke.width / 2 { ellipse_row(corner, depth).start } else { 0 };
-        let inside = if (inner.top..inner.bottom).contains(&y) { inner.left..inner.right } else { 0..0 };
+        let inside =
+            if (inner.top..inner.bottom).contains(&y) { inner.left..inner.right } else { 0..0 };
         outlined_row(canvas, y, outer.left + inset..outer.right - inset, inside, stroke.ink, fill);
     }
 }
@@ -105,7 +106,8 @@ pub fn ellipse(canvas: &mut Canvas, area: Area, stroke: Stroke, fill: Option<Ink
         // No inside pixel has a side on the outside, so a flood fill cannot leak.
         let mut inside = row.start + 1..row.end - 1;
         let within_pen = (stroke.width > 1).then(|| ellipse_row(inner, y));
-        for limit in [ellipse_row(outer, y - 1), ellipse_row(outer, y + 1)].iter().chain(&within_pen)
+        for limit in
+            [ellipse_row(outer, y - 1), ellipse_row(outer, y + 1)].iter().chain(&within_pen)
         {
             inside = inside.start.max(limit.start)..inside.end.min(limit.end);
         }

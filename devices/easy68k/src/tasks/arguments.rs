@@ -103,7 +103,9 @@ impl Easy68k {
     pub(super) fn read_whole_text(&mut self, address: u32) -> Outcome<Vec<u8>> {
         let text = self.read_text(address, LONGEST_STRING)?;
         if text.len() == LONGEST_STRING {
-            return Err(Pause::Fault(fault::endless_string(self.instruction_address(), address).into()));
+            return Err(Pause::Fault(
+                fault::endless_string(self.instruction_address(), address).into(),
+            ));
         }
         Ok(text)
     }
@@ -130,7 +132,11 @@ impl Easy68k {
         matches!(obstacle, Some((MemoryKind::Rom, _)))
     }
 
-    fn obstacle(&self, span: &RangeInclusive<u32>, direction: Direction) -> Option<(MemoryKind, u32)> {
+    fn obstacle(
+        &self,
+        span: &RangeInclusive<u32>,
+        direction: Direction,
+    ) -> Option<(MemoryKind, u32)> {
         self.state.memory_map.obstacle(span, direction, self.state.cpu.is_supervisor())
     }
 

@@ -97,7 +97,8 @@ impl Easy68k {
     pub(super) fn print_in_base(&mut self) {
         let base = u32::from(self.d(2) as u8);
         if (2..=36).contains(&base) {
-            let rests = std::iter::successors(Some(self.d(1)), |rest| (*rest >= base).then(|| rest / base));
+            let rests =
+                std::iter::successors(Some(self.d(1)), |rest| (*rest >= base).then(|| rest / base));
             let digit = |rest: u32| b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[(rest % base) as usize];
             let mut digits: Vec<_> = rests.map(digit).collect();
             digits.reverse();
@@ -108,7 +109,8 @@ impl Easy68k {
     pub(super) fn print_in_field(&mut self) {
         let (number, field) = (self.d(1) as i32, self.d(2) as i8);
         let width = usize::from(field.unsigned_abs());
-        let text = if field < 0 { format!("{number:<width$}") } else { format!("{number:>width$}") };
+        let text =
+            if field < 0 { format!("{number:<width$}") } else { format!("{number:>width$}") };
         self.print(text.as_bytes());
     }
 

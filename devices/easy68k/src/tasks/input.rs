@@ -21,7 +21,8 @@ impl Easy68k {
         let code = self.next_character()?;
         self.set_byte(1, code);
         if !self.state.input.echo_off {
-            let feeds_line = code == b'\r' && !(self.state.input.line_feed_off && self.has_waited());
+            let feeds_line =
+                code == b'\r' && !(self.state.input.line_feed_off && self.has_waited());
             self.print(if feeds_line { b"\r\n" } else { std::slice::from_ref(&code) });
             self.show_echo();
         }

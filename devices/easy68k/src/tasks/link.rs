@@ -13,8 +13,9 @@ use crate::time::MILLISECOND;
 
 const POLL_INTERVAL: Ticks = POLL_INTERVAL_MILLISECONDS * MILLISECOND;
 
-const BAUD_RATES: [u32; 15] =
-    [9600, 110, 300, 600, 1200, 2400, 4800, 9600, 19200, 38400, 56000, 57600, 115200, 128000, 256000];
+const BAUD_RATES: [u32; 15] = [
+    9600, 110, 300, 600, 1200, 2400, 4800, 9600, 19200, 38400, 56000, 57600, 115200, 128000, 256000,
+];
 
 /// Results of the serial tasks, in D0.W.
 mod serial {
@@ -80,7 +81,9 @@ impl Easy68k {
         let next_poll = self.state.next_serial_polls.get(id);
         let bytes = if next_poll.is_some_and(|next| self.state.clock < *next) {
             Default::default()
-        } else if let Some(HostReply::Bytes(bytes)) = self.ask_port(SerialRequest::Receive { length })? {
+        } else if let Some(HostReply::Bytes(bytes)) =
+            self.ask_port(SerialRequest::Receive { length })?
+        {
             if bytes.is_empty() {
                 self.state.next_serial_polls[id] = self.state.clock + POLL_INTERVAL;
             }

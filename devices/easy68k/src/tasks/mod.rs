@@ -113,7 +113,9 @@ impl Easy68k {
             11 => self.use_cursor(),
             13 => self.print_string().map(|()| self.new_line()),
             14 => self.print_string(),
-            17 => self.print_string().map(|()| self.print((self.d(1) as i32).to_string().as_bytes())),
+            17 => {
+                self.print_string().map(|()| self.print((self.d(1) as i32).to_string().as_bytes()))
+            }
             18 => self.prompt_for_number(),
             23 => self.delay(),
             40 => self.open_port(),
