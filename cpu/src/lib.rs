@@ -3,4 +3,5 @@
 pub mod mos6510;
 
 pub mod disassembly;
+pub mod layout;
 pub mod m68000;

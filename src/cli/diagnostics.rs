@@ -128,6 +128,7 @@ pub fn print_note(program: &Program, note: &Note) {
     let level = match note.kind {
         NoteKind::Information => Level::NOTE,
         NoteKind::Warning => Level::WARNING,
+        NoteKind::Hint(_) => Level::WARNING.with_name("hint"),
         NoteKind::ShowPane => return,
     };
     print_at(program, level, &note.text, note.pc, None);

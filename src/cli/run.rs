@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hound::WavWriter;
 use serde_json::{Map, Value, json};
-use trap15_machine::{Event, Pace, SAMPLE_RATE, Until};
+use trap15_machine::{Event, HintKind, Pace, SAMPLE_RATE, Until};
 
 use super::hold::{self, Hold};
 use super::{Exit, UsageError, diagnostics};
-use crate::debugger::{Expression, Keep, Reason, Session};
+use crate::debugger::{Expression, HintSettings, Keep, Reason, Session};
 use crate::host::{Host, Permissions};
 use crate::project::{BuildOptions, Settings};
 
@@ -47,8 +48,33 @@ pub struct Arguments {
     /// Save how the run ended, its counts, the registers and the peeks
     #[arg(long, value_name = "JSON")]
     report: Option<PathBuf>,
+    /// Point out likely mistakes as the program makes them
+    #[arg(long)]
+    hints: bool,
+    /// As --hints, and stop with status 3 at a hint of these kinds [default: any]
+    #[arg(long, value_name = "KINDS", num_args = 0.., require_equals = true)]
+    #[arg(value_delimiter = ',', value_parser = hint_kind())]
+    stop_on_hint: Option<Vec<HintKind>>,
     #[command(flatten, next_help_heading = "Permissions")]
     permissions: Permissions,
+}
+
+fn hint_kind() -> impl TypedValueParser<Value = HintKind> {
+    PossibleValuesParser::new(HintKind::ALL.map(HintKind::name)).map(|name| {
+        HintKind::ALL.into_iter().find(|kind| kind.name() == name).expect("a possible value")
+    })
+}
+
+impl Arguments {
+    fn hint_settings(&self) -> HintSettings {
+        let stop_on = match self.stop_on_hint.as_deref() {
+            None => &[][..],
+            Some([]) => &HintKind::ALL,
+            Some(kinds) => kinds,
+        };
+        let enabled = self.hints || !stop_on.is_empty();
+        HintSettings { enabled, stop_on: stop_on.iter().copied().collect() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -69,6 +95,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let host = Host::new(build.project.folder(), arguments.permissions.clone());
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
     session.change_probes(|probes| probes.character_requests = true);
+    session.set_hints(&arguments.hint_settings());
     // A misspelt place should not cost a whole run. Addresses may still move, so they are read again.
     if session.program().assembly.program.sections().is_empty() {
         peeks(&mut session, &arguments.peek)?;
@@ -132,6 +159,7 @@ impl Run {
             let reason = self.session.run_slice(Until { frames, cycles, ..Until::NEVER });
             self.pass_on_output()?;
             match reason {
+                Some(Reason::Hint { .. }) => return Ok(End::Fault),
                 Some(Reason::Halted) => return Ok(End::Halt),
                 Some(Reason::Fault(fault)) => {
                     diagnostics::print_fault(self.session.program(), &fault);

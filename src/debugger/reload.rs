@@ -118,6 +118,7 @@ impl Session {
         }
 
         let mut fresh = Session::new(build, host, Keep::Everything)?;
+        fresh.set_hints(&self.hints());
         let outcome = match self.recording.obstacle_to_repeating() {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
             Some(because) => Reloaded::Restarted { because },
@@ -128,6 +129,7 @@ impl Session {
         }
         let breakpoints = self.breakpoints.carried_over(&self.program, &fresh.program);
         fresh.own_probes = self.own_probes.clone();
+        fresh.set_hints(&self.hints());
         fresh.set_breakpoints(&breakpoints, &Overlays::new());
         fresh.set_profiling(self.is_profiling());
         *self = fresh;

@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use trap15_asm::FileKind;
 use trap15_machine::{
-    Access, BeamPosition, Event, Fault, Machine, Note, NoteKind, Output, Probes, Progress, Stop,
-    Until,
+    Access, BeamPosition, Event, Fault, HintKind, HintProbes, Machine, Note, NoteKind, Output,
+    Probes, Progress, Stop, Until,
 };
 
 use super::breakpoint::Breakpoints;
@@ -15,8 +15,8 @@ use super::code::StackLevel;
 use super::goal::Pursuit;
 use super::profile::Profile;
 use super::{
-    Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, Keep, ProfileReport, Program,
-    Recording, SavedState,
+    Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
+    ProfileReport, Program, Recording, SavedState,
 };
 use crate::host::Host;
 use crate::project::{Build, Overlays};
@@ -35,6 +35,11 @@ pub enum Reason {
     Beam(BeamPosition),
     Coprocessor {
         address: u32,
+    },
+    /// The instruction at `pc` drew a hint that was set to stop the run.
+    Hint {
+        kind: HintKind,
+        pc: u32,
     },
     /// The instruction at `pc` made a watched access.
     Watch {
@@ -57,6 +62,7 @@ impl From<Stop> for Reason {
             Stop::Reached | Stop::Host(_) | Stop::Breakpoint => Self::Breakpoint,
             Stop::Beam(position) => Self::Beam(position),
             Stop::Coprocessor { address } => Self::Coprocessor { address },
+            Stop::Hint { kind, pc } => Self::Hint { kind, pc },
             Stop::Watch { pc, address, access } => Self::Watch { pc, address, access },
             Stop::WantsCharacter { blocking } => Self::WantsCharacter { blocking },
             Stop::Halted => Self::Halted,
@@ -154,6 +160,20 @@ impl Session {
     pub fn change_probes(&mut self, change: impl FnOnce(&mut Probes)) {
         change(&mut self.own_probes);
         self.update_probes();
+    }
+
+    /// Hints are off until this. To know what was never written, they must be on from the start.
+    pub fn set_hints(&mut self, settings: &HintSettings) {
+        self.own_probes.hints = settings.enabled.then(|| HintProbes {
+            layout: Arc::new(super::hints::layout(&self.program)),
+            stop_on: settings.stop_on.clone(),
+        });
+        self.update_probes();
+    }
+
+    pub fn hints(&self) -> HintSettings {
+        let stop_on = self.own_probes.hints.as_ref().map(|probes| probes.stop_on.clone());
+        HintSettings { enabled: stop_on.is_some(), stop_on: stop_on.unwrap_or_default() }
     }
 
     pub fn set_goal(&mut self, goal: &Goal) {
@@ -255,6 +275,7 @@ impl Session {
     pub(super) fn replace_program(&mut self, program: Arc<Program>) {
         let breakpoints = self.breakpoints.carried_over(&self.program, &program);
         self.program = program;
+        self.set_hints(&self.hints());
         self.set_breakpoints(&breakpoints, &Overlays::new());
     }
 
@@ -273,7 +294,7 @@ impl Session {
         let is_hit = self.breakpoints.count_hits(&stop, arrived_at, machine, &mut messages);
         let note = |text| Note { kind: NoteKind::Information, pc: Some(pc), text };
         self.logged.extend(messages.into_iter().map(note));
-        if is_hit {
+        if is_hit || matches!(stop, Stop::Hint { .. }) {
             return Some(stop.into());
         }
         if self.pursuit.advance(&stop, arrived_at, machine, &self.program) {

@@ -8,6 +8,7 @@
 mod button;
 pub mod cia;
 mod event;
+mod hint;
 mod host;
 mod inspect;
 mod key;
@@ -19,6 +20,7 @@ mod snapshot;
 
 pub use button::{Button, UnknownButton};
 pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
+pub use hint::{HintKind, HintProbes, Hints};
 pub use host::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
     POLL_INTERVAL_MILLISECONDS, Parity, Protocol, SerialRequest, SerialSettings,
@@ -88,6 +90,8 @@ pub enum Stop {
     Beam(BeamPosition),
     /// The video coprocessor ran the instruction at one of [`Probes::coprocessor`].
     Coprocessor { address: u32 },
+    /// The instruction at `pc` drew one of [`HintProbes::stop_on`]. Its note is in the output.
+    Hint { kind: HintKind, pc: u32 },
     /// The instruction at `pc`, now complete, did what a [`Watch`] looks for. For a write by a
     /// chip, `pc` is the instruction that started the chip. `address` is 0 for a pixel.
     Watch { pc: u32, address: u32, access: Access },

@@ -1,5 +1,7 @@
 //! Everything that leaves a machine: picture, sound, console text and remarks.
 
+use crate::HintKind;
+
 /// Sound frames a second, on every machine.
 pub const SAMPLE_RATE: u32 = 48_000;
 
@@ -40,6 +42,7 @@ pub struct Note {
 pub enum NoteKind {
     Information,
     Warning,
+    Hint(HintKind),
     /// The program asks for a pane to be shown; the text is its name.
     ShowPane,
 }

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::HintProbes;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Probes {
     /// Addresses of instructions to stop before.
@@ -18,6 +20,7 @@ pub struct Probes {
     pub character_requests: bool,
     /// The ids of the open panels. A machine gathers a costly trace only for a panel listed here.
     pub panels: BTreeSet<String>,
+    pub hints: Option<HintProbes>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,11 +8,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use trap15_machine::{Event, Note, Ticks};
 
-use crate::debugger::{Breakpoint, Goal, Location, Reason, ReloadMode, Reloaded, Stamped, Travel};
+use crate::debugger::{
+    Breakpoint, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Stamped, Travel,
+};
 use crate::host::{HostMessage, Permission, Permissions};
 use crate::project::{Build, Overlays, Project};
 
-/// Settings (breakpoints, speed, reload, profiling, panels) outlast a restart.
+/// Settings (breakpoints, speed, reload, profiling, hints, panels) outlast a restart.
 pub enum Command {
     /// Builds the project and boots it, then heads for `goal`, or else waits at the first
     /// instruction. If the build has errors it starts as soon as they are mended on disk.
@@ -49,6 +51,7 @@ pub enum Command {
     SetReload(ReloadMode),
     /// On begins a new profile.
     SetProfiling(bool),
+    SetHints(HintSettings),
     /// The ids of the machine's panels that are showing.
     SetOpenPanels(BTreeSet<String>),
     Grant(Permission),

@@ -15,8 +15,8 @@ use super::mailbox::{Mailbox, Questions};
 use super::pacer::Pacer;
 use super::{Command, Notice, Speed, Status, View};
 use crate::debugger::{
-    Breakpoint, Circumstances, Goal, Keep, Reason, ReloadMode, Reloaded, SavedState, Session,
-    Travel,
+    Breakpoint, Circumstances, Goal, HintSettings, Keep, Reason, ReloadMode, Reloaded, SavedState,
+    Session, Travel,
 };
 use crate::host::{Host, Permissions};
 use crate::paths;
@@ -47,6 +47,7 @@ struct Preferences {
     muted: bool,
     reload: ReloadMode,
     profiling: bool,
+    hints: HintSettings,
     panels: BTreeSet<String>,
     permissions: Permissions,
 }
@@ -192,6 +193,10 @@ impl Worker {
                 preferences.profiling = on;
                 self.session.iter_mut().for_each(|session| session.set_profiling(on));
             }
+            Command::SetHints(hints) => {
+                self.session.iter_mut().for_each(|session| session.set_hints(&hints));
+                preferences.hints = hints;
+            }
             Command::SetOpenPanels(panels) => {
                 if let Some(session) = &mut self.session {
                     session.change_probes(|probes| probes.panels = panels.clone());
@@ -283,6 +288,7 @@ impl Worker {
         session.set_breakpoints(&preferences.breakpoints, &preferences.breakpoint_texts);
         session.change_probes(|probes| probes.panels = preferences.panels.clone());
         session.set_profiling(preferences.profiling);
+        session.set_hints(&preferences.hints);
         self.view.panels = session.machine().panels().into();
         self.view.registers = session.registers();
         self.session = Some(session);

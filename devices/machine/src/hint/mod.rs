@@ -1,0 +1,123 @@
+//! Hints: things that a running program does which are legal, but almost never meant.
+//!
+//! They are not state. A machine runs the same with them and without, and its snapshots are equal.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use trap15_cpu::layout::{Layout, Usage};
+
+use crate::{Note, NoteKind, Output, Probes, Stop};
+
+/// Stored in users' settings by name, so keep the names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum HintKind {
+    UnwrittenRead,
+    LeftoverUpperPart,
+    UnbalancedReturn,
+    StackOverflow,
+    StoreIntoCode,
+    RunningIntoData,
+    DmaOutsideChipRam,
+    BlitterBusy,
+    WriteOnlyRead,
+    EndlessCopperList,
+}
+
+impl HintKind {
+    pub const ALL: [Self; 10] = [
+        Self::UnwrittenRead,
+        Self::LeftoverUpperPart,
+        Self::UnbalancedReturn,
+        Self::StackOverflow,
+        Self::StoreIntoCode,
+        Self::RunningIntoData,
+        Self::DmaOutsideChipRam,
+        Self::BlitterBusy,
+        Self::WriteOnlyRead,
+        Self::EndlessCopperList,
+    ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::UnwrittenRead => ("unwritten-read", "Read of memory never written"),
+            Self::LeftoverUpperPart => {
+                ("leftover-upper-part", "Upper part of a register left over")
+            }
+            Self::UnbalancedReturn => ("unbalanced-return", "Return with an unbalanced stack"),
+            Self::StackOverflow => ("stack-overflow", "Stack grows into code or data"),
+            Self::StoreIntoCode => ("store-into-code", "Store into code"),
+            Self::RunningIntoData => ("running-into-data", "Running into data"),
+            Self::DmaOutsideChipRam => ("dma-outside-chip-ram", "DMA pointer outside chip RAM"),
+            Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
+            Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),
+            Self::EndlessCopperList => ("endless-copper-list", "Copper list with no end"),
+        }
+    }
+}
+
+/// Turns hints on; see [`Probes::hints`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HintProbes {
+    pub layout: Arc<Layout>,
+    /// The hints that also end the run, with [`Stop::Hint`].
+    pub stop_on: BTreeSet<HintKind>,
+}
+
+/// A machine's outbox for hints. Each is given once for each instruction.
+#[derive(Debug, Default)]
+pub struct Hints {
+    probes: Option<HintProbes>,
+    raised: BTreeSet<(HintKind, u32)>,
+    notes: Vec<Note>,
+    stop: Option<Stop>,
+}
+
+impl Hints {
+    pub fn set_probes(&mut self, probes: &Probes) {
+        self.probes.clone_from(&probes.hints);
+    }
+
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.probes.is_some()
+    }
+
+    /// Gives a hint about the instruction at `pc`, in full sentences. Nothing happens if hints are
+    /// off, if it has been given before, or if the program has a source and `pc` is not in it.
+    pub fn raise(&mut self, kind: HintKind, pc: u32, text: impl FnOnce() -> String) {
+        let Some(HintProbes { layout, stop_on }) = &self.probes else { return };
+        let is_ours = layout.parts().is_empty() || layout.usage_at(pc) == Some(Usage::Code);
+        if is_ours && self.raised.insert((kind, pc)) {
+            self.notes.push(Note { kind: NoteKind::Hint(kind), pc: Some(pc), text: text() });
+            if stop_on.contains(&kind) {
+                self.stop.get_or_insert(Stop::Hint { kind, pc });
+            }
+        }
+    }
+
+    /// Whether the run should end after this instruction, with [`Self::take_stop`].
+    #[inline]
+    pub fn wants_stop(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    #[inline]
+    pub fn take_stop(&mut self) -> Option<Stop> {
+        self.stop.take()
+    }
+
+    pub fn take_notes(&mut self, output: &mut Output) {
+        output.notes.append(&mut self.notes);
+    }
+}

@@ -1,0 +1,55 @@
+//! What the debugger tells a machine so that it can give hints.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::MapKind;
+use trap15_cpu::layout::{Layout, Part, Usage};
+use trap15_machine::HintKind;
+
+use super::Program;
+
+/// Unlabelled data of up to this many bytes after an instruction is taken for an opcode that the
+/// author wrote as a number.
+const LONGEST_HAND_CODED_INSTRUCTION: u32 = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HintSettings {
+    pub enabled: bool,
+    /// The hints that also stop the run.
+    pub stop_on: BTreeSet<HintKind>,
+}
+
+impl Default for HintSettings {
+    fn default() -> Self {
+        Self { enabled: true, stop_on: BTreeSet::new() }
+    }
+}
+
+pub(super) fn layout(program: &Program) -> Layout {
+    let mut parts: Vec<Part> = Vec::new();
+    for entry in program.assembly.map.entries() {
+        if entry.address.section.is_some() {
+            continue;
+        }
+        let addresses = entry.address.offset..entry.address.offset.saturating_add(entry.len);
+        let name = || program.label_at(addresses.start).map(String::into_boxed_str);
+        let (usage, name) = match entry.kind {
+            MapKind::Code => (Usage::Code, None),
+            MapKind::Data => (Usage::Data, name()),
+            MapKind::Reserved => (Usage::Reserved, name()),
+        };
+        let previous = parts.last_mut().filter(|part| part.addresses.end == addresses.start);
+        match previous.filter(|_| usage != Usage::Code && name.is_none()) {
+            Some(previous) if previous.usage == usage => previous.addresses.end = addresses.end,
+            Some(Part { usage: Usage::Code, .. })
+                if usage == Usage::Data && entry.len <= LONGEST_HAND_CODED_INSTRUCTION =>
+            {
+                parts.push(Part { addresses, usage: Usage::Code, name });
+            }
+            _ => parts.push(Part { addresses, usage, name }),
+        }
+    }
+    Layout::new(parts)
+}
