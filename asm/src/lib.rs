@@ -10,6 +10,7 @@ pub mod encode;
 mod engine;
 mod files;
 pub mod format;
+mod motorola;
 mod options;
 mod program;
 mod source;
@@ -35,8 +36,7 @@ pub use symbol::{Symbol, SymbolKind};
 pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
     let mut engine = engine::Engine::new(options, files);
     let symbols = match engine.sources.open_main(main) {
-        Ok(()) if options.dialect == Dialect::Acme => dialect::acme::assemble(&mut engine),
-        Ok(()) => Vec::new(),
+        Ok(()) => options.dialect.assemble(&mut engine),
         Err(problem) => {
             engine.report(problem);
             Vec::new()

@@ -2,6 +2,7 @@
 //! listing and the limits.
 
 pub mod limits;
+mod listing;
 mod output;
 mod problem;
 mod reporter;
@@ -10,14 +11,15 @@ mod trail;
 
 use std::sync::Arc;
 
+pub use listing::Shown;
 pub use problem::{Columns, Problem, Result, excerpt};
 pub use trail::Origin;
 
 use crate::{
-    Address, Assembly, ExpansionKind, Files, Line, Listing, MapEntry, MapKind, Options, SourceMap,
-    Symbol,
+    Address, Assembly, ExpansionKind, Files, Line, MapEntry, MapKind, Options, SourceMap, Symbol,
 };
 use limits::Budget;
+use listing::{Recorder, Row};
 use output::Output;
 use reporter::Reporter;
 use sources::Sources;
@@ -30,6 +32,7 @@ pub struct Engine<'a> {
     pub trail: Trail,
     pub reporter: Reporter,
     pub output: Output,
+    pub listing: Option<Recorder>,
     /// The statement that reports and bytes belong to.
     pub at: Origin,
     lines_read: u32,
@@ -44,6 +47,7 @@ impl<'a> Engine<'a> {
             trail: Trail::default(),
             reporter: Reporter::default(),
             output: Output::default(),
+            listing: options.listing.then(Recorder::default),
             at: Origin::default(),
             lines_read: 0,
         }
@@ -54,6 +58,7 @@ impl<'a> Engine<'a> {
         self.trail = Trail::default();
         self.reporter = Reporter::default();
         self.output = Output::default();
+        self.listing = self.options.listing.then(Recorder::default);
         self.at = Origin::default();
         self.lines_read = 0;
     }
@@ -63,7 +68,54 @@ impl<'a> Engine<'a> {
     pub fn begin(&mut self, line: Line, text: &str) -> Result<()> {
         self.lines_read += 1;
         self.at = Origin { line, serial: self.lines_read, rewritten: false, ..self.at };
+        if let Some(listing) = &mut self.listing {
+            listing.begin(line, text, self.trail.macro_depth());
+            self.budget.spend(Recorder::ROW_COST + 2 * text.len())?;
+        }
         self.budget.spend(32 + text.len())
+    }
+
+    /// The current statement's row of the listing, if one is being made.
+    #[inline]
+    pub fn row(&mut self) -> Option<&mut Row> {
+        self.listing.as_mut()?.row(self.at.serial)
+    }
+
+    /// Chooses what the listing shows for the current statement.
+    #[inline]
+    pub fn show(&mut self, shown: Shown) {
+        if let Some(row) = self.row() {
+            row.shown = shown;
+        }
+    }
+
+    /// `LIST` or `NOLIST`, which is not listed itself.
+    pub fn list(&mut self, on: bool) {
+        if let Some(row) = self.row() {
+            row.visible = false;
+        }
+        if let Some(listing) = &mut self.listing {
+            listing.on = on;
+        }
+    }
+
+    /// Goes on with the current statement in a row of its own.
+    pub fn list_extra(&mut self, text: &str) -> Result<()> {
+        let Origin { line, rewritten, .. } = self.at;
+        self.begin(line, text)?;
+        self.at.rewritten = rewritten;
+        Ok(())
+    }
+
+    /// Starts the row for an instruction or label that the current statement stands for.
+    pub fn list_generated(&mut self, text: impl FnOnce() -> String) -> Result<()> {
+        let Some(listing) = &self.listing else { return Ok(()) };
+        let wanted = listing.structure_expansions;
+        self.list_extra(&text())?;
+        if let Some(row) = self.row() {
+            (row.generated, row.visible) = (true, row.visible && wanted);
+        }
+        Ok(())
     }
 
     /// Goes into a macro or a file from the current statement. Gives what [`Self::leave`] needs.
@@ -79,6 +131,14 @@ impl<'a> Engine<'a> {
             self.trail.leave(id);
         }
         self.at = caller;
+    }
+
+    /// Reports the problem, if there is one.
+    #[inline]
+    pub fn check(&mut self, outcome: Result<()>) {
+        if let Err(problem) = outcome {
+            self.report(problem);
+        }
     }
 
     pub fn report(&mut self, problem: Problem) {
@@ -98,6 +158,17 @@ impl<'a> Engine<'a> {
 
     /// Outputs bytes of the current statement.
     pub fn emit(&mut self, address: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
+        self.pad(address, bytes)?;
+        if let Some(row) = self.row() {
+            row.add_bytes(bytes);
+        }
+        self.map(address, bytes.len() as u32, kind);
+        Ok(())
+    }
+
+    /// Outputs bytes that belong to no statement.
+    #[inline]
+    pub fn pad(&mut self, address: Address, bytes: &[u8]) -> Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
@@ -105,12 +176,14 @@ impl<'a> Engine<'a> {
             let message = format!("this overwrites what was already assembled at ${overlap:X}");
             self.report(Problem::warning(message));
         }
-        self.map(address, bytes.len() as u32, kind);
         Ok(())
     }
 
     /// Records that the current statement owns some memory, without giving it bytes.
     pub fn map(&mut self, address: Address, len: u32, kind: MapKind) {
+        if let Some(row) = self.row() {
+            row.add(address.offset, len);
+        }
         if len > 0 {
             let Origin { line, expansion, .. } = self.at;
             let site = self.trail.site(self.at);
@@ -125,7 +198,7 @@ impl<'a> Engine<'a> {
         Assembly {
             dialect: self.options.dialect,
             files,
-            listing: self.options.listing.then(Listing::default),
+            listing: self.listing.map(|listing| listing.finish(&diagnostics)),
             diagnostics: diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect(),
             program,
             symbols,

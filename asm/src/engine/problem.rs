@@ -30,13 +30,22 @@ pub(super) struct Details {
     pub columns: Option<Columns>,
     /// A limit was passed, so nothing more is assembled.
     pub fatal: bool,
+    /// It follows from another error, and is shown only if that one is not.
+    pub secondary: bool,
 }
 
 impl Problem {
     #[cold]
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { severity, message, help: None, columns: None, fatal: false }))
+        Self(Box::new(Details {
+            severity,
+            message,
+            help: None,
+            columns: None,
+            fatal: false,
+            secondary: false,
+        }))
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -51,6 +60,13 @@ impl Problem {
     pub fn fatal(message: impl Into<String>) -> Self {
         let mut problem = Self::error(message);
         problem.0.fatal = true;
+        problem
+    }
+
+    /// An error that only repeats one reported elsewhere.
+    pub fn consequence(message: impl Into<String>) -> Self {
+        let mut problem = Self::error(message);
+        problem.0.secondary = true;
         problem
     }
 

@@ -14,6 +14,8 @@ pub struct Reporter {
     said: FxHashSet<(Line, Line, String)>,
     /// A statement's first error usually causes its others.
     failed_statements: FxHashSet<u32>,
+    /// From which statements on warnings are shown or hidden.
+    warning_switches: Vec<(u32, bool)>,
     errors: usize,
     stopped: bool,
 }
@@ -21,6 +23,16 @@ pub struct Reporter {
 impl Reporter {
     pub fn errors(&self) -> usize {
         self.errors
+    }
+
+    /// Shows or hides the warnings of the statements from `from` on.
+    pub fn show_warnings(&mut self, on: bool, from: Origin) {
+        self.warning_switches.push((from.serial, on));
+    }
+
+    fn shows_warnings(&self, at: Origin) -> bool {
+        let earlier = self.warning_switches.partition_point(|&(from, _)| from <= at.serial);
+        self.warning_switches[..earlier].last().is_none_or(|&(_, on)| on)
     }
 
     pub(super) fn stopped(&self) -> bool {
@@ -33,12 +45,14 @@ impl Reporter {
         let is_news = match details.severity {
             _ if self.stopped => false,
             Severity::Error if details.fatal => true,
+            Severity::Error if details.secondary && self.errors > 0 => false,
             Severity::Error if at.serial > 0 && self.failed_statements.contains(&at.serial) => {
                 false
             }
             Severity::Note | Severity::Warning if self.problems.len() - self.errors >= MESSAGES => {
                 false
             }
+            Severity::Warning if !self.shows_warnings(at) => false,
             Severity::Note => true,
             _ => self.said.insert((at.line, site, details.message.clone())),
         };

@@ -117,8 +117,12 @@ impl<'a> Sources<'a> {
         self.file(id).path.parent().unwrap_or(Path::new(""))
     }
 
-    fn add(&mut self, path: &Path, kind: FileKind, text: Text) -> FileId {
+    fn add(&mut self, path: &Path, kind: FileKind, mut text: Text) -> FileId {
         let id = FileId(self.files.len() as u32);
+        if !text.text.contains('\n') && text.text.contains('\r') {
+            // The line ends of the classic Mac OS.
+            text.text = text.text.replace('\r', "\n").into();
+        }
         self.files.push(SourceFile { path: path.to_owned(), kind, text: text.text });
         self.encodings.push(text.encoding);
         if kind != FileKind::Binary {

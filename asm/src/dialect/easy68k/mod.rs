@@ -1,0 +1,195 @@
+//! The dialect of EASy68K 5.16. It gives the same bytes wherever that assembler's are right.
+
+mod directives;
+mod macros;
+mod select;
+mod structured;
+
+use std::sync::LazyLock;
+
+use super::WordKind;
+use crate::encode::m68000::{Mnemonic, Strictness, mnemonics};
+use crate::engine::{Engine, Problem, Result};
+use crate::motorola::{
+    Area, Assembler, Binary, Call, Cursor, Family, Flow, Frame, Head, Keywords, Language, Operator,
+    Rewriter, Rules,
+};
+use crate::{Address, FileId, Layout, MemoryType, Symbol};
+use directives::{DIRECTIVES, Directive};
+use structured::{CONTROLS, Control, INNER_KEYWORDS, Structures};
+
+static RULES: Rules = Rules {
+    family: Family::Easy68k,
+    strictness: Strictness::Strict,
+    relaxes: false,
+    operator,
+    select: select::select,
+};
+
+/// The bitwise operators share one level, above multiplication.
+fn operator(first: u8, second: u8) -> Option<Operator> {
+    Some(match (first, second) {
+        (b'+', _) => (Binary::Add, 1, 1),
+        (b'-', _) => (Binary::Subtract, 1, 1),
+        (b'*', _) => (Binary::Multiply, 1, 2),
+        (b'/', _) => (Binary::Divide, 1, 2),
+        (b'\\', _) => (Binary::Remainder, 1, 2),
+        (b'&', _) => (Binary::And, 1, 3),
+        (b'!' | b'|', _) => (Binary::Or, 1, 3),
+        (b'^', _) => (Binary::Xor, 1, 3),
+        (b'<', b'<') => (Binary::ShiftLeft, 2, 4),
+        (b'>', b'>') => (Binary::ShiftRightLogical, 2, 4),
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Instruction(Mnemonic),
+    Directive(Directive),
+    Control(Control),
+}
+
+impl Operation {
+    fn kind(self) -> WordKind {
+        match self {
+            Self::Instruction(_) | Self::Directive(Directive::Simhalt) => WordKind::Mnemonic,
+            Self::Directive(_) => WordKind::Directive,
+            Self::Control(_) => WordKind::Keyword,
+        }
+    }
+}
+
+static OPERATIONS: LazyLock<Keywords<Operation>> = LazyLock::new(|| {
+    let instructions = mnemonics().map(|(name, mnemonic)| (name, Operation::Instruction(mnemonic)));
+    let directives =
+        DIRECTIVES.iter().map(|&(name, directive)| (name, Operation::Directive(directive)));
+    let controls = CONTROLS.iter().map(|&(name, control)| (name, Operation::Control(control)));
+    instructions.chain(directives).chain(controls).collect()
+});
+
+pub fn classify(word: &str) -> Option<WordKind> {
+    let is_inner = || INNER_KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
+    OPERATIONS.get(word).map(Operation::kind).or_else(|| is_inner().then_some(WordKind::Keyword))
+}
+
+pub fn words() -> Vec<(&'static str, WordKind)> {
+    let operations = OPERATIONS.iter().map(|(name, operation)| (name, operation.kind()));
+    operations.chain(INNER_KEYWORDS.map(|name| (name, WordKind::Keyword))).collect()
+}
+
+pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
+    let mut layout = engine.options.layout;
+    loop {
+        if let Some(listing) = &mut engine.listing {
+            listing.macro_expansions = false;
+        }
+        engine.output.program.fill = 0xFF;
+        let asm = Assembler::new(engine, &RULES, layout, section(0));
+        let mut reader = Easy68k { asm, structures: Structures::default() };
+        reader.read_program();
+        if reader.asm.flow != Flow::RestartAbsolute {
+            return reader.asm.finish();
+        }
+        engine.restart();
+        layout = Layout::Absolute;
+    }
+}
+
+/// The dialect cannot say which memory a section needs, so on the Amiga all go where the
+/// custom chips can reach them.
+fn section(number: i32) -> Area {
+    Area { name: number.to_string(), memory: MemoryType::Chip, ..Area::default() }
+}
+
+struct Easy68k<'e, 'a> {
+    asm: Assembler<'e, 'a>,
+    structures: Structures,
+}
+
+impl Easy68k<'_, '_> {
+    fn read_program(&mut self) {
+        if !self.asm.engine.options.modules.is_empty() {
+            let problem = Problem::error("the EASy68K dialect cannot join separate modules");
+            self.asm.engine.report(problem.help("INCLUDE the other files instead"));
+        }
+        self.asm.begin_module();
+        self.read_file(FileId::MAIN);
+        self.asm.report_open_conditions();
+        self.report_open_structures();
+        if self.asm.flow == Flow::Continue && !self.asm.areas.is_relocatable() {
+            let problem = Problem::warning("there is no END, so the program starts at address 0");
+            self.asm
+                .engine
+                .report(problem.help("finish the main file with END and the label to start at"));
+            self.asm.engine.output.program.start = Some(Address::absolute(0));
+        }
+    }
+
+    /// Puts the line's label, if it has one, at the location counter.
+    fn label(&mut self, head: &Head) -> Result<()> {
+        head.label.map_or(Ok(()), |label| self.asm.define_label(label).map(drop))
+    }
+
+    fn aligned_label(&mut self, head: &Head) -> Result<()> {
+        self.asm.align_to_word()?;
+        self.label(head)
+    }
+
+    /// Obeys the comments that speak to the simulator.
+    fn comment(&mut self, text: &str) -> Result<()> {
+        const MARK: &str = "*[sim68k]";
+        let Some((_, command)) =
+            text.split_at_checked(MARK.len()).filter(|(mark, _)| mark.eq_ignore_ascii_case(MARK))
+        else {
+            return Ok(());
+        };
+        let (command, options) =
+            (Cursor::new(command).word(), &mut self.asm.engine.output.program.simulator);
+        options.bit_fields |= command.is("bitfield");
+        options.simhalt_off |= command.is("simhalt_off");
+        if command.is("break") { self.asm.set_breakpoint() } else { Ok(()) }
+    }
+}
+
+impl<'e, 'a> Language<'e, 'a> for Easy68k<'e, 'a> {
+    fn assembler(&mut self) -> &mut Assembler<'e, 'a> {
+        &mut self.asm
+    }
+
+    fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
+        let cursor = &mut Cursor::new(line);
+        let head = Head::parse(cursor, Family::Easy68k)?;
+        if head.operation.is_empty() {
+            self.asm.check_lone_label(&head, |word| {
+                classify(word.split('.').next().unwrap_or(word)).is_some()
+            });
+            self.label(&head)?;
+            return self.comment(cursor.rest());
+        }
+        match OPERATIONS.get(head.operation.text) {
+            Some(Operation::Instruction(mnemonic)) => {
+                self.aligned_label(&head)?;
+                self.asm.instruction(mnemonic, &head, cursor)
+            }
+            Some(Operation::Directive(directive)) => {
+                self.directive(directive, &head, cursor, frame)
+            }
+            Some(Operation::Control(control)) => {
+                self.label(&head)?;
+                self.control(control, &head, cursor)
+            }
+            None => {
+                self.label(&head)?;
+                match self.asm.begin_call(head.operation, head.suffix) {
+                    Some(call) => self.call(call, &head, *cursor, frame),
+                    None => self.asm.unknown_operation(&head, *cursor, OPERATIONS.names()),
+                }
+            }
+        }
+    }
+
+    fn substitute(&mut self, line: &str, call: &Call, out: &mut Rewriter) -> Result<bool> {
+        macros::substitute(line, call, out)
+    }
+}

@@ -1,0 +1,95 @@
+//! Whether an instruction's modes and size are legal, and if not, what would be.
+
+use super::instruction::{Instruction, Op};
+use super::modes::{Mode, Modes, Size};
+use super::shapes::{self, Shape, Strictness};
+use crate::engine::{Columns, Problem, Result};
+
+/// `columns` are those of the operands. A problem with the size has none.
+#[inline]
+pub fn check(
+    instruction: &Instruction,
+    strictness: Strictness,
+    columns: [Columns; 2],
+) -> Result<()> {
+    let Some(shape) = shapes::find(instruction, strictness) else {
+        return Err(explain_modes(instruction, strictness, columns));
+    };
+    let Some(size) = instruction.size else { return Ok(()) };
+    let address_register =
+        instruction.operands().iter().position(|operand| operand.mode == Mode::AddressRegister);
+    match address_register {
+        Some(index)
+            if size == Size::Byte
+                && shape.sizes.len() > 1
+                && instruction.mnemonic.op != Op::Movem =>
+        {
+            Err(Problem::error("an address register cannot be used with size .B")
+                .help("use .W or .L, or a data register")
+                .at(columns[index]))
+        }
+        _ if shape.sizes.contains(&size) => Ok(()),
+        _ => Err(explain_size(instruction, shape, size)),
+    }
+}
+
+#[cold]
+fn explain_size(instruction: &Instruction, shape: &Shape, size: Size) -> Problem {
+    let name = instruction.mnemonic.name();
+    if shape.sizes.is_empty() {
+        return Problem::error(format!("{name} takes no size")).help(format!("write just {name}"));
+    }
+    let all = shapes::of(instruction.mnemonic.op, Strictness::Strict);
+    let depends = all.flat_map(|other| other.sizes).any(|&other| other == size);
+    let sizes: Vec<_> = shape.sizes.iter().map(|size| format!(".{}", size.letter())).collect();
+    let context = if depends { " with these operands" } else { "" };
+    Problem::error(format!("{name} cannot have size .{}{context}", size.letter()))
+        .help(format!("it can be {}", sizes.join(" or ")))
+}
+
+#[cold]
+fn explain_modes(
+    instruction: &Instruction,
+    strictness: Strictness,
+    columns: [Columns; 2],
+) -> Problem {
+    let (op, name, given) =
+        (instruction.mnemonic.op, instruction.mnemonic.name(), instruction.operands());
+    let candidates = shapes::of(op, strictness).filter(|shape| shape.operands.len() == given.len());
+    // What each operand could be, given those before it.
+    let allowed = |index: usize| {
+        let fitting = candidates
+            .clone()
+            .filter(|shape| index == 0 || shape.operands[0].0.contains(given[0].mode));
+        fitting.fold(Modes::default(), |all, shape| all.or(shape.operands[index].0))
+    };
+    let index = usize::from(given.len() == 2 && allowed(0).contains(given[0].mode));
+    let (mode, allowed) = (given[index].mode, allowed(index));
+    let role = if given.len() == 1 { "operand" } else { ["source", "destination"][index] };
+    let depends = index == 1 && candidates.clone().any(|shape| shape.operands[1].0.contains(mode));
+    let context = if depends {
+        format!(" when the source is {}", given[0].mode.description())
+    } else {
+        String::new()
+    };
+    let message = format!("{name} cannot have {} as its {role}{context}", mode.description());
+    let wants_immediate =
+        candidates.clone().any(|shape| shape.operands[0].0.contains(Mode::Immediate));
+    let advice = match (op, given[0].mode, mode) {
+        (
+            Op::Asl | Op::Asr | Op::Lsl | Op::Lsr | Op::Rol | Op::Ror | Op::Roxl | Op::Roxr,
+            _,
+            Mode::DataRegister,
+        ) if given.len() == 1 => {
+            format!("a register needs a count, as in {name} #1,D0; alone, ")
+        }
+        (_, Mode::AbsoluteLong, _) if wants_immediate && (index == 0 || depends) => {
+            "a number needs # before it, or it is an address; ".into()
+        }
+        (Op::Lea | Op::Pea | Op::Jmp | Op::Jsr | Op::Bcc | Op::Dbcc, _, Mode::Immediate) => {
+            "leave out the #; ".into()
+        }
+        _ => String::new(),
+    };
+    Problem::error(message).help(format!("{advice}the {role} can be: {allowed}")).at(columns[index])
+}

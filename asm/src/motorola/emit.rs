@@ -1,0 +1,263 @@
+//! Turns the laid-out items into the program.
+
+use super::Assembler;
+use super::data::block_len;
+use super::formulas::{Expr, Unresolved};
+use super::items::{Block, Check, Content, Fixup, Item, Items};
+use super::value::Value;
+use crate::encode::m68000::{Fault, Size};
+use crate::engine::limits::check_output_size;
+use crate::engine::{Problem, Result, Shown};
+use crate::{Address, MapKind, Relocation, Section, SectionKind, Severity};
+
+struct Emitter<'s, 'e, 'a> {
+    asm: &'s mut Assembler<'e, 'a>,
+    /// The section that each area becomes.
+    sections: Vec<Option<u16>>,
+    breakpoint_pending: bool,
+    scratch: Vec<u8>,
+}
+
+impl Assembler<'_, '_> {
+    /// Gives the section that each area became.
+    pub(super) fn emit(&mut self) -> Vec<Option<u16>> {
+        if self.engine.stopped() {
+            return vec![None; self.areas.list.len()];
+        }
+        self.formulas.refresh(&self.symbols);
+        self.check_formulas();
+        let items = std::mem::take(&mut self.items);
+        let sections = self.create_sections(&items);
+        let mut emitter =
+            Emitter { asm: self, sections, breakpoint_pending: false, scratch: Vec::new() };
+        let mut fixups = items.fixups.as_slice();
+        for item in &items.list {
+            emitter.asm.engine.at = item.origin;
+            let emitted = emitter.item(item, &items, &mut fixups);
+            emitter.asm.engine.check(emitted);
+            if emitter.asm.engine.stopped() {
+                break;
+            }
+        }
+        emitter.sections
+    }
+
+    fn check_formulas(&mut self) {
+        for index in 0..self.formulas.definitions.len() {
+            let formula = &self.formulas.definitions[index];
+            let origin = formula.origin;
+            match self.formulas.evaluate(formula.expr, &self.symbols) {
+                Ok(value) => {
+                    self.engine.at = origin;
+                    self.engine.show(Shown::Value(value.number as u32));
+                }
+                Err(Unresolved::Indirect) => {}
+                Err(why) => self.engine.report_at(origin, self.explain(why)),
+            }
+        }
+    }
+
+    /// Makes a section of each area that holds something.
+    fn create_sections(&mut self, items: &Items) -> Vec<Option<u16>> {
+        let mut used = vec![false; self.areas.list.len()];
+        if self.areas.is_relocatable() {
+            for item in items
+                .list
+                .iter()
+                .filter(|item| item.size > 0 || matches!(item.content, Content::Label(_)))
+            {
+                used[usize::from(item.pc.area())] = true;
+            }
+            used[0] |= !used.contains(&true);
+        }
+        let sections = &mut self.engine.output.sections;
+        let areas = self.areas.list.iter().zip(self.areas.ends()).zip(used);
+        let create = |((area, size), used): ((&super::Area, u32), bool)| {
+            used.then(|| {
+                sections.push(Section {
+                    name: area.name.clone(),
+                    kind: area.kind,
+                    memory: area.memory,
+                    size,
+                    ..Section::default()
+                });
+                sections.len() as u16 - 1
+            })
+        };
+        areas.map(create).collect()
+    }
+}
+
+impl Emitter<'_, '_, '_> {
+    fn item(&mut self, item: &Item, items: &Items, fixups: &mut &[Fixup]) -> Result<()> {
+        let at =
+            Address { section: self.sections[usize::from(item.pc.area())], offset: item.position };
+        if at.section.is_some() {
+            check_output_size(u64::from(item.position) + u64::from(item.size))?;
+        }
+        match item.content {
+            Content::Bytes { start, fixups: count, kind } => {
+                let bytes = &items.pool[start as usize..][..item.size as usize];
+                let own = fixups.split_off(..count as usize).unwrap_or_default();
+                if own.is_empty() {
+                    self.bytes(at, bytes, kind)
+                } else {
+                    self.fixed_up(at, bytes, own)
+                }
+            }
+            Content::Instruction(index) => {
+                let code =
+                    self.asm.resolved_code(&items.statements[index as usize], item.pc, item.size);
+                let code =
+                    code.inspect_err(|_| self.asm.engine.map(at, item.size, MapKind::Code))?;
+                for (offset, area) in code.relocations.into_iter().flatten() {
+                    self.relocation(at, offset.into(), Some(area))?;
+                }
+                self.bytes(at, code.bytes(), MapKind::Code)
+            }
+            Content::Block(index) => self.block(at, item.size, items.blocks[index as usize]),
+            Content::Binary(index) => {
+                let (bytes, range) = &items.binaries[index as usize];
+                self.bytes(at, &bytes[range.clone()], MapKind::Data)
+            }
+            Content::Align(alignment) => self.padding(at, item.size, alignment.fill),
+            Content::Label(_) | Content::Origin(_) | Content::Area(_) => {
+                if let Some(row) = self.asm.engine.row() {
+                    row.address = Some(item.position);
+                }
+                Ok(())
+            }
+            Content::Check(index) => self.check(&items.checks[index as usize]),
+            Content::Start(address) => self.start(address),
+            Content::Breakpoint => {
+                self.breakpoint_pending = true;
+                Ok(())
+            }
+        }
+    }
+
+    fn padding(&mut self, at: Address, len: u32, fill: Option<u16>) -> Result<()> {
+        if let Some(row) = self.asm.engine.row() {
+            row.address = Some(at.offset.wrapping_add(len));
+        }
+        let Some(word) = fill.filter(|_| len > 0 && !self.is_bss(at)) else { return Ok(()) };
+        check_output_size(len.into())?;
+        let (odd_byte, words) =
+            (&[0][..len as usize % 2], word.to_be_bytes().repeat(len as usize / 2));
+        self.asm.engine.pad(at, &[odd_byte, &words].concat())
+    }
+
+    fn is_bss(&self, at: Address) -> bool {
+        at.section.is_some_and(|section| {
+            self.asm.engine.output.sections[usize::from(section)].kind == SectionKind::Bss
+        })
+    }
+
+    #[inline]
+    fn bytes(&mut self, at: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
+        if self.is_bss(at) {
+            self.asm.engine.map(at, bytes.len() as u32, MapKind::Reserved);
+            return if bytes.iter().all(|&byte| byte == 0) {
+                Ok(())
+            } else {
+                Err(contents_in_bss())
+            };
+        }
+        if kind == MapKind::Code
+            && !bytes.is_empty()
+            && std::mem::take(&mut self.breakpoint_pending)
+        {
+            self.asm.engine.output.program.simulator.breakpoints.push(at);
+        }
+        self.asm.engine.emit(at, bytes, kind)
+    }
+
+    fn fixed_up(&mut self, at: Address, bytes: &[u8], fixups: &[Fixup]) -> Result<()> {
+        let mut data = std::mem::take(&mut self.scratch);
+        data.clear();
+        data.extend_from_slice(bytes);
+        for fixup in fixups {
+            let stored = self.asm.resolve(fixup.expr).and_then(|value| {
+                let field = &mut data[fixup.offset as usize..][..fixup.size.bytes() as usize];
+                field.copy_from_slice(&value.number.to_be_bytes()[4 - field.len()..]);
+                Fault::of_data(value.address(), fixup.size).map_or(Ok(()), Err)?;
+                self.relocation(at, fixup.offset, value.address().section)
+            });
+            self.asm.engine.check(stored.map_err(|problem| problem.at(fixup.columns)));
+        }
+        let emitted = self.bytes(at, &data, MapKind::Data);
+        self.scratch = data;
+        emitted
+    }
+
+    fn block(&mut self, at: Address, len: u32, block: Block) -> Result<()> {
+        let count = self.asm.resolve(block.count)?;
+        block_len(self.asm.number_now(Expr::Known(count))?, block.size)?;
+        let fill = block.fill.map(|fill| self.asm.resolve(fill)).transpose()?;
+        let Some(fill) = fill.filter(|&fill| !self.is_bss(at) || fill != Value::plain(0)) else {
+            self.asm.engine.map(at, len, MapKind::Reserved);
+            return Ok(());
+        };
+        check_output_size(len.into())?;
+        match Fault::of_data(fill.address(), block.size) {
+            Some(Fault::Range { .. }) => {
+                let unit = if block.size == Size::Byte { "byte" } else { "word" };
+                self.asm.engine.report(Problem::warning(format!(
+                    "only the low {unit} of ${:X} is stored",
+                    fill.number
+                )));
+            }
+            Some(fault) => return Err(fault.into()),
+            None if fill.is_floating() => {
+                for offset in (0..len).step_by(4) {
+                    self.relocation(at, offset, fill.address().section)?;
+                }
+            }
+            None => {}
+        }
+        let unit = &fill.number.to_be_bytes()[4 - block.size.bytes() as usize..];
+        self.bytes(at, &unit.repeat(len as usize / unit.len()), block.kind)
+    }
+
+    /// Records that the long word `offset` bytes after `at` is an address in `area`.
+    fn relocation(&mut self, at: Address, offset: u32, area: Option<u16>) -> Result<()> {
+        let (Some(section), Some(area)) = (at.section, area) else { return Ok(()) };
+        let target = self.sections[usize::from(area)]
+            .ok_or_else(|| Problem::error("this refers to a section with nothing in it"))?;
+        if self.is_bss(at) {
+            return Err(contents_in_bss());
+        }
+        let offset = at.offset + offset;
+        self.asm.engine.output.sections[usize::from(section)]
+            .relocations
+            .push(Relocation { offset, target });
+        Ok(())
+    }
+
+    fn check(&mut self, (expr, check): &(Expr, Check)) -> Result<()> {
+        let number = self.asm.resolve(*expr)?.number;
+        match check {
+            Check::Assert(message) if number == 0 => Err(Problem::error(message)),
+            Check::Assert(_) => Ok(()),
+            Check::Print => Err(Problem::new(Severity::Note, format!("${number:08X} {number}"))),
+        }
+    }
+
+    fn start(&mut self, address: Expr) -> Result<()> {
+        let Address { section: area, mut offset } = self.asm.resolve(address)?.address();
+        if offset & 1 == 1 {
+            offset = offset.wrapping_add(1);
+            self.asm.engine.report(Problem::warning(format!(
+                "the start address is odd, so ${offset:X} is used"
+            )));
+        }
+        let section = area.and_then(|area| self.sections[usize::from(area)]);
+        self.asm.engine.output.program.start = Some(Address { section, offset });
+        Ok(())
+    }
+}
+
+fn contents_in_bss() -> Problem {
+    Problem::error("a BSS section holds only zeros")
+        .help("use DS here, or make this a data section")
+}

@@ -1,0 +1,389 @@
+//! Parses expressions, and explains those that have no value.
+
+use super::cursor::{Cursor, Word, continues_name};
+use super::formulas::{Expr, Node, Unresolved};
+use super::operand::register_named;
+use super::symbols::{State, SymbolId};
+use super::value::{Binary, Invalid, Unary, Value};
+use super::{Assembler, Family};
+use crate::SymbolKind;
+use crate::engine::limits::{NESTING, check_nesting};
+use crate::engine::{Columns, Problem, Result, excerpt};
+
+/// Looking for a likely name takes a search of all symbols, so only the first errors get one.
+const ERRORS_WITH_SUGGESTIONS: usize = 25;
+
+/// How deep the parser is.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: u32,
+    /// Inside brackets, spaces do not end the operand.
+    bracketed: bool,
+    /// How far `*` lies beyond the start of the statement.
+    here: u32,
+}
+
+impl From<Invalid> for Problem {
+    fn from(invalid: Invalid) -> Self {
+        match invalid {
+            Invalid::DivisionByZero => Self::error("division by zero"),
+            Invalid::NotRelocatable => Self::error("this calculation needs an address that is known only once the program is loaded")
+                .help("only a number can be added to such an address, or a label of its own section subtracted"),
+        }
+    }
+}
+
+impl Assembler<'_, '_> {
+    pub fn expression(&mut self, cursor: &mut Cursor) -> Result<Expr> {
+        self.parse(cursor, Nesting::default())
+    }
+
+    pub(super) fn bracketed_expression(&mut self, cursor: &mut Cursor) -> Result<Expr> {
+        self.parse(cursor, Nesting { bracketed: true, ..Nesting::default() })
+    }
+
+    /// An item of a list that starts `here` bytes into the statement's data.
+    pub(super) fn item_expression(&mut self, cursor: &mut Cursor, here: u32) -> Result<Expr> {
+        self.parse(cursor, Nesting { here, ..Nesting::default() })
+    }
+
+    /// An expression that ends the operands.
+    pub fn last_expression(&mut self, cursor: &mut Cursor) -> Result<Expr> {
+        let expr = self.expression(cursor)?;
+        self.end_operands(cursor)?;
+        Ok(expr)
+    }
+
+    /// A number that is needed now, and so cannot depend on later lines.
+    pub fn number(&mut self, cursor: &mut Cursor) -> Result<i32> {
+        let start = cursor.at;
+        let expr = self.expression(cursor)?;
+        self.number_now(expr).map_err(|problem| problem.at(cursor.since(start).columns))
+    }
+
+    pub fn last_number(&mut self, cursor: &mut Cursor) -> Result<i32> {
+        let number = self.number(cursor)?;
+        self.end_operands(cursor)?;
+        Ok(number)
+    }
+
+    pub fn number_now(&mut self, expr: Expr) -> Result<i32> {
+        let value = self.value_now(expr)?;
+        if value.is_floating() { Err(Invalid::NotRelocatable.into()) } else { Ok(value.number) }
+    }
+
+    /// The value as far as the lines read so far give it.
+    pub fn value_now(&mut self, expr: Expr) -> Result<Value> {
+        const HELP: &str = "this value decides what is assembled, so everything in it must be defined on an earlier line";
+        self.formulas.evaluate(expr, &self.symbols).map_err(|why| match why {
+            Unresolved::Undefined(id, columns) => {
+                let name = excerpt(&self.symbols[id].name);
+                self.suggest(
+                    Problem::error(format!("`{name}` is not defined before this line")).help(HELP),
+                    id,
+                )
+                .at(columns)
+            }
+            Unresolved::Indirect => {
+                Problem::error("this depends on a symbol that has no value yet").help(HELP)
+            }
+            _ => self.explain(why),
+        })
+    }
+
+    /// The value as far as the lines read so far give it, if they do.
+    pub fn estimate(&mut self, expr: Expr) -> Option<Value> {
+        self.formulas.evaluate(expr, &self.symbols).and_then(|value| Ok(value.storable()?)).ok()
+    }
+
+    /// The value, once all lines have been read.
+    pub(super) fn resolve(&mut self, expr: Expr) -> Result<Value> {
+        let value = self.formulas.evaluate(expr, &self.symbols).map_err(|why| self.explain(why))?;
+        Ok(value.storable()?)
+    }
+
+    pub fn combine(&mut self, left: Expr, operator: Binary, right: Expr) -> Result<Expr> {
+        let mark = self.formulas.mark();
+        self.formulas.push_expr(left);
+        self.formulas.push_expr(right);
+        self.formulas.push(Node::Binary(operator))?;
+        Ok(self.formulas.take(mark))
+    }
+
+    /// A symbol as an expression, as it stands at this line.
+    pub fn reference(&mut self, id: SymbolId) -> Expr {
+        let mark = self.formulas.mark();
+        let _ = self.formulas.push(self.symbol_node(id, Columns::default()));
+        self.formulas.take(mark)
+    }
+
+    /// Checks that the operands end here, and warns of `1 + 2`, which is 1 and a comment.
+    #[inline]
+    pub fn end_operands(&mut self, cursor: &Cursor) -> Result<()> {
+        cursor.expect_end()?;
+        let next = cursor.after_space();
+        if let Some((_, len, _)) = (self.rules.operator)(next.peek(), next.ahead(1)) {
+            self.check_for_lost_operator(next, len);
+        }
+        Ok(())
+    }
+
+    fn check_for_lost_operator(&mut self, operator: Cursor, len: usize) {
+        let mut term = Cursor { at: operator.at + len, ..operator }.after_space();
+        let word = term.word();
+        let digits = word.text.strip_prefix('$');
+        let is_number = digits
+            .unwrap_or(word.text)
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || (digits.is_some() && byte.is_ascii_hexdigit()));
+        term.skip_space();
+        let goes_on_as_code = matches!(term.peek(), 0 | b';' | b'*' | b'+');
+        if !word.is_empty()
+            && goes_on_as_code
+            && (is_number || self.symbols.find(word.text).is_some())
+        {
+            let lost = Columns { start: operator.at as u32, ..word.columns };
+            let problem =
+                Problem::warning("this is read as a comment, because a space ends the operands");
+            self.engine.report(
+                problem.help("take the spaces out, or start the comment with `;`").at(lost),
+            );
+        }
+    }
+
+    #[inline]
+    fn parse(&mut self, cursor: &mut Cursor, nesting: Nesting) -> Result<Expr> {
+        let (mark, start) = (self.formulas.mark(), cursor.at);
+        match self.chain(cursor, 0, nesting) {
+            Ok(()) => Ok(self.formulas.take(mark)),
+            Err(problem) => {
+                self.formulas.discard(mark);
+                Err(problem.at(cursor.since(start).columns))
+            }
+        }
+    }
+
+    /// Terms joined by operators that bind more tightly than `binding`.
+    fn chain(&mut self, cursor: &mut Cursor, binding: u8, nesting: Nesting) -> Result<()> {
+        self.term(cursor, nesting)?;
+        loop {
+            if nesting.bracketed {
+                cursor.skip_space();
+            }
+            match (self.rules.operator)(cursor.peek(), cursor.ahead(1)) {
+                Some((operator, len, tightness)) if tightness > binding => {
+                    cursor.at += len;
+                    self.chain(cursor, tightness, nesting)?;
+                    self.formulas.push(Node::Binary(operator))?;
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn term(&mut self, cursor: &mut Cursor, nesting: Nesting) -> Result<()> {
+        if nesting.bracketed {
+            cursor.skip_space();
+        }
+        let amiga = self.rules.family == Family::Amiga;
+        let node = match cursor.peek() {
+            b'0'..=b'9' if !(amiga && is_numeric_label(*cursor)) => self.literal(cursor, 10)?,
+            b'$' => self.literal(cursor, 16)?,
+            b'%' => self.literal(cursor, 2)?,
+            b'@' if !amiga || cursor.ahead(1).is_ascii_digit() => self.literal(cursor, 8)?,
+            b'\'' => self.characters(cursor)?,
+            b'"' if amiga => self.characters(cursor)?,
+            b'*' => {
+                cursor.at += 1;
+                let here = self.here()?;
+                self.formulas.push_expr(here);
+                self.formulas.push(Node::Value(Value::plain(nesting.here as i32)))?;
+                Node::Binary(Binary::Add)
+            }
+            b'(' | b'-' | b'~' => return self.nested_term(cursor, nesting),
+            b'[' | b'+' | b'!' if amiga => return self.nested_term(cursor, nesting),
+            _ => self.named_term(cursor)?,
+        };
+        Ok(self.formulas.push(node)?)
+    }
+
+    fn nested_term(&mut self, cursor: &mut Cursor, nesting: Nesting) -> Result<()> {
+        let nesting = Nesting { depth: nesting.depth + 1, ..nesting };
+        check_nesting(nesting.depth)?;
+        let first = cursor.peek();
+        cursor.at += 1;
+        let operator = match first {
+            b'(' | b'[' => {
+                self.chain(cursor, 0, Nesting { bracketed: true, ..nesting })?;
+                return cursor.expect(if first == b'(' { b')' } else { b']' });
+            }
+            b'+' => return self.term(cursor, nesting),
+            b'-' => Unary::Negate,
+            b'~' => Unary::Complement,
+            _ => Unary::Not,
+        };
+        self.term(cursor, nesting)?;
+        Ok(self.formulas.push(Node::Unary(operator))?)
+    }
+
+    fn named_term(&mut self, cursor: &mut Cursor) -> Result<Node> {
+        let start = cursor.at;
+        let mut name = self.name(cursor).ok_or_else(|| cursor.expected("a number or a symbol"))?;
+        let mut id = self.symbols.intern(name.text);
+        if self.rules.family == Family::Amiga && cursor.eat(b'\\') {
+            self.note_use(id, name);
+            name = self.name(cursor).ok_or_else(|| cursor.expected("a local label"))?;
+            id = self.symbols.intern_local(self.symbols.meaning(id), name.text);
+        }
+        self.note_use(id, name);
+        Ok(self.symbol_node(id, cursor.since(start).columns))
+    }
+
+    fn symbol_node(&self, id: SymbolId, columns: Columns) -> Node {
+        // A variable in another letter case has to be read now, before it changes.
+        let meaning = &self.symbols[self.symbols.meaning(id)];
+        match if meaning.kind == SymbolKind::Variable {
+            meaning.state
+        } else {
+            self.symbols[id].state
+        } {
+            State::Known(value) => Node::Value(value),
+            State::Formula(index) => Node::Formula(index),
+            _ => Node::Symbol(id, columns),
+        }
+    }
+
+    /// A symbol's name, without a size that follows it.
+    pub fn name<'t>(&self, cursor: &mut Cursor<'t>) -> Option<Word<'t>> {
+        let (start, amiga) = (cursor.at, self.rules.family == Family::Amiga);
+        match cursor.peek() {
+            b'A'..=b'Z' | b'a'..=b'z' | b'_' => {}
+            b'.' if continues_name(cursor.ahead(1)) => {}
+            b'@' if amiga => {}
+            b'0'..=b'9' if amiga && is_numeric_label(*cursor) => {}
+            _ => return None,
+        }
+        loop {
+            cursor.at += 1;
+            cursor.skip_while(continues_name);
+            let is_size = matches!(cursor.ahead(1) | 0x20, b'b' | b'w' | b'l')
+                && !continues_name(cursor.ahead(2));
+            if !(amiga && cursor.peek() == b'.' && continues_name(cursor.ahead(1)) && !is_size) {
+                return Some(cursor.since(start));
+            }
+        }
+    }
+
+    fn literal(&mut self, cursor: &mut Cursor, radix: u32) -> Result<Node> {
+        let start = cursor.at;
+        cursor.at += usize::from(radix != 10);
+        let first = cursor.at;
+        let (mut number, mut excess) = (0u64, 0);
+        while let Some(digit) = char::from(cursor.peek()).to_digit(radix) {
+            number = (number & 0xFFFF_FFFF) * u64::from(radix) + u64::from(digit);
+            excess |= number >> 32;
+            cursor.at += 1;
+        }
+        if cursor.at == first || continues_name(cursor.peek()) {
+            cursor.word();
+            return Err(bad_number(cursor.since(start), radix));
+        }
+        if excess != 0 {
+            let problem =
+                Problem::warning("this number has more than 32 bits; only the low ones are kept");
+            self.engine.report(problem.at(cursor.since(start).columns));
+        }
+        Ok(Node::Value(Value::plain(number as i32)))
+    }
+
+    fn characters(&mut self, cursor: &mut Cursor) -> Result<Node> {
+        let start = cursor.at;
+        let bytes = self.string(cursor)?;
+        let number = bytes.iter().fold(0, |number, &byte| number << 8 | i32::from(byte));
+        let (columns, easy68k) =
+            (cursor.since(start).columns, self.rules.family == Family::Easy68k);
+        match bytes.len() {
+            0 if easy68k => {
+                return Err(
+                    Problem::error("there is no character between these quotes").at(columns)
+                );
+            }
+            3 if easy68k => return Ok(Node::Value(Value::plain(number << 8))),
+            0..=4 => {}
+            _ => self.engine.report(
+                Problem::warning("only the last four characters fit in a value").at(columns),
+            ),
+        }
+        Ok(Node::Value(Value::plain(number)))
+    }
+
+    #[cold]
+    pub(super) fn explain(&self, why: Unresolved) -> Problem {
+        match why {
+            Unresolved::Undefined(id, columns) => {
+                let name = excerpt(&self.symbols[id].name);
+                self.suggest(Problem::error(format!("`{name}` is not defined")), id).at(columns)
+            }
+            Unresolved::NotAValue(id, columns) => {
+                let name = excerpt(&self.symbols[id].name);
+                let problem =
+                    Problem::error(format!("`{name}` names registers, so it has no value"));
+                problem
+                    .help("it must be defined before it is used, and stand alone as an operand")
+                    .at(columns)
+            }
+            Unresolved::Indirect | Unresolved::Failed => {
+                Problem::consequence("this depends on a symbol that has no value")
+            }
+            Unresolved::Circular => {
+                Problem::error("this depends on a symbol that is defined in terms of itself")
+            }
+            Unresolved::TooDeep => Problem::fatal(format!(
+                "symbols depend on later ones to a depth over the limit of {NESTING}"
+            )),
+            Unresolved::Invalid(invalid) => invalid.into(),
+        }
+    }
+
+    fn suggest(&self, problem: Problem, id: SymbolId) -> Problem {
+        let name = &*self.symbols[id].name;
+        let is_hex = name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let looks_like_register =
+            matches!(name.as_bytes(), [b'a' | b'A' | b'd' | b'D', b'0'..=b'9']);
+        if self.engine.reporter.errors() > ERRORS_WITH_SUGGESTIONS {
+            problem
+        } else if register_named(name).is_some() {
+            problem.help("a register cannot be part of a calculation or follow `#`")
+        } else if looks_like_register {
+            problem.help("the registers are D0 to D7 and A0 to A7")
+        } else if self.symbols[id].owner.is_some() && self.symbols.namesake(id).is_some() {
+            problem.help("a local label is seen only between the two ordinary labels around it")
+        } else if is_hex {
+            problem
+                .help(format!("a hexadecimal number starts with $: ${name}"))
+                .suggest(name, self.symbols.neighbours(id))
+        } else {
+            problem.suggest(name, self.symbols.neighbours(id))
+        }
+    }
+}
+
+/// Whether a label such as `12$` starts here.
+fn is_numeric_label(mut cursor: Cursor) -> bool {
+    cursor.word().text.ends_with('$')
+}
+
+#[cold]
+fn bad_number(word: Word, radix: u32) -> Problem {
+    let (kind, help) = match radix {
+        2 => ("a binary", "after % come only 0 and 1"),
+        8 => ("an octal", "after @ come only 0 to 7"),
+        16 => ("a hexadecimal", "after $ come only 0 to 9 and A to F"),
+        _ => {
+            ("a decimal", "a hexadecimal number starts with $, as in $1F, and a name with a letter")
+        }
+    };
+    Problem::error(format!("`{}` is not {kind} number", excerpt(word.text)))
+        .help(help)
+        .at(word.columns)
+}

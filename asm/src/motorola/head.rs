@@ -1,0 +1,225 @@
+//! The start of a line: its label, operation and size.
+
+use super::cursor::{Cursor, Word, continues_name};
+use super::{Assembler, Family};
+use crate::encode::m68000::{Size, mnemonics};
+use crate::engine::limits::MESSAGES;
+use crate::engine::{Columns, Problem, Result, excerpt};
+
+#[derive(Clone, Copy)]
+pub struct Head<'t> {
+    pub label: Option<Word<'t>>,
+    /// How many colons follow the label.
+    pub colons: u8,
+    /// Empty if there is none.
+    pub operation: Word<'t>,
+    /// What follows the operation's dot.
+    pub suffix: Option<Word<'t>>,
+}
+
+impl<'t> Head<'t> {
+    /// Leaves the cursor at the operands.
+    #[inline]
+    pub fn parse(cursor: &mut Cursor<'t>, family: Family) -> Result<Self> {
+        let amiga = family == Family::Amiga;
+        let in_first_column = !cursor.at_space();
+        cursor.skip_space();
+        let start = *cursor;
+        let mut head =
+            Self { label: None, colons: 0, operation: cursor.since(cursor.at), suffix: None };
+        if cursor.at_comment_or_end() {
+            return Ok(head);
+        }
+        let word = cursor
+            .take_while(|byte| continues_name(byte) || byte == b'.' || (amiga && byte == b'@'));
+        if !(in_first_column
+            || cursor.peek() == b':'
+            || (amiga && cursor.after_space().peek() == b'='))
+        {
+            *cursor = start;
+            return head.parse_operation(cursor, family);
+        }
+        match word.text.as_bytes() {
+            [b'0'..=b'9', .., b'$'] if amiga => {}
+            [] | [b'0'..=b'9' | b'$', ..] => return Err(bad_label(start)),
+            _ => head.label = Some(word),
+        }
+        head.colons = u8::from(cursor.eat(b':'));
+        head.colons += u8::from(amiga && cursor.eat(b':'));
+        if head.colons == 0 && !cursor.at_end() && !(amiga && matches!(cursor.peek(), b'=' | b'*'))
+        {
+            return Err(cursor.expected("a space or a colon after the label"));
+        }
+        cursor.skip_space();
+        head.parse_operation(cursor, family)
+    }
+
+    /// Reads an operation and its size, keeping the label.
+    #[inline]
+    pub fn parse_operation(mut self, cursor: &mut Cursor<'t>, family: Family) -> Result<Self> {
+        let start = cursor.at;
+        if cursor.at_comment_or_end() {
+            return Ok(Self { operation: cursor.since(start), suffix: None, ..self });
+        }
+        if !(family == Family::Amiga && cursor.eat(b'=')) {
+            cursor.eat(b'.');
+            cursor.skip_while(continues_name);
+        }
+        self.operation = cursor.since(start);
+        if self.operation.is_empty() {
+            return Err(cursor.expected("an instruction or a directive"));
+        }
+        self.suffix = (self.operation.text != "=" && cursor.eat(b'.')).then(|| cursor.word());
+        // What follows a mnemonic that has become a label is explained better later.
+        if family == Family::Easy68k && !cursor.at_end() && self.misplaced_mnemonic().is_none() {
+            return Err(cursor.expected("a space before the operands"));
+        }
+        cursor.skip_space();
+        Ok(self)
+    }
+
+    pub fn size(&self) -> Result<Option<Size>> {
+        let Some(suffix) = self.suffix else { return Ok(None) };
+        let size =
+            if let [letter] = suffix.text.as_bytes() { Size::from_letter(*letter) } else { None };
+        size.map(Some).ok_or_else(|| {
+            let problem = Problem::error(format!("`.{}` is not a size", excerpt(suffix.text)));
+            problem
+                .help("the sizes are .B for a byte, .W for a word and .L for a long word")
+                .at(self.columns())
+        })
+    }
+
+    /// The size of a data directive.
+    pub fn data_size(&self) -> Result<Size> {
+        match self.size()? {
+            Some(Size::Short) => Err(Problem::error("data can be .B, .W or .L").at(self.columns())),
+            size => Ok(size.unwrap_or(Size::Word)),
+        }
+    }
+
+    /// The label that a directive defines.
+    pub fn required_label(&self) -> Result<Word<'t>> {
+        self.label.ok_or_else(|| {
+            let operation = self.operation.text.to_ascii_uppercase();
+            let problem = Problem::error(format!("{operation} needs a name before it"));
+            problem.help("the name must start in the first column").at(self.operation.columns)
+        })
+    }
+
+    /// The operation with its size.
+    pub fn columns(&self) -> Columns {
+        Columns { end: self.suffix.unwrap_or(self.operation).columns.end, ..self.operation.columns }
+    }
+
+    /// A label without a colon that spells an instruction.
+    pub fn misplaced_mnemonic(&self) -> Option<Word<'t>> {
+        let label = self.label.filter(|_| self.colons == 0)?;
+        let stem = label.text.split('.').next()?;
+        mnemonics().any(|(name, _)| name.eq_ignore_ascii_case(stem)).then_some(label)
+    }
+}
+
+/// The operation on a line that is being skipped, which may hold anything.
+pub fn operation_of(line: &str) -> Word<'_> {
+    let mut cursor = Cursor::new(line).after_space();
+    let indented = cursor;
+    if !cursor.at_comment_or_end() {
+        cursor.skip_while(|byte| !matches!(byte, b' ' | b'\t' | b':' | b';'));
+        if indented.at == 0 || cursor.peek() == b':' {
+            cursor.skip_while(|byte| matches!(byte, b' ' | b'\t' | b':'));
+        } else {
+            cursor = indented;
+        }
+    }
+    cursor.word()
+}
+
+#[cold]
+fn bad_label(cursor: Cursor) -> Problem {
+    let problem = cursor.expected("a label");
+    if cursor.peek().is_ascii() {
+        return problem
+            .help("a label starts with a letter, `_` or `.`, and a comment with `*` or `;`");
+    }
+    problem
+}
+
+impl Assembler<'_, '_> {
+    /// Notes an operation that is neither built in nor a macro. `is_known` tells the words that
+    /// are, and `known` lists them.
+    #[cold]
+    pub fn unknown_operation(
+        &mut self,
+        head: &Head,
+        operands: Cursor,
+        known: impl Iterator<Item = &'static str> + Clone,
+    ) -> Result<()> {
+        let name = head.operation.text;
+        let is_known = |word: &str| {
+            known
+                .clone()
+                .any(|other| other.eq_ignore_ascii_case(word.split('.').next().unwrap_or(word)))
+        };
+        let problem = Problem::error(format!(
+            "`{}` is not an instruction, a directive or a macro",
+            excerpt(name)
+        ))
+        .at(head.operation.columns);
+        let problem = match head.label {
+            Some(label)
+                if head.colons == 0
+                    && (is_known(label.text) || self.symbols.find_macro(label.text).is_some()) =>
+            {
+                return Err(became_label(label, Problem::error));
+            }
+            None if is_known(operands.clone().word().text) => {
+                self.define_value(
+                    head.operation,
+                    crate::SymbolKind::Label,
+                    Err(Problem::consequence("")),
+                )
+                .ok();
+                problem
+                    .help("if it is a label, start it in the first column or put a colon after it")
+            }
+            _ if self.unknown_operations.len() > 25 => problem,
+            _ => {
+                let help = "a label starts in the first column or ends with a colon, and a comment starts with `*` or `;`";
+                problem
+                    .help(help)
+                    .suggest(name, known.map(|word| word as &str).chain(self.symbols.macro_names()))
+            }
+        };
+        self.unknown_operations.push((self.engine.at, name.into(), problem));
+        if self.unknown_operations.len() > MESSAGES {
+            self.report_unknown_operations();
+        }
+        Ok(())
+    }
+
+    /// Warns if a label alone on its line spells an operation that was surely meant as one.
+    pub fn check_lone_label(&mut self, head: &Head, is_operation: impl Fn(&str) -> bool) {
+        if let Some(label) = head.label.filter(|label| head.colons == 0 && is_operation(label.text))
+        {
+            self.engine.report(became_label(label, Problem::warning));
+        }
+    }
+
+    pub(super) fn report_unknown_operations(&mut self) {
+        for (origin, name, mut problem) in std::mem::take(&mut self.unknown_operations) {
+            if self.symbols.find_macro(&name).is_some() {
+                problem = problem.help(
+                    "a macro of this name is defined further on; move it above its first use",
+                );
+            }
+            self.engine.report_at(origin, problem);
+        }
+    }
+}
+
+fn became_label(label: Word, problem: fn(String) -> Problem) -> Problem {
+    problem(format!("`{}` starts in the first column, so it is read as a label", label.text))
+        .help("put a space or a tab before it")
+        .at(label.columns)
+}

@@ -1,0 +1,136 @@
+//! The core of both 68000 dialects.
+//!
+//! The source is read once. Macros and conditions are resolved on the way, and each statement
+//! becomes an item: finished bytes if all its values are known, otherwise a parsed form. The items
+//! are then laid out until no size changes, and emitted.
+
+mod areas;
+mod cursor;
+mod data;
+mod define;
+mod emit;
+mod expression;
+mod formulas;
+mod head;
+mod instruction;
+mod items;
+mod keywords;
+mod layout;
+mod macros;
+mod operand;
+mod reader;
+mod symbols;
+mod value;
+
+pub use areas::Area;
+pub use cursor::{Cursor, Word, continues_name, is_space};
+pub use formulas::Expr;
+pub use head::{Head, operation_of};
+pub use instruction::Draft;
+pub use items::{Alignment, Check};
+pub use keywords::Keywords;
+pub use macros::{Call, Rewriter};
+pub use operand::{Written, register_named};
+pub use reader::{Bracket, Flow, Frame, Language};
+pub use symbols::{State, SymbolId};
+pub use value::{Binary, Unary, Value};
+
+use crate::encode::m68000::Strictness;
+use crate::engine::{Engine, Origin, Problem};
+use crate::{Layout, Symbol};
+use areas::Areas;
+use formulas::Formulas;
+use items::Items;
+use macros::{Macro, Position};
+use reader::OpenCondition;
+use symbols::Symbols;
+
+/// Which of the two families of Motorola syntax a dialect belongs to. The core asks only where
+/// they differ in a detail of spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Easy68k,
+    Amiga,
+}
+
+/// An operator as written: what it does, its length and how tightly it binds.
+pub type Operator = (Binary, usize, u8);
+
+pub struct Rules {
+    pub family: Family,
+    pub strictness: Strictness,
+    /// Whether sizes may depend on later lines, so that labels move until the layout settles.
+    pub relaxes: bool,
+    /// The binary operator that starts with these two characters.
+    pub operator: fn(u8, u8) -> Option<Operator>,
+    /// Chooses among an instruction's encodings.
+    pub select: fn(&mut Draft),
+}
+
+pub struct Assembler<'e, 'a> {
+    pub engine: &'e mut Engine<'a>,
+    pub symbols: Symbols,
+    pub areas: Areas,
+    pub flow: Flow,
+    /// Passed on to [`Rules::select`] with each instruction.
+    pub optimisations: u16,
+    /// For each address register, what to subtract from a label used as its displacement.
+    pub bases: [Option<Expr>; 8],
+    rules: &'static Rules,
+    formulas: Formulas,
+    items: Items,
+    macros: Vec<Macro>,
+    calls: u32,
+    conditions: Vec<OpenCondition>,
+    /// Where each byte of a rewritten line was written, if cross-references are wanted.
+    positions: Vec<Position>,
+    /// Reported at the end, when it is known whether a macro of that name follows.
+    unknown_operations: Vec<(Origin, String, Problem)>,
+    /// A label at an odd address that nothing has been put at yet.
+    odd_label: Option<(Origin, SymbolId)>,
+    overrides_used: Vec<bool>,
+}
+
+impl<'e, 'a> Assembler<'e, 'a> {
+    pub fn new(
+        engine: &'e mut Engine<'a>,
+        rules: &'static Rules,
+        layout: Layout,
+        first: Area,
+    ) -> Self {
+        let options = engine.options;
+        Self {
+            engine,
+            symbols: Symbols::new(rules.family),
+            areas: Areas::new(layout, first),
+            flow: Flow::Continue,
+            optimisations: 0,
+            bases: [None; 8],
+            rules,
+            formulas: Formulas::default(),
+            items: Items::default(),
+            macros: Vec::new(),
+            calls: 0,
+            conditions: Vec::new(),
+            positions: Vec::new(),
+            unknown_operations: Vec::new(),
+            odd_label: None,
+            overrides_used: vec![false; options.overrides.len()],
+        }
+    }
+
+    /// Lays out and emits what has been read. Gives the symbols.
+    pub fn finish(mut self) -> Vec<Symbol> {
+        self.report_unknown_operations();
+        self.report_unused_overrides();
+        self.report_duplicate_exports();
+        self.symbols.link();
+        self.formulas.next_generation();
+        if self.rules.relaxes && !self.engine.stopped() {
+            let laid_out = self.lay_out();
+            self.engine.check(laid_out);
+        }
+        let sections = self.emit();
+        self.into_symbols(&sections)
+    }
+}

@@ -1,0 +1,3 @@
+//! The two 68000 dialects.
+
+mod cases;
