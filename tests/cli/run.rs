@@ -1,0 +1,88 @@
+use serde_json::json;
+
+use crate::{Folder, HELLO};
+
+fn program(body: &str) -> Folder {
+    Folder::with(&[("p.X68", &format!(" org $1000\nstart\n{body}\n end start\n"))])
+}
+
+#[test]
+fn the_report_gives_the_counts_registers_and_peeks() {
+    let folder = program(" moveq #-1,d0\n addq.w #1,score\n simhalt\nscore dc.w 41");
+    folder.ok("run p.X68 --peek score.w --peek $1000.b --report r.json");
+    let report = folder.json("r.json");
+    assert_eq!(
+        [&report["stop"], &report["instructions"], &report["cycles"]],
+        [&json!("halt"), &json!(2), &json!(24)]
+    );
+    assert_eq!(report["registers"]["d0"], u32::MAX);
+    assert_eq!(report["peek"], json!({"score.w": 42, "$1000.b": 0x70}));
+}
+
+#[test]
+fn standard_input_is_the_keyboard_whatever_its_line_ends() {
+    let folder = program(
+        " moveq #4,d0\n trap #15\n move.l d1,d2\n moveq #4,d0\n trap #15\n add.l d2,d1\n moveq #3,d0\n trap #15\n simhalt",
+    );
+    for input in ["12\n30\n", "12\r\n30\r\n", "\u{FEFF}12\r\n30\r\n"] {
+        assert_eq!(folder.typing(input, "run p.X68").out, "12\n30\n42");
+    }
+    assert_eq!(folder.typing("12\n", "run p.X68 --report r.json").status, 4);
+    assert_eq!(folder.json("r.json")["stop"], "input");
+}
+
+#[test]
+fn a_program_that_polls_for_a_key_gets_piped_and_held_keys() {
+    let folder = program(
+        "poll moveq #7,d0\n trap #15\n tst.b d1\n beq poll\n moveq #5,d0\n trap #15\n simhalt",
+    );
+    assert_eq!(folder.typing("q", "run p.X68").out, "q");
+    assert_eq!(folder.ok("run p.X68 --hold z@5..6 --frames 10"), "z");
+    assert_eq!(folder.ok("run p.X68 --frames 10"), "");
+}
+
+#[test]
+fn a_held_key_answers_a_program_that_waits() {
+    let folder = program(" moveq #5,d0\n trap #15\n simhalt");
+    assert_eq!(folder.ok("run p.X68 --hold x@30..31 --report r.json"), "x");
+    assert_eq!(folder.json("r.json")["frames"], 30);
+}
+
+#[test]
+fn a_fault_is_explained_at_its_line() {
+    let folder = program(" lea $1001,a0\n move.w (a0),d0");
+    let outcome = folder.fails(
+        "run p.X68 --report r.json",
+        3,
+        &["Address error", "p.X68:4", "move.w (a0),d0"],
+    );
+    assert_eq!((outcome.out.as_str(), &folder.json("r.json")["stop"]), ("", &json!("fault")));
+}
+
+#[test]
+fn an_endless_loop_ends_at_a_limit_and_saves_picture_and_sound() {
+    let folder = program(
+        " move.l #$FF,d1\n moveq #80,d0\n trap #15\n moveq #3,d1\n moveq #4,d2\n moveq #82,d0\n trap #15\nloop bra loop",
+    );
+    folder.fails("run p.X68 --max-cycles 1000", 4, &["1000 cycles"]);
+    folder.ok("run p.X68 --frames 6 --screenshot s.png --wav s.wav --report r.json");
+    assert_eq!(
+        (&folder.json("r.json")["stop"], &folder.json("r.json")["frames"]),
+        (&json!("frames"), &json!(6))
+    );
+    let picture = image::open(folder.path("s.png")).unwrap().into_rgb8();
+    assert_eq!((picture.dimensions(), picture[(3, 4)].0), ((640, 480), [255, 0, 0]));
+    let sound = hound::WavReader::open(folder.path("s.wav")).unwrap();
+    assert!(sound.duration().abs_diff(4800) <= 1, "{}", sound.duration());
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    let folder = Folder::with(&[("p.X68", HELLO)]);
+    folder.fails("run p.X68 --hold spaec@1..2", 2, &["spaec"]);
+    folder.fails("run p.X68 --hold space@2", 2, &["INPUT@FROM..TO"]);
+    folder.fails("run p.X68 --peek nowhere.w", 2, &["nowhere"]);
+    folder.fails("run p.X68 --peek text", 2, &[".b, .w or .l"]);
+    folder.fails("build p.X68 -o p.hex", 2, &["p.hex"]);
+    folder.fails("run p.X68 --target vic20", 2, &["easy68k, amiga, c64"]);
+}

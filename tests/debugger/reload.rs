@@ -1,0 +1,180 @@
+use std::fs;
+
+use trap15::debugger::{Circumstances, Goal, Reason, ReloadMode, Reloaded, Session, Travel};
+use trap15_machine::{Event, Key};
+
+use crate::{Drive, Fixture, build};
+
+/// Adds STEP to `position` a hundred times a second, and twice while Space is held.
+pub const MOVER: &str = "STEP equ 1
+ org $1000
+start move.w #100,position ;start-up
+ move.w origin,copy
+loop moveq #1,d1
+ moveq #23,d0
+ trap #15
+ addi.w #STEP+8,position ;move
+ subq.w #8,position
+ moveq #$20,d1
+ moveq #19,d0
+ trap #15
+ tst.b d1
+ beq loop
+ addq.w #1,presses
+ bra loop
+position ds.w 1
+presses dc.w 0
+origin dc.w 11
+copy ds.w 1
+ end start
+";
+
+fn reload_as(project: &Fixture, session: &mut Session, mode: ReloadMode) -> Reloaded {
+    session
+        .reload(build(&project.main), mode, Circumstances::default(), project.host(), &mut |_| true)
+        .unwrap()
+}
+
+fn reload(project: &Fixture, session: &mut Session) -> Reloaded {
+    reload_as(project, session, ReloadMode::Live)
+}
+
+/// Two seconds in, with Space held for a while.
+fn played(project: &Fixture) -> Session {
+    let mut session = project.session();
+    for down in [true, false] {
+        session.run_frames(30);
+        session.apply(Event::Key { key: Key::Space, down });
+    }
+    session.run_frames(60);
+    session
+}
+
+#[test]
+fn a_changed_constant_is_patched_in_and_variables_keep_their_values() {
+    let project = Fixture::new(MOVER);
+    let mut session = played(&project);
+    let (before, position) = (session.progress(), session.value("position.w"));
+    project.edit("STEP equ 1", "STEP equ 5");
+    assert_eq!(reload(&project, &mut session), Reloaded::Patched { bytes: 1 });
+    assert_eq!((session.progress(), session.value("position.w")), (before, position));
+    session.run_frames(60);
+    let moved = session.value("position.w") - position;
+    assert!((490..=510).contains(&moved), "{moved}");
+
+    // The patch is part of the history.
+    let end = session.machine().snapshot(None);
+    session.back(Travel::To(0));
+    session.run_frames(180);
+    assert!(session.machine().snapshot(None) == end);
+}
+
+#[test]
+fn a_change_used_only_at_start_up_or_one_that_moves_code_replays_the_input() {
+    for (from, to, place, gain) in [
+        ("#100,position", "#150,position", "position.w", 50),
+        ("origin dc.w 11", "origin dc.w 12", "copy.w", 1),
+        (" move.w origin,copy", " move.w origin,copy\n addq.w #3,copy", "copy.w", 3),
+    ] {
+        let project = Fixture::new(MOVER);
+        let mut session = played(&project);
+        let (presses, before) = (session.value("presses.w"), session.value(place));
+        project.edit(from, to);
+        let outcome = reload(&project, &mut session);
+        assert!(
+            matches!(outcome, Reloaded::Replayed { reached_present: true, .. }),
+            "{to}: {outcome}"
+        );
+        assert!(presses > 40);
+        assert_eq!(
+            (session.value("presses.w"), session.value(place)),
+            (presses, before + gain),
+            "{to}"
+        );
+    }
+}
+
+#[test]
+fn errors_a_comment_or_a_cancelled_replay_leave_the_run_as_it_was() {
+    let project = Fixture::new(MOVER);
+    let mut session = played(&project);
+    let before = session.machine().snapshot(None);
+    project.edit("STEP equ 1", "* A comment\nSTEP equ 1");
+    assert_eq!(reload(&project, &mut session), Reloaded::Unchanged);
+    project.edit(" tst.b d1", " tst.b d9");
+    assert_eq!(reload(&project, &mut session), Reloaded::Failed);
+    project.edit(" tst.b d9", " nop\n tst.b d1");
+    let (build, host) = (build(&project.main), project.host());
+    let outcome =
+        session.reload(build, ReloadMode::Live, Circumstances::default(), host, &mut |_| false);
+    assert_eq!(outcome.unwrap(), Reloaded::Cancelled);
+    assert!(session.machine().snapshot(None) == before);
+}
+
+#[test]
+fn a_replay_stops_at_a_fault() {
+    let project = Fixture::new(MOVER);
+    let mut session = played(&project);
+    project.edit(" addq.w #1,presses", " illegal\n addq.w #1,presses");
+    assert!(matches!(
+        reload(&project, &mut session),
+        Reloaded::Replayed { reached_present: false, .. }
+    ));
+    assert!(matches!(session.go(Goal::Run), Reason::Fault(_)));
+    assert_eq!(session.progress().frames, 30);
+}
+
+#[test]
+fn breakpoints_move_with_their_lines() {
+    let project = Fixture::new(MOVER);
+    let mut session = played(&project);
+    session.stop_at(&[project.breakpoint(";move")]);
+    project.edit("loop moveq", " nop\n nop\nloop moveq");
+    reload(&project, &mut session);
+    assert_eq!(
+        (session.go(Goal::Run), session.line()),
+        (Reason::Breakpoint, project.line(";move"))
+    );
+}
+
+#[test]
+fn a_program_that_wrote_a_file_restarts_as_does_any_with_the_setting() {
+    let project = Fixture::new(MOVER);
+    let mut session = played(&project);
+    project.edit("STEP equ 1", "STEP equ 2");
+    assert_eq!(
+        reload_as(&project, &mut session, ReloadMode::Restart),
+        Reloaded::Restarted { because: "" }
+    );
+    assert_eq!(session.progress().instructions, 0);
+
+    project.edit("loop moveq", " lea name,a1\n moveq #52,d0\n trap #15\nloop moveq");
+    project.edit(" end start", "name dc.b 'log.txt',0\n end start");
+    let mut session = played(&project);
+    fs::remove_file(project.path("log.txt")).unwrap();
+    project.edit(" tst.b d1", " nop\n tst.b d1");
+    assert!(reload(&project, &mut session).to_string().contains("wrote files"));
+    assert!(!project.path("log.txt").exists());
+}
+
+#[test]
+fn the_amiga_and_the_c64_are_patched_too() {
+    for (name, source) in [
+        (
+            "main.s",
+            " section code,code\nloop move.w #$111,value\n bra loop\n section data,data\nvalue dc.w 0\n",
+        ),
+        (
+            "main.a",
+            "* = $c000\nloop lda #$111 & 255\n sta value\n lda #1\n sta value+1\n jmp loop\nvalue !word 0\n",
+        ),
+    ] {
+        let project = Fixture::named(name, source);
+        let mut session = project.session();
+        session.run_frames(5);
+        project.edit("$111", "$122");
+        assert_eq!(reload(&project, &mut session), Reloaded::Patched { bytes: 1 }, "{name}");
+        session.run_frames(1);
+        assert_eq!(session.value("value.w"), 0x122, "{name}");
+    }
+}

@@ -1,0 +1,34 @@
+use trap15::debugger::{Goal, Reason, SavedState};
+use trap15::project::Example;
+
+use crate::{Drive, FACTORIALS, Fixture, start};
+
+#[test]
+fn a_saved_state_goes_on_as_the_run_would_have_on_every_machine() {
+    let folder = tempfile::tempdir().unwrap();
+    for id in ["bullseye", "amiga/game-loop", "c64/scroller"] {
+        let example = Example::all().into_iter().find(|example| example.id() == id).expect(id);
+        let main = example.install(folder.path()).unwrap();
+        let (mut original, mut loaded) = (start(&main), start(&main));
+        original.run_frames(10);
+        let bytes = original.save_state().to_bytes().unwrap();
+        loaded.load_state(&SavedState::from_bytes(&bytes).unwrap()).unwrap();
+        original.run_frames(10);
+        loaded.run_frames(10);
+        assert!(original.machine().snapshot(None) == loaded.machine().snapshot(None), "{id}");
+    }
+}
+
+#[test]
+fn a_damaged_or_foreign_state_is_refused_and_the_run_is_kept() {
+    let mut session = Fixture::new(FACTORIALS).session();
+    let bytes = session.save_state().to_bytes().unwrap();
+    let problem = |bytes: &[u8]| format!("{:#}", SavedState::from_bytes(bytes).err().unwrap());
+    assert!(problem(b"hello").contains("not a Trap15 saved state"));
+    assert!(problem(&bytes[..bytes.len() - 9]).contains("cut short"));
+    assert!(problem(&[&bytes[..12], &[0, 99], &bytes[14..]].concat()).contains("later Trap15"));
+
+    let foreign = Fixture::named("main.a", "* = $c000\n rts\n").session().save_state();
+    assert!(session.load_state(&foreign).unwrap_err().to_string().contains("Commodore 64"));
+    assert_eq!((session.go(Goal::Run), session.recording.console()), (Reason::Halted, "33"));
+}
