@@ -56,6 +56,8 @@ pub struct Recording {
     /// Whether the history reaches back to the machine's start.
     is_whole: bool,
     has_effects: bool,
+    /// Whether the machine stands after the instruction that halted it.
+    pub(super) is_halted: bool,
     /// The files that the guest asked for, as it named them, and those that it changed.
     files_read: BTreeSet<String>,
     files_written: BTreeSet<String>,
@@ -77,6 +79,7 @@ impl Recording {
             probes: Probes::default(),
             is_whole: true,
             has_effects: false,
+            is_halted: false,
             files_read: BTreeSet::new(),
             files_written: BTreeSet::new(),
             work: Duration::ZERO,
@@ -234,6 +237,7 @@ impl Recording {
             stop = Stop::Reached;
         }
         let replayed = self.replay_due_events();
+        self.is_halted = stop == Stop::Halted && !replayed;
         match stop {
             // The recorded run went on from here, after the user had mended something.
             Stop::Halted | Stop::Fault(_) if replayed => Stop::Reached,
@@ -319,6 +323,7 @@ impl Recording {
     fn return_to(&mut self, checkpoint: &Checkpoint) {
         self.machine.restore(&checkpoint.snapshot).expect("a machine takes back its own snapshot");
         self.cursor = checkpoint.events;
+        self.is_halted = false;
         self.console.printed = checkpoint.printed;
         self.work = Duration::ZERO;
         self.replay_due_events();
@@ -383,9 +388,11 @@ impl Recording {
             let mut present = recording.present();
             // Counted from the end, since a checkpoint on the way may drop the log's oldest events.
             let events_ahead = recording.history.events().len() - present.events;
+            let was_halted = recording.is_halted;
             let result = work(recording);
             present.events = recording.history.events().len() - events_ahead;
             recording.return_to(&present);
+            recording.is_halted = was_halted;
             result
         })
     }

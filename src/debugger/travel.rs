@@ -59,6 +59,10 @@ impl Session {
         let earlier =
             |count: u64| count.checked_sub(1).filter(|_| now.clock > self.recording.start().clock);
         let (target, reason) = match *travel {
+            // The halting instruction is not counted, but it did run.
+            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted => {
+                (instruction(now.instructions), Reason::Arrived)
+            }
             Travel::StepBack => (instruction(earlier(now.instructions)?), Reason::Arrived),
             Travel::StepBackOver => {
                 let previous = instruction(earlier(now.instructions)?);
