@@ -1,0 +1,34 @@
+//! All that the built-in firmware sees of the machine.
+
+use trap15_cpu::m68000::Cpu;
+use trap15_machine::{Fault, HostRequest, Output};
+
+use crate::config::Config;
+use crate::disk::Disk;
+use crate::memory::Memory;
+
+/// Lent to the firmware while it serves a call. The call takes no time, and reaches no chip: the
+/// firmware's 68000 code does that.
+pub struct System<'a> {
+    pub config: &'a Config,
+    /// Its program counter is already past the calling word, and may be changed.
+    pub cpu: &'a mut Cpu,
+    pub memory: &'a mut Memory,
+    /// The disk in the drive.
+    pub disk: Option<&'a mut Disk>,
+    /// For console text and notes.
+    pub output: &'a mut Output,
+}
+
+/// How the run goes on after a firmware call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Continue,
+    /// The next instruction is the program's first. The first time, the machine holds it back until
+    /// the top of a frame, and counts its progress from there.
+    StartProgram,
+    Halt,
+    Fault(Fault),
+    /// The machine stands still until the host answers, then gives the firmware the reply.
+    Host(HostRequest),
+}
