@@ -11,7 +11,8 @@ use crate::memory::Memory;
 /// firmware's 68000 code does that.
 pub struct System<'a> {
     pub config: &'a Config,
-    /// Its program counter is already past the calling word, and may be changed.
+    /// Its program counter is already past the calling word, and may be changed. The prefetch
+    /// queue is filled afresh after the call.
     pub cpu: &'a mut Cpu,
     pub memory: &'a mut Memory,
     /// The disk in the drive.

@@ -33,17 +33,17 @@ impl Firmware {
             return Err(BootError::Program("the firmware starts only executables".into()));
         };
         let mut next = 0x1000;
-        let sizes = executable.hunks.iter().map(|hunk| hunk.size.next_multiple_of(8));
+        let sizes = executable.sections.iter().map(|hunk| hunk.size.next_multiple_of(8));
         let sections: Vec<u32> = sizes.map(|size| (next, next += size).0).collect();
-        for (&address, bytes) in sections.iter().zip(executable.relocate(&sections)) {
-            system.memory.write(address, &bytes);
+        for segment in executable.relocate(&sections) {
+            system.memory.write(segment.address, &segment.bytes);
         }
         Ok(Self { sections: Some(sections) })
     }
 
     /// Serves a word of the form $Axxx that the processor met in the ROM.
     pub fn call(&mut self, _word: u16, system: &mut System) -> Outcome {
-        system.cpu.set_pc(0x1000);
+        system.cpu.set_pc(0x1000, |address| system.memory.word(address));
         Outcome::StartProgram
     }
 

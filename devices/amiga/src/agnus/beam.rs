@@ -1,0 +1,106 @@
+//! The beam counters.
+
+use serde::{Deserialize, Serialize};
+
+use super::Clock;
+use crate::config::Video;
+
+/// The colour clocks in a line. Every other NTSC line has one more.
+pub const SHORT_LINE: u8 = 227;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Beam {
+    pub video: Video,
+    pub line: u16,
+    pub line_start: Clock,
+    pub is_long_line: bool,
+    pub is_long_frame: bool,
+    pub frames: u64,
+}
+
+impl Beam {
+    pub fn new(video: Video) -> Self {
+        Self { video, line: 0, line_start: 0, is_long_line: false, is_long_frame: true, frames: 0 }
+    }
+
+    #[inline]
+    pub fn line_length(&self) -> u8 {
+        SHORT_LINE + u8::from(self.is_long_line)
+    }
+
+    #[inline]
+    pub fn line_end(&self) -> Clock {
+        self.line_start + Clock::from(self.line_length())
+    }
+
+    /// The position in the line of a moment that lies in it.
+    #[inline]
+    pub fn column(&self, clock: Clock) -> u8 {
+        clock.wrapping_sub(self.line_start) as u8
+    }
+
+    pub fn lines(&self) -> u16 {
+        self.video.lines() - u16::from(!self.is_long_frame)
+    }
+
+    pub fn is_last_line(&self) -> bool {
+        self.line == self.lines() - 1
+    }
+
+    /// The first line after vertical blanking, in which sprites fetch their first control words.
+    pub fn first_sprite_line(&self) -> u16 {
+        match self.video {
+            Video::Pal => 25,
+            Video::Ntsc => 20,
+        }
+    }
+
+    /// The counter has nine bits, so a line number written past the end of the frame wraps.
+    fn following_line(&self) -> u16 {
+        if self.is_last_line() { 0 } else { (self.line + 1) & 0x1FF }
+    }
+
+    pub fn next_line(&mut self, interlaced: bool) {
+        self.line_start = self.line_end();
+        self.is_long_line = self.video == Video::Ntsc && !self.is_long_line;
+        self.line = self.following_line();
+        if self.line == 0 {
+            self.frames += 1;
+            self.is_long_frame ^= interlaced;
+        }
+    }
+
+    /// A moment that is not after the start of the next frame, unless the counters are written.
+    pub fn earliest_frame_end(&self) -> Clock {
+        let lines_left = self.lines().saturating_sub(self.line + 1);
+        self.line_end() + Clock::from(lines_left) * Clock::from(SHORT_LINE)
+    }
+
+    /// VPOSR and VHPOSR as one long word. The counters run ahead of the slots, and the line number
+    /// changes only when the column has reached 2.
+    pub fn position_register(&self, slot: Clock, interlaced: bool) -> u32 {
+        const LEAD: u8 = 4;
+        let ahead = self.column(slot) + LEAD;
+        let (line, column) = match ahead.checked_sub(self.line_length()) {
+            None => (self.line, ahead),
+            Some(column @ 0..2) => (self.line, column),
+            Some(column) => (self.following_line(), column),
+        };
+        let long_frame = self.is_long_frame ^ (interlaced && line < self.line);
+        let ntsc = self.video == Video::Ntsc;
+        u32::from(long_frame) << 31
+            | u32::from(ntsc) << 28
+            | u32::from(line) << 8
+            | u32::from(column)
+    }
+
+    pub fn write_vposw(&mut self, value: u16) {
+        self.is_long_frame = value & 0x8000 != 0;
+        self.line = self.line & 0xFF | (value & 1) << 8;
+    }
+
+    /// Moves the beam to another line. The column is not writable here.
+    pub fn write_vhposw(&mut self, value: u16) {
+        self.line = self.line & 0x100 | value >> 8;
+    }
+}

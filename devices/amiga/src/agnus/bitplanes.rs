@@ -1,0 +1,118 @@
+//! Bitplane DMA: its registers, the vertical display window, and the fetches themselves.
+//!
+//! Fetches are made late, usually a line's worth at once. That gives the same words as long as
+//! they are brought up to date before a write to their registers or to the [`Footprint`].
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Basis, Fetch, Inputs, Plan};
+use crate::custom::{self, DisplayMode};
+use crate::memory::Memory;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bitplanes {
+    pub pointers: [u32; 6],
+    /// For the odd and the even planes.
+    pub modulos: [i16; 2],
+    pub mode: DisplayMode,
+    pub fetch_start: u8,
+    pub fetch_stop: u8,
+    pub first_line: u16,
+    pub stop_line: u16,
+    inside_window: bool,
+    /// Of the plan in force.
+    pub basis: Basis,
+    /// How many of the plan's fetches have been made.
+    pub fetched: usize,
+}
+
+/// A stretch of chip RAM that holds every word the rest of the line will fetch.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    start: usize,
+    length: usize,
+}
+
+impl Footprint {
+    pub const EVERYTHING: Self = Self { start: 0, length: usize::MAX };
+
+    #[inline]
+    pub fn contains(self, place: usize) -> bool {
+        place.wrapping_sub(self.start) < self.length
+    }
+}
+
+impl Bitplanes {
+    pub fn write(&mut self, offset: u16, value: u16) {
+        match offset {
+            custom::DIWSTRT => self.first_line = value >> 8,
+            custom::DIWSTOP => self.stop_line = value >> 8 | !value >> 7 & 0x100,
+            custom::DDFSTRT => self.fetch_start = value as u8 & 0xFC,
+            custom::DDFSTOP => self.fetch_stop = value as u8 & 0xFC,
+            custom::BPLCON0 => self.mode = DisplayMode(value),
+            custom::BPL1MOD => self.modulos[0] = value as i16 & !1,
+            custom::BPL2MOD => self.modulos[1] = value as i16 & !1,
+            custom::BPL1PTH..=custom::BPL6PTL => {
+                let plane = usize::from(offset - custom::BPL1PTH) / 4;
+                custom::write_pointer(&mut self.pointers[plane], offset, value);
+            }
+            _ => {}
+        }
+    }
+
+    /// Runs the comparators of the vertical window.
+    pub fn compare_line(&mut self, line: u16, is_last_line: bool) {
+        self.inside_window |= line == self.first_line;
+        self.inside_window &= line != self.stop_line && !is_last_line;
+    }
+
+    pub fn inputs(&self, dma_enabled: bool) -> Inputs {
+        Inputs {
+            start: self.fetch_start,
+            stop: self.fetch_stop,
+            mode: DisplayMode(self.mode.0 & 0xF000),
+            enabled: dma_enabled && self.inside_window,
+        }
+    }
+
+    /// Makes the planned fetches before `column`, and hands each word to `deliver`.
+    #[inline]
+    pub fn fetch_before(
+        &mut self,
+        column: u8,
+        plan: &Plan,
+        memory: &Memory,
+        mut deliver: impl FnMut(Fetch, u16),
+    ) {
+        let mut fetched = self.fetched;
+        while let Some(&fetch) = plan.fetches.get(fetched).filter(|fetch| fetch.column < column) {
+            let pointer = &mut self.pointers[usize::from(fetch.plane)];
+            deliver(fetch, memory.dma_read(*pointer));
+            *pointer = pointer.wrapping_add(2);
+            if fetch.adds_modulo {
+                let modulo = self.modulos[usize::from(fetch.plane & 1)];
+                *pointer = pointer.wrapping_add_signed(modulo.into());
+            }
+            fetched += 1;
+        }
+        self.fetched = fetched;
+    }
+
+    pub fn footprint(&self, plan: &Plan, memory: &Memory) -> Footprint {
+        /// No plane is fetched more often than in every fourth slot.
+        const MOST_BYTES: usize = 2 * 57;
+        if self.fetched >= plan.fetches.len() {
+            return Footprint::default();
+        }
+        let planes = &self.pointers[..plan.basis.inputs.mode.planes_fetched()];
+        let places = planes.iter().map(|&pointer| memory.dma_place(pointer));
+        let start = places.clone().min().unwrap_or(0);
+        let end = places.max().unwrap_or(0) + MOST_BYTES;
+        if plan.is_contiguous && end <= memory.chip_addresses().len() {
+            Footprint { start, length: end - start }
+        } else {
+            Footprint::EVERYTHING
+        }
+    }
+}

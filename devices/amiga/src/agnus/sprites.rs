@@ -1,0 +1,85 @@
+//! Sprite DMA. Agnus keeps its own copy of each sprite's vertical position.
+
+use serde::{Deserialize, Serialize};
+
+use super::beam::Beam;
+use crate::custom;
+
+/// Each sprite has this slot plus four times its number, and the one two after that.
+pub const FIRST_SLOT: u8 = 0x15;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SpriteChannel {
+    pub pointer: u32,
+    pub first_line: u16,
+    pub stop_line: u16,
+    pub is_active: bool,
+}
+
+impl SpriteChannel {
+    fn compare_line(&mut self, line: u16) {
+        self.is_active = (self.is_active || line == self.first_line) && line != self.stop_line;
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SpriteChannels(pub [SpriteChannel; 8]);
+
+impl SpriteChannels {
+    pub fn write_pointer(&mut self, offset: u16, value: u16) {
+        let sprite = usize::from(offset - custom::SPR0PTH) / 4;
+        custom::write_pointer(&mut self.0[sprite].pointer, offset, value);
+    }
+
+    /// Takes the vertical part of a write to one of a sprite's four registers.
+    pub fn write_position(&mut self, offset: u16, value: u16, beam: &Beam) {
+        let channel = &mut self.0[usize::from(offset - custom::SPR0POS) / 8];
+        match offset & 6 {
+            0 => channel.first_line = channel.first_line & 0x100 | value >> 8,
+            2 => {
+                channel.first_line = channel.first_line & 0xFF | (value & 4) << 6;
+                channel.stop_line = value >> 8 | (value & 2) << 7;
+            }
+            _ => return,
+        }
+        if beam.line >= beam.first_sprite_line() {
+            channel.compare_line(beam.line);
+        }
+    }
+
+    pub fn start_line(&mut self, beam: &Beam) {
+        for channel in &mut self.0 {
+            if beam.line == beam.first_sprite_line() {
+                channel.stop_line = beam.line;
+            }
+            channel.compare_line(beam.line);
+        }
+    }
+
+    /// A bit for each column of this line in which a sprite would fetch.
+    pub fn wanted_slots(&self, beam: &Beam) -> u64 {
+        if beam.line < beam.first_sprite_line() || beam.is_last_line() {
+            return 0;
+        }
+        let wants = |channel: &SpriteChannel| channel.is_active || channel.stop_line == beam.line;
+        let slots = self.0.iter().rev().fold(0, |slots, channel| {
+            slots << 4 | if wants(channel) { 0b101 } else { 0 }
+        });
+        slots << FIRST_SLOT
+    }
+
+    /// For the sprite slot at `column`: the address to read, and the register the word goes to.
+    pub fn take_slot(&mut self, column: u8, line: u16) -> Option<(u32, u16)> {
+        let slot = u16::from(column - FIRST_SLOT);
+        let channel = self.0.get_mut(usize::from(slot / 4))?;
+        let first_register = match channel.is_active {
+            _ if channel.stop_line == line => 0,
+            true => 4,
+            false => return None,
+        };
+        let address = channel.pointer;
+        channel.pointer = address.wrapping_add(2);
+        Some((address, custom::SPR0POS + slot / 4 * 8 + first_register + slot % 4))
+    }
+}
