@@ -50,6 +50,11 @@ impl Cia8520 {
         self.core.run_to(now / CLOCKS_PER_CYCLE);
     }
 
+    /// Whether a state from a file has been run to about `now`.
+    pub fn is_at(&self, now: Clock) -> bool {
+        self.core.now().abs_diff(now / CLOCKS_PER_CYCLE) <= 1
+    }
+
     /// A moment before which it will not interrupt by itself.
     pub fn due(&self) -> Clock {
         self.core.next_interrupt().map_or(NEVER, |cycle| cycle.saturating_mul(CLOCKS_PER_CYCLE))

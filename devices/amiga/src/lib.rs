@@ -1,12 +1,31 @@
-//! The Amiga 500.
+//! The Amiga 500 with the original chip set, exact to the bus slot.
+//!
+//! Each chip is a module that knows nothing of the others; `board` wires them together and passes
+//! time, and `machine` adds the processor and the firmware. The reference is the Amiga Hardware
+//! Reference Manual.
 
+mod agnus;
+mod board;
+mod cia;
 mod config;
+mod custom;
+mod denise;
 mod disk;
+mod expansion;
 mod firmware;
+mod floppy;
+mod inspect;
+mod keyboard;
+mod machine;
 mod memory;
+mod paula;
+mod ports;
 mod rom;
+mod sources;
 mod system;
+mod tap;
 
 pub use config::{BootError, Config, Media, Program, Video};
 pub use disk::Disk;
+pub use machine::Amiga;
 pub use rom::{Rom, RomError};

@@ -23,6 +23,14 @@ impl Beam {
         Self { video, line: 0, line_start: 0, is_long_line: false, is_long_frame: true, frames: 0 }
     }
 
+    pub fn is_plausible(&self, video: Video, now: Clock) -> bool {
+        let column = now.checked_sub(self.line_start);
+        self.video == video
+            && self.line < 0x200
+            && self.frames <= now
+            && column.is_some_and(|column| column <= self.line_length().into())
+    }
+
     #[inline]
     pub fn line_length(&self) -> u8 {
         SHORT_LINE + u8::from(self.is_long_line)

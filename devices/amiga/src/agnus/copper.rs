@@ -145,10 +145,8 @@ impl Copper {
         self.due = next.map_or(NEVER, |column| beam.line_start + Clock::from(column));
     }
 
-    pub fn blitter_finished(&mut self) {
-        if self.step == Step::AwaitBlitter {
-            self.step = Step::Compare;
-        }
+    pub fn wants_bus(&self) -> bool {
+        !matches!(self.step, Step::Stopped | Step::Sleep | Step::AwaitBlitter)
     }
 
     /// The part of a step that needs no free slot: a sleeping copper notices the beam.

@@ -106,6 +106,9 @@ pub struct Plan {
     pub fetches: Vec<Fetch>,
     /// The fetches are one whole run: each plane's words follow one another in memory.
     pub is_contiguous: bool,
+    /// The column of the first fetch for plane 1, and how many there are.
+    pub first_load: u8,
+    pub loads: u8,
     slots: [Slot; 256],
     /// For each column, the number of free slots before it.
     free_before: [u8; 256],
@@ -144,8 +147,8 @@ impl Plan {
                 free += 1;
             }
         }
-        let sequencer_at_end = sequencer;
-        Self { basis, sequencer_at_end, fetches, is_contiguous, slots, free_before, free_columns }
+        let loads = fetches.iter().filter(|fetch| fetch.plane == 0);
+        Self { basis, sequencer_at_end: sequencer, first_load: loads.clone().next().map_or(0, |fetch| fetch.column), loads: loads.count() as u8, fetches, is_contiguous, slots, free_before, free_columns }
     }
 
     #[inline]

@@ -130,7 +130,8 @@ impl Denise {
             }
             _ => (&mut self.control_changes, delay::CONTROL),
         };
-        log.push(Change { x: x + delay, offset, value });
+        // Only a debugger's write, between two slots, can fall on pixels that are drawn.
+        log.push(Change { x: (x + delay).max(self.drawn_to), offset, value });
     }
 
     #[inline]
@@ -152,6 +153,10 @@ impl Denise {
             && self.drawn_to == x
             && is_ahead(&mut self.loads.iter().map(|load| load.x))
             && logs.iter().all(|log| is_ahead(&mut log.iter().map(|change| change.x)))
+    }
+
+    pub fn row_slots(&self) -> u64 {
+        (self.row_length / 2).into()
     }
 
     fn row_end(&self) -> u16 {

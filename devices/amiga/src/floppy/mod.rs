@@ -28,9 +28,6 @@ pub struct Drive {
     pub cylinder: u8,
     pub motor_is_on: bool,
     pub holds_disk: bool,
-    pub is_write_protected: bool,
-    /// The disk has been out since the last step.
-    disk_changed: bool,
     lines: u8,
     /// The track that is being written, and is still raw for that reason.
     written_track: Option<u8>,
@@ -42,16 +39,9 @@ impl Drive {
             cylinder: 0,
             motor_is_on: false,
             holds_disk,
-            is_write_protected: false,
-            disk_changed: !holds_disk,
             lines: u8::MAX,
             written_track: None,
         }
-    }
-
-    pub fn set_holds_disk(&mut self, holds_disk: bool) {
-        self.disk_changed |= !holds_disk;
-        self.holds_disk = holds_disk;
     }
 
     fn is_selected(&self) -> bool {
@@ -77,14 +67,13 @@ impl Drive {
         if was_selected && !previous & lines & control::STEP != 0 {
             let step = if previous & control::OUTWARD != 0 { -1 } else { 1 };
             self.cylinder = self.cylinder.saturating_add_signed(step).min(LAST_CYLINDER);
-            self.disk_changed &= !self.holds_disk;
         }
     }
 
     /// The lines to port A of CIA-A, all active low: changed, protected, track 0 and ready.
     pub fn status(&self) -> u8 {
-        let active = u8::from(self.disk_changed) << 2
-            | u8::from(self.is_write_protected || !self.holds_disk) << 3
+        let active = u8::from(!self.holds_disk) << 2
+            | u8::from(!self.holds_disk) << 3
             | u8::from(self.cylinder == 0) << 4
             | u8::from(self.motor_is_on && self.holds_disk) << 5;
         if self.is_selected() { !active } else { u8::MAX }
@@ -105,9 +94,6 @@ impl Drive {
     }
 
     pub fn write(&mut self, disk: &mut Disk, now: Clock, byte: u8) {
-        if self.is_write_protected {
-            return;
-        }
         let track = self.track();
         if self.written_track != Some(track) {
             self.finish_writing(disk);

@@ -18,7 +18,10 @@ const LINE_DELAY: Clock = 4;
 pub struct Interrupts {
     pub enabled: u16,
     pub requested: u16,
+    /// The latest level, whether or not it has arrived.
     level: u8,
+    /// The level on the processor's lines.
+    pub arrived: u8,
     /// Levels on their way to the processor, with the moments they arrive.
     coming: VecDeque<(Clock, u8)>,
 }
@@ -45,6 +48,8 @@ impl Interrupts {
     /// The next level that has reached the processor by `now`, with the moment it did.
     #[inline]
     pub fn take_arrived(&mut self, now: Clock) -> Option<(Clock, u8)> {
-        self.coming.pop_front_if(|(arrival, _)| *arrival <= now)
+        let (arrival, level) = self.coming.pop_front_if(|(arrival, _)| *arrival <= now)?;
+        self.arrived = level;
+        Some((arrival, level))
     }
 }

@@ -79,7 +79,7 @@ impl Mixer {
             level: 0,
             samples: Vec::new(),
         };
-        Self { sides: [side.clone(), side], led: true }
+        Self { sides: [side.clone(), side], led: false }
     }
 
     /// Sets the left (0) or right (1) output, which is the sum of two samples times their volumes.

@@ -1,0 +1,195 @@
+//! The wiring of the CIAs, the drive, the keyboard, the serial port and the voices.
+
+use trap15_machine::Event;
+use trap15_machine::cia::source;
+
+use super::Board;
+use crate::agnus::NEVER;
+use crate::cia::{Cia8520, PORT_A, PORT_B};
+use crate::custom::{self, interrupt};
+use crate::floppy::{CLOCKS_PER_BYTE, Drive};
+use crate::paula::audio::{Audio, Requests};
+use crate::paula::disk::{Transfer, WORD_SYNC};
+
+/// Lines from port A of CIA-A.
+const OVERLAY: u8 = 0x01;
+const LIGHT_DIMMED: u8 = 0x02;
+
+const CIA_INTERRUPTS: [u16; 2] = [interrupt::PORTS, interrupt::EXTER];
+
+impl Board {
+    pub fn apply_input(&mut self, event: &Event) {
+        let chips = &mut self.chips;
+        match *event {
+            Event::Key { key, down } => chips.keyboard.set_key(key, down, chips.now),
+            Event::Character(character) => chips.keyboard.type_character(character, chips.now),
+            Event::ReleaseAll => {
+                chips.keyboard.release_all(chips.now);
+                chips.ports.release_all();
+            }
+            Event::Joystick { port, input, down } => chips.ports.set_joystick(port, input, down),
+            Event::MouseMove { x, y } => chips.ports.move_pointer([x, y]),
+            Event::MouseButton { button, down } => chips.ports.set_mouse_button(button, down),
+            _ => {}
+        }
+        self.reschedule();
+    }
+
+    /// Does what the peripherals have due.
+    #[inline]
+    pub(super) fn run_peripherals(&mut self) {
+        let now = self.chips.now;
+        for index in 0..2 {
+            if now >= self.chips.cia_due[index] {
+                self.with_cia(index, |_| ());
+            }
+        }
+        if now >= self.chips.drive_due {
+            self.pass_disk_byte();
+        }
+        if now >= self.chips.keyboard.due()
+            && let Some(byte) = self.chips.keyboard.run(now)
+        {
+            self.with_cia(0, |cia| cia.core.receive(byte));
+        }
+        if now >= self.chips.serial.due()
+            && let Some(byte) = self.chips.serial.run(now)
+        {
+            self.request_interrupt(interrupt::TBE, 1);
+            if !matches!(byte, 0 | b'\r') {
+                self.output.console.push(byte.into());
+            }
+        }
+    }
+
+    /// Brings a CIA up to date, lets `act` at it, and passes on any interrupt.
+    fn with_cia<T>(&mut self, index: usize, act: impl FnOnce(&mut Cia8520) -> T) -> T {
+        let cia = &mut self.chips.cias[index];
+        cia.run_to(self.chips.now);
+        let result = act(cia);
+        if cia.core.is_interrupting() && self.chips.interrupts.requested & CIA_INTERRUPTS[index] == 0 {
+            self.write_interrupt_requests(custom::SET | CIA_INTERRUPTS[index]);
+        }
+        self.chips.cia_due[index] = self.chips.cias[index].due();
+        result
+    }
+
+    /// CIA-A counts frames, and CIA-B lines.
+    #[inline]
+    pub(super) fn count_on_cia(&mut self, index: usize) {
+        if self.chips.cias[index].count_event() {
+            self.with_cia(index, |cia| cia.core.raise(source::ALARM));
+        }
+    }
+
+    /// What other devices put on port A of a CIA.
+    pub fn cia_inputs(&self, index: usize) -> u8 {
+        if index == 0 { self.chips.ports.fire_lines() & self.chips.drive.status() } else { u8::MAX }
+    }
+
+    pub(super) fn read_cia(&mut self, index: usize, number: u8) -> u8 {
+        let inputs = self.cia_inputs(index);
+        let value = self.with_cia(index, |cia| cia.read(number, inputs));
+        self.reschedule();
+        value
+    }
+
+    pub fn write_cia(&mut self, index: usize, number: u8, value: u8) {
+        let [a, _] = &self.chips.cias;
+        let (was_sending, lines) = (a.core.is_sending(), a.driven(PORT_A));
+        self.with_cia(index, |cia| cia.write(number, value));
+        if was_sending && !self.chips.cias[0].core.is_sending() {
+            self.chips.keyboard.handshake(self.chips.now);
+        }
+        self.follow_cia_outputs(lines);
+    }
+
+    /// `previous` is what port A of CIA-A had on it.
+    fn follow_cia_outputs(&mut self, previous: u8) {
+        let lines = self.chips.cias[0].driven(PORT_A);
+        if (lines ^ previous) & OVERLAY != 0 {
+            self.update_overlay();
+        }
+        if (lines ^ previous) & LIGHT_DIMMED != 0 {
+            self.run_audio();
+            self.chips.audio.mixer.set_led(self.chips.now, lines & LIGHT_DIMMED == 0);
+        }
+        self.chips.drive.set_lines(self.chips.cias[1].driven(PORT_B));
+        self.schedule_drive();
+        self.reschedule();
+    }
+
+    pub(super) fn update_overlay(&mut self) {
+        self.memory.set_overlay(self.chips.cias[0].driven(PORT_A) & OVERLAY != 0);
+    }
+
+    /// What the RESET instruction does. Memory and the beam are left alone.
+    pub(super) fn reset_chips(&mut self) {
+        let lines = self.chips.cias[0].driven(PORT_A);
+        self.chips.cias = [0, 1].map(|_| Cia8520::new(self.chips.now));
+        self.chips.is_expansion_configured = false;
+        self.chips.copper.may_use_blitter = false;
+        for offset in [custom::DMACON, custom::INTENA, custom::INTREQ] {
+            self.delay_write(self.chips.now, offset, !custom::SET);
+        }
+        self.follow_cia_outputs(lines);
+    }
+
+    pub(super) fn schedule_drive(&mut self) {
+        let chips = &mut self.chips;
+        if chips.disk.transfer != Transfer::Write
+            && let Some(disk) = &mut self.disk
+        {
+            chips.drive.finish_writing(disk);
+        }
+        let is_needed = chips.drive.is_streaming() || chips.disk.transfer != Transfer::Off;
+        chips.drive_due = if is_needed { chips.now.next_multiple_of(CLOCKS_PER_BYTE) } else { NEVER };
+    }
+
+    fn pass_disk_byte(&mut self) {
+        let chips = &mut self.chips;
+        let now = chips.now;
+        let disk = self.disk.as_mut().filter(|_| chips.drive.is_streaming());
+        let passes_index = disk.is_some() && Drive::is_at_index(now);
+        let interrupts = if chips.disk.transfer == Transfer::Write {
+            let (byte, interrupts) = chips.disk.send();
+            if let (Some(byte), Some(disk)) = (byte, disk) {
+                chips.drive.write(disk, now, byte);
+            }
+            interrupts
+        } else {
+            let byte = disk.map_or(0, |disk| chips.drive.read(disk, now));
+            chips.disk.receive(byte, chips.disk_control & WORD_SYNC != 0)
+        };
+        self.request_interrupt(interrupts, 1);
+        if passes_index {
+            self.with_cia(1, |cia| cia.core.raise(source::FLAG));
+        }
+        self.schedule_drive();
+        self.chips.drive_due = self.chips.drive_due.max(now + CLOCKS_PER_BYTE);
+    }
+
+    #[inline]
+    pub(super) fn run_audio(&mut self) {
+        if self.chips.audio.next_byte() < self.chips.now {
+            self.with_audio(|_, _| ());
+        }
+    }
+
+    /// Brings the voices up to date, lets `act` at them, and passes on their interrupts.
+    #[inline]
+    pub(super) fn with_audio(&mut self, act: impl FnOnce(&mut Audio, &mut Requests)) {
+        let mut requests = Requests { pending: self.chips.interrupts.requested, raised: 0 };
+        self.chips.audio.run_to(self.chips.now, &mut requests);
+        act(&mut self.chips.audio, &mut requests);
+        self.request_interrupt(requests.raised, 0);
+        self.next_timer = self.next_timer.min(self.chips.audio.next_interrupt().saturating_add(1));
+    }
+
+    pub(super) fn run_audio_slot(&mut self, number: usize) {
+        let pointer = &mut self.chips.audio.voices[number].pointer;
+        let (word, now) = (self.memory.dma_read(*pointer), self.chips.now);
+        *pointer = pointer.wrapping_add(2);
+        self.with_audio(|audio, requests| audio.receive_word(number, word, now, requests));
+    }
+}

@@ -1,0 +1,295 @@
+//! The whole computer: a processor, the board, and the firmware if the user gave no ROM.
+
+mod start;
+mod state;
+
+use serde::{Deserialize, Serialize};
+use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
+use trap15_machine::{
+    Beam, BeamPosition, Block, Event, Fault, HostRequest, Machine, Output, Panel, Picture, Probes,
+    Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+};
+
+use crate::agnus::beam::SHORT_LINE;
+use crate::board::Board;
+use crate::config::Video;
+use crate::denise::screen::{Screen, VISIBLE};
+use crate::disk::Disk;
+use crate::firmware::Firmware;
+use crate::inspect;
+use crate::memory::ADDRESS_MASK;
+use crate::system::{Outcome, System};
+
+/// No instruction is shorter, and a call to the firmware is given as long.
+const SHORTEST_INSTRUCTION: u64 = 4;
+
+/// Why the machine stands still until an event comes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Standstill {
+    Halted,
+    Fault(Fault),
+    Host(HostRequest),
+}
+
+pub struct Amiga {
+    cpu: Cpu,
+    board: Box<Board>,
+    firmware: Option<Firmware>,
+    standstill: Option<Standstill>,
+    /// The totals at the program's first instruction. `None` while the firmware is starting.
+    origin: Option<Progress>,
+    breakpoints: Breakpoints,
+    /// The cycle at which the picture was last put together.
+    woven_at: Option<u64>,
+}
+
+impl Amiga {
+    /// The disk in the drive, with whatever the guest has written to it.
+    pub fn disk(&self) -> Option<&Disk> {
+        self.board.disk.as_ref()
+    }
+
+    /// Since power-on.
+    fn totals(&self) -> Progress {
+        let Cpu { cycles, instructions, .. } = self.cpu;
+        Progress { clock: cycles, instructions, cycles, frames: self.board.chips.beam.frames }
+    }
+
+    /// A cycle up to which the processor can run without passing `until` or a probe on the chips.
+    fn deadline(&self, until: Until, progress: Progress) -> u64 {
+        let instructions = until.instructions - progress.instructions - 1;
+        let most = (until.clock - progress.clock)
+            .min(until.cycles - progress.cycles)
+            .min(instructions.saturating_mul(SHORTEST_INSTRUCTION).saturating_add(1));
+        let mut slot = self.board.chips.beam.earliest_frame_end();
+        if self.board.tap.can_stop() {
+            slot = slot.min(self.board.earliest_surprise());
+        }
+        self.cpu.cycles.saturating_add(most).min(2 * slot + 2).max(self.cpu.cycles + 1)
+    }
+
+    /// Runs the processor until about `deadline`, and the board after it.
+    fn run_processor(&mut self, mut deadline: u64) -> Option<Stop> {
+        if self.cpu.activity == Activity::Stopped {
+            deadline = self.await_interrupt(deadline);
+        }
+        let exit = self.cpu.run(&mut *self.board, deadline, &self.breakpoints);
+        self.board.run_to(self.cpu.cycles / 2);
+        match exit {
+            Exit::Breakpoint => return Some(Stop::Breakpoint),
+            Exit::Exception(exception) => {
+                self.call_firmware(exception);
+                return self.breakpoints.contains(self.cpu.pc()).then_some(Stop::Breakpoint);
+            }
+            Exit::Halted => self.standstill = Some(Standstill::Fault(double_fault(self.cpu.pc()))),
+            _ => {}
+        }
+        None
+    }
+
+    /// A stopped processor makes no accesses, so the board runs first. Gives the cycle to which the
+    /// processor can then follow.
+    fn await_interrupt(&mut self, deadline: u64) -> u64 {
+        let cycles = self.cpu.cycles;
+        self.pass_interrupts();
+        let is_asleep = self.board.chips.interrupts.arrived <= self.cpu.interrupt_mask()
+            && self.cpu.run(&mut *self.board, cycles, &self.breakpoints) == Exit::Stopped;
+        let wake = if is_asleep { 2 * self.board.idle_to(deadline.div_ceil(2)) } else { 0 };
+        wake.max(cycles + 1)
+    }
+
+    fn pass_interrupts(&mut self) {
+        while let Some((arrival, level)) = self.board.chips.interrupts.take_arrived(self.cpu.cycles / 2) {
+            self.cpu.set_interrupt_level_at(level, 2 * arrival);
+        }
+    }
+
+    fn call_firmware(&mut self, call: Exception) {
+        let memory = &self.board.memory;
+        self.cpu.complete_instruction(call.pc.wrapping_add(2), |address| memory.word(address));
+        self.cpu.cycles += SHORTEST_INSTRUCTION;
+        self.board.run_to(self.cpu.cycles / 2);
+        self.with_firmware(|firmware, system| firmware.call(call.opcode, system));
+    }
+
+    fn with_firmware(&mut self, serve: impl FnOnce(&mut Firmware, &mut System) -> Outcome) {
+        let Some(firmware) = &mut self.firmware else { return };
+        self.board.settle();
+        let outcome = serve(firmware, &mut lend(&mut self.cpu, &mut self.board));
+        self.refill_queue();
+        self.standstill = match outcome {
+            Outcome::StartProgram if self.origin.is_none() => return self.begin_program(),
+            Outcome::Continue | Outcome::StartProgram => None,
+            Outcome::Halt => Some(Standstill::Halted),
+            Outcome::Fault(fault) => Some(Standstill::Fault(fault)),
+            Outcome::Host(request) => Some(Standstill::Host(request)),
+        };
+        if matches!(self.standstill, Some(Standstill::Halted | Standstill::Fault(_))) {
+            self.cpu.instructions = self.cpu.instructions.saturating_sub(1);
+        }
+    }
+
+    fn refill_queue(&mut self) {
+        self.cpu.set_pc(self.cpu.pc(), |address| self.board.memory.word(address));
+    }
+
+    fn video(&self) -> Video {
+        self.board.config.video
+    }
+}
+
+fn lend<'a>(cpu: &'a mut Cpu, board: &'a mut Board) -> System<'a> {
+    let Board { config, memory, disk, output, .. } = board;
+    System { config, cpu, memory, disk: disk.as_mut(), output }
+}
+
+fn double_fault(pc: u32) -> Fault {
+    Fault {
+        pc,
+        title: "Double bus fault".into(),
+        explanation: "The processor met an address error while it was entering an exception \
+                      handler, and has halted. The usual cause is an odd supervisor stack pointer \
+                      or an odd address in an exception vector."
+            .into(),
+    }
+}
+
+impl Machine for Amiga {
+    fn ticks_per_second(&self) -> Ticks {
+        2 * Ticks::from(self.video().colour_clocks_per_second())
+    }
+
+    fn ticks_per_frame(&self) -> Ticks {
+        let line = 2 * Ticks::from(SHORT_LINE) + Ticks::from(self.video() == Video::Ntsc);
+        line * Ticks::from(self.video().lines())
+    }
+
+    fn progress(&self) -> Progress {
+        let (totals, origin) = (self.totals(), self.origin.unwrap_or_default());
+        let cycles = totals.cycles.saturating_sub(origin.cycles);
+        Progress {
+            clock: cycles,
+            instructions: totals.instructions.saturating_sub(origin.instructions),
+            cycles,
+            frames: totals.frames.saturating_sub(origin.frames),
+        }
+    }
+
+    fn run(&mut self, until: Until) -> Stop {
+        let mut stop = None;
+        loop {
+            let hit = self.board.tap.hit.take();
+            match &self.standstill {
+                Some(Standstill::Halted) => return Stop::Halted,
+                Some(Standstill::Fault(fault)) => return Stop::Fault(fault.clone()),
+                Some(Standstill::Host(request)) => return Stop::Host(request.clone()),
+                None => {}
+            }
+            let progress = self.progress();
+            if let Some(stop) = hit.or(stop).or(until.is_reached(&progress).then_some(Stop::Reached)) {
+                return stop;
+            }
+            stop = self.run_processor(self.deadline(until, progress));
+        }
+    }
+
+    fn apply(&mut self, event: &Event) {
+        self.woven_at = None;
+        match (event, &self.standstill) {
+            (Event::HostReply(reply), Some(Standstill::Host(_))) => {
+                self.with_firmware(|firmware, system| firmware.host_reply(reply, system));
+            }
+            (Event::Resume, Some(Standstill::Halted | Standstill::Fault(_))) => {
+                self.standstill = None;
+                self.cpu.activity = Activity::Running;
+            }
+            (Event::Poke { address, bytes }, _) => {
+                self.board.poke(*address, bytes);
+                self.refill_queue();
+            }
+            (&Event::SetRegister { index, value }, _) => {
+                self.cpu.set_register(index, value, |address| self.board.memory.word(address));
+            }
+            _ => self.board.apply_input(event),
+        }
+    }
+
+    fn set_probes(&mut self, probes: &Probes) {
+        self.breakpoints = probes.breakpoints.iter().copied().collect();
+        self.board.tap.set_probes(probes, self.board.config.video.lines());
+        self.board.refresh();
+    }
+
+    fn picture(&mut self) -> Picture<'_> {
+        if self.woven_at.replace(self.cpu.cycles) != Some(self.cpu.cycles) {
+            self.board.settle();
+            self.board.screen.weave(self.board.chips.is_interlaced);
+        }
+        self.board.screen.picture()
+    }
+
+    fn take_output(&mut self, output: &mut Output) {
+        self.board.finish_sound();
+        self.board.chips.audio.mixer.take(&mut output.sound);
+        output.console.push_str(&std::mem::take(&mut self.board.output.console));
+        output.notes.append(&mut self.board.output.notes);
+    }
+
+    fn processor(&self) -> Processor {
+        Processor::M68000
+    }
+
+    fn pc(&self) -> u32 {
+        self.cpu.pc() & ADDRESS_MASK
+    }
+
+    fn register(&self, index: usize) -> u32 {
+        self.cpu.register(index)
+    }
+
+    fn peek(&mut self, address: u32, bytes: &mut [u8]) {
+        self.board.settle();
+        for (offset, byte) in (0..).zip(bytes) {
+            let address = address.wrapping_add(offset) & ADDRESS_MASK;
+            *byte = self.board.peek_word(address & !1).to_be_bytes()[address as usize % 2];
+        }
+    }
+
+    fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
+        self.save(previous)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        self.load(snapshot)
+    }
+
+    fn section_addresses(&self) -> Option<Vec<u32>> {
+        self.firmware.as_ref()?.section_addresses()
+    }
+
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
+        self.board.settle();
+        inspect::pixel_sources(&self.board, x, y)
+    }
+
+    fn beam(&mut self) -> Option<Beam> {
+        let chips = &self.board.chips;
+        let (line, column) = (chips.beam.line, chips.beam.column(chips.now - 1).into());
+        let first_line = Screen::visible_lines(self.video()).start;
+        Some(Beam {
+            position: BeamPosition { line, column },
+            lines: chips.beam.lines(),
+            x: 2 * (2 * i32::from(column + 1) - i32::from(VISIBLE.start)),
+            y: 2 * (i32::from(line) - i32::from(first_line)),
+        })
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        inspect::panels()
+    }
+
+    fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {
+        self.board.settle();
+        inspect::content(&self.board, panel, controls)
+    }
+}

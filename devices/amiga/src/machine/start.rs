@@ -1,0 +1,108 @@
+//! Switching on.
+
+use trap15_cpu::m68000::{Breakpoints, Cpu};
+use trap15_machine::Machine;
+
+use super::{Amiga, Standstill, lend};
+use crate::board::Board;
+use crate::config::{BootError, Config, Media, Program};
+use crate::custom::interrupt;
+use crate::disk::Disk;
+use crate::firmware::Firmware;
+use crate::memory::Memory;
+use crate::rom::Rom;
+
+/// The firmware takes a frame or two to reach the program.
+const MOST_FRAMES_TO_START: u64 = 50;
+
+/// The slots into a frame by which its interrupt has been requested, and by which one that was
+/// withdrawn has left the processor's lines.
+const VERTICAL_BLANK_SEEN: u64 = 4;
+const VERTICAL_BLANK_GONE: u64 = 12;
+
+impl Amiga {
+    /// With the built-in firmware, the machine stands at the program's first instruction, at the top
+    /// of a frame. With a ROM, it stands at the first instruction after reset.
+    pub fn new(config: Config, media: Media) -> Result<Self, BootError> {
+        config.check()?;
+        match media {
+            Media::Program { program, disk } => Self::start_firmware(config, Some(program), disk),
+            Media::Disk(disk) => Self::start_firmware(config, None, Some(disk)),
+            Media::Rom { rom, extended, disk } => {
+                let extended = extended.as_ref().map_or(&[][..], Rom::bytes);
+                let memory = Memory::new(&config, rom.bytes(), extended);
+                let mut amiga = Self::switched_off(Board::new(config, memory, disk, false));
+                amiga.reset();
+                amiga.count_from_here();
+                Ok(amiga)
+            }
+        }
+    }
+
+    fn switched_off(board: Board) -> Self {
+        let mut cpu = Cpu::default();
+        cpu.cycles = 2 * board.chips.now;
+        Self {
+            cpu,
+            board: Box::new(board),
+            firmware: None,
+            standstill: None,
+            origin: None,
+            breakpoints: Breakpoints::default(),
+            woven_at: None,
+        }
+    }
+
+    fn reset(&mut self) {
+        self.board.refresh();
+        self.cpu.reset(&mut *self.board);
+        self.board.run_to(self.cpu.cycles / 2);
+    }
+
+    fn start_firmware(
+        config: Config,
+        program: Option<Program>,
+        disk: Option<Disk>,
+    ) -> Result<Self, BootError> {
+        let memory = Memory::new(&config, Firmware::rom(), &[]);
+        let mut amiga = Self::switched_off(Board::new(config, memory, disk, true));
+        amiga.board.memory.set_overlay(false);
+        amiga.firmware = Some(Firmware::new(program, &mut lend(&mut amiga.cpu, &mut amiga.board))?);
+        amiga.reset();
+        while amiga.origin.is_none() {
+            let reason = match &amiga.standstill {
+                Some(Standstill::Fault(fault)) => &fault.explanation,
+                None if amiga.totals().frames < MOST_FRAMES_TO_START => {
+                    amiga.run_processor(amiga.cpu.cycles + amiga.ticks_per_frame());
+                    continue;
+                }
+                _ => "there is nothing to run",
+            };
+            return Err(BootError::Program(reason.into()));
+        }
+        Ok(amiga)
+    }
+
+    /// Holds the processor back until the top of the next frame, so that frame 0 is a whole one.
+    pub(super) fn begin_program(&mut self) {
+        let board = &mut self.board;
+        let frames = board.chips.beam.frames;
+        while board.chips.beam.frames == frames {
+            board.run_to(board.chips.beam.earliest_frame_end() + 1);
+        }
+        let frame_start = board.chips.beam.line_start;
+        board.run_to(frame_start + VERTICAL_BLANK_SEEN);
+        board.write_interrupt_requests(interrupt::VERTB);
+        board.run_to(frame_start + VERTICAL_BLANK_GONE);
+        self.cpu.cycles = 2 * board.chips.now;
+        self.pass_interrupts();
+        self.board.reschedule();
+        self.count_from_here();
+    }
+
+    fn count_from_here(&mut self) {
+        self.origin = Some(self.totals());
+        self.board.finish_sound();
+        self.board.chips.audio.mixer.take(&mut Vec::new());
+    }
+}

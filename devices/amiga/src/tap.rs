@@ -1,0 +1,151 @@
+//! What the debugger has attached to the board. None of it is state, and none of it changes a run.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use trap15_machine::{Access, BeamPosition, Probes, Stop, Watch};
+
+use crate::agnus::beam::Beam;
+use crate::agnus::copper::{Copper, Step};
+use crate::agnus::{Clock, NEVER};
+
+/// The id of the panel that needs a [`SlotMap`].
+pub const SLOT_MAP_PANEL: &str = "amiga-dma";
+
+/// Who writes a register, with the address of the instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writer {
+    Processor(u32),
+    Copper(u32),
+}
+
+impl Writer {
+    pub fn address(self) -> u32 {
+        let (Self::Processor(address) | Self::Copper(address)) = self;
+        address
+    }
+}
+
+/// Who used a slot of the chip bus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Nobody,
+    Refresh,
+    Disk,
+    Audio,
+    Sprites,
+    Bitplanes,
+    Copper,
+    Blitter,
+    Processor,
+}
+
+/// For each line, the owner of each slot when the beam last passed it.
+pub type SlotMap = Vec<[Owner; 228]>;
+
+pub struct Tap {
+    /// Whether there is anything to look out for.
+    pub is_active: bool,
+    /// The next slot that the tap wants to see.
+    pub due: Clock,
+    /// The first thing caught since this was last taken.
+    pub hit: Option<Stop>,
+    /// While there is one, every slot is run in full and nothing is left for later.
+    pub slot_map: Option<SlotMap>,
+    watches: Vec<(RangeInclusive<u32>, Access)>,
+    beam: Vec<BeamPosition>,
+    copper: BTreeSet<u32>,
+}
+
+impl Default for Tap {
+    fn default() -> Self {
+        Self {
+            is_active: false,
+            due: NEVER,
+            hit: None,
+            slot_map: None,
+            watches: Vec::new(),
+            beam: Vec::new(),
+            copper: BTreeSet::new(),
+        }
+    }
+}
+
+impl Tap {
+    pub fn set_probes(&mut self, probes: &Probes, lines: u16) {
+        let in_memory = probes.watches.iter().filter_map(|watch| match watch {
+            Watch::Memory { addresses, access } => Some((addresses.clone(), *access)),
+            Watch::Pixel { .. } => None,
+        });
+        self.watches = in_memory.collect();
+        self.beam.clone_from(&probes.beam);
+        self.copper.clone_from(&probes.coprocessor);
+        let empty_map = || vec![[Owner::Nobody; 228]; lines.into()];
+        let is_mapping = probes.panels.contains(SLOT_MAP_PANEL);
+        self.slot_map = is_mapping.then(|| self.slot_map.take().unwrap_or_else(empty_map));
+        self.is_active = is_mapping || self.can_stop();
+    }
+
+    pub fn can_stop(&self) -> bool {
+        self.is_watching() || !self.beam.is_empty() || !self.copper.is_empty()
+    }
+
+    #[inline]
+    pub fn is_watching(&self) -> bool {
+        !self.watches.is_empty()
+    }
+
+    /// Notes an access to `size` bytes by the instruction at `pc`, or by a chip that it started.
+    #[inline]
+    pub fn access(&mut self, pc: u32, first: u32, size: u32, access: Access) {
+        for (watched, _) in self.watches.iter().filter(|watch| watch.1 == access) {
+            let address = first.max(*watched.start());
+            if address < first + size && address <= *watched.end() {
+                if !matches!(self.hit, Some(Stop::Watch { .. })) {
+                    self.hit = Some(Stop::Watch { pc, address, access });
+                }
+                return;
+            }
+        }
+    }
+
+    /// Notes a fetch by the copper. The second word completes an instruction.
+    pub fn copper_fetched(&mut self, copper: &Copper, place: u32) {
+        if copper.step != Step::SecondWord && self.copper.contains(&place) {
+            self.hit.get_or_insert(Stop::Coprocessor { address: place });
+        }
+    }
+
+    /// A probe past the end of its line stands for the line's last slot.
+    fn slot_of(position: BeamPosition, beam: &Beam) -> Option<Clock> {
+        let column = position.column.min(u16::from(beam.line_length()) - 1);
+        (position.line == beam.line).then(|| beam.line_start + Clock::from(column))
+    }
+
+    /// Finds the next slot of this line, from `from` on, that must be seen.
+    #[inline]
+    pub fn look_ahead(&mut self, beam: &Beam, from: Clock) {
+        let slots = self.beam.iter().filter_map(|&position| Self::slot_of(position, beam));
+        let next = slots.filter(|&slot| slot >= from).min().unwrap_or(NEVER);
+        self.due = if self.slot_map.is_some() { 0 } else { next };
+    }
+
+    /// Notes a slot that was run in full.
+    pub fn pass(&mut self, beam: &Beam, slot: Clock, owner: Owner) {
+        self.record(beam, slot, owner);
+        if slot >= self.due {
+            let is_here = |position: &&BeamPosition| Self::slot_of(**position, beam) == Some(slot);
+            if let Some(&position) = self.beam.iter().find(is_here) {
+                self.hit.get_or_insert(Stop::Beam(position));
+            }
+            self.look_ahead(beam, slot + 1);
+        }
+    }
+
+    #[inline]
+    pub fn record(&mut self, beam: &Beam, slot: Clock, owner: Owner) {
+        if let Some(line) = self.slot_map.as_mut().and_then(|map| map.get_mut(usize::from(beam.line))) {
+            line[usize::from(beam.column(slot))] = owner;
+        }
+    }
+}
