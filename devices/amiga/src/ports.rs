@@ -98,7 +98,8 @@ impl GamePorts {
     /// POTGOR: each of the four pins is high unless a button or Paula herself pulls it down.
     pub fn pot_pins(&self) -> u16 {
         let driven_low = self.pot_control >> 1 & !self.pot_control;
-        let pressed = u16::from(self.mouse_buttons[1]) << 10 | u16::from(self.mouse_buttons[2]) << 8;
+        let pressed =
+            u16::from(self.mouse_buttons[1]) << 10 | u16::from(self.mouse_buttons[2]) << 8;
         0x5500 & !driven_low & !pressed
     }
 }

@@ -61,7 +61,8 @@ impl LineSources {
             && record[field::FIRST_PIXEL] < 2 * u32::from(plan.basis.from);
         if !has_begun {
             record[field::PLANE_POINTERS..][..6].copy_from_slice(pointers);
-            record[field::FIRST_PIXEL] = denise::plane_data_arrival(2 * u16::from(plan.first_load)).into();
+            record[field::FIRST_PIXEL] =
+                denise::plane_data_arrival(2 * u16::from(plan.first_load)).into();
             record[field::WORDS] = plan.loads.into();
             record[field::MODE] = plan.basis.inputs.mode.0.into();
         }
@@ -79,7 +80,8 @@ impl LineSources {
     #[inline]
     pub fn note_row(&mut self, line: u16, denise: &Denise) {
         let record = self.record(line);
-        record[field::MODE] = record[field::MODE] & 0xF000 | u32::from(denise.playfields.mode.0 & 0x0FFF);
+        record[field::MODE] =
+            record[field::MODE] & 0xF000 | u32::from(denise.playfields.mode.0 & 0x0FFF);
         record[field::DELAYS] = denise.delays.into();
         record[field::PRIORITIES] = denise.playfields.priorities.into();
         for (start, sprite) in record[field::SPRITE_STARTS..].iter_mut().zip(&denise.sprites.0) {
@@ -116,7 +118,8 @@ impl Line<'_> {
             let delay = self.0[field::DELAYS] >> (plane % 2 * 4) & 15;
             let first = arrival + ((delay + 1).wrapping_sub(arrival) & 15 >> hires);
             let bit = hires_x.checked_sub(2 * first)? >> (1 - hires);
-            (bit < 16 * self.words()).then(|| (plane, pointer.wrapping_add(bit / 8), 0x80 >> (bit % 8)))
+            (bit < 16 * self.words())
+                .then(|| (plane, pointer.wrapping_add(bit / 8), 0x80 >> (bit % 8)))
         })
     }
 
@@ -124,7 +127,8 @@ impl Line<'_> {
     pub fn sprite_bits(&self, x: u32) -> impl Iterator<Item = (usize, u32, u16)> {
         (0..8).filter_map(move |sprite| {
             let address = self.0[field::SPRITE_DATA + sprite].checked_sub(1)?;
-            let bit = 0x8000u16.checked_shr(x.checked_sub(self.0[field::SPRITE_STARTS + sprite])?)?;
+            let bit =
+                0x8000u16.checked_shr(x.checked_sub(self.0[field::SPRITE_STARTS + sprite])?)?;
             Some((sprite, address, bit))
         })
     }

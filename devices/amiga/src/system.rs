@@ -28,6 +28,8 @@ pub enum Outcome {
     /// The next instruction is the program's first. The first time, the machine holds it back until
     /// the top of a frame, and counts its progress from there.
     StartProgram,
+    /// Goes on, after telling a front end that feeds the keyboard from a pipe to type something.
+    WantsCharacter,
     Halt,
     Fault(Fault),
     /// The machine stands still until the host answers, then gives the firmware the reply.

@@ -144,7 +144,9 @@ impl Tap {
 
     #[inline]
     pub fn record(&mut self, beam: &Beam, slot: Clock, owner: Owner) {
-        if let Some(line) = self.slot_map.as_mut().and_then(|map| map.get_mut(usize::from(beam.line))) {
+        if let Some(line) =
+            self.slot_map.as_mut().and_then(|map| map.get_mut(usize::from(beam.line)))
+        {
             line[usize::from(beam.column(slot))] = owner;
         }
     }

@@ -305,6 +305,8 @@ impl Supervisor for Engine<'_> {
         self.cpu.activity = Activity::Stopped;
         self.irc_address = self.irc_address.wrapping_add(4);
         self.pins.interrupt.sampled_at = self.pins.cycles;
+        // Chips that run only when accessed need the chance to go ahead.
+        self.pins.end_run();
     }
 
     fn reset_devices(&mut self) {

@@ -96,7 +96,10 @@ pub enum Action {
     Nothing,
     Fetched,
     /// It fetched the second word of a MOVE that takes effect.
-    Write { offset: u16, value: u16 },
+    Write {
+        offset: u16,
+        value: u16,
+    },
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

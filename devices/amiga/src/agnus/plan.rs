@@ -148,7 +148,17 @@ impl Plan {
             }
         }
         let loads = fetches.iter().filter(|fetch| fetch.plane == 0);
-        Self { basis, sequencer_at_end: sequencer, first_load: loads.clone().next().map_or(0, |fetch| fetch.column), loads: loads.count() as u8, fetches, is_contiguous, slots, free_before, free_columns }
+        Self {
+            basis,
+            sequencer_at_end: sequencer,
+            first_load: loads.clone().next().map_or(0, |fetch| fetch.column),
+            loads: loads.count() as u8,
+            fetches,
+            is_contiguous,
+            slots,
+            free_before,
+            free_columns,
+        }
     }
 
     #[inline]

@@ -63,9 +63,11 @@ impl SpriteChannels {
             return 0;
         }
         let wants = |channel: &SpriteChannel| channel.is_active || channel.stop_line == beam.line;
-        let slots = self.0.iter().rev().fold(0, |slots, channel| {
-            slots << 4 | if wants(channel) { 0b101 } else { 0 }
-        });
+        let slots = self
+            .0
+            .iter()
+            .rev()
+            .fold(0, |slots, channel| slots << 4 | if wants(channel) { 0b101 } else { 0 });
         slots << FIRST_SLOT
     }
 

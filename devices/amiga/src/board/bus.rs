@@ -20,6 +20,11 @@ fn wanted_slot(pins: &Pins) -> Clock {
     pins.cycles / 2 + 1
 }
 
+/// The built-in firmware's 68000 code calls the rest of it with line A words.
+pub fn is_firmware_call(exception: &Exception) -> bool {
+    exception.vector == Vector::LINE_A && exception.pc & ADDRESS_MASK >= ROM_START
+}
+
 fn selected_cias(address: u32) -> impl Iterator<Item = (usize, u8, u16)> {
     let number = (address >> 8 & 15) as u8;
     let cias = CIA_SELECTS.into_iter().enumerate();
@@ -34,7 +39,8 @@ impl Board {
         let wanted = wanted_slot(pins);
         if wanted < self.quiet_until {
             let beam = &self.chips.beam;
-            let slot = beam.line_start + Clock::from(self.plans.current.next_free(beam.column(wanted)));
+            let slot =
+                beam.line_start + Clock::from(self.plans.current.next_free(beam.column(wanted)));
             if slot < self.quiet_until {
                 self.chips.now = slot + 1;
                 pins.cycles = 2 * (slot - 1);
@@ -126,15 +132,22 @@ impl Board {
     /// Reads without effects or time. A register that can only be written shows its last write.
     pub fn peek_word(&self, address: u32) -> u16 {
         match self.memory.locate(address) {
-            (Device::SharedRam | Device::FastRam | Device::Rom, place) => self.memory.word_at(place),
+            (Device::SharedRam | Device::FastRam | Device::Rom, place) => {
+                self.memory.word_at(place)
+            }
             (Device::Custom, _) => {
                 let offset = address as u16 & OFFSET_MASK;
                 self.peek_register(offset).unwrap_or(self.chips.written[usize::from(offset / 2)])
             }
-            (Device::Cia, _) => selected_cias(address).fold(u16::MAX, |word, (index, number, shift)| {
-                word ^ u16::from(!self.chips.cias[index].peek(number, self.cia_inputs(index))) << shift
-            }),
-            (Device::Expansion, _) if self.config.fast_kb > 0 && !self.chips.is_expansion_configured => {
+            (Device::Cia, _) => {
+                selected_cias(address).fold(u16::MAX, |word, (index, number, shift)| {
+                    word ^ u16::from(!self.chips.cias[index].peek(number, self.cia_inputs(index)))
+                        << shift
+                })
+            }
+            (Device::Expansion, _)
+                if self.config.fast_kb > 0 && !self.chips.is_expansion_configured =>
+            {
                 expansion::read(self.config.fast_kb, address)
             }
             (Device::Expansion | Device::Nothing, _) => 0,
@@ -195,11 +208,13 @@ impl Board {
             let address = address.wrapping_add(index as u32) & ADDRESS_MASK;
             match (self.memory.locate(address).0, bytes.get(index + 1)) {
                 (Device::Custom, Some(&low)) if address % 2 == 0 => {
-                    let (offset, word) = (address as u16 & OFFSET_MASK, u16::from_be_bytes([byte, low]));
+                    let (offset, word) =
+                        (address as u16 & OFFSET_MASK, u16::from_be_bytes([byte, low]));
                     self.write_register(offset, word, Writer::Processor(0));
                 }
                 (Device::Cia, _) => {
-                    let is_on_lane = |&(index, ..): &(usize, u8, u16)| address as usize % 2 != index;
+                    let is_on_lane =
+                        |&(index, ..): &(usize, u8, u16)| address as usize % 2 != index;
                     for (index, number, _) in selected_cias(address).filter(is_on_lane) {
                         self.write_cia(index, number, byte);
                     }
@@ -256,6 +271,9 @@ impl Bus for Board {
     }
 
     fn intercepts(&mut self, exception: &Exception) -> bool {
-        self.has_firmware && exception.vector == Vector::LINE_A && exception.pc & ADDRESS_MASK >= ROM_START
+        let is_interrupt = exception.vector.interrupt_level().is_some();
+        self.firmware.as_ref().filter(|_| !is_interrupt).is_some_and(|firmware| {
+            is_firmware_call(exception) || firmware.fault(exception, &self.memory).is_some()
+        })
     }
 }

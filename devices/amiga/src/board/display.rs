@@ -34,7 +34,11 @@ impl Board {
         let chips = &mut self.chips;
         let column = chips.beam.column(chips.now);
         chips.bitplanes.fetch_before(column, &self.plans.current, &self.memory, |fetch, word| {
-            chips.denise.write_plane(line_x + 2 * u16::from(fetch.column), fetch.plane.into(), word);
+            chips.denise.write_plane(
+                line_x + 2 * u16::from(fetch.column),
+                fetch.plane.into(),
+                word,
+            );
         });
     }
 

@@ -11,6 +11,8 @@ mod peripherals;
 mod registers;
 mod slots;
 
+pub use bus::is_firmware_call;
+
 use serde::{Deserialize, Serialize};
 use trap15_machine::Output;
 
@@ -27,6 +29,7 @@ use crate::custom::dma;
 use crate::denise::screen::Screen;
 use crate::denise::{self, Denise};
 use crate::disk::Disk;
+use crate::firmware::Firmware;
 use crate::floppy::Drive;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
@@ -166,8 +169,8 @@ pub struct Board {
     /// Console text and notes not yet taken.
     pub output: Output,
     pub tap: Tap,
-    /// Line A words in the ROM are calls to the built-in firmware.
-    has_firmware: bool,
+    /// Unless the user gave a ROM.
+    pub firmware: Option<Firmware>,
 
     // The rest follows from the above, and is kept only to save time.
     plans: Plans,
@@ -185,7 +188,7 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(config: Config, memory: Memory, disk: Option<Disk>, has_firmware: bool) -> Self {
+    pub fn new(config: Config, memory: Memory, disk: Option<Disk>) -> Self {
         let chips = Chips::new(&config, disk.is_some());
         let mut board = Self {
             config,
@@ -195,7 +198,7 @@ impl Board {
             sources: LineSources::new(),
             output: Output::default(),
             tap: Tap::default(),
-            has_firmware,
+            firmware: None,
             plans: Plans::new(chips.bitplanes.basis),
             footprint: Footprint::EVERYTHING,
             denise_tools: denise::Tools::new(&chips.denise),

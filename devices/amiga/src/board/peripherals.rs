@@ -22,7 +22,12 @@ impl Board {
         let chips = &mut self.chips;
         match *event {
             Event::Key { key, down } => chips.keyboard.set_key(key, down, chips.now),
-            Event::Character(character) => chips.keyboard.type_character(character, chips.now),
+            Event::Character(character) => {
+                chips.keyboard.type_character(character, chips.now);
+                if let Some(firmware) = &mut self.firmware {
+                    firmware.type_character(character);
+                }
+            }
             Event::ReleaseAll => {
                 chips.keyboard.release_all(chips.now);
                 chips.ports.release_all();
@@ -67,7 +72,9 @@ impl Board {
         let cia = &mut self.chips.cias[index];
         cia.run_to(self.chips.now);
         let result = act(cia);
-        if cia.core.is_interrupting() && self.chips.interrupts.requested & CIA_INTERRUPTS[index] == 0 {
+        if cia.core.is_interrupting()
+            && self.chips.interrupts.requested & CIA_INTERRUPTS[index] == 0
+        {
             self.write_interrupt_requests(custom::SET | CIA_INTERRUPTS[index]);
         }
         self.chips.cia_due[index] = self.chips.cias[index].due();
@@ -143,7 +150,8 @@ impl Board {
             chips.drive.finish_writing(disk);
         }
         let is_needed = chips.drive.is_streaming() || chips.disk.transfer != Transfer::Off;
-        chips.drive_due = if is_needed { chips.now.next_multiple_of(CLOCKS_PER_BYTE) } else { NEVER };
+        chips.drive_due =
+            if is_needed { chips.now.next_multiple_of(CLOCKS_PER_BYTE) } else { NEVER };
     }
 
     fn pass_disk_byte(&mut self) {

@@ -115,7 +115,8 @@ impl Board {
             ADKCON => {
                 self.run_audio();
                 let chips = &mut self.chips;
-                let bits = set_or_clear(chips.disk_control | u16::from(chips.audio.modulation), value);
+                let bits =
+                    set_or_clear(chips.disk_control | u16::from(chips.audio.modulation), value);
                 (chips.disk_control, chips.audio.modulation) = (bits & 0xFF00, bits as u8);
             }
             DSKPTH | DSKPTL => write_pointer(&mut self.chips.disk.pointer, offset, value),
@@ -181,7 +182,8 @@ impl Board {
         let [a, b] = self.chips.cias.each_ref().map(|cia| cia.core.is_interrupting());
         let held = u16::from(a) * interrupt::PORTS | u16::from(b) * interrupt::EXTER;
         let interrupts = &mut self.chips.interrupts;
-        interrupts.requested = set_or_clear(interrupts.requested, value) | held & interrupts.requested;
+        interrupts.requested =
+            set_or_clear(interrupts.requested, value) | held & interrupts.requested;
         interrupts.update(self.chips.now);
     }
 

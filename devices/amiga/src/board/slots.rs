@@ -9,8 +9,8 @@ use crate::agnus::plan::Slot;
 use crate::agnus::{Clock, NEVER, sprites};
 use crate::custom::{self, dma, interrupt};
 use crate::denise::ROW_START_SLOT;
-use crate::paula::disk::{self, Transfer};
 use crate::paula::audio;
+use crate::paula::disk::{self, Transfer};
 use crate::tap::{Owner, Writer};
 
 /// The columns that belong to the disk, the voices and the sprites.
@@ -89,7 +89,8 @@ impl Board {
     #[inline]
     fn blit_to(&mut self, end: Clock) {
         let beam = &self.chips.beam;
-        let (line_start, column, end) = (beam.line_start, beam.column(self.chips.now), beam.column(end));
+        let (line_start, column, end) =
+            (beam.line_start, beam.column(self.chips.now), beam.column(end));
         if !self.chips.blitter.is_in_body() {
             self.chips.now += 1;
             self.run_blitter(self.plans.current.is_free(column));
@@ -99,7 +100,8 @@ impl Board {
         let end_rank = self.plans.current.free_before(end);
         while rank < end_rank {
             if !self.tap.is_watching() {
-                rank += self.chips.blitter.run_words(end_rank - rank, &mut self.memory, self.footprint);
+                rank +=
+                    self.chips.blitter.run_words(end_rank - rank, &mut self.memory, self.footprint);
                 if rank == end_rank {
                     break;
                 }
@@ -198,8 +200,11 @@ impl Board {
             copper.due = slot + 1;
             return is_free && copper.wants_bus();
         }
-        let action =
-            if is_free { copper.run(beam.line, column, blitter_busy, &self.memory) } else { Action::Nothing };
+        let action = if is_free {
+            copper.run(beam.line, column, blitter_busy, &self.memory)
+        } else {
+            Action::Nothing
+        };
         if action != Action::Nothing && self.tap.is_active {
             self.tap.copper_fetched(copper, self.memory.dma_place(copper.address) as u32);
         }
@@ -231,7 +236,8 @@ impl Board {
     fn run_sprite_slot(&mut self, column: u8) -> Owner {
         if self.chips.dma_enabled(dma::SPRITES)
             && self.plans.current.slot(column) == Slot::Free
-            && let Some((address, offset)) = self.chips.sprites.take_slot(column, self.chips.beam.line)
+            && let Some((address, offset)) =
+                self.chips.sprites.take_slot(column, self.chips.beam.line)
         {
             let word = self.memory.dma_read(address);
             self.sources.note_sprite(self.chips.beam.line, offset, address);

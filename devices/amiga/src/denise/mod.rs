@@ -210,7 +210,13 @@ impl Denise {
         }
     }
 
-    fn draw_span(&mut self, end: u16, played: &mut Played, tools: &mut Tools, row: &mut [PixelPair]) {
+    fn draw_span(
+        &mut self,
+        end: u16,
+        played: &mut Played,
+        tools: &mut Tools,
+        row: &mut [PixelPair],
+    ) {
         let pixels = std::mem::replace(&mut self.drawn_to, end)..end;
         if pixels.is_empty() {
             return;
@@ -242,7 +248,8 @@ impl Denise {
         }
         for (part, is_open) in self.pass_window(pixels.clone()) {
             if content != Content::Background && !part.is_empty() {
-                let shown = if is_open { planes_from.clamp(part.start, part.end) } else { part.end };
+                let shown =
+                    if is_open { planes_from.clamp(part.start, part.end) } else { part.end };
                 self.cover(pixels.start, part.start..shown, shown..part.end, tools);
             }
         }

@@ -1,9 +1,11 @@
 //! The built-in firmware, which starts programs when the user gives no ROM.
 
 use serde::{Deserialize, Serialize};
-use trap15_machine::HostReply;
+use trap15_cpu::m68000::Exception;
+use trap15_machine::{Fault, HostReply};
 
 use crate::config::{BootError, Program};
+use crate::memory::Memory;
 use crate::system::{Outcome, System};
 
 /// Part of every snapshot.
@@ -51,6 +53,13 @@ impl Firmware {
     pub fn host_reply(&mut self, _reply: &HostReply, _system: &mut System) -> Outcome {
         Outcome::Continue
     }
+
+    /// Why the run should stop instead of taking this exception, if it should.
+    pub fn fault(&self, _exception: &Exception, _memory: &Memory) -> Option<Fault> {
+        None
+    }
+
+    pub fn type_character(&mut self, _character: char) {}
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {
         self.sections.clone()

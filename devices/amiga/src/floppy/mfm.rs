@@ -47,7 +47,8 @@ fn data_bits(track: u8, sectors: &[u8], position: usize) -> u8 {
 
 /// The data bits of the byte at `index` of a stored field.
 fn split(field: &[u8], index: usize) -> u8 {
-    index.checked_sub(field.len()).map_or_else(|| field[index] >> 1, |index| field[index]) & DATA_BITS
+    index.checked_sub(field.len()).map_or_else(|| field[index] >> 1, |index| field[index])
+        & DATA_BITS
 }
 
 fn join(stored: &[u8]) -> Vec<u8> {

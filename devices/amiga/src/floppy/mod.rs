@@ -35,13 +35,7 @@ pub struct Drive {
 
 impl Drive {
     pub fn new(holds_disk: bool) -> Self {
-        Self {
-            cylinder: 0,
-            motor_is_on: false,
-            holds_disk,
-            lines: u8::MAX,
-            written_track: None,
-        }
+        Self { cylinder: 0, motor_is_on: false, holds_disk, lines: u8::MAX, written_track: None }
     }
 
     fn is_selected(&self) -> bool {

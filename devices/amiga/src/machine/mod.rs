@@ -11,7 +11,7 @@ use trap15_machine::{
 };
 
 use crate::agnus::beam::SHORT_LINE;
-use crate::board::Board;
+use crate::board::{Board, is_firmware_call};
 use crate::config::Video;
 use crate::denise::screen::{Screen, VISIBLE};
 use crate::disk::Disk;
@@ -34,11 +34,11 @@ enum Standstill {
 pub struct Amiga {
     cpu: Cpu,
     board: Box<Board>,
-    firmware: Option<Firmware>,
     standstill: Option<Standstill>,
     /// The totals at the program's first instruction. `None` while the firmware is starting.
     origin: Option<Progress>,
     breakpoints: Breakpoints,
+    reports_character_requests: bool,
     /// The cycle at which the picture was last put together.
     woven_at: Option<u64>,
 }
@@ -77,9 +77,15 @@ impl Amiga {
         self.board.run_to(self.cpu.cycles / 2);
         match exit {
             Exit::Breakpoint => return Some(Stop::Breakpoint),
+            Exit::Exception(call) if is_firmware_call(&call) => {
+                let is_at_breakpoint = |amiga: &Self| amiga.breakpoints.contains(amiga.cpu.pc());
+                let stop = self.call_firmware(call);
+                return stop.or(is_at_breakpoint(self).then_some(Stop::Breakpoint));
+            }
             Exit::Exception(exception) => {
-                self.call_firmware(exception);
-                return self.breakpoints.contains(self.cpu.pc()).then_some(Stop::Breakpoint);
+                let firmware = self.board.firmware.as_ref()?;
+                self.standstill =
+                    firmware.fault(&exception, &self.board.memory).map(Standstill::Fault);
             }
             Exit::Halted => self.standstill = Some(Standstill::Fault(double_fault(self.cpu.pc()))),
             _ => {}
@@ -99,27 +105,37 @@ impl Amiga {
     }
 
     fn pass_interrupts(&mut self) {
-        while let Some((arrival, level)) = self.board.chips.interrupts.take_arrived(self.cpu.cycles / 2) {
+        while let Some((arrival, level)) =
+            self.board.chips.interrupts.take_arrived(self.cpu.cycles / 2)
+        {
             self.cpu.set_interrupt_level_at(level, 2 * arrival);
         }
     }
 
-    fn call_firmware(&mut self, call: Exception) {
+    fn call_firmware(&mut self, call: Exception) -> Option<Stop> {
         let memory = &self.board.memory;
         self.cpu.complete_instruction(call.pc.wrapping_add(2), |address| memory.word(address));
         self.cpu.cycles += SHORTEST_INSTRUCTION;
         self.board.run_to(self.cpu.cycles / 2);
-        self.with_firmware(|firmware, system| firmware.call(call.opcode, system));
+        self.with_firmware(|firmware, system| firmware.call(call.opcode, system))
     }
 
-    fn with_firmware(&mut self, serve: impl FnOnce(&mut Firmware, &mut System) -> Outcome) {
-        let Some(firmware) = &mut self.firmware else { return };
+    fn with_firmware(
+        &mut self,
+        serve: impl FnOnce(&mut Firmware, &mut System) -> Outcome,
+    ) -> Option<Stop> {
         self.board.settle();
-        let outcome = serve(firmware, &mut lend(&mut self.cpu, &mut self.board));
+        let mut firmware = self.board.firmware.take()?;
+        let outcome = serve(&mut firmware, &mut lend(&mut self.cpu, &mut self.board));
+        self.board.firmware = Some(firmware);
         self.refill_queue();
+        let wants_character = outcome == Outcome::WantsCharacter && self.reports_character_requests;
         self.standstill = match outcome {
-            Outcome::StartProgram if self.origin.is_none() => return self.begin_program(),
-            Outcome::Continue | Outcome::StartProgram => None,
+            Outcome::StartProgram if self.origin.is_none() => {
+                self.begin_program();
+                None
+            }
+            Outcome::Continue | Outcome::WantsCharacter | Outcome::StartProgram => None,
             Outcome::Halt => Some(Standstill::Halted),
             Outcome::Fault(fault) => Some(Standstill::Fault(fault)),
             Outcome::Host(request) => Some(Standstill::Host(request)),
@@ -127,6 +143,7 @@ impl Amiga {
         if matches!(self.standstill, Some(Standstill::Halted | Standstill::Fault(_))) {
             self.cpu.instructions = self.cpu.instructions.saturating_sub(1);
         }
+        wants_character.then_some(Stop::WantsCharacter { blocking: true })
     }
 
     fn refill_queue(&mut self) {
@@ -186,7 +203,9 @@ impl Machine for Amiga {
                 None => {}
             }
             let progress = self.progress();
-            if let Some(stop) = hit.or(stop).or(until.is_reached(&progress).then_some(Stop::Reached)) {
+            if let Some(stop) =
+                hit.or(stop).or(until.is_reached(&progress).then_some(Stop::Reached))
+            {
                 return stop;
             }
             stop = self.run_processor(self.deadline(until, progress));
@@ -216,6 +235,7 @@ impl Machine for Amiga {
 
     fn set_probes(&mut self, probes: &Probes) {
         self.breakpoints = probes.breakpoints.iter().copied().collect();
+        self.reports_character_requests = probes.character_requests;
         self.board.tap.set_probes(probes, self.board.config.video.lines());
         self.board.refresh();
     }
@@ -264,7 +284,7 @@ impl Machine for Amiga {
     }
 
     fn section_addresses(&self) -> Option<Vec<u32>> {
-        self.firmware.as_ref()?.section_addresses()
+        self.board.firmware.as_ref()?.section_addresses()
     }
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {

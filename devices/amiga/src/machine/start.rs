@@ -31,7 +31,7 @@ impl Amiga {
             Media::Rom { rom, extended, disk } => {
                 let extended = extended.as_ref().map_or(&[][..], Rom::bytes);
                 let memory = Memory::new(&config, rom.bytes(), extended);
-                let mut amiga = Self::switched_off(Board::new(config, memory, disk, false));
+                let mut amiga = Self::switched_off(Board::new(config, memory, disk));
                 amiga.reset();
                 amiga.count_from_here();
                 Ok(amiga)
@@ -45,10 +45,10 @@ impl Amiga {
         Self {
             cpu,
             board: Box::new(board),
-            firmware: None,
             standstill: None,
             origin: None,
             breakpoints: Breakpoints::default(),
+            reports_character_requests: false,
             woven_at: None,
         }
     }
@@ -65,9 +65,10 @@ impl Amiga {
         disk: Option<Disk>,
     ) -> Result<Self, BootError> {
         let memory = Memory::new(&config, Firmware::rom(), &[]);
-        let mut amiga = Self::switched_off(Board::new(config, memory, disk, true));
+        let mut amiga = Self::switched_off(Board::new(config, memory, disk));
         amiga.board.memory.set_overlay(false);
-        amiga.firmware = Some(Firmware::new(program, &mut lend(&mut amiga.cpu, &mut amiga.board))?);
+        amiga.board.firmware =
+            Some(Firmware::new(program, &mut lend(&mut amiga.cpu, &mut amiga.board))?);
         amiga.reset();
         while amiga.origin.is_none() {
             let reason = match &amiga.standstill {

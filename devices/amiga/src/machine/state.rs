@@ -30,7 +30,8 @@ fn regions(board: &Board) -> [&[u8]; 5] {
 }
 
 fn regions_mut(board: &mut Board) -> [&mut [u8]; 5] {
-    let [first, second] = board.screen.fields.each_mut().map(|field| bytemuck::cast_slice_mut(field));
+    let [first, second] =
+        board.screen.fields.each_mut().map(|field| bytemuck::cast_slice_mut(field));
     let disk = board.disk.as_mut().map_or(&mut [][..], |disk| &mut disk.image);
     [board.memory.ram_mut(), first, second, board.sources.bytes_mut(), disk]
 }
@@ -42,7 +43,7 @@ impl Amiga {
             config: self.board.config,
             cpu: Cow::Borrowed(&self.cpu),
             chips: Cow::Borrowed(&self.board.chips),
-            firmware: Cow::Borrowed(&self.firmware),
+            firmware: Cow::Borrowed(&self.board.firmware),
             standstill: Cow::Borrowed(&self.standstill),
             origin: self.origin,
             raw_tracks: self.disk().map(|disk| Cow::Borrowed(&disk.raw_tracks)),
@@ -55,7 +56,9 @@ impl Amiga {
 
     pub(super) fn load(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         let state: State = snapshot.decode_chips()?;
-        if state.config != self.board.config || state.firmware.is_some() != self.firmware.is_some() {
+        if state.config != self.board.config
+            || state.firmware.is_some() != self.board.firmware.is_some()
+        {
             return Err(SnapshotError("it is of an Amiga with other memory, video or ROM".into()));
         }
         if !state.chips.is_plausible(&state.config) || state.cpu.cycles != 2 * state.chips.now {
@@ -72,7 +75,7 @@ impl Amiga {
             disk.raw_tracks = state.raw_tracks.unwrap_or_default().into_owned();
         }
         self.cpu = state.cpu.into_owned();
-        self.firmware = state.firmware.into_owned();
+        self.board.firmware = state.firmware.into_owned();
         self.standstill = state.standstill.into_owned();
         self.origin = state.origin;
         self.woven_at = None;

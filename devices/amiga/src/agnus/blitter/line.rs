@@ -17,7 +17,8 @@ impl Blitter {
         self.is_zero &= word == 0;
         let is_held_back = self.control1 & SINGLE_DOT != 0 && self.row_has_dot;
         // It is the C channel that enables the write; D only gives the first address.
-        let write = (self.control0 & USE_C != 0 && !is_held_back).then_some((self.pointers[D], word));
+        let write =
+            (self.control0 & USE_C != 0 && !is_held_back).then_some((self.pointers[D], word));
 
         self.row_has_dot = true;
         self.control1 = self.control1.wrapping_sub(0x1000);
