@@ -259,7 +259,7 @@ impl Recording {
     }
 
     /// The files that the guest has asked for and not changed, as it named them.
-    pub(super) fn assets(&self) -> impl Iterator<Item = &String> {
+    pub fn assets(&self) -> impl Iterator<Item = &String> {
         self.files_read.difference(&self.files_written)
     }
 

@@ -140,7 +140,9 @@ impl Session {
         let mut patched = 0;
         for Segment { address, bytes } in changes.into_iter().flat_map(|change| change.runs) {
             patched += bytes.len();
-            self.apply(Event::Poke { address, bytes });
+            let event = Event::Poke { address, bytes };
+            self.apply(event.clone());
+            self.patches.push(Stamped { clock: self.progress().clock, event });
         }
         self.replace_program(program);
         Reloaded::Patched { bytes: patched }

@@ -16,7 +16,7 @@ use super::goal::Pursuit;
 use super::profile::Profile;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
-    ProfileReport, Program, Recording, SavedState,
+    ProfileReport, Program, Recording, SavedState, Stamped,
 };
 use crate::host::Host;
 use crate::project::{Build, Overlays};
@@ -83,6 +83,8 @@ pub struct Session {
     /// The instruction count and address at which breakpoints were last looked at.
     pub(super) judged: Option<(u64, u32)>,
     logged: Vec<Note>,
+    /// What reloads have patched in, and when.
+    pub(super) patches: Vec<Stamped>,
 }
 
 impl Session {
@@ -101,6 +103,7 @@ impl Session {
             is_profiling: false,
             judged: None,
             logged: Vec::new(),
+            patches: Vec::new(),
         })
     }
 
@@ -119,6 +122,13 @@ impl Session {
 
     /// Gives the machine an event now. In the past, that replaces the recorded future.
     pub fn apply(&mut self, event: Event) {
+        // The source on show includes every patch, so one that lay in that future is made now.
+        let now = self.progress().clock;
+        let ahead = self.patches.partition_point(|patch| patch.clock <= now);
+        for patch in &mut self.patches[ahead..] {
+            patch.clock = now;
+            self.recording.apply(patch.event.clone());
+        }
         self.recording.apply(event);
     }
 
@@ -320,6 +330,7 @@ impl Session {
             .load(&state.snapshot, &state.console)
             .context("it does not fit this machine")?;
         self.breakpoints.rewind(0);
+        self.patches.clear();
         self.settle();
         Ok(())
     }

@@ -67,6 +67,12 @@ fn a_changed_constant_is_patched_in_and_variables_keep_their_values() {
     session.back(Travel::To(0));
     session.run_frames(180);
     assert!(session.machine().snapshot(None) == end);
+
+    // Taking over before the patch keeps it, since the source on show has it.
+    session.back(Travel::To(0));
+    session.apply(Event::ReleaseAll);
+    session.run_frames(60);
+    assert!(session.value("position.w") > 500);
 }
 
 #[test]

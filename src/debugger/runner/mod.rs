@@ -5,6 +5,7 @@ mod input;
 mod mailbox;
 mod pacer;
 mod protocol;
+mod sources;
 mod view;
 mod worker;
 

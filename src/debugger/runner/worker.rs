@@ -1,10 +1,11 @@
 //! The machine's thread: obeys commands, runs in step with the wall clock, and reloads on a change.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,6 +14,7 @@ use trap15_machine::{Event, FileDialog, Pace, Until};
 use super::input::InputQueue;
 use super::mailbox::{Mailbox, Questions};
 use super::pacer::Pacer;
+use super::sources::{Changed, Sources};
 use super::{Command, Notice, Speed, Status, View};
 use crate::debugger::{
     Breakpoint, Circumstances, Goal, HintSettings, Keep, Reason, ReloadMode, Reloaded, SavedState,
@@ -20,7 +22,7 @@ use crate::debugger::{
 };
 use crate::host::{Host, Permissions};
 use crate::paths;
-use crate::project::{Build, BuildOptions, Input, Overlays, Project, Watcher, read_limited};
+use crate::project::{Build, Overlays, Project, Watcher, read_limited};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
 const BURST: Duration = Duration::from_millis(12);
@@ -52,23 +54,15 @@ struct Preferences {
     permissions: Permissions,
 }
 
-/// The project that was started, and the files whose change means a reload.
-struct Source {
-    project: Project,
-    overlays: Overlays,
-    inputs: Vec<Input>,
-    /// What the guest read at run time, by the name it used.
-    assets: BTreeMap<String, Input>,
-    /// Where to head once a build that failed at the start has been mended.
-    goal: Option<Goal>,
-}
-
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
     chooser: FileChooser,
     preferences: Preferences,
-    source: Option<Source>,
-    watcher: Option<Watcher>,
+    /// For the watcher to report changes through.
+    sender: Sender<Message>,
+    sources: Option<Sources>,
+    /// Where to head once the program has started, which may be when its errors are mended.
+    first_goal: Option<Goal>,
     session: Option<Session>,
     view: View,
     notices: Vec<Notice>,
@@ -82,17 +76,16 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(mailbox: Arc<Mailbox>, sender: Sender<Message>, chooser: FileChooser) -> Self {
-        let watcher = Watcher::new(move |paths| drop(sender.send(Message::FilesTouched(paths))));
-        let failure = watcher.as_ref().err().map(|e| format!("Live reload is off: {e}"));
         Self {
             mailbox,
             chooser,
             preferences: Preferences::default(),
-            source: None,
-            watcher: watcher.ok(),
+            sender,
+            sources: None,
+            first_goal: None,
             session: None,
             view: View::default(),
-            notices: failure.map(Notice::Error).into_iter().collect(),
+            notices: Vec::new(),
             auto_trace: None,
             pacer: Pacer::new(),
             input: InputQueue::default(),
@@ -103,47 +96,46 @@ impl Worker {
     }
 
     pub fn serve(mut self, receiver: &Receiver<Message>) {
-        loop {
-            let first = match self.view.is_running() {
-                true => receiver.recv_timeout(self.pacer.wait()),
-                false => receiver.recv().map_err(RecvTimeoutError::from),
-            };
-            let mut messages = first
-                .into_iter()
-                .chain(receiver.try_iter())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .peekable();
-            let (mut changed, mut asked) = (false, false);
-            while let Some(message) = messages.next() {
-                let is_drag =
-                    |m: &Message| matches!(m, Message::Command(Command::Travel(Travel::To(_))));
-                if is_drag(&message) && messages.peek().is_some_and(is_drag) {
-                    continue;
-                }
-                self.mailbox.cancel.store(false, Ordering::Relaxed);
-                let outcome = match message {
-                    Message::Quit => return,
-                    Message::Asked => {
-                        asked = true;
-                        Ok(false)
-                    }
-                    Message::Command(command) => self.obey(command),
-                    Message::FilesTouched(paths) => self.reload(&paths),
-                    Message::Job(job) => self.perform(job).map(|()| true),
-                };
-                changed |= outcome.unwrap_or_else(|error| {
-                    self.notices.push(Notice::Error(format!("{error:#}")));
-                    true
-                });
-            }
-            if self.view.is_running() && self.pacer.wait().is_zero() {
-                changed |= self.run();
-            }
-            if changed || asked || !self.notices.is_empty() {
-                self.publish(changed);
-            }
+        // A fault of ours must not leave the user with a window that no longer answers.
+        while catch_unwind(AssertUnwindSafe(|| while self.turn(receiver) {})).is_err() {
+            self.stop();
+            self.notices.push(Notice::Error("The run ended on an internal error in Trap15".into()));
+            self.publish(true);
         }
+    }
+
+    /// Waits for messages or for the time to run on, and does what is due. `false` means quit.
+    fn turn(&mut self, receiver: &Receiver<Message>) -> bool {
+        let first = match self.view.is_running() {
+            true => receiver.recv_timeout(self.pacer.wait()).ok(),
+            false => receiver.recv().ok(),
+        };
+        let mut messages: VecDeque<_> = first.into_iter().chain(receiver.try_iter()).collect();
+        let (mut changed, was_addressed) = (false, !messages.is_empty());
+        let is_drag = |m: &Message| matches!(m, Message::Command(Command::Travel(Travel::To(_))));
+        while let Some(message) = messages.pop_front() {
+            self.mailbox.cancel.store(false, Ordering::Relaxed);
+            let outcome = match message {
+                Message::Quit => return false,
+                // Of a drag along the timeline, only the newest place matters.
+                _ if is_drag(&message) && messages.iter().any(is_drag) => Ok(false),
+                Message::Asked => Ok(false),
+                Message::Command(command) => self.obey(command),
+                Message::FilesTouched(paths) => self.reload(&paths),
+                Message::Job(job) => self.perform(job).map(|()| true),
+            };
+            changed |= outcome.unwrap_or_else(|error| {
+                self.notices.push(Notice::Error(format!("{error:#}")));
+                true
+            });
+        }
+        if self.view.is_running() && self.pacer.wait().is_zero() {
+            changed |= self.run();
+        }
+        if changed || was_addressed || !self.notices.is_empty() {
+            self.publish(changed);
+        }
+        true
     }
 
     /// Says whether the view may have changed.
@@ -153,8 +145,8 @@ impl Worker {
             Command::Start { project, overlays, permissions, goal } => {
                 preferences.permissions = permissions;
                 self.stop();
-                let (inputs, assets) = (Vec::new(), BTreeMap::new());
-                self.source = Some(Source { project, overlays, inputs, assets, goal });
+                self.sources = Some(Sources::new(project, overlays, self.watcher()));
+                self.first_goal = goal;
                 self.start()?;
             }
             Command::Reenact { build, events, clock } => {
@@ -232,9 +224,17 @@ impl Worker {
     }
 
     fn stop(&mut self) {
-        (self.session, self.source, self.input) = (None, None, InputQueue::default());
+        (self.session, self.sources, self.input) = (None, None, InputQueue::default());
         self.view = View { stops: self.view.stops, ..View::default() };
-        self.watch();
+    }
+
+    fn watcher(&mut self) -> Option<Watcher> {
+        let sender = self.sender.clone();
+        Watcher::new(move |paths| drop(sender.send(Message::FilesTouched(paths))))
+            .inspect_err(|error| {
+                self.notices.push(Notice::Error(format!("Live reload is off: {error}")))
+            })
+            .ok()
     }
 
     fn host(&self, project: &Project) -> Host {
@@ -245,27 +245,10 @@ impl Worker {
     }
 
     fn build(&mut self) -> Result<Arc<Build>> {
-        let source = self.source.as_mut().context("No project has been started")?;
-        let (overlays, cancel) = (source.overlays.clone(), Some(self.mailbox.cancel.clone()));
-        let build = Arc::new(source.project.build(&BuildOptions {
-            overlays,
-            cancel,
-            ..BuildOptions::default()
-        })?);
-        source.inputs = build.inputs.clone();
-        self.watch();
+        let sources = self.sources.as_mut().context("No project has been started")?;
+        let build = sources.build(self.mailbox.cancel.clone())?;
         self.notices.push(Notice::Built(build.clone()));
         Ok(build)
-    }
-
-    fn watch(&mut self) {
-        let inputs = self
-            .source
-            .iter()
-            .flat_map(|source| source.inputs.iter().chain(source.assets.values()));
-        if let Some(watcher) = &mut self.watcher {
-            watcher.watch_files(inputs.map(|input| input.path.as_path()));
-        }
     }
 
     fn start(&mut self) -> Result<()> {
@@ -276,7 +259,7 @@ impl Worker {
         let mut session = Session::new(build.clone(), self.host(&build.project), Keep::Everything)?;
         session.apply(time_of_day());
         self.install(session);
-        match self.source.as_ref().and_then(|source| source.goal.clone()) {
+        match self.first_goal.take() {
             Some(goal) => self.go(&goal, None),
             None => self.rest(Reason::Arrived),
         }
@@ -392,40 +375,24 @@ impl Worker {
             self.notices.push(Notice::Note(note, location));
         }
         self.notices.extend(session.recording.host().take_messages().into_iter().map(Notice::Host));
-
-        let Some(source) = &mut self.source else { return };
-        if !session.recording.assets().eq(source.assets.keys()) {
-            let mut known = std::mem::take(&mut source.assets);
-            for name in session.recording.assets() {
-                let read = || paths::resolve(source.project.folder(), name).ok().map(Input::read);
-                let missing = || Input { path: PathBuf::new(), bytes: None };
-                source
-                    .assets
-                    .insert(name.clone(), known.remove(name).or_else(read).unwrap_or_else(missing));
-            }
-            self.watch();
-        }
+        self.sources.iter_mut().for_each(|sources| sources.follow_assets(&session.recording));
     }
 
     fn reload(&mut self, touched: &BTreeSet<PathBuf>) -> Result<bool> {
         let mode = self.preferences.reload;
-        let Some(source) = self.source.as_mut().filter(|_| mode != ReloadMode::Off) else {
+        let sources = self.sources.as_mut().filter(|_| mode != ReloadMode::Off);
+        let Some(changed) = sources.and_then(|sources| sources.examine(touched)) else {
             return Ok(false);
         };
-        let changed: Vec<&Input> =
-            source.inputs.iter().filter(|input| input.has_changed(touched)).collect();
-        let assets_changed = source.assets.values().any(|asset| asset.has_changed(touched));
-        if changed.is_empty() && !assets_changed {
-            return Ok(false);
-        }
-        // What is on disk is now newer than the editor's text that was built.
-        source.overlays.retain(|path, _| changed.iter().all(|input| input.path != *path));
         if self.session.is_none() {
             return self.start().map(|()| true);
         }
         let build = self.build()?;
         let host = self.host(&build.project);
-        let circumstances = Circumstances { assets_changed, has_ended: self.view.has_ended() };
+        let circumstances = Circumstances {
+            assets_changed: changed == Changed::Assets,
+            has_ended: self.view.has_ended(),
+        };
         let Some(session) = &mut self.session else { return Ok(true) };
         let outcome = session.reload(
             build,
@@ -438,7 +405,7 @@ impl Worker {
             session.apply(time_of_day());
         }
         if matches!(outcome, Reloaded::Restarted { .. } | Reloaded::Replayed { .. }) {
-            self.source.iter_mut().for_each(|source| source.assets.clear());
+            self.sources.iter_mut().for_each(Sources::forget_assets);
             let ended_early = matches!(outcome, Reloaded::Replayed { reached_present: false, .. });
             if self.view.is_running() || circumstances.has_ended || ended_early {
                 // A replay that ended in a halt or a fault reports it at once.
@@ -454,6 +421,7 @@ impl Worker {
     }
 
     fn publish(&mut self, changed: bool) {
+        let mut answered = false;
         if let Some(session) = &mut self.session {
             let questions = match self.view.status {
                 _ if !changed => Questions::Unanswered,
@@ -465,9 +433,10 @@ impl Worker {
             if changed {
                 self.view.refresh(session);
             }
-            if !self.mailbox.answer(session, questions) && !changed && self.notices.is_empty() {
-                return;
-            }
+            answered = self.mailbox.answer(session, questions);
+        }
+        if !changed && !answered && self.notices.is_empty() {
+            return;
         }
         self.view.is_profiling = self.preferences.profiling;
         self.mailbox.publish(changed.then(|| self.view.clone()), &mut self.notices);
