@@ -49,6 +49,11 @@ impl Layout {
         self.parts[..count].last().filter(|part| part.addresses.contains(&address))
     }
 
+    pub fn overlaps(&self, addresses: &Range<u32>) -> bool {
+        let count = self.parts.partition_point(|part| part.addresses.start < addresses.end);
+        self.parts[..count].last().is_some_and(|part| part.addresses.end > addresses.start)
+    }
+
     pub fn usage_at(&self, address: u32) -> Option<Usage> {
         self.part_at(address).map(|part| part.usage)
     }

@@ -5,3 +5,4 @@ pub mod mos6510;
 pub mod disassembly;
 pub mod layout;
 pub mod m68000;
+pub mod monitor;

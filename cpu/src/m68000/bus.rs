@@ -57,6 +57,8 @@ pub struct Pins {
     pub(super) is_supervisor: bool,
     pub(super) space: Space,
     pub(super) is_unused: bool,
+    /// Whether a write adds to the stack.
+    pub(super) is_push: bool,
     pub(super) bus_error: bool,
     pub(super) interrupt: InterruptLines,
 }

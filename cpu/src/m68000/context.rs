@@ -7,6 +7,7 @@ use super::bus::Direction;
 use super::exception::Vector;
 use super::flags::Flags;
 use super::form::{Field, Size};
+use super::state::SP;
 
 /// The context cannot finish the instruction, and knows why.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +29,8 @@ pub(super) struct Access {
     /// Operands relative to the program counter are read from program space.
     pub in_program: bool,
     pub low_word_first: bool,
+    /// Whether it adds to the stack.
+    pub is_push: bool,
     /// How far from [`Context::pc`] the program counter is that a failure would stack.
     pub pc_skew: i32,
 }
@@ -35,12 +38,18 @@ pub(super) struct Access {
 impl Access {
     #[inline(always)]
     pub fn new(size: Size, address: u32) -> Self {
-        Self { size, address, in_program: false, low_word_first: false, pc_skew: 0 }
+        Self { size, address, in_program: false, low_word_first: false, is_push: false, pc_skew: 0 }
     }
 
     #[inline(always)]
     pub fn low_word_first(self) -> Self {
         Self { low_word_first: true, ..self }
+    }
+
+    /// For an access below where the register at `index` pointed.
+    #[inline(always)]
+    pub fn downwards_from(self, index: usize) -> Self {
+        Self { is_push: index == SP, ..self }
     }
 
     #[inline(always)]

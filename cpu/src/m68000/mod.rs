@@ -6,6 +6,7 @@
 mod bus;
 mod context;
 mod disassembler;
+mod effect;
 mod encoding;
 mod exact;
 mod exception;
@@ -13,13 +14,16 @@ mod flags;
 mod flat;
 mod form;
 mod instructions;
+mod monitored;
 mod state;
 mod timing;
 
 pub use bus::{Breakpoints, Bus, Direction, FunctionCode, Pins};
 pub use disassembler::disassemble;
+pub use effect::{Effect, effect_on};
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
 pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
+pub use monitored::Monitored;
 pub use state::{Activity, Cpu, InstructionSet};
 
 /// The 24 address lines.

@@ -2,7 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use trap15_cpu::m68000::{Breakpoints, Bus, Cpu, Direction, Exception, Exit, Pins};
+use trap15_cpu::m68000::{Breakpoints, Bus, Cpu, Direction, Exception, Exit, Pins, Vector};
+
+pub const START: u32 = 0x1000;
+pub const STACK: u32 = 0x8000;
+
+/// Where [`machine`] puts the handler of a vector.
+pub fn handler(vector: Vector) -> u32 {
+    0x2000 + vector.address()
+}
+
+/// A supervisor with interrupts enabled, about to run these words. Every handler is two NOPs.
+pub fn machine(words: &[u16]) -> (Cpu, Ram) {
+    let (mut cpu, mut ram) = (Cpu::default(), Ram::default());
+    for vector in (2..80).map(Vector) {
+        ram.set_words(vector.address(), &[0, handler(vector) as u16]);
+        ram.set_words(handler(vector), &[0x4E71; 2]);
+    }
+    ram.set_words(START, words);
+    cpu.set_sr(0x2000);
+    cpu.set_a(7, STACK);
+    cpu.set_pc(START, |address| ram.word(address));
+    (cpu, ram)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -19,6 +41,8 @@ pub struct Cycle {
 pub struct Ram {
     pub bytes: BTreeMap<u32, u8>,
     pub log: Vec<Cycle>,
+    /// Each byte that was written, or read for its value.
+    pub operands: Vec<(u32, Direction)>,
     pub intercepts: bool,
     /// The answer to an interrupt acknowledge.
     pub vector: Option<u8>,
@@ -32,6 +56,10 @@ impl Ram {
 
     pub fn word(&self, address: u32) -> u16 {
         u16::from_be_bytes([self.byte(address), self.byte(address + 1)])
+    }
+
+    pub fn long(&self, address: u32) -> u32 {
+        u32::from(self.word(address)) << 16 | u32::from(self.word(address + 2))
     }
 
     pub fn set_words(&mut self, address: u32, words: &[u16]) {
@@ -60,6 +88,10 @@ impl Ram {
             is_byte,
             value,
         });
+        if !pins.is_unused_read() {
+            self.operands
+                .extend((address..=address + u32::from(!is_byte)).map(|at| (at, direction)));
+        }
         if self.bus_error_at == Some(address) {
             pins.raise_bus_error();
         }
@@ -69,7 +101,9 @@ impl Ram {
 
 impl Bus for Ram {
     fn fetch(&mut self, pins: &mut Pins, address: u32) -> u16 {
-        self.read_word(pins, address)
+        let word = self.read_word(pins, address);
+        self.operands.truncate(self.operands.len() - 2);
+        word
     }
 
     fn read_word(&mut self, pins: &mut Pins, address: u32) -> u16 {

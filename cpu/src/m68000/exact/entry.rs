@@ -122,7 +122,8 @@ impl Engine<'_> {
 
     /// Writes the low word of `value` this far below the stack pointer.
     fn stack(&mut self, depth: u32, value: u32) -> Step {
-        self.write(Access::new(Size::Word, self.register(SP).wrapping_sub(depth)), value)
+        let address = self.register(SP).wrapping_sub(depth);
+        self.write(Access::new(Size::Word, address).downwards_from(SP), value)
     }
 
     fn enter(&mut self, vector: Vector, sr: u16, return_address: u32) -> Step {

@@ -13,7 +13,7 @@ use super::state::{Activity, Cpu, TRACE};
 
 impl Cpu {
     /// Runs to the first instruction boundary at or after the cycle `deadline`, or another
-    /// [`Exit`]. A stopped or halted processor lets the time pass. Entering an interrupt or trace
+    /// [`Exit`]. STOP ends a run; one that begins stopped or halted lets the time pass. Entering an interrupt or trace
     /// handler ends at a boundary of its own, so a deadline of `cycles + 1` makes one step.
     pub fn run(&mut self, bus: &mut dyn Bus, deadline: u64, breakpoints: &Breakpoints) -> Exit {
         let mut engine = Engine::new(self, bus, deadline);
@@ -90,6 +90,7 @@ impl<'a> Engine<'a> {
             is_supervisor: cpu.is_supervisor(),
             space: Space::Program,
             is_unused: false,
+            is_push: false,
             bus_error: false,
             interrupt: cpu.interrupt,
         };

@@ -260,6 +260,7 @@ impl Context for Engine<'_> {
 
     #[inline(always)]
     fn write(&mut self, access: Access, value: u32) -> Step {
+        self.pins.is_push = access.is_push;
         match access.size {
             Size::Long => self.write_long(access, value),
             _ => self.write_cycle(access, access.address, value),
@@ -267,6 +268,7 @@ impl Context for Engine<'_> {
     }
 
     fn write_tested_byte(&mut self, address: u32, value: u32) -> Step {
+        self.pins.is_push = false;
         self.bus.write_tested_byte(&mut self.pins, address & ADDRESS_MASK, value as u8);
         self.end_cycle(Access::new(Size::Byte, address), address, Direction::Write)
     }
@@ -303,6 +305,7 @@ impl Supervisor for Engine<'_> {
 
     fn stop(&mut self) {
         self.cpu.activity = Activity::Stopped;
+        self.pins.end_run();
         self.irc_address = self.irc_address.wrapping_add(4);
         self.pins.interrupt.sampled_at = self.pins.cycles;
         // Chips that run only when accessed need the chance to go ahead.

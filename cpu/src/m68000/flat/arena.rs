@@ -35,9 +35,12 @@ pub struct Arena {
 /// Where and why predecoded instructions last stopped.
 #[derive(Clone, Copy)]
 pub struct Departure {
+    /// The next instruction.
     pub address: isize,
     pub budget: i64,
-    /// The instruction at `address` met something that only the exact engine handles.
+    /// Of the last instruction tried.
+    pub previous: isize,
+    /// That instruction met something that only the exact engine handles, and is still the next.
     pub declined: bool,
 }
 
@@ -138,4 +141,7 @@ pub mod permit {
 
     /// This one byte may be written, unless it is in the prefetch queue.
     pub const WRITE_UNLESS_QUEUED: u8 = 0x40;
+
+    /// A permitted write that starts here may also be a push.
+    pub const PUSH: u8 = 0x80;
 }

@@ -2,7 +2,7 @@
 
 use super::memory::Memory;
 use super::rules::Verdict;
-use crate::m68000::{Bus, Direction, Exception, Exit, Pins};
+use crate::m68000::{Bus, Direction, Exception, Exit, Pins, monitored};
 
 pub struct Attended<'a> {
     pub memory: &'a mut Memory,
@@ -30,7 +30,16 @@ impl Attended<'_> {
             let pc = pins.instruction_address();
             self.watch.get_or_insert(Exit::Watch { pc, address, direction });
         }
-        verdict == Verdict::Allowed
+        if verdict != Verdict::Allowed {
+            return false;
+        }
+        if let Some(monitor) = &mut self.memory.monitor
+            && let Some(quietened) =
+                monitored::report(monitor, pins, address..address + size, direction)
+        {
+            self.memory.review_permits(quietened);
+        }
+        true
     }
 
     #[inline]

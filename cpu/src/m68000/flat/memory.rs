@@ -10,6 +10,7 @@ use super::rules::Rules;
 use super::threaded;
 use crate::m68000::form::Size;
 use crate::m68000::{Direction, LONGEST_INSTRUCTION, Vector, VectorSet, encoding};
+use crate::monitor::Monitor;
 
 /// The unit in which changes to memory are noticed.
 pub const PAGE_SIZE: usize = 16 * 1024;
@@ -52,6 +53,8 @@ pub struct Memory {
     marks: Vec<u8>,
     rules: Rules,
     stored_vectors: VectorSet,
+    /// What it wants to see has no permit. Its marks only ever make accesses quieter.
+    pub monitor: Option<Monitor>,
 }
 
 fn page_range(index: usize) -> Range<usize> {
@@ -66,6 +69,7 @@ impl Memory {
             marks: vec![0; MEMORY_SIZE],
             rules: Rules::default(),
             stored_vectors: VectorSet::default(),
+            monitor: None,
         }
     }
 
@@ -93,9 +97,7 @@ impl Memory {
 
     pub fn change_rules(&mut self, change: impl FnOnce(&mut Rules)) {
         change(&mut self.rules);
-        for index in 0..PAGE_COUNT {
-            self.forget_permits(index);
-        }
+        self.forget_all_permits();
     }
 
     #[inline]
@@ -225,6 +227,18 @@ impl Memory {
         self.update_permits(word..word + 2);
     }
 
+    pub fn forget_all_permits(&mut self) {
+        (0..PAGE_COUNT).for_each(|index| self.forget_permits(index));
+    }
+
+    /// Catches up with a change in what the monitor wants to see.
+    pub fn review_permits(&mut self, addresses: Range<u32>) {
+        let Range { start, end } = addresses.start as usize..addresses.end as usize;
+        for line in (start..end).step_by(LINE_SIZE) {
+            self.update_permits(line..end.min(line + LINE_SIZE));
+        }
+    }
+
     fn forget_permits(&mut self, index: usize) {
         if self.pages[index].is_filled {
             self.pages[index].known_lines = 0;
@@ -255,7 +269,8 @@ impl Memory {
         let mut buffer = [0; LINE_SIZE + 2 * OVERHANG];
         for index in start / PAGE_SIZE..=(involved.end - 1) / PAGE_SIZE {
             let Page { is_filled, is_dirty, .. } = self.pages[index];
-            let of_page = if is_filled { READ } else { 0 } | if is_dirty { ANY_WRITE } else { 0 };
+            let of_page = if is_filled { READ } else { 0 }
+                | if is_dirty { ANY_WRITE | permit::PUSH } else { 0 };
             let part = start.max(index * PAGE_SIZE)..involved.end.min((index + 1) * PAGE_SIZE);
             for (byte, marks) in buffer[part.start - start..].iter_mut().zip(&self.marks[part]) {
                 let code = if marks & mark::CODE != 0 { ANY_WRITE } else { 0 };
@@ -266,6 +281,13 @@ impl Memory {
         for (byte, address) in buffer.iter_mut().zip(start..involved.end.min(VECTOR_TABLE_SIZE)) {
             if !self.stored_vectors.contains(Vector((address / 4) as u8)) {
                 *byte &= !ANY_WRITE;
+            }
+        }
+        if let Some(monitor) = &self.monitor {
+            for (byte, quiet) in buffer.iter_mut().zip(monitor.quiet_in(involved.clone())) {
+                *byte &= if quiet.read { READ } else { 0 }
+                    | if quiet.write { ANY_WRITE } else { 0 }
+                    | if quiet.push { permit::PUSH } else { 0 };
             }
         }
         if self.rules.concern(&involved) {

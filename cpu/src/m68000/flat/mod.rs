@@ -17,13 +17,13 @@ pub use memory::{PAGE_COUNT, PAGE_SIZE};
 pub use rules::Region;
 use rules::Verdict;
 
-use super::context::BUS_CYCLE;
 use super::exact::Engine;
 use super::state::TRACE;
 use super::{
     ADDRESS_MASK, Activity, Breakpoints, Cpu, Direction, Exception, Exit, StackedPc, Vector,
-    VectorSet,
+    VectorSet, monitored,
 };
+use crate::monitor::{Monitor, Suspicion};
 
 /// A run ends at the first instruction boundary at which either total of the [`Cpu`] is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +33,12 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// How many cycles can pass with no risk of overshooting: each instruction has a bus cycle.
+    /// How many instructions can run with no risk of passing the end.
     #[inline]
-    fn safe_cycles(self, cpu: &Cpu) -> u64 {
-        let instructions = self.instructions.saturating_sub(cpu.instructions);
-        self.cycles.saturating_sub(cpu.cycles).min(instructions.saturating_mul(BUS_CYCLE.into()))
+    fn safe_instructions(self, cpu: &Cpu) -> u64 {
+        let by_cycles =
+            self.cycles.saturating_sub(cpu.cycles).div_ceil(threaded::SLOWEST_INSTRUCTION);
+        self.instructions.saturating_sub(cpu.instructions).min(by_cycles)
     }
 }
 
@@ -78,25 +79,27 @@ impl Flat {
     /// run before it is taken, having cost no cycles. A stopped processor returns at once.
     pub fn run(&mut self, cpu: &mut Cpu, limit: Limit) -> Exit {
         loop {
-            let cycles = limit.safe_cycles(cpu);
-            if cycles == 0 {
+            let instructions = limit.safe_instructions(cpu);
+            if instructions == 0 || self.monitor().is_some_and(Monitor::has_suspicions) {
                 return Exit::Yield;
             }
             if cpu.is_idle(&cpu.interrupt) {
                 return if cpu.activity == Activity::Halted { Exit::Halted } else { Exit::Stopped };
             }
-            let mut needs_attention = true;
+            let mut last = None;
             if self.can_run_predecoded(cpu) {
-                needs_attention = threaded::run(cpu, &mut self.memory.arena, cycles);
+                last = threaded::run(cpu, &mut self.memory.arena, instructions);
                 self.jump(cpu, cpu.pc);
-                if needs_attention && cpu.queue[0] & 0xFFF0 == 0x4E40 {
+                if last.is_none() && cpu.queue[0] & 0xFFF0 == 0x4E40 {
                     // A game makes millions of traps a second, and they have nothing to undo.
                     let (pc, opcode) = (cpu.pc, cpu.queue[0]);
                     let vector = Vector::trap(opcode as u8);
                     return Exit::Exception(Exception { vector, pc, opcode, access: None });
                 }
             }
-            if needs_attention && let Some(exit) = self.step(cpu, None) {
+            if let Some(last) = last {
+                self.arrive(last, cpu);
+            } else if let Some(exit) = self.step(cpu, None) {
                 return exit;
             }
             if self.is_at_breakpoint(cpu) {
@@ -110,6 +113,13 @@ impl Flat {
     /// taken too, and a second one gives [`Exit::Halted`].
     pub fn take_exception(&mut self, cpu: &mut Cpu, stacked_pc: StackedPc) -> Exit {
         self.step(cpu, Some(stacked_pc)).unwrap_or_else(|| self.yield_or_break(cpu))
+    }
+
+    #[inline]
+    fn arrive(&mut self, from: u32, cpu: &Cpu) {
+        if let Some(monitor) = &mut self.memory.monitor {
+            monitor.arrive(from & ADDRESS_MASK, cpu.pc & ADDRESS_MASK);
+        }
     }
 
     #[inline]
@@ -157,12 +167,15 @@ impl Flat {
         cpu.interrupt.sampled_at = before.interrupt.sampled_at;
         if let Err(exception) = result {
             *cpu = before;
+            if let Some(monitor) = &mut self.memory.monitor {
+                monitored::report_exception(monitor, &exception);
+            }
             return Some(Exit::Exception(exception));
         }
         match cpu.activity {
             Activity::Halted => return Some(Exit::Halted),
             Activity::Stopped => self.jump(cpu, cpu.pc),
-            Activity::Running => {}
+            Activity::Running => self.arrive(before.pc, cpu),
         }
         watch
             .or_else(|| (self.memory.stored_vectors() != vectors).then(|| self.yield_or_break(cpu)))
@@ -170,8 +183,10 @@ impl Flat {
 
     /// As [`Cpu::complete_instruction`], for an instruction `length` bytes long.
     #[inline]
-    pub fn skip(&self, cpu: &mut Cpu, length: u32) {
-        cpu.complete_instruction(cpu.pc.wrapping_add(length), |at| self.memory.word(wrap(at)));
+    pub fn skip(&mut self, cpu: &mut Cpu, length: u32) {
+        let pc = cpu.pc;
+        cpu.complete_instruction(pc.wrapping_add(length), |at| self.memory.word(wrap(at)));
+        self.arrive(pc, cpu);
     }
 
     /// As [`Cpu::set_pc`].
@@ -215,6 +230,13 @@ impl Flat {
     /// The processor's prefetch queue is left alone; [`Self::jump`] refills it.
     pub fn write(&mut self, address: u32, bytes: &[u8]) {
         for (address, part) in page_parts(address, bytes.len()) {
+            if let Some(monitor) = &mut self.memory.monitor {
+                let written = address as u32..(address + part.len()) as u32;
+                if monitor.quiet_in(address..address + part.len()).any(|quiet| !quiet.read) {
+                    monitor.mark_written(written.clone());
+                    self.memory.review_permits(written);
+                }
+            }
             self.memory.write(address, &bytes[part]);
         }
     }
@@ -263,6 +285,28 @@ impl Flat {
         if watches != self.memory.rules().watches {
             self.memory.change_rules(|rules| rules.watches = watches.to_vec());
         }
+    }
+
+    /// From now on a run yields as long as the monitor has suspicions. Host writes count as stores.
+    pub fn set_monitor(&mut self, monitor: Monitor) {
+        self.memory.monitor = Some(monitor);
+        self.memory.forget_all_permits();
+        self.memory.forget_all_instructions();
+    }
+
+    /// Takes the monitor out, to change it.
+    pub fn take_monitor(&mut self) -> Option<Monitor> {
+        self.memory.forget_all_permits();
+        self.memory.monitor.take()
+    }
+
+    #[inline]
+    pub fn monitor(&self) -> Option<&Monitor> {
+        self.memory.monitor.as_ref()
+    }
+
+    pub fn take_suspicions(&mut self) -> Vec<Suspicion> {
+        self.memory.monitor.as_mut().map(Monitor::take_suspicions).unwrap_or_default()
     }
 
     pub fn set_breakpoints(&mut self, breakpoints: Breakpoints) {

@@ -15,27 +15,34 @@ use crate::m68000::form::{Field, Size};
 use crate::m68000::instructions::definition;
 use crate::m68000::{ADDRESS_MASK, Cpu, Vector};
 
-/// The longest chain of calls, in cycles. The compiler turns them into jumps, but does not promise
-/// to, so a chain must also fit on the stack.
-const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 256 } else { 32 * 1024 };
+/// The longest chain of calls. The compiler turns them into jumps, but does not promise to, so a
+/// chain must also fit on the stack.
+const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 64 } else { 8192 };
 
-/// A budget holds the cycles left above this bit, and counts instructions below it.
-const CYCLES_SHIFT: u32 = 16;
+/// No predecoded instruction takes more cycles.
+pub const SLOWEST_INSTRUCTION: u64 = 256;
+
+/// A budget holds the instructions left above this bit, and counts cycles below it.
+const INSTRUCTIONS_SHIFT: u32 = 22;
+
+const _: () = assert!(LONGEST_CHAIN * SLOWEST_INSTRUCTION < 1 << INSTRUCTIONS_SHIFT);
 
 static HANDLERS: &[Handler] = for_each_form!(handler as Handler);
 
-/// Runs from the processor's even program counter for at least one instruction's attempt, and
-/// stops once `cycles` have passed. Tells whether the next instruction was declined.
+/// Runs up to this many instructions, and tries at least one. Gives the address of the last that
+/// ran, or `None` if one was declined. The prefetch queue is left for the caller to fill.
 #[inline]
-pub fn run(cpu: &mut Cpu, arena: &mut Arena, cycles: u64) -> bool {
-    let cycles_left = cycles.clamp(1, LONGEST_CHAIN) as i64 - 1;
+pub fn run(cpu: &mut Cpu, arena: &mut Arena, instructions: u64) -> Option<u32> {
+    let more = instructions.clamp(1, LONGEST_CHAIN) as i64 - 1;
+    let start = (cpu.pc & ADDRESS_MASK & !1) as isize;
     arena.bank = cpu.pc & !ADDRESS_MASK;
-    dispatch(cpu, arena, (cpu.pc & ADDRESS_MASK & !1) as isize, cycles_left << CYCLES_SHIFT);
-    let Departure { address, budget, declined } = arena.departure;
+    dispatch(cpu, arena, start, more << INSTRUCTIONS_SHIFT, start);
+    let Departure { address, budget, previous, declined } = arena.departure;
     cpu.pc = arena.bank.wrapping_add(address as u32);
-    cpu.cycles = cpu.cycles.wrapping_add((cycles_left - (budget >> CYCLES_SHIFT)) as u64);
-    cpu.instructions = cpu.instructions.wrapping_add((budget as u16).into());
-    declined
+    cpu.cycles = cpu.cycles.wrapping_add(budget as u64 % (1 << INSTRUCTIONS_SHIFT));
+    cpu.instructions =
+        cpu.instructions.wrapping_add((more - (budget >> INSTRUCTIONS_SHIFT)) as u64);
+    (!declined).then_some(previous as u32)
 }
 
 /// Fills the operands of the slot at `address` from memory, and gives the handler that suits them.
@@ -54,20 +61,26 @@ pub fn decode_each_time(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget
 }
 
 #[inline(always)]
-fn dispatch(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+fn dispatch(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64, previous: isize) {
     // SAFETY: the address is even and at most one branch from a filled slot, which is in memory.
     match unsafe { arena.slot_near(address) }.handler {
         Some(handler) => handler(cpu, arena, address, budget),
-        None => depart::<false>(cpu, arena, address, budget),
+        None => depart::<false>(cpu, arena, address, budget, previous),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn depart<const DECLINED: bool>(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+fn depart<const DECLINED: bool>(
+    cpu: &mut Cpu,
+    arena: &mut Arena,
+    address: isize,
+    budget: i64,
+    previous: isize,
+) {
     // Keeps the arguments where the handlers have them.
     std::hint::black_box(cpu);
-    arena.departure = Departure { address, budget, declined: DECLINED };
+    arena.departure = Departure { address, budget, previous, declined: DECLINED };
 }
 
 fn handler<const ROW: usize, const COLUMN: usize>(
@@ -80,15 +93,15 @@ fn handler<const ROW: usize, const COLUMN: usize>(
     let mut attempt = Attempt::new(cpu, arena, address);
     if run(&mut attempt, const { ENCODINGS[ROW * SIDE + COLUMN].form }).is_err() {
         attempt.undo();
-        return depart::<true>(cpu, arena, address, budget);
+        return depart::<true>(cpu, arena, address, budget, address);
     }
     attempt.commit_flags();
     let next = attempt.stream + attempt.position - 2;
-    let budget = budget + 1 - (i64::from(attempt.cycles) << CYCLES_SHIFT);
+    let budget = budget + i64::from(attempt.cycles) - (1 << INSTRUCTIONS_SHIFT);
     if budget < 0 {
-        return depart::<false>(cpu, arena, next, budget);
+        return depart::<false>(cpu, arena, next, budget, address);
     }
-    dispatch(cpu, arena, next, budget);
+    dispatch(cpu, arena, next, budget, address);
 }
 
 /// One instruction in progress. After inlining, its fields are constants or host registers.
@@ -162,7 +175,7 @@ impl<'a> Attempt<'a> {
 
     #[inline(always)]
     fn permits(&self, address: u32, permit: u8) -> bool {
-        self.is_reserved || self.arena.permits[(address & ADDRESS_MASK) as usize] & permit != 0
+        self.is_reserved || self.arena.permits[(address & ADDRESS_MASK) as usize] & permit == permit
     }
 
     #[inline(always)]
@@ -179,7 +192,8 @@ impl<'a> Attempt<'a> {
         let permits = &self.arena.permits[start..start + 4];
         let last = access.size.bytes() as usize - 1;
         let all = permits[0] & permits[last.min(1)] & permits[last.min(2)] & permits[last];
-        permits[0] & permit::read(access.size) != 0
+        let aligned = permit::read(access.size) | push_permit(access);
+        permits[0] & aligned == aligned
             && all & permit::WRITE_UNLESS_QUEUED != 0
             && !self.touches_queue(access)
     }
@@ -189,6 +203,11 @@ impl<'a> Attempt<'a> {
         (self.stream, self.position, self.has_jumped) = (address, 0, true);
         self.cycles += BUS_CYCLE;
     }
+}
+
+#[inline(always)]
+fn push_permit(access: Access) -> u8 {
+    if access.is_push { permit::PUSH } else { 0 }
 }
 
 #[inline(always)]
@@ -335,7 +354,7 @@ impl Context for Attempt<'_> {
 
     #[inline(always)]
     fn write(&mut self, access: Access, value: u32) -> Step {
-        if !self.permits(access.address, permit::write(access.size)) {
+        if !self.permits(access.address, permit::write(access.size) | push_permit(access)) {
             std::hint::cold_path();
             require(self.may_write_near_code(access))?;
         }

@@ -38,7 +38,7 @@ fn move_downwards(c: &mut impl Context, form: Form, value: u32) -> Step {
     if form.size != Size::Long {
         c.step_register(index, address);
     }
-    c.write(Access::new(form.size, address).low_word_first(), value)?;
+    c.write(Access::new(form.size, address).downwards_from(index).low_word_first(), value)?;
     c.set_register(index, address);
     Ok(())
 }
@@ -130,12 +130,13 @@ fn store_multiple_downwards(
     size: Size,
     mut list: u16,
 ) -> Step {
-    let mut access = locate(c, destination, size).pc_skew(2).low_word_first();
+    let index = register_index(c, destination);
+    let mut access = locate(c, destination, size).downwards_from(index).pc_skew(2).low_word_first();
     while let Some(number) = take_lowest(&mut list) {
         access.address = access.address.wrapping_sub(size.bytes());
         c.write(access, c.register(15 - number))?;
     }
-    c.set_register(register_index(c, destination), access.address);
+    c.set_register(index, access.address);
     Ok(())
 }
 

@@ -102,6 +102,7 @@ pub fn read_memory(
             let index = register_index(c, operand);
             access.address = access.address.wrapping_sub(stride(index, size));
             access.pc_skew = if size == Size::Long { 0 } else { 2 };
+            access = access.downwards_from(index);
             c.step_register(index, access.address);
         }
         Mode::Displacement | Mode::Indexed | Mode::PcDisplacement | Mode::PcIndexed => {
@@ -184,5 +185,5 @@ impl Update {
 pub fn push(c: &mut impl Context, value: u32) -> Step {
     let sp = c.register(SP).wrapping_sub(4);
     c.step_register(SP, sp);
-    c.write(Access::new(Size::Long, sp), value)
+    c.write(Access::new(Size::Long, sp).downwards_from(SP), value)
 }
