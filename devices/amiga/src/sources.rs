@@ -2,8 +2,7 @@
 
 use crate::agnus::plan::Plan;
 use crate::custom::{self, DisplayMode};
-use crate::denise::playfields::Playfields;
-use crate::denise::{self, Denise};
+use crate::denise::{self, Denise, shifters};
 
 /// The words of a line's record. It is plain numbers so that a snapshot can hold it as bytes.
 mod field {
@@ -14,11 +13,10 @@ mod field {
     pub const WORDS: usize = 7;
     pub const MODE: usize = 8;
     pub const DELAYS: usize = 9;
-    pub const PRIORITIES: usize = 10;
-    /// For each sprite, the address of its data plus 1, or 0; then the pixel at which it starts.
-    pub const SPRITE_DATA: usize = 11;
-    pub const SPRITE_STARTS: usize = 19;
-    pub const COUNT: usize = 27;
+    /// For each sprite, the address of its data plus 1, or 0; then its horizontal start.
+    pub const SPRITE_DATA: usize = 10;
+    pub const SPRITE_STARTS: usize = 18;
+    pub const COUNT: usize = 26;
 }
 
 type Record = [u32; field::COUNT];
@@ -80,23 +78,16 @@ impl LineSources {
     #[inline]
     pub fn note_row(&mut self, line: u16, denise: &Denise) {
         let record = self.record(line);
-        record[field::MODE] =
-            record[field::MODE] & 0xF000 | u32::from(denise.playfields.mode.0 & 0x0FFF);
         record[field::DELAYS] = denise.delays.into();
-        record[field::PRIORITIES] = denise.playfields.priorities.into();
         for (start, sprite) in record[field::SPRITE_STARTS..].iter_mut().zip(&denise.sprites.0) {
-            *start = u32::from(sprite.start()) + 1;
+            *start = sprite.start().into();
         }
     }
 }
 
 impl Line<'_> {
-    pub fn playfields(&self) -> Playfields {
-        Playfields {
-            mode: DisplayMode(self.0[field::MODE] as u16),
-            priorities: self.0[field::PRIORITIES] as u16,
-            collision_control: 0,
-        }
+    fn mode(&self) -> DisplayMode {
+        DisplayMode(self.0[field::MODE] as u16)
     }
 
     /// The words fetched for each plane.
@@ -106,30 +97,33 @@ impl Line<'_> {
 
     /// The address of the first word of each plane that was fetched.
     pub fn planes(&self) -> &[u32] {
-        let count = if self.words() == 0 { 0 } else { self.playfields().mode.planes_fetched() };
+        let count = if self.words() == 0 { 0 } else { self.mode().planes_fetched() };
         &self.0[field::PLANE_POINTERS..][..count]
     }
 
-    /// For each plane with a bit at this high-resolution pixel: its number, the byte and the bit.
-    pub fn plane_bits(&self, hires_x: u32) -> impl Iterator<Item = (usize, u32, u8)> {
-        let hires = u32::from(self.playfields().mode.is_hires());
-        let arrival = self.0[field::FIRST_PIXEL] & 0x3FF;
+    /// The byte of each plane that has a bit at this high-resolution pixel.
+    pub fn plane_bytes(&self, hires_x: u32) -> impl Iterator<Item = u32> {
+        let mode = self.mode();
+        let arrival = self.0[field::FIRST_PIXEL] as u16 & 0x3FF;
         self.planes().iter().enumerate().filter_map(move |(plane, pointer)| {
-            let delay = self.0[field::DELAYS] >> (plane % 2 * 4) & 15;
-            let first = arrival + ((delay + 1).wrapping_sub(arrival) & 15 >> hires);
-            let bit = hires_x.checked_sub(2 * first)? >> (1 - hires);
-            (bit < 16 * self.words())
-                .then(|| (plane, pointer.wrapping_add(bit / 8), 0x80 >> (bit % 8)))
+            let delay = (self.0[field::DELAYS] >> (plane % 2 * 4)) as u16 & 15;
+            let first = u32::from(shifters::taken_at(arrival, delay, mode));
+            let bit = hires_x.checked_sub(2 * first)? >> u8::from(!mode.is_hires());
+            (bit < 16 * self.words()).then(|| pointer.wrapping_add(bit / 8))
         })
     }
 
-    /// For each sprite over this pixel: its number, the address of its two words, and the bit.
-    pub fn sprite_bits(&self, x: u32) -> impl Iterator<Item = (usize, u32, u16)> {
-        (0..8).filter_map(move |sprite| {
-            let address = self.0[field::SPRITE_DATA + sprite].checked_sub(1)?;
-            let bit =
-                0x8000u16.checked_shr(x.checked_sub(self.0[field::SPRITE_STARTS + sprite])?)?;
-            Some((sprite, address, bit))
-        })
+    /// The address of the two words that a sprite fetched, and its horizontal start.
+    pub fn sprite(&self, sprite: usize) -> Option<(u32, u32)> {
+        let address = self.0[field::SPRITE_DATA + sprite].checked_sub(1)?;
+        Some((address, self.0[field::SPRITE_STARTS + sprite] & 0x1FF))
+    }
+
+    /// The address of the two words of each sprite over this pixel.
+    pub fn sprite_words(&self, x: u32) -> impl Iterator<Item = u32> {
+        let sprites = (0..8).filter_map(|sprite| self.sprite(sprite));
+        sprites
+            .filter(move |&(_, start)| (start + 1..=start + 16).contains(&x))
+            .map(|(address, _)| address)
     }
 }

@@ -1,16 +1,20 @@
 //! What the debugger has attached to the board. None of it is state, and none of it changes a run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 
-use trap15_machine::{Access, BeamPosition, Probes, Stop, Watch};
+use trap15_machine::{Access, BeamPosition, Hints, Probes, Stop, Watch};
 
 use crate::agnus::beam::Beam;
+use crate::agnus::blitter::Blitter;
 use crate::agnus::copper::{Copper, Step};
 use crate::agnus::{Clock, NEVER};
 
 /// The id of the panel that needs a [`SlotMap`].
 pub const SLOT_MAP_PANEL: &str = "amiga-dma";
+/// The id of the panel that needs the latest [`Blit`]s.
+pub const BLITS_PANEL: &str = "amiga-blits";
+pub const BLITS_KEPT: usize = 200;
 
 /// Who writes a register, with the address of the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +47,13 @@ pub enum Owner {
 /// For each line, the owner of each slot when the beam last passed it.
 pub type SlotMap = Vec<[Owner; 228]>;
 
+pub struct Blit {
+    /// As it started.
+    pub blitter: Blitter,
+    pub starter: Writer,
+    pub position: BeamPosition,
+}
+
 pub struct Tap {
     /// Whether there is anything to look out for.
     pub is_active: bool,
@@ -52,6 +63,9 @@ pub struct Tap {
     pub hit: Option<Stop>,
     /// While there is one, every slot is run in full and nothing is left for later.
     pub slot_map: Option<SlotMap>,
+    /// The latest first.
+    pub blits: Option<VecDeque<Blit>>,
+    pub hints: Hints,
     watches: Vec<(RangeInclusive<u32>, Access)>,
     beam: Vec<BeamPosition>,
     copper: BTreeSet<u32>,
@@ -64,6 +78,8 @@ impl Default for Tap {
             due: NEVER,
             hit: None,
             slot_map: None,
+            blits: None,
+            hints: Hints::default(),
             watches: Vec::new(),
             beam: Vec::new(),
             copper: BTreeSet::new(),
@@ -83,6 +99,9 @@ impl Tap {
         let empty_map = || vec![[Owner::Nobody; 228]; lines.into()];
         let is_mapping = probes.panels.contains(SLOT_MAP_PANEL);
         self.slot_map = is_mapping.then(|| self.slot_map.take().unwrap_or_else(empty_map));
+        self.blits =
+            probes.panels.contains(BLITS_PANEL).then(|| self.blits.take().unwrap_or_default());
+        self.hints.set_probes(probes);
         self.is_active = is_mapping || self.can_stop();
     }
 
@@ -106,6 +125,13 @@ impl Tap {
                 }
                 return;
             }
+        }
+    }
+
+    pub fn blit_started(&mut self, blitter: &Blitter, starter: Writer, position: BeamPosition) {
+        if let Some(blits) = &mut self.blits {
+            blits.truncate(BLITS_KEPT - 1);
+            blits.push_front(Blit { blitter: blitter.clone(), starter, position });
         }
     }
 

@@ -1,6 +1,7 @@
 //! The beam counters.
 
 use serde::{Deserialize, Serialize};
+use trap15_machine::BeamPosition;
 
 use super::Clock;
 use crate::config::Video;
@@ -45,6 +46,10 @@ impl Beam {
     #[inline]
     pub fn column(&self, clock: Clock) -> u8 {
         clock.wrapping_sub(self.line_start) as u8
+    }
+
+    pub fn position(&self, clock: Clock) -> BeamPosition {
+        BeamPosition { line: self.line, column: self.column(clock).into() }
     }
 
     pub fn lines(&self) -> u16 {

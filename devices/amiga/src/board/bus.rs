@@ -114,7 +114,13 @@ impl Board {
         match device {
             Device::Custom => {
                 self.claim_slot(pins);
-                self.read_register(address as u16 & OFFSET_MASK)
+                let offset = address as u16 & OFFSET_MASK;
+                if offset > custom::INTREQR && self.tap.hints.is_on() && !pins.is_unused_read() {
+                    self.check_read(offset, pins.instruction_address());
+                }
+                let value = self.read_register(offset);
+                self.check_deadline(pins, offset);
+                value
             }
             Device::Cia => {
                 self.await_e_clock(pins);
@@ -181,10 +187,7 @@ impl Board {
                 self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
                 self.write_register(offset, word, Writer::Processor(pins.instruction_address()));
-                // The run's deadline was worked out from where the beam was.
-                if matches!(offset, custom::VPOSW | custom::VHPOSW) || self.tap.is_active {
-                    pins.end_run();
-                }
+                self.check_deadline(pins, offset);
             }
             Device::Cia => {
                 self.await_e_clock(pins);
@@ -197,6 +200,15 @@ impl Board {
                 self.chips.is_expansion_configured |=
                     device == Device::Expansion && expansion::ends_configuration(address);
             }
+        }
+    }
+
+    /// Ends the run after an access that may have brought the end of the frame or a probe nearer.
+    #[inline]
+    fn check_deadline(&self, pins: &mut Pins, offset: u16) {
+        let moves_beam = matches!(offset, custom::VPOSW | custom::VHPOSW);
+        if moves_beam || self.tap.hit.is_some() || self.tap.is_active && offset > custom::INTREQR {
+            pins.end_run();
         }
     }
 

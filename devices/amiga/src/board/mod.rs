@@ -6,6 +6,7 @@
 //! Denise, and `bus` is what the processor sees.
 
 mod bus;
+mod chip_hints;
 mod display;
 mod peripherals;
 mod registers;
@@ -73,7 +74,8 @@ pub struct Chips {
     pub ports: GamePorts,
     /// The last word written to each custom register, which only a debugger can see.
     pub written: Vec<u16>,
-    /// The instructions that started the blitter and the disk, to blame for what they write.
+    /// The instructions that started the copper, the blitter and the disk, to blame for what they do.
+    pub copper_starter: u32,
     pub blit_starter: u32,
     pub disk_starter: u32,
     /// Soonest first.
@@ -115,6 +117,7 @@ impl Chips {
             keyboard: Keyboard::default(),
             ports: GamePorts::default(),
             written: vec![0; 256],
+            copper_starter: 0,
             blit_starter: 0,
             disk_starter: 0,
             delayed_writes: Vec::new(),

@@ -83,6 +83,9 @@ impl Board {
     }
 
     fn write_other_register(&mut self, offset: u16, value: u16, writer: Writer) {
+        if self.tap.hints.is_on() {
+            self.check_write(offset, value, writer);
+        }
         let now = self.chips.now;
         if let Some(delay) = delay_of(offset) {
             self.delay_write(now - 1 + delay, offset, value);
@@ -101,10 +104,22 @@ impl Board {
             BLTSIZE => {
                 self.chips.blit_starter = writer.address();
                 self.chips.blitter.write(offset, value);
+                self.tap.blit_started(
+                    &self.chips.blitter,
+                    writer,
+                    self.chips.beam.position(now - 1),
+                );
                 self.reschedule();
             }
             BLTCON0..=BLTADAT => self.chips.blitter.write(offset, value),
-            COPCON | COP1LCH..=COP2LCL => self.chips.copper.write(offset, value),
+            COPCON | COP1LCH..=COP2LCL => {
+                if let Writer::Processor(pc) = writer
+                    && offset != COPCON
+                {
+                    self.chips.copper_starter = pc;
+                }
+                self.chips.copper.write(offset, value);
+            }
             COPJMP1 | COPJMP2 => match writer {
                 Writer::Copper(_) => self.jump_copper(offset, Step::BeforeJump),
                 Writer::Processor(_) => self.jump_copper(offset, Step::Jump),

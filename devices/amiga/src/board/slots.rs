@@ -208,6 +208,9 @@ impl Board {
         if action != Action::Nothing && self.tap.is_active {
             self.tap.copper_fetched(copper, self.memory.dma_place(copper.address) as u32);
         }
+        if action == Action::Fetched && copper.step == Step::Stopped {
+            self.check_stopped_copper();
+        }
         if let Action::Write { offset, value } = action {
             self.write_register(offset, value, Writer::Copper(self.chips.copper.address));
         }

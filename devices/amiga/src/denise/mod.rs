@@ -11,7 +11,7 @@
 pub mod palette;
 pub mod playfields;
 pub mod screen;
-mod shifters;
+pub mod shifters;
 pub mod sprites;
 
 use std::ops::Range;

@@ -64,6 +64,12 @@ impl<const FIRST: usize, const STEP: usize> Planes<FIRST, STEP> {
     }
 }
 
+/// The first pixel from `x` on at which planes with this delay take their words.
+#[inline]
+pub fn taken_at(x: u16, delay: u16, mode: DisplayMode) -> u16 {
+    x + ((delay + 1).wrapping_sub(x) & if mode.is_hires() { 7 } else { 15 })
+}
+
 /// A stretch of a row in which the settings stay the same.
 pub struct Span<'a> {
     pub pixels: Range<u16>,
@@ -120,7 +126,7 @@ impl Shifters {
         let arrivals = span.loads.iter().map(|load| (load.x, Some(&load.words)));
         for (x, arriving) in arrivals.chain([(end, None)]) {
             if let Some((since, words)) = waiting {
-                let taken_at = since + ((delay + 1).wrapping_sub(since) & 15 >> hires);
+                let taken_at = taken_at(since, delay, span.mode);
                 if taken_at < x {
                     show(taken_at, words);
                     current = (taken_at, words);

@@ -253,6 +253,7 @@ impl Machine for Amiga {
         self.board.chips.audio.mixer.take(&mut output.sound);
         output.console.push_str(&std::mem::take(&mut self.board.output.console));
         output.notes.append(&mut self.board.output.notes);
+        self.board.tap.hints.take_notes(output);
     }
 
     fn processor(&self) -> Processor {
@@ -294,7 +295,7 @@ impl Machine for Amiga {
 
     fn beam(&mut self) -> Option<Beam> {
         let chips = &self.board.chips;
-        let (line, column) = (chips.beam.line, chips.beam.column(chips.now - 1).into());
+        let BeamPosition { line, column } = chips.beam.position(chips.now - 1);
         let first_line = Screen::visible_lines(self.video()).start;
         Some(Beam {
             position: BeamPosition { line, column },

@@ -1,6 +1,7 @@
 //! Snapshots.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::Cpu;
@@ -81,6 +82,7 @@ impl Amiga {
         self.woven_at = None;
         self.board.chips = state.chips.into_owned();
         self.board.output = Output::default();
+        self.board.tap.blits.iter_mut().for_each(VecDeque::clear);
         self.board.refresh();
         Ok(())
     }

@@ -18,16 +18,20 @@ pub const B: usize = 1;
 pub const A: usize = 2;
 pub const D: usize = 3;
 
-pub const USE_A: u16 = 0x0800;
-pub const USE_B: u16 = 0x0400;
-pub const USE_C: u16 = 0x0200;
-pub const USE_D: u16 = 0x0100;
+const USE_A: u16 = 0x0800;
+const USE_B: u16 = 0x0400;
+const USE_C: u16 = 0x0200;
+const USE_D: u16 = 0x0100;
+
+/// Each channel with its name and its bit of BLTCON0.
+pub const CHANNELS: [(usize, char, u16); 4] =
+    [(A, 'A', USE_A), (B, 'B', USE_B), (C, 'C', USE_C), (D, 'D', USE_D)];
 
 pub const LINE: u16 = 0x01;
 pub const DESCENDING: u16 = 0x02;
 const FILL_STARTS_INSIDE: u16 = 0x04;
 const INCLUSIVE_FILL: u16 = 0x08;
-const FILL: u16 = 0x18;
+pub const FILL: u16 = 0x18;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Cycle {

@@ -1,0 +1,111 @@
+//! Hints about the use of the custom chips.
+
+use trap15_machine::HintKind;
+
+use super::Board;
+use crate::agnus::blitter::{A, CHANNELS, LINE};
+use crate::custom::*;
+use crate::manual;
+use crate::memory::{ADDRESS_MASK, EXTENDED_ROM_START};
+use crate::tap::Writer;
+
+impl Board {
+    fn hint(&mut self, kind: HintKind, pc: u32, text: impl FnOnce() -> String) {
+        self.tap.hints.raise(kind, pc, text);
+        self.tap.hit = self.tap.hit.take().or(self.tap.hints.take_stop());
+    }
+
+    /// Call before the write takes effect.
+    pub(super) fn check_write(&mut self, offset: u16, value: u16, writer: Writer) {
+        match offset {
+            BLTCON0..=BLTADAT if self.chips.blitter.is_busy() => {
+                self.hint(HintKind::BlitterBusy, self.culprit(writer), || {
+                    let (name, place) = (manual::name_of(offset), place_of(writer));
+                    format!(
+                        "{name} is written{place} while the blitter is still busy, which spoils the \
+                         running blit. Wait until bit 14 of DMACONR is clear first."
+                    )
+                });
+            }
+            BLTSIZE => {
+                let blitter = self.chips.blitter.clone();
+                for (channel, name, enable) in CHANNELS {
+                    let holds_error_term = channel == A && blitter.control1 & LINE != 0;
+                    if blitter.control0 & enable != 0 && !holds_error_term {
+                        let name = || format!("BLT{name}PT");
+                        self.check_pointer(blitter.pointers[channel], name, writer);
+                    }
+                }
+            }
+            BLTCON0..=BLTADAT => {}
+            _ if offset & 2 != 0 && manual::is_pointer(offset - 2) => {
+                let high = self.chips.written[usize::from(offset / 2 - 1)];
+                let name = || manual::pointer_name_of(offset).to_owned();
+                self.check_pointer(u32::from(high) << 16 | u32::from(value), name, writer);
+            }
+            _ => {}
+        }
+    }
+
+    /// A pointer just below 0 is left alone: it is a scroll offset, or a mark for "unused".
+    fn check_pointer(&mut self, pointer: u32, name: impl FnOnce() -> String, writer: Writer) {
+        let (address, end) = (pointer & ADDRESS_MASK, self.memory.chip_addresses().end);
+        if (end..EXTENDED_ROM_START).contains(&address) {
+            self.hint(HintKind::DmaOutsideChipRam, self.culprit(writer), || {
+                format!(
+                    "{} is set to ${address:06X}{}, but the custom chips reach only chip RAM, below \
+                     ${end:06X}. Put the data in a chip section, such as `section data,data_c`.",
+                    name(),
+                    place_of(writer)
+                )
+            });
+        }
+    }
+
+    /// For the copper, the instruction that gave it its list.
+    fn culprit(&self, writer: Writer) -> u32 {
+        match writer {
+            Writer::Processor(pc) => pc,
+            Writer::Copper(_) => self.chips.copper_starter,
+        }
+    }
+
+    pub(super) fn check_read(&mut self, offset: u16, pc: u32) {
+        if manual::is_write_only(offset) {
+            self.hint(HintKind::WriteOnlyRead, pc, || {
+                let advice = match offset {
+                    DMACON | INTENA | INTREQ | ADKCON => {
+                        format!("Read {}R.", manual::name_of(offset))
+                    }
+                    _ => "Keep a copy of its value in memory.".into(),
+                };
+                format!(
+                    "{} can only be written, so this reads whatever is on the bus. {advice}",
+                    manual::name_of(offset)
+                )
+            });
+        }
+    }
+
+    /// Call when a forbidden MOVE has stopped the copper. A list that is still empty is let pass.
+    pub(super) fn check_stopped_copper(&mut self) {
+        let copper = &self.chips.copper;
+        let (address, words) = (copper.address, copper.instruction);
+        if !copper.locations.contains(&address) {
+            self.hint(HintKind::EndlessCopperList, self.chips.copper_starter, || {
+                format!(
+                    "The copper list started here runs on to ${address:06X}, where ${:04X},${:04X} \
+                     is not an instruction it may carry out. End the list with `dc.w $FFFF,$FFFE`.",
+                    words.0, words.1
+                )
+            });
+        }
+    }
+}
+
+fn place_of(writer: Writer) -> String {
+    match writer {
+        Writer::Processor(_) => String::new(),
+        Writer::Copper(address) => format!(" by the copper instruction at ${address:06X}"),
+    }
+}
