@@ -4,6 +4,8 @@
 //! runs on to the hard-wired one, and a late start runs into the next line. The sequencer is walked
 //! once to plan a line, and again only when one of its inputs changes.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::custom::DisplayMode;
@@ -192,15 +194,15 @@ impl Plan {
 /// The plan in force and the last few before it, since most displays use the same ones on
 /// every line.
 pub struct Plans {
-    pub current: Box<Plan>,
-    recent: Vec<Box<Plan>>,
+    pub current: Arc<Plan>,
+    recent: Vec<Arc<Plan>>,
 }
 
 impl Plans {
     const KEPT: usize = 15;
 
     pub fn new(basis: Basis) -> Self {
-        Self { current: Box::new(Plan::new(basis)), recent: Vec::new() }
+        Self { current: Arc::new(Plan::new(basis)), recent: Vec::new() }
     }
 
     #[inline]
@@ -213,7 +215,7 @@ impl Plans {
     fn switch_to(&mut self, basis: Basis) {
         let plan = match self.recent.iter().position(|plan| plan.basis == basis) {
             Some(index) => self.recent.remove(index),
-            None => Box::new(Plan::new(basis)),
+            None => Arc::new(Plan::new(basis)),
         };
         self.recent.truncate(Self::KEPT - 1);
         self.recent.insert(0, std::mem::replace(&mut self.current, plan));

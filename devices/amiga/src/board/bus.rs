@@ -219,7 +219,7 @@ impl Board {
         for (index, &byte) in bytes.iter().enumerate() {
             let address = address.wrapping_add(index as u32) & ADDRESS_MASK;
             match (self.memory.locate(address).0, bytes.get(index + 1)) {
-                (Device::Custom, Some(&low)) if address % 2 == 0 => {
+                (Device::Custom, Some(&low)) if address.is_multiple_of(2) => {
                     let (offset, word) =
                         (address as u16 & OFFSET_MASK, u16::from_be_bytes([byte, low]));
                     self.write_register(offset, word, Writer::Processor(0));

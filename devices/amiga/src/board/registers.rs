@@ -195,7 +195,7 @@ impl Board {
     pub fn write_interrupt_requests(&mut self, value: u16) {
         // A CIA holds its line until it is read, so its request cannot be cleared before.
         let [a, b] = self.chips.cias.each_ref().map(|cia| cia.core.is_interrupting());
-        let held = u16::from(a) * interrupt::PORTS | u16::from(b) * interrupt::EXTER;
+        let held = (u16::from(a) * interrupt::PORTS) | (u16::from(b) * interrupt::EXTER);
         let interrupts = &mut self.chips.interrupts;
         interrupts.requested =
             set_or_clear(interrupts.requested, value) | held & interrupts.requested;
