@@ -52,3 +52,12 @@ pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
     let text = RichText::new(text).small().color(colour);
     frame.inner_margin(vec2(6.0, 2.0)).show(ui, |ui| ui.label(text)).inner
 }
+
+/// Gives a text field the keyboard, with its `text` selected so that typing replaces it.
+pub fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let end = egui::text::CCursor::new(text.chars().count());
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(<_>::default(), end)));
+    state.store(&field.ctx, field.id);
+}

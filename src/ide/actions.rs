@@ -1,0 +1,344 @@
+//! Everything the user can ask for, in one table that gives the menus, the keys, the toolbar's
+//! buttons and the command palette.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+use super::theme::icon;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    App(AppAction),
+    File(FileAction),
+    Edit(EditAction),
+    Go(GoAction),
+    Run(RunAction),
+}
+
+/// What needs no project, or concerns the window as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppAction {
+    Gallery,
+    Open,
+    OpenPath,
+    Settings,
+    Quit,
+    Commands,
+    SwitchTheme,
+    ZoomIn,
+    ZoomOut,
+    ZoomReset,
+    ToggleListing,
+    ToggleSound,
+    Shortcuts,
+    About,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileAction {
+    New,
+    Save,
+    SaveAs,
+    SaveAll,
+    Close,
+    MakeMain,
+    Export,
+    SaveScreenshot,
+    SaveState,
+    LoadState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EditAction {
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
+    Find,
+    FindNext,
+    FindPrevious,
+    Replace,
+    ToggleComment,
+    Comment,
+    Uncomment,
+    Indent,
+    Outdent,
+    NudgeRight,
+    NudgeLeft,
+    Duplicate,
+    Complete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GoAction {
+    File,
+    Symbol,
+    Line,
+    Definition,
+    Uses,
+    Rename,
+    Search,
+    Back,
+    NextProblem,
+    NextInstruction,
+    NextTab,
+    PreviousTab,
+    Help,
+    FullScreen,
+    ResetLayout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunAction {
+    Run,
+    Pause,
+    Restart,
+    Rewind,
+    Stop,
+    StepInto,
+    StepOver,
+    StepOut,
+    StepFrame,
+    ToCursor,
+    AutoTrace,
+    JumpToCursor,
+    BackInto,
+    BackOver,
+    BackFrame,
+    Backwards,
+    ToggleBreakpoint,
+    EditBreakpoint,
+    Slower,
+    Faster,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub action: Action,
+    pub title: &'static str,
+    pub icon: &'static str,
+    /// The first is the one that menus show.
+    pub keys: &'static [KeyboardShortcut],
+}
+
+pub struct Menu {
+    pub title: &'static str,
+    pub groups: &'static [&'static [Entry]],
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+const CTRL_ALT: Modifiers = CTRL.plus(ALT);
+/// The Control key itself, where macOS keeps the same keys with Command for its own use.
+const CONTROL: Modifiers = Modifiers::CTRL;
+const CONTROL_SHIFT: Modifiers = CONTROL.plus(SHIFT);
+
+/// Each entry is `Kind(Action) "Title" [ICON] MODIFIERS+Key ...;`, and a menu is a list of groups.
+macro_rules! menus {
+    ($($menu:literal { $({
+        $($kind:ident($action:path) $title:literal $([$icon:ident])? $($held:ident + $key:ident)*;)*
+    })* })*) => {
+        &[$(Menu { title: $menu, groups: &[$(&[$(Entry {
+            action: Action::$kind($action),
+            title: $title,
+            icon: [$(icon::$icon,)? ""][0],
+            keys: &[$(KeyboardShortcut::new($held, Key::$key)),*],
+        }),*]),*] }),*]
+    };
+}
+
+pub const MENUS: &[Menu] = menus! {
+    "File" {
+        {
+            App(AppAction::Gallery) "New project or example…" [HOME] CTRL_SHIFT+N;
+            File(FileAction::New) "New file…" [NEW_FILE] CTRL+N;
+            App(AppAction::Open) "Open…" [FOLDER_OPEN] CTRL+O;
+            App(AppAction::OpenPath) "Open a typed path…" CTRL_ALT+O;
+        } {
+            File(FileAction::Save) "Save" [SAVE] CTRL+S;
+            File(FileAction::SaveAs) "Save as…" CTRL_SHIFT+S;
+            File(FileAction::SaveAll) "Save all" CTRL_ALT+S;
+            File(FileAction::Close) "Close file" CTRL+W;
+            File(FileAction::MakeMain) "Make this the main file" [MAIN_FILE];
+        } {
+            File(FileAction::Export) "Export the program…" [EXPORT] CTRL+E;
+            File(FileAction::SaveScreenshot) "Save a picture of the screen…" [IMAGE];
+            File(FileAction::SaveState) "Save the machine's state…";
+            File(FileAction::LoadState) "Load a saved state…";
+        } {
+            App(AppAction::Settings) "Settings…" [SETTINGS] CTRL+Comma;
+            App(AppAction::Quit) "Quit" CTRL+Q;
+        }
+    }
+    "Edit" {
+        {
+            Edit(EditAction::Undo) "Undo" CTRL+Z;
+            Edit(EditAction::Redo) "Redo" CTRL+Y CTRL_SHIFT+Z CTRL_ALT+Z;
+        } {
+            Edit(EditAction::Cut) "Cut" CTRL+X;
+            Edit(EditAction::Copy) "Copy" [COPY] CTRL+C;
+            Edit(EditAction::Paste) "Paste" CTRL+V;
+            Edit(EditAction::SelectAll) "Select all" CTRL+A;
+        } {
+            Edit(EditAction::Find) "Find" [SEARCH] CTRL+F;
+            Edit(EditAction::FindNext) "Find next" NONE+F3;
+            Edit(EditAction::FindPrevious) "Find previous" SHIFT+F3;
+            Edit(EditAction::Replace) "Replace" CTRL+R CONTROL+H;
+            Go(GoAction::Search) "Find and replace in the project" CTRL_SHIFT+F;
+        } {
+            Edit(EditAction::ToggleComment) "Toggle comment" CTRL+Slash CTRL_SHIFT+Slash;
+            Edit(EditAction::Comment) "Comment" CTRL_ALT+C;
+            Edit(EditAction::Uncomment) "Uncomment" CTRL_ALT+U;
+            Edit(EditAction::Indent) "Indent" CTRL+CloseBracket;
+            Edit(EditAction::Outdent) "Outdent" CTRL+OpenBracket;
+            Edit(EditAction::NudgeRight) "Indent by one space" CTRL_SHIFT+Period;
+            Edit(EditAction::NudgeLeft) "Outdent by one space" CTRL_SHIFT+Comma;
+            Edit(EditAction::Duplicate) "Duplicate lines" CTRL+D;
+        } {
+            Edit(EditAction::Complete) "Complete the word" CONTROL+Space;
+            Go(GoAction::Rename) "Rename symbol…" [EDIT] NONE+F2;
+        }
+    }
+    "Go" {
+        {
+            Go(GoAction::File) "Go to file…" [FILE] CTRL+P;
+            Go(GoAction::Symbol) "Go to symbol…" [SYMBOL] CTRL+T;
+            Go(GoAction::Line) "Go to line…" CTRL+G;
+        } {
+            Go(GoAction::Definition) "Go to definition" NONE+F12;
+            Go(GoAction::Uses) "Find uses" SHIFT+F12;
+            Go(GoAction::Back) "Go back" CTRL_ALT+Minus CTRL+B;
+        } {
+            Go(GoAction::NextProblem) "Go to the next problem" [ERROR] NONE+F4;
+            Go(GoAction::NextInstruction) "Go to the next instruction" [GO] CTRL_SHIFT+G;
+        } {
+            Go(GoAction::NextTab) "Next file" CONTROL+Tab CTRL+PageDown;
+            Go(GoAction::PreviousTab) "Previous file" CONTROL_SHIFT+Tab CTRL+PageUp;
+        }
+    }
+    "Run" {
+        {
+            Run(RunAction::Run) "Run" [RUN] NONE+F9;
+            Run(RunAction::Pause) "Pause" [PAUSE] NONE+F6;
+            Run(RunAction::Restart) "Restart" [RELOAD] CTRL+F3;
+            Run(RunAction::Rewind) "Rewind to the start" [RESTART] CTRL+F2;
+            Run(RunAction::Stop) "Stop" [STOP] SHIFT+F6;
+        } {
+            Run(RunAction::StepInto) "Step into" [STEP_INTO] NONE+F7;
+            Run(RunAction::StepOver) "Step over" [STEP_OVER] NONE+F8;
+            Run(RunAction::StepOut) "Step out" [STEP_OUT] CTRL+F8;
+            Run(RunAction::StepFrame) "Step one frame" [FRAME_FORWARD] NONE+F11;
+            Run(RunAction::ToCursor) "Run to the cursor" [RUN_TO_CURSOR] CTRL+F9;
+            Run(RunAction::AutoTrace) "Auto trace" [AUTO_TRACE] NONE+F10;
+            Run(RunAction::JumpToCursor) "Make this the next instruction";
+        } {
+            Run(RunAction::BackInto) "Step back" [STEP_BACK] SHIFT+F7;
+            Run(RunAction::BackOver) "Step back over" SHIFT+F8;
+            Run(RunAction::BackFrame) "Step back one frame" [FRAME_BACK] SHIFT+F11;
+            Run(RunAction::Backwards) "Run backwards" [RUN_BACK] SHIFT+F9;
+        } {
+            Run(RunAction::ToggleBreakpoint) "Toggle breakpoint" [BREAKPOINT] NONE+F5;
+            Run(RunAction::EditBreakpoint) "Edit breakpoint…" SHIFT+F5;
+        } {
+            Run(RunAction::Slower) "Slower" [SPEED] CTRL_ALT+ArrowDown;
+            Run(RunAction::Faster) "Faster" CTRL_ALT+ArrowUp;
+            App(AppAction::ToggleSound) "Sound on or off" [SOUND] CTRL+M;
+        }
+    }
+    "View" {
+        {
+            App(AppAction::Commands) "Command palette…" [COMMAND] CTRL_SHIFT+P;
+            Go(GoAction::FullScreen) "Full screen" [FULL_SCREEN] ALT+Enter;
+        } {
+            App(AppAction::SwitchTheme) "Switch between light and dark";
+            App(AppAction::ToggleListing) "Show or hide cycles and bytes";
+            App(AppAction::ZoomIn) "Zoom in" CTRL+Plus CTRL+Equals CTRL_SHIFT+Plus;
+            App(AppAction::ZoomOut) "Zoom out" CTRL+Minus;
+            App(AppAction::ZoomReset) "Actual size" CTRL+Num0;
+        } {
+            Go(GoAction::ResetLayout) "Reset the layout";
+        }
+    }
+    "Help" {
+        {
+            Go(GoAction::Help) "Reference for the word at the cursor" [REFERENCE] NONE+F1;
+            App(AppAction::Shortcuts) "Keys" [KEYBOARD];
+            App(AppAction::About) "About Trap15" [INFO];
+        }
+    }
+};
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(|menu| menu.groups).copied().flatten()
+}
+
+impl Action {
+    pub fn entry(self) -> &'static Entry {
+        entries().find(|entry| entry.action == self).expect("every action is in a menu")
+    }
+}
+
+impl Entry {
+    /// The first of its keys as the user would write it, or nothing.
+    pub fn shortcut(&self, context: &Context) -> String {
+        self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default()
+    }
+}
+
+/// Finds the actions among the keys pressed.
+#[derive(Default)]
+pub struct Shortcuts {
+    /// Keys that came after a shortcut in one frame, and must not overtake its action.
+    waiting: Vec<Event>,
+}
+
+impl Shortcuts {
+    /// Takes the first shortcut that is `allowed` out of this frame's events.
+    pub fn take(&mut self, context: &Context, allowed: impl Fn(Action) -> bool) -> Option<Action> {
+        let action = context.input_mut(|input| {
+            input.events.splice(..0, self.waiting.drain(..));
+            let (index, action) = input.events.iter().enumerate().find_map(|(index, event)| {
+                Some((index, action_for(event, input.modifiers).filter(|&action| allowed(action))?))
+            })?;
+            input.events.remove(index);
+            let is_typing = |event: &mut Event| {
+                matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Cut)
+            };
+            self.waiting.extend(input.events.extract_if(index.., is_typing));
+            Some(action)
+        });
+        action.inspect(|_| context.request_repaint())
+    }
+}
+
+fn action_for(event: &Event, held: Modifiers) -> Option<Action> {
+    let (key, modifiers) = match *event {
+        Event::Key { key, pressed: true, modifiers, .. } => (key, modifiers),
+        // The window reports every Ctrl+C as a copy, whatever else is held.
+        Event::Copy if held.alt => (Key::C, held),
+        _ => return None,
+    };
+    let is_pressed =
+        |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
+    entries().find(|entry| entry.keys.iter().any(is_pressed)).map(|entry| entry.action)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_keys_and_no_title_are_used_twice() {
+        let keys: Vec<_> = entries().flat_map(|entry| entry.keys).collect();
+        for entry in entries() {
+            assert_eq!(entries().filter(|other| other.title == entry.title).count(), 1);
+            for own in entry.keys {
+                assert_eq!(keys.iter().filter(|keys| **keys == own).count(), 1, "{}", entry.title);
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The open text files, and the copies of their unsaved text that outlive a crash.
+
+mod document;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use document::{Disk, Document, SaveError};
+use ropey::Rope;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::store::{self, Store};
+use super::text::Revision;
+use crate::project::{TextFile, TextFormat};
+
+const UNSAVED: &str = "unsaved";
+
+/// A copy of unsaved text.
+#[derive(Serialize, Deserialize)]
+struct Backup<Text> {
+    path: PathBuf,
+    /// The main file of the project that it was open in.
+    project: PathBuf,
+    base: String,
+    text: Text,
+}
+
+/// Lets the writer's thread do the copying.
+struct RopeText(Rope);
+
+impl Serialize for RopeText {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&String::from(&self.0))
+    }
+}
+
+/// The revision of each document at some moment, such as the start of a build.
+pub type Revisions = BTreeMap<PathBuf, Revision>;
+
+/// A document stays here after its tab is closed, so that its lines can still be followed.
+#[derive(Default)]
+pub struct Documents {
+    open: BTreeMap<PathBuf, Document>,
+    backed_up: Revisions,
+}
+
+impl Documents {
+    pub fn get(&self, path: &Path) -> Option<&Document> {
+        self.open.get(path)
+    }
+
+    pub fn get_mut(&mut self, path: &Path) -> Option<&mut Document> {
+        self.open.get_mut(path)
+    }
+
+    pub fn open(&mut self, path: &Path) -> io::Result<&mut Document> {
+        if !self.open.contains_key(path) {
+            self.insert(Document::open(path)?);
+        }
+        Ok(self.open.get_mut(path).expect("it was just inserted"))
+    }
+
+    pub fn insert(&mut self, document: Document) {
+        self.open.insert(document.path.clone(), document);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Document> {
+        self.open.values()
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        self.open.values_mut()
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
+        self.iter().filter(|document| document.is_unsaved())
+    }
+
+    pub fn revisions(&self) -> Revisions {
+        self.iter().map(|document| (document.path.clone(), document.buffer.revision())).collect()
+    }
+
+    /// Gives up a document's edits.
+    pub fn discard(&mut self, path: &Path) {
+        if let Some(document) = self.open.get_mut(path) {
+            document.keep_own_version();
+            document.base.clear();
+            document.buffer.set_saved(true);
+            document.compare_with_disk();
+            if document.is_unsaved() {
+                self.open.remove(path);
+            }
+        }
+    }
+
+    /// Brings the copies of unsaved text up to date.
+    pub fn back_up(&mut self, store: &Store, project: &Path) {
+        self.backed_up.retain(|path, _| {
+            let is_needed = self.open.get(path).is_some_and(Document::is_unsaved);
+            if !is_needed {
+                store.remove(&store::name_for(UNSAVED, path));
+            }
+            is_needed
+        });
+        for Document { path, buffer, base, .. } in self.open.values().filter(|d| d.is_unsaved()) {
+            if self.backed_up.insert(path.clone(), buffer.revision()) != Some(buffer.revision()) {
+                let (project, text) = (project.to_owned(), RopeText(buffer.text().clone()));
+                let backup = Backup { path: path.clone(), project, base: base.clone(), text };
+                store.save(&store::name_for(UNSAVED, path), backup);
+            }
+        }
+    }
+
+    /// Opens the text that an earlier run left unsaved in the project's folder or while working on
+    /// it, or whose project is no longer there to ask for it. Returns the files.
+    pub fn recover(&mut self, store: &Store, project: &Path) -> Vec<PathBuf> {
+        let mut backups = store.load_all::<Backup<String>>(UNSAVED);
+        backups.retain(|backup| {
+            backup.project.parent() == project.parent()
+                || project.parent().is_some_and(|folder| backup.path.starts_with(folder))
+                || !backup.project.exists()
+        });
+        let restore = |Backup { path, base, text, .. }: Backup<String>| {
+            let mut document = Document::open(&path).unwrap_or_else(|_| {
+                let empty = TextFile { text: String::new(), format: TextFormat::default() };
+                Document::new(&path, empty, Disk::Unchanged)
+            });
+            document.buffer.set_text(&text);
+            document.base = base;
+            document.compare_with_disk();
+            self.backed_up.insert(path.clone(), document.buffer.revision());
+            self.insert(document);
+            path
+        };
+        backups.into_iter().map(restore).collect()
+    }
+}

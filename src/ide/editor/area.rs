@@ -1,0 +1,344 @@
+//! The text area. It lays out only the rows in view, so its cost does not grow with the file.
+
+use std::ops::Range;
+
+use egui::{
+    Context, CursorIcon, Event, EventFilter, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui,
+    Vec2, WidgetInfo, pos2, vec2,
+};
+use trap15_asm::Dialect;
+
+use super::gutter::Gutter;
+use super::keys;
+use super::marks::{Inset, RowMarks};
+use super::paint::{self, Canvas};
+use super::row::Row;
+use crate::ide::text::{Buffer, Finder, Selection};
+use crate::ide::theme;
+
+/// Between the gutter and the first column, and above the first line.
+const PADDING: Vec2 = vec2(8.0, 4.0);
+/// Rows are laid out in blocks of this many columns, so that scrolling finds them in the cache.
+const COLUMN_BLOCK: usize = 256;
+/// A press this soon after another in the same place selects a word, and then a line.
+const MULTI_CLICK_SECONDS: f64 = 0.4;
+
+/// How the text is shown this frame.
+pub struct Presentation<'a> {
+    /// For screen readers.
+    pub name: &'a str,
+    pub dialect: Option<Dialect>,
+    /// The length of an address, if the gutter shows what lines assembled to.
+    pub address_digits: Option<usize>,
+    pub marks: &'a dyn Fn(&Buffer, usize) -> RowMarks,
+    pub inset: Option<Inset>,
+    pub highlight: Option<&'a Finder>,
+}
+
+pub struct AreaOutput {
+    pub text: Response,
+    pub gutter: Response,
+    /// The line whose breakpoint margin is under the pointer.
+    pub margin_line: Option<usize>,
+    pub pointed: Option<Pointed>,
+    /// Where the caret is, if it is in view.
+    pub caret: Option<Rect>,
+}
+
+/// What the pointer rests on.
+pub struct Pointed {
+    pub line: usize,
+    pub part: Part,
+    pub rect: Rect,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Token(Range<usize>),
+    /// The note after the end of the line.
+    Note,
+    Listing,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Reveal {
+    /// By scrolling as little as possible.
+    Caret,
+    /// With lines around it; if that takes scrolling, near the middle.
+    Line(usize),
+}
+
+/// The latest press of the mouse button, which a drag extends.
+#[derive(Clone, Debug)]
+struct Press {
+    time: f64,
+    place: Pos2,
+    /// 1 selects characters, 2 words and 3 lines.
+    count: u8,
+    origin: Range<usize>,
+}
+
+pub struct TextArea {
+    id: Id,
+    offset: Vec2,
+    /// The size of the part in view, without the gutter.
+    view: Vec2,
+    /// The widest line seen, in columns.
+    widest: usize,
+    reveal: Option<Reveal>,
+    press: Option<Press>,
+    composition: String,
+    wants_focus: bool,
+}
+
+/// Where lines and columns are, measured from the top left of the text.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    pub cell: Vec2,
+    /// The line that the inset follows, and the inset's height.
+    inset: Option<(usize, f32)>,
+}
+
+impl Grid {
+    pub fn top_of(&self, line: usize) -> f32 {
+        let gap = self.inset.filter(|&(above, _)| line > above).map_or(0.0, |(_, height)| height);
+        PADDING.y + line as f32 * self.cell.y + gap
+    }
+
+    fn line_at(&self, y: f32) -> usize {
+        let line = |y: f32| ((y - PADDING.y) / self.cell.y) as usize;
+        match self.inset {
+            Some((above, height)) if line(y) > above => line(y - height).max(above),
+            _ => line(y),
+        }
+    }
+}
+
+fn row_height() -> f32 {
+    (theme::CODE_SIZE * 1.45).round()
+}
+
+impl TextArea {
+    pub fn new(id: Id) -> Self {
+        Self {
+            id,
+            offset: Vec2::ZERO,
+            view: Vec2::ZERO,
+            widest: 0,
+            reveal: None,
+            press: None,
+            composition: String::new(),
+            wants_focus: false,
+        }
+    }
+
+    pub fn has_focus(&self, context: &Context) -> bool {
+        context.memory(|memory| memory.has_focus(self.id))
+    }
+
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    pub fn reveal_caret(&mut self) {
+        self.reveal = Some(Reveal::Caret);
+    }
+
+    pub fn reveal_line(&mut self, line: usize) {
+        self.reveal = Some(Reveal::Line(line));
+    }
+
+    /// Takes the keyboard if that was asked for, and returns this frame's events if it has it.
+    pub fn events(&mut self, ui: &Ui) -> Vec<Event> {
+        // A click elsewhere in this frame would take the focus away again.
+        if self.wants_focus && !ui.input(|input| input.pointer.any_click()) {
+            self.wants_focus = false;
+            ui.memory_mut(|memory| memory.request_focus(self.id));
+        }
+        if self.wants_focus {
+            ui.ctx().request_repaint();
+        }
+        let is_covered = ui.memory(|memory| !memory.allows_interaction(ui.layer_id()));
+        if is_covered || !self.has_focus(ui.ctx()) {
+            self.composition.clear();
+            return Vec::new();
+        }
+        let all =
+            EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        ui.memory_mut(|memory| {
+            memory.set_focus_lock_filter(self.id, all);
+            // The filter holds only from the second frame of focus.
+            memory.move_focus(egui::FocusDirection::None);
+        });
+        ui.input(|input| input.events.clone())
+    }
+
+    /// Returns whether the event was one for the text.
+    pub fn handle(&mut self, context: &Context, event: &Event, buffer: &mut Buffer) -> bool {
+        let page = ((self.view.y / row_height()) as isize - 1).max(1);
+        let line = buffer.caret_line();
+        let handled = keys::apply(context, event, buffer, &mut self.composition, page);
+        if handled && *event != Event::Copy {
+            self.reveal_caret();
+            if let Event::Key { key: egui::Key::PageUp | egui::Key::PageDown, .. } = event {
+                self.offset.y += (buffer.caret_line() as f32 - line as f32) * row_height();
+            }
+        }
+        handled
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, buffer: &mut Buffer, shown: &Presentation) -> AreaOutput {
+        let rect = ui.available_rect_before_wrap();
+        let gutter = Gutter::new(buffer.line_count(), shown.address_digits, rect.width());
+        let (gutter_rect, text_rect) = rect.split_left_right_at_x(rect.left() + gutter.width);
+        self.view = text_rect.size();
+        let inset = shown.inset.as_ref().map(|inset| paint::InsetBox::new(ui, inset, self.view.x));
+        let digits = ui.painter().layout_no_wrap("0".repeat(100), theme::code_font(), <_>::default());
+        let grid = Grid {
+            cell: vec2(digits.size().x / 100.0, row_height()),
+            inset: inset.as_ref().map(|inset| (inset.line, inset.height())),
+        };
+        self.scroll_to_revealed(buffer, &grid);
+
+        let content = vec2(
+            (self.widest + 4) as f32 * grid.cell.x + PADDING.x,
+            grid.top_of(buffer.line_count()) + self.view.y / 2.0,
+        );
+        self.offset = self.offset.min(content - self.view).max(Vec2::ZERO);
+        let scroll = ScrollArea::both().id_salt(self.id).auto_shrink(false);
+        let output = scroll.scroll_offset(self.offset).show_viewport(ui, |ui, _| {
+            ui.set_min_size(content);
+            let text = ui.interact(text_rect, self.id, Sense::click_and_drag());
+            let gutter_response = ui.interact(gutter_rect, self.id.with("gutter"), Sense::CLICK);
+            let origin = (text_rect.min - self.offset).round() + vec2(PADDING.x, 0.0);
+            let canvas = Canvas { grid, gutter, gutter_rect, text_rect, origin };
+            let drag_scroll = self.select_with_pointer(ui, &text, &canvas, buffer, shown.dialect);
+
+            let lines = grid.line_at(self.offset.y)..grid.line_at(self.offset.y + self.view.y) + 1;
+            let rows: Vec<_> = (lines.start..lines.end.min(buffer.line_count()))
+                .map(|line| {
+                    let row = self.row(ui, buffer, shown.dialect, line, &grid);
+                    (row, (shown.marks)(buffer, line))
+                })
+                .collect();
+            self.widest = rows.iter().map(|(row, _)| row.columns).fold(self.widest, usize::max);
+
+            let has_focus = text.has_focus();
+            let pointer = text.hover_pos().or(gutter_response.hover_pos());
+            let margin_line = pointer
+                .filter(|pointer| gutter.is_margin(pointer.x - rect.left()))
+                .map(|pointer| grid.line_at(pointer.y - origin.y))
+                .filter(|&line| line < buffer.line_count());
+            canvas.paint_rows(ui, buffer, &rows, shown.highlight, margin_line);
+            if let Some(inset) = &inset {
+                inset.show(ui, &canvas);
+            }
+            let caret = canvas.caret_rect(buffer, &rows);
+            if let Some(caret) = caret.filter(|_| has_focus) {
+                canvas.paint_caret(ui, caret, buffer.overtype, &self.composition);
+                let ime = egui::output::IMEOutput {
+                    purpose: egui::IMEPurpose::Normal,
+                    rect: text_rect,
+                    cursor_rect: caret,
+                    should_interrupt_composition: false,
+                };
+                ui.output_mut(|output| output.ime = Some(ime));
+            }
+            text.widget_info(|| WidgetInfo {
+                current_text_value: Some(buffer.line(buffer.caret_line()).chars().take(500).collect()),
+                ..WidgetInfo::labeled(Role::MultilineTextInput, true, shown.name)
+            });
+            gutter_response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Gutter"));
+            let pointed = pointer
+                .filter(|_| margin_line.is_none())
+                .and_then(|pointer| canvas.pointed(pointer, grid.line_at(pointer.y - origin.y), &rows));
+            let text = text.on_hover_cursor(CursorIcon::Text);
+            (AreaOutput { text, gutter: gutter_response, margin_line, pointed, caret }, drag_scroll)
+        });
+        let (area, drag_scroll) = output.inner;
+        let offset = output.state.clamped_offset() + drag_scroll;
+        if (offset - self.offset).length() > 0.5 {
+            ui.ctx().request_repaint();
+        }
+        self.offset = offset;
+        area
+    }
+
+    fn row(&self, ui: &Ui, buffer: &Buffer, dialect: Option<Dialect>, line: usize, grid: &Grid) -> Row {
+        let block = |x: f32| (x / grid.cell.x) as usize / COLUMN_BLOCK * COLUMN_BLOCK;
+        let columns = block(self.offset.x)..block(self.offset.x + self.view.x) + COLUMN_BLOCK;
+        Row::new(ui, buffer, dialect, line, columns, grid.cell.x)
+    }
+
+    fn scroll_to_revealed(&mut self, buffer: &Buffer, grid: &Grid) {
+        let Some(reveal) = self.reveal.take() else { return };
+        let keep_in_view = |offset: f32, span: Range<f32>, view: f32| {
+            offset.max(span.end - view).min(span.start).max(0.0)
+        };
+        let line = match reveal {
+            Reveal::Caret => buffer.caret_line(),
+            Reveal::Line(line) => line,
+        };
+        let rows = grid.top_of(line) - grid.cell.y..grid.top_of(line + 2);
+        let nearest = keep_in_view(self.offset.y, rows, self.view.y);
+        self.offset.y = match reveal {
+            Reveal::Line(_) if nearest != self.offset.y => grid.top_of(line) - self.view.y * 0.35,
+            _ => nearest,
+        };
+        let column =
+            if line == buffer.caret_line() { buffer.column_of(buffer.selection().caret) } else { 0 };
+        self.widest = self.widest.max(column);
+        let x = |column: usize| column as f32 * grid.cell.x;
+        let columns = x(column.saturating_sub(12))..x(column + 4) + PADDING.x;
+        self.offset.x = keep_in_view(self.offset.x, columns, self.view.x);
+    }
+
+    /// Returns how far to scroll for a drag that has left the area.
+    fn select_with_pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        canvas: &Canvas,
+        buffer: &mut Buffer,
+        dialect: Option<Dialect>,
+    ) -> Vec2 {
+        let Some(place) = response.interact_pointer_pos() else { return Vec2::ZERO };
+        let line = canvas.grid.line_at(place.y - canvas.origin.y).min(buffer.line_count() - 1);
+        let row = self.row(ui, buffer, dialect, line, &canvas.grid);
+        let position = buffer.position_at(line, row.column_at(place.x - canvas.origin.x));
+        let unit = |count: u8| match count {
+            1 => position..position,
+            2 => buffer.word_at(position),
+            _ => buffer.whole_lines(line..line + 1),
+        };
+        let (time, extends, pointer) =
+            ui.input(|input| (input.time, input.modifiers.shift, input.pointer.clone()));
+        response.request_focus();
+        if pointer.secondary_pressed() && !buffer.selection().range().contains(&position) {
+            buffer.select(Selection::at(position));
+            return Vec2::ZERO;
+        }
+        if pointer.primary_pressed() {
+            let repeated = self.press.take().filter(|press| {
+                time - press.time < MULTI_CLICK_SECONDS && press.place.distance(place) < 4.0
+            });
+            let count = repeated.map_or(1, |press| press.count % 3 + 1);
+            let count = count.max(1 + u8::from(response.double_clicked()));
+            let anchor = buffer.selection().anchor;
+            let origin = if extends { anchor..anchor } else { unit(count) };
+            self.press = Some(Press { time, place, count, origin });
+        } else if !pointer.primary_down() && !pointer.primary_released() {
+            return Vec2::ZERO;
+        }
+        if let Some(Press { count, origin, .. }) = &self.press {
+            let reached = unit(*count);
+            buffer.select(if reached.start < origin.start {
+                Selection { anchor: origin.end, caret: reached.start }
+            } else {
+                Selection { anchor: origin.start, caret: reached.end.max(origin.end) }
+            });
+        }
+        let inside = canvas.text_rect.clamp(place);
+        (place - pos2(inside.x, inside.y)) * 0.3
+    }
+}

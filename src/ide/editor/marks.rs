@@ -1,0 +1,45 @@
+//! What the text area draws around the text. It knows nothing of where the marks come from.
+
+use std::ops::Range;
+
+use egui::Color32;
+
+#[derive(Clone, Debug, Default)]
+pub struct RowMarks {
+    pub breakpoint: Option<BreakpointMark>,
+    /// An arrow in the gutter and a wash over the row.
+    pub arrow: Option<Color32>,
+    /// From 0 to 1, for the line that takes most time.
+    pub heat: f32,
+    pub listing: Option<Listing>,
+    /// Bytes of the line.
+    pub squiggles: Vec<(Range<usize>, Color32)>,
+    /// Shown after the end of the line.
+    pub note: Option<(String, Color32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BreakpointMark {
+    Plain,
+    /// It has a condition or a hit count.
+    Conditional,
+    /// It prints a message and goes on.
+    Logging,
+    Disabled,
+}
+
+/// What a line assembled to.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    pub address: String,
+    pub bytes: String,
+    pub cycles: String,
+}
+
+/// A message that opens a gap under a line.
+#[derive(Clone, Debug)]
+pub struct Inset {
+    pub line: usize,
+    pub title: String,
+    pub text: String,
+}

@@ -1,0 +1,198 @@
+//! Draws the rows that are in view.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, Stroke,
+    StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
+
+use super::area::{Grid, Part, Pointed};
+use super::gutter::{self, Gutter};
+use super::marks::{Inset, RowMarks};
+use super::row::Row;
+use crate::ide::text::{Buffer, Finder};
+use crate::ide::theme::{self, icon};
+
+/// Columns between the end of a line and its note.
+const NOTE_GAP: usize = 3;
+
+/// Where the text area's parts are on the screen this frame.
+pub(super) struct Canvas {
+    pub grid: Grid,
+    pub gutter: Gutter,
+    pub gutter_rect: Rect,
+    pub text_rect: Rect,
+    /// Where the top left of the whole text would be.
+    pub origin: Pos2,
+}
+
+impl Canvas {
+    fn y_range(&self, line: usize) -> Rangef {
+        let top = self.origin.y + self.grid.top_of(line);
+        Rangef::new(top, top + self.grid.cell.y)
+    }
+
+    /// The part of a row between two distances from the start of its line.
+    fn span(&self, row: &Row, start: f32, end: f32) -> Rect {
+        Rect::from_x_y_ranges(self.origin.x + start..=self.origin.x + end, self.y_range(row.line))
+    }
+
+    fn byte_span(&self, row: &Row, bytes: &Range<usize>) -> Rect {
+        self.span(row, row.x_of_byte(bytes.start), row.x_of_byte(bytes.end))
+    }
+
+    pub fn paint_rows(
+        &self,
+        ui: &Ui,
+        buffer: &Buffer,
+        rows: &[(Row, RowMarks)],
+        highlight: Option<&Finder>,
+        margin_line: Option<usize>,
+    ) {
+        let palette = theme::palette(ui);
+        let (painter, margin) = (ui.painter_at(self.text_rect), ui.painter_at(self.gutter_rect));
+        let whole = self.gutter_rect.union(self.text_rect);
+        let caret_line = buffer.caret_line();
+        for (row, marks) in rows {
+            let is_caret_line = row.line == caret_line;
+            let caret_wash = (is_caret_line && buffer.selection().is_empty())
+                .then(|| palette.text.gamma_multiply(0.045));
+            if let Some(wash) = marks.arrow.map(theme::tint).or(caret_wash) {
+                let band = Rect::from_x_y_ranges(whole.x_range(), self.y_range(row.line));
+                ui.painter_at(whole).rect_filled(band, 0.0, wash);
+            }
+            if let Some(selected) = self.selection_rect(buffer, row) {
+                painter.rect_filled(selected, 2.0, palette.selection);
+            }
+            for bytes in highlight.iter().flat_map(|finder| finder.in_line(&row.text)) {
+                let (rect, edge) = (self.byte_span(row, &bytes), Stroke::new(1.0, palette.warning));
+                painter.rect(rect, 2.0, theme::tint(palette.warning), edge, StrokeKind::Inside);
+            }
+            self.paint_text(&painter, row, marks);
+
+            let cell = Rect::from_x_y_ranges(self.gutter_rect.x_range(), self.y_range(row.line));
+            if margin_line == Some(row.line) && marks.breakpoint.is_none() {
+                let ghost = palette.breakpoint.gamma_multiply(0.4);
+                margin.circle_filled(gutter::mark_centre(cell), 5.5, ghost);
+            }
+            let plain = if is_caret_line { palette.text } else { palette.faint };
+            let colour = marks.squiggles.first().map_or(plain, |(_, colour)| *colour);
+            self.gutter.paint(&margin, palette, cell, (row.line + 1, colour), marks);
+        }
+        let edge = Stroke::new(1.0, palette.border.gamma_multiply(0.6));
+        margin.vline(self.gutter_rect.right() - 0.5, whole.y_range(), edge);
+    }
+
+    fn paint_text(&self, painter: &Painter, row: &Row, marks: &RowMarks) {
+        let middle = self.y_range(row.line).center();
+        let corner = pos2(self.origin.x + row.galley_x(), middle - row.galley.size().y / 2.0);
+        painter.galley(corner, row.galley.clone(), Color32::PLACEHOLDER);
+        for (bytes, colour) in &marks.squiggles {
+            let rect = self.byte_span(row, bytes);
+            let steps = (rect.width().max(self.grid.cell.x) / 2.5) as usize;
+            let point = |step: usize| {
+                pos2(rect.left() + step as f32 * 2.5, rect.bottom() - 1.0 - (step % 2 * 2) as f32)
+            };
+            painter.add(Shape::line((0..=steps).map(point).collect(), Stroke::new(1.0, *colour)));
+        }
+        if let Some((note, colour)) = &marks.note {
+            let start = pos2(self.origin.x + row.x_of(row.columns + NOTE_GAP), middle);
+            let galley = painter.layout_no_wrap(note.clone(), FontId::proportional(12.0), *colour);
+            let rect = Align2::LEFT_CENTER.anchor_size(start, galley.size());
+            painter.rect_filled(rect.expand2(vec2(6.0, 1.0)), 4.0, colour.gamma_multiply(0.12));
+            painter.galley(rect.min, galley, *colour);
+        }
+    }
+
+    fn selection_rect(&self, buffer: &Buffer, row: &Row) -> Option<Rect> {
+        let (selected, line) = (buffer.selection().range(), buffer.line_range(row.line));
+        if selected.is_empty() || selected.start > line.end || selected.end <= line.start {
+            return None;
+        }
+        let start = buffer.column_of(selected.start.max(line.start));
+        let end =
+            if selected.end > line.end { row.columns + 1 } else { buffer.column_of(selected.end) };
+        Some(self.span(row, row.x_of(start), row.x_of(end)))
+    }
+
+    pub fn caret_rect(&self, buffer: &Buffer, rows: &[(Row, RowMarks)]) -> Option<Rect> {
+        let line = buffer.caret_line();
+        let (row, _) = rows.iter().find(|(row, _)| row.line == line)?;
+        let x = row.x_of(buffer.column_of(buffer.selection().caret));
+        Some(self.span(row, x, x))
+    }
+
+    pub fn paint_caret(&self, ui: &Ui, caret: Rect, overtype: bool, composition: &str) {
+        let (palette, painter) = (theme::palette(ui), ui.painter_at(self.text_rect));
+        if !composition.is_empty() {
+            let galley = painter.layout_no_wrap(composition.into(), theme::code_font(), palette.text);
+            let rect = Align2::LEFT_CENTER.anchor_size(caret.center(), galley.size());
+            painter.rect_filled(rect, 0.0, palette.raised);
+            painter.hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, palette.accent));
+            painter.galley(rect.min, galley, palette.text);
+        } else if overtype {
+            let block = caret.with_max_x(caret.left() + self.grid.cell.x);
+            painter.rect_filled(block, 1.0, palette.accent.gamma_multiply(0.45));
+        } else {
+            painter.rect_filled(caret.expand2(vec2(1.0, -1.0)), 1.0, palette.accent);
+        }
+    }
+
+    pub fn pointed(&self, pointer: Pos2, line: usize, rows: &[(Row, RowMarks)]) -> Option<Pointed> {
+        let (row, marks) = rows.iter().find(|(row, _)| row.line == line)?;
+        let listing = Rect::from_x_y_ranges(self.gutter_rect.x_range(), self.y_range(line));
+        let note = self.span(row, row.x_of(row.columns + NOTE_GAP), f32::from(u16::MAX));
+        let underlined = marks.squiggles.iter().map(|(bytes, _)| bytes);
+        let words = row.tokens.iter().map(|token| &token.bytes).chain(underlined);
+        let listing = marks.listing.iter().map(|_| (Part::Listing, listing));
+        let note = marks.note.iter().map(|_| (Part::Note, note.intersect(self.text_rect)));
+        let words = words.map(|bytes| (Part::Token(bytes.clone()), self.byte_span(row, bytes)));
+        let (part, rect) = listing.chain(note).chain(words).find(|(_, r)| r.contains(pointer))?;
+        Some(Pointed { line, part, rect })
+    }
+}
+
+/// An [`Inset`], laid out.
+pub(super) struct InsetBox {
+    pub line: usize,
+    galley: Arc<Galley>,
+    description: String,
+}
+
+impl InsetBox {
+    const MARGIN: Vec2 = vec2(8.0, 5.0);
+    const PADDING: Vec2 = vec2(12.0, 8.0);
+
+    pub fn new(ui: &Ui, inset: &Inset, width: f32) -> Self {
+        let palette = theme::palette(ui);
+        let format = |font, colour| TextFormat {
+            line_height: Some(19.0),
+            ..TextFormat::simple(font, colour)
+        };
+        let mut job = LayoutJob::default();
+        let title = format!("{}  {}\n", icon::ERROR, inset.title);
+        job.append(&title, 0.0, format(theme::bold_font(13.0), palette.error));
+        job.append(&inset.text, 0.0, format(FontId::proportional(13.0), palette.text));
+        job.wrap.max_width = (width - 3.0 * (Self::MARGIN.x + Self::PADDING.x)).clamp(120.0, 720.0);
+        let description = format!("{} at line {}. {}", inset.title, inset.line + 1, inset.text);
+        Self { line: inset.line, galley: ui.fonts_mut(|fonts| fonts.layout_job(job)), description }
+    }
+
+    pub fn height(&self) -> f32 {
+        (self.galley.size().y + 2.0 * (Self::MARGIN.y + Self::PADDING.y)).round()
+    }
+
+    pub fn show(&self, ui: &Ui, canvas: &Canvas) {
+        let (palette, painter) = (theme::palette(ui), ui.painter_at(canvas.text_rect));
+        let corner = pos2(canvas.text_rect.left(), canvas.y_range(self.line).max) + Self::MARGIN;
+        let rect = Rect::from_min_size(corner, self.galley.size() + 2.0 * Self::PADDING);
+        let (fill, edge) = (palette.error.gamma_multiply(0.08), Stroke::new(1.0, palette.error));
+        painter.rect(rect, 6.0, fill, edge, StrokeKind::Inside);
+        painter.galley(corner + Self::PADDING, self.galley.clone(), palette.text);
+        ui.interact(rect, ui.scope_id().with("inset"), Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(Role::Label, true, &self.description));
+    }
+}

@@ -1,0 +1,152 @@
+//! One line of text, highlighted and laid out.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{Color32, Galley, TextFormat, Ui};
+use trap15_asm::Dialect;
+
+use crate::analysis::{Token, TokenKind, tokens};
+use crate::ide::text::{Buffer, TabStops};
+use crate::ide::theme::{self, Palette};
+
+/// Beyond this many characters a line is neither highlighted nor searched as it is drawn.
+const INSPECTED_LENGTH: usize = 2000;
+
+pub(super) struct Row {
+    pub line: usize,
+    /// The start of the line.
+    pub text: String,
+    pub tokens: Vec<Token>,
+    pub galley: Arc<Galley>,
+    /// The width of the whole line, in columns.
+    pub columns: usize,
+    /// The columns that the galley holds.
+    shown: Range<usize>,
+    tab_stops: TabStops,
+    character_width: f32,
+}
+
+impl Row {
+    /// Lays out only `columns` of the line, so that a very long one costs little.
+    pub fn new(
+        ui: &Ui,
+        buffer: &Buffer,
+        dialect: Option<Dialect>,
+        line: usize,
+        columns: Range<usize>,
+        character_width: f32,
+    ) -> Self {
+        let whole = buffer.line(line);
+        let text = whole.slice(..whole.len_chars().min(INSPECTED_LENGTH)).to_string();
+        let tokens = dialect.map(|dialect| tokens(dialect, &text)).unwrap_or_default();
+        let palette = theme::palette(ui);
+
+        let mut job = LayoutJob::default();
+        let mut run = (String::new(), palette.text);
+        let mut flush = |(text, colour): &mut (String, Color32)| {
+            job.append(text, 0.0, TextFormat::simple(theme::code_font(), *colour));
+            text.clear();
+        };
+        let (mut column, mut byte, mut upcoming) = (0, 0, tokens.iter().peekable());
+        for character in whole.chars() {
+            let next_column = buffer.tab_stops.advance(column, character);
+            if next_column > columns.start && column < columns.end {
+                while upcoming.next_if(|token| token.bytes.end <= byte).is_some() {}
+                let token = upcoming.peek().filter(|token| token.bytes.start <= byte);
+                let colour = token.map_or(run.1, |token| colour_of(token.kind, palette));
+                let colour = if token.is_none() && character != ' ' { palette.text } else { colour };
+                if colour != run.1 && !run.0.is_empty() {
+                    flush(&mut run);
+                }
+                run.1 = colour;
+                let count = next_column - column.max(columns.start);
+                run.0.extend(std::iter::repeat_n(visible(character), count));
+            }
+            (column, byte) = (next_column, byte + character.len_utf8());
+        }
+        flush(&mut run);
+
+        Self {
+            line,
+            text,
+            tokens,
+            galley: ui.fonts_mut(|fonts| fonts.layout_job(job)),
+            columns: column,
+            shown: columns.start..columns.end.min(column).max(columns.start),
+            tab_stops: buffer.tab_stops,
+            character_width,
+        }
+    }
+
+    /// The distance of a column from the start of the line. Characters that the code font lacks
+    /// have widths of their own, so the galley is asked.
+    pub fn x_of(&self, column: usize) -> f32 {
+        let inside = column.clamp(self.shown.start, self.shown.end);
+        let within = self.galley.pos_from_cursor(CCursor::new(inside - self.shown.start)).left();
+        self.galley_x() + within + (column as f32 - inside as f32) * self.character_width
+    }
+
+    pub fn x_of_byte(&self, byte: usize) -> f32 {
+        let before = &self.text[..self.text.floor_char_boundary(byte)];
+        self.x_of(self.tab_stops.width(before.chars()))
+    }
+
+    pub fn galley_x(&self) -> f32 {
+        self.shown.start as f32 * self.character_width
+    }
+
+    /// The column boundary nearest to a distance from the start of the line.
+    pub fn column_at(&self, x: f32) -> f32 {
+        let within = x - self.galley_x();
+        if (0.0..self.galley.size().x).contains(&within) {
+            let index = self.galley.cursor_from_pos(egui::vec2(within, 1.0)).index;
+            (self.shown.start + usize::from(index)) as f32
+        } else if within < 0.0 {
+            x / self.character_width
+        } else {
+            self.shown.end as f32 + (within - self.galley.size().x) / self.character_width
+        }
+    }
+}
+
+fn visible(character: char) -> char {
+    match character {
+        '\t' => ' ',
+        _ if character.is_control() => '·',
+        _ => character,
+    }
+}
+
+fn colour_of(kind: TokenKind, palette: &Palette) -> Color32 {
+    match kind {
+        TokenKind::Label => palette.syntax.label,
+        TokenKind::Instruction => palette.syntax.instruction,
+        TokenKind::Directive => palette.syntax.directive,
+        TokenKind::MacroCall => palette.syntax.macro_call,
+        TokenKind::Register => palette.syntax.register,
+        TokenKind::Symbol => palette.text,
+        TokenKind::Number => palette.syntax.number,
+        TokenKind::String => palette.syntax.string,
+        TokenKind::Comment => palette.syntax.comment,
+    }
+}
+
+/// Source text in its colours, for showing outside the editor.
+pub fn highlighted(ui: &Ui, dialect: Dialect, source: &str) -> LayoutJob {
+    let (palette, mut job) = (theme::palette(ui), LayoutJob::default());
+    let mut append = |text: &str, colour| {
+        job.append(text, 0.0, TextFormat::simple(egui::FontId::monospace(12.0), colour));
+    };
+    for line in source.trim_end().split_inclusive('\n') {
+        let mut end = 0;
+        for token in tokens(dialect, line.trim_end()) {
+            append(&line[end..token.bytes.start], palette.text);
+            append(&line[token.bytes.clone()], colour_of(token.kind, palette));
+            end = token.bytes.end;
+        }
+        append(&line[end..], palette.text);
+    }
+    job
+}
