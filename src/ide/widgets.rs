@@ -1,6 +1,10 @@
 //! Small widgets that every pane shares.
 
-use egui::{Button, Color32, Response, RichText, TextEdit, Ui, vec2};
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align2, Button, Color32, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit,
+    TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2,
+};
 
 use super::theme::{self, icon};
 
@@ -55,9 +59,105 @@ pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
 
 /// Gives a text field the keyboard, with its `text` selected so that typing replaces it.
 pub fn focus_and_select(field: &Response, text: &str) {
+    focus(field, CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count())));
+}
+
+/// Gives a text field the keyboard, with the caret after its `text`.
+pub fn focus_at_end(field: &Response, text: &str) {
+    focus(field, CCursorRange::one(CCursor::new(text.chars().count())));
+}
+
+fn focus(field: &Response, selection: CCursorRange) {
     field.request_focus();
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    let end = egui::text::CCursor::new(text.chars().count());
-    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(<_>::default(), end)));
+    state.cursor.set_char_range(Some(selection));
     state.store(&field.ctx, field.id);
+}
+
+/// A strip across the top of a pane that tells of something to decide.
+pub fn banner<T>(ui: &mut Ui, colour: Color32, text: &str, buttons: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = egui::Frame::new().fill(theme::tint(colour)).inner_margin(vec2(10.0, 5.0));
+    let sides = egui::Sides::new().shrink_left().wrap().height(22.0);
+    frame.show(ui, |ui| sides.show(ui, |ui| ui.label(text), buttons).1).inner
+}
+
+pub const ROW_HEIGHT: f32 = 22.0;
+
+/// A clickable line of a list, as wide as the list.
+pub struct ListRow<'a> {
+    text: WidgetText,
+    icon: Option<(&'a str, Color32)>,
+    detail: &'a str,
+    indent: f32,
+    height: f32,
+    selected: bool,
+}
+
+impl<'a> ListRow<'a> {
+    pub fn new(text: impl Into<WidgetText>) -> Self {
+        let text = text.into();
+        Self { text, icon: None, detail: "", indent: 0.0, height: ROW_HEIGHT, selected: false }
+    }
+
+    pub fn icon(self, icon: &'a str, colour: Color32) -> Self {
+        Self { icon: Some((icon, colour)), ..self }
+    }
+
+    /// Fainter text at the right edge.
+    pub fn detail(self, detail: &'a str) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn depth(self, depth: usize) -> Self {
+        Self { indent: 13.0 * depth as f32, ..self }
+    }
+
+    pub fn height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
+        response.widget_info(|| {
+            let name = format!("{} {}", self.text.text(), self.detail);
+            WidgetInfo::selected(Role::Button, true, self.selected, name.trim())
+        });
+        let (palette, painter) = (theme::palette(ui), ui.painter());
+        if self.selected {
+            painter.rect_filled(rect, 4.0, palette.selection);
+        } else if response.hovered() || response.has_focus() {
+            painter.rect_filled(rect, 4.0, palette.hover.gamma_multiply(0.6));
+        }
+        let mut left = rect.left_center() + vec2(6.0 + self.indent, 0.0);
+        if let Some((icon, colour)) = self.icon {
+            painter.text(left, Align2::LEFT_CENTER, icon, FontId::proportional(14.0), colour);
+            left.x += 20.0;
+        }
+        let fit = |text: WidgetText, width: f32| {
+            text.into_galley(ui, Some(TextWrapMode::Truncate), width, TextStyle::Body)
+        };
+        let room = rect.right() - left.x - 8.0;
+        let detail = fit(RichText::new(self.detail).size(12.0).into(), room / 2.0);
+        let text = fit(self.text, room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 });
+        let right = rect.right_center() - vec2(8.0 + detail.size().x, detail.size().y / 2.0);
+        painter.galley(right, detail, palette.muted);
+        painter.galley(left - vec2(0.0, text.size().y / 2.0), text, palette.text);
+        response
+    }
+}
+
+/// A scrolling list of [`ListRow`]s that shows only those in view.
+pub fn list(ui: &mut Ui, rows: usize, mut show_row: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let scroll = ScrollArea::vertical().auto_shrink(false);
+    scroll.show_rows(ui, ROW_HEIGHT, rows, |ui, shown| shown.for_each(|row| show_row(ui, row)));
+}
+
+/// "1 error", "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

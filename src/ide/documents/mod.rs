@@ -7,23 +7,25 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use document::{Disk, Document, SaveError};
+use encoding_rs::Encoding;
 use ropey::Rope;
 use serde::{Deserialize, Serialize, Serializer};
+use trap15_asm::Text;
 
 use super::store::{self, Store};
 use super::text::Revision;
-use crate::project::{TextFile, TextFormat};
+use crate::project::{Overlays, TextFile, TextFormat};
 
 const UNSAVED: &str = "unsaved";
 
 /// A copy of unsaved text.
 #[derive(Serialize, Deserialize)]
-struct Backup<Text> {
+struct Backup<T> {
     path: PathBuf,
     /// The main file of the project that it was open in.
     project: PathBuf,
     base: String,
-    text: Text,
+    text: T,
 }
 
 /// Lets the writer's thread do the copying.
@@ -37,6 +39,24 @@ impl Serialize for RopeText {
 
 /// The revision of each document at some moment, such as the start of a build.
 pub type Revisions = BTreeMap<PathBuf, Revision>;
+
+/// The text of some documents at one moment. It is cheap to take, for another thread to use.
+#[derive(Clone)]
+pub struct Drafts(Vec<(PathBuf, Rope, &'static Encoding)>);
+
+impl Drafts {
+    pub fn of<'a>(documents: impl Iterator<Item = &'a Document>) -> Self {
+        let draft = |d: &Document| (d.path.clone(), d.buffer.text().clone(), d.format.encoding);
+        Self(documents.map(draft).collect())
+    }
+
+    pub fn into_overlays(self) -> Overlays {
+        let overlay = |(path, text, encoding): (PathBuf, Rope, _)| {
+            (path, Text { text: String::from(text).into(), encoding })
+        };
+        self.0.into_iter().map(overlay).collect()
+    }
+}
 
 /// A document stays here after its tab is closed, so that its lines can still be followed.
 #[derive(Default)]
@@ -75,6 +95,11 @@ impl Documents {
 
     pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
         self.iter().filter(|document| document.is_unsaved())
+    }
+
+    /// The text that differs from the disk.
+    pub fn drafts(&self) -> Drafts {
+        Drafts::of(self.unsaved())
     }
 
     pub fn revisions(&self) -> Revisions {

@@ -1,0 +1,165 @@
+//! The settings of the IDE and of the open project.
+
+use std::task::Poll;
+
+use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, ThemePreference, Ui};
+use trap15_asm::Dialect;
+
+use super::{Answer, buttons, modal};
+use crate::debugger::ReloadMode;
+use crate::host::Permissions;
+use crate::ide::preferences::Preferences;
+use crate::ide::theme::{self, icon};
+use crate::ide::{folders, widgets};
+use crate::project::{Project, Settings, Target};
+
+pub struct ProjectSettings<'a> {
+    pub project: &'a Project,
+    pub chosen: &'a mut Settings,
+    pub permissions: &'a mut Permissions,
+}
+
+/// What takes another dialog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SettingsRequest {
+    AddRom,
+    AddData,
+}
+
+pub fn settings(
+    context: &Context,
+    preferences: &mut Preferences,
+    project: Option<ProjectSettings>,
+) -> Answer<SettingsRequest> {
+    modal(context, "Settings", 560.0, |ui| {
+        let height = context.content_rect().height() - 190.0;
+        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let request = scroll.auto_shrink([false, true]).show(ui, |ui| {
+            section(ui, "Trap15", |ui| general(ui, preferences));
+            let project = project?;
+            let title = format!("{} on the {}", project.project.name(), project.project.target.title());
+            section(ui, &title, |ui| machine(ui, project))
+        });
+        let closed = buttons(ui, &[("Done", ())], None).map(|_| None);
+        request.inner.map_or(closed, |request| Poll::Ready(Some(request)))
+    })
+}
+
+fn section<T>(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.add_space(4.0);
+    ui.label(theme::bold(title));
+    Grid::new(title).num_columns(2).min_col_width(150.0).spacing([12.0, 7.0]).show(ui, rows).inner
+}
+
+fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.weak(label);
+    let result = ui.horizontal(content).inner;
+    ui.end_row();
+    result
+}
+
+fn choice<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, choices: &[(T, &str)]) {
+    row(ui, label, |ui| {
+        let current = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, title)| title);
+        let list = ComboBox::from_id_salt(label).selected_text(current).width(300.0).show_ui(ui, |ui| {
+            for &(choice, title) in choices {
+                ui.selectable_value(value, choice, title);
+            }
+        });
+        list.response.accessible_name(label);
+    });
+}
+
+fn general(ui: &mut Ui, preferences: &mut Preferences) {
+    let themes = [
+        (ThemePreference::System, "As the system"),
+        (ThemePreference::Dark, "Dark"),
+        (ThemePreference::Light, "Light"),
+    ];
+    choice(ui, "Theme", &mut preferences.theme, &themes);
+    let reloads = [
+        (ReloadMode::Live, "Patch or replay the running program"),
+        (ReloadMode::Restart, "Restart the program"),
+        (ReloadMode::Off, "Do nothing"),
+    ];
+    choice(ui, "When a file changes", &mut preferences.reload, &reloads);
+    row(ui, "Auto trace steps every", |ui| {
+        let interval = DragValue::new(&mut preferences.auto_trace_milliseconds).range(10..=5000);
+        ui.add(interval.suffix(" ms")).accessible_name("Auto trace interval");
+    });
+    for (label, option, text) in [
+        ("Editor", &mut preferences.listing, "Show cycles, addresses and bytes beside the lines"),
+        ("", &mut preferences.suggestions, "Suggest completions while typing"),
+        ("Screen", &mut preferences.whole_pixels, "Enlarge only by whole numbers"),
+        ("Files", &mut preferences.system_dialogs, "Choose files in the system's dialog"),
+    ] {
+        row(ui, label, |ui| ui.checkbox(option, text));
+    }
+}
+
+fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
+    let ProjectSettings { project, chosen, permissions } = settings;
+    if project.target != Target::C64 && project.format.is_none() {
+        let dialects = [
+            (None, "As the source suggests"),
+            (Some(Dialect::Easy68k), "EASy68K"),
+            (Some(Dialect::Devpac), "Devpac and vasm"),
+        ];
+        choice(ui, "Dialect", &mut chosen.dialect, &dialects);
+    }
+    if project.target != Target::Easy68k {
+        let standards = [(None, USUAL), (Some(false), "PAL, 50 Hz"), (Some(true), "NTSC, 60 Hz")];
+        choice(ui, "Video", &mut chosen.ntsc, &standards);
+    }
+    if project.target == Target::Amiga {
+        memory(ui, "Chip RAM", &mut chosen.chip_ram, &[512, 1024]);
+        memory(ui, "Slow RAM", &mut chosen.slow_ram, &[0, 512, 1024, 1536]);
+        memory(ui, "Fast RAM", &mut chosen.fast_ram, &[0, 1024, 2048, 4096, 8192]);
+    }
+    let (label, files, none, request) = match project.target {
+        Target::Easy68k => ("Data in S-records", &mut chosen.data, "None", SettingsRequest::AddData),
+        _ => ("ROM files", &mut chosen.roms, "Trap15's own firmware", SettingsRequest::AddRom),
+    };
+    let adds = row(ui, label, |ui| {
+        let list = ui.vertical(|ui| {
+            removable(ui, files, |path| folders::file_name(path));
+            ui.horizontal(|ui| {
+                if files.is_empty() {
+                    ui.label(none);
+                }
+                ui.button("Add a file…").clicked()
+            })
+        });
+        list.inner.inner
+    });
+    row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
+    adds.then_some(request)
+}
+
+const USUAL: &str = "As trap15.toml says, or the usual";
+
+fn memory(ui: &mut Ui, label: &str, kilobytes: &mut Option<u32>, sizes: &[u32]) {
+    let titles: Vec<_> = sizes.iter().map(|size| (Some(*size), format!("{size} KB"))).collect();
+    let sizes = titles.iter().map(|(size, title)| (*size, title.as_str()));
+    choice(ui, label, kilobytes, &[(None, USUAL)].into_iter().chain(sizes).collect::<Vec<_>>());
+}
+
+fn allowed(ui: &mut Ui, permissions: &mut Permissions) {
+    ui.label("The files in its own folder, and this computer");
+    removable(ui, &mut permissions.files, |path| path.display().to_string());
+    removable(ui, &mut permissions.protected_files, |path| format!("Change {}", path.display()));
+    removable(ui, &mut permissions.serial_ports, |port| port.device.display().to_string());
+    ui.checkbox(&mut permissions.network, "Other computers");
+}
+
+fn removable<T>(ui: &mut Ui, items: &mut Vec<T>, describe: impl Fn(&T) -> String) {
+    items.retain(|item| {
+        let text = describe(item);
+        let row = ui.horizontal(|ui| {
+            let remove = widgets::icon_button(ui, icon::REMOVE, &format!("Remove {text}"));
+            ui.add(egui::Label::new(text).truncate());
+            !remove.clicked()
+        });
+        row.inner
+    });
+}

@@ -1,0 +1,87 @@
+//! Files and folders as the IDE lists them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::theme::icon;
+use crate::paths::has_extension;
+
+/// A project in a home folder must not have the whole disk read: a walk ends after this many
+/// entries, the shallowest first.
+const WALK_LIMIT: usize = 5000;
+
+const SOURCES: &[&str] = &["x68", "s", "asm", "a", "acme", "68k", "i", "inc", "h", "src"];
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub name: String,
+    pub is_folder: bool,
+}
+
+impl Entry {
+    pub fn icon(&self) -> &'static str {
+        if self.is_folder { icon::FOLDER } else { icon_of(&self.path) }
+    }
+}
+
+/// What a folder holds, without hidden entries: folders first, then by name.
+pub fn list(folder: &Path) -> Vec<Entry> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut entries: Vec<_> = paths
+        .map(|path| Entry { name: file_name(&path), is_folder: path.is_dir(), path })
+        .filter(|entry| !entry.name.starts_with('.'))
+        .collect();
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+    entries
+}
+
+/// The files in and under a folder.
+pub fn walk(folder: &Path) -> Vec<PathBuf> {
+    let (mut entries, mut next) = (list(folder), 0);
+    while let Some(entry) = entries.get(next).filter(|_| entries.len() < WALK_LIMIT) {
+        if entry.is_folder && !entry.path.is_symlink() {
+            entries.extend(list(&entry.path));
+        }
+        next += 1;
+    }
+    entries.into_iter().filter(|entry| !entry.is_folder).map(|entry| entry.path).collect()
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// The path from `folder` on, if it is under it.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).display().to_string()
+}
+
+/// The one name that builds, documents and breakpoints know a file by. The file need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+}
+
+pub fn is_source(path: &Path) -> bool {
+    has_extension(path, SOURCES)
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    has_extension(path, &["bmp", "png"])
+}
+
+pub fn icon_of(path: &Path) -> &'static str {
+    match () {
+        () if is_source(path) => icon::FILE_CODE,
+        () if is_picture(path) => icon::IMAGE,
+        () if has_extension(path, &["wav"]) => icon::SOUND,
+        () if has_extension(path, &["rhai"]) => icon::CHECKS,
+        () => icon::FILE,
+    }
+}
+
+/// Shows a file or folder in the program that the system has for it.
+pub fn open_outside(context: &egui::Context, path: &Path) {
+    context.open_url(egui::OpenUrl::new_tab(format!("file://{}", path.display())));
+}

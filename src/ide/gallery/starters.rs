@@ -1,0 +1,82 @@
+//! What a user can start from: the examples, and the templates for new projects.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::paths;
+use crate::project::{Example, Target};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    target: Target,
+    extension: &'static str,
+    text: &'static str,
+}
+
+const TEMPLATES: [Template; 5] = [
+    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/program.X68") },
+    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/exercise.X68") },
+    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/game.X68") },
+    Template { target: Target::Amiga, extension: "s", text: include_str!("templates/amiga.s") },
+    Template { target: Target::C64, extension: "a", text: include_str!("templates/c64.a") },
+];
+
+impl Template {
+    /// Makes the project `name` in a folder of its own under `parent`, and returns its main file.
+    pub fn create(&self, parent: &Path, name: &str) -> io::Result<PathBuf> {
+        let main = parent.join(name).join(format!("{name}.{}", self.extension));
+        if main.exists() {
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, "that project already exists"));
+        }
+        fs::create_dir_all(parent.join(name))?;
+        let (heading, body) = self.text.split_once('\n').unwrap_or_default();
+        paths::write_atomically(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
+        Ok(main)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Starter {
+    Example(Example),
+    Template(Template),
+}
+
+impl Starter {
+    /// The first example, the templates, and then the other examples.
+    pub fn all() -> Vec<Self> {
+        let mut examples = Example::all().into_iter().map(Self::Example);
+        examples.next().into_iter().chain(TEMPLATES.map(Self::Template)).chain(examples).collect()
+    }
+
+    pub fn target(&self) -> Target {
+        match self {
+            Self::Example(example) => example.target,
+            Self::Template(template) => template.target,
+        }
+    }
+
+    /// Its title and what it is, from a first line such as `* Title: what it is.`
+    pub fn caption(&self) -> (String, String) {
+        let (text, name) = match self {
+            Self::Example(example) => (example.main_text(), example.name()),
+            Self::Template(template) => (template.text, ""),
+        };
+        let mut lines = text.lines().map(|line| line.trim_matches(['*', ';', '-', '=', ' ', '\t']));
+        let first = lines.find(|line| !line.is_empty()).unwrap_or_default();
+        let (title, description) = first.split_once(": ").unwrap_or((name, first));
+        (capitalised(title), capitalised(description))
+    }
+
+    /// Writes its files under `parent`, and returns the main one.
+    pub(super) fn write_to(&self, parent: &Path) -> io::Result<PathBuf> {
+        match self {
+            Self::Example(example) => example.install(parent),
+            Self::Template(template) => template.create(parent, "template"),
+        }
+    }
+}
+
+fn capitalised(text: &str) -> String {
+    let mut characters = text.trim().chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

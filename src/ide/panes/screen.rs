@@ -1,0 +1,257 @@
+//! The machine's picture, and the way in for the user's keys and mouse.
+
+use std::sync::Arc;
+
+use egui::{
+    Align, Color32, ColorImage, Context, Id, Layout, PointerButton, Pos2, Rect, Response, RichText,
+    Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo,
+    emath::GuiRounding, pos2, vec2,
+};
+use trap15_machine::{Beam, Event, MouseButton};
+
+use super::guest_keys::{GuestKeys, KeyJoystick};
+use crate::debugger::{Command, Frame, Runner, Travel, View};
+use crate::ide::actions::{Action, GoAction, RunAction};
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets;
+
+const FOOTER_HEIGHT: f32 = 26.0;
+/// A picture that would be at most this much larger than a whole multiple of its size is shown at
+/// that multiple, which is sharper.
+const SNAP: f32 = 1.12;
+
+const BUTTONS: [(PointerButton, MouseButton); 3] = [
+    (PointerButton::Primary, MouseButton::Left),
+    (PointerButton::Secondary, MouseButton::Right),
+    (PointerButton::Middle, MouseButton::Middle),
+];
+
+pub struct ScreenContext<'a> {
+    pub view: &'a View,
+    pub runner: &'a Runner,
+    pub keys: &'a mut GuestKeys,
+    /// `None` on a machine without joysticks.
+    pub joystick: Option<&'a mut KeyJoystick>,
+    pub whole_pixels: bool,
+}
+
+#[derive(Default)]
+pub struct Screen {
+    shown: Option<(Arc<Frame>, TextureOptions, TextureHandle)>,
+    /// Whether the user has clicked the picture, and so given the guest even the IDE's own keys.
+    is_clicked: bool,
+    wants_focus: bool,
+    pointer: Option<(i32, i32)>,
+    buttons: [bool; 3],
+    /// The pixel that the open menu is about.
+    menu_pixel: (u32, u32),
+    pub is_full: bool,
+}
+
+fn id() -> Id {
+    Id::unique("screen")
+}
+
+pub fn image_of(frame: &Frame) -> ColorImage {
+    let size = [frame.width as usize, frame.height as usize];
+    ColorImage::new(size, bytemuck::cast_slice(&frame.pixels).to_vec())
+}
+
+impl Screen {
+    pub fn focus(&mut self) {
+        (self.wants_focus, self.is_clicked) = (true, false);
+    }
+
+    pub fn has_focus(context: &Context) -> bool {
+        context.memory(|memory| memory.has_focus(id()))
+    }
+
+    /// Whether even the IDE's shortcuts go to the guest.
+    pub fn has_every_key(&self, context: &Context, view: &View) -> bool {
+        self.is_clicked && view.is_running() && Self::has_focus(context)
+    }
+
+    pub fn release(&mut self, context: &Context) {
+        (self.wants_focus, self.is_clicked) = (false, false);
+        context.memory_mut(|memory| memory.surrender_focus(id()));
+    }
+
+    /// Returns what the user asked for with the pane's own buttons.
+    pub fn show(&mut self, ui: &mut Ui, mut context: ScreenContext) -> Option<Action> {
+        let (palette, view) = (theme::palette(ui), context.view);
+        let whole = ui.available_rect_before_wrap();
+        if view.program.is_none() || view.frame.pixels.is_empty() {
+            self.shown = None;
+            return invitation(ui);
+        }
+        let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - FOOTER_HEIGHT);
+        let surround = if self.is_full { Color32::BLACK } else { palette.sunken };
+        ui.painter().rect_filled(stage, 0.0, surround);
+        let rect = self.paint_picture(ui, stage.shrink(2.0), &view.frame, context.whole_pixels);
+        let response = ui.interact(stage, id(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The program's screen"));
+        let scale = rect.size() / vec2(view.frame.width as f32, view.frame.height as f32);
+        let pixel_at = |place: Pos2| {
+            let pixel = ((place - rect.min) / scale).floor();
+            (pixel.x as i32, pixel.y as i32)
+        };
+        let pointed = response.hover_pos().filter(|place| rect.contains(*place)).map(pixel_at);
+
+        self.follow_focus(ui, &response);
+        let is_live = view.is_running() && response.has_focus();
+        if is_live {
+            let joystick = context.joystick.as_deref().copied().unwrap_or(KeyJoystick::Off);
+            let mut events = context.keys.take(ui.ctx(), id(), joystick);
+            events.extend(self.mouse_events(ui, &response, pixel_at));
+            events.into_iter().for_each(|event| context.runner.send(Command::Input(event)));
+            if !self.is_full {
+                let edge = Stroke::new(if self.is_clicked { 2.0 } else { 1.0 }, palette.accent);
+                ui.painter().rect_stroke(rect, 0.0, edge, StrokeKind::Outside);
+            }
+        } else {
+            self.pixel_menu(&response, pointed, context.runner);
+        }
+        if let Some(beam) = view.beam.filter(|_| !view.is_running()) {
+            paint_beam(ui, rect, scale, beam);
+        }
+        let footer = UiBuilder::new().max_rect(footer.shrink2(vec2(6.0, 0.0)));
+        let footer = footer.layout(Layout::right_to_left(Align::Center));
+        ui.scope_builder(footer, |ui| self.footer(ui, &mut context, is_live, pointed)).inner
+    }
+
+    fn follow_focus(&mut self, ui: &Ui, response: &Response) {
+        let (is_pressed, is_click) = ui.input(|input| {
+            (input.pointer.primary_pressed() && response.hovered(), input.pointer.any_click())
+        });
+        // A click elsewhere in this frame would take the focus away again.
+        if is_pressed || (self.wants_focus && !is_click) {
+            self.wants_focus = false;
+            response.request_focus();
+        }
+        self.is_clicked = is_pressed || (self.is_clicked && response.has_focus());
+    }
+
+    fn paint_picture(&mut self, ui: &Ui, stage: Rect, frame: &Arc<Frame>, whole: bool) -> Rect {
+        let density = ui.pixels_per_point();
+        let shape = vec2(frame.width as f32 * frame.pixel_aspect, frame.height as f32);
+        let fit = (stage.size() * density / shape).min_elem().max(0.01);
+        let scale = if fit >= 1.0 && (whole || fit / fit.floor() <= SNAP) { fit.floor() } else { fit };
+        let rect = Rect::from_center_size(stage.center(), (shape * scale).round() / density);
+        let rect = Rect::from_min_size(rect.min.round_to_pixels(density), rect.size());
+
+        // Under twice the size, pixels of unequal widths show more than blur does.
+        let options = if scale >= 2.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
+        let (shown, filter, texture) = self.shown.get_or_insert_with(|| {
+            (frame.clone(), options, ui.ctx().load_texture("screen", image_of(frame), options))
+        });
+        if !Arc::ptr_eq(shown, frame) || *filter != options {
+            (*shown, *filter) = (frame.clone(), options);
+            texture.set(image_of(frame), options);
+        }
+        let all = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        ui.painter().image(texture.id(), rect, all, Color32::WHITE);
+        rect
+    }
+
+    fn mouse_events(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        pixel_at: impl Fn(Pos2) -> (i32, i32),
+    ) -> Vec<Event> {
+        let mut events = Vec::new();
+        let pointer = response.interact_pointer_pos().or(response.hover_pos()).map(pixel_at);
+        if let Some((x, y)) = pointer.filter(|_| pointer != self.pointer) {
+            self.pointer = pointer;
+            events.push(Event::MouseMove { x, y });
+        }
+        let state = ui.input(|input| input.pointer.clone());
+        for ((own, button), is_down) in BUTTONS.into_iter().zip(&mut self.buttons) {
+            if response.hovered() && state.button_pressed(own) {
+                *is_down = true;
+                events.push(Event::MouseButton { button, down: true });
+            }
+            if *is_down && !state.button_down(own) {
+                *is_down = false;
+                events.push(Event::MouseButton { button, down: false });
+            }
+        }
+        events
+    }
+
+    fn pixel_menu(&mut self, response: &Response, pointed: Option<(i32, i32)>, runner: &Runner) {
+        if response.secondary_clicked() {
+            let Some((x, y)) = pointed else { return };
+            self.menu_pixel = (x as u32, y as u32);
+        }
+        let (x, y) = self.menu_pixel;
+        response.context_menu(|ui| {
+            ui.weak(format!("Pixel {x}, {y}"));
+            if ui.button(format!("{}  Go to the instruction that drew it", icon::HISTORY)).clicked() {
+                runner.send(Command::Travel(Travel::LastDraw { x, y }));
+            }
+        });
+    }
+
+    fn footer(
+        &self,
+        ui: &mut Ui,
+        context: &mut ScreenContext,
+        is_live: bool,
+        pointed: Option<(i32, i32)>,
+    ) -> Option<Action> {
+        let palette = theme::palette(ui);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding = vec2(5.0, 1.0);
+        let name = if self.is_full { "Leave full screen (Alt+Enter)" } else { "Full screen (Alt+Enter)" };
+        let toggles = widgets::icon_button(ui, icon::FULL_SCREEN, name).clicked();
+        if let Some(joystick) = &mut context.joystick {
+            egui::Popup::menu(&widgets::icon_button(ui, icon::JOYSTICK, "Joystick")).show(|ui| {
+                for (choice, title) in KeyJoystick::CHOICES {
+                    ui.radio_value(*joystick, choice, title);
+                }
+            });
+        }
+        if let Some((x, y)) = pointed {
+            ui.label(RichText::new(format!("{x}, {y} ")).monospace().size(11.0).weak());
+        }
+        let (text, colour) = match context.view.beam {
+            _ if is_live && self.is_clicked => {
+                ("Every key goes to the program. Shift+Esc or a click outside leaves.".into(), palette.accent)
+            }
+            _ if is_live => ("Keys go to the program. F6 pauses.".into(), palette.accent),
+            _ if context.view.is_running() => {
+                ("Click the picture to give the program the keys.".into(), palette.muted)
+            }
+            Some(Beam { position, .. }) => {
+                (format!("The beam is at line {}, cycle {}.", position.line, position.column), palette.muted)
+            }
+            None => ("Right-click a pixel to find what drew it.".into(), palette.muted),
+        };
+        let symbol = if context.view.is_running() { icon::KEYBOARD } else { icon::PAUSE };
+        let hint = RichText::new(format!("{symbol}  {text}")).size(12.0).color(colour);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(egui::Label::new(hint).truncate());
+        });
+        toggles.then_some(Action::Go(GoAction::FullScreen))
+    }
+}
+
+fn invitation(ui: &mut Ui) -> Option<Action> {
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).sunken);
+    widgets::placeholder(ui, icon::SCREEN, "The program's screen appears here.");
+    ui.add_space(6.0);
+    let run = ui.vertical_centered(|ui| ui.button(format!("{}  Press F9 to run", icon::RUN))).inner;
+    run.clicked().then_some(Action::Run(RunAction::Run))
+}
+
+/// Shades what the beam has not drawn yet in this frame, and marks where it is.
+fn paint_beam(ui: &Ui, picture: Rect, scale: Vec2, beam: Beam) {
+    let (painter, colour) = (ui.painter_at(picture), theme::palette(ui).current);
+    let at = picture.min + vec2(beam.x as f32, beam.y as f32 + 0.5) * scale;
+    if picture.y_range().contains(at.y) {
+        painter.rect_filled(picture.with_min_y(at.y), 0.0, Color32::from_black_alpha(70));
+        painter.hline(picture.x_range(), at.y, Stroke::new(1.0, colour.gamma_multiply(0.7)));
+        painter.circle(picture.clamp(at), 3.5, colour, Stroke::new(1.0, Color32::BLACK));
+    }
+}

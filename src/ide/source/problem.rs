@@ -1,0 +1,68 @@
+//! A diagnostic, in the form in which the editor and the problems pane show it.
+
+use std::ops::Range;
+
+use egui::{Color32, Ui};
+use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
+
+use crate::debugger::{Location, Program};
+use crate::ide::theme::{self, icon};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The line to blame: for a mistake that a macro made, its call.
+    pub line: Line,
+    pub location: Location,
+    pub bytes: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+    /// The macros and includes that led here, innermost first.
+    pub trail: Vec<(String, Location)>,
+}
+
+impl Problem {
+    pub fn new(diagnostic: &Diagnostic, program: &Program) -> Self {
+        let (line, span) = (diagnostic.site(), diagnostic.span);
+        let text = program.line_text(line);
+        let is_at_call = line != span.line;
+        let written = is_at_call.then(|| ("written at".to_owned(), program.location(span.line)));
+        let steps = diagnostic.via.iter().filter(|via| via.line != line).map(|via| {
+            let verb = if via.kind == ExpansionKind::Macro { "called" } else { "included" };
+            (format!("{} is {verb} at", via.name), program.location(via.line))
+        });
+        Self {
+            severity: diagnostic.severity,
+            line,
+            location: program.location(line),
+            bytes: match is_at_call {
+                true => text.len() - text.trim_start().len()..text.trim_end().len(),
+                false => span.columns(),
+            },
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+            trail: written.into_iter().chain(steps).collect(),
+        }
+    }
+
+    pub fn badge(severity: Severity, ui: &Ui) -> (&'static str, Color32) {
+        let palette = theme::palette(ui);
+        match severity {
+            Severity::Error => (icon::ERROR, palette.error),
+            Severity::Warning => (icon::WARNING, palette.warning),
+            Severity::Note => (icon::INFO, palette.accent),
+        }
+    }
+
+    /// All of it, for a tooltip.
+    pub fn show(&self, ui: &mut Ui) {
+        let (icon, colour) = Self::badge(self.severity, ui);
+        ui.colored_label(colour, format!("{icon}  {}", self.message));
+        if let Some(help) = &self.help {
+            ui.label(help);
+        }
+        for (step, location) in &self.trail {
+            ui.weak(format!("{step} {location}"));
+        }
+    }
+}
