@@ -1,9 +1,10 @@
 //! Everything the user can ask for, in one table that gives the menus, the keys, the toolbar's
 //! buttons and the command palette.
 
-use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::theme::icon;
+use super::widgets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -109,6 +110,7 @@ pub enum RunAction {
     Backwards,
     ToggleBreakpoint,
     EditBreakpoint,
+    Watch,
     Slower,
     Faster,
 }
@@ -243,6 +245,7 @@ pub const MENUS: &[Menu] = menus! {
         } {
             Run(RunAction::ToggleBreakpoint) "Toggle breakpoint" [BREAKPOINT] NONE+F5;
             Run(RunAction::EditBreakpoint) "Edit breakpoint…" SHIFT+F5;
+            Run(RunAction::Watch) "Watch the name at the cursor" [WATCH];
         } {
             Run(RunAction::Slower) "Slower" [SPEED] CTRL_ALT+ArrowDown;
             Run(RunAction::Faster) "Faster" CTRL_ALT+ArrowUp;
@@ -287,6 +290,23 @@ impl Entry {
     pub fn shortcut(&self, context: &Context) -> String {
         self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default()
     }
+}
+
+/// Shows groups of actions as the items of a menu, and returns the one chosen.
+pub fn menu_items(ui: &mut Ui, groups: &[impl AsRef<[Action]>], enabled: impl Fn(Action) -> bool) -> Option<Action> {
+    let mut chosen = None;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for entry in group.as_ref().iter().map(|action| action.entry()) {
+            let item = widgets::menu_item(entry.icon, entry.title).shortcut_text(entry.shortcut(ui.ctx()));
+            if ui.add_enabled(enabled(entry.action), item).accessible_name(entry.title).clicked() {
+                chosen = Some(entry.action);
+            }
+        }
+    }
+    chosen
 }
 
 /// Finds the actions among the keys pressed.

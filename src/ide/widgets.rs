@@ -2,7 +2,7 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Button, Color32, FontId, Response, RichText, Role, ScrollArea, Sense, TextEdit,
+    Align2, Atom, AtomExt, Button, Color32, Context, EventFilter, FocusDirection, FontId, Id, Response, RichText, Role, ScrollArea, Sense, TextEdit,
     TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2,
 };
 
@@ -12,6 +12,12 @@ use super::theme::{self, icon};
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
     let button = Button::new(RichText::new(icon).size(15.0)).frame_when_inactive(false);
     ui.add(button).accessible_name(name).on_hover_text(name)
+}
+
+/// An item of a menu, with room for an icon whether or not it has one.
+pub fn menu_item<'a>(icon: &str, title: &str) -> Button<'a> {
+    let icon = RichText::new(icon).size(14.0).weak().atom_size(vec2(18.0, 16.0));
+    Button::new((icon, title.to_owned(), Atom::default().atom_size(vec2(14.0, 0.0))))
 }
 
 /// The button for what a dialog or page mainly offers.
@@ -72,6 +78,17 @@ fn focus(field: &Response, selection: CCursorRange) {
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(selection));
     state.store(&field.ctx, field.id);
+}
+
+/// Keeps Tab, Escape and the arrow keys for the widget that has the keyboard, where they would
+/// otherwise move the focus on.
+pub fn keep_focus(context: &Context, id: Id) {
+    let all = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+    context.memory_mut(|memory| {
+        memory.set_focus_lock_filter(id, all);
+        // The filter holds only from the second frame of focus.
+        memory.move_focus(FocusDirection::None);
+    });
 }
 
 /// A strip across the top of a pane that tells of something to decide.

@@ -47,17 +47,15 @@ impl Document {
     }
 
     pub fn new(path: &Path, file: TextFile, disk: Disk) -> Self {
+        let mut buffer = Buffer::new(&file.text, tab_stops(path, &file.format));
+        buffer.read_only = disk == Disk::Unrelated;
         Self {
             path: path.to_owned(),
-            buffer: Buffer::new(&file.text, tab_stops(path, &file.format)),
+            buffer,
             base: fingerprint(file.text.as_bytes()),
             format: file.format,
             disk,
         }
-    }
-
-    pub fn is_read_only(&self) -> bool {
-        self.disk == Disk::Unrelated
     }
 
     /// Whether closing it would lose text.
@@ -67,7 +65,7 @@ impl Document {
 
     /// Looks at the file again. A change there is taken over unless that would lose edits.
     pub fn compare_with_disk(&mut self) {
-        if self.is_read_only() {
+        if self.disk == Disk::Unrelated {
             return;
         }
         match TextFile::read(&self.path) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::{
-    Context, CursorIcon, Event, EventFilter, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui,
+    Context, CursorIcon, Event, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui,
     Vec2, WidgetInfo, pos2, vec2,
 };
 use trap15_asm::Dialect;
@@ -14,7 +14,8 @@ use super::marks::{Inset, RowMarks};
 use super::paint::{self, Canvas};
 use super::row::Row;
 use crate::ide::text::{Buffer, Finder, Selection};
-use crate::ide::theme;
+use crate::ide::{folders, theme, widgets};
+use crate::ide::documents::Document;
 
 /// Between the gutter and the first column, and above the first line.
 const PADDING: Vec2 = vec2(8.0, 4.0);
@@ -25,12 +26,10 @@ const MULTI_CLICK_SECONDS: f64 = 0.4;
 
 /// How the text is shown this frame.
 pub struct Presentation<'a> {
-    /// For screen readers.
-    pub name: &'a str,
     pub dialect: Option<Dialect>,
     /// The length of an address, if the gutter shows what lines assembled to.
     pub address_digits: Option<usize>,
-    pub marks: &'a dyn Fn(&Buffer, usize) -> RowMarks,
+    pub marks: &'a dyn Fn(&Document, usize) -> RowMarks,
     pub inset: Option<Inset>,
     pub highlight: Option<&'a Finder>,
 }
@@ -163,13 +162,7 @@ impl TextArea {
             self.composition.clear();
             return Vec::new();
         }
-        let all =
-            EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-        ui.memory_mut(|memory| {
-            memory.set_focus_lock_filter(self.id, all);
-            // The filter holds only from the second frame of focus.
-            memory.move_focus(egui::FocusDirection::None);
-        });
+        widgets::keep_focus(ui.ctx(), self.id);
         ui.input(|input| input.events.clone())
     }
 
@@ -187,7 +180,8 @@ impl TextArea {
         handled
     }
 
-    pub fn show(&mut self, ui: &mut Ui, buffer: &mut Buffer, shown: &Presentation) -> AreaOutput {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, shown: &Presentation) -> AreaOutput {
+        let buffer = &document.buffer;
         let rect = ui.available_rect_before_wrap();
         let gutter = Gutter::new(buffer.line_count(), shown.address_digits, rect.width());
         let (gutter_rect, text_rect) = rect.split_left_right_at_x(rect.left() + gutter.width);
@@ -212,13 +206,14 @@ impl TextArea {
             let gutter_response = ui.interact(gutter_rect, self.id.with("gutter"), Sense::CLICK);
             let origin = (text_rect.min - self.offset).round() + vec2(PADDING.x, 0.0);
             let canvas = Canvas { grid, gutter, gutter_rect, text_rect, origin };
-            let drag_scroll = self.select_with_pointer(ui, &text, &canvas, buffer, shown.dialect);
+            let drag_scroll = self.select_with_pointer(ui, &text, &canvas, &mut document.buffer, shown.dialect);
+            let buffer = &document.buffer;
 
             let lines = grid.line_at(self.offset.y)..grid.line_at(self.offset.y + self.view.y) + 1;
             let rows: Vec<_> = (lines.start..lines.end.min(buffer.line_count()))
                 .map(|line| {
                     let row = self.row(ui, buffer, shown.dialect, line, &grid);
-                    (row, (shown.marks)(buffer, line))
+                    (row, (shown.marks)(document, line))
                 })
                 .collect();
             self.widest = rows.iter().map(|(row, _)| row.columns).fold(self.widest, usize::max);
@@ -246,7 +241,7 @@ impl TextArea {
             }
             text.widget_info(|| WidgetInfo {
                 current_text_value: Some(buffer.line(buffer.caret_line()).chars().take(500).collect()),
-                ..WidgetInfo::labeled(Role::MultilineTextInput, true, shown.name)
+                ..WidgetInfo::labeled(Role::MultilineTextInput, true, format!("Text of {}", folders::file_name(&document.path)))
             });
             gutter_response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Gutter"));
             let pointed = pointer

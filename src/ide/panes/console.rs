@@ -51,9 +51,12 @@ impl Console {
         if view.is_running() && pane.contains_pointer() && ui.input(|i| i.pointer.primary_clicked()) {
             pane.request_focus();
         }
+        if pane.has_focus() {
+            widgets::keep_focus(ui.ctx(), id());
+        }
         let is_live = view.is_running() && pane.has_focus();
         if is_live {
-            for event in keys.take(ui.ctx(), id(), KeyJoystick::Off) {
+            for event in keys.take(ui.ctx(), KeyJoystick::Off) {
                 runner.send(Command::Input(event));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Context, EventFilter, Id, Modifiers};
+use egui::{Context, Modifiers};
 use serde::{Deserialize, Serialize};
 use trap15_machine::{Event, JoystickInput, JoystickPort, Key};
 
@@ -50,14 +50,8 @@ pub struct GuestKeys {
 }
 
 impl GuestKeys {
-    /// This frame's keys as the guest's events, for the widget `id` that has the focus.
-    pub fn take(&mut self, context: &Context, id: Id, joystick: KeyJoystick) -> Vec<Event> {
-        let all =
-            EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-        context.memory_mut(|memory| {
-            memory.set_focus_lock_filter(id, all);
-            memory.move_focus(egui::FocusDirection::None);
-        });
+    /// This frame's keys as the guest's events.
+    pub fn take(&mut self, context: &Context, joystick: KeyJoystick) -> Vec<Event> {
         self.is_listening = true;
         let mut events = Vec::new();
         for event in context.input(|input| input.events.clone()) {

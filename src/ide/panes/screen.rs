@@ -101,7 +101,7 @@ impl Screen {
         let is_live = view.is_running() && response.has_focus();
         if is_live {
             let joystick = context.joystick.as_deref().copied().unwrap_or(KeyJoystick::Off);
-            let mut events = context.keys.take(ui.ctx(), id(), joystick);
+            let mut events = context.keys.take(ui.ctx(), joystick);
             events.extend(self.mouse_events(ui, &response, pixel_at));
             events.into_iter().for_each(|event| context.runner.send(Command::Input(event)));
             if !self.is_full {
@@ -127,6 +127,10 @@ impl Screen {
         if is_pressed || (self.wants_focus && !is_click) {
             self.wants_focus = false;
             response.request_focus();
+        }
+        // It keeps the keyboard when the program stops, so that a key still held types nowhere.
+        if response.has_focus() {
+            widgets::keep_focus(ui.ctx(), id());
         }
         self.is_clicked = is_pressed || (self.is_clicked && response.has_focus());
     }

@@ -6,7 +6,7 @@ use egui::{Color32, Ui};
 use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
 
 use crate::debugger::{Location, Program};
-use crate::ide::theme::{self, icon};
+use crate::ide::theme::{self, Palette, icon};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -45,8 +45,7 @@ impl Problem {
         }
     }
 
-    pub fn badge(severity: Severity, ui: &Ui) -> (&'static str, Color32) {
-        let palette = theme::palette(ui);
+    pub fn badge(severity: Severity, palette: &Palette) -> (&'static str, Color32) {
         match severity {
             Severity::Error => (icon::ERROR, palette.error),
             Severity::Warning => (icon::WARNING, palette.warning),
@@ -56,7 +55,7 @@ impl Problem {
 
     /// All of it, for a tooltip.
     pub fn show(&self, ui: &mut Ui) {
-        let (icon, colour) = Self::badge(self.severity, ui);
+        let (icon, colour) = Self::badge(self.severity, theme::palette(ui));
         ui.colored_label(colour, format!("{icon}  {}", self.message));
         if let Some(help) = &self.help {
             ui.label(help);

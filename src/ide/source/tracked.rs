@@ -1,12 +1,13 @@
 //! Ties the lines of a build to the documents, which go on being edited.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use trap15_asm::{FileId, Line};
 
+use super::Statement;
 use crate::debugger::Program;
 use crate::ide::documents::{Document, Revisions};
 use crate::ide::text::Revision;
@@ -18,12 +19,15 @@ struct Anchor {
     revision: Revision,
     /// `None` if the two were the same.
     difference: Option<LineMap>,
+    /// Whether the texts differed at the revision last asked about.
+    compared: Cell<Option<(Revision, bool)>>,
 }
 
 pub struct Tracked {
     pub program: Arc<Program>,
     /// `None` for a document that is not part of the build.
     anchors: RefCell<BTreeMap<PathBuf, Option<Anchor>>>,
+    statements: RefCell<BTreeMap<Line, Option<Statement>>>,
 }
 
 impl Tracked {
@@ -31,9 +35,9 @@ impl Tracked {
     pub fn new(program: Arc<Program>, built_from: Revisions) -> Self {
         let anchors = built_from.into_iter().map(|(path, revision)| {
             let file = program.assembly.file_id(&path);
-            (path, file.map(|file| Anchor { file, revision, difference: None }))
+            (path, file.map(|file| Anchor { file, revision, difference: None, compared: Cell::default() }))
         });
-        Self { anchors: RefCell::new(anchors.collect()), program }
+        Self { anchors: RefCell::new(anchors.collect()), statements: RefCell::default(), program }
     }
 
     fn with_anchor<T>(&self, document: &Document, read: impl FnOnce(&Anchor) -> T) -> Option<T> {
@@ -42,7 +46,7 @@ impl Tracked {
             let file = self.program.assembly.file_id(&document.path)?;
             let (built, now) = (&*self.program.assembly.file(file).text, document.buffer.text());
             let difference = (now != built).then(|| LineMap::between(built, &String::from(now)));
-            Some(Anchor { file, revision: document.buffer.revision(), difference })
+            Some(Anchor { file, revision: document.buffer.revision(), difference, compared: Cell::default() })
         });
         anchor.as_ref().map(read)
     }
@@ -51,12 +55,17 @@ impl Tracked {
         self.with_anchor(document, |anchor| anchor.file)
     }
 
-    /// Whether the document is part of the build and has been edited since.
-    pub fn is_behind(&self, document: &Document) -> bool {
-        let is_edited = |anchor: &Anchor| {
-            anchor.difference.is_some() || anchor.revision != document.buffer.revision()
-        };
-        self.with_anchor(document, is_edited).unwrap_or(false)
+    /// Whether the document is part of the build, and does not read as it did then.
+    pub fn differs(&self, document: &Document) -> bool {
+        let differs = self.with_anchor(document, |anchor| {
+            let revision = document.buffer.revision();
+            let known = anchor.compared.get().filter(|&(compared, _)| compared == revision);
+            let built = &*self.program.assembly.file(anchor.file).text;
+            let differs = known.map_or_else(|| document.buffer.text() != built, |(_, differs)| differs);
+            anchor.compared.set(Some((revision, differs)));
+            differs
+        });
+        differs.unwrap_or(false)
     }
 
     /// The document's line, counted from 0, for the build's line `number`.
@@ -75,6 +84,11 @@ impl Tracked {
             Some(Line { file: anchor.file, number: line as u32 + 1 })
         });
         then?.filter(|&then| document.buffer.line(line) == self.program.line_text(then))
+    }
+
+    pub fn statement(&self, line: Line) -> Option<Statement> {
+        let mut known = self.statements.borrow_mut();
+        known.entry(line).or_insert_with(|| Statement::on(&self.program, line)).clone()
     }
 
     /// The build's line at or above a line of the document, which is in the same scope as a rule.

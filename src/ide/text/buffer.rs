@@ -65,6 +65,8 @@ pub struct Buffer {
     /// Whether Tab types a tab character rather than spaces.
     pub hard_tabs: bool,
     pub overtype: bool,
+    /// Whether edits are ignored.
+    pub read_only: bool,
 }
 
 impl Buffer {
@@ -79,6 +81,7 @@ impl Buffer {
             tab_stops,
             hard_tabs: text.matches("\n\t").count() > text.matches("\n ").count(),
             overtype: false,
+            read_only: false,
         }
     }
 
@@ -206,6 +209,9 @@ impl Buffer {
     }
 
     fn commit(&mut self, edits: Vec<Edit>, after: Selection, run: Option<Run>) {
+        if self.read_only {
+            return;
+        }
         let before = self.selection;
         // Last first, so that the positions of the others stay true.
         let changes = edits.into_iter().rev().filter_map(|Edit { range, text }| {

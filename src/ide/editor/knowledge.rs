@@ -1,0 +1,166 @@
+//! All that is known about the file in an editor, and the marks that this puts on its lines.
+
+use std::collections::BTreeMap;
+
+use trap15_asm::{Dialect, Line, Severity};
+use trap15_machine::Processor;
+
+use super::gutter::BYTES_LENGTH;
+use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
+use crate::debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
+use crate::ide::breakpoints::Breakpoints;
+use crate::ide::documents::Document;
+use crate::ide::folders;
+use crate::ide::source::{Checked, Problem, Statement, Tracked};
+use crate::ide::theme::{Palette, icon};
+use crate::paths::has_extension;
+use crate::project::Project;
+
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a> {
+    pub project: &'a Project,
+    pub checked: Option<&'a Checked>,
+    pub running: Option<&'a Tracked>,
+    pub view: &'a View,
+}
+
+impl<'a> Knowledge<'a> {
+    /// `None` for a file that is not assembly source.
+    pub fn dialect_of(&self, document: &Document) -> Option<Dialect> {
+        let path = &document.path;
+        let is_built = || self.checked.is_some_and(|checked| checked.uses(path)) && !has_extension(path, &["l68"]);
+        match self.project.mains.iter().find(|&(_, main)| main == path && *main != self.project.main) {
+            Some((target, _)) if !has_extension(path, &["x68"]) => Some(target.usual_dialect()),
+            _ if has_extension(path, &["x68"]) && self.project.dialect == Dialect::Acme => Some(Dialect::Easy68k),
+            _ => (folders::is_source(path) || is_built()).then_some(self.project.dialect),
+        }
+    }
+
+    /// The running program while it is this text, since it has the real addresses.
+    fn listed(&self, document: &Document) -> Option<&'a Tracked> {
+        let running = self.running.filter(|running| !running.differs(document));
+        running.into_iter().chain(self.checked.map(|c| &c.tracked)).find(|t| t.file_of(document).is_some())
+    }
+
+    pub fn has_listing(&self, document: &Document) -> bool {
+        self.listed(document).is_some()
+    }
+
+    pub fn statement(&self, document: &Document, line: usize) -> Option<Statement> {
+        let listed = self.listed(document)?;
+        listed.statement(listed.line_then(document, line)?)
+    }
+
+    pub fn problems(&self, document: &Document, line: usize) -> impl Iterator<Item = &'a Problem> + use<'a> {
+        let on_line = |checked: &'a Checked| Some(checked.problems_on(checked.tracked.line_then(document, line)?));
+        self.checked.and_then(on_line).into_iter().flatten()
+    }
+
+    /// The document's line for one of the running program's, if it is in this file.
+    pub fn running_line(&self, document: &Document, location: &Location) -> Option<usize> {
+        let running = self.running.filter(|_| location.path == document.path)?;
+        Some(running.line_now(document, location.line))
+    }
+
+    pub fn address_digits(&self) -> usize {
+        self.project.target.processor().last_address().count_ones() as usize / 4
+    }
+
+    /// In a program that a loader will place, it is the offset into a section.
+    pub fn address_of(&self, statement: &Statement) -> String {
+        let (offset, digits) = (statement.address.offset, self.address_digits());
+        match statement.address.section {
+            Some(_) => format!("+{offset:0digits$X}", digits = digits - 1),
+            None => format!("{offset:0digits$X}"),
+        }
+    }
+
+    /// In groups of the processor's word.
+    pub fn bytes_of(&self, statement: &Statement) -> String {
+        let group = if self.project.target.processor() == Processor::M68000 { 2 } else { 1 };
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>();
+        statement.first_bytes.chunks(group).map(hex).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn fault(&self, document: &Document) -> Option<Inset> {
+        let Status::Paused(Reason::Fault(fault)) = &self.view.status else { return None };
+        let line = self.running_line(document, self.view.location.as_ref()?)?;
+        Some(Inset { line, title: fault.title.clone(), text: fault.explanation.clone() })
+    }
+}
+
+/// Makes the marks of one file for one frame.
+pub(super) struct Marker<'a> {
+    pub palette: &'a Palette,
+    pub knowledge: Knowledge<'a>,
+    pub breakpoints: &'a Breakpoints,
+    pub profile: Option<&'a ProfileReport>,
+    pub hints: &'a BTreeMap<usize, &'a str>,
+    /// The line of the next instruction, and the values of its operands.
+    pub next: Option<(usize, String)>,
+    /// A line that is being typed, whose mistakes may only be unfinished.
+    pub unfinished: Option<usize>,
+}
+
+impl Marker<'_> {
+    pub fn marks(&self, document: &Document, line: usize) -> RowMarks {
+        let (palette, knowledge) = (self.palette, self.knowledge);
+        let breakpoint = self.breakpoints.index_at(&document.path, line);
+        let mut marks = RowMarks {
+            breakpoint: breakpoint.map(|index| mark_of(&self.breakpoints.list[index])),
+            heat: self.heat(document, line).unwrap_or(0.0),
+            listing: knowledge.statement(document, line).map(|statement| self.listing(&statement)),
+            ..RowMarks::default()
+        };
+        if let Some((_, values)) = self.next.as_ref().filter(|(next, _)| *next == line) {
+            let is_fault = matches!(knowledge.view.status, Status::Paused(Reason::Fault(_)));
+            marks.arrow = Some(if is_fault { palette.error } else { palette.current });
+            marks.note = (!values.is_empty()).then(|| (values.clone(), palette.warning));
+        }
+        if let Some(hint) = self.hints.get(&line) {
+            marks.note = Some((format!("{}  {hint}", icon::HINT), palette.warning));
+        }
+        let status = breakpoint.and_then(|index| knowledge.view.breakpoints.get(index));
+        if let Some(problem) = status.and_then(|status| status.problem.as_ref()) {
+            marks.note = Some((format!("Breakpoint: {problem}"), palette.warning));
+        }
+        let problems = knowledge.problems(document, line).filter(|_| self.unfinished != Some(line));
+        for (index, problem) in problems.enumerate() {
+            let (_, colour) = Problem::badge(problem.severity, palette);
+            if index == 0 {
+                marks.note = Some((problem.message.replace('\n', " "), colour));
+            }
+            marks.squiggles.extend((problem.severity > Severity::Note).then(|| (problem.bytes.clone(), colour)));
+        }
+        marks
+    }
+
+    fn heat(&self, document: &Document, line: usize) -> Option<f32> {
+        let profile = self.profile?;
+        let line: Line = self.knowledge.running?.line_then(document, line)?;
+        Some((profile.lines.get(&line)?.cycles as f32 / profile.hottest.max(1) as f32).min(1.0))
+    }
+
+    fn listing(&self, statement: &Statement) -> Listing {
+        let mut bytes = self.knowledge.bytes_of(statement);
+        if bytes.len() > BYTES_LENGTH {
+            bytes.truncate(BYTES_LENGTH - 1);
+            bytes.push('…');
+        }
+        // A range that does not fit shows its least.
+        let cycles = statement.size.cycles().map(|cycles| match cycles.split_once('–') {
+            Some((least, most)) if least.len() + most.len() > 3 => format!("{least}+"),
+            _ => cycles,
+        });
+        Listing { address: self.knowledge.address_of(statement), bytes, cycles: cycles.unwrap_or_default() }
+    }
+}
+
+fn mark_of(breakpoint: &Breakpoint) -> BreakpointMark {
+    match breakpoint {
+        Breakpoint { enabled: false, .. } => BreakpointMark::Disabled,
+        Breakpoint { log, .. } if !log.is_empty() => BreakpointMark::Logging,
+        Breakpoint { condition, from_hit: 0 | 1, .. } if condition.is_empty() => BreakpointMark::Plain,
+        _ => BreakpointMark::Conditional,
+    }
+}

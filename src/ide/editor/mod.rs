@@ -1,0 +1,301 @@
+//! The source editor. `area` is the bare widget; [`Editor`] joins it to what the assembler and the
+//! debugger know.
+
+mod area;
+mod breakpoint_menu;
+mod completion;
+mod find_bar;
+mod gutter;
+mod hover;
+mod keys;
+mod knowledge;
+mod marks;
+mod paint;
+mod row;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use area::{AreaOutput, Presentation, TextArea};
+use breakpoint_menu::BreakpointMenu;
+use completion::Completion;
+use egui::{Context, Id, Ui};
+pub use find_bar::QueryFields;
+use find_bar::{Direction, FindBar, FindOutcome};
+pub use hover::{article, watch_expression};
+pub use knowledge::Knowledge;
+use knowledge::Marker;
+use trap15_asm::Dialect;
+
+use super::actions::{self, Action, EditAction, GoAction, RunAction};
+use super::breakpoints::Breakpoints;
+use super::documents::{Disk, Document};
+use super::preferences::Preferences;
+use super::request::Request;
+use super::text::{Indent, Selection};
+use super::{folders, theme, widgets};
+use crate::debugger::{Location, Reason, Runner, Session, Status};
+
+/// For this long after a keystroke, the line it was on shows no errors.
+const TYPING_GRACE: f64 = 1.2;
+
+const MENU: &[&[Action]] = &[
+    &[Action::Go(GoAction::Definition), Action::Go(GoAction::Uses), Action::Go(GoAction::Rename), Action::Go(GoAction::Help)],
+    &[Action::Run(RunAction::ToCursor), Action::Run(RunAction::JumpToCursor), Action::Run(RunAction::Watch)],
+    &[
+        Action::Edit(EditAction::Cut),
+        Action::Edit(EditAction::Copy),
+        Action::Edit(EditAction::Paste),
+        Action::Edit(EditAction::ToggleComment),
+    ],
+];
+
+pub struct EditorContext<'a> {
+    pub knowledge: Knowledge<'a>,
+    pub runner: &'a mut Runner,
+    pub breakpoints: &'a mut Breakpoints,
+    pub preferences: &'a Preferences,
+    /// What the running program has been warned of.
+    pub hints: &'a [(&'a Location, &'a str)],
+    /// Whether the next instruction is marked although the program is not paused.
+    pub is_tracing: bool,
+    pub requests: &'a mut Vec<Request>,
+}
+
+pub struct Editor {
+    area: TextArea,
+    find: FindBar,
+    completion: Completion,
+    breakpoint_menu: Option<BreakpointMenu>,
+    caret_corner: egui::Pos2,
+    /// The line last typed on, and when.
+    typed: Option<(usize, f64)>,
+}
+
+impl Editor {
+    pub fn new(path: &Path) -> Self {
+        Self {
+            area: TextArea::new(Id::unique(("editor", path))),
+            find: FindBar::default(),
+            completion: Completion::default(),
+            breakpoint_menu: None,
+            caret_corner: egui::Pos2::ZERO,
+            typed: None,
+        }
+    }
+
+    pub fn has_focus(&self, context: &Context) -> bool {
+        self.area.has_focus(context)
+    }
+
+    pub fn focus(&mut self) {
+        self.area.focus();
+    }
+
+    pub fn reveal_line(&mut self, line: usize) {
+        self.area.reveal_line(line);
+    }
+
+    pub fn edit_breakpoint(&mut self, path: &Path, line: usize) {
+        self.breakpoint_menu = Some(BreakpointMenu::new(path, line, self.caret_corner));
+    }
+
+    pub fn perform(&mut self, context: &Context, action: EditAction, document: &mut Document, knowledge: Knowledge) {
+        let mark = if knowledge.dialect_of(document) == Some(Dialect::Easy68k) { '*' } else { ';' };
+        self.completion.close();
+        if action == EditAction::Complete {
+            self.completion.open(document, knowledge);
+        }
+        let buffer = &mut document.buffer;
+        match action {
+            EditAction::Find | EditAction::Replace => {
+                self.find.is_replacing = action == EditAction::Replace;
+                return self.find.open(buffer);
+            }
+            EditAction::FindNext | EditAction::FindPrevious => {
+                let is_next = action == EditAction::FindNext;
+                self.find.step(buffer, if is_next { Direction::Forward } else { Direction::Backward });
+                return self.area.reveal_line(buffer.caret_line());
+            }
+            EditAction::SelectAll => {
+                buffer.select(0..buffer.text().len_chars());
+                return self.area.focus();
+            }
+            EditAction::Undo => drop(buffer.undo()),
+            EditAction::Redo => drop(buffer.redo()),
+            EditAction::Cut => keys::cut(context, buffer),
+            EditAction::Copy => keys::copy(context, buffer),
+            EditAction::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            EditAction::ToggleComment => buffer.toggle_comment(mark),
+            EditAction::Comment => buffer.comment(mark),
+            EditAction::Uncomment => buffer.uncomment(),
+            EditAction::Indent => buffer.indent(Indent::TabStop),
+            EditAction::Outdent => buffer.outdent(Indent::TabStop),
+            EditAction::NudgeRight => buffer.indent(Indent::Space),
+            EditAction::NudgeLeft => buffer.outdent(Indent::Space),
+            EditAction::Duplicate => buffer.duplicate_lines(),
+            EditAction::Complete => {}
+        }
+        self.area.reveal_caret();
+        self.area.focus();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
+        let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+        banner(ui, document, context);
+        if self.find.is_open {
+            let frame = egui::Frame::new().fill(theme::palette(ui).raised).inner_margin(5);
+            let outcome = frame.show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = spacing;
+                self.find.show(ui, &mut document.buffer)
+            });
+            match outcome.inner {
+                Some(FindOutcome::Moved) => self.area.reveal_line(document.buffer.caret_line()),
+                Some(FindOutcome::Closed) => self.area.focus(),
+                None => {}
+            }
+        }
+        self.take_keys(ui, document, context);
+        context.breakpoints.follow(document);
+
+        let knowledge = context.knowledge;
+        let on_own_line = |&(location, text)| Some((knowledge.running_line(document, location)?, text));
+        let hints: BTreeMap<usize, &str> = context.hints.iter().filter_map(on_own_line).collect();
+        let output = self.show_area(ui, document, context, &hints);
+        self.follow_gutter(&output, document, context);
+        if let Some(pointed) = output.pointed.as_ref().filter(|_| !self.completion.is_open()) {
+            hover::show(ui, pointed, document, context, hints.get(&pointed.line).copied());
+        }
+        if output.text.clicked() && ui.input(|input| input.modifiers.command) {
+            context.requests.push(Action::Go(GoAction::Definition).into());
+        }
+        output.text.context_menu(|ui| {
+            context.requests.extend(actions::menu_items(ui, MENU, |_| true).map(Request::from));
+        });
+        if let Some(caret) = output.caret {
+            self.caret_corner = caret.left_bottom();
+            if self.completion.show(ui, caret, &mut document.buffer) {
+                self.area.focus();
+            }
+        }
+        if let Some(menu) = &mut self.breakpoint_menu
+            && !menu.show(ui, &document.path, context.breakpoints, knowledge.view)
+        {
+            self.breakpoint_menu = None;
+        }
+    }
+
+    fn take_keys(&mut self, ui: &Ui, document: &mut Document, context: &EditorContext) {
+        for event in self.area.events(ui) {
+            let revision = document.buffer.revision();
+            if !self.completion.handle(&event, &mut document.buffer)
+                && self.area.handle(ui.ctx(), &event, &mut document.buffer)
+            {
+                self.completion.follow(&event, document, context.knowledge, context.preferences.suggestions);
+            }
+            if document.buffer.revision() != revision {
+                self.typed = Some((document.buffer.caret_line(), ui.input(|input| input.time)));
+            }
+        }
+        if let Some((line, time)) = self.typed {
+            match Duration::try_from_secs_f64(time + TYPING_GRACE - ui.input(|input| input.time)) {
+                Ok(left) if line == document.buffer.caret_line() => ui.ctx().request_repaint_after(left),
+                _ => self.typed = None,
+            }
+        }
+    }
+
+    fn show_area(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        context: &mut EditorContext,
+        hints: &BTreeMap<usize, &str>,
+    ) -> AreaOutput {
+        let (knowledge, view) = (context.knowledge, context.knowledge.view);
+        let profile = context.runner.ask((), |session: &mut Session| session.profile());
+        let is_marked = context.is_tracing || matches!(&view.status, Status::Paused(why) if *why != Reason::Halted);
+        let next = view.location.as_ref().filter(|_| is_marked).and_then(|l| knowledge.running_line(document, l));
+        let next = next.map(|line| {
+            let text = document.buffer.line(line).to_string();
+            let values = context.runner.ask(text.clone(), move |session| values::operands(session, &text));
+            (line, values.map(|values| values.to_string()).unwrap_or_default())
+        });
+        let marker = Marker {
+            palette: theme::palette(ui),
+            knowledge,
+            breakpoints: context.breakpoints,
+            profile: profile.as_deref().and_then(Option::as_ref),
+            hints,
+            next,
+            unfinished: self.typed.map(|(line, _)| line),
+        };
+        let is_listed = context.preferences.listing && knowledge.has_listing(document);
+        let presentation = Presentation {
+            dialect: knowledge.dialect_of(document),
+            address_digits: is_listed.then(|| knowledge.address_digits()),
+            marks: &|document, line| marker.marks(document, line),
+            inset: knowledge.fault(document),
+            highlight: self.find.highlight(),
+        };
+        self.area.show(ui, document, &presentation)
+    }
+
+    fn follow_gutter(&mut self, output: &AreaOutput, document: &mut Document, context: &mut EditorContext) {
+        let Some(line) = output.margin_line else { return };
+        if output.gutter.clicked() {
+            toggle_breakpoint(document, line, context.knowledge, context.breakpoints);
+        } else if let Some(place) = output.gutter.hover_pos().filter(|_| output.gutter.secondary_clicked()) {
+            document.buffer.select(Selection::at(document.buffer.indentation(line).end));
+            self.breakpoint_menu = Some(BreakpointMenu::new(&document.path, line, place));
+        }
+    }
+}
+
+/// A breakpoint asked for on a line without code goes to the next that has some.
+pub fn toggle_breakpoint(document: &Document, line: usize, knowledge: Knowledge, breakpoints: &mut Breakpoints) {
+    let with_code = || {
+        let tracked = &knowledge.checked?.tracked;
+        let assembly = Some(&tracked.program.assembly).filter(|assembly| !assembly.has_errors())?;
+        Some(tracked.line_now(document, assembly.map.next_code_line(tracked.line_then(document, line)?)?.number))
+    };
+    let is_set = breakpoints.index_at(&document.path, line).is_some();
+    let line = with_code().filter(|_| !is_set).unwrap_or(line);
+    match breakpoints.index_at(&document.path, line) {
+        Some(index) => drop(breakpoints.list.remove(index)),
+        None => breakpoints.list.push(Breakpoints::on_line(&document.path, line)),
+    }
+}
+
+/// Tells of anything about the file that the user may have to decide.
+fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
+    let (palette, name) = (theme::palette(ui), folders::file_name(&document.path));
+    match document.disk.clone() {
+        Disk::Changed(_) => {
+            let text = format!("{name} has changed on disk, and you have unsaved edits.");
+            widgets::banner(ui, palette.warning, &text, |ui| {
+                if ui.button("Keep my edits").clicked() {
+                    document.keep_own_version();
+                }
+                if ui.button("Take the disk's").on_hover_text("Undo brings your edits back").clicked() {
+                    document.take_disk_version();
+                }
+            });
+        }
+        Disk::Gone(why) => {
+            let text = format!("{name} is no longer on disk. {why} Its text is safe here.");
+            widgets::banner(ui, palette.error, &text, |ui| {
+                if ui.button("Save as…").clicked() {
+                    context.requests.push(Request::Open(document.path.clone()));
+                    context.requests.push(Action::File(actions::FileAction::SaveAs).into());
+                }
+            });
+        }
+        Disk::Unrelated => {
+            widgets::banner(ui, palette.accent, &format!("{name} is built into Trap15, and can only be read."), |_| ());
+        }
+        Disk::Unchanged => {}
+    }
+}

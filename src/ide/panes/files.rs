@@ -1,0 +1,99 @@
+//! The project's folder as a tree.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use egui::{RichText, Ui};
+
+use crate::ide::actions::{Action, FileAction};
+use crate::ide::documents::{Document, Documents};
+use crate::ide::folders::{self, Entry};
+use crate::ide::request::Request;
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets::{self, ListRow};
+use crate::project::Project;
+
+#[derive(Default)]
+pub struct FileTree {
+    expanded: BTreeSet<PathBuf>,
+    /// Each with its depth.
+    rows: Vec<(usize, Entry)>,
+}
+
+impl FileTree {
+    pub fn refresh(&mut self, root: &Path) {
+        self.rows.clear();
+        self.add_rows(root, 0);
+    }
+
+    fn add_rows(&mut self, folder: &Path, depth: usize) {
+        for entry in folders::list(folder) {
+            let inner = self.expanded.contains(&entry.path).then(|| entry.path.clone());
+            self.rows.push((depth, entry));
+            inner.inspect(|inner| self.add_rows(inner, depth + 1));
+        }
+    }
+
+    /// The folders whose entries are listed, apart from the root.
+    pub fn open_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.expanded.iter()
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        project: &Project,
+        documents: &Documents,
+        active: Option<&Path>,
+        requests: &mut Vec<Request>,
+    ) {
+        if self.rows.is_empty() {
+            return widgets::placeholder(ui, icon::FOLDER, "The project's folder is empty or gone.");
+        }
+        let (palette, mut toggled) = (theme::palette(ui), None);
+        widgets::list(ui, self.rows.len(), |ui, index| {
+            let (depth, entry) = &self.rows[index];
+            let is_main = entry.path == project.main;
+            let (symbol, colour) = match entry.is_folder {
+                true if self.expanded.contains(&entry.path) => (icon::FOLDER_OPEN, palette.muted),
+                false if is_main => (icon::MAIN_FILE, palette.warning),
+                false if folders::is_source(&entry.path) => (entry.icon(), palette.accent),
+                _ => (entry.icon(), palette.muted),
+            };
+            let is_unsaved = documents.get(&entry.path).is_some_and(Document::is_unsaved);
+            let name = if is_main { theme::bold(&entry.name) } else { RichText::new(&entry.name) };
+            let row = ListRow::new(name).icon(symbol, colour).depth(*depth);
+            let row = row.detail(if is_unsaved { "•" } else { "" }).selected(active == Some(&entry.path));
+            let response = row.show(ui);
+            let response = if is_main { response.on_hover_text("The main file, which F9 runs") } else { response };
+            if response.clicked() && entry.is_folder {
+                toggled = Some(entry.path.clone());
+            } else if response.clicked() {
+                requests.push(Request::Open(entry.path.clone()));
+            }
+            response.context_menu(|ui| menu(ui, entry, is_main, requests));
+        });
+        if let Some(folder) = toggled {
+            if !self.expanded.remove(&folder) {
+                self.expanded.insert(folder);
+            }
+            self.refresh(project.folder());
+        }
+    }
+}
+
+fn menu(ui: &mut Ui, entry: &Entry, is_main: bool, requests: &mut Vec<Request>) {
+    if !entry.is_folder && !is_main && ui.button("Make this the main file").clicked() {
+        requests.push(Request::MakeMain(entry.path.clone()));
+    }
+    if ui.button("New file…").clicked() {
+        requests.push(Action::File(FileAction::New).into());
+    }
+    if ui.button("Copy the path").clicked() {
+        ui.ctx().copy_text(entry.path.display().to_string());
+    }
+    if ui.button("Show the folder").clicked() {
+        let folder = entry.path.parent().filter(|_| !entry.is_folder);
+        folders::open_outside(ui.ctx(), folder.unwrap_or(&entry.path));
+    }
+}

@@ -1,0 +1,92 @@
+//! What the machine, the host and logging breakpoints have said during this run.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use egui::Ui;
+use trap15_asm::Severity;
+
+use crate::debugger::Location;
+use crate::ide::folders;
+use crate::ide::request::{Jump, Request, Version};
+use crate::ide::source::Problem;
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets::{self, ListRow};
+
+/// Beyond this many, the oldest are forgotten.
+const LIMIT: usize = 5000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub severity: Severity,
+    pub text: String,
+    pub subject: Option<Subject>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// A line of the running program.
+    Line(Location),
+    /// Something the program made, such as a print job.
+    File(PathBuf),
+}
+
+#[derive(Default)]
+pub struct Messages {
+    /// Each with how many times in a row it was said.
+    list: VecDeque<(Message, usize)>,
+    pub unread: usize,
+}
+
+impl Messages {
+    pub fn push(&mut self, message: Message) {
+        self.unread = LIMIT.min(self.unread + 1);
+        match self.list.back_mut() {
+            Some((last, times)) if *last == message => *times += 1,
+            _ => self.list.push_back((message, 1)),
+        }
+        if self.list.len() > LIMIT {
+            self.list.pop_front();
+        }
+    }
+
+    /// The warnings that are about a line.
+    pub fn hints(&self) -> impl Iterator<Item = (&Location, &str)> {
+        self.list.iter().filter_map(|(message, _)| match &message.subject {
+            Some(Subject::Line(location)) if message.severity == Severity::Warning => {
+                Some((location, message.text.as_str()))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        self.unread = 0;
+        if self.list.is_empty() {
+            let text = "Hints about the running program, and breakpoints' log messages, appear here.";
+            return widgets::placeholder(ui, icon::HINT, text);
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let scroll = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+        scroll.show_rows(ui, widgets::ROW_HEIGHT, self.list.len(), |ui, rows| {
+            for (message, times) in self.list.range(rows) {
+                let place = match &message.subject {
+                    Some(Subject::Line(location)) => location.to_string(),
+                    Some(Subject::File(path)) => format!("Open {}", folders::file_name(path)),
+                    None => String::new(),
+                };
+                let detail = if *times > 1 { format!("{times} times  {place}") } else { place };
+                let (symbol, colour) = Problem::badge(message.severity, theme::palette(ui));
+                let row = ListRow::new(&message.text).icon(symbol, colour).detail(&detail).show(ui);
+                let is_clicked = row.on_hover_text(&message.text).clicked();
+                match message.subject.as_ref().filter(|_| is_clicked) {
+                    Some(Subject::Line(location)) => {
+                        requests.push(Request::Jump(Jump::new(Version::Running, location.clone())));
+                    }
+                    Some(Subject::File(path)) => folders::open_outside(ui.ctx(), path),
+                    None => {}
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,11 @@
+//! The panes around the editor, apart from the debugger's.
+
+pub mod console;
+pub mod files;
+pub mod guest_keys;
+pub mod hardware;
+pub mod image;
+pub mod messages;
+pub mod problems;
+pub mod screen;
+pub mod search;

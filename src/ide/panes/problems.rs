@@ -1,0 +1,38 @@
+//! The errors and warnings of the text as it is now.
+
+use egui::text::LayoutJob;
+use egui::{FontId, TextFormat, Ui};
+
+use crate::ide::request::{Jump, Request, Version};
+use crate::ide::source::{Checker, Problem};
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets::{self, ListRow};
+
+pub fn jump_to(problem: &Problem) -> Jump {
+    Jump::new(Version::Checked, problem.location.clone()).selecting(problem.bytes.clone())
+}
+
+pub fn show(ui: &mut Ui, checker: &Checker, requests: &mut Vec<Request>) {
+    let problems = match (&checker.latest, &checker.failure) {
+        (_, Some(failure)) => return widgets::placeholder(ui, icon::ERROR, failure),
+        (None, _) => return widgets::placeholder(ui, icon::BUILD, "Assembling…"),
+        (Some(checked), _) => &checked.problems,
+    };
+    if problems.is_empty() {
+        return widgets::placeholder(ui, icon::SUCCESS, "No problems. The source is assembled as you type.");
+    }
+    let palette = theme::palette(ui);
+    widgets::list(ui, problems.len(), |ui, index| {
+        let problem = &problems[index];
+        let format = |colour| TextFormat::simple(FontId::proportional(13.0), colour);
+        let mut text = LayoutJob::single_section(problem.message.clone(), format(palette.text));
+        if let Some(help) = &problem.help {
+            text.append(&format!("  {}", help.replace('\n', " ")), 0.0, format(palette.muted));
+        }
+        let ((symbol, colour), place) = (Problem::badge(problem.severity, palette), problem.location.to_string());
+        let row = ListRow::new(text).icon(symbol, colour).detail(&place).show(ui);
+        if row.on_hover_ui(|ui| problem.show(ui)).clicked() {
+            requests.push(Request::Jump(jump_to(problem)));
+        }
+    });
+}

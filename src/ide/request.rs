@@ -1,0 +1,56 @@
+//! What a pane, a menu or a button asks for. It is done once the frame has been drawn.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::actions::Action;
+use super::layout::Pane;
+use crate::debugger::{Location, Speed};
+use crate::project::Target;
+
+#[derive(Clone, Debug)]
+pub enum Request {
+    Action(Action),
+    /// Opens a file as what it is: a tab, or another project.
+    Open(PathBuf),
+    OpenProject(PathBuf),
+    CloseFile(PathBuf),
+    MakeMain(PathBuf),
+    Jump(Jump),
+    Show(Pane),
+    SetTarget(Target),
+    SetSpeed(Speed),
+}
+
+impl From<Action> for Request {
+    fn from(action: Action) -> Self {
+        Self::Action(action)
+    }
+}
+
+/// Puts the caret somewhere.
+#[derive(Clone, Debug)]
+pub struct Jump {
+    pub version: Version,
+    pub location: Location,
+    /// What to select within the line; `None` goes to its first word.
+    pub bytes: Option<Range<usize>>,
+}
+
+/// Which text of a file a line's number counts in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Edited,
+    Checked,
+    Running,
+}
+
+impl Jump {
+    pub fn new(version: Version, location: Location) -> Self {
+        Self { version, location, bytes: None }
+    }
+
+    pub fn selecting(self, bytes: Range<usize>) -> Self {
+        Self { bytes: Some(bytes), ..self }
+    }
+}
