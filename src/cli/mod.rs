@@ -91,6 +91,12 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
     }
 }
 
+#[cfg(feature = "ide")]
+fn open_ide(file: Option<PathBuf>, settings: crate::project::Settings) -> Result<Exit> {
+    crate::ide::run(crate::ide::Launch { file, settings, home: None }).map(|()| Exit::Done)
+}
+
+#[cfg(not(feature = "ide"))]
 fn open_ide(_file: Option<PathBuf>, _settings: crate::project::Settings) -> Result<Exit> {
     Err(UsageError("this build of Trap15 has no IDE; see `trap15 --help`".into()).into())
 }

@@ -23,7 +23,8 @@ pub enum AppAction {
     OpenPath,
     Settings,
     Quit,
-    Commands,
+    /// Opens the command palette.
+    Palette(Scope),
     SwitchTheme,
     ZoomIn,
     ZoomOut,
@@ -32,6 +33,15 @@ pub enum AppAction {
     ToggleSound,
     Shortcuts,
     About,
+}
+
+/// What the command palette looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Files,
+    Commands,
+    Symbols,
+    Line,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +83,6 @@ pub enum EditAction {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GoAction {
-    File,
-    Symbol,
-    Line,
     Definition,
     Uses,
     Rename,
@@ -142,7 +149,7 @@ const CONTROL_SHIFT: Modifiers = CONTROL.plus(SHIFT);
 /// Each entry is `Kind(Action) "Title" [ICON] MODIFIERS+Key ...;`, and a menu is a list of groups.
 macro_rules! menus {
     ($($menu:literal { $({
-        $($kind:ident($action:path) $title:literal $([$icon:ident])? $($held:ident + $key:ident)*;)*
+        $($kind:ident($action:expr) $title:literal $([$icon:ident])? $($held:ident + $key:ident)*;)*
     })* })*) => {
         &[$(Menu { title: $menu, groups: &[$(&[$(Entry {
             action: Action::$kind($action),
@@ -207,9 +214,9 @@ pub const MENUS: &[Menu] = menus! {
     }
     "Go" {
         {
-            Go(GoAction::File) "Go to file…" [FILE] CTRL+P;
-            Go(GoAction::Symbol) "Go to symbol…" [SYMBOL] CTRL+T;
-            Go(GoAction::Line) "Go to line…" CTRL+G;
+            App(AppAction::Palette(Scope::Files)) "Go to file…" [FILE] CTRL+P;
+            App(AppAction::Palette(Scope::Symbols)) "Go to symbol…" [SYMBOL] CTRL+T;
+            App(AppAction::Palette(Scope::Line)) "Go to line…" CTRL+G;
         } {
             Go(GoAction::Definition) "Go to definition" NONE+F12;
             Go(GoAction::Uses) "Find uses" SHIFT+F12;
@@ -239,7 +246,7 @@ pub const MENUS: &[Menu] = menus! {
             Run(RunAction::JumpToCursor) "Make this the next instruction";
         } {
             Run(RunAction::BackInto) "Step back" [STEP_BACK] SHIFT+F7;
-            Run(RunAction::BackOver) "Step back over" SHIFT+F8;
+            Run(RunAction::BackOver) "Step back over" [BACK_OVER] SHIFT+F8;
             Run(RunAction::BackFrame) "Step back one frame" [FRAME_BACK] SHIFT+F11;
             Run(RunAction::Backwards) "Run backwards" [RUN_BACK] SHIFT+F9;
         } {
@@ -254,7 +261,7 @@ pub const MENUS: &[Menu] = menus! {
     }
     "View" {
         {
-            App(AppAction::Commands) "Command palette…" [COMMAND] CTRL_SHIFT+P;
+            App(AppAction::Palette(Scope::Commands)) "Command palette…" [COMMAND] CTRL_SHIFT+P;
             Go(GoAction::FullScreen) "Full screen" [FULL_SCREEN] ALT+Enter;
         } {
             App(AppAction::SwitchTheme) "Switch between light and dark";
@@ -293,14 +300,19 @@ impl Entry {
 }
 
 /// Shows groups of actions as the items of a menu, and returns the one chosen.
-pub fn menu_items(ui: &mut Ui, groups: &[impl AsRef<[Action]>], enabled: impl Fn(Action) -> bool) -> Option<Action> {
+pub fn menu_items(
+    ui: &mut Ui,
+    groups: &[impl AsRef<[Action]>],
+    enabled: impl Fn(Action) -> bool,
+) -> Option<Action> {
     let mut chosen = None;
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
         for entry in group.as_ref().iter().map(|action| action.entry()) {
-            let item = widgets::menu_item(entry.icon, entry.title).shortcut_text(entry.shortcut(ui.ctx()));
+            let item =
+                widgets::menu_item(entry.icon, entry.title).shortcut_text(entry.shortcut(ui.ctx()));
             if ui.add_enabled(enabled(entry.action), item).accessible_name(entry.title).clicked() {
                 chosen = Some(entry.action);
             }
@@ -342,8 +354,9 @@ fn action_for(event: &Event, held: Modifiers) -> Option<Action> {
         Event::Copy if held.alt => (Key::C, held),
         _ => return None,
     };
-    let is_pressed =
-        |keys: &KeyboardShortcut| keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
+    let is_pressed = |keys: &KeyboardShortcut| {
+        keys.logical_key == key && modifiers.matches_exact(keys.modifiers)
+    };
     entries().find(|entry| entry.keys.iter().any(is_pressed)).map(|entry| entry.action)
 }
 

@@ -54,17 +54,32 @@ impl Breakpoints {
                 if let Place::Line { path, line } = &mut breakpoint.place
                     && *path == document.path
                 {
-                    *line = document.buffer.line_now(then, line.saturating_sub(1) as usize) as u32 + 1;
+                    *line =
+                        document.buffer.line_now(then, line.saturating_sub(1) as usize) as u32 + 1;
                 }
             }
         }
         if then != now {
             // Deleting lines can bring two together.
             let mut places = Vec::new();
-            self.list.retain(|b| !places.contains(&b.place) && {
-                places.push(b.place.clone());
-                true
+            self.list.retain(|b| {
+                !places.contains(&b.place) && {
+                    places.push(b.place.clone());
+                    true
+                }
             });
+        }
+    }
+
+    /// Hands the breakpoints of a file to a copy of it.
+    pub fn move_file(&mut self, old: &Path, new: &Document) {
+        self.followed.insert(new.path.clone(), new.buffer.revision());
+        for breakpoint in &mut self.list {
+            if let Place::Line { path, .. } = &mut breakpoint.place
+                && path == old
+            {
+                path.clone_from(&new.path);
+            }
         }
     }
 
@@ -77,7 +92,8 @@ impl Breakpoints {
 
     pub fn send(&mut self, documents: &Documents, runner: &Runner) {
         self.sent = self.list.clone();
-        let marked = documents.iter().filter(|document| self.files().any(|path| path == document.path));
+        let marked =
+            documents.iter().filter(|document| self.files().any(|path| path == document.path));
         let texts = Drafts::of(marked).into_overlays();
         runner.send(Command::SetBreakpoints { breakpoints: self.list.clone(), texts });
     }

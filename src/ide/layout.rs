@@ -41,11 +41,13 @@ enum Neighbourhood {
 impl Pane {
     /// Those that the View menu offers, apart from the machine's own panels.
     pub fn all(target: Target) -> Vec<Self> {
-        let mut all = vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
+        let mut all =
+            vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
         all.extend([Self::Reference, Self::Screen, Self::Console]);
         all.extend((target == Target::Easy68k).then_some(Self::Hardware));
         // The timeline is in the toolbar.
-        let debug = DebugPane::common().into_iter().filter(|pane| !matches!(pane, DebugPane::Timeline));
+        let debug =
+            DebugPane::common().into_iter().filter(|pane| !matches!(pane, DebugPane::Timeline));
         all.extend(debug.map(Self::Debug));
         all
     }
@@ -124,7 +126,8 @@ impl Layout {
         let beside = |fraction, left, right| Box::new(Self::Beside { fraction, left, right });
         let above = |fraction, top, bottom| Box::new(Self::Above { fraction, top, bottom });
         let debug = |titles: &[&str]| -> Vec<Pane> {
-            let named = |title: &&str| DebugPane::common().into_iter().find(|pane| pane.title() == *title);
+            let named =
+                |title: &&str| DebugPane::common().into_iter().find(|pane| pane.title() == *title);
             titles.iter().filter_map(named).map(Pane::Debug).collect()
         };
         let mut below = vec![Pane::Problems, Pane::Messages];
@@ -136,28 +139,42 @@ impl Layout {
                 (tabs(debug(&["Registers", "Watches", "Stack", "Calls", "Symbols"])), 0.62)
             }
             // The 6510 has so few registers that there is room for the watches beside them.
-            Target::C64 => {
-                (beside(0.45, tabs(debug(&["Registers"])), tabs(debug(&["Watches", "Stack", "Calls"]))), 0.66)
-            }
+            Target::C64 => (
+                beside(
+                    0.45,
+                    tabs(debug(&["Registers"])),
+                    tabs(debug(&["Watches", "Stack", "Calls"])),
+                ),
+                0.66,
+            ),
         };
         let side = above(0.42, tabs(vec![Pane::Files]), tabs(vec![Pane::Outline]));
         let middle = above(0.72, tabs(vec![Pane::NoFile]), tabs(below));
-        *beside(0.13, side, beside(0.585, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)))
+        *beside(
+            0.13,
+            side,
+            beside(0.585, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
+        )
     }
 
     fn of(tree: &Tree<Tab>, index: NodeIndex) -> Option<Self> {
         let part = |index| Self::of(tree, index).map(Box::new);
         Some(match tree.iter().nth(index.0)? {
             Node::Empty => return None,
-            Node::Leaf(leaf) => {
-                Self::Tabs { panes: leaf.tabs.iter().map(|tab| tab.pane.clone()).collect(), active: leaf.active.0 }
-            }
-            Node::Horizontal(split) => {
-                Self::Beside { fraction: split.fraction, left: part(index.left())?, right: part(index.right())? }
-            }
-            Node::Vertical(split) => {
-                Self::Above { fraction: split.fraction, top: part(index.left())?, bottom: part(index.right())? }
-            }
+            Node::Leaf(leaf) => Self::Tabs {
+                panes: leaf.tabs.iter().map(|tab| tab.pane.clone()).collect(),
+                active: leaf.active.0,
+            },
+            Node::Horizontal(split) => Self::Beside {
+                fraction: split.fraction,
+                left: part(index.left())?,
+                right: part(index.right())?,
+            },
+            Node::Vertical(split) => Self::Above {
+                fraction: split.fraction,
+                top: part(index.left())?,
+                bottom: part(index.right())?,
+            },
         })
     }
 }
@@ -250,7 +267,10 @@ impl Dock {
 
     pub fn add(&mut self, pane: Pane) {
         let is_neighbour = |tab: &Tab| tab.pane.neighbourhood() == pane.neighbourhood();
-        let place = self.state.find_tab_from(is_neighbour).map(|path| NodePath::new(path.surface, path.node));
+        let place = self
+            .state
+            .find_tab_from(is_neighbour)
+            .map(|path| NodePath::new(path.surface, path.node));
         let (split, fraction) = match pane.neighbourhood() {
             Neighbourhood::Side => (Split::Left, 0.15),
             Neighbourhood::Editor => (Split::Left, 0.55),
@@ -267,6 +287,12 @@ impl Dock {
             self.state.main_surface_mut().push_to_first_leaf(tab);
         } else {
             self.state.main_surface_mut().split_tabs(NodeIndex::root(), split, fraction, vec![tab]);
+        }
+    }
+
+    pub fn close(&mut self, number: u64) {
+        if let Some(place) = self.state.find_tab_from(|tab| tab.number == number) {
+            self.state.remove_tab(place);
         }
     }
 

@@ -6,17 +6,14 @@ const BACKGROUND: Color32 = Color32::from_rgb(0x1F, 0x6F, 0xE0);
 
 /// The mark stands in the middle of a square of this many cells.
 const CELLS: usize = 17;
-const MARK: [&str; 5] = [
-    " # #   #  ###",
-    "##### ##  #  ",
-    " # #   #  ###",
-    "#####  #    #",
-    " # #  ### ###",
-];
+const MARK: [&str; 5] =
+    [" # #   #  ###", "##### ##  #  ", " # #   #  ###", "#####  #    #", " # #  ### ###"];
 
 fn is_lit(x: usize, y: usize) -> bool {
     let row = MARK.get(y.wrapping_sub((CELLS - MARK.len()) / 2));
-    row.is_some_and(|row| row.as_bytes().get(x.wrapping_sub((CELLS - row.len()) / 2)) == Some(&b'#'))
+    row.is_some_and(|row| {
+        row.as_bytes().get(x.wrapping_sub((CELLS - row.len()) / 2)) == Some(&b'#')
+    })
 }
 
 pub fn show(ui: &mut Ui, size: f32) {
@@ -24,8 +21,10 @@ pub fn show(ui: &mut Ui, size: f32) {
     ui.painter().rect_filled(rect, size / 5.0, BACKGROUND);
     let cell = (size / CELLS as f32).round();
     let corner = (rect.center() - Vec2::splat(cell * CELLS as f32 / 2.0)).round();
-    for (x, y) in (0..CELLS * CELLS).map(|i| (i % CELLS, i / CELLS)).filter(|&(x, y)| is_lit(x, y)) {
-        let place = Rect::from_min_size(corner + vec2(x as f32, y as f32) * cell, Vec2::splat(cell));
+    for (x, y) in (0..CELLS * CELLS).map(|i| (i % CELLS, i / CELLS)).filter(|&(x, y)| is_lit(x, y))
+    {
+        let place =
+            Rect::from_min_size(corner + vec2(x as f32, y as f32) * cell, Vec2::splat(cell));
         ui.painter().rect_filled(place, 0.0, Color32::WHITE);
     }
 }

@@ -1,6 +1,51 @@
 //! The window: editor, screen and debugger panes over a project and its debugger.
+//!
+//! [`Ide`] shows the start page or a `workspace`. A workspace owns the open project's `documents`,
+//! the background builds of their text (`source`) and the running program, and lends each pane what
+//! it needs. Panes and menus change little themselves: they make a `request`, which is carried out
+//! once the frame is drawn. The window is redrawn only on input or news from another thread.
 
-pub mod debug;
+mod actions;
+mod app;
+mod breakpoints;
+mod chrome;
+mod debug;
+mod dialogs;
+mod documents;
+mod editor;
+mod folders;
+mod gallery;
+mod launch;
+mod layout;
+mod logo;
+mod panes;
+mod preferences;
+mod request;
+mod source;
+mod store;
 pub mod text;
 pub mod theme;
 pub mod widgets;
+mod workspace;
+
+pub use app::Ide;
+pub use launch::Launch;
+use preferences::Preferences;
+use store::Store;
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch) -> anyhow::Result<()> {
+    let preferences = Preferences::load(&Store::new(launch.folders().data, || ()));
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("trap15")
+        .with_icon(logo::window_icon())
+        .with_inner_size(preferences.window_size.unwrap_or([1600.0, 960.0]))
+        .with_maximized(preferences.maximized)
+        .with_min_inner_size([720.0, 460.0]);
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let create = |creation: &eframe::CreationContext| {
+        Ok(Box::new(Ide::new(&creation.egui_ctx, launch)) as _)
+    };
+    eframe::run_native("Trap15", options, Box::new(create))
+        .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
+}

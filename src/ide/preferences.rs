@@ -6,7 +6,7 @@ use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 
 use super::store::Store;
-use crate::debugger::ReloadMode;
+use crate::debugger::{HintSettings, ReloadMode};
 
 const FILE: &str = "preferences.json";
 const RECENT_PROJECTS: usize = 10;
@@ -21,6 +21,7 @@ pub struct Preferences {
     /// Whether completions appear without being asked for.
     pub suggestions: bool,
     pub reload: ReloadMode,
+    pub hints: HintSettings,
     pub muted: bool,
     /// Whether the screen is scaled only by whole numbers.
     pub whole_pixels: bool,
@@ -42,6 +43,7 @@ impl Default for Preferences {
             listing: true,
             suggestions: true,
             reload: ReloadMode::default(),
+            hints: HintSettings::default(),
             muted: false,
             whole_pixels: false,
             auto_trace_milliseconds: 200,

@@ -15,6 +15,8 @@ pub enum Request {
     Open(PathBuf),
     OpenProject(PathBuf),
     CloseFile(PathBuf),
+    /// By its [`super::layout::Tab::number`].
+    CloseTab(u64),
     MakeMain(PathBuf),
     Jump(Jump),
     Show(Pane),

@@ -325,4 +325,7 @@ pub mod icon {
     pub const PERMISSION: &str = "\u{E412}";
     pub const COMMAND: &str = "\u{E1C4}";
     pub const MAIN_FILE: &str = "\u{E46A}";
+    pub const CONSTANT: &str = "\u{E2A2}";
+    pub const TICK: &str = "\u{E182}";
+    pub const BACK_OVER: &str = "\u{E014}";
 }

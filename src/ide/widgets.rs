@@ -2,8 +2,9 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Atom, AtomExt, Button, Color32, Context, EventFilter, FocusDirection, FontId, Id, Response, RichText, Role, ScrollArea, Sense, TextEdit,
-    TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2,
+    Align2, Atom, AtomExt, Button, Color32, Context, EventFilter, FocusDirection, FontId, Id,
+    Response, RichText, Role, ScrollArea, Sense, TextEdit, TextStyle, TextWrapMode, Ui, WidgetInfo,
+    WidgetText, vec2,
 };
 
 use super::theme::{self, icon};
@@ -83,7 +84,8 @@ fn focus(field: &Response, selection: CCursorRange) {
 /// Keeps Tab, Escape and the arrow keys for the widget that has the keyboard, where they would
 /// otherwise move the focus on.
 pub fn keep_focus(context: &Context, id: Id) {
-    let all = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+    let all =
+        EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
     context.memory_mut(|memory| {
         memory.set_focus_lock_filter(id, all);
         // The filter holds only from the second frame of focus.
@@ -92,7 +94,12 @@ pub fn keep_focus(context: &Context, id: Id) {
 }
 
 /// A strip across the top of a pane that tells of something to decide.
-pub fn banner<T>(ui: &mut Ui, colour: Color32, text: &str, buttons: impl FnOnce(&mut Ui) -> T) -> T {
+pub fn banner<T>(
+    ui: &mut Ui,
+    colour: Color32,
+    text: &str,
+    buttons: impl FnOnce(&mut Ui) -> T,
+) -> T {
     let frame = egui::Frame::new().fill(theme::tint(colour)).inner_margin(vec2(10.0, 5.0));
     let sides = egui::Sides::new().shrink_left().wrap().height(22.0);
     frame.show(ui, |ui| sides.show(ui, |ui| ui.label(text), buttons).1).inner
@@ -138,7 +145,8 @@ impl<'a> ListRow<'a> {
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
         response.widget_info(|| {
             let name = format!("{} {}", self.text.text(), self.detail);
             WidgetInfo::selected(Role::Button, true, self.selected, name.trim())
@@ -159,7 +167,10 @@ impl<'a> ListRow<'a> {
         };
         let room = rect.right() - left.x - 8.0;
         let detail = fit(RichText::new(self.detail).size(12.0).into(), room / 2.0);
-        let text = fit(self.text, room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 });
+        let text = fit(
+            self.text,
+            room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 },
+        );
         let right = rect.right_center() - vec2(8.0 + detail.size().x, detail.size().y / 2.0);
         painter.galley(right, detail, palette.muted);
         painter.galley(left - vec2(0.0, text.size().y / 2.0), text, palette.text);

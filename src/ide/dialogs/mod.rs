@@ -9,7 +9,7 @@ use std::task::Poll;
 
 use egui::{Align, Context, Id, Key, Layout, Modal, Modifiers, Ui};
 pub use help::{about, shortcuts};
-pub use palette::{Choice, Item, Palette, Scope};
+pub use palette::{Choice, Item, Palette};
 pub use picker::{Pick, Picker};
 pub use settings::{ProjectSettings, SettingsRequest, settings};
 
@@ -17,6 +17,11 @@ use super::widgets;
 
 /// `Ready(None)` if the user backed out.
 pub type Answer<T> = Poll<Option<T>>;
+
+/// Acts on an answer, unless the user backed out.
+pub fn on<T>(answer: Answer<T>, act: impl FnOnce(T)) -> Poll<()> {
+    answer.map(|value| value.map_or((), act))
+}
 
 /// A dialog's frame and title. Escape backs out of it.
 pub fn modal<T>(
@@ -47,7 +52,8 @@ pub fn buttons<T: Copy>(ui: &mut Ui, choices: &[(&str, T)], back: Option<&str>) 
         ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
         let mut answer = Poll::Pending;
         for (index, &(title, value)) in choices.iter().enumerate() {
-            let button = if index == 0 { widgets::primary_button(ui, title) } else { ui.button(title) };
+            let button =
+                if index == 0 { widgets::primary_button(ui, title) } else { ui.button(title) };
             if button.clicked() {
                 answer = Poll::Ready(Some(value));
             }
@@ -65,7 +71,12 @@ pub fn buttons<T: Copy>(ui: &mut Ui, choices: &[(&str, T)], back: Option<&str>) 
 }
 
 /// Asks the user to choose.
-pub fn ask<T: Copy>(context: &Context, title: &str, text: &str, choices: &[(&str, T)]) -> Answer<T> {
+pub fn ask<T: Copy>(
+    context: &Context,
+    title: &str,
+    text: &str,
+    choices: &[(&str, T)],
+) -> Answer<T> {
     modal(context, title, 460.0, |ui| {
         ui.label(text);
         buttons(ui, choices, Some("Cancel"))

@@ -5,22 +5,15 @@ use std::task::Poll;
 use egui::{Align2, Context, Id, Key, Modal, Modifiers, ScrollArea, Ui, vec2};
 
 use super::Answer;
+use crate::ide::actions::Scope;
 use crate::ide::theme;
 use crate::ide::widgets::{self, ListRow};
 
 const VISIBLE_ROWS: f32 = 13.5;
 const ROW_HEIGHT: f32 = 26.0;
 
-/// What is being looked for. The first character typed chooses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Files,
-    Commands,
-    Symbols,
-    Line,
-}
-
 impl Scope {
+    /// The first character typed chooses the scope.
     fn prefix(self) -> &'static str {
         ["", ">", "@", ":"][self as usize]
     }
@@ -51,14 +44,16 @@ pub struct Palette<T> {
 
 impl<T> Palette<T> {
     pub fn new(scope: Scope, items: Vec<Item<T>>) -> Self {
-        let mut palette = Self { items, text: scope.prefix().into(), found: Vec::new(), selected: 0 };
+        let mut palette =
+            Self { items, text: scope.prefix().into(), found: Vec::new(), selected: 0 };
         palette.search();
         palette
     }
 
     fn query(&self) -> (Scope, &str) {
         let scopes = [Scope::Commands, Scope::Symbols, Scope::Line].into_iter();
-        let mut marked = scopes.filter_map(|scope| Some((scope, self.text.strip_prefix(scope.prefix())?)));
+        let mut marked =
+            scopes.filter_map(|scope| Some((scope, self.text.strip_prefix(scope.prefix())?)));
         let (scope, text) = marked.next().unwrap_or((Scope::Files, &self.text));
         (scope, text.trim())
     }
@@ -99,7 +94,11 @@ impl<T> Palette<T> {
         }
         if let (Scope::Line, number) = self.query() {
             ui.weak("  Type a line's number and press Enter.");
-            return if accepts { Poll::Ready(number.parse().ok().map(Choice::Line)) } else { Poll::Pending };
+            return if accepts {
+                Poll::Ready(number.parse().ok().map(Choice::Line))
+            } else {
+                Poll::Pending
+            };
         }
         if self.found.is_empty() {
             ui.weak("  Nothing matches.");
@@ -112,21 +111,25 @@ impl<T> Palette<T> {
         let height = ROW_HEIGHT * VISIBLE_ROWS.min(count as f32);
         let mut scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         if down + up > 0 || field.changed() {
-            let offset = (self.selected as f32 - VISIBLE_ROWS / 2.0).min(count as f32 - VISIBLE_ROWS);
+            let offset =
+                (self.selected as f32 - VISIBLE_ROWS / 2.0).min(count as f32 - VISIBLE_ROWS);
             scroll = scroll.vertical_scroll_offset(offset.max(0.0) * ROW_HEIGHT);
         }
         scroll.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
             for row in rows {
                 let item = &self.items[self.found[row]];
                 let entry = ListRow::new(&item.title).icon(item.icon, theme::palette(ui).muted);
-                let entry = entry.detail(&item.detail).selected(row == self.selected).height(ROW_HEIGHT);
+                let entry =
+                    entry.detail(&item.detail).selected(row == self.selected).height(ROW_HEIGHT);
                 if entry.show(ui).clicked() {
                     (self.selected, accepts) = (row, true);
                 }
             }
         });
         match accepts {
-            true => Poll::Ready(Some(Choice::Item(self.items.swap_remove(self.found[self.selected]).value))),
+            true => Poll::Ready(Some(Choice::Item(
+                self.items.swap_remove(self.found[self.selected]).value,
+            ))),
             false => Poll::Pending,
         }
     }

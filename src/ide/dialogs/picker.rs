@@ -113,7 +113,8 @@ impl Picker {
 
     fn go_to(&mut self, path: &Path) {
         let name = self.pick.save_as.as_deref().unwrap_or("");
-        self.typed = if path.is_dir() { path.join(name) } else { path.into() }.display().to_string();
+        self.typed =
+            if path.is_dir() { path.join(name) } else { path.into() }.display().to_string();
         self.wants_focus = true;
     }
 
@@ -128,21 +129,33 @@ impl Picker {
             self.listing.get_or_insert_with(|| (folder.into(), folders::list(folder)));
         let up = folder.parent().map(|parent| (icon::UP, "..", parent));
         let entries = entries.iter().filter(|entry| entry.name.to_lowercase().starts_with(&begun));
-        let rows: Vec<_> =
-            up.into_iter().chain(entries.map(|e| (e.icon(), e.name.as_str(), e.path.as_path()))).collect();
+        let rows: Vec<_> = up
+            .into_iter()
+            .chain(entries.map(|e| (e.icon(), e.name.as_str(), e.path.as_path())))
+            .collect();
 
         let mut clicked = None;
-        let frame = egui::Frame::new().fill(theme::palette(ui).sunken).corner_radius(6).inner_margin(4);
+        let frame =
+            egui::Frame::new().fill(theme::palette(ui).sunken).corner_radius(6).inner_margin(4);
         frame.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let scroll = ScrollArea::vertical().auto_shrink(false).max_height(264.0);
-            scroll.min_scrolled_height(264.0).show_rows(ui, widgets::ROW_HEIGHT, rows.len(), |ui, shown| {
-                for (icon, name, path) in &rows[shown] {
-                    if widgets::ListRow::new(name).icon(icon, theme::palette(ui).muted).show(ui).clicked() {
-                        clicked = Some(path.to_path_buf());
+            scroll.min_scrolled_height(264.0).show_rows(
+                ui,
+                widgets::ROW_HEIGHT,
+                rows.len(),
+                |ui, shown| {
+                    for &(icon, name, path) in &rows[shown] {
+                        if widgets::ListRow::new(name)
+                            .icon(icon, theme::palette(ui).muted)
+                            .show(ui)
+                            .clicked()
+                        {
+                            clicked = Some(path.to_path_buf());
+                        }
                     }
-                }
-            });
+                },
+            );
         });
         clicked
     }
@@ -154,7 +167,8 @@ fn system_dialog(pick: &Pick) -> SystemDialog {
         // Filters go by letter case on Linux.
         let cases = |extension: &String| [extension.to_lowercase(), extension.to_uppercase()];
         let extensions: Vec<_> = pick.extensions.iter().flat_map(cases).collect();
-        dialog = dialog.add_filter(pick.extensions.join(", "), &extensions).add_filter("All", &["*"]);
+        dialog =
+            dialog.add_filter(pick.extensions.join(", "), &extensions).add_filter("All", &["*"]);
     }
     match &pick.save_as {
         Some(name) => Box::pin(dialog.set_file_name(name).save_file()),

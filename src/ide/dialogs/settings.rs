@@ -2,8 +2,11 @@
 
 use std::task::Poll;
 
+use egui::PopupCloseBehavior;
+use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, ThemePreference, Ui};
 use trap15_asm::Dialect;
+use trap15_machine::HintKind;
 
 use super::{Answer, buttons, modal};
 use crate::debugger::ReloadMode;
@@ -37,7 +40,8 @@ pub fn settings(
         let request = scroll.auto_shrink([false, true]).show(ui, |ui| {
             section(ui, "Trap15", |ui| general(ui, preferences));
             let project = project?;
-            let title = format!("{} on the {}", project.project.name(), project.project.target.title());
+            let title =
+                format!("{} on the {}", project.project.name(), project.project.target.title());
             section(ui, &title, |ui| machine(ui, project))
         });
         let closed = buttons(ui, &[("Done", ())], None).map(|_| None);
@@ -60,12 +64,14 @@ fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
 
 fn choice<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, choices: &[(T, &str)]) {
     row(ui, label, |ui| {
-        let current = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, title)| title);
-        let list = ComboBox::from_id_salt(label).selected_text(current).width(300.0).show_ui(ui, |ui| {
-            for &(choice, title) in choices {
-                ui.selectable_value(value, choice, title);
-            }
-        });
+        let current =
+            choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, title)| title);
+        let list =
+            ComboBox::from_id_salt(label).selected_text(current).width(300.0).show_ui(ui, |ui| {
+                for &(choice, title) in choices {
+                    ui.selectable_value(value, choice, title);
+                }
+            });
         list.response.accessible_name(label);
     });
 }
@@ -95,6 +101,22 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
     ] {
         row(ui, label, |ui| ui.checkbox(option, text));
     }
+    row(ui, "Hints", |ui| {
+        ui.checkbox(&mut preferences.hints.enabled, "Point out likely mistakes as the program runs")
+    });
+    row(ui, "", |ui| {
+        ui.add_enabled_ui(preferences.hints.enabled, |ui| {
+            let stays_open =
+                MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            MenuButton::new("Stop the program at…").config(stays_open).ui(ui, |ui| {
+                for kind in HintKind::ALL {
+                    let mut stops = preferences.hints.stop_on.remove(&kind);
+                    ui.checkbox(&mut stops, kind.title());
+                    preferences.hints.stop_on.extend(stops.then_some(kind));
+                }
+            })
+        })
+    });
 }
 
 fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
@@ -117,7 +139,9 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         memory(ui, "Fast RAM", &mut chosen.fast_ram, &[0, 1024, 2048, 4096, 8192]);
     }
     let (label, files, none, request) = match project.target {
-        Target::Easy68k => ("Data in S-records", &mut chosen.data, "None", SettingsRequest::AddData),
+        Target::Easy68k => {
+            ("Data in S-records", &mut chosen.data, "None", SettingsRequest::AddData)
+        }
         _ => ("ROM files", &mut chosen.roms, "Trap15's own firmware", SettingsRequest::AddRom),
     };
     let adds = row(ui, label, |ui| {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use egui::{
-    Context, CursorIcon, Event, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui,
-    Vec2, WidgetInfo, pos2, vec2,
+    Context, CursorIcon, Event, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 use trap15_asm::Dialect;
 
@@ -13,9 +13,9 @@ use super::keys;
 use super::marks::{Inset, RowMarks};
 use super::paint::{self, Canvas};
 use super::row::Row;
+use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, Finder, Selection};
 use crate::ide::{folders, theme, widgets};
-use crate::ide::documents::Document;
 
 /// Between the gutter and the first column, and above the first line.
 const PADDING: Vec2 = vec2(8.0, 4.0);
@@ -180,14 +180,20 @@ impl TextArea {
         handled
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, shown: &Presentation) -> AreaOutput {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        shown: &Presentation,
+    ) -> AreaOutput {
         let buffer = &document.buffer;
         let rect = ui.available_rect_before_wrap();
         let gutter = Gutter::new(buffer.line_count(), shown.address_digits, rect.width());
         let (gutter_rect, text_rect) = rect.split_left_right_at_x(rect.left() + gutter.width);
         self.view = text_rect.size();
         let inset = shown.inset.as_ref().map(|inset| paint::InsetBox::new(ui, inset, self.view.x));
-        let digits = ui.painter().layout_no_wrap("0".repeat(100), theme::code_font(), <_>::default());
+        let digits =
+            ui.painter().layout_no_wrap("0".repeat(100), theme::code_font(), <_>::default());
         let grid = Grid {
             cell: vec2(digits.size().x / 100.0, row_height()),
             inset: inset.as_ref().map(|inset| (inset.line, inset.height())),
@@ -206,7 +212,8 @@ impl TextArea {
             let gutter_response = ui.interact(gutter_rect, self.id.with("gutter"), Sense::CLICK);
             let origin = (text_rect.min - self.offset).round() + vec2(PADDING.x, 0.0);
             let canvas = Canvas { grid, gutter, gutter_rect, text_rect, origin };
-            let drag_scroll = self.select_with_pointer(ui, &text, &canvas, &mut document.buffer, shown.dialect);
+            let drag_scroll =
+                self.select_with_pointer(ui, &text, &canvas, &mut document.buffer, shown.dialect);
             let buffer = &document.buffer;
 
             let lines = grid.line_at(self.offset.y)..grid.line_at(self.offset.y + self.view.y) + 1;
@@ -240,13 +247,19 @@ impl TextArea {
                 ui.output_mut(|output| output.ime = Some(ime));
             }
             text.widget_info(|| WidgetInfo {
-                current_text_value: Some(buffer.line(buffer.caret_line()).chars().take(500).collect()),
-                ..WidgetInfo::labeled(Role::MultilineTextInput, true, format!("Text of {}", folders::file_name(&document.path)))
+                current_text_value: Some(
+                    buffer.line(buffer.caret_line()).chars().take(500).collect(),
+                ),
+                ..WidgetInfo::labeled(
+                    Role::MultilineTextInput,
+                    true,
+                    format!("Text of {}", folders::file_name(&document.path)),
+                )
             });
             gutter_response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Gutter"));
-            let pointed = pointer
-                .filter(|_| margin_line.is_none())
-                .and_then(|pointer| canvas.pointed(pointer, grid.line_at(pointer.y - origin.y), &rows));
+            let pointed = pointer.filter(|_| margin_line.is_none()).and_then(|pointer| {
+                canvas.pointed(pointer, grid.line_at(pointer.y - origin.y), &rows)
+            });
             let text = text.on_hover_cursor(CursorIcon::Text);
             (AreaOutput { text, gutter: gutter_response, margin_line, pointed, caret }, drag_scroll)
         });
@@ -259,7 +272,14 @@ impl TextArea {
         area
     }
 
-    fn row(&self, ui: &Ui, buffer: &Buffer, dialect: Option<Dialect>, line: usize, grid: &Grid) -> Row {
+    fn row(
+        &self,
+        ui: &Ui,
+        buffer: &Buffer,
+        dialect: Option<Dialect>,
+        line: usize,
+        grid: &Grid,
+    ) -> Row {
         let block = |x: f32| (x / grid.cell.x) as usize / COLUMN_BLOCK * COLUMN_BLOCK;
         let columns = block(self.offset.x)..block(self.offset.x + self.view.x) + COLUMN_BLOCK;
         Row::new(ui, buffer, dialect, line, columns, grid.cell.x)
@@ -280,8 +300,11 @@ impl TextArea {
             Reveal::Line(_) if nearest != self.offset.y => grid.top_of(line) - self.view.y * 0.35,
             _ => nearest,
         };
-        let column =
-            if line == buffer.caret_line() { buffer.column_of(buffer.selection().caret) } else { 0 };
+        let column = if line == buffer.caret_line() {
+            buffer.column_of(buffer.selection().caret)
+        } else {
+            0
+        };
         self.widest = self.widest.max(column);
         let x = |column: usize| column as f32 * grid.cell.x;
         let columns = x(column.saturating_sub(12))..x(column + 4) + PADDING.x;

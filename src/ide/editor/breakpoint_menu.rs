@@ -22,10 +22,18 @@ impl BreakpointMenu {
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ui: &Ui, path: &Path, breakpoints: &mut Breakpoints, view: &View) -> bool {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        path: &Path,
+        breakpoints: &mut Breakpoints,
+        view: &View,
+    ) -> bool {
         let mut is_open = true;
-        let popup = Popup::new(Id::unique("breakpoint menu"), ui.ctx().clone(), self.corner, ui.layer_id());
-        let popup = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).open_bool(&mut is_open);
+        let popup =
+            Popup::new(Id::unique("breakpoint menu"), ui.ctx().clone(), self.corner, ui.layer_id());
+        let popup =
+            popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).open_bool(&mut is_open);
         let frame = egui::Frame::popup(ui.style()).inner_margin(12);
         popup.frame(frame).show(|ui| {
             ui.label(theme::bold(format!("Breakpoint at line {}", self.line + 1)));

@@ -99,7 +99,8 @@ impl FindBar {
     }
 
     fn refresh(&mut self, buffer: &Buffer) -> &[Edit] {
-        let edits = self.fields.finder().map(|finder| finder.edits(buffer, &self.fields.replacement));
+        let edits =
+            self.fields.finder().map(|finder| finder.edits(buffer, &self.fields.replacement));
         &self.matches.insert((buffer.revision(), edits.unwrap_or_default())).1
     }
 
@@ -166,20 +167,24 @@ impl FindBar {
                 field.request_focus();
             }
             let backwards = ui.input(|input| input.modifiers == Modifiers::SHIFT);
-            if widgets::icon_button(ui, icon::UP, "Previous match").clicked() || submitted && backwards {
+            if widgets::icon_button(ui, icon::UP, "Previous match").clicked()
+                || submitted && backwards
+            {
                 self.step(buffer, Direction::Backward);
             } else if widgets::icon_button(ui, icon::DOWN, "Next match").clicked() || submitted {
                 self.step(buffer, Direction::Forward);
             }
             ui.weak(self.tally(buffer).unwrap_or_default());
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                closes = widgets::icon_button(ui, icon::CLOSE, "Close find").clicked() || escapes(&field);
+                closes = widgets::icon_button(ui, icon::CLOSE, "Close find").clicked()
+                    || escapes(&field);
             });
         });
         if self.is_replacing {
             ui.horizontal(|ui| {
                 ui.add_space(31.0);
-                let field = widgets::text_field(ui, &mut self.fields.replacement, "Replace with", width);
+                let field =
+                    widgets::text_field(ui, &mut self.fields.replacement, "Replace with", width);
                 closes |= escapes(&field);
                 if ui.button("Replace").clicked() || widgets::submitted(&field) {
                     self.replace_one(buffer);

@@ -7,11 +7,12 @@ use trap15_machine::Processor;
 
 use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
+use crate::analysis::{Analysis, Cost, Cursor};
 use crate::debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
 use crate::ide::folders;
-use crate::ide::source::{Checked, Problem, Statement, Tracked};
+use crate::ide::source::{Checked, Problem, Size, Tracked};
 use crate::ide::theme::{Palette, icon};
 use crate::paths::has_extension;
 use crate::project::Project;
@@ -28,10 +29,19 @@ impl<'a> Knowledge<'a> {
     /// `None` for a file that is not assembly source.
     pub fn dialect_of(&self, document: &Document) -> Option<Dialect> {
         let path = &document.path;
-        let is_built = || self.checked.is_some_and(|checked| checked.uses(path)) && !has_extension(path, &["l68"]);
-        match self.project.mains.iter().find(|&(_, main)| main == path && *main != self.project.main) {
+        let is_built = || {
+            self.checked.is_some_and(|checked| checked.uses(path)) && !has_extension(path, &["l68"])
+        };
+        match self
+            .project
+            .mains
+            .iter()
+            .find(|&(_, main)| main == path && *main != self.project.main)
+        {
             Some((target, _)) if !has_extension(path, &["x68"]) => Some(target.usual_dialect()),
-            _ if has_extension(path, &["x68"]) && self.project.dialect == Dialect::Acme => Some(Dialect::Easy68k),
+            _ if has_extension(path, &["x68"]) && self.project.dialect == Dialect::Acme => {
+                Some(Dialect::Easy68k)
+            }
             _ => (folders::is_source(path) || is_built()).then_some(self.project.dialect),
         }
     }
@@ -39,20 +49,46 @@ impl<'a> Knowledge<'a> {
     /// The running program while it is this text, since it has the real addresses.
     fn listed(&self, document: &Document) -> Option<&'a Tracked> {
         let running = self.running.filter(|running| !running.differs(document));
-        running.into_iter().chain(self.checked.map(|c| &c.tracked)).find(|t| t.file_of(document).is_some())
+        running
+            .into_iter()
+            .chain(self.checked.map(|c| &c.tracked))
+            .find(|t| t.file_of(document).is_some())
     }
 
     pub fn has_listing(&self, document: &Document) -> bool {
         self.listed(document).is_some()
     }
 
-    pub fn statement(&self, document: &Document, line: usize) -> Option<Statement> {
+    pub fn cost(&self, document: &Document, line: usize) -> Option<Cost> {
         let listed = self.listed(document)?;
-        listed.statement(listed.line_then(document, line)?)
+        listed.cost(listed.line_then(document, line)?)
     }
 
-    pub fn problems(&self, document: &Document, line: usize) -> impl Iterator<Item = &'a Problem> + use<'a> {
-        let on_line = |checked: &'a Checked| Some(checked.problems_on(checked.tracked.line_then(document, line)?));
+    /// Asks the analysis about a position in the text.
+    pub fn analyse<T>(
+        &self,
+        document: &Document,
+        position: usize,
+        ask: impl FnOnce(Analysis<'a>, &Cursor) -> Option<T>,
+    ) -> Option<T> {
+        let tracked = &self
+            .checked
+            .filter(|_| self.dialect_of(document) == Some(self.project.dialect))?
+            .tracked;
+        let (line, column) = document.buffer.line_and_byte(position);
+        let text = document.buffer.line(line).to_string();
+        let line = tracked.line_near(document, line).map_or(line as u32 + 1, |built| built.number);
+        ask(tracked.analysis(), &Cursor { path: &document.path, line, text: &text, column })
+    }
+
+    pub fn problems(
+        &self,
+        document: &Document,
+        line: usize,
+    ) -> impl Iterator<Item = &'a Problem> + use<'a> {
+        let on_line = |checked: &'a Checked| {
+            Some(checked.problems_on(checked.tracked.line_then(document, line)?))
+        };
         self.checked.and_then(on_line).into_iter().flatten()
     }
 
@@ -67,19 +103,19 @@ impl<'a> Knowledge<'a> {
     }
 
     /// In a program that a loader will place, it is the offset into a section.
-    pub fn address_of(&self, statement: &Statement) -> String {
-        let (offset, digits) = (statement.address.offset, self.address_digits());
-        match statement.address.section {
+    pub fn address_of(&self, cost: &Cost) -> String {
+        let (offset, digits) = (cost.address.offset, self.address_digits());
+        match cost.address.section {
             Some(_) => format!("+{offset:0digits$X}", digits = digits - 1),
             None => format!("{offset:0digits$X}"),
         }
     }
 
     /// In groups of the processor's word.
-    pub fn bytes_of(&self, statement: &Statement) -> String {
+    pub fn bytes_of(&self, cost: &Cost) -> String {
         let group = if self.project.target.processor() == Processor::M68000 { 2 } else { 1 };
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>();
-        statement.first_bytes.chunks(group).map(hex).collect::<Vec<_>>().join(" ")
+        cost.bytes.chunks(group).map(hex).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn fault(&self, document: &Document) -> Option<Inset> {
@@ -109,7 +145,7 @@ impl Marker<'_> {
         let mut marks = RowMarks {
             breakpoint: breakpoint.map(|index| mark_of(&self.breakpoints.list[index])),
             heat: self.heat(document, line).unwrap_or(0.0),
-            listing: knowledge.statement(document, line).map(|statement| self.listing(&statement)),
+            listing: knowledge.cost(document, line).map(|cost| self.listing(&cost)),
             ..RowMarks::default()
         };
         if let Some((_, values)) = self.next.as_ref().filter(|(next, _)| *next == line) {
@@ -130,7 +166,9 @@ impl Marker<'_> {
             if index == 0 {
                 marks.note = Some((problem.message.replace('\n', " "), colour));
             }
-            marks.squiggles.extend((problem.severity > Severity::Note).then(|| (problem.bytes.clone(), colour)));
+            marks.squiggles.extend(
+                (problem.severity > Severity::Note).then(|| (problem.bytes.clone(), colour)),
+            );
         }
         marks
     }
@@ -141,18 +179,22 @@ impl Marker<'_> {
         Some((profile.lines.get(&line)?.cycles as f32 / profile.hottest.max(1) as f32).min(1.0))
     }
 
-    fn listing(&self, statement: &Statement) -> Listing {
-        let mut bytes = self.knowledge.bytes_of(statement);
+    fn listing(&self, cost: &Cost) -> Listing {
+        let mut bytes = self.knowledge.bytes_of(cost);
         if bytes.len() > BYTES_LENGTH {
             bytes.truncate(BYTES_LENGTH - 1);
             bytes.push('…');
         }
         // A range that does not fit shows its least.
-        let cycles = statement.size.cycles().map(|cycles| match cycles.split_once('–') {
+        let cycles = Size::from(cost).cycles().map(|cycles| match cycles.split_once('–') {
             Some((least, most)) if least.len() + most.len() > 3 => format!("{least}+"),
             _ => cycles,
         });
-        Listing { address: self.knowledge.address_of(statement), bytes, cycles: cycles.unwrap_or_default() }
+        Listing {
+            address: self.knowledge.address_of(cost),
+            bytes,
+            cycles: cycles.unwrap_or_default(),
+        }
     }
 }
 
@@ -160,7 +202,9 @@ fn mark_of(breakpoint: &Breakpoint) -> BreakpointMark {
     match breakpoint {
         Breakpoint { enabled: false, .. } => BreakpointMark::Disabled,
         Breakpoint { log, .. } if !log.is_empty() => BreakpointMark::Logging,
-        Breakpoint { condition, from_hit: 0 | 1, .. } if condition.is_empty() => BreakpointMark::Plain,
+        Breakpoint { condition, from_hit: 0 | 1, .. } if condition.is_empty() => {
+            BreakpointMark::Plain
+        }
         _ => BreakpointMark::Conditional,
     }
 }

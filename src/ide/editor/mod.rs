@@ -21,13 +21,15 @@ use std::time::Duration;
 use area::{AreaOutput, Presentation, TextArea};
 use breakpoint_menu::BreakpointMenu;
 use completion::Completion;
+pub use completion::symbol_badge;
 use egui::{Context, Id, Ui};
 pub use find_bar::QueryFields;
 use find_bar::{Direction, FindBar, FindOutcome};
-pub use hover::{article, watch_expression};
+pub use hover::show_topic;
 pub use knowledge::Knowledge;
 use knowledge::Marker;
 use trap15_asm::Dialect;
+pub use values::watch_expression;
 
 use super::actions::{self, Action, EditAction, GoAction, RunAction};
 use super::breakpoints::Breakpoints;
@@ -42,8 +44,17 @@ use crate::debugger::{Location, Reason, Runner, Session, Status};
 const TYPING_GRACE: f64 = 1.2;
 
 const MENU: &[&[Action]] = &[
-    &[Action::Go(GoAction::Definition), Action::Go(GoAction::Uses), Action::Go(GoAction::Rename), Action::Go(GoAction::Help)],
-    &[Action::Run(RunAction::ToCursor), Action::Run(RunAction::JumpToCursor), Action::Run(RunAction::Watch)],
+    &[
+        Action::Go(GoAction::Definition),
+        Action::Go(GoAction::Uses),
+        Action::Go(GoAction::Rename),
+        Action::Go(GoAction::Help),
+    ],
+    &[
+        Action::Run(RunAction::ToCursor),
+        Action::Run(RunAction::JumpToCursor),
+        Action::Run(RunAction::Watch),
+    ],
     &[
         Action::Edit(EditAction::Cut),
         Action::Edit(EditAction::Copy),
@@ -68,6 +79,7 @@ pub struct Editor {
     area: TextArea,
     find: FindBar,
     completion: Completion,
+    hover: hover::Hover,
     breakpoint_menu: Option<BreakpointMenu>,
     caret_corner: egui::Pos2,
     /// The line last typed on, and when.
@@ -80,6 +92,7 @@ impl Editor {
             area: TextArea::new(Id::unique(("editor", path))),
             find: FindBar::default(),
             completion: Completion::default(),
+            hover: hover::Hover::default(),
             breakpoint_menu: None,
             caret_corner: egui::Pos2::ZERO,
             typed: None,
@@ -102,7 +115,13 @@ impl Editor {
         self.breakpoint_menu = Some(BreakpointMenu::new(path, line, self.caret_corner));
     }
 
-    pub fn perform(&mut self, context: &Context, action: EditAction, document: &mut Document, knowledge: Knowledge) {
+    pub fn perform(
+        &mut self,
+        context: &Context,
+        action: EditAction,
+        document: &mut Document,
+        knowledge: Knowledge,
+    ) {
         let mark = if knowledge.dialect_of(document) == Some(Dialect::Easy68k) { '*' } else { ';' };
         self.completion.close();
         if action == EditAction::Complete {
@@ -116,7 +135,8 @@ impl Editor {
             }
             EditAction::FindNext | EditAction::FindPrevious => {
                 let is_next = action == EditAction::FindNext;
-                self.find.step(buffer, if is_next { Direction::Forward } else { Direction::Backward });
+                self.find
+                    .step(buffer, if is_next { Direction::Forward } else { Direction::Backward });
                 return self.area.reveal_line(buffer.caret_line());
             }
             EditAction::SelectAll => {
@@ -159,14 +179,25 @@ impl Editor {
         }
         self.take_keys(ui, document, context);
         context.breakpoints.follow(document);
+        if !self.has_focus(ui.ctx()) || self.completion.is_left_behind(&document.buffer) {
+            self.completion.close_unless_pointed_at();
+        }
 
         let knowledge = context.knowledge;
-        let on_own_line = |&(location, text)| Some((knowledge.running_line(document, location)?, text));
+        let on_own_line =
+            |&(location, text)| Some((knowledge.running_line(document, location)?, text));
         let hints: BTreeMap<usize, &str> = context.hints.iter().filter_map(on_own_line).collect();
         let output = self.show_area(ui, document, context, &hints);
         self.follow_gutter(&output, document, context);
         if let Some(pointed) = output.pointed.as_ref().filter(|_| !self.completion.is_open()) {
-            hover::show(ui, pointed, document, context, hints.get(&pointed.line).copied());
+            self.hover.show(
+                ui,
+                pointed,
+                document,
+                context.knowledge,
+                context.runner,
+                hints.get(&pointed.line).copied(),
+            );
         }
         if output.text.clicked() && ui.input(|input| input.modifiers.command) {
             context.requests.push(Action::Go(GoAction::Definition).into());
@@ -193,7 +224,12 @@ impl Editor {
             if !self.completion.handle(&event, &mut document.buffer)
                 && self.area.handle(ui.ctx(), &event, &mut document.buffer)
             {
-                self.completion.follow(&event, document, context.knowledge, context.preferences.suggestions);
+                self.completion.follow(
+                    &event,
+                    document,
+                    context.knowledge,
+                    context.preferences.suggestions,
+                );
             }
             if document.buffer.revision() != revision {
                 self.typed = Some((document.buffer.caret_line(), ui.input(|input| input.time)));
@@ -201,7 +237,9 @@ impl Editor {
         }
         if let Some((line, time)) = self.typed {
             match Duration::try_from_secs_f64(time + TYPING_GRACE - ui.input(|input| input.time)) {
-                Ok(left) if line == document.buffer.caret_line() => ui.ctx().request_repaint_after(left),
+                Ok(left) if line == document.buffer.caret_line() => {
+                    ui.ctx().request_repaint_after(left)
+                }
                 _ => self.typed = None,
             }
         }
@@ -216,11 +254,17 @@ impl Editor {
     ) -> AreaOutput {
         let (knowledge, view) = (context.knowledge, context.knowledge.view);
         let profile = context.runner.ask((), |session: &mut Session| session.profile());
-        let is_marked = context.is_tracing || matches!(&view.status, Status::Paused(why) if *why != Reason::Halted);
-        let next = view.location.as_ref().filter(|_| is_marked).and_then(|l| knowledge.running_line(document, l));
+        let is_marked = context.is_tracing
+            || matches!(&view.status, Status::Paused(why) if *why != Reason::Halted);
+        let next = view
+            .location
+            .as_ref()
+            .filter(|_| is_marked)
+            .and_then(|l| knowledge.running_line(document, l));
         let next = next.map(|line| {
             let text = document.buffer.line(line).to_string();
-            let values = context.runner.ask(text.clone(), move |session| values::operands(session, &text));
+            let values =
+                context.runner.ask(text.clone(), move |session| values::operands(session, &text));
             (line, values.map(|values| values.to_string()).unwrap_or_default())
         });
         let marker = Marker {
@@ -243,11 +287,18 @@ impl Editor {
         self.area.show(ui, document, &presentation)
     }
 
-    fn follow_gutter(&mut self, output: &AreaOutput, document: &mut Document, context: &mut EditorContext) {
+    fn follow_gutter(
+        &mut self,
+        output: &AreaOutput,
+        document: &mut Document,
+        context: &mut EditorContext,
+    ) {
         let Some(line) = output.margin_line else { return };
         if output.gutter.clicked() {
             toggle_breakpoint(document, line, context.knowledge, context.breakpoints);
-        } else if let Some(place) = output.gutter.hover_pos().filter(|_| output.gutter.secondary_clicked()) {
+        } else if let Some(place) =
+            output.gutter.hover_pos().filter(|_| output.gutter.secondary_clicked())
+        {
             document.buffer.select(Selection::at(document.buffer.indentation(line).end));
             self.breakpoint_menu = Some(BreakpointMenu::new(&document.path, line, place));
         }
@@ -255,11 +306,19 @@ impl Editor {
 }
 
 /// A breakpoint asked for on a line without code goes to the next that has some.
-pub fn toggle_breakpoint(document: &Document, line: usize, knowledge: Knowledge, breakpoints: &mut Breakpoints) {
+pub fn toggle_breakpoint(
+    document: &Document,
+    line: usize,
+    knowledge: Knowledge,
+    breakpoints: &mut Breakpoints,
+) {
     let with_code = || {
         let tracked = &knowledge.checked?.tracked;
         let assembly = Some(&tracked.program.assembly).filter(|assembly| !assembly.has_errors())?;
-        Some(tracked.line_now(document, assembly.map.next_code_line(tracked.line_then(document, line)?)?.number))
+        Some(tracked.line_now(
+            document,
+            assembly.map.next_code_line(tracked.line_then(document, line)?)?.number,
+        ))
     };
     let is_set = breakpoints.index_at(&document.path, line).is_some();
     let line = with_code().filter(|_| !is_set).unwrap_or(line);
@@ -279,7 +338,11 @@ fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
                 if ui.button("Keep my edits").clicked() {
                     document.keep_own_version();
                 }
-                if ui.button("Take the disk's").on_hover_text("Undo brings your edits back").clicked() {
+                if ui
+                    .button("Take the disk's")
+                    .on_hover_text("Undo brings your edits back")
+                    .clicked()
+                {
                     document.take_disk_version();
                 }
             });
@@ -294,7 +357,12 @@ fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
             });
         }
         Disk::Unrelated => {
-            widgets::banner(ui, palette.accent, &format!("{name} is built into Trap15, and can only be read."), |_| ());
+            widgets::banner(
+                ui,
+                palette.accent,
+                &format!("{name} is built into Trap15, and can only be read."),
+                |_| (),
+            );
         }
         Disk::Unchanged => {}
     }

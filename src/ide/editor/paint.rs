@@ -128,7 +128,8 @@ impl Canvas {
     pub fn paint_caret(&self, ui: &Ui, caret: Rect, overtype: bool, composition: &str) {
         let (palette, painter) = (theme::palette(ui), ui.painter_at(self.text_rect));
         if !composition.is_empty() {
-            let galley = painter.layout_no_wrap(composition.into(), theme::code_font(), palette.text);
+            let galley =
+                painter.layout_no_wrap(composition.into(), theme::code_font(), palette.text);
             let rect = Align2::LEFT_CENTER.anchor_size(caret.center(), galley.size());
             painter.rect_filled(rect, 0.0, palette.raised);
             painter.hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, palette.accent));

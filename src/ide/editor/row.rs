@@ -56,7 +56,8 @@ impl Row {
                 while upcoming.next_if(|token| token.bytes.end <= byte).is_some() {}
                 let token = upcoming.peek().filter(|token| token.bytes.start <= byte);
                 let colour = token.map_or(run.1, |token| colour_of(token.kind, palette));
-                let colour = if token.is_none() && character != ' ' { palette.text } else { colour };
+                let colour =
+                    if token.is_none() && character != ' ' { palette.text } else { colour };
                 if colour != run.1 && !run.0.is_empty() {
                     flush(&mut run);
                 }
@@ -131,22 +132,4 @@ fn colour_of(kind: TokenKind, palette: &Palette) -> Color32 {
         TokenKind::String => palette.syntax.string,
         TokenKind::Comment => palette.syntax.comment,
     }
-}
-
-/// Source text in its colours, for showing outside the editor.
-pub fn highlighted(ui: &Ui, dialect: Dialect, source: &str) -> LayoutJob {
-    let (palette, mut job) = (theme::palette(ui), LayoutJob::default());
-    let mut append = |text: &str, colour| {
-        job.append(text, 0.0, TextFormat::simple(egui::FontId::monospace(12.0), colour));
-    };
-    for line in source.trim_end().split_inclusive('\n') {
-        let mut end = 0;
-        for token in tokens(dialect, line.trim_end()) {
-            append(&line[end..token.bytes.start], palette.text);
-            append(&line[token.bytes.clone()], colour_of(token.kind, palette));
-            end = token.bytes.end;
-        }
-        append(&line[end..], palette.text);
-    }
-    job
 }

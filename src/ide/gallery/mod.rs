@@ -60,10 +60,16 @@ impl Gallery {
     }
 
     /// `open_project` is the name of the one to go back to.
-    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], open_project: Option<&str>) -> Option<GalleryChoice> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        recent: &[PathBuf],
+        open_project: Option<&str>,
+    ) -> Option<GalleryChoice> {
         for (index, photo) in self.photographer.pictures.try_iter() {
             let Some(photo) = photo else { continue };
-            let shape = photo.image.width() as f32 * photo.pixel_aspect / photo.image.height() as f32;
+            let shape =
+                photo.image.width() as f32 * photo.pixel_aspect / photo.image.height() as f32;
             let smooth = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
             let texture = ui.ctx().load_texture("gallery", photo.image, smooth);
             self.cards[index].thumbnail = Thumbnail::Ready(texture, shape);
@@ -74,7 +80,8 @@ impl Gallery {
         let from_side = side.show(ui, |ui| sidebar(ui, recent, open_project)).inner;
         let page = egui::CentralPanel::default().frame(Frame::new().fill(palette.surface));
         let from_page = page.show(ui, |ui| {
-            let scroll = ScrollArea::vertical().auto_shrink(false).content_margin(Margin::symmetric(28, 24));
+            let scroll =
+                ScrollArea::vertical().auto_shrink(false).content_margin(Margin::symmetric(28, 24));
             scroll.show(ui, |ui| self.sections(ui)).inner
         });
         from_side.or(from_page.inner.map(GalleryChoice::Start))
@@ -86,17 +93,22 @@ impl Gallery {
         let has_feature = !is_template(&self.cards[0]);
         let mut chosen = has_feature.then(|| self.feature(ui)).flatten();
         let width = ui.available_width();
-        let columns = ((width + CARD_GAP) / (NARROWEST_CARD * (width / 1100.0).max(1.0).sqrt() + CARD_GAP)).max(1.0) as usize;
+        let columns = ((width + CARD_GAP)
+            / (NARROWEST_CARD * (width / 1100.0).max(1.0).sqrt() + CARD_GAP))
+            .max(1.0) as usize;
         let card_width = ((width + CARD_GAP) / columns as f32 - CARD_GAP).floor();
         for machine in [None].into_iter().chain(Target::ALL.map(Some)) {
             let belongs = |&index: &usize| {
                 let card = &self.cards[index];
                 (!is_template(card)).then(|| card.starter.target()) == machine
             };
-            let members: Vec<_> = (usize::from(has_feature)..self.cards.len()).filter(belongs).collect();
+            let members: Vec<_> =
+                (usize::from(has_feature)..self.cards.len()).filter(belongs).collect();
             if !members.is_empty() {
                 ui.add_space(6.0);
-                ui.heading(machine.map_or("New project".into(), |m| format!("{} examples", m.title())));
+                ui.heading(
+                    machine.map_or("New project".into(), |m| format!("{} examples", m.title())),
+                );
             }
             for row in members.chunks(columns) {
                 ui.horizontal(|ui| {
@@ -130,18 +142,25 @@ impl Gallery {
 
     fn card(&mut self, ui: &mut Ui, index: usize, width: f32) -> Option<Starter> {
         let picture_height = (width * 0.75).round();
-        let (rect, is_clicked) = self.frame(ui, index, vec2(width, picture_height + CAPTION_HEIGHT));
+        let (rect, is_clicked) =
+            self.frame(ui, index, vec2(width, picture_height + CAPTION_HEIGHT));
         if ui.is_rect_visible(rect) {
             let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + picture_height);
             self.picture(ui, index, picture, CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 });
-            let (palette, card, caption) = (theme::palette(ui), &self.cards[index], caption.shrink(10.0));
+            let (palette, card, caption) =
+                (theme::palette(ui), &self.cards[index], caption.shrink(10.0));
             for (text, font, colour, top, rows) in [
                 (&card.title, theme::bold_font(13.0), palette.text, 0.0, 1),
                 (&card.description, FontId::proportional(12.0), palette.muted, 20.0, 2),
             ] {
-                let mut job = egui::text::LayoutJob::simple(text.clone(), font, colour, caption.width());
+                let mut job =
+                    egui::text::LayoutJob::simple(text.clone(), font, colour, caption.width());
                 job.wrap.max_rows = rows;
-                ui.painter().galley(caption.min + vec2(0.0, top), ui.painter().layout_job(job), colour);
+                ui.painter().galley(
+                    caption.min + vec2(0.0, top),
+                    ui.painter().layout_job(job),
+                    colour,
+                );
             }
         }
         is_clicked.then_some(self.cards[index].starter)
@@ -153,7 +172,11 @@ impl Gallery {
         let name = || format!("{} for the {}", card.title, card.starter.target().title());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name()));
         let is_lit = response.hovered() || response.has_focus();
-        let edge = if is_lit { Stroke::new(2.0, palette.accent) } else { Stroke::new(1.0, palette.border) };
+        let edge = if is_lit {
+            Stroke::new(2.0, palette.accent)
+        } else {
+            Stroke::new(1.0, palette.border)
+        };
         ui.painter().rect(rect, RADIUS, palette.raised, edge, StrokeKind::Outside);
         (rect, response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked())
     }
@@ -200,7 +223,11 @@ fn sidebar(ui: &mut Ui, recent: &[PathBuf], open_project: Option<&str>) -> Optio
         let row = ListRow::new(format!("Back to {name}")).icon(icon::STEP_BACK, palette.accent);
         offer(ui, row, GalleryChoice::Back);
     }
-    offer(ui, ListRow::new("Open a file…").icon(icon::FOLDER_OPEN, palette.accent), GalleryChoice::Open);
+    offer(
+        ui,
+        ListRow::new("Open a file…").icon(icon::FOLDER_OPEN, palette.accent),
+        GalleryChoice::Open,
+    );
     ui.add_space(18.0);
     if recent.is_empty() {
         ui.weak("To open a project of your own, you can also drop its main file on this window.");
@@ -210,8 +237,10 @@ fn sidebar(ui: &mut Ui, recent: &[PathBuf], open_project: Option<&str>) -> Optio
     ui.add_space(4.0);
     for path in recent {
         let folder = path.parent().map(folders::file_name).unwrap_or_default();
-        let row = ListRow::new(folders::file_name(path)).icon(folders::icon_of(path), palette.muted);
-        offer(ui, row.detail(&folder), GalleryChoice::Recent(path.clone())).on_hover_text(path.display().to_string());
+        let row =
+            ListRow::new(folders::file_name(path)).icon(folders::icon_of(path), palette.muted);
+        offer(ui, row.detail(&folder), GalleryChoice::Recent(path.clone()))
+            .on_hover_text(path.display().to_string());
     }
     choice
 }

@@ -65,7 +65,10 @@ fn cropped(Picture { width, height, pixel_aspect, pixels }: Picture) -> Option<P
     let needed = (right + CROP_MARGIN).max((bottom + CROP_MARGIN) * width / height);
     let kept = needed.max(NARROWEST_CROP).min(width);
     let size = [kept as usize, (kept * height / width) as usize];
-    let rows = pixels.chunks(width as usize).take(size[1]).map(|row| bytemuck::cast_slice(&row[..size[0]]));
+    let rows = pixels
+        .chunks(width as usize)
+        .take(size[1])
+        .map(|row| bytemuck::cast_slice(&row[..size[0]]));
     let image = ColorImage::new(size, rows.collect::<Vec<&[Color32]>>().concat());
     (bottom > 0).then_some(Photo { image, pixel_aspect })
 }

@@ -14,9 +14,21 @@ pub struct Template {
 }
 
 const TEMPLATES: [Template; 5] = [
-    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/program.X68") },
-    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/exercise.X68") },
-    Template { target: Target::Easy68k, extension: "X68", text: include_str!("templates/game.X68") },
+    Template {
+        target: Target::Easy68k,
+        extension: "X68",
+        text: include_str!("templates/program.X68"),
+    },
+    Template {
+        target: Target::Easy68k,
+        extension: "X68",
+        text: include_str!("templates/exercise.X68"),
+    },
+    Template {
+        target: Target::Easy68k,
+        extension: "X68",
+        text: include_str!("templates/game.X68"),
+    },
     Template { target: Target::Amiga, extension: "s", text: include_str!("templates/amiga.s") },
     Template { target: Target::C64, extension: "a", text: include_str!("templates/c64.a") },
 ];
@@ -24,9 +36,15 @@ const TEMPLATES: [Template; 5] = [
 impl Template {
     /// Makes the project `name` in a folder of its own under `parent`, and returns its main file.
     pub fn create(&self, parent: &Path, name: &str) -> io::Result<PathBuf> {
+        if name.is_empty() || name.contains(['/', '\\']) {
+            return Err(io::Error::other("it needs a name, without slashes"));
+        }
         let main = parent.join(name).join(format!("{name}.{}", self.extension));
         if main.exists() {
-            return Err(io::Error::new(io::ErrorKind::AlreadyExists, "that project already exists"));
+            return Err(io::Error::new(
+                io::ErrorKind::AlreadyExists,
+                "that project already exists",
+            ));
         }
         fs::create_dir_all(parent.join(name))?;
         let (heading, body) = self.text.split_once('\n').unwrap_or_default();

@@ -47,8 +47,11 @@ impl Console {
         }
         let rect = ui.available_rect_before_wrap();
         let pane = ui.interact(rect, id(), egui::Sense::focusable_noninteractive());
-        pane.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Terminal, true, "Console output"));
-        if view.is_running() && pane.contains_pointer() && ui.input(|i| i.pointer.primary_clicked()) {
+        pane.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Terminal, true, "Console output")
+        });
+        if view.is_running() && pane.contains_pointer() && ui.input(|i| i.pointer.primary_clicked())
+        {
             pane.request_focus();
         }
         if pane.has_focus() {
@@ -61,7 +64,11 @@ impl Console {
             }
         }
         if self.text.is_empty() && !is_live {
-            return widgets::placeholder(ui, icon::CONSOLE, "What the program prints appears here.");
+            return widgets::placeholder(
+                ui,
+                icon::CONSOLE,
+                "What the program prints appears here.",
+            );
         }
 
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -48,7 +48,11 @@ impl FileTree {
         requests: &mut Vec<Request>,
     ) {
         if self.rows.is_empty() {
-            return widgets::placeholder(ui, icon::FOLDER, "The project's folder is empty or gone.");
+            return widgets::placeholder(
+                ui,
+                icon::FOLDER,
+                "The project's folder is empty or gone.",
+            );
         }
         let (palette, mut toggled) = (theme::palette(ui), None);
         widgets::list(ui, self.rows.len(), |ui, index| {
@@ -63,9 +67,14 @@ impl FileTree {
             let is_unsaved = documents.get(&entry.path).is_some_and(Document::is_unsaved);
             let name = if is_main { theme::bold(&entry.name) } else { RichText::new(&entry.name) };
             let row = ListRow::new(name).icon(symbol, colour).depth(*depth);
-            let row = row.detail(if is_unsaved { "•" } else { "" }).selected(active == Some(&entry.path));
+            let row =
+                row.detail(if is_unsaved { "•" } else { "" }).selected(active == Some(&entry.path));
             let response = row.show(ui);
-            let response = if is_main { response.on_hover_text("The main file, which F9 runs") } else { response };
+            let response = if is_main {
+                response.on_hover_text("The main file, which F9 runs")
+            } else {
+                response
+            };
             if response.clicked() && entry.is_folder {
                 toggled = Some(entry.path.clone());
             } else if response.clicked() {

@@ -1,8 +1,8 @@
 //! EASy68K's hardware window: digits, LEDs, switches, push buttons and interrupts.
 
 use egui::{
-    Align2, Color32, DragValue, FontId, Grid, Rect, Response, Role, ScrollArea, Sense, Shape, Stroke,
-    Ui, WidgetInfo, pos2, vec2,
+    Align2, Color32, DragValue, FontId, Grid, Rect, Response, Role, ScrollArea, Sense, Shape,
+    Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 use trap15_easy68k::hardware::{self, control};
 use trap15_machine::{Block, Event};
@@ -45,7 +45,9 @@ impl Reading {
     fn take(session: &mut Session) -> Self {
         let mut reading = Self { bytes: [0; _], timers: Vec::new() };
         session.machine().peek(hardware::DIGITS, &mut reading.bytes);
-        if let [Block::Table { rows, .. }] = &session.machine().inspect(hardware::INTERRUPTS_PANEL, &[])[..] {
+        if let [Block::Table { rows, .. }] =
+            &session.machine().inspect(hardware::INTERRUPTS_PANEL, &[])[..]
+        {
             reading.timers = rows.iter().map(|row| row.cells.get(1)?.text.parse().ok()).collect();
         }
         reading
@@ -75,7 +77,11 @@ impl Hardware {
         };
         let operate = |control, value| {
             let event = Event::Switch { control, value };
-            runner.send(if view.is_running() { Command::Input(event) } else { Command::Edit(event) });
+            runner.send(if view.is_running() {
+                Command::Input(event)
+            } else {
+                Command::Edit(event)
+            });
         };
         let is_wide = ui.available_width() > 600.0;
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
@@ -88,15 +94,28 @@ impl Hardware {
     }
 
     fn board(&mut self, ui: &mut Ui, reading: &Reading, operate: &impl Fn(u16, u32)) {
-        let rows =
-            [(hardware::DIGITS, 50.0), (hardware::LEDS, 24.0), (hardware::SWITCHES, 38.0), (hardware::BUTTONS, 30.0)];
-        let size = vec2(8.0 * COLUMN + LABEL_WIDTH + 12.0, rows.iter().map(|row| row.1).sum::<f32>() + 10.0);
+        let rows = [
+            (hardware::DIGITS, 50.0),
+            (hardware::LEDS, 24.0),
+            (hardware::SWITCHES, 38.0),
+            (hardware::BUTTONS, 30.0),
+        ];
+        let size = vec2(
+            8.0 * COLUMN + LABEL_WIDTH + 12.0,
+            rows.iter().map(|row| row.1).sum::<f32>() + 10.0,
+        );
         let (board, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(board, 8.0, BOARD);
         let (mut top, mut held) = (board.top() + 5.0, 0);
         for (address, height) in rows {
             let label = pos2(board.right() - 7.0, top + height / 2.0);
-            ui.painter().text(label, Align2::RIGHT_CENTER, format!("${address:06X}"), FontId::monospace(10.5), PRINT);
+            ui.painter().text(
+                label,
+                Align2::RIGHT_CENTER,
+                format!("${address:06X}"),
+                FontId::monospace(10.5),
+                PRINT,
+            );
             for column in 0..8 {
                 let corner = pos2(board.left() + 6.0 + column as f32 * COLUMN, top);
                 let (cell, bit) = (Rect::from_min_size(corner, vec2(COLUMN, height)), 7 - column);
@@ -109,7 +128,8 @@ impl Hardware {
                     }
                     hardware::BUTTONS => {
                         let button = push_button(ui, cell, bit, !is_set);
-                        held |= u8::from(button.is_pointer_button_down_on() || button.clicked()) << bit;
+                        held |=
+                            u8::from(button.is_pointer_button_down_on() || button.clicked()) << bit;
                     }
                     _ => {}
                 }
@@ -149,8 +169,10 @@ impl Hardware {
             for ((level, timer), interval) in timers().zip(&mut self.intervals) {
                 *interval = timer.unwrap_or(*interval);
                 ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
-                let field = DragValue::new(interval).range(1..=u32::MAX).update_while_editing(false);
-                let field = ui.add_sized([32.0, 20.0], field).accessible_name(format!("Interval {level}"));
+                let field =
+                    DragValue::new(interval).range(1..=u32::MAX).update_while_editing(false);
+                let field =
+                    ui.add_sized([32.0, 20.0], field).accessible_name(format!("Interval {level}"));
                 if field.changed() && timer.is_some() {
                     operate(control::AUTO_INTERRUPT + level, *interval);
                 }
@@ -158,7 +180,9 @@ impl Hardware {
         });
         ui.add_space(4.0);
         ui.spacing_mut().button_padding.x = 8.0;
-        let reset = ui.button("Reset").on_hover_text("Loads the stack pointer from $0, and the program counter from $4");
+        let reset = ui
+            .button("Reset")
+            .on_hover_text("Loads the stack pointer from $0, and the program counter from $4");
         if reset.clicked() {
             operate(control::RESET, 0);
         }
@@ -174,7 +198,8 @@ fn digit(ui: &Ui, cell: Rect, segments: u8) {
         let along = (to - from).normalized();
         let (tip, side) = (along * 2.8, along.rot90() * 1.9);
         let (from, to) = (from + along * 0.8, to - along * 0.8);
-        let outline = vec![from, from + tip + side, to - tip + side, to, to - tip - side, from + tip - side];
+        let outline =
+            vec![from, from + tip + side, to - tip + side, to, to - tip - side, from + tip - side];
         ui.painter().add(Shape::convex_polygon(outline, colour(bit), Stroke::NONE));
     }
     ui.painter().circle_filled(body.right_bottom() + vec2(4.5, 0.0), 2.0, colour(7));
@@ -204,6 +229,10 @@ fn switch(ui: &Ui, cell: Rect, bit: u32, is_up: bool) -> Response {
 
 fn push_button(ui: &Ui, cell: Rect, bit: u32, is_down: bool) -> Response {
     ui.painter().rect_filled(Rect::from_center_size(cell.center(), vec2(22.0, 22.0)), 4.0, SLOT);
-    ui.painter().circle_filled(cell.center(), if is_down { 5.5 } else { 7.5 }, if is_down { PRINT } else { METAL });
+    ui.painter().circle_filled(
+        cell.center(),
+        if is_down { 5.5 } else { 7.5 },
+        if is_down { PRINT } else { METAL },
+    );
     part(ui, cell, format!("Push button {bit}"), Sense::click_and_drag(), is_down)
 }

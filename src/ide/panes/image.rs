@@ -48,7 +48,8 @@ impl ImagePreview {
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let space = (size * zoom).max(ui.available_size());
             let (stage, response) = ui.allocate_exact_size(space, Sense::hover());
-            let rect = Rect::from_min_size((stage.center() - size * zoom / 2.0).round(), size * zoom);
+            let rect =
+                Rect::from_min_size((stage.center() - size * zoom / 2.0).round(), size * zoom);
             ui.painter().rect_filled(stage, 4.0, theme::palette(ui).sunken);
             let all = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
             ui.painter().image(texture.id(), rect, all, Color32::WHITE);

@@ -63,7 +63,8 @@ impl Messages {
     pub fn show(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
         self.unread = 0;
         if self.list.is_empty() {
-            let text = "Hints about the running program, and breakpoints' log messages, appear here.";
+            let text =
+                "Hints about the running program, and breakpoints' log messages, appear here.";
             return widgets::placeholder(ui, icon::HINT, text);
         }
         ui.spacing_mut().item_spacing.y = 0.0;

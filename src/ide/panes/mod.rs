@@ -6,6 +6,8 @@ pub mod guest_keys;
 pub mod hardware;
 pub mod image;
 pub mod messages;
+pub mod outline;
 pub mod problems;
+pub mod reference;
 pub mod screen;
 pub mod search;

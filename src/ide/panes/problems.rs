@@ -19,7 +19,11 @@ pub fn show(ui: &mut Ui, checker: &Checker, requests: &mut Vec<Request>) {
         (Some(checked), _) => &checked.problems,
     };
     if problems.is_empty() {
-        return widgets::placeholder(ui, icon::SUCCESS, "No problems. The source is assembled as you type.");
+        return widgets::placeholder(
+            ui,
+            icon::SUCCESS,
+            "No problems. The source is assembled as you type.",
+        );
     }
     let palette = theme::palette(ui);
     widgets::list(ui, problems.len(), |ui, index| {
@@ -29,7 +33,8 @@ pub fn show(ui: &mut Ui, checker: &Checker, requests: &mut Vec<Request>) {
         if let Some(help) = &problem.help {
             text.append(&format!("  {}", help.replace('\n', " ")), 0.0, format(palette.muted));
         }
-        let ((symbol, colour), place) = (Problem::badge(problem.severity, palette), problem.location.to_string());
+        let ((symbol, colour), place) =
+            (Problem::badge(problem.severity, palette), problem.location.to_string());
         let row = ListRow::new(text).icon(symbol, colour).detail(&place).show(ui);
         if row.on_hover_ui(|ui| problem.show(ui)).clicked() {
             requests.push(Request::Jump(jump_to(problem)));

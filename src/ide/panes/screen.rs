@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::{
     Align, Color32, ColorImage, Context, Id, Layout, PointerButton, Pos2, Rect, Response, RichText,
-    Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo,
-    emath::GuiRounding, pos2, vec2,
+    Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2,
+    WidgetInfo, emath::GuiRounding, pos2, vec2,
 };
 use trap15_machine::{Beam, Event, MouseButton};
 
@@ -139,7 +139,8 @@ impl Screen {
         let density = ui.pixels_per_point();
         let shape = vec2(frame.width as f32 * frame.pixel_aspect, frame.height as f32);
         let fit = (stage.size() * density / shape).min_elem().max(0.01);
-        let scale = if fit >= 1.0 && (whole || fit / fit.floor() <= SNAP) { fit.floor() } else { fit };
+        let scale =
+            if fit >= 1.0 && (whole || fit / fit.floor() <= SNAP) { fit.floor() } else { fit };
         let rect = Rect::from_center_size(stage.center(), (shape * scale).round() / density);
         let rect = Rect::from_min_size(rect.min.round_to_pixels(density), rect.size());
 
@@ -191,7 +192,8 @@ impl Screen {
         let (x, y) = self.menu_pixel;
         response.context_menu(|ui| {
             ui.weak(format!("Pixel {x}, {y}"));
-            if ui.button(format!("{}  Go to the instruction that drew it", icon::HISTORY)).clicked() {
+            if ui.button(format!("{}  Go to the instruction that drew it", icon::HISTORY)).clicked()
+            {
                 runner.send(Command::Travel(Travel::LastDraw { x, y }));
             }
         });
@@ -207,7 +209,8 @@ impl Screen {
         let palette = theme::palette(ui);
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding = vec2(5.0, 1.0);
-        let name = if self.is_full { "Leave full screen (Alt+Enter)" } else { "Full screen (Alt+Enter)" };
+        let name =
+            if self.is_full { "Leave full screen (Alt+Enter)" } else { "Full screen (Alt+Enter)" };
         let toggles = widgets::icon_button(ui, icon::FULL_SCREEN, name).clicked();
         if let Some(joystick) = &mut context.joystick {
             egui::Popup::menu(&widgets::icon_button(ui, icon::JOYSTICK, "Joystick")).show(|ui| {
@@ -220,16 +223,18 @@ impl Screen {
             ui.label(RichText::new(format!("{x}, {y} ")).monospace().size(11.0).weak());
         }
         let (text, colour) = match context.view.beam {
-            _ if is_live && self.is_clicked => {
-                ("Every key goes to the program. Shift+Esc or a click outside leaves.".into(), palette.accent)
-            }
+            _ if is_live && self.is_clicked => (
+                "Every key goes to the program. Shift+Esc or a click outside leaves.".into(),
+                palette.accent,
+            ),
             _ if is_live => ("Keys go to the program. F6 pauses.".into(), palette.accent),
             _ if context.view.is_running() => {
                 ("Click the picture to give the program the keys.".into(), palette.muted)
             }
-            Some(Beam { position, .. }) => {
-                (format!("The beam is at line {}, cycle {}.", position.line, position.column), palette.muted)
-            }
+            Some(Beam { position, .. }) => (
+                format!("The beam is at line {}, cycle {}.", position.line, position.column),
+                palette.muted,
+            ),
             None => ("Right-click a pixel to find what drew it.".into(), palette.muted),
         };
         let symbol = if context.view.is_running() { icon::KEYBOARD } else { icon::PAUSE };

@@ -125,24 +125,41 @@ impl Search {
             if std::mem::take(&mut self.is_stale) || field.changed() || widgets::submitted(&field) {
                 self.start(folder, documents);
             }
-            widgets::text_field(ui, &mut self.fields.replacement, "Replace in the project with", width);
-            let is_ready = self.symbol.is_none() && self.awaited.is_none() && !self.results.hits.is_empty();
+            widgets::text_field(
+                ui,
+                &mut self.fields.replacement,
+                "Replace in the project with",
+                width,
+            );
+            let is_ready =
+                self.symbol.is_none() && self.awaited.is_none() && !self.results.hits.is_empty();
             ui.add_enabled(is_ready, egui::Button::new("Replace in files")).clicked()
         });
         self.list(ui, requests);
         let finder = self.fields.finder().filter(|_| replaces.inner)?.clone();
-        Some(ReplaceAll { finder, replacement: self.fields.replacement.clone(), files: self.results.files.clone() })
+        Some(ReplaceAll {
+            finder,
+            replacement: self.fields.replacement.clone(),
+            files: self.results.files.clone(),
+        })
     }
 
     fn list(&self, ui: &mut Ui, requests: &mut Vec<Request>) {
         let Results { hits, files } = &self.results;
-        let (places, files) = (widgets::count(hits.len(), "place"), widgets::count(files.len(), "file"));
+        let (places, files) =
+            (widgets::count(hits.len(), "place"), widgets::count(files.len(), "file"));
         match &self.symbol {
             Some(symbol) => ui.weak(format!("{symbol} is written in {places} in {files}")),
             None if self.fields.finder().is_none() => {
-                return widgets::placeholder(ui, icon::SEARCH, "Searches every source in the project's folder.");
+                return widgets::placeholder(
+                    ui,
+                    icon::SEARCH,
+                    "Searches every source in the project's folder.",
+                );
             }
-            None if hits.len() == MOST_HITS => ui.weak(format!("The first {places}, of more in {files}")),
+            None if hits.len() == MOST_HITS => {
+                ui.weak(format!("The first {places}, of more in {files}"))
+            }
             None => ui.weak(format!("{places} in {files}")),
         };
         let version = if self.symbol.is_some() { Version::Checked } else { Version::Edited };
@@ -158,7 +175,9 @@ impl Search {
                 text.append(part, 0.0, format);
             }
             if ListRow::new(text).detail(&location.to_string()).show(ui).clicked() {
-                requests.push(Request::Jump(Jump::new(version, location.clone()).selecting(bytes.clone())));
+                requests.push(Request::Jump(
+                    Jump::new(version, location.clone()).selecting(bytes.clone()),
+                ));
             }
         });
     }

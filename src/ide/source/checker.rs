@@ -73,14 +73,22 @@ impl Checker {
         std::thread::spawn(move || {
             let mut quiet = Duration::ZERO;
             while let Ok(first) = inbox.recv() {
-                let job = std::iter::from_fn(|| inbox.recv_timeout(quiet).ok()).fold(first, |_, b| b);
+                let job =
+                    std::iter::from_fn(|| inbox.recv_timeout(quiet).ok()).fold(first, |_, b| b);
                 quiet = QUIET;
                 if outbox.send((job.cancel.clone(), job.run())).is_ok() {
                     wake();
                 }
             }
         });
-        Self { jobs, outcomes, pending: None, requested: <_>::default(), latest: None, failure: None }
+        Self {
+            jobs,
+            outcomes,
+            pending: None,
+            requested: <_>::default(),
+            latest: None,
+            failure: None,
+        }
     }
 
     /// Starts again, giving up the build under way.
@@ -97,7 +105,8 @@ impl Checker {
 
     pub fn check_if_edited(&mut self, project: &Project, documents: &Documents) {
         let requested = |path: &Path| self.requested.get(path).copied().unwrap_or(0);
-        if documents.iter().any(|document| document.buffer.revision() != requested(&document.path)) {
+        if documents.iter().any(|document| document.buffer.revision() != requested(&document.path))
+        {
             self.check(project, documents);
         }
     }

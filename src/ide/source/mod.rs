@@ -2,10 +2,10 @@
 
 mod checker;
 mod problem;
-mod statement;
+mod size;
 mod tracked;
 
 pub use checker::{Checked, Checker};
 pub use problem::Problem;
-pub use statement::{Size, Statement};
+pub use size::Size;
 pub use tracked::Tracked;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use trap15_asm::{FileId, Line};
 
-use super::Statement;
+use crate::analysis::{Analysis, Cost};
 use crate::debugger::Program;
 use crate::ide::documents::{Document, Revisions};
 use crate::ide::text::Revision;
@@ -27,7 +27,7 @@ pub struct Tracked {
     pub program: Arc<Program>,
     /// `None` for a document that is not part of the build.
     anchors: RefCell<BTreeMap<PathBuf, Option<Anchor>>>,
-    statements: RefCell<BTreeMap<Line, Option<Statement>>>,
+    costs: RefCell<BTreeMap<Line, Option<Cost>>>,
 }
 
 impl Tracked {
@@ -35,9 +35,17 @@ impl Tracked {
     pub fn new(program: Arc<Program>, built_from: Revisions) -> Self {
         let anchors = built_from.into_iter().map(|(path, revision)| {
             let file = program.assembly.file_id(&path);
-            (path, file.map(|file| Anchor { file, revision, difference: None, compared: Cell::default() }))
+            (
+                path,
+                file.map(|file| Anchor {
+                    file,
+                    revision,
+                    difference: None,
+                    compared: Cell::default(),
+                }),
+            )
         });
-        Self { anchors: RefCell::new(anchors.collect()), statements: RefCell::default(), program }
+        Self { anchors: RefCell::new(anchors.collect()), costs: RefCell::default(), program }
     }
 
     fn with_anchor<T>(&self, document: &Document, read: impl FnOnce(&Anchor) -> T) -> Option<T> {
@@ -46,7 +54,12 @@ impl Tracked {
             let file = self.program.assembly.file_id(&document.path)?;
             let (built, now) = (&*self.program.assembly.file(file).text, document.buffer.text());
             let difference = (now != built).then(|| LineMap::between(built, &String::from(now)));
-            Some(Anchor { file, revision: document.buffer.revision(), difference, compared: Cell::default() })
+            Some(Anchor {
+                file,
+                revision: document.buffer.revision(),
+                difference,
+                compared: Cell::default(),
+            })
         });
         anchor.as_ref().map(read)
     }
@@ -61,7 +74,8 @@ impl Tracked {
             let revision = document.buffer.revision();
             let known = anchor.compared.get().filter(|&(compared, _)| compared == revision);
             let built = &*self.program.assembly.file(anchor.file).text;
-            let differs = known.map_or_else(|| document.buffer.text() != built, |(_, differs)| differs);
+            let differs =
+                known.map_or_else(|| document.buffer.text() != built, |(_, differs)| differs);
             anchor.compared.set(Some((revision, differs)));
             differs
         });
@@ -86,9 +100,12 @@ impl Tracked {
         then?.filter(|&then| document.buffer.line(line) == self.program.line_text(then))
     }
 
-    pub fn statement(&self, line: Line) -> Option<Statement> {
-        let mut known = self.statements.borrow_mut();
-        known.entry(line).or_insert_with(|| Statement::on(&self.program, line)).clone()
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis { assembly: &self.program.assembly, target: self.program.build.project.target }
+    }
+
+    pub fn cost(&self, line: Line) -> Option<Cost> {
+        self.costs.borrow_mut().entry(line).or_insert_with(|| self.analysis().cost(line)).clone()
     }
 
     /// The build's line at or above a line of the document, which is in the same scope as a rule.

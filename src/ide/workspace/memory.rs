@@ -13,8 +13,8 @@ use crate::ide::folders;
 use crate::ide::layout::Layout;
 use crate::ide::panes::guest_keys::KeyJoystick;
 use crate::ide::store::{self, Store, or_default};
-use crate::project::{Project, Settings};
 use crate::project::Target;
+use crate::project::{Project, Settings};
 
 const PROJECTS: &str = "projects";
 

@@ -10,7 +10,7 @@ mod tabs;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use anyhow::Result;
 use egui::Context;
@@ -65,21 +65,29 @@ pub struct Workspace {
     prompt: Option<Prompt>,
     watcher: Option<Watcher>,
     touched: Receiver<BTreeSet<PathBuf>>,
+    /// From work on other threads.
+    reports: (Sender<Remark>, Receiver<Remark>),
     /// The memory as it was last stored.
     stored: String,
 }
 
 /// A way for another thread to have the window drawn.
-pub fn waker(context: &Context) -> impl Fn() + Clone + Send + Sync + 'static {
+pub fn waker(context: &Context) -> impl Fn() + Clone + Send + Sync + use<> {
     let context = context.clone();
     move || context.request_repaint()
 }
 
 impl Workspace {
     /// Opens the project that `path` is the main file of, or is known to be included by.
-    pub fn open(context: &Context, store: Rc<Store>, path: &Path, given: &Settings) -> Result<Self> {
+    pub fn open(
+        context: &Context,
+        store: Rc<Store>,
+        path: &Path,
+        given: &Settings,
+    ) -> Result<Self> {
         let includer = memory::including(&store, path);
-        let (project, mut memory) = memory::recall(&store, includer.as_deref().unwrap_or(path), given)?;
+        let (project, mut memory) =
+            memory::recall(&store, includer.as_deref().unwrap_or(path), given)?;
         let (sender, touched) = mpsc::channel();
         let wake = waker(context);
         let watcher = Watcher::new(move |paths| drop(sender.send(paths).map(|()| wake())));
@@ -103,6 +111,7 @@ impl Workspace {
             prompt: None,
             watcher: watcher.ok(),
             touched,
+            reports: mpsc::channel(),
             stored: String::new(),
             project,
         };
@@ -186,7 +195,8 @@ impl Workspace {
         }
         let is_new_source = project.main != self.project.main && project.format.is_none();
         self.project = project;
-        if let Some(path) = is_new_source.then(|| self.project.main.clone()).or(self.active.clone()) {
+        if let Some(path) = is_new_source.then(|| self.project.main.clone()).or(self.active.clone())
+        {
             self.open_tab(&path);
         }
         let (name, machine) = (folders::file_name(&self.project.main), self.project.target.title());
@@ -218,7 +228,8 @@ impl Workspace {
 
     /// Takes in what other threads have done. Call it before anything is drawn.
     pub fn begin_frame(&mut self, preferences: &Preferences) {
-        let regains_focus = self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        let regains_focus =
+            self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         let mut touched: BTreeSet<PathBuf> = self.touched.try_iter().flatten().collect();
         // The watcher is silent on some network drives.
         touched.extend(regains_focus.then(|| self.project.folder().to_owned()));
@@ -229,8 +240,12 @@ impl Workspace {
             self.watch();
         }
         self.follow_run(preferences);
+        self.remark = self.reports.1.try_iter().last().or(self.remark.take());
         if let Some(failure) = self.store.take_failure() {
-            self.say(Severity::Error, format!("Unsaved text and settings cannot be kept safe: {failure}"));
+            self.say(
+                Severity::Error,
+                format!("Unsaved text and settings cannot be kept safe: {failure}"),
+            );
         }
     }
 
@@ -267,10 +282,12 @@ impl Workspace {
 
     fn watch(&mut self) {
         let Some(watcher) = &mut self.watcher else { return };
-        let listed: Vec<_> = self.panes.files.open_folders().map(|folder| folder.join("*")).collect();
+        let listed: Vec<_> =
+            self.panes.files.open_folders().map(|folder| folder.join("*")).collect();
         let inputs = self.checker.latest.iter().flat_map(|checked| checked.inputs());
         let open = self.documents.iter().map(|document| &document.path);
-        let files = open.chain(inputs).chain(&listed).chain([&self.project.main]).map(PathBuf::as_path);
+        let files =
+            open.chain(inputs).chain(&listed).chain([&self.project.main]).map(PathBuf::as_path);
         watcher.watch_files(files.chain(self.dock.files()));
     }
 
@@ -278,8 +295,10 @@ impl Workspace {
     pub fn remember(&mut self) {
         let mut layouts = self.layouts.clone();
         layouts.extend(self.dock.layout().map(|layout| (self.project.target, layout)));
-        let built = self.checker.latest.iter().flat_map(|checked| &checked.tracked.program.assembly.files);
-        let includes = built.filter(|file| file.kind == FileKind::Source && file.path != self.project.main);
+        let built =
+            self.checker.latest.iter().flat_map(|checked| &checked.tracked.program.assembly.files);
+        let includes =
+            built.filter(|file| file.kind == FileKind::Source && file.path != self.project.main);
         let open = self.dock.files().filter_map(|path| self.documents.get(path));
         let memory = Memory {
             main: self.project.main.clone(),
@@ -300,6 +319,12 @@ impl Workspace {
 
     pub fn say(&mut self, severity: Severity, text: impl Into<String>) {
         self.remark = Some(Remark { severity, text: text.into() });
+    }
+
+    /// A way for another thread to [`Self::say`] something.
+    fn reporter(&self) -> impl Fn(Severity, String) + Send + use<> {
+        let (sender, wake) = (self.reports.0.clone(), waker(&self.context));
+        move |severity, text| drop(sender.send(Remark { severity, text }).map(|()| wake()))
     }
 
     fn complain(&mut self, title: impl Into<String>, text: impl Into<String>) {
@@ -329,14 +354,26 @@ impl Workspace {
             Action::App(_) => true,
             Action::Edit(_)
             | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)
-            | Action::Go(GoAction::Line | GoAction::Definition | GoAction::Uses | GoAction::Rename)
-            | Action::Run(RunAction::ToCursor | RunAction::ToggleBreakpoint | RunAction::EditBreakpoint | RunAction::Watch) => has_document,
+            | Action::Go(GoAction::Definition | GoAction::Uses | GoAction::Rename)
+            | Action::Run(
+                RunAction::ToCursor
+                | RunAction::ToggleBreakpoint
+                | RunAction::EditBreakpoint
+                | RunAction::Watch,
+            ) => has_document,
             Action::File(FileAction::Close) => self.active.is_some(),
-            Action::File(FileAction::SaveScreenshot | FileAction::SaveState | FileAction::LoadState)
+            Action::File(FileAction::SaveScreenshot | FileAction::SaveState)
             | Action::Go(GoAction::NextInstruction)
-            | Action::Run(RunAction::Stop | RunAction::StepOut | RunAction::JumpToCursor) => view.program.is_some(),
+            | Action::Run(RunAction::Stop | RunAction::StepOut | RunAction::JumpToCursor) => {
+                view.program.is_some()
+            }
             Action::Run(RunAction::Pause) => view.is_running() || view.activity.is_some(),
-            Action::Run(RunAction::BackInto | RunAction::BackOver | RunAction::BackFrame | RunAction::Backwards) => has_past,
+            Action::Run(
+                RunAction::BackInto
+                | RunAction::BackOver
+                | RunAction::BackFrame
+                | RunAction::Backwards,
+            ) => has_past,
             Action::File(_) | Action::Go(_) | Action::Run(_) => true,
         }
     }
@@ -352,10 +389,16 @@ impl Workspace {
             Request::Action(Action::Edit(action)) => {
                 let document = self.documents.get_mut(self.active.as_ref()?)?;
                 let knowledge = self.run.knowledge(&self.project, &self.checker);
-                self.editors.get_mut(&document.path)?.perform(&self.context, action, document, knowledge);
+                self.editors.get_mut(&document.path)?.perform(
+                    &self.context,
+                    action,
+                    document,
+                    knowledge,
+                );
             }
             Request::Open(path) => return self.open_file(&folders::real_path(&path)),
             Request::CloseFile(path) => self.close_file(&path),
+            Request::CloseTab(number) => self.dock.close(number),
             Request::MakeMain(path) => self.switch_main(&path),
             Request::Jump(jump) => self.jump(&jump),
             Request::Show(pane) => self.dock.show(pane),
@@ -370,7 +413,9 @@ impl Workspace {
 
     /// The panes that can be opened.
     pub fn available_panes(&self) -> (Vec<Pane>, Vec<Pane>) {
-        let panel = |panel: &trap15_machine::Panel| Pane::Debug(super::debug::DebugPane::panel(panel.id, panel.title));
+        let panel = |panel: &trap15_machine::Panel| {
+            Pane::Debug(super::debug::DebugPane::panel(panel.id, panel.title))
+        };
         (Pane::all(self.project.target), self.run.view.panels.iter().map(panel).collect())
     }
 }

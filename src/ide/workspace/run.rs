@@ -8,12 +8,14 @@ use std::time::Duration;
 use egui::Context;
 use trap15_asm::Severity;
 use trap15_easy68k::pane;
-use trap15_machine::{Access, DialogPurpose, Event, FileDialog, Note, NoteKind, Pace};
+use trap15_machine::{
+    Access, DialogPurpose, Event, FileDialog, Note, NoteKind, Pace,
+};
 
 use super::prompts::{Prompt, Purpose};
 use super::{Workspace, waker};
 use crate::debugger::{
-    Command, Goal, Location, Notice, Program, Reason, ReloadMode, Reloaded, Runner, Speed, Status,
+    Command, Goal, HintSettings, Location, Notice, Program, Reason, ReloadMode, Reloaded, Runner, Speed, Status,
     Travel, View,
 };
 use crate::host::{HostMessage, Permission};
@@ -58,15 +60,20 @@ pub struct Run {
     focus_on_input: bool,
     /// The guest's file dialogs, each with the way to answer it.
     dialogs: Receiver<(Pick, Sender<PathBuf>)>,
-    sent: Option<(bool, ReloadMode)>,
+    sent: Option<(bool, ReloadMode, HintSettings)>,
 }
 
 impl Run {
     pub(super) fn new(context: &Context) -> Self {
         let ((ask, dialogs), wake) = (mpsc::channel(), waker(context));
         let choose_file = move |dialog: &FileDialog, folder: &std::path::Path| {
-            let save_as = (dialog.purpose == DialogPurpose::Save).then(|| dialog.initial_name.clone());
-            let pick = Pick { save_as, extensions: dialog.extensions.clone(), ..Pick::open(&dialog.title, folder) };
+            let save_as =
+                (dialog.purpose == DialogPurpose::Save).then(|| dialog.initial_name.clone());
+            let pick = Pick {
+                save_as,
+                extensions: dialog.extensions.clone(),
+                ..Pick::open(&dialog.title, folder)
+            };
             let (reply, answer) = mpsc::channel();
             ask.send((pick, reply)).ok()?;
             wake();
@@ -87,8 +94,17 @@ impl Run {
         }
     }
 
-    pub(super) fn knowledge<'a>(&'a self, project: &'a Project, checker: &'a Checker) -> Knowledge<'a> {
-        Knowledge { project, checked: checker.latest.as_ref(), running: self.tracked.as_ref(), view: &self.view }
+    pub(super) fn knowledge<'a>(
+        &'a self,
+        project: &'a Project,
+        checker: &'a Checker,
+    ) -> Knowledge<'a> {
+        Knowledge {
+            project,
+            checked: checker.latest.as_ref(),
+            running: self.tracked.as_ref(),
+            view: &self.view,
+        }
     }
 
     pub(super) fn end_frame(&mut self) {
@@ -106,13 +122,18 @@ impl Run {
 impl Workspace {
     pub(super) fn follow_run(&mut self, preferences: &Preferences) {
         let run = &mut self.run;
-        if run.sent.replace((preferences.muted, preferences.reload)) != run.sent {
+        if run.sent.replace((preferences.muted, preferences.reload, preferences.hints.clone()))
+            != run.sent
+        {
             run.runner.send(Command::SetMuted(preferences.muted));
+            run.runner.send(Command::SetHints(preferences.hints.clone()));
             run.runner.send(Command::SetReload(preferences.reload));
         }
         let (view, notices) = run.runner.poll();
         let address = |program: &Arc<Program>| Arc::as_ptr(program);
-        if view.program.as_ref().map(address) != run.tracked.as_ref().map(|old| address(&old.program)) {
+        if view.program.as_ref().map(address)
+            != run.tracked.as_ref().map(|old| address(&old.program))
+        {
             run.tracked = view.program.clone().map(|program| Tracked::new(program, <_>::default()));
         }
         run.view = view;
@@ -120,23 +141,31 @@ impl Workspace {
         for notice in notices {
             self.take_notice(notice, is_reload);
         }
-        if self.run.view.status == Status::Running(Pace::AwaitingInput) && std::mem::take(&mut self.run.focus_on_input) {
+        if self.run.view.status == Status::Running(Pace::AwaitingInput)
+            && std::mem::take(&mut self.run.focus_on_input)
+        {
             self.focus_screen();
         }
         if self.prompt.is_none()
             && let Ok((pick, reply)) = self.run.dialogs.try_recv()
         {
-            self.prompt = Some(Prompt::Pick(Picker::new(pick, preferences.system_dialogs), Purpose::Guest(reply)));
+            self.prompt = Some(Prompt::Pick(
+                Picker::new(pick, preferences.system_dialogs),
+                Purpose::Guest(reply),
+            ));
         }
     }
 
     fn take_notice(&mut self, notice: Notice, is_reload: bool) {
         match notice {
-            Notice::Built(build) if std::mem::take(&mut self.run.is_starting) => self.report_errors(build),
+            Notice::Built(build) if std::mem::take(&mut self.run.is_starting) => {
+                self.report_errors(build)
+            }
             Notice::Built(_) => {}
             Notice::Started => {
                 (self.run.messages, self.run.refusals, self.remark) = Default::default();
-                let is_clean = self.checker.latest.as_ref().is_none_or(|checked| checked.problems.is_empty());
+                let is_clean =
+                    self.checker.latest.as_ref().is_none_or(|checked| checked.problems.is_empty());
                 let memory = Pane::Debug(DebugPane::memory());
                 if is_clean && self.dock.is_visible(&Pane::Problems) && self.dock.has(&memory) {
                     self.dock.show(memory);
@@ -149,7 +178,8 @@ impl Workspace {
                 if matches!(outcome, Reloaded::Replayed { .. } | Reloaded::Restarted { .. }) {
                     self.run.messages = Messages::default();
                 }
-                let severity = if outcome == Reloaded::Failed { Severity::Error } else { Severity::Note };
+                let severity =
+                    if outcome == Reloaded::Failed { Severity::Error } else { Severity::Note };
                 self.say(severity, outcome.to_string());
             }
             Notice::Note(note, location) => self.take_note(note, location),
@@ -157,7 +187,11 @@ impl Workspace {
                 let severity = if file.is_some() { Severity::Note } else { Severity::Warning };
                 self.run.refusals.extend(needs);
                 self.say(severity, text.clone());
-                self.run.messages.push(Message { severity, text, subject: file.map(Subject::File) });
+                self.run.messages.push(Message {
+                    severity,
+                    text,
+                    subject: file.map(Subject::File),
+                });
             }
             Notice::Message(text) => self.say(Severity::Note, text),
             Notice::Error(text) => {
@@ -174,8 +208,14 @@ impl Workspace {
             (NoteKind::ShowPane, pane::HARDWARE) => return self.dock.show(Pane::Hardware),
             (NoteKind::ShowPane, name) => return self.set_full_screen(name == pane::FULL_SCREEN),
             (NoteKind::Information, _) => Severity::Note,
-            (NoteKind::Warning, _) => Severity::Warning,
+            (NoteKind::Warning | NoteKind::Hint(_), _) => Severity::Warning,
         };
+        if severity == Severity::Warning {
+            self.say(
+                severity,
+                location.as_ref().map_or(text.clone(), |line| format!("{line}: {text}")),
+            );
+        }
         self.run.messages.push(Message { severity, text, subject: location.map(Subject::Line) });
     }
 
@@ -186,7 +226,9 @@ impl Workspace {
         let errors = widgets::count(program.assembly.errors().count(), "error");
         self.panes.screen.release(&self.context);
         self.dock.show(Pane::Problems);
-        self.jump(&Jump::new(Version::Edited, location.clone()).selecting(bytes.start..bytes.start));
+        self.jump(
+            &Jump::new(Version::Edited, location.clone()).selecting(bytes.start..bytes.start),
+        );
         self.say(Severity::Error, format!("Not started: {errors}. {location}: {message}"));
     }
 
@@ -202,12 +244,18 @@ impl Workspace {
                 let text = format!("{}. {}", fault.title, fault.explanation);
                 self.say(Severity::Error, text.clone());
                 if view.location.is_none() {
-                    self.run.messages.push(Message { severity: Severity::Error, text, subject: None });
+                    self.run.messages.push(Message {
+                        severity: Severity::Error,
+                        text,
+                        subject: None,
+                    });
                 }
             }
             Reason::Watch { pc, address, access } => {
                 let verb = if access == Access::Read { "read" } else { "wrote" };
-                let culprit = program.locate(pc).map_or_else(|| program.describe(pc), |line| line.to_string());
+                let culprit = program
+                    .locate(pc)
+                    .map_or_else(|| program.describe(pc), |line| line.to_string());
                 self.say(Severity::Note, format!("{culprit} {verb} {}", program.describe(address)));
             }
             _ => {}
@@ -242,6 +290,13 @@ impl Workspace {
         self.documents.iter().any(|document| tracked.differs(document))
     }
 
+    /// Whether saving would change the running program.
+    pub fn has_unsaved_changes_to_run(&self) -> bool {
+        let Some(tracked) = &self.run.tracked else { return false };
+        let reloads = self.run.sent.as_ref().is_some_and(|(_, mode, _)| *mode != ReloadMode::Off);
+        reloads && self.documents.unsaved().any(|document| tracked.differs(document))
+    }
+
     /// Builds and starts the program. Without a goal it waits at its first instruction.
     pub(super) fn start(&mut self, goal: Option<Goal>) {
         self.breakpoints.send(&self.documents, &self.run.runner);
@@ -262,7 +317,10 @@ impl Workspace {
     fn start_or_ask(&mut self, goal: Option<Goal>) {
         let is_stranger = |path: &&PathBuf| {
             let is_unused = self.checker.latest.as_ref().is_some_and(|checked| !checked.uses(path));
-            is_unused && folders::is_source(path) && **path != self.project.main && !self.checker.is_busy()
+            is_unused
+                && folders::is_source(path)
+                && **path != self.project.main
+                && !self.checker.is_busy()
         };
         match self.active.as_ref().filter(is_stranger) {
             Some(path) => self.prompt = Some(Prompt::WhichProgram { path: path.clone(), goal }),
@@ -312,15 +370,19 @@ impl Workspace {
                     self.start(None);
                 }
                 (self.run.is_tracing, self.run.focus_on_input) = (true, true);
-                self.run.runner.send(Command::AutoTrace(Duration::from_millis(preferences.auto_trace_milliseconds)));
+                self.run.runner.send(Command::AutoTrace(Duration::from_millis(
+                    preferences.auto_trace_milliseconds,
+                )));
             }
             RunAction::BackInto => self.travel(Travel::StepBack),
             RunAction::BackOver => self.travel(Travel::StepBackOver),
             RunAction::BackFrame => self.travel(Travel::FrameBack),
             RunAction::Backwards => self.travel(Travel::RunBack),
             RunAction::Slower | RunAction::Faster => {
-                let now = SPEEDS.iter().position(|(speed, _)| *speed == self.choices.speed).unwrap_or(0);
-                let next = if action == RunAction::Faster { now + 1 } else { now.saturating_sub(1) };
+                let now =
+                    SPEEDS.iter().position(|(speed, _)| *speed == self.choices.speed).unwrap_or(0);
+                let next =
+                    if action == RunAction::Faster { now + 1 } else { now.saturating_sub(1) };
                 self.handle(Request::SetSpeed(SPEEDS[next.min(SPEEDS.len() - 1)].0), preferences);
             }
             RunAction::ToCursor
@@ -336,7 +398,9 @@ impl Workspace {
         let (path, line) = (document.path.clone(), document.buffer.caret_line());
         let knowledge = self.run.knowledge(&self.project, &self.checker);
         match action {
-            RunAction::ToggleBreakpoint => editor::toggle_breakpoint(document, line, knowledge, &mut self.breakpoints),
+            RunAction::ToggleBreakpoint => {
+                editor::toggle_breakpoint(document, line, knowledge, &mut self.breakpoints)
+            }
             RunAction::EditBreakpoint => self.editor(&path).edit_breakpoint(&path, line),
             RunAction::Watch => {
                 self.debug.watches.push(editor::watch_expression(document, knowledge)?);
@@ -344,8 +408,10 @@ impl Workspace {
             }
             RunAction::JumpToCursor => {
                 let tracked = knowledge.running?;
-                let (_, starts) = tracked.program.code_from(&path, tracked.line_near(document, line)?.number)?;
-                let (index, value) = (tracked.program.processor().register_index("pc")?, *starts.first()?);
+                let (_, starts) =
+                    tracked.program.code_from(&path, tracked.line_near(document, line)?.number)?;
+                let (index, value) =
+                    (tracked.program.processor().register_index("pc")?, *starts.first()?);
                 self.run.runner.send(Command::Edit(Event::SetRegister { index, value }));
             }
             _ => self.go(Goal::ToLine { path, line: line as u32 + 1 }),

@@ -1,0 +1,5 @@
+//! The bars around the panes.
+
+pub mod menus;
+pub mod status_bar;
+pub mod toolbar;

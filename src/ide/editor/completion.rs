@@ -1,0 +1,171 @@
+//! The list of words that could finish the one being typed.
+//!
+//! Tab takes the marked word. Enter takes it only after the arrow keys have been in the list, since
+//! a line so often ends in a word that begins a longer one.
+
+use std::ops::Range;
+
+use egui::{Event, Id, Key, Modifiers, Popup, Rect, RichText, Ui, vec2};
+use trap15_asm::{SymbolKind, WordKind};
+
+use super::Knowledge;
+use crate::analysis::{self, CompletionKind};
+use crate::ide::documents::Document;
+use crate::ide::text::{Buffer, is_word_character};
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets::ListRow;
+
+const VISIBLE_ROWS: usize = 8;
+/// The list opens by itself once a word is this long.
+const SHORTEST_WORD: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Completion {
+    /// Empty while the list is closed.
+    items: Vec<analysis::Completion>,
+    /// The word so far.
+    typed: Range<usize>,
+    selected: usize,
+    has_moved: bool,
+    is_pointed_at: bool,
+}
+
+impl Completion {
+    pub fn is_open(&self) -> bool {
+        !self.items.is_empty()
+    }
+
+    pub fn close(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn is_left_behind(&self, buffer: &Buffer) -> bool {
+        buffer.selection().caret != self.typed.end
+    }
+
+    /// A click on the list takes the keyboard from the text, and must not close it first.
+    pub fn close_unless_pointed_at(&mut self) {
+        if !self.is_pointed_at {
+            self.close();
+        }
+    }
+
+    pub fn open(&mut self, document: &Document, knowledge: Knowledge) {
+        self.close();
+        let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
+        if let Some(found) =
+            knowledge.analyse(document, caret, |analysis, at| Some(analysis.complete(at)))
+        {
+            self.typed = buffer.position_in_line(buffer.caret_line(), found.replaces.start)..caret;
+            self.items = found.items;
+        }
+    }
+
+    /// Keeps the list in step after the text has taken `event`.
+    pub fn follow(
+        &mut self,
+        event: &Event,
+        document: &Document,
+        knowledge: Knowledge,
+        opens_itself: bool,
+    ) {
+        let was_open = self.is_open();
+        let goes_on = match event {
+            Event::Text(text) => {
+                text.chars().all(|c| is_word_character(c) || c == '.') && (was_open || opens_itself)
+            }
+            Event::Key { key: Key::Backspace, .. } => was_open,
+            _ => false,
+        };
+        if !goes_on {
+            return self.close();
+        }
+        self.open(document, knowledge);
+        let shortest = if was_open { 1 } else { SHORTEST_WORD };
+        if self.typed.len() < shortest
+            || (self.items.len() == 1 && self.is_complete(&document.buffer))
+        {
+            self.close();
+        }
+    }
+
+    fn is_complete(&self, buffer: &Buffer) -> bool {
+        self.items[self.selected]
+            .text
+            .eq_ignore_ascii_case(&buffer.text().slice(self.typed.clone()).to_string())
+    }
+
+    /// Returns whether the key was for the list.
+    pub fn handle(&mut self, event: &Event, buffer: &mut Buffer) -> bool {
+        let Event::Key { key, pressed: true, modifiers: Modifiers::NONE, .. } = *event else {
+            return false;
+        };
+        if !self.is_open() || self.is_left_behind(buffer) {
+            return false;
+        }
+        let count = self.items.len();
+        match key {
+            Key::ArrowDown => (self.selected, self.has_moved) = ((self.selected + 1) % count, true),
+            Key::ArrowUp if self.has_moved => self.selected = (self.selected + count - 1) % count,
+            Key::Escape => self.close(),
+            Key::Enter if self.has_moved => self.accept(buffer),
+            Key::Tab if !self.is_complete(buffer) => self.accept(buffer),
+            _ => return false,
+        }
+        true
+    }
+
+    fn accept(&mut self, buffer: &mut Buffer) {
+        if !self.is_left_behind(buffer) {
+            buffer.replace(self.typed.clone(), &self.items[self.selected].text);
+        }
+        self.close();
+    }
+
+    /// Returns whether a word was clicked.
+    pub fn show(&mut self, ui: &Ui, caret: Rect, buffer: &mut Buffer) -> bool {
+        if !self.is_open() {
+            return false;
+        }
+        let anchor =
+            caret.translate(vec2(-30.0 - self.typed.len() as f32 * theme::CODE_SIZE * 0.6, 0.0));
+        let popup = Popup::new(Id::unique("completions"), ui.ctx().clone(), anchor, ui.layer_id());
+        let shown =
+            popup.gap(2.0).frame(egui::Frame::popup(ui.style()).inner_margin(4)).show(|ui| {
+                ui.set_width(400.0);
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let first = (self.selected + 1).saturating_sub(VISIBLE_ROWS);
+                let rows = self.items.iter().enumerate().skip(first).take(VISIBLE_ROWS);
+                let clicked =
+                    rows.filter(|&(index, item)| row(ui, item, index == self.selected)).last();
+                ui.label(RichText::new("  Tab completes").small().weak());
+                clicked.map(|(index, _)| index)
+            });
+        self.is_pointed_at = shown.as_ref().is_some_and(|shown| shown.response.contains_pointer());
+        let Some(clicked) = shown.and_then(|shown| shown.inner) else { return false };
+        self.selected = clicked;
+        self.accept(buffer);
+        true
+    }
+}
+
+fn row(ui: &mut Ui, item: &analysis::Completion, is_selected: bool) -> bool {
+    let syntax = &theme::palette(ui).syntax;
+    let (symbol, colour) = match item.kind {
+        CompletionKind::Word(WordKind::Mnemonic) => (icon::CODE, syntax.instruction),
+        CompletionKind::Word(WordKind::Register) => (icon::REGISTERS, syntax.register),
+        CompletionKind::Word(_) => (icon::SETTINGS, syntax.directive),
+        CompletionKind::Symbol(kind) => symbol_badge(kind, syntax),
+    };
+    let row = ListRow::new(RichText::new(&item.text).font(theme::code_font())).icon(symbol, colour);
+    row.detail(&item.detail).selected(is_selected).show(ui).clicked()
+}
+
+pub fn symbol_badge(kind: SymbolKind, syntax: &theme::Syntax) -> (&'static str, egui::Color32) {
+    match kind {
+        SymbolKind::Label => (icon::SYMBOL, syntax.label),
+        SymbolKind::Macro => (icon::STACK, syntax.macro_call),
+        SymbolKind::Registers => (icon::REGISTERS, syntax.register),
+        SymbolKind::Constant | SymbolKind::Variable => (icon::CONSTANT, syntax.number),
+    }
+}

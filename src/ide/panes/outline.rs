@@ -1,0 +1,67 @@
+//! The labels and macros of the file in front.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+
+use egui::Ui;
+use trap15_asm::{Span, SymbolKind};
+
+use crate::debugger::Program;
+use crate::ide::documents::Document;
+use crate::ide::editor::symbol_badge;
+use crate::ide::request::{Jump, Request, Version};
+use crate::ide::source::Tracked;
+use crate::ide::theme::{self, icon};
+use crate::ide::widgets::{self, ListRow};
+
+#[derive(Default)]
+pub struct Outline {
+    made_from: (Weak<Program>, PathBuf),
+    items: Vec<(String, SymbolKind, Span)>,
+}
+
+impl Outline {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        source: Option<(&Tracked, &Document)>,
+        requests: &mut Vec<Request>,
+    ) {
+        let empty = |ui: &mut Ui| widgets::placeholder(ui, icon::OUTLINE, "No labels here.");
+        let Some((tracked, document)) = source else { return empty(ui) };
+        let program = Arc::downgrade(&tracked.program);
+        if !self.made_from.0.ptr_eq(&program) || self.made_from.1 != document.path {
+            self.made_from = (program, document.path.clone());
+            let items = tracked.analysis().outline(&document.path).into_iter();
+            self.items = items
+                .map(|item| (item.symbol.written_name().to_owned(), item.symbol.kind, item.span))
+                .collect();
+            // Constants would crowd out the routines; they are listed in a file that has nothing else.
+            let is_place = |(_, kind, _): &(_, SymbolKind, _)| {
+                matches!(kind, SymbolKind::Label | SymbolKind::Macro)
+            };
+            if self.items.iter().any(is_place) {
+                self.items.retain(is_place);
+            }
+        }
+        if self.items.is_empty() {
+            return empty(ui);
+        }
+        let caret =
+            tracked.line_near(document, document.buffer.caret_line()).map_or(0, |line| line.number);
+        let passed = self.items.partition_point(|(_, _, span)| span.line.number <= caret);
+        widgets::list(ui, self.items.len(), |ui, index| {
+            let (name, kind, span) = &self.items[index];
+            let (symbol, colour) = symbol_badge(*kind, &theme::palette(ui).syntax);
+            if ListRow::new(name)
+                .icon(symbol, colour)
+                .selected(index + 1 == passed)
+                .show(ui)
+                .clicked()
+            {
+                let jump = Jump::new(Version::Checked, tracked.program.location(span.line));
+                requests.push(Request::Jump(jump));
+            }
+        });
+    }
+}
