@@ -1,0 +1,85 @@
+//! The project that was started, and the files whose change means a reload.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+
+use crate::debugger::Recording;
+use crate::paths;
+use crate::project::{Build, BuildOptions, Input, Overlays, Project, Watcher};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Changed {
+    /// Only files that the build reads.
+    Sources,
+    /// A file that the guest read at run time.
+    Assets,
+}
+
+pub(super) struct Sources {
+    project: Project,
+    overlays: Overlays,
+    inputs: Vec<Input>,
+    /// What the guest read at run time, by the name it used; `None` if that was ambiguous.
+    assets: BTreeMap<String, Option<Input>>,
+    watcher: Option<Watcher>,
+}
+
+impl Sources {
+    pub fn new(project: Project, overlays: Overlays, watcher: Option<Watcher>) -> Self {
+        Self { project, overlays, inputs: Vec::new(), assets: BTreeMap::new(), watcher }
+    }
+
+    pub fn build(&mut self, cancel: Arc<AtomicBool>) -> Result<Arc<Build>> {
+        let (overlays, cancel) = (self.overlays.clone(), Some(cancel));
+        let build =
+            self.project.build(&BuildOptions { overlays, cancel, ..BuildOptions::default() })?;
+        self.inputs = build.inputs.clone();
+        self.watch();
+        Ok(Arc::new(build))
+    }
+
+    /// Takes note of the files that the guest has read so far, each as it was when first read.
+    pub fn follow_assets(&mut self, recording: &Recording) {
+        if recording.assets().eq(self.assets.keys()) {
+            return;
+        }
+        let mut known = std::mem::take(&mut self.assets);
+        for name in recording.assets() {
+            let read = || paths::resolve(self.project.folder(), name).ok().map(Input::read);
+            self.assets.insert(name.clone(), known.remove(name).unwrap_or_else(read));
+        }
+        self.watch();
+    }
+
+    /// For a new run, which reads its files afresh.
+    pub fn forget_assets(&mut self) {
+        self.assets.clear();
+    }
+
+    /// What is really different among the `touched` paths.
+    pub fn examine(&mut self, touched: &BTreeSet<PathBuf>) -> Option<Changed> {
+        let mut changed = None;
+        for input in self.inputs.iter().filter(|input| input.has_changed(touched)) {
+            // What is on disk is now newer than the editor's text that was built.
+            self.overlays.remove(&input.path);
+            changed = Some(Changed::Sources);
+        }
+        let assets = self.assets.values().flatten().any(|asset| asset.has_changed(touched));
+        if changed.is_none() && !assets {
+            // A folder that was missing may be there now, and its files about to follow.
+            self.watch();
+        }
+        assets.then_some(Changed::Assets).or(changed)
+    }
+
+    fn watch(&mut self) {
+        let inputs = self.inputs.iter().chain(self.assets.values().flatten());
+        if let Some(watcher) = &mut self.watcher {
+            watcher.watch_files(inputs.map(|input| input.path.as_path()));
+        }
+    }
+}
