@@ -1,6 +1,7 @@
 //! The source languages.
 
 mod acme;
+mod devpac;
 mod easy68k;
 mod guess;
 
@@ -25,7 +26,8 @@ const M68000_REGISTERS: [&str; 21] = [
 impl Dialect {
     pub(crate) fn assemble(self, engine: &mut Engine) -> Vec<Symbol> {
         match self {
-            Self::Easy68k | Self::Devpac => easy68k::assemble(engine),
+            Self::Easy68k => easy68k::assemble(engine),
+            Self::Devpac => devpac::assemble(engine),
             Self::Acme => acme::assemble(engine),
         }
     }
@@ -34,7 +36,8 @@ impl Dialect {
     pub fn classify(self, word: &str) -> Option<WordKind> {
         let stem = word.split('.').next().unwrap_or(word);
         let operation = match self {
-            Self::Easy68k | Self::Devpac => easy68k::classify(stem),
+            Self::Easy68k => easy68k::classify(stem),
+            Self::Devpac => devpac::classify(stem),
             Self::Acme => return acme::classify(word),
         };
         let is_register = || M68000_REGISTERS.iter().any(|name| name.eq_ignore_ascii_case(stem));
@@ -44,7 +47,8 @@ impl Dialect {
     /// Every built-in word, in lower case.
     pub fn words(self) -> Vec<(&'static str, WordKind)> {
         let mut words = match self {
-            Self::Easy68k | Self::Devpac => easy68k::words(),
+            Self::Easy68k => easy68k::words(),
+            Self::Devpac => devpac::words(),
             Self::Acme => return acme::words(),
         };
         words.extend(M68000_REGISTERS.map(|name| (name, WordKind::Register)));

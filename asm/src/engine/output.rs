@@ -68,6 +68,10 @@ impl Output {
         self.segments.push(segment);
     }
 
+    pub fn entries(&self) -> &[MapEntry] {
+        &self.entries
+    }
+
     pub(super) fn map(&mut self, entry: MapEntry) {
         self.entries.push(entry);
     }

@@ -1,6 +1,6 @@
 //! Sections and their location counters.
 
-use super::value::Value;
+use super::value::{Anchor, Value};
 use crate::engine::{Problem, Result};
 use crate::{Layout, MemoryType, SectionKind};
 
@@ -20,8 +20,19 @@ pub struct Area {
 struct Counter {
     start: u32,
     position: u32,
-    /// Set by `ORG`, so the position does not depend on the start.
-    pinned: bool,
+    anchor: Anchor,
+}
+
+impl Counter {
+    /// At the start of an area, where the one before it ends at `end`.
+    fn new(area: &Area, layout: Layout, end: u32) -> Self {
+        let (anchor, start) = match layout {
+            Layout::Relocatable => (Anchor::Floating, 0),
+            Layout::Absolute if area.follows => (Anchor::Following, end.wrapping_add(end & 1)),
+            Layout::Absolute => (Anchor::Fixed, 0),
+        };
+        Self { start, position: start, anchor }
+    }
 }
 
 pub struct Areas {
@@ -37,14 +48,8 @@ pub struct Areas {
 
 impl Areas {
     pub(super) fn new(layout: Layout, first: Area) -> Self {
-        Self {
-            list: vec![first],
-            counters: vec![Counter::default()],
-            current: 0,
-            layout,
-            displacement: None,
-            offset: None,
-        }
+        let counters = vec![Counter::new(&first, layout, 0)];
+        Self { list: vec![first], counters, current: 0, layout, displacement: None, offset: None }
     }
 
     pub fn is_relocatable(&self) -> bool {
@@ -68,10 +73,16 @@ impl Areas {
     pub fn pc(&self) -> Value {
         match (self.offset, self.displacement) {
             (Some(offset), _) => Value::plain(offset as i32),
-            (None, Some(displacement)) => {
-                Value::label(self.position().wrapping_add(displacement), self.current, false)
-            }
-            (None, None) => Value::label(self.position(), self.current, self.is_relocatable()),
+            (None, Some(displacement)) => Value::label(
+                self.position().wrapping_add(displacement),
+                self.current,
+                Anchor::Fixed,
+            ),
+            (None, None) => Value::label(
+                self.position(),
+                self.current,
+                self.counters[usize::from(self.current)].anchor,
+            ),
         }
     }
 
@@ -90,10 +101,14 @@ impl Areas {
                 "there are more sections than the limit of {AREAS}"
             )));
         }
-        let start = self.start_after(self.counters.last().map_or(0, |last| last.position), &area);
+        let end = self.counters.last().map_or(0, |last| last.position);
+        self.counters.push(Counter::new(&area, self.layout, end));
         self.list.push(area);
-        self.counters.push(Counter { start, position: start, pinned: false });
         Ok(self.list.len() as u16 - 1)
+    }
+
+    pub fn redefine_first(&mut self, area: Area) {
+        self.list[0] = area;
     }
 
     pub(super) fn switch(&mut self, area: u16) {
@@ -107,7 +122,7 @@ impl Areas {
             self.displacement = Some(address.wrapping_sub(self.position()));
         } else {
             let counter = &mut self.counters[usize::from(self.current)];
-            (counter.position, counter.pinned) = (address, true);
+            (counter.position, counter.anchor) = (address, Anchor::Fixed);
         }
     }
 
@@ -126,22 +141,15 @@ impl Areas {
     /// the one before.
     pub(super) fn rewind(&mut self) {
         let mut end = 0;
-        for index in 0..self.list.len() {
-            let start = self.start_after(end, &self.list[index]);
-            let old = std::mem::replace(
-                &mut self.counters[index],
-                Counter { start, position: start, pinned: false },
-            );
-            end = if old.pinned {
+        for (counter, area) in self.counters.iter_mut().zip(&self.list) {
+            let old = std::mem::replace(counter, Counter::new(area, self.layout, end));
+            let len = old.position.wrapping_sub(old.start);
+            end = if old.anchor == Anchor::Fixed {
                 old.position
             } else {
-                start.wrapping_add(old.position.wrapping_sub(old.start))
+                counter.start.wrapping_add(len)
             };
         }
         self.switch(0);
-    }
-
-    fn start_after(&self, end: u32, area: &Area) -> u32 {
-        if area.follows && !self.is_relocatable() { end.wrapping_add(end & 1) } else { 0 }
     }
 }

@@ -105,6 +105,11 @@ impl<'t> Cursor<'t> {
         self.take_while(|byte| !is_space(byte) && byte != b',' && byte != b';')
     }
 
+    /// A field, or what is between quotes.
+    pub fn text(&mut self) -> Result<Word<'t>> {
+        if matches!(self.peek(), b'"' | b'\'') { self.quoted() } else { Ok(self.field()) }
+    }
+
     /// A comma and the space after it.
     pub fn comma(&mut self) -> bool {
         let found = self.eat(b',');

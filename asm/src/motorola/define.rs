@@ -20,7 +20,7 @@ impl Assembler<'_, '_> {
         }
     }
 
-    pub fn define_label(&mut self, name: Word) -> Result<SymbolId> {
+    pub fn define_label(&mut self, name: Word) -> Result<()> {
         let id = self.symbols.intern(name.text);
         let state = self.label_state(id)?;
         let kind =
@@ -35,7 +35,7 @@ impl Assembler<'_, '_> {
         if self.areas.pc().number & 1 == 1 && kind == SymbolKind::Label {
             self.odd_label = Some((self.engine.at, id));
         }
-        Ok(id)
+        Ok(())
     }
 
     /// Puts a label that the assembler made up at the location counter.

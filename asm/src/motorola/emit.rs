@@ -1,10 +1,10 @@
 //! Turns the laid-out items into the program.
 
-use super::Assembler;
 use super::data::block_len;
-use super::formulas::{Expr, Unresolved};
+use super::formulas::{Expr, Formula};
 use super::items::{Block, Check, Content, Fixup, Item, Items};
 use super::value::Value;
+use super::{Area, Assembler, Family};
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::limits::check_output_size;
 use crate::engine::{Problem, Result, Shown};
@@ -44,15 +44,16 @@ impl Assembler<'_, '_> {
 
     fn check_formulas(&mut self) {
         for index in 0..self.formulas.definitions.len() {
-            let formula = &self.formulas.definitions[index];
-            let origin = formula.origin;
-            match self.formulas.evaluate(formula.expr, &self.symbols) {
-                Ok(value) => {
-                    self.engine.at = origin;
+            let Formula { expr, origin, .. } = self.formulas.definitions[index];
+            self.engine.at = origin;
+            match self.formulas.evaluate(expr, &self.symbols) {
+                Ok(value) if self.engine.row().is_some_and(|row| row.shown == Shown::Bytes) => {
                     self.engine.show(Shown::Value(value.number as u32));
                 }
-                Err(Unresolved::Indirect) => {}
-                Err(why) => self.engine.report_at(origin, self.explain(why)),
+                // Amiga includes are full of constants that need some other include, and are
+                // harmless until used.
+                Err(_) if self.rules.family == Family::Easy68k => self.report_formula(index),
+                _ => {}
             }
         }
     }
@@ -61,18 +62,15 @@ impl Assembler<'_, '_> {
     fn create_sections(&mut self, items: &Items) -> Vec<Option<u16>> {
         let mut used = vec![false; self.areas.list.len()];
         if self.areas.is_relocatable() {
-            for item in items
-                .list
-                .iter()
-                .filter(|item| item.size > 0 || matches!(item.content, Content::Label(_)))
-            {
+            let is_named = |item: &Item| matches!(item.content, Content::Label(id) if !self.symbols[id].name.is_empty());
+            for item in items.list.iter().filter(|item| item.size > 0 || is_named(item)) {
                 used[usize::from(item.pc.area())] = true;
             }
             used[0] |= !used.contains(&true);
         }
         let sections = &mut self.engine.output.sections;
         let areas = self.areas.list.iter().zip(self.areas.ends()).zip(used);
-        let create = |((area, size), used): ((&super::Area, u32), bool)| {
+        let create = |((area, size), used): ((&Area, u32), bool)| {
             used.then(|| {
                 sections.push(Section {
                     name: area.name.clone(),

@@ -1,7 +1,7 @@
 //! Parses expressions, and explains those that have no value.
 
 use super::cursor::{Cursor, Word, continues_name};
-use super::formulas::{Expr, Node, Unresolved};
+use super::formulas::{Expr, Formula, Node, Unresolved};
 use super::operand::register_named;
 use super::symbols::{State, SymbolId};
 use super::value::{Binary, Invalid, Unary, Value};
@@ -84,7 +84,7 @@ impl Assembler<'_, '_> {
                 )
                 .at(columns)
             }
-            Unresolved::Indirect => {
+            Unresolved::Indirect(_) => {
                 Problem::error("this depends on a symbol that has no value yet").help(HELP)
             }
             _ => self.explain(why),
@@ -98,8 +98,20 @@ impl Assembler<'_, '_> {
 
     /// The value, once all lines have been read.
     pub(super) fn resolve(&mut self, expr: Expr) -> Result<Value> {
-        let value = self.formulas.evaluate(expr, &self.symbols).map_err(|why| self.explain(why))?;
-        Ok(value.storable()?)
+        let outcome = self.formulas.evaluate(expr, &self.symbols);
+        if let Err(Unresolved::Indirect(index)) = outcome {
+            self.report_formula(index as usize);
+        }
+        Ok(outcome.map_err(|why| self.explain(why))?.storable()?)
+    }
+
+    /// Reports a fault in the expression that defines a symbol, at its own line.
+    pub(super) fn report_formula(&mut self, index: usize) {
+        let Formula { expr, origin, .. } = self.formulas.definitions[index];
+        match self.formulas.evaluate(expr, &self.symbols) {
+            Ok(_) | Err(Unresolved::Indirect(_)) => {}
+            Err(why) => self.engine.report_at(origin, self.explain(why)),
+        }
     }
 
     pub fn combine(&mut self, left: Expr, operator: Binary, right: Expr) -> Result<Expr> {
@@ -113,7 +125,8 @@ impl Assembler<'_, '_> {
     /// A symbol as an expression, as it stands at this line.
     pub fn reference(&mut self, id: SymbolId) -> Expr {
         let mark = self.formulas.mark();
-        let _ = self.formulas.push(self.symbol_node(id, Columns::default()));
+        let node = self.symbol_node(id, Columns::default());
+        let _ = self.formulas.push(node);
         self.formulas.take(mark)
     }
 
@@ -239,18 +252,25 @@ impl Assembler<'_, '_> {
         Ok(self.symbol_node(id, cursor.since(start).columns))
     }
 
-    fn symbol_node(&self, id: SymbolId, columns: Columns) -> Node {
-        // A variable in another letter case has to be read now, before it changes.
-        let meaning = &self.symbols[self.symbols.meaning(id)];
-        match if meaning.kind == SymbolKind::Variable {
-            meaning.state
-        } else {
-            self.symbols[id].state
-        } {
-            State::Known(value) => Node::Value(value),
-            State::Formula(index) => Node::Formula(index),
+    #[inline]
+    fn symbol_node(&mut self, id: SymbolId, columns: Columns) -> Node {
+        let meaning = self.symbols.meaning(id);
+        match (self.symbols[id].state, self.symbols[meaning].state) {
+            (State::Known(value), _) => Node::Value(value),
+            (State::Formula(index), _) => Node::Formula(index),
+            // A variable in another letter case has to be read now, before it changes.
+            _ if self.symbols[meaning].kind != SymbolKind::Variable => Node::Symbol(id, columns),
+            (_, State::Formula(index)) => Node::Either(id, index),
+            (_, State::Known(value)) => Node::Either(
+                id,
+                self.formulas.define(Expr::Known(value), self.engine.at, &self.symbols),
+            ),
             _ => Node::Symbol(id, columns),
         }
+    }
+
+    pub fn expect_name<'t>(&self, cursor: &mut Cursor<'t>) -> Result<Word<'t>> {
+        self.name(cursor).ok_or_else(|| cursor.expected("a name"))
     }
 
     /// A symbol's name, without a size that follows it.
@@ -332,7 +352,7 @@ impl Assembler<'_, '_> {
                     .help("it must be defined before it is used, and stand alone as an operand")
                     .at(columns)
             }
-            Unresolved::Indirect | Unresolved::Failed => {
+            Unresolved::Indirect(_) | Unresolved::Failed => {
                 Problem::consequence("this depends on a symbol that has no value")
             }
             Unresolved::Circular => {

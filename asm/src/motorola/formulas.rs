@@ -33,6 +33,8 @@ pub(super) enum Node {
     Symbol(SymbolId, Columns),
     /// What a symbol stood for at the point of use.
     Formula(u32),
+    /// A symbol or, if it is never defined, a formula.
+    Either(SymbolId, u32),
     Unary(Unary),
     Binary(Binary),
 }
@@ -42,9 +44,9 @@ pub(super) enum Node {
 pub(super) enum Unresolved {
     Undefined(SymbolId, Columns),
     NotAValue(SymbolId, Columns),
-    /// The fault lies in a symbol's definition.
-    Indirect,
-    /// The same, and it has been reported.
+    /// The fault lies in this formula.
+    Indirect(u32),
+    /// A symbol's definition has an error, which has been reported.
     Failed,
     Circular,
     TooDeep,
@@ -174,7 +176,10 @@ impl Formulas {
             let pushed = match self.nodes[index] {
                 Node::Value(value) => value,
                 Node::Symbol(id, columns) => self.symbol(id, columns, symbols)?,
-                Node::Formula(index) => self.formula(index, symbols)?,
+                Node::Either(id, _) if symbols[id].state != State::Undefined => {
+                    self.symbol(id, Columns::default(), symbols)?
+                }
+                Node::Formula(index) | Node::Either(_, index) => self.formula(index, symbols)?,
                 Node::Unary(operator) => {
                     top = top.unary(operator)?;
                     continue;
@@ -204,8 +209,11 @@ impl Formulas {
         let expr = formula.expr;
         self.depth += 1;
         let outcome = self.evaluate(expr, symbols).map_err(|why| match why {
-            Unresolved::Circular | Unresolved::TooDeep | Unresolved::Failed => why,
-            _ => Unresolved::Indirect,
+            Unresolved::Circular
+            | Unresolved::TooDeep
+            | Unresolved::Failed
+            | Unresolved::Indirect(_) => why,
+            _ => Unresolved::Indirect(index),
         });
         self.depth -= 1;
         // While the source is being read, what is missing may yet be defined.

@@ -39,8 +39,20 @@ pub struct Draft {
     pub removed: bool,
     /// An instruction to go after it.
     pub second: Option<Instruction>,
-    /// The operand to warn of, the message and the help.
-    pub warning: Option<(usize, &'static str, &'static str)>,
+    pub warning: Option<Warning>,
+}
+
+/// The operand to warn of, the message and the help.
+type Warning = (usize, &'static str, &'static str);
+
+impl Draft {
+    pub const MOVEQ_WARNING: Warning =
+        (0, "MOVEQ loads a negative number for values from 128 to 255", "use MOVE.L");
+
+    pub fn short_address_warning(operand: usize) -> Warning {
+        let help = "a short address reaches only the first and last 32 KB of memory";
+        (operand, "this address does not fit .W, so another one is used", help)
+    }
 }
 
 impl Assembler<'_, '_> {
@@ -222,7 +234,7 @@ impl Assembler<'_, '_> {
         values: [Option<Value>; 2],
         pc: Value,
         size: Option<u32>,
-    ) -> (Code, Option<(usize, &'static str, &'static str)>) {
+    ) -> (Code, Option<Warning>) {
         let mut draft = Draft {
             instruction: statement.instruction,
             values,

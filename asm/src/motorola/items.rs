@@ -97,6 +97,7 @@ pub(super) struct Items {
     pub checks: Vec<(Expr, Check)>,
     /// Something of unsettled size has gone before, so an even address may turn out odd.
     pub parity_unsure: bool,
+    any_space_taken: bool,
     /// The bytes to be output so far.
     output_size: u64,
 }
@@ -120,6 +121,7 @@ impl Assembler<'_, '_> {
             }
             return Ok(());
         }
+        self.items.any_space_taken |= size > 0 || matches!(content, Content::Instruction(_));
         self.items.list.push(Item { origin: self.engine.at, pc, position, size, content });
         if position.checked_add(size.saturating_sub(1)).is_none() {
             return Err(Problem::error("this runs past the last address, $FFFFFFFF"));
@@ -131,6 +133,11 @@ impl Assembler<'_, '_> {
     pub(super) fn count_output(&mut self, size: u64) -> Result<()> {
         self.items.output_size += size;
         check_output_size(self.items.output_size)
+    }
+
+    /// Whether nothing has taken any space yet.
+    pub fn is_empty(&self) -> bool {
+        !self.items.any_space_taken
     }
 
     pub fn switch_area(&mut self, area: u16) -> Result<()> {

@@ -114,6 +114,16 @@ impl Rewriter {
         self.check_length()
     }
 
+    /// `_` and the number, with at least this many digits.
+    pub fn insert_call_number(&mut self, number: u32, digits: usize) -> Result<()> {
+        let mut text = [b'_'; 11];
+        let len = digits.max(number.max(1).ilog10() as usize + 1);
+        for (digit, place) in text[1..=len].iter_mut().rev().zip(0..) {
+            *digit = b'0' + (number / 10u32.pow(place) % 10) as u8;
+        }
+        self.insert(str::from_utf8(&text[..=len]).unwrap_or_default())
+    }
+
     pub fn insert_argument(&mut self, call: &Call, number: usize) -> Result<()> {
         let range = call.range(number);
         let positions = call.arguments.positions.iter().flat_map(|all| &all[range.clone()]);
@@ -155,9 +165,6 @@ impl Assembler<'_, '_> {
 
     /// Starts a call, with no arguments yet, if `name` is a macro.
     pub fn begin_call<'t>(&mut self, name: Word, suffix: Option<Word<'t>>) -> Option<Call<'t>> {
-        if self.macros.is_empty() {
-            return None;
-        }
         let id = self.symbols.find_macro(name.text)?;
         let State::Macro(definition) = self.symbols[id].state else { return None };
         self.note_use(id, name);

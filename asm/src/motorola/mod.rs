@@ -30,10 +30,10 @@ pub use instruction::Draft;
 pub use items::{Alignment, Check};
 pub use keywords::Keywords;
 pub use macros::{Call, Rewriter};
-pub use operand::{Written, register_named};
+pub use operand::Written;
 pub use reader::{Bracket, Flow, Frame, Language};
 pub use symbols::{State, SymbolId};
-pub use value::{Binary, Unary, Value};
+pub use value::{Binary, Value};
 
 use crate::encode::m68000::Strictness;
 use crate::engine::{Engine, Origin, Problem};
@@ -76,6 +76,7 @@ pub struct Assembler<'e, 'a> {
     pub optimisations: u16,
     /// For each address register, what to subtract from a label used as its displacement.
     pub bases: [Option<Expr>; 8],
+
     rules: &'static Rules,
     formulas: Formulas,
     items: Items,
@@ -106,6 +107,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
             flow: Flow::Continue,
             optimisations: 0,
             bases: [None; 8],
+
             rules,
             formulas: Formulas::default(),
             items: Items::default(),

@@ -134,17 +134,17 @@ impl Symbols {
         self.intern_in(self.macros, name, None)
     }
 
-    /// The defined symbol that a name means here.
+    /// The defined symbol with exactly this name.
     pub fn find(&mut self, name: &str) -> Option<SymbolId> {
-        if self.is_local(name) {
-            self.find_in(self.scope, name, self.stretch)
-        } else {
-            self.find_in(self.globals, name, 0)
-        }
+        let (space, stretch) =
+            if self.is_local(name) { (self.scope, self.stretch) } else { (self.globals, 0) };
+        let family = self.family(space, name)?;
+        self.defined_member(family, name, stretch)
     }
 
     pub fn find_macro(&mut self, name: &str) -> Option<SymbolId> {
-        self.find_in(self.macros, name, 0)
+        let family = self.family(self.macros, name)?;
+        self.defined_member(family, name, 0).or_else(|| self.only_definition(family))
     }
 
     pub(super) fn define(
@@ -250,11 +250,8 @@ impl Symbols {
         members.find(|&(id, count)| *self[id].name == *name || count == SPELLINGS).map(|(id, _)| id)
     }
 
-    fn find_in(&mut self, space: SymbolId, name: &str, stretch: u32) -> Option<SymbolId> {
-        let family = self.family(space, name)?;
-        let exact =
-            self.member(family, name, stretch).filter(|&id| self[id].state != State::Undefined);
-        exact.or_else(|| self.only_definition(family))
+    fn defined_member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
+        self.member(family, name, stretch).filter(|&id| self[id].state != State::Undefined)
     }
 
     fn intern_in(&mut self, space: SymbolId, name: &str, owner: Option<SymbolId>) -> SymbolId {

@@ -9,8 +9,19 @@ pub struct Value {
     /// How many times the area's address is part of the number: 1 for a label, 0 for a
     /// difference of labels.
     weight: i8,
-    /// The loader places the area, so `number` is only an offset.
-    floating: bool,
+    anchor: Anchor,
+}
+
+/// What decides an area's address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Anchor {
+    /// The source. Plain numbers count as fixed too.
+    #[default]
+    Fixed,
+    /// The end of the area before it.
+    Following,
+    /// The loader, so that a value is only an offset.
+    Floating,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,11 +65,11 @@ pub enum Invalid {
 
 impl Value {
     pub const fn plain(number: i32) -> Self {
-        Self { number, area: 0, weight: 0, floating: false }
+        Self { number, area: 0, weight: 0, anchor: Anchor::Fixed }
     }
 
-    pub(super) fn label(position: u32, area: u16, floating: bool) -> Self {
-        Self { number: position as i32, area, weight: 1, floating }
+    pub(super) fn label(position: u32, area: u16, anchor: Anchor) -> Self {
+        Self { number: position as i32, area, weight: 1, anchor }
     }
 
     pub fn is_address(self) -> bool {
@@ -66,13 +77,18 @@ impl Value {
     }
 
     pub fn is_floating(self) -> bool {
-        self.floating
+        self.anchor == Anchor::Floating
+    }
+
+    /// Whether it is an address in a section that no `ORG` has placed.
+    pub fn is_in_section(self) -> bool {
+        self.anchor != Anchor::Fixed
     }
 
     /// Whether both are addresses a fixed distance apart.
     pub fn is_beside(self, other: Self) -> bool {
         self.weight == 1
-            && (self.weight, self.area, self.floating) == (other.weight, other.area, other.floating)
+            && (self.weight, self.area, self.anchor) == (other.weight, other.area, other.anchor)
     }
 
     pub(super) fn area(self) -> u16 {
@@ -81,20 +97,20 @@ impl Value {
 
     /// Its section is the number of the area.
     pub fn address(self) -> Address {
-        Address { section: self.floating.then_some(self.area), offset: self.number as u32 }
+        Address { section: self.is_floating().then_some(self.area), offset: self.number as u32 }
     }
 
     /// Checks that it can be stored, with at most one relocation.
     pub(super) fn storable(self) -> Result<Self, Invalid> {
-        if self.floating && self.weight != 1 { Err(Invalid::NotRelocatable) } else { Ok(self) }
+        if self.is_floating() && self.weight != 1 { Err(Invalid::NotRelocatable) } else { Ok(self) }
     }
 
     pub(super) fn unary(self, operator: Unary) -> Result<Self, Invalid> {
         match operator {
             Unary::Negate => Self::plain(0).binary(Binary::Subtract, self),
-            _ if self.floating => Err(Invalid::NotRelocatable),
+            _ if self.is_floating() => Err(Invalid::NotRelocatable),
             Unary::Complement => Ok(Self::plain(!self.number)),
-            Unary::Not => Ok(Self::plain((self.number == 0).into())),
+            Unary::Not => Ok(Self::plain(-i32::from(self.number == 0))),
         }
     }
 
@@ -115,7 +131,7 @@ impl Value {
             Binary::GreaterOrEqual => truth(left >= right),
             Binary::BothTrue => truth(left != 0 && right != 0),
             Binary::EitherTrue => truth(left != 0 || right != 0),
-            _ if self.floating || other.floating => return Err(Invalid::NotRelocatable),
+            _ if self.is_floating() || other.is_floating() => return Err(Invalid::NotRelocatable),
             Binary::Divide | Binary::Remainder if right == 0 => {
                 return Err(Invalid::DivisionByZero);
             }
@@ -135,15 +151,15 @@ impl Value {
     /// Adds `number`, which holds the address of the area of `other` `weight` times.
     fn sum(self, number: i32, weight: i8, other: Self) -> Result<Self, Invalid> {
         let number = self.number.wrapping_add(number);
-        let same_area = (self.area, self.floating) == (other.area, other.floating);
+        let same_area = (self.area, self.anchor) == (other.area, other.anchor);
         Ok(match self.weight.wrapping_add(weight) {
             _ if weight == 0 => Self { number, ..self },
             _ if self.weight == 0 => Self { number, weight, ..other },
             0 if same_area => Self::plain(number),
             weight if same_area => Self { number, weight, ..self },
-            _ if self.floating && other.floating => return Err(Invalid::NotRelocatable),
-            _ if self.floating => Self { number, ..self },
-            _ if other.floating => Self { number, weight, ..other },
+            _ if self.is_floating() && other.is_floating() => return Err(Invalid::NotRelocatable),
+            _ if self.is_floating() => Self { number, ..self },
+            _ if other.is_floating() => Self { number, weight, ..other },
             _ => Self::plain(number),
         })
     }

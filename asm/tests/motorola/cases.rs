@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::WINDOWS_1252;
-use trap15_asm::format::{binary, srecord};
-use trap15_asm::{Dialect, FileError, Files, Options, Program, Text, assemble};
+use trap15_asm::format::{binary, hunk, srecord};
+use trap15_asm::{Dialect, FileError, Files, Layout, Options, Program, Text, assemble};
 
 struct Disk;
 
@@ -63,5 +63,18 @@ fn easy68k_cases_load_as_their_s_records_do() {
             "{}",
             source.display()
         );
+    }
+}
+
+#[test]
+#[ignore = "needs TRAP15_SHARED"]
+fn amiga_programs_give_the_executables_that_vasm_does() {
+    let options = Options { layout: Layout::Relocatable, ..Options::new(Dialect::Devpac) };
+    for program in ["game-loop", "collect"] {
+        let source = cases("seeds/amiga").join(program).join("demo.asm");
+        let built = assemble(&source, &options, &Disk);
+        assert_eq!(built.report(), "");
+        let expected = std::fs::read(source.with_extension("exe")).unwrap();
+        assert!(hunk::write(built.program.sections()) == expected, "{program}");
     }
 }

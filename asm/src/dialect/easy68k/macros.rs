@@ -126,7 +126,7 @@ fn is_narg(mut cursor: Cursor) -> bool {
 
 fn parameter(code: u8, quoted: bool, call: &Call, out: &mut Rewriter) -> Result<()> {
     match char::from(code).to_digit(36) {
-        None => out.insert(&format!("_{}", call.number)),
+        None => out.insert_call_number(call.number, 1),
         Some(0) => out.insert(
             match call.suffix.and_then(|suffix| Size::from_letter(suffix.bytes().next()?)) {
                 Some(Size::Byte) => "B",

@@ -128,7 +128,7 @@ impl Easy68k<'_, '_> {
 
     /// Puts the line's label, if it has one, at the location counter.
     fn label(&mut self, head: &Head) -> Result<()> {
-        head.label.map_or(Ok(()), |label| self.asm.define_label(label).map(drop))
+        head.label.map_or(Ok(()), |label| self.asm.define_label(label))
     }
 
     fn aligned_label(&mut self, head: &Head) -> Result<()> {

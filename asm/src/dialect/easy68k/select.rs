@@ -46,9 +46,7 @@ fn operand(draft: &mut Draft, index: usize) {
         (Mode::AbsoluteLong, Some(Size::Word)) => {
             operand.mode = Mode::AbsoluteWord;
             if i16::try_from(operand.number()).is_err() {
-                let help = "a short address reaches only the first and last 32 KB of memory";
-                draft.warning =
-                    Some((index, "this address does not fit .W, so another one is used", help));
+                draft.warning = Some(Draft::short_address_warning(index));
             }
         }
         (Mode::PcDisplacement | Mode::PcIndexed, _) if is_small_number => {
@@ -77,8 +75,7 @@ fn immediate_form(draft: &mut Draft) {
         (Op::Add, _) if to_data_register => *op = Op::Addi,
         (Op::Sub, _) if to_data_register => *op = Op::Subi,
         (Op::Moveq, _) if (128..=255).contains(&number) => {
-            draft.warning =
-                Some((0, "MOVEQ loads a negative number for values from 128 to 255", "use MOVE.L"));
+            draft.warning = Some(Draft::MOVEQ_WARNING);
         }
         (Op::Btst | Op::Bset | Op::Bclr | Op::Bchg, _) if !(0..=255).contains(&number) => {
             let help = "the operand is a bit's number, not a mask: 0 to 31 in a register, 0 to 7 in memory";

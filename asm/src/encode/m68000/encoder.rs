@@ -223,7 +223,9 @@ impl Code {
         let mask = match registers.mode {
             Mode::DataRegister => 1 << registers.register,
             Mode::AddressRegister => 0x100 << registers.register,
-            _ => self.number(registers.value, "a register mask", -0x8000..=0xFFFF, None),
+            Mode::RegisterList => registers.number() as u16,
+            // A mask given as a number is stored as it stands.
+            _ => return self.data(registers.value, Size::Word),
         };
         self.word(if reversed { mask.reverse_bits() } else { mask });
     }

@@ -1,0 +1,227 @@
+//! The Amiga's dialect: vasm's Motorola syntax with its default optimisations, and what Devpac
+//! and AsmOne sources add to it.
+
+mod conditions;
+mod directives;
+mod includes;
+mod macros;
+mod names;
+mod optimise;
+mod sections;
+mod words;
+
+use super::WordKind;
+use crate::encode::m68000::Strictness;
+use crate::engine::{Engine, Problem, Result};
+use crate::motorola::{
+    Assembler, Binary, Call, Cursor, Expr, Family, Flow, Frame, Head, Language, Operator, Rewriter,
+    Rules, SymbolId,
+};
+use crate::{FileId, Layout, MapKind, Symbol, SymbolKind};
+use sections::Sections;
+use words::{OPERATIONS, Operation};
+
+static RULES: Rules = Rules {
+    family: Family::Amiga,
+    strictness: Strictness::Lenient,
+    relaxes: true,
+    operator,
+    select: optimise::optimise,
+};
+
+/// Shifts bind most tightly, then the bitwise operators, and only then multiplication.
+fn operator(first: u8, second: u8) -> Option<Operator> {
+    Some(match (first, second) {
+        (b'|', b'|') => (Binary::EitherTrue, 2, 1),
+        (b'&', b'&') => (Binary::BothTrue, 2, 2),
+        (b'=', b'=') => (Binary::Equal, 2, 3),
+        (b'=', _) => (Binary::Equal, 1, 3),
+        (b'!', b'=') | (b'<', b'>') => (Binary::NotEqual, 2, 3),
+        (b'<', b'<') => (Binary::ShiftLeft, 2, 10),
+        (b'>', b'>') => (Binary::ShiftRightArithmetic, 2, 10),
+        (b'<', b'=') => (Binary::LessOrEqual, 2, 4),
+        (b'>', b'=') => (Binary::GreaterOrEqual, 2, 4),
+        (b'<', _) => (Binary::Less, 1, 4),
+        (b'>', _) => (Binary::Greater, 1, 4),
+        (b'+', _) => (Binary::Add, 1, 5),
+        (b'-', _) => (Binary::Subtract, 1, 5),
+        (b'*', _) => (Binary::Multiply, 1, 6),
+        (b'/', b'/') => (Binary::Remainder, 2, 6),
+        (b'/', _) => (Binary::Divide, 1, 6),
+        (b'%', _) => (Binary::Remainder, 1, 6),
+        (b'|' | b'!', _) => (Binary::Or, 1, 7),
+        (b'^' | b'~', _) => (Binary::Xor, 1, 8),
+        (b'&', _) => (Binary::And, 1, 9),
+        _ => return None,
+    })
+}
+
+pub fn classify(word: &str) -> Option<WordKind> {
+    OPERATIONS.get(word).map(Operation::kind)
+}
+
+pub fn words() -> Vec<(&'static str, WordKind)> {
+    let spelled = OPERATIONS.iter().filter(|&(name, _)| name != "=");
+    spelled.map(|(name, operation)| (name, operation.kind())).collect()
+}
+
+pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
+    let mut layout = engine.options.layout;
+    loop {
+        let mut asm = Assembler::new(engine, &RULES, layout, sections::default_area());
+        let module = Module::begin(&mut asm);
+        let mut reader = Devpac { asm, module, sections: Sections::default() };
+        reader.read_program();
+        if reader.asm.flow != Flow::RestartAbsolute {
+            let symbols = reader.asm.finish();
+            start_at_first_instruction(engine);
+            return symbols;
+        }
+        engine.restart();
+        layout = Layout::Absolute;
+    }
+}
+
+fn start_at_first_instruction(engine: &mut Engine) {
+    if engine.output.sections.is_empty() && engine.output.program.start.is_none() {
+        let first = engine.output.entries().iter().find(|entry| entry.kind == MapKind::Code);
+        engine.output.program.start = first.map(|entry| entry.address);
+    }
+}
+
+struct Devpac<'e, 'a> {
+    asm: Assembler<'e, 'a>,
+    module: Module,
+    sections: Sections,
+}
+
+/// What starts afresh with each source file that is assembled by itself.
+struct Module {
+    narg: SymbolId,
+    carg: SymbolId,
+    reptn: SymbolId,
+    /// The counter of `RS` and `SO`.
+    structure_offset: SymbolId,
+    frame_offset: SymbolId,
+    include_folders: Vec<String>,
+    /// The call numbers that `\@!` has saved.
+    saved_calls: Vec<u32>,
+    /// The scopes that `INLINE` has set aside.
+    outer_scopes: Vec<SymbolId>,
+    repeat_depth: u32,
+}
+
+impl Module {
+    fn begin(asm: &mut Assembler) -> Self {
+        asm.begin_module();
+        asm.optimisations = optimise::ALL;
+        asm.bases = [None; 8];
+        let mut variable = |name, value| {
+            let id = asm.symbols.intern(name);
+            asm.set(id, SymbolKind::Variable, Expr::number(value));
+            id
+        };
+        // Sources test for this to choose vasm's syntax. The value says "68000".
+        variable("__VASM", 1);
+        Self {
+            narg: variable("NARG", 0),
+            carg: variable("CARG", 1),
+            reptn: variable("REPTN", -1),
+            structure_offset: variable("__RS", 0),
+            frame_offset: variable("__FO", 0),
+            include_folders: Vec::new(),
+            saved_calls: Vec::new(),
+            outer_scopes: Vec::new(),
+            repeat_depth: 0,
+        }
+    }
+}
+
+impl Devpac<'_, '_> {
+    fn read_program(&mut self) {
+        self.read_module(FileId::MAIN);
+        for path in &self.asm.engine.options.modules {
+            if self.asm.flow == Flow::RestartAbsolute || self.asm.engine.stopped() {
+                return;
+            }
+            self.asm.flow = Flow::Continue;
+            self.module = Module::begin(&mut self.asm);
+            match self.asm.engine.sources.open(path) {
+                Ok(file) => self.read_module(file),
+                Err(problem) => self.asm.engine.report_at(Default::default(), problem),
+            }
+        }
+    }
+
+    fn read_module(&mut self, file: FileId) {
+        let entered = self.enter_module(file);
+        self.asm.engine.check(entered);
+        self.read_file(file);
+        self.asm.report_open_conditions();
+    }
+
+    /// Puts the line's label, if it has one, at the location counter.
+    fn label(&mut self, head: &Head) -> Result<()> {
+        let Some(label) = head.label else { return Ok(()) };
+        self.asm.define_label(label)
+    }
+
+    fn operation(&mut self, head: &Head, cursor: &mut Cursor, frame: &mut Frame) -> Result<()> {
+        let built_in = OPERATIONS.get(head.operation.text);
+        if matches!(built_in, None | Some(Operation::Extra(_)))
+            && let Some(call) = self.asm.begin_call(head.operation, head.suffix)
+        {
+            self.label(head)?;
+            return self.call(call, cursor);
+        }
+        match built_in {
+            Some(Operation::Instruction(mnemonic)) => {
+                self.asm.align_to_word()?;
+                self.label(head)?;
+                self.asm.instruction(mnemonic, head, cursor)
+            }
+            Some(Operation::Directive(directive) | Operation::Extra(directive)) => {
+                self.directive(directive, head, cursor, frame)
+            }
+            None => {
+                self.label(head)?;
+                self.asm.unknown_operation(head, *cursor, OPERATIONS.names())
+            }
+        }
+    }
+
+    /// Changes a variable that the assembler keeps, and gives its old value.
+    fn replace(&mut self, variable: SymbolId, value: Expr) -> Expr {
+        let old = self.asm.reference(variable);
+        self.asm.set(variable, SymbolKind::Variable, value);
+        old
+    }
+}
+
+impl<'e, 'a> Language<'e, 'a> for Devpac<'e, 'a> {
+    fn assembler(&mut self) -> &mut Assembler<'e, 'a> {
+        &mut self.asm
+    }
+
+    fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
+        let cursor = &mut Cursor::new(line);
+        let head = Head::parse(cursor, Family::Amiga)?;
+        if let (Some(label), 2) = (head.label, head.colons) {
+            let id = self.asm.symbols.intern(label.text);
+            self.asm.symbols.export(id);
+        }
+        if !head.operation.is_empty() {
+            return self.operation(&head, cursor, frame);
+        }
+        self.asm.check_lone_label(&head, words::stands_alone);
+        self.label(&head)
+    }
+
+    fn substitute(&mut self, line: &str, call: &Call, out: &mut Rewriter) -> Result<bool> {
+        self.substitute_parameters(line, call, out)
+    }
+}
+
+fn unsupported(what: &str, help: &str) -> Problem {
+    Problem::error(format!("{what} is not supported")).help(help)
+}
