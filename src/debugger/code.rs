@@ -1,7 +1,7 @@
 //! What the debugger knows of the processors: how to read their code and their stacks.
 
 use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
-use trap15_cpu::m68000;
+use trap15_cpu::{m68000, mos6510};
 use trap15_machine::{Machine, Processor};
 
 use super::{Program, read_value};
@@ -22,12 +22,7 @@ pub fn disassemble(
         Processor::M68000 => {
             m68000::disassemble(address, bytes, m68000::InstructionSet::WithBitFields, symbols)
         }
-        Processor::Mos6510 => Disassembly {
-            text: format!("!byte {}", bytes[0]),
-            length: 1,
-            flow: Flow::Next,
-            cycles: None,
-        },
+        Processor::Mos6510 => mos6510::disassemble(bytes, address, symbols),
     }
 }
 

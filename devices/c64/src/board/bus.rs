@@ -1,0 +1,201 @@
+//! The processor's cycles: the short way to RAM, waiting for the VIC-II, and the interrupt lines.
+
+use trap15_cpu::mos6510::{Bus, Read};
+use trap15_machine::{Access, Stop};
+
+use super::{Board, BusCycle, marks};
+
+impl Bus for Board {
+    #[inline(always)]
+    fn read(&mut self, address: u16, purpose: Read) -> u8 {
+        if self.chips.clock < self.stall_due && self.marks.at(address) & self.read_marks == 0 {
+            self.chips.clock += 1;
+            self.ram[usize::from(address)]
+        } else {
+            self.read_slowly(address, purpose)
+        }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) {
+        if self.chips.clock < self.stall_due
+            && self.marks.at(address) & self.write_marks == 0
+            && !self.patterns.contains(&address.into())
+        {
+            self.chips.clock += 1;
+            self.ram[usize::from(address)] = value;
+        } else {
+            self.write_slowly(address, value);
+        }
+    }
+
+    #[inline(always)]
+    fn was_held(&self) -> bool {
+        self.held_until == self.chips.clock
+    }
+
+    #[inline(always)]
+    fn irq(&mut self, cycles_ago: u64) -> bool {
+        self.chips.clock > self.irq_due && self.irq_was_active_in(self.chips.clock - cycles_ago)
+    }
+
+    #[inline(always)]
+    fn nmi(&mut self) -> bool {
+        self.chips.clock > self.nmi_due && self.nmi_has_fallen()
+    }
+
+    fn serve_nmi(&mut self) {
+        self.run_cia(1, self.chips.clock - 1);
+        self.chips.nmi_edge = None;
+    }
+}
+
+impl Board {
+    #[inline(never)]
+    fn read_slowly(&mut self, address: u16, purpose: Read) -> u8 {
+        if self.chips.clock >= self.stall_due {
+            self.wait_for_bus(address);
+        }
+        let marks = self.marks.at(address) & self.read_marks;
+        let value =
+            if marks & marks::CHIPS != 0 { self.read_chip(address) } else { self.memory(address) };
+        if marks & marks::WATCH_READ != 0 && purpose == Read::Data {
+            self.report(address, Access::Read);
+        }
+        self.end_cycle(address, value, Some(purpose));
+        value
+    }
+
+    #[inline(never)]
+    fn write_slowly(&mut self, address: u16, value: u8) {
+        // BA does not stop a write. The VIC-II allows for that by asking three cycles early.
+        if self.chips.clock >= self.stall_due {
+            self.run_vic(self.chips.clock + 1, value);
+            self.stall_due = self.chips.vic.next_stall();
+        }
+        self.store(address, value, self.chips.clock);
+        if self.marks.at(address) & marks::WATCH_WRITE != 0 {
+            self.report(address, Access::Write);
+        }
+        self.end_cycle(address, value, None);
+    }
+
+    #[inline]
+    fn end_cycle(&mut self, address: u16, value: u8, read: Option<Read>) {
+        if let Some(cycles) = &mut self.observer.cycles {
+            let (clock, instruction) = (self.chips.clock, self.instruction);
+            cycles.push(BusCycle { clock, address, value, read, instruction });
+            self.stall_due = 0;
+        }
+        self.chips.clock += 1;
+    }
+
+    fn report(&mut self, address: u16, access: Access) {
+        let (pc, address) = (self.instruction.into(), address.into());
+        self.observer.hit.get_or_insert(Stop::Watch { pc, address, access });
+        self.deadline = 0;
+    }
+
+    /// Moves the clock to the first cycle in which BA is high.
+    fn wait_for_bus(&mut self, address: u16) {
+        let byte = self.memory(address);
+        loop {
+            self.run_vic(self.chips.clock + 1, byte);
+            let stall = self.chips.vic.stall();
+            if stall == 0 {
+                break;
+            }
+            self.chips.clock += stall;
+            self.held_until = self.chips.clock + 1;
+        }
+        self.stall_due = self.chips.vic.next_stall();
+    }
+
+    /// What is at an address, unless it is a chip.
+    #[inline]
+    fn memory(&self, address: u16) -> u8 {
+        let marks = self.marks.at(address) & self.read_marks;
+        if marks & (marks::BASIC | marks::KERNAL) != 0 {
+            self.firmware.byte(address)
+        } else if marks & marks::FONT != 0 {
+            self.firmware.font[usize::from(address & 0xFFF)]
+        } else if marks & marks::PORT != 0 {
+            self.chips.port.read(address, self.chips.clock)
+        } else {
+            self.ram[usize::from(address)]
+        }
+    }
+
+    /// A write in `cycle`.
+    #[inline]
+    fn store(&mut self, address: u16, value: u8, cycle: u64) {
+        let marks = self.marks.at(address) & self.write_marks;
+        if marks & marks::CHIPS != 0 {
+            return self.write_chip(address, value, cycle);
+        }
+        if marks & (marks::PORT | marks::IDLE_BYTE) != 0 || self.patterns.contains(&address.into())
+        {
+            self.run_vic(cycle + 1, value);
+        }
+        self.ram[usize::from(address)] = if marks & marks::PORT != 0 {
+            self.chips.port.write(address, value, cycle);
+            self.map_memory();
+            // The inner loop has to learn which ROMs it can now run into.
+            self.deadline = 0;
+            // The port is inside the processor, so the RAM takes what is left on the bus.
+            self.chips.vic.floating_byte(&self.view())
+        } else {
+            value
+        };
+    }
+
+    /// Between instructions, reads without any effect.
+    pub fn peek(&mut self, address: u16) -> u8 {
+        if self.marks.at(address) & self.read_marks & marks::CHIPS != 0 {
+            self.peek_chip(address, self.chips.clock - 1)
+        } else {
+            self.memory(address)
+        }
+    }
+
+    pub fn peek_word(&mut self, address: u16) -> u16 {
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
+    }
+
+    /// Between instructions, writes as if in the last cycle.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.catch_up_video();
+        self.store(address, value, self.chips.clock - 1);
+    }
+
+    /// A write by the firmware that the emulator makes for it. It takes no time.
+    pub fn poke_watched(&mut self, address: u16, value: u8) {
+        self.poke(address, value);
+        if self.marks.at(address) & marks::WATCH_WRITE != 0 {
+            self.report(address, Access::Write);
+        }
+    }
+
+    #[inline(never)]
+    fn irq_was_active_in(&mut self, cycle: u64) -> bool {
+        if self.chips.vic.next_interrupt() <= cycle {
+            self.run_vic(cycle + 1, 0xFF);
+        }
+        self.run_cia(0, cycle);
+        let (vic, cia) = (&self.chips.vic, &self.chips.cias[0]);
+        let pins = [vic.pin, cia.core.interrupt_pin()];
+        self.irq_due = if pins.iter().any(|pin| pin.until > cycle) {
+            0
+        } else {
+            vic.next_interrupt().min(cia.next_interrupt())
+        };
+        pins.iter().any(|pin| pin.was_active_in(cycle))
+    }
+
+    #[inline(never)]
+    fn nmi_has_fallen(&mut self) -> bool {
+        self.run_cia(1, self.chips.clock - 1);
+        self.nmi_due = self.chips.nmi_edge.unwrap_or_else(|| self.chips.cias[1].next_interrupt());
+        self.chips.nmi_edge.is_some_and(|edge| edge + 2 <= self.chips.clock)
+    }
+}

@@ -1,0 +1,27 @@
+//! What a debugger gathers from the bus. None of it is state.
+
+use std::collections::VecDeque;
+
+use trap15_cpu::mos6510::Read;
+use trap15_machine::Stop;
+
+#[derive(Clone, Copy)]
+pub struct BusCycle {
+    pub clock: u64,
+    pub address: u16,
+    pub value: u8,
+    /// `None` for a write.
+    pub read: Option<Read>,
+    /// The instruction that it is part of.
+    pub instruction: u16,
+}
+
+#[derive(Clone, Default)]
+pub struct Observer {
+    /// The first watched access of this instruction.
+    pub hit: Option<Stop>,
+    /// While wanted, the writes to the VIC-II in the last frame's time.
+    pub vic_writes: Option<VecDeque<BusCycle>>,
+    /// While wanted, every cycle.
+    pub cycles: Option<Vec<BusCycle>>,
+}

@@ -1,0 +1,167 @@
+//! From power-on to a program's first instruction.
+
+use trap15_asm::format::d64::Disk;
+use trap15_asm::format::prg::{BASIC_START, Prg};
+use trap15_cpu::mos6510::{Cpu, RESET_VECTOR};
+use trap15_machine::cia::register::INTERRUPT_CONTROL;
+use trap15_machine::{Note, Output, Probes, Until};
+
+use crate::board::{Board, marks};
+use crate::firmware::{BUILT_IN, Roms};
+use crate::standard::Standard;
+use crate::{C64, State, drive};
+
+/// The original takes three seconds.
+const LONGEST_BOOT_FRAMES: u64 = 500;
+const SCREEN_MEMORY: std::ops::Range<usize> = 0x0400..0x07E8;
+/// "READY." in screen codes.
+const PROMPT: &[u8] = b"\x12\x05\x01\x04\x19.";
+const LAST_DEVICE: usize = 0xBA;
+/// BASIC's pointers to the ends of its program and variables, and the KERNAL's to that of a load.
+const END_POINTERS: [usize; 4] = [0x2D, 0x2F, 0x31, 0xAE];
+
+pub struct Setup {
+    pub standard: Standard,
+    pub roms: Roms,
+    /// Without one, drive 8 is the project's folder.
+    pub disk: Option<Disk>,
+    pub program: Prg,
+    /// Without one, the program is started as by RUN.
+    pub start: Option<u16>,
+}
+
+impl Setup {
+    /// A PAL machine with the built-in firmware.
+    pub fn new(program: Prg) -> Self {
+        Self { standard: Standard::Pal, roms: Roms::default(), disk: None, program, start: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BootError {
+    #[error(
+        "it is a BASIC program, and the built-in firmware has no BASIC; give your own ROMs with --rom"
+    )]
+    NeedsBasic,
+    #[error("the {0} ROM is missing: BASIC and the KERNAL only work as a pair")]
+    MissingRom(&'static str),
+    #[error("the ROMs did not reach BASIC's READY prompt; one of them is damaged or not for a C64")]
+    NoPrompt,
+}
+
+impl C64 {
+    /// With the built-in firmware, frame 0 begins at the program's first instruction. With the
+    /// user's ROMs it begins at BASIC's prompt, as the command to start the program is typed.
+    pub fn new(setup: Setup) -> Result<Self, BootError> {
+        let Setup { standard, roms, disk, program, start } = setup;
+        match (&roms.basic, &roms.kernal) {
+            (None, Some(_)) => return Err(BootError::MissingRom("BASIC")),
+            (Some(_), None) => return Err(BootError::MissingRom("KERNAL")),
+            _ => {}
+        }
+        let mut machine = Self {
+            state: State::default(),
+            board: Board::new(standard, roms.into_firmware()),
+            services: Vec::new(),
+            probes: Probes::default(),
+            asked_at: None,
+            pixels: Vec::new(),
+        };
+        machine.state.cpu.pc = machine.board.peek_word(RESET_VECTOR);
+        machine.state.cpu.interrupts_masked = true;
+        machine.board.instruction = machine.state.cpu.pc;
+        machine.state.drive.storage.disk = disk;
+        if machine.board.firmware.is_built_in {
+            let start = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
+            machine.boot_built_in();
+            machine.load_program(&program);
+            machine.call(start);
+        } else {
+            machine.boot_to_prompt()?;
+            machine.load_program(&program);
+            let command = start.map_or("RUN\r".into(), |start| format!("SYS{start}\r"));
+            machine.board.chips.input.typed.extend(command.chars());
+        }
+        machine.board.catch_up();
+        machine.board.output = Output::default();
+        machine.board.rewire();
+        machine.state.instructions = 0;
+        let clock = machine.board.chips.clock;
+        machine.state.origin = clock - clock % standard.cycles_per_frame();
+        Ok(machine)
+    }
+
+    /// Tells the user something about how the program was started.
+    pub fn remark(&mut self, note: Note) {
+        self.board.output.notes.push(note);
+    }
+
+    fn boot_built_in(&mut self) {
+        BUILT_IN.used().for_each(|addresses| self.board.marks.set(addresses, marks::BUILT_IN));
+        let finish = BUILT_IN.finish;
+        self.board.marks.set(finish..=finish, marks::BREAKPOINT);
+        self.run_until(Until::NEVER);
+        self.board.marks.clear(finish..=finish, marks::BREAKPOINT);
+        self.install_services();
+
+        // The wait for the top of a frame. Its timer interrupt counts as served.
+        let board = &mut self.board;
+        board.chips.clock = board.chips.clock.next_multiple_of(board.standard.cycles_per_frame());
+        board.catch_up();
+        board.chips.cias[0].touch(INTERRUPT_CONTROL);
+    }
+
+    fn boot_to_prompt(&mut self) -> Result<(), BootError> {
+        let has_prompt = |machine: &Self| {
+            machine.board.ram[SCREEN_MEMORY].windows(PROMPT.len()).any(|text| text == PROMPT)
+        };
+        while !has_prompt(self) {
+            self.run_until(Until::frames(self.frames() + 1));
+            self.board.output.sound.clear();
+            if self.state.halt.is_some() || self.frames() > LONGEST_BOOT_FRAMES {
+                return Err(BootError::NoPrompt);
+            }
+        }
+        // BASIC goes on from printing the prompt to waiting for a line.
+        self.run_until(Until::frames(self.frames() + 2));
+        self.install_services();
+        Ok(())
+    }
+
+    fn load_program(&mut self, program: &Prg) {
+        self.board.catch_up();
+        let ram = &mut self.board.ram;
+        let start = usize::from(program.load_address);
+        let length = program.data.len().min(ram.len() - start);
+        for pointer in END_POINTERS {
+            ram[pointer..][..2].copy_from_slice(&((start + length) as u16).to_le_bytes());
+        }
+        ram[LAST_DEVICE] = drive::DEVICE;
+        if self.board.firmware.is_built_in {
+            set_up_basic(ram);
+        }
+        ram[start..][..length].copy_from_slice(&program.data[..length]);
+    }
+
+    /// As BASIC's SYS does.
+    fn call(&mut self, start: u16) {
+        self.board.ram[0x14..][..2].copy_from_slice(&start.to_le_bytes());
+        self.state.cpu = Cpu { sp: 0xF6, pc: start, ..Cpu::default() };
+    }
+}
+
+/// What BASIC would have left in memory on its way to the program.
+fn set_up_basic(ram: &mut [u8; 0x10000]) {
+    let top_of_memory = 0xA000;
+    let words = [
+        (0x2B, BASIC_START),
+        (0x33, top_of_memory),
+        (0x37, top_of_memory),
+        // The returns from SYS, and from the statement that it is part of.
+        (0x01F7, 0xE146),
+        (0x01F9, 0xA7E9),
+    ];
+    for (address, word) in words {
+        ram[address..][..2].copy_from_slice(&word.to_le_bytes());
+    }
+}

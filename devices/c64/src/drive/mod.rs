@@ -1,0 +1,207 @@
+//! Drive 8, as programs see it through the KERNAL: named files, channels and a status.
+//! There is no 1541 behind it, so it takes no time and cannot run a fast loader's code.
+
+mod storage;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::format::d64;
+use trap15_machine::HostRequest;
+
+pub use storage::FILE_LIMIT;
+use storage::{Outcome, Storage};
+
+pub const DEVICE: u8 = 8;
+pub const LOAD_CHANNEL: u8 = 0;
+pub const SAVE_CHANNEL: u8 = 1;
+pub const COMMAND_CHANNEL: u8 = 15;
+const COMMAND_LIMIT: usize = 255;
+
+/// Why a call cannot finish now.
+pub enum Interruption {
+    Host(HostRequest),
+    Damaged(d64::Error),
+    TooLarge(String),
+    /// A command or a kind of file that needs a real drive.
+    Unsupported(String),
+}
+
+/// What the command channel reports.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Status(u8, &'static str);
+
+impl Status {
+    const OK: Self = Self(0, " OK");
+    const SCRATCHED: Self = Self(1, " FILES SCRATCHED");
+    const WRITE_PROTECTED: Self = Self(26, "WRITE PROTECT ON");
+    const BAD_COMMAND: Self = Self(31, "SYNTAX ERROR");
+    const BAD_NAME: Self = Self(33, "SYNTAX ERROR");
+    const NOT_FOUND: Self = Self(62, "FILE NOT FOUND");
+    const EXISTS: Self = Self(63, "FILE EXISTS");
+    const DISK_FULL: Self = Self(72, "DISK FULL");
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Channel {
+    Reading {
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+        position: usize,
+    },
+    Writing {
+        name: Vec<u8>,
+        is_program: bool,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Drive {
+    pub storage: Storage,
+    /// The command channel is here while a status is waiting to be read.
+    channels: BTreeMap<u8, Channel>,
+    /// The channel that data goes to or comes from.
+    channel: u8,
+    /// The name or command being received.
+    text: Vec<u8>,
+    is_opening: bool,
+}
+
+impl Drive {
+    fn set_status(&mut self, Status(code, text): Status) {
+        let bytes = format!("{code:02},{text},00,00\r").into_bytes();
+        self.channels.insert(COMMAND_CHANNEL, Channel::Reading { bytes, position: 0 });
+    }
+
+    /// Returns whether it went well.
+    fn report(&mut self, result: Result<(), Status>) -> bool {
+        self.set_status(result.err().unwrap_or(Status::OK));
+        result.is_ok()
+    }
+
+    /// Takes a name such as `@0:SCORES,S,W`, and returns whether the file could be opened.
+    pub fn open(&mut self, channel: u8, text: &[u8]) -> Result<bool, Interruption> {
+        if channel == COMMAND_CHANNEL {
+            return self.command(text).map(|()| true);
+        }
+        let opened = self.open_file(channel, text)?;
+        self.channels.remove(&channel);
+        let result = opened.map(|file| _ = self.channels.insert(channel, file));
+        Ok(self.report(result))
+    }
+
+    fn open_file(&mut self, channel: u8, text: &[u8]) -> Outcome<Channel> {
+        let reading = |bytes| Channel::Reading { bytes, position: 0 };
+        let mut parts = after_drive(text).split(|&code| code == b',');
+        let name = parts.next().unwrap_or_default();
+        let options: Vec<u8> = parts.filter_map(|part| part.first().copied()).collect();
+        if text.starts_with(b"#") || options.contains(&b'L') {
+            return Err(Interruption::Unsupported(text.escape_ascii().to_string()));
+        } else if text.starts_with(b"$") {
+            return Ok(self.storage.directory()?.map(reading));
+        }
+        let is_program =
+            options.contains(&b'P') || (channel == SAVE_CHANNEL && !options.contains(&b'S'));
+        let writing = |bytes| Channel::Writing { name: name.to_vec(), is_program, bytes };
+        Ok(if options.contains(&b'A') {
+            self.storage.read(name)?.map(writing)
+        } else if channel != SAVE_CHANNEL && !options.contains(&b'W') {
+            self.storage.read(name)?.map(reading)
+        } else if name.is_empty() || name.contains(&b'*') || name.contains(&b'?') {
+            Err(Status::BAD_NAME)
+        } else if !text.starts_with(b"@") && self.storage.exists(name)? {
+            Err(Status::EXISTS)
+        } else {
+            Ok(writing(Vec::new()))
+        })
+    }
+
+    fn command(&mut self, text: &[u8]) -> Result<(), Interruption> {
+        let text = text.strip_suffix(b"\r").unwrap_or(text);
+        let status = match text {
+            [] => return Ok(()),
+            [b'I' | b'V', ..] | [b'U', b'I' | b'J' | b':' | b'9', ..] => Status::OK,
+            [b'S', ..] => {
+                self.storage.delete(after_drive(text))?.err().unwrap_or(Status::SCRATCHED)
+            }
+            [b'M' | b'B' | b'U' | b'P' | b'&' | b'N' | b'R' | b'C', ..] => {
+                return Err(Interruption::Unsupported(
+                    text[..text.len().min(3)].escape_ascii().to_string(),
+                ));
+            }
+            _ => Status::BAD_COMMAND,
+        };
+        self.set_status(status);
+        Ok(())
+    }
+
+    /// Returns whether a file was written.
+    pub fn close(&mut self, channel: u8) -> Result<bool, Interruption> {
+        let mut has_written = false;
+        if let Some(Channel::Writing { name, is_program, bytes }) = self.channels.get(&channel) {
+            let result = if bytes.len() > FILE_LIMIT {
+                Err(Status::DISK_FULL)
+            } else {
+                self.storage.write(name, *is_program, bytes)?
+            };
+            has_written = self.report(result);
+        }
+        if channel != COMMAND_CHANNEL {
+            self.channels.remove(&channel);
+        }
+        Ok(has_written)
+    }
+
+    /// Chooses the channel for [`Self::send`] and [`Self::receive`]. If `is_opening`, what is
+    /// received next is a name.
+    pub fn select(&mut self, channel: u8, is_opening: bool) {
+        (self.channel, self.is_opening) = (channel & 0x0F, is_opening);
+    }
+
+    /// The next byte, and whether it is the last.
+    pub fn send(&mut self) -> Option<(u8, bool)> {
+        if self.channel == COMMAND_CHANNEL && !self.channels.contains_key(&COMMAND_CHANNEL) {
+            self.set_status(Status::OK);
+        }
+        let Channel::Reading { bytes, position } = self.channels.get_mut(&self.channel)? else {
+            return None;
+        };
+        let byte = *bytes.get(*position)?;
+        *position += 1;
+        let is_last = *position == bytes.len();
+        if is_last {
+            self.channels.remove(&self.channel);
+        }
+        Some((byte, is_last))
+    }
+
+    pub fn receive(&mut self, byte: u8) {
+        let (target, limit) = match self.channels.get_mut(&self.channel) {
+            _ if self.is_opening || self.channel == COMMAND_CHANNEL => {
+                (&mut self.text, COMMAND_LIMIT)
+            }
+            Some(Channel::Writing { bytes, .. }) => (bytes, FILE_LIMIT),
+            _ => return,
+        };
+        if target.len() <= limit {
+            target.push(byte);
+        }
+    }
+
+    /// The computer has stopped sending: a name or command takes effect.
+    pub fn end_of_message(&mut self) -> Result<(), Interruption> {
+        if !self.text.is_empty() {
+            self.open(self.channel, &self.text.clone())?;
+        }
+        self.text.clear();
+        self.is_opening = false;
+        Ok(())
+    }
+}
+
+/// What follows a prefix such as `@0:`.
+fn after_drive(text: &[u8]) -> &[u8] {
+    text.iter().position(|&code| code == b':').map_or(text, |colon| &text[colon + 1..])
+}

@@ -1,0 +1,173 @@
+//! Where the drive's files are: on a disk image, or in the project's folder on the host.
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::format::d64::{self, Disk, FileKind};
+use trap15_machine::{HostError, HostReply, HostRequest};
+
+use super::{Interruption, Status};
+
+/// Six times what a disk holds.
+pub const FILE_LIMIT: usize = 1 << 20;
+
+pub type Outcome<T> = Result<Result<T, Status>, Interruption>;
+
+/// A call that needs the host is abandoned, and made again when the answer has come. Until its
+/// last question it must therefore change nothing.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Storage {
+    /// Saved as a region of the snapshot.
+    #[serde(skip)]
+    pub disk: Option<Disk>,
+    /// The host's answers to the call in progress.
+    pub replies: Vec<HostReply>,
+    #[serde(skip)]
+    pub replies_used: usize,
+}
+
+/// A name as the host spells it. `None` for one that means several files or none.
+fn host_name(name: &[u8]) -> Option<String> {
+    let convert = |&code: &u8| match code {
+        b'*' | b'?' => None,
+        0xC1..=0xDA => Some(char::from(code - 0x80)),
+        0x20..=0x7E => Some(char::from(code.to_ascii_lowercase())),
+        _ => Some('_'),
+    };
+    name.iter().map(convert).collect::<Option<String>>().filter(|name| !name.is_empty())
+}
+
+fn host_status(error: HostError) -> Status {
+    match error {
+        HostError::NotFound => Status::NOT_FOUND,
+        _ => Status::WRITE_PROTECTED,
+    }
+}
+
+fn disk_outcome<T>(result: Result<T, d64::Error>) -> Outcome<T> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(d64::Error::Full | d64::Error::DirectoryFull) => Ok(Err(Status::DISK_FULL)),
+        Err(d64::Error::Exists(_)) => Ok(Err(Status::EXISTS)),
+        Err(error) => Err(Interruption::Damaged(error)),
+    }
+}
+
+/// A copy of the disk with only its other files.
+fn without(disk: &Disk, pattern: &[u8]) -> Result<Disk, d64::Error> {
+    let mut copy = Disk::blank(disk.name());
+    for entry in disk.entries()? {
+        if entry.kind != FileKind::Deleted && !d64::matches(pattern, &entry.name) {
+            copy.add(&entry.name, entry.kind, &disk.read(&entry)?)?;
+        }
+    }
+    Ok(copy)
+}
+
+impl Storage {
+    fn ask(&mut self, request: HostRequest) -> Result<HostReply, Interruption> {
+        self.replies_used += 1;
+        self.replies.get(self.replies_used - 1).cloned().ok_or(Interruption::Host(request))
+    }
+
+    /// The host's file of this name, which may also have one of the usual extensions.
+    fn find_on_host(&mut self, name: &[u8]) -> Result<Option<String>, Interruption> {
+        let Some(stem) = host_name(name) else { return Ok(None) };
+        for extension in ["", ".prg", ".seq"] {
+            let name = format!("{stem}{extension}");
+            if let HostReply::Found { .. } =
+                self.ask(HostRequest::FindFile { name: name.clone() })?
+            {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn exists(&mut self, name: &[u8]) -> Result<bool, Interruption> {
+        match &self.disk {
+            Some(disk) => Ok(disk.find(name).map_err(Interruption::Damaged)?.is_some()),
+            None => Ok(self.find_on_host(name)?.is_some()),
+        }
+    }
+
+    pub fn read(&mut self, name: &[u8]) -> Outcome<Vec<u8>> {
+        if let Some(disk) = &self.disk {
+            let file =
+                disk.find(name).and_then(|entry| entry.map(|entry| disk.read(&entry)).transpose());
+            return Ok(file.map_err(Interruption::Damaged)?.ok_or(Status::NOT_FOUND));
+        }
+        let Some(name) = self.find_on_host(name)? else { return Ok(Err(Status::NOT_FOUND)) };
+        match self.ask(HostRequest::ReadAt {
+            name: name.clone(),
+            position: 0,
+            length: FILE_LIMIT as u32 + 1,
+        })? {
+            HostReply::Bytes(bytes) if bytes.len() > FILE_LIMIT => {
+                Err(Interruption::TooLarge(name))
+            }
+            HostReply::Bytes(bytes) => Ok(Ok(bytes.to_vec())),
+            _ => Ok(Err(Status::NOT_FOUND)),
+        }
+    }
+
+    /// Creates or replaces a file.
+    pub fn write(&mut self, name: &[u8], is_program: bool, bytes: &[u8]) -> Outcome<()> {
+        if let Some(disk) = &mut self.disk {
+            let kind = if is_program { FileKind::Program } else { FileKind::Sequential };
+            let mut write = || {
+                let mut changed =
+                    if disk.find(name)?.is_some() { without(disk, name)? } else { disk.clone() };
+                changed.add(name, kind, bytes)?;
+                *disk = changed;
+                Ok(())
+            };
+            return disk_outcome(write());
+        }
+        let extension = if is_program { ".prg" } else { ".seq" };
+        let new_name =
+            host_name(name).map(|name| if name.contains('.') { name } else { name + extension });
+        let Some(name) = self.find_on_host(name)?.or(new_name) else {
+            return Ok(Err(Status::BAD_NAME));
+        };
+        Ok(match self.ask(HostRequest::WriteFile { name, bytes: bytes.to_vec() })? {
+            HostReply::Failed(error) => Err(host_status(error)),
+            _ => Ok(()),
+        })
+    }
+
+    pub fn delete(&mut self, pattern: &[u8]) -> Outcome<()> {
+        if let Some(disk) = &mut self.disk {
+            return disk_outcome(without(disk, pattern).map(|changed| *disk = changed));
+        }
+        let Some(name) = self.find_on_host(pattern)? else { return Ok(Ok(())) };
+        Ok(match self.ask(HostRequest::DeleteFile { name })? {
+            HostReply::Failed(error) => Err(host_status(error)),
+            _ => Ok(()),
+        })
+    }
+
+    /// The directory in the form of a BASIC program. That of a folder is empty.
+    pub fn directory(&self) -> Outcome<Vec<u8>> {
+        let blank = Disk::blank(b"FOLDER");
+        let disk = self.disk.as_ref().unwrap_or(&blank);
+        let mut program = vec![0x01, 0x04];
+        let mut line = |number: u16, parts: &[&[u8]]| {
+            program.extend([&[1, 1], &number.to_le_bytes()[..], &parts.concat(), &[0]].concat());
+        };
+        let padding = |name: &[u8]| &[b' '; 16][name.len().min(16)..];
+        line(0, &[b"\x12\"", disk.name(), padding(disk.name()), b"\" 00 2A"]);
+        for entry in disk.entries().map_err(Interruption::Damaged)? {
+            let indent = &b"   "[entry.blocks.max(1).ilog10().min(3) as usize..];
+            let kind = match entry.kind {
+                FileKind::Deleted => b" DEL",
+                FileKind::Sequential => b" SEQ",
+                FileKind::Program => b" PRG",
+                FileKind::User => b" USR",
+                FileKind::Relative => b" REL",
+            };
+            line(entry.blocks, &[indent, b"\"", &entry.name, b"\"", padding(&entry.name), kind]);
+        }
+        line(disk.free_blocks(), &[b"BLOCKS FREE."]);
+        program.extend([0, 0]);
+        Ok(Ok(program))
+    }
+}

@@ -1,0 +1,237 @@
+//! The C64 as a [`Machine`].
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::format::d64::Disk;
+use trap15_machine::{
+    Access, Beam, Event, Machine, Output, Pace, Pages, Picture, Probes, Processor, Progress,
+    Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+};
+
+use crate::board::{Chips, marks};
+use crate::vic::screen::{self, VISIBLE, WIDTH};
+use crate::{C64, Ending, Halt, State, input};
+
+/// The order of the regions of a snapshot.
+const RAM: usize = 0;
+const PICTURE: usize = 1;
+const DISK: usize = 2;
+
+#[derive(Serialize, Deserialize)]
+struct Saved<S, C> {
+    state: S,
+    chips: C,
+    last_instruction: u16,
+    has_built_in_firmware: bool,
+}
+
+impl Machine for C64 {
+    fn ticks_per_second(&self) -> Ticks {
+        self.board.standard.cycles_per_second()
+    }
+
+    fn ticks_per_frame(&self) -> Ticks {
+        self.board.standard.cycles_per_frame()
+    }
+
+    fn progress(&self) -> Progress {
+        self.current_progress()
+    }
+
+    fn pace(&self) -> Pace {
+        if self.awaits_typing() && !self.has_own_handler() {
+            Pace::AwaitingInput
+        } else {
+            Pace::RealTime
+        }
+    }
+
+    fn run(&mut self, until: Until) -> Stop {
+        self.run_until(until)
+    }
+
+    fn apply(&mut self, event: &Event) {
+        self.board.catch_up();
+        let (now, frame) = (self.board.chips.clock, self.ticks_per_frame());
+        let input = &mut self.board.chips.input;
+        match *event {
+            Event::Key { key: input::RESTORE, down: true } => self.board.press_restore(),
+            Event::Key { key, down: true } => input.press(key, now),
+            Event::Key { key, down: false } => input.release(key, now, frame),
+            Event::Character(character) => input.type_character(character, now),
+            Event::ReleaseAll => input.release_all(),
+            Event::Joystick { port, input: switch, down } => {
+                input.move_joystick(port, switch, down)
+            }
+            Event::HostReply(ref reply) => {
+                if self.state.halt.take_if(|halt| matches!(halt, Halt::Host(_))).is_some() {
+                    self.state.drive.storage.replies.push(reply.clone());
+                }
+            }
+            Event::Poke { address, ref bytes } => {
+                for (offset, &byte) in bytes.iter().enumerate() {
+                    self.board.poke((address as u16).wrapping_add(offset as u16), byte);
+                }
+            }
+            Event::SetRegister { index, value } => self.set_register(index, value),
+            Event::Resume => {
+                if let Some(Halt::Ended) =
+                    self.state.halt.take_if(|halt| !matches!(halt, Halt::Host(_)))
+                {
+                    self.state.ending = Ending::Resumed;
+                }
+            }
+            _ => {}
+        }
+        self.board.wire_pen(now - 1);
+    }
+
+    fn set_probes(&mut self, probes: &Probes) {
+        let marks = &mut self.board.marks;
+        probe_marks(&self.probes).for_each(|(addresses, mark)| marks.clear(addresses, mark));
+        probe_marks(probes).for_each(|(addresses, mark)| marks.set(addresses, mark));
+        self.probes = probes.clone();
+    }
+
+    fn picture(&mut self) -> Picture<'_> {
+        self.board.catch_up_video();
+        self.pixels.clear();
+        self.pixels.extend(self.board.screen.pixels.iter().map(|&number| screen::colour(number)));
+        let standard = self.board.standard;
+        Picture {
+            width: WIDTH as u32,
+            height: standard.picture_height() as u32,
+            pixel_aspect: standard.choose(0.9365, 0.75),
+            pixels: &self.pixels,
+        }
+    }
+
+    fn take_output(&mut self, output: &mut Output) {
+        self.board.catch_up_sound();
+        let own = &mut self.board.output;
+        output.console.push_str(&std::mem::take(&mut own.console));
+        output.sound.append(&mut own.sound);
+        output.notes.append(&mut own.notes);
+    }
+
+    fn processor(&self) -> Processor {
+        Processor::Mos6510
+    }
+
+    fn pc(&self) -> u32 {
+        self.state.cpu.pc.into()
+    }
+
+    fn register(&self, index: usize) -> u32 {
+        let cpu = &self.state.cpu;
+        match index {
+            0 => cpu.a.into(),
+            1 => cpu.x.into(),
+            2 => cpu.y.into(),
+            3 => cpu.sp.into(),
+            4 => cpu.pc.into(),
+            5 => cpu.status().into(),
+            _ => 0,
+        }
+    }
+
+    fn peek(&mut self, address: u32, bytes: &mut [u8]) {
+        for (offset, byte) in bytes.iter_mut().enumerate() {
+            *byte = self.board.peek((address as u16).wrapping_add(offset as u16));
+        }
+    }
+
+    fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
+        self.board.catch_up();
+        let board = &self.board;
+        let disk = self.state.drive.storage.disk.as_ref().map_or(&[][..], Disk::image);
+        let regions = [&board.ram[..], &board.screen.pixels, disk].into_iter().enumerate();
+        let regions = regions.map(|(index, bytes)| {
+            Pages::capture(bytes, previous.and_then(|previous| previous.regions.get(index)))
+        });
+        let saved = Saved {
+            state: &self.state,
+            chips: &board.chips,
+            last_instruction: board.instruction,
+            has_built_in_firmware: board.firmware.is_built_in,
+        };
+        Snapshot::new(&saved, regions.collect())
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        let mut saved: Saved<State, Chips> = snapshot.decode_chips()?;
+        let board = &mut self.board;
+        if saved.has_built_in_firmware != board.firmware.is_built_in {
+            return Err(SnapshotError("it was made with other ROMs".into()));
+        }
+        let is_valid = saved.chips.is_valid(board.standard)
+            && saved.state.origin <= saved.chips.clock
+            && saved.state.instructions <= saved.chips.clock;
+        if !is_valid {
+            return Err(SnapshotError("its chips are not those of this C64".into()));
+        }
+        let ram = snapshot.region(RAM, board.ram.len())?;
+        let picture = snapshot.region(PICTURE, board.screen.pixels.len())?;
+        if let Some(pages) = snapshot.regions.get(DISK).filter(|pages| pages.length() != 0) {
+            let disk =
+                Disk::open(pages.0.concat()).map_err(|error| SnapshotError(error.to_string()))?;
+            saved.state.drive.storage.disk = Some(disk);
+        }
+        ram.copy_to(&mut board.ram[..]);
+        picture.copy_to(&mut board.screen.pixels);
+        (self.state, board.chips, board.instruction) =
+            (saved.state, saved.chips, saved.last_instruction);
+        board.output = Output::default();
+        board.observer.vic_writes.iter_mut().for_each(|writes| writes.clear());
+        board.rewire();
+        self.asked_at = None;
+        Ok(())
+    }
+
+    fn pixel_sources(&mut self, _x: u32, _y: u32) -> Vec<Watch> {
+        Vec::new()
+    }
+
+    fn beam(&mut self) -> Option<Beam> {
+        let standard = self.board.standard;
+        let position = standard.position_at(self.board.chips.clock);
+        let x = 8 * i32::from(position.column) - VISIBLE.start as i32;
+        Some(Beam { position, lines: standard.lines(), x, y: standard.row_of(position.line) })
+    }
+}
+
+impl C64 {
+    fn set_register(&mut self, index: usize, value: u32) {
+        let cpu = &mut self.state.cpu;
+        match index {
+            0 => cpu.a = value as u8,
+            1 => cpu.x = value as u8,
+            2 => cpu.y = value as u8,
+            3 => cpu.sp = value as u8,
+            4 => {
+                cpu.pc = value as u16;
+                self.board.instruction = cpu.pc;
+                self.state.ending = Ending::Running;
+            }
+            5 => cpu.set_status(value as u8),
+            _ => {}
+        }
+    }
+}
+
+/// The marks that stand for the probes.
+fn probe_marks(probes: &Probes) -> impl Iterator<Item = (std::ops::RangeInclusive<u16>, u16)> {
+    let breakpoints = probes.breakpoints.iter().filter_map(|&address| {
+        let address = u16::try_from(address).ok()?;
+        Some((address..=address, marks::BREAKPOINT))
+    });
+    let watches = probes.watches.iter().filter_map(|watch| {
+        let Watch::Memory { addresses, access } = watch else { return None };
+        let (first, last) =
+            (u16::try_from(*addresses.start()).ok()?, (*addresses.end()).min(0xFFFF) as u16);
+        Some((
+            first..=last,
+            if *access == Access::Read { marks::WATCH_READ } else { marks::WATCH_WRITE },
+        ))
+    });
+    breakpoints.chain(watches)
+}

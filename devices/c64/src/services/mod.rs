@@ -1,0 +1,318 @@
+//! The emulator's part in the ROMs' routines: files, the console transcript, pasted text, the end of
+//! the program, and calls that the built-in firmware cannot serve. It steps in between instructions,
+//! when the processor reaches certain addresses, and works with a user's ROMs too.
+
+mod files;
+
+use serde::{Deserialize, Serialize};
+use trap15_cpu::mos6510::{Bus, Mnemonic, OPCODES, Read, STACK_PAGE};
+use trap15_machine::{Fault, Stop};
+
+use crate::board::marks;
+use crate::drive::{FILE_LIMIT, Interruption};
+use crate::firmware::{self, BUILT_IN, names, petscii};
+use crate::vic::registers::MEMORY;
+use crate::{C64, Ending, Halt};
+use files::FileCall;
+
+const IRQ_VECTOR: u16 = 0x0314;
+const NMI_VECTOR: u16 = 0x0318;
+const BASIC_MAIN_VECTOR: u16 = 0x0302;
+const INPUT_DEVICE: u16 = 0x99;
+const OUTPUT_DEVICE: u16 = 0x9A;
+const KEY_COUNT: u16 = 0xC6;
+const CURSOR_OFF: u16 = 0xCC;
+const KEY_BUFFER: u16 = 0x0277;
+const KEYBOARD: u8 = 0;
+const SCREEN: u8 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Service {
+    Irq,
+    Nmi,
+    Brk,
+    GetIn,
+    ChrIn,
+    ChrOut,
+    Print,
+    AwaitKey,
+    KeyLoop,
+    Finish,
+    File(FileCall),
+}
+
+/// The services at the addresses that the vectors hold after a reset.
+const VECTORED: [(u16, Service); 13] = [
+    (IRQ_VECTOR, Service::Irq),
+    (NMI_VECTOR, Service::Nmi),
+    (0x031A, Service::File(FileCall::Open)),
+    (0x031C, Service::File(FileCall::Close)),
+    (0x031E, Service::File(FileCall::ChkIn)),
+    (0x0320, Service::File(FileCall::ChkOut)),
+    (0x0322, Service::File(FileCall::ClrChn)),
+    (0x0324, Service::ChrIn),
+    (0x0326, Service::ChrOut),
+    (0x032A, Service::GetIn),
+    (0x032C, Service::File(FileCall::ClAll)),
+    (0x0330, Service::File(FileCall::Load)),
+    (0x0332, Service::File(FileCall::Save)),
+];
+
+const SERIAL: [(u16, FileCall); 8] = [
+    (0xFF93, FileCall::Second),
+    (0xFF96, FileCall::Second),
+    (0xFFA5, FileCall::Acptr),
+    (0xFFA8, FileCall::Ciout),
+    (0xFFAB, FileCall::Untalk),
+    (0xFFAE, FileCall::Unlisten),
+    (0xFFB1, FileCall::Address),
+    (0xFFB4, FileCall::Address),
+];
+
+/// What a service leaves to do.
+pub enum Served {
+    /// The ROM's instruction is to run.
+    Continue,
+    /// The service has done the routine's work and returned from it, as one instruction.
+    Returned,
+    /// Nothing has happened, and the service is to be tried again after this.
+    Stopped(Stop),
+}
+
+impl C64 {
+    /// Finds the routines, once the ROMs have set their vectors.
+    pub(crate) fn install_services(&mut self) {
+        let mut services =
+            VECTORED.map(|(vector, service)| (self.board.peek_word(vector), service)).to_vec();
+        services.extend(SERIAL.map(|(address, call)| (address, Service::File(call))));
+        if self.board.firmware.is_built_in {
+            services.extend([
+                (0xE716, Service::Print),
+                (0xF142, Service::GetIn),
+                (0xFE66, Service::Brk),
+                (BUILT_IN.await_key, Service::AwaitKey),
+                (BUILT_IN.key_loop, Service::KeyLoop),
+                (BUILT_IN.finish, Service::Finish),
+            ]);
+        } else {
+            services.push((self.board.peek_word(BASIC_MAIN_VECTOR), Service::Finish));
+        }
+        services
+            .iter()
+            .for_each(|&(address, _)| self.board.marks.set(address..=address, marks::SERVICE));
+        self.services = services;
+    }
+
+    fn service_at(&self, address: u16) -> Option<Service> {
+        self.services.iter().find(|entry| entry.0 == address).map(|entry| entry.1)
+    }
+
+    /// Whether the program has left an interrupt handler of its own behind.
+    pub(crate) fn has_own_handler(&self) -> bool {
+        let [irq, nmi] = [IRQ_VECTOR, NMI_VECTOR]
+            .map(|vector| u16::from_le_bytes([self.variable(vector), self.variable(vector + 1)]));
+        let can_nmi = self.board.chips.cias[1].core.interrupt_mask() != 0;
+        self.service_at(irq) != Some(Service::Irq)
+            || (can_nmi && self.service_at(nmi) != Some(Service::Nmi))
+    }
+
+    /// Whether the KERNAL is waiting for a line to be typed, and nothing is on its way.
+    pub(crate) fn awaits_typing(&self) -> bool {
+        let ram = |address: u16| self.board.ram[usize::from(address)];
+        self.state.is_reading_line
+            && self.board.is_rom(self.state.cpu.pc)
+            && ram(KEY_COUNT) == 0
+            && ram(CURSOR_OFF) == 0
+            && self.board.chips.input.is_idle(self.board.chips.clock)
+    }
+
+    /// Called before each instruction of the built-in firmware, and at the services of any.
+    pub(crate) fn serve(&mut self) -> Served {
+        let pc = self.state.cpu.pc;
+        let marks = self.board.marks.at(pc);
+        if self.board.firmware.is_built_in
+            && (marks & marks::BUILT_IN == 0 || self.jumped_past_entries())
+        {
+            return self.fault(self.missing_routine());
+        }
+        if marks & marks::SERVICE == 0 {
+            return Served::Continue;
+        }
+        let (input, output) = (self.variable(INPUT_DEVICE), self.variable(OUTPUT_DEVICE));
+        match self.service_at(pc) {
+            Some(Service::File(call)) => return self.serve_file(call),
+            Some(Service::GetIn | Service::ChrIn) if input != KEYBOARD && input != SCREEN => {
+                return self.serve_file(FileCall::Acptr);
+            }
+            Some(Service::ChrOut) if output != SCREEN => return self.serve_file(FileCall::Ciout),
+            Some(Service::ChrOut | Service::Print) => self.transcribe(),
+            Some(Service::GetIn) => return self.offer_key(false),
+            Some(Service::ChrIn) => self.state.is_reading_line = true,
+            Some(Service::AwaitKey) => return self.offer_key(true),
+            // Another KERNAL's wait for a key cannot be found, but its cursor shows it.
+            Some(Service::Irq) if !self.board.firmware.is_built_in && self.is_editing() => {
+                return self.offer_key(true);
+            }
+            Some(Service::Irq | Service::KeyLoop) => self.feed_key(),
+            Some(Service::Brk) if self.came_from_brk() => return self.fault(self.unexpected_brk()),
+            Some(Service::Finish) if self.state.ending == Ending::Running => {
+                self.state.ending = Ending::Returned { frame: self.frames() };
+            }
+            _ => {}
+        }
+        Served::Continue
+    }
+
+    fn is_editing(&self) -> bool {
+        self.state.ending == Ending::Running
+            && self.state.is_reading_line
+            && self.variable(CURSOR_OFF) == 0
+    }
+
+    fn variable(&self, address: u16) -> u8 {
+        self.board.ram[usize::from(address)]
+    }
+
+    pub(crate) fn is_lower_case(&self) -> bool {
+        self.board.chips.vic.registers.has(MEMORY, 0x02)
+    }
+
+    fn transcribe(&mut self) {
+        self.state.is_reading_line = false;
+        if !matches!(self.state.ending, Ending::Returned { .. }) {
+            self.board
+                .output
+                .console
+                .extend(petscii::to_character(self.state.cpu.a, self.is_lower_case()));
+        }
+    }
+
+    /// Moves a pasted character into the KERNAL's buffer, if that is empty.
+    fn feed_key(&mut self) {
+        while self.variable(KEY_COUNT) == 0
+            && let Some(character) = self.board.chips.input.typed.pop_front()
+        {
+            if let Some(code) = petscii::from_character(character, self.is_lower_case()) {
+                self.board.poke_watched(KEY_BUFFER, code);
+                self.board.poke_watched(KEY_COUNT, 1);
+            }
+        }
+    }
+
+    fn offer_key(&mut self, blocking: bool) -> Served {
+        let clock = self.board.chips.clock;
+        let has_nothing = self.variable(KEY_COUNT) == 0 && self.board.chips.input.typed.is_empty();
+        if has_nothing
+            && self.probes.character_requests
+            && self.asked_at.replace(clock) != Some(clock)
+        {
+            return Served::Stopped(Stop::WantsCharacter { blocking });
+        }
+        self.feed_key();
+        Served::Continue
+    }
+
+    fn serve_file(&mut self, call: FileCall) -> Served {
+        self.state.drive.storage.replies_used = 0;
+        let result = self.file_call(call);
+        if !matches!(result, Err(Interruption::Host(_))) {
+            self.state.drive.storage.replies.clear();
+        }
+        let (title, explanation) = match result {
+            Ok(()) => return self.return_from_routine(),
+            Err(Interruption::Host(request)) => {
+                self.state.halt = Some(Halt::Host(request.clone()));
+                return Served::Stopped(Stop::Host(request));
+            }
+            Err(Interruption::Damaged(error)) => {
+                ("Damaged disk", format!("The disk cannot be read: {error}."))
+            }
+            Err(Interruption::TooLarge(name)) => (
+                "File too large",
+                format!("{name} is larger than the drive's limit of {} KB.", FILE_LIMIT >> 10),
+            ),
+            Err(Interruption::Unsupported(text)) => (
+                "Unsupported drive command",
+                format!(
+                    "The program sent \"{text}\" to the drive. Files can be loaded, saved, read, written \
+                     and scratched, but there is no 1541 to run a fast loader or give out sectors."
+                ),
+            ),
+        };
+        self.fault(Fault { pc: self.caller().into(), title: title.into(), explanation })
+    }
+
+    /// The cycles of an RTS.
+    fn return_from_routine(&mut self) -> Served {
+        let (pc, target) = (self.state.cpu.pc, self.stacked_word(1));
+        for _ in 0..6 {
+            self.board.read(pc, Read::Dummy);
+        }
+        self.state.cpu.sp = self.state.cpu.sp.wrapping_add(2);
+        self.state.cpu.pc = target.wrapping_add(1);
+        self.board.instruction = pc;
+        Served::Returned
+    }
+
+    fn stacked(&self, depth: u8) -> u8 {
+        self.variable(STACK_PAGE | u16::from(self.state.cpu.sp.wrapping_add(depth)))
+    }
+
+    fn stacked_word(&self, depth: u8) -> u16 {
+        u16::from_le_bytes([self.stacked(depth), self.stacked(depth + 1)])
+    }
+
+    /// The JSR that the current routine returns to.
+    fn caller(&self) -> u16 {
+        self.stacked_word(1).wrapping_sub(2)
+    }
+
+    fn fault(&mut self, fault: Fault) -> Served {
+        self.state.halt = Some(Halt::Fault(fault.clone()));
+        Served::Stopped(Stop::Fault(fault))
+    }
+
+    /// Whether the program has jumped to where our code has nothing to do with the original's.
+    fn jumped_past_entries(&self) -> bool {
+        let from = self.board.instruction;
+        !self.board.is_rom(from)
+            && matches!(
+                OPCODES[usize::from(self.variable(from))].mnemonic,
+                Mnemonic::Jsr | Mnemonic::Jmp
+            )
+            && !BUILT_IN.is_entry(self.state.cpu.pc)
+    }
+
+    fn missing_routine(&self) -> Fault {
+        let address = self.state.cpu.pc;
+        let rom = if firmware::BASIC.contains(&address) { "BASIC" } else { "KERNAL" };
+        let (title, what) = match names::missing_routine(address) {
+            Some((name, purpose)) => (
+                format!("Call to the ROM routine {name}"),
+                format!("{name} at ${address:04X} ({purpose})"),
+            ),
+            None => (format!("Jump into the {rom} ROM"), format!("${address:04X}")),
+        };
+        let explanation = format!(
+            "The program went to {what} in Commodore's {rom} ROM, which the built-in firmware does not \
+             have. If that is meant, give your own ROMs with --rom. If the program has its own code \
+             there, it has to switch the ROM out through $01 first."
+        );
+        Fault { pc: self.board.instruction.into(), title, explanation }
+    }
+
+    /// Programs also jump to the BRK handler on purpose, for its warm start.
+    fn came_from_brk(&self) -> bool {
+        self.board.is_rom(self.board.instruction) && self.stacked(4) & 0x10 != 0
+    }
+
+    fn unexpected_brk(&self) -> Fault {
+        Fault {
+            pc: self.stacked_word(5).wrapping_sub(2).into(),
+            title: "BRK instruction".into(),
+            explanation: "The processor met the opcode $00, and the program has no handler for it at \
+                          $0316. Usually it has run past its end or into data; a program ends with RTS."
+                .into(),
+        }
+    }
+}

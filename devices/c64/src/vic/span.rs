@@ -1,0 +1,178 @@
+//! Catching up: cutting time into spans, and taking the units through each.
+
+use std::ops::Range;
+
+use super::border::LAST_LEFT_CYCLE;
+use super::registers::*;
+use super::screen::{Screen, VISIBLE};
+use super::sequencer::GRAPHICS_CYCLES;
+use super::sprite_dma::EXPANSION_CYCLE;
+use super::{Disturbance, Vic, View};
+
+impl Vic {
+    /// Runs every cycle before `clock`.
+    pub fn run_until(&mut self, clock: u64, view: &View, screen: &mut Screen) {
+        while self.clock < clock {
+            if self.cycle == 1 {
+                self.sequencer.start_line(self.line);
+                self.border.start_line(self.line, &self.registers);
+                self.compare_line();
+            } else if (self.line, self.cycle) == (0, 2) {
+                self.start_frame();
+            }
+            let length = u64::from(self.span_end() - self.cycle).min(clock - self.clock);
+            self.run_span(self.cycle..self.cycle + length as u16, view, screen);
+            self.clock += length;
+            self.cycle += length as u16;
+            if self.cycle > self.standard.cycles_per_line() {
+                self.end_line();
+            }
+        }
+    }
+
+    fn start_frame(&mut self) {
+        self.compare_line();
+        self.pen_is_latched = false;
+        if self.pen_is_low {
+            self.latch_pen(self.standard.choose(0xD1, 0xD5));
+        }
+    }
+
+    fn end_line(&mut self) {
+        let index = 2 * usize::from(self.line);
+        self.history[index] = self.sequencer.bad_since.is_some().into();
+        self.history[index + 1] = self.dma.fetching;
+        self.cycle = 1;
+        self.line = if self.line + 1 == self.standard.lines() { 0 } else { self.line + 1 };
+    }
+
+    /// The comparisons with the line number, which can only change with it or with a register.
+    fn compare_line(&mut self) {
+        let matches = self.raster_at(self.position()) == self.registers.raster_compare();
+        if matches && !self.raster_matches {
+            self.raise(RASTER_INTERRUPT, self.clock);
+        }
+        self.raster_matches = matches;
+        self.sequencer.check_bad_line(self.line, self.cycle, &self.registers);
+    }
+
+    fn latch_pen(&mut self, x: u8) {
+        let raster = self.raster_at(self.position());
+        let is_too_late = raster == self.standard.lines() - 1 && self.cycle > 1;
+        if !std::mem::replace(&mut self.pen_is_latched, true) && !is_too_late {
+            self.registers[PEN_X] = x;
+            self.registers[PEN_Y] = raster as u8;
+            self.raise(PEN_INTERRUPT, self.clock);
+        }
+    }
+
+    /// Half the X coordinate at the start of this cycle.
+    fn pen_x(&self) -> u8 {
+        let x = match self.cycle {
+            ..14 => self.standard.choose(0x18C, 0x194) + 8 * self.cycle,
+            63.. => self.standard.choose(4, 0) + 8 * self.cycle - self.standard.choose(112, 116),
+            _ => 8 * self.cycle - 108,
+        };
+        (x / 2) as u8
+    }
+
+    /// The cycle before which the units can be run one after the other.
+    #[inline]
+    fn span_end(&self) -> u16 {
+        if self.disturbance.is_some()
+            || (self.line, self.cycle) == (0, 1)
+            || (self.border.is_about_to_change() && self.cycle <= LAST_LEFT_CYCLE)
+        {
+            return self.cycle + 1;
+        }
+        let mut end = self.standard.cycles_per_line() + 1;
+        if self.scroll_is_due() {
+            end = self.cycle.max(GRAPHICS_CYCLES.start) + 1;
+        }
+        if self.has_sprites() {
+            // The fetches at the end of a line must not overtake the drawing at its start.
+            if self.cycle < EXPANSION_CYCLE - 1 {
+                end = end.min(EXPANSION_CYCLE);
+            }
+            if self.awaits_collision() {
+                end =
+                    end.min(self.sprites.next_drawing(self.cycle, self.standard, &self.shown) + 1);
+            }
+        }
+        end
+    }
+
+    /// Whether a new horizontal scroll value is taken over in what is left of this line.
+    fn scroll_is_due(&self) -> bool {
+        (self.registers[CONTROL_2] ^ self.shown[CONTROL_2]) & SCROLL != 0
+            && !self.border.vertical
+            && self.cycle < GRAPHICS_CYCLES.end
+    }
+
+    #[inline]
+    fn run_span(&mut self, cycles: Range<u16>, view: &View, screen: &mut Screen) {
+        let disturbance = self.disturbance.take();
+        self.border.check_sides(&cycles, self.line, &self.registers);
+        let is_shown = !self.border.vertical;
+        let takes_scroll = self.scroll_is_due() && cycles.end > GRAPHICS_CYCLES.start;
+        let first = cycles.start..cycles.start + 1;
+        self.sequencer.fetch_graphics(
+            &first,
+            &self.registers,
+            self.shown[CONTROL_1],
+            view,
+            is_shown,
+        );
+        match disturbance {
+            Some(Disturbance::Written(CONTROL_1 | RASTER)) => {
+                self.border.check_line(self.line, &self.registers);
+                self.compare_line();
+            }
+            Some(Disturbance::Pen) => self.latch_pen(self.pen_x()),
+            _ => {}
+        }
+        self.sequencer.run(&cycles, &self.registers, view, is_shown);
+        self.dma.run(&cycles, self.line, self.standard, &self.registers, view);
+
+        let before = [SPRITE_COLLISIONS, DATA_COLLISIONS].map(|register| self.registers[register]);
+        let start = 8 * usize::from(cycles.start);
+        if let Some(Disturbance::Written(register)) = disturbance {
+            let mut from = 0;
+            for &pixel in Self::pixels_showing(register) {
+                self.draw(start + from..start + pixel, screen);
+                self.show_write(register, pixel);
+                from = pixel;
+            }
+        } else {
+            self.draw(start..8 * usize::from(cycles.end), screen);
+        }
+        if takes_scroll {
+            self.shown[CONTROL_2] = self.registers[CONTROL_2];
+        }
+        if let Some(Disturbance::Cleared(register)) = disturbance {
+            self.registers[register] = 0;
+        }
+        let kinds = [(SPRITE_COLLISIONS, SPRITE_INTERRUPT), (DATA_COLLISIONS, DATA_INTERRUPT)];
+        for ((register, flag), before) in kinds.into_iter().zip(before) {
+            if before == 0 && self.registers[register] != 0 {
+                self.raise(flag, self.clock + cycles.len() as u64 - 1);
+            }
+        }
+    }
+
+    fn draw(&mut self, pixels: Range<usize>, screen: &mut Screen) {
+        self.shifter.draw(pixels.clone(), &self.sequencer.cells, &self.shown, &mut screen.line);
+        if self.sprites.busy(&self.dma) != 0 {
+            let (dma, line, cover) = (&mut self.dma, &mut screen.line, &mut screen.cover);
+            let collisions =
+                self.sprites.draw(pixels.clone(), dma, self.standard, &self.shown, line, cover);
+            self.registers[SPRITE_COLLISIONS] |= collisions.sprites;
+            self.registers[DATA_COLLISIONS] |= collisions.data;
+        }
+        let visible = pixels.start.max(VISIBLE.start)..pixels.end.min(VISIBLE.end);
+        let row = self.standard.row_of(self.line) as usize;
+        if row < self.standard.picture_height() && !visible.is_empty() {
+            screen.show(row, visible.clone(), self.border.window(&visible), self.shown[BORDER]);
+        }
+    }
+}
