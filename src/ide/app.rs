@@ -245,7 +245,7 @@ impl Ide {
         let preferences = &mut self.preferences;
         match action {
             AppAction::Gallery => {
-                self.gallery = Some(Gallery::new(waker(&self.context))),
+                self.gallery = Some(Gallery::new(waker(&self.context)));
             }
             AppAction::Open | AppAction::OpenPath => {
                 let open = self.workspace.as_ref().map(|workspace| workspace.project.folder());

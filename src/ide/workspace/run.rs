@@ -8,15 +8,13 @@ use std::time::Duration;
 use egui::Context;
 use trap15_asm::Severity;
 use trap15_easy68k::pane;
-use trap15_machine::{
-    Access, DialogPurpose, Event, FileDialog, Note, NoteKind, Pace,
-};
+use trap15_machine::{Access, DialogPurpose, Event, FileDialog, Note, NoteKind, Pace};
 
 use super::prompts::{Prompt, Purpose};
 use super::{Workspace, waker};
 use crate::debugger::{
-    Command, Goal, HintSettings, Location, Notice, Program, Reason, ReloadMode, Reloaded, Runner, Speed, Status,
-    Travel, View,
+    Command, Goal, HintSettings, Location, Notice, Program, Reason, ReloadMode, Reloaded, Runner,
+    Speed, Status, Travel, View,
 };
 use crate::host::{HostMessage, Permission};
 use crate::ide::actions::RunAction;
