@@ -1,0 +1,90 @@
+; Devices. Every request is finished by the time BeginIO returns. These
+; functions keep A1, the request, as many boot blocks expect.
+
+; In: A0 = the name, D0 = the unit.
+OpenDevice:
+        move.l  d0,d1
+        move.l  a1,-(sp)
+        move.l  a0,a1
+        lea     DeviceList(a6),a0
+        bsr     FindName
+        bne.s   .found
+        bsr     not_found
+.found: move.l  (sp)+,a1
+        move.l  d0,IO_DEVICE(a1)
+        beq.s   .failed
+        move.l  d0,IO_UNIT(a1)
+        lea     sys_audio(a6),a0
+        cmp.l   d0,a0
+        beq.s   .opened
+        tst.l   d1                      ; the others have only unit 0
+        bne.s   .failed
+.opened:
+        clr.b   IO_ERROR(a1)
+        bra.s   io_result
+.failed:
+        move.b  #IOERR_OPENFAIL,IO_ERROR(a1)
+        bra.s   io_result
+
+CloseDevice:
+        rts
+
+SendIO: clr.b   IO_FLAGS(a1)
+begin_io:
+        move.l  a6,-(sp)
+        move.l  IO_DEVICE(a1),a6
+        serve   CheckDevice
+        jsr     DEV_BEGINIO(a6)
+        move.l  (sp)+,a6
+        rts
+
+DoIO:   move.b  #IOF_QUICK,IO_FLAGS(a1)
+        bsr.s   begin_io
+        ; falls through
+
+WaitIO: btst    #IOB_QUICK,IO_FLAGS(a1)
+        bne.s   io_result
+        cmp.b   #NT_REPLYMSG,LN_TYPE(a1)
+        bne.s   io_result
+        move.l  LN_PRED(a1),a0
+        cmp.l   LN_SUCC(a0),a1
+        bne.s   io_result               ; GetMsg has taken it already
+        move.l  a1,-(sp)
+        bsr     Remove
+        move.l  (sp)+,a1
+io_result:
+        move.b  IO_ERROR(a1),d0
+        ext.w   d0
+        ext.l   d0
+        rts
+
+CheckIO:
+        move.l  a1,d0
+        rts
+
+trackdisk_functions:
+        dc.w    DEV_BEGINIO,trackdisk_begin-rom
+        offer_no_more
+input_functions:
+        dc.w    DEV_BEGINIO,input_begin-rom
+        offer_no_more
+audio_functions:
+        dc.w    DEV_BEGINIO,audio_begin-rom
+        offer_no_more
+
+trackdisk_begin:
+        serve   TrackdiskCommand
+        bra.s   finish_request
+input_begin:
+        serve   InputCommand
+        bra.s   finish_request
+audio_begin:
+        serve   AudioCommand
+finish_request:
+        btst    #IOB_QUICK,IO_FLAGS(a1)
+        bne.s   .done
+        movem.l a1/a6,-(sp)
+        move.l  4.w,a6
+        bsr     ReplyMsg
+        movem.l (sp)+,a1/a6
+.done:  rts

@@ -1,0 +1,361 @@
+; exec.library. As on a real system, a function may change D0, D1, A0 and A1.
+
+exec_functions:
+        offer   AddHead
+        offer   AddIntServer
+        offer   AddPort
+        offer   AddTail
+        offer   AllocAbs
+        offer   AllocMem
+        offer   AllocSignal
+        offer   AvailMem
+        offer   CacheClearE
+        offer   CacheClearU
+        offer   CacheControl
+        offer   CheckIO
+        offer   CloseDevice
+        offer   CloseLibrary
+        offer   ColdReboot
+        offer   CopyMem
+        offer   CopyMemQuick
+        offer   Disable
+        offer   DoIO
+        offer   Enable
+        offer   Enqueue
+        offer   FindName
+        offer   FindPort
+        offer   FindResident
+        offer   FindTask
+        offer   Forbid
+        offer   FreeMem
+        offer   FreeSignal
+        offer   GetMsg
+        offer   OldOpenLibrary
+        offer   OpenDevice
+        offer   OpenLibrary
+        offer   OpenResource
+        offer   Permit
+        offer   PutMsg
+        offer   RemHead
+        offer   RemIntServer
+        offer   Remove
+        offer   RemPort
+        offer   ReplyMsg
+        offer   SendIO
+        offer   SetIntVector
+        offer   SetSignal
+        offer   SetSR
+        offer   SetTaskPri
+        offer   Signal
+        offer   SuperState
+        offer   Supervisor
+        offer   TypeOfMem
+        offer   UserState
+        offer   Wait
+        offer   WaitIO
+        offer   WaitPort
+        offer_no_more
+
+ColdReboot:
+        serve   Reset
+
+; A 68000 has no caches.
+CacheControl:
+        moveq   #0,d0
+CacheClearE:
+CacheClearU:
+        rts
+
+;-----------------------------------------------------------------------------
+; Memory
+;-----------------------------------------------------------------------------
+        served  AllocMem
+        served  AllocAbs
+        served  FreeMem
+        served  AvailMem
+        served  TypeOfMem
+
+CopyMem:
+CopyMemQuick:
+        bra.s   .count
+.byte:  move.b  (a0)+,(a1)+
+.count: subq.l  #1,d0
+        bcc.s   .byte
+        rts
+
+;-----------------------------------------------------------------------------
+; Lists. A0 is the list and A1 the node.
+;-----------------------------------------------------------------------------
+AddTail:
+        addq.l  #LH_TAIL,a0
+        bra.s   insert_before
+AddHead:
+        move.l  LH_HEAD(a0),a0
+        bra.s   insert_before
+
+; Adds the node behind all those of its own or a higher priority.
+Enqueue:
+        move.b  LN_PRI(a1),d1
+.next:  move.l  LN_SUCC(a0),a0
+        tst.l   LN_SUCC(a0)
+        beq.s   insert_before
+        cmp.b   LN_PRI(a0),d1
+        ble.s   .next
+
+insert_before:
+        move.l  LN_PRED(a0),d0
+        move.l  a0,LN_SUCC(a1)
+        move.l  d0,LN_PRED(a1)
+        move.l  a1,LN_PRED(a0)
+        move.l  d0,a0
+        move.l  a1,LN_SUCC(a0)
+        rts
+
+RemHead:
+        move.l  LH_HEAD(a0),a1
+        move.l  LN_SUCC(a1),d0
+        beq.s   .empty
+        move.l  a1,d0
+        bsr.s   Remove
+        tst.l   d0
+.empty: rts
+
+RemPort:
+Remove: move.l  LN_SUCC(a1),a0
+        move.l  LN_PRED(a1),a1
+        move.l  a0,LN_SUCC(a1)
+        move.l  a1,LN_PRED(a0)
+        rts
+
+; Out: D0 and the flags = the first node after A0 with the name A1, or 0.
+; Keeps D1 and A1.
+FindName:
+        move.l  a0,d0
+.next:  move.l  d0,a0
+        move.l  LN_SUCC(a0),a0
+        move.l  LN_SUCC(a0),d0
+        beq.s   .done
+        move.l  a0,d0
+        move.l  LN_NAME(a0),a0
+        bsr.s   same_text
+        bne.s   .next
+        tst.l   d0
+.done:  rts
+
+; Out: Z set if the texts at A0 and A1 are the same. Changes only A0.
+same_text:
+        move.l  a1,-(sp)
+.next:  cmpm.b  (a0)+,(a1)+
+        bne.s   .done
+        tst.b   -1(a0)
+        bne.s   .next
+.done:  move.l  (sp)+,a1
+        rts
+
+;-----------------------------------------------------------------------------
+; Libraries and resources
+;-----------------------------------------------------------------------------
+OldOpenLibrary:
+        moveq   #0,d0
+OpenLibrary:
+        move.w  d0,d1                   ; the least version that will do
+        lea     LibList(a6),a0
+        bsr.s   FindName
+        beq.s   not_found
+        cmp.w   #VERSION,d1
+        bgt.s   .too_new
+        move.l  d0,a0
+        addq.w  #1,LIB_OPENCNT(a0)
+        tst.l   d0
+        rts
+.too_new:
+        serve   NoteTooNew
+        moveq   #0,d0
+        rts
+
+CloseLibrary:
+        move.l  a1,d0
+        beq.s   .done
+        subq.w  #1,LIB_OPENCNT(a1)
+.done:  rts
+
+OpenResource:
+        lea     ResourceList(a6),a0
+        bsr.s   FindName
+        beq.s   not_found
+        rts
+
+; Tells the user that nothing has the name A1.
+not_found:
+        serve   NoteNotFound
+        moveq   #0,d0
+        rts
+
+; A boot block asks for dos.library, and hands back its RT_INIT.
+FindResident:
+        moveq   #0,d0
+        lea     dos_name(pc),a0
+        bsr.s   same_text
+        bne.s   .done
+        move.l  #dos_resident,d0
+.done:  tst.l   d0
+        rts
+
+dos_resident:
+        dc.w    RTC_MATCHWORD
+        dc.l    dos_resident,dos_resident+RT_SIZE
+        dc.b    0,VERSION,NT_LIBRARY,0
+        dc.l    dos_name,dos_name,shell
+
+;-----------------------------------------------------------------------------
+; The task and its signals
+;-----------------------------------------------------------------------------
+Forbid: addq.b  #1,TDNestCnt(a6)
+        rts
+
+Permit: subq.b  #1,TDNestCnt(a6)
+        rts
+
+FindTask:
+        move.l  a1,d0
+        beq.s   .ours
+        move.l  sys_process+LN_NAME(a6),a0
+        bsr     same_text
+        beq.s   .ours
+        moveq   #0,d0
+        rts
+.ours:  move.l  ThisTask(a6),d0
+        rts
+
+SetTaskPri:
+        move.b  d0,d1
+        move.b  LN_PRI(a1),d0
+        move.b  d1,LN_PRI(a1)
+        ext.w   d0
+        ext.l   d0
+        rts
+
+; In: D0 = the signal wanted, or -1 for any. Out: D0 = the signal, or -1.
+AllocSignal:
+        move.l  ThisTask(a6),a0
+        move.l  TC_SIGALLOC(a0),d1
+        ext.w   d0
+        ext.l   d0
+        bpl.s   .take
+        moveq   #31,d0
+.search:
+        btst    d0,d1
+        dbeq    d0,.search
+        bne.s   .none
+.take:  bset    d0,d1
+        bne.s   .none
+        move.l  d1,TC_SIGALLOC(a0)
+        moveq   #-1,d1
+        bclr    d0,d1
+        and.l   d1,TC_SIGRECVD(a0)
+        tst.l   d0
+        rts
+.none:  moveq   #-1,d0
+        rts
+
+FreeSignal:
+        tst.b   d0
+        bmi.s   .done
+        move.l  ThisTask(a6),a0
+        moveq   #-1,d1
+        bclr    d0,d1
+        and.l   d1,TC_SIGALLOC(a0)
+.done:  rts
+
+Signal: or.l    d0,TC_SIGRECVD(a1)
+        rts
+
+; Sets the signals D1 from D0. Out: D0 = all of them as they were.
+SetSignal:
+        move.l  ThisTask(a6),a0
+        move.l  TC_SIGRECVD(a0),a1
+        and.l   d1,d0
+        not.l   d1
+        and.l   d1,TC_SIGRECVD(a0)
+        or.l    d0,TC_SIGRECVD(a0)
+        move.l  a1,d0
+        rts
+
+; Only an interrupt can signal the one task, so waiting suspends a Disable.
+Wait:   move.l  ThisTask(a6),a0
+        move.b  IDNestCnt(a6),-(sp)
+        st      IDNestCnt(a6)
+        move.w  #INTF_SETCLR|INTF_INTEN,CUSTOM+intena
+.poll:  move.l  TC_SIGRECVD(a0),d1
+        and.l   d0,d1
+        beq.s   .poll
+        eor.l   d1,TC_SIGRECVD(a0)
+        move.b  (sp)+,d0
+        bmi.s   .enabled
+        move.w  #INTF_INTEN,CUSTOM+intena
+.enabled:
+        move.b  d0,IDNestCnt(a6)
+        move.l  d1,d0
+        rts
+
+;-----------------------------------------------------------------------------
+; Ports and messages
+;-----------------------------------------------------------------------------
+AddPort:
+        lea     MP_MSGLIST(a1),a0
+        NEWLIST a0
+        lea     PortList(a6),a0
+        bra     Enqueue
+
+FindPort:
+        lea     PortList(a6),a0
+        bra     FindName
+
+ReplyMsg:
+        move.b  #NT_FREEMSG,LN_TYPE(a1)
+        move.l  MN_REPLYPORT(a1),d0
+        beq.s   .done
+        move.l  d0,a0
+        move.b  #NT_REPLYMSG,LN_TYPE(a1)
+        bra.s   deliver
+.done:  rts
+
+PutMsg: move.b  #NT_MESSAGE,LN_TYPE(a1)
+deliver:
+        bsr     Disable
+        move.l  a0,-(sp)
+        lea     MP_MSGLIST(a0),a0
+        bsr     AddTail
+        move.l  (sp)+,a0
+        moveq   #PF_ACTION,d0
+        and.b   MP_FLAGS(a0),d0
+        bne     Enable                  ; not PA_SIGNAL
+        move.l  MP_SIGTASK(a0),d1
+        beq     Enable
+        move.l  d1,a1
+        move.b  MP_SIGBIT(a0),d1
+        bset    d1,d0
+        bsr     Signal
+        bra     Enable
+
+GetMsg: lea     MP_MSGLIST(a0),a0
+        bsr     Disable
+        bsr     RemHead
+        bsr     Enable
+        tst.l   d0
+        rts
+
+WaitPort:
+        move.l  MP_MSGLIST+LH_HEAD(a0),a1
+        tst.l   LN_SUCC(a1)
+        bne.s   .arrived
+        moveq   #0,d0
+        move.b  MP_SIGBIT(a0),d1
+        bset    d1,d0
+        move.l  a0,-(sp)
+        bsr     Wait
+        move.l  (sp)+,a0
+        bra.s   WaitPort
+.arrived:
+        move.l  a1,d0
+        rts
