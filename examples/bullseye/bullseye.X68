@@ -1,8 +1,6 @@
-*-----------------------------------------------------------------------------
-* BULLSEYE
+* Bullseye: hit the flying target ten times to escape the dungeon.
 *
-* You are locked in a dungeon. Hit the flying target ten times before the clock
-* runs out, and the door opens. A hit in the very middle wins extra time.
+* Be quick: the clock is running. A hit in the very middle wins extra time.
 *
 *   Enter        start, or start again
 *   Arrow keys   walk

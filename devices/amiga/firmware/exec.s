@@ -161,17 +161,20 @@ OpenLibrary:
         move.w  d0,d1                   ; the least version that will do
         lea     LibList(a6),a0
         bsr.s   FindName
-        beq.s   not_found
         cmp.w   #VERSION,d1
         bgt.s   .too_new
+        tst.l   d0
+        beq.s   not_found
         move.l  d0,a0
         addq.w  #1,LIB_OPENCNT(a0)
         tst.l   d0
         rts
 .too_new:
+        tst.l   d0
+        beq.s   .done                   ; later boot blocks probe for a library this way
         serve   NoteTooNew
         moveq   #0,d0
-        rts
+.done:  rts
 
 CloseLibrary:
         move.l  a1,d0

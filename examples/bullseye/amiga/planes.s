@@ -1,0 +1,308 @@
+; Turns the BMP files into bitplanes and masks for the blitter.
+;
+; A BMP keeps the bits of a pixel together; the Amiga keeps each bit in a plane
+; of its own. The first 32 colours met become the palette, cut to four bits each
+; of red, green and blue, and any further colour gets the nearest of those.
+
+; Beside each sheet of art.X68, at the same offset, is this record.
+                rsreset
+planes_address  rs.l    1               ; each frame's pixels, then its mask
+planes_row      rs.w    1               ; bytes in a row of one plane
+planes_bytes    rs.w    1               ; bytes in one frame's pixels
+planes_size     rs.w    1               ; for bltsize
+planes_total    rs.l    1               ; bytes allocated
+
+MOST_SHEETS     equ     24
+WIDEST_PICTURE  equ     ROOM_WIDTH
+
+; A pen is a colour register's number, placed so that ADD.B shifts its bits out
+; in turn, and after them the bit for the mask.
+PEN_SHIFT       equ     8-PLANES
+PEN_OPAQUE      equ     1<<(PEN_SHIFT-1)
+
+; Out: Z set if there is not enough chip RAM.
+allocate_sheets:
+        move.l  4.w,a6
+        lea     sheets,a2
+        lea     sheet_planes(pc),a3
+.sheet: moveq   #15+16,d1               ; round up, and a word to spare for the shift
+        add.w   SHEET_WIDTH(a2),d1
+        lsr.w   #4,d1
+        moveq   #PLANES,d0
+        mulu    SHEET_HEIGHT(a2),d0
+        move.w  d0,d2
+        lsl.w   #HSIZEBITS,d2
+        or.w    d1,d2
+        move.w  d2,planes_size(a3)
+        add.w   d1,d1
+        move.w  d1,planes_row(a3)
+        mulu    d1,d0
+        move.w  d0,planes_bytes(a3)
+        mulu    SHEET_FRAMES(a2),d0
+        add.l   d0,d0
+        move.l  d0,planes_total(a3)
+        move.l  #MEMF_CHIP|MEMF_CLEAR,d1
+        jsr     _LVOAllocMem(a6)
+        move.l  d0,planes_address(a3)
+        beq.s   .done
+        lea     SHEET_SIZE(a2),a2
+        lea     SHEET_SIZE(a3),a3
+        cmp.l   #sheets_end,a2
+        blo.s   .sheet
+        tst.l   d0
+.done:  rts
+
+free_sheets:
+        move.l  4.w,a6
+        lea     sheet_planes(pc),a3
+.sheet: move.l  planes_address(a3),d0
+        beq.s   .done
+        move.l  d0,a1
+        move.l  planes_total(a3),d0
+        jsr     _LVOFreeMem(a6)
+        lea     SHEET_SIZE(a3),a3
+        bra.s   .sheet
+.done:  rts
+
+convert_pictures:
+        lea     room_bmp,a0
+        bsr     open_picture
+        bne.s   .sheets
+        lea     bare_room,a2
+        moveq   #0,d3
+        moveq   #0,d4
+        move.w  #ROOM_WIDTH,d5
+        move.w  #ROOM_HEIGHT,d6
+        move.w  #PLANE_ROW,a4
+        bsr.s   convert_frame
+
+.sheets:
+        lea     sheets,a6
+        lea     sheet_planes(pc),a3
+.sheet: move.l  SHEET_BMP(a6),a0
+        bsr     open_picture
+        bne.s   .next
+        move.l  planes_address(a3),a2
+        moveq   #0,d3
+        move.w  planes_bytes(a3),d4
+        movem.w SHEET_WIDTH(a6),d5-d7   ; and its height and frames
+        move.w  planes_row(a3),a4
+.frame: bsr.s   convert_frame
+        add.w   d4,a2
+        add.w   d4,a2
+        add.w   d5,d3
+        subq.w  #1,d7
+        bne.s   .frame
+.next:  lea     SHEET_SIZE(a6),a6
+        lea     SHEET_SIZE(a3),a3
+        cmp.l   #sheets_end,a6
+        blo.s   .sheet
+        rts
+
+; Converts D5.W by D6.W pixels of the open picture, from column D3.W on.
+; In: A2 = where the planes go, A4 = the bytes in a row of one of them,
+;     D4.W = how much further on the mask goes, or 0 for no mask.
+convert_frame:
+        movem.l d2/a2,-(sp)
+        moveq   #0,d2
+.row:   move.w  d3,d0
+        move.w  d2,d1
+        bsr     bmp_locate
+        cmp.w   #1,bmp_pixel_size
+        beq.s   .split
+        bsr     row_to_pens
+.split: bsr.s   split_row
+        rept    PLANES
+        add.w   a4,a2
+        endr
+        addq.w  #1,d2
+        cmp.w   d6,d2
+        blo.s   .row
+        movem.l (sp)+,d2/a2
+        rts
+
+; Deals the D5.W bytes at A0, each an index into pens, to the planes at A2.
+split_row:
+        movem.l d2-d7/a2-a3/a5-a6,-(sp)
+        lea     pens,a1
+        move.w  d4,a3
+        move.w  d5,a6                   ; the pixels left
+        moveq   #0,d0
+.word:  rept    16
+        move.b  (a0)+,d0
+        move.b  0(a1,d0.w),d1
+        add.b   d1,d1                   ; a bit leaves the pen
+        addx.w  d6,d6                   ; and joins its plane
+        add.b   d1,d1
+        addx.w  d5,d5
+        add.b   d1,d1
+        addx.w  d4,d4
+        add.b   d1,d1
+        addx.w  d3,d3
+        add.b   d1,d1
+        addx.w  d2,d2
+        add.b   d1,d1
+        addx.w  d7,d7                   ; the mask
+        endr
+
+        move.l  a2,a5
+        move.w  d2,(a5)
+        add.w   a4,a5
+        move.w  d3,(a5)
+        add.w   a4,a5
+        move.w  d4,(a5)
+        add.w   a4,a5
+        move.w  d5,(a5)
+        add.w   a4,a5
+        move.w  d6,(a5)
+
+        lea     -16(a6),a6
+        move.w  a3,d1
+        beq.s   .next
+        move.w  a6,d1
+        bpl.s   .mask
+        neg.w   d1                      ; that many pixels belong to the next frame
+        lsr.w   d1,d7
+        lsl.w   d1,d7
+.mask:  lea     0(a2,a3.w),a5
+        rept    PLANES
+        move.w  d7,(a5)
+        add.w   a4,a5
+        endr
+.next:  addq.l  #2,a2
+        move.w  a6,d1
+        bgt     .word
+        movem.l (sp)+,d2-d7/a2-a3/a5-a6
+        rts
+
+; Replaces the row of D5.W full-colour pixels at A0 with one of pens.
+row_to_pens:
+        movem.l d2-d3/d5/a2,-(sp)
+        lea     pen_row,a2
+        moveq   #BMP_CLEAR,d2           ; the last colour, and its pen
+        moveq   #0,d3
+        bra.s   .count
+.pixel: bsr     bmp_next_pixel
+        cmp.l   d0,d2
+        beq.s   .store
+        move.l  d0,d2
+        bsr.s   find_pen
+        move.b  d0,d3
+.store: move.b  d3,(a2)+
+.count: dbra    d5,.pixel
+        lea     pen_row,a0
+        movem.l (sp)+,d2-d3/d5/a2
+        rts
+
+; Opens the BMP at A0 and fills pens for it. Out: Z set if it can be read.
+open_picture:
+        bsr     bmp_open
+        bne.s   .done
+        lea     pens,a2
+        moveq   #0,d2
+        cmp.w   #1,bmp_pixel_size
+        beq.s   .palette
+.itself:
+        move.b  d2,(a2)+                ; row_to_pens gives the pens themselves
+        addq.b  #1,d2
+        bne.s   .itself
+        rts
+
+.palette:
+        lea     BMP_PIXELS_AT(a0),a1
+        bsr     read_little_endian
+        add.l   d0,a0                   ; the palette ends where the pixels begin
+        move.l  bmp_palette(pc),a1
+.entry: bsr     bmp_colour
+        bsr.s   find_pen
+        move.b  d0,(a2)+
+        addq.l  #1,a1
+        addq.b  #1,d2
+        beq.s   .done
+        cmp.l   a0,a1
+        blo.s   .entry
+        moveq   #0,d0
+.done:  rts
+
+; Out: D0.B = the pen for the colour D0.L, which is $00BBGGRR. Changes D1.
+find_pen:
+        cmp.l   #SEE_THROUGH,d0
+        beq.s   .clear
+        cmp.l   #BMP_CLEAR,d0
+        beq.s   .clear
+        move.b  d0,d1
+        lsl.w   #4,d1                   ; red
+        move.w  d0,-(sp)
+        move.b  (sp)+,d1                ; green, the high byte of that word
+        and.w   #$0FF0,d1
+        swap    d0
+        lsr.b   #4,d0
+        or.b    d0,d1                   ; blue
+
+        move.l  a0,-(sp)
+        lea     pen_of_colour,a0
+        add.w   d1,a0
+        move.b  (a0),d0
+        bne.s   .known
+        bsr.s   choose_register
+        lsl.b   #PEN_SHIFT,d0
+        or.b    #PEN_OPAQUE,d0
+        move.b  d0,(a0)
+.known: move.l  (sp)+,a0
+        rts
+.clear: moveq   #0,d0
+        rts
+
+; Out: D0.W = a colour register for D1.W, which is $0RGB.
+choose_register:
+        movem.l d2-d7/a0,-(sp)
+        lea     palette(pc),a0
+        move.w  colours_used(pc),d0
+        cmp.w   #COLOURS,d0
+        beq.s   .full
+        addq.w  #1,colours_used
+        move.w  d0,d2
+        add.w   d2,d2
+        move.w  d1,0(a0,d2.w)
+        lea     color(a5),a0
+        move.w  d1,0(a0,d2.w)
+        bra.s   .done
+
+.full:  moveq   #-1,d7                  ; the least distance so far
+        moveq   #0,d6
+.try:   move.w  (a0)+,d2
+        move.w  d1,d3
+        moveq   #0,d5
+        rept    3                       ; add up the differences, squared
+        moveq   #15,d4
+        and.w   d2,d4
+        move.w  d4,-(sp)
+        moveq   #15,d4
+        and.w   d3,d4
+        sub.w   (sp)+,d4
+        muls    d4,d4
+        add.w   d4,d5
+        lsr.w   #4,d2
+        lsr.w   #4,d3
+        endr
+        cmp.w   d7,d5
+        bhs.s   .worse
+        move.w  d5,d7
+        move.w  d6,d0
+.worse: addq.w  #1,d6
+        cmp.w   #COLOURS,d6
+        blo     .try
+.done:  movem.l (sp)+,d2-d7/a0
+        rts
+
+colours_used:   dc.w    0
+palette:        dcb.w   COLOURS,0
+sheet_planes:   dcb.b   (MOST_SHEETS+1)*SHEET_SIZE,0
+
+        section variables,bss
+
+pens:           ds.b    256             ; for each byte that the open picture may hold
+pen_row:        ds.b    WIDEST_PICTURE
+pen_of_colour:  ds.b    $1000           ; for each $0RGB; 0 until it is met
+
+        section bullseye,code
