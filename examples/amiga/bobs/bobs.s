@@ -222,7 +222,7 @@ fill_down:
 plot_ridge:
         move.w  d7,d0
         move.w  d3,d1
-        bsr.s   wave
+        bsr     wave
         add.w   d0,d2
         move.w  d7,d0
         mulu    #7,d0
