@@ -42,7 +42,7 @@ BULLSEYE_RADIUS equ     2
 BOW_HEIGHT      equ     36              ; from the archer's feet to the arrow's tip
 SWOOP_MARGIN    equ     24              ; room for the target to turn in
 
-RELOAD_TICKS    equ     SECOND*2/5
+RELOAD_TICKS    equ     SECOND*7/10
 RESPAWN_TICKS   equ     SECOND*4/5
 CHEER_TICKS     equ     SECOND          ; the door opens meanwhile
 LONG_AGO        equ     SECOND*100      ; ages stop counting here

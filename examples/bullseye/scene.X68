@@ -316,7 +316,7 @@ add_arrow:
         cmp.w   #ARROW_STUCK,arrow_state
         bne.s   .done
         moveq   #ARROW_PLAIN,d0
-        cmp.w   #RELOAD_TICKS/3,reload_left
+        cmp.w   #RELOAD_TICKS/2,reload_left
         blt.s   .add
         move.w  reload_left,d0
         lsr.w   #3,d0

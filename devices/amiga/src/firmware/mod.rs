@@ -1,67 +1,170 @@
 //! The built-in firmware, which starts programs when the user gives no ROM.
+//!
+//! What the guest can see (library bases, interrupt handlers, copper lists) is made by the 68000
+//! code in `firmware/`. That code asks for a [`Service`] where the work is bookkeeping, or lies
+//! outside the machine.
+
+mod devices;
+mod dos;
+mod faults;
+mod guest;
+mod heap;
+mod loader;
+mod rom;
+mod script;
+mod startup;
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use trap15_cpu::m68000::Exception;
-use trap15_machine::{Fault, HostReply};
+use trap15_cpu::m68000::{Exception, Vector};
+use trap15_machine::{Fault, HostReply, Note, NoteKind};
 
+use self::dos::Dos;
+use self::guest::is_in_rom;
+use self::heap::{Heap, MEMF_CLEAR};
+use self::rom::{ROM, Service};
+use self::startup::Startup;
 use crate::config::{BootError, Program};
 use crate::memory::Memory;
 use crate::system::{Outcome, System};
 
 /// Part of every snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Firmware {
-    sections: Option<Vec<u32>>,
+    startup: Startup,
+    heap: Heap,
+    dos: Dos,
+    drive_motor: bool,
+    /// The calls that have had their one note.
+    noted: BTreeSet<u32>,
 }
 
 impl Firmware {
     /// The image for $F80000, which opens with the reset vectors.
     pub fn rom() -> &'static [u8] {
-        const RESET_VECTORS_AND_CODE: &[u16] = &[
-            0x0008, 0x0000, 0x00F8, 0x0008, // stack and start
-            0x13FC, 0x0003, 0x00BF, 0xE201, // move.b #3,CIAA_DDRA: the overlay goes
-            0xA000,
-        ];
-        static ROM: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
-            RESET_VECTORS_AND_CODE.iter().flat_map(|word| word.to_be_bytes()).collect()
-        });
-        &ROM
+        &ROM.image
     }
 
     /// Prepares to start `program`, or without one to boot the disk. RAM is zeroed and visible at
     /// address 0; the processor is reset afterwards.
     pub fn new(program: Option<Program>, system: &mut System) -> Result<Self, BootError> {
-        let Some(Program::Executable(executable)) = program else {
-            return Err(BootError::Program("the firmware starts only executables".into()));
-        };
-        let mut next = 0x1000;
-        let sizes = executable.sections.iter().map(|hunk| hunk.size.next_multiple_of(8));
-        let sections: Vec<u32> = sizes.map(|size| (next, next += size).0).collect();
-        for segment in executable.relocate(&sections) {
-            system.memory.write(segment.address, &segment.bytes);
-        }
-        Ok(Self { sections: Some(sections) })
+        let dos = Dos::new(program.is_some());
+        let mut heap = Heap::new(system.memory);
+        let startup = Startup::new(program, &mut heap, system)?;
+        Ok(Self { startup, heap, dos, ..Self::default() })
     }
 
     /// Serves a word of the form $Axxx that the processor met in the ROM.
-    pub fn call(&mut self, _word: u16, system: &mut System) -> Outcome {
-        system.cpu.set_pc(0x1000, |address| system.memory.word(address));
-        Outcome::StartProgram
+    pub fn call(&mut self, word: u16, system: &mut System) -> Outcome {
+        let Some(service) = Service::from_word(word) else {
+            let explanation = "The program jumped into the ROM, where the built-in firmware has none \
+                               of Kickstart's routines.";
+            return system.refuse("Illegal instruction", explanation.into());
+        };
+        let [d0, d1, a1] = [system.cpu.d(0), system.cpu.d(1), system.cpu.a(1)];
+        match service {
+            Service::Reset if self.startup.reset(system) => Outcome::Continue,
+            Service::Reset => {
+                self.note(NoteKind::Information, "The program reset the machine.".into(), system);
+                system.halt()
+            }
+            Service::DescribeRegion => {
+                let region = &self.heap.0[system.cpu.d(3) as usize % self.heap.0.len()];
+                system.cpu.set_d(1, region.addresses.end);
+                system.cpu.set_d(2, region.attributes);
+                system.answer(region.addresses.start)
+            }
+            Service::LoadBootBlock => self.startup.load_boot_block(system),
+            Service::EnterBootBlock => self.startup.enter_boot_block(system),
+            Service::LeaveBootBlock => self.startup.leave_boot_block(system),
+            Service::LoadNextProgram => {
+                self.startup.load_next_program(&mut self.heap, &mut self.dos, system)
+            }
+            Service::EnterProgram => self.startup.enter_program(&mut self.heap, system),
+
+            Service::MissingFunction => faults::missing_function(system),
+            Service::UnhandledException => faults::passed_on(system),
+            Service::NoteNotFound => {
+                let name = system.memory.name_at(a1);
+                let text = format!("The built-in firmware has no \"{name}\", so opening it failed.");
+                self.note(NoteKind::Warning, text, system)
+            }
+            Service::NoteTooNew => {
+                let (name, version) = (system.memory.name_at(a1), d1 as u16);
+                let text = format!(
+                    "Opening version {version} of {name} failed: the built-in firmware has version \
+                     34, as Kickstart 1.3 does."
+                );
+                self.note(NoteKind::Warning, text, system)
+            }
+
+            Service::AllocMem => {
+                let address = self.heap.allocate(d0, d1);
+                if let Some(address) = address.filter(|_| d1 & MEMF_CLEAR != 0) {
+                    system.memory.write(address, &vec![0; d0 as usize]);
+                }
+                system.answer(address.unwrap_or(0))
+            }
+            Service::AllocAbs => system.answer(self.heap.allocate_at(a1, d0).unwrap_or(0)),
+            Service::FreeMem if self.heap.free(a1, d0) => Outcome::Continue,
+            Service::FreeMem => {
+                let text = format!(
+                    "FreeMem was given {d0} bytes at ${a1:X}, which are not allocated. This would \
+                     crash a real Amiga."
+                );
+                self.note(NoteKind::Warning, text, system)
+            }
+            Service::AvailMem => system.answer(self.heap.available(d1)),
+            Service::TypeOfMem => system.answer(self.heap.attributes_at(a1)),
+
+            Service::CheckDevice => devices::check_device(system),
+            Service::TrackdiskCommand => devices::trackdisk(system, &mut self.drive_motor),
+            Service::InputCommand => devices::input(system),
+            Service::AudioCommand => devices::audio(system),
+
+            Service::Open => self.dos.open(system),
+            Service::Close | Service::UnLock => self.dos.close(system),
+            Service::Read => self.dos.read(system),
+            Service::Write => self.dos.write(system),
+            Service::Seek => self.dos.seek(system),
+            Service::Lock => self.dos.lock(system),
+            Service::Examine => self.dos.examine(system),
+            Service::CurrentDir => self.dos.current_dir(system),
+            Service::IoErr => self.dos.io_err(system),
+        }
     }
 
     /// Finishes the call that ended in [`Outcome::Host`].
-    pub fn host_reply(&mut self, _reply: &HostReply, _system: &mut System) -> Outcome {
-        Outcome::Continue
+    pub fn host_reply(&mut self, reply: &HostReply, system: &mut System) -> Outcome {
+        self.dos.host_reply(reply, system)
     }
 
-    /// Why the run should stop instead of taking this exception, if it should.
-    pub fn fault(&self, _exception: &Exception, _memory: &Memory) -> Option<Fault> {
-        None
+    /// Takes a character for the console.
+    pub fn type_character(&mut self, character: char) {
+        self.dos.console.type_character(character);
     }
 
-    pub fn type_character(&mut self, _character: char) {}
+    /// Explains an exception that is about to be taken, unless the program has a handler for it.
+    pub fn fault(&self, exception: &Exception, memory: &Memory) -> Option<Fault> {
+        let is_supervisor_call =
+            exception.vector == Vector::PRIVILEGE_VIOLATION && is_in_rom(exception.pc);
+        let trap_code = self.startup.exec_base.wrapping_add(ROM.trap_code);
+        let is_unhandled =
+            [exception.vector.address(), trap_code].into_iter().all(|at| is_in_rom(memory.long(at)));
+        (is_unhandled && !is_supervisor_call).then(|| faults::explain(exception))
+    }
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {
-        self.sections.clone()
+        self.startup.section_addresses()
+    }
+
+    fn note(&mut self, kind: NoteKind, text: String, system: &mut System) -> Outcome {
+        let pc = system.caller();
+        if self.noted.insert(pc) {
+            system.output.notes.push(Note { kind, pc: Some(pc), text });
+        }
+        Outcome::Continue
     }
 }

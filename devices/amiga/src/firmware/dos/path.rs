@@ -1,0 +1,36 @@
+//! AmigaDOS paths.
+
+/// What a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Named {
+    Console,
+    Nil,
+    /// Steps from the top folder, joined by `/`, with `..` for any that lead above it.
+    Path(String),
+}
+
+/// Folders that the system gives names of their own.
+const ASSIGNS: [&str; 6] = ["c", "devs", "fonts", "l", "libs", "s"];
+
+/// There is one volume, so every other name before a colon means its top folder.
+pub fn resolve(current_folder: &str, name: &str) -> Named {
+    let lower = name.to_lowercase();
+    let (start, rest) = match (lower.split_once(':'), name.split_once(':')) {
+        (Some(("con" | "raw" | "newcon" | "console", _)), _) => return Named::Console,
+        (Some(("nil", _)), _) => return Named::Nil,
+        (Some((volume, _)), Some((_, rest))) => {
+            (if ASSIGNS.contains(&volume) { volume } else { "" }, rest)
+        }
+        _ if name == "*" => return Named::Console,
+        _ => (current_folder, name),
+    };
+    let mut steps: Vec<&str> = start.split_terminator('/').collect();
+    for step in rest.split_terminator('/') {
+        match (step, steps.last()) {
+            ("", None | Some(&"..")) => steps.push(".."),
+            ("", Some(_)) => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    Named::Path(steps.join("/"))
+}

@@ -1,0 +1,94 @@
+//! Reading a call's arguments out of the guest, and giving it results.
+
+use trap15_machine::Fault;
+
+use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
+use crate::system::{Outcome, System};
+
+/// Longer than any name that AmigaOS takes.
+const NAME_LIMIT: u32 = 256;
+
+/// Deeper than the firmware's own use of the stack.
+const STACK_SEARCH: u32 = 64;
+
+pub fn is_in_rom(address: u32) -> bool {
+    address & ADDRESS_MASK >= ROM_START
+}
+
+pub fn from_latin1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+pub fn to_latin1(text: &str) -> impl Iterator<Item = u8> {
+    text.chars().map(|character| u8::try_from(character).unwrap_or(b'?'))
+}
+
+impl Memory {
+    pub(super) fn set_long(&mut self, address: u32, value: u32) {
+        self.write(address, &value.to_be_bytes());
+    }
+
+    /// At most as many bytes as there are addresses.
+    pub(super) fn bytes_at(&self, address: u32, length: u32) -> Vec<u8> {
+        (0..length.min(ADDRESS_MASK)).map(|offset| self.byte(address.wrapping_add(offset))).collect()
+    }
+
+    /// The text before the next zero byte.
+    pub(super) fn name_at(&self, address: u32) -> String {
+        let mut bytes = self.bytes_at(address, NAME_LIMIT);
+        bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+        from_latin1(&bytes)
+    }
+
+    /// The JSR or BSR that left this return address.
+    pub(super) fn call_before(&self, return_address: u32) -> Option<u32> {
+        // Length, mask and opcode, with the usual call of a library first.
+        const CALLS: [(u32, u16, u16); 7] = [
+            (4, 0xFFF8, 0x4EA8),
+            (4, 0xFFF8, 0x4EB0),
+            (2, 0xFFF8, 0x4E90),
+            (6, 0xFFFF, 0x4EB9),
+            (4, 0xFFFC, 0x4EB8),
+            (4, 0xFFFF, 0x6100),
+            (2, 0xFF01, 0x6100),
+        ];
+        CALLS.into_iter().find_map(|(length, mask, opcode)| {
+            let call = return_address.checked_sub(length)?;
+            (call % 2 == 0 && self.word(call) & mask == opcode).then_some(call)
+        })
+    }
+}
+
+impl System<'_> {
+    pub(super) fn jump(&mut self, address: u32) {
+        self.cpu.set_pc(address, |address| self.memory.word(address));
+    }
+
+    /// Gives the call its result in D0.
+    pub(super) fn answer(&mut self, result: u32) -> Outcome {
+        self.cpu.set_d(0, result);
+        Outcome::Continue
+    }
+
+    /// Where the program called the firmware; failing that, the place in the firmware.
+    pub(super) fn caller(&self) -> u32 {
+        (0..STACK_SEARCH)
+            .step_by(2)
+            .map(|depth| self.memory.long(self.cpu.a(7).wrapping_add(depth)))
+            .filter(|&address| address <= ADDRESS_MASK && !is_in_rom(address))
+            .find_map(|address| self.memory.call_before(address))
+            .unwrap_or(self.cpu.pc())
+    }
+
+    /// Ends the run. Resuming it asks for the same service again.
+    pub(super) fn halt(&mut self) -> Outcome {
+        self.jump(self.cpu.pc().wrapping_sub(2));
+        Outcome::Halt
+    }
+
+    /// Stops the run, and blames the program's call.
+    pub(super) fn refuse(&mut self, title: &str, explanation: String) -> Outcome {
+        self.halt();
+        Outcome::Fault(Fault { pc: self.caller(), title: title.into(), explanation })
+    }
+}

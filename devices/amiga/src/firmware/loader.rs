@@ -1,0 +1,116 @@
+//! Puts programs into memory.
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::MemoryType;
+use trap15_asm::format::hunk::Executable;
+
+use super::guest::to_latin1;
+use super::heap::{FIRST_FREE_ADDRESS, Heap, MEMF_CHIP, MEMF_FAST};
+use crate::memory::Memory;
+
+/// Before each hunk lie its size and a BPTR to the next. Self-unpacking programs follow them.
+const HUNK_HEADER: u32 = 8;
+
+/// A program in memory.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Loaded {
+    pub start: u32,
+    /// Empty for a program at fixed addresses.
+    pub sections: Vec<u32>,
+    /// The rest of its command line.
+    pub arguments: String,
+    /// The address and size of all that was allocated for it.
+    blocks: Vec<(u32, u32)>,
+}
+
+impl Loaded {
+    pub fn executable(
+        executable: &Executable,
+        heap: &mut Heap,
+        memory: &mut Memory,
+    ) -> Result<Self, String> {
+        let mut loaded = Self::default();
+        for (index, section) in executable.sections.iter().enumerate() {
+            let (requirements, kind) = match section.memory {
+                MemoryType::Any => (0, "RAM"),
+                MemoryType::Chip => (MEMF_CHIP, "chip RAM"),
+                MemoryType::Fast => (MEMF_FAST, "slow or fast RAM"),
+            };
+            let size = section.size.saturating_add(HUNK_HEADER);
+            let address = heap.allocate(size, requirements).ok_or_else(|| {
+                let name = match section.name.as_str() {
+                    "" => format!("hunk {index}"),
+                    name => format!("section \"{name}\""),
+                };
+                format!(
+                    "its {name} needs {} bytes of {kind}, and the largest free block has {}; \
+                     give the machine more memory",
+                    section.size,
+                    heap.largest(requirements)
+                )
+            })?;
+            loaded.blocks.push((address, size));
+            loaded.sections.push(address + HUNK_HEADER);
+        }
+        for segment in executable.relocate(&loaded.sections) {
+            memory.write(segment.address, &segment.bytes);
+        }
+        for (index, &(address, size)) in loaded.blocks.iter().enumerate() {
+            memory.set_long(address, size.next_multiple_of(4));
+            memory.set_long(address + 4, loaded.hunk_pointer(index + 1));
+        }
+        loaded.start = *loaded.sections.first().ok_or("it has no code")?;
+        Ok(loaded)
+    }
+
+    pub fn absolute(
+        segments: &[(u32, Vec<u8>)],
+        start: u32,
+        heap: &mut Heap,
+        memory: &mut Memory,
+    ) -> Result<Self, String> {
+        let ram = [memory.chip_addresses(), memory.slow_addresses(), memory.fast_addresses()];
+        for (address, bytes) in segments.iter().filter(|(_, bytes)| !bytes.is_empty()) {
+            let (address, size) = (*address, bytes.len() as u32);
+            let last = address.saturating_add(size - 1);
+            if address < FIRST_FREE_ADDRESS {
+                return Err(format!(
+                    "it puts bytes at ${address:X}, among the exception vectors; \
+                     on the Amiga, place it at ${FIRST_FREE_ADDRESS:X} or higher"
+                ));
+            }
+            if !ram.iter().any(|ram| ram.contains(&address) && ram.contains(&last)) {
+                return Err(format!(
+                    "it puts bytes at ${address:X} to ${last:X}, and this Amiga has no RAM for \
+                     all of them; chip RAM ends at ${:X}",
+                    ram[0].end - 1
+                ));
+            }
+            heap.reserve(address, size);
+            memory.write(address, bytes);
+        }
+        Ok(Self { start, ..Self::default() })
+    }
+
+    /// The BPTR by which AmigaDOS knows a hunk; 0 past the last.
+    pub fn hunk_pointer(&self, index: usize) -> u32 {
+        self.sections.get(index).map_or(0, |address| address.wrapping_sub(4) / 4)
+    }
+
+    /// Puts the arguments into memory, and returns their address and length.
+    pub fn place_arguments(&mut self, heap: &mut Heap, memory: &mut Memory, flags: u32) -> (u32, u32) {
+        let text: Vec<u8> = to_latin1(&self.arguments).chain(*b"\n\0").collect();
+        let size = text.len() as u32;
+        let Some(address) = heap.allocate(size, flags) else { return (0, 0) };
+        self.blocks.push((address, size));
+        memory.write(address, &text);
+        (address, size - 1)
+    }
+
+    pub fn unload(&mut self, heap: &mut Heap) {
+        for (address, size) in self.blocks.drain(..) {
+            heap.free(address, size);
+        }
+    }
+}

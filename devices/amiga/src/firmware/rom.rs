@@ -1,0 +1,94 @@
+//! The firmware's 68000 code, assembled at first use, and the services that it asks for.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use trap15_asm::{Dialect, MemoryFiles, Options, assemble};
+
+use super::dos::{CONSOLE_HANDLE, READ_AGAIN};
+
+macro_rules! services {
+    ($($name:ident)*) => {
+        /// Work that the ROM hands to the emulator with `serve Name`. Those named after a library
+        /// function take and return what it does.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Service {
+            $($name,)*
+        }
+
+        const SERVICES: &[Service] = &[$(Service::$name,)*];
+    };
+}
+
+services! {
+    Reset DescribeRegion LoadBootBlock EnterBootBlock LeaveBootBlock LoadNextProgram EnterProgram
+    MissingFunction UnhandledException NoteNotFound NoteTooNew
+    AllocMem AllocAbs FreeMem AvailMem TypeOfMem
+    CheckDevice TrackdiskCommand InputCommand AudioCommand
+    Open Close Read Write Seek Lock UnLock Examine CurrentDir IoErr
+}
+
+/// The first of the line A words.
+const FIRST_SERVICE: u16 = 0xA000;
+
+impl Service {
+    pub fn from_word(word: u16) -> Option<Self> {
+        SERVICES.get(usize::from(word.wrapping_sub(FIRST_SERVICE))).copied()
+    }
+}
+
+macro_rules! sources {
+    ($($name:literal)*) => {
+        &[$(($name, include_str!(concat!("../../firmware/", $name))),)*]
+    };
+}
+
+const SOURCES: &[(&str, &str)] = sources! {
+    "rom.s" "layout.i" "startup.s" "interrupts.s" "exec.s" "devices.s" "cia.s" "graphics.s" "dos.s"
+    "font.s"
+};
+
+/// The image, and what the loader must know of the memory that it uses.
+pub struct Rom {
+    pub image: Vec<u8>,
+    /// The bytes that the firmware needs before ExecBase, and from it on.
+    pub below_exec: u32,
+    pub above_exec: u32,
+    pub chip_size: u32,
+    /// How far from ExecBase the task keeps its exception handler.
+    pub trap_code: u32,
+}
+
+pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
+    let files = SOURCES.iter().fold(MemoryFiles::new(), |files, (name, text)| files.with(name, text));
+    let mut options = Options::new(Dialect::Devpac);
+    options.defines = (SERVICES.iter().zip(FIRST_SERVICE..))
+        .map(|(service, word)| (format!("SERVICE_{service:?}"), word.into()))
+        .chain([("CONSOLE_HANDLE".into(), CONSOLE_HANDLE.into())])
+        .chain([("READ_AGAIN".into(), READ_AGAIN.cast_signed().into())])
+        .collect();
+    let assembly = assemble(Path::new(SOURCES[0].0), &options, &files);
+    assert!(!assembly.has_errors(), "the firmware does not assemble:\n{}", assembly.report());
+
+    let value = |name| assembly.symbol(name).expect("the firmware defines it").value;
+    let [segment] = assembly.program.segments() else { panic!("the firmware has gaps") };
+    Rom {
+        image: segment.bytes.clone(),
+        below_exec: value("EXEC_JUMPS"),
+        above_exec: value("sys_end"),
+        chip_size: value("chip_end"),
+        trap_code: value("sys_process") + value("TC_TRAPCODE"),
+    }
+});
+
+/// The name of the function at `offset` in `library`, as the system includes give it.
+pub fn function_name(library: &str, offset: i32) -> Option<String> {
+    let stem = match library {
+        "ciaa.resource" | "ciab.resource" => "cia",
+        _ => library.strip_suffix(".library").filter(|stem| stem.chars().all(char::is_alphabetic))?,
+    };
+    let files = MemoryFiles::new().with("names.s", format!(" include \"lvo/{stem}_lib.i\"\n"));
+    let assembly = assemble(Path::new("names.s"), &Options::new(Dialect::Devpac), &files);
+    let symbol = assembly.symbols.iter().find(|symbol| symbol.value.cast_signed() == offset)?;
+    symbol.name.strip_prefix("_LVO").map(String::from)
+}

@@ -1,0 +1,71 @@
+//! A disk's startup-sequence.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use trap15_asm::format::adf;
+
+use super::guest::from_latin1;
+
+/// Commands that only prepare or tidy a system that is not there. The copies on a disk need the
+/// real AmigaDOS, so they are not run.
+const IGNORED: &[&str] = &[
+    "addbuffers", "assign", "binddrivers", "cls", "endcli", "endshell", "failat", "fastmemfirst",
+    "ff", "loadwb", "path", "prompt", "setclock", "setmap", "setpatch", "stack", "wait",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command {
+    Echo(String),
+    ChangeFolder(String),
+    Run { name: String, arguments: String },
+}
+
+pub fn read(image: &[u8]) -> Result<VecDeque<Command>, String> {
+    let disk = adf::Disk::open(image).map_err(|error| error.to_string())?;
+    let text = disk.read_path("s/startup-sequence").map_err(|error| error.to_string())?;
+    let text = text.ok_or("it has no s/startup-sequence to say which program to start")?;
+    let commands: VecDeque<Command> = from_latin1(&text).lines().filter_map(parse).collect();
+    if commands.iter().any(|command| matches!(command, Command::Run { .. })) {
+        Ok(commands)
+    } else {
+        Err("its startup-sequence starts no program".into())
+    }
+}
+
+/// The first word, without its quotes, and what follows it.
+fn split_word(text: &str) -> (&str, &str) {
+    let (word, rest) = match text.strip_prefix('"') {
+        Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
+        None => text.split_once(char::is_whitespace).unwrap_or((text, "")),
+    };
+    (word, rest.trim_start())
+}
+
+fn without_comment(line: &str) -> &str {
+    let mut quoted = false;
+    let is_comment = |character| {
+        quoted ^= character == '"';
+        character == ';' && !quoted
+    };
+    line.split(is_comment).next().unwrap_or_default().trim()
+}
+
+fn parse(line: &str) -> Option<Command> {
+    let mut rest = without_comment(line);
+    loop {
+        let name;
+        (name, rest) = split_word(rest);
+        while rest.starts_with(['<', '>']) {
+            rest = split_word(rest.trim_start_matches(['<', '>', ' '])).1;
+        }
+        let lower = name.to_lowercase();
+        return match lower.trim_start_matches("c:").trim_start_matches("c/") {
+            "run" | "runback" => continue,
+            "echo" => Some(Command::Echo(split_word(rest).0.into())),
+            "cd" => Some(Command::ChangeFolder(split_word(rest).0.into())),
+            command if command.is_empty() || IGNORED.contains(&command) => None,
+            _ => Some(Command::Run { name: name.into(), arguments: rest.into() }),
+        };
+    }
+}

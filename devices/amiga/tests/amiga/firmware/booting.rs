@@ -1,0 +1,85 @@
+use trap15_asm::Layout;
+use trap15_asm::format::adf;
+use trap15_machine::Machine;
+
+use super::guest::{Guest, assemble, executable};
+
+const ECHO_ARGUMENTS: &str = "
+          move.l a0,d2
+          move.l d0,d3
+          library dos
+          call Output
+          move.l d0,d1
+          jmp _LVOWrite(a6)";
+
+fn boot_code(body: &str) -> Vec<u8> {
+    let assembly = assemble(&format!(" org 0\n{body}"), Layout::Absolute);
+    adf::from_boot_block(&assembly.program.segments()[0].bytes).unwrap()
+}
+
+fn dos_disk(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut disk = adf::Builder::new("Test").unwrap();
+    files.iter().for_each(|(path, bytes)| disk.add_file(path, bytes).unwrap());
+    disk.finish()
+}
+
+#[test]
+fn a_boot_block_runs_in_chip_ram_with_an_open_request() {
+    let mut image = boot_code(
+        " move.w #CMD_READ,IO_COMMAND(a1)
+          move.l #$60000,IO_DATA(a1)
+          move.l #512,IO_LENGTH(a1)
+          move.l #1024,IO_OFFSET(a1)
+          call DoIO
+          report.l $60000
+          lea goes_on(pc),a0
+          rts
+goes_on:  report.w LIB_VERSION(a6)
+stay:     bra stay",
+    );
+    image[1024..1028].copy_from_slice(b"MORE");
+    let mut guest = Guest::boot(image).unwrap();
+    let start = guest.amiga.pc();
+    assert!(start < 0x8_0000 && guest.long(start - 12) == u32::from_be_bytes(*b"DOS\0"));
+    guest.run(1);
+    assert_eq!(guest.reported(), [u32::from_be_bytes(*b"MORE"), 34]);
+}
+
+#[test]
+fn a_boot_block_that_fails_says_so() {
+    let fault = Guest::boot(boot_code(" moveq #7,d0\n rts")).unwrap().fault();
+    assert!(fault.explanation.contains("returned $7 in D0"), "{fault:?}");
+}
+
+#[test]
+fn a_program_on_a_disk_starts_in_frame_zero() {
+    let guest = Guest::boot(adf::bootable("demo", &executable(" rts")).unwrap()).unwrap();
+    assert_eq!(guest.amiga.section_addresses(), Some(vec![guest.amiga.pc()]));
+    assert_eq!(guest.amiga.progress(), Default::default());
+}
+
+#[test]
+fn the_startup_sequence_runs_its_programs_in_turn() {
+    // Both cannot be in memory at once.
+    let program = executable(&format!("{ECHO_ARGUMENTS}\n section big,bss_c\n ds.b 300000"));
+    let script = b"; a comment\r\nSetPatch >NIL:\necho \"one; two\" ; three\n\nSAY >nil: a b\n\
+                   cd Games\nrun <nil: >nil: \"my game\"\nendcli";
+    let files = [("S/Startup-Sequence", &script[..]), ("c/say", &program), ("games/my game", &program)];
+    let mut guest = Guest::boot(dos_disk(&files)).unwrap();
+    guest.finish();
+    assert_eq!(guest.output.console, "one; two\na b\n\n");
+}
+
+#[test]
+fn a_disk_that_cannot_start_names_the_cause() {
+    let error = |image| Guest::boot(image).err().unwrap().to_string();
+    let script = |text: &'static [u8]| ("s/startup-sequence", text);
+    let program = executable(" rts");
+    assert!(error(dos_disk(&[])).contains("no s/startup-sequence"));
+    assert!(error(dos_disk(&[script(b"loadwb")])).contains("starts no program"));
+    assert!(error(dos_disk(&[script(b"game")])).contains("\"game\", but the disk has no such"));
+    assert!(error(dos_disk(&[script(b"game"), ("game", &program[..30])])).contains("cut short"));
+    let mut damaged = dos_disk(&[]);
+    damaged[100] ^= 1;
+    assert!(error(damaged).contains("checksum"));
+}

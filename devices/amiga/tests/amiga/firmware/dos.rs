@@ -1,0 +1,161 @@
+use trap15_amiga::{Config, Video};
+use trap15_asm::format::adf;
+use trap15_machine::{Event, Machine, Probes, Stop};
+
+use super::guest::{FAILED, Guest, executable};
+
+const CALLS: &str = r#"
+named   macro
+        text \2,d1
+        move.l #\3,d2
+        call \1
+        move.l d0,d7
+        endm
+file    macro
+        move.l d7,d1
+        move.l #\2,d2
+        move.l #\3,d3
+        call \1
+        report.l d0
+        endm
+say     macro
+        move.l d7,d1
+        text <\1>,d2
+        moveq #\2,d3
+        call Write
+        endm
+error   macro
+        call IoErr
+        report.l d0
+        endm
+BUFFER  equ $40000
+        library dos
+"#;
+
+fn program(body: &str) -> String {
+    format!("{CALLS} {body}\n rts")
+}
+
+fn disk_with(path: &str, contents: &[u8], program: &str) -> Vec<u8> {
+    let mut disk = adf::Builder::new("Test").unwrap();
+    disk.add_file("s/startup-sequence", b"program\n").unwrap();
+    disk.add_file("program", &executable(program)).unwrap();
+    disk.add_file(path, contents).unwrap();
+    disk.finish()
+}
+
+#[test]
+fn output_goes_to_the_transcript_without_control_sequences() {
+    let mut guest = Guest::new(&program(
+        r#"call Output
+          move.l d0,d7
+          say <"caf",$e9,$9b,"3">,6
+          say <"3m!",27,"[0m",10>,8
+          report.l d0
+          named Open,"NIL:",MODE_NEWFILE
+          say "lost",4
+          named Open,"CON:0/0/640/200/Title",MODE_NEWFILE
+          say "window",6"#,
+    ));
+    assert_eq!(guest.finish(), [8]);
+    assert_eq!(guest.output.console, "café!\nwindow");
+}
+
+#[test]
+fn input_asks_for_each_character_and_gives_a_whole_line() {
+    let mut guest = Guest::new(&program(
+        "call Input\n move.l d0,d7\n file Read,BUFFER,2\n file Read,BUFFER+2,80\n report.l BUFFER",
+    ));
+    guest.amiga.set_probes(&Probes { character_requests: true, ..Probes::default() });
+    for character in "yex\x08s\r".chars() {
+        assert_eq!(guest.run(2), Stop::WantsCharacter { blocking: true });
+        assert_eq!(guest.run(2), Stop::Reached);
+        guest.amiga.apply(&Event::Character(character));
+    }
+    assert_eq!(guest.finish(), [2, 2, u32::from_be_bytes(*b"yes\n")]);
+}
+
+#[test]
+fn files_read_the_same_from_the_folder_and_from_a_disk() {
+    let source = program(
+        r#"named Open,"Work:data/level",MODE_OLDFILE
+          file Read,BUFFER,4
+          report.l BUFFER
+          file Seek,-4,OFFSET_END
+          file Read,BUFFER,100
+          report.l BUFFER
+          file Read,BUFFER,100
+          file Seek,-1001,OFFSET_CURRENT
+          error
+          file Seek,0,OFFSET_BEGINNING
+          file Close,0,0
+          file Read,BUFFER,1
+          named Open,"data/absent",MODE_OLDFILE
+          report.l d0
+          error
+          named Lock,"data/other//level",ACCESS_READ
+          file Examine,BUFFER,0
+          report.l BUFFER+fib_Size
+          report.l BUFFER+fib_FileName
+          report.l BUFFER+fib_DirEntryType
+          call UnLock
+          file Examine,BUFFER,0"#,
+    );
+    let contents = [&b"HEAD"[..], &[0; 992], b"TAIL"].concat();
+    let [head, tail, name] = [b"HEAD", b"TAIL", b"leve"].map(|text| u32::from_be_bytes(*text));
+    let reading = [4, head, 4, 4, tail, 0, FAILED, 219, 1000, FAILED, FAILED, 0, 205];
+    let expected = [&reading[..], &[FAILED, 1000, name, -3i32 as u32, 0]].concat();
+
+    let mut from_folder = Guest::new(&source);
+    from_folder.files.insert("data/level".into(), contents.clone());
+    assert_eq!(from_folder.finish(), expected);
+    assert_eq!(Guest::boot(disk_with("data/level", &contents, &source)).unwrap().finish(), expected);
+}
+
+#[test]
+fn files_are_written_in_the_folder() {
+    let mut guest = Guest::new(&program(
+        r#"named Open,"scores",MODE_NEWFILE
+          say "abcdef",6
+          named Open,"scores",MODE_READWRITE
+          file Seek,-2,OFFSET_END
+          say "XYZ",3
+          file Seek,0,OFFSET_END
+          named Open,"fresh",MODE_READWRITE"#,
+    ));
+    guest.files.insert("scores".into(), b"some old text".into());
+    assert_eq!(guest.finish(), [0, 7]);
+    assert_eq!(guest.files["scores"], b"abcdXYZ");
+    assert_eq!(guest.files["fresh"], b"");
+}
+
+#[test]
+fn a_booted_disk_is_read_only_and_has_folders() {
+    let source = program(
+        r#"named Lock,"data",ACCESS_READ
+          file Examine,BUFFER,0
+          report.l BUFFER+fib_DirEntryType
+          file CurrentDir,0,0
+          named Open,"level",MODE_OLDFILE
+          say "x",1
+          report.l d0
+          named Open,"level",MODE_NEWFILE
+          report.l d0
+          error
+          named Open,"/beside",MODE_OLDFILE
+          report.l d0"#,
+    );
+    let mut guest = Guest::boot(disk_with("data/level", b"1", &source)).unwrap();
+    guest.files.insert("beside".into(), b"not on the disk".into());
+    assert_eq!(guest.finish(), [FAILED, 2, 0, FAILED, 0, 214, 0]);
+}
+
+#[test]
+fn delay_counts_fiftieths_of_a_second_and_exit_ends_the_program() {
+    let source = program("moveq #25,d1\n call Delay\n pea 0.w\n moveq #20,d1\n call Exit\n illegal");
+    for (video, frames) in [(Video::Pal, 25), (Video::Ntsc, 30)] {
+        let mut guest = Guest::with(Config { video, ..Config::default() }, &source, None).unwrap();
+        guest.finish();
+        assert_eq!((guest.amiga.progress().frames, guest.amiga.register(0)), (frames, 20));
+    }
+}

@@ -1,0 +1,11 @@
+//! The built-in firmware, as a program meets it.
+
+mod booting;
+mod devices;
+mod dos;
+mod entry;
+mod exec;
+mod faults;
+mod graphics;
+mod guest;
+mod interrupts;
