@@ -47,10 +47,15 @@ impl Game {
 
     /// Runs one frame with exactly these inputs held.
     pub fn frame(&mut self, inputs: &[&'static str]) {
-        let released = self.held.iter().filter(|name| !inputs.contains(name)).map(|name| (name, false));
-        let pressed = inputs.iter().filter(|name| !self.held.contains(name)).map(|name| (name, true));
+        let released =
+            self.held.iter().filter(|name| !inputs.contains(name)).map(|name| (name, false));
+        let pressed =
+            inputs.iter().filter(|name| !self.held.contains(name)).map(|name| (name, true));
         for (name, down) in released.chain(pressed) {
-            name.parse::<Button>().unwrap().events(down).for_each(|event| self.session.apply(event));
+            name.parse::<Button>()
+                .unwrap()
+                .events(down)
+                .for_each(|event| self.session.apply(event));
         }
         self.held = inputs.to_vec();
         let until = Until::frames(self.session.progress().frames + 1);
@@ -80,7 +85,8 @@ impl Game {
     /// The room, which both machines show at twice its size.
     pub fn screen(&mut self) -> RgbImage {
         let whole = picture::of(self.session.machine().picture());
-        let (left, top) = if self.target == Target::Amiga { picture::border(&whole) } else { (0, 0) };
+        let (left, top) =
+            if self.target == Target::Amiga { picture::border(&whole) } else { (0, 0) };
         RgbImage::from_fn(320, 240, |x, y| whole[(left + 2 * x, top + 2 * y)])
     }
 }

@@ -33,7 +33,8 @@ pub fn border(image: &RgbImage) -> (u32, u32) {
 
 /// Reads a two-digit counter from its lit segments.
 pub fn counter(screen: &RgbImage, left: u32) -> Option<u32> {
-    const MIDDLES: [(u32, u32); 7] = [(6, 26), (11, 31), (11, 41), (6, 46), (1, 41), (1, 31), (6, 36)];
+    const MIDDLES: [(u32, u32); 7] =
+        [(6, 26), (11, 31), (11, 41), (6, 46), (1, 41), (1, 31), (6, 36)];
     const DIGITS: [&str; 10] =
         ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
     let digit = |left: u32| {
@@ -66,7 +67,8 @@ impl Art {
     pub fn paint(&self, game: &mut Game) -> RgbImage {
         let mut screen = self.room.clone();
         for item in (game.value("scene")..game.value("[scene_end].l")).step_by(8) {
-            let [sheet, frame, left, top] = [0, 2, 4, 6].map(|at| game.word(&format!("{item}+{at}")));
+            let [sheet, frame, left, top] =
+                [0, 2, 4, 6].map(|at| game.word(&format!("{item}+{at}")));
             let Ok(frame) = u32::try_from(frame) else { continue };
             let file = &self.sheets[&game.value(&format!("[sheets+{sheet}].l"))];
             let width = game.word(&format!("sheets+{sheet}+SHEET_WIDTH")) as u32;

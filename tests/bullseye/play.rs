@@ -30,7 +30,8 @@ fn win(target: Target, frame_rate: u32) {
     assert_eq!([counter(&title, HITS), counter(&title, TIME)], [Some(0), Some(45)]);
 
     game.frames(4, &[if target == Target::Amiga { "joy-fire" } else { "enter" }]);
-    let lag = |game: &mut Game| game.session.progress().frames as i64 - game.value("[frames_drawn].l");
+    let lag =
+        |game: &mut Game| game.session.progress().frames as i64 - game.value("[frames_drawn].l");
     let lag_at_start = lag(&mut game);
     let mut score = 0;
     while game.word("state") == PLAYING {
@@ -97,7 +98,8 @@ fn the_game_runs_at_the_same_speed_at_any_frame_rate() {
         [(Target::Easy68k, false, 60), (Target::Amiga, false, 50), (Target::Amiga, true, 60)]
     {
         let overrides = vec![("TIME_LIMIT".into(), 2)];
-        let mut game = Game::new(target, Settings { ntsc: Some(ntsc), overrides, ..Settings::default() });
+        let mut game =
+            Game::new(target, Settings { ntsc: Some(ntsc), overrides, ..Settings::default() });
         game.frames(2, &["enter"]);
         game.frames(8, &[]);
         game.frames(rate, &["left"]);
@@ -119,8 +121,10 @@ fn changing_a_constant_changes_only_operands() {
     for (name, value) in constants.flat_map(|name| [(name, 1), (name, 97)]) {
         let overrides = vec![(name.into(), value)];
         let changed = crate::build(&main, &Settings { overrides, ..Settings::default() });
-        let [before, after] = [&original, &changed].map(|build| &build.assembly.program.segments()[0]);
-        let different = before.bytes.iter().zip(&after.bytes).filter(|(old, new)| old != new).count();
+        let [before, after] =
+            [&original, &changed].map(|build| &build.assembly.program.segments()[0]);
+        let different =
+            before.bytes.iter().zip(&after.bytes).filter(|(old, new)| old != new).count();
         assert!(before.end() == after.end() && (1..=4).contains(&different), "{name} = {value}");
     }
 }

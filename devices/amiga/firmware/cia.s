@@ -33,7 +33,8 @@ init_cias:
 
 .resource:
         move.l  a0,cia_chip(a2)
-        clr.b   ciatodlow(a0)           ; starts the counter
+        clr.b   ciatodlow(a0)           ; starts the counter,
+        tst.b   ciaicr(a0)              ; which equals the alarm just now
         moveq   #0,d1
         bset    d0,d1
         move.w  d1,cia_interrupt(a2)

@@ -1,6 +1,7 @@
 //! The commands of trackdisk.device, input.device and audio.device. A1 is the request.
 
-use super::faults::{USE_A_ROM, is_jump};
+use super::faults::USE_A_ROM;
+use super::guest::is_jump;
 use crate::disk::TRACK_SIZE;
 use crate::system::{Outcome, System};
 
@@ -120,7 +121,10 @@ pub fn input(system: &mut System) -> Outcome {
 /// Music players claim the voices here, and then drive the hardware themselves.
 pub fn audio(system: &mut System) -> Outcome {
     match command(system) {
-        CMD_RESET | CMD_UPDATE..=CMD_FLUSH | ADCMD_FREE..=ADCMD_FINISH | ADCMD_LOCK
+        CMD_RESET
+        | CMD_UPDATE..=CMD_FLUSH
+        | ADCMD_FREE..=ADCMD_FINISH
+        | ADCMD_LOCK
         | ADCMD_ALLOCATE => finish(system, 0),
         _ => unsupported(system, "audio.device"),
     }

@@ -3,20 +3,15 @@
 use trap15_cpu::m68000::{Direction, Exception, Vector};
 use trap15_machine::Fault;
 
+use super::guest::is_jump;
 use super::rom::function_name;
 use crate::system::{Outcome, System};
 
 const JUMP_SIZE: u32 = 6;
-const JSR_ABSOLUTE: u16 = 0x4EB9;
-const JMP_ABSOLUTE: u16 = 0x4EF9;
 const LN_NAME: u32 = 10;
 
-pub const USE_A_ROM: &str = "A program that needs more of AmigaOS runs with a Kickstart or AROS ROM.";
-
-/// Whether `word` begins an entry of a library's table of jumps.
-pub fn is_jump(word: u16) -> bool {
-    matches!(word, JSR_ABSOLUTE | JMP_ABSOLUTE)
-}
+pub const USE_A_ROM: &str =
+    "A program that needs more of AmigaOS runs with a Kickstart or AROS ROM.";
 
 /// The table's entry has left its own end on the stack, above it the program's return address.
 pub fn missing_function(system: &mut System) -> Outcome {

@@ -11,6 +11,14 @@ const NAME_LIMIT: u32 = 256;
 /// Deeper than the firmware's own use of the stack.
 const STACK_SEARCH: u32 = 64;
 
+const JSR_ABSOLUTE: u16 = 0x4EB9;
+const JMP_ABSOLUTE: u16 = 0x4EF9;
+
+/// Whether `word` begins an entry of a library's table of jumps.
+pub fn is_jump(word: u16) -> bool {
+    matches!(word, JSR_ABSOLUTE | JMP_ABSOLUTE)
+}
+
 pub fn is_in_rom(address: u32) -> bool {
     address & ADDRESS_MASK >= ROM_START
 }
@@ -30,7 +38,9 @@ impl Memory {
 
     /// At most as many bytes as there are addresses.
     pub(super) fn bytes_at(&self, address: u32, length: u32) -> Vec<u8> {
-        (0..length.min(ADDRESS_MASK)).map(|offset| self.byte(address.wrapping_add(offset))).collect()
+        (0..length.min(ADDRESS_MASK))
+            .map(|offset| self.byte(address.wrapping_add(offset)))
+            .collect()
     }
 
     /// The text before the next zero byte.
@@ -47,7 +57,7 @@ impl Memory {
             (4, 0xFFF8, 0x4EA8),
             (4, 0xFFF8, 0x4EB0),
             (2, 0xFFF8, 0x4E90),
-            (6, 0xFFFF, 0x4EB9),
+            (6, 0xFFFF, JSR_ABSOLUTE),
             (4, 0xFFFC, 0x4EB8),
             (4, 0xFFFF, 0x6100),
             (2, 0xFF01, 0x6100),
@@ -76,7 +86,11 @@ impl System<'_> {
             .step_by(2)
             .map(|depth| self.memory.long(self.cpu.a(7).wrapping_add(depth)))
             .filter(|&address| address <= ADDRESS_MASK && !is_in_rom(address))
-            .find_map(|address| self.memory.call_before(address))
+            .filter_map(|address| self.memory.call_before(address))
+            // A saved library base looks like the return address of its table's last JSR.
+            .find(|call| {
+                self.memory.word(*call) != JSR_ABSOLUTE || !is_in_rom(self.memory.long(call + 2))
+            })
             .unwrap_or(self.cpu.pc())
     }
 

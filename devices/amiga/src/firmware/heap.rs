@@ -81,7 +81,8 @@ impl Heap {
     /// Takes these bytes if they are all free, and returns the start of their first block.
     pub fn allocate_at(&mut self, address: u32, size: u32) -> Option<u32> {
         let wanted = blocks(address, size)?;
-        let is_free = self.regions(0).flat_map(|region| &region.free).any(|free| covers(free, &wanted));
+        let is_free =
+            self.regions(0).flat_map(|region| &region.free).any(|free| covers(free, &wanted));
         is_free.then(|| {
             self.reserve(address, size);
             wanted.start
@@ -95,14 +96,16 @@ impl Heap {
             let sides = |free: &Range<u32>| {
                 [free.start..free.end.min(taken.start), free.start.max(taken.end)..free.end]
             };
-            region.free = region.free.iter().flat_map(sides).filter(|side| !side.is_empty()).collect();
+            region.free =
+                region.free.iter().flat_map(sides).filter(|side| !side.is_empty()).collect();
         }
     }
 
     /// Returns false, and frees nothing, if any of it is free already or is not RAM.
     pub fn free(&mut self, address: u32, size: u32) -> bool {
         let Some(mut freed) = blocks(address, size) else { return size == 0 };
-        let Some(region) = self.0.iter_mut().find(|region| covers(&region.addresses, &freed)) else {
+        let Some(region) = self.0.iter_mut().find(|region| covers(&region.addresses, &freed))
+        else {
             return false;
         };
         if region.free.iter().any(|free| free.start < freed.end && freed.start < free.end) {

@@ -99,7 +99,12 @@ impl Loaded {
     }
 
     /// Puts the arguments into memory, and returns their address and length.
-    pub fn place_arguments(&mut self, heap: &mut Heap, memory: &mut Memory, flags: u32) -> (u32, u32) {
+    pub fn place_arguments(
+        &mut self,
+        heap: &mut Heap,
+        memory: &mut Memory,
+        flags: u32,
+    ) -> (u32, u32) {
         let text: Vec<u8> = to_latin1(&self.arguments).chain(*b"\n\0").collect();
         let size = text.len() as u32;
         let Some(address) = heap.allocate(size, flags) else { return (0, 0) };

@@ -88,7 +88,8 @@ impl Firmware {
             Service::UnhandledException => faults::passed_on(system),
             Service::NoteNotFound => {
                 let name = system.memory.name_at(a1);
-                let text = format!("The built-in firmware has no \"{name}\", so opening it failed.");
+                let text =
+                    format!("The built-in firmware has no \"{name}\", so opening it failed.");
                 self.note(NoteKind::Warning, text, system)
             }
             Service::NoteTooNew => {
@@ -151,8 +152,9 @@ impl Firmware {
         let is_supervisor_call =
             exception.vector == Vector::PRIVILEGE_VIOLATION && is_in_rom(exception.pc);
         let trap_code = self.startup.exec_base.wrapping_add(ROM.trap_code);
-        let is_unhandled =
-            [exception.vector.address(), trap_code].into_iter().all(|at| is_in_rom(memory.long(at)));
+        let is_unhandled = [exception.vector.address(), trap_code]
+            .into_iter()
+            .all(|at| is_in_rom(memory.long(at)));
         (is_unhandled && !is_supervisor_call).then(|| faults::explain(exception))
     }
 

@@ -60,7 +60,8 @@ pub struct Rom {
 }
 
 pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
-    let files = SOURCES.iter().fold(MemoryFiles::new(), |files, (name, text)| files.with(name, text));
+    let files =
+        SOURCES.iter().fold(MemoryFiles::new(), |files, (name, text)| files.with(name, text));
     let mut options = Options::new(Dialect::Devpac);
     options.defines = (SERVICES.iter().zip(FIRST_SERVICE..))
         .map(|(service, word)| (format!("SERVICE_{service:?}"), word.into()))
@@ -85,7 +86,9 @@ pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
 pub fn function_name(library: &str, offset: i32) -> Option<String> {
     let stem = match library {
         "ciaa.resource" | "ciab.resource" => "cia",
-        _ => library.strip_suffix(".library").filter(|stem| stem.chars().all(char::is_alphabetic))?,
+        _ => {
+            library.strip_suffix(".library").filter(|stem| stem.chars().all(char::is_alphabetic))?
+        }
     };
     let files = MemoryFiles::new().with("names.s", format!(" include \"lvo/{stem}_lib.i\"\n"));
     let assembly = assemble(Path::new("names.s"), &Options::new(Dialect::Devpac), &files);

@@ -10,8 +10,23 @@ use super::guest::from_latin1;
 /// Commands that only prepare or tidy a system that is not there. The copies on a disk need the
 /// real AmigaDOS, so they are not run.
 const IGNORED: &[&str] = &[
-    "addbuffers", "assign", "binddrivers", "cls", "endcli", "endshell", "failat", "fastmemfirst",
-    "ff", "loadwb", "path", "prompt", "setclock", "setmap", "setpatch", "stack", "wait",
+    "addbuffers",
+    "assign",
+    "binddrivers",
+    "cls",
+    "endcli",
+    "endshell",
+    "failat",
+    "fastmemfirst",
+    "ff",
+    "loadwb",
+    "path",
+    "prompt",
+    "setclock",
+    "setmap",
+    "setpatch",
+    "stack",
+    "wait",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -40,7 +40,11 @@ pub struct Startup {
 }
 
 impl Startup {
-    pub fn new(program: Option<Program>, heap: &mut Heap, system: &mut System) -> Result<Self, BootError> {
+    pub fn new(
+        program: Option<Program>,
+        heap: &mut Heap,
+        system: &mut System,
+    ) -> Result<Self, BootError> {
         let mut startup = Self::default();
         match program {
             Some(Program::Absolute { segments, start }) => {
@@ -56,7 +60,8 @@ impl Startup {
                 startup.program = Some(loaded.map_err(BootError::Program)?);
             }
             None => {
-                let disk = system.disk.as_ref().ok_or(BootError::Program("there is no disk".into()))?;
+                let disk =
+                    system.disk.as_ref().ok_or(BootError::Program("there is no disk".into()))?;
                 let block = adf::boot_block(disk.image())?;
                 heap.reserve(FIRST_FREE_ADDRESS, block.len() as u32);
                 system.memory.write(FIRST_FREE_ADDRESS, block);
@@ -119,7 +124,12 @@ impl Startup {
         system.refuse("Boot failed", explanation)
     }
 
-    pub fn load_next_program(&mut self, heap: &mut Heap, dos: &mut Dos, system: &mut System) -> Outcome {
+    pub fn load_next_program(
+        &mut self,
+        heap: &mut Heap,
+        dos: &mut Dos,
+        system: &mut System,
+    ) -> Outcome {
         if self.program.is_none() || self.has_entered {
             match self.next_from_script(heap, dos, system) {
                 Ok(Some(program)) => (self.program, self.has_entered) = (Some(program), false),
@@ -155,7 +165,9 @@ impl Startup {
                     }
                     let mut program = read_command(&name, dos, disk.image())
                         .and_then(|executable| Loaded::executable(&executable, heap, system.memory))
-                        .map_err(|reason| format!("its startup-sequence runs \"{name}\", but {reason}"))?;
+                        .map_err(|reason| {
+                            format!("its startup-sequence runs \"{name}\", but {reason}")
+                        })?;
                     program.arguments = arguments;
                     return Ok(Some(program));
                 }

@@ -160,7 +160,9 @@ impl Dos {
             return self.create(path, system);
         }
         match find_on_disk(&path, system) {
-            Some(Object { kind: Kind::Folder, .. }) => self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system),
+            Some(Object { kind: Kind::Folder, .. }) => {
+                self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system)
+            }
             Some(file) => self.give_handle(file, system),
             None => self.find_on_host(path, mode == MODE_READWRITE, system),
         }
@@ -213,7 +215,11 @@ impl Dos {
                 Some(line) => self.deliver(&line, system),
                 None => {
                     system.answer(READ_AGAIN);
-                    if self.console.should_ask() { Outcome::WantsCharacter } else { Outcome::Continue }
+                    if self.console.should_ask() {
+                        Outcome::WantsCharacter
+                    } else {
+                        Outcome::Continue
+                    }
                 }
             },
             Kind::Folder => self.fail(ERROR_OBJECT_WRONG_TYPE, FAILED, system),
@@ -334,9 +340,10 @@ impl Dos {
             (Some(Waiting::Open { path, .. }), HostReply::Done) => {
                 self.give_handle(file(path, 0), system)
             }
-            (Some(Waiting::Open { path, or_create: true }), HostReply::Failed(HostError::NotFound)) => {
-                self.create(path, system)
-            }
+            (
+                Some(Waiting::Open { path, or_create: true }),
+                HostReply::Failed(HostError::NotFound),
+            ) => self.create(path, system),
             (Some(Waiting::Open { .. }), _) => self.fail(error, 0, system),
             (Some(Waiting::Read), HostReply::Bytes(bytes)) => self.deliver(bytes, system),
             (Some(Waiting::Write), HostReply::Done) => self.advance(system.cpu.d(3), system),

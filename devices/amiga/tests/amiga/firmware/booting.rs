@@ -64,7 +64,8 @@ fn the_startup_sequence_runs_its_programs_in_turn() {
     let program = executable(&format!("{ECHO_ARGUMENTS}\n section big,bss_c\n ds.b 300000"));
     let script = b"; a comment\r\nSetPatch >NIL:\necho \"one; two\" ; three\n\nSAY >nil: a b\n\
                    cd Games\nrun <nil: >nil: \"my game\"\nendcli";
-    let files = [("S/Startup-Sequence", &script[..]), ("c/say", &program), ("games/my game", &program)];
+    let files =
+        [("S/Startup-Sequence", &script[..]), ("c/say", &program), ("games/my game", &program)];
     let mut guest = Guest::boot(dos_disk(&files)).unwrap();
     guest.finish();
     assert_eq!(guest.output.console, "one; two\na b\n\n");

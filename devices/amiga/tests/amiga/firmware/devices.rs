@@ -14,7 +14,7 @@ fn with_device(name: &str, body: &str, disk: Option<Vec<u8>>) -> Guest {
           call DoIO
           endm
           move.l 4.w,a6
-          text "{name}.device",a0
+          string "{name}.device",a0
           lea request(pc),a1
           moveq #0,d0
           call OpenDevice
@@ -87,7 +87,8 @@ fn a_sent_request_is_replied_to_and_wait_io_collects_it() {
 
 #[test]
 fn the_voices_can_be_claimed_but_not_played_through_the_device() {
-    let mut guest = with_device("audio", "command 32,0,0\n report.l d0\n command CMD_WRITE,0,0", None);
+    let mut guest =
+        with_device("audio", "command 32,0,0\n report.l d0\n command CMD_WRITE,0,0", None);
     assert!(guest.fault().explanation.contains("command 3 to audio.device"));
     assert_eq!(guest.reported(), [0, 0]);
 }

@@ -6,7 +6,7 @@ use super::guest::{FAILED, Guest, executable};
 
 const CALLS: &str = r#"
 named   macro
-        text \2,d1
+        string \2,d1
         move.l #\3,d2
         call \1
         move.l d0,d7
@@ -20,7 +20,7 @@ file    macro
         endm
 say     macro
         move.l d7,d1
-        text <\1>,d2
+        string <\1>,d2
         moveq #\2,d3
         call Write
         endm
@@ -109,7 +109,10 @@ fn files_read_the_same_from_the_folder_and_from_a_disk() {
     let mut from_folder = Guest::new(&source);
     from_folder.files.insert("data/level".into(), contents.clone());
     assert_eq!(from_folder.finish(), expected);
-    assert_eq!(Guest::boot(disk_with("data/level", &contents, &source)).unwrap().finish(), expected);
+    assert_eq!(
+        Guest::boot(disk_with("data/level", &contents, &source)).unwrap().finish(),
+        expected
+    );
 }
 
 #[test]
@@ -152,7 +155,8 @@ fn a_booted_disk_is_read_only_and_has_folders() {
 
 #[test]
 fn delay_counts_fiftieths_of_a_second_and_exit_ends_the_program() {
-    let source = program("moveq #25,d1\n call Delay\n pea 0.w\n moveq #20,d1\n call Exit\n illegal");
+    let source =
+        program("moveq #25,d1\n call Delay\n pea 0.w\n moveq #20,d1\n call Exit\n illegal");
     for (video, frames) in [(Video::Pal, 25), (Video::Ntsc, 30)] {
         let mut guest = Guest::with(Config { video, ..Config::default() }, &source, None).unwrap();
         guest.finish();

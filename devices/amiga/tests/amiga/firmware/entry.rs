@@ -70,7 +70,10 @@ fn exec_describes_the_machine() {
           rts";
     assert_eq!(reports(source), [50, 0x8_0000, 0xC8_0000, 0xC8_0000, 4]);
     let other = Config { video: Video::Ntsc, chip_kb: 1024, slow_kb: 0, fast_kb: 0 };
-    assert_eq!(Guest::with(other, source, None).unwrap().finish(), [60, 0x10_0000, 0, 0x10_0000, 1]);
+    assert_eq!(
+        Guest::with(other, source, None).unwrap().finish(),
+        [60, 0x10_0000, 0, 0x10_0000, 1]
+    );
 }
 
 #[test]

@@ -12,16 +12,16 @@ fn libraries_open_by_name_and_version() {
           move.l 4.w,a6
           call CloseLibrary
           report.w LIB_OPENCNT(a2)
-          text "intuition.library",a1
+          string "intuition.library",a1
           moveq #33,d0
           call OpenLibrary
           move.l d0,a0
           report.w LIB_VERSION(a0)
-          text "intuition.library",a1
+          string "intuition.library",a1
           moveq #39,d0
 newer:    call OpenLibrary
           report.l d0
-          text "mathffp.library",a1
+          string "mathffp.library",a1
 absent:   call OldOpenLibrary
           seq d0
           report.l d0
@@ -172,12 +172,12 @@ again:    lea $50000,a1
 fn memory_is_copied_and_there_are_no_caches() {
     let values = reports(
         r#" move.l 4.w,a6
-          text "abcd",a0
+          string "abcd",a0
           lea copy(pc),a1
           moveq #3,d0
           call CopyMem
           report.l copy
-          text "wxyz",a0
+          string "wxyz",a0
           lea copy(pc),a1
           moveq #4,d0
           call CopyMemQuick
@@ -204,7 +204,7 @@ fn the_task_has_a_name_a_priority_and_signals() {
           call FindTask
           sub.l a2,d0
           report.l d0
-          text "nobody",a1
+          string "nobody",a1
           call FindTask
           report.l d0
           rept 2
@@ -331,7 +331,9 @@ name:     dc.b "ours",0"#,
 
 #[test]
 fn a_reset_ends_the_run() {
-    for reboot in ["call ColdReboot", "lea .in(pc),a5\n call Supervisor\n.in: lea 2.w,a0\n reset\n jmp (a0)"] {
+    for reboot in
+        ["call ColdReboot", "lea .in(pc),a5\n call Supervisor\n.in: lea 2.w,a0\n reset\n jmp (a0)"]
+    {
         let mut guest = Guest::new(&format!(" move.l 4.w,a6\n {reboot}\n illegal"));
         guest.finish();
         assert!(guest.output.notes[0].text.contains("reset"));

@@ -12,7 +12,8 @@ fn any_other_call_stops_at_the_call_and_is_named() {
         ("exec", "call AddTask", "AddTask (offset -282) of exec.library"),
         ("exec", "jsr -1074(a6)", "the function at offset -1074 of exec.library"),
     ] {
-        let mut guest = Guest::new(&format!(" library {library}\n move.l sp,d5\nhere: {call}\n rts"));
+        let mut guest =
+            Guest::new(&format!(" library {library}\n move.l sp,d5\nhere: {call}\n rts"));
         let fault = guest.fault();
         assert!(fault.explanation.contains(expected), "{}", fault.explanation);
         assert_eq!([fault.pc, guest.amiga.pc()], [guest.address("here"); 2]);
@@ -63,7 +64,8 @@ by_task:  move.l (sp)+,d0
 
 #[test]
 fn an_exception_passed_on_to_the_old_vector_is_explained() {
-    let mut guest = Guest::new(" move.l $10.w,a2\n move.l #pass,$10.w\nhere: illegal\npass: jmp (a2)");
+    let mut guest =
+        Guest::new(" move.l $10.w,a2\n move.l #pass,$10.w\nhere: illegal\npass: jmp (a2)");
     let fault = guest.fault();
     assert_eq!((fault.title.as_str(), fault.pc), ("Illegal instruction", guest.address("here")));
 }

@@ -45,8 +45,9 @@ red:      dc.w color,$f00,$ffff,$fffe";
 
 #[test]
 fn a_list_stored_in_lof_list_is_shown() {
-    let mut guest =
-        Guest::new(&format!(" library graphics\n move.l #red,gb_LOFlist(a6)\nstay: bra stay{RED_LIST}"));
+    let mut guest = Guest::new(&format!(
+        " library graphics\n move.l #red,gb_LOFlist(a6)\nstay: bra stay{RED_LIST}"
+    ));
     guest.run(4);
     assert_eq!(guest.screen_colour(), 0xF00);
 }

@@ -27,7 +27,7 @@ const PRELUDE: &str = r#"
 call    macro
         jsr     _LVO\1(a6)
         endm
-text    macro
+string  macro
         bra.s   .after\@
 .text\@ dc.b    \1,0
         even
@@ -37,7 +37,7 @@ text    macro
         endm
 library macro
         move.l  4.w,a6
-        text    "\1.library",a1
+        string  "\1.library",a1
         call    OldOpenLibrary
         move.l  d0,a6
         endm
@@ -89,7 +89,9 @@ impl Guest {
     pub fn with(config: Config, body: &str, disk: Option<Vec<u8>>) -> Result<Self, BootError> {
         let mut assembly = assemble(body, Layout::Relocatable);
         let program = match assembly.program.segments() {
-            [] => Program::Executable(hunk::read(&hunk::write(assembly.program.sections())).unwrap()),
+            [] => {
+                Program::Executable(hunk::read(&hunk::write(assembly.program.sections())).unwrap())
+            }
             segments => Program::Absolute {
                 start: segments[0].address,
                 segments: segments.iter().map(|part| (part.address, part.bytes.clone())).collect(),

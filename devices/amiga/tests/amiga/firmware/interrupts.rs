@@ -86,7 +86,7 @@ fn a_cia_timer_calls_its_handler_until_it_is_removed() {
               endm
               library graphics
               move.l a6,a4
-              text "{resource}.resource",a1
+              string "{resource}.resource",a1
               move.l 4.w,a6
               call OpenResource
               move.l d0,a6

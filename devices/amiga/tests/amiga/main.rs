@@ -1,0 +1,3 @@
+//! The Amiga, driven by programs.
+
+mod firmware;
