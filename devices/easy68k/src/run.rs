@@ -16,6 +16,8 @@ use crate::{fault, hardware, pane};
 
 const SIMHALT: u32 = 0xFFFF_FFFF;
 const STOP_CYCLES: u64 = 4;
+/// While it is stopped, the processor counts cycles at 8 MHz.
+const STOPPED_CYCLE: Ticks = SECOND / 8_000_000;
 
 /// Instructions between two looks at what kind of loop the program is in.
 const REVIEW_PERIOD: u64 = 16_384;
@@ -49,7 +51,7 @@ impl Easy68k {
                 _ if is_reached => return Stop::Reached,
                 Activity::Running => self.execute(deadline, limit),
                 &Activity::Resting { until } => self.rest(until, deadline),
-                Activity::Stopped => self.stay_stopped(deadline),
+                Activity::Stopped => self.stay_stopped(deadline, limit),
                 &Activity::InTask(wait) => self.continue_task(wait, deadline),
                 &Activity::Ending { until } => {
                     if self.pass_time(until, deadline) {
@@ -183,18 +185,8 @@ impl Easy68k {
 
     fn enter_handler(&mut self) -> Option<Stop> {
         self.state.clock += self.state.pacing.ticks_for(1);
-        let mut exit = self.flat.take_exception(&mut self.state.cpu, StackedPc::PastOpcode);
-        // A bus or address error on the way in. One more would be a double fault.
-        if let Exit::Exception(second) = exit {
-            if !self.has_handler(second.vector) {
-                return self.fail(self.explain(&second));
-            }
-            exit = self.flat.take_exception(&mut self.state.cpu, StackedPc::PastOpcode);
-        }
-        match exit {
-            Exit::Exception(_) => self.after(Exit::Halted),
-            exit => self.after(exit).or_else(|| self.breakpoint()),
-        }
+        let exit = self.flat.take_exception(&mut self.state.cpu, StackedPc::PastOpcode);
+        self.after(exit).or_else(|| self.breakpoint())
     }
 
     fn breakpoint(&self) -> Option<Stop> {
@@ -216,6 +208,7 @@ impl Easy68k {
         let soon = state.clock + 1..state.clock + LONGEST_ENDING;
         let last_sound = self.mixer.endings().filter(|end| soon.contains(end)).max();
         state.activity = last_sound.map_or(Activity::Halted, |until| Activity::Ending { until });
+        self.review_hardware();
         None
     }
 
@@ -232,7 +225,7 @@ impl Easy68k {
         }
     }
 
-    fn stay_stopped(&mut self, deadline: Ticks) -> Option<Stop> {
+    fn stay_stopped(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
         let level = self.state.interrupt_level;
         if level == 7 || level > self.state.cpu.interrupt_mask() {
             let limit = Limit { instructions: self.state.cpu.instructions + 1, cycles: u64::MAX };
@@ -240,13 +233,18 @@ impl Easy68k {
                 return self.raise(exception);
             }
         }
-        match self.state.interrupts.next_timer() {
+        let before = self.state.clock / STOPPED_CYCLE;
+        let last_cycle = before.saturating_add(limit.cycles - self.state.cpu.cycles);
+        let deadline = deadline.min(last_cycle.saturating_mul(STOPPED_CYCLE));
+        let stop = match self.state.interrupts.next_timer() {
             Some(due) if self.can_wake() || deadline < time::END => {
                 self.pass_time(due, deadline);
                 None
             }
             _ => self.await_event(deadline),
-        }
+        };
+        self.state.cpu.cycles += self.state.clock / STOPPED_CYCLE - before;
+        stop
     }
 
     /// Whether an interrupt will be taken with no help from the user.

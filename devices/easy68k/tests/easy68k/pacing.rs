@@ -1,0 +1,93 @@
+//! One small game for each way of keeping time. Each counts its frames in D7.
+
+use trap15_machine::{Machine, Pace, Stop, Until};
+
+use crate::rig::{Rig, run};
+
+/// About 20,000 instructions, a poll and a flip.
+const FRAME: &str = "MOVE.W #9999,D6 | work: MOVE.W D6,$8000 | DBRA D6,work
+    MOVEQ #32,D1 | TASK 19 | TASK 94 | ADDQ.L #1,D7";
+
+/// The frames shown and the instructions run in the game's third second.
+fn play(start: &str, wait: &str, rest: &str) -> (u32, u64) {
+    let source =
+        format!("MOVEQ #17,D1 | TASK 92 | {start} | again: {wait} | {FRAME} | BRA again | {rest}");
+    let mut rig = Rig::new(&source);
+    rig.frames(120);
+    let (frames, instructions) = (rig.d(7), rig.machine.progress().instructions);
+    assert_eq!((rig.frames(60), rig.machine.pace()), (Stop::Reached, Pace::RealTime));
+    (rig.d(7) - frames, rig.machine.progress().instructions - instructions)
+}
+
+#[test]
+fn a_game_that_keeps_no_time_runs_at_the_original_speed() {
+    let (frames, instructions) = play("TASK 8", "NOP", "");
+    assert!((85..95).contains(&frames) && instructions < 2_000_000, "{frames} {instructions}");
+}
+
+#[test]
+fn an_occasional_look_at_the_clock_is_not_keeping_time() {
+    let (frames, _) = play("", "MOVEQ #7,D1 | AND.L D7,D1 | BNE skip | TASK 8 | skip: NOP", "");
+    assert!((85..95).contains(&frames), "{frames}");
+}
+
+#[test]
+fn a_game_that_only_reads_the_clock_is_held_to_sixty_frames() {
+    assert_eq!(play("", "TASK 8", "").0, 60);
+}
+
+#[test]
+fn a_game_that_spins_on_the_clock_sets_its_own_rate_cheaply() {
+    let (frames, instructions) = play("", "TASK 8 | CMP.L D1,D5 | BEQ again | MOVE.L D1,D5", "");
+    assert!(frames == 100 && instructions < 2_200_000, "{frames} {instructions}");
+}
+
+#[test]
+fn a_game_that_sleeps_gets_the_delay_it_asks_for() {
+    assert!((48..=50).contains(&play("", "MOVEQ #2,D1 | TASK 23", "").0));
+}
+
+#[test]
+fn a_game_that_waits_for_its_timer_sets_its_own_rate_cheaply() {
+    let timer =
+        "MOVE.L #tick,$64 | MOVEQ #6,D1 | MOVE.B #$81,D2 | MOVEQ #8,D3 | TASK 32 | CLR.B $9000";
+    let (frames, instructions) =
+        play(timer, "TST.B $9000 | BEQ again | CLR.B $9000", "tick: ST $9000 | RTE");
+    assert!(frames == 125 && instructions < 6_000_000, "{frames} {instructions}");
+}
+
+#[test]
+fn a_spin_sees_every_value_of_the_clock() {
+    let rig =
+        run("TASK 8 | MOVE.L D1,D5 | ADD.L #333,D5 | again: TASK 8 | CMP.L D1,D5 | BNE again");
+    assert!((3.32..3.34).contains(&rig.seconds()));
+}
+
+#[test]
+fn a_delay_loop_takes_as_long_as_in_the_original() {
+    let rig = run("MOVEQ #'.',D1 | TASK 6 | MOVE.L #3000000,D6 | again: SUBQ.L #1,D6 | BNE again");
+    assert!((2.9..3.1).contains(&rig.seconds()), "{}", rig.seconds());
+}
+
+#[test]
+fn computation_is_not_tied_to_the_wall_clock() {
+    let mut rig = Rig::new("TASK 3 | again: ADD.L D6,D5 | ADDQ.L #1,D6 | BRA again");
+    rig.run(Until { instructions: 3_000_000, ..Until::NEVER });
+    assert!(rig.machine.pace() == Pace::Computing && rig.seconds() < 0.03);
+}
+
+#[test]
+fn a_picture_loads_quickly_in_a_slow_game() {
+    let polls = "MOVEQ #99,D6 | poll: TASK 19 | DBRA D6,poll";
+    let rig = run(&format!(
+        "{polls} | MOVE.L #307200,D6 | plot: TASK 80 | TASK 82 | SUBQ.L #1,D6 | BNE plot"
+    ));
+    assert!(rig.seconds() < 0.25, "{}", rig.seconds());
+}
+
+#[test]
+fn an_idle_loop_still_meets_a_limit_on_cycles() {
+    let mut rig = Rig::new("again: BRA again");
+    assert_eq!(rig.run(Until { cycles: 1_000_000, ..Until::NEVER }), Stop::Reached);
+    assert_eq!(rig.machine.progress().cycles, 1_000_000);
+}
