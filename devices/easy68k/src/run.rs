@@ -226,8 +226,7 @@ impl Easy68k {
     }
 
     fn stay_stopped(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
-        let level = self.state.interrupt_level;
-        if level == 7 || level > self.state.cpu.interrupt_mask() {
+        if self.is_interrupt_due() {
             let limit = Limit { instructions: self.state.cpu.instructions + 1, cycles: u64::MAX };
             if let Exit::Exception(exception) = self.flat.run(&mut self.state.cpu, limit) {
                 return self.raise(exception);
@@ -245,6 +244,10 @@ impl Easy68k {
         };
         self.state.cpu.cycles += self.state.clock / STOPPED_CYCLE - before;
         stop
+    }
+
+    fn is_interrupt_due(&self) -> bool {
+        self.state.interrupt_level > self.state.cpu.interrupt_mask().min(6)
     }
 
     /// Whether an interrupt will be taken with no help from the user.
@@ -275,7 +278,7 @@ impl Easy68k {
 
     fn rest(&mut self, until: Ticks, deadline: Ticks) -> Option<Stop> {
         let until = until.min(self.state.interrupts.next_timer().unwrap_or(until));
-        if self.pass_time(until, deadline) {
+        if self.is_interrupt_due() || self.pass_time(until, deadline) {
             self.state.activity = Activity::Running;
         }
         None

@@ -1,4 +1,4 @@
-use trap15_machine::{HostReply, HostRequest};
+use trap15_machine::{HostReply, HostRequest, Machine};
 
 use crate::rig::{Rig, WHITE, run};
 

@@ -1,3 +1,5 @@
+use trap15_machine::Machine;
+
 use crate::rig::{Rig, WHITE, run};
 
 const RED: u32 = 0xFF;

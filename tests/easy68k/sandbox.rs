@@ -1,0 +1,167 @@
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use trap15::host::{Host, Permission, Permissions};
+use trap15_machine::{DialogPurpose, FileDialog, HostError, HostReply, HostRequest};
+
+use crate::guest::Guest;
+
+const REFUSED: HostReply = HostReply::Failed(HostError::Refused);
+
+/// A project in `.hidden/project`, beside `.hidden/secret.txt`.
+struct Place {
+    _root: TempDir,
+    project: PathBuf,
+    secret: PathBuf,
+}
+
+fn place(permissions: Permissions) -> (Place, Host) {
+    let root = tempfile::tempdir().unwrap();
+    let project = root.path().canonicalize().unwrap().join(".hidden/project");
+    let secret = project.with_file_name("secret.txt");
+    fs::create_dir_all(project.join("Data")).unwrap();
+    fs::create_dir_all(project.join(".git")).unwrap();
+    fs::write(&secret, "secret").unwrap();
+    let host = Host::new(&project, permissions);
+    (Place { _root: root, project, secret }, host)
+}
+
+fn write(name: &str, text: &str) -> HostRequest {
+    HostRequest::WriteFile { name: name.into(), bytes: text.into() }
+}
+
+fn changes(name: &str) -> [HostRequest; 3] {
+    let write_at = HostRequest::WriteAt { name: name.into(), position: 0, bytes: vec![0] };
+    [write(name, ""), write_at, HostRequest::DeleteFile { name: name.into() }]
+}
+
+fn read(name: &str) -> HostRequest {
+    HostRequest::ReadAt { name: name.into(), position: 1, length: 3 }
+}
+
+fn bytes(text: &str) -> HostReply {
+    HostReply::Bytes(text.as_bytes().into())
+}
+
+#[test]
+fn files_are_named_as_on_windows() {
+    let (place, mut host) = place(Permissions::default());
+    assert_eq!(host.serve(&write(r"data\Scores.dat", "abcde")), HostReply::Done);
+    assert_eq!(host.serve(&read("./DATA/scores.DAT")), bytes("bcd"));
+    assert!(place.project.join("Data/Scores.dat").exists());
+    assert_eq!(host.serve(&read("absent")), HostReply::Failed(HostError::NotFound));
+    assert_eq!(host.serve(&read("Data")), HostReply::Failed(HostError::Other));
+    assert_eq!(host.take_messages(), []);
+}
+
+#[test]
+fn nothing_leads_out_of_the_project() {
+    let (place, mut host) = place(Permissions::default());
+    let mut names = vec![r"..\secret.txt", "Data/../../new.txt", place.secret.to_str().unwrap()];
+    #[cfg(unix)]
+    for (link, target, name) in [("up", "..", "up/secret.txt"), ("l", "../secret.txt", "l"), ("d", "../new.txt", "d")] {
+        std::os::unix::fs::symlink(target, place.project.join(link)).unwrap();
+        names.push(name);
+    }
+    for name in names {
+        let looks = [read(name), HostRequest::ReadFile { name: name.into() }, HostRequest::FindFile { name: name.into() }];
+        for request in looks.iter().chain(&changes(name)) {
+            assert_eq!(host.serve(request), REFUSED, "{request:?}");
+        }
+    }
+    assert_eq!(fs::read_to_string(&place.secret).unwrap(), "secret");
+    assert!(!place.secret.with_file_name("new.txt").exists());
+}
+
+#[test]
+fn a_refusal_says_once_how_to_allow_it() {
+    let (place, mut host) = place(Permissions::default());
+    host.serve(&read("../secret.txt"));
+    host.serve(&read("../secret.txt"));
+    let [message] = &host.take_messages()[..] else { panic!("not one message") };
+    assert!(message.text.contains("--allow-files"));
+    assert_eq!(message.needs, Some(Permission::Files(place.secret.clone())));
+    host.grant(message.needs.clone().unwrap());
+    assert_eq!(host.serve(&read("../secret.txt")), bytes("ecr"));
+    assert_eq!(host.serve(&write("../other.txt", "")), REFUSED);
+}
+
+#[test]
+fn sources_checks_settings_and_hidden_files_can_only_be_read() {
+    let (place, mut host) = place(Permissions::default());
+    let names = ["Main.x68", "check.rhai", "trap15.toml", ".git/config", ".env", "included.txt"];
+    names.iter().for_each(|name| fs::write(place.project.join(name), "text").unwrap());
+    host.set_sources([place.project.join("included.txt")]);
+    for name in names {
+        for spelling in [name.to_owned(), name.to_uppercase(), format!("{name}. ")] {
+            changes(&spelling).iter().for_each(|it| assert_eq!(host.serve(it), REFUSED, "{it:?}"));
+        }
+        assert_eq!(host.serve(&read(name)), bytes("ext"));
+    }
+    assert_eq!(host.serve(&write("new.RHAI", "")), REFUSED);
+    host.grant(Permission::WriteProtected(place.project.join("Main.x68")));
+    assert_eq!(host.serve(&write("main.X68", "")), HostReply::Done);
+}
+
+#[test]
+fn a_read_only_file_is_kept() {
+    let (place, mut host) = place(Permissions::default());
+    let path = place.project.join("kept");
+    fs::write(&path, "text").unwrap();
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let found = host.serve(&HostRequest::FindFile { name: "kept".into() });
+    assert_eq!(found, HostReply::Found { read_only: true });
+    changes("kept").iter().for_each(|it| assert_eq!(host.serve(it), HostReply::Failed(HostError::Other)));
+    assert_eq!(fs::read_to_string(path).unwrap(), "text");
+}
+
+#[test]
+fn a_chosen_file_is_within_reach_until_a_restart() {
+    let (place, mut host) = place(Permissions::default());
+    let (purpose, title, initial_name) = (DialogPurpose::Open, String::new(), String::new());
+    let choose = HostRequest::ChooseFile(FileDialog { purpose, title, extensions: vec![], initial_name });
+    assert_eq!(host.serve(&choose), HostReply::Chosen(None));
+    let chosen = place.secret.with_file_name("данные.txt");
+    fs::write(&chosen, "text").unwrap();
+    host.set_file_chooser(Box::new(move |_, _| Some(chosen.clone())));
+    let HostReply::Chosen(Some(name)) = host.serve(&choose) else { panic!("cancelled") };
+    assert_eq!((name.is_ascii(), host.serve(&read(&name))), (true, bytes("ext")));
+    host.reset();
+    assert_eq!(host.serve(&read(&name)), REFUSED);
+}
+
+#[test]
+fn the_write_limit_counts_gaps_and_printing() {
+    let (place, mut host) = place(Permissions { write_limit: Some(10), ..Permissions::default() });
+    assert_eq!((host.serve(&write("a", "12345678")), host.passed_write_limit()), (HostReply::Done, false));
+    let far = HostRequest::WriteAt { name: "a".into(), position: 1 << 30, bytes: vec![0] };
+    for request in [far, write("b", "123"), HostRequest::Print { text: "123".into() }] {
+        assert_eq!(host.serve(&request), REFUSED);
+    }
+    assert!(host.passed_write_limit());
+    assert_eq!(fs::metadata(place.project.join("a")).unwrap().len(), 8);
+}
+
+#[test]
+fn each_print_job_is_a_new_file() {
+    let (place, mut host) = place(Permissions::default());
+    fs::write(place.project.join("printout-1.txt"), "old").unwrap();
+    for text in ["a", "b\x0Cc", "\x0C"] {
+        host.serve(&HostRequest::Print { text: text.into() });
+    }
+    let files = host.take_messages().into_iter().map(|message| message.file.unwrap());
+    assert_eq!(files.map(|file| fs::read_to_string(file).unwrap()).collect::<Vec<_>>(), ["ab", "c"]);
+    assert_eq!(fs::read_to_string(place.project.join("printout-1.txt")).unwrap(), "old");
+}
+
+#[test]
+fn a_guest_gets_an_error_code_for_its_own_source() {
+    let source = "LEA name,A1 | TASK 52 | SIMHALT |name DC.B 'MAIN.x68',0";
+    let mut guest = Guest::program(source, Permissions::default());
+    guest.finish();
+    assert_eq!(guest.value("d0"), 2);
+    assert!(fs::read_to_string(guest.folder.path().join("main.X68")).unwrap().contains("TASK 52"));
+}
