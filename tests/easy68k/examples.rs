@@ -66,7 +66,8 @@ fn hardware_follows_the_switches_and_buttons() {
     let mut guest = Guest::example("hardware");
     guest.session.apply(Event::Switch { control: control::SWITCHES, value: 0xA5 });
     guest.frames(75);
-    let shown = |guest: &mut Guest| ["$E0000C.b", "$E0000E.b", "$E00010.b"].map(|it| guest.value(it));
+    let shown =
+        |guest: &mut Guest| ["$E0000C.b", "$E0000E.b", "$E00010.b"].map(|it| guest.value(it));
     assert_eq!(shown(&mut guest), [0x86, 0x5B, 0xA5]);
     guest.session.apply(Event::Switch { control: control::BUTTONS, value: 0xFE });
     guest.frames(6);

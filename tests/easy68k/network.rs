@@ -23,7 +23,11 @@ fn guest(port: u16, protocol: u8, statements: &str) -> Guest {
 fn a_tcp_client_talks_to_a_server() {
     let listener = TcpListener::bind(ANY_PORT).unwrap();
     let port = listener.local_addr().unwrap().port();
-    let mut guest = guest(port, 1, &format!("TASK 100 | MOVEQ #4,D1 | TASK 102 {RECEIVE} | TASK 14 | BRA wait"));
+    let mut guest = guest(
+        port,
+        1,
+        &format!("TASK 100 | MOVEQ #4,D1 | TASK 102 {RECEIVE} | TASK 14 | BRA wait"),
+    );
     guest.frames(1);
     let (mut stream, mut heard) = (listener.accept().unwrap().0, [0; 4]);
     stream.set_read_timeout(PATIENCE).unwrap();
@@ -60,7 +64,8 @@ fn a_udp_client_hears_its_answer() {
     let server = UdpSocket::bind(ANY_PORT).unwrap();
     server.set_read_timeout(PATIENCE).unwrap();
     let port = server.local_addr().unwrap().port();
-    let mut guest = guest(port, 0, &format!("TASK 100 | MOVEQ #4,D1 | TASK 102 {RECEIVE} | TASK 14"));
+    let mut guest =
+        guest(port, 0, &format!("TASK 100 | MOVEQ #4,D1 | TASK 102 {RECEIVE} | TASK 14"));
     guest.frames(1);
     let (length, client) = server.recv_from(&mut [0; 16]).unwrap();
     assert_eq!(length, 4);

@@ -60,12 +60,18 @@ fn nothing_leads_out_of_the_project() {
     let (place, mut host) = place(Permissions::default());
     let mut names = vec![r"..\secret.txt", "Data/../../new.txt", place.secret.to_str().unwrap()];
     #[cfg(unix)]
-    for (link, target, name) in [("up", "..", "up/secret.txt"), ("l", "../secret.txt", "l"), ("d", "../new.txt", "d")] {
+    for (link, target, name) in
+        [("up", "..", "up/secret.txt"), ("l", "../secret.txt", "l"), ("d", "../new.txt", "d")]
+    {
         std::os::unix::fs::symlink(target, place.project.join(link)).unwrap();
         names.push(name);
     }
     for name in names {
-        let looks = [read(name), HostRequest::ReadFile { name: name.into() }, HostRequest::FindFile { name: name.into() }];
+        let looks = [
+            read(name),
+            HostRequest::ReadFile { name: name.into() },
+            HostRequest::FindFile { name: name.into() },
+        ];
         for request in looks.iter().chain(&changes(name)) {
             assert_eq!(host.serve(request), REFUSED, "{request:?}");
         }
@@ -114,7 +120,9 @@ fn a_read_only_file_is_kept() {
     fs::set_permissions(&path, permissions).unwrap();
     let found = host.serve(&HostRequest::FindFile { name: "kept".into() });
     assert_eq!(found, HostReply::Found { read_only: true });
-    changes("kept").iter().for_each(|it| assert_eq!(host.serve(it), HostReply::Failed(HostError::Other)));
+    changes("kept")
+        .iter()
+        .for_each(|it| assert_eq!(host.serve(it), HostReply::Failed(HostError::Other)));
     assert_eq!(fs::read_to_string(path).unwrap(), "text");
 }
 
@@ -122,7 +130,8 @@ fn a_read_only_file_is_kept() {
 fn a_chosen_file_is_within_reach_until_a_restart() {
     let (place, mut host) = place(Permissions::default());
     let (purpose, title, initial_name) = (DialogPurpose::Open, String::new(), String::new());
-    let choose = HostRequest::ChooseFile(FileDialog { purpose, title, extensions: vec![], initial_name });
+    let choose =
+        HostRequest::ChooseFile(FileDialog { purpose, title, extensions: vec![], initial_name });
     assert_eq!(host.serve(&choose), HostReply::Chosen(None));
     let chosen = place.secret.with_file_name("данные.txt");
     fs::write(&chosen, "text").unwrap();
@@ -136,7 +145,10 @@ fn a_chosen_file_is_within_reach_until_a_restart() {
 #[test]
 fn the_write_limit_counts_gaps_and_printing() {
     let (place, mut host) = place(Permissions { write_limit: Some(10), ..Permissions::default() });
-    assert_eq!((host.serve(&write("a", "12345678")), host.passed_write_limit()), (HostReply::Done, false));
+    assert_eq!(
+        (host.serve(&write("a", "12345678")), host.passed_write_limit()),
+        (HostReply::Done, false)
+    );
     let far = HostRequest::WriteAt { name: "a".into(), position: 1 << 30, bytes: vec![0] };
     for request in [far, write("b", "123"), HostRequest::Print { text: "123".into() }] {
         assert_eq!(host.serve(&request), REFUSED);
@@ -153,7 +165,10 @@ fn each_print_job_is_a_new_file() {
         host.serve(&HostRequest::Print { text: text.into() });
     }
     let files = host.take_messages().into_iter().map(|message| message.file.unwrap());
-    assert_eq!(files.map(|file| fs::read_to_string(file).unwrap()).collect::<Vec<_>>(), ["ab", "c"]);
+    assert_eq!(
+        files.map(|file| fs::read_to_string(file).unwrap()).collect::<Vec<_>>(),
+        ["ab", "c"]
+    );
     assert_eq!(fs::read_to_string(place.project.join("printout-1.txt")).unwrap(), "old");
 }
 

@@ -1,9 +1,8 @@
 //! The guest's serial port is a pseudo-terminal, whose other end the test holds.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::os::fd::AsRawFd;
 
-use rustix::pty::{self, OpenptFlags};
+use serial2::SerialPort;
 use trap15::host::{Permission, Permissions, SerialPortGrant};
 
 use crate::guest::Guest;
@@ -23,14 +22,12 @@ fn a_port_needs_permission() {
 
 #[test]
 fn a_permitted_port_sends_and_receives() {
-    let terminal = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    pty::grantpt(&terminal).unwrap();
-    pty::unlockpt(&terminal).unwrap();
-    let device = pty::ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
-    let port: SerialPortGrant = format!("COM4={device}").parse().unwrap();
-    let mut guest = Guest::program(PROGRAM, Permissions { serial_ports: vec![port], ..Permissions::default() });
+    let (terminal, guest_end) = SerialPort::pair().unwrap();
+    let port: SerialPortGrant = format!("COM4=/dev/fd/{}", guest_end.as_raw_fd()).parse().unwrap();
+    let mut guest =
+        Guest::program(PROGRAM, Permissions { serial_ports: vec![port], ..Permissions::default() });
     assert!(!guest.frames(2), "the port did not open");
-    let (mut terminal, mut heard) = (File::from(terminal), [0; 4]);
+    let mut heard = [0; 4];
     terminal.read_exact(&mut heard).unwrap();
     assert_eq!(&heard, b"com4");
     terminal.write_all(b"ok").unwrap();

@@ -26,8 +26,6 @@ struct Timer {
 #[serde(default)]
 pub struct Interrupts {
     pending: u8,
-    /// Levels that the user has been told have no handler.
-    reported: u8,
     source_levels: [u8; 5],
     timers: [Option<Timer>; 8],
 }
@@ -54,13 +52,6 @@ impl Interrupts {
     /// The highest level that is requested, or 0.
     pub fn level(&self) -> u8 {
         self.pending.checked_ilog2().unwrap_or(0) as u8
-    }
-
-    /// Returns true the first time for each level.
-    pub fn report_unhandled(&mut self, level: u8) -> bool {
-        let is_new = self.reported & 1 << level == 0;
-        self.reported |= 1 << level;
-        is_new
     }
 
     /// Gives `level` to those of `sources` whose bit is set in `chosen`.

@@ -25,6 +25,7 @@ mod state;
 mod tasks;
 mod text;
 mod time;
+mod wav;
 
 pub use reference::{TASKS, Task};
 pub use state::Easy68k;

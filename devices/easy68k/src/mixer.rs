@@ -2,14 +2,12 @@
 //! they are taken, and making them changes no state.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
-use std::sync::Arc;
 
-use hound::{SampleFormat, WavReader};
 use serde::{Deserialize, Serialize};
 use trap15_machine::{SAMPLE_RATE, Ticks};
 
 use crate::time::SECOND;
+use crate::wav::Sound;
 
 const TICKS_PER_FRAME: Ticks = SECOND / SAMPLE_RATE as Ticks;
 /// Beyond this, the oldest voice that does not loop gives way.
@@ -18,78 +16,6 @@ const MOST_FILES: usize = 1024;
 const MOST_BYTES: usize = 512 << 20;
 /// Sound that nobody takes is dropped beyond ten minutes.
 const MOST_WAITING_FRAMES: u64 = 600 * SAMPLE_RATE as u64;
-
-/// A WAV file, played from its own bytes.
-#[derive(Clone)]
-pub struct Sound {
-    pub file: Arc<[u8]>,
-    /// Where the samples start in the file.
-    start: usize,
-    frames: u64,
-    rate: u64,
-    channels: usize,
-    sample_size: usize,
-    is_float: bool,
-}
-
-impl Sound {
-    pub fn new(file: Arc<[u8]>) -> Result<Self, hound::Error> {
-        let reader = WavReader::new(Cursor::new(&file[..]))?;
-        let (spec, declared) = (reader.spec(), reader.duration());
-        let start = reader.into_inner().position() as usize;
-        let (channels, sample_size) = (spec.channels.into(), (spec.bits_per_sample / 8).into());
-        let is_float = spec.sample_format == SampleFormat::Float;
-        if spec.sample_rate == 0 || !(1..=4).contains(&sample_size) || is_float && sample_size != 4
-        {
-            return Err(hound::Error::Unsupported);
-        }
-        let present = file.len().saturating_sub(start) / (channels * sample_size);
-        let frames = u64::from(declared).min(present as u64);
-        Ok(Self {
-            file,
-            start,
-            frames,
-            rate: spec.sample_rate.into(),
-            channels,
-            sample_size,
-            is_float,
-        })
-    }
-
-    /// How many frames of output it lasts.
-    fn duration(&self) -> u64 {
-        (self.frames * u64::from(SAMPLE_RATE)).div_ceil(self.rate)
-    }
-
-    #[inline]
-    fn frame(&self, index: u64) -> [i32; 2] {
-        let first = self.start + index as usize * self.channels * self.sample_size;
-        [0, usize::from(self.channels > 1)].map(|channel| {
-            match self.file[first + channel * self.sample_size..][..self.sample_size] {
-                [unsigned] => (i32::from(unsigned) - 128) << 8,
-                [a, b, c, d] if self.is_float => {
-                    ((f32::from_le_bytes([a, b, c, d]) * 32768.0) as i16).into()
-                }
-                [.., low, high] => i16::from_le_bytes([low, high]).into(),
-                [] => 0,
-            }
-        })
-    }
-
-    /// Adds the sound to `mix`, from this many frames of output into it, interpolating linearly.
-    fn add_to(&self, mix: &mut [[i32; 2]], elapsed: u64) {
-        const OUTPUT_RATE: u64 = SAMPLE_RATE as u64;
-        for (offset, sum) in (elapsed..self.duration()).zip(mix) {
-            let position = offset * self.rate;
-            let (index, fraction) = (position / OUTPUT_RATE, (position % OUTPUT_RATE) as i64);
-            let (this, next) = (self.frame(index), self.frame((index + 1).min(self.frames - 1)));
-            for side in 0..2 {
-                let rise = i64::from(next[side] - this[side]) * fraction / OUTPUT_RATE as i64;
-                sum[side] += this[side] + rise as i32;
-            }
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
@@ -244,7 +170,7 @@ impl Mixer {
 
     fn add_voice(&self, voice: &Voice, mut mix: &mut [[i32; 2]], elapsed: u64) {
         let Some(id) = voice.sound else { return add_bell(mix, elapsed) };
-        let Some(sound) = self.sounds.get(id).filter(|sound| sound.frames > 0) else { return };
+        let Some(sound) = self.sounds.get(id).filter(|sound| sound.duration() > 0) else { return };
         if !voice.loops {
             return sound.add_to(mix, elapsed);
         }

@@ -28,7 +28,8 @@ const POLLING_STREAK: u32 = 64;
 const POLLING_GAP: u64 = 500;
 
 /// A program that has waited within this many frames sets its own frame rate.
-const FRAMES_SINCE_WAIT: u8 = 4;
+const FRAMES_SINCE_WAIT: u32 = 4;
+const MOST_FRAMES_HELD: u32 = 256;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -42,7 +43,7 @@ pub struct Pacing {
     polling_streak: u32,
     streak_reads_clock: bool,
     has_read_clock: bool,
-    frames_since_wait: u8,
+    frames_since_wait: u32,
     last_frame: Ticks,
 }
 
@@ -57,7 +58,7 @@ impl Default for Pacing {
             polling_streak: 0,
             streak_reads_clock: false,
             has_read_clock: false,
-            frames_since_wait: FRAMES_SINCE_WAIT,
+            frames_since_wait: 0,
             last_frame: 0,
         }
     }
@@ -152,9 +153,13 @@ impl Pacing {
     pub fn showed_frame(&mut self, now: Moment) -> Option<Ticks> {
         self.interact(FRAME_WEIGHT, now);
         self.frames_since_wait = self.frames_since_wait.saturating_add(1);
-        let is_held = self.has_read_clock
-            && !self.keeps_no_time
-            && self.frames_since_wait > FRAMES_SINCE_WAIT;
+        // A program that wants over 60 frames a second has no cause to wait while it is held, so
+        // now and then it gets the chance.
+        let frames = self.frames_since_wait;
+        let may_wait = frames <= FRAMES_SINCE_WAIT
+            || frames.is_power_of_two()
+            || frames.is_multiple_of(MOST_FRAMES_HELD);
+        let is_held = self.has_read_clock && !self.keeps_no_time && !may_wait;
         let due = self.last_frame.saturating_add(FRAME);
         let held_until = (is_held && due > now.clock).then_some(due);
         self.last_frame = held_until.unwrap_or(now.clock);

@@ -168,14 +168,12 @@ impl Easy68k {
             self.enter_handler()
         } else {
             // A program may start its timer a moment before it sets the vector.
-            if self.state.interrupts.report_unhandled(level) {
-                let text = format!(
-                    "A level {level} interrupt was ignored, because the program has not stored a \
-                     handler's address at ${:02X}.",
-                    vector.address()
-                );
-                self.note(NoteKind::Warning, text);
-            }
+            let text = format!(
+                "A level {level} interrupt was ignored, because the program has not stored a \
+                 handler's address at ${:02X}.",
+                vector.address()
+            );
+            self.note(NoteKind::Warning, text);
             self.state.clock += 1;
             None
         };
@@ -375,7 +373,7 @@ impl Easy68k {
         let beside = [hardware::DIGITS - 4, hardware::BUTTONS + 4];
         if beside.iter().all(|address| self.flat.long(*address) == u32::MAX) {
             if self.state.hardware_shown.replace(shown).is_none() {
-                self.note(NoteKind::ShowPane, pane::HARDWARE);
+                self.show_pane(pane::HARDWARE);
             }
             let now = self.moment();
             self.state.pacing.showed_frame(now);

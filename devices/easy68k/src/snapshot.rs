@@ -8,10 +8,11 @@ use trap15_cpu::m68000::{PAGE_COUNT, PAGE_SIZE, VectorSet};
 use trap15_machine::{HostReply, Pages, Snapshot, SnapshotError};
 
 use crate::files::MOST_OPEN;
-use crate::mixer::{Mixer, Playing, Sound};
+use crate::mixer::{Mixer, Playing};
 use crate::screen::{self, Settings};
 use crate::state::{Easy68k, State};
 use crate::time;
+use crate::wav::Sound;
 
 // The order of the snapshot's regions.
 const MEMORY: usize = 0;
@@ -85,8 +86,8 @@ impl Easy68k {
         let cells = snapshot.region(CELLS, self.screen.cells.len())?;
         let pages = |index: usize| snapshot.regions.get(index).map_or(&[][..], |pages| &pages.0);
         check(pages(FILE_BLOCKS).len() == MOST_OPEN, "its open files are missing")?;
-        let sounds: Result<_, _> = pages(SOUNDS).iter().cloned().map(Sound::new).collect();
-        let sounds = sounds.map_err(|error| SnapshotError(format!("a sound: {error}")))?;
+        let sounds: Option<_> = pages(SOUNDS).iter().cloned().map(Sound::new).collect();
+        let sounds = sounds.ok_or_else(|| SnapshotError("a sound cannot be played".to_owned()))?;
 
         self.load_memory(memory);
         self.flat.set_stored_vectors(chips.stored_vectors);

@@ -1,5 +1,7 @@
 //! The parts of the machine, and how it starts.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use trap15_asm::{Program, SourceMap};
 use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, InstructionSet, Vector, VectorSet};
@@ -18,6 +20,8 @@ use crate::screen::Screen;
 const SUPERVISOR_STACK: u32 = 0x100_0000;
 const USER_STACK: u32 = 0xFF_0000;
 const START_STATUS: u16 = 0x2000;
+
+const MOST_NOTES: usize = 64;
 
 /// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
 const START_TIME_OF_DAY: u32 = 3_652_237;
@@ -70,6 +74,8 @@ pub(crate) struct State {
     /// The digits and LEDs when they were last looked at, once the program has used them.
     pub hardware_shown: Option<[u8; 17]>,
     pub has_run_task: bool,
+    pub notes_made: BTreeSet<String>,
+    pub pane_shown: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -178,11 +184,17 @@ impl Easy68k {
         }
     }
 
-    pub(crate) fn note(&mut self, kind: NoteKind, text: impl Into<String>) {
-        let note = Note { kind, pc: Some(self.instruction_address()), text: text.into() };
-        // A program may do the same thing in every lap of a loop.
-        if self.notes.last() != Some(&note) {
-            self.notes.push(note);
+    /// Tells the user something, once in a run: a program may do the same in every lap of a loop.
+    pub(crate) fn note(&mut self, kind: NoteKind, text: String) {
+        if self.state.notes_made.len() < MOST_NOTES && self.state.notes_made.insert(text.clone()) {
+            self.notes.push(Note { kind, pc: Some(self.instruction_address()), text });
+        }
+    }
+
+    pub(crate) fn show_pane(&mut self, name: &str) {
+        if self.state.pane_shown != name {
+            self.state.pane_shown = name.to_owned();
+            self.notes.push(Note { kind: NoteKind::ShowPane, pc: None, text: name.to_owned() });
         }
     }
 }

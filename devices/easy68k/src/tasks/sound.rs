@@ -3,8 +3,9 @@
 use trap15_machine::{HostError, HostReply, HostRequest, NoteKind};
 
 use super::arguments::Outcome;
-use crate::mixer::{Player, Sound, SoundId};
+use crate::mixer::{Player, SoundId};
 use crate::state::Easy68k;
+use crate::wav::Sound;
 
 impl Easy68k {
     /// The sound in the file named at A1. The user is told once if there is none.
@@ -14,10 +15,9 @@ impl Easy68k {
             return Ok(known);
         }
         let sound = match self.ask(HostRequest::ReadFile { name: name.clone() })? {
-            HostReply::Bytes(file) => Sound::new(file)
-                .map_err(|error| format!("is not a WAV file of plain samples ({error})")),
-            HostReply::Failed(HostError::NotFound) => Err("was not found".to_owned()),
-            _ => Err("could not be read".to_owned()),
+            HostReply::Bytes(file) => Sound::new(file).ok_or("is not a WAV file of plain samples"),
+            HostReply::Failed(HostError::NotFound) => Err("was not found"),
+            _ => Err("could not be read"),
         };
         if let Err(reason) = &sound {
             let text = format!("The sound `{name}` {reason}. The program goes on without it.");

@@ -1,7 +1,5 @@
 //! Time, the cycle counter, the hardware window and the size of the output window.
 
-use trap15_machine::NoteKind;
-
 use super::arguments::{Outcome, Pause};
 use crate::state::Easy68k;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
@@ -35,7 +33,7 @@ impl Easy68k {
 
     pub(super) fn use_hardware(&mut self) {
         match self.d(1) as u8 {
-            0 => self.note(NoteKind::ShowPane, pane::HARDWARE),
+            0 => self.show_pane(pane::HARDWARE),
             1 => self.set_long(1, hardware::DIGITS),
             2 => self.set_long(1, hardware::LEDS),
             3 => self.set_long(1, hardware::SWITCHES),
@@ -62,8 +60,8 @@ impl Easy68k {
         let present = self.screen.settings.size;
         match self.halves(1) {
             (0, 0) => self.set_halves(1, present.0, present.1),
-            (0, 1) => self.note(NoteKind::ShowPane, pane::SCREEN),
-            (0, 2) => self.note(NoteKind::ShowPane, pane::FULL_SCREEN),
+            (0, 1) => self.show_pane(pane::SCREEN),
+            (0, 2) => self.show_pane(pane::FULL_SCREEN),
             (width, height) => self.screen.resize(width, height),
         }
     }

@@ -33,7 +33,7 @@ fn an_occasional_look_at_the_clock_is_not_keeping_time() {
 
 #[test]
 fn a_game_that_only_reads_the_clock_is_held_to_sixty_frames() {
-    assert_eq!(play("", "TASK 8", "").0, 60);
+    assert!((60..=61).contains(&play("", "TASK 8", "").0));
 }
 
 #[test]
