@@ -6,5 +6,7 @@ pub mod debugger;
 pub mod host;
 #[cfg(feature = "ide")]
 pub mod ide;
+pub mod lsp;
 pub mod paths;
 pub mod project;
+pub mod script;

@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+const MOST_FILES: usize = 20_000;
+
 #[derive(Debug, thiserror::Error)]
 #[error("`{name}` could mean {} or {}, which differ only in letter case", .first.display(), .second.display())]
 pub struct AmbiguousName {
@@ -66,6 +68,38 @@ pub fn confine(root: &Path, path: &Path) -> Option<PathBuf> {
 /// Whether the file's extension is one of `extensions`, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+}
+
+/// The ordinary files and the folders in `folder` whose names do not begin with a dot, in order.
+pub fn visible_entries(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (kind, name) = (entry.file_type()?, entry.file_name());
+        // macOS adds the second to its archives.
+        let is_hidden = name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
+        if (kind.is_file() || kind.is_dir()) && !is_hidden {
+            entries.push((entry.path(), kind.is_dir()));
+        }
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+/// The files in `folder` and up to `depth` folders below it, without links and hidden ones.
+pub fn files_under(folder: &Path, depth: u32) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for (path, is_folder) in visible_entries(folder)? {
+        if !is_folder {
+            files.push(path);
+        } else if depth > 0 {
+            files.extend(files_under(&path, depth - 1)?);
+        }
+        if files.len() > MOST_FILES {
+            return Err(io::Error::other(format!("it has over the limit of {MOST_FILES} files")));
+        }
+    }
+    Ok(files)
 }
 
 /// Replaces a file's content so that a crash or a full disk leaves the old content or the new,

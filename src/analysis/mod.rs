@@ -19,6 +19,7 @@ use trap15_asm::{Assembly, Line};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;
 pub use hover::Hover;
+pub(crate) use navigation::{INCLUDES, file_operand};
 pub use outline::OutlineItem;
 pub use reference::Topic;
 pub use rename::{RenameError, rename};

@@ -7,7 +7,7 @@ use trap15_asm::{Dialect, FileId, FileKind, Line, Span, Symbol, SymbolKind};
 
 use super::{Analysis, Cursor, Token, TokenKind, tokens};
 
-const INCLUDES: [&str; 3] = ["include", "!source", "!src"];
+pub const INCLUDES: [&str; 3] = ["include", "!source", "!src"];
 
 /// The part of a token that could be a symbol's name: without a size, or the `+` of a macro call.
 fn name_in(dialect: Dialect, line: &str, token: &Token) -> Option<Range<usize>> {
@@ -21,6 +21,14 @@ fn name_in(dialect: Dialect, line: &str, token: &Token) -> Option<Range<usize>> 
         (_, [_, .., b'.', size]) if b"bwlsBWLS".contains(size) => start..end - 2,
         _ => start..end,
     })
+}
+
+/// The file name, quoted or not, in what follows an include directive.
+pub fn file_operand(rest: &str) -> Option<&str> {
+    match rest.trim_start().strip_prefix(['"', '\'', '<']) {
+        Some(quoted) => quoted.split(['"', '\'', '>']).next(),
+        None => rest.split_whitespace().next(),
+    }
 }
 
 fn spans_of(symbol: &Symbol) -> impl Iterator<Item = &Span> {
@@ -87,12 +95,7 @@ impl<'a> Analysis<'a> {
                 && token.bytes.start <= cursor.column
                 && INCLUDES.iter().any(|name| name.eq_ignore_ascii_case(word))
         })?;
-        let operand = cursor.text[directive.bytes.end..].trim_start();
-        let written = match operand.strip_prefix(['"', '\'', '<']) {
-            Some(quoted) => quoted.split(['"', '\'', '>']).next(),
-            None => operand.split_whitespace().next(),
-        };
-        let written = written?.to_lowercase();
+        let written = file_operand(&cursor.text[directive.bytes.end..])?.to_lowercase();
         // The file whose path agrees with the most of what is written, from its end.
         let agreement = |path: &std::path::Path| {
             let parts = path.iter().rev().map(|part| part.to_string_lossy().to_lowercase());

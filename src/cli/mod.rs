@@ -6,6 +6,7 @@ mod disasm;
 mod hold;
 mod options;
 mod run;
+mod test;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -34,8 +35,15 @@ enum Command {
     Build(build::Arguments),
     /// Run a source or an assembled file, flat out and with no window
     Run(run::Arguments),
+    /// Run scripted checks, or grade submissions with them
+    Test(test::Arguments),
     /// Disassemble a source or an assembled file
     Disasm(disasm::Arguments),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp {
+ /// Accepted because some editors pass it
+ #[arg(long, hide = true)]
+ stdio: bool },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -81,7 +89,9 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         }
         Some(Command::Build(arguments)) => build::run(&arguments, &settings),
         Some(Command::Run(arguments)) => run::run(&arguments, &settings),
+        Some(Command::Test(arguments)) => test::run(&arguments, &settings),
         Some(Command::Disasm(arguments)) => disasm::run(&arguments, &settings),
+        Some(Command::Lsp { .. }) => crate::lsp::serve(settings).map(|()| Exit::Done),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "trap15", &mut script);

@@ -22,7 +22,7 @@ use trap15_machine::{
 };
 
 pub use failure::HostMessage;
-use failure::Served;
+use failure::{Failure, Served};
 use files::Files;
 use network::Network;
 pub use permissions::{Permission, Permissions, SerialPortGrant};
@@ -129,6 +129,9 @@ impl Host {
             }
             HostRequest::Serial { port, request } => {
                 self.serial.serve(*port, request, permissions)?
+            }
+            HostRequest::Network(_) if permissions.offline => {
+                return Err(Failure::refused("use the network", Permission::Network));
             }
             HostRequest::Network(request) => self.network.serve(request, permissions)?,
         };

@@ -25,6 +25,9 @@ pub struct Permissions {
     /// The most bytes that one run may write to files.
     #[arg(skip)]
     pub write_limit: Option<u64>,
+    /// Not even loopback, over which programs that run side by side could reach one another.
+    #[arg(skip)]
+    pub offline: bool,
 }
 
 impl Permissions {

@@ -1,0 +1,89 @@
+//! Between our paths, spans and topics and the protocol's.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use lsp_types::{Location, Position, Range, Uri};
+use trap15_asm::{Assembly, FileId, FileKind, Line, Span};
+use url::Url;
+
+use super::document::Document;
+use crate::analysis::Topic;
+
+/// The real path of a `file:` URI, as builds name files.
+pub fn path(uri: &Uri) -> Option<PathBuf> {
+    let path = Url::parse(uri.as_str()).ok()?.to_file_path().ok()?;
+    Some(path.canonicalize().unwrap_or(path))
+}
+
+/// An open file keeps the editor's own spelling, which may lead through a link.
+pub fn uri(documents: &BTreeMap<PathBuf, Document>, path: &Path) -> Option<Uri> {
+    if let Some(document) = documents.get(path) {
+        return Some(document.uri.clone());
+    }
+    // A URL may hold these as they are, but a URI may not.
+    let url = Url::from_file_path(path).ok()?;
+    let escapes = [('[', "%5B"), (']', "%5D"), ('|', "%7C"), ('^', "%5E")];
+    escapes.iter().fold(String::from(url), |url, (from, to)| url.replace(*from, to)).parse().ok()
+}
+
+/// Byte offsets into a line, counted from 1, as UTF-16 positions.
+pub fn range(number: u32, text: &str, bytes: std::ops::Range<usize>) -> Range {
+    let position = |offset| {
+        let before = &text[..text.floor_char_boundary(offset)];
+        Position::new(number.saturating_sub(1), before.encode_utf16().count() as u32)
+    };
+    Range::new(position(bytes.start), position(bytes.end))
+}
+
+/// Converts any number of an assembly's spans, splitting each file into lines once.
+pub struct Spans<'a> {
+    assembly: &'a Assembly,
+    documents: &'a BTreeMap<PathBuf, Document>,
+    files: HashMap<FileId, (Option<Uri>, Vec<&'a str>)>,
+}
+
+impl<'a> Spans<'a> {
+    pub fn new(assembly: &'a Assembly, documents: &'a BTreeMap<PathBuf, Document>) -> Self {
+        Self { assembly, documents, files: HashMap::new() }
+    }
+
+    /// `None` in a file that is built in.
+    pub fn location(&mut self, span: Span) -> Option<Location> {
+        let (uri, lines) = self.files.entry(span.line.file).or_insert_with(|| {
+            let file = self.assembly.file(span.line.file);
+            let uri = uri(self.documents, &file.path).filter(|_| file.kind != FileKind::BuiltIn);
+            (uri, file.text.lines().collect())
+        });
+        let text = lines.get((span.line.number as usize).wrapping_sub(1)).unwrap_or(&"");
+        Some(Location::new(uri.clone()?, range(span.line.number, text, span.columns())))
+    }
+
+    pub fn whole_line(&mut self, line: Line) -> Option<Location> {
+        self.location(Span { line, start: 0, end: u32::MAX })
+    }
+}
+
+/// The user's comments are part of a topic, and must not pass for markup.
+pub fn markdown(topic: &Topic) -> String {
+    let escape = |text: &str| {
+        let mut escaped = String::new();
+        for character in text.chars() {
+            if "\\`*_[]<>#|~&$".contains(character) {
+                escaped.push('\\');
+            }
+            escaped.push(character);
+        }
+        escaped.replace('\n', "  \n")
+    };
+    let mut text = format!("**{}**\n", escape(&topic.title));
+    for paragraph in &topic.paragraphs {
+        _ = write!(text, "\n{}\n", escape(paragraph));
+    }
+    text.push('\n');
+    for (left, right) in &topic.rows {
+        _ = writeln!(text, "- **{}**: {}", escape(left), escape(right).replace('\n', "\n  "));
+    }
+    text
+}

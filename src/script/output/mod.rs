@@ -1,0 +1,25 @@
+//! Reports as text: for people, for build servers, for spreadsheets and for the record.
+//!
+//! Names and messages may hold whatever a student's program printed, so each format escapes them.
+
+mod junit;
+mod record;
+mod summary;
+mod table;
+
+pub use junit::junit;
+pub use record::record;
+pub use summary::{explain, grade_line, summary, totals};
+pub use table::csv;
+
+use super::Report;
+
+/// A report and what to call it: the script's name, or the submission's.
+pub type Named<'a> = (&'a str, &'a Report);
+
+/// Control characters, which could steer a terminal or spoil a file, written as escapes.
+fn plain(text: &str) -> String {
+    let is_special = |it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}');
+    let show = |it: char| if is_special(it) { it.escape_default().to_string() } else { it.into() };
+    text.chars().map(show).collect()
+}
