@@ -41,9 +41,10 @@ enum Command {
     Disasm(disasm::Arguments),
     /// Serve an editor as a language server, on standard input and output
     Lsp {
- /// Accepted because some editors pass it
- #[arg(long, hide = true)]
- stdio: bool },
+        /// Accepted because some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }

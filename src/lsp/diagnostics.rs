@@ -31,7 +31,9 @@ impl Published {
                 }
                 Err(message) => {
                     let problem = Diagnostic::new_simple(Range::default(), message.clone());
-                    convert::uri(&workspace.documents, main).into_iter().for_each(|uri| now.add((uri, problem.clone())));
+                    convert::uri(&workspace.documents, main)
+                        .into_iter()
+                        .for_each(|uri| now.add((uri, problem.clone())));
                 }
             }
         }
@@ -67,11 +69,14 @@ fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(Uri, 
     }
     let site = spans.whole_line(found.site());
     let is_site = |(place, _): &(Location, String)| {
-        site.as_ref().is_some_and(|it| it.uri == place.uri && it.range.start.line == place.range.start.line)
+        site.as_ref()
+            .is_some_and(|it| it.uri == place.uri && it.range.start.line == place.range.start.line)
     };
     let index = trail.iter().position(is_site).or((!trail.is_empty()).then_some(0))?;
     let (Location { uri, range }, _) = trail.remove(index);
-    let related = trail.into_iter().map(|(location, message)| DiagnosticRelatedInformation { location, message });
+    let related = trail
+        .into_iter()
+        .map(|(location, message)| DiagnosticRelatedInformation { location, message });
     let help = found.help.as_ref().map_or(String::new(), |help| format!("\n{help}"));
     let diagnostic = Diagnostic {
         severity: Some(match found.severity {

@@ -17,7 +17,8 @@ pub fn candidates(path: &Path, roots: &[PathBuf]) -> Vec<PathBuf> {
     let root = roots.iter().find(|root| path.starts_with(root));
     // With no workspace to stay in, only the file's folder and the one above are searched.
     let folders = path.ancestors().skip(1).take(if root.is_some() { LEVELS + 1 } else { 2 });
-    let folders: Vec<_> = folders.filter(|it| root.is_none_or(|root| it.starts_with(root))).collect();
+    let folders: Vec<_> =
+        folders.filter(|it| root.is_none_or(|root| it.starts_with(root))).collect();
 
     let project_files = folders.iter().map(|folder| folder.join(PROJECT_FILE));
     let projects = project_files.filter_map(|file| Project::open(&file, &Settings::default()).ok());

@@ -64,7 +64,9 @@ fn converse(connection: &Connection, mut workspace: Workspace) -> Result<()> {
             },
         };
         match message {
-            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(()),
+            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => {
+                return Ok(());
+            }
             Some(Message::Request(request)) => {
                 connection.sender.send(requests::answer(&mut workspace, request).into())?;
             }
@@ -75,7 +77,8 @@ fn converse(connection: &Connection, mut workspace: Workspace) -> Result<()> {
             None => {
                 has_news = false;
                 for changed in published.update(&mut workspace) {
-                    let notification = Notification::new(PublishDiagnostics::METHOD.into(), changed);
+                    let notification =
+                        Notification::new(PublishDiagnostics::METHOD.into(), changed);
                     connection.sender.send(notification.into())?;
                 }
             }
@@ -84,7 +87,10 @@ fn converse(connection: &Connection, mut workspace: Workspace) -> Result<()> {
 }
 
 /// `None` if the notification changes nothing or makes no sense.
-fn take_note(workspace: &mut Workspace, Notification { method, params }: Notification) -> Option<()> {
+fn take_note(
+    workspace: &mut Workspace,
+    Notification { method, params }: Notification,
+) -> Option<()> {
     match &*method {
         DidOpenTextDocument::METHOD => {
             let opened = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;

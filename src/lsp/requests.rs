@@ -70,7 +70,9 @@ pub fn answer(workspace: &mut Workspace, Request { id, method, params }: Request
     };
     let parameters: Parameters = match serde_json::from_value(params) {
         Ok(parameters) => parameters,
-        Err(error) => return Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
+        Err(error) => {
+            return Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string());
+        }
     };
     let mut ask = |path: &Path| {
         // Completion is asked for at each keystroke, and does well enough on the last build.
@@ -82,7 +84,8 @@ pub fn answer(workspace: &mut Workspace, Request { id, method, params }: Request
             return Ok(None);
         };
         let (_, text, column) = document.locate(parameters.position);
-        let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
+        let cursor =
+            Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
         let spans = Spans::new(&build.assembly, &workspace.documents);
         handler(&mut Question { build, cursor, spans, parameters: &parameters })
     };
@@ -104,7 +107,8 @@ impl<'a> Question<'a> {
 
 fn hover(question: &Question) -> Option<Value> {
     let hover = question.analysis().hover(&question.cursor)?;
-    let markup = MarkupContent { kind: MarkupKind::Markdown, value: convert::markdown(&hover.topic) };
+    let markup =
+        MarkupContent { kind: MarkupKind::Markdown, value: convert::markdown(&hover.topic) };
     let (contents, range) = (HoverContents::Markup(markup), Some(question.range(hover.bytes)));
     Some(json!(lsp_types::Hover { contents, range }))
 }
@@ -115,7 +119,8 @@ fn completion(question: &Question) -> Value {
     let item = |(index, item): (usize, analysis::Completion)| CompletionItem {
         kind: Some(match item.kind {
             CompletionKind::Word(WordKind::Mnemonic) => CompletionItemKind::OPERATOR,
-            CompletionKind::Word(WordKind::Register) | CompletionKind::Symbol(SymbolKind::Registers | SymbolKind::Variable) => {
+            CompletionKind::Word(WordKind::Register)
+            | CompletionKind::Symbol(SymbolKind::Registers | SymbolKind::Variable) => {
                 CompletionItemKind::VARIABLE
             }
             CompletionKind::Word(_) => CompletionItemKind::KEYWORD,
@@ -151,8 +156,10 @@ fn prepare_rename(question: &Question) -> Option<Value> {
 
 fn rename(question: &mut Question) -> Answer {
     let name = &question.parameters.new_name;
-    let spans = analysis::rename(question.build, &question.cursor, name).map_err(|it| it.to_string())?;
-    let places: Vec<_> = spans.into_iter().filter_map(|span| question.spans.location(span)).collect();
+    let spans =
+        analysis::rename(question.build, &question.cursor, name).map_err(|it| it.to_string())?;
+    let places: Vec<_> =
+        spans.into_iter().filter_map(|span| question.spans.location(span)).collect();
     let changes = places.chunk_by(|one, other| one.uri == other.uri).map(|file| {
         let edits = file.iter().map(|place| json!(TextEdit::new(place.range, name.clone())));
         (file[0].uri.as_str().to_owned(), edits.collect())

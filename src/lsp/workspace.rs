@@ -37,7 +37,8 @@ impl Workspace {
     }
 
     pub fn open(&mut self, path: PathBuf, uri: Uri, text: String) {
-        let encoding = TextFile::read(&path).map_or(encoding_rs::UTF_8, |file| file.format.encoding);
+        let encoding =
+            TextFile::read(&path).map_or(encoding_rs::UTF_8, |file| file.format.encoding);
         self.touch(&path);
         self.documents.insert(path, Document { uri, text, encoding, main: None });
     }
@@ -107,7 +108,10 @@ impl Workspace {
             return cached.built.clone();
         }
         let overlay = |(path, document): (&PathBuf, &Document)| {
-            (path.clone(), Text { text: document.text.as_str().into(), encoding: document.encoding })
+            (
+                path.clone(),
+                Text { text: document.text.as_str().into(), encoding: document.encoding },
+            )
         };
         let overlays: Overlays = self.documents.iter().map(overlay).collect();
         let options = BuildOptions { overlays, cross_references: true, ..BuildOptions::default() };

@@ -151,11 +151,11 @@ impl Bench {
             Ok(()) if must_fail => {
                 let failure = Failure::of_program("this should have failed, but nothing did");
                 let script_line = self.report.checks.last().map(|check| check.line);
-                Outcome::Failed(Failure { script_line, ..*failure })
+                Outcome::Failed(Box::new(Failure { script_line, ..*failure }))
             }
             Ok(()) => Outcome::Passed,
             Err(failure) if must_fail && failure.blames_program => Outcome::Passed,
-            Err(failure) => Outcome::Failed(failure),
+            Err(failure) => Outcome::Failed(failure.into()),
         };
         let (Some(outside), Some(check)) = (self.outside.take(), self.report.checks.last_mut())
         else {

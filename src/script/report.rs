@@ -39,7 +39,7 @@ pub struct Check {
 pub enum Outcome {
     Passed,
     Skipped,
-    Failed(Failure),
+    Failed(Box<Failure>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -80,7 +80,7 @@ impl Report {
 
     pub(super) fn failures_mut(&mut self) -> impl Iterator<Item = &mut Failure> {
         let failed = self.checks.iter_mut().filter_map(|check| match &mut check.outcome {
-            Outcome::Failed(failure) => Some(failure),
+            Outcome::Failed(failure) => Some(&mut **failure),
             _ => None,
         });
         failed.chain(&mut self.error)

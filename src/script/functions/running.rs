@@ -96,7 +96,7 @@ fn register_running(engine: &mut Engine, shared: &Shared) {
         run_until(&bench, &format!("had {condition}"), holds)
     });
     define!(engine, shared, "halted", |bench| Ok(bench.guest()?.is_halted));
-    let totals: [(&str, fn(Progress) -> u64); 3] = [
+    let totals: [(_, fn(Progress) -> _); 3] = [
         ("frames", |it| it.frames),
         ("cycles", |it| it.cycles),
         ("instructions", |it| it.instructions),

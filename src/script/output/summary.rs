@@ -50,7 +50,7 @@ pub fn summary((name, report): Named) -> String {
 pub(super) fn first_problem(report: &Report) -> String {
     let Some((check, failure)) = report.failures().next() else { return String::new() };
     let mut text = check.map_or(String::new(), |name| format!("{name}: "));
- text.push_str(&failure.message);
+    text.push_str(&failure.message);
     if let Some((expected, actual)) = &failure.comparison {
         _ = write!(text, "; expected {expected:.80}, found {actual:.80}");
     }

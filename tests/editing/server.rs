@@ -1,0 +1,171 @@
+//! `trap15 lsp`, through pipes.
+
+use std::io::BufReader;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+const TRAP15: &str = env!("CARGO_BIN_EXE_trap15");
+const MAIN: &str = "LIMIT EQU 9 ; *the* most\n ORG $1000\nstart BSR count\n SIMHALT\n INCLUDE 'lib [1]\\count.inc'\n END start\n";
+const PART: &str = "count MOVEQ #LIMIT,D0\n DC.B '😀',LIMIT\n RTS\n";
+const PART_NAME: &str = "lib [1]/count.inc";
+
+struct Client {
+    folder: Folder,
+    server: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Client {
+    fn start(files: &[(&str, &str)]) -> Self {
+        let mut command = Command::new(TRAP15);
+        let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut client = Self { folder: Folder::with(files), server, output };
+        let greeting = json!({ "capabilities": {}, "rootUri": client.uri("") });
+        assert_eq!(client.ask("initialize", greeting).unwrap()["capabilities"]["hoverProvider"], true);
+        client.tell("initialized", json!({}));
+        client
+    }
+
+    fn uri(&self, name: &str) -> String {
+        let url = url::Url::from_file_path(self.folder.path(name)).unwrap();
+        url.as_str().replace('[', "%5B").replace(']', "%5D")
+    }
+
+    fn send(&mut self, message: impl Into<Message>) {
+        message.into().write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn receive<T>(&mut self, wanted: impl Fn(Message) -> Option<T>) -> T {
+        std::iter::from_fn(|| Message::read(&mut self.output).unwrap()).find_map(wanted).unwrap()
+    }
+
+    fn tell(&mut self, method: &str, parameters: Value) {
+        self.send(Notification::new(method.into(), parameters));
+    }
+
+    fn ask(&mut self, method: &str, parameters: Value) -> Result<Value, String> {
+        self.send(Request::new(1.into(), method.into(), parameters));
+        let response = self.receive(|it| if let Message::Response(it) = it { Some(it) } else { None });
+        response.response_result.map_err(|error| error.message)
+    }
+
+    fn open(&mut self, name: &str, text: &str) {
+        let document = json!({ "uri": self.uri(name), "languageId": "asm", "version": 1, "text": text });
+        self.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    }
+
+    fn edit(&mut self, name: &str, range: Value, text: &str) {
+        let document = json!({ "uri": self.uri(name), "version": 2 });
+        let change = json!({ "textDocument": document, "contentChanges": [{ "range": range, "text": text }] });
+        self.tell("textDocument/didChange", change);
+    }
+
+    fn ask_at(&mut self, method: &str, name: &str, line: u32, character: u32, new_name: &str) -> Result<Value, String> {
+        let parameters = json!({
+            "textDocument": { "uri": self.uri(name) },
+            "position": { "line": line, "character": character },
+            "context": { "includeDeclaration": false },
+            "newName": new_name,
+        });
+        self.ask(&format!("textDocument/{method}"), parameters)
+    }
+
+    /// The next list of diagnostics for a file.
+    fn diagnostics(&mut self, name: &str) -> Value {
+        let uri = self.uri(name);
+        self.receive(|message| match message {
+            Message::Notification(it) if it.params["uri"] == uri => Some(it.params["diagnostics"].clone()),
+            _ => None,
+        })
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn an_included_file_is_analysed_through_its_main_file() {
+    let mut client = Client::start(&[("main.X68", MAIN), (PART_NAME, PART)]);
+    let (main, part) = (client.uri("main.X68"), client.uri(PART_NAME));
+    client.open(PART_NAME, PART);
+    let mut ask = |method, new_name| client.ask_at(method, PART_NAME, 1, 12, new_name);
+
+    assert_eq!(ask("definition", ""), Ok(json!({ "uri": main, "range": range(0, 0, 5) })));
+    let hover = ask("hover", "").unwrap();
+    assert_eq!(hover["range"], range(1, 11, 16));
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("the\\* most"), "{hover}");
+    assert_eq!(ask("references", "").unwrap().as_array().unwrap().len(), 2);
+    assert_eq!(ask("completion", "").unwrap()["items"][0]["label"], "LIMIT");
+    assert_eq!(ask("documentSymbol", "").unwrap()[0]["name"], "count");
+    assert_eq!(ask("prepareRename", ""), Ok(range(1, 11, 16)));
+    let changes = &ask("rename", "MOST").unwrap()["changes"];
+    assert_eq!(changes[&main], json!([{ "range": range(0, 0, 5), "newText": "MOST" }]));
+    assert_eq!(changes[&part][1]["range"], range(1, 11, 16));
+    assert_eq!(ask("rename", "start"), Err("there already is a symbol `start`".into()));
+
+    client.open("main.X68", MAIN);
+    assert_eq!(client.ask_at("definition", "main.X68", 4, 12, "").unwrap()["uri"], part);
+}
+
+#[test]
+fn diagnostics_follow_unsaved_edits_into_other_files() {
+    let main = "*=$1000\nlimit=9\n!src \"part.a\"\n";
+    let mut client = Client::start(&[("main.a", main), ("part.a", " lda #limit\n")]);
+    client.open("main.a", main);
+    assert_eq!(client.diagnostics("main.a"), json!([]));
+    client.edit("main.a", range(1, 4, 5), "ts");
+    let found = client.diagnostics("part.a");
+    assert_eq!((&found[0]["range"], &found[0]["severity"]), (&range(0, 6, 11), &json!(1)));
+    assert_eq!(found[0]["message"], "`limit` is not defined\ndid you mean `limits`?");
+    client.edit("main.a", range(1, 5, 6), "");
+    assert_eq!(client.diagnostics("part.a"), json!([]));
+}
+
+#[test]
+fn nonsense_is_answered_and_the_server_leaves_when_told() {
+    let mut client = Client::start(&[("main.X68", MAIN)]);
+    assert!(client.ask("textDocument/hover", json!(7)).is_err());
+    assert!(client.ask("unheard/of", json!({})).is_err());
+    assert_eq!(client.ask_at("hover", "absent.X68", 0, 0, ""), Ok(Value::Null));
+    client.open("main.X68", MAIN);
+    client.edit("main.X68", range(900, 7, 2), " NOP");
+    assert_eq!(client.ask_at("hover", "main.X68", u32::MAX, u32::MAX, ""), Ok(Value::Null));
+    client.ask("shutdown", Value::Null).unwrap();
+    client.tell("exit", Value::Null);
+    assert!(client.server.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Neovim"]
+fn neovim_gets_diagnostics_and_a_definition() {
+    let script = r#"
+        local id = vim.lsp.start_client({ cmd = { vim.env.TRAP15, "lsp" }, root_dir = vim.fn.getcwd() })
+        vim.lsp.buf_attach_client(0, id)
+        vim.wait(20000, function() return #vim.diagnostic.get(0) > 0 end)
+        local problem = vim.diagnostic.get(0)[1]
+        local at = { textDocument = { uri = vim.uri_from_bufnr(0) }, position = { line = 0, character = 14 } }
+        local found = vim.lsp.buf_request_sync(0, "textDocument/definition", at, 20000)[id].result
+        io.write(problem.lnum, " ", problem.message, " | ", vim.uri_to_fname(found.uri), " ", found.range.start.line)
+    "#;
+    let part = "count MOVEQ #LIMIT,D0\n BRA nowhere\n";
+    let folder = Folder::with(&[("main.X68", MAIN), (PART_NAME, part), ("ask.lua", script)]);
+    let mut neovim = Command::new("nvim");
+    neovim.args(["--headless", "--clean", "-n", PART_NAME, "-c", "luafile ask.lua", "-c", "qall!"]);
+    neovim.env("TRAP15", TRAP15).env("HOME", folder.path("")).current_dir(folder.path(""));
+    let output = neovim.stdin(Stdio::null()).output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(said.starts_with("1 ") && said.contains("nowhere") && said.contains("main.X68 0"), "{said}");
+}

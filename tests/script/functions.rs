@@ -1,0 +1,139 @@
+//! What scripts can do.
+
+use trap15::script::{Options, Selection};
+
+use crate::{DOUBLER, Folder, PAINTER, easy68k};
+
+fn doubler() -> Folder {
+    Folder::with(&[("main.X68", &easy68k(DOUBLER))])
+}
+
+#[test]
+fn scripts_type_run_read_and_write() {
+    doubler().passes(
+        r#"
+        check("typing", || {
+            run_to_input();
+            type_text("21\n");
+            run_to("double");
+            expect_equal(register("d1"), 21);
+            run_until("[result].l == 42");
+            run_to_end();
+            expect(halted() && cycles() > 0 && instructions() == 8);
+            expect_contains(console(), "42");
+        });
+        check("memory", || {
+            expect_equal([long("result"), text("name"), console()], [0, "Ada", ""]);
+            set_words("buffer", [1, -2, "start"]);
+            expect_equal(bytes("buffer+2", 4), [0xFF, 0xFE, 0x10, 0]);
+            expect_equal(signed(word(symbol("buffer") + 2), 16), -2);
+            let sp = register("sp");
+            push_long(7);
+            expect_equal([long("sp"), register("sp")], [7, sp - 4]);
+        });
+        check("files", || {
+            write_file("data.txt", "text");
+            expect_equal(read_file("DATA.TXT"), "text");
+        });"#,
+    );
+}
+
+#[test]
+fn routines_are_called_from_any_state_and_snapshots_undo_patches() {
+    doubler().passes(
+        r#"
+        fn sweep(factor) {
+            for n in 0..300 { expect_equal(call_routine("double", #{ d1: n }), #{ d1: n * factor }); }
+        }
+        check("at the start", || { sweep(2); expect_equal(register("pc"), symbol("start")); });
+        check("after the end", || { type_text("1\n"); run_to_end(); sweep(2); });
+        check("from its own first instruction", || { type_text("1\n"); run_to("double"); sweep(2); });
+        check("with a constant replaced", || { load(#{ set: #{ FACTOR: 3 } }); sweep(3); });
+        check("patched and restored", || {
+            let before = snapshot();
+            set_word("double+2", 5);
+            sweep(5);
+            restore(before);
+            sweep(2);
+            expect(call_routine("double", #{ d1: 0 }).cycles > 40 && flag("z"));
+        });
+        check_fails("broken", || { set_word("double+2", 1); sweep(2); });"#,
+    );
+}
+
+#[test]
+fn checks_start_from_the_set_up_and_not_from_each_other() {
+    doubler().passes(
+        r#"
+        set_long("result", 1);
+        check("one", || { expect_equal(long("result"), 1); set_long("result", 2); });
+        check("two", || { load(); expect_equal(long("result"), 0); });
+        expect_equal(long("result"), 1);
+        set_long("result", 3);
+        check("three", || expect_equal(long("result"), 3));"#,
+    );
+}
+
+#[test]
+fn every_wait_ends_and_says_why() {
+    let folder = doubler();
+    for (body, words) in [
+        ("run_to_end()", "waited for input before it ended"),
+        ("type_text(\"1\\n\"); run_to(\"spin\")", "ended before it reached spin"),
+        ("type_text(\"1\\n\"); run_until(|| false)", "ended before it met the condition"),
+        ("limit(#{ cycles: 5000 }); call_routine(\"spin\")", "5000 cycles passed before the program returned from spin"),
+        ("limit(#{ frames: 2 }); set_register(\"pc\", \"spin\"); run_until(\"d0\")", "limit of 2 frames"),
+        ("loop { run_frames(30000) }", "100000 frames in one check"),
+        ("call_routine(\"crash\")", "Address error"),
+        ("byte(\"nowhere\")", "nowhere"),
+        ("hold(\"jump\")", "not an input"),
+        ("load(#{ sett: 1 })", "unknown field"),
+        ("load(\"../other.X68\")", "outside"),
+        ("write_file(\"main.X68\", \"\")", "is a source"),
+        ("save_picture(\"../x.png\")", "under the script's folder"),
+        ("import \"main\" as again", "Module not found"),
+    ] {
+        let report = folder.run(&format!("check(\"it\", || {{ {body}; }});"), &Options::default());
+        let message = &report.checks[0].failure().expect(body).message;
+        assert!(message.contains(words), "{body}: {message}");
+    }
+}
+
+#[test]
+fn a_negative_control_needs_the_program_to_fail() {
+    let script = r#"check_fails("a", || {}); check_fails("b", || byte("typo")); check_fails("c", || fail("x"));"#;
+    let report = doubler().run(script, &Options::default());
+    assert_eq!(report.checks.iter().map(|check| check.passed()).collect::<Vec<_>>(), [false, false, true]);
+}
+
+#[test]
+fn checks_can_be_listed_without_building() {
+    let options = Options { selection: Selection::None, ..Options::default() };
+    let report = Folder::with(&[]).run("for n in 1..3 {\ncheck(`case ${n}`, || run_to_end()); }", &options);
+    let listed: Vec<_> = report.checks.iter().map(|check| (&*check.name, check.line)).collect();
+    assert_eq!((listed, report.passed()), (vec![("case 1", 2), ("case 2", 2)], true));
+}
+
+#[test]
+fn pictures_are_searched_compared_and_shown_with_their_differences() {
+    let folder = Folder::with(&[("main.X68", &easy68k(PAINTER))]);
+    let script = r#"
+        check("box", || {
+            run_frames(2);
+            expect_equal(find_colour(0xFF0000).count, 0);
+            press("space");
+            expect_equal(find_colour(0xFF0000), #{ x: 30, y: 40, height: 10 });
+            expect_equal([pixel(49, 49), pixel(50, 49)], [0xFF0000, 0]);
+            expect_picture("box.png");
+        });"#;
+    assert!(!folder.run(script, &Options::default()).passed());
+    assert!(folder.run(script, &Options { update_pictures: true, ..Options::default() }).passed());
+    folder.passes(script);
+
+    let moved = r#"check("moved", || { set_byte("left+1", 31); press("space"); expect_picture("box.png", 9); });"#;
+    let report = folder.run(moved, &Options::default());
+    let failure = report.checks[0].failure().unwrap();
+    assert_eq!(failure.comparison.as_ref().unwrap().1, "10, the first at (30, 40)");
+    let difference = image::open(&failure.pictures[1]).unwrap().into_rgb8();
+    assert_eq!(difference.pixels().filter(|pixel| pixel.0 == [255, 0, 255]).count(), 10);
+}

@@ -1,0 +1,78 @@
+//! A class with every kind of bad submission in it.
+
+use crate::{Folder, easy68k};
+
+const SCRIPT: &str = r#"
+load("answer.X68");
+limit(#{ cycles: 2000000 });
+check("runs", 2, || { run_to_end(); expect_equal(console(), "42", "the output"); });
+check("has its routine", || expect_equal(call_routine("seven").d0, 7));
+"#;
+
+fn submission(start: &str, data: &str) -> String {
+    let rest = " MOVEQ #42,D1\n MOVEQ #3,D0\n TRAP #15\n SIMHALT\nseven MOVEQ #7,D0\n RTS";
+    easy68k(&format!("{start}\n{rest}\n{data}"))
+}
+
+/// Opens the file `name` with task 51 or 52.
+fn opening(task: u8, then: &str, name: &str) -> String {
+    submission(&format!(" LEA name,A1\n MOVEQ #{task},D0\n TRAP #15\n{then}"), &format!("name DC.B '{name}',0"))
+}
+
+#[test]
+fn each_bad_submission_fails_alone() {
+    let folder = Folder::with(&[("check.rhai", SCRIPT), ("secret.txt", " NOP")]);
+    let secret = folder.path("secret.txt").display().to_string();
+    let fill = "again MOVE.L #100000,D2\n MOVEQ #54,D0\n TRAP #15\n BRA again";
+    let chatter = "again LEA start,A1\n MOVE.L #123456789,D1\n MOVEQ #3,D0\n TRAP #15\n BRA again";
+    let formula = " LEA text,A1\n MOVEQ #14,D0\n TRAP #15\n SIMHALT";
+    // A name, the source, the points and words from the first problem.
+    let class = [
+        ("=good/ANSWER.x68", submission("", ""), 3, ""),
+        ("chatty/answer.X68", submission(chatter, ""), 1, "5000 bytes of output"),
+        ("crashing/answer.X68", submission(" MOVE.W 1,D0", ""), 1, "Address error"),
+        ("filling/answer.X68", opening(52, fill, "big"), 1, "300000 bytes or 1000 files"),
+        ("flat.X68", submission("", ""), 3, ""),
+        ("hostile/answer.X68", submission(formula, "text DC.B '=1+1</failure>,\"',0"), 1, "=1+1"),
+        ("including/answer.X68", submission(&format!(" INCLUDE '{secret}'"), ""), 0, "outside"),
+        ("looping/answer.X68", submission("spin BRA spin", ""), 1, "2000000 cycles"),
+        ("nested/week 1/mine.X68", submission("", ""), 3, ""),
+        ("prying/answer.X68", opening(51, "", &secret), 1, "may not"),
+        ("talking/answer.X68", submission(" MOVE.L #$1F900000,D1\n MOVEQ #101,D0\n TRAP #15", ""), 1, "network"),
+        ("unfinished/notes.txt", String::new(), 0, "has no answer.X68"),
+        ("wrong/answer.X68", submission(" MOVE.Q D0,D1", ""), 0, "does not build"),
+    ];
+    for (name, source, ..) in &class {
+        folder.write(&format!("class/{name}"), source);
+    }
+    let options = "--csv out.csv --junit out.xml --max-output 5000 --max-disk 300000";
+    let (status, summary) = folder.command(&format!("check.rhai --submissions class {options}"));
+    assert_eq!(status, 1);
+
+    let mut table = csv::Reader::from_path(folder.path("out.csv")).unwrap();
+    let rows: Vec<_> = table.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), class.len(), "{summary}");
+    for (row, (name, _, points, words)) in rows.iter().zip(&class) {
+        assert_eq!((&row[1], &row[2]), (&*points.to_string(), "3"), "{name}\n{summary}");
+        assert!(row[3].contains(words) && row[3].is_empty() == words.is_empty(), "{row:?}");
+    }
+    assert_eq!(&rows[0][0], "'=good");
+    assert!(!folder.path("class/filling/big").exists());
+    assert!(folder.read("out.xml").contains("=1+1&lt;/failure&gt;"));
+}
+
+#[test]
+#[cfg(unix)]
+fn neither_a_link_nor_a_project_file_leads_out_of_a_submission() {
+    let folder = Folder::with(&[
+        ("check.rhai", "check(\"runs\", || run_to_end());"),
+        ("class/honest/check.X68", &submission("", "")),
+        ("class/linking/check.X68", " INCLUDE 'theirs.inc'"),
+    ]);
+    let theirs = folder.path("class/honest/check.X68");
+    std::os::unix::fs::symlink(&theirs, folder.path("class/linking/theirs.inc")).unwrap();
+    folder.write("class/naming/trap15.toml", &format!("main.easy68k = {theirs:?}"));
+    let (_, summary) = folder.command("check.rhai --submissions class");
+    let verdicts: Vec<_> = summary.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(verdicts[..3], ["ok", "FAIL", "FAIL"], "{summary}");
+}

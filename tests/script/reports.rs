@@ -1,0 +1,83 @@
+//! What comes out of a run: the summary, the files, and the way back to a failure.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use trap15::debugger::{Keep, Session};
+use trap15::host::{Host, Permissions};
+use trap15::project::{BuildOptions, Project, Settings};
+use trap15::script::{Options, Reenactment, write_play};
+use trap15_machine::{Button, Event, Key, Until};
+
+use crate::{DOUBLER, Folder, PAINTER, easy68k};
+
+const SCRIPT: &str = r#"check("right", || {});
+check("wrong <&>", || {
+    type_text("8\n");
+    run_to("double");
+    expect_equal(register("d1"), 255, "D1");
+});"#;
+
+fn host(folder: &Folder) -> Host {
+    Host::new(folder.path(""), Permissions::default())
+}
+
+#[test]
+fn a_failure_is_told_in_the_summary_the_xml_and_the_record() {
+    let source = easy68k(DOUBLER);
+    let folder = Folder::with(&[("main.X68", &source), ("main.rhai", SCRIPT)]);
+    let (status, summary) = folder.command("main.rhai --junit out.xml --record out.json");
+    let expected = "main.rhai
+  ok    right
+  FAIL  wrong <&>
+          D1 is wrong
+          expected: 255 ($FF)
+          actual:   8
+          script:   main.rhai:5
+          program:  main.X68:11  double MULS #FACTOR,D1
+1 passed, 1 failed
+";
+    assert_eq!((status, &*summary), (1, expected));
+    let xml = folder.read("out.xml");
+    assert!(xml.contains(r#"tests="2" failures="1""#) && xml.contains("wrong &lt;&amp;&gt;"), "{xml}");
+
+    let record: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
+    let run = &record["runs"][0];
+    let hash: String = Sha256::digest(&source).iter().map(|byte| format!("{byte:02x}")).collect();
+    assert_eq!(run["programs"][0]["sources"][0]["sha256"], hash);
+    assert_eq!(run["programs"][0]["binary"]["format"], "S68");
+    assert_eq!(run["checks"][1]["failure"]["program_line"], "main.X68:11");
+    assert_eq!(folder.command("main.rhai --only right").0, 0);
+    assert_eq!(folder.command("main.rhai --only absent").0, 1);
+}
+
+#[test]
+fn a_failure_can_be_reenacted() {
+    let folder = Folder::with(&[("main.X68", &easy68k(DOUBLER))]);
+    let report = folder.run(SCRIPT, &Options::default());
+    let Reenactment { build, events, clock } = report.checks[1].failure().unwrap().reenactment.clone().unwrap();
+    let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
+    session.reenact(events, clock, &mut |_| true);
+    assert_eq!(session.evaluate("pc == double && d1 == 8"), Ok(Some(1)));
+}
+
+#[test]
+fn a_recorded_play_passes_until_the_program_changes() {
+    let folder = Folder::with(&[("main.X68", &easy68k(PAINTER))]);
+    let project = Project::open(&folder.path("main.X68"), &Settings::default()).unwrap();
+    let build = Arc::new(project.build(&BuildOptions::default()).unwrap());
+    let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
+    session.apply(Event::TimeOfDay { milliseconds: 5 });
+    for (frames, down) in [(2, true), (4, false)] {
+        session.run(Until::frames(frames));
+        Button::Key(Key::Space).events(down).for_each(|event| session.apply(event));
+        session.apply(Event::Character('"'));
+    }
+    session.run(Until::frames(6));
+    let script = write_play(&mut session, "my \"play\"");
+    assert!(script.contains("hold(\"space\");"), "{script}");
+    folder.passes(&script);
+    folder.write("main.X68", &easy68k(&PAINTER.replace("#30", "#31")));
+    assert!(!folder.run(&script, &Options::default()).passed());
+}
