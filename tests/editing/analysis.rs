@@ -75,13 +75,20 @@ impl Source {
     }
 
     fn hover(&self, marked: &str) -> String {
-        self.ask(marked, |analysis, cursor| format!("{:?}", analysis.hover(cursor).map(|it| it.topic)))
+        self.ask(marked, |analysis, cursor| {
+            format!("{:?}", analysis.hover(cursor).map(|it| it.topic))
+        })
     }
 
     /// Completes `text`, as if it had just been typed on `line`.
     fn complete(&self, line: u32, text: &str) -> Vec<String> {
         let cursor = Cursor { path: &self.build.project.main, line, text, column: text.len() };
-        Analysis::of(&self.build).complete(&cursor).items.into_iter().map(|item| item.text).collect()
+        Analysis::of(&self.build)
+            .complete(&cursor)
+            .items
+            .into_iter()
+            .map(|item| item.text)
+            .collect()
     }
 
     fn rename(&self, marked: &str, name: &str) -> Result<Vec<u32>, RenameError> {
@@ -101,10 +108,16 @@ fn assert_has(text: &str, parts: &[&str]) {
 #[test]
 fn hover_explains_instructions_directives_and_symbols() {
     let source = Source::easy68k();
-    assert_has(&source.hover("MOVE‸Q"), &["small constant", "X kept", "2 bytes, 4 cycles", "#value"]);
+    assert_has(
+        &source.hover("MOVE‸Q"),
+        &["small constant", "X kept", "2 bytes, 4 cycles", "#value"],
+    );
     assert_has(&source.hover("B‸NE.S"), &["Branch if not equal", "Z clear", "8 to 10 cycles"]);
     assert_has(&source.hover("D‸C.B"), &["Store values", "6 bytes"]);
-    assert_has(&source.hover("END     gr‸eet"), &["$1000", "Says hello.\\nUses A1.\"", "main.X68:11"]);
+    assert_has(
+        &source.hover("END     gr‸eet"),
+        &["$1000", "Says hello.\\nUses A1.\"", "main.X68:11"],
+    );
     assert_eq!(source.hover("ot‸her words"), "None");
 
     let source = Source::new("main.a", ACME);
@@ -139,8 +152,12 @@ fn a_line_in_a_loop_costs_one_round_and_a_macro_call_all_of_them() {
 fn names_lead_to_the_definition_in_their_own_scope() {
     let source = Source::easy68k();
     let line = |marked| source.ask(marked, |it, cursor| it.definition(cursor).unwrap().line.number);
-    assert_eq!([line("D1,.lo‸op"), line("BNE.S   ‸.loop"), line("text‸.L"), line("tw‸ice   NOP")], [15, 19, 24, 1]);
-    let uses = source.ask("BSR     ot‸her", |it, cursor| it.occurrences(it.symbol_at(cursor).unwrap().0));
+    assert_eq!(
+        [line("D1,.lo‸op"), line("BNE.S   ‸.loop"), line("text‸.L"), line("tw‸ice   NOP")],
+        [15, 19, 24, 1]
+    );
+    let uses = source
+        .ask("BSR     ot‸her", |it, cursor| it.occurrences(it.symbol_at(cursor).unwrap().0));
     assert_eq!(lines(uses), [16, 18, 22]);
 }
 
@@ -172,7 +189,8 @@ fn rename_finds_every_use_and_refuses_what_would_change_the_program() {
     assert!(matches!(source.rename("BSR     ot‸her", ".x"), Err(RenameError::Reach(_))));
     assert!(matches!(source.rename("BSR     ot‸her", "two words"), Err(RenameError::Invalid(_))));
 
-    let pasted = Source::new("main.X68", "go MACRO\n BRA to_\\1\n ENDM\nto_end go end\n END to_end\n");
+    let pasted =
+        Source::new("main.X68", "go MACRO\n BRA to_\\1\n ENDM\nto_end go end\n END to_end\n");
     assert!(matches!(pasted.rename("END to_‸end", "finish"), Err(RenameError::Breaks(_))));
     let tested = Source::new("main.a", "*=0\nslow=1\n!ifdef fast {nop}\n!by slow\n");
     assert_eq!(tested.rename("!by sl‸ow", "fast"), Err(RenameError::Changes));
@@ -184,23 +202,31 @@ fn the_outline_nests_local_labels() {
     let source = Source::easy68k();
     let outline = Analysis::of(&source.build).outline(&source.build.project.main);
     let items = outline.iter().map(|it| (&*it.symbol.name, it.last_line, it.children.len()));
-    let expected = [("twice", 4, 0), ("PRINT", 5, 0), ("greet", 17, 1), ("other", 23, 2), ("text", 25, 0)];
+    let expected =
+        [("twice", 4, 0), ("PRINT", 5, 0), ("greet", 17, 1), ("other", 23, 2), ("text", 25, 0)];
     assert_eq!(items.collect::<Vec<_>>(), expected);
 }
 
 #[test]
 fn no_line_or_column_makes_a_question_panic() {
-    let pieces = [" ", "\t", "é", "😀", ".", "+", "!", "'", "\"", "#", "$", "%", ";", ":", "greet", ".loop", "lda", "move.w", "include", "1"];
+    let pieces = [
+        " ", "\t", "é", "😀", ".", "+", "!", "'", "\"", "#", "$", "%", ";", ":", "greet", ".loop",
+        "lda", "move.w", "include", "1",
+    ];
     let mut rng = fastrand::Rng::with_seed(1);
     for source in [Source::easy68k(), Source::new("main.a", ACME)] {
         let analysis = Analysis::of(&source.build);
         for _ in 0..1500 {
-            let text: String = (0..rng.usize(..6)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+            let text: String =
+                (0..rng.usize(..6)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
             let (line, column) = (rng.u32(..40), rng.usize(..text.len() + 3));
             let cursor = Cursor { path: &source.build.project.main, line, text: &text, column };
             analysis.definition(&cursor);
             let hovered = analysis.hover(&cursor).map_or(0..0, |hover| hover.bytes);
-            assert!(text.get(hovered).is_some() && text.get(analysis.complete(&cursor).replaces).is_some());
+            assert!(
+                text.get(hovered).is_some()
+                    && text.get(analysis.complete(&cursor).replaces).is_some()
+            );
         }
     }
 }

@@ -20,7 +20,8 @@ fn every_word_of_every_dialect_has_help() {
 #[test]
 fn every_68000_example_assembles_and_has_its_cycles() {
     let topics = reference::topics(Target::Easy68k, Dialect::Easy68k);
-    let instructions = topics.iter().filter(|it| it.group == "Instructions" && !it.title.starts_with("BF"));
+    let instructions =
+        topics.iter().filter(|it| it.group == "Instructions" && !it.title.starts_with("BF"));
     let untimed = instructions.filter(|topic| topic.rows.iter().all(|(name, _)| name != "Example"));
     assert_eq!(untimed.map(|topic| &topic.title).collect::<Vec<_>>(), [""; 0]);
 }

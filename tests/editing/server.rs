@@ -22,11 +22,15 @@ struct Client {
 impl Client {
     fn start(files: &[(&str, &str)]) -> Self {
         let mut command = Command::new(TRAP15);
-        let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server =
+            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut client = Self { folder: Folder::with(files), server, output };
         let greeting = json!({ "capabilities": {}, "rootUri": client.uri("") });
-        assert_eq!(client.ask("initialize", greeting).unwrap()["capabilities"]["hoverProvider"], true);
+        assert_eq!(
+            client.ask("initialize", greeting).unwrap()["capabilities"]["hoverProvider"],
+            true
+        );
         client.tell("initialized", json!({}));
         client
     }
@@ -50,12 +54,14 @@ impl Client {
 
     fn ask(&mut self, method: &str, parameters: Value) -> Result<Value, String> {
         self.send(Request::new(1.into(), method.into(), parameters));
-        let response = self.receive(|it| if let Message::Response(it) = it { Some(it) } else { None });
+        let response =
+            self.receive(|it| if let Message::Response(it) = it { Some(it) } else { None });
         response.response_result.map_err(|error| error.message)
     }
 
     fn open(&mut self, name: &str, text: &str) {
-        let document = json!({ "uri": self.uri(name), "languageId": "asm", "version": 1, "text": text });
+        let document =
+            json!({ "uri": self.uri(name), "languageId": "asm", "version": 1, "text": text });
         self.tell("textDocument/didOpen", json!({ "textDocument": document }));
     }
 
@@ -65,7 +71,14 @@ impl Client {
         self.tell("textDocument/didChange", change);
     }
 
-    fn ask_at(&mut self, method: &str, name: &str, line: u32, character: u32, new_name: &str) -> Result<Value, String> {
+    fn ask_at(
+        &mut self,
+        method: &str,
+        name: &str,
+        line: u32,
+        character: u32,
+        new_name: &str,
+    ) -> Result<Value, String> {
         let parameters = json!({
             "textDocument": { "uri": self.uri(name) },
             "position": { "line": line, "character": character },
@@ -79,7 +92,9 @@ impl Client {
     fn diagnostics(&mut self, name: &str) -> Value {
         let uri = self.uri(name);
         self.receive(|message| match message {
-            Message::Notification(it) if it.params["uri"] == uri => Some(it.params["diagnostics"].clone()),
+            Message::Notification(it) if it.params["uri"] == uri => {
+                Some(it.params["diagnostics"].clone())
+            }
             _ => None,
         })
     }
@@ -167,5 +182,8 @@ fn neovim_gets_diagnostics_and_a_definition() {
     neovim.env("TRAP15", TRAP15).env("HOME", folder.path("")).current_dir(folder.path(""));
     let output = neovim.stdin(Stdio::null()).output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(said.starts_with("1 ") && said.contains("nowhere") && said.contains("main.X68 0"), "{said}");
+    assert!(
+        said.starts_with("1 ") && said.contains("nowhere") && said.contains("main.X68 0"),
+        "{said}"
+    );
 }

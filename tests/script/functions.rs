@@ -81,8 +81,14 @@ fn every_wait_ends_and_says_why() {
         ("run_to_end()", "waited for input before it ended"),
         ("type_text(\"1\\n\"); run_to(\"spin\")", "ended before it reached spin"),
         ("type_text(\"1\\n\"); run_until(|| false)", "ended before it met the condition"),
-        ("limit(#{ cycles: 5000 }); call_routine(\"spin\")", "5000 cycles passed before the program returned from spin"),
-        ("limit(#{ frames: 2 }); set_register(\"pc\", \"spin\"); run_until(\"d0\")", "limit of 2 frames"),
+        (
+            "limit(#{ cycles: 5000 }); call_routine(\"spin\")",
+            "5000 cycles passed before the program returned from spin",
+        ),
+        (
+            "limit(#{ frames: 2 }); set_register(\"pc\", \"spin\"); run_until(\"d0\")",
+            "limit of 2 frames",
+        ),
         ("loop { run_frames(30000) }", "100000 frames in one check"),
         ("call_routine(\"crash\")", "Address error"),
         ("byte(\"nowhere\")", "nowhere"),
@@ -103,13 +109,17 @@ fn every_wait_ends_and_says_why() {
 fn a_negative_control_needs_the_program_to_fail() {
     let script = r#"check_fails("a", || {}); check_fails("b", || byte("typo")); check_fails("c", || fail("x"));"#;
     let report = doubler().run(script, &Options::default());
-    assert_eq!(report.checks.iter().map(|check| check.passed()).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(
+        report.checks.iter().map(|check| check.passed()).collect::<Vec<_>>(),
+        [false, false, true]
+    );
 }
 
 #[test]
 fn checks_can_be_listed_without_building() {
     let options = Options { selection: Selection::None, ..Options::default() };
-    let report = Folder::with(&[]).run("for n in 1..3 {\ncheck(`case ${n}`, || run_to_end()); }", &options);
+    let report =
+        Folder::with(&[]).run("for n in 1..3 {\ncheck(`case ${n}`, || run_to_end()); }", &options);
     let listed: Vec<_> = report.checks.iter().map(|check| (&*check.name, check.line)).collect();
     assert_eq!((listed, report.passed()), (vec![("case 1", 2), ("case 2", 2)], true));
 }

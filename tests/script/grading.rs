@@ -16,7 +16,10 @@ fn submission(start: &str, data: &str) -> String {
 
 /// Opens the file `name` with task 51 or 52.
 fn opening(task: u8, then: &str, name: &str) -> String {
-    submission(&format!(" LEA name,A1\n MOVEQ #{task},D0\n TRAP #15\n{then}"), &format!("name DC.B '{name}',0"))
+    submission(
+        &format!(" LEA name,A1\n MOVEQ #{task},D0\n TRAP #15\n{then}"),
+        &format!("name DC.B '{name}',0"),
+    )
 }
 
 #[test]
@@ -38,7 +41,12 @@ fn each_bad_submission_fails_alone() {
         ("looping/answer.X68", submission("spin BRA spin", ""), 1, "2000000 cycles"),
         ("nested/week 1/mine.X68", submission("", ""), 3, ""),
         ("prying/answer.X68", opening(51, "", &secret), 1, "may not"),
-        ("talking/answer.X68", submission(" MOVE.L #$1F900000,D1\n MOVEQ #101,D0\n TRAP #15", ""), 1, "network"),
+        (
+            "talking/answer.X68",
+            submission(" MOVE.L #$1F900000,D1\n MOVEQ #101,D0\n TRAP #15", ""),
+            1,
+            "network",
+        ),
         ("unfinished/notes.txt", String::new(), 0, "has no answer.X68"),
         ("wrong/answer.X68", submission(" MOVE.Q D0,D1", ""), 0, "does not build"),
     ];

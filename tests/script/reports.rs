@@ -40,7 +40,10 @@ fn a_failure_is_told_in_the_summary_the_xml_and_the_record() {
 ";
     assert_eq!((status, &*summary), (1, expected));
     let xml = folder.read("out.xml");
-    assert!(xml.contains(r#"tests="2" failures="1""#) && xml.contains("wrong &lt;&amp;&gt;"), "{xml}");
+    assert!(
+        xml.contains(r#"tests="2" failures="1""#) && xml.contains("wrong &lt;&amp;&gt;"),
+        "{xml}"
+    );
 
     let record: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
     let run = &record["runs"][0];
@@ -56,7 +59,8 @@ fn a_failure_is_told_in_the_summary_the_xml_and_the_record() {
 fn a_failure_can_be_reenacted() {
     let folder = Folder::with(&[("main.X68", &easy68k(DOUBLER))]);
     let report = folder.run(SCRIPT, &Options::default());
-    let Reenactment { build, events, clock } = report.checks[1].failure().unwrap().reenactment.clone().unwrap();
+    let Reenactment { build, events, clock } =
+        report.checks[1].failure().unwrap().reenactment.clone().unwrap();
     let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
     session.reenact(events, clock, &mut |_| true);
     assert_eq!(session.evaluate("pc == double && d1 == 8"), Ok(Some(1)));
