@@ -5,10 +5,39 @@ use trap15_easy68k::{TASKS, Task};
 use super::Topic;
 use crate::project::Target;
 
+const AMIGA_CUSTOM_CHIPS: u32 = 0xDF_F000;
+
+/// An address with a meaning of its own.
+#[derive(Clone, Copy)]
+struct Place {
+    address: u32,
+    name: &'static str,
+    help: &'static str,
+    group: &'static str,
+}
+
+impl Place {
+    fn topic(self) -> Topic {
+        let title = format!("{} at ${:X}", self.name, self.address);
+        Topic { title, group: self.group, paragraphs: vec![self.help.into()], rows: Vec::new() }
+    }
+}
+
+fn places(target: Target) -> Vec<Place> {
+    let group = "Chip registers";
+    match target {
+        Target::Easy68k | Target::C64 => Vec::new(),
+        Target::Amiga => trap15_amiga::registers()
+            .iter()
+            .map(|it| Place { address: it.address, name: &it.name, help: it.help, group })
+            .collect(),
+    }
+}
+
 pub(super) fn topics(target: Target) -> Vec<Topic> {
     match target {
         Target::Easy68k => TASKS.iter().map(task_topic).collect(),
-        Target::Amiga | Target::C64 => Vec::new(),
+        Target::Amiga | Target::C64 => places(target).into_iter().map(Place::topic).collect(),
     }
 }
 
@@ -28,7 +57,14 @@ fn task_topic(task: &Task) -> Topic {
     }
 }
 
-/// The register at `address`. On the Amiga, a symbol with the register's `name` may hold its offset.
-pub fn chip_register(_target: Target, _address: u32, _name: &str) -> Option<Topic> {
-    None
+/// The chip register or ROM routine at `address`. On the Amiga, a symbol may instead hold the offset
+/// of a custom register if its `name` says that it is one.
+pub fn chip_register(target: Target, address: u32, name: &str) -> Option<Topic> {
+    let name = name.to_ascii_uppercase();
+    let is_meant = |place: &Place| {
+        // The include files name a pointer without the H of its high word.
+        let is_namesake = || place.name.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "H"));
+        place.address == address || place.address.wrapping_sub(AMIGA_CUSTOM_CHIPS) == address && is_namesake()
+    };
+    places(target).into_iter().find(is_meant).map(Place::topic)
 }
