@@ -33,8 +33,9 @@ impl<'a> Analysis<'a> {
             let end = first.address.offset.wrapping_add(cost.length);
             let is_same_visit =
                 stored.line != line || first.line != line || stored.expansion == first.expansion;
-            // A byte may be skipped to align what follows.
-            if stored.address.offset.wrapping_sub(end) > 1 || !is_same_visit {
+            // The 68000 skips a byte to reach an even address.
+let padding = if self.assembly.dialect == Dialect::Acme { 0 } else { end & 1 };
+            if stored.address.offset.wrapping_sub(end) > padding || !is_same_visit {
                 break;
             }
             let entry = entries.next_if(|next| self.is_copy_of(stored, next)).unwrap_or(stored);

@@ -15,7 +15,8 @@ fn every_example_has_a_script_that_passes() {
 
     let pictures = Path::new(env!("CARGO_TARGET_TMPDIR")).join("example-failures");
     let mut command = Command::new(env!("CARGO_BIN_EXE_trap15"));
-    let output = command.args(["test", ".", "--pictures"]).arg(pictures).current_dir(examples).output();
+    let output =
+        command.args(["test", ".", "--pictures"]).arg(pictures).current_dir(examples).output();
     let output = output.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }

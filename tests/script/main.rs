@@ -89,8 +89,8 @@ poll MOVEQ #$20,D1
  BEQ poll
 left MOVEQ #30,D1
  MOVEQ #40,D2
- MOVEQ #50,D3
- MOVEQ #50,D4
+ MOVEQ #49,D3
+ MOVEQ #49,D4
  MOVEQ #87,D0
  TRAP #15
  BRA poll";

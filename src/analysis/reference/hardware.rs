@@ -63,8 +63,10 @@ pub fn chip_register(target: Target, address: u32, name: &str) -> Option<Topic> 
     let name = name.to_ascii_uppercase();
     let is_meant = |place: &Place| {
         // The include files name a pointer without the H of its high word.
-        let is_namesake = || place.name.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "H"));
-        place.address == address || place.address.wrapping_sub(AMIGA_CUSTOM_CHIPS) == address && is_namesake()
+        let is_namesake =
+            || place.name.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "H"));
+        place.address == address
+            || place.address.wrapping_sub(AMIGA_CUSTOM_CHIPS) == address && is_namesake()
     };
     places(target).into_iter().find(is_meant).map(Place::topic)
 }
