@@ -69,7 +69,7 @@ pub struct Section {
     pub size: u32,
     /// Empty for BSS.
     pub bytes: Vec<u8>,
-    /// In ascending order of offset.
+    /// In the order in which an executable lists them.
     pub relocations: Vec<Relocation>,
 }
 

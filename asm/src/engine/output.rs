@@ -32,12 +32,14 @@ impl Output {
         if let Some(section) = address.section {
             let stored = &mut self.sections[usize::from(section)].bytes;
             let offset = address.offset as usize;
-            if offset > stored.len() {
-                self.size += (offset - stored.len()) as u64;
+            if offset != stored.len() {
+                self.size += offset.saturating_sub(stored.len()) as u64;
                 check_output_size(self.size)?;
+                stored.resize(stored.len().max(offset + bytes.len()), 0);
+                stored[offset..][..bytes.len()].copy_from_slice(bytes);
+            } else {
+                stored.extend_from_slice(bytes);
             }
-            stored.resize(offset, 0);
-            stored.extend_from_slice(bytes);
             return Ok(None);
         }
         let start = u64::from(address.offset);

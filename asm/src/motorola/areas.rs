@@ -21,17 +21,18 @@ struct Counter {
     start: u32,
     position: u32,
     anchor: Anchor,
+    host: u16,
 }
 
 impl Counter {
     /// At the start of an area, where the one before it ends at `end`.
-    fn new(area: &Area, layout: Layout, end: u32) -> Self {
+    fn new(area: &Area, host: u16, layout: Layout, end: u32) -> Self {
         let (anchor, start) = match layout {
-            Layout::Relocatable => (Anchor::Floating, 0),
+            Layout::Relocatable => (Anchor::Floating, end.wrapping_add(3) & !3),
             Layout::Absolute if area.follows => (Anchor::Following, end.wrapping_add(end & 1)),
             Layout::Absolute => (Anchor::Fixed, 0),
         };
-        Self { start, position: start, anchor }
+        Self { start, position: start, anchor, host }
     }
 }
 
@@ -48,7 +49,7 @@ pub struct Areas {
 
 impl Areas {
     pub(super) fn new(layout: Layout, first: Area) -> Self {
-        let counters = vec![Counter::new(&first, layout, 0)];
+        let counters = vec![Counter::new(&first, 0, layout, 0)];
         Self { list: vec![first], counters, current: 0, layout, displacement: None, offset: None }
     }
 
@@ -71,18 +72,13 @@ impl Areas {
 
     /// The value of `*`.
     pub fn pc(&self) -> Value {
+        let Counter { position, anchor, host, .. } = self.counters[usize::from(self.current)];
         match (self.offset, self.displacement) {
             (Some(offset), _) => Value::plain(offset as i32),
-            (None, Some(displacement)) => Value::label(
-                self.position().wrapping_add(displacement),
-                self.current,
-                Anchor::Fixed,
-            ),
-            (None, None) => Value::label(
-                self.position(),
-                self.current,
-                self.counters[usize::from(self.current)].anchor,
-            ),
+            (None, Some(displacement)) => {
+                Value::label(position.wrapping_add(displacement), host, Anchor::Fixed)
+            }
+            (None, None) => Value::label(position, host, anchor),
         }
     }
 
@@ -101,8 +97,9 @@ impl Areas {
                 "there are more sections than the limit of {AREAS}"
             )));
         }
-        let end = self.counters.last().map_or(0, |last| last.position);
-        self.counters.push(Counter::new(&area, self.layout, end));
+        let before = self.counters.last().filter(|_| !self.is_relocatable());
+        let end = before.map_or(0, |last| last.position);
+        self.counters.push(Counter::new(&area, self.list.len() as u16, self.layout, end));
         self.list.push(area);
         Ok(self.list.len() as u16 - 1)
     }
@@ -137,14 +134,46 @@ impl Areas {
         self.counters.iter().map(|counter| counter.position).collect()
     }
 
+    /// The area whose section this one is part of: usually itself.
+    pub(super) fn host(&self, area: u16) -> u16 {
+        self.counters[usize::from(area)].host
+    }
+
+    /// Makes one section of two areas, and of all that are joined to either.
+    pub(super) fn join(&mut self, one: u16, other: u16) {
+        let (one, other) = (self.host(one), self.host(other));
+        let (host, guest) = (one.min(other), one.max(other));
+        if host == guest {
+            return;
+        }
+        for counter in self.counters.iter_mut().filter(|counter| counter.host == guest) {
+            counter.host = host;
+        }
+        let Area { kind, memory, .. } = self.list[usize::from(guest)];
+        let host = &mut self.list[usize::from(host)];
+        if host.kind == SectionKind::Bss || kind == SectionKind::Code {
+            host.kind = kind;
+        }
+        if memory == MemoryType::Chip {
+            host.memory = memory;
+        }
+    }
+
     /// Goes back to the start for another layout, in which each area follows the latest end of
-    /// the one before.
+    /// the one before it.
     pub(super) fn rewind(&mut self) {
-        let mut end = 0;
+        let mut end_of_last = 0;
+        let mut end_of_section = vec![0; self.list.len()];
         for (counter, area) in self.counters.iter_mut().zip(&self.list) {
-            let old = std::mem::replace(counter, Counter::new(area, self.layout, end));
+            let end = if self.layout == Layout::Absolute {
+                &mut end_of_last
+            } else {
+                &mut end_of_section[usize::from(counter.host)]
+            };
+            let old =
+                std::mem::replace(counter, Counter::new(area, counter.host, self.layout, *end));
             let len = old.position.wrapping_sub(old.start);
-            end = if old.anchor == Anchor::Fixed {
+            *end = if old.anchor == Anchor::Fixed {
                 old.position
             } else {
                 counter.start.wrapping_add(len)

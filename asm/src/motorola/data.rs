@@ -48,7 +48,9 @@ impl Assembler<'_, '_> {
             let more =
                 if amiga { cursor.comma() && !cursor.at_end() } else { cursor.spaced_comma() };
             if !more {
-                break self.end_operands(cursor);
+                // Rows of a table are often numbered in `*` comments.
+                let is_comment = cursor.after_space().peek() == b'*';
+                break if is_comment { cursor.expect_end() } else { self.end_operands(cursor) };
             }
         };
         if amiga && cursor.after_space().peek() == b',' {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cursor::Word;
-use super::formulas::Expr;
+use super::formulas::{Expr, Node};
 use super::items::Content;
 use super::symbols::{SIGNIFICANT, State, SymbolId};
 use super::{Assembler, Family};
@@ -46,16 +46,26 @@ impl Assembler<'_, '_> {
 
     /// The location counter as an expression.
     pub fn here(&mut self) -> Result<Expr> {
-        if !self.rules.relaxes {
-            return Ok(Expr::Known(self.areas.pc()));
+        let (mark, node) = (self.formulas.mark(), self.here_node()?);
+        self.formulas.push(node)?;
+        Ok(self.formulas.take(mark))
+    }
+
+    pub(super) fn here_node(&mut self) -> Result<Node> {
+        if !self.labels_move() {
+            return Ok(Node::Value(self.areas.pc()));
         }
         let id = self.symbols.unnamed();
         self.place(id)?;
-        Ok(self.reference(id))
+        Ok(Node::Symbol(id, Columns::default()))
+    }
+
+    fn labels_move(&self) -> bool {
+        self.rules.relaxes && self.areas.offset.is_none()
     }
 
     fn label_state(&mut self, id: SymbolId) -> Result<State> {
-        if !self.rules.relaxes || self.areas.offset.is_some() {
+        if !self.labels_move() {
             return Ok(State::Known(self.areas.pc()));
         }
         if self.symbols[id].state == State::Undefined {

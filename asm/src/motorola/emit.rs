@@ -68,8 +68,12 @@ impl Assembler<'_, '_> {
             }
             used[0] |= !used.contains(&true);
         }
+        let mut sizes = self.areas.ends();
+        for area in 0..sizes.len() {
+            sizes[usize::from(self.areas.host(area as u16))] = sizes[area];
+        }
         let sections = &mut self.engine.output.sections;
-        let areas = self.areas.list.iter().zip(self.areas.ends()).zip(used);
+        let areas = self.areas.list.iter().zip(sizes).zip(used);
         let create = |((area, size), used): ((&Area, u32), bool)| {
             used.then(|| {
                 sections.push(Section {
@@ -108,7 +112,8 @@ impl Emitter<'_, '_, '_> {
                     self.asm.resolved_code(&items.statements[index as usize], item.pc, item.size);
                 let code =
                     code.inspect_err(|_| self.asm.engine.map(at, item.size, MapKind::Code))?;
-                for (offset, area) in code.relocations.into_iter().flatten() {
+                // The destination's comes first, as in vasm's executables.
+                for (offset, area) in code.relocations.into_iter().flatten().rev() {
                     self.relocation(at, offset.into(), Some(area))?;
                 }
                 self.bytes(at, code.bytes(), MapKind::Code)
@@ -151,15 +156,24 @@ impl Emitter<'_, '_, '_> {
         })
     }
 
+    fn make_room_for_contents(&mut self, at: Address) {
+        if let Some(section) = at.section.filter(|_| self.is_bss(at)) {
+            self.asm.engine.output.sections[usize::from(section)].kind = SectionKind::Data;
+            let problem = Problem::warning(
+                "a BSS section holds only zeros, so this one becomes a data section",
+            );
+            self.asm.engine.report(problem.help("use DS here, or declare the section as DATA"));
+        }
+    }
+
     #[inline]
     fn bytes(&mut self, at: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
         if self.is_bss(at) {
-            self.asm.engine.map(at, bytes.len() as u32, MapKind::Reserved);
-            return if bytes.iter().all(|&byte| byte == 0) {
-                Ok(())
-            } else {
-                Err(contents_in_bss())
-            };
+            if bytes.iter().all(|&byte| byte == 0) {
+                self.asm.engine.map(at, bytes.len() as u32, MapKind::Reserved);
+                return Ok(());
+            }
+            self.make_room_for_contents(at);
         }
         if kind == MapKind::Code
             && !bytes.is_empty()
@@ -222,9 +236,7 @@ impl Emitter<'_, '_, '_> {
         let (Some(section), Some(area)) = (at.section, area) else { return Ok(()) };
         let target = self.sections[usize::from(area)]
             .ok_or_else(|| Problem::error("this refers to a section with nothing in it"))?;
-        if self.is_bss(at) {
-            return Err(contents_in_bss());
-        }
+        self.make_room_for_contents(at);
         let offset = at.offset + offset;
         self.asm.engine.output.sections[usize::from(section)]
             .relocations
@@ -253,9 +265,4 @@ impl Emitter<'_, '_, '_> {
         self.asm.engine.output.program.start = Some(Address { section, offset });
         Ok(())
     }
-}
-
-fn contents_in_bss() -> Problem {
-    Problem::error("a BSS section holds only zeros")
-        .help("use DS here, or make this a data section")
 }

@@ -1,14 +1,14 @@
 //! Parses expressions, and explains those that have no value.
 
-use super::cursor::{Cursor, Word, continues_name};
+use super::cursor::{Cursor, Word, continues_name, is_space};
 use super::formulas::{Expr, Formula, Node, Unresolved};
 use super::operand::register_named;
 use super::symbols::{State, SymbolId};
 use super::value::{Binary, Invalid, Unary, Value};
 use super::{Assembler, Family};
-use crate::SymbolKind;
 use crate::engine::limits::{NESTING, check_nesting};
 use crate::engine::{Columns, Problem, Result, excerpt};
+use crate::{SymbolKind, parse_number};
 
 /// Looking for a likely name takes a search of all symbols, so only the first errors get one.
 const ERRORS_WITH_SUGGESTIONS: usize = 25;
@@ -134,34 +134,44 @@ impl Assembler<'_, '_> {
     #[inline]
     pub fn end_operands(&mut self, cursor: &Cursor) -> Result<()> {
         cursor.expect_end()?;
-        let next = cursor.after_space();
-        if let Some((_, len, _)) = (self.rules.operator)(next.peek(), next.ahead(1)) {
-            self.check_for_lost_operator(next, len);
-        }
-        Ok(())
-    }
-
-    fn check_for_lost_operator(&mut self, operator: Cursor, len: usize) {
-        let mut term = Cursor { at: operator.at + len, ..operator }.after_space();
-        let word = term.word();
-        let digits = word.text.strip_prefix('$');
-        let is_number = digits
-            .unwrap_or(word.text)
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || (digits.is_some() && byte.is_ascii_hexdigit()));
-        term.skip_space();
-        let goes_on_as_code = matches!(term.peek(), 0 | b';' | b'*' | b'+');
-        if !word.is_empty()
-            && goes_on_as_code
-            && (is_number || self.symbols.find(word.text).is_some())
-        {
-            let lost = Columns { start: operator.at as u32, ..word.columns };
+        if let Some(lost) = self.lost_operation(cursor) {
             let problem =
                 Problem::warning("this is read as a comment, because a space ends the operands");
             self.engine.report(
                 problem.help("take the spaces out, or start the comment with `;`").at(lost),
             );
         }
+        Ok(())
+    }
+
+    /// An expression that ends the operands, and that goes on after a space if nothing else can
+    /// be meant, as AsmOne allows.
+    pub fn spaced_expression(&mut self, cursor: &mut Cursor) -> Result<Expr> {
+        let mut again = *cursor;
+        let expr = self.expression(cursor)?;
+        if cursor.after_space().peek() != b'*'
+            && self.lost_operation(cursor).is_some()
+            && let Ok(whole) = self.bracketed_expression(&mut again)
+            && matches!(again.peek(), 0 | b';')
+        {
+            return Ok(whole);
+        }
+        self.end_operands(cursor).map(|()| expr)
+    }
+
+    /// An operator and a value that follow after a space, unless they begin a sentence.
+    #[inline]
+    fn lost_operation(&mut self, cursor: &Cursor) -> Option<Columns> {
+        let operator = cursor.after_space();
+        let (_, len, _) = (self.rules.operator)(operator.peek(), operator.ahead(1))?;
+        let mut term = Cursor { at: operator.at + len, ..operator }.after_space();
+        let word = term.word();
+        term.skip_space();
+        let goes_on_as_code = matches!(term.peek(), 0 | b';')
+            || (self.rules.operator)(term.peek(), term.ahead(1)).is_some();
+        let is_value = goes_on_as_code
+            && (parse_number(word.text).is_some() || self.symbols.find(word.text).is_some());
+        is_value.then_some(Columns { start: operator.at as u32, ..word.columns })
     }
 
     #[inline]
@@ -208,14 +218,14 @@ impl Assembler<'_, '_> {
             b'"' if amiga => self.characters(cursor)?,
             b'*' => {
                 cursor.at += 1;
-                let here = self.here()?;
-                self.formulas.push_expr(here);
+                let here = self.here_node()?;
+                self.formulas.push(here)?;
                 self.formulas.push(Node::Value(Value::plain(nesting.here as i32)))?;
                 Node::Binary(Binary::Add)
             }
             b'(' | b'-' | b'~' => return self.nested_term(cursor, nesting),
             b'[' | b'+' | b'!' if amiga => return self.nested_term(cursor, nesting),
-            _ => self.named_term(cursor)?,
+            _ => self.named_term(cursor, nesting)?,
         };
         Ok(self.formulas.push(node)?)
     }
@@ -239,9 +249,15 @@ impl Assembler<'_, '_> {
         Ok(self.formulas.push(Node::Unary(operator))?)
     }
 
-    fn named_term(&mut self, cursor: &mut Cursor) -> Result<Node> {
+    fn named_term(&mut self, cursor: &mut Cursor, nesting: Nesting) -> Result<Node> {
         let start = cursor.at;
         let mut name = self.name(cursor).ok_or_else(|| cursor.expected("a number or a symbol"))?;
+        if nesting.bracketed
+            && self.rules.family == Family::Easy68k
+            && continues_name(cursor.after_space().peek())
+        {
+            return Ok(self.name_with_spaces(cursor, start));
+        }
         let mut id = self.symbols.intern(name.text);
         if self.rules.family == Family::Amiga && cursor.eat(b'\\') {
             self.note_use(id, name);
@@ -250,6 +266,19 @@ impl Assembler<'_, '_> {
         }
         self.note_use(id, name);
         Ok(self.symbol_node(id, cursor.since(start).columns))
+    }
+
+    /// EASy68K drops the spaces between brackets, even from the middle of a name.
+    #[cold]
+    fn name_with_spaces(&mut self, cursor: &mut Cursor, start: usize) -> Node {
+        cursor.skip_while(|byte| continues_name(byte) || is_space(byte));
+        let written = cursor.since(start);
+        let name: String = written.text.split_ascii_whitespace().collect();
+        self.engine.report(
+            Problem::warning(format!("this is read as `{}`", excerpt(&name))).at(written.columns),
+        );
+        let id = self.symbols.intern(&name);
+        self.symbol_node(id, written.columns)
     }
 
     #[inline]

@@ -24,6 +24,20 @@ pub(super) struct Statement {
     pub growths: u8,
 }
 
+impl Statement {
+    /// What it branches to or addresses relative to the PC.
+    pub fn pc_relative_target(&self) -> Option<Expr> {
+        let index = match self.instruction.mnemonic.op {
+            Op::Bcc => 0,
+            Op::Dbcc => 1,
+            _ => self.instruction.operands.iter().position(|operand| {
+                matches!(operand.mode, Mode::PcDisplacement | Mode::PcIndexed)
+            })?,
+        };
+        Some(self.exprs[index])
+    }
+}
+
 /// An instruction whose encoding is being chosen. The dialect rewrites it in place.
 pub struct Draft {
     pub instruction: Instruction,
@@ -80,6 +94,13 @@ impl Assembler<'_, '_> {
             }
             count += 1;
         }
+        // EASy68K overlooks a comma after a register list.
+        if mnemonic.op == Op::Movem
+            && cursor.peek() == b','
+            && (Cursor { at: cursor.at + 1, ..*cursor }).at_end()
+        {
+            cursor.at += 1;
+        }
         if most > 0 && cursor.peek() == b',' {
             let message = format!(
                 "{} takes only {}",
@@ -92,7 +113,7 @@ impl Assembler<'_, '_> {
             let ends_with_value = matches!(last.mode(), Mode::AbsoluteLong | Mode::Immediate);
             if ends_with_value { self.end_operands(cursor) } else { cursor.expect_end() }?;
         }
-        let size = size.filter(|&size| !self.ignores_size(mnemonic.op, size));
+        let size = size.filter(|&size| !self.ignores_size(mnemonic.op, size, &operands));
         self.assemble(mnemonic, size, &operands[..count], bit_field)
             .map_err(|problem| problem.at(head.columns()))
     }
@@ -117,14 +138,13 @@ impl Assembler<'_, '_> {
         self.checked(mnemonic, size, operands, 0).map(drop)
     }
 
-    fn ignores_size(&self, op: Op, size: Size) -> bool {
+    fn ignores_size(&self, op: Op, size: Size, operands: &[Written; 2]) -> bool {
         use Op::*;
         let is_harmless = match op {
-            Btst | Bset | Bclr | Bchg | Moveq | Lea | Pea | Exg | Swap | Scc | Jmp | Jsr | Dbcc => {
-                true
-            }
+            Btst | Bset | Bclr | Bchg | Moveq | Lea | Pea | Exg | Swap | Scc => true,
+            Jmp | Jsr | Dbcc | Stop | Trap | Unlk => true,
             Link => size == Size::Word,
-            _ => false,
+            _ => size != Size::Long && operands[1].mode() == Mode::Ccr,
         };
         op.bit_field_operand().is_some()
             || (is_harmless && self.rules.strictness == Strictness::Lenient)
@@ -141,10 +161,10 @@ impl Assembler<'_, '_> {
         let absent = Written::new(Mode::DataRegister, Expr::number(0));
         let both = [0, 1].map(|index| given.get(index).unwrap_or(&absent));
         let operands = both.map(|written| written.operand);
-        let instruction =
+        let mut instruction =
             Instruction { mnemonic, size, bit_field, count: given.len() as u8, operands };
         let columns = both.map(|written| written.columns);
-        check(&instruction, self.rules.strictness, columns)?;
+        check(&mut instruction, self.rules.strictness, columns)?;
         let (exprs, forced) =
             (both.map(|written| written.expr), both.map(|written| written.forced));
         Ok(Statement {
@@ -167,13 +187,12 @@ impl Assembler<'_, '_> {
     ) -> Result<()> {
         let statement = self.checked(mnemonic, size, given, bit_field)?;
         let pc = self.areas.pc();
-        let uses_pc = matches!(mnemonic.op, Op::Bcc | Op::Dbcc)
-            || given
-                .iter()
-                .any(|written| matches!(written.mode(), Mode::PcDisplacement | Mode::PcIndexed));
+
         let pc_may_move = self.rules.relaxes || pc.is_floating();
         let values = statement.exprs.map(Expr::settled);
-        if values.iter().all(Option::is_some) && !(uses_pc && pc_may_move) {
+        if values.iter().all(Option::is_some)
+            && !(pc_may_move && statement.pc_relative_target().is_some())
+        {
             let code = self.final_code(&statement, values, pc, None);
             return self.code(code.bytes());
         }

@@ -2,7 +2,7 @@
 
 use super::Assembler;
 use super::data::block_len;
-use super::items::Content;
+use super::items::{Content, Item};
 use super::symbols::State;
 use crate::engine::limits::PASSES;
 use crate::engine::{Problem, Result};
@@ -15,6 +15,9 @@ const PATIENT_PASSES: u32 = PASSES / 2;
 
 impl Assembler<'_, '_> {
     pub(super) fn lay_out(&mut self) -> Result<()> {
+        if self.areas.is_relocatable() && self.areas.list.len() > 1 {
+            self.join_sections();
+        }
         let mut moved = self.place_items();
         for pass in 0..PASSES {
             self.formulas.refresh(&self.symbols);
@@ -27,6 +30,24 @@ impl Assembler<'_, '_> {
         self.engine.at = self.items.list[moved.unwrap_or(0)].origin;
         Err(Problem::fatal(format!("addresses still change after the limit of {PASSES} passes"))
             .help("the size of something here depends on itself"))
+    }
+
+    /// Joins sections that reach into one another by branches or PC-relative operands, as a linker
+    /// does, since a loader may put separate ones any distance apart.
+    fn join_sections(&mut self) {
+        for index in 0..self.items.list.len() {
+            let Item { content: Content::Instruction(number), pc, .. } = self.items.list[index]
+            else {
+                continue;
+            };
+            let target = self.items.statements[number as usize].pc_relative_target();
+            if let Some(target) = target.and_then(|target| self.estimate(target))
+                && target.is_floating()
+                && pc.is_floating()
+            {
+                self.areas.join(pc.area(), target.area());
+            }
+        }
     }
 
     /// Gives every item and label its address. Returns an item near the first that moved.

@@ -133,13 +133,11 @@ pub trait Language<'e, 'a: 'e>: Sized {
 
     fn read_file(&mut self, file: FileId) {
         let text = self.assembler().engine.sources.file(file).text.clone();
-        let end = memchr::memchr(END_OF_FILE, text.as_bytes());
-        self.read(Frame {
-            file: &text,
-            range: 0..end.unwrap_or(text.len()),
-            next: Line { file, number: 1 },
-            call: None,
-        });
+        let start = self.assembler().bookmarks_len(file, &text);
+        let len =
+            memchr::memchr(END_OF_FILE, &text.as_bytes()[start..]).unwrap_or(text.len() - start);
+        let next = Line { file, number: 1 + text[..start].matches('\n').count() as u32 };
+        self.read(Frame { file: &text, range: start..start + len, next, call: None });
     }
 
     /// Reads a file in the place of the current line. `name` is as written.
@@ -176,6 +174,15 @@ pub trait Language<'e, 'a: 'e>: Sized {
 const END_OF_FILE: u8 = 0x1A;
 
 impl Assembler<'_, '_> {
+    /// The length of the header in which AsmOne's editor saves its bookmarks, if there is one.
+    fn bookmarks_len(&self, file: FileId, text: &str) -> usize {
+        let after =
+            |characters| text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at);
+        let is_header =
+            *self.engine.sources.file_bytes(file, &text[..after(4)]) == *b"\xF9\xFA\xF9\xFA";
+        if is_header { after(44) } else { 0 }
+    }
+
     /// Takes the lines up to the block's closing word, and that line too.
     pub fn take_block<'t>(
         &mut self,

@@ -29,13 +29,17 @@ impl Devpac<'_, '_> {
         frame: &mut Frame,
     ) -> Result<()> {
         match directive {
-            // These give the label a meaning of their own.
-            Directive::Name(_) | Directive::Macro | Directive::Iif | Directive::Ds => {}
+            // These give the label a meaning or a place of their own.
+            Directive::Name(_)
+            | Directive::Place(_)
+            | Directive::Macro
+            | Directive::Iif
+            | Directive::Ds => {}
             _ => self.label(head)?,
         }
         match directive {
             Directive::Name(naming) => return self.naming(naming, head, cursor),
-            Directive::Place(placing) => return self.placing(placing, cursor),
+            Directive::Place(placing) => return self.placing(placing, head, cursor),
             Directive::If(test) => {
                 let holds = self.test(test, cursor);
                 return self.asm.open_condition(holds, frame, conditions::role);
@@ -66,6 +70,7 @@ impl Devpac<'_, '_> {
             Directive::Incbin => return self.include_binary(cursor),
             Directive::Incdir => return self.add_include_folders(cursor),
             Directive::Macro => {
+                cursor.eat(b'<');
                 let name = head.label.map_or_else(|| self.asm.expect_name(cursor), Ok);
 
                 return self.asm.take_macro(name, frame);

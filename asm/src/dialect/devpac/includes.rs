@@ -132,17 +132,21 @@ impl Devpac<'_, '_> {
         Ok(None)
     }
 
-    /// The last resort for a path on the author's own disk: its tail, near the main file.
+    /// The last resort, for a path that starts at some other working folder or on the author's
+    /// own disk: that path or its tail, near the main file.
     fn locate_loosely(&mut self, name: Word, candidates: &[String]) -> Result<PathBuf> {
         let (beside, sources) = (self.beside(), &mut self.asm.engine.sources);
         let on_volumes =
             candidates.iter().filter_map(|candidate| Some(candidate.rsplit_once(':')?.1));
-        let mut shortened = on_volumes.flat_map(tails).flat_map(upwards);
+        let relative =
+            Some(name.text).filter(|name| name.contains(['/', '\\']) && !name.contains(':'));
+        let mut shortened =
+            relative.into_iter().chain(on_volumes.flat_map(tails)).flat_map(upwards);
         let path = shortened
             .find_map(|name| sources.locate(&name, &beside).ok()?)
             .ok_or_else(|| sources.not_found(name.text))?;
         let problem = Problem::warning(format!(
-            "there is no such folder here, so `{}` is used",
+            "there is no such file here, so `{}` is used",
             path.display()
         ));
         self.asm.engine.report(problem.at(name.columns));

@@ -178,7 +178,8 @@ impl Devpac<'_, '_> {
             Some(Operation::Instruction(mnemonic)) => {
                 self.asm.align_to_word()?;
                 self.label(head)?;
-                self.asm.instruction(mnemonic, head, cursor)
+                self.asm.instruction(mnemonic, head, cursor)?;
+                check_for_second_statement(cursor.after_space())
             }
             Some(Operation::Directive(directive) | Operation::Extra(directive)) => {
                 self.directive(directive, head, cursor, frame)
@@ -220,6 +221,20 @@ impl<'e, 'a> Language<'e, 'a> for Devpac<'e, 'a> {
     fn substitute(&mut self, line: &str, call: &Call, out: &mut Rewriter) -> Result<bool> {
         self.substitute_parameters(line, call, out)
     }
+}
+
+/// AsmOne lets a colon separate statements. Here, as in vasm, the rest is a comment.
+fn check_for_second_statement(mut rest: Cursor) -> Result<()> {
+    let start = rest.at;
+    if rest.eat(b':')
+        && matches!(OPERATIONS.get(rest.after_space().word().text), Some(Operation::Instruction(_)))
+    {
+        let problem = Problem::warning("what follows this colon is read as a comment");
+        return Err(problem
+            .help("put each instruction on a line of its own")
+            .at(rest.since(start).columns));
+    }
+    Ok(())
 }
 
 fn unsupported(what: &str, help: &str) -> Problem {

@@ -19,7 +19,7 @@ impl Devpac<'_, '_> {
         }
         match naming {
             Naming::Value(kind) => {
-                let (name, value) = (head.required_label()?, self.asm.last_expression(cursor));
+                let (name, value) = (head.required_label()?, self.asm.spaced_expression(cursor));
                 self.asm.define_value(name, kind, value)?;
             }
             Naming::Equr => {

@@ -36,18 +36,19 @@ pub fn named(option: &str) -> u16 {
 
 pub fn optimise(draft: &mut Draft) {
     let mut optimiser = Optimiser(draft);
-    match optimiser.op() {
+    let written = optimiser.op();
+    match written {
         Op::Bcc => return optimiser.branch(),
         Op::Dbcc => return,
         Op::Jmp | Op::Jsr if optimiser.jump_to_branch() => return,
         _ => {}
     }
+    optimiser.operand(0);
+    optimiser.operand(1);
     if optimiser.mode(0) == Mode::Immediate {
         optimiser.immediate();
     }
-    optimiser.operand(0);
-    optimiser.operand(1);
-    optimiser.special_cases();
+    optimiser.special_cases(written);
 }
 
 struct Optimiser<'d>(&'d mut Draft);
@@ -216,6 +217,8 @@ impl Optimiser<'_> {
                     None,
                     &[Operand { mode: Mode::AbsoluteLong, ..source }, destination],
                 );
+                self.0.forced[0] = None;
+                self.operand(0);
             }
             return;
         };
@@ -238,9 +241,7 @@ impl Optimiser<'_> {
             _ if destination.mode == Mode::AddressRegister => {
                 self.immediate_to_address_register(number)
             }
-            Op::Move | Op::Movea
-                if size == Size::Long && destination.mode == Mode::DataRegister =>
-            {
+            Op::Move if size == Size::Long && destination.mode == Mode::DataRegister => {
                 self.load_long(number)
             }
             _ if !self.on(GENERAL) => {}
@@ -248,7 +249,9 @@ impl Optimiser<'_> {
                 self.rewrite(Op::Tst, Some(size), &[destination])
             }
             Op::And | Op::Andi if all_ones => self.rewrite(Op::Tst, Some(size), &[destination]),
-            Op::Eor | Op::Eori if all_ones => self.rewrite(Op::Not, Some(size), &[destination]),
+            Op::Eor | Op::Eori if all_ones || number == -1 => {
+                self.rewrite(Op::Not, Some(size), &[destination])
+            }
             _ => {}
         }
     }
@@ -277,7 +280,6 @@ impl Optimiser<'_> {
                     ..register
                 };
                 self.rewrite(Op::Lea, None, &[displaced, register]);
-                self.0.values[0] = Some(Value::plain(added));
             }
             None if fits_word(number) && self.on(WORD_IMMEDIATES) => {
                 self.0.instruction.size = Some(Size::Word)
@@ -308,10 +310,10 @@ impl Optimiser<'_> {
         self.0.second = second;
     }
 
-    /// Rewrites that look at the operands in their final modes.
-    fn special_cases(&mut self) {
+    /// Rewrites that look at the operands in their final modes. No result is rewritten twice.
+    fn special_cases(&mut self, written: Op) {
         let Instruction { operands: [first, second], count, size, .. } = self.0.instruction;
-        match self.op() {
+        match written {
             Op::Lea => self.load_address(),
             Op::Link
                 if (0x8000..=0xFFFF).contains(&second.number()) && self.number(1).is_some() =>

@@ -6,7 +6,7 @@ use super::Devpac;
 use super::words::Placing;
 use crate::encode::m68000::Size;
 use crate::engine::{Problem, Result};
-use crate::motorola::{Alignment, Area, Binary, Cursor, Expr, Flow};
+use crate::motorola::{Alignment, Area, Binary, Cursor, Expr, Flow, Head};
 use crate::{FileId, MapKind, MemoryType, SectionKind};
 
 const NOP: u16 = 0x4E71;
@@ -35,7 +35,15 @@ impl Devpac<'_, '_> {
         self.enter(area)
     }
 
-    pub(super) fn placing(&mut self, placing: Placing, cursor: &mut Cursor) -> Result<()> {
+    pub(super) fn placing(
+        &mut self,
+        placing: Placing,
+        head: &Head,
+        cursor: &mut Cursor,
+    ) -> Result<()> {
+        if !matches!(placing, Placing::Even | Placing::Odd | Placing::Cnop | Placing::Align) {
+            self.label(head)?;
+        }
         match placing {
             Placing::Section => {
                 let area = section(cursor)?;
@@ -77,9 +85,9 @@ impl Devpac<'_, '_> {
                 });
                 Ok(())
             }
-            Placing::Even => self.asm.align(Alignment { boundary: 2, offset: 0, fill: Some(0) }),
-            Placing::Odd => self.asm.align(Alignment { boundary: 2, offset: 1, fill: Some(0) }),
-            Placing::Cnop | Placing::Align => self.alignment(placing, cursor),
+            Placing::Even => self.align(head, 2, 0, 0),
+            Placing::Odd => self.align(head, 2, 1, 0),
+            Placing::Cnop | Placing::Align => self.alignment(placing, head, cursor),
         }
     }
 
@@ -123,7 +131,7 @@ impl Devpac<'_, '_> {
     }
 
     /// `CNOP offset,boundary`, `ALIGN bits`, or AsmOne's `ALIGN offset,boundary`.
-    fn alignment(&mut self, placing: Placing, cursor: &mut Cursor) -> Result<()> {
+    fn alignment(&mut self, placing: Placing, head: &Head, cursor: &mut Cursor) -> Result<()> {
         let first = self.asm.number(cursor)?;
         let (offset, boundary, fill) = if cursor.spaced_comma() {
             let is_code = self.asm.areas.area().kind == SectionKind::Code;
@@ -136,7 +144,19 @@ impl Devpac<'_, '_> {
         let (Ok(offset), Ok(boundary)) = (u32::try_from(offset), u32::try_from(boundary)) else {
             return Err(Problem::error("this alignment is out of range"));
         };
-        self.asm.align(Alignment { boundary: boundary.max(1), offset, fill: Some(fill) })
+        self.align(head, boundary.max(1), offset, fill)
+    }
+
+    /// As in vasm, a label on the line gets the aligned address, with zeros before it.
+    fn align(&mut self, head: &Head, boundary: u32, offset: u32, fill: u16) -> Result<()> {
+        let before = if head.label.is_some() { 0 } else { fill };
+        self.asm.align(Alignment { boundary, offset: 0, fill: Some(before) })?;
+        self.label(head)?;
+        if offset == 0 {
+            Ok(())
+        } else {
+            self.asm.align(Alignment { boundary: 1, offset, fill: Some(fill) })
+        }
     }
 }
 

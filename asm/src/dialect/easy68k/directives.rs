@@ -116,6 +116,13 @@ impl Easy68k<'_, '_> {
                     .register_list(cursor)
                     .ok_or_else(|| start.expected("a register list such as D0-D3/A1"))?;
                 self.asm.define_registers(name, State::Registers(mask))?;
+                if cursor.peek() == b',' {
+                    let problem =
+                        Problem::warning("the list ends at this comma, and the rest is ignored");
+                    return Err(problem
+                        .help("registers are joined with `/`")
+                        .at(cursor.take_while(|byte| !is_space(byte)).columns));
+                }
                 cursor.expect_end()
             }
             Directive::Org => self.origin(cursor).and(self.label(head)),

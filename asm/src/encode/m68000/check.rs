@@ -5,16 +5,26 @@ use super::modes::{Mode, Modes, Size};
 use super::shapes::{self, Shape, Strictness};
 use crate::engine::{Columns, Problem, Result};
 
-/// `columns` are those of the operands. A problem with the size has none.
+/// `columns` are those of the operands. A problem with the size has none. When lenient, an
+/// operation such as ANDI is changed to its generic one if only that takes the operands.
 #[inline]
 pub fn check(
-    instruction: &Instruction,
+    instruction: &mut Instruction,
     strictness: Strictness,
     columns: [Columns; 2],
 ) -> Result<()> {
-    let Some(shape) = shapes::find(instruction, strictness) else {
+    let generic = || {
+        let other =
+            Instruction { mnemonic: instruction.mnemonic.op.generic().into(), ..*instruction };
+        let shape =
+            shapes::find(&other, strictness).filter(|_| strictness == Strictness::Lenient)?;
+        Some((other.mnemonic, shape))
+    };
+    let found = shapes::find(instruction, strictness).map(|shape| (instruction.mnemonic, shape));
+    let Some((mnemonic, shape)) = found.or_else(generic) else {
         return Err(explain_modes(instruction, strictness, columns));
     };
+    instruction.mnemonic = mnemonic;
     let Some(size) = instruction.size else { return Ok(()) };
     let address_register =
         instruction.operands().iter().position(|operand| operand.mode == Mode::AddressRegister);
@@ -55,6 +65,14 @@ fn explain_modes(
 ) -> Problem {
     let (op, name, given) =
         (instruction.mnemonic.op, instruction.mnemonic.name(), instruction.operands());
+    let is_list =
+        |mode| matches!(mode, Mode::RegisterList | Mode::DataRegister | Mode::AddressRegister);
+    if op == Op::Movem && !given.iter().any(|operand| is_list(operand.mode)) {
+        let index = usize::from(given[0].mode != Mode::AbsoluteLong);
+        return Problem::error("one operand of MOVEM must be a register list, such as D0-D3/A1")
+            .help("a name for a list must be defined with REG on an earlier line")
+            .at(columns[index]);
+    }
     let candidates = shapes::of(op, strictness).filter(|shape| shape.operands.len() == given.len());
     // What each operand could be, given those before it.
     let allowed = |index: usize| {

@@ -23,6 +23,21 @@ operations! {
 }
 
 impl Op {
+    /// The operation that stands for this one and its relatives: `Add` for ADDI.
+    pub fn generic(self) -> Self {
+        use Op::*;
+        match self {
+            Adda | Addi => Add,
+            Andi => And,
+            Cmpa | Cmpi => Cmp,
+            Eori => Eor,
+            Movea => Move,
+            Ori => Or,
+            Suba | Subi => Sub,
+            _ => self,
+        }
+    }
+
     /// For a bit-field instruction, the operand that the field follows.
     pub fn bit_field_operand(self) -> Option<usize> {
         use Op::*;

@@ -152,10 +152,6 @@ const fn to_address_register(opcode: u16) -> Shape {
     shape!(opcode | 0xC0, WL8, ANY => Ea, AN => Register9)
 }
 
-const fn immediate_to_address_register(opcode: u16) -> Shape {
-    shape!(opcode | 0xC0, WL8, IMMEDIATE => Ea, AN => Register9).lenient()
-}
-
 const fn to_memory(opcode: u16) -> Shape {
     shape!(opcode | 0x100, BWL, DN => Register9, MEMORY_ALTERABLE => Ea)
 }
@@ -252,7 +248,7 @@ table! {
     Abcd => extended(0xC100, B),
     Add => arithmetic(0xD000, 0x0600),
     Adda => [to_address_register(0xD000)],
-    Addi => [immediate(0x0600), immediate_to_address_register(0xD000)],
+    Addi => [immediate(0x0600)],
     Addq => quick(0x5000),
     Addx => extended(0xD100, BWL),
     And => logic(0xC000, 0x0200),
@@ -281,7 +277,7 @@ table! {
     Clr => unary(0x4200, BWL),
     Cmp => [to_data_register(0xB000), to_address_register(0xB000), immediate(0x0C00), COMPARE_MEMORY],
     Cmpa => [to_address_register(0xB000)],
-    Cmpi => [immediate(0x0C00), immediate_to_address_register(0xB000)],
+    Cmpi => [immediate(0x0C00)],
     Cmpm => [COMPARE_MEMORY],
     Dbcc => [shape!(0x50C8, W, DN => Register0, ABSOLUTE => Loop)],
     Divs => word_source(0x81C0),
@@ -316,7 +312,7 @@ table! {
         shape!(0x4E60, L, AN => Register0, USP => Implied),
         shape!(0x4E68, L, USP => Implied, AN => Register0),
     ],
-    Movea => [MOVE_ADDRESS, shape!(0, MOVE, ANY => Ea, DATA_ALTERABLE => EaHigh).lenient()],
+    Movea => [MOVE_ADDRESS],
     Movem => [
         shape!(0x4880, WL6, LIST => Mask, CONTROL_ALTERABLE.or(PRE) => Ea),
         shape!(0x4C80, WL6, CONTROL.or(POST) => Ea, LIST => Mask),
@@ -351,7 +347,7 @@ table! {
     Stop => [shape!(0x4E72, UNSIZED, IMMEDIATE => Data)],
     Sub => arithmetic(0x9000, 0x0400),
     Suba => [to_address_register(0x9000)],
-    Subi => [immediate(0x0400), immediate_to_address_register(0x9000)],
+    Subi => [immediate(0x0400)],
     Subq => quick(0x5100),
     Subx => extended(0x9100, BWL),
     Swap => [shape!(0x4840, W, DN => Register0)],
