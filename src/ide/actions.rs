@@ -337,6 +337,12 @@ impl Shortcuts {
                 Some((index, action_for(event, input.modifiers).filter(|&action| allowed(action))?))
             })?;
             input.events.remove(index);
+            // A held key must not pile up steps that go on after it is released.
+            let repeats = |event: &Event| {
+                matches!(event, Event::Key { repeat: true, .. })
+                    && action_for(event, Modifiers::NONE) == Some(action)
+            };
+            input.events.extract_if(index.., |event| repeats(event)).for_each(drop);
             let is_typing = |event: &mut Event| {
                 matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Cut)
             };

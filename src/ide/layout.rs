@@ -151,9 +151,9 @@ impl Layout {
         let side = above(0.42, tabs(vec![Pane::Files]), tabs(vec![Pane::Outline]));
         let middle = above(0.72, tabs(vec![Pane::NoFile]), tabs(below));
         *beside(
-            0.13,
+            0.125,
             side,
-            beside(0.585, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
+            beside(0.595, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
         )
     }
 

@@ -8,7 +8,9 @@ use egui::{
 };
 
 /// The size of source text, in points.
-pub const CODE_SIZE: f32 = 13.0;
+pub const CODE_SIZE: f32 = 12.5;
+/// The width of a character of the code font, over its size.
+pub const CODE_ADVANCE: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
@@ -168,9 +170,10 @@ pub fn install(context: &Context) {
 
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let bundled: [(&str, &[u8]); 3] = [
+    let bundled: [(&str, &[u8]); 4] = [
         ("Inter", include_bytes!("fonts/Inter-Regular.otf")),
         ("Inter-SemiBold", include_bytes!("fonts/Inter-SemiBold.otf")),
+        ("JetBrains Mono", include_bytes!("fonts/JetBrainsMono-Regular.ttf")),
         ("Phosphor", include_bytes!("fonts/Phosphor.ttf")),
     ];
     for (name, bytes) in bundled {
@@ -179,7 +182,7 @@ fn fonts() -> FontDefinitions {
     let families = [
         (FontFamily::Proportional, ["Inter", "Phosphor", "Hack"]),
         (bold_font(0.0).family, ["Inter-SemiBold", "Phosphor", "Hack"]),
-        (FontFamily::Monospace, ["Hack", "Phosphor", "Inter"]),
+        (FontFamily::Monospace, ["JetBrains Mono", "Phosphor", "Hack"]),
     ];
     for (family, names) in families {
         let names = names.into_iter().chain(["egui-icons"]).map(String::from);

@@ -59,9 +59,13 @@ pub fn placeholder(ui: &mut Ui, icon: &str, text: &str) {
 
 /// A short word on a wash of its colour.
 pub fn badge(ui: &mut Ui, text: &str, colour: Color32) -> Response {
-    let frame = egui::Frame::new().fill(theme::tint(colour)).corner_radius(4);
-    let text = RichText::new(text).small().color(colour);
-    frame.inner_margin(vec2(6.0, 2.0)).show(ui, |ui| ui.label(text)).inner
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), FontId::proportional(12.0), colour);
+    let padding = vec2(8.0, 2.5);
+    let (rect, response) = ui.allocate_exact_size(galley.size() + 2.0 * padding, Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    ui.painter().rect_filled(rect, 5.0, theme::tint(colour));
+    ui.painter().galley(rect.min + padding, galley, colour);
+    response
 }
 
 /// Gives a text field the keyboard, with its `text` selected so that typing replaces it.
@@ -79,6 +83,22 @@ fn focus(field: &Response, selection: CCursorRange) {
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(selection));
     state.store(&field.ctx, field.id);
+}
+
+/// Whether a widget here could keep the keyboard: no dialog is over it, or was a frame ago, and it is
+/// not merely being measured.
+pub fn is_reachable(ui: &Ui) -> bool {
+    !ui.is_sizing_pass() && ui.memory(|memory| memory.allows_interaction(ui.layer_id()))
+}
+
+/// Gives a widget the keyboard if it is `wanted`. That waits while a dialog is closing or there is a
+/// click, since either would take it away again.
+pub fn take_focus(ui: &Ui, id: Id, wanted: &mut bool) {
+    if *wanted && is_reachable(ui) {
+        *wanted = ui.input(|input| input.pointer.any_click());
+        ui.memory_mut(|memory| memory.request_focus(id));
+        ui.ctx().request_repaint();
+    }
 }
 
 /// Keeps Tab, Escape and the arrow keys for the widget that has the keyboard, where they would

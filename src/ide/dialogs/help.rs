@@ -40,9 +40,9 @@ pub fn about(context: &Context) -> Answer<()> {
     modal(context, concat!("Trap15 ", env!("CARGO_PKG_VERSION")), 440.0, |ui| {
         ui.label(concat!(env!("CARGO_PKG_DESCRIPTION"), "."));
         ui.weak(concat!("Licence: ", env!("CARGO_PKG_LICENSE"), "."));
-        ui.collapsing("Fonts: Inter, Hack and Phosphor", |ui| {
+        ui.collapsing("Fonts: Inter, JetBrains Mono and Phosphor", |ui| {
             ScrollArea::vertical().max_height(220.0).min_scrolled_height(220.0).show(ui, |ui| {
-                ui.small(include_str!("../fonts/Inter-LICENSE.txt"));
+                ui.small(include_str!("../fonts/OFL.txt"));
                 ui.small(include_str!("../fonts/Phosphor-LICENSE.txt"));
             });
         });

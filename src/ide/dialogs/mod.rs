@@ -104,8 +104,7 @@ impl Field {
 
     pub fn show(&mut self, ui: &mut Ui, hint: &str) -> egui::Response {
         let field = widgets::text_field(ui, &mut self.text, hint, f32::INFINITY);
-        // A dialog's first frame only measures it.
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
+        if widgets::is_reachable(ui) && std::mem::take(&mut self.is_new) {
             widgets::focus_and_select(&field, &self.text);
         }
         field

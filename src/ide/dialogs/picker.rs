@@ -83,7 +83,7 @@ impl Picker {
 
     fn typed_path(&mut self, ui: &mut Ui) -> Answer<PathBuf> {
         let field = widgets::text_field(ui, &mut self.typed, "Path", f32::INFINITY);
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+        if widgets::is_reachable(ui) && std::mem::take(&mut self.wants_focus) {
             widgets::focus_at_end(&field, &self.typed);
         }
         let path = self.path();

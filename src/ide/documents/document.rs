@@ -33,6 +33,8 @@ pub struct Document {
     pub buffer: Buffer,
     pub format: TextFormat,
     pub disk: Disk,
+    /// Whether the user has it open. Only then is its text missed when the file goes.
+    pub has_tab: bool,
     /// The fingerprint of the text on disk that the edits began from.
     pub(super) base: String,
 }
@@ -55,12 +57,13 @@ impl Document {
             base: fingerprint(file.text.as_bytes()),
             format: file.format,
             disk,
+            has_tab: false,
         }
     }
 
     /// Whether closing it would lose text.
     pub fn is_unsaved(&self) -> bool {
-        self.buffer.is_modified() || matches!(self.disk, Disk::Gone(_))
+        self.buffer.is_modified() || (self.has_tab && matches!(self.disk, Disk::Gone(_)))
     }
 
     /// Looks at the file again. A change there is taken over unless that would lose edits.

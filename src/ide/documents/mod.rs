@@ -113,9 +113,7 @@ impl Documents {
             document.base.clear();
             document.buffer.set_saved(true);
             document.compare_with_disk();
-            if document.is_unsaved() {
-                self.open.remove(path);
-            }
+            document.has_tab = false;
         }
     }
 

@@ -114,7 +114,7 @@ impl Grid {
 }
 
 fn row_height() -> f32 {
-    (theme::CODE_SIZE * 1.45).round()
+    (theme::CODE_SIZE * 1.5).round()
 }
 
 impl TextArea {
@@ -149,16 +149,8 @@ impl TextArea {
 
     /// Takes the keyboard if that was asked for, and returns this frame's events if it has it.
     pub fn events(&mut self, ui: &Ui) -> Vec<Event> {
-        // A click elsewhere in this frame would take the focus away again.
-        if self.wants_focus && !ui.input(|input| input.pointer.any_click()) {
-            self.wants_focus = false;
-            ui.memory_mut(|memory| memory.request_focus(self.id));
-        }
-        if self.wants_focus {
-            ui.ctx().request_repaint();
-        }
-        let is_covered = ui.memory(|memory| !memory.allows_interaction(ui.layer_id()));
-        if is_covered || !self.has_focus(ui.ctx()) {
+        widgets::take_focus(ui, self.id, &mut self.wants_focus);
+        if !widgets::is_reachable(ui) || !self.has_focus(ui.ctx()) {
             self.composition.clear();
             return Vec::new();
         }

@@ -127,8 +127,10 @@ impl Completion {
         if !self.is_open() {
             return false;
         }
-        let anchor =
-            caret.translate(vec2(-30.0 - self.typed.len() as f32 * theme::CODE_SIZE * 0.6, 0.0));
+        let anchor = caret.translate(vec2(
+            -30.0 - self.typed.len() as f32 * theme::CODE_SIZE * theme::CODE_ADVANCE,
+            0.0,
+        ));
         let popup = Popup::new(Id::unique("completions"), ui.ctx().clone(), anchor, ui.layer_id());
         let shown =
             popup.gap(2.0).frame(egui::Frame::popup(ui.style()).inner_margin(4)).show(|ui| {

@@ -38,7 +38,7 @@ impl QueryFields {
     /// The response is the text field's, and is marked as changed when an option is too.
     pub fn show_query(&mut self, ui: &mut Ui, hint: &str, width: f32) -> Response {
         let mut field = widgets::text_field(ui, &mut self.query.text, hint, width);
-        if std::mem::take(&mut self.wants_focus) {
+        if widgets::is_reachable(ui) && std::mem::take(&mut self.wants_focus) {
             widgets::focus_and_select(&field, &self.query.text);
         }
         for (option, symbol, name) in [

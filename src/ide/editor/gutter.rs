@@ -3,12 +3,12 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 use super::marks::{BreakpointMark, RowMarks};
-use crate::ide::theme::Palette;
+use crate::ide::theme::{CODE_ADVANCE, CODE_SIZE, Palette};
 
 const MARK_WIDTH: f32 = 22.0;
 const FONT_SIZE: f32 = 11.0;
 /// Of the gutter's font.
-const DIGIT_WIDTH: f32 = FONT_SIZE * 0.602;
+const DIGIT_WIDTH: f32 = FONT_SIZE * CODE_ADVANCE;
 const GAP: f32 = 9.0;
 
 /// How many characters the listing gives to the bytes, and to the cycles.
@@ -29,16 +29,18 @@ impl Gutter {
     pub fn new(lines: usize, address_digits: Option<usize>, pane_width: f32) -> Self {
         let numbers_end = MARK_WIDTH + DIGIT_WIDTH * (lines.ilog10() + 1).max(3) as f32;
         let mut end = numbers_end;
-        let mut column = |characters: usize, needs: f32| {
+        let mut column = |characters: usize, text_columns: f32| {
+            let needs =
+                end + DIGIT_WIDTH * characters as f32 + text_columns * CODE_SIZE * CODE_ADVANCE;
             (address_digits.is_some() && pane_width >= needs).then(|| {
                 let start = end + GAP;
                 end = start + DIGIT_WIDTH * characters as f32;
                 start
             })
         };
-        let address_start = column(address_digits.unwrap_or(0), 700.0);
-        let bytes_start = column(BYTES_LENGTH, 900.0);
-        let cycles_end = column(CYCLES_LENGTH - 1, 380.0).map(|_| end);
+        let address_start = column(address_digits.unwrap_or(0), 90.0);
+        let bytes_start = column(BYTES_LENGTH, 90.0);
+        let cycles_end = column(CYCLES_LENGTH - 1, 40.0).map(|_| end);
         Self { numbers_end, address_start, bytes_start, cycles_end, width: (end + GAP).round() }
     }
 

@@ -13,7 +13,7 @@ use pictures::Photographer;
 pub use starters::{Starter, Template};
 
 use super::theme::{self, icon};
-use super::widgets::ListRow;
+use super::widgets::{self, ListRow};
 use super::{folders, logo};
 use crate::project::Target;
 
@@ -128,16 +128,19 @@ impl Gallery {
         let (picture, text) = rect.split_left_right_at_x(rect.left() + HEIGHT * 4.0 / 3.0);
         self.picture(ui, 0, picture, CornerRadius { nw: RADIUS, sw: RADIUS, ne: 0, se: 0 });
         let (palette, card) = (theme::palette(ui), &self.cards[0]);
-        let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text.shrink2(vec2(28.0, 30.0))));
+        let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text.shrink2(vec2(28.0, 26.0))));
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.label(RichText::new("START HERE").font(theme::bold_font(11.0)).color(palette.accent));
         ui.label(RichText::new(&card.title).font(theme::bold_font(26.0)));
         ui.label(RichText::new(&card.description).size(15.0));
         ui.weak(
-            "Open it and press F9 to play. Change a number and save while it runs, \
+            "Press F9 to play. Change a number and save while it runs, \
              or pause with F6 and step backwards.",
         );
-        is_clicked.then_some(card.starter)
+        ui.add_space(8.0);
+        ui.spacing_mut().button_padding = vec2(16.0, 6.0);
+        let opens = widgets::primary_button(&mut ui, &format!("Open {}", card.title)).clicked();
+        (is_clicked || opens).then_some(card.starter)
     }
 
     fn card(&mut self, ui: &mut Ui, index: usize, width: f32) -> Option<Starter> {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use anyhow::Result;
 use egui::{Color32, ColorImage};
-use trap15_machine::{Picture, Until};
+use trap15_machine::{Picture, Until, rgb};
 
 use super::Starter;
 use crate::debugger::{Keep, Session};
@@ -13,9 +13,8 @@ use crate::host::{Host, Permissions};
 use crate::project::{BuildOptions, Project, Settings};
 
 const MOMENT: Until = Until { frames: 110, instructions: 20_000_000, ..Until::NEVER };
-/// A screen that is blank but for a corner is cut down to that, but to no less than this width.
-const NARROWEST_CROP: u32 = 256;
-const CROP_MARGIN: u32 = 10;
+const NARROWEST_CROP: usize = 256;
+const MARGIN: usize = 14;
 
 /// Runs starters on a thread of its own, in the order asked. `None` is one that shows nothing.
 pub(super) struct Photographer {
@@ -51,24 +50,24 @@ fn photograph(starter: &Starter) -> Result<Option<Photo>> {
     let host = Host::new(project.folder(), Permissions::default());
     let mut session = Session::new(build, host, Keep::Nothing)?;
     session.run(MOMENT);
-    Ok(cropped(session.machine().picture()))
+    Ok(framed(session.machine().picture()))
 }
 
-fn cropped(Picture { width, height, pixel_aspect, pixels }: Picture) -> Option<Photo> {
-    let background = *pixels.last()?;
+/// A few lines of text on black are cut out and given a margin, so that they can be read.
+fn framed(Picture { width, height, pixel_aspect, pixels }: Picture) -> Option<Photo> {
+    let (width, height) = (width as usize, height as usize);
     let (mut right, mut bottom) = (0, 0);
-    for (row, y) in pixels.chunks(width as usize).zip(1..) {
-        if let Some(x) = row.iter().rposition(|&pixel| pixel != background) {
-            (right, bottom) = (right.max(x as u32 + 1), y);
+    for (row, y) in pixels.chunks(width).zip(1..) {
+        if let Some(x) = row.iter().rposition(|&pixel| pixel != rgb(0, 0, 0)) {
+            (right, bottom) = (right.max(x + 1), y);
         }
     }
-    let needed = (right + CROP_MARGIN).max((bottom + CROP_MARGIN) * width / height);
-    let kept = needed.max(NARROWEST_CROP).min(width);
-    let size = [kept as usize, (kept * height / width) as usize];
-    let rows = pixels
-        .chunks(width as usize)
-        .take(size[1])
-        .map(|row| bytemuck::cast_slice(&row[..size[0]]));
-    let image = ColorImage::new(size, rows.collect::<Vec<&[Color32]>>().concat());
+    let needed =
+        (right + 2 * MARGIN).max((bottom + 2 * MARGIN) * width / height).max(NARROWEST_CROP);
+    let (kept, margin) = if needed < width { (needed, MARGIN) } else { (width, 0) };
+    let mut image = ColorImage::filled([kept, kept * height / width], Color32::BLACK);
+    for (to, from) in image.pixels.chunks_mut(kept).skip(margin).zip(pixels.chunks(width)) {
+        to[margin..].copy_from_slice(bytemuck::cast_slice(&from[..kept - margin]));
+    }
     (bottom > 0).then_some(Photo { image, pixel_aspect })
 }

@@ -38,7 +38,7 @@ impl Reference {
             self.search();
         }
         let field = widgets::search_field(ui, &mut self.query, "Search the reference");
-        if std::mem::take(&mut self.wants_focus) {
+        if widgets::is_reachable(ui) && std::mem::take(&mut self.wants_focus) {
             widgets::focus_and_select(&field, &self.query);
         }
         if field.changed() {

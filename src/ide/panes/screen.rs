@@ -120,14 +120,9 @@ impl Screen {
     }
 
     fn follow_focus(&mut self, ui: &Ui, response: &Response) {
-        let (is_pressed, is_click) = ui.input(|input| {
-            (input.pointer.primary_pressed() && response.hovered(), input.pointer.any_click())
-        });
-        // A click elsewhere in this frame would take the focus away again.
-        if is_pressed || (self.wants_focus && !is_click) {
-            self.wants_focus = false;
-            response.request_focus();
-        }
+        let is_pressed = response.hovered() && ui.input(|input| input.pointer.primary_pressed());
+        self.wants_focus |= is_pressed;
+        widgets::take_focus(ui, id(), &mut self.wants_focus);
         // It keeps the keyboard when the program stops, so that a key still held types nowhere.
         if response.has_focus() {
             widgets::keep_focus(ui.ctx(), id());

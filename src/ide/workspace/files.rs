@@ -78,7 +78,10 @@ impl Workspace {
         let is_new = !self.dock.has(&Pane::File(path.to_owned()));
         if !folders::is_picture(path) {
             match self.documents.open(path) {
-                Ok(document) if is_new => document.compare_with_disk(),
+                Ok(document) if !document.has_tab => {
+                    document.has_tab = true;
+                    document.compare_with_disk();
+                }
                 Ok(_) => {}
                 Err(error) => {
                     self.say(
@@ -110,6 +113,7 @@ impl Workspace {
             return;
         }
         self.dock.replace_file(path, None);
+        self.documents.get_mut(path).into_iter().for_each(|document| document.has_tab = false);
         self.panes.pictures.remove(path);
         if self.active.as_deref() == Some(path) {
             self.active = self.dock.visible().find_map(Pane::file).map(Path::to_owned);

@@ -53,9 +53,12 @@ pub(super) fn name_of(project: &Project) -> PathBuf {
     store::name_for(PROJECTS, if is_listed { project.folder() } else { &project.main })
 }
 
-/// The main file of a project that is known to include `path`.
+/// The main file of a project that is known to include `path`, unless `path` is a main file too.
 pub(super) fn including(store: &Store, path: &Path) -> Option<PathBuf> {
     let (path, known) = (folders::real_path(path), store.load_all::<Memory>(PROJECTS));
+    if known.iter().any(|memory| memory.main == path) {
+        return None;
+    }
     let includers = known.into_iter().filter(|memory| memory.includes.contains(&path));
     includers.map(|memory| memory.main).find(|main| main.exists())
 }

@@ -130,8 +130,10 @@ impl Workspace {
         // The stored lines count in the text as it was last seen, saved or not.
         self.breakpoints.take_as_current(&self.documents);
         for path in self.dock.files().map(Path::to_owned).collect::<Vec<_>>() {
-            if !folders::is_picture(&path) && self.documents.open(&path).is_err() {
-                self.dock.replace_file(&path, None);
+            match self.documents.open(&path) {
+                Ok(document) => document.has_tab = true,
+                Err(_) if folders::is_picture(&path) => {}
+                Err(_) => self.dock.replace_file(&path, None),
             }
         }
         for (path, &caret) in carets {
@@ -194,7 +196,7 @@ impl Workspace {
             self.dock.rearrange(layout.unwrap_or_else(|| Layout::usual(project.target)));
         }
         let is_new_source = project.main != self.project.main && project.format.is_none();
-        self.project = project;
+        (self.project, self.checker.latest) = (project, None);
         if let Some(path) = is_new_source.then(|| self.project.main.clone()).or(self.active.clone())
         {
             self.open_tab(&path);

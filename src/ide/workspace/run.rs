@@ -193,10 +193,12 @@ impl Workspace {
             }
             Notice::Message(text) => self.say(Severity::Note, text),
             Notice::Error(text) => {
-                self.panes.screen.release(&self.context);
                 self.say(Severity::Error, text.clone());
                 self.run.messages.push(Message { severity: Severity::Error, text, subject: None });
-                self.dock.show(Pane::Messages);
+                if self.run.view.program.is_none() {
+                    self.panes.screen.release(&self.context);
+                    self.dock.show(Pane::Messages);
+                }
             }
         }
     }

@@ -1,0 +1,10 @@
+//! The IDE, driven as a user or a screen reader would drive it, with no display.
+#![cfg(feature = "ide")]
+
+mod buffer;
+mod debugging;
+mod editing;
+mod first_minute;
+mod safety;
+mod screen;
+mod window;

@@ -1,0 +1,155 @@
+//! Nothing loses a user's work.
+
+use std::fs;
+
+use egui::Key;
+
+use crate::window::{CTRL, Computer, SUM, Window, open};
+
+#[test]
+fn a_save_keeps_the_encoding_line_ends_and_trailer() {
+    let original =
+        b"* d\xE9j\xE0 vu, \xE0 la fran\xE7aise\r\n nop\r\n*~Tab type~1~\r\n*~Tab size~4~\r\n";
+    let computer = Computer::with(&[]);
+    computer.write("main.X68", original);
+    let mut window = computer.open("main.X68");
+    window.type_text("* é");
+    window.press(Key::Enter);
+    window.press_with(CTRL, Key::S);
+    assert_eq!(
+        fs::read(computer.path("main.X68")).unwrap(),
+        [b"* \xE9\r\n", &original[..]].concat()
+    );
+
+    window.type_text("* →");
+    window.press_with(CTRL, Key::S);
+    assert!(window.has("line 2 has `→`") && !computer.read("main.X68").contains('→'));
+    window.click("Save as UTF-8");
+    assert!(computer.read("main.X68").starts_with("* é\r\n* →* déjà"));
+}
+
+/// Leaves what a killed process would: the copy of the text, and no tidying up.
+fn kill_once_backed_up(computer: &Computer, mut window: Window, text: &str) {
+    window.wait_until("the copy of the unsaved text", |_| {
+        let copies =
+            fs::read_dir(computer.home().join("data/unsaved")).into_iter().flatten().flatten();
+        let copies =
+            copies.filter(|copy| copy.path().extension().is_some_and(|found| found == "json"));
+        copies
+            .filter_map(|copy| fs::read_to_string(copy.path()).ok())
+            .any(|copy| copy.contains(text))
+    });
+    std::mem::forget(window);
+}
+
+#[test]
+fn unsaved_text_survives_a_kill() {
+    let (computer, mut window) = open(SUM);
+    window.type_text("* kept");
+    kill_once_backed_up(&computer, window, "* kept");
+
+    let mut window = computer.open("main.X68");
+    assert!(window.has("Brought back the unsaved text of main.X68"));
+    assert_eq!(computer.read("main.X68"), SUM);
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("main.X68"), format!("* kept{SUM}"));
+    drop(window);
+    assert!(!computer.open("main.X68").has("Brought back"));
+}
+
+#[test]
+fn recovered_text_does_not_overwrite_a_file_that_changed_meanwhile() {
+    let (computer, mut window) = open(SUM);
+    window.type_text("* mine");
+    kill_once_backed_up(&computer, window, "* mine");
+    computer.write("main.X68", "* theirs\n");
+    assert!(computer.open("main.X68").has("main.X68 has changed on disk"));
+}
+
+#[test]
+fn a_change_on_disk_is_taken_over_unless_there_are_edits() {
+    let (computer, mut window) = open("* one\n");
+    computer.write("main.X68", "* two\n");
+    window.wait_until("the new text", |window| window.caret_line() == "* two");
+
+    window.type_text("* mine ");
+    computer.write("main.X68", "* three\n");
+    window.wait_for("has changed on disk");
+    assert_eq!(window.caret_line(), "* mine * two");
+    window.press_with(CTRL, Key::S);
+    assert!(window.has("There are two versions of main.X68"));
+    window.press(Key::Escape);
+    assert_eq!(computer.read("main.X68"), "* three\n");
+
+    window.click("Take the disk's");
+    window.go_to_line(1);
+    assert_eq!(window.caret_line(), "* three");
+    window.press_with(CTRL, Key::Z);
+    assert_eq!(window.caret_line(), "* mine * two");
+    computer.write("main.X68", "* four\n");
+    window.click("Keep my edits");
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("main.X68"), "* mine * two\n");
+}
+
+#[test]
+fn a_vanished_folder_is_reported_and_the_text_saved_elsewhere() {
+    let (computer, mut window) = open(SUM);
+    window.type_text("* kept");
+    fs::rename(computer.path(""), computer.home().join("moved")).unwrap();
+    window.wait_for("main.X68 is no longer on disk");
+    window.press_with(CTRL, Key::S);
+    assert!(window.has("its folder is gone"));
+    window.click("Save elsewhere…");
+    let rescued = computer.home().join("rescued.X68");
+    window.enter(&rescued.to_string_lossy());
+    assert_eq!(fs::read_to_string(rescued).unwrap(), format!("* kept{SUM}"));
+    assert!(window.has("Text of rescued.X68"));
+}
+
+#[test]
+fn a_file_that_cannot_be_written_says_why_and_stays_unsaved() {
+    let (computer, mut window) = open(SUM);
+    let mut permissions = fs::metadata(computer.path("main.X68")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(computer.path("main.X68"), permissions).unwrap();
+    window.type_text("* kept");
+    window.press_with(CTRL, Key::Q);
+    window.click("Save");
+    assert!(window.has("the file is read-only"));
+    window.press(Key::Escape);
+    window.press_with(CTRL, Key::Q);
+    assert!(window.has("There is unsaved text in main.X68"));
+}
+
+#[test]
+fn closing_a_file_asks_and_discarded_text_stays_gone() {
+    let (computer, mut window) = open("* one\n");
+    window.type_text("* mine ");
+    window.press_with(CTRL, Key::W);
+    window.click("Don't save");
+    assert!(!window.has("Text of main.X68"));
+    drop(window);
+    let window = computer.open("main.X68");
+    assert_eq!(window.caret_line(), "* one");
+}
+
+#[test]
+fn damaged_or_future_settings_do_not_stop_a_project_opening() {
+    let (computer, mut window) = open(SUM);
+    window.go_to_line(4);
+    window.press(Key::F5);
+    drop(window);
+    let memory = fs::read_dir(computer.home().join("data/projects"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let future = fs::read_to_string(&memory).unwrap().replace("\"Outline\"", "\"Hologram\"");
+    fs::write(&memory, future.replacen('{', "{\"unheard_of\": 1,", 1)).unwrap();
+    fs::write(computer.home().join("data/preferences.json"), "{\"zoom\":").unwrap();
+    let mut window = computer.open("main.X68");
+    window.press(Key::F9);
+    window.wait_for("Breakpoint at main.X68:4");
+}
