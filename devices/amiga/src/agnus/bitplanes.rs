@@ -9,6 +9,9 @@ use super::plan::{Basis, Fetch, Inputs, Plan};
 use crate::custom::{self, DisplayMode};
 use crate::memory::Memory;
 
+/// Stands for the wire from DMACON as if it were a register: 1 for on.
+pub const ENABLE: u16 = 0x200;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Bitplanes {
@@ -21,6 +24,7 @@ pub struct Bitplanes {
     pub first_line: u16,
     pub stop_line: u16,
     inside_window: bool,
+    dma_enabled: bool,
     /// Of the plan in force.
     pub basis: Basis,
     /// How many of the plan's fetches have been made.
@@ -46,6 +50,7 @@ impl Footprint {
 impl Bitplanes {
     pub fn write(&mut self, offset: u16, value: u16) {
         match offset {
+            ENABLE => self.dma_enabled = value != 0,
             custom::DIWSTRT => self.first_line = value >> 8,
             custom::DIWSTOP => self.stop_line = value >> 8 | !value >> 7 & 0x100,
             custom::DDFSTRT => self.fetch_start = value as u8 & 0xFC,
@@ -67,12 +72,12 @@ impl Bitplanes {
         self.inside_window &= line != self.stop_line && !is_last_line;
     }
 
-    pub fn inputs(&self, dma_enabled: bool) -> Inputs {
+    pub fn inputs(&self) -> Inputs {
         Inputs {
             start: self.fetch_start,
             stop: self.fetch_stop,
             mode: DisplayMode(self.mode.0 & 0xF000),
-            enabled: dma_enabled && self.inside_window,
+            enabled: self.dma_enabled && self.inside_window,
         }
     }
 

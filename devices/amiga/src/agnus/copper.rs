@@ -82,6 +82,8 @@ pub enum Step {
     /// Reads the location register only now, so a list set while DMA was off is the one that runs.
     Jump,
     FirstWord,
+    /// A SKIP makes its comparison as the next instruction is fetched.
+    FirstWordAfterSkip,
     SecondWord,
     Pause,
     Compare,
@@ -132,7 +134,6 @@ impl Copper {
 
     pub fn jump(&mut self, to_second: bool, first_step: Step) {
         self.jumps_to_second = to_second;
-        self.skips = false;
         self.step = first_step;
     }
 
@@ -156,12 +157,12 @@ impl Copper {
     #[inline]
     pub fn notice_beam(&mut self, blitter_busy: bool) {
         if self.step == Step::Sleep {
-            self.step = self.after_reaching(Step::Wake, blitter_busy);
+            self.step = if self.is_held_by(blitter_busy) { Step::AwaitBlitter } else { Step::Wake };
         }
     }
 
-    fn after_reaching(&self, next: Step, blitter_busy: bool) -> Step {
-        if blitter_busy && self.instruction.waits_for_blitter() { Step::AwaitBlitter } else { next }
+    fn is_held_by(&self, blitter_busy: bool) -> bool {
+        blitter_busy && self.instruction.waits_for_blitter()
     }
 
     /// Takes a step in a free slot.
@@ -174,7 +175,10 @@ impl Copper {
                 self.pc = self.locations[usize::from(self.jumps_to_second)];
                 Step::FirstWord
             }
-            Step::FirstWord => {
+            Step::FirstWord | Step::FirstWordAfterSkip => {
+                self.skips = self.step == Step::FirstWordAfterSkip
+                    && self.instruction.is_reached(line, column)
+                    && !self.is_held_by(blitter_busy);
                 self.address = self.pc;
                 self.instruction.0 = self.fetch(memory);
                 self.step = Step::SecondWord;
@@ -182,18 +186,10 @@ impl Copper {
             }
             Step::SecondWord => return self.finish_instruction(memory),
             Step::Pause => Step::Compare,
-            Step::Compare => {
-                let reached = self.instruction.is_reached(line, column);
-                let next = self.after_reaching(Step::FirstWord, blitter_busy);
-                if self.instruction.operation() == Operation::Skip {
-                    self.skips = reached && next == Step::FirstWord;
-                    Step::FirstWord
-                } else if reached {
-                    next
-                } else {
-                    Step::Sleep
-                }
-            }
+            Step::Compare if self.instruction.operation() == Operation::Skip => Step::FirstWordAfterSkip,
+            Step::Compare if !self.instruction.is_reached(line, column) => Step::Sleep,
+            Step::Compare if self.is_held_by(blitter_busy) => Step::AwaitBlitter,
+            Step::Compare => Step::FirstWord,
             Step::Wake => Step::FirstWord,
         };
         Action::Nothing
@@ -210,7 +206,6 @@ impl Copper {
     #[inline]
     fn finish_instruction(&mut self, memory: &Memory) -> Action {
         self.instruction.1 = self.fetch(memory);
-        let skipped = std::mem::take(&mut self.skips);
         let Operation::Move { offset, value } = self.instruction.operation() else {
             self.step = Step::Pause;
             return Action::Fetched;
@@ -220,7 +215,7 @@ impl Copper {
             return Action::Fetched;
         }
         self.step = Step::FirstWord;
-        if skipped { Action::Fetched } else { Action::Write { offset, value } }
+        if self.skips { Action::Fetched } else { Action::Write { offset, value } }
     }
 
     pub fn may_write(&self, offset: u16) -> bool {

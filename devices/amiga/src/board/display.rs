@@ -3,7 +3,6 @@
 use super::Board;
 use crate::agnus::Clock;
 use crate::agnus::plan::Basis;
-use crate::custom::dma;
 
 impl Board {
     /// Denise's position for a slot of the row she is drawing.
@@ -47,7 +46,7 @@ impl Board {
         chips.bitplanes.compare_line(chips.beam.line, chips.beam.is_last_line());
         self.adopt_plan(Basis {
             sequencer: self.plans.current.sequencer_at_end,
-            inputs: self.chips.bitplanes.inputs(self.chips.dma_enabled(dma::BITPLANES)),
+            inputs: self.chips.bitplanes.inputs(),
             from: 0,
             line_length: self.chips.beam.line_length(),
         });
@@ -57,7 +56,7 @@ impl Board {
     /// must have been brought up to date before the write.
     pub(super) fn replan(&mut self) {
         let mut basis = self.chips.bitplanes.basis;
-        let inputs = self.chips.bitplanes.inputs(self.chips.dma_enabled(dma::BITPLANES));
+        let inputs = self.chips.bitplanes.inputs();
         if inputs == basis.inputs {
             return self.find_footprint();
         }

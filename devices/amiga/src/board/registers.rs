@@ -3,7 +3,7 @@
 use trap15_machine::Access;
 
 use super::{Board, DelayedWrite};
-use crate::agnus::Clock;
+use crate::agnus::{Clock, bitplanes};
 use crate::agnus::copper::Step;
 use crate::custom::*;
 use crate::memory::CUSTOM_START;
@@ -13,12 +13,16 @@ use crate::tap::Writer;
 /// What the bus holds when no chip drives it.
 const UNDRIVEN: u16 = 0xFFFF;
 
+/// The further slots that a change in DMACON takes to reach the bitplane sequencer.
+const SEQUENCER_DELAY: Clock = 3;
+
 /// The slots from a write to its effect, for the registers of Agnus and Paula that are not prompt.
 fn delay_of(offset: u16) -> Option<Clock> {
     match offset {
         INTENA | INTREQ => Some(1),
         DMACON | BPL1PTH..=BPL6PTL | BPL1MOD | BPL2MOD | SPR0PTH..=SPR7PTL => Some(2),
-        DIWSTRT | DIWSTOP | DDFSTRT | DDFSTOP | BPLCON0 => Some(4),
+        DIWSTRT | DIWSTOP | DDFSTRT | BPLCON0 => Some(4),
+        DDFSTOP => Some(5),
         _ => None,
     }
 }
@@ -91,8 +95,8 @@ impl Board {
             self.delay_write(now - 1 + delay, offset, value);
         }
         match offset {
-            BPLCON0 | DIWSTRT | DIWSTOP => self.write_denise(offset, value),
-            BPL1DAT..=BPL6DAT => {
+            DIWSTRT | DIWSTOP => self.write_denise(offset, value),
+            BPLCON0 | BPL1DAT..=BPL6DAT => {
                 self.fetch_planes();
                 self.write_denise(offset, value);
             }
@@ -184,12 +188,24 @@ impl Board {
             SPR0PTH..=SPR7PTL => self.chips.sprites.write_pointer(offset, value),
             _ => {
                 self.fetch_planes();
+                if self.is_overwritten_by_fetch(offset) {
+                    return;
+                }
                 let chips = &mut self.chips;
                 chips.bitplanes.write(offset, value);
                 chips.bitplanes.compare_line(chips.beam.line, chips.beam.is_last_line());
                 self.replan();
             }
         }
+    }
+
+    /// A fetch in the slot after a write to its pointer puts the old value back, moved on.
+    fn is_overwritten_by_fetch(&self, offset: u16) -> bool {
+        let made = self.plans.current.fetches.iter().take(self.chips.bitplanes.fetched);
+        made.last().is_some_and(|fetch| {
+            fetch.column + 1 == self.chips.beam.column(self.chips.now)
+                && BPL1PTH + 4 * u16::from(fetch.plane) == offset & !2
+        })
     }
 
     pub fn write_interrupt_requests(&mut self, value: u16) {
@@ -203,12 +219,13 @@ impl Board {
     }
 
     pub(super) fn write_dma_control(&mut self, value: u16) {
-        self.fetch_planes();
-        let copper_was_on = self.chips.dma_enabled(dma::COPPER);
+        let [copper_was_on, planes_were_on] = [dma::COPPER, dma::BITPLANES].map(|channel| self.chips.dma_enabled(channel));
         self.chips.dma_control = set_or_clear(self.chips.dma_control, value) & 0x07FF;
         let voices = if self.chips.dma_enabled(0) { self.chips.dma_control & 15 } else { 0 };
         self.with_audio(|audio, _| audio.set_dma(voices));
-        self.replan();
+        if self.chips.dma_enabled(dma::BITPLANES) != planes_were_on {
+ self.delay_write(self.chips.now + SEQUENCER_DELAY, bitplanes::ENABLE, (!planes_were_on).into());
+ }
         self.want_sprite_slots(self.chips.now);
         if self.chips.dma_enabled(dma::COPPER) != copper_was_on {
             self.schedule_copper(self.chips.now);

@@ -31,10 +31,12 @@ const ROW_START: u16 = 2 * ROW_START_SLOT as u16;
 
 /// The pixels from a write's slot to its effect.
 mod delay {
-    pub const COLOUR: u16 = 1;
+    pub const COLOUR_AND_MODE: u16 = 0;
+    pub const WINDOW: u16 = 2;
     pub const PLANE_DATA: u16 = 3;
     pub const SPRITE: u16 = 3;
-    pub const CONTROL: u16 = 3;
+    pub const SCROLL: u16 = 3;
+    pub const PRIORITY: u16 = 4;
 }
 
 /// The pixel at which a plane's word can first be shown, when fetched in the slot at pixel `x`.
@@ -59,7 +61,9 @@ pub struct Denise {
     pub window_start: u16,
     pub window_stop: u16,
     pub sprites: Sprites,
-    pub plane_data: [u16; 6],
+    plane_data: [u16; 6],
+    /// All ones for each plane that BPLCON0 turns on. Words already on their way are not affected.
+    plane_masks: [u16; 6],
     /// CLXDAT.
     pub collisions: u16,
     shifters: Shifters,
@@ -123,22 +127,31 @@ impl Denise {
     #[inline]
     pub fn write(&mut self, x: u16, offset: u16, value: u16) {
         let (log, delay) = match offset {
-            custom::COLOR00.. => (&mut self.colour_changes, delay::COLOUR),
+            custom::COLOR00.. => (&mut self.colour_changes, delay::COLOUR_AND_MODE),
             custom::SPR0POS.. => (&mut self.sprite_changes, delay::SPRITE),
             custom::BPL1DAT..=custom::BPL6DAT => {
                 return self.write_plane(x, usize::from(offset - custom::BPL1DAT) / 2, value);
             }
-            _ => (&mut self.control_changes, delay::CONTROL),
+            custom::BPLCON0 => {
+                let shown = DisplayMode(value).planes_shown();
+                self.plane_masks = std::array::from_fn(|plane| if plane < shown { u16::MAX } else { 0 });
+                (&mut self.control_changes, delay::COLOUR_AND_MODE)
+            }
+            custom::DIWSTRT | custom::DIWSTOP => (&mut self.control_changes, delay::WINDOW),
+            custom::BPLCON1 => (&mut self.control_changes, delay::SCROLL),
+            _ => (&mut self.control_changes, delay::PRIORITY),
         };
-        // Only a debugger's write, between two slots, can fall on pixels that are drawn.
-        log.push(Change { x: (x + delay).max(self.drawn_to), offset, value });
+        // A write never overtakes another, and a debugger's, between two slots, never the beam.
+        let earliest = log.last().map_or(self.drawn_to, |last| last.x);
+        log.push(Change { x: (x + delay).max(earliest), offset, value });
     }
 
     #[inline]
     pub fn write_plane(&mut self, x: u16, plane: usize, word: u16) {
         self.plane_data[plane] = word;
         if plane == 0 {
-            self.loads.push(Load { x: plane_data_arrival(x), words: self.plane_data });
+            let words = std::array::from_fn(|plane| self.plane_data[plane] & self.plane_masks[plane]);
+            self.loads.push(Load { x: plane_data_arrival(x), words });
         }
     }
 
@@ -221,16 +234,18 @@ impl Denise {
         if pixels.is_empty() {
             return;
         }
+        let mode = self.playfields.mode;
         let loads = &self.loads[played.loads..];
-        let loads = &loads[..loads.iter().take_while(|load| load.x < end).count()];
-        played.loads += loads.len();
+        // Sprites come into view a pixel before the planes do.
         let planes_from = match loads.first() {
             _ if self.row_has_planes => pixels.start,
-            first => first.map_or(end, |load| load.x),
+            first => first.map_or(end, |load| load.x - 1),
         };
+        let due = loads.iter().take_while(|load| load.x < end).count();
+        let loads = &loads[..due];
+        played.loads += due;
         self.row_has_planes = planes_from < end;
 
-        let mode = self.playfields.mode;
         let content = match mode.is_hold_and_modify() {
             _ if !self.row_has_planes && self.shifters.is_empty() => Content::Background,
             true => Content::HoldAndModify,
@@ -255,7 +270,7 @@ impl Denise {
         }
         self.paint(pixels, content, played, tools, row);
         if content != Content::HoldAndModify {
-            self.held = tools.palette.pair(last_sample % 32)[0];
+            self.held = tools.palette.pair(last_sample)[0];
         }
     }
 

@@ -42,7 +42,7 @@ impl Playfields {
 
     /// Whether each sample is the number of its colour register.
     pub fn is_direct(self) -> bool {
-        !self.mode.is_dual_playfield() && (self.depths()[1] < 5 || self.mode.planes_shown() < 5)
+        !self.mode.is_dual_playfield() && self.depths()[1] < 5
     }
 
     /// The colour register for a sample; from 32 on, at half brightness. A depth above 4 is not

@@ -52,15 +52,14 @@ impl<const FIRST: usize, const STEP: usize> Planes<FIRST, STEP> {
     }
 
     #[inline(always)]
-    fn to_samples(words: &[u16; 6], shown: usize) -> [u8; 16] {
+    fn to_samples(words: &[u16; 6]) -> [u8; 16] {
         let mut halves = [0u64; 2];
         Self::each(|plane| {
             for (half, byte) in halves.iter_mut().zip(words[plane].to_be_bytes()) {
                 *half |= SPREAD[usize::from(byte)] << plane;
             }
         });
-        let mask = u64::from_ne_bytes([(1 << shown) - 1; 8]);
-        bytemuck::cast(halves.map(|half| (half & mask).to_le_bytes()))
+        bytemuck::cast(halves.map(u64::to_le_bytes))
     }
 }
 
@@ -113,11 +112,10 @@ impl Shifters {
     ) -> bool {
         let Range { start, end } = span.pixels;
         let hires = u8::from(span.mode.is_hires());
-        let shown = span.mode.planes_shown();
         samples[..span.pixels.len() << hires].fill(0);
         let mut show = |x: u16, words: &[u16; 6]| {
             samples[usize::from(x - start) << hires..][..16]
-                .copy_from_slice(&Planes::<FIRST, STEP>::to_samples(words, shown));
+                .copy_from_slice(&Planes::<FIRST, STEP>::to_samples(words));
         };
 
         let mut current = (start, &self.shifting);
