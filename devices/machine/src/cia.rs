@@ -45,7 +45,8 @@ const B_COUNTS_A: u8 = 0x40;
 pub enum Model {
     /// Loses timer B's flag if the interrupt register was read in the cycle before.
     Mos6526,
-    /// Writing the high byte of a one-shot timer loads and starts it.
+    /// Writing the high byte of a one-shot timer loads and starts it, and a timer interrupts in the
+    /// cycle of its underflow.
     Mos8520,
 }
 
@@ -118,6 +119,9 @@ impl Cia {
             if b_flag_is_lost {
                 self.interrupts.lose(source::TIMER_B);
             }
+        }
+        if self.model == Model::Mos8520 {
+            self.interrupts.pass_request(self.now);
         }
         if a_underflows && self.b.control() & B_COUNTS_A != 0 {
             self.b.pulse();

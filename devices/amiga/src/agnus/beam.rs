@@ -92,7 +92,7 @@ impl Beam {
     /// VPOSR and VHPOSR as one long word. The counters run ahead of the slots, and the line number
     /// changes only when the column has reached 2.
     pub fn position_register(&self, slot: Clock, interlaced: bool) -> u32 {
-        const LEAD: u8 = 4;
+        const LEAD: u8 = 5;
         let ahead = self.column(slot) + LEAD;
         let (line, column) = match ahead.checked_sub(self.line_length()) {
             None => (self.line, ahead),

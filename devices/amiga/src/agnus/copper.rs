@@ -186,7 +186,9 @@ impl Copper {
             }
             Step::SecondWord => return self.finish_instruction(memory),
             Step::Pause => Step::Compare,
-            Step::Compare if self.instruction.operation() == Operation::Skip => Step::FirstWordAfterSkip,
+            Step::Compare if self.instruction.operation() == Operation::Skip => {
+                Step::FirstWordAfterSkip
+            }
             Step::Compare if !self.instruction.is_reached(line, column) => Step::Sleep,
             Step::Compare if self.is_held_by(blitter_busy) => Step::AwaitBlitter,
             Step::Compare => Step::FirstWord,

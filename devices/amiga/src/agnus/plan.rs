@@ -93,7 +93,7 @@ pub struct Basis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     Free,
-    /// Free, but inside a fetch unit, where sprites get no DMA.
+    /// Free, but inside a fetch unit, where sprites get no DMA. Nor do they in the slot before.
     BetweenFetches,
     Refresh,
     Bitplane,

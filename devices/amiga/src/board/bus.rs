@@ -88,9 +88,8 @@ impl Board {
     /// A CIA is on the slow synchronous bus: the access waits for the next whole E clock period.
     fn await_e_clock(&mut self, pins: &mut Pins) {
         const LEAST_WAIT: u64 = 6;
-        const PHASE: u64 = 0;
         let period = 2 * CLOCKS_PER_CYCLE;
-        pins.cycles = (pins.cycles + LEAST_WAIT + PHASE).next_multiple_of(period) - PHASE;
+        pins.cycles = (pins.cycles + LEAST_WAIT).next_multiple_of(period);
         self.catch_up(pins);
     }
 

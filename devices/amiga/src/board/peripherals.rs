@@ -196,7 +196,7 @@ impl Board {
 
     pub(super) fn run_audio_slot(&mut self, number: usize) {
         let pointer = &mut self.chips.audio.voices[number].pointer;
-        let (word, now) = (self.memory.dma_read(*pointer), self.chips.now);
+        let (word, now) = (self.memory.dma_read(*pointer), self.chips.now - 1);
         *pointer = pointer.wrapping_add(2);
         self.with_audio(|audio, requests| audio.receive_word(number, word, now, requests));
     }

@@ -3,8 +3,8 @@
 use trap15_machine::Access;
 
 use super::{Board, DelayedWrite};
-use crate::agnus::{Clock, bitplanes};
 use crate::agnus::copper::Step;
+use crate::agnus::{Clock, bitplanes};
 use crate::custom::*;
 use crate::memory::CUSTOM_START;
 use crate::paula::disk::WORD_SYNC;
@@ -17,9 +17,10 @@ const UNDRIVEN: u16 = 0xFFFF;
 const SEQUENCER_DELAY: Clock = 3;
 
 /// The slots from a write to its effect, for the registers of Agnus and Paula that are not prompt.
-fn delay_of(offset: u16) -> Option<Clock> {
+fn delay_of(offset: u16, writer: Writer) -> Option<Clock> {
     match offset {
-        INTENA | INTREQ => Some(1),
+        INTENA | INTREQ if matches!(writer, Writer::Processor(_)) => Some(1),
+        INTENA | INTREQ => Some(2),
         DMACON | BPL1PTH..=BPL6PTL | BPL1MOD | BPL2MOD | SPR0PTH..=SPR7PTL => Some(2),
         DIWSTRT | DIWSTOP | DDFSTRT | BPLCON0 => Some(4),
         DDFSTOP => Some(5),
@@ -91,7 +92,7 @@ impl Board {
             self.check_write(offset, value, writer);
         }
         let now = self.chips.now;
-        if let Some(delay) = delay_of(offset) {
+        if let Some(delay) = delay_of(offset, writer) {
             self.delay_write(now - 1 + delay, offset, value);
         }
         match offset {
@@ -219,13 +220,18 @@ impl Board {
     }
 
     pub(super) fn write_dma_control(&mut self, value: u16) {
-        let [copper_was_on, planes_were_on] = [dma::COPPER, dma::BITPLANES].map(|channel| self.chips.dma_enabled(channel));
+        let [copper_was_on, planes_were_on] =
+            [dma::COPPER, dma::BITPLANES].map(|channel| self.chips.dma_enabled(channel));
         self.chips.dma_control = set_or_clear(self.chips.dma_control, value) & 0x07FF;
         let voices = if self.chips.dma_enabled(0) { self.chips.dma_control & 15 } else { 0 };
         self.with_audio(|audio, _| audio.set_dma(voices));
         if self.chips.dma_enabled(dma::BITPLANES) != planes_were_on {
- self.delay_write(self.chips.now + SEQUENCER_DELAY, bitplanes::ENABLE, (!planes_were_on).into());
- }
+            self.delay_write(
+                self.chips.now + SEQUENCER_DELAY,
+                bitplanes::ENABLE,
+                (!planes_were_on).into(),
+            );
+        }
         self.want_sprite_slots(self.chips.now);
         if self.chips.dma_enabled(dma::COPPER) != copper_was_on {
             self.schedule_copper(self.chips.now);

@@ -138,7 +138,7 @@ impl Board {
     #[cold]
     fn end_blit(&mut self, interrupts: bool) {
         if interrupts {
-            self.request_interrupt(interrupt::BLIT, 1);
+            self.request_interrupt(interrupt::BLIT, 0);
         }
         if !self.chips.blitter.is_running() && self.chips.copper.step == Step::AwaitBlitter {
             self.chips.copper.step = Step::Compare;
@@ -238,7 +238,7 @@ impl Board {
 
     fn run_sprite_slot(&mut self, column: u8) -> Owner {
         if self.chips.dma_enabled(dma::SPRITES)
-            && self.plans.current.slot(column) == Slot::Free
+            && self.plans.current.slot(column + 1) == Slot::Free
             && let Some((address, offset)) =
                 self.chips.sprites.take_slot(column, self.chips.beam.line)
         {

@@ -134,7 +134,8 @@ impl Denise {
             }
             custom::BPLCON0 => {
                 let shown = DisplayMode(value).planes_shown();
-                self.plane_masks = std::array::from_fn(|plane| if plane < shown { u16::MAX } else { 0 });
+                self.plane_masks =
+                    std::array::from_fn(|plane| if plane < shown { u16::MAX } else { 0 });
                 (&mut self.control_changes, delay::COLOUR_AND_MODE)
             }
             custom::DIWSTRT | custom::DIWSTOP => (&mut self.control_changes, delay::WINDOW),
@@ -150,7 +151,8 @@ impl Denise {
     pub fn write_plane(&mut self, x: u16, plane: usize, word: u16) {
         self.plane_data[plane] = word;
         if plane == 0 {
-            let words = std::array::from_fn(|plane| self.plane_data[plane] & self.plane_masks[plane]);
+            let words =
+                std::array::from_fn(|plane| self.plane_data[plane] & self.plane_masks[plane]);
             self.loads.push(Load { x: plane_data_arrival(x), words });
         }
     }

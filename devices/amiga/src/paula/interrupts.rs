@@ -11,7 +11,7 @@ use crate::custom::interrupt;
 pub const LEVELS: [u8; 15] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6];
 
 /// From a change in the registers to the processor seeing it.
-const LINE_DELAY: Clock = 4;
+const LINE_DELAY: Clock = 3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

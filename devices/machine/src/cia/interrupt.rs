@@ -41,11 +41,15 @@ impl InterruptControl {
         if self.reads & 2 != 0 {
             self.flags &= !REQUEST;
         }
+        self.pass_request(now);
+        self.reads = self.reads << 1 & 2;
+    }
+
+    pub fn pass_request(&mut self, now: u64) {
         if std::mem::take(&mut self.requesting) {
             self.flags |= REQUEST;
             self.pin.drive(!self.was_just_read(), now);
         }
-        self.reads = self.reads << 1 & 2;
     }
 
     pub fn raise(&mut self, sources: u8) {

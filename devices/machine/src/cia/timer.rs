@@ -134,7 +134,7 @@ impl Timer {
             self.signals |= signal::LOAD_SOON;
         }
         if starts {
-            self.write_control(self.control | START, self.counts_cycles);
+            self.write_control(self.control | START | FORCE_LOAD, self.counts_cycles);
         }
     }
 
