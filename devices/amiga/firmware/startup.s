@@ -1,5 +1,8 @@
 ; From reset to the program, and from one program to the next.
 
+BOOT_BLOCK_SIZE equ     1024
+BOOT_CODE       equ     12              ; where it is entered
+
 reset:  move.w  #$2700,sr
         clr.b   CIAA+ciapra
         move.b  #CIAF_LED|CIAF_OVERLAY,CIAA+ciaddra
@@ -35,6 +38,12 @@ reset:  move.w  #$2700,sr
         lea     trackdisk_name(pc),a0
         moveq   #0,d0
         bsr     OpenDevice
+
+        ; Many boot blocks count on the request as the reading of them left it.
+        move.w  #CMD_READ,IO_COMMAND(a1)
+        move.l  #BOOT_BLOCK_SIZE,IO_LENGTH(a1)
+        lea     -BOOT_CODE(a2),a0
+        move.l  a0,IO_DATA(a1)
         pea     .returned(pc)
         serve   EnterBootBlock
 .returned:

@@ -1,10 +1,10 @@
 ; Bobs: the blitter flies a swarm of balls over two scrolling ranges of hills.
 ;
-; The display is two playfields. The back one is a single bitplane, wider than
-; the screen; scrolling it costs nothing but a pointer and a delay, and the
+; The display is two playfields. The hills are a bitplane of the back one, wider
+; than the screen; scrolling it costs nothing but a pointer and a delay, and the
 ; copper changes both half way down, so the ranges move at different speeds.
-; The front one has two bitplanes and is double buffered. Each frame the blitter
-; clears the hidden buffer and cuts the balls ("blitter objects") into it.
+; The front one is double buffered. Each frame the blitter clears the hidden
+; buffer and cuts the balls ("blitter objects") into it.
 ;
 ; The program takes the whole machine and does not give it back.
 
@@ -70,9 +70,12 @@ loop:   addq.w  #1,frame
 ;-----------------------------------------------------------------------------
 set_pointers:
         move.l  a4,d0
-        lea     front_pointers,a0
+        lea     plane_pointers,a0
         bsr.s   write_pointer
         add.l   #FETCHED,d0
+        addq.l  #8,a0
+        bsr.s   write_pointer
+        move.l  #all_ones,d0
         addq.l  #8,a0
         bsr.s   write_pointer
 
@@ -182,6 +185,13 @@ wave:   and.w   #255,d0
 ; The hills
 ;-----------------------------------------------------------------------------
 draw_hills:
+        ; The back playfield's other plane is full, so that the sky is not colour
+        ; 0, which is also the border's.
+        lea     all_ones,a0
+        move.w  #HEIGHT*HILLS_ROW/4-1,d0
+.ones:  move.l  #-1,(a0)+
+        dbra    d0,.ones
+
         moveq   #0,d7                   ; the column
 .column:
         moveq   #HORIZON-72,d2
@@ -267,21 +277,23 @@ at_row  macro
 ; From a row on: the colour behind the hills, and their own.
 shade   macro
         at_row  \1
-        dc.w    color,\2,color+9*2,\3
+        dc.w    color+10*2,\2,color+11*2,\3
         endm
 
 copper_list:
         dc.w    diwstrt,$2C81,diwstop,$F4C1
         dc.w    ddfstrt,$0030,ddfstop,$00D0
-        dc.w    bplcon0,$3600           ; three planes, as two playfields
+        dc.w    bplcon0,$4600           ; four planes, as two playfields
         dc.w    bplcon2,0               ; the odd planes in front
         dc.w    bpl1mod,FRONT_ROW-FETCHED
         dc.w    bpl2mod,HILLS_ROW-FETCHED
-        dc.w    color,$113,color+1*2,$067,color+2*2,$2CC,color+3*2,$EFF
+        dc.w    color,$000,color+10*2,$113
+        dc.w    color+1*2,$067,color+2*2,$2CC,color+3*2,$EFF
         at_row  -4
-front_pointers:
+plane_pointers:
         dc.w    bplpt,0,bplpt+2,0
         dc.w    bplpt+8,0,bplpt+10,0
+        dc.w    bplpt+12,0,bplpt+14,0
 far_scroll:
         dc.w    bplpt+4,0,bplpt+6,0,bplcon1,0
         shade   14,$214,$000
@@ -299,8 +311,7 @@ far_scroll:
         at_row  HORIZON
 near_scroll:
         dc.w    bplpt+4,0,bplpt+6,0,bplcon1,0
-        dc.w    color+9*2,$113
-        shade   184,$113,$113
+        dc.w    color+11*2,$113
         dc.w    $FFFF,$FFFE
 
 ; Each row: the first plane, then the second.
@@ -332,5 +343,6 @@ ball_outline:
         section pictures,bss_c
 
 hills:          ds.b    HEIGHT*HILLS_ROW
+all_ones:       ds.b    HEIGHT*HILLS_ROW
 first_buffer:   ds.b    FRONT_SIZE
 second_buffer:  ds.b    FRONT_SIZE

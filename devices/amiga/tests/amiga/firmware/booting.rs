@@ -24,10 +24,9 @@ fn dos_disk(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 #[test]
-fn a_boot_block_runs_in_chip_ram_with_an_open_request() {
+fn a_boot_block_runs_in_chip_ram_with_a_request_that_is_ready_to_read() {
     let mut image = boot_code(
-        " move.w #CMD_READ,IO_COMMAND(a1)
-          move.l #$60000,IO_DATA(a1)
+        " move.l #$60000,IO_DATA(a1)
           move.l #512,IO_LENGTH(a1)
           move.l #1024,IO_OFFSET(a1)
           call DoIO
