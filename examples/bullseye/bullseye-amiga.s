@@ -10,7 +10,7 @@
 ;
 ;   system.s    takes the machine over from AmigaOS, and gives it back
 ;   input.s     the joystick and the keyboard
-;   planes.s    turns the BMP files into bitplanes, which takes two seconds
+;   planes.s    turns the BMP files into bitplanes, which takes 2.7 seconds
 ;   screen.s    the copper lists and the blitter
 ;   sound.s     plays the WAV files
 ;

@@ -1,6 +1,7 @@
 // Run with: trap15 test bullseye.rhai
 
 load("bullseye.X68");
+limit(#{ cycles: 2000000000 });
 run_frames(3);
 
 fn set_key(key, down) {
@@ -12,6 +13,8 @@ fn win() {
     press("enter");
     hold("up");
     while word("state") == symbol("PLAYING") {
+        expect(word("score") > 0 || frames() < 400, "no shot scores");
+
         // The arrow takes 58 ticks to get there, and a step is in 65536ths of a pixel.
         let lead = signed(long("target_step"), 32) * 58 / 65536;
         let gap = word("target_x") + lead - word("archer_x");

@@ -21,8 +21,8 @@ fn shape(colour, x, y) {
 }
 
 check("the near hills scroll four times as fast as the far ones", || {
-    load(#{ set: #{ BALLS: 1 } });
-    run_until(|| word("frame") > 3);
+    set_word("draw_balls", 0x4E75); // RTS, for a clear view
+    run_frames(4);
     let far = find_colour(0x553366);
     let near = find_colour(0x332255);
     let rows = [[0x553366, far.y + far.height - 1, 1], [0x332255, near.y + near.height - 12, 4]];

@@ -59,7 +59,7 @@ read_controls:
 update: addq.w  #1,updates
         rts
 
-; The beam is still above the picture, so the copper list is safe to change.
+; The copper has not yet read the bar's part of its list, so that is safe to change.
 draw:   move.w  updates(pc),d0
         add.w   d0,d0
         and.w   #2*BAR_TRAVEL-1,d0
@@ -97,6 +97,7 @@ fire_held:      dc.b    0
 copper_list:
                 dc.w    bplcon0,$0200   ; no bitplanes: only the background colour
                 dc.w    color,SKY
+                dc.w    $1407,$FFFE     ; wait for line 20, while draw changes the rest
 bar_begins:     dc.b    BAR_TOP,$07     ; wait for this line
                 dc.w    $FFFE
                 dc.w    color

@@ -179,7 +179,7 @@ split_row:
 row_to_pens:
         movem.l d2-d3/d5/a2,-(sp)
         lea     pen_row,a2
-        moveq   #BMP_CLEAR,d2           ; the last colour, and its pen
+        move.l  #SEE_THROUGH,d2         ; the last colour, and its pen
         moveq   #0,d3
         bra.s   .count
 .pixel: bsr     bmp_next_pixel
