@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use trap15_machine::describe_fields;
+
 use crate::custom::*;
 use crate::memory::CUSTOM_START;
 
@@ -12,27 +14,15 @@ pub struct RegisterInfo {
     pub address: u32,
     pub name: String,
     pub help: &'static str,
-    /// From the highest bit down: a name for each bit, `-` for an unused one, and `NAME:n` for a
-    /// number of n bits.
+    /// As [`describe_fields`] takes them.
     fields: &'static str,
 }
 
 impl RegisterInfo {
     /// The flags that are set in `value`, and the numbers in it.
     pub fn decode(&self, value: u16) -> String {
-        let mut bits_left = if self.address >= CUSTOM_START { 16 } else { 8 };
-        let parts = self.fields.split_whitespace().filter_map(|field| {
-            let (name, width) = field.split_once(':').unwrap_or((field, "1"));
-            let width: u32 = width.parse().ok()?;
-            bits_left -= width;
-            match (name, width, u32::from(value) >> bits_left & ((1 << width) - 1)) {
-                ("-", ..) | (_, 1, 0) => None,
-                (_, 1, _) => Some(name.to_owned()),
-                (_, 7.., number) if name != "WORDS" => Some(format!("{name}=${number:02X}")),
-                (.., number) => Some(format!("{name}={number}")),
-            }
-        });
-        parts.collect::<Vec<_>>().join(" ")
+        let bits = if self.address >= CUSTOM_START { 16 } else { 8 };
+        describe_fields(self.fields, bits, value.into())
     }
 }
 
@@ -62,7 +52,7 @@ const SINGLE: &[Entry] = &[
     (DSKBYTR, "DSKBYTR", "DSKBYT DMAON DISKWRITE WORDEQUAL -:4 DATA:8", "Reads the latest byte from the disk, and the state of disk DMA."),
     (INTENAR, "INTENAR", INTERRUPT_BITS, "Reads which interrupts are enabled."),
     (INTREQR, "INTREQR", INTERRUPT_BITS, "Reads which interrupts are requested, enabled or not."),
-    (DSKLEN, "DSKLEN", "DMAEN WRITE WORDS:14", "The words of disk DMA. It starts when bit 15 has been set twice running."),
+    (DSKLEN, "DSKLEN", "DMAEN WRITE WORDS:14d", "The words of disk DMA. It starts when bit 15 has been set twice running."),
     (VPOSW, "VPOSW", "LOF -:14 V8", "Sets the long-frame flag and bit 8 of the beam's line."),
     (VHPOSW, "VHPOSW", POSITION, "Sets the beam's position."),
     (COPCON, "COPCON", "-:14 CDANG", "Bit 1 lets the copper write the blitter's registers."),
@@ -104,7 +94,7 @@ const SERIES: &[(Entry, &str, u16)] = &[
     ((BLTCDAT, "BLT#DAT", "", "The word that this blitter source gives while its DMA is off."), "CBA", 2),
     ((COP1LCH, "COP#LC", "", "Where in chip RAM a copper list is. The first one starts with each frame."), "12", 4),
     ((AUD0LCH, "AUD#LC", "", "Where in chip RAM this voice's sound is. It is read at the start and at each repeat."), "0123", 16),
-    ((AUD0LCH + 4, "AUD#LEN", "WORDS:16", "The length of this voice's sound, in words."), "0123", 16),
+    ((AUD0LCH + 4, "AUD#LEN", "WORDS:16d", "The length of this voice's sound, in words."), "0123", 16),
     ((AUD0LCH + 6, "AUD#PER", "", "The colour clocks for each sample of this voice; at least 124."), "0123", 16),
     ((AUD0LCH + 8, "AUD#VOL", "", "This voice's volume, from 0 to 64."), "0123", 16),
     ((AUD0LCH + 10, "AUD#DAT", "", "This voice's next two samples, for playing without DMA."), "0123", 16),

@@ -2,23 +2,24 @@
 
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
-use trap15_cpu::mos6510::{Cpu, RESET_VECTOR};
+use trap15_cpu::mos6510::RESET_VECTOR;
 use trap15_machine::cia::register::INTERRUPT_CONTROL;
 use trap15_machine::{Note, Output, Probes, Until};
 
 use crate::board::{Board, marks};
 use crate::firmware::{BUILT_IN, Roms};
+use crate::services::PROMPT;
 use crate::standard::Standard;
 use crate::{C64, State, drive};
 
 /// The original takes three seconds.
 const LONGEST_BOOT_FRAMES: u64 = 500;
 const SCREEN_MEMORY: std::ops::Range<usize> = 0x0400..0x07E8;
-/// "READY." in screen codes.
-const PROMPT: &[u8] = b"\x12\x05\x01\x04\x19.";
 const LAST_DEVICE: usize = 0xBA;
 /// BASIC's pointers to the ends of its program and variables, and the KERNAL's to that of a load.
 const END_POINTERS: [usize; 4] = [0x2D, 0x2F, 0x31, 0xAE];
+/// BASIC's pointers to the start of its program, and to the tops of its strings and its memory.
+const BASIC_LIMITS: [(usize, u16); 3] = [(0x2B, BASIC_START), (0x33, 0xA000), (0x37, 0xA000)];
 
 pub struct Setup {
     pub standard: Standard,
@@ -40,7 +41,7 @@ impl Setup {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BootError {
     #[error(
-        "it is a BASIC program, and the built-in firmware has no BASIC; give your own ROMs with --rom"
+        "it has BASIC lines but no SYS that leads into its own code; choose a start with --start, or give ROMs with BASIC with --rom"
     )]
     NeedsBasic,
     #[error("the {0} ROM is missing: BASIC and the KERNAL only work as a pair")]
@@ -72,10 +73,16 @@ impl C64 {
         machine.board.instruction = machine.state.cpu.pc;
         machine.state.drive.storage.disk = disk;
         if machine.board.firmware.is_built_in {
-            let start = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
+            // A SYS into RAM outside the file calls code that BASIC lines put there first.
+            let is_there = |&address: &u16| {
+                usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
+                    || machine.board.is_rom(address)
+            };
+            let start =
+                start.or(program.sys_address().filter(is_there)).ok_or(BootError::NeedsBasic)?;
             machine.boot_built_in();
-            machine.load_program(&program);
             machine.call(start);
+            machine.load_program(&program);
         } else {
             machine.boot_to_prompt()?;
             machine.load_program(&program);
@@ -138,30 +145,10 @@ impl C64 {
         }
         ram[LAST_DEVICE] = drive::DEVICE;
         if self.board.firmware.is_built_in {
-            set_up_basic(ram);
+            for (pointer, address) in BASIC_LIMITS {
+                ram[pointer..][..2].copy_from_slice(&address.to_le_bytes());
+            }
         }
         ram[start..][..length].copy_from_slice(&program.data[..length]);
-    }
-
-    /// As BASIC's SYS does.
-    fn call(&mut self, start: u16) {
-        self.board.ram[0x14..][..2].copy_from_slice(&start.to_le_bytes());
-        self.state.cpu = Cpu { sp: 0xF6, pc: start, ..Cpu::default() };
-    }
-}
-
-/// What BASIC would have left in memory on its way to the program.
-fn set_up_basic(ram: &mut [u8; 0x10000]) {
-    let top_of_memory = 0xA000;
-    let words = [
-        (0x2B, BASIC_START),
-        (0x33, top_of_memory),
-        (0x37, top_of_memory),
-        // The returns from SYS, and from the statement that it is part of.
-        (0x01F7, 0xE146),
-        (0x01F9, 0xA7E9),
-    ];
-    for (address, word) in words {
-        ram[address..][..2].copy_from_slice(&word.to_le_bytes());
     }
 }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::d64::Disk;
 use trap15_machine::{
-    Access, Beam, Event, Machine, Output, Pace, Pages, Picture, Probes, Processor, Progress,
-    Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Beam, Block, Event, Machine, Output, Pace, Pages, Panel, Picture, Probes, Processor,
+    Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::board::{Chips, marks};
 use crate::vic::screen::{self, VISIBLE, WIDTH};
-use crate::{C64, Ending, Halt, State, input};
+use crate::{C64, Ending, Halt, State, input, panels};
 
 /// The order of the regions of a snapshot.
 const RAM: usize = 0;
@@ -89,6 +89,8 @@ impl Machine for C64 {
         let marks = &mut self.board.marks;
         probe_marks(&self.probes).for_each(|(addresses, mark)| marks.clear(addresses, mark));
         probe_marks(probes).for_each(|(addresses, mark)| marks.set(addresses, mark));
+        let writes = &mut self.board.observer.vic_writes;
+        *writes = probes.panels.contains(panels::RASTER).then(|| writes.take().unwrap_or_default());
         self.probes = probes.clone();
     }
 
@@ -187,8 +189,16 @@ impl Machine for C64 {
         Ok(())
     }
 
-    fn pixel_sources(&mut self, _x: u32, _y: u32) -> Vec<Watch> {
-        Vec::new()
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
+        panels::pixel_sources(&self.board, x, y)
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        panels::all()
+    }
+
+    fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {
+        panels::inspect(self, panel, controls)
     }
 
     fn beam(&mut self) -> Option<Beam> {

@@ -105,3 +105,21 @@ pub enum Link {
     /// A place in the frame, which takes a raster breakpoint.
     Beam(BeamPosition),
 }
+
+/// The flags that are set in a register of `bits` bits, and the numbers in it. `fields` goes from
+/// the highest bit down: a name for each bit, `-` for an unused one, and `NAME:n` for a number of n
+/// bits. Long numbers are in hexadecimal, unless written as `NAME:nd`.
+pub fn describe_fields(fields: &str, mut bits: u32, value: u32) -> String {
+    let parts = fields.split_whitespace().filter_map(|field| {
+        let (name, format) = field.split_once(':').unwrap_or((field, "1"));
+        let width: u32 = format.trim_end_matches('d').parse().ok()?;
+        bits -= width;
+        match (name, width, value >> bits & ((1 << width) - 1)) {
+            ("-", ..) | (_, 1, 0) => None,
+            (_, 1, _) => Some(name.to_owned()),
+            (_, 7.., number) if !format.ends_with('d') => Some(format!("{name}=${number:02X}")),
+            (.., number) => Some(format!("{name}={number}")),
+        }
+    });
+    parts.collect::<Vec<_>>().join(" ")
+}

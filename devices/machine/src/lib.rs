@@ -25,7 +25,9 @@ pub use host::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
     POLL_INTERVAL_MILLISECONDS, Parity, Protocol, SerialRequest, SerialSettings,
 };
-pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
+pub use inspect::{
+    Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row, describe_fields,
+};
 pub use key::Key;
 pub use output::{Note, NoteKind, Output, Picture, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, Probes, Watch};

@@ -9,7 +9,7 @@ impl Bus for Board {
     #[inline(always)]
     fn read(&mut self, address: u16, purpose: Read) -> u8 {
         if self.chips.clock < self.stall_due && self.marks.at(address) & self.read_marks == 0 {
-            self.chips.clock += 1;
+            self.tick();
             self.ram[usize::from(address)]
         } else {
             self.read_slowly(address, purpose)
@@ -22,7 +22,7 @@ impl Bus for Board {
             && self.marks.at(address) & self.write_marks == 0
             && !self.patterns.contains(&address.into())
         {
-            self.chips.clock += 1;
+            self.tick();
             self.ram[usize::from(address)] = value;
         } else {
             self.write_slowly(address, value);
@@ -36,7 +36,7 @@ impl Bus for Board {
 
     #[inline(always)]
     fn irq(&mut self, cycles_ago: u64) -> bool {
-        self.chips.clock > self.irq_due && self.irq_was_active_in(self.chips.clock - cycles_ago)
+        self.chips.clock > self.irq_due && self.irq_was_active(cycles_ago)
     }
 
     #[inline(always)]
@@ -87,7 +87,13 @@ impl Board {
             cycles.push(BusCycle { clock, address, value, read, instruction });
             self.stall_due = 0;
         }
-        self.chips.clock += 1;
+        self.tick();
+    }
+
+    /// An overflow check here would be compiled into every cycle of every opcode.
+    #[inline(always)]
+    fn tick(&mut self) {
+        self.chips.clock = self.chips.clock.wrapping_add(1);
     }
 
     fn report(&mut self, address: u16, access: Access) {
@@ -149,6 +155,23 @@ impl Board {
         };
     }
 
+    /// From now on, every cycle goes into the observer's log.
+    pub fn log_cycles(&mut self) {
+        self.observer.cycles = Some(Vec::new());
+        self.stall_due = 0;
+    }
+
+    /// Repeats logged cycles up to and including `last`, which may be inside an instruction.
+    pub fn replay(&mut self, cycles: &[BusCycle], last: u64) {
+        for cycle in cycles.iter().take_while(|cycle| cycle.clock <= last) {
+            match cycle.read {
+                Some(purpose) => _ = self.read_slowly(cycle.address, purpose),
+                None => self.write_slowly(cycle.address, cycle.value),
+            }
+        }
+        self.run_vic(last + 1, 0xFF);
+    }
+
     /// Between instructions, reads without any effect.
     pub fn peek(&mut self, address: u16) -> u8 {
         if self.marks.at(address) & self.read_marks & marks::CHIPS != 0 {
@@ -177,7 +200,8 @@ impl Board {
     }
 
     #[inline(never)]
-    fn irq_was_active_in(&mut self, cycle: u64) -> bool {
+    fn irq_was_active(&mut self, cycles_ago: u64) -> bool {
+        let cycle = self.chips.clock - cycles_ago;
         if self.chips.vic.next_interrupt() <= cycle {
             self.run_vic(cycle + 1, 0xFF);
         }

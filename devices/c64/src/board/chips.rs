@@ -17,6 +17,10 @@ impl Board {
         let value = self.peek_chip(address, cycle);
         match address {
             ..SID => {
+                if self.chips.vic.may_show_bus() {
+                    self.run_vic(cycle + 1, value);
+                    self.chips.vic.overhear(value);
+                }
                 if self.chips.vic.touch(address as u8 % registers::COUNT) {
                     self.irq_due = 0;
                 }

@@ -5,7 +5,8 @@
 mod files;
 
 use serde::{Deserialize, Serialize};
-use trap15_cpu::mos6510::{Bus, Mnemonic, OPCODES, Read, STACK_PAGE};
+use trap15_asm::format::prg::{BASIC_START, Prg};
+use trap15_cpu::mos6510::{Bus, Cpu, Mnemonic, OPCODES, Read, STACK_PAGE};
 use trap15_machine::{Fault, Stop};
 
 use crate::board::marks;
@@ -17,14 +18,18 @@ use files::FileCall;
 
 const IRQ_VECTOR: u16 = 0x0314;
 const NMI_VECTOR: u16 = 0x0318;
-const BASIC_MAIN_VECTOR: u16 = 0x0302;
+const SYS_TARGET: u16 = 0x14;
+const BASIC_POSITION: u16 = 0x7A;
 const INPUT_DEVICE: u16 = 0x99;
 const OUTPUT_DEVICE: u16 = 0x9A;
 const KEY_COUNT: u16 = 0xC6;
 const CURSOR_OFF: u16 = 0xCC;
+const CURSOR_LINE: u16 = 0xD1;
 const KEY_BUFFER: u16 = 0x0277;
 const KEYBOARD: u8 = 0;
 const SCREEN: u8 = 3;
+/// "READY." in screen codes.
+pub const PROMPT: &[u8] = b"\x12\x05\x01\x04\x19.";
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Service {
@@ -37,6 +42,7 @@ pub enum Service {
     Print,
     AwaitKey,
     KeyLoop,
+    NextStatement,
     Finish,
     File(FileCall),
 }
@@ -87,6 +93,7 @@ impl C64 {
         services.extend(SERIAL.map(|(address, call)| (address, Service::File(call))));
         if self.board.firmware.is_built_in {
             services.extend([
+                (0xA7AE, Service::NextStatement),
                 (0xE716, Service::Print),
                 (0xF142, Service::GetIn),
                 (0xFE66, Service::Brk),
@@ -94,8 +101,6 @@ impl C64 {
                 (BUILT_IN.key_loop, Service::KeyLoop),
                 (BUILT_IN.finish, Service::Finish),
             ]);
-        } else {
-            services.push((self.board.peek_word(BASIC_MAIN_VECTOR), Service::Finish));
         }
         services
             .iter()
@@ -118,12 +123,7 @@ impl C64 {
 
     /// Whether the KERNAL is waiting for a line to be typed, and nothing is on its way.
     pub(crate) fn awaits_typing(&self) -> bool {
-        let ram = |address: u16| self.board.ram[usize::from(address)];
-        self.state.is_reading_line
-            && self.board.is_rom(self.state.cpu.pc)
-            && ram(KEY_COUNT) == 0
-            && ram(CURSOR_OFF) == 0
-            && self.board.chips.input.is_idle(self.board.chips.clock)
+        self.state.is_reading_line && self.board.is_rom(self.state.cpu.pc) && self.is_editing()
     }
 
     /// Called before each instruction of the built-in firmware, and at the services of any.
@@ -151,22 +151,77 @@ impl C64 {
             Some(Service::AwaitKey) => return self.offer_key(true),
             // Another KERNAL's wait for a key cannot be found, but its cursor shows it.
             Some(Service::Irq) if !self.board.firmware.is_built_in && self.is_editing() => {
-                return self.offer_key(true);
+                if !self.is_at_prompt() {
+                    return self.offer_key(true);
+                }
+                self.note_return();
             }
             Some(Service::Irq | Service::KeyLoop) => self.feed_key(),
             Some(Service::Brk) if self.came_from_brk() => return self.fault(self.unexpected_brk()),
-            Some(Service::Finish) if self.state.ending == Ending::Running => {
-                self.state.ending = Ending::Returned { frame: self.frames() };
+            Some(Service::NextStatement)
+                if self.board.peek_word(BASIC_POSITION) == BASIC_START - 1 =>
+            {
+                return self.run_basic();
             }
+            Some(Service::Finish) => self.note_return(),
             _ => {}
         }
         Served::Continue
     }
 
+    /// An unpacker or loader starts the program that it has put in BASIC's place.
+    fn run_basic(&mut self) -> Served {
+        let data = self.board.ram[BASIC_START.into()..].to_vec();
+        let Some(start) = (Prg { load_address: BASIC_START, data }).sys_address() else {
+            return self.fault(Fault {
+                pc: self.board.instruction.into(),
+                title: "BASIC program started".into(),
+                explanation:
+                    "The program asked BASIC to run the lines at $0801, which have no SYS. \
+                              The built-in firmware has no BASIC; give your own ROMs with --rom."
+                        .into(),
+            });
+        };
+        self.board.read(self.state.cpu.pc, Read::Dummy);
+        self.board.instruction = self.state.cpu.pc;
+        self.call(start);
+        Served::Returned
+    }
+
+    /// As BASIC's SYS does.
+    pub(crate) fn call(&mut self, start: u16) {
+        let words = [
+            (SYS_TARGET, start),
+            (BASIC_POSITION, BASIC_START + 9),
+            // The returns from SYS, and from the statement that it is part of.
+            (0x01F7, 0xE146),
+            (0x01F9, 0xA7E9),
+        ];
+        for (address, word) in words {
+            (address..)
+                .zip(word.to_le_bytes())
+                .for_each(|(address, byte)| self.board.poke(address, byte));
+        }
+        self.state.cpu = Cpu { sp: 0xF6, pc: start, ..Cpu::default() };
+    }
+
+    fn note_return(&mut self) {
+        if self.state.ending == Ending::Running {
+            self.state.ending = Ending::Returned { frame: self.frames() };
+        }
+    }
+
+    /// Whether the cursor is on, with no key on its way.
     fn is_editing(&self) -> bool {
-        self.state.ending == Ending::Running
-            && self.state.is_reading_line
-            && self.variable(CURSOR_OFF) == 0
+        self.variable(CURSOR_OFF) == 0
+            && self.variable(KEY_COUNT) == 0
+            && self.board.chips.input.is_idle(self.board.chips.clock)
+    }
+
+    /// Whether the cursor is in the line below BASIC's prompt.
+    fn is_at_prompt(&mut self) -> bool {
+        let above = self.board.peek_word(CURSOR_LINE).wrapping_sub(40);
+        self.board.ram[above.into()..].starts_with(PROMPT)
     }
 
     fn variable(&self, address: u16) -> u8 {

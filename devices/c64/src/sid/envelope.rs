@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The cycles between steps for each value of a rate, which give the data sheet's times.
-pub const PERIODS: [u16; 16] =
+const PERIODS: [u16; 16] =
     [9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251];
 /// The rate counter is only compared for equality. When a new period is below its count, it first
 /// goes all the way round: the "ADSR delay" that music players work around.
@@ -77,7 +77,7 @@ impl Envelope {
         if counter < period { period - counter } else { period + COUNTER_STATES - counter }
     }
 
-    fn is_holding(&self) -> bool {
+    pub fn is_holding(&self) -> bool {
         self.is_finished
             || (self.phase == Phase::Decay && self.level == (self.sustain_release >> 4) * 0x11)
     }

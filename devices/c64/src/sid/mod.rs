@@ -196,6 +196,29 @@ impl Sid {
         }
     }
 
+    /// Every register: what was written to it, or what it reads as.
+    pub fn registers(&self) -> Vec<u8> {
+        let voices = self.voices.iter().flat_map(|Voice { oscillator, envelope }| {
+            let ([low, high], [narrow, wide]) =
+                (oscillator.frequency.to_le_bytes(), oscillator.pulse_width.to_le_bytes());
+            [
+                low,
+                high,
+                narrow,
+                wide,
+                oscillator.control,
+                envelope.attack_decay,
+                envelope.sustain_release,
+            ]
+        });
+        let filter =
+            [self.cutoff as u8 & 7, (self.cutoff >> 3) as u8, self.routing, self.mode_volume];
+        voices
+            .chain(filter)
+            .chain((PADDLE_X..=ENVELOPE_3).map(|register| self.peek(register)))
+            .collect()
+    }
+
     pub fn peek(&self, register: u8) -> u8 {
         match register {
             // No paddles are plugged in.

@@ -34,7 +34,7 @@ impl Vic {
 
     /// A bit for each cycle of the line last run in which BA is low, as things stand.
     fn busy_cycles(&self) -> u128 {
-        let bad = if self.sequencer.bad_since.is_some() { BAD_LINE_CYCLES } else { 0 };
+        let bad = if self.is_bad_line() { BAD_LINE_CYCLES } else { 0 };
         bad | stolen_cycles(self.standard, self.dma.fetching)
     }
 

@@ -37,6 +37,8 @@ pub use sequencer::BAD_CYCLES;
 pub use sprite_dma::stolen_cycles;
 pub use view::{BANK_SIZE, View};
 
+/// A sprite from here on starts in the line of its Y coordinate, before its data is fetched.
+const EARLY_SPRITE_X: u16 = 0x164;
 const REFRESH_CYCLES: std::ops::Range<u16> = 11..16;
 
 /// Something done to the chip in the last cycle, which takes effect during the next.
@@ -101,7 +103,7 @@ impl Vic {
         (self.standard, self.clock) == (standard, clock)
             && self.position() == standard.position_at(clock)
             && self.history.len() == 2 * usize::from(standard.lines())
-            && self.sequencer.is_valid(self.cycle)
+            && self.sequencer.is_valid(standard, self.cycle)
     }
 
     fn position(&self) -> BeamPosition {
@@ -111,6 +113,10 @@ impl Vic {
     /// The number of the cycle that has just been run.
     fn last_cycle(&self) -> u16 {
         if self.cycle == 1 { self.standard.cycles_per_line() } else { self.cycle - 1 }
+    }
+
+    pub fn is_bad_line(&self) -> bool {
+        self.sequencer.bad_since.is_some()
     }
 
     /// Whether a line was bad when it was last drawn, and the sprites fetched at its end.
@@ -154,9 +160,20 @@ impl Vic {
         clears
     }
 
+    /// Whether a sprite is so far right that it can show what passed through the chip in its slot.
+    pub fn may_show_bus(&self) -> bool {
+        let candidates = self.registers[SPRITE_ENABLE] & self.registers[SPRITE_X_HIGH];
+        sprite_dma::each(candidates).any(|sprite| self.registers.sprite_x(sprite) >= EARLY_SPRITE_X)
+    }
+
+    /// A value passes between the chip and the processor, in the cycle that has just been run.
+    pub fn overhear(&mut self, value: u8) {
+        self.dma.overhear(self.last_cycle(), self.standard, value);
+    }
+
     /// A write in the cycle that has just been run.
     pub fn write(&mut self, register: u8, value: u8) {
-        self.dma.overhear(self.last_cycle(), self.standard, value);
+        self.overhear(value);
         let value = value & !unused_bits(register);
         match register {
             PEN_X | PEN_Y | SPRITE_COLLISIONS | DATA_COLLISIONS => return,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::registers::{BMM, CONTROL_1, DEN, Registers, SCROLL, with_ecm};
 use super::view::{IDLE_ADDRESS, View};
+use crate::standard::Standard;
 
 pub const COLUMNS: usize = 40;
 /// The lines that can be bad.
@@ -18,6 +19,7 @@ const COUNTER_LOAD_CYCLE: u16 = 14;
 const ROW_END_CYCLE: u16 = 58;
 /// The processor keeps the bus for this many cycles after BA falls.
 const BUS_DELAY: u16 = 3;
+const SPOILT_IDLE_ADDRESS: u16 = 0x38FF;
 const COUNTER_MASK: u16 = 0x3FF;
 
 /// What was fetched for each column of this line, on its way to the shifter.
@@ -75,21 +77,23 @@ fn overlap(a: &Range<u16>, b: &Range<u16>) -> Range<u16> {
 }
 
 impl Sequencer {
-    pub fn is_valid(&self, cycle: u16) -> bool {
+    pub fn is_valid(&self, standard: Standard, cycle: u16) -> bool {
         let fetched =
             cycle.clamp(GRAPHICS_CYCLES.start, GRAPHICS_CYCLES.end) - GRAPHICS_CYCLES.start;
         (cycle <= COUNTER_LOAD_CYCLE || u16::from(self.vmli) <= fetched)
             && self.vc | self.vc_base <= COUNTER_MASK
             && self.rc < 8
-            && self.bad_since.is_none_or(|since| since <= cycle.max(BAD_CYCLES.start))
+            && self.bad_since.is_none_or(|since| since <= standard.cycles_per_line())
     }
 
-    pub fn start_line(&mut self, line: u16) {
+    pub fn start_line(&mut self, line: u16, registers: &Registers) {
         self.cells.shown = 0;
         self.bad_since = None;
         if line == 0 {
             self.vc_base = 0;
         }
+        // A write in the very last cycle of the first line still counts.
+        self.allows_bad_lines |= line == DMA_LINES.start() + 1 && registers.has(CONTROL_1, DEN);
         self.allows_bad_lines &= DMA_LINES.contains(&line);
     }
 
@@ -100,6 +104,14 @@ impl Sequencer {
             self.is_idle = false;
         } else {
             self.bad_since = None;
+        }
+    }
+
+    /// A bad line that ends the idle state in mid-line changes the address during the access.
+    pub fn spoil_idle_access(&mut self, cycle: u16, view: &View) {
+        if GRAPHICS_CYCLES.contains(&cycle) {
+            self.cells.patterns[usize::from(cycle - GRAPHICS_CYCLES.start)] =
+                view.byte(SPOILT_IDLE_ADDRESS);
         }
     }
 

@@ -9,12 +9,15 @@ use super::sequencer::GRAPHICS_CYCLES;
 use super::sprite_dma::EXPANSION_CYCLE;
 use super::{Disturbance, Vic, View};
 
+/// A collision register is cleared this far into the cycle after it was read.
+const CLEARING_PIXEL: usize = 4;
+
 impl Vic {
     /// Runs every cycle before `clock`.
     pub fn run_until(&mut self, clock: u64, view: &View, screen: &mut Screen) {
         while self.clock < clock {
             if self.cycle == 1 {
-                self.sequencer.start_line(self.line);
+                self.sequencer.start_line(self.line, &self.registers);
                 self.border.start_line(self.line, &self.registers);
                 self.compare_line();
             } else if (self.line, self.cycle) == (0, 2) {
@@ -40,7 +43,7 @@ impl Vic {
 
     fn end_line(&mut self) {
         let index = 2 * usize::from(self.line);
-        self.history[index] = self.sequencer.bad_since.is_some().into();
+        self.history[index] = self.is_bad_line().into();
         self.history[index + 1] = self.dma.fetching;
         self.cycle = 1;
         self.line = if self.line + 1 == self.standard.lines() { 0 } else { self.line + 1 };
@@ -125,8 +128,12 @@ impl Vic {
         );
         match disturbance {
             Some(Disturbance::Written(CONTROL_1 | RASTER)) => {
+                let was_idle = self.sequencer.is_idle;
                 self.border.check_line(self.line, &self.registers);
                 self.compare_line();
+                if was_idle && !self.sequencer.is_idle {
+                    self.sequencer.spoil_idle_access(self.cycle, view);
+                }
             }
             Some(Disturbance::Pen) => self.latch_pen(self.pen_x()),
             _ => {}
@@ -134,30 +141,34 @@ impl Vic {
         self.sequencer.run(&cycles, &self.registers, view, is_shown);
         self.dma.run(&cycles, self.line, self.standard, &self.registers, view);
 
-        let before = [SPRITE_COLLISIONS, DATA_COLLISIONS].map(|register| self.registers[register]);
-        let start = 8 * usize::from(cycles.start);
-        if let Some(Disturbance::Written(register)) = disturbance {
-            let mut from = 0;
-            for &pixel in Self::pixels_showing(register) {
-                self.draw(start + from..start + pixel, screen);
-                self.show_write(register, pixel);
-                from = pixel;
+        let (mut from, end) = (8 * usize::from(cycles.start), 8 * usize::from(cycles.end));
+        let start = from;
+        match disturbance {
+            Some(Disturbance::Written(register)) => {
+                for &pixel in Self::pixels_showing(register) {
+                    self.draw(from..start + pixel, screen);
+                    self.show_write(register, pixel);
+                    from = start + pixel;
+                }
             }
-        } else {
-            self.draw(start..8 * usize::from(cycles.end), screen);
+            Some(Disturbance::Cleared(register)) => {
+                self.draw(start..start + CLEARING_PIXEL, screen);
+                self.registers[register] = 0;
+                self.draw(start + CLEARING_PIXEL..end, screen);
+            }
+            _ => self.draw(start..end, screen),
         }
         if takes_scroll {
             self.shown[CONTROL_2] = self.registers[CONTROL_2];
         }
-        if let Some(Disturbance::Cleared(register)) = disturbance {
-            self.registers[register] = 0;
+    }
+
+    /// Only the first collision since the register was read interrupts.
+    fn collide(&mut self, register: u8, flag: u8, sprites: u8, clock: u64) {
+        if sprites != 0 && self.registers[register] == 0 {
+            self.raise(flag, clock);
         }
-        let kinds = [(SPRITE_COLLISIONS, SPRITE_INTERRUPT), (DATA_COLLISIONS, DATA_INTERRUPT)];
-        for ((register, flag), before) in kinds.into_iter().zip(before) {
-            if before == 0 && self.registers[register] != 0 {
-                self.raise(flag, self.clock + cycles.len() as u64 - 1);
-            }
-        }
+        self.registers[register] |= sprites;
     }
 
     fn draw(&mut self, pixels: Range<usize>, screen: &mut Screen) {
@@ -166,8 +177,10 @@ impl Vic {
             let (dma, line, cover) = (&mut self.dma, &mut screen.line, &mut screen.cover);
             let collisions =
                 self.sprites.draw(pixels.clone(), dma, self.standard, &self.shown, line, cover);
-            self.registers[SPRITE_COLLISIONS] |= collisions.sprites;
-            self.registers[DATA_COLLISIONS] |= collisions.data;
+            // A collision that can interrupt always falls in the last cycle of its span.
+            let clock = self.clock + ((pixels.end - 1) / 8) as u64 - u64::from(self.cycle);
+            self.collide(SPRITE_COLLISIONS, SPRITE_INTERRUPT, collisions.sprites, clock);
+            self.collide(DATA_COLLISIONS, DATA_INTERRUPT, collisions.data, clock);
         }
         let visible = pixels.start.max(VISIBLE.start)..pixels.end.min(VISIBLE.end);
         let row = self.standard.row_of(self.line) as usize;

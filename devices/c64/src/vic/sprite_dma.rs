@@ -162,7 +162,7 @@ impl SpriteDma {
         })
     }
 
-    /// The processor writes to the chip in `cycle`, and a sprite without the bus picks that up.
+    /// The processor accesses the chip in `cycle`, and a sprite without the bus picks that up.
     pub fn overhear(&mut self, cycle: u16, standard: Standard, value: u8) {
         let since_first =
             if cycle < BASE_UPDATE_CYCLE { cycle + standard.cycles_per_line() } else { cycle };

@@ -73,6 +73,8 @@ impl InterruptControl {
         } else {
             self.mask &= !value;
         }
+        // Just after a read, the request is still open to a change of mask.
+        self.requesting &= self.reads & 2 == 0;
         self.raise(0);
     }
 }

@@ -60,6 +60,19 @@ impl Timer {
         self.control
     }
 
+    pub fn is_started(&self) -> bool {
+        self.control & START != 0
+    }
+
+    pub fn is_one_shot(&self) -> bool {
+        self.control & ONE_SHOT != 0
+    }
+
+    /// Whether its input is the clock, and not the CNT pin or the other timer.
+    pub fn counts_cycles(&self) -> bool {
+        self.counts_cycles
+    }
+
     /// The level it puts on its pin of port B, if it is set to.
     pub(super) fn output(&self) -> Option<bool> {
         let pulse = self.signals & signal::UNDERFLOW != 0;
@@ -91,14 +104,14 @@ impl Timer {
     }
 
     fn next_signals(&self) -> u8 {
-        let started = self.control & START != 0;
+        let started = self.is_started();
         let has = |signal: u8| self.signals & signal != 0;
         let when = |condition: bool, signal: u8| if condition { signal } else { 0 };
         when(started && self.counts_cycles, signal::COUNT_SOON)
             | when(has(signal::COUNT_SOON) || (started && has(signal::PULSE)), signal::COUNT)
             | when(has(signal::LOAD_ASKED), signal::LOAD_SOON)
             | when(has(signal::LOAD_SOON), signal::LOAD)
-            | when(self.control & ONE_SHOT != 0, signal::WAS_ONE_SHOT)
+            | when(self.is_one_shot(), signal::WAS_ONE_SHOT)
     }
 
     /// How many cycles [`Self::skip`] can stand in for; `u64::MAX` for a timer at rest.
@@ -120,7 +133,9 @@ impl Timer {
 
     /// One count from an input other than the clock.
     pub(super) fn pulse(&mut self) {
-        self.signals |= signal::PULSE;
+        if self.is_started() {
+            self.signals |= signal::PULSE;
+        }
     }
 
     pub(super) fn write_low(&mut self, value: u8) {
@@ -129,8 +144,8 @@ impl Timer {
 
     pub(super) fn write_high(&mut self, value: u8, starts_one_shot: bool) {
         self.write_latch(self.latch & 0x00FF | u16::from(value) << 8);
-        let starts = starts_one_shot && self.control & ONE_SHOT != 0;
-        if starts || self.control & START == 0 {
+        let starts = starts_one_shot && self.is_one_shot();
+        if starts || !self.is_started() {
             self.signals |= signal::LOAD_SOON;
         }
         if starts {

@@ -1,0 +1,129 @@
+//! Drive 8.
+
+use std::collections::BTreeMap;
+
+use trap15_asm::format::d64::{Disk, FileKind};
+use trap15_machine::{Event, HostError, HostReply, HostRequest, Machine, Stop};
+
+use crate::{Rig, START};
+
+const MACROS: &str = "
+!macro file .number, .secondary, .name {
+        lda #.number : ldx #8 : ldy #.secondary : jsr $ffba
+        lda #.end - .text : ldx #<.text : ldy #>.text : jsr $ffbd
+        jmp .end
+.text   !text .name
+.end
+}
+!macro print_channel .number {
+        ldx #.number : jsr $ffc6
+.next   jsr $ffcf : jsr $ffd2 : jsr $ffb7 : beq .next
+        jsr $ffcc
+}
+";
+
+fn disk() -> Disk {
+    let mut disk = Disk::blank(b"TEST");
+    disk.add(b"LEVEL1", FileKind::Program, &[0x00, 0x30, 1, 2, 3]).unwrap();
+    disk.add(b"NOTES", FileKind::Sequential, b"SOME TEXT").unwrap();
+    disk
+}
+
+fn with_disk(code: &str) -> Rig {
+    Rig::with(&format!("{MACROS}{code}"), |setup| setup.disk = Some(disk()))
+}
+
+/// Runs to the end, with `folder` as the host's files.
+fn with_folder(code: &str, folder: &mut BTreeMap<String, Vec<u8>>) -> Rig {
+    let mut rig = Rig::new(&format!("{MACROS}{code}"));
+    while let Stop::Host(request) = rig.run(100) {
+        let snapshot = rig.machine.snapshot(None);
+        rig.machine.restore(&snapshot).unwrap();
+        let reply = match request {
+            HostRequest::FindFile { name } if folder.contains_key(&name) => {
+                HostReply::Found { read_only: false }
+            }
+            HostRequest::ReadAt { name, .. } => HostReply::Bytes(folder[&name].clone().into()),
+            HostRequest::WriteFile { name, bytes } => {
+                folder.insert(name, bytes);
+                HostReply::Done
+            }
+            _ => HostReply::Failed(HostError::NotFound),
+        };
+        rig.machine.apply(&Event::HostReply(reply));
+    }
+    rig.finish();
+    rig
+}
+
+#[test]
+fn load_goes_to_the_files_address_or_the_callers() {
+    let mut rig = with_disk(
+        r#" +file 1, 1, "LEV*" : lda #0 : jsr $ffd5 : stx $fb : sty $fc
+            +file 1, 0, "0:LEVEL1" : lda #0 : ldx #0 : ldy #$40 : jsr $ffd5
+            +file 1, 1, "NOTHING" : lda #0 : jsr $ffd5 : sta $fd : rol $fe
+            rts"#,
+    );
+    assert_eq!([0x3000, 0x4000].map(|address| rig.finish().bytes(address)), [[1, 2, 3]; 2]);
+    assert_eq!(rig.bytes(0xFB), [0x03, 0x30, 4, 1]);
+}
+
+#[test]
+fn files_the_status_and_the_directory_can_be_read() {
+    let mut rig = with_disk(
+        r#" +file 2, 2, "NOTES,S,R" : jsr $ffc0 : +print_channel 2
+            +file 3, 3, "NOTHING" : jsr $ffc0
+            +file 15, 15, "" : jsr $ffc0 : +print_channel 15
+            +file 4, 0, "$" : jsr $ffc0 : +print_channel 4
+            rts"#,
+    );
+    let text = rig.finish().output().console;
+    assert!(text.starts_with("SOME TEXT62,FILE NOT FOUND,00,00\n"), "{text}");
+    assert!(text.contains("\"NOTES\"") && text.contains("BLOCKS FREE."));
+}
+
+#[test]
+fn a_file_written_to_a_disk_reads_back_through_the_serial_calls() {
+    let mut rig = with_disk(
+        r#" +file 2, 2, "@:NOTES,S,W" : jsr $ffc0
+            ldx #2 : jsr $ffc9 : lda #'Q' : jsr $ffd2 : jsr $ffcc : lda #2 : jsr $ffc3
+            lda #8 : jsr $ffb1 : lda #$f3 : jsr $ff93 : lda #'N' : jsr $ffa8 : lda #'*' : jsr $ffa8 : jsr $ffae
+            lda #8 : jsr $ffb4 : lda #$63 : jsr $ff96 : jsr $ffa5 : jsr $ffd2 : jmp $ffab"#,
+    );
+    let output = rig.finish().output();
+    assert_eq!((output.console.as_str(), rig.byte(0x90)), ("Q", 0x40));
+    assert!(output.notes[0].text.contains("D64 file is unchanged"));
+}
+
+#[test]
+fn the_folder_is_read_and_only_overwritten_on_request() {
+    let mut folder =
+        BTreeMap::from([("level1.prg".into(), vec![0x00, 0x30, 7, 8]), ("kept".into(), vec![1])]);
+    let save = "lda #$fb : ldx #2 : ldy #$30 : jsr $ffd8";
+    let code = format!(
+        r#" +file 1, 1, "LEVEL1" : lda #0 : jsr $ffd5 : lda #$30 : sta $fc : lda #1 : sta $fb
+            +file 1, 1, "NEW" : {save}
+            +file 1, 1, "@0:LEVEL1" : {save}
+            +file 1, 1, "KEPT" : {save}
+            +file 15, 15, "" : jsr $ffc0 : +print_channel 15
+            rts"#
+    );
+    assert_eq!(with_folder(&code, &mut folder).output().console, "63,FILE EXISTS,00,00\n");
+    assert_eq!(
+        ["new.prg", "level1.prg", "kept"].map(|name| &folder[name][..]),
+        [&[1, 0x30, 8][..], &[1, 0x30, 8], &[1]]
+    );
+}
+
+#[test]
+fn a_fast_loader_and_a_damaged_disk_are_explained() {
+    let fault = with_disk(r#" +file 15, 15, "M-W" : jsr $ffc0"#).fault();
+    assert!(fault.explanation.contains("M-W") && fault.pc == START + 24, "{fault:?}");
+
+    let mut image = disk().image().to_vec();
+    let text = image.windows(9).position(|bytes| bytes == b"SOME TEXT").unwrap();
+    image[text - 2] = 99;
+    let code = format!(r#"{MACROS} +file 2, 2, "NOTES" : jsr $ffc0"#);
+    let fault = Rig::with(&code, |setup| setup.disk = Some(Disk::open(image).unwrap())).fault();
+    assert!(fault.explanation.contains("track 99"), "{fault:?}");
+}
