@@ -65,6 +65,13 @@ pub fn confine(root: &Path, path: &Path) -> Option<PathBuf> {
     real.starts_with(root.canonicalize().ok()?).then_some(real)
 }
 
+/// The one name of a file: absolute, with symbolic links followed. Its last part need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path)
+}
+
 /// Whether the file's extension is one of `extensions`, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
@@ -102,10 +109,23 @@ pub fn files_under(folder: &Path, depth: u32) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// As [`files_under`], shallowest first, for browsing: it skips what it cannot read, and stops at the
+/// limit, since a project in a home folder must not have the whole disk read.
+pub fn nearest_files(folder: &Path) -> Vec<PathBuf> {
+    let (mut entries, mut next) = (vec![(folder.to_owned(), true)], 0);
+    while let Some((path, is_folder)) = entries.get(next).filter(|_| entries.len() < MOST_FILES) {
+        if *is_folder {
+            entries.extend(visible_entries(path).unwrap_or_default());
+        }
+        next += 1;
+    }
+    entries.into_iter().filter(|(_, is_folder)| !is_folder).map(|(path, _)| path).collect()
+}
+
 /// Replaces a file's content so that a crash or a full disk leaves the old content or the new,
 /// never a mixture. The file keeps its permissions, and a symbolic link stays a link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = real_path(path);
     let existing = fs::metadata(&path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A device or pipe such as /dev/stdout cannot be replaced, only written.
@@ -123,6 +143,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
     file.persist(&path)?;
+    Ok(())
+}
+
+/// Creates a file and its folders, unless it is there already and may hold someone's changes.
+pub fn write_if_missing(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !path.exists() {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        write_atomically(path, bytes)?;
+    }
     Ok(())
 }
 

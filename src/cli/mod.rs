@@ -5,6 +5,8 @@ mod diagnostics;
 mod disasm;
 mod hold;
 mod options;
+#[cfg(feature = "ide")]
+mod pack;
 mod run;
 mod test;
 
@@ -45,6 +47,9 @@ enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Make one executable that plays the program, for someone with nothing installed
+    #[cfg(feature = "ide")]
+    Pack(pack::Arguments),
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -69,7 +74,7 @@ pub enum Exit {
 struct UsageError(String);
 
 pub fn main() -> ExitCode {
-    let exit = dispatch(Arguments::parse()).unwrap_or_else(|error| {
+    let exit = play_or_dispatch().unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
         {
             // Whoever was reading, such as `head`, has seen enough.
@@ -79,6 +84,17 @@ pub fn main() -> ExitCode {
         if error.is::<UsageError>() { Exit::Usage } else { Exit::Failed }
     });
     ExitCode::from(exit as u8)
+}
+
+/// A copy that `trap15 pack` made plays its game, and has no commands.
+fn play_or_dispatch() -> Result<Exit> {
+    #[cfg(feature = "ide")]
+    if let Some(pack) =
+        std::env::current_exe().ok().and_then(|own| crate::project::Pack::in_program(&own))
+    {
+        return crate::ide::play(&pack?).map(|()| Exit::Done);
+    }
+    dispatch(Arguments::parse())
 }
 
 fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
@@ -93,6 +109,8 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Some(Command::Test(arguments)) => test::run(&arguments, &settings),
         Some(Command::Disasm(arguments)) => disasm::run(&arguments, &settings),
         Some(Command::Lsp { .. }) => crate::lsp::serve(settings).map(|()| Exit::Done),
+        #[cfg(feature = "ide")]
+        Some(Command::Pack(arguments)) => pack::run(&arguments, &settings),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "trap15", &mut script);

@@ -56,9 +56,7 @@ pub struct ProjectOptions {
 
 impl ProjectOptions {
     pub fn into_settings(self) -> Settings {
-        let absolute = |path: PathBuf| {
-            path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
-        };
+        let absolute = |path: PathBuf| crate::paths::real_path(&path);
         let all_absolute = |paths: Vec<PathBuf>| paths.into_iter().map(absolute).collect();
         Settings {
             target: self.target,

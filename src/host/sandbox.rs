@@ -7,7 +7,7 @@ use trap15_machine::{DialogPurpose, HostError};
 
 use super::failure::Failure;
 use super::permissions::{Permission, Permissions};
-use crate::paths;
+use crate::paths::{self, real_path};
 
 /// Sources, checks and settings.
 const PROTECTED_EXTENSIONS: &[&str] = &["x68", "asm", "s", "a", "acme", "inc", "i", "rhai", "toml"];
@@ -152,11 +152,4 @@ impl Sandbox {
             || parts.any(|part| part.starts_with('.'))
             || paths::has_extension(Path::new(name), PROTECTED_EXTENSIONS)
     }
-}
-
-/// The path with symbolic links followed, whether or not its last part exists.
-fn real_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path)
 }

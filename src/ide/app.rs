@@ -230,7 +230,7 @@ impl Ide {
                 if self
                     .workspace
                     .as_ref()
-                    .is_some_and(|open| open.project.main == folders::real_path(&path))
+                    .is_some_and(|open| open.project.main == crate::paths::real_path(&path))
                 {
                     self.gallery = None;
                 } else {

@@ -6,10 +6,6 @@ use std::path::{Path, PathBuf};
 use super::theme::icon;
 use crate::paths::has_extension;
 
-/// A project in a home folder must not have the whole disk read: a walk ends after this many
-/// entries, the shallowest first.
-const WALK_LIMIT: usize = 5000;
-
 const SOURCES: &[&str] = &["x68", "s", "asm", "a", "acme", "68k", "i", "inc", "h", "src"];
 
 #[derive(Clone, Debug)]
@@ -36,18 +32,6 @@ pub fn list(folder: &Path) -> Vec<Entry> {
     entries
 }
 
-/// The files in and under a folder.
-pub fn walk(folder: &Path) -> Vec<PathBuf> {
-    let (mut entries, mut next) = (list(folder), 0);
-    while let Some(entry) = entries.get(next).filter(|_| entries.len() < WALK_LIMIT) {
-        if entry.is_folder && !entry.path.is_symlink() {
-            entries.extend(list(&entry.path));
-        }
-        next += 1;
-    }
-    entries.into_iter().filter(|entry| !entry.is_folder).map(|entry| entry.path).collect()
-}
-
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
@@ -55,12 +39,6 @@ pub fn file_name(path: &Path) -> String {
 /// The path from `folder` on, if it is under it.
 pub fn relative(path: &Path, folder: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).display().to_string()
-}
-
-/// The one name that builds, documents and breakpoints know a file by. The file need not exist.
-pub fn real_path(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn is_source(path: &Path) -> bool {

@@ -19,6 +19,7 @@ mod launch;
 mod layout;
 mod logo;
 mod panes;
+mod player;
 mod preferences;
 mod request;
 mod source;
@@ -30,6 +31,7 @@ mod workspace;
 
 pub use app::Ide;
 pub use launch::Launch;
+pub use player::play;
 use preferences::Preferences;
 use store::Store;
 
@@ -37,15 +39,23 @@ use store::Store;
 pub fn run(launch: Launch) -> anyhow::Result<()> {
     let preferences = Preferences::load(&Store::new(launch.folders().data, || ()));
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("trap15")
-        .with_icon(logo::window_icon())
         .with_inner_size(preferences.window_size.unwrap_or([1600.0, 960.0]))
         .with_maximized(preferences.maximized)
         .with_min_inner_size([720.0, 460.0]);
+    open_window("Trap15", viewport, |context| Ide::new(context, launch))
+}
+
+fn open_window<A: eframe::App + 'static>(
+    title: &str,
+    viewport: egui::ViewportBuilder,
+    create: impl FnOnce(&egui::Context) -> A,
+) -> anyhow::Result<()> {
+    let viewport = viewport.with_app_id("trap15").with_icon(logo::window_icon());
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let create = |creation: &eframe::CreationContext| {
-        Ok(Box::new(Ide::new(&creation.egui_ctx, launch)) as _)
-    };
-    eframe::run_native("Trap15", options, Box::new(create))
-        .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
+    eframe::run_native(
+        title,
+        options,
+        Box::new(|creation| Ok(Box::new(create(&creation.egui_ctx)))),
+    )
+    .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
 }

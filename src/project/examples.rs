@@ -1,6 +1,5 @@
 //! The example projects, built into the program.
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -68,12 +67,8 @@ impl Example {
 }
 
 fn copy_missing(folder: &Dir<'_>, parent: &Path) -> io::Result<()> {
-    fs::create_dir_all(parent.join(folder.path()))?;
     for file in folder.files() {
-        let path = parent.join(file.path());
-        if !path.exists() {
-            crate::paths::write_atomically(&path, file.contents())?;
-        }
+        crate::paths::write_if_missing(&parent.join(file.path()), file.contents())?;
     }
     folder.dirs().try_for_each(|folder| copy_missing(folder, parent))
 }

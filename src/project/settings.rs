@@ -77,8 +77,7 @@ impl ProjectFile {
 
     pub fn mains(&self, folder: &Path) -> Result<BTreeMap<Target, PathBuf>> {
         let locate = |(&target, name): (&Target, &String)| {
-            let path = paths::resolve(folder, name)?;
-            Ok((target, path.canonicalize().unwrap_or(path)))
+            Ok((target, paths::real_path(&paths::resolve(folder, name)?)))
         };
         self.main.iter().map(locate).collect()
     }

@@ -4,6 +4,8 @@ mod build;
 #[cfg(unix)]
 mod docs;
 mod files;
+#[cfg(feature = "ide")]
+mod pack;
 mod run;
 
 use std::fs;

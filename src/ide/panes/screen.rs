@@ -46,6 +46,8 @@ pub struct Screen {
     /// The pixel that the open menu is about.
     menu_pixel: (u32, u32),
     pub is_full: bool,
+    /// Only the picture, for a player who has no debugger.
+    pub is_bare: bool,
 }
 
 fn id() -> Id {
@@ -84,7 +86,8 @@ impl Screen {
             self.shown = None;
             return invitation(ui);
         }
-        let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - FOOTER_HEIGHT);
+        let footer_height = if self.is_bare { 0.0 } else { FOOTER_HEIGHT };
+        let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer_height);
         let surround = if self.is_full { Color32::BLACK } else { palette.sunken };
         ui.painter().rect_filled(stage, 0.0, surround);
         let rect = self.paint_picture(ui, stage.shrink(2.0), &view.frame, context.whole_pixels);
@@ -104,11 +107,14 @@ impl Screen {
             let mut events = context.keys.take(ui.ctx(), joystick);
             events.extend(self.mouse_events(ui, &response, pixel_at));
             events.into_iter().for_each(|event| context.runner.send(Command::Input(event)));
-            if !self.is_full {
+            if !self.is_full && !self.is_bare {
                 let edge = Stroke::new(if self.is_clicked { 2.0 } else { 1.0 }, palette.accent);
                 ui.painter().rect_stroke(rect, 0.0, edge, StrokeKind::Outside);
             }
-        } else {
+        }
+        if self.is_bare {
+            return None;
+        } else if !is_live {
             self.pixel_menu(&response, pointed, context.runner);
         }
         if let Some(beam) = view.beam.filter(|_| !view.is_running()) {

@@ -189,8 +189,8 @@ impl Job {
         let is_text = |path: &PathBuf| {
             folders::is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"])
         };
-        let paths = folders::walk(&self.folder).into_iter().filter(is_text);
-        for path in paths.map(|path| folders::real_path(&path)).collect::<BTreeSet<_>>() {
+        let paths = crate::paths::nearest_files(&self.folder).into_iter().filter(is_text);
+        for path in paths.map(|path| crate::paths::real_path(&path)).collect::<BTreeSet<_>>() {
             let text = match overlays.get(&path) {
                 Some(draft) => draft.text.to_string(),
                 None => TextFile::read(&path).map(|file| file.text).unwrap_or_default(),

@@ -40,7 +40,7 @@ impl Export {
         let listing = self == Self::Listing;
         let build =
             project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
-        let is_input = build.inputs.iter().any(|input| input.path == folders::real_path(path));
+        let is_input = build.inputs.iter().any(|input| input.path == crate::paths::real_path(path));
         ensure!(!is_input, "it is one of the build's own files");
         let bytes = match self {
             Self::Program(format) => build.export(format)?,
@@ -191,7 +191,7 @@ impl Workspace {
         let path = paths::resolve(self.project.folder(), name)?;
         std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
         std::fs::File::create_new(&path)?;
-        let path = folders::real_path(&path);
+        let path = crate::paths::real_path(&path);
         // It is written as the project's other files are.
         let format = self
             .documents

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::debugger::{Breakpoint, Speed};
 use crate::host::Permissions;
 use crate::ide::debug::DebugState;
-use crate::ide::folders;
 use crate::ide::layout::Layout;
 use crate::ide::panes::guest_keys::KeyJoystick;
 use crate::ide::store::{self, Store, or_default};
@@ -55,7 +54,7 @@ pub(super) fn name_of(project: &Project) -> PathBuf {
 
 /// The main file of a project that is known to include `path`, unless `path` is a main file too.
 pub(super) fn including(store: &Store, path: &Path) -> Option<PathBuf> {
-    let (path, known) = (folders::real_path(path), store.load_all::<Memory>(PROJECTS));
+    let (path, known) = (crate::paths::real_path(path), store.load_all::<Memory>(PROJECTS));
     if known.iter().any(|memory| memory.main == path) {
         return None;
     }

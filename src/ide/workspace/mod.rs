@@ -115,7 +115,7 @@ impl Workspace {
             stored: String::new(),
             project,
         };
-        let in_front = includer.map(|_| folders::real_path(path)).or(memory.active);
+        let in_front = includer.map(|_| crate::paths::real_path(path)).or(memory.active);
         workspace.reopen_files(in_front, &memory.carets);
         workspace.take_up_project();
         Ok(workspace)
@@ -398,7 +398,7 @@ impl Workspace {
                     knowledge,
                 );
             }
-            Request::Open(path) => return self.open_file(&folders::real_path(&path)),
+            Request::Open(path) => return self.open_file(&crate::paths::real_path(&path)),
             Request::CloseFile(path) => self.close_file(&path),
             Request::CloseTab(number) => self.dock.close(number),
             Request::MakeMain(path) => self.switch_main(&path),

@@ -206,7 +206,7 @@ impl Workspace {
     /// The files, symbols and panes that the command palette offers.
     pub fn palette_items(&self) -> Vec<Item<Request>> {
         let folder = self.project.folder();
-        let mut paths = folders::walk(folder);
+        let mut paths = crate::paths::nearest_files(folder);
         paths.sort_by_key(|path| !folders::is_source(path));
         let files = paths.into_iter().map(|path| Item {
             scope: Scope::Files,

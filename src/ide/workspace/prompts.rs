@@ -198,9 +198,9 @@ impl Workspace {
                     preferences,
                 );
             }),
-            Prompt::Pick(picker, purpose) => {
-                on(picker.show(context), |path| self.use_picked(purpose, folders::real_path(&path)))
-            }
+            Prompt::Pick(picker, purpose) => on(picker.show(context), |path| {
+                self.use_picked(purpose, crate::paths::real_path(&path))
+            }),
         }
     }
 

@@ -1,0 +1,46 @@
+//! `trap15 pack`.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Exit, diagnostics};
+use crate::project::{BuildOptions, Pack, Settings};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The main source, or an assembled file
+    file: PathBuf,
+    /// The executable to make [default: named after the file, in the working folder]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Also pack this file or folder, for names that the program puts together as it runs
+    #[arg(long, value_name = "PATH")]
+    with: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
+    let options = BuildOptions { listing: true, ..BuildOptions::default() };
+    let Some(build) = diagnostics::build(&arguments.file, settings, &options)? else {
+        return Ok(Exit::Failed);
+    };
+    build.boot()?;
+    let pack = Pack::of(&build, &arguments.with)?;
+    let usual = || format!("{}-game{}", build.project.name(), std::env::consts::EXE_SUFFIX).into();
+    let path = arguments.output.clone().unwrap_or_else(usual);
+    ensure!(
+        !path.exists() || Pack::in_program(&path).is_some(),
+        "{} is already there, and is not a packed game",
+        path.display()
+    );
+    let write = || {
+        fs::copy(std::env::current_exe()?, &path)?;
+        anyhow::Ok(fs::File::options().append(true).open(&path)?.write_all(&pack.to_bytes()?)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))?;
+    let names: String = pack.names().map(|name| format!("  {}\n", name.display())).collect();
+    write!(std::io::stdout(), "{} plays:\n{names}", path.display())?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,110 @@
+//! The window of a packed game: only its screen.
+
+use anyhow::Result;
+use egui::{Context, Key, Modifiers, Ui, ViewportCommand};
+
+use super::launch::Launch;
+use super::panes::guest_keys::{GuestKeys, KeyJoystick};
+use super::panes::screen::{Screen, ScreenContext};
+use super::workspace::waker;
+use super::{theme, widgets};
+use crate::debugger::{
+    Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Status, View,
+};
+use crate::host::Permissions;
+use crate::project::{Overlays, Pack, Project};
+
+/// Unpacks the game into the user's data folder, where it can keep its scores, and plays it.
+pub fn play(pack: &Pack) -> Result<()> {
+    let project = pack.install(&Launch::default().folders().data.join("games"))?;
+    let viewport = egui::ViewportBuilder::default().with_inner_size([964.0, 750.0]);
+    super::open_window(&project.name(), viewport, |context| Player::new(context, project))
+}
+
+struct Player {
+    project: Project,
+    runner: Runner,
+    screen: Screen,
+    keys: GuestKeys,
+    problem: Option<String>,
+}
+
+impl Player {
+    fn new(context: &Context, project: Project) -> Self {
+        theme::install(context);
+        context.set_theme(egui::Theme::Dark);
+        let runner = Runner::new(waker(context), |_, _| None);
+        runner.send(Command::SetReload(ReloadMode::Off));
+        runner.send(Command::SetHints(HintSettings { enabled: false, ..HintSettings::default() }));
+        let (screen, keys) = Default::default();
+        let mut player = Self { project, runner, screen, keys, problem: None };
+        player.screen.is_bare = true;
+        player.start();
+        player
+    }
+
+    fn start(&mut self) {
+        let (overlays, permissions) = (Overlays::new(), Permissions::default());
+        self.runner.send(Command::Start {
+            project: self.project.clone(),
+            overlays,
+            permissions,
+            goal: Some(Goal::Run),
+        });
+        self.problem = None;
+    }
+
+    fn ending(&mut self, ui: &mut Ui, view: &View) {
+        let text = match (&self.problem, &view.status) {
+            (Some(problem), _) => problem.clone(),
+            (None, Status::Paused(Reason::Fault(fault))) => {
+                format!("The program stopped: {}.", fault.title)
+            }
+            (None, Status::Paused(Reason::Halted)) => "The program has ended.".to_owned(),
+            (None, Status::Paused(_)) => return self.runner.send(Command::Go(Goal::Run)),
+            (None, _) => return,
+        };
+        egui::Panel::bottom("ending").show(ui, |ui| {
+            ui.horizontal(|ui| {
+                if widgets::primary_button(ui, "Play again").clicked() {
+                    self.start();
+                }
+                ui.label(text);
+            });
+        });
+    }
+}
+
+impl eframe::App for Player {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        let (view, notices) = self.runner.poll();
+        for notice in notices {
+            if let Notice::Error(problem) = notice {
+                self.problem = Some(problem);
+            }
+        }
+        let toggles = ui.input_mut(|input| input.consume_key(Modifiers::ALT, Key::Enter));
+        self.ending(ui, &view);
+        if view.program.is_some() {
+            self.screen.focus();
+            let joystick = Some(&mut KeyJoystick::Port2);
+            let context = ScreenContext {
+                view: &view,
+                runner: &self.runner,
+                keys: &mut self.keys,
+                joystick,
+                whole_pixels: false,
+            };
+            let panel = egui::CentralPanel::default().frame(egui::Frame::NONE);
+            panel.show(ui, |ui| self.screen.show(ui, context));
+        }
+        self.keys
+            .finish(view.is_running())
+            .into_iter()
+            .for_each(|event| self.runner.send(Command::Input(event)));
+        if toggles {
+            self.screen.is_full = !self.screen.is_full;
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(self.screen.is_full));
+        }
+    }
+}
