@@ -34,7 +34,7 @@ impl<'a> Analysis<'a> {
             let is_same_visit =
                 stored.line != line || first.line != line || stored.expansion == first.expansion;
             // The 68000 skips a byte to reach an even address.
-let padding = if self.assembly.dialect == Dialect::Acme { 0 } else { end & 1 };
+            let padding = if self.assembly.dialect == Dialect::Acme { 0 } else { end & 1 };
             if stored.address.offset.wrapping_sub(end) > padding || !is_same_visit {
                 break;
             }

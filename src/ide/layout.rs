@@ -96,16 +96,16 @@ impl Pane {
     }
 
     fn neighbourhood(&self) -> Neighbourhood {
-        use DebugPane::{Breakpoints, Disassembly, Log, Memory, Panel, Profiler};
+        use DebugPane::{Breakpoints, Checks, Disassembly, Log, Memory, Panel, Profiler};
         match self {
             Self::File(_) | Self::NoFile => Neighbourhood::Editor,
             Self::Files | Self::Outline => Neighbourhood::Side,
             Self::Problems | Self::Messages | Self::Search | Self::Console | Self::Hardware => {
                 Neighbourhood::Below
             }
-            Self::Debug(Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Log) => {
-                Neighbourhood::Below
-            }
+            Self::Debug(
+                Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Log,
+            ) => Neighbourhood::Below,
             Self::Screen | Self::Reference | Self::Debug(Panel(_)) => Neighbourhood::Screen,
             Self::Debug(_) => Neighbourhood::Machine,
         }

@@ -11,10 +11,16 @@ use super::value::Radix;
 use crate::debugger::{
     Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Travel, View,
 };
+use crate::host::Permissions;
+use crate::ide::documents::Documents;
+use crate::project::Project;
 
 pub struct DebugContext<'a> {
     pub runner: &'a mut Runner,
     pub view: &'a View,
+    pub project: &'a Project,
+    pub documents: &'a Documents,
+    pub permissions: &'a Permissions,
     pub state: &'a mut DebugState,
     /// Every breakpoint, in the order last sent to the runner.
     pub breakpoints: &'a [Breakpoint],
@@ -22,7 +28,6 @@ pub struct DebugContext<'a> {
 }
 
 /// What a pane asks of the window.
-#[derive(Clone, Debug)]
 pub enum Request {
     GoToSource(Location),
     /// Brings forward a pane of [`super::DebugPane::common`] by its title, opening one if need be.
@@ -33,7 +38,12 @@ pub enum Request {
     /// The index is into [`DebugContext::breakpoints`].
     ChangeBreakpoint(usize, Breakpoint),
     RemoveBreakpoint(usize),
+    /// Asks where to save something, offering this name.
+    Save(&'static str, Content),
 }
+
+/// Makes the bytes of a file from the session, on the machine's thread.
+pub type Content = Arc<dyn Fn(&mut Session) -> Result<Vec<u8>> + Send + Sync>;
 
 /// Kept with each project.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -141,20 +151,11 @@ impl DebugContext<'_> {
 
     /// Asks where to save what `content` makes of the session.
     pub(super) fn save_as(
-        &self,
-        name: &str,
-        content: impl FnOnce(&mut Session) -> Result<Vec<u8>> + Send + 'static,
+        &mut self,
+        name: &'static str,
+        content: impl Fn(&mut Session) -> Result<Vec<u8>> + Send + Sync + 'static,
     ) {
-        let Some(program) = &self.view.program else { return };
-        let dialog = rfd::FileDialog::new()
-            .set_directory(program.build.project.folder())
-            .set_file_name(name);
-        let Some(path) = dialog.save_file() else { return };
-        self.runner.perform(move |session| {
-            let saved = crate::paths::write_atomically(&path, &content(session)?);
-            saved.with_context(|| format!("Cannot save {}", path.display()))?;
-            Ok(format!("Saved {}", path.display()))
-        });
+        self.requests.push(Request::Save(name, Arc::new(content)));
     }
 
     /// Stores what the user typed in the register or memory that `target` names.

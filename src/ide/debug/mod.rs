@@ -3,6 +3,7 @@
 
 mod breakpoints;
 mod calls;
+mod checks;
 mod context;
 mod disassembly;
 mod links;
@@ -23,7 +24,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 pub use breakpoints::breakpoint_settings;
-pub use context::{DebugContext, DebugState, Request};
+pub use context::{Content, DebugContext, DebugState, Request};
 
 use super::theme::icon;
 use super::widgets;
@@ -42,6 +43,7 @@ pub enum DebugPane {
     Profiler(profiler::ProfilerPane),
     Log,
     Timeline,
+    Checks(checks::ChecksPane),
     /// One of the machine's own [`trap15_machine::Panel`]s.
     Panel(panel::PanelPane),
 }
@@ -69,6 +71,7 @@ impl DebugPane {
             Self::Profiler(Default::default()),
             Self::Log,
             Self::Timeline,
+            Self::Checks(Default::default()),
         ]
     }
 
@@ -86,6 +89,7 @@ impl DebugPane {
             Self::Profiler(_) => "Profiler",
             Self::Log => "Execution log",
             Self::Timeline => "Timeline",
+            Self::Checks(_) => "Checks",
             Self::Panel(pane) => &pane.title,
         }
     }
@@ -102,6 +106,7 @@ impl DebugPane {
             Self::Profiler(_) => icon::PROFILER,
             Self::Log => icon::OUTLINE,
             Self::Timeline => icon::HISTORY,
+            Self::Checks(_) => icon::CHECKS,
             Self::Panel(_) => icon::HARDWARE,
         }
     }
@@ -111,6 +116,7 @@ impl DebugPane {
         match (self, program) {
             (Self::Breakpoints(pane), _) => pane.show(ui, context),
             (Self::Watches(pane), _) => pane.show(ui, context),
+            (Self::Checks(pane), _) => pane.show(ui, context),
             (Self::Timeline, _) => timeline::show(ui, context),
             (pane, None) => widgets::placeholder(ui, pane.icon(), "Run or step to see this"),
             (Self::Registers, Some(program)) => registers::show(ui, context, &program),

@@ -40,6 +40,7 @@ pub(super) enum Purpose {
     Screenshot,
     SaveState,
     LoadState,
+    FromSession(crate::ide::debug::Content),
     /// The program asked. Dropping the sender tells it that the user cancelled.
     Guest(Sender<PathBuf>),
 }
@@ -220,6 +221,14 @@ impl Workspace {
                 saved.with_context(|| format!("Cannot save {}", path.display()))?;
                 Ok(format!("Saved {}", path.display()))
             }),
+            Purpose::FromSession(content) => {
+                let content = content.clone();
+                self.run.runner.perform(move |session| {
+                    let saved = crate::paths::write_atomically(&path, &content(session)?);
+                    saved.with_context(|| format!("Cannot save {}", path.display()))?;
+                    Ok(format!("Saved {}", path.display()))
+                });
+            }
             Purpose::SaveState => self.run.runner.send(Command::SaveState(path)),
             Purpose::LoadState => self.load_state(path),
             Purpose::Guest(reply) => drop(reply.send(path)),

@@ -12,8 +12,10 @@ use egui_dock::{DockArea, DockState, TabStyle, TabViewer};
 use trap15_asm::Severity;
 
 use super::Workspace;
+use super::prompts::Purpose;
 use crate::debugger::{Command, Goal};
 use crate::ide::debug::{self, DebugContext, DebugPane};
+use crate::ide::dialogs::Pick;
 use crate::ide::documents::Document;
 use crate::ide::editor::{Editor, EditorContext, Knowledge};
 use crate::ide::layout::{Pane, Tab};
@@ -99,7 +101,7 @@ impl Workspace {
             self.replace_all(replace);
         }
         for request in std::mem::take(&mut self.panes.debug_requests) {
-            self.serve_debug_pane(request);
+            self.serve_debug_pane(request, preferences);
         }
     }
 
@@ -132,6 +134,9 @@ impl Workspace {
         let mut context = DebugContext {
             runner: &mut self.run.runner,
             view: &self.run.view,
+            project: &self.project,
+            documents: &self.documents,
+            permissions: &self.choices.permissions,
             state: &mut self.debug,
             breakpoints: &self.breakpoints.list,
             requests: &mut self.panes.debug_requests,
@@ -139,7 +144,7 @@ impl Workspace {
         pane.show(ui, &mut context);
     }
 
-    fn serve_debug_pane(&mut self, request: debug::Request) {
+    fn serve_debug_pane(&mut self, request: debug::Request, preferences: &Preferences) {
         let list = &mut self.breakpoints.list;
         match request {
             debug::Request::GoToSource(location) => {
@@ -148,6 +153,10 @@ impl Workspace {
             debug::Request::ShowPane(title) => {
                 let pane = DebugPane::common().into_iter().find(|pane| pane.title() == title);
                 pane.into_iter().for_each(|pane| self.dock.show(Pane::Debug(pane)));
+            }
+            debug::Request::Save(name, content) => {
+                let pick = Pick::save("Save", self.project.folder(), name.to_owned());
+                self.pick(pick, Purpose::FromSession(content), preferences);
             }
             debug::Request::AddMemoryPane => self.dock.add(Pane::Debug(DebugPane::memory())),
             debug::Request::AddBreakpoint(breakpoint) => list.push(breakpoint),

@@ -116,7 +116,7 @@ impl Tools {
         })
     }
 
-    fn block_bar(&mut self, ui: &mut Ui, context: &DebugContext) {
+    fn block_bar(&mut self, ui: &mut Ui, context: &mut DebugContext) {
         ui.weak("From");
         widgets::text_field(ui, &mut self.from, "Start", 70.0);
         ui.weak("bytes");
