@@ -6,6 +6,10 @@ use crate::{Dialect, WordKind};
 /// More lines than this add nothing to the verdict.
 const LINES: usize = 5000;
 
+/// Chip registers, library calls and system includes, as they look without spaces or capitals.
+const AMIGA_MARKS: [&str; 9] =
+    ["$dff", "$bfe", "$bfd", "_lvo", "4.w,a6", "jsr-", ".library", "hardware/", "exec/"];
+
 impl Dialect {
     /// The dialect that a text's directives and mnemonics point to, if they point to one.
     pub fn guess(text: &str) -> Option<Self> {
@@ -53,9 +57,8 @@ impl Evidence {
         }
         self.m68000 += 1;
         let named_section = operation == "section" && compact.contains(',');
-        let amiga_hardware =
-            ["$dff", "$bfe", "$bfd", "_lvo"].iter().any(|mark| compact.contains(mark));
+        let is_amiga = AMIGA_MARKS.iter().any(|mark| compact.contains(mark));
         self.easy68k += u32::from(!devpac) + 2 * u32::from(compact.ends_with("trap#15"));
-        self.devpac += u32::from(!easy68k || named_section || amiga_hardware);
+        self.devpac += u32::from(!easy68k || named_section || is_amiga);
     }
 }

@@ -67,6 +67,9 @@ impl<'t> Head<'t> {
         }
         self.operation = cursor.since(start);
         if self.operation.is_empty() {
+            if let Some(label) = self.misplaced_mnemonic() {
+                return Err(became_label(label, Problem::error));
+            }
             return Err(cursor.expected("an instruction or a directive"));
         }
         self.suffix = (self.operation.text != "=" && cursor.eat(b'.')).then(|| cursor.word());
@@ -79,7 +82,7 @@ impl<'t> Head<'t> {
     }
 
     pub fn size(&self) -> Result<Option<Size>> {
-        let Some(suffix) = self.suffix else { return Ok(None) };
+        let Some(suffix) = self.suffix.filter(|suffix| !suffix.is_empty()) else { return Ok(None) };
         let size =
             if let [letter] = suffix.text.as_bytes() { Size::from_letter(*letter) } else { None };
         size.map(Some).ok_or_else(|| {

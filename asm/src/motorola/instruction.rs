@@ -78,6 +78,12 @@ impl Assembler<'_, '_> {
         cursor: &mut Cursor,
     ) -> Result<()> {
         let size = head.size()?;
+        if size.is_none() && head.suffix.is_some() {
+            self.engine.report(
+                Problem::warning("no size follows this dot, so the usual one is taken")
+                    .at(head.columns()),
+            );
+        }
         let (least, most) = operand_counts(mnemonic.op).into_inner();
         let mut operands = [Written::new(Mode::DataRegister, Expr::number(0)); 2];
         let (mut count, mut bit_field) = (0, 0);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Assembler;
-use super::cursor::Word;
+use super::cursor::{Cursor, Word};
 use super::head::operation_of;
 use super::macros::{Call, Macro, Rewriter};
+use super::{Assembler, Family};
 use crate::engine::limits::check_nesting;
 use crate::engine::{Origin, Problem, Result, Shown};
 use crate::{ExpansionKind, FileId, Line};
@@ -60,14 +60,22 @@ impl<'t> Frame<'t> {
     }
 
     /// Moves to the line that divides or closes the block being read, and leaves it unread.
-    /// Gives the block, with any label on that line, or `None` if the lines run out.
-    fn skip_block(&mut self, role: impl Fn(&str) -> Option<Bracket>) -> Option<Self> {
+    /// Gives the block, with any label on that line, or `None` if the lines run out. With
+    /// `unindented`, the closing word may stand alone in the first column.
+    fn skip_block(
+        &mut self,
+        role: impl Fn(&str) -> Option<Bracket>,
+        unindented: bool,
+    ) -> Option<Self> {
         let block = self.clone();
         let mut depth = 0u32;
         loop {
             let (start, number) = (self.range.start, self.next);
             let (text, _) = self.next_line()?;
-            let operation = operation_of(text);
+            let mut operation = operation_of(text);
+            if unindented && operation.is_empty() && !text.contains(':') {
+                operation = Cursor::new(text).word();
+            }
             match role(operation.text) {
                 Some(Bracket::Open) => depth += 1,
                 Some(Bracket::Close) if depth > 0 => depth -= 1,
@@ -191,7 +199,7 @@ impl Assembler<'_, '_> {
         role: impl Fn(&str) -> Option<Bracket>,
     ) -> Result<Frame<'t>> {
         let (opening, mut lines) = (self.engine.at, frame.clone());
-        let block = self.skip_block(frame, role)?;
+        let block = self.skip_block(frame, role, self.rules.family == Family::Amiga)?;
         frame.next_line();
         lines.range.end = frame.range.start.min(frame.range.end);
         while self.engine.row().is_some()
@@ -217,9 +225,10 @@ impl Assembler<'_, '_> {
         &mut self,
         frame: &mut Frame<'t>,
         role: impl Fn(&str) -> Option<Bracket>,
+        unindented: bool,
     ) -> Result<Option<Frame<'t>>> {
         let (start, first) = (frame.range.start, frame.next.number);
-        let block = frame.skip_block(role);
+        let block = frame.skip_block(role, unindented);
         self.engine
             .budget
             .spend((frame.range.start - start) / 4 + 8 * (frame.next.number - first) as usize)?;
@@ -257,7 +266,7 @@ impl Assembler<'_, '_> {
             open.taken |= !matches!(holds, Ok(false));
         }
         self.engine.show(Shown::Condition(matches!(holds, Ok(true))));
-        if !matches!(holds, Ok(true)) && self.skip_block(frame, role)?.is_none() {
+        if !matches!(holds, Ok(true)) && self.skip_block(frame, role, false)?.is_none() {
             self.conditions.pop();
             let problem =
                 Problem::warning("this block has no ENDC, so all that follows it is skipped");

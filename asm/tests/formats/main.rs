@@ -3,6 +3,7 @@
 mod adf;
 mod commodore;
 mod hunk;
+mod images;
 
 fn random_bytes(seed: u64, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];

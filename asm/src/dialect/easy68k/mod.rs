@@ -136,12 +136,18 @@ impl Easy68k<'_, '_> {
         self.label(head)
     }
 
-    /// Obeys the comments that speak to the simulator.
-    fn comment(&mut self, text: &str) -> Result<()> {
+    /// Obeys the comments that speak to the simulator, and keeps the banners of included files
+    /// out of the listing.
+    fn comment(&mut self, cursor: &Cursor) -> Result<()> {
         const MARK: &str = "*[sim68k]";
+        let text = cursor.rest();
         let Some((_, command)) =
             text.split_at_checked(MARK.len()).filter(|(mark, _)| mark.eq_ignore_ascii_case(MARK))
         else {
+            let is_banner = cursor.line.starts_with('*') && self.asm.engine.at.expansion.is_some();
+            if let Some(row) = self.asm.engine.row() {
+                row.visible &= !is_banner;
+            }
             return Ok(());
         };
         let (command, options) =
@@ -165,7 +171,7 @@ impl<'e, 'a> Language<'e, 'a> for Easy68k<'e, 'a> {
                 classify(word.split('.').next().unwrap_or(word)).is_some()
             });
             self.label(&head)?;
-            return self.comment(cursor.rest());
+            return self.comment(cursor);
         }
         match OPERATIONS.get(head.operation.text) {
             Some(Operation::Instruction(mnemonic)) => {
