@@ -40,7 +40,7 @@ impl<'t> Head<'t> {
             return head.parse_operation(cursor, family);
         }
         match word.text.as_bytes() {
-            [b'0'..=b'9', .., b'$'] if amiga => {}
+            [b'0'..=b'9', .., b'$'] if amiga => head.label = Some(word),
             [] | [b'0'..=b'9' | b'$', ..] => return Err(bad_label(start)),
             _ => head.label = Some(word),
         }

@@ -10,7 +10,7 @@ use crate::build_files;
 
 const EASY68K: &str = "* é\nK EQU 3\nR REG D0-D3/A1\nM MACRO\nL\\@ MOVE.\\0 \\1,\\2 NARG\n IFARG 3\n MEXIT\n ENDC\n ENDM\n ORG $1000\n\
     S: M.L <4(A0,D1.L)>,\n& D2\n.a MOVEM.L R,-(SP)\n IF.B D0 <GT> #'a' OR <CS> THEN.S\n BFEXTU (A0){1:D2},D3\n ELSE\n BRA .a\n ENDI\n \
-    FOR D1 = #1 TO N BY #2 DO\n LEA T(PC,D0),A1\n ENDF\n DBLOOP D2 = #K\n UNLESS <EQ>\n REPEAT\n UNTIL (A0)+ <NE> (A1)+ DO\n \
+    FOR D1 = #1 TO N BY #2 DO\n LEA S(PC,D0),A1\n ENDF\n DBLOOP D2 = #K\n UNLESS <EQ>\n REPEAT\n UNTIL (A0)+ <NE> (A1)+ DO\n \
     OFFSET -4\nO DS.W 1\n SECTION 1\nT DC.B 'it''s é',(K<<2)/-1\nN DCB.W K,*\n IFC 'a',b\n ENDC\n OPT MEX,CEX,SEX\n INCLUDE part\n \
     INCBIN 'part'\n MEMORY ROM 1,2\n SIMHALT\n END S\n";
 

@@ -349,7 +349,6 @@ impl Easy68k<'_, '_> {
 
     /// `<cc>`, or `a <cc> b`.
     fn term(&mut self, size: Option<Size>, cursor: &mut Cursor) -> Result<Term> {
-        let start = cursor.at;
         let left = if cursor.peek() == b'<' { None } else { Some(self.part(cursor)?) };
         let at_condition = *cursor;
         let condition = cursor.eat(b'<').then(|| Condition::named(cursor.word().text)).flatten();
@@ -370,9 +369,8 @@ impl Easy68k<'_, '_> {
             }
             _ => {
                 let problem = Problem::error("the 68000 cannot compare these two operands");
-                return Err(problem
-                    .help("one of them must be a register or a #value")
-                    .at(cursor.since(start).columns));
+                let columns = Columns { end: right.written.columns.end, ..left.written.columns };
+                return Err(problem.help("one of them must be a register or a #value").at(columns));
             }
         };
         Ok(Term { compared: Some(compared), size, condition })
