@@ -1,0 +1,32 @@
+//! Times the released binary against its peers: `cargo bench --bench speed [ROW]...`.
+//!
+//! Peer and product are measured in the same run, by processor time. With `TRAP15_SHARED` set, the
+//! programs in its `bench` folder are timed too.
+
+mod m68000;
+mod measure;
+mod table;
+
+use anyhow::{Result, ensure};
+
+use table::Table;
+
+type Row = fn(&mut Table) -> Result<()>;
+
+const ROWS: &[(&str, Row)] = &[("68000", m68000::row)];
+
+fn main() -> Result<()> {
+    // Cargo adds `--bench`.
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names: Vec<_> = ROWS.iter().map(|(name, _)| *name).collect();
+    for name in &wanted {
+        ensure!(names.contains(&name.as_str()), "no row `{name}`; there are {}", names.join(", "));
+    }
+    let mut table = Table::begin();
+    for (name, row) in ROWS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            row(&mut table)?;
+        }
+    }
+    Ok(())
+}
