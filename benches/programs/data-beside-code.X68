@@ -16,7 +16,7 @@ place   BSR     random
         MOVE.W  D2,(A0)+
         DBRA    D1,place
         MOVEQ   #PASSES-1,D6
-pass    MOVE.W  #FRAMES,frames
+pass    MOVE.W  #FRAMES,left
 frame   LEA     balls,A0
         MOVEQ   #COUNT-1,D7
 ball    BSR     travel
@@ -24,14 +24,14 @@ ball    BSR     travel
         BSR     tally
         ADDQ.L  #4,A0
         DBRA    D7,ball
-        SUBQ.W  #1,frames
+        SUBQ.W  #1,left
         BNE     frame
         DBRA    D6,pass
         MOVE.L  total,D0
         ADD.L   bounces,D0
         ADD.L   calls,D0
         SIMHALT
-frames  DS.W    1
+left    DS.W    1
 
 * Moves the ball at A0: a position and a speed.
 travel  MOVE.W  2(A0),D1

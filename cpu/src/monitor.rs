@@ -55,7 +55,7 @@ pub struct Quiet {
 }
 
 /// Addresses given to it lie within its memory.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Monitor {
     layout: Arc<Layout>,
     marks: Vec<u8>,

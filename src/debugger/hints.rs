@@ -9,10 +9,6 @@ use trap15_machine::HintKind;
 
 use super::Program;
 
-/// Unlabelled data of up to this many bytes after an instruction is taken for an opcode that the
-/// author wrote as a number.
-const LONGEST_HAND_CODED_INSTRUCTION: u32 = 4;
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HintSettings {
@@ -43,11 +39,6 @@ pub(super) fn layout(program: &Program) -> Layout {
         let previous = parts.last_mut().filter(|part| part.addresses.end == addresses.start);
         match previous.filter(|_| usage != Usage::Code && name.is_none()) {
             Some(previous) if previous.usage == usage => previous.addresses.end = addresses.end,
-            Some(Part { usage: Usage::Code, .. })
-                if usage == Usage::Data && entry.len <= LONGEST_HAND_CODED_INSTRUCTION =>
-            {
-                parts.push(Part { addresses, usage: Usage::Code, name });
-            }
             _ => parts.push(Part { addresses, usage, name }),
         }
     }

@@ -2,6 +2,7 @@
 
 mod breakpoints;
 mod expressions;
+mod hints;
 mod reload;
 mod runner;
 mod saved_states;

@@ -46,6 +46,7 @@ fn instruction(rng: &mut Rng) -> Vec<u16> {
         // A short branch or call, mostly backwards.
         1..4 => return vec![0x6000 | rng.u16(..16) << 8 | u16::from((2 * rng.i8(-12..4)) as u8)],
         4 => return vec![0x51C8 | rng.u16(..8), (2 * rng.i16(-12..4)) as u16],
+        5 => return vec![0x41FA, 6, 0x5250, [0x4E75, 0x6002][rng.usize(..2)], 0x4E71],
         _ => {}
     }
     loop {
@@ -196,7 +197,10 @@ fn is_reached(limit: Limit, cpu: &Cpu) -> bool {
 
 fn state(cpu: &Cpu) -> impl PartialEq + std::fmt::Debug {
     let registers: [u32; 20] = std::array::from_fn(|index| cpu.register(index));
-    (registers, cpu.prefetch_queue(), cpu.activity, cpu.instructions, cpu.cycles)
+    // RTS and a short BRA never look at the queue's second word, and flat memory does not keep it.
+    let [opcode, next] = cpu.prefetch_queue();
+    let next = (!matches!(opcode, 0x4E75 | 0x6001..=0x60FF)).then_some(next);
+    (registers, (opcode, next), cpu.activity, cpu.instructions, cpu.cycles)
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod boot;
 mod cia;
 mod drive;
 mod firmware;
+mod hints;
 mod input;
 mod machine;
 mod manual;

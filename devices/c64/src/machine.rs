@@ -91,6 +91,7 @@ impl Machine for C64 {
         probe_marks(probes).for_each(|(addresses, mark)| marks.set(addresses, mark));
         let writes = &mut self.board.observer.vic_writes;
         *writes = probes.panels.contains(panels::RASTER).then(|| writes.take().unwrap_or_default());
+        self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
 
@@ -113,6 +114,7 @@ impl Machine for C64 {
         output.console.push_str(&std::mem::take(&mut own.console));
         output.sound.append(&mut own.sound);
         output.notes.append(&mut own.notes);
+        self.board.hints.take_notes(output);
     }
 
     fn processor(&self) -> Processor {
@@ -156,7 +158,8 @@ impl Machine for C64 {
             last_instruction: board.instruction,
             has_built_in_firmware: board.firmware.is_built_in,
         };
-        Snapshot::new(&saved, regions.collect())
+        let snapshot = Snapshot::new(&saved, regions.collect());
+        self.board.hints.saved(snapshot)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
@@ -185,6 +188,9 @@ impl Machine for C64 {
         board.output = Output::default();
         board.observer.vic_writes.iter_mut().for_each(|writes| writes.clear());
         board.rewire();
+        if !board.hints.restored(snapshot) {
+            board.monitor.iter_mut().for_each(|monitor| monitor.forget_stores());
+        }
         self.asked_at = None;
         Ok(())
     }

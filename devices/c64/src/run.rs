@@ -67,6 +67,7 @@ impl C64 {
             {
                 self.end_if_quiet();
             }
+            self.review_suspicions();
             let hit = self.board.observer.hit.take();
             if let Some(stop) = self.standing_stop().or(hit) {
                 return stop;
@@ -97,8 +98,11 @@ impl C64 {
         }
         let firmware =
             if board.firmware.is_built_in { board.mapped_roms() } else { marks::SERVICE };
-        let (count, step) =
-            run_instructions(&mut self.state.cpu, board, firmware | marks::BREAKPOINT);
+        let (count, step) = run_instructions(
+            &mut self.state.cpu,
+            board,
+            firmware | marks::BREAKPOINT | marks::NOT_CODE,
+        );
         self.state.instructions += count;
         if step == Step::Jammed {
             let pc = self.state.cpu.pc;

@@ -56,6 +56,9 @@ impl Easy68k {
             }
             Event::Poke { address, ref bytes } => {
                 self.flat.write(address, bytes);
+                if state.cpu.instructions == 0 {
+                    self.loaded.push(address..address.saturating_add(bytes.len() as u32));
+                }
                 let pc = state.cpu.pc();
                 self.flat.jump(&mut state.cpu, pc);
             }

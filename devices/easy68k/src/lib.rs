@@ -8,6 +8,7 @@ mod events;
 mod fault;
 mod files;
 pub mod hardware;
+mod hints;
 mod interrupts;
 mod keyboard;
 mod loops;

@@ -70,6 +70,7 @@ impl Machine for Easy68k {
         if probes.breakpoints != self.probes.breakpoints {
             self.flat.set_breakpoints(probes.breakpoints.iter().copied().collect());
         }
+        self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
 
@@ -82,6 +83,7 @@ impl Machine for Easy68k {
         output.console.push_str(&self.transcript);
         self.transcript.clear();
         output.notes.append(&mut self.notes);
+        self.hints.take_notes(output);
         self.mixer.take(self.state.clock, &mut output.sound);
     }
 
@@ -102,11 +104,16 @@ impl Machine for Easy68k {
     }
 
     fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
-        self.save(previous)
+        let snapshot = self.save(previous);
+        self.hints.saved(snapshot)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        self.load(snapshot)
+        self.load(snapshot)?;
+        if !self.hints.restored(snapshot) {
+            self.forget_stores();
+        }
+        Ok(())
     }
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {

@@ -61,6 +61,10 @@ impl Easy68k {
                 }
             };
             self.catch_up();
+            self.review_suspicions();
+            let hint = self.hints.take_stop();
+            let stop =
+                if matches!(stop, None | Some(Stop::Breakpoint)) { hint.or(stop) } else { stop };
             match stop {
                 Some(_)
                     if matches!(self.state.activity, Activity::Halted | Activity::Faulted(_)) => {}
@@ -136,6 +140,9 @@ impl Easy68k {
 
     fn raise(&mut self, exception: Exception) -> Option<Stop> {
         let vector = exception.vector;
+        if vector == Vector::TRAP_15 {
+            self.review_arguments(self.state.cpu.d(0) as u8);
+        }
         if vector == Vector::TRAP_15
             && let Some(outcome) = self.serve_task()
         {

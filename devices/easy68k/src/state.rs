@@ -1,11 +1,12 @@
 //! The parts of the machine, and how it starts.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::{Program, SourceMap};
 use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, InstructionSet, Vector, VectorSet};
-use trap15_machine::{Fault, HostReply, Note, NoteKind, Pages, Probes, Stop, Ticks};
+use trap15_machine::{Fault, Hints, HostReply, Note, NoteKind, Pages, Probes, Stop, Ticks};
 
 use crate::files::OpenFiles;
 use crate::hardware;
@@ -43,6 +44,9 @@ pub struct Easy68k {
     pub(crate) notes: Vec<Note>,
     /// Memory at the last snapshot or restore. Only dirty pages differ from it.
     pub(crate) saved_memory: Option<Pages>,
+    pub(crate) hints: Hints,
+    /// What was loaded before the first instruction, until a monitor has been told.
+    pub(crate) loaded: Vec<Range<u32>>,
 }
 
 /// The small parts of the state. Fields are stored by name in users' saved states.
@@ -157,6 +161,8 @@ impl Easy68k {
             transcript: String::new(),
             notes: Vec::new(),
             saved_memory: None,
+            hints: Hints::default(),
+            loaded: program.segments().iter().map(|it| it.address..it.end() as u32).collect(),
         }
     }
 

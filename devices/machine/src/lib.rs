@@ -20,7 +20,7 @@ mod snapshot;
 
 pub use button::{Button, UnknownButton};
 pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
-pub use hint::{HintKind, HintProbes, Hints};
+pub use hint::{HintKind, HintProbes, Hints, Scene};
 pub use host::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
     POLL_INTERVAL_MILLISECONDS, Parity, Protocol, SerialRequest, SerialSettings,

@@ -72,12 +72,22 @@ impl Arena {
         u16::from_be_bytes([self.bytes[address], self.bytes[address + 1]])
     }
 
-    /// The eight bytes after the word at `address`.
+    /// The four words after the one at `address`.
     #[inline(always)]
-    pub fn extensions(&self, address: usize) -> u64 {
-        u64::from_be_bytes(self.bytes[address + 2..address + 10].try_into().expect("eight bytes"))
+    pub fn extensions(&self, address: usize) -> [u16; 4] {
+        let bytes = &self.bytes[address + 2..address + 10];
+        // SAFETY: each read lies within `bytes`. Volatile keeps them a word wide, so that the host
+        // can take one straight from the store that has just patched it.
+        [0, 2, 4, 6].map(|at| {
+            u16::from_be(
+                unsafe { (&raw const bytes[at..at + 2]).cast::<Unaligned>().read_volatile() }.0,
+            )
+        })
     }
 }
+
+#[repr(C, packed)]
+struct Unaligned(u16);
 
 /// A predecoded instruction.
 #[derive(Clone, Copy)]
@@ -86,31 +96,49 @@ pub struct Slot {
     pub operands: Operands,
 }
 
-/// The four words after the opcode, as one little-endian number. An instruction that lacks the
-/// third has its opcode there instead, and one that lacks the fourth its two register fields; the
-/// longest instructions need neither.
+/// The four words after the opcode, last first, so that a long word is one load on most hosts.
+/// An instruction that lacks the third has its opcode there instead, and one that lacks the fourth
+/// its two register fields; the longest instructions need neither.
 #[derive(Clone, Copy)]
-pub struct Operands([u8; 8]);
+#[repr(align(8))]
+pub struct Operands([u16; 4]);
 
-impl Operands {
-    #[inline(always)]
-    pub fn new(form: Form, opcode: u16, extensions: u64) -> Self {
-        let upper = match form.source.mode {
-            Mode::Quick => quick_data(opcode).into(),
-            _ => Field::Upper.of(opcode) as u64,
-        };
-        let spare = u64::from(opcode) << 16 | upper << 8 | Field::Lower.of(opcode) as u64;
-        let spare_mask = match form.length() {
+/// How to fill the [`Operands`] of a form.
+#[derive(Clone, Copy)]
+pub struct Packing {
+    /// The bits that extension words leave free.
+    spare: u32,
+    has_quick_data: bool,
+}
+
+impl Packing {
+    pub const fn of(form: Form) -> Self {
+        let spare = match form.length() {
             10 => 0,
             8 => 0xFFFF,
             _ => 0xFFFF_FFFF,
         };
-        Self((extensions & !spare_mask | spare & spare_mask).to_le_bytes())
+        Self { spare, has_quick_data: matches!(form.source.mode, Mode::Quick) }
+    }
+}
+
+impl Operands {
+    #[inline(always)]
+    pub fn new(packing: Packing, opcode: u16, extensions: [u16; 4]) -> Self {
+        let upper = if packing.has_quick_data {
+            quick_data(opcode)
+        } else {
+            Field::Upper.of(opcode) as u32
+        };
+        let fields = u32::from(opcode) << 16 | upper << 8 | Field::Lower.of(opcode) as u32;
+        let words = extensions.into_iter().fold(0, |words, word| words << 16 | u64::from(word));
+        let packed = words & !u64::from(packing.spare) | u64::from(fields & packing.spare);
+        Self([0, 16, 32, 48].map(|shift| (packed >> shift) as u16))
     }
 
     #[inline(always)]
     pub fn extension(&self, number: usize) -> u16 {
-        u16::from_le_bytes([self.0[6 - 2 * number], self.0[7 - 2 * number]])
+        self.0[3 - number]
     }
 
     #[inline(always)]
@@ -121,7 +149,9 @@ impl Operands {
     /// A register number, or the quick data in the place of one.
     #[inline(always)]
     pub fn field(&self, field: Field) -> u8 {
-        self.0[usize::from(field == Field::Upper)]
+        let is_second = (field == Field::Upper) == cfg!(target_endian = "little");
+        // SAFETY: both bytes lie in the first word. Two byte loads beat one load and two extractions.
+        unsafe { *self.0.as_ptr().cast::<u8>().add(is_second.into()) }
     }
 }
 

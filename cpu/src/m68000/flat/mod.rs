@@ -172,6 +172,9 @@ impl Flat {
             }
             return Some(Exit::Exception(exception));
         }
+        if threaded::ignores_next_word(cpu.queue[0]) {
+            cpu.queue[1] = self.memory.word(wrap(cpu.pc.wrapping_add(2) & !1));
+        }
         match cpu.activity {
             Activity::Halted => return Some(Exit::Halted),
             Activity::Stopped => self.jump(cpu, cpu.pc),

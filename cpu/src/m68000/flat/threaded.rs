@@ -6,7 +6,7 @@
 
 #![expect(unsafe_code, reason = "unchecked indexing in every instruction")]
 
-use super::arena::{Arena, Departure, Handler, Operands, permit};
+use super::arena::{Arena, Departure, Handler, Operands, Packing, permit};
 use crate::m68000::bus::Direction;
 use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Inert, Step, Supervisor};
 use crate::m68000::encoding::{ENCODINGS, SIDE, for_each_form};
@@ -28,6 +28,23 @@ const INSTRUCTIONS_SHIFT: u32 = 22;
 const _: () = assert!(LONGEST_CHAIN * SLOWEST_INSTRUCTION < 1 << INSTRUCTIONS_SHIFT);
 
 static HANDLERS: &[Handler] = for_each_form!(handler as Handler);
+
+static PACKINGS: [Packing; SIDE * SIDE] = {
+    let mut packings = [Packing::of(ENCODINGS[0].form); SIDE * SIDE];
+    let mut index = 0;
+    while index < packings.len() {
+        packings[index] = Packing::of(ENCODINGS[index].form);
+        index += 1;
+    }
+    packings
+};
+
+/// RTS and a short BRA: they make no use of the second word in the queue, which is often data.
+/// On flat memory that word is taken to be fetched late, so that storing to it is nothing special.
+#[inline(always)]
+pub fn ignores_next_word(opcode: u16) -> bool {
+    matches!(opcode, 0x4E75 | 0x6001..=0x60FF)
+}
 
 /// Runs up to this many instructions, and tries at least one. Gives the address of the last that
 /// ran, or `None` if one was declined. The prefetch queue is left for the caller to fill.
@@ -51,7 +68,7 @@ pub fn decode(arena: &mut Arena, address: usize) -> Handler {
     let opcode = arena.word(address);
     let index = usize::from(arena.form_indexes[usize::from(opcode)]);
     arena.slot_mut(address).operands =
-        Operands::new(ENCODINGS[index].form, opcode, arena.extensions(address));
+        Operands::new(PACKINGS[index], opcode, arena.extensions(address));
     HANDLERS[index]
 }
 
@@ -95,13 +112,8 @@ fn handler<const ROW: usize, const COLUMN: usize>(
         attempt.undo();
         return depart::<true>(cpu, arena, address, budget, address);
     }
-    attempt.commit_flags();
-    let next = attempt.stream + attempt.position - 2;
-    let budget = budget + i64::from(attempt.cycles) - (1 << INSTRUCTIONS_SHIFT);
-    if budget < 0 {
-        return depart::<false>(cpu, arena, next, budget, address);
-    }
-    dispatch(cpu, arena, next, budget, address);
+    // A copy for each way that a branch goes lets the host predict them apart.
+    if attempt.has_jumped { attempt.go_on::<true>(budget) } else { attempt.go_on::<false>(budget) }
 }
 
 /// One instruction in progress. After inlining, its fields are constants or host registers.
@@ -114,6 +126,7 @@ struct Attempt<'a> {
     stream: isize,
     position: isize,
     has_jumped: bool,
+    has_prefetched: bool,
     cycles: u32,
     /// The remaining accesses are known to be permitted.
     is_reserved: bool,
@@ -133,6 +146,7 @@ impl<'a> Attempt<'a> {
             stream: address,
             position: 2,
             has_jumped: false,
+            has_prefetched: false,
             cycles: 0,
             is_reserved: false,
             old_registers: [None; 2],
@@ -140,6 +154,21 @@ impl<'a> Attempt<'a> {
             overflow_carry: None,
             extend: None,
         }
+    }
+
+    #[inline(always)]
+    fn go_on<const HAS_JUMPED: bool>(mut self, budget: i64) {
+        self.commit_flags();
+        let next = self.stream + self.position - 2;
+        let budget = budget + i64::from(self.cycles) - (1 << INSTRUCTIONS_SHIFT);
+        if budget < 0 {
+            return depart::<false>(self.cpu, self.arena, next, budget, self.address);
+        }
+        if HAS_JUMPED {
+            // Emits nothing, but keeps the compiler from merging the copies.
+            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Acquire);
+        }
+        dispatch(self.cpu, self.arena, next, budget, self.address);
     }
 
     #[inline(always)]
@@ -182,7 +211,10 @@ impl<'a> Attempt<'a> {
     fn touches_queue(&self, access: Access) -> bool {
         let last = access.size.bytes() - 1;
         let queue = (self.stream + self.position - 2) as u32;
-        access.address.wrapping_add(last).wrapping_sub(queue) & ADDRESS_MASK < 4 + last
+        let is_short = self.has_prefetched
+            && ignores_next_word(self.arena.word((queue & ADDRESS_MASK) as usize));
+        let length = if is_short { 2 } else { 4 };
+        access.address.wrapping_add(last).wrapping_sub(queue) & ADDRESS_MASK < length + last
     }
 
     /// A second chance for data that lies beside code, or for code that is decoded each time.
@@ -249,7 +281,9 @@ impl Context for Attempt<'_> {
 
     #[inline(always)]
     fn set_register(&mut self, index: usize, value: u32) {
-        self.cpu.registers[index] = value;
+        // SAFETY: it is a valid reference. Volatile stops the compiler from storing only the bytes
+        // that change, which would stall the host's next read of the whole register.
+        unsafe { (&raw mut self.cpu.registers[index]).write_volatile(value) };
     }
 
     #[inline(always)]
@@ -310,6 +344,7 @@ impl Context for Attempt<'_> {
 
     #[inline(always)]
     fn prefetch(&mut self) {
+        self.has_prefetched = true;
         self.advance();
     }
 

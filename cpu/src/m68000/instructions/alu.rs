@@ -111,6 +111,21 @@ pub fn extended(
     result
 }
 
+/// Baseline x86-64 has no instruction for this, and two look-ups beat the arithmetic.
+#[inline(always)]
+pub fn count_ones(word: u16) -> u32 {
+    static IN_BYTE: [u8; 256] = {
+        let mut counts = [0; 256];
+        let mut byte = 0;
+        while byte < counts.len() {
+            counts[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        counts
+    };
+    u32::from(IN_BYTE[usize::from(word >> 8)]) + u32::from(IN_BYTE[usize::from(word & 0xFF)])
+}
+
 /// Tests the condition with this number in the manual's table.
 #[inline(always)]
 pub fn holds(flags: Flags, condition: u8) -> bool {

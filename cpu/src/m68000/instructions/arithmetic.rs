@@ -1,6 +1,6 @@
 //! Integer and decimal arithmetic, and logic.
 
-use super::alu::{self, set_logic_flags};
+use super::alu::{self, count_ones, set_logic_flags};
 use super::operand::{self, OldValue, Update, register_index, stride};
 use crate::m68000::bus::Direction;
 use crate::m68000::context::{Access, Context, Step};
@@ -145,7 +145,7 @@ pub fn multiply(c: &mut impl Context, form: Form) -> Step {
     c.set_register(index, product);
     set_logic_flags(c, Size::Long, product);
     c.prefetch();
-    c.idle(34 + 2 * additions.count_ones());
+    c.idle(34 + 2 * count_ones(additions));
     Ok(())
 }
 
@@ -186,7 +186,7 @@ fn divide_unsigned(dividend: u32, divisor: u32) -> (Option<u32>, u32) {
     let quotient = dividend / divisor;
     // Each of the first 15 steps is quicker if it subtracts, and quicker again if the partial
     // remainder carried out, which takes a large divisor.
-    let mut savings = (quotient >> 1).count_ones();
+    let mut savings = count_ones(quotient as u16 >> 1);
     if divisor > 0x8000 {
         for shift in 2..=16 {
             savings += ((dividend >> shift) - (quotient >> shift) * divisor) >> 15;
@@ -207,7 +207,7 @@ fn divide_signed(dividend: i32, divisor: i16) -> (Option<u32>, u32) {
         (true, false) => 4,
         (false, false) => 0,
     };
-    let cycles = 146 + negation + sign_cycles - 2 * ((left / right) >> 1).count_ones();
+    let cycles = 146 + negation + sign_cycles - 2 * count_ones((left / right) as u16 >> 1);
     let (quotient, remainder) = ((left / right) as i32, (left % right) as i32);
     let quotient = if (dividend < 0) == (divisor < 0) { quotient } else { -quotient };
     let remainder = if dividend < 0 { -remainder } else { remainder };

@@ -1,6 +1,6 @@
 //! Data movement.
 
-use super::alu::{set_logic_flags, set_result};
+use super::alu::{count_ones, set_logic_flags, set_result};
 use super::operand::{
     self, address_before_advance, increment, is_indexed, locate, push, register_index, set_low,
     stride, take_word,
@@ -100,7 +100,7 @@ fn take_lowest(list: &mut u16) -> Option<usize> {
 #[inline(always)]
 fn load_multiple(c: &mut impl Context, source: Operand, size: Size, mut list: u16) -> Step {
     let mut access = locate(c, source, size).pc_skew(2);
-    c.reserve(size, access.address, list.count_ones(), Direction::Read)?;
+    c.reserve(size, access.address, count_ones(list), Direction::Read)?;
     while let Some(index) = take_lowest(&mut list) {
         let value = c.read(access)?;
         c.set_register(index, size.sign_extend(value) as u32);

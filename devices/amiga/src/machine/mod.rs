@@ -1,10 +1,12 @@
 //! The whole computer: a processor, the board, and the firmware if the user gave no ROM.
 
+mod hints;
 mod start;
 mod state;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
+use trap15_cpu::monitor::Monitor;
 use trap15_machine::{
     Beam, BeamPosition, Block, Event, Fault, HostRequest, Machine, Output, Panel, Picture, Probes,
     Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
@@ -41,6 +43,9 @@ pub struct Amiga {
     reports_character_requests: bool,
     /// The cycle at which the picture was last put together.
     woven_at: Option<u64>,
+    monitor: Option<Monitor>,
+    /// The instruction that the monitor last saw fetch.
+    last_fetched: u32,
 }
 
 impl Amiga {
@@ -73,7 +78,7 @@ impl Amiga {
         if self.cpu.activity == Activity::Stopped {
             deadline = self.await_interrupt(deadline);
         }
-        let exit = self.cpu.run(&mut *self.board, deadline, &self.breakpoints);
+        let exit = self.run_monitored(deadline);
         self.board.run_to(self.cpu.cycles / 2);
         match exit {
             Exit::Breakpoint => return Some(Stop::Breakpoint),
@@ -237,6 +242,7 @@ impl Machine for Amiga {
         self.breakpoints = probes.breakpoints.iter().copied().collect();
         self.reports_character_requests = probes.character_requests;
         self.board.tap.set_probes(probes, self.board.config.video.lines());
+        self.renew_monitor(self.progress().instructions > 0);
         self.board.refresh();
     }
 
@@ -277,11 +283,17 @@ impl Machine for Amiga {
     }
 
     fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
-        self.save(previous)
+        let snapshot = self.save(previous);
+        self.board.tap.hints.saved(snapshot)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        self.load(snapshot)
+        self.load(snapshot)?;
+        self.last_fetched = self.pc();
+        if !self.board.tap.hints.restored(snapshot) {
+            self.monitor.iter_mut().for_each(Monitor::forget_stores);
+        }
+        Ok(())
     }
 
     fn section_addresses(&self) -> Option<Vec<u32>> {

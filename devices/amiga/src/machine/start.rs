@@ -50,6 +50,8 @@ impl Amiga {
             breakpoints: Breakpoints::default(),
             reports_character_requests: false,
             woven_at: None,
+            monitor: None,
+            last_fetched: 0,
         }
     }
 

@@ -62,6 +62,9 @@ impl Board {
         if marks & marks::WATCH_READ != 0 && purpose == Read::Data {
             self.report(address, Access::Read);
         }
+        if marks & marks::MONITOR_READ != 0 && purpose == Read::Data {
+            self.monitor_access(address, Access::Read);
+        }
         self.end_cycle(address, value, Some(purpose));
         value
     }
@@ -76,6 +79,9 @@ impl Board {
         self.store(address, value, self.chips.clock);
         if self.marks.at(address) & marks::WATCH_WRITE != 0 {
             self.report(address, Access::Write);
+        }
+        if self.marks.at(address) & marks::MONITOR_WRITE != 0 {
+            self.monitor_access(address, Access::Write);
         }
         self.end_cycle(address, value, None);
     }
@@ -119,7 +125,7 @@ impl Board {
 
     /// What is at an address, unless it is a chip.
     #[inline]
-    fn memory(&self, address: u16) -> u8 {
+    pub fn memory(&self, address: u16) -> u8 {
         let marks = self.marks.at(address) & self.read_marks;
         if marks & (marks::BASIC | marks::KERNAL) != 0 {
             self.firmware.byte(address)

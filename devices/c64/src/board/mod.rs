@@ -13,6 +13,8 @@ mod port;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use trap15_cpu::monitor::Monitor;
+use trap15_machine::Hints;
 use trap15_machine::Output;
 
 use crate::cia::Cia;
@@ -59,6 +61,8 @@ pub struct Board {
     pub marks: Marks,
     pub output: Output,
     pub observer: Observer,
+    pub hints: Hints,
+    pub monitor: Option<Monitor>,
     /// The address of the instruction being run, or between instructions of the last one.
     pub instruction: u16,
     /// The processor's inner loop ends at this cycle.
@@ -109,6 +113,8 @@ impl Board {
             marks: Marks::new(),
             output: Output::default(),
             observer: Observer::default(),
+            hints: Hints::default(),
+            monitor: None,
             instruction: 0,
             deadline: 0,
             read_marks: 0,
@@ -132,9 +138,12 @@ impl Board {
 
     fn map_memory(&mut self) {
         let mapped = self.chips.port.mapped();
-        self.read_marks = mapped | marks::PORT | marks::WATCH_READ;
-        self.write_marks =
-            mapped & marks::CHIPS | marks::PORT | marks::IDLE_BYTE | marks::WATCH_WRITE;
+        self.read_marks = mapped | marks::PORT | marks::WATCH_READ | marks::MONITOR_READ;
+        self.write_marks = mapped & marks::CHIPS
+            | marks::PORT
+            | marks::IDLE_BYTE
+            | marks::WATCH_WRITE
+            | marks::MONITOR_WRITE;
     }
 
     fn find_patterns(&mut self) {

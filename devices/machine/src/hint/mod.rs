@@ -2,13 +2,18 @@
 //!
 //! They are not state. A machine runs the same with them and without, and its snapshots are equal.
 
+mod review;
+
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::layout::{Layout, Usage};
+use trap15_cpu::monitor::{Monitor, Suspicion};
 
-use crate::{Note, NoteKind, Output, Probes, Stop};
+use crate::{Note, NoteKind, Output, Probes, Processor, Snapshot, Stop};
+pub use review::Scene;
 
 /// Stored in users' settings by name, so keep the names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -75,12 +80,20 @@ pub struct HintProbes {
 }
 
 /// A machine's outbox for hints. Each is given once for each instruction.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hints {
     probes: Option<HintProbes>,
     raised: BTreeSet<(HintKind, u32)>,
     notes: Vec<Note>,
     stop: Option<Stop>,
+    /// Fingerprints of the machine's own snapshots.
+    own_past: BTreeSet<u64>,
+}
+
+fn fingerprint(snapshot: &Snapshot) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&snapshot.chips);
+    hasher.finish()
 }
 
 impl Hints {
@@ -104,6 +117,55 @@ impl Hints {
                 self.stop.get_or_insert(Stop::Hint { kind, pc });
             }
         }
+    }
+
+    /// Gives the hint that a suspicion deserves, if any.
+    pub fn review(&mut self, suspicion: Suspicion, scene: &Scene) {
+        if self.is_on()
+            && let Some((kind, pc, text)) = scene.judge(suspicion)
+        {
+            self.raise(kind, pc, || text);
+        }
+    }
+
+    /// Whether the probes bring a source that the machine's monitor does not know.
+    pub fn needs_new_monitor(&self, monitor: Option<&Monitor>) -> bool {
+        self.probes.as_ref().is_some_and(|HintProbes { layout, .. }| {
+            !layout.parts().is_empty() && monitor.is_none_or(|monitor| monitor.layout() != layout)
+        })
+    }
+
+    /// A monitor for the present source. A machine keeps it even while hints are off, as they are
+    /// in a replay, so that it misses no store.
+    pub fn monitor(&self, old: Option<Monitor>, processor: Processor, has_run: bool) -> Monitor {
+        let layout = self.probes.as_ref().map(|probes| probes.layout.clone()).unwrap_or_default();
+        if let Some(mut monitor) = old {
+            monitor.set_layout(layout);
+            return monitor;
+        }
+        let mut monitor = Monitor::new(layout, processor.last_address() as usize + 1);
+        if has_run {
+            monitor.forget_stores();
+        }
+        monitor
+    }
+
+    /// Notes a snapshot that the machine has made.
+    pub fn saved(&mut self, snapshot: Snapshot) -> Snapshot {
+        self.own_past.insert(fingerprint(&snapshot));
+        snapshot
+    }
+
+    /// Drops what has not been taken, and tells whether the snapshot is of the machine's own past.
+    /// If not, its monitor has not seen the stores that led there.
+    pub fn restored(&mut self, snapshot: &Snapshot) -> bool {
+        self.stop = None;
+        for note in self.notes.drain(..) {
+            if let (NoteKind::Hint(kind), Some(pc)) = (note.kind, note.pc) {
+                self.raised.remove(&(kind, pc));
+            }
+        }
+        self.own_past.contains(&fingerprint(snapshot))
     }
 
     /// Whether the run should end after this instruction, with [`Self::take_stop`].

@@ -1,0 +1,134 @@
+//! Hints about the program's use of memory, the stack and the tasks.
+
+use std::ops::Range;
+
+use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
+use trap15_cpu::layout::{Layout, Usage};
+use trap15_cpu::m68000::{self, ADDRESS_MASK, Effect, LONGEST_INSTRUCTION};
+use trap15_machine::{HintKind, Probes, Processor, Scene};
+
+use crate::hardware;
+use crate::state::Easy68k;
+
+/// How many instructions before a task to look through for the one that loaded its argument.
+const SET_UP_LENGTH: usize = 12;
+
+/// The data registers that a task takes as numbers wider than a byte, and their size in bytes.
+/// The tasks that programs call for each pixel are left out.
+fn numeric_arguments(task: u8) -> (Range<usize>, u32) {
+    match task {
+        3 | 15 | 17 | 20 | 23 => (1..2, 4),
+        53..=55 => (2..3, 4),
+        0 | 1 => (1..2, 2),
+        85 | 86 | 89 | 95 => (1..3, 2),
+        84 | 87 | 88 | 90 | 91 => (1..5, 2),
+        _ => (0..0, 0),
+    }
+}
+
+fn suffix(size: u32) -> char {
+    match size {
+        1 => 'B',
+        2 => 'W',
+        _ => 'L',
+    }
+}
+
+impl Easy68k {
+    pub(crate) fn set_hint_probes(&mut self, probes: &Probes) {
+        self.hints.set_probes(probes);
+        if self.hints.needs_new_monitor(self.flat.monitor()) {
+            let has_run = self.state.cpu.instructions > 0;
+            let mut monitor =
+                self.hints.monitor(self.flat.take_monitor(), Processor::M68000, has_run);
+            self.loaded.drain(..).for_each(|addresses| monitor.mark_written(addresses));
+            monitor.mark_written(hardware::DIGITS..hardware::BUTTONS + 2);
+            self.flat.set_monitor(monitor);
+        }
+    }
+
+    /// The state has come from a run whose stores the monitor has not seen.
+    pub(crate) fn forget_stores(&mut self) {
+        if let Some(mut monitor) = self.flat.take_monitor() {
+            monitor.forget_stores();
+            self.flat.set_monitor(monitor);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn review_suspicions(&mut self) {
+        for suspicion in self.flat.take_suspicions() {
+            let Some(monitor) = self.flat.monitor() else { return };
+            let scene = Scene {
+                processor: Processor::M68000,
+                monitor,
+                pc: self.state.cpu.pc() & ADDRESS_MASK,
+                stack: self.state.cpu.a(7),
+                peek: &|address| self.flat.byte(address),
+                is_provided: &|_| false,
+            };
+            self.hints.review(suspicion, &scene);
+        }
+    }
+
+    /// Looks for an argument of which the program has set only the low part.
+    pub(crate) fn review_arguments(&mut self, task: u8) {
+        let Some(monitor) = self.flat.monitor() else { return };
+        let (registers, size) = numeric_arguments(task);
+        let pc = self.instruction_address();
+        for number in registers {
+            let extended =
+                |value: u32, size: u32| (value << (32 - 8 * size)) as i32 >> (32 - 8 * size);
+            let low = |value: u32, size: u32| value & u32::MAX >> (32 - 8 * size);
+            let value = self.state.cpu.d(number);
+            // An upper part that only extends the low part changes nothing.
+            let fits = |loaded| {
+                low(value, size) == low(value, loaded)
+                    || extended(value, size) == extended(value, loaded)
+            };
+            if !fits(1)
+                && let Some(loaded) = self.partial_load(monitor.layout(), pc, number, size)
+                && !fits(loaded)
+            {
+                self.hints.raise(HintKind::LeftoverUpperPart, pc, || {
+                    format!(
+                        "Task {task} uses D{number}.{}, which is ${:X}, but only D{number}.{} was \
+                         loaded; the rest is left over. Clear the register first, or use EXT.",
+                        suffix(size),
+                        low(value, size),
+                        suffix(loaded),
+                    )
+                });
+            }
+        }
+    }
+
+    /// The most bytes of a register that the code leading up to `pc` sets, if it loads some and
+    /// sets fewer than `size`.
+    fn partial_load(&self, layout: &Layout, mut pc: u32, number: usize, size: u32) -> Option<u32> {
+        let (mut widest, mut is_loaded) = (0, false);
+        for _ in 0..SET_UP_LENGTH {
+            let previous =
+                layout.part_at(pc.wrapping_sub(1)).filter(|part| part.usage == Usage::Code);
+            let Some(previous) = previous else { break };
+            pc = previous.addresses.start;
+            match m68000::effect_on(number, [self.flat.word(pc), self.flat.word(pc + 2)]) {
+                Effect::Loaded { size } => (widest, is_loaded) = (widest.max(size), true),
+                Effect::Changed { size } => widest = widest.max(size),
+                Effect::Untouched if self.ends_set_up(pc) => break,
+                Effect::Untouched => {}
+            }
+            if widest >= size {
+                return None;
+            }
+        }
+        is_loaded.then_some(widest)
+    }
+
+    fn ends_set_up(&self, pc: u32) -> bool {
+        let mut bytes = [0; LONGEST_INSTRUCTION];
+        self.flat.read(pc, &mut bytes);
+        let flow = m68000::disassemble(pc, &bytes, self.state.cpu.instruction_set, NO_SYMBOLS).flow;
+        !matches!(flow, Flow::Next | Flow::Branch { .. })
+    }
+}

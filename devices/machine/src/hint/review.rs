@@ -1,0 +1,224 @@
+//! Decides whether a monitor's suspicion deserves a hint, and words it.
+
+use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS};
+use trap15_cpu::layout::{Layout, Part, Usage};
+use trap15_cpu::m68000::{self, InstructionSet, LONGEST_INSTRUCTION};
+use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
+use trap15_cpu::mos6510;
+
+use super::HintKind;
+use crate::Processor;
+
+/// Unlabelled data of up to this size between two instructions is an opcode written as a number.
+const LONGEST_HAND_CODED: usize = 4;
+
+/// Data of at least this size may be a routine included as a binary, such as a music player.
+const SHORTEST_INCLUDED_ROUTINE: usize = 128;
+
+/// How far up the stack to look for the return address that was missed.
+const STACK_SEARCH: u32 = 128;
+
+/// A machine just after the instruction under suspicion, or before it if it faulted.
+pub struct Scene<'a> {
+    pub processor: Processor,
+    pub monitor: &'a Monitor,
+    pub pc: u32,
+    /// The address of the item on top of the stack.
+    pub stack: u32,
+    pub peek: &'a dyn Fn(u32) -> u8,
+    /// Whether the system may have put a value or a routine at an address, unseen by the monitor.
+    pub is_provided: &'a dyn Fn(u32) -> bool,
+}
+
+/// The kind, the instruction to show it at, and the text.
+type Verdict = Option<(HintKind, u32, String)>;
+
+impl Scene<'_> {
+    pub(super) fn judge(&self, suspicion: Suspicion) -> Verdict {
+        let Suspicion { kind, pc, address } = suspicion;
+        match kind {
+            SuspicionKind::UnwrittenRead => self.unwritten_read(suspicion),
+            SuspicionKind::StoreIntoCode => self.store_into_code(pc, address),
+            SuspicionKind::StackOverflow => {
+                let victim = match self.layout().usage_at(address)? {
+                    Usage::Code => format!("the code at {}", self.name(address)),
+                    _ => self.name(address),
+                };
+                let text = format!(
+                    "The stack has grown into {victim}. It needs more room, or something is pushed \
+                     and never popped, or a subroutine calls itself without end."
+                );
+                Some((HintKind::StackOverflow, pc, text))
+            }
+            SuspicionKind::LeftCode if self.is_plain_return(pc) => self.return_to(pc, address),
+            SuspicionKind::LeftCode => self.running_into_data(pc, address),
+        }
+    }
+
+    /// Whether the instruction under suspicion gives the address as a number, with no register.
+    pub fn is_absolute(&self, Suspicion { pc, address, .. }: Suspicion) -> bool {
+        const MARK: &str = "@";
+        let symbols = |named: u32| {
+            // The second word of a long word may be the first that was never written.
+            (address.wrapping_sub(named) & self.processor.last_address() <= 2).then(|| MARK.into())
+        };
+        let text = self.disassemble(pc, &symbols).text;
+        let is_indexed = text.contains(",x") || text.contains(",y");
+        text.contains(MARK) && !text.contains("#@") && !is_indexed
+    }
+
+    fn unwritten_read(&self, suspicion: Suspicion) -> Verdict {
+        let Suspicion { pc, address, .. } = suspicion;
+        if (self.is_provided)(address) {
+            return None;
+        }
+        let advice = match self.layout().part_at(address) {
+            Some(_) => "The source only sets space aside for it, so give it a value first.",
+            None if self.is_absolute(suspicion) => {
+                "If you meant the number itself, write # before it."
+            }
+            None => "Check the pointer or index that leads there.",
+        };
+        let text =
+            format!("This reads {}, where nothing has been stored. {advice}", self.name(address));
+        Some((HintKind::UnwrittenRead, pc, text))
+    }
+
+    fn store_into_code(&self, pc: u32, address: u32) -> Verdict {
+        let instruction = self.layout().part_at(address)?.addresses.start;
+        // With so few registers, patching an operand is everyday practice on the 6510.
+        if self.processor == Processor::Mos6510 && address != instruction {
+            return None;
+        }
+        let text = format!(
+            "This stores into the instruction at {}. Unless the program is meant to change itself, \
+             the address is wrong, or a variable before it is too small.",
+            self.name(instruction)
+        );
+        Some((HintKind::StoreIntoCode, pc, text))
+    }
+
+    fn return_to(&self, pc: u32, target: u32) -> Verdict {
+        if let Some(call) = self.call_before(target) {
+            return self.running_into_data(call, target);
+        }
+        let size = self.return_address_size();
+        let slot = if self.pc == pc { self.stack } else { self.stack.wrapping_sub(size) };
+        let missed = (1..STACK_SEARCH).find(|&distance| {
+            let call = self.call_before(self.return_address_at(slot.wrapping_add(distance)));
+            call.is_some_and(|call| self.monitor.is_code(call))
+        });
+        // A program may enter the system by pushing an address and returning.
+        if (self.is_provided)(target) && missed.is_none_or(|distance| distance >= size) {
+            return None;
+        }
+        let cause = match missed {
+            Some(1) => "There is a return address 1 byte further up the stack, so most likely something was pushed and not popped.".into(),
+            Some(distance) => format!(
+                "There is a return address {distance} bytes further up the stack, so most likely \
+                 something was pushed and not popped."
+            ),
+            None => "Pushes and pops do not match, or there was no call to return from.".into(),
+        };
+        let text = format!("This returns to {}, which follows no call. {cause}", self.name(target));
+        Some((HintKind::UnbalancedReturn, pc, text))
+    }
+
+    fn running_into_data(&self, pc: u32, target: u32) -> Verdict {
+        let Part { addresses, usage, name } = self.layout().part_at(target)?;
+        let Disassembly { length, flow, .. } = self.disassemble(pc, NO_SYMBOLS);
+        let falls_through = target == pc + length && !matches!(flow, Flow::Jump { .. });
+        let is_meant = match usage {
+            Usage::Code => true,
+            Usage::Reserved if self.monitor.quiet(target).read => true,
+            Usage::Data if self.processor == Processor::M68000 && self.word(target) == 0xFFFF => {
+                true
+            }
+            _ if falls_through => {
+                name.is_none()
+                    && addresses.len() <= LONGEST_HAND_CODED
+                    && self.layout().usage_at(addresses.end) == Some(Usage::Code)
+            }
+            _ => match flow {
+                // It was an interrupt, or the end of one.
+                Flow::Next | Flow::Return => true,
+                _ => addresses.len() >= SHORTEST_INCLUDED_ROUTINE,
+            },
+        };
+        let place = self.name(target);
+        let text = if falls_through {
+            format!(
+                "After this the program runs on into {place}, which is data. End the code with a \
+                 jump, a return or a halt."
+            )
+        } else {
+            format!("This goes to {place}, which is data, not code.")
+        };
+        (!is_meant).then_some((HintKind::RunningIntoData, pc, text))
+    }
+
+    fn layout(&self) -> &Layout {
+        self.monitor.layout()
+    }
+
+    /// An address, by its variable if it has one.
+    fn name(&self, address: u32) -> String {
+        match self.layout().part_at(address) {
+            Some(Part { addresses, name: Some(name), .. }) => match address - addresses.start {
+                0 => format!("`{name}`"),
+                offset => format!("`{name}`+{offset}"),
+            },
+            _ => format!("${address:X}"),
+        }
+    }
+
+    fn bytes<const N: usize>(&self, address: u32) -> [u8; N] {
+        let last = self.processor.last_address();
+        std::array::from_fn(|offset| (self.peek)(address.wrapping_add(offset as u32) & last))
+    }
+
+    fn word(&self, address: u32) -> u16 {
+        u16::from_be_bytes(self.bytes(address))
+    }
+
+    fn disassemble(&self, address: u32, symbols: &dyn Fn(u32) -> Option<String>) -> Disassembly {
+        let bytes = self.bytes::<LONGEST_INSTRUCTION>(address);
+        match self.processor {
+            Processor::M68000 => {
+                m68000::disassemble(address, &bytes, InstructionSet::WithBitFields, symbols)
+            }
+            Processor::Mos6510 => mos6510::disassemble(&bytes, address, symbols),
+        }
+    }
+
+    fn is_plain_return(&self, pc: u32) -> bool {
+        self.disassemble(pc, NO_SYMBOLS).text == "rts"
+    }
+
+    fn return_address_size(&self) -> u32 {
+        match self.processor {
+            Processor::M68000 => 4,
+            Processor::Mos6510 => 2,
+        }
+    }
+
+    fn return_address_at(&self, slot: u32) -> u32 {
+        let address = match self.processor {
+            Processor::M68000 => u32::from_be_bytes(self.bytes(slot)),
+            Processor::Mos6510 => u32::from(u16::from_le_bytes(self.bytes(slot))) + 1,
+        };
+        address & self.processor.last_address()
+    }
+
+    /// The address of a call that ends at `address`.
+    fn call_before(&self, address: u32) -> Option<u32> {
+        (2..=6).filter_map(|length| address.checked_sub(length)).find(|&start| {
+            let Disassembly { length, flow, .. } = self.disassemble(start, NO_SYMBOLS);
+            let is_inside_part = self
+                .layout()
+                .part_at(start)
+                .is_some_and(|part| part.usage == Usage::Code && part.addresses.start != start);
+            matches!(flow, Flow::Call { .. }) && start + length == address && !is_inside_part
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Each hint about the processor has a program that raises it and a near miss that does not.
+
+use trap15::debugger::{HintSettings, Reason, Session};
+use trap15_machine::{HintKind, NoteKind, Until};
+
+use crate::Fixture;
+
+const FRAMES: u64 = 20;
+
+#[derive(Clone, Copy, Debug)]
+enum On {
+    Easy68k,
+    Amiga,
+    C64,
+}
+
+/// A program from statements separated by `|`. Labels end in a colon, and `exit` ends the program.
+fn fixture(machine: On, statements: &str) -> Fixture {
+    let (name, head, exit, tail) = match machine {
+        On::Easy68k => ("main.X68", " org $1000\nstart:", "simhalt", " end start"),
+        On::Amiga => ("main.s", " section code,code\nstart:", "rts", ""),
+        On::C64 => ("main.a", "* = $c000\nstart:", "rts", ""),
+    };
+    let line = |statement: &str| {
+        let indent = if statement.contains(':') { "" } else { " " };
+        format!("{indent}{}\n", statement.trim().replace("exit", exit))
+    };
+    let body: String = statements.split('|').map(line).collect();
+    let fixture = Fixture::named(name, &format!("{head}\n{body}{tail}\n"));
+    let target = format!("{machine:?}").to_lowercase();
+    std::fs::write(fixture.path("trap15.toml"), format!("target = \"{target}\"")).unwrap();
+    fixture
+}
+
+fn hinting(fixture: &Fixture) -> Session {
+    let mut session = fixture.session();
+    session.set_hints(&HintSettings::default());
+    session
+}
+
+/// Each hint since the last call, with its line.
+fn hints(session: &mut Session) -> Vec<(HintKind, u32)> {
+    let notes = session.take_output().notes;
+    let hint = |note: &trap15_machine::Note| match note.kind {
+        NoteKind::Hint(kind) => Some((kind, session.program().locate(note.pc?)?.line)),
+        _ => None,
+    };
+    notes.iter().filter_map(hint).collect()
+}
+
+/// The program gives this hint first, at the line marked `;here`, and ends in the state that it has
+/// without hints. With `mistake` replaced by `remedy` it gives none.
+#[track_caller]
+fn check(machines: &[On], kind: HintKind, program: &str, mistake: &str, remedy: &str) {
+    for &machine in machines {
+        let faulty = fixture(machine, program);
+        let (mut watched, mut bare) = (hinting(&faulty), faulty.session());
+        watched.run(Until::frames(FRAMES));
+        bare.run(Until::frames(FRAMES));
+        let given = hints(&mut watched);
+        assert_eq!(given.first(), Some(&(kind, faulty.line(";here"))), "{machine:?}: {given:?}");
+        assert!(!given[1..].contains(&given[0]), "{machine:?} repeats itself: {given:?}");
+        assert!(watched.machine().snapshot(None) == bare.machine().snapshot(None), "{machine:?}");
+
+        assert!(program.contains(mistake));
+        let mut mended = hinting(&fixture(machine, &program.replace(mistake, remedy)));
+        mended.run(Until::frames(FRAMES));
+        assert_eq!(hints(&mut mended), [], "{machine:?}");
+    }
+}
+
+const M68000: &[On] = &[On::Easy68k, On::Amiga];
+
+#[test]
+fn a_forgotten_hash_reads_memory_never_written() {
+    let program = "moveq #3,d1 | again: add.w 2000,d0 ;here | dbra d1,again | moveq #0,d0 | exit";
+    check(&[On::Easy68k], HintKind::UnwrittenRead, program, " 2000", " #2000");
+    let program = "move.w 10,d1 ;here | move.l 4,a6 | moveq #0,d0 | exit";
+    check(M68000, HintKind::UnwrittenRead, program, "w 10,d1 ;here | move.l 4,a6", "w #10,d1");
+    check(&[On::C64], HintKind::UnwrittenRead, "lda 5 ;here | lda $a2 | exit", "lda 5", "lda #5");
+}
+
+#[test]
+fn a_reserved_variable_is_read_before_it_is_set() {
+    let program = "nop | addq.w #1,count ;here | exit | count: ds.w 1";
+    check(&[On::Easy68k], HintKind::UnwrittenRead, program, "nop", "clr.w count");
+    check(&[On::C64], HintKind::UnwrittenRead, "nop | adc $fb ;here | exit", "nop", "sta $fb");
+}
+
+#[test]
+fn a_task_is_given_a_register_with_its_upper_part_left_over() {
+    let program =
+        "move.l #100000,d1 | moveq #3,d0 | trap #15 | nop | move.w #7,d1 | trap #15 ;here | exit";
+    check(&[On::Easy68k], HintKind::LeftoverUpperPart, program, "nop", "move.l #$10000,d1");
+    check(&[On::Easy68k], HintKind::LeftoverUpperPart, program, "100000", "1000");
+}
+
+#[test]
+fn a_return_finds_the_stack_unbalanced() {
+    for garbage in ["$30000", "$30001"] {
+        let program = format!("bsr work | exit | work: move.l #{garbage},-(sp) | nop | rts ;here");
+        check(M68000, HintKind::UnbalancedReturn, &program, "nop", "addq.l #4,sp");
+    }
+    let dispatch = "bsr work | exit | work: pea $30000 | rts ;here | case: rts";
+    check(M68000, HintKind::UnbalancedReturn, dispatch, "$30000", "case");
+    let program = "jsr work | exit | work: lda #$40 | pha | nop | rts ;here";
+    check(&[On::C64], HintKind::UnbalancedReturn, program, "nop", "pla");
+}
+
+#[test]
+fn the_stack_grows_into_data() {
+    let program = "move.l sp,a2 | lea top,sp | moveq #8,d1 | more: move.l d1,-(sp) ;here | dbra d1,more \
+        | move.l a2,sp | exit | score: dc.l 0 | room: ds.l 8 | top: ds.l 1";
+    check(M68000, HintKind::StackOverflow, program, "#8,d1", "#7,d1");
+}
+
+#[test]
+fn endless_recursion_overflows_the_stack() {
+    let program =
+        "moveq #9,d0 | bsr down | exit | down: nop | beq done | bsr down ;here | done: rts";
+    let program = format!("lea $1200,sp | {program}");
+    check(&[On::Easy68k], HintKind::StackOverflow, &program, "nop", "subq.w #1,d0");
+    let program = "ldx #9 | jsr down | exit | down: nop | beq done | jsr down ;here | done: rts";
+    check(&[On::C64], HintKind::StackOverflow, program, "nop", "dex");
+}
+
+#[test]
+fn a_store_lands_in_code() {
+    let program = "bsr work | move.l d0,small ;here | exit | small: dc.w 0 | work: rts";
+    check(M68000, HintKind::StoreIntoCode, program, "dc.w", "dc.l");
+    let program = "lda #$a9 | sta load ;here | load: lda #0 | exit";
+    check(&[On::C64], HintKind::StoreIntoCode, program, "sta load", "sta load+1");
+}
+
+#[test]
+fn the_program_runs_into_data() {
+    let program = "nop | moveq #0,d0 ;here | table: dc.w $4E71 | exit";
+    check(M68000, HintKind::RunningIntoData, program, "table:", "");
+    let program = "moveq #6,d0 | trap #15 ;here | text: dc.b 'Hello',0";
+    check(&[On::Easy68k], HintKind::RunningIntoData, program, "text:", "dc.l $FFFFFFFF | text:");
+    let program = "bsr work ;here | table: dc.w $4E71 | exit | work: rts";
+    check(M68000, HintKind::RunningIntoData, program, "| table:", "| exit | table:");
+    let program = "lda #0 ;here | table: !byte $2c | lda #1 | exit";
+    check(&[On::C64], HintKind::RunningIntoData, program, "table:", "");
+}
+
+#[test]
+fn a_hint_can_stop_the_run() {
+    for (machine, program) in [
+        (On::Easy68k, "move.w 10,d0 | next: nop | exit"),
+        (On::Amiga, "move.w 10,d0 | next: nop | exit"),
+        (On::C64, "lda 10 | next: nop | exit"),
+    ] {
+        let mut session = fixture(machine, program).session();
+        session
+            .set_hints(&HintSettings { enabled: true, stop_on: [HintKind::UnwrittenRead].into() });
+        let [pc, next] =
+            ["start", "next"].map(|name| session.evaluate(name).unwrap().unwrap() as u32);
+        let reason = session.run(Until::frames(FRAMES));
+        let expected = Reason::Hint { kind: HintKind::UnwrittenRead, pc };
+        assert_eq!((reason, session.machine().pc()), (expected, next), "{machine:?}");
+        assert_eq!(session.run(Until::frames(FRAMES)), Reason::Halted, "{machine:?}");
+    }
+}
+
+#[test]
+fn a_loaded_state_raises_no_false_alarm_and_going_back_keeps_true_ones() {
+    for (machine, program) in [
+        (On::Easy68k, "move.w #-1,$5000 | move.w $5000,d0 | move.w $6000,d0 ;here | exit"),
+        (On::C64, "sta $fb | lda $fb | lda $fc ;here | exit"),
+    ] {
+        let fixture = fixture(machine, program);
+        let mut first = hinting(&fixture);
+        first.run(Until { instructions: 1, ..Until::NEVER });
+        let state = first.save_state();
+        for (mut session, expected) in [(hinting(&fixture), 0), (first, 1)] {
+            session.load_state(&state).unwrap();
+            session.run(Until::frames(FRAMES));
+            let alarm = (HintKind::UnwrittenRead, fixture.line(";here"));
+            assert_eq!(hints(&mut session), vec![alarm; expected], "{machine:?}");
+        }
+    }
+}
