@@ -72,17 +72,14 @@ impl Arena {
         u16::from_be_bytes([self.bytes[address], self.bytes[address + 1]])
     }
 
-    /// The four words after the one at `address`.
+    /// The four words after the one at `address`, as one big-endian number.
     #[inline(always)]
-    pub fn extensions(&self, address: usize) -> [u16; 4] {
-        let bytes = &self.bytes[address + 2..address + 10];
-        // SAFETY: each read lies within `bytes`. Volatile keeps them a word wide, so that the host
-        // can take one straight from the store that has just patched it.
-        [0, 2, 4, 6].map(|at| {
-            u16::from_be(
-                unsafe { (&raw const bytes[at..at + 2]).cast::<Unaligned>().read_volatile() }.0,
-            )
-        })
+    pub fn extensions(&self, address: usize) -> u64 {
+        let words = self.bytes[address + 2..address + 10].as_ptr().cast::<Unaligned>();
+        // SAFETY: each read lies within those eight bytes. Volatile keeps them a word wide, so that
+        // the host can take one straight from the store that has just patched it.
+        let word = |number| u64::from(unsafe { words.add(number).read_volatile() }.0.to_le());
+        (word(0) | word(1) << 16 | word(2) << 32 | word(3) << 48).swap_bytes()
     }
 }
 
@@ -124,16 +121,15 @@ impl Packing {
 
 impl Operands {
     #[inline(always)]
-    pub fn new(packing: Packing, opcode: u16, extensions: [u16; 4]) -> Self {
+    pub fn new(packing: Packing, opcode: u16, extensions: u64) -> Self {
         let upper = if packing.has_quick_data {
             quick_data(opcode)
         } else {
             Field::Upper.of(opcode) as u32
         };
         let fields = u32::from(opcode) << 16 | upper << 8 | Field::Lower.of(opcode) as u32;
-        let words = extensions.into_iter().fold(0, |words, word| words << 16 | u64::from(word));
-        let packed = words & !u64::from(packing.spare) | u64::from(fields & packing.spare);
-        Self([0, 16, 32, 48].map(|shift| (packed >> shift) as u16))
+        let packed = extensions & !u64::from(packing.spare) | u64::from(fields & packing.spare);
+        Self([packed as u16, (packed >> 16) as u16, (packed >> 32) as u16, (packed >> 48) as u16])
     }
 
     #[inline(always)]

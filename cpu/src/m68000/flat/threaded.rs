@@ -165,8 +165,7 @@ impl<'a> Attempt<'a> {
             return depart::<false>(self.cpu, self.arena, next, budget, self.address);
         }
         if HAS_JUMPED {
-            // Emits nothing, but keeps the compiler from merging the copies.
-            std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Acquire);
+            keep_path_apart();
         }
         dispatch(self.cpu, self.arena, next, budget, self.address);
     }
@@ -242,6 +241,13 @@ fn push_permit(access: Access) -> u8 {
     if access.is_push { permit::PUSH } else { 0 }
 }
 
+/// Emits nothing, but keeps the compiler from folding this path into another with conditional
+/// moves, which would make the next instruction wait for the guest's condition.
+#[inline(always)]
+fn keep_path_apart() {
+    std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Acquire);
+}
+
 #[inline(always)]
 fn require(condition: bool) -> Step {
     if !condition {
@@ -276,7 +282,8 @@ impl Context for Attempt<'_> {
 
     #[inline(always)]
     fn register(&self, index: usize) -> u32 {
-        self.cpu.registers[index]
+        // SAFETY: as for `set_register`, whose stores are forwarded fastest to loads of their width.
+        unsafe { (&raw const self.cpu.registers[index]).read_volatile() }
     }
 
     #[inline(always)]
@@ -359,6 +366,9 @@ impl Context for Attempt<'_> {
     #[inline(always)]
     fn branch(&mut self, displacement: i32, _stacked_pc: u32) -> Step {
         require(displacement & 1 == 0)?;
+        if self.has_jumped {
+            keep_path_apart();
+        }
         self.start_stream(self.address + 2 + displacement as i16 as isize);
         Ok(())
     }
