@@ -84,6 +84,9 @@ fn a_forgotten_hash_reads_memory_never_written() {
 fn a_reserved_variable_is_read_before_it_is_set() {
     let program = "nop | addq.w #1,count ;here | exit | count: ds.w 1";
     check(&[On::Easy68k], HintKind::UnwrittenRead, program, "nop", "clr.w count");
+    for harmless in ["bclr #0,count", "move.w count,-(sp)", "st count"] {
+        check(&[On::Easy68k], HintKind::UnwrittenRead, program, "addq.w #1,count", harmless);
+    }
     check(&[On::C64], HintKind::UnwrittenRead, "nop | adc $fb ;here | exit", "nop", "sta $fb");
 }
 

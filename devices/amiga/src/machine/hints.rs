@@ -1,5 +1,7 @@
 //! Hints about the program's use of memory and the stack. Those about the chips are the board's.
 
+use std::ops::Range;
+
 use trap15_cpu::m68000::{Exit, Monitored};
 use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
 use trap15_machine::{Processor, Scene};
@@ -9,11 +11,16 @@ use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
 
 const VECTORS_END: u32 = 0x400;
 
+/// The processor reads these between any two instructions, from the start.
+const SYSTEM_INTERRUPT_VECTORS: Range<u32> = 0x68..0x70;
+
 impl Amiga {
     pub(super) fn renew_monitor(&mut self, has_run: bool) {
         let hints = &self.board.tap.hints;
         if hints.needs_new_monitor(self.monitor.as_ref()) {
-            self.monitor = Some(hints.monitor(self.monitor.take(), Processor::M68000, has_run));
+            let mut monitor = hints.monitor(self.monitor.take(), Processor::M68000, has_run);
+            monitor.mark_written(SYSTEM_INTERRUPT_VECTORS);
+            self.monitor = Some(monitor);
             self.last_fetched = self.cpu.pc() & ADDRESS_MASK;
         }
     }

@@ -2,7 +2,7 @@
 
 use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS};
 use trap15_cpu::layout::{Layout, Part, Usage};
-use trap15_cpu::m68000::{self, InstructionSet, LONGEST_INSTRUCTION};
+use trap15_cpu::m68000::{self, Effect, InstructionSet, LONGEST_INSTRUCTION, effect_on};
 use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
 use trap15_cpu::mos6510;
 
@@ -69,7 +69,7 @@ impl Scene<'_> {
 
     fn unwritten_read(&self, suspicion: Suspicion) -> Verdict {
         let Suspicion { pc, address, .. } = suspicion;
-        if (self.is_provided)(address) {
+        if (self.is_provided)(address) || self.is_harmless_read(suspicion) {
             return None;
         }
         let advice = match self.layout().part_at(address) {
@@ -82,6 +82,25 @@ impl Scene<'_> {
         let text =
             format!("This reads {}, where nothing has been stored. {advice}", self.name(address));
         Some((HintKind::UnwrittenRead, pc, text))
+    }
+
+    /// Whether the value that was never written has no effect, at least for now.
+    fn is_harmless_read(&self, suspicion: Suspicion) -> bool {
+        let Suspicion { pc, address, .. } = suspicion;
+        let is_outside = self.layout().part_at(address).is_none();
+        if self.processor != Processor::M68000 || (is_outside && self.is_absolute(suspicion)) {
+            return false;
+        }
+        let text = self.disassemble(pc, NO_SYMBOLS).text;
+        let words = [self.word(pc), self.word(pc + 2)];
+        let sets_data_register = (0..8).any(|number| effect_on(number, words) != Effect::Untouched);
+        match text.split_once(' ').map_or("", |(mnemonic, _)| mnemonic) {
+            "bset" | "bclr" => true,
+            "move.b" | "move.w" | "move.l" if !sets_data_register => true,
+            // Three-byte pixels are read four bytes at a time, so the last one overhangs.
+            "move.l" => is_outside && address != 0 && self.monitor.quiet(address - 1).read,
+            _ => false,
+        }
     }
 
     fn store_into_code(&self, pc: u32, address: u32) -> Verdict {
