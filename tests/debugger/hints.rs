@@ -1,9 +1,10 @@
 //! Each hint about the processor has a program that raises it and a near miss that does not.
 
 use trap15::debugger::{HintSettings, Reason, Session};
-use trap15_machine::{HintKind, NoteKind, Until};
+use trap15::project::Example;
+use trap15_machine::{Button, HintKind, NoteKind, Until};
 
-use crate::Fixture;
+use crate::{Fixture, start};
 
 const FRAMES: u64 = 20;
 
@@ -182,5 +183,25 @@ fn a_loaded_state_raises_no_false_alarm_and_going_back_keeps_true_ones() {
             let alarm = (HintKind::UnwrittenRead, fixture.line(";here"));
             assert_eq!(hints(&mut session), vec![alarm; expected], "{machine:?}");
         }
+    }
+}
+
+#[test]
+fn the_examples_raise_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut mains: Vec<_> =
+        Example::all().iter().map(|it| it.install(folder.path()).unwrap()).collect();
+    mains.push(folder.path().join("bullseye/bullseye-amiga.s"));
+    for main in mains {
+        let mut session = start(&main);
+        session.set_hints(&HintSettings::default());
+        for input in ["enter", "joy-fire", "left", "joy-right", "space"] {
+            let (_, button) = Button::all().find(|(name, _)| name == input).unwrap();
+            for down in [true, false] {
+                session.run(Until::frames(session.progress().frames + 6));
+                button.events(down).for_each(|event| session.apply(event));
+            }
+        }
+        assert_eq!(hints(&mut session), [], "{}", main.display());
     }
 }

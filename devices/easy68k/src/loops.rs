@@ -1,6 +1,6 @@
 //! Recognises loops that only pass the time, by trying them on a copy of the processor.
 
-use trap15_cpu::m68000::{Cpu, Exit, Flat, Limit};
+use trap15_cpu::m68000::{Breakpoints, Bus, Cpu, Exception, Exit, Flat, Pins};
 
 const LONGEST_LOOP: usize = 12;
 
@@ -12,8 +12,33 @@ pub enum Loop {
     Delay,
 }
 
+/// Memory for a trial, which watches and hints must not see.
+struct ReadOnly<'a>(&'a Flat);
+
+impl Bus for ReadOnly<'_> {
+    fn fetch(&mut self, _: &mut Pins, address: u32) -> u16 {
+        self.0.word(address)
+    }
+
+    fn read_word(&mut self, _: &mut Pins, address: u32) -> u16 {
+        self.0.word(address)
+    }
+
+    fn read_byte(&mut self, _: &mut Pins, address: u32) -> u8 {
+        self.0.byte(address)
+    }
+
+    fn write_word(&mut self, _: &mut Pins, _address: u32, _value: u16) {}
+
+    fn write_byte(&mut self, _: &mut Pins, _address: u32, _value: u8) {}
+
+    fn intercepts(&mut self, _: &Exception) -> bool {
+        true
+    }
+}
+
 /// The kind of loop that the processor is in, if any. Neither it nor memory is changed.
-pub fn recognise(cpu: &Cpu, flat: &mut Flat) -> Option<Loop> {
+pub fn recognise(cpu: &Cpu, flat: &Flat) -> Option<Loop> {
     let mut trial = cpu.clone();
     let mut only_counts = true;
     for _ in 0..LONGEST_LOOP {
@@ -22,8 +47,8 @@ pub fn recognise(cpu: &Cpu, flat: &mut Flat) -> Option<Loop> {
         if !only_counts && !writes_no_memory(opcode) {
             return None;
         }
-        let limit = Limit { instructions: trial.instructions + 1, cycles: u64::MAX };
-        if let Exit::Exception(_) | Exit::Stopped | Exit::Halted = flat.run(&mut trial, limit) {
+        if trial.run(&mut ReadOnly(flat), trial.cycles + 1, &Breakpoints::default()) != Exit::Yield
+        {
             return None;
         }
         if trial.pc() == cpu.pc() {

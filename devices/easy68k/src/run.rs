@@ -357,7 +357,7 @@ impl Easy68k {
         if self.state.activity != Activity::Running {
             return;
         }
-        match loops::recognise(&self.state.cpu, &mut self.flat) {
+        match loops::recognise(&self.state.cpu, &self.flat) {
             Some(Loop::Idle) => {
                 self.state.pacing.idled(now);
                 // The loop still runs now and then, so that breakpoints and limits are met.

@@ -75,7 +75,7 @@ impl Scene<'_> {
         let advice = match self.layout().part_at(address) {
             Some(_) => "The source only sets space aside for it, so give it a value first.",
             None if self.is_absolute(suspicion) => {
-                "If you meant the number itself, write # before it."
+                "If you meant the number itself, write # before it. Otherwise give it a value first."
             }
             None => "Check the pointer or index that leads there.",
         };
