@@ -51,8 +51,9 @@ reset:  move.w  #$2700,sr
         jmp     (a0)
 
 ; Where the boot block of an AmigaDOS disk leads. Runs each program in turn.
-shell:  serve   LoadNextProgram         ; A6 = ExecBase, D1 = the first hunk's BPTR
+shell:  serve   LoadNextProgram         ; A6 = ExecBase; BPTRs: D1 = its first hunk, D2 = its name
         move.l  d1,sys_cli+cli_Module(a6)
+        move.l  d2,sys_cli+cli_CommandName(a6)
         pea     USER_STACK.w
         move.l  sp,sys_process+pr_ReturnAddr(a6)
         pea     program_ended(pc)

@@ -3,11 +3,11 @@
 use trap15_cpu::m68000::{Direction, Exception, Vector};
 use trap15_machine::Fault;
 
-use super::guest::is_jump;
+use super::guest::{JUMP_SIZE, is_jump};
 use super::rom::function_name;
 use crate::system::{Outcome, System};
 
-const JUMP_SIZE: u32 = 6;
+const LONGEST_TABLE: u32 = 0x1000;
 const LN_NAME: u32 = 10;
 
 pub const USE_A_ROM: &str =
@@ -17,7 +17,7 @@ pub const USE_A_ROM: &str =
 pub fn missing_function(system: &mut System) -> Outcome {
     let stack = system.cpu.a(7);
     let entry = system.memory.long(stack).wrapping_sub(JUMP_SIZE);
-    let distance = (0..0x1000)
+    let distance = (0..LONGEST_TABLE)
         .step_by(JUMP_SIZE as usize)
         .find(|&distance| !is_jump(system.memory.word(entry.wrapping_add(distance))))
         .unwrap_or_default();
@@ -41,6 +41,23 @@ pub fn missing_function(system: &mut System) -> Outcome {
              have. Check that A6 holds the base of the library you mean. {USE_A_ROM}"
         ),
     })
+}
+
+/// The program has landed in the part of the ROM that holds no code.
+pub fn stray_jump(system: &mut System) -> Outcome {
+    let offset = system.cpu.pc().wrapping_sub(2).cast_signed();
+    let explanation = if (-LONGEST_TABLE.cast_signed()..0).contains(&offset) {
+        format!(
+            "The program called offset {offset} of a library whose base is 0. The library did not \
+             open, or its base was not loaded into A6."
+        )
+    } else {
+        format!(
+            "The program jumped to ${offset:X} in the ROM, where the built-in firmware has none of \
+             Kickstart's routines. {USE_A_ROM}"
+        )
+    };
+    system.refuse("Bad system call", explanation)
 }
 
 /// A handler has passed an exception on to the system. Its number is on the stack, then its frame.

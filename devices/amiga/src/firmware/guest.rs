@@ -11,6 +11,7 @@ const NAME_LIMIT: u32 = 256;
 /// Deeper than the firmware's own use of the stack.
 const STACK_SEARCH: u32 = 64;
 
+pub const JUMP_SIZE: u32 = 6;
 const JSR_ABSOLUTE: u16 = 0x4EB9;
 const JMP_ABSOLUTE: u16 = 0x4EF9;
 
@@ -50,6 +51,14 @@ impl Memory {
         from_latin1(&bytes)
     }
 
+    /// Whether this is an entry of a table of jumps, after another. A saved library base looks like
+    /// the return address of the last entry.
+    fn is_in_table(&self, address: u32) -> bool {
+        [address, address.wrapping_sub(JUMP_SIZE)]
+            .into_iter()
+            .all(|entry| is_jump(self.word(entry)) && is_in_rom(self.long(entry.wrapping_add(2))))
+    }
+
     /// The JSR or BSR that left this return address.
     pub(super) fn call_before(&self, return_address: u32) -> Option<u32> {
         // Length, mask and opcode, with the usual call of a library first.
@@ -87,10 +96,7 @@ impl System<'_> {
             .map(|depth| self.memory.long(self.cpu.a(7).wrapping_add(depth)))
             .filter(|&address| address <= ADDRESS_MASK && !is_in_rom(address))
             .filter_map(|address| self.memory.call_before(address))
-            // A saved library base looks like the return address of its table's last JSR.
-            .find(|call| {
-                self.memory.word(*call) != JSR_ABSOLUTE || !is_in_rom(self.memory.long(call + 2))
-            })
+            .find(|&call| !self.memory.is_in_table(call))
             .unwrap_or(self.cpu.pc())
     }
 

@@ -18,8 +18,10 @@ pub struct Loaded {
     pub start: u32,
     /// Empty for a program at fixed addresses.
     pub sections: Vec<u32>,
-    /// The rest of its command line.
-    pub arguments: String,
+    /// The BPTR of its name, which C start-up code insists on.
+    pub name: u32,
+    /// The address and length of the rest of its command line.
+    pub arguments: (u32, u32),
     /// The address and size of all that was allocated for it.
     blocks: Vec<(u32, u32)>,
 }
@@ -98,19 +100,25 @@ impl Loaded {
         self.sections.get(index).map_or(0, |address| address.wrapping_sub(4) / 4)
     }
 
-    /// Puts the arguments into memory, and returns their address and length.
-    pub fn place_arguments(
+    /// Puts the name into memory after its length, and the arguments before a line feed.
+    pub fn place_command(
         &mut self,
+        [name, arguments]: [&str; 2],
+        requirements: u32,
         heap: &mut Heap,
         memory: &mut Memory,
-        flags: u32,
-    ) -> (u32, u32) {
-        let text: Vec<u8> = to_latin1(&self.arguments).chain(*b"\n\0").collect();
+    ) -> Result<(), String> {
+        let name: Vec<u8> = to_latin1(name).take(u8::MAX.into()).collect();
+        let mut text = [&[name.len() as u8], &name[..], &[0]].concat();
+        let start = text.len() as u32;
+        text.extend(to_latin1(arguments).chain(*b"\n\0"));
         let size = text.len() as u32;
-        let Some(address) = heap.allocate(size, flags) else { return (0, 0) };
+        let address = heap.allocate(size, requirements).ok_or("it leaves no memory free")?;
         self.blocks.push((address, size));
         memory.write(address, &text);
-        (address, size - 1)
+        self.name = address / 4;
+        self.arguments = (address + start, size - start - 1);
+        Ok(())
     }
 
     pub fn unload(&mut self, heap: &mut Heap) {

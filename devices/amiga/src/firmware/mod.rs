@@ -58,11 +58,7 @@ impl Firmware {
 
     /// Serves a word of the form $Axxx that the processor met in the ROM.
     pub fn call(&mut self, word: u16, system: &mut System) -> Outcome {
-        let Some(service) = Service::from_word(word) else {
-            let explanation = "The program jumped into the ROM, where the built-in firmware has none \
-                               of Kickstart's routines.";
-            return system.refuse("Illegal instruction", explanation.into());
-        };
+        let Some(service) = Service::from_word(word) else { return faults::stray_jump(system) };
         let [d0, d1, a1] = [system.cpu.d(0), system.cpu.d(1), system.cpu.a(1)];
         match service {
             Service::Reset if self.startup.reset(system) => Outcome::Continue,
@@ -82,7 +78,7 @@ impl Firmware {
             Service::LoadNextProgram => {
                 self.startup.load_next_program(&mut self.heap, &mut self.dos, system)
             }
-            Service::EnterProgram => self.startup.enter_program(&mut self.heap, system),
+            Service::EnterProgram => self.startup.enter_program(system),
 
             Service::MissingFunction => faults::missing_function(system),
             Service::UnhandledException => faults::passed_on(system),

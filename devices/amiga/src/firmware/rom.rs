@@ -31,6 +31,11 @@ services! {
 /// The first of the line A words.
 const FIRST_SERVICE: u16 = 0xA000;
 
+/// The image repeats at this distance, up to the end of the address space.
+const IMAGE_SIZE: usize = 0x1_0000;
+/// Fills the image with line A words that name no service, so that a stray jump is caught at once.
+const FILLER: u8 = 0xAF;
+
 impl Service {
     pub fn from_word(word: u16) -> Option<Self> {
         SERVICES.get(usize::from(word.wrapping_sub(FIRST_SERVICE))).copied()
@@ -73,8 +78,10 @@ pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
 
     let value = |name| assembly.symbol(name).expect("the firmware defines it").value;
     let [segment] = assembly.program.segments() else { panic!("the firmware has gaps") };
+    let mut image = segment.bytes.clone();
+    image.resize(IMAGE_SIZE, FILLER);
     Rom {
-        image: segment.bytes.clone(),
+        image,
         below_exec: value("EXEC_JUMPS"),
         above_exec: value("sys_end"),
         chip_size: value("chip_end"),

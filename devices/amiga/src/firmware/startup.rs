@@ -69,6 +69,10 @@ impl Startup {
                 startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY)?;
             }
         }
+        if let Some(program) = &mut startup.program {
+            (program.place_command(["program", ""], startup.placement, heap, system.memory))
+                .map_err(BootError::Program)?;
+        }
         Ok(startup)
     }
 
@@ -138,7 +142,10 @@ impl Startup {
             }
         }
         system.cpu.set_a(6, self.exec_base);
-        system.cpu.set_d(1, self.program.as_ref().map_or(0, |program| program.hunk_pointer(0)));
+        if let Some(program) = &self.program {
+            system.cpu.set_d(1, program.hunk_pointer(0));
+            system.cpu.set_d(2, program.name);
+        }
         Outcome::Continue
     }
 
@@ -168,7 +175,7 @@ impl Startup {
                         .map_err(|reason| {
                             format!("its startup-sequence runs \"{name}\", but {reason}")
                         })?;
-                    program.arguments = arguments;
+                    program.place_command([&name, &arguments], 0, heap, system.memory)?;
                     return Ok(Some(program));
                 }
             }
@@ -176,9 +183,9 @@ impl Startup {
         Ok(None)
     }
 
-    pub fn enter_program(&mut self, heap: &mut Heap, system: &mut System) -> Outcome {
-        let Some(program) = &mut self.program else { return system.halt() };
-        let (text, length) = program.place_arguments(heap, system.memory, self.placement);
+    pub fn enter_program(&mut self, system: &mut System) -> Outcome {
+        let Some(program) = &self.program else { return system.halt() };
+        let (text, length) = program.arguments;
         system.cpu.registers[..14].fill(0);
         system.cpu.set_a(0, text);
         system.cpu.set_d(0, length);

@@ -74,10 +74,24 @@ struct Object {
     contents: Option<Arc<[u8]>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum IfAbsent {
+    Fail,
+    Create,
+    /// The name began at a volume, and the project's folder may be some way down from that.
+    DropFolder,
+}
+
+impl IfAbsent {
+    fn when_reading(name: &str) -> Self {
+        if path::names_volume(name) { Self::DropFolder } else { Self::Fail }
+    }
+}
+
 /// What the host has been asked. The call's arguments are still in the registers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Waiting {
-    Open { path: String, or_create: bool },
+    Open { path: String, if_absent: IfAbsent },
     Read,
     Write,
 }
@@ -151,7 +165,8 @@ impl Dos {
     pub fn open(&mut self, system: &mut System) -> Outcome {
         let mode = system.cpu.d(2);
         let device = |kind| Object { kind, ..Object::default() };
-        let path = match resolve(&self.current_folder, &system.memory.name_at(system.cpu.d(1))) {
+        let name = system.memory.name_at(system.cpu.d(1));
+        let path = match resolve(&self.current_folder, &name) {
             Named::Console => return self.give_handle(device(Kind::Console), system),
             Named::Nil => return self.give_handle(device(Kind::Nil), system),
             Named::Path(path) => path,
@@ -164,12 +179,14 @@ impl Dos {
                 self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system)
             }
             Some(file) => self.give_handle(file, system),
-            None => self.find_on_host(path, mode == MODE_READWRITE, system),
+            None if mode == MODE_READWRITE => self.find_on_host(path, IfAbsent::Create, system),
+            None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
         }
     }
 
     pub fn lock(&mut self, system: &mut System) -> Outcome {
-        let Some(path) = self.path_of(&system.memory.name_at(system.cpu.d(1))) else {
+        let name = system.memory.name_at(system.cpu.d(1));
+        let Some(path) = self.path_of(&name) else {
             return self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system);
         };
         match find_on_disk(&path, system) {
@@ -177,7 +194,7 @@ impl Dos {
             None if path.is_empty() => {
                 self.give_handle(Object { kind: Kind::Folder, ..Object::default() }, system)
             }
-            None => self.find_on_host(path, false, system),
+            None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
         }
     }
 
@@ -186,16 +203,16 @@ impl Dos {
             return self.fail(ERROR_DISK_WRITE_PROTECTED, 0, system);
         }
         let request = HostRequest::WriteFile { name: path.clone(), bytes: Vec::new() };
-        self.ask(Waiting::Open { path, or_create: false }, request)
+        self.ask(Waiting::Open { path, if_absent: IfAbsent::Fail }, request)
     }
 
-    fn find_on_host(&mut self, path: String, or_create: bool, system: &mut System) -> Outcome {
+    fn find_on_host(&mut self, path: String, if_absent: IfAbsent, system: &mut System) -> Outcome {
         if !self.uses_host {
             return self.fail(ERROR_OBJECT_NOT_FOUND, 0, system);
         }
         // Reading it is the only way to learn its size.
         let request = HostRequest::ReadFile { name: path.clone() };
-        self.ask(Waiting::Open { path, or_create }, request)
+        self.ask(Waiting::Open { path, if_absent }, request)
     }
 
     /// Serves UnLock too.
@@ -340,10 +357,15 @@ impl Dos {
             (Some(Waiting::Open { path, .. }), HostReply::Done) => {
                 self.give_handle(file(path, 0), system)
             }
-            (
-                Some(Waiting::Open { path, or_create: true }),
-                HostReply::Failed(HostError::NotFound),
-            ) => self.create(path, system),
+            (Some(Waiting::Open { path, if_absent }), HostReply::Failed(HostError::NotFound)) => {
+                match (if_absent, path.split_once('/')) {
+                    (IfAbsent::Create, _) => self.create(path, system),
+                    (IfAbsent::DropFolder, Some((_, rest))) => {
+                        self.find_on_host(rest.into(), if_absent, system)
+                    }
+                    _ => self.fail(error, 0, system),
+                }
+            }
             (Some(Waiting::Open { .. }), _) => self.fail(error, 0, system),
             (Some(Waiting::Read), HostReply::Bytes(bytes)) => self.deliver(bytes, system),
             (Some(Waiting::Write), HostReply::Done) => self.advance(system.cpu.d(3), system),

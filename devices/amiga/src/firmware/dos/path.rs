@@ -12,6 +12,12 @@ pub enum Named {
 /// Folders that the system gives names of their own.
 const ASSIGNS: [&str; 6] = ["c", "devs", "fonts", "l", "libs", "s"];
 
+/// Whether `name` begins with the name of a disk.
+pub fn names_volume(name: &str) -> bool {
+    let prefix = name.split_once(':').map(|(prefix, _)| prefix.to_lowercase());
+    prefix.is_some_and(|prefix| prefix != "progdir" && !ASSIGNS.contains(&prefix.as_str()))
+}
+
 /// There is one volume, so every other name before a colon means its top folder.
 pub fn resolve(current_folder: &str, name: &str) -> Named {
     let lower = name.to_lowercase();

@@ -116,6 +116,18 @@ fn files_read_the_same_from_the_folder_and_from_a_disk() {
 }
 
 #[test]
+fn a_path_from_a_volume_may_lead_through_the_project_s_own_folder() {
+    let mut guest = Guest::new(&program(
+        r#"named Open,"Work:course/lesson/data/level",MODE_OLDFILE
+          file Read,BUFFER,100
+          named Open,"lesson/data/level",MODE_OLDFILE
+          report.l d0"#,
+    ));
+    guest.files.extend([("data/level".into(), b"right".into()), ("level".into(), b"no".into())]);
+    assert_eq!(guest.finish(), [5, 0]);
+}
+
+#[test]
 fn files_are_written_in_the_folder() {
     let mut guest = Guest::new(&program(
         r#"named Open,"scores",MODE_NEWFILE

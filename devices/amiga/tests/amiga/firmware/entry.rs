@@ -48,13 +48,17 @@ fn a_program_is_started_as_from_the_shell() {
           move.l pr_CLI(a1),d0
           lsl.l #2,d0
           move.l d0,a1
+          move.l cli_CommandName(a1),d0
+          lsl.l #2,d0
+          move.l d0,a2
+          report.w (a2)
           move.l cli_Module(a1),d0
           lsl.l #2,d0
           sub.l #first-4,d0
           report.l d0
           rts",
     );
-    assert_eq!(values, [1, u32::from(b'\n'), 16384, 34, 0, 0]);
+    assert_eq!(values, [1, u32::from(b'\n'), 16384, 34, 0, 7 << 8 | u32::from(b'p'), 0]);
 }
 
 #[test]

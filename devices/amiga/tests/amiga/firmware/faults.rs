@@ -24,6 +24,16 @@ fn any_other_call_stops_at_the_call_and_is_named() {
 }
 
 #[test]
+fn a_call_through_a_null_base_or_into_the_rom_is_explained() {
+    for (call, detail) in [("jsr -30(a6)", "offset -30"), ("jsr $fc8000", "jumped to $FC8000")] {
+        let mut guest = Guest::new(&format!(" library absent\nhere: {call}\n rts"));
+        let fault = guest.fault();
+        assert!(fault.explanation.contains(detail), "{}", fault.explanation);
+        assert_eq!(fault.pc, guest.address("here"));
+    }
+}
+
+#[test]
 fn an_unhandled_exception_is_explained_at_its_instruction() {
     for (instruction, title, detail) in [
         ("move.w $1001.w,d0", "Address error", "read a word or long word at the odd address $1001"),
