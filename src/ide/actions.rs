@@ -220,7 +220,7 @@ pub const MENUS: &[Menu] = menus! {
         } {
             Go(GoAction::Definition) "Go to definition" NONE+F12;
             Go(GoAction::Uses) "Find uses" SHIFT+F12;
-            Go(GoAction::Back) "Go back" CTRL_ALT+Minus CTRL+B;
+            Go(GoAction::Back) "Go back" CTRL+B;
         } {
             Go(GoAction::NextProblem) "Go to the next problem" [ERROR] NONE+F4;
             Go(GoAction::NextInstruction) "Go to the next instruction" [GO] CTRL_SHIFT+G;
@@ -275,7 +275,7 @@ pub const MENUS: &[Menu] = menus! {
     }
     "Help" {
         {
-            Go(GoAction::Help) "Reference for the word at the cursor" [REFERENCE] NONE+F1;
+            Go(GoAction::Help) "Help on this word" [REFERENCE] NONE+F1;
             App(AppAction::Shortcuts) "Keys" [KEYBOARD];
             App(AppAction::About) "About Trap15" [INFO];
         }
@@ -295,7 +295,14 @@ impl Action {
 impl Entry {
     /// The first of its keys as the user would write it, or nothing.
     pub fn shortcut(&self, context: &Context) -> String {
-        self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default()
+        let Some(keys) = self.keys.first() else { return String::new() };
+        let (text, key) = (context.format_shortcut(keys), keys.logical_key);
+        // Punctuation reads better as itself than by its name.
+        if key.symbol_or_name().is_ascii() {
+            text.replace(key.name(), key.symbol_or_name())
+        } else {
+            text
+        }
     }
 }
 

@@ -45,6 +45,11 @@ pub fn is_source(path: &Path) -> bool {
     has_extension(path, SOURCES)
 }
 
+/// Whether it is a source that is only ever included.
+pub fn is_header(path: &Path) -> bool {
+    has_extension(path, &["i", "inc", "h"])
+}
+
 pub fn is_picture(path: &Path) -> bool {
     has_extension(path, &["bmp", "png"])
 }

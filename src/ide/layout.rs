@@ -148,13 +148,24 @@ impl Layout {
                 0.66,
             ),
         };
+        let panels: &[(&str, &str)] = match target {
+            Target::Easy68k => &[],
+            Target::Amiga => &[
+                ("amiga-copper", "Copper list"),
+                ("amiga-planes", "Bitplanes"),
+                ("amiga-custom", "Custom registers"),
+            ],
+            Target::C64 => &[
+                ("c64-vic", "VIC-II"),
+                ("c64-sprites", "Sprites"),
+                ("c64-characters", "Characters"),
+            ],
+        };
+        let panels = panels.iter().map(|(id, title)| Pane::Debug(DebugPane::panel(id, title)));
+        let screen = tabs([Pane::Screen].into_iter().chain(panels).collect());
         let side = above(0.42, tabs(vec![Pane::Files]), tabs(vec![Pane::Outline]));
         let middle = above(0.72, tabs(vec![Pane::NoFile]), tabs(below));
-        *beside(
-            0.125,
-            side,
-            beside(0.595, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
-        )
+        *beside(0.125, side, beside(0.595, middle, above(screen_share, screen, machine)))
     }
 
     fn of(tree: &Tree<Tab>, index: NodeIndex) -> Option<Self> {

@@ -258,6 +258,9 @@ fn apply(style: &mut Style, palette: &Palette) {
         widget.corner_radius = CornerRadius::same(5);
         widget.expansion = 0.0;
     }
+    // Tick boxes and scroll bars are small, and need more contrast than buttons.
+    widgets.inactive.bg_fill = palette.control.lerp_to_gamma(palette.faint, 0.25);
+    widgets.hovered.bg_fill = palette.control.lerp_to_gamma(palette.faint, 0.5);
 }
 
 /// Glyphs of the Phosphor icon font, which any text may hold.

@@ -25,7 +25,7 @@ pub fn menu_item<'a>(icon: &str, title: &str) -> Button<'a> {
 pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     let palette = theme::palette(ui);
     let text = theme::bold(text).color(palette.on_accent);
-    ui.add(Button::new(text).fill(palette.accent).min_size(vec2(72.0, 0.0)))
+    ui.add(Button::new(text).fill(palette.accent))
 }
 
 /// A one-line field whose hint is also its name for screen readers.
@@ -96,8 +96,10 @@ pub fn is_reachable(ui: &Ui) -> bool {
 pub fn take_focus(ui: &Ui, id: Id, wanted: &mut bool) {
     if *wanted && is_reachable(ui) {
         *wanted = ui.input(|input| input.pointer.any_click());
-        ui.memory_mut(|memory| memory.request_focus(id));
-        ui.ctx().request_repaint();
+        if *wanted || !ui.memory(|memory| memory.has_focus(id)) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            ui.ctx().request_repaint();
+        }
     }
 }
 
@@ -186,7 +188,9 @@ impl<'a> ListRow<'a> {
             text.into_galley(ui, Some(TextWrapMode::Truncate), width, TextStyle::Body)
         };
         let room = rect.right() - left.x - 8.0;
-        let detail = fit(RichText::new(self.detail).size(12.0).into(), room / 2.0);
+        // The detail gets half of the room, or what the text leaves.
+        let spare = room - fit(self.text.clone(), room).size().x - 14.0;
+        let detail = fit(RichText::new(self.detail).size(12.0).into(), spare.max(room / 2.0));
         let text = fit(
             self.text,
             room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 },

@@ -35,6 +35,12 @@ fn a_new_line_is_indented_as_the_instructions_are() {
 }
 
 #[test]
+fn a_label_goes_to_the_first_column() {
+    check("    .loop:|", Buffer::outdent_label, ".loop:|");
+    check("    nop ; so:|", Buffer::outdent_label, "    nop ; so:|");
+}
+
+#[test]
 fn tab_and_backspace_go_by_tab_stops() {
     check("ab|", Buffer::tab, "ab  |");
     check("a\n\tb\n|", Buffer::tab, "a\n\tb\n\t|");

@@ -24,7 +24,7 @@ fn every_template_makes_a_project_that_assembles_cleanly() {
         window.find(&format!("{template} for the")).click_accesskit();
         window.settle();
         window.enter(template);
-        assert!(window.has(&format!("Text of {template}.{extension}")));
+        window.wait_for(&format!("Text of {template}.{extension}"));
         let main = computer.home().join(format!("projects/{template}/{template}.{extension}"));
         let build = Project::open(&main, &Settings::default())
             .unwrap()
@@ -60,7 +60,7 @@ fn the_project_comes_back_as_it_was_left() {
 
     let mut window = computer.start();
     assert_eq!(window.caret_line(), "* two");
-    for remembered in ["main.X68 tab", "Disassembly tab", "Speed 50%", "total"] {
+    for remembered in ["main.X68 tab", "Disassembly tab", "Speed 50%", "total.w"] {
         assert!(window.has(remembered), "{remembered}");
     }
     assert_eq!((window.0.ctx.theme(), window.0.ctx.zoom_factor()), (Theme::Light, 1.1));

@@ -55,6 +55,16 @@ fn a_key_held_at_a_breakpoint_does_not_type_into_the_source() {
 }
 
 #[test]
+fn after_a_run_that_took_no_keys_typing_goes_on_in_the_source() {
+    let (_computer, mut window) = open(crate::window::SUM);
+    window.press(Key::F9);
+    window.wait_for("Finished");
+    window.settle();
+    window.type_text("* more");
+    assert!(window.caret_line().starts_with("* more"));
+}
+
+#[test]
 fn the_arrow_keys_work_a_joystick() {
     let source = "* = $1000\nwait lda $dc00\n and #4\n bne wait\nleft jmp left\n";
     let computer = Computer::with(&[("main.a", source)]);

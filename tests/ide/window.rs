@@ -198,6 +198,7 @@ impl Window {
 
     /// Replaces the text of the field that has the keyboard, and presses Enter.
     pub fn enter(&mut self, text: &str) {
+        self.0.step();
         self.press_with(CTRL, Key::A);
         self.type_text(text);
         self.press(Key::Enter);

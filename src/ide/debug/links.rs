@@ -12,7 +12,7 @@ pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
 }
 
 /// The suffix that reads `length` bytes in an expression, or as many of them as can be.
-pub(super) fn size_suffix(length: u32) -> &'static str {
+pub fn size_suffix(length: u32) -> &'static str {
     match length {
         ..=1 => ".b",
         2 | 3 => ".w",

@@ -38,10 +38,9 @@ pub fn settings(
         let height = context.content_rect().height() - 190.0;
         let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let request = scroll.auto_shrink([false, true]).show(ui, |ui| {
-            section(ui, "Trap15", |ui| general(ui, preferences));
+            section(ui, "Every project", |ui| general(ui, preferences));
             let project = project?;
-            let title =
-                format!("{} on the {}", project.project.name(), project.project.target.title());
+            let title = format!("This project ({})", project.project.target.title());
             section(ui, &title, |ui| machine(ui, project))
         });
         let closed = buttons(ui, &[("Done", ())], None).map(|_| None);

@@ -36,6 +36,7 @@ impl BreakpointMenu {
             popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).open_bool(&mut is_open);
         let frame = egui::Frame::popup(ui.style()).inner_margin(12);
         popup.frame(frame).show(|ui| {
+            ui.set_width(340.0);
             ui.label(theme::bold(format!("Breakpoint at line {}", self.line + 1)));
             ui.add_space(2.0);
             match breakpoints.index_at(path, self.line) {
@@ -43,7 +44,7 @@ impl BreakpointMenu {
                 None => {
                     let before = self.draft.clone();
                     debug::breakpoint_settings(ui, &mut self.draft);
-                    let is_set = widgets::primary_button(ui, "Set").clicked();
+                    let is_set = widgets::primary_button(ui, "Set breakpoint").clicked();
                     if is_set || self.draft != before {
                         breakpoints.list.push(self.draft.clone());
                     }

@@ -224,6 +224,14 @@ impl Editor {
             if !self.completion.handle(&event, &mut document.buffer)
                 && self.area.handle(ui.ctx(), &event, &mut document.buffer)
             {
+                if event == egui::Event::Text(":".into())
+                    && context
+                        .knowledge
+                        .dialect_of(document)
+                        .is_some_and(|dialect| dialect != Dialect::Acme)
+                {
+                    document.buffer.outdent_label();
+                }
                 self.completion.follow(
                     &event,
                     document,
@@ -274,7 +282,8 @@ impl Editor {
             profile: profile.as_deref().and_then(Option::as_ref),
             hints,
             next,
-            unfinished: self.typed.map(|(line, _)| line),
+            unfinished: (self.typed.is_some() || self.completion.is_open())
+                .then(|| document.buffer.caret_line()),
         };
         let is_listed = context.preferences.listing && knowledge.has_listing(document);
         let presentation = Presentation {

@@ -13,6 +13,7 @@ use super::area::{Grid, Part, Pointed};
 use super::gutter::{self, Gutter};
 use super::marks::{Inset, RowMarks};
 use super::row::Row;
+use crate::analysis::TokenKind;
 use crate::ide::text::{Buffer, Finder};
 use crate::ide::theme::{self, icon};
 
@@ -56,6 +57,7 @@ impl Canvas {
         let (painter, margin) = (ui.painter_at(self.text_rect), ui.painter_at(self.gutter_rect));
         let whole = self.gutter_rect.union(self.text_rect);
         let caret_line = buffer.caret_line();
+        let name = name_at_caret(buffer, rows);
         for (row, marks) in rows {
             let is_caret_line = row.line == caret_line;
             let caret_wash = (is_caret_line && buffer.selection().is_empty())
@@ -63,6 +65,15 @@ impl Canvas {
             if let Some(wash) = marks.arrow.map(theme::tint).or(caret_wash) {
                 let band = Rect::from_x_y_ranges(whole.x_range(), self.y_range(row.line));
                 ui.painter_at(whole).rect_filled(band, 0.0, wash);
+            }
+            for bytes in names(row).filter(|bytes| {
+                name.is_some_and(|name| row.text[bytes.clone()].eq_ignore_ascii_case(name))
+            }) {
+                painter.rect_filled(
+                    self.byte_span(row, &bytes),
+                    3.0,
+                    palette.text.gamma_multiply(0.1),
+                );
             }
             if let Some(selected) = self.selection_rect(buffer, row) {
                 painter.rect_filled(selected, 2.0, palette.selection);
@@ -154,6 +165,19 @@ impl Canvas {
         let (part, rect) = listing.chain(note).chain(words).find(|(_, r)| r.contains(pointer))?;
         Some(Pointed { line, part, rect })
     }
+}
+
+/// Where a row has registers and symbols.
+fn names(row: &Row) -> impl Iterator<Item = Range<usize>> {
+    let is_name = |kind| matches!(kind, TokenKind::Label | TokenKind::Symbol | TokenKind::Register);
+    row.tokens.iter().filter(move |token| is_name(token.kind)).map(|token| token.bytes.clone())
+}
+
+/// The register or symbol that the caret is in, whose other places in view are marked.
+fn name_at_caret<'a>(buffer: &Buffer, rows: &'a [(Row, RowMarks)]) -> Option<&'a str> {
+    let (line, byte) = buffer.line_and_byte(buffer.selection().caret);
+    let (row, _) = rows.iter().find(|(row, _)| row.line == line)?;
+    Some(&row.text[names(row).find(|bytes| bytes.contains(&byte))?])
 }
 
 /// An [`Inset`], laid out.

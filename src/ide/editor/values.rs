@@ -3,6 +3,7 @@
 use super::Knowledge;
 use crate::analysis::{TokenKind, tokens};
 use crate::debugger::{Runner, Session, read_value, sign_extend};
+use crate::ide::debug;
 use crate::ide::documents::Document;
 
 /// How many items of a variable a tooltip shows.
@@ -53,6 +54,12 @@ pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<Str
         knowledge.analyse(document, caret, |analysis, cursor| {
             Some(analysis.symbol_at(cursor)?.0.name.clone())
         })
+    };
+    let symbol = || {
+        let (name, program) = (symbol()?, &knowledge.checked?.tracked.program);
+        // Whoever watches a variable wants its content, not its address.
+        let program = knowledge.running.map_or(program, |running| &running.program);
+        Some(format!("{name}{}", program.variable_size(&name).map_or("", debug::size_suffix)))
     };
     let selected =
         Some(buffer.selected_text()).filter(|text| !text.is_empty() && !text.contains('\n'));

@@ -47,6 +47,8 @@ pub struct GuestKeys {
     /// Whether a pane passed keys on in this frame.
     is_listening: bool,
     was_interrupted: bool,
+    /// Whether the guest has been given a key, other than one that may have begun a shortcut.
+    pub was_used: bool,
 }
 
 impl GuestKeys {
@@ -82,6 +84,10 @@ impl GuestKeys {
             events.extend(joystick.event(key, down).filter(|_| !is_repeat));
             events.extend(control_character(key, held).filter(|_| down).map(Event::Character));
         }
+        self.was_used |= events.iter().any(|event| match event {
+            Event::Key { key, .. } => !(Key::LeftShift..=Key::RightSuper).contains(key),
+            _ => true,
+        });
         events
     }
 

@@ -87,6 +87,7 @@ impl Hardware {
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let parts = |ui: &mut Ui| {
                 self.board(ui, &reading, &operate);
+                ui.add_space(8.0);
                 ui.vertical(|ui| self.interrupts(ui, &reading, &operate));
             };
             if is_wide { ui.horizontal_top(parts) } else { ui.vertical(parts) }
@@ -95,10 +96,10 @@ impl Hardware {
 
     fn board(&mut self, ui: &mut Ui, reading: &Reading, operate: &impl Fn(u16, u32)) {
         let rows = [
-            (hardware::DIGITS, 50.0),
-            (hardware::LEDS, 24.0),
-            (hardware::SWITCHES, 38.0),
-            (hardware::BUTTONS, 30.0),
+            (hardware::DIGITS, 47.0),
+            (hardware::LEDS, 22.0),
+            (hardware::SWITCHES, 36.0),
+            (hardware::BUTTONS, 28.0),
         ];
         let size = vec2(
             8.0 * COLUMN + LABEL_WIDTH + 12.0,

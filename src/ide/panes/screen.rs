@@ -68,6 +68,10 @@ impl Screen {
         context.memory(|memory| memory.has_focus(id()))
     }
 
+    pub fn has_or_wants_focus(&self, context: &Context) -> bool {
+        self.wants_focus || Self::has_focus(context)
+    }
+
     /// Whether even the IDE's shortcuts go to the guest.
     pub fn has_every_key(&self, context: &Context, view: &View) -> bool {
         self.is_clicked && view.is_running() && Self::has_focus(context)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::history::Run;
-use super::{Buffer, Edit, Motion, Selection};
+use super::{Buffer, Edit, Motion, Selection, is_word_character};
 
 /// How far a block is indented or outdented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,16 @@ impl Buffer {
             self.end_run();
         }
         self.replace_in_run(range, text, Some(Run::Typing));
+    }
+
+    /// Moves a label that has just been ended with its colon to the first column.
+    pub fn outdent_label(&mut self) {
+        let (indentation, caret) = (self.indentation(self.caret_line()), self.selection().caret);
+        let typed = self.text().slice(indentation.end.min(caret)..caret).to_string();
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(is_word_character);
+        if typed.trim_start_matches('.').strip_suffix(':').is_some_and(is_name) {
+            self.edit(vec![Edit::new(indentation, "")]);
+        }
     }
 
     pub fn paste(&mut self, text: &str) {

@@ -64,7 +64,8 @@ impl Workspace {
             self.switch_main(path);
         } else if is_own
             || folders::is_picture(path)
-            || has_extension(path, &["i", "inc", "txt", "md", "rhai"])
+            || folders::is_header(path)
+            || has_extension(path, &["txt", "md", "rhai"])
         {
             self.open_tab(path);
         } else {

@@ -202,7 +202,7 @@ impl Workspace {
             self.open_tab(&path);
         }
         let (name, machine) = (folders::file_name(&self.project.main), self.project.target.title());
-        self.say(Severity::Note, format!("F9 now runs {name} on the {machine}"));
+        self.say(Severity::Note, format!("F9 now runs {name} ({machine})"));
         self.take_up_project();
     }
 

@@ -171,7 +171,10 @@ impl Workspace {
             }
             // The user is editing, and a replay that comes to rest must not move the text away.
             Notice::Stopped(reason) if is_reload && !matches!(reason, Reason::Fault(_)) => {}
-            Notice::Stopped(reason) => self.stopped(&reason),
+            Notice::Stopped(reason) => {
+                self.stopped(&reason);
+                self.return_keyboard();
+            }
             Notice::Reloaded(outcome) => {
                 if matches!(outcome, Reloaded::Replayed { .. } | Reloaded::Restarted { .. }) {
                     self.run.messages = Messages::default();
@@ -240,16 +243,11 @@ impl Workspace {
         let Some(program) = &view.program else { return };
         match *reason {
             Reason::Halted => return,
-            Reason::Fault(ref fault) => {
+            // With a line, it is explained there.
+            Reason::Fault(ref fault) if view.location.is_none() => {
                 let text = format!("{}. {}", fault.title, fault.explanation);
                 self.say(Severity::Error, text.clone());
-                if view.location.is_none() {
-                    self.run.messages.push(Message {
-                        severity: Severity::Error,
-                        text,
-                        subject: None,
-                    });
-                }
+                self.run.messages.push(Message { severity: Severity::Error, text, subject: None });
             }
             Reason::Watch { pc, address, access } => {
                 let verb = if access == Access::Read { "read" } else { "wrote" };
@@ -261,6 +259,18 @@ impl Workspace {
             _ => {}
         }
         self.show_next_instruction();
+    }
+
+    /// After a run that took no keys, the user can type on in the source. After one that did, a key
+    /// may still be on its way, and must not land there.
+    fn return_keyboard(&mut self) {
+        if self.panes.screen.has_or_wants_focus(&self.context)
+            && !self.run.keys.was_used
+            && !self.run.view.is_running()
+        {
+            self.panes.screen.release(&self.context);
+            self.focus_editor();
+        }
     }
 
     pub(super) fn show_next_instruction(&mut self) {
@@ -303,7 +313,7 @@ impl Workspace {
         if goal == Some(Goal::Run) {
             self.focus_screen();
         }
-        (self.run.is_starting, self.remark) = (true, None);
+        (self.run.is_starting, self.run.keys.was_used, self.remark) = (true, false, None);
         self.run.runner.send(Command::Start {
             project: self.project.clone(),
             overlays: self.documents.drafts().into_overlays(),
@@ -319,6 +329,7 @@ impl Workspace {
             let is_unused = self.checker.latest.as_ref().is_some_and(|checked| !checked.uses(path));
             is_unused
                 && folders::is_source(path)
+                && !folders::is_header(path)
                 && **path != self.project.main
                 && !self.checker.is_busy()
         };
