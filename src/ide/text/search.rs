@@ -49,16 +49,28 @@ impl Finder {
 
     /// An edit for each match, in order, that would put `replacement` in its place.
     pub fn edits(&self, buffer: &Buffer, replacement: &str) -> Vec<Edit> {
-        let text = buffer.text().to_string();
-        let edits = self.in_text(&text).map(|(number, line, bytes)| {
-            let mut new = String::new();
-            match self.query.regex.then(|| self.pattern.captures_at(line, bytes.start)).flatten() {
-                Some(groups) => groups.expand(replacement, &mut new),
-                None => new.push_str(replacement),
+        let (mut edits, mut line_start) = (Vec::new(), 0);
+        for line in String::from(buffer.text()).split('\n') {
+            let (mut byte, mut position) = (0, line_start);
+            let mut advance_to = |next: usize| {
+                position += line[std::mem::replace(&mut byte, next)..next].chars().count();
+                position
+            };
+            for bytes in self.in_line(line) {
+                let mut new = String::new();
+                match self
+                    .query
+                    .regex
+                    .then(|| self.pattern.captures_at(line, bytes.start))
+                    .flatten()
+                {
+                    Some(groups) => groups.expand(replacement, &mut new),
+                    None => new.push_str(replacement),
+                }
+                edits.push(Edit::new(advance_to(bytes.start)..advance_to(bytes.end), new));
             }
-            let position = |byte| buffer.position_in_line(number, byte);
-            Edit::new(position(bytes.start)..position(bytes.end), new)
-        });
-        edits.collect()
+            line_start = advance_to(line.len()) + 1;
+        }
+        edits
     }
 }

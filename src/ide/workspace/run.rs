@@ -333,7 +333,7 @@ impl Workspace {
                 && **path != self.project.main
                 && !self.checker.is_busy()
         };
-        match self.active.as_ref().filter(is_stranger) {
+        match self.active.as_ref().filter(is_stranger).filter(|_| self.project.format.is_none()) {
             Some(path) => self.prompt = Some(Prompt::WhichProgram { path: path.clone(), goal }),
             None => self.start(goal),
         }

@@ -1,4 +1,4 @@
-* Game loop: a ball that the arrow keys move.
+* Small game: a ball that the arrow keys move.
 
 SPEED   equ     4               ; change this and save while the game runs
 RADIUS  equ     24

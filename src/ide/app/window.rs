@@ -1,0 +1,52 @@
+//! The window itself: its title, its size and its close button.
+
+use std::time::Duration;
+
+use egui::ViewportCommand;
+
+use super::Ide;
+use super::questions::Departure;
+
+/// How long a change to the layout, the tabs or the settings may wait to be stored.
+const REMEMBER_AFTER: Duration = Duration::from_millis(400);
+
+impl Ide {
+    /// Keeps the window's title, answers its close button, and stores what has changed.
+    pub(super) fn follow_window(&mut self) {
+        let context = self.context.clone();
+        let title = match &self.workspace {
+            Some(open) if open.documents.unsaved().next().is_some() => {
+                format!("• {} – Trap15", open.project.name())
+            }
+            Some(open) => format!("{} – Trap15", open.project.name()),
+            None => "Trap15".to_owned(),
+        };
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        let (window, now, is_active) =
+            context.input(|input| (input.viewport().clone(), input.time, !input.events.is_empty()));
+        if window.close_requested() && !self.is_quitting {
+            self.ask_to_leave(Departure::Quit);
+            if !self.is_quitting {
+                context.send_viewport_cmd(ViewportCommand::CancelClose);
+                context.request_repaint();
+            }
+        }
+        if window.fullscreen != Some(true) {
+            self.preferences.maximized = window.maximized == Some(true);
+            if let Some(rect) = window.inner_rect.filter(|_| !self.preferences.maximized) {
+                self.preferences.window_size =
+                    Some((rect.size() * context.zoom_factor()).round().into());
+            }
+        }
+        if let Some(since) = self.changed_at.or(is_active.then_some(now)) {
+            self.changed_at = Some(since);
+            match REMEMBER_AFTER.checked_sub(Duration::from_secs_f64((now - since).max(0.0))) {
+                Some(left) => context.request_repaint_after(left),
+                None => self.remember(),
+            }
+        }
+    }
+}
