@@ -7,6 +7,9 @@ pub const BASIC_START: u16 = 0x0801;
 
 const TOKEN_REM: u8 = 0x8F;
 const TOKEN_SYS: u8 = 0x9E;
+const TOKEN_PLUS: u8 = 0xAA;
+const TOKEN_TIMES: u8 = 0xAC;
+const TOKEN_PEEK: u8 = 0xC2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prg {
@@ -38,7 +41,7 @@ impl Prg {
         [&self.load_address.to_le_bytes(), &self.data[..]].concat()
     }
 
-    /// The number after the first `SYS` of the BASIC program that this file puts at $0801.
+    /// The address after the first `SYS` of the BASIC program that this file puts at $0801.
     pub fn sys_address(&self) -> Option<u16> {
         let mut rest = self.data.get(usize::from(BASIC_START.checked_sub(self.load_address)?)..)?;
         // LOAD rebuilds the links between lines, so only a link's high byte matters: 0 ends the program.
@@ -64,6 +67,22 @@ fn sys_in_line(line: &[u8]) -> Option<u16> {
     }
     // BASIC ignores spaces, even between digits.
     let argument = line[position + 1..].iter().filter(|byte| !b" ()".contains(byte));
-    let digits = argument.take_while(|byte| byte.is_ascii_digit());
-    digits.map(|&byte| char::from(byte)).collect::<String>().parse().ok()
+    let is_understood =
+        |byte: &u8| byte.is_ascii_digit() || [TOKEN_PLUS, TOKEN_TIMES, TOKEN_PEEK].contains(byte);
+    let sum: Vec<u8> = argument.copied().take_while(is_understood).collect();
+    sum.split(|&byte| byte == TOKEN_PLUS).try_fold(0_u16, |total, term| {
+        let mut factors = term.split(|&byte| byte == TOKEN_TIMES);
+        total.checked_add(
+            factors.try_fold(1_u16, |product, text| product.checked_mul(factor(text)?))?,
+        )
+    })
+}
+
+/// A number, or a byte of BASIC's pointer to its program, as in `SYS PEEK(43)+256*PEEK(44)+26`.
+fn factor(text: &[u8]) -> Option<u16> {
+    match text {
+        [TOKEN_PEEK, b'4', b'3'] => Some(BASIC_START & 0xFF),
+        [TOKEN_PEEK, b'4', b'4'] => Some(BASIC_START >> 8),
+        _ => str::from_utf8(text).ok()?.parse().ok(),
+    }
 }

@@ -23,6 +23,7 @@ fn the_sys_line_is_found() {
         sys(b"\x01\x08\x0B\x08\x01\0\x8F\x9E1\0\x20\x08\x02\0\x99\"\x9E2\":\x9E3\0\0\0"),
         Some(3)
     );
+    assert_eq!(sys(b"\x01\x08\x19\x08\x0A\0\x9E\xC2(43)\xAA256\xAC\xC2(44)\xAA26\0"), Some(2075));
     assert_eq!(sys(b"\0\xC0\x0B\x08\x0A\0\x9E2061\0\0\0"), None);
     assert_eq!(sys(b"\x01\x08\0\0\x0A\0\x9E2061\0"), None);
 }

@@ -73,16 +73,7 @@ impl C64 {
         machine.board.instruction = machine.state.cpu.pc;
         machine.state.drive.storage.disk = disk;
         if machine.board.firmware.is_built_in {
-            // A SYS into RAM outside the file calls code that BASIC lines put there first.
-            let is_there = |&address: &u16| {
-                usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
-                    || machine.board.is_rom(address)
-            };
-            let start =
-                start.or(program.sys_address().filter(is_there)).ok_or(BootError::NeedsBasic)?;
-            machine.boot_built_in();
-            machine.call(start);
-            machine.load_program(&program);
+            machine.start_built_in(&program, start)?;
         } else {
             machine.boot_to_prompt()?;
             machine.load_program(&program);
@@ -103,6 +94,37 @@ impl C64 {
         self.board.output.notes.push(note);
     }
 
+    fn start_built_in(&mut self, program: &Prg, start: Option<u16>) -> Result<(), BootError> {
+        let is_in_program = |address: u16| {
+            usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
+        };
+        // A SYS into RAM outside the file calls code that BASIC lines put there first.
+        let sys = program
+            .sys_address()
+            .filter(|&address| is_in_program(address) || self.board.is_rom(address));
+        let address = start.or(sys).ok_or(BootError::NeedsBasic)?;
+        self.boot_built_in();
+        self.call(address);
+        self.load_program(program);
+        if is_in_program(address) {
+            self.uncover(address);
+        }
+        Ok(())
+    }
+
+    /// Switches out whatever hides the RAM at `address`, as the loader of such a program does.
+    fn uncover(&mut self, address: u16) {
+        let port = match address {
+            0xA000..=0xBFFF => 0x36,
+            0xD000..=0xDFFF => 0x34,
+            0xE000.. => 0x35,
+            _ => return,
+        };
+        self.board.poke(0x01, port);
+        // Without the KERNAL, its timer's interrupt would lead nowhere.
+        self.state.cpu.interrupts_masked = !self.board.is_rom(RESET_VECTOR);
+    }
+
     fn boot_built_in(&mut self) {
         BUILT_IN.used().for_each(|addresses| self.board.marks.set(addresses, marks::BUILT_IN));
         let finish = BUILT_IN.finish;
@@ -111,9 +133,10 @@ impl C64 {
         self.board.marks.clear(finish..=finish, marks::BREAKPOINT);
         self.install_services();
 
-        // The wait for the top of a frame. Its timer interrupt counts as served.
+        // The wait for a whole picture and the top of a frame. Its interrupt counts as served.
         let board = &mut self.board;
-        board.chips.clock = board.chips.clock.next_multiple_of(board.standard.cycles_per_frame());
+        let frame = board.standard.cycles_per_frame();
+        board.chips.clock = (board.chips.clock + frame).next_multiple_of(frame);
         board.catch_up();
         board.chips.cias[0].touch(INTERRUPT_CONTROL);
     }

@@ -343,10 +343,10 @@ impl C64 {
         let rom = if firmware::BASIC.contains(&address) { "BASIC" } else { "KERNAL" };
         let (title, what) = match names::missing_routine(address) {
             Some((name, purpose)) => (
-                format!("Call to the ROM routine {name}"),
+                format!("ROM routine {name} called"),
                 format!("{name} at ${address:04X} ({purpose})"),
             ),
-            None => (format!("Jump into the {rom} ROM"), format!("${address:04X}")),
+            None => (format!("Unknown {rom} ROM address called"), format!("${address:04X}")),
         };
         let explanation = format!(
             "The program went to {what} in Commodore's {rom} ROM, which the built-in firmware does not \

@@ -44,8 +44,9 @@ impl Default for Oscillator {
             frequency: 0,
             pulse_width: 0,
             control: 0,
-            phase: 0,
-            noise: NOISE_MASK,
+            // As the chip powers up.
+            phase: 0x55_5555,
+            noise: NOISE_MASK - 1,
             cycles_in_test: 0,
             held: 0,
         }

@@ -45,8 +45,9 @@ const REFRESH_CYCLES: std::ops::Range<u16> = 11..16;
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Disturbance {
     Written(u8),
-    /// A collision register was read.
+    /// A collision register was read, which holds it clear for a cycle and a half.
     Cleared(u8),
+    StillCleared(u8),
     Pen,
 }
 
@@ -209,7 +210,9 @@ impl Vic {
             Some(Disturbance::Written(register)) => {
                 (1..=8).for_each(|pixel| self.show_write(register, pixel));
             }
-            Some(Disturbance::Cleared(register)) => self.registers[register] = 0,
+            Some(Disturbance::Cleared(register) | Disturbance::StillCleared(register)) => {
+                self.registers[register] = 0
+            }
             Some(Disturbance::Pen) | None => {}
         }
     }

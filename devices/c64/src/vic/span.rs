@@ -9,7 +9,7 @@ use super::sequencer::GRAPHICS_CYCLES;
 use super::sprite_dma::EXPANSION_CYCLE;
 use super::{Disturbance, Vic, View};
 
-/// A collision register is cleared this far into the cycle after it was read.
+/// A collision register stays clear until this pixel of the second cycle after it was read.
 const CLEARING_PIXEL: usize = 4;
 
 impl Vic {
@@ -152,6 +152,11 @@ impl Vic {
                 }
             }
             Some(Disturbance::Cleared(register)) => {
+                self.draw(start..end, screen);
+                self.registers[register] = 0;
+                self.disturbance = Some(Disturbance::StillCleared(register));
+            }
+            Some(Disturbance::StillCleared(register)) => {
                 self.draw(start..start + CLEARING_PIXEL, screen);
                 self.registers[register] = 0;
                 self.draw(start + CLEARING_PIXEL..end, screen);

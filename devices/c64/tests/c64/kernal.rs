@@ -180,7 +180,7 @@ fn a_program_that_returns_ends_unless_it_left_something_running() {
 #[test]
 fn a_missing_routine_is_named_at_its_call() {
     let fault = Rig::new(" nop : jsr $aefd").fault();
-    assert_eq!((fault.pc, fault.title.as_str()), (START + 1, "Call to the ROM routine CHKCOM"));
+    assert_eq!((fault.pc, fault.title.as_str()), (START + 1, "ROM routine CHKCOM called"));
     // Our own code happens to be at this address of the tape routines.
     let fault = Rig::new(" jmp $f817").fault();
     assert!(fault.pc == START && fault.explanation.contains("CSTE1"));
@@ -199,4 +199,13 @@ fn an_unpacker_can_run_the_basic_line_it_has_written() {
     let mut rig = Rig::new(" jsr $a659 : jmp $a7ae\n* = 5000\n lda #'!' : jmp $ffd2");
     rig.poke(0x0801, b"\x0B\x08\x0A\x00\x9E5000\0\0\0");
     assert_eq!(rig.finish().output().console, "!");
+}
+
+#[test]
+fn a_program_under_a_rom_starts_with_that_rom_switched_out() {
+    for start in [0xA000, 0xD000, 0xF800] {
+        let source = format!("* = {start}\n inc $fb : jmp *");
+        let mut rig = Rig::of_source(&source, |setup| setup.start = Some(start));
+        assert_eq!(rig.frames(3).byte(0xFB), 1);
+    }
 }

@@ -8,19 +8,28 @@ use crate::{Rig, STANDARDS};
 const IDLE: &str = " sei : jsr $e544\n- !fill 200, $ea : jmp -";
 
 impl Rig {
-    /// Writes a register in exactly this cycle, by patching a delay and a store into the program.
     fn write_at(&mut self, line: u16, cycle: u16, register: u16, value: u8) {
-        let early = BeamPosition { line: line - 1, column: 56 };
+        let [low, high] = register.to_le_bytes();
+        self.run_at(line, cycle, &[0xA9, value, 0x8D, low, high]);
+    }
+
+    /// Runs `instructions`, after a delay that puts their sixth cycle exactly at this place.
+    fn run_at(&mut self, line: u16, cycle: u16, instructions: &[u8]) {
+        let early = if cycle >= 20 {
+            BeamPosition { line, column: 1 }
+        } else {
+            BeamPosition { line: line - 1, column: 56 }
+        };
         self.machine.set_probes(&Probes { beam: vec![early], ..Probes::default() });
         assert_eq!(self.run(2), Stop::Beam(early));
         self.machine.set_probes(&Probes::default());
-        let delay = cycle + 63 - self.machine.beam().unwrap().position.column - 5;
+        let delay = (cycle + 63 - self.machine.beam().unwrap().position.column - 5) % 63;
         let mut code = vec![0xEA; usize::from(delay / 2 - delay % 2)];
         if delay % 2 == 1 {
             code.extend([0x24, 0x02]);
         }
         let [back, page, ..] = self.machine.pc().to_le_bytes();
-        code.extend([0xA9, value, 0x8D, register as u8, (register >> 8) as u8, 0x4C, back, page]);
+        code.extend([instructions, &[0x4C, back, page]].concat());
         self.poke(0x3000, &code);
         self.machine.apply(&Event::SetRegister { index: 4, value: 0x3000 });
         while self.machine.pc() >= 0x3000 {
@@ -143,4 +152,15 @@ fn a_sprite_can_be_used_twice_in_a_frame() {
     let mut rig = two_sprites(200);
     rig.write_at(133, 30, 0xD001, 180);
     assert_eq!(rig.frames(1).pixels_of(1).len(), 2 * 24 * 21);
+}
+
+#[test]
+fn reading_the_collisions_loses_those_of_the_next_twelve_pixels() {
+    // Cycle 30 ends at X = 128, and the sprites' last row overlaps as far as X + 23.
+    for (x, expected) in [(116, 0), (117, 3)] {
+        let mut rig = two_sprites(x);
+        rig.poke(0xD000, &[x]);
+        rig.run_at(121, 30, &[0xEA, 0xAD, 0x1E, 0xD0]);
+        assert_eq!(rig.frames(1).byte(0xD01E), expected, "{x}");
+    }
 }

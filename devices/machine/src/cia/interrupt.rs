@@ -1,4 +1,5 @@
-//! The interrupt control register. A flag reaches the pin a cycle after it is set.
+//! The interrupt control register. A flag reaches the pin a cycle after it is set, or two cycles
+//! after it is enabled.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,9 +13,9 @@ const SETS_MASK: u8 = 0x80;
 pub(super) struct InterruptControl {
     flags: u8,
     mask: u8,
-    /// An enabled flag is set, and the request follows in the next cycle.
-    requesting: bool,
-    /// A bit for each of the last two cycles in which the register was read, the latest lowest.
+    /// A bit for each of the next two cycles in which a request arrives, the next one lowest.
+    requests: u8,
+    /// A bit for each of the last three cycles in which the register was read, the latest lowest.
     reads: u8,
     pub pin: InterruptPin,
 }
@@ -29,7 +30,7 @@ impl InterruptControl {
     }
 
     pub fn is_settled(&self) -> bool {
-        !self.requesting && self.reads == 0
+        self.requests == 0 && self.reads == 0
     }
 
     pub fn was_just_read(&self) -> bool {
@@ -38,15 +39,16 @@ impl InterruptControl {
 
     pub fn tick(&mut self, now: u64) {
         // A read clears the request bit one cycle later than the flags.
-        if self.reads & 2 != 0 {
+        if self.reads & 0b10 != 0 {
             self.flags &= !REQUEST;
         }
         self.pass_request(now);
-        self.reads = self.reads << 1 & 2;
+        self.requests >>= 1;
+        self.reads = self.reads << 1 & 0b110;
     }
 
     pub fn pass_request(&mut self, now: u64) {
-        if std::mem::take(&mut self.requesting) {
+        if self.requests & 1 != 0 {
             self.flags |= REQUEST;
             self.pin.drive(!self.was_just_read(), now);
         }
@@ -54,7 +56,7 @@ impl InterruptControl {
 
     pub fn raise(&mut self, sources: u8) {
         self.flags |= sources & SOURCES;
-        self.requesting |= self.flags & self.mask != 0;
+        self.requests |= u8::from(self.flags & self.mask != 0);
     }
 
     pub fn lose(&mut self, sources: u8) {
@@ -73,8 +75,10 @@ impl InterruptControl {
         } else {
             self.mask &= !value;
         }
-        // Just after a read, the request is still open to a change of mask.
-        self.requesting &= self.reads & 2 == 0;
-        self.raise(0);
+        // Two cycles after a read, a request on its way is still open to a change of mask.
+        if self.reads & 0b100 != 0 {
+            self.requests = 0;
+        }
+        self.requests |= u8::from(self.flags & self.mask != 0) << 1;
     }
 }

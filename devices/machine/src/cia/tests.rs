@@ -72,3 +72,24 @@ fn skipping_equals_ticking_and_interrupts_are_never_announced_late() {
         }
     }
 }
+
+#[test]
+fn masking_stops_a_request_only_two_cycles_after_a_read() {
+    for (read_cycle, interrupts) in [(12, true), (13, false)] {
+        let mut cia = started(Model::Mos6526, 3, 0x09);
+        cia.run_to(read_cycle);
+        cia.read(INTERRUPT_CONTROL);
+        cia.run_to(15);
+        cia.write(INTERRUPT_CONTROL, source::TIMER_A);
+        cia.run_to(20);
+        assert_eq!(cia.is_interrupting(), interrupts);
+    }
+}
+
+#[test]
+fn enabling_a_set_flag_interrupts_two_cycles_later() {
+    let mut cia = Cia::new(Model::Mos6526);
+    cia.raise(source::FLAG);
+    cia.write(INTERRUPT_CONTROL, 0x80 | source::FLAG);
+    assert_eq!(trace(&mut cia, INTERRUPT_CONTROL, 2), [0x10, 0x90]);
+}
