@@ -38,6 +38,23 @@ upright_sheet:  dc.l    upright_bmp
                 dc.w    3,9,2,0,0
 sheets_end:
 
+* Out: Z set if every picture can be read. Changes D0, A0, A1.
+check_art:
+        lea     room_bmp,a0
+        lea     sheets,a1
+.next:  bsr     bmp_open
+        bne.s   .done
+        cmp.l   #sheets_end,a1
+        beq.s   .done
+        move.l  SHEET_BMP(a1),a0
+        lea     SHEET_SIZE(a1),a1
+        bra.s   .next
+.done:  rts
+
+bad_art_text:
+        dc.b    'A picture in art/ is not an uncompressed BMP of 8, 24 or 32 bits.'
+BAD_ART_LENGTH  equ     *-bad_art_text
+
 room_bmp:       incbin  'art/room.bmp'
 archer_bmp:     incbin  'art/archer.bmp'
 bow_bmp:        incbin  'art/bow.bmp'

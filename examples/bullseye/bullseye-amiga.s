@@ -24,6 +24,7 @@
         include "hardware/custom.i"
         include "hardware/dmabits.i"
         include "hardware/intbits.i"
+        include "lvo/dos_lib.i"
         include "lvo/exec_lib.i"
         include "lvo/graphics_lib.i"
 
@@ -34,8 +35,10 @@ MOST_FRAMES     equ     10              ; never catch up by more than this
         section bullseye,code
 
 start:  lea     CUSTOM,a5
+        bsr     check_art
+        bne.s   bad_art
         bsr     allocate_sheets
-        beq.s   quit
+        beq.s   no_memory
         bsr     take_machine
         bsr     open_screen
         bsr     prepare_sounds
@@ -58,6 +61,20 @@ game_loop:
 quit:   bsr     free_sheets
         moveq   #0,d0
         rts
+
+bad_art:
+        move.l  #bad_art_text,d2
+        move.l  #BAD_ART_LENGTH,d3
+        bsr     print_line
+        bra.s   quit
+
+no_memory:
+        move.l  #.text,d2
+        moveq   #.end-.text,d3
+        bsr     print_line
+        bra.s   quit
+.text:  dc.b    "There is not enough free chip RAM."
+.end:   even
 
 ; Waits for the next frame to begin.
 ; Out: D1.W = the ticks that the game should advance by.

@@ -29,6 +29,8 @@ start:
         moveq   #8,d0                   ; read the clock
         trap    #15
         move.l  d1,last_time
+        bsr     check_art
+        bne.s   bad_art
         bsr     load_sounds
         bsr     open_screen
         moveq   #0,d1
@@ -43,6 +45,13 @@ game_loop:
         addq.l  #1,frames_drawn
         bsr.s   wait_for_frame
         bra.s   game_loop
+
+bad_art:
+        lea     bad_art_text,a1
+        move.w  #BAD_ART_LENGTH,d1
+        moveq   #0,d0                   ; print a line
+        trap    #15
+        simhalt
 
 *-----------------------------------------------------------------------------
 * wait_for_frame: waits until the next frame is due.

@@ -68,3 +68,12 @@ check("the rim counts, and only the very middle wins time", || {
         expect_equal(shoot(2 * side), [1, 47]);
     }
 });
+
+check("a picture that cannot be read is reported, on either machine", || {
+    for main in ["bullseye.X68", "bullseye-amiga.s"] {
+        load(main);
+        set_byte("bow_bmp+BMP_BITS", 4);
+        run_to_end();
+        expect_contains(console(), "not an uncompressed BMP");
+    }
+});

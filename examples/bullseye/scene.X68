@@ -134,7 +134,7 @@ add_messages:
 .prompt:
         move.w  d3,d0
         lea     prompt_sheet,a0
-        move.w  #155,d2
+        move.w  #152,d2
         bra     add_item
 
 add_door:

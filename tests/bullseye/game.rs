@@ -31,7 +31,7 @@ impl Game {
         let session = crate::start(&crate::folder().join("bullseye.X68"), &settings);
         let mut game = Self { session, target, held: Vec::new(), loudness: 0 };
         while game.value("[frames_drawn].l") < 3 {
-            assert!(game.session.progress().frames < 150, "the game takes too long to begin");
+            assert!(game.session.progress().frames < 200, "the game takes too long to begin");
             game.frame(&[]);
         }
         game

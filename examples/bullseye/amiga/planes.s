@@ -67,7 +67,6 @@ free_sheets:
 convert_pictures:
         lea     room_bmp,a0
         bsr     open_picture
-        bne.s   .sheets
         lea     bare_room,a2
         moveq   #0,d3
         moveq   #0,d4
@@ -76,12 +75,10 @@ convert_pictures:
         move.w  #PLANE_ROW,a4
         bsr.s   convert_frame
 
-.sheets:
         lea     sheets,a6
         lea     sheet_planes(pc),a3
 .sheet: move.l  SHEET_BMP(a6),a0
         bsr     open_picture
-        bne.s   .next
         move.l  planes_address(a3),a2
         moveq   #0,d3
         move.w  planes_bytes(a3),d4
@@ -93,7 +90,7 @@ convert_pictures:
         add.w   d5,d3
         subq.w  #1,d7
         bne.s   .frame
-.next:  lea     SHEET_SIZE(a6),a6
+        lea     SHEET_SIZE(a6),a6
         lea     SHEET_SIZE(a3),a3
         cmp.l   #sheets_end,a6
         blo.s   .sheet
@@ -194,10 +191,9 @@ row_to_pens:
         movem.l (sp)+,d2-d3/d5/a2
         rts
 
-; Opens the BMP at A0 and fills pens for it. Out: Z set if it can be read.
+; Opens the BMP at A0 and fills pens for it.
 open_picture:
         bsr     bmp_open
-        bne.s   .done
         lea     pens,a2
         moveq   #0,d2
         cmp.w   #1,bmp_pixel_size
@@ -221,7 +217,6 @@ open_picture:
         beq.s   .done
         cmp.l   a0,a1
         blo.s   .entry
-        moveq   #0,d0
 .done:  rts
 
 ; Out: D0.B = the pen for the colour D0.L, which is $00BBGGRR. Changes D1.
