@@ -22,6 +22,10 @@ const FRAME_WEIGHT: u32 = 12;
 const COMPUTATION: u64 = 2_000_000;
 const PICTURE_LOADING: u32 = 20_000;
 
+/// A game that keeps no time finishes drawing a frame quickly once it has taken this long. Its
+/// author's PC drew pixels faster than we assume, or it would not have been playable.
+const SLOWEST_FRAME: Ticks = 80 * MILLISECOND;
+
 /// A loop only polls if it does so this often in a row, with at most this many instructions and no
 /// other task between.
 const POLLING_STREAK: u32 = 64;
@@ -36,6 +40,7 @@ const MOST_FRAMES_HELD: u32 = 256;
 pub struct Pacing {
     is_computing: bool,
     keeps_no_time: bool,
+    is_late: bool,
     weight_since_time: u32,
     /// The instruction count at the last interaction.
     last_interaction: u64,
@@ -52,6 +57,7 @@ impl Default for Pacing {
         Self {
             is_computing: true,
             keeps_no_time: false,
+            is_late: false,
             weight_since_time: 0,
             last_interaction: 0,
             pixels_since_interaction: 0,
@@ -77,9 +83,13 @@ impl Pacing {
         self.is_computing
     }
 
+    pub fn keeps_no_time(&self) -> bool {
+        self.keeps_no_time
+    }
+
     #[inline]
     pub fn is_at_original_speed(&self) -> bool {
-        self.keeps_no_time && !self.is_computing
+        self.keeps_no_time && !self.is_computing && !self.is_late
     }
 
     #[inline]
@@ -104,6 +114,13 @@ impl Pacing {
         self.worked();
         self.pixels_since_interaction = self.pixels_since_interaction.saturating_add(1);
         self.is_computing |= self.pixels_since_interaction > PICTURE_LOADING;
+    }
+
+    /// As [`Self::plotted`], for a pixel that is not seen until the frame is shown.
+    #[inline]
+    pub fn plotted_in_frame(&mut self, clock: Ticks) {
+        self.plotted();
+        self.is_late |= clock.saturating_sub(self.last_frame) > SLOWEST_FRAME;
     }
 
     /// Called every so many instructions.
@@ -167,7 +184,7 @@ impl Pacing {
     }
 
     fn interact(&mut self, weight: u32, now: Moment) {
-        self.is_computing = false;
+        (self.is_computing, self.is_late) = (false, false);
         self.last_interaction = now.instructions;
         self.pixels_since_interaction = 0;
         self.weight_since_time = self.weight_since_time.saturating_add(weight);

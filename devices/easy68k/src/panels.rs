@@ -62,7 +62,7 @@ impl Easy68k {
 
     fn describe_simulator(&self) -> Vec<Block> {
         let (state, screen) = (&self.state, &self.screen.settings);
-        let pacing = match (state.pacing.is_computing(), state.pacing.is_at_original_speed()) {
+        let pacing = match (state.pacing.is_computing(), state.pacing.keeps_no_time()) {
             (true, _) => "Fast: computing",
             (false, false) => "Fast: the program keeps time itself",
             (false, true) => "EASy68K's speed: the program keeps no time",

@@ -44,8 +44,13 @@ impl Easy68k {
     #[inline]
     fn spend_on_pixel(&mut self) {
         self.state.has_run_task = true;
-        self.state.pacing.plotted();
-        self.spend_microseconds(if self.screen.settings.is_double_buffered { 1 } else { 5 });
+        if self.screen.settings.is_double_buffered {
+            self.state.pacing.plotted_in_frame(self.state.clock);
+            self.spend_microseconds(1);
+        } else {
+            self.state.pacing.plotted();
+            self.spend_microseconds(5);
+        }
     }
 
     pub(super) fn draw_line(&mut self, from: Point, to: Point) {

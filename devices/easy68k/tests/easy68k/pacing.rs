@@ -26,6 +26,13 @@ fn a_game_that_keeps_no_time_runs_at_the_original_speed() {
 }
 
 #[test]
+fn a_heavy_game_that_keeps_no_time_is_still_playable() {
+    let sprites = "MOVE.W #15000,D5 | plot: TASK 80 | DCB.W 30,$4E71 | TASK 82 | DBRA D5,plot";
+    let (frames, _) = play("", sprites, "");
+    assert!((10..=12).contains(&frames), "{frames}");
+}
+
+#[test]
 fn an_occasional_look_at_the_clock_is_not_keeping_time() {
     let (frames, _) = play("", "MOVEQ #7,D1 | AND.L D7,D1 | BNE skip | TASK 8 | skip: NOP", "");
     assert!((85..95).contains(&frames), "{frames}");
