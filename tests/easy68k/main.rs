@@ -1,6 +1,5 @@
-//! EASy68K programs on the real host: the examples, the sandbox, sockets and serial ports.
+//! EASy68K programs on the real host: the sandbox, sockets and serial ports.
 
-mod examples;
 mod guest;
 mod network;
 mod sandbox;

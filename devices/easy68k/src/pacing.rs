@@ -26,6 +26,9 @@ const PICTURE_LOADING: u32 = 20_000;
 /// author's PC drew pixels faster than we assume, or it would not have been playable.
 const SLOWEST_FRAME: Ticks = 80 * MILLISECOND;
 
+/// A frame of fewer instructions than this took EASy68K less than a hundredth of a second.
+const LIGHT_FRAME: u64 = (HUNDREDTH - MILLISECOND) / ORIGINAL_INSTRUCTION;
+
 /// A loop only polls if it does so this often in a row, with at most this many instructions and no
 /// other task between.
 const POLLING_STREAK: u32 = 64;
@@ -33,7 +36,6 @@ const POLLING_GAP: u64 = 500;
 
 /// A program that has waited within this many frames sets its own frame rate.
 const FRAMES_SINCE_WAIT: u32 = 4;
-const MOST_FRAMES_HELD: u32 = 256;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -50,6 +52,7 @@ pub struct Pacing {
     has_read_clock: bool,
     frames_since_wait: u32,
     last_frame: Ticks,
+    instructions_at_last_frame: u64,
 }
 
 impl Default for Pacing {
@@ -66,6 +69,7 @@ impl Default for Pacing {
             has_read_clock: false,
             frames_since_wait: 0,
             last_frame: 0,
+            instructions_at_last_frame: 0,
         }
     }
 }
@@ -170,14 +174,16 @@ impl Pacing {
     pub fn showed_frame(&mut self, now: Moment) -> Option<Ticks> {
         self.interact(FRAME_WEIGHT, now);
         self.frames_since_wait = self.frames_since_wait.saturating_add(1);
-        // A program that wants over 60 frames a second has no cause to wait while it is held, so
-        // now and then it gets the chance.
-        let frames = self.frames_since_wait;
-        let may_wait = frames <= FRAMES_SINCE_WAIT
-            || frames.is_power_of_two()
-            || frames.is_multiple_of(MOST_FRAMES_HELD);
-        let is_held = self.has_read_clock && !self.keeps_no_time && !may_wait;
-        let due = self.last_frame.saturating_add(FRAME);
+        let is_held = self.has_read_clock
+            && !self.keeps_no_time
+            && self.frames_since_wait > FRAMES_SINCE_WAIT;
+        let before = std::mem::replace(&mut self.instructions_at_last_frame, now.instructions);
+        // A game that never saw two hundredths pass in a frame may erase too little if they do.
+        let due = if now.instructions.saturating_sub(before) < LIGHT_FRAME {
+            time::next_multiple(self.last_frame.min(time::END), HUNDREDTH)
+        } else {
+            self.last_frame.saturating_add(FRAME)
+        };
         let held_until = (is_held && due > now.clock).then_some(due);
         self.last_frame = held_until.unwrap_or(now.clock);
         held_until

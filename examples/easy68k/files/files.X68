@@ -1,4 +1,4 @@
-* Files: count how often the program has run, in a file.
+* Files: count three runs of the program in a file, then delete it.
 *
 * File tasks leave a result in D0.W, where 0 is success. The file's ID stays
 * in D1.L from one task to the next.
@@ -36,7 +36,13 @@ read:   lea     runs,a1
         move.l  runs,d1
         moveq   #17,d0                  ; print a string and a number
         trap    #15
-        simhalt
+
+        cmpi.l  #3,d1
+        blo.s   done
+        lea     name,a1
+        moveq   #57,d0                  ; delete, so that the next run starts over
+        trap    #15
+done:   simhalt
 
 failed: lea     sorry,a1
         moveq   #13,d0

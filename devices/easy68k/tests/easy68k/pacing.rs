@@ -40,7 +40,19 @@ fn an_occasional_look_at_the_clock_is_not_keeping_time() {
 
 #[test]
 fn a_game_that_only_reads_the_clock_is_held_to_sixty_frames() {
-    assert!((60..=61).contains(&play("", "TASK 8", "").0));
+    assert_eq!(play("", "TASK 8", "").0, 60);
+}
+
+#[test]
+fn a_light_game_that_only_reads_the_clock_sees_every_hundredth() {
+    let mut rig = Rig::new(
+        "again: TASK 8 | SUB.L D1,D5 | ADDQ.L #1,D5 | BEQ step | ADDQ.L #1,D6
+         step: MOVE.L D1,D5 | TASK 94 | ADDQ.L #1,D7 | BRA again",
+    );
+    rig.frames(60);
+    let (frames, odd_steps) = (rig.d(7), rig.d(6));
+    rig.frames(60);
+    assert_eq!((rig.d(7) - frames, rig.d(6)), (100, odd_steps));
 }
 
 #[test]
