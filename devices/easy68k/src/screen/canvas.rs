@@ -118,6 +118,12 @@ impl Canvas {
         copy.extend_from_slice(&self.pixels[..self.origin]);
     }
 
+    /// As [`Self::copy_to`], for a copy that the program asked for and so must pay for.
+    pub fn present(&mut self, front: &mut Vec<u32>) {
+        self.copy_to(front);
+        self.painted += self.pixels.len() as u64;
+    }
+
     pub fn take_painted(&mut self) -> u64 {
         std::mem::take(&mut self.painted)
     }

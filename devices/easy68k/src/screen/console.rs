@@ -78,11 +78,14 @@ impl Screen {
         let glyphs = self.fonts.glyphs(self.settings.font);
         let (width, height) = (glyphs.width as i32, glyphs.height as i32);
         let end = x.wrapping_add(width.wrapping_mul(codes.len() as i32));
+        let is_row_visible = !self.canvas.visible_rows(y..y + height).is_empty();
         for &code in codes {
-            if x >= self.canvas.width() {
+            if x >= self.canvas.width() || !is_row_visible {
                 break;
             }
-            self.canvas.stamp(Area::new(x, y, width, height), glyphs.coverage(code), &shades);
+            if x + width > 0 {
+                self.canvas.stamp(Area::new(x, y, width, height), glyphs.coverage(code), &shades);
+            }
             x += width;
         }
         self.move_pen((end, y));

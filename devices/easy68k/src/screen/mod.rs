@@ -96,7 +96,7 @@ impl Screen {
     /// Shows what has been drawn.
     pub fn flip(&mut self) {
         if self.settings.is_double_buffered {
-            self.canvas.copy_to(&mut self.front);
+            self.canvas.present(&mut self.front);
         }
     }
 

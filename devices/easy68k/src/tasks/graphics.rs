@@ -1,6 +1,5 @@
 //! Graphics. Coordinates are signed words.
 
-use super::PIXELS_PER_TICK;
 use super::arguments::{Outcome, Pause};
 use super::console::REPAINT_MICROSECONDS;
 use crate::screen::canvas::{Area, BLACK, Ink};
@@ -55,7 +54,8 @@ impl Easy68k {
 
     pub(super) fn draw_line(&mut self, from: Point, to: Point) {
         self.screen.line(from, to);
-        self.state.clock += u64::from(from.0.abs_diff(to.0).max(from.1.abs_diff(to.1))) / 4;
+        let length = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
+        self.state.clock += u64::from(length / 4) + u64::from(self.screen.settings.pen_width);
         self.spend_microseconds(SHAPE_MICROSECONDS);
     }
 
@@ -87,8 +87,6 @@ impl Easy68k {
 
     pub(super) fn flip(&mut self) -> Outcome {
         self.screen.flip();
-        let (width, height) = self.screen.settings.size;
-        self.state.clock += u64::from(width) * u64::from(height) / PIXELS_PER_TICK;
         self.spend_microseconds(REPAINT_MICROSECONDS);
         self.end_frame()
     }
