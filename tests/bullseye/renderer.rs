@@ -27,7 +27,7 @@ fn colour(index: u8) -> Rgb<u8> {
 }
 
 fn index_at(x: u32, y: u32) -> u8 {
-    (y * 51 + if y % 2 == 0 { x } else { x / 3 }) as u8
+    (y * 51 + if y.is_multiple_of(2) { x } else { x / 3 }) as u8
 }
 
 fn has_alpha(x: u32, y: u32) -> bool {
