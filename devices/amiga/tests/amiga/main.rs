@@ -1,3 +1,4 @@
 //! The Amiga, driven by programs.
 
+mod chipset;
 mod firmware;

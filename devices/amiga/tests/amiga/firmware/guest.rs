@@ -78,7 +78,7 @@ pub struct Guest {
     pub output: Output,
     /// Stands for the project's folder.
     pub files: BTreeMap<String, Vec<u8>>,
-    assembly: Assembly,
+    pub assembly: Assembly,
 }
 
 impl Guest {
@@ -107,7 +107,7 @@ impl Guest {
         Self::start(Config::default(), Media::Disk(Disk::from_adf(image)?))
     }
 
-    fn start(config: Config, media: Media) -> Result<Self, BootError> {
+    pub fn start(config: Config, media: Media) -> Result<Self, BootError> {
         let amiga = Amiga::new(config, media)?;
         let (output, files, assembly) = Default::default();
         Ok(Self { amiga, output, files, assembly })

@@ -7,5 +7,5 @@ mod entry;
 mod exec;
 mod faults;
 mod graphics;
-mod guest;
+pub mod guest;
 mod interrupts;

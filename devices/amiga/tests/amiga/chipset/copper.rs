@@ -1,0 +1,68 @@
+//! The copper.
+
+use super::rig::{self, display};
+
+#[test]
+fn moves_land_eight_pixels_apart() {
+    let mut guest = display("$3041,$fffe,color,$f00,color,$0f0,color,0", "");
+    assert_eq!(guest.edges(0x30), [(0x84, 0xF00), (0x8C, 0x0F0), (0x94, 0)]);
+}
+
+#[test]
+fn the_last_step_of_a_line_slips_by_a_slot() {
+    let mut guest = display("$30d9,$fffe,color,1,color,2,color,3,color,0", "");
+    assert_eq!(guest.edges(0x30), [(0x1B4, 1), (0x1BC, 2), (0x1C6, 3), (0x1CE, 0)]);
+}
+
+#[test]
+fn six_planes_halve_its_speed() {
+    let list = rig::point("bplpt", &[0; 6]) + "bplcon0,$6200,$3061,$fffe,color,1,color,0";
+    let edges = display(&list, "").edges(0x30);
+    assert_eq!(edges[1].0 - edges[0].0, 16);
+}
+
+#[test]
+fn it_waits_past_line_255() {
+    let mut guest = display("color,0,$ffdf,$fffe,$1001,$fffe,color,$f00", "");
+    assert_eq!([guest.pixels(0x10F, 0x80, 1), guest.pixels(0x110, 0x80, 1)], [[0], [0xF00]]);
+}
+
+#[test]
+fn skip_passes_over_a_move_once_the_beam_is_there() {
+    for (wait, colour) in [("$3065", 0xF00), ("$3067", 0)] {
+        let mut guest = display(&format!("color,0,{wait},$fffe,$0071,$80ff,color,$f00"), "");
+        assert_eq!(guest.pixels(0x31, 0x80, 1), [colour]);
+    }
+}
+
+#[test]
+fn only_the_danger_bit_lets_it_reach_the_blitter() {
+    for (copcon, colour) in [(0, 0x001), (2, 0x002)] {
+        let body = format!(" move.w #{copcon},copcon(a5)\n move.l #list,cop1lc(a5)\n move.w #$8280,dmacon(a5)");
+        let mut guest = rig::run(&body, "list: dc.w color,1,bltcon0,0,color,2,$ffff,$fffe", 2);
+        assert_eq!(guest.screen_colour(), colour);
+    }
+}
+
+#[test]
+fn a_jump_made_with_dma_off_happens_when_it_is_on() {
+    let body = "
+        move.l  #list,cop2lc(a5)
+        tst.w   copjmp2(a5)
+        line    $40
+        move.w  #$8280,dmacon(a5)";
+    let mut guest = rig::run(body, "list: dc.w color,1,$5001,$fffe,color,2,$ffff,$fffe", 1);
+    assert_eq!([0x41, 0x50].map(|line| guest.pixels(line, 0x80, 1)), [[1], [2]]);
+}
+
+#[test]
+fn it_can_wait_for_the_blitter() {
+    let body = "
+        move.w  #2,copcon(a5)
+        move.l  #0,bltcon0(a5)
+        move.l  #list,cop1lc(a5)
+        move.w  #$82c0,dmacon(a5)";
+    let list = "list: dc.w color,0,$4001,$fffe,bltsize,10*64+56,1,0,color,1,$ffff,$fffe";
+    let mut guest = rig::run(body, list, 2);
+    assert_eq!([0x44, 0x46].map(|line| guest.pixels(line, 0x80, 1)), [[0], [1]]);
+}

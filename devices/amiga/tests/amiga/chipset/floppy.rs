@@ -1,0 +1,104 @@
+//! The drive and disk DMA, as a track loader uses them.
+
+use trap15_amiga::Config;
+use trap15_asm::format::adf::IMAGE_SIZE;
+use trap15_machine::{Access, Machine, Probes, Stop, Watch};
+
+use super::rig::{self, Guest, SCRATCH};
+
+const TRACK: usize = 11 * 512;
+
+/// Selects the drive with its motor on, and steps to the upper side of cylinder 1: track 3.
+const SEEK: &str = "
+        move.b  #$ff,$bfd100
+        move.b  #$ff,$bfd300
+        move.b  #$79,$bfd100
+        move.b  #$71,$bfd100
+        report.b $bfe001
+        move.b  #$70,$bfd100
+        move.b  #$71,$bfd100
+        report.b $bfe001
+        move.w  #$4489,dsksync(a5)
+        move.w  #$8210,dmacon(a5)
+transfer macro
+        move.w  #\\1,adkcon(a5)
+        move.l  #\\2,dskpt(a5)
+        move.w  #\\3,dsklen(a5)
+        move.w  #\\3,dsklen(a5)
+.wait\\@ btst    #1,intreqr+1(a5)
+        beq.s   .wait\\@
+        move.w  #2,intreq(a5)
+        move.w  #$4000,dsklen(a5)
+        endm
+";
+
+const READ: &str = " transfer $8400,SCRATCH,$8000+6400\n";
+
+fn image() -> Vec<u8> {
+    let mut image = vec![0; IMAGE_SIZE];
+    fastrand::Rng::with_seed(2).fill(&mut image);
+    image
+}
+
+fn start(body: &str) -> Guest {
+    Guest::with(Config::default(), &rig::source(&format!("{SEEK}{body}"), ""), Some(image())).unwrap()
+}
+
+fn join(odd: &[u16], even: &[u16]) -> Vec<u8> {
+    odd.iter().zip(even).flat_map(|(odd, even)| ((odd & 0x5555) << 1 | even & 0x5555).to_be_bytes()).collect()
+}
+
+#[test]
+fn a_read_brings_every_sector_of_the_track_in_one_turn() {
+    let mut guest = start(&format!("{READ} report.b #1"));
+    guest.run(9);
+    assert_eq!(guest.reported(), [0xCC, 0xDC]);
+    guest.run(3);
+    assert_eq!(guest.reported().len(), 3);
+    let mut track = vec![0; TRACK];
+    for sector in guest.words(SCRATCH, 6400).windows(541).filter(|words| words[0] == 0x4489 && words[1] != 0x4489) {
+        let header = join(&sector[1..3], &sector[3..5]);
+        assert_eq!(header[..2], [0xFF, 3]);
+        track[512 * usize::from(header[2])..][..512].copy_from_slice(&join(&sector[29..285], &sector[285..]));
+    }
+    assert!(track == image()[3 * TRACK..][..TRACK]);
+}
+
+#[test]
+fn a_written_track_reaches_the_machines_copy_of_the_image() {
+    // Exchanging two long words of a sector's odd bits keeps its checksum.
+    let change = "
+        lea     SCRATCH,a0
+        move.l  #$aaaa4489,-4(a0)
+        move.l  58(a0),d0
+        move.l  62(a0),58(a0)
+        move.l  d0,62(a0)
+        transfer $400,SCRATCH-8,$c000+6334";
+    let mut guest = start(&format!("{READ}{change}"));
+    guest.run(25);
+    let (before, disk) = (image(), guest.amiga.disk().unwrap());
+    let changed: Vec<_> = (0..IMAGE_SIZE).filter(|&at| disk.image()[at] != before[at]).collect();
+    assert!(!changed.is_empty() && changed.iter().all(|at| at / TRACK == 3 && at % 512 < 8), "{changed:?}");
+}
+
+#[test]
+fn a_track_in_the_programs_own_format_reads_back() {
+    let body = "
+        move.l  #$aaaa2912,SCRATCH+$8000
+        move.l  #$52a94925,SCRATCH+$8004
+        transfer $400,SCRATCH+$8000,$c000+4
+        move.w  #$2912,dsksync(a5)
+        transfer $8400,SCRATCH,$8000+2";
+    let mut guest = start(body);
+    guest.run(12);
+    assert_eq!(guest.long(SCRATCH), 0x52A9_4925);
+}
+
+#[test]
+fn a_watch_catches_what_the_disk_writes() {
+    let mut guest = start(READ);
+    let watch = Watch::Memory { addresses: SCRATCH + 100..=SCRATCH + 100, access: Access::Write };
+    guest.amiga.set_probes(&Probes { watches: vec![watch], ..Probes::default() });
+    let Stop::Watch { pc, address, .. } = guest.run(12) else { panic!("not caught") };
+    assert_eq!((address, guest.words(pc, 3)), (SCRATCH + 100, vec![0x3B7C, 0x8000 + 6400, 0x24]));
+}

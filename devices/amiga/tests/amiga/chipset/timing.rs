@@ -1,0 +1,106 @@
+//! How the chip bus is shared.
+
+use trap15_amiga::Config;
+use trap15_machine::{Machine, Probes, Stop, Until};
+
+use super::rig::{self, Guest};
+
+const LINE: u64 = 2 * 227;
+
+/// The processor's cycles from the label `from` to the label `to`.
+fn cycles_of(mut guest: Guest) -> u64 {
+    let breakpoints = ["from", "to"].map(|label| guest.address(label)).into();
+    guest.amiga.set_probes(&Probes { breakpoints, ..Probes::default() });
+    let [from, to] = [(); 2].map(|()| {
+        assert_eq!(guest.amiga.run(Until::frames(5)), Stop::Breakpoint);
+        guest.amiga.progress().cycles
+    });
+    to - from
+}
+
+fn under_planes(mode: &str) -> String {
+    format!(
+        "
+        move.l  #$2c812cc1,diwstrt(a5)
+        move.l  #$003800d0,ddfstrt(a5)
+        move.w  #{mode},bplcon0(a5)
+        move.w  #$8300,dmacon(a5)
+        line    $30
+from:   dcb.w   3000,$4e71
+to:     nop"
+    )
+}
+
+#[test]
+fn planes_beyond_four_take_the_processors_slots() {
+    // A NOP is one access, and an empty line has room for 113.
+    for (mode, accesses) in [("$4200", 113), ("$5200", 93), ("$6200", 73), ("$b200", 73), ("$c200", 33)] {
+        let cycles = cycles_of(rig::start(&under_planes(mode), ""));
+        assert!((3000 * LINE / cycles).abs_diff(accesses) <= 1, "{mode}: {cycles}");
+    }
+}
+
+#[test]
+fn slow_ram_waits_for_the_chips_and_fast_ram_does_not() {
+    let source = rig::source(&under_planes("$c200"), "").replace("code_c", "code");
+    let in_memory = |fast_kb| cycles_of(Guest::with(Config { fast_kb, ..Config::default() }, &source, None).unwrap());
+    assert!(in_memory(0) > 3 * 12_000);
+    assert_eq!(in_memory(512), 12_000);
+}
+
+fn blit(channels: u16, mode: u16, dma: &str) -> u64 {
+    let body = format!(
+        "
+        move.l  #{channels}<<24!{mode},bltcon0(a5)
+        move.l  #SCRATCH,bltdpt(a5)
+        move.l  #0,bltamod(a5)
+        move.w  #{dma},dmacon(a5)
+from:   move.w  #100*64+50,bltsize(a5)
+        blitted
+to:     nop"
+    );
+    cycles_of(rig::start(&body, ""))
+}
+
+#[test]
+fn a_word_takes_the_slots_in_the_manuals_table() {
+    let table = [2, 2, 2, 3, 3, 3, 3, 4, 2, 2, 2, 3, 3, 3, 3, 4];
+    let fills = [(0x9, 0x0A, 3), (0xB, 0x0A, 3), (0xD, 0x0A, 4)];
+    for (channels, mode, slots) in (0..16).map(|used| (used, 0, table[usize::from(used)])).chain(fills) {
+        let expected = 5000 * slots * LINE / 223;
+        assert!(blit(channels, mode, "$8640").abs_diff(expected) < 80, "{channels:X}");
+    }
+}
+
+#[test]
+fn without_priority_the_blitter_lets_a_waiting_processor_in() {
+    let ratio = blit(0xF, 0, "$8240") as f64 / blit(0xF, 0, "$8640") as f64;
+    assert!((1.15..1.3).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn a_cia_access_waits_for_the_e_clock() {
+    let body = " lea $bfe001,a0\nfrom: dcb.w 100,$4a10\nto: nop";
+    assert!(cycles_of(rig::start(body, "")).abs_diff(100 * 20) < 12);
+}
+
+#[test]
+fn the_copper_wakes_a_stopped_processor_at_once() {
+    let body = "
+        move.l  #handler,$6c
+        move.l  #asleep,$80
+        move.l  #list,cop1lc(a5)
+        move.w  #$8280,dmacon(a5)
+        move.w  #$c010,intena(a5)
+        trap    #0
+asleep: stop    #$2000
+        bra.s   asleep
+handler:
+        move.w  vhposr(a5),d0
+        report.w d0
+        move.w  #$10,intreq(a5)
+        rte";
+    let list = "list: dc.w $5061,$fffe,intreq,$8010,$ffff,$fffe";
+    let positions = rig::run(body, list, 4).reported();
+    assert!(positions.len() >= 3 && positions.iter().all(|at| (0x5085..=0x5086).contains(at)), "{positions:X?}");
+}
