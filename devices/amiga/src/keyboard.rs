@@ -99,7 +99,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn set_key(&mut self, key: Key, down: bool, now: Clock) {
-        self.after_key = down;
+        self.after_key = down && key.character().is_some();
         let Some(code) = code_of(key) else { return };
         let is_news = if down { self.held.insert(code) } else { self.held.remove(&code) };
         if is_news && code != CAPS_LOCK {
@@ -124,6 +124,7 @@ impl Keyboard {
     }
 
     pub fn release_all(&mut self, now: Clock) {
+        self.after_key = false;
         for code in std::mem::take(&mut self.held).into_iter().filter(|&code| code != CAPS_LOCK) {
             self.send(code, false, now);
         }

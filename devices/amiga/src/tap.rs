@@ -65,6 +65,8 @@ pub struct Tap {
     pub slot_map: Option<SlotMap>,
     /// The latest first.
     pub blits: Option<VecDeque<Blit>>,
+    /// The copper instruction at which the last run stopped. The copper may be a little past it.
+    pub copper_stop: Option<u32>,
     pub hints: Hints,
     watches: Vec<(RangeInclusive<u32>, Access)>,
     beam: Vec<BeamPosition>,
@@ -79,6 +81,7 @@ impl Default for Tap {
             hit: None,
             slot_map: None,
             blits: None,
+            copper_stop: None,
             hints: Hints::default(),
             watches: Vec::new(),
             beam: Vec::new(),
@@ -138,6 +141,7 @@ impl Tap {
     /// Notes a fetch by the copper. The second word completes an instruction.
     pub fn copper_fetched(&mut self, copper: &Copper, place: u32) {
         if copper.step != Step::SecondWord && self.copper.contains(&place) {
+            self.copper_stop.get_or_insert(place);
             self.hit.get_or_insert(Stop::Coprocessor { address: place });
         }
     }

@@ -81,6 +81,7 @@ impl Engine<'_> {
             self.cpu.traced = None;
             if self.enter_from_fault(fault).is_err() {
                 self.cpu.activity = Activity::Halted;
+                self.pins.end_run();
                 return;
             }
         }

@@ -166,7 +166,7 @@ impl Denise {
         (454..=456).contains(&self.row_length)
             && (ROW_START..=self.row_end()).contains(&x)
             && self.drawn_to == x
-            && is_ahead(&mut self.loads.iter().map(|load| load.x))
+            && is_ahead(&mut self.loads.iter().map(|load| load.x.wrapping_sub(1)))
             && logs.iter().all(|log| is_ahead(&mut log.iter().map(|change| change.x)))
     }
 

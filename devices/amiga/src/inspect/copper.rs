@@ -30,13 +30,14 @@ pub fn content(board: &Board, controls: &[u32]) -> Vec<Block> {
         _ => "is running",
     };
     let place = |address| board.memory.dma_place(address) as u32;
+    let current = board.tap.copper_stop.unwrap_or(place(copper.address));
     let mut rows = Vec::new();
     let mut after_skip = false;
     let mut is_past_line_255 = false;
     for address in (place(start)..).step_by(4).take(MOST_ROWS).map(place) {
         let instruction = Instruction::at(address, &board.memory);
         let row = instruction_row(address, instruction, is_past_line_255);
-        rows.push(Row { current: address == place(copper.address), ..row });
+        rows.push(Row { current: address == current, ..row });
         let is_last = match instruction.operation() {
             Operation::Move { offset: COPJMP1 | COPJMP2, .. } => !after_skip,
             Operation::Move { offset, .. } => !copper.may_write(offset),

@@ -198,6 +198,7 @@ impl Machine for Amiga {
     }
 
     fn run(&mut self, until: Until) -> Stop {
+        self.board.tap.copper_stop = None;
         let mut stop = None;
         loop {
             let hit = self.board.tap.hit.take();

@@ -83,6 +83,7 @@ impl Amiga {
         self.board.chips = state.chips.into_owned();
         self.board.output = Output::default();
         self.board.tap.blits.iter_mut().for_each(VecDeque::clear);
+        self.board.tap.copper_stop = None;
         self.board.refresh();
         Ok(())
     }

@@ -35,10 +35,14 @@ impl Blit {
     }
 
     fn source_bit(&self, source: usize, words: &[u16], bit: usize) -> bool {
-        let Some(bit) = bit.checked_sub(*self.shifts.get(source).unwrap_or(&0)) else { return false };
+        let Some(bit) = bit.checked_sub(*self.shifts.get(source).unwrap_or(&0)) else {
+            return false;
+        };
         let (row, column) = (bit / 16 / self.width, bit / 16 % self.width);
         let edges = [column == 0, column == self.width - 1].into_iter().zip(self.masks);
-        let mask = edges.filter(|&(is_edge, _)| is_edge && source == 0).fold(!0, |all, (_, mask)| all & mask);
+        let mask = edges
+            .filter(|&(is_edge, _)| is_edge && source == 0)
+            .fold(!0, |all, (_, mask)| all & mask);
         words[self.place(row, column)] & mask & self.bit_in_word(bit) != 0
     }
 
@@ -50,7 +54,8 @@ impl Blit {
                 term << 1 | u8::from(self.source_bit(source, words, bit))
             });
             let is_set = self.minterms >> term & 1 != 0;
-            inside = is_set ^ if bit % (16 * self.width) == 0 { self.mode & 4 != 0 } else { inside };
+            inside =
+                is_set ^ if bit % (16 * self.width) == 0 { self.mode & 4 != 0 } else { inside };
             let is_set = match self.mode & 0x18 {
                 0x08 => inside | is_set,
                 0x10 => inside,
@@ -63,7 +68,8 @@ impl Blit {
     }
 
     fn program(&self, priority: bool) -> String {
-        let Self { minterms, shifts: [a, b], masks: [first, last], width, height, modulo, mode } = self;
+        let Self { minterms, shifts: [a, b], masks: [first, last], width, height, modulo, mode } =
+            self;
         let start = 2 * self.place(0, 0);
         format!(
             "
@@ -98,7 +104,8 @@ fn random_blits_give_what_the_manual_says() {
         };
         let sources: Vec<u16> = (0..3 * WORDS).map(|_| random.u16(..)).collect();
         let mut guest = rig::start(&blit.program(random.bool()), "");
-        guest.poke(SCRATCH, &sources.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>());
+        guest
+            .poke(SCRATCH, &sources.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>());
         guest.run(1);
         let result = guest.words(SCRATCH + 6 * WORDS as u32, WORDS as u32);
         assert!(result == blit.expected(&sources), "{blit:?}");
@@ -133,7 +140,8 @@ fn line(dx: i32, dy: i32, mode: u16) -> Vec<(i32, i32)> {
 
 #[test]
 fn lines_run_straight_in_every_octant() {
-    for (dx, dy) in [(13, 5), (5, 13), (-5, 13), (-13, 5), (-13, -5), (-5, -13), (5, -13), (13, -5)] {
+    for (dx, dy) in [(13, 5), (5, 13), (-5, 13), (-13, 5), (-13, -5), (-5, -13), (5, -13), (13, -5)]
+    {
         let dots = line(dx, dy, 0);
         assert!(dots.len() == 14 && dots.contains(&(0, 0)) && dots.contains(&(dx, dy)), "{dots:?}");
         assert!(dots.iter().all(|(x, y)| 2 * (x * dy - y * dx).abs() <= 13), "{dots:?}");

@@ -38,7 +38,9 @@ fn skip_passes_over_a_move_once_the_beam_is_there() {
 #[test]
 fn only_the_danger_bit_lets_it_reach_the_blitter() {
     for (copcon, colour) in [(0, 0x001), (2, 0x002)] {
-        let body = format!(" move.w #{copcon},copcon(a5)\n move.l #list,cop1lc(a5)\n move.w #$8280,dmacon(a5)");
+        let body = format!(
+            " move.w #{copcon},copcon(a5)\n move.l #list,cop1lc(a5)\n move.w #$8280,dmacon(a5)"
+        );
         let mut guest = rig::run(&body, "list: dc.w color,1,bltcon0,0,color,2,$ffff,$fffe", 2);
         assert_eq!(guest.screen_colour(), colour);
     }

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use trap15_amiga::{Amiga, Config, Media, Video};
 use trap15_machine::{
-    Access, BeamPosition, Event, HintProbes, Key, Machine, Output, Probes, Snapshot, Stop, Until, Watch,
+    Access, BeamPosition, Event, HintProbes, Key, Machine, Output, Probes, Snapshot, Stop, Until,
+    Watch,
 };
 
 use super::roms::rom_with;
@@ -46,15 +47,15 @@ fn random_instruction(random: &mut Rng) -> Vec<u16> {
     let [offset, value] = random_write(random);
     let cia = [0x00BF, [0xE001, 0xD000][random.usize(..2)] + random.u16(4..16) * 0x100];
     match random.u8(..24) {
-        0..=9 => vec![0x3B7C, value, offset],                // move.w #value,offset(a5)
-        10..=13 => vec![0xD06D, 2 * random.u16(..16)],       // add.w offset(a5),d0
+        0..=9 => vec![0x3B7C, value, offset], // move.w #value,offset(a5)
+        10..=13 => vec![0xD06D, 2 * random.u16(..16)], // add.w offset(a5),d0
         14..=17 => vec![0xD178, 2 * random.u16(0x80..0x400)], // add.w d0,address.w
-        18 => vec![0xC2FC, value],                           // mulu #value,d1
-        19 => vec![0x13FC, value & 0xFF, cia[0], cia[1]],    // move.b #value,cia
-        20 => vec![0xD039, cia[0], cia[1]],                  // add.b cia,d0
-        21 => vec![0x13FC, value & 0xFF, 0x00BF, 0xD100],    // move.b #value,drive lines
+        18 => vec![0xC2FC, value],            // mulu #value,d1
+        19 => vec![0x13FC, value & 0xFF, cia[0], cia[1]], // move.b #value,cia
+        20 => vec![0xD039, cia[0], cia[1]],   // add.b cia,d0
+        21 => vec![0x13FC, value & 0xFF, 0x00BF, 0xD100], // move.b #value,drive lines
         22 if value % 4 == 0 => vec![0x3B7C, 0xC010, 0x09A, 0x4E72, 0x2000], // stop until the copper calls
-        _ => vec![0x7400 | value & 0x1F, 0x51CA, 0xFFFE],    // a short dbf loop
+        _ => vec![0x7400 | value & 0x1F, 0x51CA, 0xFFFE],                    // a short dbf loop
     }
 }
 
@@ -65,7 +66,21 @@ fn to_bytes(words: &[u16]) -> Vec<u8> {
 /// Runs from ROM, which does not use the chip bus, or from slow RAM, which does.
 fn random_machine(seed: u64) -> Amiga {
     let mut random = Rng::with_seed(seed);
-    let mut code = vec![0x4BF9, 0x00DF, 0xF000, 0x2B7C, 0, COPPER_LIST, 0x080, 0x3B7C, 2, 0x02E, 0x3B7C, 0x83FF, 0x096];
+    let mut code = vec![
+        0x4BF9,
+        0x00DF,
+        0xF000,
+        0x2B7C,
+        0,
+        COPPER_LIST,
+        0x080,
+        0x3B7C,
+        2,
+        0x02E,
+        0x3B7C,
+        0x83FF,
+        0x096,
+    ];
     code.extend([0x13FC, 0x00FF, 0x00BF, 0xD300, 0x46FC, 0x2000]);
     let body: Vec<u16> = (0..300).flat_map(|_| random_instruction(&mut random)).collect();
     code.extend(body.iter().chain(&[0x6000, (-2 * body.len() as i16 - 2) as u16]));
@@ -78,7 +93,12 @@ fn random_machine(seed: u64) -> Amiga {
 
     let mut list = Vec::new();
     for line in (0..255).step_by(2) {
-        list.extend([line << 8 | random.u16(..0xE4) | 1, 0x7FFE | random.u16(..) & 0x8001, 0x09C, 0x8010]);
+        list.extend([
+            line << 8 | random.u16(..0xE4) | 1,
+            0x7FFE | random.u16(..) & 0x8001,
+            0x09C,
+            0x8010,
+        ]);
         let writes = (0..random.usize(..12)).map(|_| random_write(&mut random));
         list.extend(writes.filter(|write| write[0] >= 0x40).flatten());
     }
@@ -113,7 +133,8 @@ fn finish(mut amiga: Amiga) -> (Snapshot, Output) {
 fn assert_same(seed: u64, (snapshot, output): (Snapshot, Output)) {
     let (expected, expected_output) = finish(random_machine(seed));
     let place = snapshot.chips.iter().zip(&expected.chips).position(|(a, b)| a != b);
-    let before = place.map(|place| String::from_utf8_lossy(&snapshot.chips[place.saturating_sub(40)..place]));
+    let before = place
+        .map(|place| String::from_utf8_lossy(&snapshot.chips[place.saturating_sub(40)..place]));
     assert_eq!(before, None, "seed {seed}: the chips differ");
     let region = snapshot.regions.iter().zip(&expected.regions).position(|(a, b)| a != b);
     assert_eq!(region, None, "seed {seed}: a region differs");
@@ -139,7 +160,10 @@ fn probes_change_nothing() {
         let mut amiga = random_machine(seed);
         amiga.set_probes(&Probes {
             watches: vec![Watch::Memory { addresses: 0x200..=0x280, access: Access::Write }],
-            beam: vec![BeamPosition { line: 50, column: 0 }, BeamPosition { line: 60, column: 999 }],
+            beam: vec![
+                BeamPosition { line: 50, column: 0 },
+                BeamPosition { line: 60, column: 999 },
+            ],
             coprocessor: [u32::from(COPPER_LIST) + 400].into(),
             hints: Some(HintProbes::default()),
             ..Probes::default()
@@ -188,7 +212,8 @@ fn a_run_ends_at_the_first_boundary_of_its_frame() {
 
 fn look_at_everything(amiga: &mut Amiga, random: &mut Rng) {
     for panel in amiga.panels() {
-        let controls: Vec<u32> = panel.controls.iter().map(|_| random.u32(..) >> random.u32(20..32)).collect();
+        let controls: Vec<u32> =
+            panel.controls.iter().map(|_| random.u32(..) >> random.u32(20..32)).collect();
         amiga.inspect(panel.id, &controls);
     }
     amiga.pixel_sources(random.u32(..800), random.u32(..600));

@@ -6,12 +6,14 @@ use trap15_machine::{Machine, Until};
 use super::rig::{self, Guest, display, point};
 
 /// Each plane shows its own word over and over: the pattern of a truth table.
-const TABLE: &str = "dcb.w 40,$5555\n dcb.w 40,$3333\n dcb.w 40,$0f0f\n dcb.w 40,$00ff\n dcb.w 40,0\n dcb.w 40,-1";
+const TABLE: &str =
+    "dcb.w 40,$5555\n dcb.w 40,$3333\n dcb.w 40,$0f0f\n dcb.w 40,$00ff\n dcb.w 40,0\n dcb.w 40,-1";
 const OFF: u32 = 320;
 const ON: u32 = 400;
 
 fn first_line(mode: &str, planes: &[u32], settings: &str, data: &str) -> Guest {
-    let list = format!("{}bplcon0,{mode}\n{settings}\n$2d01,$fffe,bplcon0,$200", point("bplpt", planes));
+    let list =
+        format!("{}bplcon0,{mode}\n{settings}\n$2d01,$fffe,bplcon0,$200", point("bplpt", planes));
     display(&list, data)
 }
 

@@ -41,11 +41,15 @@ fn image() -> Vec<u8> {
 }
 
 fn start(body: &str) -> Guest {
-    Guest::with(Config::default(), &rig::source(&format!("{SEEK}{body}"), ""), Some(image())).unwrap()
+    Guest::with(Config::default(), &rig::source(&format!("{SEEK}{body}"), ""), Some(image()))
+        .unwrap()
 }
 
 fn join(odd: &[u16], even: &[u16]) -> Vec<u8> {
-    odd.iter().zip(even).flat_map(|(odd, even)| ((odd & 0x5555) << 1 | even & 0x5555).to_be_bytes()).collect()
+    odd.iter()
+        .zip(even)
+        .flat_map(|(odd, even)| ((odd & 0x5555) << 1 | even & 0x5555).to_be_bytes())
+        .collect()
 }
 
 #[test]
@@ -56,10 +60,15 @@ fn a_read_brings_every_sector_of_the_track_in_one_turn() {
     guest.run(3);
     assert_eq!(guest.reported().len(), 3);
     let mut track = vec![0; TRACK];
-    for sector in guest.words(SCRATCH, 6400).windows(541).filter(|words| words[0] == 0x4489 && words[1] != 0x4489) {
+    for sector in guest
+        .words(SCRATCH, 6400)
+        .windows(541)
+        .filter(|words| words[0] == 0x4489 && words[1] != 0x4489)
+    {
         let header = join(&sector[1..3], &sector[3..5]);
         assert_eq!(header[..2], [0xFF, 3]);
-        track[512 * usize::from(header[2])..][..512].copy_from_slice(&join(&sector[29..285], &sector[285..]));
+        track[512 * usize::from(header[2])..][..512]
+            .copy_from_slice(&join(&sector[29..285], &sector[285..]));
     }
     assert!(track == image()[3 * TRACK..][..TRACK]);
 }
@@ -78,16 +87,19 @@ fn a_written_track_reaches_the_machines_copy_of_the_image() {
     guest.run(25);
     let (before, disk) = (image(), guest.amiga.disk().unwrap());
     let changed: Vec<_> = (0..IMAGE_SIZE).filter(|&at| disk.image()[at] != before[at]).collect();
-    assert!(!changed.is_empty() && changed.iter().all(|at| at / TRACK == 3 && at % 512 < 8), "{changed:?}");
+    assert!(
+        !changed.is_empty() && changed.iter().all(|at| at / TRACK == 3 && at % 512 < 8),
+        "{changed:?}"
+    );
 }
 
 #[test]
 fn a_track_in_the_programs_own_format_reads_back() {
     let body = "
-        move.l  #$aaaa2912,SCRATCH+$8000
+        move.l  #$aaaa3333,SCRATCH+$8000
         move.l  #$52a94925,SCRATCH+$8004
         transfer $400,SCRATCH+$8000,$c000+4
-        move.w  #$2912,dsksync(a5)
+        move.w  #$3333,dsksync(a5)
         transfer $8400,SCRATCH,$8000+2";
     let mut guest = start(body);
     guest.run(12);

@@ -31,7 +31,8 @@ fn dma_pointer_outside_chip_ram() {
     let kind = HintKind::DmaOutsideChipRam;
     check(kind, "blamed: move.l #@,aud0(a5)", "$80000", "$7fffe");
     check(kind, START_COPPER, "in_slow", "in_chip");
-    let blit = " move.l #$c00000,bltapt(a5)\n move.l #@,bltcon0(a5)\nblamed: move.w #66,bltsize(a5)";
+    let blit =
+        " move.l #$c00000,bltapt(a5)\n move.l #@,bltcon0(a5)\nblamed: move.w #66,bltsize(a5)";
     check(kind, blit, "$08000000", "$08000001");
 }
 

@@ -111,7 +111,10 @@ fn the_counters_count_lines_and_frames_and_ring_the_alarm() {
 
 #[test]
 fn the_overlay_puts_the_rom_at_address_0() {
-    let source = rig::source(" bset #0,$bfe001\n move.l 4,d0\n bclr #0,$bfe001\n report.l d0\n report.l $f80004", "");
+    let source = rig::source(
+        " bset #0,$bfe001\n move.l 4,d0\n bclr #0,$bfe001\n report.l d0\n report.l $f80004",
+        "",
+    );
     let mut guest = rig::Guest::new(&source.replace("code_c", "code"));
     guest.run(1);
     let reports = guest.reported();

@@ -19,7 +19,8 @@ fn folder() -> PathBuf {
 }
 
 fn assemble(name: &str) -> Assembly {
-    let paths = folder().read_dir().unwrap().flat_map(|part| part.unwrap().path().read_dir().unwrap());
+    let paths =
+        folder().read_dir().unwrap().flat_map(|part| part.unwrap().path().read_dir().unwrap());
     let files = paths.map(|entry| entry.unwrap().path()).fold(MemoryFiles::new(), |files, path| {
         let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
         files.with(path.strip_prefix(folder()).unwrap(), text)
@@ -37,13 +38,18 @@ fn started_three_ways(name: &str) -> [Guest; 3] {
     let disk = adf::bootable(name, &executable).unwrap();
     let program = Program::Executable(hunk::read(&executable).unwrap());
     let from_source = Guest::start(Config::default(), Media::Program { program, disk: None });
-    let ways = [(from_source.unwrap(), 5), (Guest::boot(disk.clone()).unwrap(), 5), (aros(ROOMY, disk), 1200)];
+    let ways = [
+        (from_source.unwrap(), 5),
+        (Guest::boot(disk.clone()).unwrap(), 5),
+        (aros(ROOMY, disk), 1200),
+    ];
     ways.map(|(mut guest, frames)| {
         assert_eq!(guest.run(frames), Stop::Reached);
         let opening = &assembly.program.sections()[0].bytes[..24];
         let chip_ram = guest.bytes(0, 512 * 1024);
         let pc = guest.amiga.pc() as usize;
-        let base = chip_ram[..pc].windows(opening.len()).rposition(|bytes| bytes == opening).unwrap();
+        let base =
+            chip_ram[..pc].windows(opening.len()).rposition(|bytes| bytes == opening).unwrap();
         guest.assembly = assembly.clone();
         guest.assembly.relocate(&[base as u32]);
         guest
@@ -99,16 +105,24 @@ fn the_game_loop_slows_to_a_fifth_while_fire_is_held() {
 #[ignore = "needs TRAP15_SHARED, TRAP15_AROS_ROM and TRAP15_AROS_EXT"]
 fn the_player_collects_the_star_stops_at_the_bounds_and_restarts() {
     for mut guest in started_three_ways("collect") {
-        let [player, star, zero, one] = ["player", "target", "zero", "one"].map(|name| guest.shape(name));
-        assert_eq!([guest.glyph(2, 5), guest.glyph(10, 5), guest.glyph(0, 0)], [player, star, zero]);
+        let [player, star, zero, one] =
+            ["player", "target", "zero", "one"].map(|name| guest.shape(name));
+        assert_eq!(
+            [guest.glyph(2, 5), guest.glyph(10, 5), guest.glyph(0, 0)],
+            [player, star, zero]
+        );
 
         guest.output.sound.clear();
         guest.hold(&[Right], 100);
         assert_eq!((guest.player(), guest.variable("score")), ([15, 5], 1));
-        assert_eq!([guest.glyph(15, 5), guest.glyph(10, 5), guest.glyph(0, 0)], [player, [0; 8], one]);
+        assert_eq!(
+            [guest.glyph(15, 5), guest.glyph(10, 5), guest.glyph(0, 0)],
+            [player, [0; 8], one]
+        );
         let left = guest.side(0);
         let steps = |at: &usize| (left[*at] - left[at - 1]).abs() > 200.0;
-        let tone = &left[(1..left.len()).find(steps).unwrap()..(1..left.len()).rfind(steps).unwrap()];
+        let tone =
+            &left[(1..left.len()).find(steps).unwrap()..(1..left.len()).rfind(steps).unwrap()];
         assert!((pitch(tone) - 522.8).abs() < 1.0);
         assert!((tone.len() as f64 / SAMPLES_A_FRAME - 8.0).abs() < 0.1);
         assert_eq!(loudness(&guest.side(1)), 0.0);

@@ -66,7 +66,11 @@ pub fn display(list: &str, data: &str) -> Guest {
         bne.s   .ink
         move.l  #list,cop1lc(a5)
         move.w  #$83a0,dmacon(a5)";
-    let list: String = list.lines().filter(|line| !line.trim().is_empty()).map(|line| format!(" dc.w {line}\n")).collect();
+    let list: String = list
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| format!(" dc.w {line}\n"))
+        .collect();
     let empty_sprites: String =
         (0..8).map(|sprite| format!(" dc.w sprpt+{0},0,sprpt+{0}+2,$100\n", 4 * sprite)).collect();
     let mut guest = start(
@@ -103,7 +107,13 @@ impl Guest {
     }
 
     pub fn words(&mut self, address: u32, count: u32) -> Vec<u16> {
-        self.bytes(address, 2 * count).as_chunks().0.iter().copied().map(u16::from_be_bytes).collect()
+        self.bytes(address, 2 * count)
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u16::from_be_bytes)
+            .collect()
     }
 
     pub fn poke(&mut self, address: u32, bytes: &[u8]) {
@@ -114,7 +124,9 @@ impl Guest {
     pub fn row(&mut self, y: usize) -> Vec<u16> {
         let picture = self.amiga.picture();
         let colour = |pixel: &u32| {
-            pixel.to_le_bytes()[..3].iter().fold(0, |colour, part| colour << 4 | u16::from(part >> 4))
+            pixel.to_le_bytes()[..3]
+                .iter()
+                .fold(0, |colour, part| colour << 4 | u16::from(part >> 4))
         };
         picture.pixels.chunks(picture.width as usize).nth(y).unwrap().iter().map(colour).collect()
     }
@@ -147,6 +159,7 @@ pub fn loudness(samples: &[f64]) -> f64 {
 
 /// In hertz, from the rising zero crossings.
 pub fn pitch(samples: &[f64]) -> f64 {
-    let rises: Vec<_> = (1..samples.len()).filter(|&at| samples[at - 1] < 0.0 && samples[at] >= 0.0).collect();
+    let rises: Vec<_> =
+        (1..samples.len()).filter(|&at| samples[at - 1] < 0.0 && samples[at] >= 0.0).collect();
     (rises.len() - 1) as f64 * f64::from(SAMPLE_RATE) / (rises[rises.len() - 1] - rises[0]) as f64
 }

@@ -10,10 +10,13 @@ use crate::firmware::guest::executable;
 fn image_with(code: &[u8]) -> Vec<u8> {
     let mut image = vec![0x11, 0x11, 0x4E, 0xF9, 0x00, 0xFC, 0x00, 0x08];
     // move.b #3,CIAA_DDRA ends the overlay; lea $C80000,sp.
-    image.extend([0x13, 0xFC, 0x00, 0x03, 0x00, 0xBF, 0xE2, 0x01, 0x4F, 0xF9, 0x00, 0xC8, 0x00, 0x00]);
+    image.extend([
+        0x13, 0xFC, 0x00, 0x03, 0x00, 0xBF, 0xE2, 0x01, 0x4F, 0xF9, 0x00, 0xC8, 0x00, 0x00,
+    ]);
     image.extend(code);
     image.resize(256 * 1024 - 4, 0);
-    let sum: u64 = image.as_chunks().0.iter().map(|&long| u64::from(u32::from_be_bytes(long))).sum();
+    let sum: u64 =
+        image.as_chunks().0.iter().map(|&long| u64::from(u32::from_be_bytes(long))).sum();
     image.extend((!((sum % u64::from(u32::MAX)) as u32)).to_be_bytes());
     image
 }
@@ -53,7 +56,8 @@ fn an_impossible_memory_size_is_refused() {
 }
 
 /// AROS needs more than the usual memory to load an executable.
-pub const ROOMY: Config = Config { video: trap15_amiga::Video::Pal, chip_kb: 512, slow_kb: 1536, fast_kb: 0 };
+pub const ROOMY: Config =
+    Config { video: trap15_amiga::Video::Pal, chip_kb: 512, slow_kb: 1536, fast_kb: 0 };
 
 pub fn aros(config: Config, image: Vec<u8>) -> Guest {
     let read = |variable| std::fs::read(std::env::var(variable).expect(variable)).unwrap();
@@ -105,8 +109,13 @@ typed:  ds.b    8"#,
 fn aros_finds_fast_ram_and_runs_a_boot_block() {
     // TypeOfMem($280000) into the background colour, for ever.
     let code = [0x43F9u16, 0x0028, 0x0000, 0x4EAE, 0xFDEA, 0x33C0, 0x00DF, 0xF180, 0x60F8];
-    let code: Vec<u8> = [0x33FCu16, 0x7FFF, 0x00DF, 0xF096].iter().chain(&code).flat_map(|word| word.to_be_bytes()).collect();
-    let mut guest = aros(Config { fast_kb: 1024, ..Config::default() }, adf::from_boot_block(&code).unwrap());
+    let code: Vec<u8> = [0x33FCu16, 0x7FFF, 0x00DF, 0xF096]
+        .iter()
+        .chain(&code)
+        .flat_map(|word| word.to_be_bytes())
+        .collect();
+    let mut guest =
+        aros(Config { fast_kb: 1024, ..Config::default() }, adf::from_boot_block(&code).unwrap());
     guest.run(750);
     const MEMF_FAST: u32 = 4;
     assert_eq!(guest.screen_colour() & 6, MEMF_FAST);

@@ -31,14 +31,17 @@ fn each_voice_plays_its_period_on_its_side() {
 
 #[test]
 fn volume_is_linear_up_to_64() {
-    let [quarter, full, over] = [16, 64, 100].map(|volume| loudness(&play(&voice(0, 500, volume)).side(0)));
+    let [quarter, full, over] =
+        [16, 64, 100].map(|volume| loudness(&play(&voice(0, 500, volume)).side(0)));
     assert!((full / quarter - 4.0).abs() < 0.01 && full == over && full > 8000.0);
 }
 
 #[test]
 fn the_power_light_switches_in_a_filter_for_high_notes() {
     let kept = |period| {
-        let level = |switch| loudness(&play(&format!(" {switch} #1,$bfe001{}", voice(0, period, 64))).side(0));
+        let level = |switch| {
+            loudness(&play(&format!(" {switch} #1,$bfe001{}", voice(0, period, 64))).side(0))
+        };
         level("bclr") / level("bset")
     };
     assert!(kept(2000) > 0.95 && kept(124) < 0.65);
@@ -66,7 +69,8 @@ fn the_interrupt_comes_at_the_start_and_at_each_repeat() {
         move.w  #$80,intreq(a5)
         report.b vhposr(a5)
         bra.s   .wait";
-    let lines = rig::run(&format!(" line $10{}{count}", voice(0, 4 * 227, 64)), SQUARE, 1).reported();
+    let lines =
+        rig::run(&format!(" line $10{}{count}", voice(0, 4 * 227, 64)), SQUARE, 1).reported();
     assert_eq!(lines[..4], [0x11, 0x2A, 0x4A, 0x6A]);
 }
 

@@ -7,7 +7,8 @@ const CLXDAT: u32 = 0xDF_F00E;
 /// The sprites are at these offsets into `data`, after 40 bytes that are the plane on every line.
 fn sprites(settings: &str, offsets: &[u32], plane: &str, data: &str) -> Guest {
     let offsets: Vec<_> = offsets.iter().map(|offset| offset + 40).collect();
-    let list = point("bplpt", &[0]) + &point("sprpt", &offsets) + "bplcon0,$1200,bpl1mod,-40\n" + settings;
+    let list =
+        point("bplpt", &[0]) + &point("sprpt", &offsets) + "bplcon0,$1200,bpl1mod,-40\n" + settings;
     display(&list, &format!("dcb.w 20,{plane}\n{data}\n dc.l 0"))
 }
 

@@ -34,7 +34,9 @@ to:     nop"
 #[test]
 fn planes_beyond_four_take_the_processors_slots() {
     // A NOP is one access, and an empty line has room for 113.
-    for (mode, accesses) in [("$4200", 113), ("$5200", 93), ("$6200", 73), ("$b200", 73), ("$c200", 33)] {
+    for (mode, accesses) in
+        [("$4200", 113), ("$5200", 93), ("$6200", 73), ("$b200", 73), ("$c200", 33)]
+    {
         let cycles = cycles_of(rig::start(&under_planes(mode), ""));
         assert!((3000 * LINE / cycles).abs_diff(accesses) <= 1, "{mode}: {cycles}");
     }
@@ -43,7 +45,9 @@ fn planes_beyond_four_take_the_processors_slots() {
 #[test]
 fn slow_ram_waits_for_the_chips_and_fast_ram_does_not() {
     let source = rig::source(&under_planes("$c200"), "").replace("code_c", "code");
-    let in_memory = |fast_kb| cycles_of(Guest::with(Config { fast_kb, ..Config::default() }, &source, None).unwrap());
+    let in_memory = |fast_kb| {
+        cycles_of(Guest::with(Config { fast_kb, ..Config::default() }, &source, None).unwrap())
+    };
     assert!(in_memory(0) > 3 * 12_000);
     assert_eq!(in_memory(512), 12_000);
 }
@@ -66,7 +70,9 @@ to:     nop"
 fn a_word_takes_the_slots_in_the_manuals_table() {
     let table = [2, 2, 2, 3, 3, 3, 3, 4, 2, 2, 2, 3, 3, 3, 3, 4];
     let fills = [(0x9, 0x0A, 3), (0xB, 0x0A, 3), (0xD, 0x0A, 4)];
-    for (channels, mode, slots) in (0..16).map(|used| (used, 0, table[usize::from(used)])).chain(fills) {
+    for (channels, mode, slots) in
+        (0..16).map(|used| (used, 0, table[usize::from(used)])).chain(fills)
+    {
         let expected = 5000 * slots * LINE / 223;
         assert!(blit(channels, mode, "$8640").abs_diff(expected) < 80, "{channels:X}");
     }
@@ -102,5 +108,8 @@ handler:
         rte";
     let list = "list: dc.w $5061,$fffe,intreq,$8010,$ffff,$fffe";
     let positions = rig::run(body, list, 4).reported();
-    assert!(positions.len() >= 3 && positions.iter().all(|at| (0x5085..=0x5086).contains(at)), "{positions:X?}");
+    assert!(
+        positions.len() >= 3 && positions.iter().all(|at| (0x5085..=0x5086).contains(at)),
+        "{positions:X?}"
+    );
 }
