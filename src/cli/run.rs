@@ -45,6 +45,9 @@ pub struct Arguments {
     /// Save all the sound
     #[arg(long, value_name = "WAV")]
     wav: Option<PathBuf>,
+    /// Save the disk with what the program wrote to it. Without this, no disk image is changed
+    #[arg(long, value_name = "IMAGE")]
+    save_disk: Option<PathBuf>,
     /// Save how the run ended, its counts, the registers and the peeks
     #[arg(long, value_name = "JSON")]
     report: Option<PathBuf>,
@@ -101,6 +104,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         peeks(&mut session, &arguments.peek)?;
     }
 
+    if arguments.save_disk.is_some() && session.machine().disk_image().is_none() {
+        return Err(UsageError("--save-disk: this run has no disk in a drive".into()).into());
+    }
+
     let mut run = Run {
         session,
         inputs: hold::schedule(&arguments.hold),
@@ -115,6 +122,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     if let Some(path) = &arguments.screenshot {
         crate::host::save_png(path, session.machine().picture())
             .with_context(|| cannot_write(path))?;
+    }
+    if let Some((path, image)) = arguments.save_disk.as_ref().zip(session.machine().disk_image()) {
+        crate::paths::write_atomically(path, image).with_context(|| cannot_write(path))?;
     }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {

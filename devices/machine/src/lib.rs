@@ -191,6 +191,11 @@ pub trait Machine: Send {
         None
     }
 
+    /// The image of the disk in the drive, with what the guest has written to it.
+    fn disk_image(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// The watches that catch whatever decides this pixel of [`Machine::picture`].
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch>;
 

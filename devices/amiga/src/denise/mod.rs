@@ -159,15 +159,16 @@ impl Denise {
 
     /// Whether a state from a file can be drawn from.
     pub fn is_plausible(&self, x: u16) -> bool {
-        let is_ahead = |positions: &mut dyn Iterator<Item = u16>| {
-            [x].into_iter().chain(positions).chain([x + 16]).is_sorted()
+        let is_just_ahead = |log: &&Vec<Change>| {
+            let positions = log.iter().map(|change| change.x);
+            [x].into_iter().chain(positions).chain([x + delay::PRIORITY]).is_sorted()
         };
         let logs = [&self.colour_changes, &self.sprite_changes, &self.control_changes];
         (454..=456).contains(&self.row_length)
             && (ROW_START..=self.row_end()).contains(&x)
             && self.drawn_to == x
-            && is_ahead(&mut self.loads.iter().map(|load| load.x.wrapping_sub(1)))
-            && logs.iter().all(|log| is_ahead(&mut log.iter().map(|change| change.x)))
+            && self.loads.iter().all(|load| load.x == plane_data_arrival(x - 2))
+            && logs.iter().all(is_just_ahead)
     }
 
     pub fn row_slots(&self) -> u64 {

@@ -49,11 +49,6 @@ pub struct Amiga {
 }
 
 impl Amiga {
-    /// The disk in the drive, with whatever the guest has written to it.
-    pub fn disk(&self) -> Option<&Disk> {
-        self.board.disk.as_ref()
-    }
-
     /// Since power-on.
     fn totals(&self) -> Progress {
         let Cpu { cycles, instructions, .. } = self.cpu;
@@ -299,6 +294,10 @@ impl Machine for Amiga {
 
     fn section_addresses(&self) -> Option<Vec<u32>> {
         self.board.firmware.as_ref()?.section_addresses()
+    }
+
+    fn disk_image(&self) -> Option<&[u8]> {
+        self.board.disk.as_ref().map(Disk::image)
     }
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {

@@ -47,7 +47,7 @@ impl Amiga {
             firmware: Cow::Borrowed(&self.board.firmware),
             standstill: Cow::Borrowed(&self.standstill),
             origin: self.origin,
-            raw_tracks: self.disk().map(|disk| Cow::Borrowed(&disk.raw_tracks)),
+            raw_tracks: self.board.disk.as_ref().map(|disk| Cow::Borrowed(&disk.raw_tracks)),
         };
         let capture = |(index, bytes)| {
             Pages::capture(bytes, previous.and_then(|previous| previous.regions.get(index)))

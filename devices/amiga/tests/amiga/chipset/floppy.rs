@@ -85,8 +85,8 @@ fn a_written_track_reaches_the_machines_copy_of_the_image() {
         transfer $400,SCRATCH-8,$c000+6334";
     let mut guest = start(&format!("{READ}{change}"));
     guest.run(25);
-    let (before, disk) = (image(), guest.amiga.disk().unwrap());
-    let changed: Vec<_> = (0..IMAGE_SIZE).filter(|&at| disk.image()[at] != before[at]).collect();
+    let (before, disk) = (image(), guest.amiga.disk_image().unwrap());
+    let changed: Vec<_> = (0..IMAGE_SIZE).filter(|&at| disk[at] != before[at]).collect();
     assert!(
         !changed.is_empty() && changed.iter().all(|at| at / TRACK == 3 && at % 512 < 8),
         "{changed:?}"

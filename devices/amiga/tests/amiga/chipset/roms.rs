@@ -100,7 +100,7 @@ typed:  ds.b    8"#,
         [true, false].into_iter().for_each(|down| guest.amiga.apply(&Event::Key { key, down }));
     }
     guest.run(600);
-    let disk = adf::Disk::open(guest.amiga.disk().unwrap().image()).unwrap();
+    let disk = adf::Disk::open(guest.amiga.disk_image().unwrap()).unwrap();
     assert_eq!(disk.read_path("saved").unwrap().as_deref(), Some(&b"ok\n"[..]));
 }
 

@@ -50,7 +50,7 @@ fn trackdisk_reads_and_writes_sectors() {
         Some(image),
     );
     assert_eq!(guest.finish(), [0, 1024, 0x4441_5441, 0, 1, 0, 160, -4i32 as u32]);
-    assert_eq!(&guest.amiga.disk().unwrap().image()[512..516], b"DATA");
+    assert_eq!(&guest.amiga.disk_image().unwrap()[512..516], b"DATA");
 }
 
 #[test]
