@@ -3,6 +3,7 @@
 //! Peer and product are measured in the same run, by processor time. With `TRAP15_SHARED` set, the
 //! programs in its `bench` folder are timed too.
 
+mod amiga;
 mod m68000;
 mod measure;
 mod table;
@@ -13,7 +14,7 @@ use table::Table;
 
 type Row = fn(&mut Table) -> Result<()>;
 
-const ROWS: &[(&str, Row)] = &[("68000", m68000::row)];
+const ROWS: &[(&str, Row)] = &[("68000", m68000::row), ("amiga", amiga::row)];
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.

@@ -1,5 +1,6 @@
 //! The command line, as scripts outside use it.
 
+mod amiga;
 mod benchmarks;
 mod build;
 #[cfg(unix)]

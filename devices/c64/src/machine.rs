@@ -195,6 +195,10 @@ impl Machine for C64 {
         Ok(())
     }
 
+    fn disk_image(&self) -> Option<&[u8]> {
+        self.state.drive.storage.disk.as_ref().map(Disk::image)
+    }
+
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
         panels::pixel_sources(&self.board, x, y)
     }

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::footprint::Footprint;
 use super::plan::{Basis, Fetch, Inputs, Plan};
 use crate::custom::{self, DisplayMode};
 use crate::memory::Memory;
@@ -29,22 +30,6 @@ pub struct Bitplanes {
     pub basis: Basis,
     /// How many of the plan's fetches have been made.
     pub fetched: usize,
-}
-
-/// A stretch of chip RAM that holds every word the rest of the line will fetch.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Footprint {
-    start: usize,
-    length: usize,
-}
-
-impl Footprint {
-    pub const EVERYTHING: Self = Self { start: 0, length: usize::MAX };
-
-    #[inline]
-    pub fn contains(self, place: usize) -> bool {
-        place.wrapping_sub(self.start) < self.length
-    }
 }
 
 impl Bitplanes {
@@ -81,6 +66,13 @@ impl Bitplanes {
         }
     }
 
+    /// Whether a state from a file has made just the fetches before `column`.
+    pub fn is_at(&self, column: u8) -> bool {
+        let plan = Plan::new(self.basis);
+        self.basis.from <= column
+            && self.fetched == plan.fetches.partition_point(|fetch| fetch.column < column)
+    }
+
     /// Makes the planned fetches before `column`, and hands each word to `deliver`.
     #[inline]
     pub fn fetch_before(
@@ -104,6 +96,7 @@ impl Bitplanes {
         self.fetched = fetched;
     }
 
+    /// Holds every word that the rest of the line will fetch.
     pub fn footprint(&self, plan: &Plan, memory: &Memory) -> Footprint {
         /// No plane is fetched more often than in every fourth slot.
         const MOST_BYTES: usize = 2 * 57;
@@ -115,7 +108,7 @@ impl Bitplanes {
         let start = places.clone().min().unwrap_or(0);
         let end = places.max().unwrap_or(0) + MOST_BYTES;
         if plan.is_contiguous && end <= memory.chip_addresses().len() {
-            Footprint { start, length: end - start }
+            Footprint::new(start..end)
         } else {
             Footprint::EVERYTHING
         }

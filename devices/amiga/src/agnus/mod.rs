@@ -7,6 +7,7 @@ pub mod beam;
 pub mod bitplanes;
 pub mod blitter;
 pub mod copper;
+pub mod footprint;
 pub mod plan;
 pub mod sprites;
 

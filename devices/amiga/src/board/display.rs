@@ -80,21 +80,17 @@ impl Board {
         }
     }
 
-    fn is_in_second_field(&self) -> bool {
-        self.chips.is_interlaced && !self.chips.beam.is_long_frame
-    }
-
     /// Draws the pixels that the beam has passed.
     pub(super) fn draw(&mut self) {
         self.fetch_planes();
         let x = self.pixel_of(self.chips.now);
-        let row = self.screen.row(self.chips.row_line, self.is_in_second_field());
+        let row = self.screen.row(self.chips.row_line, self.chips.row_is_in_second_field);
         self.chips.denise.draw_to(x, &mut self.denise_tools, row);
     }
 
     pub(super) fn start_row(&mut self) {
         self.fetch_planes();
-        let row = self.screen.row(self.chips.row_line, self.is_in_second_field());
+        let row = self.screen.row(self.chips.row_line, self.chips.row_is_in_second_field);
         let chips = &mut self.chips;
         let length = 2 * u16::from(chips.beam.line_length());
         chips.denise.finish_row(length, &mut self.denise_tools, row);
@@ -106,5 +102,6 @@ impl Board {
                 self.screen.begin_interlace();
             }
         }
+        chips.row_is_in_second_field = chips.is_interlaced && !chips.beam.is_long_frame;
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! The board runs behind the processor and catches up at each access. Most slots need no work:
 //! they are free, or hold a bitplane fetch that can be made later. `slots` skips from one slot that
-//! does need work to the next, `registers` and `peripherals` connect the chips, `display` feeds
+//! does need work to the next, `blitting` shares the rest with the blitter, `registers` and `peripherals` connect the chips, `display` feeds
 //! Denise, and `bus` is what the processor sees.
 
+mod blitting;
 mod bus;
 mod chip_hints;
 mod display;
@@ -18,9 +19,10 @@ use serde::{Deserialize, Serialize};
 use trap15_machine::Output;
 
 use crate::agnus::beam::Beam;
-use crate::agnus::bitplanes::{Bitplanes, Footprint};
+use crate::agnus::bitplanes::Bitplanes;
 use crate::agnus::blitter::Blitter;
 use crate::agnus::copper::Copper;
+use crate::agnus::footprint::Footprint;
 use crate::agnus::plan::{Basis, Plans};
 use crate::agnus::sprites::SpriteChannels;
 use crate::agnus::{Clock, NEVER};
@@ -88,6 +90,7 @@ pub struct Chips {
     /// The line that Denise is drawing, and when it began.
     row_line: u16,
     row_start: Clock,
+    row_is_in_second_field: bool,
     pub is_interlaced: bool,
     is_expansion_configured: bool,
 }
@@ -126,6 +129,7 @@ impl Chips {
             drive_due: NEVER,
             row_line: 0,
             row_start: 0,
+            row_is_in_second_field: false,
             is_interlaced: false,
             is_expansion_configured: false,
             beam,
@@ -152,7 +156,7 @@ impl Chips {
             && (!is_next_row || self.denise.row_slots() == beam.line_length().into())
             && self.denise.is_plausible(2 * since_row_start as u16)
             && bitplanes.basis.line_length == beam.line_length()
-            && bitplanes.basis.from <= beam.column(*now)
+            && bitplanes.is_at(beam.column(*now))
             && self.blitter.is_plausible()
             && self.written.len() == 256
             && self.audio.mixer.is_at(config.video.colour_clocks_per_second(), *now)
@@ -184,6 +188,7 @@ pub struct Board {
     /// The next slot that needs work, the blitter's aside.
     next_event: Clock,
     is_blitting: bool,
+    deferral: blitting::Deferral,
     /// Before this, an access by the processor finds nothing to catch up on.
     quiet_until: Clock,
     /// Before this, nothing can happen that a processor off the chip bus would notice.
@@ -208,6 +213,7 @@ impl Board {
             next_timer: 0,
             next_event: 0,
             is_blitting: false,
+            deferral: blitting::Deferral::default(),
             quiet_until: 0,
             horizon: 0,
             chips,
@@ -220,6 +226,7 @@ impl Board {
     pub fn refresh(&mut self) {
         self.plans.select(self.chips.bitplanes.basis);
         self.footprint = Footprint::EVERYTHING;
+        self.deferral = blitting::Deferral::default();
         self.denise_tools = denise::Tools::new(&self.chips.denise);
         self.update_overlay();
         self.tap.look_ahead(&self.chips.beam, self.chips.now);

@@ -115,6 +115,9 @@ impl Sprites {
         layer: &mut SpriteLayer,
     ) {
         layer.opaque = [0; 8];
+        if changes.is_empty() && self.0.iter().all(Sprite::is_idle) {
+            return;
+        }
         let mut drawn_to = [pixels.start; 4];
         for change in changes {
             let number = usize::from(change.offset.wrapping_sub(custom::SPR0POS)) / 8 % 8;

@@ -60,15 +60,18 @@ struct Side {
     resampler: Resampler,
     filters: Filters,
     level: i32,
-    /// Made and not yet taken.
+    /// Band-limited, and waiting for the filters.
     #[serde(skip)]
-    samples: Vec<i16>,
+    unfiltered: Vec<f32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mixer {
     sides: [Side; 2],
     led: bool,
+    /// Made and not yet taken.
+    #[serde(skip)]
+    sound: Vec<[i16; 2]>,
 }
 
 impl Mixer {
@@ -77,26 +80,31 @@ impl Mixer {
             resampler: Resampler::new(clocks_per_second.into()),
             filters: Filters::default(),
             level: 0,
-            samples: Vec::new(),
+            unfiltered: Vec::new(),
         };
-        Self { sides: [side.clone(), side], led: false }
+        Self { sides: [side.clone(), side], led: false, sound: Vec::new() }
     }
 
     /// Sets the left (0) or right (1) output, which is the sum of two samples times their volumes.
     #[inline]
     pub fn set(&mut self, side: usize, now: Clock, new_level: i32) {
-        let Side { resampler, filters, level, samples } = &mut self.sides[side];
+        let Side { resampler, level, unfiltered, .. } = &mut self.sides[side];
         if std::mem::replace(level, new_level) != new_level {
-            resampler.set(now, new_level as f32, |sample| {
-                samples.push(filters.run(sample, self.led));
-            });
+            resampler.set(now, new_level as f32, |sample| unfiltered.push(sample));
         }
     }
 
     pub fn advance(&mut self, now: Clock) {
-        for Side { resampler, filters, samples, .. } in &mut self.sides {
-            resampler.advance(now, |sample| samples.push(filters.run(sample, self.led)));
+        for Side { resampler, unfiltered, .. } in &mut self.sides {
+            resampler.advance(now, |sample| unfiltered.push(sample));
         }
+        // Each sample waits on the one before, so two sides at once cost no more than one.
+        let ([left, right], led) = (&mut self.sides, self.led);
+        let (mut on_left, mut on_right) = (left.filters.clone(), right.filters.clone());
+        let pairs = left.unfiltered.drain(..).zip(right.unfiltered.drain(..));
+        self.sound
+            .extend(pairs.map(|(left, right)| [on_left.run(left, led), on_right.run(right, led)]));
+        (left.filters, right.filters) = (on_left, on_right);
     }
 
     pub fn set_led(&mut self, now: Clock, led: bool) {
@@ -106,8 +114,7 @@ impl Mixer {
 
     /// Moves out the samples up to the last [`Self::advance`].
     pub fn take(&mut self, sound: &mut Vec<[i16; 2]>) {
-        let [left, right] = &mut self.sides;
-        sound.extend(left.samples.drain(..).zip(right.samples.drain(..)).map(<[i16; 2]>::from));
+        sound.append(&mut self.sound);
     }
 
     pub fn is_at(&self, clocks_per_second: u32, now: Clock) -> bool {

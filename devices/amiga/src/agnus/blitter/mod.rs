@@ -5,10 +5,13 @@
 
 mod line;
 mod logic;
+mod outlook;
 
 use serde::{Deserialize, Serialize};
 
-use super::bitplanes::Footprint;
+pub use outlook::Outlook;
+
+use super::footprint::Footprint;
 use crate::custom;
 use crate::memory::Memory;
 
@@ -191,7 +194,10 @@ impl Blitter {
 
     pub fn is_plausible(&self) -> bool {
         let counters = self.column < self.width && self.cycle < self.cycle_count;
-        !self.is_busy() || counters && self.rows_left > 0 && self.cycle_count <= 8
+        !self.is_busy()
+            || counters
+                && self.rows_left > 0
+                && (2..=if self.is_line { 6 } else { 4 }).contains(&self.cycle_count)
     }
 
     /// Whether it is between its first and last cycle, where only free slots move it on.

@@ -33,8 +33,8 @@ fn random_write(random: &mut Rng) -> [u16; 2] {
         15..=17 => [among(0x140, 32, 2), any],
         18 | 19 => [among(0x180, 32, 2), any],
         20 | 21 => [among(0x040, 4, 2), any],
-        22 | 23 => [among(0x04A, 4, 4), 0x200 + any % 0x400],
-        24 | 25 => [0x058, 0x41 | any & 0x030F],
+        22 | 23 => [among(0x04A, 4, 4), 0x400 + any % 0x800],
+        24 | 25 => [0x058, 0x41 | any & [0x030F, 0x0F1F][usize::from(any >> 15)]],
         26 => [among(0x0A4, 4, 16), 1 + any % 8],
         27 | 28 => [among(0x0A6, 4, 16), 1 + any % 300],
         29 => [among(0x0A8, 4, 16), any],
@@ -43,17 +43,19 @@ fn random_write(random: &mut Rng) -> [u16; 2] {
     }
 }
 
-fn random_instruction(random: &mut Rng) -> Vec<u16> {
+/// The more `writes`, the more often it is a write to a register.
+fn random_instruction(random: &mut Rng, writes: u8) -> Vec<u16> {
     let [offset, value] = random_write(random);
     let cia = [0x00BF, [0xE001, 0xD000][random.usize(..2)] + random.u16(4..16) * 0x100];
     match random.u8(..24) {
-        0..=9 => vec![0x3B7C, value, offset], // move.w #value,offset(a5)
-        10..=13 => vec![0xD06D, 2 * random.u16(..16)], // add.w offset(a5),d0
-        14..=17 => vec![0xD178, 2 * random.u16(0x80..0x400)], // add.w d0,address.w
-        18 => vec![0xC2FC, value],            // mulu #value,d1
-        19 => vec![0x13FC, value & 0xFF, cia[0], cia[1]], // move.b #value,cia
-        20 => vec![0xD039, cia[0], cia[1]],   // add.b cia,d0
-        21 => vec![0x13FC, value & 0xFF, 0x00BF, 0xD100], // move.b #value,drive lines
+        0..=9 if random.u8(..) < writes => vec![0x3B7C, value, offset], // move.w #value,offset(a5)
+        0..=7 => vec![0xD078, 2 * random.u16(0x80..0x600)],             // add.w address.w,d0
+        8..=13 => vec![0xD06D, 2 * random.u16(..16)],                   // add.w offset(a5),d0
+        14..=17 => vec![0xD178, 2 * random.u16(0x80..0x600)],           // add.w d0,address.w
+        18 => vec![0xC2FC, value],                                      // mulu #value,d1
+        19 => vec![0x13FC, value & 0xFF, cia[0], cia[1]],               // move.b #value,cia
+        20 => vec![0xD039, cia[0], cia[1]],                             // add.b cia,d0
+        21 => vec![0x13FC, value & 0xFF, 0x00BF, 0xD100],               // move.b #value,drive lines
         22 if value % 4 == 0 => vec![0x3B7C, 0xC010, 0x09A, 0x4E72, 0x2000], // stop until the copper calls
         _ => vec![0x7400 | value & 0x1F, 0x51CA, 0xFFFE],                    // a short dbf loop
     }
@@ -82,7 +84,8 @@ fn random_machine(seed: u64) -> Amiga {
         0x096,
     ];
     code.extend([0x13FC, 0x00FF, 0x00BF, 0xD300, 0x46FC, 0x2000]);
-    let body: Vec<u16> = (0..300).flat_map(|_| random_instruction(&mut random)).collect();
+    let writes = random.u8(30..);
+    let body: Vec<u16> = (0..300).flat_map(|_| random_instruction(&mut random, writes)).collect();
     code.extend(body.iter().chain(&[0x6000, (-2 * body.len() as i16 - 2) as u16]));
     let is_in_rom = random.bool();
     let start = if is_in_rom { code.clone() } else { vec![0x4EF9, 0x00C0, 0x0000] };
@@ -92,7 +95,7 @@ fn random_machine(seed: u64) -> Amiga {
     amiga.run(Until { instructions: 1, ..Until::NEVER });
 
     let mut list = Vec::new();
-    for line in (0..255).step_by(2) {
+    for line in (0..255).step_by(random.usize(1..40)) {
         list.extend([
             line << 8 | random.u16(..0xE4) | 1,
             0x7FFE | random.u16(..) & 0x8001,
@@ -164,7 +167,7 @@ fn probes_change_nothing() {
                 BeamPosition { line: 50, column: 0 },
                 BeamPosition { line: 60, column: 999 },
             ],
-            coprocessor: [u32::from(COPPER_LIST) + 400].into(),
+            coprocessor: [u32::from(COPPER_LIST) + 40].into(),
             hints: Some(HintProbes::default()),
             ..Probes::default()
         });

@@ -1,6 +1,8 @@
 use trap15_amiga::Config;
 use trap15_asm::format::adf;
 
+use trap15_machine::Machine;
+
 use super::guest::{FAILED, Guest};
 
 /// Opens a device, runs `body` with the request in A1, and closes it.

@@ -1,0 +1,28 @@
+//! What a chip that is run late may touch.
+
+use std::ops::Range;
+
+/// A stretch of places in chip RAM. The default is empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    start: usize,
+    length: usize,
+}
+
+impl Footprint {
+    pub const EVERYTHING: Self = Self { start: 0, length: usize::MAX };
+
+    pub fn new(places: Range<usize>) -> Self {
+        Self { start: places.start, length: places.len() }
+    }
+
+    #[inline]
+    pub fn contains(self, place: usize) -> bool {
+        place.wrapping_sub(self.start) < self.length
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.contains(other.start) && other.length > 0
+            || other.contains(self.start) && self.length > 0
+    }
+}
