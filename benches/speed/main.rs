@@ -4,6 +4,7 @@
 //! programs in its `bench` folder are timed too.
 
 mod amiga;
+mod c64;
 mod m68000;
 mod measure;
 mod table;
@@ -14,7 +15,7 @@ use table::Table;
 
 type Row = fn(&mut Table) -> Result<()>;
 
-const ROWS: &[(&str, Row)] = &[("68000", m68000::row), ("amiga", amiga::row)];
+const ROWS: &[(&str, Row)] = &[("68000", m68000::row), ("c64", c64::row), ("amiga", amiga::row)];
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.

@@ -41,9 +41,14 @@ impl Setup {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BootError {
     #[error(
-        "it has BASIC lines but no SYS that leads into its own code; choose a start with --start, or give ROMs with BASIC with --rom"
+        "it is a BASIC program with no SYS; give ROMs with --rom, or choose a start with --start"
     )]
     NeedsBasic,
+    #[error(
+        "its SYS leads to ${0:04X}, which is not in the file; either the file is cut short, or BASIC \
+         lines put code there and it needs ROMs (--rom)"
+    )]
+    SysOutside(u16),
     #[error("the {0} ROM is missing: BASIC and the KERNAL only work as a pair")]
     MissingRom(&'static str),
     #[error("the ROMs did not reach BASIC's READY prompt; one of them is damaged or not for a C64")]
@@ -98,11 +103,10 @@ impl C64 {
         let is_in_program = |address: u16| {
             usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
         };
-        // A SYS into RAM outside the file calls code that BASIC lines put there first.
-        let sys = program
-            .sys_address()
-            .filter(|&address| is_in_program(address) || self.board.is_rom(address));
-        let address = start.or(sys).ok_or(BootError::NeedsBasic)?;
+        let address = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
+        if start.is_none() && !is_in_program(address) && !self.board.is_rom(address) {
+            return Err(BootError::SysOutside(address));
+        }
         self.boot_built_in();
         self.call(address);
         self.load_program(program);

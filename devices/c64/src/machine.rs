@@ -89,8 +89,6 @@ impl Machine for C64 {
         let marks = &mut self.board.marks;
         probe_marks(&self.probes).for_each(|(addresses, mark)| marks.clear(addresses, mark));
         probe_marks(probes).for_each(|(addresses, mark)| marks.set(addresses, mark));
-        let writes = &mut self.board.observer.vic_writes;
-        *writes = probes.panels.contains(panels::RASTER).then(|| writes.take().unwrap_or_default());
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -186,7 +184,7 @@ impl Machine for C64 {
         (self.state, board.chips, board.instruction) =
             (saved.state, saved.chips, saved.last_instruction);
         board.output = Output::default();
-        board.observer.vic_writes.iter_mut().for_each(|writes| writes.clear());
+        board.observer.vic_writes.clear();
         board.rewire();
         if !board.hints.restored(snapshot) {
             board.monitor.iter_mut().for_each(|monitor| monitor.forget_stores());

@@ -115,14 +115,10 @@ impl Board {
             (self.stall_due, self.irq_due) = (0, 0);
             self.find_patterns();
         }
-        if let Some(writes) = &mut self.observer.vic_writes {
-            while writes
-                .pop_front_if(|write| write.clock + self.standard.cycles_per_frame() <= cycle)
-                .is_some()
-            {}
-            let (address, instruction) = (VIC + u16::from(register), self.instruction);
-            writes.push_back(BusCycle { clock: cycle, address, value, read: None, instruction });
-        }
+        let (writes, frame) = (&mut self.observer.vic_writes, self.standard.cycles_per_frame());
+        while writes.pop_front_if(|write| write.clock + frame <= cycle).is_some() {}
+        let (address, instruction) = (VIC + u16::from(register), self.instruction);
+        writes.push_back(BusCycle { clock: cycle, address, value, read: None, instruction });
     }
 
     fn write_cia(&mut self, index: usize, register: u8, value: u8, cycle: u64) {

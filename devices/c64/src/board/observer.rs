@@ -20,8 +20,9 @@ pub struct BusCycle {
 pub struct Observer {
     /// The first watched access of this instruction.
     pub hit: Option<Stop>,
-    /// While wanted, the writes to the VIC-II in the last frame's time.
-    pub vic_writes: Option<VecDeque<BusCycle>>,
+    /// The writes to the VIC-II in the last frame's time. They are cheap enough to keep always, so
+    /// a pane that is opened after a stop has them too.
+    pub vic_writes: VecDeque<BusCycle>,
     /// While wanted, every cycle.
     pub cycles: Option<Vec<BusCycle>>,
 }

@@ -15,8 +15,6 @@ use trap15_machine::{
 use crate::vic::screen;
 use crate::{C64, manual};
 
-pub const RASTER: &str = "c64-raster";
-
 const COLOUR_NAMES: [&str; 16] = [
     "black",
     "white",
@@ -49,7 +47,7 @@ fn table() -> [(Panel, Inspector); 8] {
     let patterns = control("Characters or bitmap", ControlKind::Address, viewers::IN_USE);
     [
         (panel("c64-vic", "VIC-II", &[]), vic::inspect),
-        (panel(RASTER, "Raster", &[]), raster::inspect),
+        (panel("c64-raster", "Raster", &[]), raster::inspect),
         (panel("c64-cycles", "Cycles", &[ahead]), cycles::inspect),
         (
             panel("c64-sprites", "Sprites", &[address.clone(), multicolour.clone()]),

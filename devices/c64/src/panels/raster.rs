@@ -64,7 +64,7 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
 
     let is_recent = |write: &&BusCycle| write.clock + standard.cycles_per_frame() >= now;
     let mut rows = Vec::new();
-    for write in board.observer.vic_writes.iter().flatten().filter(is_recent) {
+    for write in board.observer.vic_writes.iter().filter(is_recent) {
         let BusCycle { address, value, instruction, .. } = *write;
         let (place, name) = (standard.position_at(write.clock), register_name(address));
         let (x, y, ..) = area(place);

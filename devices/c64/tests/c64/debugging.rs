@@ -66,7 +66,6 @@ fn the_raster_panel_places_writes_and_the_cycle_panel_walks_an_instruction() {
     );
     assert_eq!(rig.machine.progress().clock, 0);
 
-    rig.machine.set_probes(&Probes { panels: ["c64-raster".into()].into(), ..Probes::default() });
     assert_shows(rig.frames(1), "c64-raster", "0|6|$D020 EXTCOL|$FF|$1000|light grey");
 }
 

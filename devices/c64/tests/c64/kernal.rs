@@ -1,6 +1,7 @@
 //! The built-in firmware.
 
-use trap15_c64::Standard;
+use trap15_asm::format::prg::Prg;
+use trap15_c64::{BootError, C64, Setup, Standard};
 use trap15_machine::{Event, Key, Machine, Pace, Probes, Stop, Until};
 
 use crate::{Rig, STANDARDS, START};
@@ -208,4 +209,10 @@ fn a_program_under_a_rom_starts_with_that_rom_switched_out() {
         let mut rig = Rig::of_source(&source, |setup| setup.start = Some(start));
         assert_eq!(rig.frames(3).byte(0xFB), 1);
     }
+}
+
+#[test]
+fn a_file_that_ends_before_its_start_is_refused() {
+    let program = Prg { load_address: 0x0801, data: b"\x0B\x08\x0A\x00\x9E2061\0\0\0".into() };
+    assert_eq!(C64::new(Setup::new(program)).err(), Some(BootError::SysOutside(2061)));
 }

@@ -95,7 +95,6 @@ fn slicing_looking_and_restoring_leave_no_trace() {
                         access: Access::Read,
                     }],
                     beam: vec![BeamPosition { line: random.u16(..320), column: random.u16(..70) }],
-                    panels: ["c64-raster".into()].into(),
                     ..Probes::default()
                 }),
                 // With every chip made to catch up, nothing is left to the forecasts.

@@ -75,10 +75,11 @@ impl InterruptControl {
         } else {
             self.mask &= !value;
         }
-        // Two cycles after a read, a request on its way is still open to a change of mask.
-        if self.reads & 0b100 != 0 {
+        if self.flags & self.mask != 0 {
+            self.requests |= 0b10;
+        } else if self.reads & 0b100 != 0 {
+            // Two cycles after a read, a request on its way can still be masked.
             self.requests = 0;
         }
-        self.requests |= u8::from(self.flags & self.mask != 0) << 1;
     }
 }
