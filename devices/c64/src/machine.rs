@@ -62,10 +62,9 @@ impl Machine for C64 {
             Event::Joystick { port, input: switch, down } => {
                 input.move_joystick(port, switch, down)
             }
-            Event::HostReply(ref reply) => {
-                if self.state.halt.take_if(|halt| matches!(halt, Halt::Host(_))).is_some() {
-                    self.state.drive.storage.replies.push(reply.clone());
-                }
+            Event::HostReply(ref reply) if matches!(self.state.halt, Some(Halt::Host(_))) => {
+                self.state.halt = None;
+                self.state.drive.storage.replies.push(reply.clone());
             }
             Event::Poke { address, ref bytes } => {
                 for (offset, &byte) in bytes.iter().enumerate() {

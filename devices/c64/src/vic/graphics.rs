@@ -156,7 +156,7 @@ impl Shifter {
             let blank_cells = if ahead == 0 { line.len() } else { ahead.trailing_zeros() as usize };
             let length = line.len().min(8 * blank_cells);
             line[..length].fill(mode.inks(self.code, self.colour)[0]);
-            (self.bits, self.value, self.starts_pair) = (0, 0, length % 2 == 0);
+            (self.bits, self.value, self.starts_pair) = (0, 0, length.is_multiple_of(2));
             return length;
         }
         let whole = (ahead.trailing_ones() as usize).min(line.len() / 8).min(COLUMNS - column);
