@@ -125,6 +125,18 @@ fn a_store_into_the_prefetch_queue_shows_one_round_late() {
 }
 
 #[test]
+fn a_call_that_pushes_over_its_target_runs_the_word_it_fetched_first() {
+    let (mut cpu, mut flat) = load(&[0x4E90]);
+    for _ in 0..2 {
+        flat.write(STACK - 4, &TRAP_15.to_be_bytes());
+        flat.jump(&mut cpu, START);
+        cpu.set_a(0, STACK - 4);
+        cpu.set_a(7, STACK);
+        assert_eq!(run_to_exception(&mut cpu, &mut flat), Vector::TRAP_15);
+    }
+}
+
+#[test]
 fn host_accesses_wrap_at_the_end_of_memory() {
     let mut flat = Flat::default();
     flat.write(0xFF_FFFE, &[1, 2, 3, 4]);

@@ -72,14 +72,18 @@ impl Arena {
         u16::from_be_bytes([self.bytes[address], self.bytes[address + 1]])
     }
 
-    /// The four words after the one at `address`, as one big-endian number.
+    /// The `COUNT` words after the one at `address`, at the top of one big-endian number.
     #[inline(always)]
-    pub fn extensions(&self, address: usize) -> u64 {
-        let words = self.bytes[address + 2..address + 10].as_ptr().cast::<Unaligned>();
-        // SAFETY: each read lies within those eight bytes. Volatile keeps them a word wide, so that
-        // the host can take one straight from the store that has just patched it.
-        let word = |number| u64::from(unsafe { words.add(number).read_volatile() }.0.to_le());
-        (word(0) | word(1) << 16 | word(2) << 32 | word(3) << 48).swap_bytes()
+    pub fn extensions<const COUNT: usize>(&self, address: usize) -> u64 {
+        let words = self.bytes[address + 2..][..2 * COUNT].as_ptr().cast::<Unaligned>();
+        let mut little_endian = 0;
+        for number in 0..COUNT {
+            // SAFETY: each read lies within that slice. Volatile keeps them a word wide, so that
+            // the host can take one straight from the store that has just patched it.
+            let Unaligned(word) = unsafe { words.add(number).read_volatile() };
+            little_endian |= u64::from(word.to_le()) << (16 * number);
+        }
+        little_endian.swap_bytes()
     }
 }
 
@@ -101,7 +105,7 @@ pub struct Slot {
 pub struct Operands([u16; 4]);
 
 /// How to fill the [`Operands`] of a form.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Packing {
     /// The bits that extension words leave free.
     spare: u32,
@@ -109,6 +113,9 @@ pub struct Packing {
 }
 
 impl Packing {
+    /// That of most forms: up to two extension words, and no quick data.
+    pub const USUAL: Self = Self { spare: u32::MAX, has_quick_data: false };
+
     pub const fn of(form: Form) -> Self {
         let spare = match form.length() {
             10 => 0,

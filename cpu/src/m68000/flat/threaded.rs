@@ -68,12 +68,25 @@ pub fn decode(arena: &mut Arena, address: usize) -> Handler {
     let opcode = arena.word(address);
     let index = usize::from(arena.form_indexes[usize::from(opcode)]);
     arena.slot_mut(address).operands =
-        Operands::new(PACKINGS[index], opcode, arena.extensions(address));
+        Operands::new(PACKINGS[index], opcode, arena.extensions::<4>(address));
     HANDLERS[index]
 }
 
-/// The handler of an instruction that the program changes.
+/// The handler of an instruction that the program changes. The usual packing is half the work.
 pub fn decode_each_time(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
+    let place = address as usize & ADDRESS_MASK as usize;
+    let opcode = arena.word(place);
+    let index = usize::from(arena.form_indexes[usize::from(opcode)]);
+    if PACKINGS.get(index) != Some(&Packing::USUAL) {
+        return decode_unusual(cpu, arena, address, budget);
+    }
+    arena.slot_mut(place).operands =
+        Operands::new(Packing::USUAL, opcode, arena.extensions::<2>(place));
+    HANDLERS[index](cpu, arena, address, budget);
+}
+
+#[inline(never)]
+fn decode_unusual(cpu: &mut Cpu, arena: &mut Arena, address: isize, budget: i64) {
     decode(arena, address as usize & ADDRESS_MASK as usize)(cpu, arena, address, budget);
 }
 
