@@ -138,7 +138,7 @@ fn a_store_lands_in_code() {
 
 #[test]
 fn the_program_runs_into_data() {
-    let program = "nop | moveq #0,d0 ;here | table: dc.w $4E71 | exit";
+    let program = "nop | moveq #0,d0 ;here | table: dcb.w 20,$4E71 | exit";
     check(M68000, HintKind::RunningIntoData, program, "table:", "");
     let program = "moveq #6,d0 | trap #15 ;here | text: dc.b 'Hello',0";
     check(&[On::Easy68k], HintKind::RunningIntoData, program, "text:", "dc.l $FFFFFFFF | text:");

@@ -9,9 +9,6 @@ use trap15_cpu::mos6510;
 use super::HintKind;
 use crate::Processor;
 
-/// Unlabelled data of up to this size between two instructions is an opcode written as a number.
-const LONGEST_HAND_CODED: usize = 4;
-
 /// Data of at least this size may be a routine included as a binary, such as a music player.
 const SHORTEST_INCLUDED_ROUTINE: usize = 128;
 
@@ -153,9 +150,10 @@ impl Scene<'_> {
             Usage::Data if self.processor == Processor::M68000 && self.word(target) == 0xFFFF => {
                 true
             }
+            // Unlabelled data between two instructions is opcodes written as numbers.
             _ if falls_through => {
                 name.is_none()
-                    && addresses.len() <= LONGEST_HAND_CODED
+                    && *usage == Usage::Data
                     && self.layout().usage_at(addresses.end) == Some(Usage::Code)
             }
             _ => match flow {
