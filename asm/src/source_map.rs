@@ -118,23 +118,25 @@ impl SourceMap {
         let mut starts = Vec::new();
         let mut previous: Option<(&MapEntry, Option<ExpansionId>)> = None;
         for entry in self.on_line(line).filter(|entry| entry.kind == MapKind::Code) {
-            let owner = self.expansion_holding(entry, line);
-            let continues = previous.is_some_and(|(before, its_owner)| {
+            let call = self.call_from(line, entry);
+            let continues = previous.is_some_and(|(before, its_call)| {
                 let end = before.address.offset.wrapping_add(before.len);
-                its_owner == owner && (entry.line != line || end == entry.address.offset)
+                let adjoins = before.expansion == entry.expansion && end == entry.address.offset;
+                its_call == call && (call.is_some() || adjoins)
             });
             if !continues {
                 starts.push(entry.address);
             }
-            previous = Some((entry, owner));
+            previous = Some((entry, call));
         }
         starts
     }
 
-    /// The expansion in which `line` stands, on the way to `entry`.
-    fn expansion_holding(&self, entry: &MapEntry, line: Line) -> Option<ExpansionId> {
-        let call = self.chain(entry).filter(|expansion| expansion.line == line).last();
-        call.map_or(entry.expansion, |expansion| expansion.parent)
+    /// The call on `line` that led to `entry`, if one did.
+    fn call_from(&self, line: Line, entry: &MapEntry) -> Option<ExpansionId> {
+        let get = |id: ExpansionId| &self.expansions[id.0 as usize];
+        std::iter::successors(entry.expansion, |&id| get(id).parent)
+            .find(|&id| get(id).line == line)
     }
 
     pub(crate) fn relocate(&mut self, bases: &[u32]) {
@@ -172,7 +174,12 @@ impl SourceMap {
         for (entry, index) in self.entries.iter().zip(0..) {
             keys.push((entry.line, index));
             let calls = self.chain(entry).take_while(|call| call.kind == ExpansionKind::Macro);
-            keys.extend(calls.map(|call| (call.line, index)));
+            for call in calls {
+                // A macro that calls itself would repeat its line for each level.
+                if keys.last() != Some(&(call.line, index)) {
+                    keys.push((call.line, index));
+                }
+            }
         }
         keys.sort();
         keys.dedup();

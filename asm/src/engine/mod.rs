@@ -147,7 +147,7 @@ impl<'a> Engine<'a> {
 
     #[cold]
     pub fn report_at(&mut self, at: Origin, problem: Problem) {
-        let problem = self.budget.spend(256).err().unwrap_or(problem);
+        let problem = self.budget.spend(512).err().unwrap_or(problem);
         self.reporter.add(at, self.trail.site(at), problem);
     }
 

@@ -9,7 +9,7 @@ pub const MAX_IMAGE: u64 = 1 << 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error("the image would span ${:X} to ${:X}, which is over the limit of 16 MB", .0.start, .0.end)]
+    #[error("the image would span ${:X} to ${:X}, over the limit of 16 MB", .0.start, .0.end)]
     TooLarge(Range<u64>),
     #[error("the parts differ in length, so they are not one image")]
     UnevenParts,

@@ -37,7 +37,8 @@ pub fn write(assembly: &Assembly, created: &str) -> Option<String> {
     let (errors, warnings) = (count(Severity::Error, "error"), count(Severity::Warning, "warning"));
     let mut text = format!(
         "{start:08X} Starting Address\nAssembler used: Trap15 {}\nCreated On: {created}\n\n{body}\n\
-         {errors} detected\n{warnings} generated\n\n\n{SYMBOLS_HEADING}\nSymbol-name         Value\n{:-<25}\n",
+         {errors} detected\n{warnings} generated\n\n\n\
+         {SYMBOLS_HEADING}\nSymbol-name         Value\n{:-<25}\n",
         env!("CARGO_PKG_VERSION"),
         ""
     );

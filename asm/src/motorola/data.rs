@@ -10,7 +10,7 @@ use super::cursor::Cursor;
 use super::formulas::Expr;
 use super::items::{Block, Content, Fixup};
 use super::value::Binary;
-use super::{Assembler, Family};
+use super::{Assembler, Syntax};
 use crate::MapKind;
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::{Columns, Problem, Result, Shown};
@@ -40,7 +40,7 @@ impl Assembler<'_, '_> {
         item: impl Fn(&mut Self, &mut Cursor, Size, u32) -> Result<()>,
     ) -> Result<()> {
         let (start, first_fixup) = (self.items.pool.len(), self.items.fixups.len());
-        let amiga = self.rules.family == Family::Amiga;
+        let amiga = self.rules.syntax == Syntax::Amiga;
         let parsed = loop {
             if let Err(problem) = item(self, cursor, size, (self.items.pool.len() - start) as u32) {
                 break Err(problem);
@@ -73,7 +73,7 @@ impl Assembler<'_, '_> {
 
     fn constant(&mut self, cursor: &mut Cursor, size: Size, offset: u32) -> Result<()> {
         let (start, unit) = (cursor.at, size.bytes() as usize);
-        let amiga = self.rules.family == Family::Amiga;
+        let amiga = self.rules.syntax == Syntax::Amiga;
         if cursor.peek() == b'\'' || (amiga && cursor.peek() == b'"') {
             let mut after = *cursor;
             let bytes = self.string(&mut after)?;
@@ -138,7 +138,7 @@ impl Assembler<'_, '_> {
         let encoding = match self.engine.sources.legacy_encoding(self.engine.at.line.file) {
             Some(encoding) => encoding,
             // The simulator's font is Windows-1252, and should show what the editor does.
-            None if self.rules.family == Family::Easy68k => WINDOWS_1252,
+            None if self.rules.syntax == Syntax::Easy68k => WINDOWS_1252,
             None => return Ok(text.into_bytes().into()),
         };
         let mut bytes = Vec::new();
@@ -183,7 +183,9 @@ impl Assembler<'_, '_> {
         if is_settled && fill.is_some() && self.areas.offset.is_none() {
             self.count_output(len.into())?;
         }
-        self.items.parity_unsure |= !is_settled && size == Size::Byte;
+        if !is_settled && size == Size::Byte {
+            self.items.doubt_parity();
+        }
         self.items.blocks.push(Block { count, size, fill, kind });
         self.engine.show(if kind == MapKind::Data {
             Shown::Block { unit: size.bytes() }

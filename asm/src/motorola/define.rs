@@ -6,7 +6,7 @@ use super::cursor::Word;
 use super::formulas::{Expr, Node};
 use super::items::Content;
 use super::symbols::{SIGNIFICANT, State, SymbolId};
-use super::{Assembler, Family};
+use super::{Assembler, Syntax};
 use crate::engine::{Columns, Origin, Problem, Result, Shown, excerpt};
 use crate::{Span, Symbol, SymbolKind};
 
@@ -27,9 +27,9 @@ impl Assembler<'_, '_> {
             if self.areas.offset.is_some() { SymbolKind::Constant } else { SymbolKind::Label };
         let defined = self.define(id, name, kind, state);
         self.engine.check(defined);
-        if !self.symbols.is_local(name.text)
-            && !(self.engine.at.rewritten && self.rules.family == Family::Easy68k)
-        {
+        // A local label may be used across one that an EASy68K macro makes.
+        let is_transparent = self.engine.at.rewritten && self.rules.syntax == Syntax::Easy68k;
+        if !self.symbols.is_local(name.text) && !is_transparent {
             self.symbols.scope = id;
         }
         if self.areas.pc().number & 1 == 1 && kind == SymbolKind::Label {
@@ -126,12 +126,10 @@ impl Assembler<'_, '_> {
         if !self.symbols.is_local(name.text) {
             self.symbols.begin_stretch();
         }
-        let entry = &mut self.symbols[id];
+        let entry = self.symbols[id];
         if entry.state == State::Undefined {
-            if *entry.name != *name.text {
-                entry.name = name.text.into();
-            }
-            if self.rules.family == Family::Easy68k && name.text.len() >= SIGNIFICANT {
+            self.symbols.respell(id, name.text);
+            if self.rules.syntax == Syntax::Easy68k && name.text.len() >= SIGNIFICANT {
                 let message = format!("only the first {SIGNIFICANT} characters of a name count");
                 self.engine.report(Problem::warning(message).at(name.columns));
             }
@@ -139,10 +137,14 @@ impl Assembler<'_, '_> {
             self.symbols.define(id, kind, state, self.span(name.columns).or(Some(whole_line)));
             return Ok(());
         }
-        let repeats = entry.state == state && !matches!(state, State::Moving(_));
+        let repeats = match (entry.state, state) {
+            (State::Known(old), State::Known(new)) => old.address() == new.address(),
+            (State::Moving(_), _) => false,
+            (old, new) => old == new,
+        };
         if kind == SymbolKind::Variable
             && (entry.kind == kind
-                || self.rules.family == Family::Easy68k && entry.kind == SymbolKind::Constant)
+                || self.rules.syntax == Syntax::Easy68k && entry.kind == SymbolKind::Constant)
         {
             self.symbols.define(id, kind, state, None);
         } else if !repeats && state != State::Failed && entry.state != State::Failed {
@@ -213,12 +215,15 @@ impl Assembler<'_, '_> {
         let mut exporters = FxHashMap::default();
         for id in self.symbols.defined_exports() {
             let entry = &self.symbols[id];
-            if *exporters.entry(&entry.name).or_insert(id) != id {
+            if *exporters.entry(self.symbols.name(id)).or_insert(id) != id {
                 let at =
                     Origin { line: entry.definition.unwrap_or_default().line, ..Origin::default() };
                 self.engine.report_at(
                     at,
-                    Problem::error(format!("another module also exports `{}`", entry.name)),
+                    Problem::error(format!(
+                        "another module also exports `{}`",
+                        self.symbols.name(id)
+                    )),
                 );
             }
         }
@@ -241,7 +246,7 @@ impl Assembler<'_, '_> {
             let entry = &self.symbols[id];
             let address = match entry.state {
                 State::Undefined | State::Imported(_) => continue,
-                _ if entry.name.is_empty()
+                _ if self.symbols.name(id).is_empty()
                     || (entry.definition.is_none() && entry.kind == SymbolKind::Variable) =>
                 {
                     continue;
@@ -254,9 +259,9 @@ impl Assembler<'_, '_> {
                     .unwrap_or_default()
                     .address(),
             };
-            let scope = entry.owner.map_or("", |owner| &self.symbols[owner].name);
+            let scope = entry.owner.map_or("", |owner| excerpt(self.symbols.name(owner)));
             symbols.push(Symbol {
-                name: [scope, &entry.name].concat(),
+                name: [scope, self.symbols.name(id)].concat(),
                 scope_len: scope.len(),
                 kind: entry.kind,
                 value: address.offset,

@@ -4,7 +4,7 @@ use super::data::block_len;
 use super::formulas::{Expr, Formula};
 use super::items::{Block, Check, Content, Fixup, Item, Items};
 use super::value::Value;
-use super::{Area, Assembler, Family};
+use super::{Area, Assembler, Syntax};
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::limits::check_output_size;
 use crate::engine::{Problem, Result, Shown};
@@ -52,7 +52,7 @@ impl Assembler<'_, '_> {
                 }
                 // Amiga includes are full of constants that need some other include, and are
                 // harmless until used.
-                Err(_) if self.rules.family == Family::Easy68k => self.report_formula(index),
+                Err(_) if self.rules.syntax == Syntax::Easy68k => self.report_formula(index),
                 _ => {}
             }
         }
@@ -62,7 +62,10 @@ impl Assembler<'_, '_> {
     fn create_sections(&mut self, items: &Items) -> Vec<Option<u16>> {
         let mut used = vec![false; self.areas.list.len()];
         if self.areas.is_relocatable() {
-            let is_named = |item: &Item| matches!(item.content, Content::Label(id) if !self.symbols[id].name.is_empty());
+            let is_named = |item: &Item| match item.content {
+                Content::Label(id) => !self.symbols.name(id).is_empty(),
+                _ => false,
+            };
             for item in items.list.iter().filter(|item| item.size > 0 || is_named(item)) {
                 used[usize::from(item.pc.area())] = true;
             }
@@ -112,6 +115,7 @@ impl Emitter<'_, '_, '_> {
                     self.asm.resolved_code(&items.statements[index as usize], item.pc, item.size);
                 let code =
                     code.inspect_err(|_| self.asm.engine.map(at, item.size, MapKind::Code))?;
+                debug_assert_eq!(code.bytes().len(), item.size as usize);
                 // The destination's comes first, as in vasm's executables.
                 for (offset, area) in code.relocations.into_iter().flatten().rev() {
                     self.relocation(at, offset.into(), Some(area))?;

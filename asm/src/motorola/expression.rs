@@ -1,17 +1,13 @@
-//! Parses expressions, and explains those that have no value.
+//! Parses expressions.
 
 use super::cursor::{Cursor, Word, continues_name, is_space};
-use super::formulas::{Expr, Formula, Node, Unresolved};
-use super::operand::register_named;
+use super::formulas::{Expr, Node};
 use super::symbols::{State, SymbolId};
-use super::value::{Binary, Invalid, Unary, Value};
-use super::{Assembler, Family};
-use crate::engine::limits::{NESTING, check_nesting};
+use super::value::{Binary, Unary, Value};
+use super::{Assembler, Syntax};
+use crate::engine::limits::check_nesting;
 use crate::engine::{Columns, Problem, Result, excerpt};
 use crate::{SymbolKind, parse_number};
-
-/// Looking for a likely name takes a search of all symbols, so only the first errors get one.
-const ERRORS_WITH_SUGGESTIONS: usize = 25;
 
 /// How deep the parser is.
 #[derive(Clone, Copy, Default)]
@@ -21,16 +17,6 @@ struct Nesting {
     bracketed: bool,
     /// How far `*` lies beyond the start of the statement.
     here: u32,
-}
-
-impl From<Invalid> for Problem {
-    fn from(invalid: Invalid) -> Self {
-        match invalid {
-            Invalid::DivisionByZero => Self::error("division by zero"),
-            Invalid::NotRelocatable => Self::error("this calculation needs an address that is known only once the program is loaded")
-                .help("only a number can be added to such an address, or a label of its own section subtracted"),
-        }
-    }
 }
 
 impl Assembler<'_, '_> {
@@ -52,66 +38,6 @@ impl Assembler<'_, '_> {
         let expr = self.expression(cursor)?;
         self.end_operands(cursor)?;
         Ok(expr)
-    }
-
-    /// A number that is needed now, and so cannot depend on later lines.
-    pub fn number(&mut self, cursor: &mut Cursor) -> Result<i32> {
-        let start = cursor.at;
-        let expr = self.expression(cursor)?;
-        self.number_now(expr).map_err(|problem| problem.at(cursor.since(start).columns))
-    }
-
-    pub fn last_number(&mut self, cursor: &mut Cursor) -> Result<i32> {
-        let number = self.number(cursor)?;
-        self.end_operands(cursor)?;
-        Ok(number)
-    }
-
-    pub fn number_now(&mut self, expr: Expr) -> Result<i32> {
-        let value = self.value_now(expr)?;
-        if value.is_floating() { Err(Invalid::NotRelocatable.into()) } else { Ok(value.number) }
-    }
-
-    /// The value as far as the lines read so far give it.
-    pub fn value_now(&mut self, expr: Expr) -> Result<Value> {
-        const HELP: &str = "this value decides what is assembled, so everything in it must be defined on an earlier line";
-        self.formulas.evaluate(expr, &self.symbols).map_err(|why| match why {
-            Unresolved::Undefined(id, columns) => {
-                let name = excerpt(&self.symbols[id].name);
-                self.suggest(
-                    Problem::error(format!("`{name}` is not defined before this line")).help(HELP),
-                    id,
-                )
-                .at(columns)
-            }
-            Unresolved::Indirect(_) => {
-                Problem::error("this depends on a symbol that has no value yet").help(HELP)
-            }
-            _ => self.explain(why),
-        })
-    }
-
-    /// The value as far as the lines read so far give it, if they do.
-    pub fn estimate(&mut self, expr: Expr) -> Option<Value> {
-        self.formulas.evaluate(expr, &self.symbols).and_then(|value| Ok(value.storable()?)).ok()
-    }
-
-    /// The value, once all lines have been read.
-    pub(super) fn resolve(&mut self, expr: Expr) -> Result<Value> {
-        let outcome = self.formulas.evaluate(expr, &self.symbols);
-        if let Err(Unresolved::Indirect(index)) = outcome {
-            self.report_formula(index as usize);
-        }
-        Ok(outcome.map_err(|why| self.explain(why))?.storable()?)
-    }
-
-    /// Reports a fault in the expression that defines a symbol, at its own line.
-    pub(super) fn report_formula(&mut self, index: usize) {
-        let Formula { expr, origin, .. } = self.formulas.definitions[index];
-        match self.formulas.evaluate(expr, &self.symbols) {
-            Ok(_) | Err(Unresolved::Indirect(_)) => {}
-            Err(why) => self.engine.report_at(origin, self.explain(why)),
-        }
     }
 
     pub fn combine(&mut self, left: Expr, operator: Binary, right: Expr) -> Result<Expr> {
@@ -208,7 +134,7 @@ impl Assembler<'_, '_> {
         if nesting.bracketed {
             cursor.skip_space();
         }
-        let amiga = self.rules.family == Family::Amiga;
+        let amiga = self.rules.syntax == Syntax::Amiga;
         let node = match cursor.peek() {
             b'0'..=b'9' if !(amiga && is_numeric_label(*cursor)) => self.literal(cursor, 10)?,
             b'$' => self.literal(cursor, 16)?,
@@ -253,13 +179,13 @@ impl Assembler<'_, '_> {
         let start = cursor.at;
         let mut name = self.name(cursor).ok_or_else(|| cursor.expected("a number or a symbol"))?;
         if nesting.bracketed
-            && self.rules.family == Family::Easy68k
+            && self.rules.syntax == Syntax::Easy68k
             && continues_name(cursor.after_space().peek())
         {
             return Ok(self.name_with_spaces(cursor, start));
         }
         let mut id = self.symbols.intern(name.text);
-        if self.rules.family == Family::Amiga && cursor.eat(b'\\') {
+        if self.rules.syntax == Syntax::Amiga && cursor.eat(b'\\') {
             self.note_use(id, name);
             name = self.name(cursor).ok_or_else(|| cursor.expected("a local label"))?;
             id = self.symbols.intern_local(self.symbols.meaning(id), name.text);
@@ -304,7 +230,7 @@ impl Assembler<'_, '_> {
 
     /// A symbol's name, without a size that follows it.
     pub fn name<'t>(&self, cursor: &mut Cursor<'t>) -> Option<Word<'t>> {
-        let (start, amiga) = (cursor.at, self.rules.family == Family::Amiga);
+        let (start, amiga) = (cursor.at, self.rules.syntax == Syntax::Amiga);
         match cursor.peek() {
             b'A'..=b'Z' | b'a'..=b'z' | b'_' => {}
             b'.' if continues_name(cursor.ahead(1)) => {}
@@ -350,7 +276,7 @@ impl Assembler<'_, '_> {
         let bytes = self.string(cursor)?;
         let number = bytes.iter().fold(0, |number, &byte| number << 8 | i32::from(byte));
         let (columns, easy68k) =
-            (cursor.since(start).columns, self.rules.family == Family::Easy68k);
+            (cursor.since(start).columns, self.rules.syntax == Syntax::Easy68k);
         match bytes.len() {
             0 if easy68k => {
                 return Err(
@@ -364,56 +290,6 @@ impl Assembler<'_, '_> {
             ),
         }
         Ok(Node::Value(Value::plain(number)))
-    }
-
-    #[cold]
-    pub(super) fn explain(&self, why: Unresolved) -> Problem {
-        match why {
-            Unresolved::Undefined(id, columns) => {
-                let name = excerpt(&self.symbols[id].name);
-                self.suggest(Problem::error(format!("`{name}` is not defined")), id).at(columns)
-            }
-            Unresolved::NotAValue(id, columns) => {
-                let name = excerpt(&self.symbols[id].name);
-                let problem =
-                    Problem::error(format!("`{name}` names registers, so it has no value"));
-                problem
-                    .help("it must be defined before it is used, and stand alone as an operand")
-                    .at(columns)
-            }
-            Unresolved::Indirect(_) | Unresolved::Failed => {
-                Problem::consequence("this depends on a symbol that has no value")
-            }
-            Unresolved::Circular => {
-                Problem::error("this depends on a symbol that is defined in terms of itself")
-            }
-            Unresolved::TooDeep => Problem::fatal(format!(
-                "symbols depend on later ones to a depth over the limit of {NESTING}"
-            )),
-            Unresolved::Invalid(invalid) => invalid.into(),
-        }
-    }
-
-    fn suggest(&self, problem: Problem, id: SymbolId) -> Problem {
-        let name = &*self.symbols[id].name;
-        let is_hex = name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let looks_like_register =
-            matches!(name.as_bytes(), [b'a' | b'A' | b'd' | b'D', b'0'..=b'9']);
-        if self.engine.reporter.errors() > ERRORS_WITH_SUGGESTIONS {
-            problem
-        } else if register_named(name).is_some() {
-            problem.help("a register cannot be part of a calculation or follow `#`")
-        } else if looks_like_register {
-            problem.help("the registers are D0 to D7 and A0 to A7")
-        } else if self.symbols[id].owner.is_some() && self.symbols.namesake(id).is_some() {
-            problem.help("a local label is seen only between the two ordinary labels around it")
-        } else if is_hex {
-            problem
-                .help(format!("a hexadecimal number starts with $: ${name}"))
-                .suggest(name, self.symbols.neighbours(id))
-        } else {
-            problem.suggest(name, self.symbols.neighbours(id))
-        }
     }
 }
 

@@ -1,7 +1,10 @@
 //! The start of a line: its label, operation and size.
 
 use super::cursor::{Cursor, Word, continues_name};
-use super::{Assembler, Family};
+use super::keywords::Keywords;
+use super::symbols::State;
+use super::{Assembler, Syntax};
+use crate::SymbolKind;
 use crate::encode::m68000::{Size, mnemonics};
 use crate::engine::limits::MESSAGES;
 use crate::engine::{Columns, Problem, Result, excerpt};
@@ -20,8 +23,8 @@ pub struct Head<'t> {
 impl<'t> Head<'t> {
     /// Leaves the cursor at the operands.
     #[inline]
-    pub fn parse(cursor: &mut Cursor<'t>, family: Family) -> Result<Self> {
-        let amiga = family == Family::Amiga;
+    pub fn parse(cursor: &mut Cursor<'t>, syntax: Syntax) -> Result<Self> {
+        let amiga = syntax == Syntax::Amiga;
         let in_first_column = !cursor.at_space();
         cursor.skip_space();
         let start = *cursor;
@@ -37,7 +40,7 @@ impl<'t> Head<'t> {
             || (amiga && cursor.after_space().peek() == b'='))
         {
             *cursor = start;
-            return head.parse_operation(cursor, family);
+            return head.parse_operation(cursor, syntax);
         }
         match word.text.as_bytes() {
             [b'0'..=b'9', .., b'$'] if amiga => head.label = Some(word),
@@ -51,17 +54,17 @@ impl<'t> Head<'t> {
             return Err(cursor.expected("a space or a colon after the label"));
         }
         cursor.skip_space();
-        head.parse_operation(cursor, family)
+        head.parse_operation(cursor, syntax)
     }
 
     /// Reads an operation and its size, keeping the label.
     #[inline]
-    pub fn parse_operation(mut self, cursor: &mut Cursor<'t>, family: Family) -> Result<Self> {
+    pub fn parse_operation(mut self, cursor: &mut Cursor<'t>, syntax: Syntax) -> Result<Self> {
         let start = cursor.at;
         if cursor.at_comment_or_end() {
             return Ok(Self { operation: cursor.since(start), suffix: None, ..self });
         }
-        if !(family == Family::Amiga && cursor.eat(b'=')) {
+        if !(syntax == Syntax::Amiga && cursor.eat(b'=')) {
             cursor.eat(b'.');
             cursor.skip_while(continues_name);
         }
@@ -74,7 +77,7 @@ impl<'t> Head<'t> {
         }
         self.suffix = (self.operation.text != "=" && cursor.eat(b'.')).then(|| cursor.word());
         // What follows a mnemonic that has become a label is explained better later.
-        if family == Family::Easy68k && !cursor.at_end() && self.misplaced_mnemonic().is_none() {
+        if syntax == Syntax::Easy68k && !cursor.at_end() && self.misplaced_mnemonic().is_none() {
             return Err(cursor.expected("a space before the operands"));
         }
         cursor.skip_space();
@@ -149,51 +152,37 @@ fn bad_label(cursor: Cursor) -> Problem {
 }
 
 impl Assembler<'_, '_> {
-    /// Notes an operation that is neither built in nor a macro. `is_known` tells the words that
-    /// are, and `known` lists them.
+    /// Notes an operation that is neither a macro nor one of the `known` ones.
     #[cold]
-    pub fn unknown_operation(
+    pub fn unknown_operation<T: Copy>(
         &mut self,
         head: &Head,
-        operands: Cursor,
-        known: impl Iterator<Item = &'static str> + Clone,
+        mut operands: Cursor,
+        known: &Keywords<T>,
     ) -> Result<()> {
-        let name = head.operation.text;
-        let is_known = |word: &str| {
-            known
-                .clone()
-                .any(|other| other.eq_ignore_ascii_case(word.split('.').next().unwrap_or(word)))
-        };
-        let problem = Problem::error(format!(
-            "`{}` is not an instruction, a directive or a macro",
-            excerpt(name)
-        ))
-        .at(head.operation.columns);
-        let problem = match head.label {
-            Some(label)
-                if head.colons == 0
-                    && (is_known(label.text) || self.symbols.find_macro(label.text).is_some()) =>
-            {
-                return Err(became_label(label, Problem::error));
-            }
-            None if is_known(operands.clone().word().text) => {
-                self.define_value(
-                    head.operation,
-                    crate::SymbolKind::Label,
-                    Err(Problem::consequence("")),
-                )
-                .ok();
-                problem
-                    .help("if it is a label, start it in the first column or put a colon after it")
-            }
-            _ if self.unknown_operations.len() > 25 => problem,
-            _ => {
-                let help = "a label starts in the first column or ends with a colon, and a comment starts with `*` or `;`";
-                problem
-                    .help(help)
-                    .suggest(name, known.map(|word| word as &str).chain(self.symbols.macro_names()))
-            }
-        };
+        let is_known =
+            |word: &str| word.split('.').next().and_then(|stem| known.get(stem)).is_some();
+        if let Some(label) = head.label.filter(|_| head.colons == 0)
+            && (is_known(label.text) || self.symbols.find_macro(label.text).is_some())
+        {
+            return Err(became_label(label, Problem::error));
+        }
+        let name = excerpt(head.operation.text);
+        let message = format!("`{name}` is not an instruction, a directive or a macro");
+        let mut problem = Problem::error(message).at(head.operation.columns);
+        if head.label.is_none() && is_known(operands.word().text) {
+            // Its uses should not be errors too.
+            let id = self.symbols.intern(name);
+            let _ = self.define(id, head.operation, SymbolKind::Label, State::Failed);
+            problem = problem
+                .help("if it is a label, start it in the first column or put a colon after it");
+        } else if self.may_suggest() {
+            let candidates =
+                known.names().map(|word| word as &str).chain(self.symbols.macro_names());
+            problem = problem
+                .help("a label starts in the first column, and a comment with `*` or `;`")
+                .suggest(name, candidates);
+        }
         self.unknown_operations.push((self.engine.at, name.into(), problem));
         if self.unknown_operations.len() > MESSAGES {
             self.report_unknown_operations();

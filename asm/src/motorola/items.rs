@@ -96,10 +96,18 @@ pub(super) struct Items {
     pub binaries: Vec<(Arc<[u8]>, Range<usize>)>,
     pub checks: Vec<(Expr, Check)>,
     /// Something of unsettled size has gone before, so an even address may turn out odd.
-    pub parity_unsure: bool,
+    parity_unsure: bool,
+    /// That has been so in some area.
+    parity_ever_unsure: bool,
     any_space_taken: bool,
     /// The bytes to be output so far.
     output_size: u64,
+}
+
+impl Items {
+    pub fn doubt_parity(&mut self) {
+        (self.parity_unsure, self.parity_ever_unsure) = (true, true);
+    }
 }
 
 impl Assembler<'_, '_> {
@@ -142,6 +150,7 @@ impl Assembler<'_, '_> {
 
     pub fn switch_area(&mut self, area: u16) -> Result<()> {
         self.areas.switch(area);
+        self.items.parity_unsure = self.items.parity_ever_unsure;
         self.odd_label = None;
         self.push(Content::Area(area), 0)
     }
@@ -149,6 +158,9 @@ impl Assembler<'_, '_> {
     pub fn set_origin(&mut self, address: Expr) -> Result<()> {
         let number = self.number_now(address)?;
         self.areas.set_origin(number as u32);
+        if address.settled().is_none() {
+            self.items.doubt_parity();
+        }
         self.odd_label = None;
         self.push(Content::Origin(address), 0)
     }
@@ -168,7 +180,11 @@ impl Assembler<'_, '_> {
     }
 
     pub fn align(&mut self, alignment: Alignment) -> Result<()> {
-        self.items.parity_unsure &= alignment.boundary % 2 == 1;
+        match alignment.boundary {
+            1 => {}
+            boundary if boundary % 2 == 1 => self.items.doubt_parity(),
+            _ => self.items.parity_unsure = false,
+        }
         self.push(Content::Align(alignment), alignment.padding(self.areas.pc()))
     }
 
@@ -181,7 +197,7 @@ impl Assembler<'_, '_> {
         if let Some((origin, label)) = self.odd_label.take() {
             let message = format!(
                 "`{}` is at an odd address, one byte before what follows it",
-                self.symbols[label].name
+                self.symbols.name(label)
             );
             let help = "put the label on the same line as what it names, or DS.W 0 above it";
             self.engine.report_at(origin, Problem::warning(message).help(help));

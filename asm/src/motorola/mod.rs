@@ -17,8 +17,10 @@ mod items;
 mod keywords;
 mod layout;
 mod macros;
+mod names;
 mod operand;
 mod reader;
+mod resolve;
 mod symbols;
 mod value;
 
@@ -45,10 +47,10 @@ use macros::{Macro, Position};
 use reader::OpenCondition;
 use symbols::Symbols;
 
-/// Which of the two families of Motorola syntax a dialect belongs to. The core asks only where
+/// Which of the two kinds of Motorola syntax a dialect has. The core asks only where
 /// they differ in a detail of spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum Syntax {
     Easy68k,
     Amiga,
 }
@@ -57,7 +59,7 @@ pub enum Family {
 pub type Operator = (Binary, usize, u8);
 
 pub struct Rules {
-    pub family: Family,
+    pub syntax: Syntax,
     pub strictness: Strictness,
     /// Whether sizes may depend on later lines, so that labels move until the layout settles.
     pub relaxes: bool,
@@ -90,6 +92,8 @@ pub struct Assembler<'e, 'a> {
     /// A label at an odd address that nothing has been put at yet.
     odd_label: Option<(Origin, SymbolId)>,
     overrides_used: Vec<bool>,
+    /// How often a likely name has been wanted for an error.
+    suggestions: u32,
 }
 
 impl<'e, 'a> Assembler<'e, 'a> {
@@ -102,7 +106,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
         let options = engine.options;
         Self {
             engine,
-            symbols: Symbols::new(rules.family),
+            symbols: Symbols::new(rules.syntax),
             areas: Areas::new(layout, first),
             flow: Flow::Continue,
             optimisations: 0,
@@ -117,6 +121,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
             positions: Vec::new(),
             unknown_operations: Vec::new(),
             odd_label: None,
+            suggestions: 0,
             overrides_used: vec![false; options.overrides.len()],
         }
     }

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, continues_name};
 use super::formulas::Expr;
 use super::symbols::State;
 use super::value::Binary;
-use super::{Assembler, Family};
+use super::{Assembler, Syntax};
 use crate::encode::m68000::{Mode, Operand, Size};
 use crate::engine::{Columns, Problem, Result};
 
@@ -138,7 +138,7 @@ impl Assembler<'_, '_> {
     /// The `3` of `d0-3`.
     fn range_end_digit(&self, cursor: &mut Cursor, first: u8) -> Option<u8> {
         let digit = cursor.peek();
-        (self.rules.family == Family::Amiga && matches!(digit, b'0'..=b'7')).then(|| {
+        (self.rules.syntax == Syntax::Amiga && matches!(digit, b'0'..=b'7')).then(|| {
             cursor.at += 1;
             first & A0 | (digit - b'0')
         })
@@ -223,7 +223,8 @@ impl Assembler<'_, '_> {
             None
         } else {
             let register = self.register(cursor).filter(|&register| register >= A0);
-            let help = "only an address register can point to memory; a data register can be added to it, as in (A0,D0)";
+            let help =
+                "only an address register can point to memory, perhaps with an index: (A0,D0)";
             Some(
                 register.ok_or_else(|| start.expected("an address register or PC").help(help))? & 7,
             )
@@ -245,7 +246,7 @@ impl Assembler<'_, '_> {
                 None => expr,
             },
             (Some((expr, _)), None) => expr,
-            (None, None) if self.rules.family == Family::Easy68k => {
+            (None, None) if self.rules.syntax == Syntax::Easy68k => {
                 return Err(Problem::error("PC needs the address to reach, as in TABLE(PC)")
                     .at(cursor.since(start.at).columns));
             }

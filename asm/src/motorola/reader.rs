@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::cursor::{Cursor, Word};
 use super::head::operation_of;
 use super::macros::{Call, Macro, Rewriter};
-use super::{Assembler, Family};
-use crate::engine::limits::check_nesting;
+use super::{Assembler, Syntax};
 use crate::engine::{Origin, Problem, Result, Shown};
 use crate::{ExpansionKind, FileId, Line};
 
@@ -199,7 +198,7 @@ impl Assembler<'_, '_> {
         role: impl Fn(&str) -> Option<Bracket>,
     ) -> Result<Frame<'t>> {
         let (opening, mut lines) = (self.engine.at, frame.clone());
-        let block = self.skip_block(frame, role, self.rules.family == Family::Amiga)?;
+        let block = self.skip_block(frame, role, self.rules.syntax == Syntax::Amiga)?;
         frame.next_line();
         lines.range.end = frame.range.start.min(frame.range.end);
         while self.engine.row().is_some()
@@ -242,9 +241,6 @@ impl Assembler<'_, '_> {
         frame: &mut Frame,
         role: impl Fn(&str) -> Option<Bracket>,
     ) -> Result<()> {
-        check_nesting(
-            (self.conditions.len() as u32).saturating_sub(4 * self.engine.trail.macro_depth()),
-        )?;
         self.conditions.push(OpenCondition { origin: self.engine.at, taken: false });
         self.branch(|_| holds, frame, role)
     }

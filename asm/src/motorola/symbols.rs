@@ -7,7 +7,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Family as Syntax;
+use super::Syntax;
+use super::names::{Name, Names};
 use super::value::Value;
 use crate::{Span, SymbolKind};
 
@@ -36,15 +37,15 @@ pub enum State {
     Failed,
 }
 
+#[derive(Clone, Copy)]
 pub struct Entry {
-    /// Empty for a label that the assembler made up.
-    pub name: Box<str>,
+    name: Name,
     pub kind: SymbolKind,
     pub state: State,
     pub definition: Option<Span>,
     /// For a local symbol, the label above it.
     pub owner: Option<SymbolId>,
-    family: u32,
+    family: Option<u32>,
     /// The member of the family that was mentioned before this one.
     older: Option<SymbolId>,
     stretch: u32,
@@ -61,9 +62,8 @@ pub struct Symbols {
     syntax: Syntax,
     entries: Vec<Entry>,
     families: Vec<Family>,
-    /// By name space and name in lower case.
-    index: FxHashMap<Box<[u8]>, u32>,
-    key: Vec<u8>,
+    /// Gives the numbers of the families.
+    names: Names,
     /// The name spaces of this module. Each is that of an entry.
     globals: SymbolId,
     macros: SymbolId,
@@ -82,9 +82,8 @@ impl Symbols {
         let mut symbols = Self {
             syntax,
             entries: Vec::new(),
-            families: vec![Family::default()],
-            index: FxHashMap::default(),
-            key: Vec::new(),
+            families: Vec::new(),
+            names: Names::default(),
             globals: SymbolId(0),
             macros: SymbolId(0),
             scope: SymbolId(0),
@@ -105,7 +104,18 @@ impl Symbols {
     }
 
     pub fn unnamed(&mut self) -> SymbolId {
-        self.add("", None, 0, 0)
+        self.work += size_of::<Entry>();
+        self.entries.push(Entry {
+            name: Name::default(),
+            kind: SymbolKind::Label,
+            state: State::Undefined,
+            definition: None,
+            owner: None,
+            family: None,
+            older: None,
+            stretch: 0,
+        });
+        SymbolId(self.entries.len() as u32 - 1)
     }
 
     pub fn is_local(&self, name: &str) -> bool {
@@ -135,14 +145,14 @@ impl Symbols {
     }
 
     /// The defined symbol with exactly this name.
-    pub fn find(&mut self, name: &str) -> Option<SymbolId> {
+    pub fn find(&self, name: &str) -> Option<SymbolId> {
         let (space, stretch) =
             if self.is_local(name) { (self.scope, self.stretch) } else { (self.globals, 0) };
         let family = self.family(space, name)?;
         self.defined_member(family, name, stretch)
     }
 
-    pub fn find_macro(&mut self, name: &str) -> Option<SymbolId> {
+    pub fn find_macro(&self, name: &str) -> Option<SymbolId> {
         let family = self.family(self.macros, name)?;
         self.defined_member(family, name, 0).or_else(|| self.only_definition(family))
     }
@@ -155,9 +165,9 @@ impl Symbols {
         at: Option<Span>,
     ) {
         let entry = &mut self.entries[id.0 as usize];
-        if entry.state == State::Undefined {
+        if let (State::Undefined, Some(family)) = (entry.state, entry.family) {
             entry.definition = at;
-            let family = &mut self.families[entry.family as usize];
+            let family = &mut self.families[family as usize];
             family.defined = Some(id);
             family.definitions += 1;
         }
@@ -169,8 +179,8 @@ impl Symbols {
     pub(super) fn meaning(&self, id: SymbolId) -> SymbolId {
         match self[id].state {
             State::Imported(export) => export,
-            State::Undefined if self[id].family != 0 => {
-                self.only_definition(self[id].family).unwrap_or(id)
+            State::Undefined => {
+                self[id].family.and_then(|family| self.only_definition(family)).unwrap_or(id)
             }
             _ => id,
         }
@@ -182,12 +192,14 @@ impl Symbols {
 
     /// Gives each undefined global symbol the meaning that another module exports for it.
     pub(super) fn link(&mut self) {
+        let names = &self.names;
         let exports: FxHashMap<_, _> =
-            self.defined_exports().map(|id| (self[id].name.clone(), id)).collect();
+            self.defined_exports().map(|id| (names.text(self[id].name), id)).collect();
         for entry in &mut self.entries {
             if let (State::Undefined, None) = (entry.state, entry.owner) {
-                entry.state =
-                    exports.get(&entry.name).map_or(State::Undefined, |&id| State::Imported(id));
+                entry.state = exports
+                    .get(names.text(entry.name))
+                    .map_or(State::Undefined, |&id| State::Imported(id));
             }
         }
     }
@@ -210,21 +222,30 @@ impl Symbols {
                 && entry.kind != SymbolKind::Macro
                 && entry.definition.is_some()
         };
-        self.entries.iter().filter(fits).map(|entry| &*entry.name)
+        self.entries.iter().filter(fits).map(|entry| self.names.text(entry.name))
     }
 
-    /// A defined symbol of the same name in another scope.
-    pub(super) fn namesake(&self, id: SymbolId) -> Option<&Entry> {
-        self.entries.iter().find(|entry| {
-            entry.definition.is_some() && entry.name.eq_ignore_ascii_case(&self[id].name)
+    /// Whether the name is defined in another scope.
+    pub(super) fn has_namesake(&self, id: SymbolId) -> bool {
+        self.ids().any(|other| {
+            self[other].definition.is_some() && self.name(other).eq_ignore_ascii_case(self.name(id))
         })
     }
 
     pub(super) fn macro_names(&self) -> impl Iterator<Item = &str> {
-        self.entries
-            .iter()
-            .filter(|entry| entry.kind == SymbolKind::Macro)
-            .map(|entry| &*entry.name)
+        self.ids().filter(|&id| self[id].kind == SymbolKind::Macro).map(|id| self.name(id))
+    }
+
+    /// Empty for a label that the assembler made up.
+    pub(super) fn name(&self, id: SymbolId) -> &str {
+        self.names.text(self[id].name)
+    }
+
+    /// Makes a symbol's name read as its definition spells it.
+    pub(super) fn respell(&mut self, id: SymbolId, name: &str) {
+        if self.name(id) != name {
+            self[id].name = self.names.store(name);
+        }
     }
 
     fn only_definition(&self, family: u32) -> Option<SymbolId> {
@@ -232,13 +253,12 @@ impl Symbols {
         family.defined.filter(|_| family.definitions == 1)
     }
 
-    fn family(&mut self, space: SymbolId, name: &str) -> Option<u32> {
-        let cut = self.syntax == Syntax::Easy68k && name.len() > SIGNIFICANT;
-        self.key.clear();
-        self.key.extend_from_slice(&space.0.to_le_bytes());
-        self.key.extend_from_slice(&name.as_bytes()[..if cut { SIGNIFICANT } else { name.len() }]);
-        self.key[4..].make_ascii_lowercase();
-        self.index.get(self.key.as_slice()).copied()
+    fn significant<'n>(&self, name: &'n str) -> &'n str {
+        name.get(..SIGNIFICANT).filter(|_| self.syntax == Syntax::Easy68k).unwrap_or(name)
+    }
+
+    fn family(&self, space: SymbolId, name: &str) -> Option<u32> {
+        self.names.find(space.0, self.significant(name)).ok()
     }
 
     fn member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
@@ -247,7 +267,7 @@ impl Symbols {
             return newest.filter(|&id| self[id].stretch == stretch);
         }
         let mut members = std::iter::successors(newest, |&id| self[id].older).zip(1..);
-        members.find(|&(id, count)| *self[id].name == *name || count == SPELLINGS).map(|(id, _)| id)
+        members.find(|&(id, count)| self.name(id) == name || count == SPELLINGS).map(|(id, _)| id)
     }
 
     fn defined_member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
@@ -256,30 +276,24 @@ impl Symbols {
 
     fn intern_in(&mut self, space: SymbolId, name: &str, owner: Option<SymbolId>) -> SymbolId {
         let stretch = if owner.is_some() { self.stretch } else { 0 };
-        let family = self.family(space, name).unwrap_or_else(|| {
-            self.index.insert(self.key.as_slice().into(), self.families.len() as u32);
+        let family = self.names.intern(space.0, self.significant(name));
+        if family as usize == self.families.len() {
             self.families.push(Family::default());
-            self.families.len() as u32 - 1
-        });
-        self.member(family, name, stretch).unwrap_or_else(|| self.add(name, owner, family, stretch))
-    }
-
-    fn add(&mut self, name: &str, owner: Option<SymbolId>, family: u32, stretch: u32) -> SymbolId {
-        let id = SymbolId(self.entries.len() as u32);
-        self.work += 2 * (size_of::<Entry>() + name.len());
-        let older = self.families[family as usize].newest.replace(id);
-        let (kind, state) = (SymbolKind::Label, State::Undefined);
-        self.entries.push(Entry {
-            name: name.into(),
-            kind,
-            state,
-            definition: None,
-            owner,
-            family,
-            older,
-            stretch,
-        });
-        id
+        }
+        self.member(family, name, stretch).unwrap_or_else(|| {
+            let id = self.unnamed();
+            self.work += 3 * (size_of::<Entry>() + name.len()) / 2;
+            let older = self.families[family as usize].newest.replace(id);
+            self[id] = Entry {
+                name: self.names.spelling(family, name),
+                owner,
+                family: Some(family),
+                older,
+                stretch,
+                ..self[id]
+            };
+            id
+        })
     }
 
     pub(super) fn len(&self) -> usize {

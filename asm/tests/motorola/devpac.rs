@@ -117,6 +117,7 @@ fn data_is_aligned_only_when_the_source_says() {
             ("s bra e\n nop\ne ds.b 8-(*-s)\n rorg 10,$FF", "6002 4E71 0000 0000 FFFF"),
         ],
     );
+    check(devpac, &[(" ds.b n\n data\n even\n code\n rts\nn = 1", "0000 4E75")]);
     check_warned(devpac, &[(" dc.b 1\n dc.w 2", "0100 02", "odd address")]);
 }
 

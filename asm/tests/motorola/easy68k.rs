@@ -105,6 +105,11 @@ fn a_local_label_may_be_defined_again_after_a_structure() {
 }
 
 #[test]
+fn a_name_may_be_defined_again_with_the_same_value() {
+    check(easy68k, &[("K EQU 1\nK EQU 1\nL EQU $1000\nL DC.W K,L", "0001 1000")]);
+}
+
+#[test]
 fn legal_traps_keep_their_bytes_and_warn() {
     check_warned(
         easy68k,

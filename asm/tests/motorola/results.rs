@@ -39,6 +39,13 @@ fn the_map_leads_from_addresses_to_lines_and_back() {
 }
 
 #[test]
+fn a_repeated_call_starts_a_statement_each_time() {
+    let built = devpac("m macro\n nop\n nop\n endm\n rept 2\n m\n endr");
+    let starts = built.map.statement_starts(line(6));
+    assert_eq!(starts.iter().map(|start| start.offset).collect::<Vec<_>>(), [0, 4]);
+}
+
+#[test]
 fn relocating_moves_bytes_symbols_and_map() {
     let mut built = devpac(" lea d,a0\n data\n dc.w 0\nd dc.w 1");
     built.relocate(&[0x100, 0x2000]);

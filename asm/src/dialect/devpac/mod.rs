@@ -14,15 +14,15 @@ use super::WordKind;
 use crate::encode::m68000::Strictness;
 use crate::engine::{Engine, Problem, Result};
 use crate::motorola::{
-    Assembler, Binary, Call, Cursor, Expr, Family, Flow, Frame, Head, Language, Operator, Rewriter,
-    Rules, SymbolId,
+    Assembler, Binary, Call, Cursor, Expr, Flow, Frame, Head, Language, Operator, Rewriter, Rules,
+    SymbolId, Syntax,
 };
 use crate::{FileId, Layout, MapKind, Symbol, SymbolKind};
 use sections::Sections;
 use words::{OPERATIONS, Operation};
 
 static RULES: Rules = Rules {
-    family: Family::Amiga,
+    syntax: Syntax::Amiga,
     strictness: Strictness::Lenient,
     relaxes: true,
     operator,
@@ -186,7 +186,7 @@ impl Devpac<'_, '_> {
             }
             None => {
                 self.label(head)?;
-                self.asm.unknown_operation(head, *cursor, OPERATIONS.names())
+                self.asm.unknown_operation(head, *cursor, &OPERATIONS)
             }
         }
     }
@@ -206,7 +206,7 @@ impl<'e, 'a> Language<'e, 'a> for Devpac<'e, 'a> {
 
     fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
         let cursor = &mut Cursor::new(line);
-        let head = Head::parse(cursor, Family::Amiga)?;
+        let head = Head::parse(cursor, Syntax::Amiga)?;
         if let (Some(label), 2) = (head.label, head.colons) {
             let id = self.asm.symbols.intern(label.text);
             self.asm.symbols.export(id);

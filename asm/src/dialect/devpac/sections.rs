@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Devpac;
 use super::words::Placing;
 use crate::encode::m68000::Size;
-use crate::engine::{Problem, Result};
+use crate::engine::{Problem, Result, excerpt};
 use crate::motorola::{Alignment, Area, Binary, Cursor, Expr, Flow, Head};
 use crate::{FileId, MapKind, MemoryType, SectionKind};
 
@@ -162,7 +162,7 @@ impl Devpac<'_, '_> {
 
 /// `name[,kind[_memory]][,memory]`.
 fn section(cursor: &mut Cursor) -> Result<Area> {
-    let name = cursor.text()?.text;
+    let name = excerpt(cursor.text()?.text);
     let mut area = Area { name: name.into(), follows: true, ..Area::default() };
     while cursor.spaced_comma() {
         let start = *cursor;

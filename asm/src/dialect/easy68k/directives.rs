@@ -352,9 +352,12 @@ impl Easy68k<'_, '_> {
                     engine.list_extra("*[sim68k]bitfield")?;
                 }
                 _ => {
-                    return Err(Problem::error(format!("`{}` is not an option", excerpt(word.text)))
-                        .help("the options are MEX, SEX, CEX and WAR, each also with NO before it, CRE and BIT")
-                        .at(word.columns));
+                    return Err(Problem::error(format!(
+                        "`{}` is not an option",
+                        excerpt(word.text)
+                    ))
+                    .help("the options are (NO)MEX, (NO)SEX, (NO)CEX, (NO)WAR, CRE and BIT")
+                    .at(word.columns));
                 }
             }
             if !cursor.spaced_comma() {

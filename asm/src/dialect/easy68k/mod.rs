@@ -11,15 +11,15 @@ use super::WordKind;
 use crate::encode::m68000::{Mnemonic, Strictness, mnemonics};
 use crate::engine::{Engine, Problem, Result};
 use crate::motorola::{
-    Area, Assembler, Binary, Call, Cursor, Family, Flow, Frame, Head, Keywords, Language, Operator,
-    Rewriter, Rules,
+    Area, Assembler, Binary, Call, Cursor, Flow, Frame, Head, Keywords, Language, Operator,
+    Rewriter, Rules, Syntax,
 };
 use crate::{Address, FileId, Layout, MemoryType, Symbol};
 use directives::{DIRECTIVES, Directive};
 use structured::{CONTROLS, Control, INNER_KEYWORDS, Structures};
 
 static RULES: Rules = Rules {
-    family: Family::Easy68k,
+    syntax: Syntax::Easy68k,
     strictness: Strictness::Strict,
     relaxes: false,
     operator,
@@ -165,7 +165,7 @@ impl<'e, 'a> Language<'e, 'a> for Easy68k<'e, 'a> {
 
     fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
         let cursor = &mut Cursor::new(line);
-        let head = Head::parse(cursor, Family::Easy68k)?;
+        let head = Head::parse(cursor, Syntax::Easy68k)?;
         if head.operation.is_empty() {
             self.asm.check_lone_label(&head, |word| {
                 classify(word.split('.').next().unwrap_or(word)).is_some()
@@ -189,7 +189,7 @@ impl<'e, 'a> Language<'e, 'a> for Easy68k<'e, 'a> {
                 self.label(&head)?;
                 match self.asm.begin_call(head.operation, head.suffix) {
                     Some(call) => self.call(call, &head, *cursor, frame),
-                    None => self.asm.unknown_operation(&head, *cursor, OPERATIONS.names()),
+                    None => self.asm.unknown_operation(&head, *cursor, &OPERATIONS),
                 }
             }
         }

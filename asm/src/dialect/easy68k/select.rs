@@ -78,7 +78,7 @@ fn immediate_form(draft: &mut Draft) {
             draft.warning = Some(Draft::MOVEQ_WARNING);
         }
         (Op::Btst | Op::Bset | Op::Bclr | Op::Bchg, _) if !(0..=255).contains(&number) => {
-            let help = "the operand is a bit's number, not a mask: 0 to 31 in a register, 0 to 7 in memory";
+            let help = "give the bit's number, not a mask: 0 to 31 in a register, 0 to 7 in memory";
             draft.warning = Some((0, "only the low byte of this bit number is kept", help));
         }
         _ => {}

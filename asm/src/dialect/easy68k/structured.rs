@@ -354,7 +354,8 @@ impl Easy68k<'_, '_> {
         let condition = cursor.eat(b'<').then(|| Condition::named(cursor.word().text)).flatten();
         let Some(condition) = condition.filter(|condition| condition.is_test() && cursor.eat(b'>'))
         else {
-            let help = "the conditions are <EQ> <NE> <GT> <GE> <LT> <LE> <HI> <HS> <LO> <LS> <CC> <CS> <MI> <PL> <VC> <VS>";
+            let help = "the conditions are <EQ> <NE> <GT> <GE> <LT> <LE> <HI> <HS> <LO> <LS> \
+                        <CC> <CS> <MI> <PL> <VC> <VS>";
             return Err(at_condition.expected("a condition such as <EQ>").help(help));
         };
         cursor.skip_space();

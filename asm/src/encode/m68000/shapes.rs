@@ -275,7 +275,12 @@ table! {
     ],
     Chk => word_source(0x4180),
     Clr => unary(0x4200, BWL),
-    Cmp => [to_data_register(0xB000), to_address_register(0xB000), immediate(0x0C00), COMPARE_MEMORY],
+    Cmp => [
+        to_data_register(0xB000),
+        to_address_register(0xB000),
+        immediate(0x0C00),
+        COMPARE_MEMORY,
+    ],
     Cmpa => [to_address_register(0xB000)],
     Cmpi => [immediate(0x0C00)],
     Cmpm => [COMPARE_MEMORY],
