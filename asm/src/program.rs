@@ -142,6 +142,8 @@ pub struct Program {
     pub output: Option<OutputFile>,
     /// The byte for gaps between segments in a flat image.
     pub fill: u8,
+    /// Where the source would have a relocatable program lie, when no loader chooses.
+    pub origin: Option<u32>,
 }
 
 impl Program {

@@ -83,7 +83,8 @@ impl Build {
                 prg_program(&disk.read(&disk.find(b"*")?.context("the disk has no files")?)?)?
             }
         };
-        program.relocate(&program.packed_bases(self.project.settings.origin.unwrap_or(0)));
+        let origin = self.project.settings.origin.or(program.origin);
+        program.relocate(&program.packed_bases(origin.unwrap_or(0)));
         Ok(program)
     }
 }

@@ -10,6 +10,8 @@ use crate::engine::limits::check_output_size;
 use crate::engine::{Problem, Result, Shown};
 use crate::{Address, MapKind, Relocation, Section, SectionKind, Severity};
 
+const JMP_LONG: [u8; 2] = [0x4E, 0xF9];
+
 struct Emitter<'s, 'e, 'a> {
     asm: &'s mut Assembler<'e, 'a>,
     /// The section that each area becomes.
@@ -71,6 +73,7 @@ impl Assembler<'_, '_> {
             }
             used[0] |= !used.contains(&true);
         }
+        self.add_entry_jump(items, &used);
         let mut sizes = self.areas.ends();
         for area in 0..sizes.len() {
             sizes[usize::from(self.areas.host(area as u16))] = sizes[area];
@@ -90,6 +93,25 @@ impl Assembler<'_, '_> {
             })
         };
         areas.map(create).collect()
+    }
+
+    /// An executable starts at its first byte. If the source names another place, a first section
+    /// of one instruction jumps there.
+    fn add_entry_jump(&mut self, items: &Items, used: &[bool]) {
+        let start = items.list.iter().rev().find_map(|item| match item.content {
+            Content::Start(address) => Some(address),
+            _ => None,
+        });
+        let start = start.and_then(|address| self.estimate(address)).map(Value::address);
+        let Some(Address { section: Some(area), offset }) = start else { return };
+        let sections_before = used[..usize::from(area)].iter().filter(|&&used| used).count();
+        if used[usize::from(area)] && (sections_before, offset) != (0, 0) {
+            let bytes = [&JMP_LONG[..], &offset.to_be_bytes()].concat();
+            let relocations = vec![Relocation { offset: 2, target: sections_before as u16 + 1 }];
+            let jump =
+                Section { name: "entry".into(), size: 6, bytes, relocations, ..Section::default() };
+            self.engine.output.sections.push(jump);
+        }
     }
 }
 

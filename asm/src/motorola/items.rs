@@ -129,7 +129,11 @@ impl Assembler<'_, '_> {
             }
             return Ok(());
         }
-        self.items.any_space_taken |= size > 0 || matches!(content, Content::Instruction(_));
+        self.items.any_space_taken |= match content {
+            Content::Instruction(_) => true,
+            Content::Block(index) => self.items.blocks[index as usize].count != Expr::number(0),
+            _ => size > 0,
+        };
         self.items.list.push(Item { origin: self.engine.at, pc, position, size, content });
         if position.checked_add(size.saturating_sub(1)).is_none() {
             return Err(Problem::error("this runs past the last address, $FFFFFFFF"));

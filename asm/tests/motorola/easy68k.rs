@@ -226,6 +226,21 @@ fn nowar_hides_warnings_from_its_line_on() {
 }
 
 #[test]
+fn the_usual_origin_is_set_aside_for_the_amiga_unless_it_is_needed() {
+    let options = Options { layout: Layout::Relocatable, ..Options::new(Dialect::Easy68k) };
+    let built = build_files(" ORG $1000\nD DC.W 1\nS RTS\n END S", &[], &options);
+    let [entry, main] = built.program.sections() else { panic!() };
+    assert_eq!(
+        (code(&built).as_str(), &main.bytes[..]),
+        ("4EF9 0000 0002", &[0, 1, 0x4E, 0x75][..])
+    );
+    assert_eq!(entry.relocations, [Relocation { offset: 2, target: 1 }]);
+    assert_eq!(built.symbol("S").unwrap().address(), Address { section: Some(1), offset: 2 });
+    assert_eq!(built.program.origin, Some(0x1000));
+    assert_eq!(code(&build_files(" ORG $1000\nS DC.W S\n END S", &[], &options)), "1000");
+}
+
+#[test]
 fn a_source_without_org_is_relocatable_for_the_amiga() {
     let options = Options { layout: Layout::Relocatable, ..Options::new(Dialect::Easy68k) };
     let built = build_files("S LEA S,A0\n BRA S\n END S", &[], &options);

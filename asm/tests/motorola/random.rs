@@ -14,8 +14,8 @@ const EASY68K: &str = "* é\nK EQU 3\nR REG D0-D3/A1\nM MACRO\nL\\@ MOVE.\\0 \\1
     OFFSET -4\nO DS.W 1\n SECTION 1\nT DC.B 'it''s é',(K<<2)/-1\nN DCB.W K,*\n IFC 'a',b\n ENDC\n OPT MEX,CEX,SEX\n INCLUDE part\n \
     INCBIN 'part'\n MEMORY ROM 1,2\n SIMHALT\n END S\n";
 
-const DEVPAC: &str = "k = e-s\np equr a2\n rsreset\nf rs.w k\nm macro\n.\\@ move.\\0 \\1,\\2 ; \\<f> \\?1 \\+\n endm\n section a,code_c\n\
-    s:: m.l (4,p,d1.l),<d2>\n1$ movem.l (sp)+,a1/a2\n rept 3,i\n beq e\n dc.b i,\"é\"\n even\n endr\n if k>2\n jsr d\n else\n bra.s 1$\n endc\n \
+const DEVPAC: &str = "d0x=3\nk = e-s\np equr a2\n rsreset\nf rs.w k\nm macro\n.\\@ move.\\0 \\1,\\2 ; \\<f> \\?1 \\+\n endm\n section a,code_c\n\
+    s:: m.l (4,p,d1.l),<d2>\n1$ movem.l (sp)+,a1/a2\n rept 3,i\n beq e\n dc.b i,\"é\"\n even\n endr\n if d0x>2\n jsr d\n else\n bra.s 1$\n endc\n \
     move.l #k*2,d0\n lea d(pc),a0\n cnop 0,4\n basereg s,a4\n add.l #s,e(a4)\n ds.b 200-(*-s)\n org $400\n dbf d0,*\n data\nd dc.l s,e\n \
     dcb.l 2,d\n iif 1 dr.w d\n incdir x:\n include part\n incbin part,1,2\n offset\no ds.l 1\n bss\n ds.w k&7\n code\ne printv k\n rorg 8\n end s\n";
 

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::{Easy68k, OPERATIONS, Operation, section};
 use crate::encode::m68000::Size;
 use crate::engine::{Problem, Result, Shown, excerpt};
-use crate::motorola::{Bracket, Cursor, Expr, Flow, Frame, Head, Language, State, Word, is_space};
+use crate::motorola::{
+    Bracket, Cursor, Expr, Flow, Frame, Head, Language, State, Value, Word, is_space,
+};
 use crate::{FileId, MapKind, MemoryKind, MemoryRange, SymbolKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +81,8 @@ pub const DIRECTIVES: &[(&str, Directive)] = &[
     ("simhalt", Directive::Simhalt),
 ];
 
+/// Where EASy68K's template for a new file puts the program.
+const USUAL_ORIGIN: i32 = 0x1000;
 const LAST_ADDRESS: u32 = 0xFF_FFFF;
 
 fn condition_role(word: &str) -> Option<Bracket> {
@@ -224,8 +228,11 @@ impl Easy68k<'_, '_> {
         let expr = self.asm.last_expression(cursor)?;
         let value = self.asm.value_now(expr)?;
         if self.asm.areas.is_relocatable() {
+            // The Amiga's system lives at the usual origin, so a source cannot mean that address.
             // `ORG *` only ends an OFFSET.
-            if value != self.asm.areas.pc() {
+            if value == Value::plain(USUAL_ORIGIN) && self.asm.is_empty() {
+                self.asm.engine.output.program.origin = Some(USUAL_ORIGIN as u32);
+            } else if value != self.asm.areas.pc() {
                 self.asm.flow = Flow::RestartAbsolute;
             }
             return Ok(());
@@ -271,7 +278,7 @@ impl Easy68k<'_, '_> {
             let problem =
                 Problem::warning("END names no start address, so the program starts at $1000");
             self.asm.engine.report(problem.help("give the label to start at: END START"));
-            Expr::number(0x1000)
+            Expr::number(USUAL_ORIGIN)
         };
         self.asm.set_start(start)
     }

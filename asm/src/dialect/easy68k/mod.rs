@@ -89,7 +89,11 @@ pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
         let mut reader = Easy68k { asm, structures: Structures::default() };
         reader.read_program();
         if reader.asm.flow != Flow::RestartAbsolute {
-            return reader.asm.finish();
+            let symbols = reader.asm.finish();
+            // A program whose ORG was set aside may turn out to need it.
+            if engine.output.program.origin.is_none() || engine.reporter.errors() == 0 {
+                return symbols;
+            }
         }
         engine.restart();
         layout = Layout::Absolute;
