@@ -4,7 +4,9 @@
 //! programs in its `bench` folder are timed too.
 
 mod amiga;
+mod assembler;
 mod c64;
+mod generated;
 mod m68000;
 mod measure;
 mod table;
@@ -15,7 +17,12 @@ use table::Table;
 
 type Row = fn(&mut Table) -> Result<()>;
 
-const ROWS: &[(&str, Row)] = &[("68000", m68000::row), ("c64", c64::row), ("amiga", amiga::row)];
+const ROWS: &[(&str, Row)] = &[
+    ("68000", m68000::row),
+    ("c64", c64::row),
+    ("amiga", amiga::row),
+    ("assembler", assembler::row),
+];
 
 fn main() -> Result<()> {
     // Cargo adds `--bench`.

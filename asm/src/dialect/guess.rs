@@ -1,6 +1,6 @@
 //! Tells the dialects apart by their words.
 
-use crate::motorola::operation_of;
+use crate::motorola::{continues_name, operation_of};
 use crate::{Dialect, WordKind};
 
 /// More lines than this add nothing to the verdict.
@@ -10,19 +10,24 @@ const LINES: usize = 5000;
 const AMIGA_MARKS: [&str; 9] =
     ["$dff", "$bfe", "$bfd", "_lvo", "4.w,a6", "jsr-", ".library", "hardware/", "exec/"];
 
+/// A lead of this much settles it.
+const DECISIVE: u32 = 10;
+
 impl Dialect {
-    /// The dialect that a text's directives and mnemonics point to, if they point to one.
+    /// The dialect that a text's directives and mnemonics point to. Plain 68000 code, which
+    /// either of its dialects could hold, points to none.
     pub fn guess(text: &str) -> Option<Self> {
-        let mut evidence = Evidence::default();
-        text.lines().take(LINES).for_each(|line| evidence.weigh(line));
-        let Evidence { m68000, acme, easy68k, devpac } = evidence;
-        if acme > m68000 {
-            Some(Self::Acme)
-        } else if easy68k > devpac || text.contains("*~Font name~") {
-            Some(Self::Easy68k)
-        } else {
-            (m68000 > 0).then_some(if devpac > 0 { Self::Devpac } else { Self::Easy68k })
+        if text.contains("*~Font name~") {
+            return Some(Self::Easy68k);
         }
+        let mut evidence = Evidence::default();
+        for line in text.lines().take(LINES) {
+            evidence.weigh(line);
+            if evidence.leader().is_some_and(|(_, lead)| lead >= DECISIVE) {
+                break;
+            }
+        }
+        evidence.leader().map(|(dialect, _)| dialect)
     }
 }
 
@@ -32,9 +37,20 @@ struct Evidence {
     acme: u32,
     easy68k: u32,
     devpac: u32,
+    constants: bool,
 }
 
 impl Evidence {
+    /// The likeliest dialect, and by how much.
+    fn leader(&self) -> Option<(Dialect, u32)> {
+        let leads = [
+            (Dialect::Acme, self.acme.saturating_sub(self.m68000)),
+            (Dialect::Easy68k, self.easy68k.saturating_sub(self.devpac)),
+            (Dialect::Devpac, self.devpac.saturating_sub(self.easy68k)),
+        ];
+        leads.into_iter().find(|&(_, lead)| lead > 0)
+    }
+
     fn weigh(&mut self, line: &str) {
         let code = line.split(';').next().unwrap_or("");
         let compact: String = code.split_whitespace().collect::<String>().to_ascii_lowercase();
@@ -45,6 +61,11 @@ impl Evidence {
             return;
         }
         let operation = operation_of(code).text.to_ascii_lowercase();
+        // Only Devpac and ACME define a constant with `=`, and the mnemonics tell those two apart.
+        let label_len = compact.bytes().take_while(|&byte| continues_name(byte)).count();
+        if operation.is_empty() && compact[label_len..].starts_with('=') {
+            self.constants = true;
+        }
         let [easy68k, devpac] = [Dialect::Easy68k, Dialect::Devpac].map(|dialect| {
             dialect.classify(&operation).is_some_and(|kind| kind != WordKind::Register)
         });
@@ -56,9 +77,11 @@ impl Evidence {
             return;
         }
         self.m68000 += 1;
+        self.devpac += u32::from(std::mem::take(&mut self.constants));
         let named_section = operation == "section" && compact.contains(',');
         let is_amiga = AMIGA_MARKS.iter().any(|mark| compact.contains(mark));
-        self.easy68k += u32::from(!devpac) + 2 * u32::from(compact.ends_with("trap#15"));
+        let is_easy68k = compact.ends_with("trap#15") || compact.ends_with("org$1000");
+        self.easy68k += u32::from(!devpac) + 2 * u32::from(is_easy68k);
         self.devpac += u32::from(!easy68k || named_section || is_amiga);
     }
 }

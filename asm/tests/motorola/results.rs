@@ -186,6 +186,8 @@ fn a_text_gives_its_dialect_away() {
         (" include 'hardware/custom.i'\n move.w #0,color(a6)", Some(Dialect::Devpac)),
         ("start: move.l 4.w,a6\n jsr -132(a6)\n rts", Some(Dialect::Devpac)),
         ("* = $0801\nloop lda #0\n bne loop\n rts", Some(Dialect::Acme)),
+        ("size = 4\n moveq #size,d0", Some(Dialect::Devpac)),
+        (" moveq #0,d0\n rts", None),
         ("just some words", None),
     ] {
         assert_eq!(Dialect::guess(text), dialect, "{text}");
