@@ -31,7 +31,7 @@ fn a_failure_is_told_in_the_summary_the_xml_and_the_record() {
     let expected = "main.rhai
   ok    right
   FAIL  wrong <&>
-          D1 is wrong
+          D1: not as expected
           expected: 255 ($FF)
           actual:   8
           script:   main.rhai:5

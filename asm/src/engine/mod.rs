@@ -57,7 +57,7 @@ impl<'a> Engine<'a> {
     pub fn restart(&mut self) {
         self.trail = Trail::default();
         self.reporter = Reporter::default();
-        self.output = Output::default();
+        self.output.restart();
         self.listing = self.options.listing.then(Recorder::default);
         self.at = Origin::default();
         self.lines_read = 0;

@@ -24,6 +24,12 @@ pub struct Output {
 }
 
 impl Output {
+    /// Keeps the map's memory, which is dearer to get afresh than to fill.
+    pub(super) fn restart(&mut self) {
+        self.entries.clear();
+        *self = Self { entries: std::mem::take(&mut self.entries), ..Self::default() };
+    }
+
     /// Stores bytes. If they are the first of their segment to land on earlier ones, gives the
     /// address at which that happens.
     pub(super) fn store(&mut self, address: Address, bytes: &[u8]) -> Result<Option<u32>> {

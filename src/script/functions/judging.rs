@@ -67,10 +67,14 @@ fn mismatch(message: String, expected: String, actual: String) -> Returned<()> {
 }
 
 fn expect_equal(actual: Dynamic, expected: Dynamic, what: &str) -> Returned<()> {
-    match difference(&actual, &expected) {
-        None => Ok(()),
-        Some(place) => mismatch(format!("{what} is wrong{place}"), show(&expected), show(&actual)),
-    }
+    let Some(difference) = difference(&actual, &expected) else { return Ok(()) };
+    let (place, from) = match difference {
+        Difference::Whole => (String::new(), 0),
+        Difference::Index(index) => (format!(" at index {index}"), index),
+        Difference::Field(name) => (format!(" in {name}"), 0),
+    };
+    let message = format!("{what}: not as expected{place}");
+    mismatch(message, show_around(&expected, from), show_around(&actual, from))
 }
 
 fn expect_near(actual: Dynamic, expected: Dynamic, tolerance: Dynamic, what: &str) -> Returned<()> {
@@ -78,7 +82,7 @@ fn expect_near(actual: Dynamic, expected: Dynamic, tolerance: Dynamic, what: &st
         return Ok(());
     }
     mismatch(
-        format!("{what} is wrong"),
+        format!("{what}: not as expected"),
         format!("{expected}, give or take {tolerance}"),
         show(&actual),
     )
@@ -91,7 +95,11 @@ fn expect_contains(text: &str, part: &str, what: &str) -> Returned<()> {
     // The end of a transcript is what matters.
     let start = text.ceil_char_boundary(text.len().saturating_sub(SHOWN / 2));
     let actual = format!("{}{}", if start > 0 { "..." } else { "" }, show(&text[start..].into()));
-    mismatch(format!("{what} lacks something"), format!("text with {}", show(&part.into())), actual)
+    mismatch(
+        format!("{what}: something is missing"),
+        format!("text with {}", show(&part.into())),
+        actual,
+    )
 }
 
 fn number(value: &Dynamic) -> Checked<f64> {
@@ -99,14 +107,27 @@ fn number(value: &Dynamic) -> Checked<f64> {
     number.map_err(|kind| Failure::of_script(format!("expected a number, not a {kind}")))
 }
 
-/// Where two values first differ, as the end of a sentence, if they do.
-fn difference(actual: &Dynamic, expected: &Dynamic) -> Option<String> {
-    if let (Some(actual), Some(expected)) =
-        (actual.read_lock::<Array>(), expected.read_lock::<Array>())
+/// Where two values first differ.
+enum Difference {
+    Whole,
+    Index(usize),
+    Field(String),
+}
+
+/// The items of an array, or the characters of a string.
+fn items(value: &Dynamic) -> Option<Array> {
+    let characters =
+        || Some(value.as_immutable_string_ref().ok()?.chars().map(Dynamic::from).collect());
+    value.read_lock::<Array>().map(|array| array.clone()).or_else(characters)
+}
+
+fn difference(actual: &Dynamic, expected: &Dynamic) -> Option<Difference> {
+    if let Some((found, wanted)) =
+        items(actual).zip(items(expected)).filter(|_| actual.is_array() == expected.is_array())
     {
-        let first = actual.iter().zip(&*expected).position(|(a, b)| difference(a, b).is_some());
-        let by_length = (actual.len() != expected.len()).then(|| " in its length".into());
-        return first.map(|index| format!(" at index {index}")).or(by_length);
+        let first = found.iter().zip(&wanted).position(|(a, b)| difference(a, b).is_some());
+        let by_length = (found.len() != wanted.len()).then(|| found.len().min(wanted.len()));
+        return first.or(by_length).map(Difference::Index);
     }
     if let (Some(actual), Some(expected)) = (actual.read_lock::<Map>(), expected.read_lock::<Map>())
     {
@@ -114,14 +135,28 @@ fn difference(actual: &Dynamic, expected: &Dynamic) -> Option<String> {
         let differs = |(key, value): &(_, &Dynamic)| {
             actual.get(*key).is_none_or(|own| difference(own, value).is_some())
         };
-        return expected.iter().find(differs).map(|(key, _)| format!(" in {key}"));
+        return expected.iter().find(differs).map(|(key, _)| Difference::Field(key.to_string()));
     }
     let same = match (actual.as_int(), expected.as_int(), number(actual), number(expected)) {
         (Ok(a), Ok(b), ..) => a == b,
         (_, _, Ok(a), Ok(b)) => a == b,
         _ => actual.type_id() == expected.type_id() && actual.to_string() == expected.to_string(),
     };
-    (!same).then(String::new)
+    (!same).then_some(Difference::Whole)
+}
+
+/// Of a long array or string, only the part near `index`.
+fn show_around(value: &Dynamic, index: usize) -> String {
+    let Some(items) = items(value) else { return show(value) };
+    let reach = if value.is_array() { 8 } else { 60 };
+    let (start, end) = (index.saturating_sub(reach), items.len().min(index + 2 * reach));
+    let part = &items[start..end];
+    let part: Dynamic = match value.is_array() {
+        true => part.to_vec().into(),
+        false => part.iter().map(ToString::to_string).collect::<String>().into(),
+    };
+    let more = |is_cut: bool| if is_cut { "..." } else { "" };
+    format!("{}{}{}", more(start > 0), show(&part), more(end < items.len()))
 }
 
 fn show(value: &Dynamic) -> String {

@@ -149,7 +149,10 @@ fn call(guest: &mut Guest, routine: &Dynamic, registers: &Map) -> Checked<Map> {
 
 /// Looks at the condition now and after each frame, and gives the number of frames that passed.
 fn run_until(shared: &Shared, what: &str, holds: impl Fn() -> Returned<bool>) -> Returned<INT> {
-    let begin = |guest: &mut Guest| Ok((guest.begin(&Goal::Run), guest.session.progress().frames));
+    // A busy game spends many cycles on few frames, and this wait is measured in frames.
+    let begin = |guest: &mut Guest| {
+        Ok((Until::frames(guest.begin(&Goal::Run).frames), guest.session.progress().frames))
+    };
     let (limit, start) = shared.borrow_mut().drive(begin)?;
     let mut end = End::TimeUp;
     while !holds()? {

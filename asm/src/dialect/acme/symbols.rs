@@ -53,7 +53,6 @@ pub struct Slot {
     pub relocation: Option<u32>,
     pub has_been_read: bool,
     pub name: NameId,
-    reach: Reach,
     scope_title: Option<NameId>,
 }
 
@@ -143,8 +142,8 @@ impl Symbols {
     /// The slot that `name` means here, made if need be. It may be an alias.
     #[inline]
     pub fn find(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
-        if name.reach == Reach::Global
-            && let Some(&Some(id)) = self.globals.get(name.id.0 as usize)
+        if name.id.reach() == Reach::Global
+            && let Some(&Some(id)) = self.globals.get(name.id.index())
         {
             return id;
         }
@@ -153,18 +152,18 @@ impl Symbols {
 
     fn find_slowly(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
         let id = SlotId(self.slots.len() as u32);
-        let found = if name.reach == Reach::Global {
-            let index = name.id.0 as usize;
+        let found = if name.id.reach() == Reach::Global {
+            let index = name.id.index();
             self.globals.resize(self.globals.len().max(index + 1), None);
             *self.globals[index].insert(id)
         } else {
-            let scope = scopes.number_for(name.reach);
-            let counts = Some(&self.forward_counts).filter(|_| name.reach == Reach::Forward);
+            let scope = scopes.number_for(name.id.reach());
+            let counts = Some(&self.forward_counts).filter(|_| name.id.reach() == Reach::Forward);
             let count = counts.and_then(|counts| counts.get(&(scope, name.id)));
             *self.locals.entry((scope, name.id, count.copied().unwrap_or(0))).or_insert(id)
         };
         if found == id {
-            let zone_title = scopes.zone.title.filter(|_| name.reach == Reach::Zone);
+            let zone_title = scopes.zone.title.filter(|_| name.id.reach() == Reach::Zone);
             self.slots.push(Slot {
                 value: Value::default(),
                 kind: None,
@@ -173,12 +172,12 @@ impl Symbols {
                 relocation: None,
                 has_been_read: false,
                 name: name.id,
-                reach: name.reach,
+
                 scope_title: zone_title.or(scopes.cheap.title),
             });
         }
         if let Some(uses) = &mut self.local_uses
-            && matches!(name.reach, Reach::Zone | Reach::Cheap)
+            && matches!(name.id.reach(), Reach::Zone | Reach::Cheap)
         {
             uses.entry((file, name.place)).or_insert(found);
         }
@@ -190,6 +189,18 @@ impl Symbols {
     pub fn resolve(&mut self, name: Name, file: FileId, scopes: &Scopes) -> (SlotId, Site) {
         let id = self.find(name, file, scopes);
         self.slot(id).alias.unwrap_or((id, (file, name.place)))
+    }
+
+    /// Reads `name` if it is a global symbol of its own with a known number.
+    #[inline]
+    pub fn read_global(&mut self, name: NameId) -> Option<Number> {
+        let slot = self.slot((*self.globals.get(name.index())?)?);
+        let number = slot
+            .value
+            .to_number()
+            .filter(|it| it.amount != Amount::Unknown && slot.alias.is_none())?;
+        slot.has_been_read = true;
+        Some(number)
     }
 
     /// Makes later references to a forward label mean the next one of its name.
@@ -215,7 +226,7 @@ impl Symbols {
         let mut globals = FxHashMap::default();
         for slot in &self.slots {
             let Some(kind) = slot.kind else { continue };
-            let scope = match slot.reach {
+            let scope = match slot.name.reach() {
                 Reach::Backward | Reach::Forward => continue,
                 Reach::Global => {
                     if self.local_uses.is_some() {

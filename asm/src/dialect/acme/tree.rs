@@ -1,5 +1,6 @@
 //! A parsed source file. Each file is parsed once, however often passes, loops and macros run it.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::operator::{Binary, Unary};
 use super::text::Conversion;
-use super::value::Number;
 use crate::encode::mos6510::{Form, Mnemonic, Processor};
 use crate::engine::Problem;
 use crate::{FileId, Line, Span};
@@ -47,7 +47,26 @@ pub enum Reach {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NameId(pub u32);
+pub struct NameId(u32);
+
+impl NameId {
+    /// The low bits hold the name's reach, which keeps the tree small.
+    const REACH_BITS: u32 = 3;
+
+    pub fn index(self) -> usize {
+        (self.0 >> Self::REACH_BITS) as usize
+    }
+
+    pub fn reach(self) -> Reach {
+        match self.0 & ((1 << Self::REACH_BITS) - 1) {
+            0 => Reach::Global,
+            1 => Reach::Zone,
+            2 => Reach::Cheap,
+            3 => Reach::Backward,
+            _ => Reach::Forward,
+        }
+    }
+}
 
 /// The spellings of all names in all files.
 #[derive(Default)]
@@ -59,7 +78,15 @@ pub struct Names {
 impl Names {
     pub fn intern(&mut self, text: &str) -> NameId {
         self.find(text).unwrap_or_else(|| {
-            let (id, text) = (NameId(self.texts.len() as u32), Rc::<str>::from(text));
+            let reach = match text.as_bytes().first() {
+                Some(b'.') => Reach::Zone,
+                Some(b'@') => Reach::Cheap,
+                Some(b'-') => Reach::Backward,
+                Some(b'+') => Reach::Forward,
+                _ => Reach::Global,
+            };
+            let id = NameId((self.texts.len() as u32) << NameId::REACH_BITS | reach as u32);
+            let text = Rc::<str>::from(text);
             self.texts.push(text.clone());
             self.ids.insert(text, id);
             id
@@ -71,7 +98,7 @@ impl Names {
     }
 
     pub fn text(&self, id: NameId) -> &str {
-        &self.texts[id.0 as usize]
+        &self.texts[id.index()]
     }
 }
 
@@ -79,14 +106,15 @@ impl Names {
 #[derive(Clone, Copy, Debug)]
 pub struct Name {
     pub id: NameId,
-    pub reach: Reach,
     pub place: Place,
 }
 
 /// One step of an expression, in postfix order.
 #[derive(Clone, Debug)]
 pub enum Node {
-    Number(Number),
+    /// With the width in bytes that its leading zeros ask for.
+    Integer(i64, Option<u8>),
+    Float(f64),
     /// Its code depends on the conversion table in force.
     Character(u8),
     Text(Rc<Vec<u8>>),
@@ -250,7 +278,7 @@ pub enum Directive {
     InitialMemory(ExpressionId),
     PseudoPc(ExpressionId),
     Set { setting: Setting, scoped: bool },
-    Output { file: FileName, format: Option<&'static str> },
+    Output { file: FileName, format: &'static str },
     Source(FileName),
     Binary { file: FileName, size: Option<ExpressionId>, skip: Option<ExpressionId> },
     Macro { name: Name, parameters: Vec<Parameter> },
@@ -282,11 +310,21 @@ pub struct Tree {
     /// Every global name, and whether it names a macro, if cross-references were asked for. Unlike
     /// local ones these can be matched up even in a block that is never assembled.
     pub mentions: Vec<(Name, bool)>,
+    /// The index of the line that [`Self::span`] found last.
+    pub last_line: Cell<usize>,
 }
 
 impl Tree {
     pub fn span(&self, place: Place) -> Span {
-        let number = self.line_starts.partition_point(|&start| start <= place.start);
+        // Places are mostly asked for in order, so the last line is a good start.
+        let is_passed = |&start: &u32| start <= place.start;
+        let from = self.last_line.get();
+        let near = &self.line_starts[from..self.line_starts.len().min(from + 32)];
+        let number = match near.partition_point(is_passed) {
+            ahead if (1..near.len()).contains(&ahead) => from + ahead,
+            _ => self.line_starts.partition_point(is_passed),
+        };
+        self.last_line.set(number - 1);
         let base = self.line_starts[number - 1];
         let line = Line { file: self.file, number: number as u32 };
         Span { line, start: place.start - base, end: place.end.max(place.start) - base }

@@ -291,7 +291,11 @@ impl Parser<'_> {
     fn output(&mut self) -> Parsed<Directive> {
         let file = self.file_name()?;
         let formats = ["cbm", "plain", "apple"].map(|name| (name, name));
-        let format = self.accept(b',').then(|| self.keyword(&formats, "format")).transpose()?;
+        let format = if self.accept(b',') { self.keyword(&formats, "format")? } else { "cbm" };
+        if format == "apple" {
+            let message = "an Apple header is not written, only the plain bytes";
+            self.warnings.push(Remark::warning(file.place, message));
+        }
         Ok(Directive::Output { file, format })
     }
 

@@ -1,8 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::super::operator::{Binary, Unary};
-use super::super::tree::{Expression, ExpressionId, Items, Node, Reach, Remark};
-use super::super::value::{Amount, Number};
+use super::super::tree::{Expression, ExpressionId, Items, Node, Remark};
 use super::scan;
 use super::{Parsed, Parser};
 use crate::engine::excerpt;
@@ -34,7 +33,10 @@ impl Parser<'_> {
     pub(super) fn operation(&mut self, floor: u8) -> Parsed<()> {
         self.deeper()?;
         self.operand()?;
-        self.operators(floor)?;
+        // Most operands stand alone.
+        if !matches!(self.peek(), b'\n' | b',' | b')') {
+            self.operators(floor)?;
+        }
         self.nesting -= 1;
         Ok(())
     }
@@ -175,7 +177,7 @@ impl Parser<'_> {
             self.bracketed()?;
             return Ok(Node::Unary(function));
         }
-        let name = self.name_from(start, Reach::Global);
+        let name = self.name_from(start);
         self.mention(name, false);
         Ok(Node::Symbol(name, 0))
     }
@@ -225,7 +227,7 @@ impl Parser<'_> {
             _ if digits > digits_in_byte => (value < 0x100).then_some(2),
             _ => None,
         };
-        Ok(Node::Number(Number { width, ..Number::integer(value) }))
+        Ok(Node::Integer(value, width))
     }
 
     fn decimal(&mut self) -> Node {
@@ -233,7 +235,7 @@ impl Parser<'_> {
             |value: i64, digit: u8| value.wrapping_mul(10).wrapping_add((digit - b'0').into());
         let whole = self.take_while(|byte| byte.is_ascii_digit()).bytes().fold(0, push);
         if self.peek() != b'.' {
-            return Node::Number(Number::integer(whole));
+            return Node::Integer(whole, None);
         }
         self.advance(1);
         // Dividing at the end rounds as ACME does, which a correctly rounded parse would not.
@@ -242,7 +244,7 @@ impl Parser<'_> {
             scaled = scaled * 10.0 + f64::from(digit - b'0');
             scale *= 10.0;
         }
-        Node::Number(Number::new(Amount::Float(scaled / scale)))
+        Node::Float(scaled / scale)
     }
 
     fn character(&mut self) -> Parsed<Node> {

@@ -193,7 +193,7 @@ impl Parser<'_> {
         }
         self.push(Op::Label(target), start);
         let alone = self.at_statement_end() && self.peek() != b':';
-        if alone && target.name.reach == Reach::Global && self.is_indented(target.name.place) {
+        if alone && target.name.id.reach() == Reach::Global && self.is_indented(target.name.place) {
             let message = "this is taken as a label, though it is indented like an instruction";
             self.warnings.push(Remark::warning(target.name.place, message));
         }
@@ -266,7 +266,7 @@ impl Parser<'_> {
     }
 
     fn mention(&mut self, name: Name, is_macro: bool) {
-        if self.record_mentions && name.reach == Reach::Global {
+        if self.record_mentions && name.id.reach() == Reach::Global {
             self.tree.mentions.push((name, is_macro));
         }
     }

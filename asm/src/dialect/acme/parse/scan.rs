@@ -1,6 +1,6 @@
 //! The smallest steps of parsing: blanks, words, names, quotes and line ends.
 
-use super::super::tree::{Name, Place, Reach, Remark};
+use super::super::tree::{Name, Place, Remark};
 use super::{Parsed, Parser};
 
 /// What [`Parser::peek`] gives at the end of the file.
@@ -97,29 +97,24 @@ impl<'a> Parser<'a> {
     pub(super) fn name(&mut self) -> Parsed<Name> {
         self.skip_blanks();
         let start = self.position;
-        let reach = match self.peek() {
-            b'.' => Reach::Zone,
-            b'@' => Reach::Cheap,
-            _ => Reach::Global,
-        };
-        self.position += usize::from(reach != Reach::Global);
+        self.position += usize::from(matches!(self.peek(), b'.' | b'@'));
         if self.word().is_empty() {
             self.position = start;
             return Err(self.unexpected("expected a name"));
         }
-        Ok(self.name_from(start, reach))
+        Ok(self.name_from(start))
     }
 
     /// A run of `+` or of `-`.
     pub(super) fn anonymous_name(&mut self) -> Name {
         let (start, sign) = (self.position, self.peek());
         self.take_while(|byte| byte == sign);
-        self.name_from(start, if sign == b'+' { Reach::Forward } else { Reach::Backward })
+        self.name_from(start)
     }
 
-    pub(super) fn name_from(&mut self, start: usize, reach: Reach) -> Name {
+    pub(super) fn name_from(&mut self, start: usize) -> Name {
         let place = self.place_from(start);
-        Name { id: self.names.intern(self.slice(place)), reach, place }
+        Name { id: self.names.intern(self.slice(place)), place }
     }
 
     /// The text between the quote that comes next and `closing`, with any escapes left in it.

@@ -117,7 +117,10 @@ impl Assembler<'_, '_> {
         self.bytes.clear();
         self.engine.budget.spend(2 * values.range().len())?;
         for expression in &tree.expressions[values.range()] {
-            let stored = self.value(tree, expression).and_then(|value| self.store(&value, layout));
+            let stored = match self.plain_number(tree, expression) {
+                Some(number) => self.store(&Value::Number(number), layout),
+                None => self.value(tree, expression).and_then(|value| self.store(&value, layout)),
+            };
             if let Err(problem) = stored {
                 self.engine.report(problem.at(columns(tree, expression.place)));
             }

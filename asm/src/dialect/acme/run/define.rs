@@ -57,7 +57,7 @@ impl Assembler<'_, '_> {
         }
         for (name, value) in &options.defines {
             let id = self.names.intern(name);
-            let name = Name { id, reach: Reach::Global, place: Place::default() };
+            let name = Name { id, place: Place::default() };
             let value = Value::integer(self.overridden(id).unwrap_or(*value));
             let slot = self.symbols.find(name, FileId::MAIN, &self.pass.scopes);
             let slot = self.symbols.slot(slot);
@@ -93,10 +93,13 @@ impl Assembler<'_, '_> {
 
     pub(super) fn label(&mut self, tree: &Tree, target: Target) -> Result<()> {
         let name = target.name;
-        let kind =
-            if name.reach == Reach::Backward { SymbolKind::Variable } else { SymbolKind::Label };
+        let kind = if name.id.reach() == Reach::Backward {
+            SymbolKind::Variable
+        } else {
+            SymbolKind::Label
+        };
         let defined = self.define(tree, target, Value::Number(self.counter()), kind);
-        match name.reach {
+        match name.id.reach() {
             Reach::Global => self.pass.scopes.cheap = self.new_cheap_scope(name.id),
             Reach::Forward => self.symbols.pass_forward_label(name, &self.pass.scopes),
             Reach::Zone | Reach::Cheap | Reach::Backward => {}
@@ -212,7 +215,7 @@ impl Assembler<'_, '_> {
             return Err(problem.at(columns(tree, twice.name.place)));
         }
         let references = parameters.iter().map(|parameter| parameter.by_reference).collect();
-        let signature = (self.pass.scopes.number_for(name.reach), name.id, references);
+        let signature = (self.pass.scopes.number_for(name.id.reach()), name.id, references);
         let title = self.names.text(name.id);
         if let Some(earlier) = self.macros.by_signature.get(&signature) {
             let problem = Problem::error(format!("the macro `{}` already exists", excerpt(title)));
@@ -230,7 +233,7 @@ impl Assembler<'_, '_> {
     pub(super) fn call(&mut self, tree: &Tree, name: Name, arguments: Items) -> Result<Flow> {
         let arguments = &tree.arguments[arguments.range()];
         let references = arguments.iter().map(|it| matches!(it, Argument::Reference(_))).collect();
-        let signature = (self.pass.scopes.number_for(name.reach), name.id, references);
+        let signature = (self.pass.scopes.number_for(name.id.reach()), name.id, references);
         let Some(called) = self.macros.by_signature.get(&signature).cloned() else {
             return Err(self.no_such_macro(name).at(columns(tree, name.place)));
         };

@@ -30,7 +30,9 @@ impl Assembler<'_, '_> {
     pub(super) fn value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
         let unresolved = self.pass.unresolved.len();
         let result = match &tree.nodes[expression.nodes.range()] {
-            [Node::Number(number)] => Ok(Value::Number(*number)),
+            &[Node::Integer(value, width)] => {
+                Ok(Value::Number(Number { width, ..Number::integer(value) }))
+            }
             &[Node::Symbol(name, 0)] => self.read(tree, name, 0),
             nodes => self.compute(tree, nodes),
         };
@@ -50,7 +52,10 @@ impl Assembler<'_, '_> {
         let mut work = 4 * nodes.len();
         for node in nodes {
             let operand = match *node {
-                Node::Number(number) => Value::Number(number),
+                Node::Integer(value, width) => {
+                    Value::Number(Number { width, ..Number::integer(value) })
+                }
+                Node::Float(value) => Value::Number(Number::new(Amount::Float(value))),
                 Node::Character(byte) => Value::integer(self.convert(byte).into()),
                 Node::Text(ref text) => Value::Text(text.clone()),
                 Node::Symbol(name, outwards) => self.read(tree, name, outwards)?,
@@ -128,9 +133,22 @@ impl Assembler<'_, '_> {
         self.pass.table[usize::from(character)]
     }
 
+    /// A short cut for the commonest operands: a literal, or a global symbol that has a number.
+    #[inline]
+    pub(super) fn plain_number(&mut self, tree: &Tree, expression: &Expression) -> Option<Number> {
+        match tree.nodes[expression.nodes.range()] {
+            [Node::Integer(value, width)] => Some(Number { width, ..Number::integer(value) }),
+            [Node::Symbol(name, 0)] => self.symbols.read_global(name.id),
+            _ => None,
+        }
+    }
+
     /// A string of one character counts as that character.
     #[inline]
     pub(super) fn number(&mut self, tree: &Tree, expression: &Expression) -> Result<Number> {
+        if let Some(number) = self.plain_number(tree, expression) {
+            return Ok(number);
+        }
         match self.value(tree, expression)? {
             Value::Number(number) => Ok(number),
             Value::Text(text) if text.len() == 1 => {

@@ -271,7 +271,7 @@ impl Assembler<'_, '_> {
                 return self.set(tree, setting, scoped.then_some(body));
             }
             Directive::Output { ref file, format } => {
-                let format = format.map(String::from);
+                let format = Some(format.into());
                 self.output.get_or_insert(OutputFile { name: file.text.clone(), format });
             }
             Directive::Source(ref file) => return self.include(tree, file),
