@@ -125,6 +125,17 @@ fn hover_explains_instructions_directives_and_symbols() {
     assert_has(&source.hover("l‸da"), &["Load A", "3 bytes, 4 to 5 cycles", "(zp),y"]);
     assert_has(&source.hover("s‸ta border"), &["\"3 bytes, 4 cycles"]);
     assert_has(&source.hover("!zo‸ne"), &["scope"]);
+    assert_has(&source.hover("$d0‸12").to_lowercase(), &["raster", "at $d012"]);
+}
+
+#[test]
+fn a_custom_register_is_known_by_its_address_or_by_its_name_and_offset() {
+    let text = " include hardware/custom.i\n section code,code\nLINES = $96\n move.w #LINES,dmacon(a5)\n clr.w $dff180\n";
+    let source = Source::new("main.s", text);
+    assert_has(&source.hover("dma‸con("), &["DMACON at $DFF096"]);
+    assert_has(&source.hover("$dff‸180"), &["COLOR00"]);
+    assert!(!source.hover("#LI‸NES").contains("DMACON"));
+    assert!(matches!(source.rename("dma‸con(", "dma"), Err(RenameError::Foreign(_))));
 }
 
 #[test]

@@ -62,6 +62,31 @@ fn routines_are_called_from_any_state_and_snapshots_undo_patches() {
 }
 
 #[test]
+fn routines_are_called_and_sound_is_heard_on_the_c64_and_the_amiga() {
+    let c64 = "*=$c000\nstart jmp start\ntwice asl\n rts
+tone lda #15:sta $d418:lda #$f0:sta $d406:lda #$1d:sta $d401:lda #$45:sta $d400:lda #$11:sta $d404:rts";
+    let amiga = " section code,code_c\nstart bra start\ntwice add.l d0,d0\n rts
+tone lea $dff000,a5\n move.l #wave,$a0(a5)\n move.w #4,$a4(a5)\n move.w #1008,$a6(a5)
+ move.w #64,$a8(a5)\n move.w #$8201,$96(a5)\n rts\nwave dc.b 0,90,127,90,0,-90,-127,-90\n";
+    for (name, source, register) in [("main.a", c64, "a"), ("main.s", amiga, "d0")] {
+        Folder::with(&[(name, source)]).passes(&format!(
+            r#"check("it", || {{
+                for n in 0..2000 {{
+                    expect_equal(call_routine("twice", #{{ {register}: n % 128 }}).{register}, n % 128 * 2);
+                }}
+                run_frames(5);
+                expect(sound_level() < 0.001, "silence");
+                call_routine("tone");
+                run_frames(10);
+                run_frames(5);
+                expect(sound_level() > 0.02, "sound");
+                expect_near(sound_pitch(), 440, 2);
+            }});"#
+        ));
+    }
+}
+
+#[test]
 fn checks_start_from_the_set_up_and_not_from_each_other() {
     doubler().passes(
         r#"

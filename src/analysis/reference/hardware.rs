@@ -26,7 +26,20 @@ impl Place {
 fn places(target: Target) -> Vec<Place> {
     let group = "Chip registers";
     match target {
-        Target::Easy68k | Target::C64 => Vec::new(),
+        Target::Easy68k => Vec::new(),
+        Target::C64 => {
+            let tables =
+                [(trap15_c64::registers(), group), (trap15_c64::kernal_entries(), "KERNAL")];
+            let places = tables.into_iter().flat_map(|(table, group)| {
+                table.iter().map(move |it| Place {
+                    address: it.address,
+                    name: &it.name,
+                    help: it.help,
+                    group,
+                })
+            });
+            places.collect()
+        }
         Target::Amiga => trap15_amiga::registers()
             .iter()
             .map(|it| Place { address: it.address, name: &it.name, help: it.help, group })
