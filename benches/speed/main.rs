@@ -7,6 +7,7 @@ mod amiga;
 mod assembler;
 mod c64;
 mod generated;
+mod grading;
 mod m68000;
 mod measure;
 mod table;
@@ -22,6 +23,7 @@ const ROWS: &[(&str, Row)] = &[
     ("c64", c64::row),
     ("amiga", amiga::row),
     ("assembler", assembler::row),
+    ("grading", grading::row),
 ];
 
 fn main() -> Result<()> {

@@ -150,7 +150,12 @@ impl<'a> Scanner<'a> {
             || (first == '$' && second.is_some_and(|digit| digit.is_ascii_hexdigit()))
             || (matches!(first, '%' | '@') && second.is_some_and(|digit| digit.is_ascii_digit()));
         if matches!(first, '\'' | '"') {
-            let end = rest[1..].find(first).map_or(rest.len(), |length| length + 2);
+            let mut is_escaped = false;
+            let closes = |next: char| {
+                let escapes = next == '\\' && self.dialect == Dialect::Acme && !is_escaped;
+                !std::mem::replace(&mut is_escaped, escapes) && next == first
+            };
+            let end = rest[1..].find(closes).map_or(rest.len(), |length| length + 2);
             self.take(&rest[..end], TokenKind::String);
         } else if first == '%' && matches!(second, Some('.' | '#')) {
             self.take(self.run(|bit| matches!(bit, '.' | '#')), TokenKind::Number);
@@ -160,9 +165,12 @@ impl<'a> Scanner<'a> {
             self.take(number, if is_local_label { TokenKind::Symbol } else { TokenKind::Number });
         } else if is_name_character(first) {
             let name = self.run(is_name_character);
+            // ACME allows symbols called x and y.
+            let may_be_register =
+                self.dialect != Dialect::Acme || self.line[..self.at].trim_end().ends_with(',');
             let is_condition = self.line[..self.at].ends_with('<');
             let kind = match self.dialect.classify(name) {
-                Some(WordKind::Register) => TokenKind::Register,
+                Some(WordKind::Register) if may_be_register => TokenKind::Register,
                 word if is_structured && (word.is_some() || is_condition) => TokenKind::Directive,
                 _ => TokenKind::Symbol,
             };
@@ -190,7 +198,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn acme_statement_word(&mut self) -> TokenKind {
-        let word = self.run(is_name_character);
+        let word = if self.rest().starts_with('=') { "=" } else { self.run(is_name_character) };
         let (word, kind) = match word {
             "+" | "-" => (self.run(|sign| word.starts_with(sign)), TokenKind::Label),
             "=" | "*" | "else" => (word, TokenKind::Directive),

@@ -90,7 +90,7 @@ pub fn answer(workspace: &mut Workspace, Request { id, method, params }: Request
         handler(&mut Question { build, cursor, spans, parameters: &parameters })
     };
     match convert::path(&parameters.text_document.uri).map_or(Ok(None), |path| ask(&path)) {
-        Ok(answer) => Response::new_ok(id, answer),
+        Ok(answer) => Response { id, response_result: Ok(answer.unwrap_or_default()) },
         Err(message) => Response::new_err(id, ErrorCode::RequestFailed as i32, message),
     }
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -72,7 +73,7 @@ impl Submission {
         self.copy_to(&folder).context("cannot copy the submission")?;
         let pictures = options.pictures.as_ref().map(|pictures| pictures.join(&self.name));
         let options = Options { pictures, update_pictures: false, ..options.clone() };
-        let confinement = Confinement { folder: folder.clone(), limits };
+        let confinement = Confinement { folder: folder.clone(), limits, began: Instant::now() };
         let mut report = script.run_confined(&options, Some(confinement));
         // The scratch folder's name would mean nothing to a reader, and differs from run to run.
         let scratch_name = format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR);

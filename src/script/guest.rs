@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use trap15_machine::{Event, NoteKind, Pace, Processor, SAMPLE_RATE, Until};
 
@@ -77,7 +78,8 @@ pub struct Guest {
     pub waits: Waits,
     pub spent: Spent,
     keyboard: Keyboard,
-    limits: Option<Limits>,
+    /// With the moment from which their time counts.
+    limits: Option<(Limits, Instant)>,
     cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -94,9 +96,9 @@ impl Guest {
         options: &Options,
         confinement: Option<&Confinement>,
     ) -> Checked<Self> {
-        let limits = confinement.map(|confinement| confinement.limits);
+        let limits = confinement.map(|confinement| (confinement.limits, confinement.began));
         let permissions = match limits {
-            Some(limits) => Permissions {
+            Some((limits, _)) => Permissions {
                 write_limit: Some(limits.disk),
                 offline: true,
                 ..Permissions::default()
@@ -280,6 +282,7 @@ impl Guest {
             if self.is_halted {
                 return Ok(End::Halted);
             }
+            self.check_limits()?;
             let before = self.session.progress();
             let reason = self.session.run_slice(until);
             let after = self.session.progress();
@@ -341,11 +344,17 @@ impl Guest {
         let frames = FRAMES_IN_A_CHECK.max(self.waits.frames);
         let passed = match self.limits {
             _ if self.spent.frames > frames => format!("{frames} frames in one check"),
-            Some(it) if self.spent.cycles > it.cycles => {
+            Some((it, _)) if self.spent.cycles > it.cycles => {
                 format!("{} cycles in one check", it.cycles)
             }
-            Some(it) if self.spent.printed > it.output => format!("{} bytes of output", it.output),
-            Some(it) if self.session.recording.host().passed_write_limit() => {
+            // Drawing and file tasks cost the host far more time than they cost the program.
+            Some((it, began)) if began.elapsed().as_secs() >= it.seconds.into() => {
+                format!("{} seconds for all checks", it.seconds)
+            }
+            Some((it, _)) if self.spent.printed > it.output => {
+                format!("{} bytes of output", it.output)
+            }
+            Some((it, _)) if self.session.recording.host().passed_write_limit() => {
                 // Later checks start afresh.
                 self.session.recording.host().reset();
                 format!("{} bytes or 1000 files on disk", it.disk)

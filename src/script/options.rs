@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use crate::host::Permissions;
 use crate::project::{Overlays, Settings};
@@ -41,10 +42,14 @@ pub struct Limits {
     /// The bytes that a submission may write to files
     #[arg(long = "max-disk", value_name = "BYTES", default_value_t = Self::USUAL.disk)]
     pub disk: u64,
+    /// The real time that all of a submission's checks may take
+    #[arg(long = "max-seconds", value_name = "N", default_value_t = Self::USUAL.seconds)]
+    pub seconds: u32,
 }
 
 impl Limits {
-    pub const USUAL: Self = Self { cycles: 2_000_000_000, output: 1 << 20, disk: 16 << 20 };
+    pub const USUAL: Self =
+        Self { cycles: 2_000_000_000, output: 1 << 20, disk: 16 << 20, seconds: 120 };
 }
 
 /// A scratch folder from which a submission's programs come, and which they cannot leave.
@@ -52,6 +57,7 @@ impl Limits {
 pub(super) struct Confinement {
     pub folder: PathBuf,
     pub limits: Limits,
+    pub began: Instant,
 }
 
 #[derive(Clone, Debug, Default)]

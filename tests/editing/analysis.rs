@@ -173,6 +173,13 @@ fn names_lead_to_the_definition_in_their_own_scope() {
 }
 
 #[test]
+fn acme_names_are_found_after_escapes_and_equals_signs_and_when_spelt_like_registers() {
+    let source = Source::new("main.a", "*=0\nx=1\nw=x\n!tx \"\\\"\", w\n");
+    let line = |marked| source.ask(marked, |it, cursor| it.definition(cursor).unwrap().line.number);
+    assert_eq!([line("w=‸x"), line(", ‸w")], [2, 3]);
+}
+
+#[test]
 fn completion_suits_the_field_the_scope_and_the_case() {
     let source = Source::easy68k();
     assert_eq!(source.complete(19, " MOVE")[..3], ["MOVE", "MOVEA", "MOVEM"]);

@@ -70,6 +70,13 @@ fn each_bad_submission_fails_alone() {
 }
 
 #[test]
+fn a_submission_that_is_out_of_time_runs_no_further() {
+    let folder = Folder::with(&[("check.rhai", SCRIPT), ("class/answer.X68", &submission("", ""))]);
+    let (status, summary) = folder.command("check.rhai --submissions class --max-seconds 0");
+    assert!(status == 1 && summary.contains("limit of 0 seconds"), "{summary}");
+}
+
+#[test]
 #[cfg(unix)]
 fn neither_a_link_nor_a_project_file_leads_out_of_a_submission() {
     let folder = Folder::with(&[

@@ -48,6 +48,7 @@ const LABELS: Cases = &[
     ("- lda - - 1\n lda (-)+1\n!wo + +1\n+", "a501ad01100810"),
     (".a nop:!zone:.a nop:!zone {.a nop}:!wo .a", "eaeaea0110"),
     ("one\n@a bne @a\ntwo\n@a bne @a\nx=1\n bne @a", "d0fed0fed0fc"),
+    ("!zone:.a:.b:.c:.d:.e:.f:.g:.h:.i=1:!by .i,.j,<.a:.j=2:!zone:.j=3:!by .j", "01020003"),
     ("a: b: nop ; c\n nop // d\r nop", "eaeaea"),
     ("!addr a=1:!addr {b=2}:a=1:!by a,b", "0102"),
 ];

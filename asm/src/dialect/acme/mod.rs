@@ -4,6 +4,7 @@
 //! apart (`!ifdef`), and an operand's width depends on whether it was known in the first, so the
 //! number of passes and what survives from one to the next are ACME's too.
 
+mod locals;
 mod operator;
 mod parse;
 mod run;

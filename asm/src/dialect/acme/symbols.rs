@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::locals::Locals;
 use super::tree::{Name, NameId, Names, Place, Reach, Tree};
 use super::value::{Amount, Number, Value};
 use crate::{FileId, Span, Symbol, SymbolKind};
@@ -54,6 +55,8 @@ pub struct Slot {
     pub has_been_read: bool,
     pub name: NameId,
     scope_title: Option<NameId>,
+    /// For a forward label, the next one of its name in the zone.
+    successor: Option<SlotId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,20 @@ pub enum Refusal {
 }
 
 impl Slot {
+    fn new(name: NameId, scope_title: Option<NameId>) -> Self {
+        Self {
+            value: Value::default(),
+            kind: None,
+            definition: None,
+            alias: None,
+            relocation: None,
+            has_been_read: false,
+            name,
+            scope_title,
+            successor: None,
+        }
+    }
+
     /// Gives the symbol a value. What is known about its width outlives any one value.
     pub fn assign(
         &mut self,
@@ -109,15 +126,26 @@ impl Slot {
     }
 }
 
+/// The slots of a local name in one scope. Only a forward label has more than one.
+struct Local {
+    first: SlotId,
+    current: SlotId,
+    /// The current forward label has been defined, so the name now means the next.
+    is_passed: bool,
+}
+
+impl Local {
+    fn new(first: SlotId) -> Self {
+        Self { first, current: first, is_passed: false }
+    }
+}
+
 #[derive(Default)]
 pub struct Symbols {
     slots: Vec<Slot>,
     /// Indexed by name.
     globals: Vec<Option<SlotId>>,
-    /// By scope, name and, for a forward label, which one of that name it is.
-    locals: FxHashMap<(u32, NameId, u32), SlotId>,
-    /// How many forward labels of each name this pass has seen in each scope.
-    forward_counts: FxHashMap<(u32, NameId), u32>,
+    locals: Locals<Local>,
     /// Each place where a local name is written, if cross-references were asked for.
     local_uses: Option<FxHashMap<Site, SlotId>>,
 }
@@ -128,7 +156,7 @@ impl Symbols {
     }
 
     pub fn restart(&mut self) {
-        self.forward_counts.clear();
+        self.locals.items_mut().for_each(|local| *local = Local::new(local.first));
     }
 
     pub fn count(&self) -> usize {
@@ -158,23 +186,15 @@ impl Symbols {
             *self.globals[index].insert(id)
         } else {
             let scope = scopes.number_for(name.id.reach());
-            let counts = Some(&self.forward_counts).filter(|_| name.id.reach() == Reach::Forward);
-            let count = counts.and_then(|counts| counts.get(&(scope, name.id)));
-            *self.locals.entry((scope, name.id, count.copied().unwrap_or(0))).or_insert(id)
+            let local = self.locals.get_or(scope, name.id, Local::new(id));
+            if std::mem::take(&mut local.is_passed) {
+                local.current = *self.slots[local.current.0 as usize].successor.get_or_insert(id);
+            }
+            local.current
         };
         if found == id {
             let zone_title = scopes.zone.title.filter(|_| name.id.reach() == Reach::Zone);
-            self.slots.push(Slot {
-                value: Value::default(),
-                kind: None,
-                definition: None,
-                alias: None,
-                relocation: None,
-                has_been_read: false,
-                name: name.id,
-
-                scope_title: zone_title.or(scopes.cheap.title),
-            });
+            self.slots.push(Slot::new(name.id, zone_title.or(scopes.cheap.title)));
         }
         if let Some(uses) = &mut self.local_uses
             && matches!(name.id.reach(), Reach::Zone | Reach::Cheap)
@@ -204,8 +224,9 @@ impl Symbols {
     }
 
     /// Makes later references to a forward label mean the next one of its name.
-    pub fn pass_forward_label(&mut self, name: Name, scopes: &Scopes) {
-        *self.forward_counts.entry((scopes.zone.number, name.id)).or_default() += 1;
+    pub fn pass_forward_label(&mut self, name: Name, file: FileId, scopes: &Scopes) {
+        let id = self.find(name, file, scopes);
+        self.locals.get_or(scopes.zone.number, name.id, Local::new(id)).is_passed = true;
     }
 
     pub fn defined_names(&self) -> impl Iterator<Item = NameId> + Clone {

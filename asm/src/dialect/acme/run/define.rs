@@ -101,7 +101,7 @@ impl Assembler<'_, '_> {
         let defined = self.define(tree, target, Value::Number(self.counter()), kind);
         match name.id.reach() {
             Reach::Global => self.pass.scopes.cheap = self.new_cheap_scope(name.id),
-            Reach::Forward => self.symbols.pass_forward_label(name, &self.pass.scopes),
+            Reach::Forward => self.symbols.pass_forward_label(name, tree.file, &self.pass.scopes),
             Reach::Zone | Reach::Cheap | Reach::Backward => {}
         }
         self.symbols.slot(defined?).relocation = self.memory.relocation;

@@ -100,6 +100,7 @@ impl Assembler<'_, '_> {
         let slot = self.symbols.slot(id);
         slot.has_been_read = true;
         if !slot.value.is_known() {
+            self.engine.budget.spend(size_of::<Unresolved>())?;
             self.pass.unresolved.push(Unresolved {
                 at: self.engine.at,
                 slot: id,

@@ -1,0 +1,77 @@
+//! Grading a class: 200 submissions of 20 cases each.
+
+use std::fs;
+
+use anyhow::Result;
+
+use crate::measure::{child_seconds, trap15};
+use crate::table::{Line, Table};
+
+const SUBMISSIONS: usize = 200;
+/// On two cores. Processor time within this leaves one of them spare.
+const TARGET_SECONDS: f64 = 5.0;
+
+const SCRIPT: &str = r#"
+load("sort.X68");
+for round in 0..20 {
+    check(`case ${round}`, || {
+        let numbers = [];
+        for index in 0..10 + round { numbers.push((index * 7919 + round * 31) % 1000); }
+        type_text(`${numbers.len()}` + "\n");
+        for number in numbers { type_text(`${number}` + "\n"); }
+        run_to_end();
+        numbers.sort();
+        expect_equal(words("numbers", numbers.len()), numbers);
+        expect_contains(console(), `Largest: ${numbers[-1]}`);
+    });
+}
+"#;
+
+const SOURCE: &str = "
+        ORG     $1000
+start   MOVEQ   #4,D0
+        TRAP    #15
+        MOVE.W  D1,D7
+        LEA     numbers,A2
+read    MOVEQ   #4,D0
+        TRAP    #15
+        MOVEA.L A2,A0
+sink    CMPA.L  #numbers,A0
+        BEQ     place
+        CMP.W   -2(A0),D1
+        BGE     place
+        MOVE.W  -(A0),2(A0)
+        BRA     sink
+place   MOVE.W  D1,(A0)
+        ADDQ.L  #2,A2
+        SUBQ.W  #1,D7
+        BNE     read
+        MOVE.W  -(A2),D1
+        LEA     answer,A1
+        MOVEQ   #17,D0
+        TRAP    #15
+        SIMHALT
+numbers DS.W    100
+answer  DC.B    'Largest: ',0
+        END     start
+";
+
+pub fn row(table: &mut Table) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("sort.rhai"), SCRIPT)?;
+    for student in 0..SUBMISSIONS {
+        let submission = folder.path().join(format!("class/{student}"));
+        fs::create_dir_all(&submission)?;
+        fs::write(submission.join("sort.X68"), format!("* Student {student}{SOURCE}"))?;
+    }
+    let arguments = ["test", "sort.rhai", "--submissions", "class", "--csv", "grades.csv"];
+    let seconds = child_seconds(trap15().args(arguments).current_dir(folder.path()))?;
+    table.add(Line {
+        work: format!("Grading {SUBMISSIONS} submissions of 20 cases"),
+        ours: format!("{seconds:.2} s"),
+        target: format!("under {TARGET_SECONDS} s"),
+        is_met: seconds < TARGET_SECONDS,
+        ..Line::default()
+    });
+    Ok(())
+}
