@@ -6,8 +6,10 @@
 mod amiga;
 mod assembler;
 mod c64;
+mod easy68k;
 mod generated;
 mod grading;
+mod hello;
 mod m68000;
 mod measure;
 mod table;
@@ -23,6 +25,8 @@ const ROWS: &[(&str, Row)] = &[
     ("c64", c64::row),
     ("amiga", amiga::row),
     ("assembler", assembler::row),
+    ("bmp", easy68k::row),
+    ("hello", hello::row),
     ("grading", grading::row),
 ];
 

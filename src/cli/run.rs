@@ -22,6 +22,9 @@ use crate::project::{BuildOptions, Settings};
 /// A WAV file cannot say that it holds more than 4 GB, which is six hours.
 const MAX_WAV_SAMPLES: u32 = u32::MAX / 2 - (1 << 24);
 
+/// A second of the machine's time, in which one that wants a character has said so.
+const MAX_SLICES_WAITED: u64 = 60;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A source, or an .S68, .bin, .exe, .adf, .prg or .d64 file
@@ -150,6 +153,7 @@ impl Run {
     fn run_to_end(&mut self, arguments: &Arguments) -> Result<End> {
         let frames = arguments.frames.unwrap_or(u64::MAX);
         let cycles = arguments.max_cycles.unwrap_or(u64::MAX);
+        let mut slices_waited: u64 = 0;
         loop {
             let now = self.session.progress();
             if now.frames >= frames {
@@ -176,6 +180,7 @@ impl Run {
                     return Ok(End::Fault);
                 }
                 Some(Reason::WantsCharacter { blocking }) => {
+                    slices_waited = 0;
                     io::stdout().flush()?;
                     match self.keyboard.next()? {
                         Some(character) => self.session.apply(Event::Character(character)),
@@ -193,6 +198,13 @@ impl Run {
                     let is_waiting = self.session.machine().pace() == Pace::AwaitingInput;
                     if is_waiting && self.keyboard.is_exhausted && self.inputs.is_empty() {
                         return Ok(out_of_input());
+                    }
+                    // It asks for no character, so it waits for a switch or the like.
+                    slices_waited = if is_waiting { slices_waited + 1 } else { 0 };
+                    if slices_waited > MAX_SLICES_WAITED && frames == u64::MAX {
+                        let text = "the program waits for an interrupt that only a user can give";
+                        diagnostics::print_message(Level::ERROR, text);
+                        return Ok(End::Input);
                     }
                 }
             }

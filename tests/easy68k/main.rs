@@ -5,3 +5,4 @@ mod network;
 mod sandbox;
 #[cfg(unix)]
 mod serial;
+mod stopping;

@@ -5,6 +5,9 @@ use trap15_machine::Ticks;
 
 use crate::time::MILLISECOND;
 
+/// Windows has no shorter timer, so a game that asks for one was tuned to a slower rate.
+const SHORTEST_INTERVAL: Ticks = 10 * MILLISECOND;
+
 /// What the user does that can interrupt. Each device's are in the order of its task's bits.
 #[derive(Clone, Copy, Debug)]
 pub enum Source {
@@ -70,7 +73,7 @@ impl Interrupts {
     /// Starts a level's timer afresh, or stops it if the interval is 0.
     pub fn set_timer(&mut self, level: u8, milliseconds: u32, now: Ticks) {
         if (1..=7).contains(&level) {
-            let due = now + Ticks::from(milliseconds) * MILLISECOND;
+            let due = now + period(milliseconds);
             self.timers[usize::from(level)] =
                 (milliseconds > 0).then_some(Timer { milliseconds, due });
         }
@@ -88,10 +91,14 @@ impl Interrupts {
     pub fn fire_timers(&mut self, now: Ticks) {
         for (level, timer) in self.timers.iter_mut().enumerate().skip(1) {
             if let Some(timer) = timer.as_mut().filter(|timer| timer.due <= now) {
-                let period = Ticks::from(timer.milliseconds.max(1)) * MILLISECOND;
+                let period = period(timer.milliseconds);
                 timer.due += ((now - timer.due) / period + 1) * period;
                 self.pending |= 1 << level;
             }
         }
     }
+}
+
+fn period(milliseconds: u32) -> Ticks {
+    (Ticks::from(milliseconds) * MILLISECOND).max(SHORTEST_INTERVAL)
 }

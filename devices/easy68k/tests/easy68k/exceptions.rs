@@ -125,6 +125,14 @@ fn a_request_is_latched_while_masked_or_in_a_delay() {
 }
 
 #[test]
+fn no_timer_is_shorter_than_ten_milliseconds() {
+    let timer = TIMER.replace("#20", "#6");
+    let mut rig = Rig::new(&format!("{timer} | wait: STOP #$2000 | BRA wait | {TICK}"));
+    rig.frames(61);
+    assert_eq!(rig.d(7), 101);
+}
+
+#[test]
 fn task_32_stops_timers() {
     for stop in [0, 1] {
         let source = format!(

@@ -69,10 +69,10 @@ fn a_game_that_sleeps_gets_the_delay_it_asks_for() {
 #[test]
 fn a_game_that_waits_for_its_timer_sets_its_own_rate_cheaply() {
     let timer =
-        "MOVE.L #tick,$64 | MOVEQ #6,D1 | MOVE.B #$81,D2 | MOVEQ #8,D3 | TASK 32 | CLR.B $9000";
+        "MOVE.L #tick,$64 | MOVEQ #6,D1 | MOVE.B #$81,D2 | MOVEQ #10,D3 | TASK 32 | CLR.B $9000";
     let (frames, instructions) =
         play(timer, "TST.B $9000 | BEQ again | CLR.B $9000", "tick: ST $9000 | RTE");
-    assert!(frames == 125 && instructions < 6_000_000, "{frames} {instructions}");
+    assert!(frames == 100 && instructions < 6_000_000, "{frames} {instructions}");
 }
 
 #[test]
