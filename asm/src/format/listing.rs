@@ -78,6 +78,10 @@ impl<'t> Row<'t> {
     fn parse(text: &'t str, number: u32) -> Option<Self> {
         let address = u32::from_str_radix(text.get(..8)?, 16).ok()?;
         text.get(32..38)?.trim_start().parse::<u32>().ok()?;
+        // EASy68K may repeat the address and code of an include's last line beside this mark.
+        if text.ends_with("- end include --------------------") {
+            return None;
+        }
         let marked = &text[38..];
         let source = marked.trim_start_matches(['m', 's']);
         let source =

@@ -160,6 +160,15 @@ fn a_listing_gives_a_bare_program_its_source() {
 }
 
 #[test]
+fn the_mark_after_an_include_owns_no_code() {
+    let dashes = "-".repeat(20);
+    let row = |number, text: &str| format!("00001000  {:22}{number:6}  {text}\n", "4E75");
+    let text = row(1, " rts") + &row(2, &format!("{dashes} end include {dashes}"));
+    let read = listing::read(Path::new("x"), text.into(), Default::default()).unwrap();
+    assert_eq!(read.map.at(0x1000).unwrap().line, line(1));
+}
+
+#[test]
 fn editors_can_ask_about_words() {
     let kinds = ["Move.L", "dc.b", "SP", "endi", "rept", "score"]
         .map(|word| Dialect::Easy68k.classify(word));

@@ -258,6 +258,9 @@ impl Assembler<'_, '_> {
             Directive::Origin { address, overlay, invisible } => {
                 let address = self.known(tree, address)?;
                 self.memory.set_counter(address);
+                if let Some(row) = self.engine.row() {
+                    row.address = Some(address as u32);
+                }
                 self.memory.has_invisible_segment |= invisible;
                 self.engine.output.overlap_intended = overlay || self.memory.has_invisible_segment;
             }
