@@ -10,6 +10,8 @@ mod easy68k;
 mod generated;
 mod grading;
 mod hello;
+#[cfg(feature = "ide")]
+mod ide;
 mod m68000;
 mod measure;
 mod table;
@@ -28,6 +30,10 @@ const ROWS: &[(&str, Row)] = &[
     ("bmp", easy68k::row),
     ("hello", hello::row),
     ("grading", grading::row),
+    #[cfg(feature = "ide")]
+    ("keystroke", ide::keystroke),
+    #[cfg(feature = "ide")]
+    ("idle", ide::idle),
 ];
 
 fn main() -> Result<()> {

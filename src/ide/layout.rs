@@ -104,9 +104,10 @@ impl Pane {
                 Neighbourhood::Below
             }
             Self::Debug(
-                Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Log,
+                Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
+                | Log,
             ) => Neighbourhood::Below,
-            Self::Screen | Self::Reference | Self::Debug(Panel(_)) => Neighbourhood::Screen,
+            Self::Screen | Self::Reference => Neighbourhood::Screen,
             Self::Debug(_) => Neighbourhood::Machine,
         }
     }
@@ -130,10 +131,25 @@ impl Layout {
                 |title: &&str| DebugPane::common().into_iter().find(|pane| pane.title() == *title);
             titles.iter().filter_map(named).map(Pane::Debug).collect()
         };
-        let mut below = vec![Pane::Problems, Pane::Messages];
-        below.extend((target != Target::C64).then_some(Pane::Console));
-        below.extend(debug(&["Memory", "Breakpoints"]));
-        below.extend(debug(&[if target == Target::Easy68k { "Profiler" } else { "Disassembly" }]));
+        let panel = |id, title| Pane::Debug(DebugPane::panel(id, title));
+        let (below, editor_share) = match target {
+            Target::Easy68k => {
+                ([vec![Pane::Console], debug(&["Memory", "Breakpoints", "Profiler"])], 0.72)
+            }
+            Target::Amiga => {
+                let panels = vec![
+                    panel("amiga-copper", "Copper list"),
+                    panel("amiga-planes", "Bitplanes"),
+                    Pane::Console,
+                ];
+                ([debug(&["Memory", "Disassembly"]), panels], 0.66)
+            }
+            Target::C64 => {
+                let panels = vec![panel("c64-vic", "VIC-II"), panel("c64-sprites", "Sprites")];
+                ([debug(&["Memory", "Breakpoints", "Disassembly"]), panels], 0.66)
+            }
+        };
+        let below = [vec![Pane::Problems, Pane::Messages], below.concat()].concat();
         let (machine, screen_share) = match target {
             Target::Easy68k | Target::Amiga => {
                 (tabs(debug(&["Registers", "Watches", "Stack", "Calls", "Symbols"])), 0.62)
@@ -148,24 +164,13 @@ impl Layout {
                 0.66,
             ),
         };
-        let panels: &[(&str, &str)] = match target {
-            Target::Easy68k => &[],
-            Target::Amiga => &[
-                ("amiga-copper", "Copper list"),
-                ("amiga-planes", "Bitplanes"),
-                ("amiga-custom", "Custom registers"),
-            ],
-            Target::C64 => &[
-                ("c64-vic", "VIC-II"),
-                ("c64-sprites", "Sprites"),
-                ("c64-characters", "Characters"),
-            ],
-        };
-        let panels = panels.iter().map(|(id, title)| Pane::Debug(DebugPane::panel(id, title)));
-        let screen = tabs([Pane::Screen].into_iter().chain(panels).collect());
         let side = above(0.42, tabs(vec![Pane::Files]), tabs(vec![Pane::Outline]));
-        let middle = above(0.72, tabs(vec![Pane::NoFile]), tabs(below));
-        *beside(0.125, side, beside(0.595, middle, above(screen_share, screen, machine)))
+        let middle = above(editor_share, tabs(vec![Pane::NoFile]), tabs(below));
+        *beside(
+            0.125,
+            side,
+            beside(0.595, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
+        )
     }
 
     fn of(tree: &Tree<Tab>, index: NodeIndex) -> Option<Self> {

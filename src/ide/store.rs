@@ -30,11 +30,12 @@ struct Versioned<T> {
 
 /// Makes a file's bytes, on the writer's thread. `None` removes the file.
 type Content = Option<Box<dyn FnOnce() -> serde_json::Result<Vec<u8>> + Send>>;
+type Change = (PathBuf, Content);
 
 /// Writes on a thread of its own, so that typing never waits for the disk.
 pub struct Store {
     folder: PathBuf,
-    writer: Option<(Sender<(PathBuf, Content)>, JoinHandle<()>)>,
+    writer: Option<(Sender<Change>, JoinHandle<()>)>,
     failures: Receiver<String>,
 }
 

@@ -30,13 +30,15 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
 
 /// A one-line field whose hint is also its name for screen readers.
 pub fn text_field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
-    let field = TextEdit::singleline(text).hint_text(hint.to_owned()).margin(vec2(6.0, 3.0));
+    let field =
+        TextEdit::singleline(text).hint_text(RichText::new(hint).italics()).margin(vec2(6.0, 3.0));
     ui.add(field.desired_width(width)).accessible_name(hint)
 }
 
 /// A [`text_field`] that fills the row, marked as a filter.
 pub fn search_field(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
-    let field = TextEdit::singleline(text).hint_text(hint.to_owned()).margin(vec2(6.0, 3.0));
+    let field =
+        TextEdit::singleline(text).hint_text(RichText::new(hint).italics()).margin(vec2(6.0, 3.0));
     let prefix = RichText::new(icon::SEARCH).weak();
     ui.add(field.prefix(prefix).desired_width(f32::INFINITY)).accessible_name(hint)
 }

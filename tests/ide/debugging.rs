@@ -49,6 +49,9 @@ fn a_breakpoint_follows_its_line_and_takes_a_condition() {
     window.press(Key::Enter);
     window.press(Key::Enter);
     press_and_wait(&mut window, Key::F9, "Breakpoint at main.X68:13");
+    window.wait_until("the operands' values", |window| {
+        window.note() == "Line 13: d1.w = 12,  total.w = 9"
+    });
     window.0.hover_at(window.place_of(13, 17));
     window.wait_for("d1 = 12");
     window.0.hover_at(window.place_of(13, 22));
@@ -143,6 +146,7 @@ fn a_syntax_error_is_shown_at_its_line_and_nothing_starts() {
     let (_computer, mut window) = open(&SUM.replace("subq.w  #1,d2", "subq.w  #1,d2,d3"));
     press_and_wait(&mut window, Key::F9, "Not started: 1 error. main.X68:5");
     assert!(window.has("Line 5,") && window.has("Not running"));
+    assert!(window.note().starts_with("Line 5: "));
     window.press(Key::End);
     (0..3).for_each(|_| window.press(Key::Backspace));
     window.wait_for("Assembles");

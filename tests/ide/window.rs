@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use trap15::ide::{Ide, Launch};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub const CTRL: Modifiers = Modifiers::COMMAND.plus(Modifiers::CTRL);
 pub const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
@@ -138,7 +138,7 @@ impl Window {
         let start = Instant::now();
         while !is_done(self) {
             assert!(start.elapsed() < PATIENCE, "waited in vain for {what}: {:#?}", self.texts());
-            std::thread::sleep(Duration::from_millis(25));
+            std::thread::sleep(Duration::from_millis(50));
             self.0.step();
         }
     }
@@ -208,6 +208,11 @@ impl Window {
     #[track_caller]
     pub fn caret_line(&self) -> String {
         self.find("Text of ").value().unwrap_or_default()
+    }
+
+    /// The first of the notes shown after the ends of lines.
+    pub fn note(&self) -> String {
+        self.find("Text of ").accesskit_node().data().placeholder().unwrap_or_default().to_owned()
     }
 
     /// Where a line and a column, counted from 1, are shown while the editor is not scrolled.

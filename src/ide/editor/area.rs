@@ -239,6 +239,9 @@ impl TextArea {
                 ui.output_mut(|output| output.ime = Some(ime));
             }
             text.widget_info(|| WidgetInfo {
+                hint_text: rows.iter().find_map(|(row, marks)| {
+                    Some(format!("Line {}: {}", row.line + 1, marks.note.as_ref()?.0))
+                }),
                 current_text_value: Some(
                     buffer.line(buffer.caret_line()).chars().take(500).collect(),
                 ),

@@ -1,5 +1,7 @@
 //! The values that names in the source have in the running program.
 
+use trap15_machine::Processor;
+
 use super::Knowledge;
 use crate::analysis::{TokenKind, tokens};
 use crate::debugger::{Runner, Session, read_value, sign_extend};
@@ -69,37 +71,52 @@ pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<Str
     (!text.is_empty()).then_some(text)
 }
 
-/// The registers and variables that a line names, with their values: `d1 = 42, a0 = $1032`.
+/// The registers and variables that a line names, with their values: `d1.w = 42, a0 = $1032`.
 pub(super) fn operands(session: &mut Session, text: &str) -> String {
-    let all = tokens(session.program().assembly.dialect, text);
+    let program = session.program().clone();
+    let all = tokens(program.assembly.dialect, text);
     let operation = all.iter().find(|token| token.kind == TokenKind::Instruction);
     let operation = operation.map_or("", |token| &text[token.bytes.clone()]).to_lowercase();
-    let size = operation
-        .rfind('.')
-        .map(|dot| &operation[dot..])
-        .filter(|size| matches!(*size, ".b" | ".w"));
+    let is_68000 = program.processor() == Processor::M68000;
+    let size = [".b", ".w", ".l"].into_iter().find(|size| operation.ends_with(size));
+
     let mut shown = Vec::new();
-    for token in
-        all.iter().filter(|token| matches!(token.kind, TokenKind::Register | TokenKind::Symbol))
-    {
-        let name = &text[token.bytes.clone()];
+    for token in &all {
+        let (name, after) = (&text[token.bytes.clone()], text[token.bytes.end..].to_lowercase());
+        let is_numbered = |letters: [char; 2]| name.len() == 2 && name.starts_with(letters);
         let is_register = token.kind == TokenKind::Register;
-        let is_data = is_register && name.len() == 2 && name.starts_with(['d', 'D']);
-        let is_address =
-            is_register && !is_data && name.starts_with(['a', 'A', 's', 'S']) && name.len() == 2;
-        let name = format!("{name}{}", size.filter(|_| is_data).unwrap_or_default());
-        let is_taken_as_address =
-            text[..token.bytes.start].ends_with('#') || matches!(&*operation, "lea" | "pea");
-        let value = Value::of(session, &name).filter(|_| is_register || !is_taken_as_address);
-        if let Some(value) = value.filter(|_| !name.eq_ignore_ascii_case("pc")) {
-            let (item, signed) = (value.items[0], value.signed(value.items[0]));
-            let entry = match value.bits {
-                8 => format!("{name} = {item}"),
-                _ if is_address || signed.abs() > 0xFFFF => format!("{name} = ${item:X}"),
-                _ => format!("{name} = {signed}"),
-            };
-            shown.extend((!shown.contains(&entry)).then_some(entry));
-        }
+        let is_address = is_register && is_68000 && !is_numbered(['d', 'D']);
+        let expression = match token.kind {
+            TokenKind::Register if name.eq_ignore_ascii_case("pc") => continue,
+            TokenKind::Register if is_address => name.to_owned(),
+            TokenKind::Register => {
+                format!("{name}{}", size.filter(|&size| size != ".l").unwrap_or(""))
+            }
+            TokenKind::Symbol => {
+                // Only where the instruction uses the variable itself, not a place worked out from it.
+                let after = after.strip_prefix("(pc)").unwrap_or(&after);
+                let is_computed = text[..token.bytes.start].ends_with(['#', '<', '>', '+', '-'])
+                    || after.starts_with(['(', '+', '-'])
+                    || (!is_68000 && after.starts_with([',', ')']))
+                    || matches!(&*operation, "lea" | "pea");
+                let Some(own) = program.variable_size(name).filter(|_| !is_computed) else {
+                    continue;
+                };
+                format!(
+                    "{name}{}",
+                    size.unwrap_or(debug::size_suffix(if is_68000 { own } else { 1 }))
+                )
+            }
+            _ => continue,
+        };
+        let Ok(parsed) = program.parse(&expression) else { continue };
+        let Some(value) = parsed.evaluate(session.machine()) else { continue };
+        let entry = match sign_extend(value, parsed.bits()) {
+            _ if parsed.bits() == 8 => format!("{expression} = {value}"),
+            signed if is_address || signed.abs() > 0xFFFF => format!("{expression} = ${value:X}"),
+            signed => format!("{expression} = {signed}"),
+        };
+        shown.extend((!shown.contains(&entry)).then_some(entry));
     }
     shown.join(",  ")
 }
