@@ -140,7 +140,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         file.as_file().set_permissions(metadata.permissions())?;
     }
-    file.write_all(bytes)?;
+    // Through the plain file, so that an error does not name the temporary one.
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
     file.persist(&path)?;
     Ok(())

@@ -203,7 +203,7 @@ fn show_table(
         headings.insert(0, ("", 2));
         headings.push(("Source", 60));
     }
-    let builder = table::builder(ui, &headings).vscroll(false);
+    let builder = table::builder(ui, &headings).vscroll(false).auto_shrink([false, true]);
     table::with_header(builder, &headings).body(|mut body| {
         // The pane scrolls as a whole, so the rows out of sight are skipped here.
         let (top, clip) = (body.ui_mut().cursor().top(), body.ui_mut().clip_rect());
