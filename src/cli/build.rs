@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use trap15_asm::format::binary;
 
 use super::options::address;
@@ -91,9 +91,7 @@ fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
 }
 
 fn write(build: &Build, path: &Path, bytes: &[u8]) -> Result<()> {
-    let real = path.canonicalize().ok();
-    let is_input = build.inputs.iter().any(|input| Some(&input.path) == real.as_ref());
-    ensure!(!is_input, "{} is one of the build's own files, so it was left alone", path.display());
+    build.check_output(path)?;
     // An output can be made again, so it is not worth waiting for the disk.
     std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,6 +24,8 @@ const MAX_WAV_SAMPLES: u32 = u32::MAX / 2 - (1 << 24);
 
 /// A second of the machine's time, in which one that wants a character has said so.
 const MAX_SLICES_WAITED: u64 = 60;
+/// Waiting costs no cycles, so `--max-cycles` also ends a wait this long.
+const MAX_IDLE_FRAMES: u64 = 10 * 60 * 60;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -98,6 +100,15 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     else {
         return Ok(Exit::Failed);
     };
+    let saves_its_disk = build.file.is_some()
+        && arguments.save_disk.as_deref().map(crate::paths::real_path)
+            == Some(build.project.main.clone());
+    let disk = arguments.save_disk.iter().filter(|_| !saves_its_disk);
+    for path in
+        [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten().chain(disk)
+    {
+        build.check_output(path)?;
+    }
     let host = Host::new(build.project.folder(), arguments.permissions.clone());
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
     session.change_probes(|probes| probes.character_requests = true);
@@ -154,14 +165,27 @@ impl Run {
         let frames = arguments.frames.unwrap_or(u64::MAX);
         let cycles = arguments.max_cycles.unwrap_or(u64::MAX);
         let mut slices_waited: u64 = 0;
+        let is_terminal = io::stdin().is_terminal();
+        let mut last_busy = self.session.progress();
         loop {
             let now = self.session.progress();
+            if now.cycles != last_busy.cycles {
+                last_busy = now;
+            }
             if now.frames >= frames {
                 return Ok(End::Frames);
             } else if now.cycles >= cycles {
                 diagnostics::print_message(
                     Level::ERROR,
                     &format!("the run reached {cycles} cycles"),
+                );
+                return Ok(End::Limit);
+            } else if arguments.max_cycles.is_some()
+                && now.frames - last_busy.frames > MAX_IDLE_FRAMES
+            {
+                diagnostics::print_message(
+                    Level::ERROR,
+                    "the program has only waited for ten minutes",
                 );
                 return Ok(End::Limit);
             }
@@ -179,6 +203,8 @@ impl Run {
                     diagnostics::print_fault(self.session.program(), &fault);
                     return Ok(End::Fault);
                 }
+                // A program that only looks for a key must not be held up until someone types.
+                Some(Reason::WantsCharacter { blocking: false }) if is_terminal => {}
                 Some(Reason::WantsCharacter { blocking }) => {
                     slices_waited = 0;
                     io::stdout().flush()?;

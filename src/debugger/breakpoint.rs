@@ -83,8 +83,12 @@ struct Armed {
     condition: Option<Expression>,
     /// Pieces of text, each followed by a value.
     log: Vec<(String, Option<Expression>)>,
-    status: BreakpointStatus,
+    problem: Option<String>,
+    /// An address that was worked out from registers or memory stays as it was then.
+    fixed_address: Option<u32>,
+    /// When it was hit, in order, but for the earliest hits, which are only counted.
     hit_clocks: VecDeque<Ticks>,
+    earliest_hits: u64,
 }
 
 impl Armed {
@@ -94,7 +98,9 @@ impl Armed {
             trigger: Trigger::Never,
             condition: None,
             log: Vec::new(),
-            status: BreakpointStatus::default(),
+            problem: None,
+            fixed_address: None,
+            earliest_hits: 0,
             hit_clocks: VecDeque::new(),
         }
     }
@@ -102,15 +108,20 @@ impl Armed {
     /// A breakpoint whose condition or message is wrong stops every time, so it is noticed.
     fn arm(&mut self, program: &Program, machine: &mut dyn Machine) {
         (self.trigger, self.condition, self.log) = (Trigger::Never, None, Vec::new());
-        self.status.problem = self.try_arm(program, machine).err().map(|error| error.to_string());
+        self.problem = self.try_arm(program, machine).err().map(|error| error.to_string());
     }
 
     fn try_arm(&mut self, program: &Program, machine: &mut dyn Machine) -> anyhow::Result<()> {
         use anyhow::Context;
         let last = program.processor().last_address();
         let mut value = |text: &str| {
-            let value = program.parse(text)?.evaluate(machine).context("it divides by zero")?;
-            anyhow::Ok(value as u32 & last)
+            let expression = program.parse(text)?;
+            let value = expression.evaluate(machine).context("it divides by zero")? as u32 & last;
+            anyhow::Ok(if expression.is_constant() {
+                value
+            } else {
+                *self.fixed_address.get_or_insert(value)
+            })
         };
         let Breakpoint { place, enabled, condition, log, .. } = &self.breakpoint;
         let trigger = match place {
@@ -160,6 +171,21 @@ impl Armed {
                 .condition
                 .as_ref()
                 .is_none_or(|condition| condition.evaluate(machine) != Some(0))
+    }
+
+    fn hits_by(&self, clock: Ticks) -> u64 {
+        self.earliest_hits + self.hit_clocks.partition_point(|&hit| hit <= clock) as u64
+    }
+
+    /// A replay meets the same hits again.
+    fn note_hit(&mut self, clock: Ticks) {
+        if let Err(at) = self.hit_clocks.binary_search(&clock) {
+            self.hit_clocks.insert(at, clock);
+        }
+        if self.hit_clocks.len() > REMEMBERED_HITS {
+            self.hit_clocks.pop_front();
+            self.earliest_hits += 1;
+        }
     }
 
     fn message(&self, machine: &mut dyn Machine) -> String {
@@ -256,13 +282,10 @@ impl Breakpoints {
             if !armed.is_hit(stop, arrived_at, machine) {
                 continue;
             }
-            armed.status.hits += 1;
-            if armed.hit_clocks.len() == REMEMBERED_HITS {
-                armed.hit_clocks.pop_front();
-            }
-            armed.hit_clocks.push_back(machine.progress().clock);
+            let clock = machine.progress().clock;
+            armed.note_hit(clock);
             match armed.log.is_empty() {
-                _ if armed.status.hits < armed.breakpoint.from_hit => {}
+                _ if armed.hits_by(clock) < armed.breakpoint.from_hit => {}
                 true => stops = true,
                 false => log.push(armed.message(machine)),
             }
@@ -282,15 +305,17 @@ impl Breakpoints {
             .any(|armed| armed.log.is_empty() && armed.is_hit(stop, arrived_at, machine))
     }
 
-    /// Takes back the hits that came after `clock`.
-    pub fn rewind(&mut self, clock: Ticks) {
+    pub fn forget_hits_after(&mut self, clock: Ticks) {
         for armed in &mut self.armed {
-            let kept = armed.hit_clocks.partition_point(|&hit| hit <= clock);
-            armed.status.hits -= armed.hit_clocks.drain(kept..).len() as u64;
+            armed.hit_clocks.truncate(armed.hit_clocks.partition_point(|&hit| hit <= clock));
         }
     }
 
-    pub fn statuses(&self) -> Vec<BreakpointStatus> {
-        self.armed[..self.given].iter().map(|armed| armed.status.clone()).collect()
+    pub fn statuses(&self, clock: Ticks) -> Vec<BreakpointStatus> {
+        let status = |armed: &Armed| BreakpointStatus {
+            hits: armed.hits_by(clock),
+            problem: armed.problem.clone(),
+        };
+        self.armed[..self.given].iter().map(status).collect()
     }
 }

@@ -86,6 +86,16 @@ impl Expression {
         })
     }
 
+    /// Whether it reads nothing of the machine.
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Number(_) => true,
+            Self::Register { .. } | Self::Flag { .. } | Self::Memory { .. } => false,
+            Self::Signed(operand) => operand.is_constant(),
+            Self::Binary(_, operands) => operands.iter().all(Self::is_constant),
+        }
+    }
+
     /// The size of the register or memory that it reads; 32 for anything computed.
     pub fn bits(&self) -> u8 {
         match self {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use sha2::{Digest, Sha256};
 use trap15_asm::{Assembly, Line, MapEntry, MapKind, Symbol, SymbolKind};
 use trap15_machine::Processor;
 
@@ -49,6 +50,16 @@ impl Program {
 
     pub fn processor(&self) -> Processor {
         self.build.project.target.processor()
+    }
+
+    /// The SHA-256 of the program's bytes and their addresses.
+    pub(super) fn fingerprint(&self) -> [u8; 32] {
+        let mut hash = Sha256::new_with_prefix(self.build.file.as_deref().unwrap_or_default());
+        for segment in self.assembly.program.segments() {
+            hash.update(segment.address.to_be_bytes());
+            hash.update(&segment.bytes);
+        }
+        hash.finalize().into()
     }
 
     /// Hex with as many digits as this processor's addresses have.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use trap15_asm::{Address, Assembly, MapEntry, MapKind, Segment, SymbolKind};
-use trap15_machine::{Access, Button, Event, Probes, Stop, Ticks, Until, Watch};
+use trap15_machine::{Access, Button, Event, Machine, Probes, Stop, Ticks, Until, Watch};
 
 use super::{Keep, Monitor, Program, Recording, Session, Stamped};
 use crate::host::Host;
@@ -71,11 +71,20 @@ impl std::fmt::Display for Reloaded {
     }
 }
 
+/// What the user did, up to a moment.
+#[derive(Clone)]
+pub(super) struct Play {
+    events: Vec<Stamped>,
+    clock: Ticks,
+}
+
 /// The bytes that differ within one statement.
 struct Change {
     /// The address of an instruction; `None` for data.
     instruction: Option<u32>,
     runs: Vec<Segment>,
+    /// The old build's bytes around each run, wide enough to hold any number that it is part of.
+    surroundings: Vec<Segment>,
 }
 
 impl Change {
@@ -84,6 +93,15 @@ impl Change {
         self.runs
             .chunks(together)
             .map(|runs| runs[0].address..=(runs[runs.len() - 1].end() - 1) as u32)
+    }
+
+    /// Whether the program has stored something else there, as in a variable.
+    fn is_overwritten(&self, machine: &mut dyn Machine) -> bool {
+        self.surroundings.iter().any(|Segment { address, bytes }| {
+            let mut live = vec![0; bytes.len()];
+            machine.peek(*address, &mut live);
+            live != *bytes
+        })
     }
 
     fn is_used_by(&self, stop: &Stop, pc: u32) -> bool {
@@ -107,12 +125,18 @@ impl Session {
             return Ok(Reloaded::Failed);
         }
         let program = Arc::new(Program::new(build.clone(), self.program.section_addresses.clone()));
-        if let Some(changes) = changes(&self.program, &program).filter(|_| !assets_changed) {
+        if let Some(changes) =
+            changes(&self.program, &program).filter(|_| !assets_changed && !self.runs_other_build)
+        {
             if changes.is_empty() {
                 self.replace_program(program);
                 return Ok(Reloaded::Unchanged);
             }
-            if mode == ReloadMode::Live && !has_ended && !self.was_only_for_start_up(&changes) {
+            if mode == ReloadMode::Live
+                && !has_ended
+                && !changes.iter().any(|change| change.is_overwritten(self.machine()))
+                && !self.was_only_for_start_up(&changes)
+            {
                 return Ok(self.patch(changes, program));
             }
         }
@@ -122,7 +146,21 @@ impl Session {
         let outcome = match self.recording.obstacle_to_repeating() {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
             Some(because) => Reloaded::Restarted { because },
-            None => fresh.play(self.recording.events(), self.progress().clock, monitor),
+            None => {
+                let so_far = || Play {
+                    events: self.recording.events().to_vec(),
+                    clock: self.progress().clock,
+                };
+                let is_still_there =
+                    |(stopped, _): &&(Ticks, Play)| self.recording.head().clock == *stopped;
+                let unfinished = self.unfinished_play.as_ref().filter(is_still_there);
+                let play = unfinished.map_or_else(so_far, |(_, play)| play.clone());
+                let outcome = fresh.play(&play.events, play.clock, monitor);
+                if let Reloaded::Replayed { reached_present: false, .. } = outcome {
+                    fresh.unfinished_play = Some((fresh.progress().clock, play));
+                }
+                outcome
+            }
         };
         if outcome == Reloaded::Cancelled {
             return Ok(outcome);
@@ -291,9 +329,17 @@ fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
                 // would reach their copy.
                 let entry = statement.insert(new.entry_at(address)?);
                 let instruction = (entry.kind == MapKind::Code).then_some(entry.address.offset);
-                changes.push(Change { instruction, runs: Vec::new() });
+                changes.push(Change { instruction, runs: Vec::new(), surroundings: Vec::new() });
             }
-            let runs = &mut changes.last_mut()?.runs;
+            let Change { runs, surroundings, .. } = changes.last_mut()?;
+            if surroundings.last().is_none_or(|last| last.end() <= u64::from(address)) {
+                let entry = statement?;
+                let start = address - address.wrapping_sub(entry.address.offset) % 4;
+                let length = entry.len.wrapping_sub(start.wrapping_sub(entry.address.offset)).min(4)
+                    as usize;
+                let old = old_segment.bytes.get(start.checked_sub(segment.address)? as usize..)?;
+                surroundings.push(Segment { address: start, bytes: old.get(..length)?.to_vec() });
+            }
             match runs.last_mut() {
                 Some(run) if run.end() == u64::from(address) => run.bytes.push(byte),
                 _ => runs.push(Segment { address, bytes: vec![byte] }),

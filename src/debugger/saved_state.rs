@@ -21,6 +21,8 @@ const MAX_UNPACKED_SIZE: u64 = 400 << 20;
 
 pub struct SavedState {
     pub target: Target,
+    /// The fingerprint of the build that was running, if that was known.
+    pub program: Option<[u8; 32]>,
     pub snapshot: Snapshot,
     pub console: String,
 }
@@ -28,6 +30,7 @@ pub struct SavedState {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     target: Target,
+    program: Option<[u8; 32]>,
     chips: ByteBuf,
     /// Each page is a number into `pages`, so that untouched memory is stored once.
     regions: Vec<Vec<usize>>,
@@ -47,8 +50,14 @@ impl SavedState {
         let regions = self.snapshot.regions.iter();
         let regions = regions.map(|region| region.0.iter().map(|p| store(p)).collect()).collect();
         let chips = ByteBuf::from(self.snapshot.chips.clone());
-        let stored =
-            Stored { target: self.target, chips, regions, pages, console: self.console.clone() };
+        let stored = Stored {
+            target: self.target,
+            program: self.program,
+            chips,
+            regions,
+            pages,
+            console: self.console.clone(),
+        };
         let mut file =
             GzEncoder::new([MAGIC, &VERSION.to_be_bytes()].concat(), Compression::fast());
         file.write_all(&rmp_serde::to_vec_named(&stored)?)?;
@@ -82,6 +91,11 @@ impl SavedState {
             too_large
         );
         let snapshot = Snapshot { chips: stored.chips.into_vec(), regions };
-        Ok(Self { target: stored.target, snapshot, console: stored.console })
+        Ok(Self {
+            target: stored.target,
+            program: stored.program,
+            snapshot,
+            console: stored.console,
+        })
     }
 }

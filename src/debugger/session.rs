@@ -7,13 +7,14 @@ use anyhow::{Context, Result, ensure};
 use trap15_asm::FileKind;
 use trap15_machine::{
     Access, BeamPosition, Event, Fault, HintKind, HintProbes, Machine, Note, NoteKind, Output,
-    Probes, Progress, Stop, Until,
+    Probes, Progress, Stop, Ticks, Until,
 };
 
 use super::breakpoint::Breakpoints;
 use super::code::StackLevel;
 use super::goal::Pursuit;
 use super::profile::Profile;
+use super::reload::Play;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
@@ -85,6 +86,11 @@ pub struct Session {
     logged: Vec<Note>,
     /// What reloads have patched in, and when.
     pub(super) patches: Vec<Stamped>,
+    /// Where a reload's replay stopped early, and all that it was to play. Once the program is
+    /// mended, the next reload plays that.
+    pub(super) unfinished_play: Option<(Ticks, Play)>,
+    /// Whether memory holds another build than [`Self::program`], from a saved state.
+    pub(super) runs_other_build: bool,
 }
 
 impl Session {
@@ -104,6 +110,8 @@ impl Session {
             judged: None,
             logged: Vec::new(),
             patches: Vec::new(),
+            unfinished_play: None,
+            runs_other_build: false,
         })
     }
 
@@ -124,6 +132,7 @@ impl Session {
     pub fn apply(&mut self, event: Event) {
         // The source on show includes every patch, so one that lay in that future is made now.
         let now = self.progress().clock;
+        self.breakpoints.forget_hits_after(now);
         let ahead = self.patches.partition_point(|patch| patch.clock <= now);
         for patch in &mut self.patches[ahead..] {
             patch.clock = now;
@@ -163,7 +172,7 @@ impl Session {
 
     /// One for each breakpoint last given, in the same order.
     pub fn breakpoint_statuses(&self) -> Vec<BreakpointStatus> {
-        self.breakpoints.statuses()
+        self.breakpoints.statuses(self.progress().clock)
     }
 
     /// Changes what the machine looks out for, apart from breakpoints.
@@ -319,19 +328,21 @@ impl Session {
     pub fn save_state(&mut self) -> SavedState {
         let (target, console) =
             (self.program.build.project.target, self.recording.console().to_owned());
-        SavedState { target, snapshot: self.machine().snapshot(None), console }
+        let program = (!self.runs_other_build).then(|| self.program.fingerprint());
+        SavedState { target, program, snapshot: self.machine().snapshot(None), console }
     }
 
-    /// The history begins anew at the loaded state.
-    pub fn load_state(&mut self, state: &SavedState) -> Result<()> {
+    /// The history begins anew at the loaded state. Says whether it is of this very build.
+    pub fn load_state(&mut self, state: &SavedState) -> Result<bool> {
         let target = self.program.build.project.target;
         ensure!(state.target == target, "it is a state of the {}", state.target.title());
         self.recording
             .load(&state.snapshot, &state.console)
             .context("it does not fit this machine")?;
-        self.breakpoints.rewind(0);
+        self.breakpoints.forget_hits_after(0);
         self.patches.clear();
+        self.runs_other_build = state.program != Some(self.program.fingerprint());
         self.settle();
-        Ok(())
+        Ok(!self.runs_other_build)
     }
 }

@@ -85,7 +85,6 @@ impl Session {
             }
         };
         self.recording.seek(target);
-        self.breakpoints.rewind(self.progress().clock);
         self.settle();
         Some(reason)
     }

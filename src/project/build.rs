@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 use trap15_asm::format::{listing, srecord};
 use trap15_asm::{
-    Address, Assembly, Contents, Files, Layout, MemoryType, Options, Program, Section, Segment,
+    Address, Assembly, Contents, Diagnostic, FileKind, Files, Layout, MemoryType, Options, Program,
+    Section, Segment, Severity, SourceFile, Span,
 };
 
 use super::files::DiskFiles;
@@ -88,9 +89,13 @@ impl Project {
         let listing_path = paths::resolve(self.folder(), &format!("{}.L68", self.name()))?;
         if format == Format::SRecords && listing_path.exists() {
             let read = || {
-                anyhow::Ok(listing::read(&listing_path, files.text(&listing_path)?.text, program)?)
+                anyhow::Ok(listing::read(
+                    &listing_path,
+                    files.text(&listing_path)?.text,
+                    program.clone(),
+                )?)
             };
-            return read().with_context(|| cannot_read(&listing_path));
+            return Ok(read().unwrap_or_else(|why| without_listing(program, listing_path, &why)));
         }
         Ok(Assembly { dialect: self.dialect, program, ..Assembly::default() })
     }
@@ -124,6 +129,18 @@ impl Project {
 }
 
 impl Build {
+    /// Refuses an output that would replace one of the files that the build read.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        let real = paths::real_path(path);
+        let is_input = self.inputs.iter().any(|input| input.path == real && input.bytes.is_some());
+        anyhow::ensure!(
+            !is_input,
+            "{} is one of the build's own files, so it was left alone",
+            path.display()
+        );
+        Ok(())
+    }
+
     /// The address that [`super::Settings::start`] names, if it was given.
     pub fn chosen_start(&self) -> Result<Option<u32>> {
         let locate = |start: &String| {
@@ -134,6 +151,19 @@ impl Build {
         };
         self.project.settings.start.as_ref().map(locate).transpose()
     }
+}
+
+fn without_listing(program: Program, path: PathBuf, why: &anyhow::Error) -> Assembly {
+    let message = format!("the listing was left aside: {why}");
+    let warning = Diagnostic {
+        severity: Severity::Warning,
+        span: Span::default(),
+        message,
+        help: None,
+        via: Vec::new(),
+    };
+    let files = vec![SourceFile { path, kind: FileKind::Source, text: "".into() }];
+    Assembly { program, files, diagnostics: vec![warning], ..Assembly::default() }
 }
 
 pub(super) fn cannot_read(path: &Path) -> String {

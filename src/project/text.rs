@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::read_limited;
 use crate::paths;
@@ -49,7 +49,11 @@ impl TextFile {
     pub fn decode(bytes: &[u8]) -> io::Result<Self> {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
-        let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        let guess = detector.guess(None, Utf8Detection::Allow);
+        // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
+        let keeps_bytes = || guess.encode(&guess.decode(bytes).0).0 == bytes;
+        let is_safe = guess == UTF_8 || guess.is_single_byte() || keeps_bytes();
+        let (text, encoding, malformed) = if is_safe { guess } else { WINDOWS_1252 }.decode(bytes);
         if malformed {
             let message = format!("it is marked as {}, but is not valid text", encoding.name());
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
@@ -136,6 +140,17 @@ mod tests {
         ] {
             let file = TextFile::decode(&bytes).unwrap();
             assert_eq!(file.text, SOURCE);
+            assert_eq!(file.format.encode(&file.text).unwrap(), bytes);
+        }
+    }
+
+    #[test]
+    fn any_8_bit_file_saves_to_the_same_bytes() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..500 {
+            let string = (0..random.usize(1..9)).map(|_| random.u8(0x80..)).collect::<Vec<_>>();
+            let bytes = [b" dc.b '", &string[..], b"'\n"].concat();
+            let file = TextFile::decode(&bytes).unwrap();
             assert_eq!(file.format.encode(&file.text).unwrap(), bytes);
         }
     }

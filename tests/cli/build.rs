@@ -114,3 +114,12 @@ fn the_project_file_names_a_main_file_for_each_target() {
     folder.write("trap15.toml", "allow-network = true\n");
     folder.fails("run p.X68", 1, &["trap15.toml", "allow-network"]);
 }
+
+#[test]
+fn a_listing_of_another_build_is_left_aside() {
+    let folder = Folder::with(&[("p.X68", HELLO)]);
+    folder.ok("build p.X68 --listing p.L68");
+    folder.write("p.X68", HELLO.replace(" moveq", " nop\n moveq"));
+    folder.ok("build p.X68");
+    assert_eq!(folder.fails("run p.S68", 0, &["another build", "p.L68"]).out, "Hello\n");
+}

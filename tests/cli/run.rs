@@ -86,3 +86,17 @@ fn bad_usage_is_status_2() {
     folder.fails("build p.X68 -o p.hex", 2, &["p.hex"]);
     folder.fails("run p.X68 --target vic20", 2, &["easy68k, amiga, c64"]);
 }
+
+#[test]
+fn an_output_never_replaces_the_source() {
+    Folder::with(&[("p.X68", HELLO)]).fails("run p.X68 --report p.X68", 1, &["left alone"]);
+}
+
+#[test]
+fn a_cycle_limit_also_ends_an_endless_delay() {
+    program(" moveq #-1,d1\n moveq #23,d0\n trap #15").fails(
+        "run p.X68 --max-cycles 1000",
+        4,
+        &["waited"],
+    );
+}

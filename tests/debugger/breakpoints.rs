@@ -49,6 +49,9 @@ fn hit_counts_follow_the_run_back_and_forth() {
     assert_eq!(session.value("d2"), 3);
     session.back(Travel::To(0));
     assert_eq!(session.breakpoint_statuses()[0].hits, 0);
+    session.back(Travel::To(u64::MAX));
+    assert_eq!(session.breakpoint_statuses()[0].hits, 3);
+    session.back(Travel::To(0));
     session.go(Goal::Run);
     assert_eq!(session.value("d2"), 3);
 }

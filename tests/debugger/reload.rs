@@ -79,6 +79,7 @@ fn a_changed_constant_is_patched_in_and_variables_keep_their_values() {
 fn a_change_used_only_at_start_up_or_one_that_moves_code_replays_the_input() {
     for (from, to, place, gain) in [
         ("#100,position", "#150,position", "position.w", 50),
+        ("presses dc.w 0", "presses dc.w 256", "presses.w", 256),
         ("origin dc.w 11", "origin dc.w 12", "copy.w", 1),
         (" move.w origin,copy", " move.w origin,copy\n addq.w #3,copy", "copy.w", 3),
     ] {
@@ -93,7 +94,7 @@ fn a_change_used_only_at_start_up_or_one_that_moves_code_replays_the_input() {
         );
         assert!(presses > 40);
         assert_eq!(
-            (session.value("presses.w"), session.value(place)),
+            (session.value("presses.w") % 256, session.value(place)),
             (presses, before + gain),
             "{to}"
         );
@@ -128,6 +129,13 @@ fn a_replay_stops_at_a_fault() {
     ));
     assert!(matches!(session.go(Goal::Run), Reason::Fault(_)));
     assert_eq!(session.progress().frames, 30);
+
+    project.edit(" illegal\n", "");
+    let ended = Circumstances { has_ended: true, ..Circumstances::default() };
+    session
+        .reload(build(&project.main), ReloadMode::Live, ended, project.host(), &mut |_| true)
+        .unwrap();
+    assert_eq!(session.progress().frames, 120, "once it is mended, the whole play is still there");
 }
 
 #[test]

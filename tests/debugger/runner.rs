@@ -154,3 +154,24 @@ fn the_end_of_a_run_is_still_the_end_after_going_back_and_forth() {
         (end.progress, &trap15::debugger::Status::Paused(Reason::Halted))
     );
 }
+
+#[test]
+fn a_fault_can_be_mended_by_hand_and_the_run_goes_on() {
+    let project = Fixture::new(
+        " org $1000\nstart lea $1001,a0\n move.w (a0),d1\n moveq #3,d0\n trap #15\n simhalt\nn dc.w 7\n end start\n",
+    );
+    let mut window = Window::running(&project);
+    let address = window
+        .wait_for_view(View::has_ended)
+        .program
+        .as_ref()
+        .unwrap()
+        .assembly
+        .symbol("n")
+        .unwrap()
+        .value;
+    window.runner.send(Command::Edit(Event::SetRegister { index: 8, value: address }));
+    window.wait_for_view(|view| !view.has_ended());
+    window.runner.send(Command::Go(Goal::Run));
+    assert_eq!(&*window.wait_for_view(View::has_ended).console, "7");
+}

@@ -32,3 +32,22 @@ fn a_damaged_or_foreign_state_is_refused_and_the_run_is_kept() {
     assert!(session.load_state(&foreign).unwrap_err().to_string().contains("Commodore 64"));
     assert_eq!((session.go(Goal::Run), session.recording.console()), (Reason::Halted, "33"));
 }
+
+/// Each file was saved, at format version 1, by the program of the same name after five frames.
+/// Users have such files too: when this fails, add a migration and leave the files as they are.
+#[test]
+fn states_of_the_first_format_still_load_and_run() {
+    for name in ["easy68k.X68", "amiga.s", "c64.a"] {
+        let main = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/debugger/states")
+            .join(name);
+        let state =
+            SavedState::from_bytes(&std::fs::read(main.with_extension("t15state")).unwrap());
+        let (mut loaded, mut unbroken) = (start(&main), start(&main));
+        assert!(loaded.load_state(&state.unwrap()).unwrap());
+        loaded.run_frames(2);
+        unbroken.run_frames(7);
+        assert!(unbroken.value("count.w") > 0);
+        assert_eq!(loaded.value("count.w"), unbroken.value("count.w"), "{name}");
+    }
+}

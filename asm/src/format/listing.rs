@@ -17,8 +17,12 @@ const SOURCE_COLUMN: usize = 40;
 const SYMBOLS_HEADING: &str = "SYMBOL TABLE INFORMATION";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this is not a listing: no line has an address and a line number")]
-pub struct NotAListing;
+pub enum Error {
+    #[error("no line of it has an address and a line number")]
+    NotAListing,
+    #[error("its line {0} shows other code than the program has, so it is of another build")]
+    OtherBuild(u32),
+}
 
 /// The listing's text, with `created` as its date; `None` unless the options asked for one.
 pub fn write(assembly: &Assembly, created: &str) -> Option<String> {
@@ -143,12 +147,13 @@ impl<'t> Row<'t> {
 
 /// Joins a program read from S-records with its listing. The listing becomes the one source
 /// file, and gives the source map, the symbols and the simulator's options.
-pub fn read(path: &Path, text: Arc<str>, mut program: Program) -> Result<Assembly, NotAListing> {
+pub fn read(path: &Path, text: Arc<str>, mut program: Program) -> Result<Assembly, Error> {
     let rows: Vec<_> =
         text.lines().zip(1..).filter_map(|(text, number)| Row::parse(text, number)).collect();
     if rows.is_empty() {
-        return Err(NotAListing);
+        return Err(Error::NotAListing);
     }
+    check_code(&rows, &program)?;
     let mut entries = Vec::new();
     let mut breaks = false;
     for (index, row) in rows.iter().enumerate() {
@@ -175,6 +180,32 @@ pub fn read(path: &Path, text: Arc<str>, mut program: Program) -> Result<Assembl
         map: SourceMap::new(entries, Vec::new()),
         ..Assembly::default()
     })
+}
+
+/// Each listed instruction must begin with the word that the program has at its address.
+fn check_code(rows: &[Row], program: &Program) -> Result<(), Error> {
+    let mut segments: Vec<_> = program.segments().iter().collect();
+    segments.sort_by_key(|segment| segment.address);
+    // Where ORG ranges overlap, a listing rightly shows code that was replaced. EASy68K's own files
+    // write the first word of SIMHALT twice, which is no such overlap.
+    if segments.windows(2).any(|pair| pair[0].end() > u64::from(pair[1].address) + 2) {
+        return Ok(());
+    }
+    for row in rows.iter().filter(|row| !row.is_data) {
+        let Some(listed) = row.code.get(..4).and_then(|word| u16::from_str_radix(word, 16).ok())
+        else {
+            continue;
+        };
+        let before =
+            &segments[..segments.partition_point(|segment| segment.address <= row.address)];
+        let word = before
+            .last()
+            .and_then(|it| it.bytes.get((row.address - it.address) as usize..)?.first_chunk());
+        if word != Some(&listed.to_be_bytes()) {
+            return Err(Error::OtherBuild(row.line.number));
+        }
+    }
+    Ok(())
 }
 
 fn read_symbols(text: &str, rows: &[Row]) -> Vec<Symbol> {

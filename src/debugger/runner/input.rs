@@ -33,11 +33,12 @@ impl InputQueue {
         if session.recording.is_in_the_past() {
             let is_deliberate = pressed(&event) == Some(true)
                 || matches!(event, Event::Character(_) | Event::Switch { .. });
-            if !(is_running && is_deliberate) {
+            if is_running && is_deliberate {
+                // Keys that were down at this moment of the recording are not down now.
+                session.apply(Event::ReleaseAll);
+            } else if pressed(&event) != Some(false) || self.waiting.contains(&event) {
                 return;
             }
-            // Keys that were down at this moment of the recording are not down now.
-            session.apply(Event::ReleaseAll);
         }
         if matches!(event, Event::MouseMove { .. }) {
             self.waiting.pop_back_if(|last| matches!(last, Event::MouseMove { .. }));
@@ -45,8 +46,16 @@ impl InputQueue {
         self.waiting.push_back(event);
     }
 
+    /// For a move through time. Releases wait for the present, or their keys would stay down.
+    pub fn keep_only_releases(&mut self) {
+        self.waiting.retain(|event| pressed(event) == Some(false));
+    }
+
     /// Gives the machine all that is due.
     pub fn deliver(&mut self, session: &mut Session) {
+        if session.recording.is_in_the_past() {
+            return;
+        }
         let (now, frame) = (session.progress().clock, session.machine().ticks_per_frame());
         let is_within = |since: Option<Ticks>, frames: Ticks| {
             since.is_some_and(|since| (since..since + frames * frame).contains(&now))

@@ -41,6 +41,8 @@ pub enum Command {
     Input(Event),
     /// A change to memory or a register.
     Edit(Event),
+    /// The user gave up the unsaved text of this file, which the program may have been built from.
+    ForgetDraft(PathBuf),
     /// `texts` holds the editor's text of each open file that has a breakpoint: lines refer to it.
     SetBreakpoints {
         breakpoints: Vec<Breakpoint>,

@@ -1,7 +1,7 @@
 //! The project that was started, and the files whose change means a reload.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -11,26 +11,27 @@ use crate::debugger::Recording;
 use crate::paths;
 use crate::project::{Build, BuildOptions, Input, Overlays, Project, Watcher};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Changed {
-    /// Only files that the build reads.
-    Sources,
-    /// A file that the guest read at run time.
-    Assets,
-}
-
 pub(super) struct Sources {
     project: Project,
     overlays: Overlays,
     inputs: Vec<Input>,
     /// What the guest read at run time, by the name it used; `None` if that was ambiguous.
     assets: BTreeMap<String, Option<Input>>,
+    /// Stays set until a new run has read them, since a reload can fail or be cancelled.
+    assets_changed: bool,
     watcher: Option<Watcher>,
 }
 
 impl Sources {
     pub fn new(project: Project, overlays: Overlays, watcher: Option<Watcher>) -> Self {
-        Self { project, overlays, inputs: Vec::new(), assets: BTreeMap::new(), watcher }
+        Self {
+            project,
+            overlays,
+            inputs: Vec::new(),
+            assets: BTreeMap::new(),
+            assets_changed: false,
+            watcher,
+        }
     }
 
     pub fn build(&mut self, cancel: Arc<AtomicBool>) -> Result<Arc<Build>> {
@@ -58,22 +59,34 @@ impl Sources {
     /// For a new run, which reads its files afresh.
     pub fn forget_assets(&mut self) {
         self.assets.clear();
+        self.assets_changed = false;
     }
 
-    /// What is really different among the `touched` paths.
-    pub fn examine(&mut self, touched: &BTreeSet<PathBuf>) -> Option<Changed> {
-        let mut changed = None;
-        for input in self.inputs.iter().filter(|input| input.has_changed(touched)) {
-            // What is on disk is now newer than the editor's text that was built.
-            self.overlays.remove(&input.path);
-            changed = Some(Changed::Sources);
-        }
+    /// Whether a file that the guest read at run time is different now.
+    pub fn assets_changed(&self) -> bool {
+        self.assets_changed
+    }
+
+    /// From here on, builds take this file from the disk.
+    pub fn forget_draft(&mut self, path: &Path) {
+        self.overlays.remove(path);
+    }
+
+    /// Whether the program would be different now that these paths have been touched.
+    pub fn have_changed(&mut self, touched: &BTreeSet<PathBuf>) -> bool {
+        // What is on disk is now newer than the editor's text that was built.
+        let drafts = self.overlays.len();
+        self.overlays.retain(|path, _| !touched.contains(path));
         let assets = self.assets.values().flatten().any(|asset| asset.has_changed(touched));
-        if changed.is_none() && !assets {
+        self.assets_changed |= assets;
+        let changed = assets
+            || self.overlays.len() < drafts
+            || self.inputs.iter().any(|input| input.has_changed(touched));
+        if !changed {
             // A folder that was missing may be there now, and its files about to follow.
             self.watch();
         }
-        assets.then_some(Changed::Assets).or(changed)
+        changed
     }
 
     fn watch(&mut self) {

@@ -14,7 +14,7 @@ use trap15_machine::{Event, FileDialog, Pace, Until};
 use super::input::InputQueue;
 use super::mailbox::{Mailbox, Questions};
 use super::pacer::Pacer;
-use super::sources::{Changed, Sources};
+use super::sources::Sources;
 use super::{Command, Notice, Speed, Status, View};
 use crate::debugger::{
     Breakpoint, Circumstances, Goal, HintSettings, Keep, Reason, ReloadMode, Reloaded, SavedState,
@@ -173,7 +173,10 @@ impl Worker {
                 }
                 return Ok(!self.view.is_running());
             }
-            Command::Edit(event) => self.session.iter_mut().for_each(|s| s.apply(event.clone())),
+            Command::Edit(event) => self.edit(|session| session.apply(event)).unwrap_or_default(),
+            Command::ForgetDraft(path) => {
+                self.sources.iter_mut().for_each(|s| s.forget_draft(&path))
+            }
             Command::SetBreakpoints { breakpoints, texts } => {
                 self.session.iter_mut().for_each(|s| s.set_breakpoints(&breakpoints, &texts));
                 (preferences.breakpoints, preferences.breakpoint_texts) = (breakpoints, texts);
@@ -208,8 +211,14 @@ impl Worker {
                 self.perform(Box::new(move |session| {
                     let mut load =
                         || session.load_state(&SavedState::from_bytes(&read_limited(&path)?)?);
-                    load().with_context(|| format!("Cannot load {}", path.display()))?;
-                    Ok(format!("Loaded the state {}", path.display()))
+                    let is_this_build =
+                        load().with_context(|| format!("Cannot load {}", path.display()))?;
+                    let caution = ", which is of another build: lines and symbols may not fit it";
+                    Ok(format!(
+                        "Loaded the state {}{}",
+                        path.display(),
+                        if is_this_build { "" } else { caution }
+                    ))
                 }))?;
                 self.rest(Reason::Arrived);
             }
@@ -217,8 +226,27 @@ impl Worker {
         Ok(true)
     }
 
+    /// A run that has faulted can go on once something has been changed, and one that has halted
+    /// once its program counter has.
+    fn edit<T>(&mut self, change: impl FnOnce(&mut Session) -> T) -> Option<T> {
+        let session = self.session.as_mut()?;
+        let (events, pc) = (session.recording.events().len(), session.machine().pc());
+        let result = change(session);
+        let can_go_on = match self.view.status {
+            _ if session.recording.events().len() <= events => false,
+            Status::Paused(Reason::Fault(_)) => true,
+            Status::Paused(Reason::Halted) => session.machine().pc() != pc,
+            _ => false,
+        };
+        if can_go_on {
+            session.apply(Event::Resume);
+            self.rest(Reason::Arrived);
+        }
+        Some(result)
+    }
+
     fn perform(&mut self, job: Job) -> Result<()> {
-        let message = job(self.session.as_mut().context("No program has been started")?)?;
+        let message = self.edit(job).context("No program has been started")??;
         self.notices.push(Notice::Message(message));
         Ok(())
     }
@@ -280,9 +308,6 @@ impl Worker {
 
     fn go(&mut self, goal: &Goal, auto_trace: Option<Duration>) {
         let Some(session) = &mut self.session else { return };
-        if self.view.has_ended() && !session.recording.is_in_the_past() {
-            session.apply(Event::Resume);
-        }
         session.set_goal(goal);
         self.view.previous_registers = session.registers();
         self.view.status = Status::Running(session.machine().pace());
@@ -301,7 +326,7 @@ impl Worker {
     fn travel(&mut self, travel: &Travel) {
         let Some(session) = &mut self.session else { return };
         let registers = session.registers();
-        self.input = InputQueue::default();
+        self.input.keep_only_releases();
         let arrival = session.travel(travel, &mut self.mailbox.monitor("Searching the past"));
         match arrival {
             Some(reason) => {
@@ -381,16 +406,16 @@ impl Worker {
     fn reload(&mut self, touched: &BTreeSet<PathBuf>) -> Result<bool> {
         let mode = self.preferences.reload;
         let sources = self.sources.as_mut().filter(|_| mode != ReloadMode::Off);
-        let Some(changed) = sources.and_then(|sources| sources.examine(touched)) else {
+        if !sources.is_some_and(|sources| sources.have_changed(touched)) {
             return Ok(false);
-        };
+        }
         if self.session.is_none() {
             return self.start().map(|()| true);
         }
         let build = self.build()?;
         let host = self.host(&build.project);
         let circumstances = Circumstances {
-            assets_changed: changed == Changed::Assets,
+            assets_changed: self.sources.as_ref().is_some_and(Sources::assets_changed),
             has_ended: self.view.has_ended(),
         };
         let Some(session) = &mut self.session else { return Ok(true) };
@@ -409,7 +434,6 @@ impl Worker {
             let ended_early = matches!(outcome, Reloaded::Replayed { reached_present: false, .. });
             if self.view.is_running() || circumstances.has_ended || ended_early {
                 // A replay that ended in a halt or a fault reports it at once.
-                self.view.status = Status::Idle;
                 self.go(&Goal::Run, None);
             } else {
                 self.rest(Reason::Arrived);

@@ -40,8 +40,7 @@ impl Export {
         let listing = self == Self::Listing;
         let build =
             project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
-        let is_input = build.inputs.iter().any(|input| input.path == crate::paths::real_path(path));
-        ensure!(!is_input, "it is one of the build's own files");
+        build.check_output(path)?;
         let bytes = match self {
             Self::Program(format) => build.export(format)?,
             Self::Listing => build.listing().context("only a source has a listing")?.into_bytes(),

@@ -99,6 +99,7 @@ impl Workspace {
                     |saves| {
                         if !saves {
                             self.documents.discard(path);
+                            self.run.runner.send(Command::ForgetDraft(path.clone()));
                         }
                         if !saves || self.save(path) {
                             self.close_file(path);
