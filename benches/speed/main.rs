@@ -6,6 +6,7 @@
 mod amiga;
 mod assembler;
 mod c64;
+mod debugger;
 mod easy68k;
 mod generated;
 mod grading;
@@ -29,6 +30,8 @@ const ROWS: &[(&str, Row)] = &[
     ("assembler", assembler::row),
     ("bmp", easy68k::row),
     ("hello", hello::row),
+    ("overhead", debugger::overhead),
+    ("waits", debugger::waits),
     ("grading", grading::row),
     #[cfg(feature = "ide")]
     ("keystroke", ide::keystroke),

@@ -1,0 +1,203 @@
+//! What the debugger costs, and how long its user waits.
+
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use trap15::debugger::{
+    Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
+    ReloadMode, Reloaded, Runner, Session, Travel,
+};
+use trap15::host::{Host, Permissions};
+use trap15::project::{Build, BuildOptions, Example, Overlays, Project, Settings};
+use trap15_machine::{Button, Until};
+
+use crate::measure::{in_repository, own_seconds, shared_programs};
+use crate::table::{Line, Table};
+
+fn build(main: &Path) -> Result<Arc<Build>> {
+    Ok(Arc::new(Project::open(main, &Settings::default())?.build(&BuildOptions::default())?))
+}
+
+fn host(build: &Build) -> Host {
+    Host::new(build.project.folder(), Permissions::default())
+}
+
+/// As the IDE runs it: with history and hints, and a breakpoint and a watchpoint that are not hit.
+fn debugged(build: &Arc<Build>) -> Result<Session> {
+    let mut session = Session::new(build.clone(), host(build), Keep::Everything)?;
+    session.set_hints(&HintSettings::default());
+    let watch = Place::Memory { address: "$3F0".into(), length: 1, read: true, write: true };
+    let breakpoints = [Place::Address { address: "$CFF0".into() }, watch].map(Breakpoint::at);
+    session.set_breakpoints(&breakpoints, &Overlays::new());
+    Ok(session)
+}
+
+fn run_to_frame(session: &mut Session, frames: u64) -> Result<()> {
+    loop {
+        let reason = session.run_slice(Until::frames(frames));
+        session.take_output();
+        match reason {
+            Some(Reason::Reached | Reason::Halted) => return Ok(()),
+            Some(Reason::Fault(fault)) => bail!("{}", fault.title),
+            _ => {}
+        }
+    }
+}
+
+/// Each machine under the debugger, against its own bare speed.
+pub fn overhead(table: &mut Table) -> Result<()> {
+    let examples =
+        ["bullseye/bullseye.X68", "bullseye/bullseye-amiga.s", "c64/scroller/scroller.a"];
+    let mut programs: Vec<_> =
+        examples.map(|name| in_repository(&format!("examples/{name}"))).into();
+    programs.extend(trap15::paths::files_under(&in_repository("benches/programs"), 0)?);
+    programs.extend(
+        shared_programs()
+            .map(|folder| trap15::paths::files_under(&folder, 0))
+            .transpose()?
+            .into_iter()
+            .flatten(),
+    );
+    for main in
+        programs.iter().filter(|path| trap15::paths::has_extension(path, &["X68", "s", "a", "asm"]))
+    {
+        let build = build(main)?;
+        let bare = own_seconds(|| {
+            run_to_frame(&mut Session::new(build.clone(), host(&build), Keep::Nothing)?, 600)
+        })?;
+        let full = own_seconds(|| run_to_frame(&mut debugged(&build)?, 600))?;
+        let work = format!(
+            "With history, hints and breakpoints: {}",
+            main.file_name().unwrap_or_default().display()
+        );
+        table.add(Line::against(
+            &work,
+            format!("{full:.3} s"),
+            format!("bare {bare:.3} s"),
+            bare / full,
+            0.5,
+        ));
+    }
+    Ok(())
+}
+
+fn milliseconds(table: &mut Table, work: &str, time: Duration, target: Option<u64>) {
+    table.add(Line {
+        work: work.to_owned(),
+        ours: format!("{:.1} ms", time.as_secs_f64() * 1e3),
+        target: target.map(|target| format!("under {target} ms")).unwrap_or_default(),
+        is_met: target.is_none_or(|target| time < Duration::from_millis(target)),
+        ..Line::default()
+    });
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = cpu_time::ThreadTime::now();
+    (work(), start.elapsed())
+}
+
+/// Time travel and reload after ten minutes of Bullseye, played with random keys.
+pub fn waits(table: &mut Table) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let main =
+        Example::all().first().context("no examples")?.install(folder.path())?.canonicalize()?;
+    let mut session = debugged(&build(&main)?)?;
+    let (mut random, mut most_memory) = (fastrand::Rng::with_seed(15), 0);
+    for frame in (0..10 * 60 * 60).step_by(10) {
+        let button: Button =
+            random.choice(["enter", "space", "left", "right"]).context("no keys")?.parse()?;
+        button.events(random.bool()).for_each(|event| session.apply(event));
+        run_to_frame(&mut session, frame + 10)?;
+        most_memory = most_memory.max(session.recording.size());
+    }
+    let end = session.progress().clock;
+    table.add(Line {
+        work: "History of ten minutes of Bullseye".into(),
+        ours: format!("{} MB", most_memory >> 20),
+        target: "within 256 MB".into(),
+        is_met: most_memory <= 256 << 20,
+        ..Line::default()
+    });
+
+    let mut travel = |travel: Travel| timed(|| session.travel(&travel, &mut |_| true)).1;
+    let steps = (0..100)
+        .map(|step| travel(if step % 2 == 0 { Travel::StepBack } else { Travel::FrameBack }));
+    milliseconds(
+        table,
+        "Then a step back, slowest of 100",
+        steps.max().unwrap_or_default(),
+        Some(16),
+    );
+    let jumps = (0..10).map(|_| travel(Travel::To(random.u64(..end))));
+    milliseconds(
+        table,
+        "A jump along the timeline, slowest of 10",
+        jumps.max().unwrap_or_default(),
+        None,
+    );
+    travel(Travel::To(end));
+    let nowhere = Travel::LastWrite { address: 0xD0_0000, length: 1 };
+    milliseconds(table, "Searching all ten minutes for a write", travel(nowhere), None);
+    milliseconds(table, "Saving a state", timed(|| session.save_state().to_bytes()).1, None);
+
+    let circumstances = Circumstances { assets_changed: true, ..Circumstances::default() };
+    let again = build(&main)?;
+    let (outcome, time) = timed(|| {
+        session.reload(again.clone(), ReloadMode::Live, circumstances, host(&again), &mut |_| true)
+    });
+    ensure!(
+        matches!(outcome?, Reloaded::Replayed { reached_present: true, .. }),
+        "it did not replay"
+    );
+    milliseconds(table, "Replaying all ten minutes on a new build", time, None);
+    milliseconds(
+        table,
+        "From a save to the patched game, by the wall clock",
+        patch_delay(&main)?,
+        Some(100),
+    );
+    Ok(())
+}
+
+/// The median over several changes to the target's speed while the game runs.
+fn patch_delay(main: &Path) -> Result<Duration> {
+    let (wake, woken) = mpsc::channel();
+    let mut runner = Runner::new(move || _ = wake.send(()), |_, _| None);
+    let (project, permissions) =
+        (Project::open(main, &Settings::default())?, Permissions::default());
+    runner.send(Command::SetMuted(true));
+    runner.send(Command::Start {
+        project,
+        overlays: Overlays::new(),
+        permissions,
+        goal: Some(Goal::Run),
+    });
+    let enter: Button = "enter".parse()?;
+    let rules = main.with_file_name("rules.X68");
+    let text = std::fs::read_to_string(&rules)?;
+    let line =
+        text.lines().find(|line| line.starts_with("TARGET_SPEED")).context("no TARGET_SPEED")?;
+    let mut delays = Vec::new();
+    for speed in 101..106 {
+        [true, false]
+            .into_iter()
+            .flat_map(|down| enter.events(down))
+            .for_each(|event| runner.send(Command::Input(event)));
+        std::thread::sleep(Duration::from_millis(700));
+        let saved = Instant::now();
+        std::fs::write(&rules, text.replace(line, &format!("TARGET_SPEED equ {speed}")))?;
+        let is_reload = |notice: &Notice| matches!(notice, Notice::Reloaded(_));
+        let outcome = loop {
+            woken.recv_timeout(Duration::from_secs(10))?;
+            if let Some(notice) = runner.poll().1.into_iter().find(is_reload) {
+                break notice;
+            }
+        };
+        ensure!(matches!(outcome, Notice::Reloaded(Reloaded::Patched { .. })), "{outcome:?}");
+        delays.push(saved.elapsed());
+    }
+    delays.sort();
+    Ok(delays[delays.len() / 2])
+}
