@@ -7,7 +7,7 @@ mod files;
 mod kernal;
 mod properties;
 mod roms;
-mod seed;
+mod sprite_bounds;
 mod video;
 
 use std::path::Path;
