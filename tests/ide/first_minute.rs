@@ -97,6 +97,8 @@ fn the_target_switch_takes_that_targets_main_file_and_settings() {
     assert!(window.has("Target Commodore 64 NTSC"));
     window.press(Key::F7);
     window.wait_for("Paused at game.a:2");
+    drop(window);
+    assert!(computer.open("main.X68").has("Text of main.X68"));
 }
 
 #[test]

@@ -115,7 +115,8 @@ impl Workspace {
             stored: String::new(),
             project,
         };
-        let in_front = includer.map(|_| crate::paths::real_path(path)).or(memory.active);
+        let left_in_front = memory.active.filter(|_| memory.main == workspace.project.main);
+        let in_front = includer.map(|_| crate::paths::real_path(path)).or(left_in_front);
         workspace.reopen_files(in_front, &memory.carets);
         workspace.take_up_project();
         Ok(workspace)
