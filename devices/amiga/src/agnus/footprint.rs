@@ -20,9 +20,4 @@ impl Footprint {
     pub fn contains(self, place: usize) -> bool {
         place.wrapping_sub(self.start) < self.length
     }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.contains(other.start) && other.length > 0
-            || other.contains(self.start) && self.length > 0
-    }
 }

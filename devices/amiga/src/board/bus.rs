@@ -33,9 +33,9 @@ fn selected_cias(address: u32) -> impl Iterator<Item = (usize, u8, u16)> {
 }
 
 impl Board {
-    /// Waits for a slot of the chip bus, in which to use a `place` in RAM or else a register.
+    /// Waits for a slot of the chip bus.
     #[inline(always)]
-    fn claim_slot(&mut self, pins: &mut Pins, place: Option<usize>, access: Access) {
+    fn claim_slot(&mut self, pins: &mut Pins) {
         let wanted = wanted_slot(pins);
         if wanted < self.quiet_until {
             let beam = &self.chips.beam;
@@ -47,14 +47,13 @@ impl Board {
                 return;
             }
         }
-        self.claim_busy_slot(pins, place, access);
+        self.claim_busy_slot(pins);
     }
 
     #[inline(never)]
-    fn claim_busy_slot(&mut self, pins: &mut Pins, place: Option<usize>, access: Access) {
+    fn claim_busy_slot(&mut self, pins: &mut Pins) {
         let slot = self.contend(wanted_slot(pins));
         pins.cycles = 2 * (slot - 1);
-        self.before_sharing(place, access);
         self.signal(pins);
     }
 
@@ -98,7 +97,7 @@ impl Board {
     fn read(&mut self, pins: &mut Pins, address: u32) -> u16 {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
-                self.claim_slot(pins, Some(place), Access::Read);
+                self.claim_slot(pins);
                 self.memory.word_at(place)
             }
             (Device::FastRam | Device::Rom, place) => {
@@ -113,7 +112,7 @@ impl Board {
     fn read_device(&mut self, pins: &mut Pins, device: Device, address: u32) -> u16 {
         match device {
             Device::Custom => {
-                self.claim_slot(pins, None, Access::Read);
+                self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
                 if offset > custom::INTREQR && self.tap.hints.is_on() && !pins.is_unused_read() {
                     self.check_read(offset, pins.instruction_address());
@@ -165,7 +164,7 @@ impl Board {
     fn begin_write(&mut self, pins: &mut Pins, address: u32, word: u16) -> Option<usize> {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
-                self.claim_slot(pins, Some(place), Access::Write);
+                self.claim_slot(pins);
                 self.before_chip_write(place);
                 Some(place)
             }
@@ -184,7 +183,7 @@ impl Board {
     fn write_device(&mut self, pins: &mut Pins, device: Device, address: u32, word: u16) {
         match device {
             Device::Custom => {
-                self.claim_slot(pins, None, Access::Write);
+                self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
                 self.write_register(offset, word, Writer::Processor(pins.instruction_address()));
                 self.check_deadline(pins, offset);

@@ -2,10 +2,9 @@
 //!
 //! The board runs behind the processor and catches up at each access. Most slots need no work:
 //! they are free, or hold a bitplane fetch that can be made later. `slots` skips from one slot that
-//! does need work to the next, `blitting` shares the rest with the blitter, `registers` and `peripherals` connect the chips, `display` feeds
+//! does need work to the next, `registers` and `peripherals` connect the chips, `display` feeds
 //! Denise, and `bus` is what the processor sees.
 
-mod blitting;
 mod bus;
 mod chip_hints;
 mod display;
@@ -188,7 +187,6 @@ pub struct Board {
     /// The next slot that needs work, the blitter's aside.
     next_event: Clock,
     is_blitting: bool,
-    deferral: blitting::Deferral,
     /// Before this, an access by the processor finds nothing to catch up on.
     quiet_until: Clock,
     /// Before this, nothing can happen that a processor off the chip bus would notice.
@@ -213,7 +211,6 @@ impl Board {
             next_timer: 0,
             next_event: 0,
             is_blitting: false,
-            deferral: blitting::Deferral::default(),
             quiet_until: 0,
             horizon: 0,
             chips,
@@ -226,7 +223,6 @@ impl Board {
     pub fn refresh(&mut self) {
         self.plans.select(self.chips.bitplanes.basis);
         self.footprint = Footprint::EVERYTHING;
-        self.deferral = blitting::Deferral::default();
         self.denise_tools = denise::Tools::new(&self.chips.denise);
         self.update_overlay();
         self.tap.look_ahead(&self.chips.beam, self.chips.now);

@@ -202,8 +202,8 @@ impl Board {
 
     /// A fetch in the slot after a write to its pointer puts the old value back, moved on.
     fn is_overwritten_by_fetch(&self, offset: u16) -> bool {
-        let made = self.plans.current.fetches.iter().take(self.chips.bitplanes.fetched);
-        made.last().is_some_and(|fetch| {
+        let mut made = self.plans.current.fetches.iter().take(self.chips.bitplanes.fetched);
+        made.next_back().is_some_and(|fetch| {
             fetch.column + 1 == self.chips.beam.column(self.chips.now)
                 && BPL1PTH + 4 * u16::from(fetch.plane) == offset & !2
         })

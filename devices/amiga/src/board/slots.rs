@@ -3,6 +3,7 @@
 use trap15_machine::Access;
 
 use super::Board;
+use crate::agnus::blitter::Activity;
 use crate::agnus::copper::{self, Action, Step};
 use crate::agnus::plan::Slot;
 use crate::agnus::{Clock, NEVER, sprites};
@@ -15,6 +16,9 @@ use crate::tap::{Owner, Writer};
 /// The columns that belong to the disk, the voices and the sprites.
 pub(super) const WANTABLE: u64 = 0x000A_AAAA_AAAA_AA80;
 
+/// The blitter lets a processor that has waited this many slots have one, unless it has priority.
+const PROCESSOR_PATIENCE: u32 = 3;
+
 /// From the start of a frame to the vertical blank showing in INTREQ.
 const VERTICAL_BLANK_DELAY: Clock = 1;
 
@@ -22,8 +26,6 @@ impl Board {
     /// Runs every slot before `end`.
     #[inline]
     pub fn run_to(&mut self, end: Clock) {
-        self.pay_blitter();
-        self.deferral.until = 0;
         while self.chips.now < end {
             if self.chips.now >= self.next_event {
                 self.run_eventful_slot(false);
@@ -62,19 +64,12 @@ impl Board {
     /// Gives the processor the first slot from `wanted` on that it can have.
     #[inline]
     pub(super) fn contend(&mut self, wanted: Clock) -> Clock {
-        let mut slot = wanted;
+        self.run_to(wanted);
+        let mut waited = 0;
         loop {
-            if slot < self.deferral.until {
-                match self.claim_deferred(wanted, slot) {
-                    Some(slot) => return slot,
-                    None => slot = self.deferral.until,
-                }
-            }
-            self.run_to(slot);
-            if self.defer_blitter() {
-                continue;
-            }
-            let insists = slot >= self.end_of_patience(wanted);
+            let slot = self.chips.now;
+            let insists =
+                waited >= PROCESSOR_PATIENCE && self.chips.dma_control & dma::BLITTER_PRIORITY == 0;
             let is_taken = if slot >= self.next_event {
                 self.run_eventful_slot(insists)
             } else {
@@ -86,12 +81,74 @@ impl Board {
                 self.tap.record(&self.chips.beam, slot, Owner::Processor);
                 return slot;
             }
-            slot += 1;
+            waited += 1;
         }
     }
 
+    /// Runs the blitter through some or all of the uneventful slots before `end`.
     #[inline]
-    pub(super) fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
+    fn blit_to(&mut self, end: Clock) {
+        let beam = &self.chips.beam;
+        let (line_start, column, end) =
+            (beam.line_start, beam.column(self.chips.now), beam.column(end));
+        if !self.chips.blitter.is_in_body() {
+            self.chips.now += 1;
+            self.run_blitter(self.plans.current.is_free(column));
+            return;
+        }
+        let mut rank = self.plans.current.free_before(column);
+        let end_rank = self.plans.current.free_before(end);
+        while rank < end_rank {
+            if !self.tap.is_watching() {
+                rank +=
+                    self.chips.blitter.run_words(end_rank - rank, &mut self.memory, self.footprint);
+                if rank == end_rank {
+                    break;
+                }
+            }
+            self.chips.now = line_start + Clock::from(self.plans.current.free_column(rank)) + 1;
+            let activity = self.chips.blitter.run_cycle(&self.memory);
+            self.serve_blitter(activity);
+            if !self.chips.blitter.is_in_body() {
+                return;
+            }
+            rank += 1;
+        }
+        self.chips.now = line_start + Clock::from(end);
+    }
+
+    /// Gives the blitter the slot that has just begun, and says whether it took the bus.
+    #[inline]
+    fn run_blitter(&mut self, is_free: bool) -> bool {
+        let activity = self.chips.blitter.step(is_free, &self.memory);
+        self.serve_blitter(activity);
+        if activity.interrupts || !self.chips.blitter.is_running() {
+            self.end_blit(activity.interrupts);
+        }
+        activity.took_bus
+    }
+
+    #[inline]
+    fn serve_blitter(&mut self, activity: Activity) {
+        if let Some((address, word)) = activity.write {
+            self.dma_write(address, word, self.chips.blit_starter);
+        }
+    }
+
+    #[cold]
+    fn end_blit(&mut self, interrupts: bool) {
+        if interrupts {
+            self.request_interrupt(interrupt::BLIT, 0);
+        }
+        if !self.chips.blitter.is_running() && self.chips.copper.step == Step::AwaitBlitter {
+            self.chips.copper.step = Step::Compare;
+            self.schedule_copper(self.chips.now);
+        }
+        self.reschedule();
+    }
+
+    #[inline]
+    fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
         let place = self.memory.dma_place(address);
         self.before_chip_write(place);
         self.memory.set_word_at(place, word);
@@ -305,6 +362,5 @@ impl Board {
             self.horizon = 0;
         }
         self.quiet_until = self.horizon;
-        self.deferral.until = 0;
     }
 }

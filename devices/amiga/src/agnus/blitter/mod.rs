@@ -5,11 +5,8 @@
 
 mod line;
 mod logic;
-mod outlook;
 
 use serde::{Deserialize, Serialize};
-
-pub use outlook::Outlook;
 
 use super::footprint::Footprint;
 use crate::custom;
