@@ -24,6 +24,10 @@ impl Build {
         if let Some(file) = self.file.as_ref().filter(|_| project.format == Some(format)) {
             return Ok(file.to_vec());
         }
+        ensure!(
+            project.format.is_some() || self.has_bytes(),
+            "the source produces no code or data"
+        );
         Ok(match format {
             Format::SRecords => srecord::write(&self.absolute_program()?),
             Format::Binary => self.raw_image(None)?,
@@ -43,6 +47,12 @@ impl Build {
                 .image()
                 .to_vec(),
         })
+    }
+
+    fn has_bytes(&self) -> bool {
+        let program = &self.assembly.program;
+        program.segments().iter().any(|segment| !segment.bytes.is_empty())
+            || program.sections().iter().any(|section| !section.bytes.is_empty())
     }
 
     /// Memory as the program fills it: over `range`, or from its lowest byte to its highest.

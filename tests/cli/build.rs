@@ -123,3 +123,11 @@ fn a_listing_of_another_build_is_left_aside() {
     folder.ok("build p.X68");
     assert_eq!(folder.fails("run p.S68", 0, &["another build", "p.L68"]).out, "Hello\n");
 }
+
+#[test]
+fn a_source_that_produces_no_bytes_is_an_error() {
+    let folder = Folder::with(&[("c.a", "* = $0801\nsize = 1\n"), ("a.s", " section main,code\n")]);
+    for arguments in ["c.a --target c64 -o c.prg", "a.s --target amiga -o a.exe"] {
+        folder.fails(&format!("build {arguments}"), 1, &["no code or data"]);
+    }
+}

@@ -91,7 +91,9 @@ pub fn read(file: &[u8]) -> Result<Program, Error> {
     let mut buffer = [0; 256];
     let file = file.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(file);
     let mut start = 0;
-    for (end, number) in memchr::memchr_iter(b'\n', file).chain([file.len()]).zip(1..) {
+    let line_ends =
+        memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
+    for (end, number) in line_ends.chain([file.len()]).zip(1..) {
         let line = file[start..end].trim_ascii();
         start = end + 1;
         if matches!(line, [] | [0x1A]) {

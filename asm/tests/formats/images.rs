@@ -29,6 +29,7 @@ fn damaged_s_records_name_the_line() {
     for (file, error) in [
         ("S10510004E712B\n", NoEnd),
         ("S10510004E712B\nS10510004E722B", Checksum(2)),
+        ("S10510004E712B\rS10510004E712B\r\nS10510004E722B\r", Checksum(3)),
         ("S10510004E7", Length(1)),
         ("S1051000XX712B", Malformed(1)),
         ("hello", Malformed(1)),
