@@ -100,6 +100,14 @@ fn a_task_is_given_a_register_with_its_upper_part_left_over() {
 }
 
 #[test]
+fn a_left_over_part_is_seen_past_a_task_that_keeps_the_register() {
+    let program = "move.l #100000,d1 | moveq #3,d0 | trap #15 | move.w #4,d1 | lea text,a1 \
+        | move.b #14,d0 | trap #15 | moveq #3,d0 | trap #15 ;here | exit | text: dc.b 'n',0";
+    // Task 32 with 4 in D1.B returns a version number that fills more than a word.
+    check(&[On::Easy68k], HintKind::LeftoverUpperPart, program, "#14", "#32");
+}
+
+#[test]
 fn a_return_finds_the_stack_unbalanced() {
     for garbage in ["$30000", "$30001"] {
         let program = format!("bsr work | exit | work: move.l #{garbage},-(sp) | nop | rts ;here");

@@ -13,6 +13,8 @@ use crate::state::Easy68k;
 /// How many instructions before a task to look through for the one that loaded its argument.
 const SET_UP_LENGTH: usize = 12;
 
+const TRAP_15: u16 = 0x4E4F;
+
 /// The data registers that a task takes as numbers wider than a byte, and their size in bytes.
 /// The tasks that programs call for each pixel are left out.
 fn numeric_arguments(task: u8) -> (Range<usize>, u32) {
@@ -24,6 +26,27 @@ fn numeric_arguments(task: u8) -> (Range<usize>, u32) {
         84 | 87 | 88 | 90 | 91 => (1..5, 2),
         _ => (0..0, 0),
     }
+}
+
+/// Whether a task comes back with this data register, which is not D0, as it was.
+fn preserves(task: u8, number: usize) -> bool {
+    match task {
+        9 => false,
+        2 | 4 | 5 | 7 | 8 | 11 | 18 | 19 | 22 | 31..=33 | 42 | 43 => number != 1,
+        51 | 52 | 58 | 61 | 102 | 103 | 106 | 107 => number != 1,
+        53 => number != 2,
+        96 => number > 2,
+        _ => true,
+    }
+}
+
+/// The addresses of the instructions that lie just before `pc`, nearest first.
+fn instructions_before(layout: &Layout, pc: u32) -> impl Iterator<Item = u32> {
+    let previous = |pc: &u32| {
+        let part = layout.part_at(pc.wrapping_sub(1)).filter(|part| part.usage == Usage::Code)?;
+        Some(part.addresses.start)
+    };
+    std::iter::successors(Some(pc), previous).skip(1).take(SET_UP_LENGTH)
 }
 
 fn suffix(size: u32) -> char {
@@ -105,16 +128,15 @@ impl Easy68k {
 
     /// The most bytes of a register that the code leading up to `pc` sets, if it loads some and
     /// sets fewer than `size`.
-    fn partial_load(&self, layout: &Layout, mut pc: u32, number: usize, size: u32) -> Option<u32> {
+    fn partial_load(&self, layout: &Layout, pc: u32, number: usize, size: u32) -> Option<u32> {
         let (mut widest, mut is_loaded) = (0, false);
-        for _ in 0..SET_UP_LENGTH {
-            let previous =
-                layout.part_at(pc.wrapping_sub(1)).filter(|part| part.usage == Usage::Code);
-            let Some(previous) = previous else { break };
-            pc = previous.addresses.start;
-            match m68000::effect_on(number, [self.flat.word(pc), self.flat.word(pc + 2)]) {
+        let passes = |pc| self.task_at(layout, pc).is_some_and(|task| preserves(task, number));
+        for pc in instructions_before(layout, pc) {
+            match self.effect_at(pc, number) {
                 Effect::Loaded { size } => (widest, is_loaded) = (widest.max(size), true),
                 Effect::Changed { size } => widest = widest.max(size),
+                // Once the load is found, what an earlier task was given is the part left over.
+                Effect::Untouched if !is_loaded && passes(pc) => {}
                 Effect::Untouched if self.ends_set_up(pc) => break,
                 Effect::Untouched => {}
             }
@@ -123,6 +145,27 @@ impl Easy68k {
             }
         }
         is_loaded.then_some(widest)
+    }
+
+    /// The task that the instruction at `pc` calls, if the code before it gives that as a number.
+    fn task_at(&self, layout: &Layout, pc: u32) -> Option<u8> {
+        if self.flat.word(pc) != TRAP_15 {
+            return None;
+        }
+        let load = instructions_before(layout, pc)
+            .find(|&pc| self.effect_at(pc, 0) != Effect::Untouched || self.ends_set_up(pc))?;
+        // MOVEQ, then MOVE.B, MOVE.W and MOVE.L of an immediate, all to D0.
+        let offset = match self.flat.word(load) {
+            0x7000..=0x70FF => 0,
+            0x103C | 0x303C => 2,
+            0x203C => 4,
+            _ => return None,
+        };
+        Some(self.flat.word(load + offset) as u8)
+    }
+
+    fn effect_at(&self, pc: u32, number: usize) -> Effect {
+        m68000::effect_on(number, [self.flat.word(pc), self.flat.word(pc + 2)])
     }
 
     fn ends_set_up(&self, pc: u32) -> bool {
