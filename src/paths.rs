@@ -79,17 +79,24 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// The ordinary files and the folders in `folder` whose names do not begin with a dot, in order.
 pub fn visible_entries(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
+    let entries = visible_entries_and_links(folder)?.into_iter();
+    let entries = entries.filter(|(_, kind)| !kind.is_symlink());
+    Ok(entries.map(|(path, kind)| (path, kind.is_dir())).collect())
+}
+
+/// As [`visible_entries`], and the symbolic links too.
+pub fn visible_entries_and_links(folder: &Path) -> io::Result<Vec<(PathBuf, fs::FileType)>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let (kind, name) = (entry.file_type()?, entry.file_name());
         // macOS adds the second to its archives.
         let is_hidden = name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
-        if (kind.is_file() || kind.is_dir()) && !is_hidden {
-            entries.push((entry.path(), kind.is_dir()));
+        if (kind.is_file() || kind.is_dir() || kind.is_symlink()) && !is_hidden {
+            entries.push((entry.path(), kind));
         }
     }
-    entries.sort();
+    entries.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(entries)
 }
 
@@ -125,6 +132,15 @@ pub fn nearest_files(folder: &Path) -> Vec<PathBuf> {
 /// Replaces a file's content so that a crash or a full disk leaves the old content or the new,
 /// never a mixture. The file keeps its permissions, and a symbolic link stays a link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, fs::File::sync_data)
+}
+
+/// As [`write_atomically`], but without waiting for the disk, so not proof against a power cut.
+pub fn write_without_waiting(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, |_| Ok(()))
+}
+
+fn replace(path: &Path, bytes: &[u8], settle: fn(&fs::File) -> io::Result<()>) -> io::Result<()> {
     let path = real_path(path);
     let existing = fs::metadata(&path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
@@ -142,7 +158,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Through the plain file, so that an error does not name the temporary one.
     file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_data()?;
+    settle(file.as_file())?;
     file.persist(&path)?;
     Ok(())
 }

@@ -67,7 +67,7 @@ impl Files {
             self.sandbox.charge_new_file(permissions)?;
         }
         self.sandbox.charge(bytes.len() as u64, permissions)?;
-        paths::write_atomically(&path, bytes).map_err(|error| cannot_write(name, error))?;
+        paths::write_without_waiting(&path, bytes).map_err(|error| cannot_write(name, error))?;
         Ok(HostReply::Done)
     }
 

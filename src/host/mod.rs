@@ -42,6 +42,7 @@ pub struct Host {
     network: Network,
     serial: SerialPorts,
     last_empty_poll: Option<Instant>,
+    requests_served: u64,
     messages: Vec<HostMessage>,
     already_said: HashSet<String>,
 }
@@ -56,6 +57,7 @@ impl Host {
             network: Network::default(),
             serial: SerialPorts::default(),
             last_empty_poll: None,
+            requests_served: 0,
             messages: Vec::new(),
             already_said: HashSet::new(),
         }
@@ -89,12 +91,18 @@ impl Host {
     }
 
     pub fn serve(&mut self, request: &HostRequest) -> HostReply {
+        self.requests_served += 1;
         self.try_serve(request).unwrap_or_else(|failure| {
             if let Some(message) = failure.message {
                 self.say(*message);
             }
             HostReply::Failed(failure.error)
         })
+    }
+
+    /// How many requests there have been, failed ones included. A restart does not clear it.
+    pub fn requests_served(&self) -> u64 {
+        self.requests_served
     }
 
     /// What the user should be told since the last call. Nothing is said twice in a run.

@@ -1,5 +1,6 @@
 //! One script over many submissions, each shut in a scratch copy of itself.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,10 +10,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::load::SOURCES;
 use super::options::Confinement;
 use super::{EXTENSION, Failure, Limits, Options, Report, Script};
-use crate::paths::{files_under, has_extension, visible_entries};
+use crate::paths::{files_under, has_extension, visible_entries_and_links};
 
+/// The extensions of what is built from a source.
+const OUTPUTS: [&str; 8] = ["s68", "l68", "lst", "bin", "exe", "adf", "prg", "d64"];
 const SUBMISSION_SIZE: u64 = 256 << 20;
 const SUBMISSION_DEPTH: u32 = 16;
 const STACK_SIZE: usize = 16 << 20;
@@ -31,14 +35,22 @@ pub struct Grade {
 }
 
 impl Submission {
-    /// Each folder and file in `folder`, by name. Scripts, results and hidden entries are not
-    /// submissions.
+    /// Each folder and file in `folder`, by name. Scripts, results, hidden entries and what was
+    /// built from a source beside it are not submissions.
     pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let entries =
-            visible_entries(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+        let entries = visible_entries_and_links(folder)
+            .with_context(|| format!("cannot read {}", folder.display()))?;
         let is_ours = |path: &Path| has_extension(path, &[EXTENSION, "csv", "xml", "json", "png"]);
-        let entries = entries.into_iter().filter(|(path, is_folder)| *is_folder || !is_ours(path));
-        let submission = |(path, _): (PathBuf, bool)| Self {
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_ascii_lowercase();
+        let sources =
+            entries.iter().filter(|(path, kind)| !kind.is_dir() && has_extension(path, &SOURCES));
+        let sources: HashSet<_> = sources.map(|(path, _)| stem(path)).collect();
+        let is_output =
+            |path: &Path| has_extension(path, &OUTPUTS) && sources.contains(&stem(path));
+        let entries = entries
+            .into_iter()
+            .filter(|(path, kind)| kind.is_dir() || !(is_ours(path) || is_output(path)));
+        let submission = |(path, _): (PathBuf, fs::FileType)| Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
             path,
         };
@@ -68,6 +80,7 @@ impl Submission {
     }
 
     fn run(&self, script: &Script, options: &Options, limits: Limits) -> Result<Report> {
+        ensure!(!self.path.is_symlink(), "it is a symbolic link, and links are not followed");
         let scratch = tempfile::Builder::new().prefix("trap15-").tempdir()?;
         let folder = scratch.path().canonicalize()?;
         self.copy_to(&folder).context("cannot copy the submission")?;

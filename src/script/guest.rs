@@ -37,6 +37,7 @@ pub struct Spent {
     pub frames: u64,
     pub cycles: u64,
     printed: u64,
+    requests: u64,
 }
 
 /// Text that is typed only as the program asks for it, so none is lost however slow that is.
@@ -260,13 +261,17 @@ impl Guest {
             Processor::M68000 => self.push(back, 4)?,
             Processor::Mos6510 => self.push(back.wrapping_sub(1), 2)?,
         }
+        let was_halted = self.is_halted;
         self.set_register("pc", routine)?;
         let limit = self.begin(&Goal::ToAddress(back & self.processor().last_address()));
         loop {
             match self.run(limit, true)? {
                 // The routine may run through the caller's address on its way.
                 End::Arrived if stack_top(self.session.machine()) < level => {}
-                End::Arrived => return Ok(()),
+                End::Arrived => {
+                    self.is_halted = was_halted;
+                    return Ok(());
+                }
                 end => {
                     let what =
                         format!("returned from {}", self.session.program().describe(routine));
@@ -284,7 +289,9 @@ impl Guest {
             }
             self.check_limits()?;
             let before = self.session.progress();
+            let served = self.session.recording.host().requests_served();
             let reason = self.session.run_slice(until);
+            self.spent.requests += self.session.recording.host().requests_served() - served;
             let after = self.session.progress();
             self.spent.frames += after.frames - before.frames;
             self.spent.cycles += after.cycles - before.cycles;
@@ -350,6 +357,9 @@ impl Guest {
             // Drawing and file tasks cost the host far more time than they cost the program.
             Some((it, began)) if began.elapsed().as_secs() >= it.seconds.into() => {
                 format!("{} seconds for all checks", it.seconds)
+            }
+            Some((it, _)) if self.spent.requests > it.requests => {
+                format!("{} file and device operations in one check", it.requests)
             }
             Some((it, _)) if self.spent.printed > it.output => {
                 format!("{} bytes of output", it.output)

@@ -15,7 +15,7 @@ use crate::paths::{self, has_extension};
 use crate::project::{Build, BuildOptions, PROJECT_FILE, Project, Settings, Target};
 
 /// The extensions of a main source file.
-const SOURCES: [&str; 5] = ["x68", "s", "a", "asm", "acme"];
+pub const SOURCES: [&str; 5] = ["x68", "s", "a", "asm", "acme"];
 /// How deep in a submission its main file may lie, as when an archive unpacks to a folder.
 const SUBMISSION_DEPTH: u32 = 3;
 
@@ -117,12 +117,14 @@ fn find_beside(script: &Script, options: &Options, name: Option<&str>) -> Checke
 
 /// Students name their files as they please, so the only source will do if the name is not found.
 fn find_in_submission(script: &Script, folder: &Path, name: Option<&str>) -> Checked<PathBuf> {
-    let files = paths::files_under(folder, SUBMISSION_DEPTH).map_err(Failure::of_script)?;
+    let mut files = paths::files_under(folder, SUBMISSION_DEPTH).map_err(Failure::of_script)?;
+    // Shallowest first, so that a copy in a folder of backups is not taken for the work itself.
+    files.sort_by_key(|path| path.components().count());
     let named = name.and_then(|name| {
         let wanted = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let is_named =
             |path: &&PathBuf| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-        files.iter().filter(is_named).min_by_key(|path| path.components().count()).cloned()
+        files.iter().find(is_named).cloned()
     });
     named.or_else(|| default_main(script, &files)).ok_or_else(|| {
         let wanted = name.unwrap_or("source named like the script");
@@ -166,11 +168,12 @@ pub fn describe(session: &mut Session) -> Value {
         )
     });
     let roms = settings.roms.iter().chain(&settings.extended_rom);
-    let mut firmware: Vec<_> = roms
-        .filter_map(|path| Some(file(path, &crate::project::read_limited(path).ok()?)))
-        .collect();
-    if firmware.is_empty() {
-        firmware.extend(built_in_firmware(session).map(|rom| file(Path::new("built in"), &rom)));
+    let roms: Vec<_> =
+        roms.filter_map(|path| Some((path, crate::project::read_limited(path).ok()?))).collect();
+    let mut firmware: Vec<_> = roms.iter().map(|(path, image)| file(path, image)).collect();
+    let built_in = built_in_firmware(session, &roms);
+    if !built_in.is_empty() {
+        firmware.push(file(Path::new("built in"), &built_in));
     }
     let pairs = |list: &[(String, i64)]| Value::from_iter(list.iter().cloned());
     json!({
@@ -190,18 +193,20 @@ pub fn describe(session: &mut Session) -> Value {
     })
 }
 
-/// The ROM as the processor sees it.
-fn built_in_firmware(session: &mut Session) -> Option<Vec<u8>> {
-    let areas: &[(u32, usize)] = match session.program().build.project.target {
-        Target::Easy68k => return None,
-        Target::Amiga => &[(0xF8_0000, 0x8_0000)],
-        Target::C64 => &[(0xA000, 0x2000), (0xE000, 0x2000)],
-    };
-    let mut rom = Vec::new();
-    for &(address, length) in areas {
-        let start = rom.len();
-        rom.resize(start + length, 0);
-        session.machine().peek(address, &mut rom[start..]);
+/// What Trap15 supplies beside the user's own ROMs.
+fn built_in_firmware(session: &mut Session, own: &[(&PathBuf, Vec<u8>)]) -> Vec<u8> {
+    match session.program().build.project.target {
+        Target::Amiga if own.is_empty() => {
+            let mut rom = vec![0; 0x8_0000];
+            session.machine().peek(0xF8_0000, &mut rom);
+            rom
+        }
+        Target::Easy68k | Target::Amiga => Vec::new(),
+        Target::C64 => {
+            let mut roms = trap15_c64::Roms::default();
+            // The machine has started with these, so it refuses none.
+            own.iter().for_each(|(_, image)| _ = roms.add(image));
+            roms.built_in_parts()
+        }
     }
-    Some(rom)
 }

@@ -42,14 +42,22 @@ pub struct Limits {
     /// The bytes that a submission may write to files
     #[arg(long = "max-disk", value_name = "BYTES", default_value_t = Self::USUAL.disk)]
     pub disk: u64,
+    /// The file and device operations that a submission may ask for in one check
+    #[arg(long = "max-requests", value_name = "N", default_value_t = Self::USUAL.requests)]
+    pub requests: u64,
     /// The real time that all of a submission's checks may take
     #[arg(long = "max-seconds", value_name = "N", default_value_t = Self::USUAL.seconds)]
     pub seconds: u32,
 }
 
 impl Limits {
-    pub const USUAL: Self =
-        Self { cycles: 2_000_000_000, output: 1 << 20, disk: 16 << 20, seconds: 120 };
+    pub const USUAL: Self = Self {
+        cycles: 2_000_000_000,
+        output: 1 << 20,
+        disk: 16 << 20,
+        requests: 250_000,
+        seconds: 120,
+    };
 }
 
 /// A scratch folder from which a submission's programs come, and which they cannot leave.

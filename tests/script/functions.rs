@@ -46,7 +46,7 @@ fn routines_are_called_from_any_state_and_snapshots_undo_patches() {
             for n in 0..300 { expect_equal(call_routine("double", #{ d1: n }), #{ d1: n * factor }); }
         }
         check("at the start", || { sweep(2); expect_equal(register("pc"), symbol("start")); });
-        check("after the end", || { type_text("1\n"); run_to_end(); sweep(2); });
+        check("after the end", || { type_text("1\n"); run_to_end(); sweep(2); expect(halted()); });
         check("from its own first instruction", || { type_text("1\n"); run_to("double"); sweep(2); });
         check("with a constant replaced", || { load(#{ set: #{ FACTOR: 3 } }); sweep(3); });
         check("patched and restored", || {

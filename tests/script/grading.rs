@@ -91,3 +91,82 @@ fn neither_a_link_nor_a_project_file_leads_out_of_a_submission() {
     let verdicts: Vec<_> = summary.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert_eq!(verdicts[..3], ["ok", "FAIL", "FAIL"], "{summary}");
 }
+
+const RUNS: &str = r#"check("runs", || { run_to_end(); expect_equal(console(), "42"); });"#;
+
+/// The name, points, points possible and first problem of each submission in `class`.
+fn grades(folder: &Folder, options: &str) -> Vec<[String; 4]> {
+    folder.command(&format!("check.rhai --submissions class --csv out.csv{options}"));
+    let mut table = csv::Reader::from_path(folder.path("out.csv")).unwrap();
+    table
+        .records()
+        .map(Result::unwrap)
+        .map(|row| std::array::from_fn(|at| row[at].into()))
+        .collect()
+}
+
+#[test]
+fn a_submission_cannot_ask_the_host_without_end() {
+    let retrying = opening(51, " BRA start", "absent");
+    let recreating = opening(52, " MOVEQ #56,D0\n TRAP #15\n BRA start", "again");
+    let folder = Folder::with(&[
+        ("check.rhai", RUNS),
+        ("class/a.X68", &retrying),
+        ("class/b.X68", &recreating),
+    ]);
+    let rows = grades(&folder, " --max-requests 50");
+    assert!(rows.len() == 2 && rows.iter().all(|row| row[3].contains("50 file and")), "{rows:?}");
+}
+
+#[test]
+fn the_shallowest_source_or_project_file_is_graded() {
+    let (good, bad) = (submission("", ""), submission(" SIMHALT", ""));
+    let project = "main.easy68k = \"mine.X68\"";
+    let folder = Folder::with(&[
+        ("check.rhai", RUNS),
+        ("class/a/Backup/check.X68", &bad),
+        ("class/a/check.X68", &good),
+        ("class/b/Backup/mine.X68", &bad),
+        ("class/b/Backup/trap15.toml", project),
+        ("class/b/mine.X68", &good),
+        ("class/b/trap15.toml", project),
+    ]);
+    assert_eq!(grades(&folder, ""), [["a", "1", "1", ""], ["b", "1", "1", ""]]);
+}
+
+#[test]
+fn a_negative_control_earns_no_points() {
+    let script = format!("{RUNS} check_fails(\"control\", || run_to_end());");
+    let broken = submission(" MOVE.W 1,D0", "");
+    let folder = Folder::with(&[("check.rhai", &script), ("class/a.X68", &broken)]);
+    assert_eq!(grades(&folder, "")[0][1..3], ["0", "1"]);
+}
+
+#[test]
+fn what_was_built_from_a_source_is_not_another_submission() {
+    let folder = Folder::with(&[("check.rhai", RUNS)]);
+    for name in ["bob.X68", "bob.S68", "BOB.l68", "eve.S68"] {
+        folder.write(&format!("class/{name}"), "");
+    }
+    let names: Vec<_> = grades(&folder, "").into_iter().map(|[name, ..]| name).collect();
+    assert_eq!(names, ["bob.X68", "eve.S68"]);
+}
+
+#[test]
+fn the_table_suits_any_spreadsheet() {
+    let folder = Folder::with(&[("check.rhai", RUNS), ("class/a;=1; @b;c.X68", "")]);
+    assert_eq!(grades(&folder, "")[0][0], "a;'=1;' @b;c.X68");
+    assert!(folder.read("out.csv").starts_with("\u{FEFF}submission,"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_among_the_submissions_gets_a_failing_row() {
+    let folder = Folder::with(&[("check.rhai", RUNS), ("class/a/a.X68", &submission("", ""))]);
+    std::os::unix::fs::symlink(folder.path("class/a"), folder.path("class/b")).unwrap();
+    let [name, points, _, problem] = &grades(&folder, "")[1];
+    assert!(
+        name == "b" && points == "0" && problem.contains("links are not followed"),
+        "{problem}"
+    );
+}

@@ -85,3 +85,18 @@ fn a_recorded_play_passes_until_the_program_changes() {
     folder.write("main.X68", &easy68k(&PAINTER.replace("#30", "#31")));
     assert!(!folder.run(&script, &Options::default()).passed());
 }
+
+#[test]
+fn the_record_hashes_the_built_in_font_unless_it_is_replaced() {
+    let (source, font) = ("*=$c000\nstart jmp start\n", "x".repeat(4096));
+    let script = r#"check("runs", || run_frames(1));"#;
+    let folder = Folder::with(&[("main.a", source), ("main.rhai", script), ("font.rom", &font)]);
+    let firmware = |options: &str| {
+        folder.command(&format!("main.rhai --target c64 --record out.json{options}"));
+        let record: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
+        record["runs"][0]["programs"][0]["firmware"].clone()
+    };
+    let (with_font, without) = (firmware(""), firmware(" --rom font.rom"));
+    assert!(with_font[0]["file"] == "built in" && without[1]["file"] == "built in", "{without}");
+    assert_ne!(with_font[0]["sha256"], without[1]["sha256"]);
+}

@@ -10,19 +10,20 @@ use super::{Returned, Shared};
 const SHOWN: usize = 1000;
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
-    for (function, must_fail) in [("check", false), ("check_fails", true)] {
+    // A negative control is worth no points, since any broken program passes it.
+    for (function, points, must_fail) in [("check", 1.0, false), ("check_fails", 0.0, true)] {
         let bench = shared.clone();
         engine.register_fn(function, move |context: NativeCallContext, name: &str, body: FnPtr| {
-            check(&bench, &context, name, 1.0, &body, must_fail)
+            check(&bench, &context, name, points, &body, must_fail)
         });
-        let bench = shared.clone();
-        engine.register_fn(
-            function,
-            move |context: NativeCallContext, name: &str, points: Dynamic, body: FnPtr| {
-                check(&bench, &context, name, number(&points)?, &body, must_fail)
-            },
-        );
     }
+    let bench = shared.clone();
+    engine.register_fn(
+        "check",
+        move |context: NativeCallContext, name: &str, points: Dynamic, body: FnPtr| {
+            check(&bench, &context, name, number(&points)?, &body, false)
+        },
+    );
     engine.register_fn("fail", |message: &str| expect(false, message));
     engine.register_fn("expect", |holds: bool| expect(holds, "this does not hold"));
     engine.register_fn("expect", expect);

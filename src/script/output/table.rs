@@ -6,10 +6,14 @@ use super::super::{Check, Outcome, Report};
 use super::summary::first_problem;
 use super::{Named, plain};
 
-/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. Where
+/// the list separator is a semicolon, it begins a new cell after each of those too.
 fn inert(text: &str) -> String {
-    let text = plain(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    let guarded = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.to_owned() }
+    };
+    plain(text).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
 /// The checks that ran, each under its name and how many of that name came before it.
@@ -35,7 +39,8 @@ pub fn csv(reports: &[Named]) -> Result<Vec<u8>, csv::Error> {
     let sum = |points: &mut dyn Iterator<Item = f64>| points.fold(0.0, |sum, points| sum + points);
     let possible = sum(&mut columns.iter().map(|check| check.points));
 
-    let mut table = csv::Writer::from_writer(Vec::new());
+    // Without a byte-order mark, Excel garbles names that are not ASCII.
+    let mut table = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
     let headings = ["submission", "points", "possible", "first problem"].map(String::from);
     table
         .write_record(headings.into_iter().chain(columns.iter().map(|check| inert(&check.name))))?;

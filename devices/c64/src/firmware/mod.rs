@@ -140,6 +140,14 @@ impl Roms {
         self.basic.is_some()
     }
 
+    /// The built-in ROMs that stand in for those that are missing: the code, then the font.
+    pub fn built_in_parts(&self) -> Vec<u8> {
+        let firmware = self.clone().into_firmware();
+        let code = if firmware.is_built_in { firmware.code.as_flattened() } else { &[] };
+        let font = if self.font.is_none() { &firmware.font[..] } else { &[] };
+        [code, font].concat()
+    }
+
     pub(crate) fn into_firmware(self) -> Firmware {
         let font = Arc::from(self.font.unwrap_or_else(|| Box::new(font::FONT.rom())));
         match self.basic.zip(self.kernal) {
