@@ -185,7 +185,8 @@ impl Bench {
             !self.must_rewind || self.outside.as_ref().is_some_and(|it| it.displaced.is_some());
         if let Some(guest) = self.guest.as_mut().filter(|_| is_current && failure.blames_program) {
             let session = &mut guest.session;
-            let pc = session.machine().pc();
+            // After a halt the program counter is past the instruction that ended the run.
+            let pc = session.machine().pc().wrapping_sub(guest.is_halted.into());
             failure.guest_line = failure.guest_line.or_else(|| super::guest::line_at(session, pc));
             failure.reenactment = self.confinement.is_none().then(|| Reenactment {
                 build: session.program().build.clone(),

@@ -100,3 +100,11 @@ fn the_record_hashes_the_built_in_font_unless_it_is_replaced() {
     assert!(with_font[0]["file"] == "built in" && without[1]["file"] == "built in", "{without}");
     assert_ne!(with_font[0]["sha256"], without[1]["sha256"]);
 }
+
+#[test]
+fn a_failure_after_the_end_names_the_line_that_ended_the_program() {
+    let folder = Folder::with(&[("main.X68", &easy68k(" SIMHALT\n NOP"))]);
+    let script = r#"check("it", || { run_to_end(); fail("no"); });"#;
+    let report = folder.run(script, &Options::default());
+    assert_eq!(report.checks[0].failure().unwrap().guest_line.as_ref().unwrap().1, "SIMHALT");
+}
