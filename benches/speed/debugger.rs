@@ -169,7 +169,7 @@ fn patch_delay(main: &Path) -> Result<Duration> {
         (Project::open(main, &Settings::default())?, Permissions::default());
     runner.send(Command::SetMuted(true));
     runner.send(Command::Start {
-        project,
+        project: project.into(),
         overlays: Overlays::new(),
         permissions,
         goal: Some(Goal::Run),

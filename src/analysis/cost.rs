@@ -5,6 +5,9 @@ use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 
 use super::Analysis;
 use crate::debugger::disassemble;
+use crate::project::Target;
+
+const TRAP_15: [u8; 2] = [0x4E, 0x4F];
 
 /// Of a line that makes more, such as a large macro call, the cycles are not summed.
 const MOST_STATEMENTS: usize = 2000;
@@ -79,7 +82,13 @@ impl<'a> Analysis<'a> {
     }
 
     pub(super) fn decode(&self, entry: &MapEntry, bytes: &[u8]) -> Option<Disassembly> {
-        (entry.kind == MapKind::Code && !bytes.is_empty())
-            .then(|| disassemble(self.target.processor(), entry.address.offset, bytes, NO_SYMBOLS))
+        let mut instruction = (entry.kind == MapKind::Code && !bytes.is_empty()).then(|| {
+            disassemble(self.target.processor(), entry.address.offset, bytes, NO_SYMBOLS)
+        })?;
+        // The simulator serves its tasks itself, for no cycles.
+        if self.target == Target::Easy68k && bytes == TRAP_15 {
+            instruction.cycles = Some(Cycles { least: 0, most: 0 });
+        }
+        Some(instruction)
     }
 }

@@ -46,7 +46,7 @@ impl Player {
     fn start(&mut self) {
         let (overlays, permissions) = (Overlays::new(), Permissions::default());
         self.runner.send(Command::Start {
-            project: self.project.clone(),
+            project: self.project.clone().into(),
             overlays,
             permissions,
             goal: Some(Goal::Run),

@@ -2,13 +2,15 @@
 
 use crate::Folder;
 
+type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 #[test]
 fn every_encoding_and_line_end_prints_what_the_editor_shows() {
     let source = " org $1000\nstart lea text,a1\n moveq #14,d0\n trap #15\n simhalt\n include \"MY DATA\\Text.INC\"\n end start\n*~Font name~Courier New~\n";
     let text = "text dc.b 'Año café',0";
     let windows = |text: &str| text.replace('\n', "\r\n");
     let marked = |text: &str| format!("\u{FEFF}{}", windows(text));
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    let encodings: [Encode; 6] = [
         &|text| text.into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| marked(text).into(),

@@ -25,7 +25,7 @@ impl Window {
         let (wake, woken) = mpsc::channel();
         let runner = Runner::new(move || _ = wake.send(()), |_, _| None);
         runner.send(Command::Start {
-            project: Project::open(&project.main, &Settings::default()).unwrap(),
+            project: Project::open(&project.main, &Settings::default()).unwrap().into(),
             overlays: Overlays::new(),
             permissions: Permissions::default(),
             goal: Some(Goal::Run),

@@ -5,6 +5,7 @@ mod buffer;
 mod debugging;
 mod editing;
 mod first_minute;
+mod panes;
 mod safety;
 mod screen;
 mod window;

@@ -19,7 +19,7 @@ pub enum Command {
     /// Builds the project and boots it, then heads for `goal`, or else waits at the first
     /// instruction. If the build has errors it starts as soon as they are mended on disk.
     Start {
-        project: Project,
+        project: Box<Project>,
         overlays: Overlays,
         permissions: Permissions,
         goal: Option<Goal>,

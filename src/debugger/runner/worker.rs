@@ -145,7 +145,7 @@ impl Worker {
             Command::Start { project, overlays, permissions, goal } => {
                 preferences.permissions = permissions;
                 self.stop();
-                self.sources = Some(Sources::new(project, overlays, self.watcher()));
+                self.sources = Some(Sources::new(*project, overlays, self.watcher()));
                 self.first_goal = goal;
                 self.start()?;
             }

@@ -113,24 +113,30 @@ pub(super) fn editable(ui: &mut Ui, name: &str, shown: RichText) -> (Response, O
     let Some(mut text) = ui.data(|data| data.get_temp::<String>(id)) else {
         let current = shown.text().trim().to_owned();
         let label = Label::new(shown).sense(Sense::click()).extend();
-        let response = ui.add(label).accessible_name(format!("{name} = {current}"));
+        let response = ui.add(label);
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} = {current}"))
+        });
         if response.clicked() {
-            let mut state = egui::text_edit::TextEditState::default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(current.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id.with("field"));
             ui.data_mut(|data| data.insert_temp(id, current));
             ui.data_mut(|data| data.insert_temp(id, NeedsFocus));
         }
         return (response.on_hover_cursor(egui::CursorIcon::Text), None);
     };
+    let is_new = ui.data_mut(|data| data.remove_temp::<NeedsFocus>(id)).is_some();
+    if is_new {
+        // A field without the focus drops its selection, so the focus comes first.
+        ui.memory_mut(|memory| memory.request_focus(id.with("field")));
+        let mut state = egui::text_edit::TextEditState::default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), id.with("field"));
+    }
     let width = character_width(ui) * shown.text().len().max(4) as f32;
     let field =
         TextEdit::singleline(&mut text).id(id.with("field")).font(egui::TextStyle::Monospace);
     let response = ui.add(field.margin(vec2(0.0, 0.0)).desired_width(width)).accessible_name(name);
-    if ui.data_mut(|data| data.remove_temp::<NeedsFocus>(id)).is_some() {
-        response.request_focus();
-    } else if !response.has_focus() {
+    if !is_new && !response.has_focus() {
         ui.data_mut(|data| data.remove::<String>(id));
         let typed = widgets::submitted(&response).then_some(text);
         return (response, typed);

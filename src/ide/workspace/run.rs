@@ -315,7 +315,7 @@ impl Workspace {
         }
         (self.run.is_starting, self.run.keys.was_used, self.remark) = (true, false, None);
         self.run.runner.send(Command::Start {
-            project: self.project.clone(),
+            project: self.project.clone().into(),
             overlays: self.documents.drafts().into_overlays(),
             permissions: self.choices.permissions.clone(),
             goal,

@@ -1,0 +1,132 @@
+//! The debugger's panes.
+
+use egui::{Key, PointerButton, vec2};
+
+use crate::window::{CTRL, Computer, SUM, Window, open};
+
+/// Runs the sum up to its line that prints.
+fn summed() -> (Computer, Window) {
+    let (computer, mut window) = open(SUM);
+    window.go_to_line(7);
+    window.press_with(CTRL, Key::F9);
+    window.wait_for("Paused at main.X68:7");
+    (computer, window)
+}
+
+fn type_and_enter(window: &mut Window, text: &str) {
+    window.type_text(text);
+    window.press(Key::Enter);
+}
+
+fn choose(window: &mut Window, on: &str, item: &str) {
+    window.wait_for(on);
+    window.click_at(window.find(on).rect().center(), PointerButton::Secondary);
+    window.click(item);
+}
+
+#[test]
+fn a_register_and_a_flag_are_edited_and_shown_in_another_radix() {
+    let (_computer, mut window) = summed();
+    window.click("D1 = 0000000F");
+    type_and_enter(&mut window, "ffffffd6");
+    window.click("Zero flag: 1");
+    window.wait_for("Zero flag: 0");
+    window.click("Signed");
+    window.wait_for("D1 = -42");
+    window.press(Key::F9);
+    window.wait_for("Finished");
+    window.click("Console tab");
+    assert!(window.texts().contains(&"-42".to_owned()));
+}
+
+#[test]
+fn a_register_and_a_watch_lead_back_to_their_last_write() {
+    let (_computer, mut window) = summed();
+    choose(&mut window, "D1 = 0000000F", "Go to the last change");
+    window.wait_for("In the past, at main.X68:10");
+
+    window.click("Watches tab");
+    window.click("Add a watch");
+    type_and_enter(&mut window, "total");
+    choose(&mut window, "total.w = 000E", "Go to the last write");
+    window.wait_for("In the past, at main.X68:11");
+    window.wait_for("total.w = 000C");
+    window.click("Stack tab");
+    window.wait_for("return to loop");
+    window.click("Calls tab");
+    window.wait_for("main.X68:4");
+}
+
+#[test]
+fn memory_is_followed_typed_over_filled_and_searched() {
+    let (_computer, mut window) = summed();
+    window.click("Memory tab");
+    window.click("Address, symbol or register");
+    type_and_enter(&mut window, "8000");
+    window.wait_for("008000");
+    let first_byte = window.find("008000").rect().right_center() + vec2(16.0, 0.0);
+    window.click_at(first_byte, PointerButton::Primary);
+    window.type_text("4869");
+    window.wait_for("48 69 FF");
+
+    window.click("Fill, copy or save a block");
+    for (field, text) in [("Start", "9000"), ("Length", "5"), ("Pattern or destination", "DE AD")] {
+        window.click(field);
+        window.enter(text);
+    }
+    window.click("Fill");
+    window.wait_for("Filled 5 bytes");
+    window.click("Search memory");
+    window.click("Hex bytes");
+    type_and_enter(&mut window, "DE AD DE");
+    window.wait_for("009000");
+    window.wait_for("DE AD DE AD DE FF");
+}
+
+#[test]
+fn a_watchpoint_stops_and_the_profiler_and_log_show_what_ran() {
+    let (_computer, mut window) = open(SUM);
+    window.press(Key::F7);
+    window.wait_for("Paused at main.X68:2");
+    window.click("Profiler tab");
+    window.click("Start profiling");
+    window.click("Breakpoints tab");
+    window.click("Symbol or $address");
+    type_and_enter(&mut window, "total");
+    window.wait_for("write of total, 2 bytes");
+    window.press(Key::F9);
+    window.wait_for("1×");
+    window.click("Profiler tab");
+    window.wait_for("50 cycles");
+    window.command("Show Execution log");
+    window.wait_for("D1=00000005");
+}
+
+#[test]
+fn the_timeline_goes_back_to_the_start() {
+    let (_computer, mut window) = summed();
+    let start = window.find("Timeline").rect().left_center() + vec2(2.0, 0.0);
+    window.click_at(start, PointerButton::Primary);
+    window.wait_for("In the past, at main.X68:2");
+    window.wait_for("D1 = 00000000");
+}
+
+#[test]
+fn a_failed_check_opens_in_the_debugger_and_a_play_becomes_a_check() {
+    let script = r#"check("adds up", || { run_to("add"); expect_equal(register("d2"), 4); });"#;
+    let computer = Computer::with(&[("main.X68", SUM), ("main.rhai", script)]);
+    let mut window = computer.open("main.X68");
+    window.command("Show Checks");
+    window.wait_for("adds up");
+    window.click("Run all checks");
+    window.wait_for("1 failed");
+    window.find("Debug this failure").click_accesskit();
+    window.wait_for("Paused at main.X68:10");
+
+    window.click("Save this play as a check");
+    window.wait_for("Path");
+    window.enter("play.rhai");
+    window.wait_for("Saved ");
+    window.click("Run all checks");
+    window.wait_for("1 passed");
+}
