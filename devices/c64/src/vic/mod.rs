@@ -259,6 +259,8 @@ impl Vic {
         self.shown[register] = match (register, pixel) {
             // A mode bit rises faster than it falls.
             (CONTROL_1, 4) => old | new,
+            // Two that fall together are a pixel quicker than either alone.
+            (CONTROL_1, 5) if old & !new & (ECM | BMM) == ECM | BMM => new,
             (CONTROL_2, 4) => old & !MCM | new & MCM,
             (CONTROL_2, 7) => {
                 self.shifter.set_multicolour(new & MCM != 0);
@@ -279,7 +281,7 @@ impl Vic {
     fn pixels_showing(register: u8) -> &'static [usize] {
         match register {
             BORDER..=LAST => &[1, 8],
-            CONTROL_1 => &[4, 6, 8],
+            CONTROL_1 => &[4, 5, 6, 8],
             CONTROL_2 => &[4, 7, 8],
             SPRITE_BEHIND | SPRITE_WIDE => &[6, 8],
             SPRITE_MULTICOLOUR => &[7, 8],

@@ -76,6 +76,12 @@ fn overlap(a: &Range<u16>, b: &Range<u16>) -> Range<u16> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
+/// Whether an access in which BMM changes keeps the low address lines that were latched for the RAM
+/// before it did. On the 6569 that only happens if the access ends up in the character ROM.
+fn mixes_addresses(old: u16, new: u16, control: u8, standard: Standard, view: &View) -> bool {
+    !view.is_font(old) && (view.is_font(new) || (standard == Standard::Ntsc && control & BMM != 0))
+}
+
 impl Sequencer {
     pub fn is_valid(&self, standard: Standard, cycle: u16) -> bool {
         let fetched =
@@ -118,7 +124,14 @@ impl Sequencer {
     /// Everything in these cycles except the graphics access of the first, which comes before a
     /// change of the bad line condition is noticed.
     #[inline]
-    pub fn run(&mut self, cycles: &Range<u16>, registers: &Registers, view: &View, shown: bool) {
+    pub fn run(
+        &mut self,
+        cycles: &Range<u16>,
+        standard: Standard,
+        registers: &Registers,
+        view: &View,
+        shown: bool,
+    ) {
         if cycles.contains(&COUNTER_LOAD_CYCLE) {
             self.vc = self.vc_base;
             self.vmli = 0;
@@ -130,7 +143,7 @@ impl Sequencer {
             self.fetch_matrix(overlap(cycles, &MATRIX_CYCLES), since + BUS_DELAY, registers, view);
         }
         let rest = cycles.start + 1..cycles.end;
-        self.fetch_graphics(&rest, registers, registers[CONTROL_1], view, shown);
+        self.fetch_graphics(&rest, standard, registers, registers[CONTROL_1], view, shown);
         if cycles.contains(&ROW_END_CYCLE) {
             if self.rc == 7 {
                 self.is_idle = self.bad_since.is_none();
@@ -168,6 +181,7 @@ impl Sequencer {
     pub fn fetch_graphics(
         &mut self,
         cycles: &Range<u16>,
+        standard: Standard,
         registers: &Registers,
         old_control: u8,
         view: &View,
@@ -198,8 +212,13 @@ impl Sequencer {
             let address = |control| registers.pattern_address(control, vc, code, rc);
             *pattern = view.byte(if (control ^ old_control) & BMM == 0 {
                 address(control)
-            } else if !view.is_font(address(old_control)) && view.is_font(address(control)) {
-                // The low address lines were latched for the RAM before the mode changed.
+            } else if mixes_addresses(
+                address(old_control),
+                address(control),
+                control,
+                standard,
+                view,
+            ) {
                 address(old_control) & 0xFF | address(control) & 0xFF00
             } else {
                 address(control | BMM)

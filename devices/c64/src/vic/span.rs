@@ -121,6 +121,7 @@ impl Vic {
         let first = cycles.start..cycles.start + 1;
         self.sequencer.fetch_graphics(
             &first,
+            self.standard,
             &self.registers,
             self.shown[CONTROL_1],
             view,
@@ -138,7 +139,7 @@ impl Vic {
             Some(Disturbance::Pen) => self.latch_pen(self.pen_x()),
             _ => {}
         }
-        self.sequencer.run(&cycles, &self.registers, view, is_shown);
+        self.sequencer.run(&cycles, self.standard, &self.registers, view, is_shown);
         self.dma.run(&cycles, self.line, self.standard, &self.registers, view);
 
         let (mut from, end) = (8 * usize::from(cycles.start), 8 * usize::from(cycles.end));

@@ -1,4 +1,4 @@
-//! The shortcuts against the same chip taken through one cycle at a time.
+//! The chip by itself: its shortcuts against single cycles and pixels, and its accesses.
 
 use fastrand::Rng;
 use trap15_machine::Snapshot;
@@ -67,5 +67,28 @@ fn whole_cells_equal_single_pixels() {
         whole.draw(8..end, &cells, &registers, &mut at_once);
         (8..end).for_each(|at| single.draw(at..at + 1, &cells, &registers, &mut one_by_one));
         assert_eq!((at_once, state(&whole)), (one_by_one, state(&single)));
+    }
+}
+
+#[test]
+fn entering_bitmap_mode_mixes_one_address_only_on_ntsc() {
+    let (text, bitmap, mixed) = (1, 2, 3);
+    let mut ram = [0; 0x10000];
+    ram[0x0400..0x0428].fill(0x20);
+    ram[0x2101] = text;
+    ram[0x2008..0x2100].fill(bitmap);
+    ram[0x2001] = mixed;
+    let (font, colours) = ([0; 0x1000], [0; 0x400]);
+    let view = View { ram: &ram, font: &font, colours: &colours, bank: 0, processor_byte: 0 };
+    for (standard, changing) in [(Standard::Pal, bitmap), (Standard::Ntsc, mixed)] {
+        let (mut vic, mut screen) = (Vic::new(standard), Screen::new(standard));
+        vic.write(MEMORY, 0x18);
+        vic.write(CONTROL_1, 0x1B);
+        while (vic.line, vic.cycle) != (52, 31) {
+            vic.run_until(vic.clock + 1, &view, &mut screen);
+        }
+        vic.write(CONTROL_1, 0x1B | BMM);
+        vic.run_until(vic.clock + 10, &view, &mut screen);
+        assert_eq!(vic.sequencer.cells.patterns[14..17], [text, changing, bitmap]);
     }
 }

@@ -72,6 +72,19 @@ fn a_colour_changes_one_pixel_into_the_next_cycle() {
 }
 
 #[test]
+fn two_mode_bits_fall_a_pixel_sooner_than_one() {
+    for (control, pixel) in [(0x1B, 5), (0x3B, 6), (0x5B, 6)] {
+        // Empty cells that are blue in each of the three modes, and black with both bits set.
+        let mut rig = idle();
+        rig.poke(0x0400, &[6; 80]);
+        rig.poke(0xD018, &[0x18]);
+        rig.poke(0xD011, &[0x7B]);
+        rig.write_at(61, 30, 0xD011, control);
+        assert_eq!(rig.frames(1).pixels_of(6)[0], (8 * 31 + pixel - 120, 60), "{control:#x}");
+    }
+}
+
+#[test]
 fn the_side_border_opens_only_for_a_write_in_cycle_56() {
     for (cycle, is_open) in [(55, false), (56, true), (57, false)] {
         let mut rig = idle();
