@@ -18,8 +18,15 @@ pub struct SpriteChannel {
 }
 
 impl SpriteChannel {
-    fn compare_line(&mut self, line: u16) {
-        self.is_active = (self.is_active || line == self.first_line) && line != self.stop_line;
+    fn compare_line(&mut self, beam: &Beam) {
+        let goes_on = self.is_active && beam.line != beam.first_sprite_line();
+        self.is_active = (goes_on || beam.line == self.first_line) && beam.line != self.stop_line;
+    }
+
+    /// The end of the vertical blank acts as a stop line but leaves the real one alone, so a sprite
+    /// whose DMA is off at that moment keeps its height.
+    fn wants_position(&self, beam: &Beam) -> bool {
+        beam.line == self.stop_line || beam.line == beam.first_sprite_line()
     }
 }
 
@@ -44,16 +51,13 @@ impl SpriteChannels {
             _ => return,
         }
         if beam.line >= beam.first_sprite_line() {
-            channel.compare_line(beam.line);
+            channel.compare_line(beam);
         }
     }
 
     pub fn start_line(&mut self, beam: &Beam) {
         for channel in &mut self.0 {
-            if beam.line == beam.first_sprite_line() {
-                channel.stop_line = beam.line;
-            }
-            channel.compare_line(beam.line);
+            channel.compare_line(beam);
         }
     }
 
@@ -62,7 +66,7 @@ impl SpriteChannels {
         if beam.line < beam.first_sprite_line() || beam.is_last_line() {
             return 0;
         }
-        let wants = |channel: &SpriteChannel| channel.is_active || channel.stop_line == beam.line;
+        let wants = |channel: &SpriteChannel| channel.is_active || channel.wants_position(beam);
         let slots = self
             .0
             .iter()
@@ -72,11 +76,11 @@ impl SpriteChannels {
     }
 
     /// For the sprite slot at `column`: the address to read, and the register the word goes to.
-    pub fn take_slot(&mut self, column: u8, line: u16) -> Option<(u32, u16)> {
+    pub fn take_slot(&mut self, column: u8, beam: &Beam) -> Option<(u32, u16)> {
         let slot = u16::from(column - FIRST_SLOT);
         let channel = self.0.get_mut(usize::from(slot / 4))?;
         let first_register = match channel.is_active {
-            _ if channel.stop_line == line => 0,
+            _ if channel.wants_position(beam) => 0,
             true => 4,
             false => return None,
         };

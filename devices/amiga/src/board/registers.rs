@@ -39,7 +39,7 @@ impl Board {
         Some(match offset {
             DMACONR => {
                 let busy = if chips.blitter.is_busy() { dma::BLITTER_BUSY } else { 0 };
-                let zero = if chips.blitter.is_zero { dma::BLITTER_ZERO } else { 0 };
+                let zero = if chips.blitter.shows_zero() { dma::BLITTER_ZERO } else { 0 };
                 chips.dma_control | busy | zero
             }
             VPOSR => (position() >> 16) as u16,

@@ -123,7 +123,7 @@ impl Board {
         let activity = self.chips.blitter.step(is_free, &self.memory);
         self.serve_blitter(activity);
         if activity.interrupts || !self.chips.blitter.is_running() {
-            self.end_blit(activity.interrupts);
+            self.end_blit(activity.interrupts, is_free);
         }
         activity.took_bus
     }
@@ -136,13 +136,18 @@ impl Board {
     }
 
     #[cold]
-    fn end_blit(&mut self, interrupts: bool) {
+    fn end_blit(&mut self, interrupts: bool, is_free: bool) {
         if interrupts {
             self.request_interrupt(interrupt::BLIT, 0);
         }
         if !self.chips.blitter.is_running() && self.chips.copper.step == Step::AwaitBlitter {
+            // The comparison needs no bus, so it can share the blitter's last slot.
+            let slot = self.chips.now - 1;
             self.chips.copper.step = Step::Compare;
-            self.schedule_copper(self.chips.now);
+            self.schedule_copper(if is_free { slot } else { slot + 1 });
+            if self.chips.copper.due == slot {
+                self.run_copper(self.chips.beam.column(slot), true);
+            }
         }
         self.reschedule();
     }
@@ -239,8 +244,7 @@ impl Board {
     fn run_sprite_slot(&mut self, column: u8) -> Owner {
         if self.chips.dma_enabled(dma::SPRITES)
             && self.plans.current.slot(column + 1) == Slot::Free
-            && let Some((address, offset)) =
-                self.chips.sprites.take_slot(column, self.chips.beam.line)
+            && let Some((address, offset)) = self.chips.sprites.take_slot(column, &self.chips.beam)
         {
             let word = self.memory.dma_read(address);
             self.sources.note_sprite(self.chips.beam.line, offset, address);

@@ -83,7 +83,9 @@ pub struct Blitter {
     pub modulos: [i16; 4],
     /// For C, B and A.
     pub data: [u16; 3],
-    pub is_zero: bool,
+    is_zero: bool,
+    /// The latest word is the first that is not zero.
+    has_just_left_zero: bool,
     pub width: u16,
     pub rows_left: u16,
     /// The words of this row that are finished.
@@ -134,7 +136,7 @@ impl Blitter {
         (self.cycles, self.cycle_count) = self.cycles_of_a_word();
         (self.column, self.cycle) = (0, 0);
         (self.previous_a, self.previous_b) = (0, 0);
-        self.is_zero = true;
+        (self.is_zero, self.has_just_left_zero) = (true, false);
         self.is_inside_fill = self.control1 & FILL_STARTS_INSIDE != 0;
         self.row_has_dot = false;
         self.stage = Stage::Commit;
@@ -181,6 +183,12 @@ impl Blitter {
     #[inline]
     pub fn is_busy(&self) -> bool {
         matches!(self.stage, Stage::Commit | Stage::FirstStart | Stage::SecondStart | Stage::Body)
+    }
+
+    /// The other flag in DMACONR. A word reaches it in the cycle after its own last one.
+    pub fn shows_zero(&self) -> bool {
+        let is_between_words = self.stage == Stage::Flush || self.is_in_body() && self.cycle == 0;
+        self.is_zero || self.has_just_left_zero && is_between_words
     }
 
     /// A number of slots that will pass before it interrupts.
@@ -362,6 +370,7 @@ impl Blitter {
         if self.control1 & FILL != 0 {
             word = logic::fill(word, &mut self.is_inside_fill, self.control1 & INCLUSIVE_FILL != 0);
         }
+        self.has_just_left_zero = self.is_zero && word != 0;
         self.is_zero &= word == 0;
         if self.control0 & USE_D != 0 {
             self.pending_write = Some((self.next_address(D), word));

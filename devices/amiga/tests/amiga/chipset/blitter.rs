@@ -168,3 +168,23 @@ fn the_zero_flag_tests_without_writing() {
         endr";
     assert_eq!(rig::reports(body), [0x2240, 0x0240]);
 }
+
+#[test]
+fn a_word_reaches_the_zero_flag_a_cycle_after_its_last() {
+    // B alone makes one word of ones, and the second read is one slot later than the first.
+    for (pause, expected) in [("nop", 0x2240), ("exg d1,d1", 0x0240)] {
+        let body = format!(
+            "
+        move.w  #$8240,dmacon(a5)
+        move.l  #$04ff0000,bltcon0(a5)
+        lea     dmaconr(a5),a0
+        moveq   #65,d0
+        line    $40
+        move.w  d0,bltsize(a5)
+        {pause}
+        move.w  (a0),d0
+        report.w d0"
+        );
+        assert_eq!(rig::reports(&body), [expected], "{pause}");
+    }
+}

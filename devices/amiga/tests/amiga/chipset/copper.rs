@@ -68,3 +68,18 @@ fn it_can_wait_for_the_blitter() {
     let mut guest = rig::run(body, list, 2);
     assert_eq!([0x44, 0x46].map(|line| guest.pixels(line, 0x80, 1)), [[0], [1]]);
 }
+
+#[test]
+fn it_wakes_in_the_blitters_last_slot() {
+    // Three slots a word, so the blit ends in an even slot and in an odd one by turns.
+    let edge = |words| {
+        let body = "
+        move.w  #2,copcon(a5)
+        move.l  #$04000000,bltcon0(a5)
+        move.l  #list,cop1lc(a5)
+        move.w  #$86c0,dmacon(a5)";
+        let list = format!("list: dc.w color,0,$4051,$fffe,bltsize,64+{words},1,0,color,1,-1,-2");
+        rig::run(body, &list, 2).edges(0x40)[0].0
+    };
+    assert_eq!([3, 4, 5, 6].map(edge), [0xCC, 0xD4, 0xD8, 0xE0]);
+}

@@ -1,6 +1,6 @@
 //! Sprites, their priorities and collisions.
 
-use super::rig::{Guest, display, point};
+use super::rig::{self, Guest, display, point};
 
 const CLXDAT: u32 = 0xDF_F00E;
 
@@ -61,4 +61,27 @@ fn collisions_need_pixels_that_meet() {
     assert_eq!(collisions("$4000", "0"), 0);
     assert_eq!(collisions("$8000", "0"), 0x0200);
     assert_eq!(collisions("$4000", "$4000"), 0x0004);
+}
+
+#[test]
+fn a_sprite_keeps_its_stop_line_through_a_blank_without_dma() {
+    // The sprite covers lines $40 to $4F. It is not given its position in the frame that counts.
+    for (dma_line, is_shown) in [("$48", true), ("$58", false)] {
+        let body = format!(
+            "
+        move.l  #$2c812cc1,diwstrt(a5)
+        move.l  #$003800d0,ddfstrt(a5)
+        move.w  #$1200,bplcon0(a5)
+        move.l  #SCRATCH,bplpt(a5)
+        move.w  #0,color(a5)
+        move.w  #$f00,color+34(a5)
+        move.l  #$40505000,spr(a5)
+        move.l  #shape,sprpt(a5)
+        line    {dma_line}
+        move.w  #$8320,dmacon(a5)"
+        );
+        let mut guest = rig::run(&body, "shape: dcb.l 256,$80000000", 1);
+        let line = if is_shown { 0x4A } else { 0x5A };
+        assert_eq!(guest.edges(line).contains(&(0xA1, 0xF00)), is_shown, "{dma_line}");
+    }
 }
