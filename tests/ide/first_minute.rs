@@ -114,6 +114,8 @@ fn a_program_is_exported_and_its_s_records_open() {
         computer.read("main.S68").starts_with("S0")
             && computer.read("main.L68").contains("00001000")
     );
+    // The file tree's rows move when the listing arrives in it.
+    window.wait_until("the listing", |window| window.texts().contains(&"main.L68".to_owned()));
     window.click("main.S68");
     window.press(Key::F7);
     window.wait_for("Paused at main.L68");

@@ -15,6 +15,10 @@ const SET_UP_LENGTH: usize = 12;
 
 const TRAP_15: u16 = 0x4E4F;
 
+/// For a call's address and task, the partial load of each of D0 to D4. Reading the code to find
+/// them is too slow to do at each call of a drawing task.
+pub(crate) type PartialLoads = rustc_hash::FxHashMap<(u32, u8), [Option<u32>; 5]>;
+
 /// The data registers that a task takes as numbers wider than a byte, and their size in bytes.
 /// The tasks that programs call for each pixel are left out.
 fn numeric_arguments(task: u8) -> (Range<usize>, u32) {
@@ -61,6 +65,7 @@ impl Easy68k {
     pub(crate) fn set_hint_probes(&mut self, probes: &Probes) {
         self.hints.set_probes(probes);
         if self.hints.needs_new_monitor(self.flat.monitor()) {
+            self.partial_loads.clear();
             let has_run = self.state.cpu.instructions > 0;
             let mut monitor =
                 self.hints.monitor(self.flat.take_monitor(), Processor::M68000, has_run);
@@ -99,6 +104,16 @@ impl Easy68k {
         let Some(monitor) = self.flat.monitor() else { return };
         let (registers, size) = numeric_arguments(task);
         let pc = self.instruction_address();
+        if registers.is_empty() {
+            return;
+        }
+        let loads = self.partial_loads.get(&(pc, task)).copied().unwrap_or_else(|| {
+            let partial_load = |number| self.partial_load(monitor.layout(), pc, number, size);
+            std::array::from_fn(|number| {
+                registers.contains(&number).then(|| partial_load(number))?
+            })
+        });
+        self.partial_loads.insert((pc, task), loads);
         for number in registers {
             let extended =
                 |value: u32, size: u32| (value << (32 - 8 * size)) as i32 >> (32 - 8 * size);
@@ -109,8 +124,8 @@ impl Easy68k {
                 low(value, size) == low(value, loaded)
                     || extended(value, size) == extended(value, loaded)
             };
-            if !fits(1)
-                && let Some(loaded) = self.partial_load(monitor.layout(), pc, number, size)
+            if let Some(loaded) = loads[number]
+                && !fits(1)
                 && !fits(loaded)
             {
                 self.hints.raise(HintKind::LeftoverUpperPart, pc, || {

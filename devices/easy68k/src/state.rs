@@ -36,6 +36,7 @@ pub struct Easy68k {
 
     // The rest is not state: snapshots hold none of it.
     pub(crate) probes: Probes,
+    pub(crate) partial_loads: crate::hints::PartialLoads,
     /// The first watch that the running task has set off.
     pub(crate) watch_hit: Option<Stop>,
     /// The host's answer, between its arrival and the task's next try.
@@ -156,6 +157,7 @@ impl Easy68k {
             screen: Screen::default(),
             mixer: Mixer::default(),
             probes: Probes::default(),
+            partial_loads: Default::default(),
             watch_hit: None,
             reply: None,
             transcript: String::new(),
