@@ -188,7 +188,8 @@ fn check_code(rows: &[Row], program: &Program) -> Result<(), Error> {
     segments.sort_by_key(|segment| segment.address);
     // Where ORG ranges overlap, a listing rightly shows code that was replaced. EASy68K's own files
     // write the first word of SIMHALT twice, which is no such overlap.
-    if segments.windows(2).any(|pair| pair[0].end() > u64::from(pair[1].address) + 2) {
+    let overlaps = segments.windows(2).any(|pair| pair[0].end() > u64::from(pair[1].address) + 2);
+    if overlaps || segments.is_empty() {
         return Ok(());
     }
     for row in rows.iter().filter(|row| !row.is_data) {

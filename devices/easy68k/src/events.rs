@@ -56,6 +56,7 @@ impl Easy68k {
             }
             Event::Poke { address, ref bytes } => {
                 self.flat.write(address, bytes);
+                self.partial_loads.clear();
                 if state.cpu.instructions == 0 {
                     self.loaded.push(address..address.saturating_add(bytes.len() as u32));
                 }

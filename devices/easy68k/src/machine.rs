@@ -112,6 +112,7 @@ impl Machine for Easy68k {
         self.load(snapshot)?;
         if !self.hints.restored(snapshot) {
             self.forget_stores();
+            self.partial_loads.clear();
         }
         Ok(())
     }
