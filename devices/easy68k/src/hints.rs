@@ -107,13 +107,17 @@ impl Easy68k {
         if registers.is_empty() {
             return;
         }
-        let loads = self.partial_loads.get(&(pc, task)).copied().unwrap_or_else(|| {
-            let partial_load = |number| self.partial_load(monitor.layout(), pc, number, size);
-            std::array::from_fn(|number| {
-                registers.contains(&number).then(|| partial_load(number))?
-            })
-        });
-        self.partial_loads.insert((pc, task), loads);
+        let loads = match self.partial_loads.get(&(pc, task)) {
+            Some(&known) => known,
+            None => {
+                let partial_load = |number| self.partial_load(monitor.layout(), pc, number, size);
+                let loads = std::array::from_fn(|number| {
+                    registers.contains(&number).then(|| partial_load(number))?
+                });
+                self.partial_loads.insert((pc, task), loads);
+                loads
+            }
+        };
         for number in registers {
             let extended =
                 |value: u32, size: u32| (value << (32 - 8 * size)) as i32 >> (32 - 8 * size);
