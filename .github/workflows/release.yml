@@ -20,8 +20,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libasound2
       - run: packaging/build
       - name: Run a program on each machine
         run: |

@@ -91,7 +91,7 @@ impl Worker {
             input: InputQueue::default(),
             is_silent: true,
             #[cfg(feature = "sound")]
-            speaker: crate::host::speaker::Speaker::new(),
+            speaker: crate::host::speaker::Speaker::default(),
         }
     }
 
@@ -254,6 +254,8 @@ impl Worker {
     fn stop(&mut self) {
         (self.session, self.sources, self.input) = (None, None, InputQueue::default());
         self.view = View { stops: self.view.stops, ..View::default() };
+        #[cfg(feature = "sound")]
+        self.speaker.close();
     }
 
     fn watcher(&mut self) -> Option<Watcher> {
@@ -393,7 +395,9 @@ impl Worker {
         self.is_silent = output.sound.iter().all(|&frame| frame == [0, 0]);
         if is_real_time && !self.preferences.muted {
             #[cfg(feature = "sound")]
-            self.speaker.play(&output.sound);
+            if let Err(error) = self.speaker.play(&output.sound) {
+                self.notices.push(Notice::Message(error.to_string()));
+            }
         }
         for note in output.notes {
             let location = note.pc.and_then(|pc| session.program().locate(pc));

@@ -1,71 +1,29 @@
-//! Plays a machine's sound on the default device. Neither the machine nor the device ever waits for
-//! the other, and with no device the sound is dropped.
+//! Evens out the sound that arrives in chunks into the steady stream that a device takes.
 
 use std::collections::VecDeque;
 use std::num::NonZero;
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use rodio::{ChannelCount, DeviceSinkBuilder, Sample, SampleRate, Source, nz};
+use rodio::{ChannelCount, Sample, SampleRate, Source, nz};
 use trap15_machine::SAMPLE_RATE;
 
-type Frame = [i16; 2];
+pub type Frame = [i16; 2];
 
 const FRAMES_PER_MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
 /// Sound gathered before playing starts, to ride out the unevenness of the machine's slices.
 const LEAD: usize = 50 * FRAMES_PER_MILLISECOND;
 /// A backlog beyond this, as from a run faster than real time, is cut back to [`LEAD`].
-const LONGEST_BACKLOG: usize = 150 * FRAMES_PER_MILLISECOND;
+pub const LONGEST_BACKLOG: usize = 150 * FRAMES_PER_MILLISECOND;
 /// How often the device's thread looks for new sound, in frames.
 const REFILL_PERIOD: usize = FRAMES_PER_MILLISECOND;
-const MOST_WAITING_CHUNKS: usize = 256;
-
-/// The device opens at the first sound that is not silence, and closes on drop.
-#[derive(Default)]
-pub struct Speaker {
-    connection: Option<Connection>,
-}
-
-struct Connection {
-    chunks: SyncSender<Vec<Frame>>,
-    /// The thread that holds the device ends when this is dropped.
-    _keep_open: Sender<()>,
-}
-
-impl Speaker {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Queues frames at [`SAMPLE_RATE`].
-    pub fn play(&mut self, frames: &[Frame]) {
-        if self.connection.is_none() && frames.iter().any(|frame| *frame != [0, 0]) {
-            self.connection = Some(connect());
-        }
-        if let Some(connection) = self.connection.as_ref().filter(|_| !frames.is_empty()) {
-            let newest = &frames[frames.len().saturating_sub(LONGEST_BACKLOG)..];
-            // A full or closed channel means a stalled or absent device.
-            let _ = connection.chunks.try_send(newest.to_vec());
-        }
-    }
-}
-
-/// Opening a device takes tens of milliseconds, so a thread of its own does it.
-fn connect() -> Connection {
-    let (chunks, receiver) = mpsc::sync_channel(MOST_WAITING_CHUNKS);
-    let (_keep_open, closed) = mpsc::channel();
-    std::thread::spawn(move || {
-        if let Ok(mut sink) = DeviceSinkBuilder::open_default_sink() {
-            sink.log_on_drop(false);
-            sink.mixer().add(Playback::new(receiver));
-            let _ = closed.recv();
-        }
-    });
-    Connection { chunks, _keep_open }
-}
 
 /// An endless source: the queued sound, and silence whenever that runs out.
-struct Playback {
+pub struct Playback {
+    /// Set whenever the device has taken a chunk.
+    pub took_sound: Arc<AtomicBool>,
     chunks: Receiver<Vec<Frame>>,
     backlog: VecDeque<Frame>,
     is_playing: bool,
@@ -74,15 +32,25 @@ struct Playback {
 }
 
 impl Playback {
-    fn new(chunks: Receiver<Vec<Frame>>) -> Self {
+    pub fn new(chunks: Receiver<Vec<Frame>>) -> Self {
         let backlog = VecDeque::with_capacity(2 * LONGEST_BACKLOG);
-        Self { chunks, backlog, is_playing: false, frames_until_refill: 0, right: None }
+        Self {
+            took_sound: Arc::default(),
+            chunks,
+            backlog,
+            is_playing: false,
+            frames_until_refill: 0,
+            right: None,
+        }
     }
 
     fn next_frame(&mut self) -> Frame {
         if self.frames_until_refill == 0 {
             self.frames_until_refill = REFILL_PERIOD;
-            self.backlog.extend(self.chunks.try_iter().flatten());
+            for chunk in self.chunks.try_iter() {
+                self.backlog.extend(chunk);
+                self.took_sound.store(true, Ordering::Relaxed);
+            }
             if self.backlog.len() > LONGEST_BACKLOG {
                 self.backlog.drain(..self.backlog.len() - LEAD);
             }
@@ -128,6 +96,8 @@ impl Source for Playback {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc;
+
     use super::*;
 
     #[test]
@@ -150,12 +120,5 @@ mod tests {
         sender.send(vec![[2, 2]; LEAD]).unwrap();
         assert_eq!(playback.next_frame(), [2, 2]);
         assert_eq!(playback.backlog.len(), LEAD - 1);
-    }
-
-    #[test]
-    fn silence_opens_no_device() {
-        let mut speaker = Speaker::new();
-        speaker.play(&[[0, 0]; 800]);
-        assert!(speaker.connection.is_none());
     }
 }
