@@ -1,10 +1,13 @@
-//! Serves what a guest asks of this computer: files, printing, sockets, serial ports and sound.
+//! Serves what a guest asks of this computer: files, printing, sockets, serial ports, sound and
+//! gamepads.
 //!
 //! A guest is other people's code. It reaches the files of its own folder and loopback; anything
 //! more takes a [`Permission`], which only the user can give.
 
 mod failure;
 mod files;
+#[cfg(feature = "ide")]
+pub mod gamepad;
 mod network;
 mod permissions;
 mod sandbox;

@@ -5,6 +5,7 @@ use egui::{Context, Key, Modifiers, Ui, ViewportCommand};
 
 use super::launch::Launch;
 use super::panes::guest_keys::{GuestKeys, KeyJoystick};
+use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
 use super::workspace::waker;
 use super::{theme, widgets};
@@ -26,6 +27,7 @@ struct Player {
     runner: Runner,
     screen: Screen,
     keys: GuestKeys,
+    pads: GuestPads,
     problem: Option<String>,
 }
 
@@ -36,8 +38,8 @@ impl Player {
         let runner = Runner::new(waker(context), |_, _| None);
         runner.send(Command::SetReload(ReloadMode::Off));
         runner.send(Command::SetHints(HintSettings { enabled: false, ..HintSettings::default() }));
-        let (screen, keys) = Default::default();
-        let mut player = Self { project, runner, screen, keys, problem: None };
+        let (screen, keys, pads) = Default::default();
+        let mut player = Self { project, runner, screen, keys, pads, problem: None };
         player.screen.is_bare = true;
         player.start();
         player
@@ -102,6 +104,8 @@ impl eframe::App for Player {
             .finish(view.is_running())
             .into_iter()
             .for_each(|event| self.runner.send(Command::Input(event)));
+        let wiring = Wiring::new(self.project.target, KeyJoystick::Port2);
+        self.pads.pass_on(ui.ctx(), &view, &self.runner, wiring);
         if toggles {
             self.screen.is_full = !self.screen.is_full;
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(self.screen.is_full));

@@ -19,7 +19,7 @@ impl KeyJoystick {
     pub const CHOICES: [(Self, &str); 3] = [
         (Self::Port2, "Arrow keys and Space work joystick 2"),
         (Self::Port1, "Arrow keys and Space work joystick 1"),
-        (Self::Off, "No joystick"),
+        (Self::Off, "Arrow keys and Space are only keys"),
     ];
 
     fn event(self, key: Key, down: bool) -> Option<Event> {

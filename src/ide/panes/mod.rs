@@ -3,6 +3,7 @@
 pub mod console;
 pub mod files;
 pub mod guest_keys;
+pub mod guest_pads;
 pub mod hardware;
 pub mod image;
 pub mod messages;

@@ -222,6 +222,7 @@ impl Screen {
                 for (choice, title) in KeyJoystick::CHOICES {
                     ui.radio_value(*joystick, choice, title);
                 }
+                ui.weak("A gamepad works the same joystick, and a second one the other.");
             });
         }
         if let Some((x, y)) = pointed {

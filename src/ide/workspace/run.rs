@@ -24,6 +24,7 @@ use crate::ide::editor::{self, Knowledge};
 use crate::ide::layout::Pane;
 use crate::ide::panes::console::Console;
 use crate::ide::panes::guest_keys::GuestKeys;
+use crate::ide::panes::guest_pads::{GuestPads, Wiring};
 use crate::ide::panes::messages::{Message, Messages, Subject};
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
@@ -48,6 +49,7 @@ pub struct Run {
     pub view: Arc<View>,
     pub(super) tracked: Option<Tracked>,
     pub(super) keys: GuestKeys,
+    pads: GuestPads,
     pub(super) messages: Messages,
     /// What the program was refused, and the user has not yet answered.
     pub(super) refusals: Vec<Permission>,
@@ -82,6 +84,7 @@ impl Run {
             view: Arc::default(),
             tracked: None,
             keys: GuestKeys::default(),
+            pads: GuestPads::default(),
             messages: Messages::default(),
             refusals: Vec::new(),
             is_tracing: false,
@@ -135,6 +138,8 @@ impl Workspace {
             run.tracked = view.program.clone().map(|program| Tracked::new(program, <_>::default()));
         }
         run.view = view;
+        let wiring = Wiring::new(self.project.target, self.choices.joystick);
+        run.pads.pass_on(&self.context, &run.view, &run.runner, wiring);
         let is_reload = notices.iter().any(|notice| matches!(notice, Notice::Reloaded(_)));
         for notice in notices {
             self.take_notice(notice, is_reload);

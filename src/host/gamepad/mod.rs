@@ -1,0 +1,52 @@
+//! Reads the computer's gamepads as the joysticks of two players.
+//!
+//! The threads that do it sleep until a pad moves or is plugged in, and last as long as the process.
+
+mod players;
+
+// On Linux gilrs links libudev, which needs its headers to build and slows every start.
+cfg_select! {
+    target_os = "linux" => {
+        mod linux;
+        use linux::read_pads;
+    }
+    _ => {
+        mod portable;
+        use portable::read_pads;
+    }
+}
+
+use std::sync::Mutex;
+
+pub use players::Joystick;
+use players::{PadId, Players, Reading};
+
+type Listener = Box<dyn Fn([Joystick; 2]) + Send>;
+
+static AUDIENCE: Mutex<Option<(Players, Listener)>> = Mutex::new(None);
+
+/// Calls `listener` now, and from another thread whenever a joystick changes. It takes the place of
+/// any earlier listener.
+pub fn listen(listener: impl Fn([Joystick; 2]) + Send + 'static) {
+    let Ok(mut audience) = AUDIENCE.lock() else { return };
+    if audience.is_none() {
+        std::thread::spawn(|| read_pads(report));
+    }
+    let players = audience.take().map(|(players, _)| players).unwrap_or_default();
+    listener(players.joysticks());
+    *audience = Some((players, Box::new(listener)));
+}
+
+/// No reading means that the pad has been unplugged.
+fn report(pad: PadId, reading: Option<Reading>) {
+    let Ok(mut audience) = AUDIENCE.lock() else { return };
+    let Some((players, listener)) = audience.as_mut() else { return };
+    let before = players.joysticks();
+    match reading {
+        Some(reading) => players.update(pad, reading),
+        None => players.unplug(pad),
+    }
+    if players.joysticks() != before {
+        listener(players.joysticks());
+    }
+}
