@@ -4,7 +4,6 @@ use trap15_asm::{Address, Dialect, Line, MapEntry, MapKind};
 use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 
 use super::Analysis;
-use crate::debugger::disassemble;
 use crate::project::Target;
 
 const TRAP_15: [u8; 2] = [0x4E, 0x4F];
@@ -83,7 +82,7 @@ impl<'a> Analysis<'a> {
 
     pub(super) fn decode(&self, entry: &MapEntry, bytes: &[u8]) -> Option<Disassembly> {
         let mut instruction = (entry.kind == MapKind::Code && !bytes.is_empty()).then(|| {
-            disassemble(self.target.processor(), entry.address.offset, bytes, NO_SYMBOLS)
+            self.target.processor().disassemble(entry.address.offset, bytes, NO_SYMBOLS)
         })?;
         // The simulator serves its tasks itself, for no cycles.
         if self.target == Target::Easy68k && bytes == TRAP_15 {

@@ -9,7 +9,7 @@ use trap15_asm::{MapKind, Segment};
 use trap15_machine::Processor;
 
 use super::{Exit, diagnostics};
-use crate::debugger::{Program, disassemble};
+use crate::debugger::Program;
 use crate::project::{BuildOptions, Settings};
 
 const DATA_BYTES_PER_LINE: usize = 8;
@@ -61,7 +61,7 @@ fn print_segment(out: &mut impl Write, program: &Program, segment: &Segment) -> 
             let values: Vec<_> = rest[..length].iter().map(|byte| format!("${byte:02X}")).collect();
             (format!("{data_directive} {}", values.join(",")), length)
         } else {
-            let instruction = disassemble(processor, address, rest, &|at| program.label_at(at));
+            let instruction = processor.disassemble(address, rest, &|at| program.label_at(at));
             (instruction.text, (instruction.length as usize).min(rest.len()))
         };
         let hex = |bytes: &[u8]| {

@@ -1,7 +1,7 @@
 //! What the debugger knows of the processors: how to read their code and their stacks.
 
 use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
-use trap15_cpu::{m68000, mos6510};
+use trap15_cpu::m68000;
 use trap15_machine::{Machine, Processor};
 
 use super::{Program, read_value};
@@ -11,21 +11,6 @@ const STACK_SEARCH_BYTES: u32 = 8192;
 const SUPERVISOR: u32 = 1 << 13;
 const MOS6510_STACK: u32 = 0x100;
 
-/// Decodes the instruction that starts `bytes`, which lie at `address`.
-pub fn disassemble(
-    processor: Processor,
-    address: u32,
-    bytes: &[u8],
-    symbols: SymbolLookup,
-) -> Disassembly {
-    match processor {
-        Processor::M68000 => {
-            m68000::disassemble(address, bytes, m68000::InstructionSet::WithBitFields, symbols)
-        }
-        Processor::Mos6510 => mos6510::disassemble(bytes, address, symbols),
-    }
-}
-
 pub fn instruction_at(
     machine: &mut dyn Machine,
     address: u32,
@@ -33,7 +18,7 @@ pub fn instruction_at(
 ) -> Disassembly {
     let mut bytes = [0; m68000::LONGEST_INSTRUCTION];
     machine.peek(address, &mut bytes);
-    disassemble(machine.processor(), address, &bytes, symbols)
+    machine.processor().disassemble(address, &bytes, symbols)
 }
 
 /// How deep the stack is.
@@ -76,16 +61,9 @@ pub(super) fn call_before(
     program: &Program,
     address: u32,
 ) -> Option<u32> {
-    let lengths: &[u32] = match machine.processor() {
-        Processor::M68000 if address % 2 == 1 => &[],
-        Processor::M68000 => &[2, 4, 6],
-        Processor::Mos6510 => &[3],
-    };
-    lengths.iter().filter_map(|&length| address.checked_sub(length)).find(|&start| {
-        program.is_instruction(start) != Some(false) && {
-            let instruction = instruction_at(machine, start, NO_SYMBOLS);
-            matches!(instruction.flow, Flow::Call { .. }) && start + instruction.length == address
-        }
+    machine.processor().call_before(address, |start| {
+        (program.is_instruction(start) != Some(false))
+            .then(|| instruction_at(machine, start, NO_SYMBOLS))
     })
 }
 
@@ -107,10 +85,10 @@ impl CallFrame {
     pub fn all(machine: &mut dyn Machine, program: &Program) -> Vec<Self> {
         let processor = machine.processor();
         let top = StackLevel::of(machine).top;
-        // The 6510 pushes the address of the call's last byte.
-        let (size, alignment, adjustment, end) = match processor {
-            Processor::M68000 => (4, 2, 0, top.saturating_add(STACK_SEARCH_BYTES)),
-            Processor::Mos6510 => (2, 1, 1, MOS6510_STACK * 2),
+        let (size, alignment) = (processor.return_address_size(), processor.word_size() as u32);
+        let end = match processor {
+            Processor::M68000 => top.saturating_add(STACK_SEARCH_BYTES),
+            Processor::Mos6510 => MOS6510_STACK * 2,
         };
         let end = if top <= processor.last_address() + 1 {
             end.min(processor.last_address() + 1)
@@ -120,7 +98,8 @@ impl CallFrame {
         let mut frames = Vec::new();
         let mut slot = top;
         while end.saturating_sub(slot) >= size {
-            let address = read_value(machine, slot, size as usize).wrapping_add(adjustment);
+            let address =
+                read_value(machine, slot, size as usize).wrapping_add(processor.return_offset());
             let in_range = address <= processor.last_address();
             match in_range.then(|| call_before(machine, program, address)).flatten() {
                 Some(call) => {

@@ -146,7 +146,7 @@ mod tests {
     use super::*;
 
     fn checkpoint(clock: Ticks, events: usize) -> Checkpoint {
-        let memory = Pages::shared(vec![0; 1 << 20].into());
+        let memory = Pages(vec![vec![0; 1 << 20].into()]);
         let snapshot = Snapshot { chips: Vec::new(), regions: vec![memory] };
         Checkpoint {
             progress: Progress { clock, ..Progress::default() },

@@ -22,7 +22,7 @@ mod trace;
 mod travel;
 
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
-pub use code::{CallFrame, disassemble, instruction_at, stack_top};
+pub use code::{CallFrame, instruction_at, stack_top};
 pub use expression::{Expression, ExpressionError, read_value, sign_extend};
 pub use goal::Goal;
 pub use hints::HintSettings;

@@ -64,8 +64,8 @@ impl Program {
 
     /// Hex with as many digits as this processor's addresses have.
     pub fn hex(&self, address: u32) -> String {
-        let last = self.processor().last_address();
-        format!("{:0digits$X}", address & last, digits = last.count_ones() as usize / 4)
+        let processor = self.processor();
+        format!("{:01$X}", address & processor.last_address(), processor.address_digits())
     }
 
     /// The statement that made the byte at `address`.

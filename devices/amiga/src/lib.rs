@@ -29,5 +29,5 @@ mod tap;
 pub use config::{BootError, Config, Media, Program, Video};
 pub use disk::Disk;
 pub use machine::Amiga;
-pub use manual::{RegisterInfo, registers};
+pub use manual::registers;
 pub use rom::{Rom, RomError};

@@ -2,29 +2,12 @@
 
 use std::sync::LazyLock;
 
-use trap15_machine::describe_fields;
+use trap15_machine::ManualEntry;
 
 use crate::custom::*;
 use crate::memory::CUSTOM_START;
 
 pub const CIA_STARTS: [u32; 2] = [0xBF_E001, 0xBF_D000];
-
-#[derive(Clone, Debug)]
-pub struct RegisterInfo {
-    pub address: u32,
-    pub name: String,
-    pub help: &'static str,
-    /// As [`describe_fields`] takes them.
-    fields: &'static str,
-}
-
-impl RegisterInfo {
-    /// The flags that are set in `value`, and the numbers in it.
-    pub fn decode(&self, value: u16) -> String {
-        let bits = if self.address >= CUSTOM_START { 16 } else { 8 };
-        describe_fields(self.fields, bits, value.into())
-    }
-}
 
 const DMA_BITS: &str =
     "SET BBUSY BZERO -:2 BLTPRI DMAEN BPLEN COPEN BLTEN SPREN DSKEN AUD3EN AUD2EN AUD1EN AUD0EN";
@@ -136,10 +119,11 @@ const CIA: &[Entry] = &[
     (15, "CRB", "ALARM INMODE:2 LOAD RUNMODE OUTMODE PBON START", "Controls timer B. With bit 7 set, writes to the counter go to its alarm."),
 ];
 
-static REGISTERS: LazyLock<Vec<RegisterInfo>> = LazyLock::new(|| {
+static REGISTERS: LazyLock<Vec<ManualEntry>> = LazyLock::new(|| {
     let mut registers = Vec::new();
     let mut add = |address, name, (.., fields, help): Entry| {
-        registers.push(RegisterInfo { address, name, help, fields });
+        let bits = if address >= CUSTOM_START { 16 } else { 8 };
+        registers.push(ManualEntry { address, name, help, bits, fields });
     };
     let custom = |offset: u16| CUSTOM_START + u32::from(offset);
     for &entry in SINGLE {
@@ -175,14 +159,12 @@ static REGISTERS: LazyLock<Vec<RegisterInfo>> = LazyLock::new(|| {
 });
 
 /// The registers of both CIAs and the custom chips, in order of address.
-pub fn registers() -> &'static [RegisterInfo] {
+pub fn registers() -> &'static [ManualEntry] {
     &REGISTERS
 }
 
-pub fn custom_register(offset: u16) -> Option<&'static RegisterInfo> {
-    let address = CUSTOM_START + u32::from(offset);
-    let index = REGISTERS.binary_search_by_key(&address, |register| register.address);
-    index.ok().map(|index| &REGISTERS[index])
+pub fn custom_register(offset: u16) -> Option<&'static ManualEntry> {
+    ManualEntry::find(&REGISTERS, CUSTOM_START + u32::from(offset))
 }
 
 pub fn name_of(offset: u16) -> String {

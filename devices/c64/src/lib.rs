@@ -27,7 +27,7 @@ use board::Board;
 pub use boot::{BootError, Setup};
 use drive::Drive;
 pub use firmware::{RomError, Roms};
-pub use manual::{Info, kernal_entries, registers};
+pub use manual::{kernal_entries, registers};
 use services::Service;
 pub use standard::Standard;
 pub use vic::screen::PALETTE;

@@ -107,10 +107,7 @@ impl Machine for C64 {
 
     fn take_output(&mut self, output: &mut Output) {
         self.board.catch_up_sound();
-        let own = &mut self.board.output;
-        output.console.push_str(&std::mem::take(&mut own.console));
-        output.sound.append(&mut own.sound);
-        output.notes.append(&mut own.notes);
+        output.append(&mut self.board.output);
         self.board.hints.take_notes(output);
     }
 

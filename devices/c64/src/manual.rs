@@ -2,16 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::board::{CIA_1, CIA_2, SID, VIC};
+use trap15_machine::ManualEntry;
 
-#[derive(Clone, Debug)]
-pub struct Info {
-    pub address: u32,
-    pub name: String,
-    pub help: &'static str,
-    /// A register's bits, as [`trap15_machine::describe_fields`] takes them.
-    pub(crate) fields: &'static str,
-}
+use crate::board::{CIA_1, CIA_2, SID, VIC};
 
 /// Offset, name, fields and help. A `#` in the name stands for the number of a sprite or voice.
 type Entry = (u16, &'static str, &'static str, &'static str);
@@ -167,8 +160,8 @@ const KERNAL_ENTRIES: &[(u16, &str, &str)] = &[
 ];
 
 /// The registers of the processor port and of every chip, in order of address.
-pub fn registers() -> &'static [Info] {
-    static REGISTERS: LazyLock<Vec<Info>> = LazyLock::new(|| {
+pub fn registers() -> &'static [ManualEntry] {
+    static REGISTERS: LazyLock<Vec<ManualEntry>> = LazyLock::new(|| {
         // Each group with its address, the numbers of its members and the distance between them.
         let groups = [
             (PORT, 0, 0..1, 0),
@@ -184,10 +177,11 @@ pub fn registers() -> &'static [Info] {
         let mut registers = Vec::new();
         for (entries, base, numbers, distance) in groups {
             for (index, number) in (0..).zip(numbers) {
-                registers.extend(entries.iter().map(|&(offset, name, fields, help)| Info {
+                registers.extend(entries.iter().map(|&(offset, name, fields, help)| ManualEntry {
                     address: (base + index * distance + offset).into(),
                     name: name.replace('#', &number.to_string()),
                     help,
+                    bits: 8,
                     fields,
                 }));
             }
@@ -199,12 +193,13 @@ pub fn registers() -> &'static [Info] {
 }
 
 /// The ROM routines that programs call most, all of which the built-in firmware has.
-pub fn kernal_entries() -> &'static [Info] {
-    static ENTRIES: LazyLock<Vec<Info>> = LazyLock::new(|| {
-        let info = |&(address, name, help): &(u16, &str, &'static str)| Info {
+pub fn kernal_entries() -> &'static [ManualEntry] {
+    static ENTRIES: LazyLock<Vec<ManualEntry>> = LazyLock::new(|| {
+        let info = |&(address, name, help): &(u16, &str, &'static str)| ManualEntry {
             address: address.into(),
             name: name.into(),
             help,
+            bits: 0,
             fields: "",
         };
         KERNAL_ENTRIES.iter().map(info).collect()
@@ -212,9 +207,8 @@ pub fn kernal_entries() -> &'static [Info] {
     &ENTRIES
 }
 
-pub(crate) fn register_at(address: u16) -> Option<&'static Info> {
-    let index = registers().binary_search_by_key(&address.into(), |register| register.address);
-    index.ok().map(|index| &registers()[index])
+pub(crate) fn register_at(address: u16) -> Option<&'static ManualEntry> {
+    ManualEntry::find(registers(), address.into())
 }
 
 #[cfg(test)]

@@ -15,10 +15,6 @@ const SET_UP_LENGTH: usize = 12;
 
 const TRAP_15: u16 = 0x4E4F;
 
-/// For a call's address and task, the partial load of each of D0 to D4. Reading the code to find
-/// them is too slow to do at each call of a drawing task.
-pub(crate) type PartialLoads = rustc_hash::FxHashMap<(u32, u8), [Option<u32>; 5]>;
-
 /// The data registers that a task takes as numbers wider than a byte, and their size in bytes.
 /// The tasks that programs call for each pixel are left out.
 fn numeric_arguments(task: u8) -> (Range<usize>, u32) {

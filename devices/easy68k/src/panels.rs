@@ -51,7 +51,7 @@ impl Easy68k {
             sources.iter().filter(|(source, _)| interrupts.source_level(*source) == level);
         let vector = Vector::autovector(level);
         let handler = self.has_handler(vector).then(|| self.flat.long(vector.address()));
-        row([
+        Row::new([
             level.to_string().into(),
             interrupts.timer_interval(level).map(|it| it.to_string()).unwrap_or_default().into(),
             sources.map(|(_, name)| *name).collect::<Vec<_>>().join(", ").into(),
@@ -88,16 +88,19 @@ impl Easy68k {
         ];
         let files = state.files.0.iter().enumerate().filter_map(|(id, file)| {
             let file = file.as_ref()?;
-            Some(
-                row([id.to_string(), file.name.clone(), file.position.to_string()].map(Cell::from)),
-            )
+            Some(Row::new(
+                [id.to_string(), file.name.clone(), file.position.to_string()].map(Cell::from),
+            ))
         });
         let ranges = state.memory_map.ranges().map(|(kind, range)| {
             let [first, last] = [*range.start(), *range.end()].map(|it| address(it, Link::Memory));
-            row([kind.name().into(), first, last])
+            Row::new([kind.name().into(), first, last])
         });
         let tables: [(&'static [&'static str], Vec<Row>); 3] = [
-            (&["Setting", "Value"], settings.map(|(name, value)| row([name.into(), value])).into()),
+            (
+                &["Setting", "Value"],
+                settings.map(|(name, value)| Row::new([name.into(), value])).into(),
+            ),
             (&["File ID", "Name", "Position"], files.collect()),
             (&["Memory", "From", "To"], ranges.collect()),
         ];
@@ -106,10 +109,6 @@ impl Easy68k {
     }
 }
 
-fn row<const N: usize>(cells: [Cell; N]) -> Row {
-    Row { cells: cells.into(), ..Row::default() }
-}
-
 fn address(address: u32, link: fn(u32) -> Link) -> Cell {
-    Cell { link: Some(link(address)), ..format!("${address:06X}").into() }
+    Cell::linked(format!("${address:06X}"), link(address))
 }

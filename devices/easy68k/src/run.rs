@@ -3,9 +3,7 @@
 //! Every step costs at least one tick, even one that only begins to wait, so that an event's time
 //! says whether it came before the step or after it.
 
-use trap15_cpu::m68000::{
-    self, ADDRESS_MASK, Direction, Exception, Exit, Limit, StackedPc, Vector,
-};
+use trap15_cpu::m68000::{self, ADDRESS_MASK, Exception, Exit, Limit, StackedPc, Vector};
 use trap15_machine::{Access, Fault, NoteKind, Progress, Stop, Ticks, Until};
 
 use crate::loops::{self, Loop};
@@ -129,7 +127,7 @@ impl Easy68k {
             Exit::Yield | Exit::Stopped => None,
             Exit::Breakpoint => Some(Stop::Breakpoint),
             Exit::Watch { pc, address, direction } => {
-                Some(Stop::Watch { pc: pc & ADDRESS_MASK, address, access: access(direction) })
+                Some(Stop::Watch { pc: pc & ADDRESS_MASK, address, access: direction.into() })
             }
             Exit::Exception(exception) => self.raise(exception),
             Exit::Halted => {
@@ -385,12 +383,5 @@ impl Easy68k {
             let now = self.moment();
             self.state.pacing.showed_frame(now);
         }
-    }
-}
-
-fn access(direction: Direction) -> Access {
-    match direction {
-        Direction::Read => Access::Read,
-        Direction::Write => Access::Write,
     }
 }

@@ -27,6 +27,10 @@ const MOST_NOTES: usize = 64;
 /// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
 const START_TIME_OF_DAY: u32 = 3_652_237;
 
+/// For a call's address and task, the partial load of each of D0 to D4. Reading the code to find
+/// them is too slow to do at each call of a drawing task.
+type PartialLoads = rustc_hash::FxHashMap<(u32, u8), [Option<u32>; 5]>;
+
 /// The EASy68K simulator with a program loaded.
 pub struct Easy68k {
     pub(crate) state: State,
@@ -36,7 +40,7 @@ pub struct Easy68k {
 
     // The rest is not state: snapshots hold none of it.
     pub(crate) probes: Probes,
-    pub(crate) partial_loads: crate::hints::PartialLoads,
+    pub(crate) partial_loads: PartialLoads,
     /// The first watch that the running task has set off.
     pub(crate) watch_hit: Option<Stop>,
     /// The host's answer, between its arrival and the task's next try.

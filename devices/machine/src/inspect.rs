@@ -22,12 +22,33 @@ pub struct Panel {
     pub controls: Vec<Control>,
 }
 
+impl Panel {
+    /// A value that each control can have: the nearest to the one given, or else its initial one.
+    pub fn values(&self, given: &[u32]) -> Vec<u32> {
+        let valid = |(index, control): (usize, &Control)| {
+            let value = given.get(index).copied().unwrap_or(control.initial);
+            match &control.kind {
+                ControlKind::Number(range) => value.clamp(*range.start(), *range.end()),
+                ControlKind::Choice(choices) => value.min(choices.len() as u32 - 1),
+                ControlKind::Toggle | ControlKind::Address => value,
+            }
+        };
+        self.controls.iter().enumerate().map(valid).collect()
+    }
+}
+
 /// Something the user sets at the top of a panel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Control {
     pub label: &'static str,
     pub kind: ControlKind,
     pub initial: u32,
+}
+
+impl Control {
+    pub fn new(label: &'static str, kind: ControlKind, initial: u32) -> Self {
+        Self { label, kind, initial }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,12 +90,24 @@ pub struct Row {
     pub current: bool,
 }
 
+impl Row {
+    pub fn new(cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { cells: cells.into_iter().collect(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
     pub text: String,
     /// A colour sample shown before the text.
     pub swatch: Option<u32>,
     pub link: Option<Link>,
+}
+
+impl Cell {
+    pub fn linked(text: impl Into<String>, link: Link) -> Self {
+        Self { text: text.into(), swatch: None, link: Some(link) }
+    }
 }
 
 impl<T: Into<String>> From<T> for Cell {
@@ -104,22 +137,4 @@ pub enum Link {
     Coprocessor(u32),
     /// A place in the frame, which takes a raster breakpoint.
     Beam(BeamPosition),
-}
-
-/// The flags that are set in a register of `bits` bits, and the numbers in it. `fields` goes from
-/// the highest bit down: a name for each bit, `-` for an unused one, and `NAME:n` for a number of n
-/// bits. Long numbers are in hexadecimal, unless written as `NAME:nd`.
-pub fn describe_fields(fields: &str, mut bits: u32, value: u32) -> String {
-    let parts = fields.split_whitespace().filter_map(|field| {
-        let (name, format) = field.split_once(':').unwrap_or((field, "1"));
-        let width: u32 = format.trim_end_matches('d').parse().ok()?;
-        bits -= width;
-        match (name, width, value >> bits & ((1 << width) - 1)) {
-            ("-", ..) | (_, 1, 0) => None,
-            (_, 1, _) => Some(name.to_owned()),
-            (_, 7.., number) if !format.ends_with('d') => Some(format!("{name}=${number:02X}")),
-            (.., number) => Some(format!("{name}={number}")),
-        }
-    });
-    parts.collect::<Vec<_>>().join(" ")
 }

@@ -29,6 +29,16 @@ pub struct Output {
     pub notes: Vec<Note>,
 }
 
+impl Output {
+    /// Moves all of `later` to the end of this.
+    pub fn append(&mut self, later: &mut Self) {
+        self.console.push_str(&later.console);
+        later.console.clear();
+        self.sound.append(&mut later.sound);
+        self.notes.append(&mut later.notes);
+    }
+}
+
 /// A remark to the user that does not stop the run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use trap15_cpu::layout::Layout;
+use trap15_cpu::m68000::Direction;
 
-use crate::HintProbes;
+use crate::HintKind;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Probes {
@@ -23,6 +26,14 @@ pub struct Probes {
     pub hints: Option<HintProbes>,
 }
 
+/// Turns hints on; see [`Probes::hints`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HintProbes {
+    pub layout: Arc<Layout>,
+    /// The hints that also end the run, with [`crate::Stop::Hint`].
+    pub stop_on: BTreeSet<HintKind>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Watch {
     /// A data access, not an instruction fetch, to any of these bytes.
@@ -35,6 +46,15 @@ pub enum Watch {
 pub enum Access {
     Read,
     Write,
+}
+
+impl From<Direction> for Access {
+    fn from(direction: Direction) -> Self {
+        match direction {
+            Direction::Read => Self::Read,
+            Direction::Write => Self::Write,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

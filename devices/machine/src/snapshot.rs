@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// The unit in which snapshots share memory.
-pub const PAGE_SIZE: usize = 16 * 1024;
+const PAGE_SIZE: usize = 16 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
@@ -63,11 +63,6 @@ impl Pages {
             pages.push(equal.cloned().unwrap_or_else(|| chunk.into()));
         }
         Self(pages)
-    }
-
-    /// Bytes that never change, such as a loaded sound, shared as they are.
-    pub fn shared(bytes: Arc<[u8]>) -> Self {
-        Self(vec![bytes])
     }
 
     pub fn length(&self) -> usize {

@@ -1,56 +1,33 @@
 //! What each machine offers a program beyond its processor.
 
 use trap15_easy68k::{TASKS, Task};
+use trap15_machine::ManualEntry;
 
 use super::Topic;
 use crate::project::Target;
 
 const AMIGA_CUSTOM_CHIPS: u32 = 0xDF_F000;
 
-/// An address with a meaning of its own.
-#[derive(Clone, Copy)]
-struct Place {
-    address: u32,
-    name: &'static str,
-    help: &'static str,
-    group: &'static str,
+/// The addresses with a meaning of their own, each with its group.
+fn places(target: Target) -> impl Iterator<Item = (&'static ManualEntry, &'static str)> {
+    let (registers, routines): (&[_], &[_]) = match target {
+        Target::Easy68k => (&[], &[]),
+        Target::Amiga => (trap15_amiga::registers(), &[]),
+        Target::C64 => (trap15_c64::registers(), trap15_c64::kernal_entries()),
+    };
+    let registers = registers.iter().map(|entry| (entry, "Chip registers"));
+    registers.chain(routines.iter().map(|entry| (entry, "KERNAL")))
 }
 
-impl Place {
-    fn topic(self) -> Topic {
-        let title = format!("{} at ${:X}", self.name, self.address);
-        Topic { title, group: self.group, paragraphs: vec![self.help.into()], rows: Vec::new() }
-    }
-}
-
-fn places(target: Target) -> Vec<Place> {
-    let group = "Chip registers";
-    match target {
-        Target::Easy68k => Vec::new(),
-        Target::C64 => {
-            let tables =
-                [(trap15_c64::registers(), group), (trap15_c64::kernal_entries(), "KERNAL")];
-            let places = tables.into_iter().flat_map(|(table, group)| {
-                table.iter().map(move |it| Place {
-                    address: it.address,
-                    name: &it.name,
-                    help: it.help,
-                    group,
-                })
-            });
-            places.collect()
-        }
-        Target::Amiga => trap15_amiga::registers()
-            .iter()
-            .map(|it| Place { address: it.address, name: &it.name, help: it.help, group })
-            .collect(),
-    }
+fn place_topic((entry, group): (&ManualEntry, &'static str)) -> Topic {
+    let title = format!("{} at ${:X}", entry.name, entry.address);
+    Topic { title, group, paragraphs: vec![entry.help.into()], rows: Vec::new() }
 }
 
 pub(super) fn topics(target: Target) -> Vec<Topic> {
     match target {
         Target::Easy68k => TASKS.iter().map(task_topic).collect(),
-        Target::Amiga | Target::C64 => places(target).into_iter().map(Place::topic).collect(),
+        Target::Amiga | Target::C64 => places(target).map(place_topic).collect(),
     }
 }
 
@@ -74,12 +51,12 @@ fn task_topic(task: &Task) -> Topic {
 /// of a custom register if its `name` says that it is one.
 pub fn chip_register(target: Target, address: u32, name: &str) -> Option<Topic> {
     let name = name.to_ascii_uppercase();
-    let is_meant = |place: &Place| {
+    let is_meant = |(place, _): &(&ManualEntry, _)| {
         // The include files name a pointer without the H of its high word.
         let is_namesake =
             || place.name.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "H"));
         place.address == address
             || place.address.wrapping_sub(AMIGA_CUSTOM_CHIPS) == address && is_namesake()
     };
-    places(target).into_iter().find(is_meant).map(Place::topic)
+    places(target).find(is_meant).map(place_topic)
 }

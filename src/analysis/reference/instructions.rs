@@ -10,7 +10,6 @@ use trap15_cpu::mos6510::{self, Mnemonic, Mode};
 use trap15_machine::Processor;
 
 use super::{Entry, Topic, describe_cycles};
-use crate::debugger::disassemble;
 
 const M68000: &str = include_str!("m68000.txt");
 const MOS6510: &str = include_str!("mos6510.txt");
@@ -110,7 +109,7 @@ fn m68000_cycles(statement: &str) -> Option<Cycles> {
     let (main, options) = (Path::new("example"), Options::new(Dialect::Easy68k));
     let assembly = trap15_asm::assemble(main, &options, &MemoryFiles::new().with(main, source));
     let code = assembly.program.segments().first().filter(|_| !assembly.has_errors())?;
-    disassemble(Processor::M68000, ORIGIN, &code.bytes, NO_SYMBOLS).cycles
+    Processor::M68000.disassemble(ORIGIN, &code.bytes, NO_SYMBOLS).cycles
 }
 
 fn mos6510_mnemonic(name: &str) -> Option<Mnemonic> {
@@ -144,8 +143,7 @@ fn mos6510_topic(mnemonic: Mnemonic) -> Topic {
     for (mode, operand) in MODES {
         let Some(code) = mos6510::encode(mnemonic, mode) else { continue };
         // An operand that can cross a page gives the whole range of cycles.
-        let cycles =
-            disassemble(Processor::Mos6510, 0x10F0, &[code, 0x7F, 0x10], NO_SYMBOLS).cycles;
+        let cycles = Processor::Mos6510.disassemble(0x10F0, &[code, 0x7F, 0x10], NO_SYMBOLS).cycles;
         let mut facts = vec![
             format!("${code:02X}"),
             ["1 byte", "2 bytes", "3 bytes"][usize::from(mode.operand_length())].into(),

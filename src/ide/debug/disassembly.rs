@@ -6,7 +6,7 @@ use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 use trap15_machine::Processor;
 
 use super::{DebugContext, links, table};
-use crate::debugger::{Program, disassemble};
+use crate::debugger::Program;
 use crate::ide::{theme, widgets};
 
 /// Enough for the longest instruction of either processor.
@@ -41,7 +41,9 @@ fn previous(context: &mut DebugContext, program: &Program, address: u32) -> Opti
     let bytes = context.peek(from, (address - from) as usize + BYTES_PER_ROW)?;
     let last_step = |mut at: u32| loop {
         let next = at
-            + disassemble(program.processor(), at, &bytes[(at - from) as usize..], NO_SYMBOLS)
+            + program
+                .processor()
+                .disassemble(at, &bytes[(at - from) as usize..], NO_SYMBOLS)
                 .length;
         if next >= address {
             break (next == address).then_some(at);
@@ -62,7 +64,7 @@ fn decode(
     let next = || {
         let address = top.wrapping_add(offset as u32) & program.processor().last_address();
         let decoded =
-            disassemble(program.processor(), address, &bytes[offset..], &|at| program.label_at(at));
+            program.processor().disassemble(address, &bytes[offset..], &|at| program.label_at(at));
         let own = bytes[offset..][..decoded.length as usize].to_vec();
         offset += own.len();
         (address, own, decoded)

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use trap15_asm::{Dialect, Line, Severity};
-use trap15_machine::Processor;
 
 use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
@@ -99,7 +98,7 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn address_digits(&self) -> usize {
-        self.project.target.processor().last_address().count_ones() as usize / 4
+        self.project.target.processor().address_digits()
     }
 
     /// In a program that a loader will place, it is the offset into a section.
@@ -113,7 +112,7 @@ impl<'a> Knowledge<'a> {
 
     /// In groups of the processor's word.
     pub fn bytes_of(&self, cost: &Cost) -> String {
-        let group = if self.project.target.processor() == Processor::M68000 { 2 } else { 1 };
+        let group = self.project.target.processor().word_size();
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>();
         cost.bytes.chunks(group).map(hex).collect::<Vec<_>>().join(" ")
     }

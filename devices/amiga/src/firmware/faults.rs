@@ -1,6 +1,6 @@
 //! Explains why a program cannot go on.
 
-use trap15_cpu::m68000::{Direction, Exception, Vector};
+use trap15_cpu::m68000::{Exception, Vector};
 use trap15_machine::Fault;
 
 use super::guest::{JUMP_SIZE, is_jump};
@@ -71,61 +71,15 @@ pub fn passed_on(system: &mut System) -> Outcome {
 }
 
 pub fn explain(exception: &Exception) -> Fault {
-    let Exception { vector, pc, opcode, access } = *exception;
-    let not_an_instruction = format!(
-        "${opcode:04X} is not a 68000 instruction. The program has run into data, or was written \
-         for a later processor."
-    );
-    let (title, explanation) = match (vector, access) {
-        (Vector::ADDRESS_ERROR, Some(access)) if access.is_fetch => (
-            "Address error",
-            format!(
-                "The program jumped to the odd address ${:X}. Instructions lie at even addresses: \
-                 look for a damaged return address, or a missing EVEN after bytes of data.",
-                access.address
-            ),
+    let fault = Fault::of_exception(exception);
+    match exception.vector {
+        Vector::PRIVILEGE_VIOLATION => fault.with_advice(
+            "Amiga programs start in user mode. Run it through exec's Supervisor function, or in a \
+             TRAP handler.",
         ),
-        (Vector::ADDRESS_ERROR, Some(access)) => (
-            "Address error",
-            format!(
-                "The program {} a word or long word at the odd address ${:X}, which a 68000 cannot \
-                 do. Look for a missing EVEN after bytes of data, or a pointer that was never set.",
-                if access.direction == Direction::Read { "read" } else { "wrote" },
-                access.address
-            ),
-        ),
-        (Vector::ADDRESS_ERROR, None) => (
-            "Address error",
-            "The program used a word or long word at an odd address, which a 68000 cannot do.".into(),
-        ),
-        (Vector::ILLEGAL_INSTRUCTION | Vector::LINE_A | Vector::LINE_F, _) => {
-            ("Illegal instruction", not_an_instruction)
+        Vector::TRAP_15 => {
+            fault.with_advice("Its tasks belong to EASy68K; the Amiga does not have them.")
         }
-        (Vector::DIVIDE_BY_ZERO, _) => {
-            ("Division by zero", "The low word of the divisor is zero.".into())
-        }
-        (Vector::CHK, _) => ("CHK exception", "The register is below zero or above the bound.".into()),
-        (Vector::TRAPV, _) => ("TRAPV exception", "The overflow flag is set.".into()),
-        (Vector::PRIVILEGE_VIOLATION, _) => (
-            "Privilege violation",
-            "This instruction needs supervisor mode, and Amiga programs start in user mode. Run it \
-             through exec's Supervisor function, or in a TRAP handler."
-                .into(),
-        ),
-        (Vector::TRAP_15, _) => (
-            "Unhandled exception",
-            "TRAP #15 has no handler at vector $BC. Its tasks belong to EASy68K; the Amiga does not \
-             have them."
-                .into(),
-        ),
-        _ => {
-            let cause = match vector.trap_number() {
-                Some(number) => format!("TRAP #{number}"),
-                None if vector == Vector::TRACE => "The trace exception".into(),
-                None => format!("Exception {}", vector.0),
-            };
-            ("Unhandled exception", format!("{cause} has no handler at vector ${:X}.", vector.address()))
-        }
-    };
-    Fault { pc, title: title.into(), explanation }
+        _ => fault,
+    }
 }

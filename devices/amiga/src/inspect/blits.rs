@@ -2,13 +2,13 @@
 
 use trap15_machine::{Block, Control, ControlKind, Link, Row};
 
-use super::{beam_cell, bit, black_or_white, control, image, linked, pointer, row};
+use super::{beam_cell, bit, black_or_white, image, linked, pointer};
 use crate::agnus::blitter::{Blitter, CHANNELS, D, DESCENDING, FILL, LINE};
 use crate::board::Board;
 use crate::tap::{BLITS_KEPT, Blit, Writer};
 
 pub fn controls() -> Vec<Control> {
-    vec![control("Blits ago", ControlKind::Number(0..=BLITS_KEPT as u32 - 1), 0)]
+    vec![Control::new("Blits ago", ControlKind::Number(0..=BLITS_KEPT as u32 - 1), 0)]
 }
 
 pub fn content(board: &Board, controls: &[u32]) -> Vec<Block> {
@@ -72,7 +72,7 @@ fn blit_row(board: &Board, ago: usize, blit: &Blit) -> Row {
         _ => format!("{} x {}", 16 * blitter.width, blitter.rows_left),
     };
     let used = CHANNELS.iter().filter(|(.., enable)| blitter.control0 & enable != 0);
-    row([
+    Row::new([
         ago.to_string().into(),
         starter,
         beam_cell(blit.position),

@@ -3,7 +3,7 @@
 use trap15_machine::{BeamPosition, Block, Cell, Control, ControlKind, Link, Row};
 
 use super::registers::{meaning, swatch};
-use super::{beam_cell, control, linked, row};
+use super::{beam_cell, linked};
 use crate::agnus::copper::{Instruction, Operation, Step};
 use crate::board::Board;
 use crate::custom::{COPJMP1, COPJMP2, dma};
@@ -13,8 +13,12 @@ const MOST_ROWS: usize = 4096;
 
 pub fn controls() -> Vec<Control> {
     vec![
-        control("From", ControlKind::Choice(&["COP1LC", "COP2LC", "Copper's place", "Address"]), 0),
-        control("Address", ControlKind::Address, 0),
+        Control::new(
+            "From",
+            ControlKind::Choice(&["COP1LC", "COP2LC", "Copper's place", "Address"]),
+            0,
+        ),
+        Control::new("Address", ControlKind::Address, 0),
     ]
 }
 
@@ -93,6 +97,6 @@ fn instruction_row(address: u32, instruction: Instruction, is_past_line_255: boo
     let words = format!("${:04X},${:04X}", instruction.0, instruction.1);
     Row {
         help: help.into(),
-        ..row([linked(address, Link::Coprocessor), words.into(), text.into(), meaning])
+        ..Row::new([linked(address, Link::Coprocessor), words.into(), text.into(), meaning])
     }
 }

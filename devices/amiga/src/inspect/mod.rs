@@ -8,7 +8,7 @@ mod slots;
 mod sprites;
 mod voices;
 
-use trap15_machine::{BeamPosition, Block, Cell, Control, ControlKind, Link, Panel, Row};
+use trap15_machine::{BeamPosition, Block, Cell, Control, Link, Panel};
 
 pub use planes::pixel_sources;
 
@@ -44,39 +44,23 @@ const VIEWERS: [Viewer; 9] = [
     viewer("amiga-cias", "CIAs", Vec::new, registers::cias),
 ];
 
+impl Viewer {
+    fn panel(&self) -> Panel {
+        Panel { id: self.id, title: self.title, controls: (self.controls)() }
+    }
+}
+
 pub fn panels() -> Vec<Panel> {
-    let panel = |viewer: &Viewer| Panel {
-        id: viewer.id,
-        title: viewer.title,
-        controls: (viewer.controls)(),
-    };
-    VIEWERS.iter().map(panel).collect()
+    VIEWERS.iter().map(Viewer::panel).collect()
 }
 
 pub fn content(board: &Board, panel: &str, values: &[u32]) -> Vec<Block> {
     let Some(viewer) = VIEWERS.iter().find(|viewer| viewer.id == panel) else { return Vec::new() };
-    let valid = |(index, control): (usize, Control)| {
-        let value = values.get(index).copied().unwrap_or(control.initial);
-        match control.kind {
-            ControlKind::Number(range) => value.clamp(*range.start(), *range.end()),
-            ControlKind::Choice(choices) => value.min(choices.len() as u32 - 1),
-            ControlKind::Toggle | ControlKind::Address => value,
-        }
-    };
-    let values: Vec<u32> = (viewer.controls)().into_iter().enumerate().map(valid).collect();
-    (viewer.content)(board, &values)
-}
-
-fn control(label: &'static str, kind: ControlKind, initial: u32) -> Control {
-    Control { label, kind, initial }
-}
-
-fn row(cells: impl IntoIterator<Item = Cell>) -> Row {
-    Row { cells: cells.into_iter().collect(), ..Row::default() }
+    (viewer.content)(board, &viewer.panel().values(values))
 }
 
 fn linked(address: u32, link: fn(u32) -> Link) -> Cell {
-    Cell { link: Some(link(address)), ..Cell::from(format!("${address:06X}")) }
+    Cell::linked(format!("${address:06X}"), link(address))
 }
 
 /// A DMA pointer, as the place in chip RAM that it names.
@@ -86,7 +70,7 @@ fn pointer(board: &Board, pointer: u32) -> Cell {
 
 fn beam_cell(position: BeamPosition) -> Cell {
     let text = format!("{}, ${:02X}", position.line, position.column);
-    Cell { link: Some(Link::Beam(position)), ..Cell::from(text) }
+    Cell::linked(text, Link::Beam(position))
 }
 
 fn image(width: u32, height: u32, pixel: impl Fn(u32, u32) -> u32) -> Block {

@@ -2,7 +2,7 @@
 
 use trap15_machine::{Access, Block, Control, ControlKind, Link, Region, Watch};
 
-use super::{bit, black_or_white, control, image};
+use super::{bit, black_or_white, image};
 use crate::board::Board;
 use crate::custom::COLOR00;
 use crate::denise::palette::Palette;
@@ -11,12 +11,12 @@ use crate::memory::CUSTOM_START;
 
 pub fn controls() -> Vec<Control> {
     vec![
-        control("Show", ControlKind::Choice(&["Displayed planes", "Memory"]), 0),
-        control("Address", ControlKind::Address, 0),
-        control("Words", ControlKind::Number(1..=128), 20),
-        control("Rows", ControlKind::Number(1..=1024), 256),
-        control("Planes", ControlKind::Number(1..=6), 1),
-        control("Interleaved", ControlKind::Toggle, 0),
+        Control::new("Show", ControlKind::Choice(&["Displayed planes", "Memory"]), 0),
+        Control::new("Address", ControlKind::Address, 0),
+        Control::new("Words", ControlKind::Number(1..=128), 20),
+        Control::new("Rows", ControlKind::Number(1..=1024), 256),
+        Control::new("Planes", ControlKind::Number(1..=6), 1),
+        Control::new("Interleaved", ControlKind::Toggle, 0),
     ]
 }
 

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use trap15_machine::{Block, Cell, Control, ControlKind, Link, Region, Row};
+use trap15_machine::{Block, Cell, Control, ControlKind, Link, ManualEntry, Region, Row};
 
-use super::{control, linked, pointer, row};
+use super::{linked, pointer};
 use crate::board::Board;
 use crate::custom::*;
 use crate::denise::palette::pixel_of;
-use crate::manual::{self, CIA_STARTS, RegisterInfo};
+use crate::manual::{self, CIA_STARTS};
 use crate::memory::CUSTOM_START;
 
 const COLUMNS: &[&str] = &["Address", "Name", "Value", "Meaning"];
@@ -36,7 +36,7 @@ const GROUPS: [&[RangeInclusive<u16>]; 8] = [
 ];
 
 pub fn controls() -> Vec<Control> {
-    vec![control("Show", ControlKind::Choice(GROUP_NAMES), 0)]
+    vec![Control::new("Show", ControlKind::Choice(GROUP_NAMES), 0)]
 }
 
 pub fn custom(board: &Board, controls: &[u32]) -> Vec<Block> {
@@ -91,11 +91,11 @@ fn live_pointer(board: &Board, offset: u16) -> u32 {
     }
 }
 
-fn register_row(register: &RegisterInfo, value: Cell, meaning: String) -> Row {
+fn register_row(register: &ManualEntry, value: Cell, meaning: String) -> Row {
     let address = linked(register.address, Link::Memory);
     Row {
         help: register.help.into(),
-        ..row([address, register.name.as_str().into(), value, meaning.into()])
+        ..Row::new([address, register.name.as_str().into(), value, meaning.into()])
     }
 }
 

@@ -1,8 +1,7 @@
 //! The map of who used each slot of the chip bus.
 
-use trap15_machine::{BeamPosition, Block, Cell, Link, Region, rgb};
+use trap15_machine::{BeamPosition, Block, Cell, Link, Region, Row, rgb};
 
-use super::row;
 use crate::agnus::beam::SHORT_LINE;
 use crate::board::Board;
 use crate::tap::Owner;
@@ -53,7 +52,11 @@ pub fn content(board: &Board, _: &[u32]) -> Vec<Block> {
     let all = totals.iter().sum::<usize>() as f64;
     let rows = LEGEND.into_iter().zip(totals).map(|((colour, name), count)| {
         let share = format!("{:.1}%", 100.0 * count as f64 / all);
-        row([Cell { swatch: Some(colour), ..name.into() }, count.to_string().into(), share.into()])
+        Row::new([
+            Cell { swatch: Some(colour), ..name.into() },
+            count.to_string().into(),
+            share.into(),
+        ])
     });
     vec![
         Block::Image {

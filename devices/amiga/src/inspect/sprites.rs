@@ -1,8 +1,8 @@
 //! The sprites of the last frame.
 
-use trap15_machine::{Block, Link, Region};
+use trap15_machine::{Block, Link, Region, Row};
 
-use super::{bit, pointer, row};
+use super::{bit, pointer};
 use crate::board::Board;
 use crate::denise::palette::pixel_of;
 
@@ -69,10 +69,12 @@ pub fn content(board: &Board, _: &[u32]) -> Vec<Block> {
     }
     let rows = appearances.iter().map(|each| {
         let numbers = [each.sprite as u32, each.x, each.line.into(), each.height];
-        row(numbers
-            .map(|number| number.to_string().into())
-            .into_iter()
-            .chain([pointer(board, each.address)]))
+        Row::new(
+            numbers
+                .map(|number| number.to_string().into())
+                .into_iter()
+                .chain([pointer(board, each.address)]),
+        )
     });
     blocks.push(Block::Table {
         columns: &["Sprite", "HSTART", "VSTART", "Lines", "Data"],

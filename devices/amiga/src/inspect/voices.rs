@@ -1,8 +1,8 @@
 //! The four voices and their sounds.
 
-use trap15_machine::{Block, rgb};
+use trap15_machine::{Block, Row, rgb};
 
-use super::{image, pointer, row};
+use super::{image, pointer};
 use crate::board::Board;
 use crate::paula::audio::{Phase, Voice};
 
@@ -18,7 +18,7 @@ pub fn content(board: &Board, _: &[u32]) -> Vec<Block> {
                 Phase::HighByte | Phase::LowByte => "playing without DMA",
             };
             let rate = clock / (u32::from(voice.period.wrapping_sub(1)) + 1);
-            row([
+            Row::new([
                 name.into(),
                 state.into(),
                 pointer(board, voice.location),

@@ -136,10 +136,6 @@ impl Roms {
         }
     }
 
-    pub fn has_basic(&self) -> bool {
-        self.basic.is_some()
-    }
-
     /// The built-in ROMs that stand in for those that are missing: the code, then the font.
     pub fn built_in_parts(&self) -> Vec<u8> {
         let firmware = self.clone().into_firmware();

@@ -1,8 +1,9 @@
 //! The two CIAs.
 
-use trap15_machine::{Block, describe_fields};
+use trap15_machine::cia::register::INTERRUPT_CONTROL;
+use trap15_machine::{Block, Row};
 
-use super::{register_table, row, words};
+use super::{meaning, register_table, words};
 use crate::board::{CIA_1, CIA_2};
 use crate::{C64, cia};
 
@@ -22,7 +23,7 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
             let hertz =
                 board.standard.cycles_per_second() as f64 / (f64::from(timer.latch()) + 1.0);
             let rate = if timer.counts_cycles() { format!("{hertz:.2} Hz") } else { String::new() };
-            row([
+            Row::new([
                 name.into(),
                 timer.counter().to_string().into(),
                 timer.latch().to_string().into(),
@@ -30,8 +31,7 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
                 state.into(),
             ])
         });
-        let enabled =
-            describe_fields("- - - FLAG SERIAL ALARM TB TA", 8, cia.core.interrupt_mask().into());
+        let enabled = meaning(base + u16::from(INTERRUPT_CONTROL), cia.core.interrupt_mask()).text;
         let time = |[tenths, seconds, minutes, hours]: [u8; 4]| {
             format!(
                 "{:X}:{minutes:02X}:{seconds:02X}.{tenths:X} {}",

@@ -4,7 +4,7 @@ use trap15_cpu::disassembly::NO_SYMBOLS;
 use trap15_cpu::mos6510::{self, Read};
 use trap15_machine::{Block, Cell, Link, Machine, Probes, Row, Until};
 
-use super::{Canvas, linked, memory_cell, register_name, row, vic};
+use super::{Canvas, memory_cell, register_name, vic};
 use crate::C64;
 use crate::board::BusCycle;
 use crate::vic::screen::{self, WIDTH};
@@ -15,7 +15,7 @@ const CONTEXT: u64 = 7;
 
 pub fn inspect(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
     let now = machine.board.chips.clock;
-    let chosen = now + u64::from(controls[0].min(FURTHEST));
+    let chosen = now + u64::from(controls[0]);
     let first = chosen.saturating_sub(CONTEXT).max(now);
     let shown = first..=first + 2 * CONTEXT;
 
@@ -34,13 +34,13 @@ pub fn inspect(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
         let place = board.standard.position_at(clock);
         let mut cells = vec![
             format!("+{}", clock - now).into(),
-            linked(format!("{}:{}", place.line, place.column), Link::Beam(place)),
+            Cell::linked(format!("{}:{}", place.line, place.column), Link::Beam(place)),
         ];
         match cycles.iter().find(|cycle| cycle.clock == clock) {
             Some(cycle) => cells.extend(describe(cycle, &cycles)),
             None => cells.extend(["".into(), "".into(), "held by the VIC-II".into()]),
         }
-        Row { cells, current: clock == chosen, ..row([]) }
+        Row { cells, current: clock == chosen, ..Row::default() }
     });
     let table = Block::Table {
         columns: &["Ahead", "Beam", "Address", "Data", "Cycle"],
@@ -67,7 +67,10 @@ fn describe(cycle: &BusCycle, all: &[BusCycle]) -> [Cell; 3] {
             });
             let bytes: Vec<u8> = fetches.take(3).map(|fetch| fetch.value).collect();
             let address = cycle.address.into();
-            linked(mos6510::disassemble(&bytes, address, NO_SYMBOLS).text, Link::Code(address))
+            Cell::linked(
+                mos6510::disassemble(&bytes, address, NO_SYMBOLS).text,
+                Link::Code(address),
+            )
         }
         Some(Read::Operand) => "  operand".into(),
         Some(Read::Data) => access("  read"),

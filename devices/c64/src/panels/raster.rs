@@ -1,8 +1,8 @@
 //! A map of the last frame's time: who had the bus, and where each write to the VIC-II landed.
 
-use trap15_machine::{BeamPosition, Block, Link, Row, rgb};
+use trap15_machine::{BeamPosition, Block, Cell, Link, Row, rgb};
 
-use super::{Canvas, code_cell, linked, meaning, register_name, row, words};
+use super::{Canvas, code_cell, meaning, register_name, words};
 use crate::C64;
 use crate::board::BusCycle;
 use crate::vic::screen::{self, VISIBLE, WIDTH};
@@ -78,10 +78,10 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
             help,
             Link::Code(instruction.into()),
         );
-        rows.push(row([
-            linked(place.line.to_string(), Link::Beam(place)),
+        rows.push(Row::new([
+            Cell::linked(place.line.to_string(), Link::Beam(place)),
             place.column.to_string().into(),
-            linked(format!("${address:04X} {name}"), Link::Memory(address.into())),
+            Cell::linked(format!("${address:04X} {name}"), Link::Memory(address.into())),
             format!("${value:02X}").into(),
             code_cell(instruction),
             meaning(address, value),

@@ -1,8 +1,8 @@
 //! The SID's voices, filter and registers, which a program cannot read back.
 
-use trap15_machine::Block;
+use trap15_machine::{Block, Row};
 
-use super::{register_table, row, words};
+use super::{register_table, words};
 use crate::C64;
 use crate::board::SID;
 use crate::sid::envelope::Phase;
@@ -41,7 +41,7 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
             Phase::Decay => "decay",
             Phase::Release => "release",
         };
-        row([
+        Row::new([
             (index + 1).to_string().into(),
             pitch(f64::from(oscillator.frequency) * clock as f64 / f64::from(TURN)).into(),
             words(&parts.map(|(bit, word)| (oscillator.control & bit != 0, word))).into(),

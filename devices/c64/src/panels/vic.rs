@@ -1,8 +1,8 @@
 //! The VIC-II's state and registers.
 
-use trap15_machine::{Block, Cell, Link};
+use trap15_machine::{BeamPosition, Block, Cell, Link, Row};
 
-use super::{linked, memory_cell, register_table, row, words};
+use super::{memory_cell, register_table, words};
 use crate::C64;
 use crate::board::{Board, VIC};
 use crate::vic::registers::{
@@ -51,11 +51,11 @@ pub fn summary(board: &Board, clock: u64) -> Block {
     ]);
     let mode =
         words(&[(true, mode_name(registers)), (!registers.has(CONTROL_1, DEN), "switched off")]);
-    let compare = trap15_machine::BeamPosition { line: registers.raster_compare(), column: 1 };
+    let compare = BeamPosition { line: registers.raster_compare(), column: 1 };
     let facts: [(&str, Cell, &str); 8] = [
         (
             "Beam",
-            linked(format!("line {}, cycle {}", beam.line, beam.column), Link::Beam(beam)),
+            Cell::linked(format!("line {}, cycle {}", beam.line, beam.column), Link::Beam(beam)),
             "Cycles are counted from 1",
         ),
         (
@@ -65,7 +65,7 @@ pub fn summary(board: &Board, clock: u64) -> Block {
         ),
         (
             "Raster compare",
-            linked(format!("line {}", compare.line), Link::Beam(compare)),
+            Cell::linked(format!("line {}", compare.line), Link::Beam(compare)),
             "Written to $D012 and bit 7 of $D011",
         ),
         ("Mode", mode.into(), "Chosen by ECM and BMM in $D011 and MCM in $D016"),
@@ -83,9 +83,7 @@ pub fn summary(board: &Board, clock: u64) -> Block {
             "The cell being shown, the first cell of its row, and the line within the row",
         ),
     ];
-    let rows = facts.map(|(name, value, help)| trap15_machine::Row {
-        help: help.into(),
-        ..row([name.into(), value])
-    });
+    let rows = facts
+        .map(|(name, value, help)| Row { help: help.into(), ..Row::new([name.into(), value]) });
     Block::Table { columns: &["State", ""], rows: rows.into() }
 }

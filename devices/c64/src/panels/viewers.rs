@@ -1,9 +1,9 @@
 //! Memory drawn as sprites, characters and a screen.
 
-use trap15_machine::{Block, Link};
+use trap15_machine::{Block, Link, Row};
 
 use super::vic::mode_name;
-use super::{Canvas, colour_cell, memory_cell, row, words};
+use super::{Canvas, colour_cell, memory_cell, words};
 use crate::C64;
 use crate::board::Board;
 use crate::vic::registers::*;
@@ -97,7 +97,7 @@ pub fn sprites(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
             (SPRITE_COLLISIONS, "hit a sprite"),
             (DATA_COLLISIONS, "hit the foreground"),
         ];
-        row([
+        Row::new([
             sprite.to_string().into(),
             registers.sprite_x(sprite).to_string().into(),
             registers.sprite_y(sprite).to_string().into(),

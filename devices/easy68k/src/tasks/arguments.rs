@@ -149,7 +149,7 @@ impl Easy68k {
         {
             return Err(Pause::Fault(fault::bus_error(pc, kind, address, direction).into()));
         }
-        let made = if direction == Direction::Read { Access::Read } else { Access::Write };
+        let made = Access::from(direction);
         let hit = self.probes.watches.iter().find_map(|watch| match watch {
             Watch::Memory { addresses, access } if *access == made => {
                 memory::first_shared(addresses, &span)

@@ -3,8 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::InterruptPin;
-
 const SOURCES: u8 = 0x1F;
 const REQUEST: u8 = 0x80;
 const SETS_MASK: u8 = 0x80;
@@ -80,6 +78,33 @@ impl InterruptControl {
         } else if self.reads & 0b100 != 0 {
             // Two cycles after a read, a request on its way can still be masked.
             self.requests = 0;
+        }
+    }
+}
+
+/// The latest stretch of cycles in which an interrupt output was active.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InterruptPin {
+    pub since: u64,
+    /// The first cycle after it; `u64::MAX` while it lasts.
+    pub until: u64,
+}
+
+impl InterruptPin {
+    pub fn is_active(&self) -> bool {
+        self.until == u64::MAX
+    }
+
+    pub fn was_active_in(&self, cycle: u64) -> bool {
+        (self.since..self.until).contains(&cycle)
+    }
+
+    /// Sets the level from `cycle` on.
+    pub fn drive(&mut self, active: bool, cycle: u64) {
+        match (self.is_active(), active) {
+            (false, true) => *self = Self { since: cycle, until: u64::MAX },
+            (true, false) => self.until = cycle,
+            _ => {}
         }
     }
 }

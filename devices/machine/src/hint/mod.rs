@@ -6,78 +6,12 @@ mod review;
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use trap15_cpu::layout::{Layout, Usage};
+use trap15_cpu::layout::Usage;
 use trap15_cpu::monitor::{Monitor, Suspicion};
 
-use crate::{Note, NoteKind, Output, Probes, Processor, Snapshot, Stop};
+use crate::{HintKind, HintProbes, Note, NoteKind, Output, Probes, Processor, Snapshot, Stop};
 pub use review::Scene;
-
-/// Stored in users' settings by name, so keep the names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum HintKind {
-    UnwrittenRead,
-    LeftoverUpperPart,
-    UnbalancedReturn,
-    StackOverflow,
-    StoreIntoCode,
-    RunningIntoData,
-    DmaOutsideChipRam,
-    BlitterBusy,
-    WriteOnlyRead,
-    EndlessCopperList,
-}
-
-impl HintKind {
-    pub const ALL: [Self; 10] = [
-        Self::UnwrittenRead,
-        Self::LeftoverUpperPart,
-        Self::UnbalancedReturn,
-        Self::StackOverflow,
-        Self::StoreIntoCode,
-        Self::RunningIntoData,
-        Self::DmaOutsideChipRam,
-        Self::BlitterBusy,
-        Self::WriteOnlyRead,
-        Self::EndlessCopperList,
-    ];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        self.names().0
-    }
-
-    pub fn title(self) -> &'static str {
-        self.names().1
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::UnwrittenRead => ("unwritten-read", "Read of memory never written"),
-            Self::LeftoverUpperPart => {
-                ("leftover-upper-part", "Upper part of a register left over")
-            }
-            Self::UnbalancedReturn => ("unbalanced-return", "Return with an unbalanced stack"),
-            Self::StackOverflow => ("stack-overflow", "Stack grows into code or data"),
-            Self::StoreIntoCode => ("store-into-code", "Store into code"),
-            Self::RunningIntoData => ("running-into-data", "Running into data"),
-            Self::DmaOutsideChipRam => ("dma-outside-chip-ram", "DMA pointer outside chip RAM"),
-            Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
-            Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),
-            Self::EndlessCopperList => ("endless-copper-list", "Copper list with no end"),
-        }
-    }
-}
-
-/// Turns hints on; see [`Probes::hints`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct HintProbes {
-    pub layout: Arc<Layout>,
-    /// The hints that also end the run, with [`Stop::Hint`].
-    pub stop_on: BTreeSet<HintKind>,
-}
 
 /// A machine's outbox for hints. Each is given once for each instruction.
 #[derive(Clone, Debug, Default)]

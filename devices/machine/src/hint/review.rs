@@ -1,13 +1,11 @@
 //! Decides whether a monitor's suspicion deserves a hint, and words it.
 
-use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS};
+use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
 use trap15_cpu::layout::{Layout, Part, Usage};
-use trap15_cpu::m68000::{self, Effect, InstructionSet, LONGEST_INSTRUCTION, effect_on};
+use trap15_cpu::m68000::{Effect, LONGEST_INSTRUCTION, effect_on};
 use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
-use trap15_cpu::mos6510;
 
-use super::HintKind;
-use crate::Processor;
+use crate::{HintKind, Processor};
 
 /// Data of at least this size may be a routine included as a binary, such as a music player.
 const SHORTEST_INCLUDED_ROUTINE: usize = 128;
@@ -118,7 +116,7 @@ impl Scene<'_> {
         if let Some(call) = self.call_before(target) {
             return self.running_into_data(call, target);
         }
-        let size = self.return_address_size();
+        let size = self.processor.return_address_size();
         let slot = if self.pc == pc { self.stack } else { self.stack.wrapping_sub(size) };
         let missed = (1..STACK_SEARCH).find(|&distance| {
             let call = self.call_before(self.return_address_at(slot.wrapping_add(distance)));
@@ -198,44 +196,27 @@ impl Scene<'_> {
         u16::from_be_bytes(self.bytes(address))
     }
 
-    fn disassemble(&self, address: u32, symbols: &dyn Fn(u32) -> Option<String>) -> Disassembly {
-        let bytes = self.bytes::<LONGEST_INSTRUCTION>(address);
-        match self.processor {
-            Processor::M68000 => {
-                m68000::disassemble(address, &bytes, InstructionSet::WithBitFields, symbols)
-            }
-            Processor::Mos6510 => mos6510::disassemble(&bytes, address, symbols),
-        }
+    fn disassemble(&self, address: u32, symbols: SymbolLookup) -> Disassembly {
+        self.processor.disassemble(address, &self.bytes::<LONGEST_INSTRUCTION>(address), symbols)
     }
 
     fn is_plain_return(&self, pc: u32) -> bool {
         self.disassemble(pc, NO_SYMBOLS).text == "rts"
     }
 
-    fn return_address_size(&self) -> u32 {
-        match self.processor {
-            Processor::M68000 => 4,
-            Processor::Mos6510 => 2,
-        }
-    }
-
     fn return_address_at(&self, slot: u32) -> u32 {
-        let address = match self.processor {
-            Processor::M68000 => u32::from_be_bytes(self.bytes(slot)),
-            Processor::Mos6510 => u32::from(u16::from_le_bytes(self.bytes(slot))) + 1,
-        };
-        address & self.processor.last_address()
+        let stacked = &self.bytes::<4>(slot)[..self.processor.return_address_size() as usize];
+        self.processor.value_of(stacked).wrapping_add(self.processor.return_offset())
+            & self.processor.last_address()
     }
 
-    /// The address of a call that ends at `address`.
     fn call_before(&self, address: u32) -> Option<u32> {
-        (2..=6).filter_map(|length| address.checked_sub(length)).find(|&start| {
-            let Disassembly { length, flow, .. } = self.disassemble(start, NO_SYMBOLS);
-            let is_inside_part = self
+        self.processor.call_before(address, |start| {
+            let is_inside_instruction = self
                 .layout()
                 .part_at(start)
                 .is_some_and(|part| part.usage == Usage::Code && part.addresses.start != start);
-            matches!(flow, Flow::Call { .. }) && start + length == address && !is_inside_part
+            (!is_inside_instruction).then(|| self.disassemble(start, NO_SYMBOLS))
         })
     }
 }

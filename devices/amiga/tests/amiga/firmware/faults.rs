@@ -36,14 +36,14 @@ fn a_call_through_a_null_base_or_into_the_rom_is_explained() {
 #[test]
 fn an_unhandled_exception_is_explained_at_its_instruction() {
     for (instruction, title, detail) in [
-        ("move.w $1001.w,d0", "Address error", "read a word or long word at the odd address $1001"),
-        ("jmp $1001.w", "Address error", "jumped to the odd address $1001"),
+        ("move.w $1001.w,d0", "Address error", "read a word or long word at $001001"),
+        ("jmp $1001.w", "Address error", "went to $001001"),
         ("dc.w $4e7a", "Illegal instruction", "$4E7A"),
-        ("dc.w $a000", "Illegal instruction", "$A000"),
-        ("divu d1,d0", "Division by zero", "divisor"),
+        ("dc.w $a000", "Line A exception", "$A000"),
+        ("divu d1,d0", "Divide by zero", "divisor"),
         ("move.w #$2700,sr", "Privilege violation", "Supervisor"),
-        ("trap #3", "Unhandled exception", "TRAP #3 has no handler at vector $8C"),
-        ("trap #15", "Unhandled exception", "EASy68K"),
+        ("trap #3", "TRAP #3 exception", "address at $8C"),
+        ("trap #15", "TRAP #15 exception", "EASy68K"),
     ] {
         let mut guest = Guest::new(&format!(" moveq #0,d1\nhere: {instruction}\n rts"));
         let fault = guest.fault();

@@ -12,6 +12,7 @@ mod timer;
 use serde::{Deserialize, Serialize};
 
 use interrupt::InterruptControl;
+pub use interrupt::InterruptPin;
 use serial::SerialPort;
 pub use timer::Timer;
 
@@ -236,33 +237,6 @@ impl Cia {
         [(&self.a, 0x40), (&self.b, 0x80)].into_iter().fold(port_b, |pins, (timer, bit)| {
             timer.output().map_or(pins, |high| if high { pins | bit } else { pins & !bit })
         })
-    }
-}
-
-/// The latest stretch of cycles in which an interrupt output was active.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct InterruptPin {
-    pub since: u64,
-    /// The first cycle after it; `u64::MAX` while it lasts.
-    pub until: u64,
-}
-
-impl InterruptPin {
-    pub fn is_active(&self) -> bool {
-        self.until == u64::MAX
-    }
-
-    pub fn was_active_in(&self, cycle: u64) -> bool {
-        (self.since..self.until).contains(&cycle)
-    }
-
-    /// Sets the level from `cycle` on.
-    pub fn drive(&mut self, active: bool, cycle: u64) {
-        match (self.is_active(), active) {
-            (false, true) => *self = Self { since: cycle, until: u64::MAX },
-            (true, false) => self.until = cycle,
-            _ => {}
-        }
     }
 }
 

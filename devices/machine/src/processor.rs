@@ -1,4 +1,7 @@
-//! The processors' registers, described as data.
+//! The two processors, in terms that serve for both: registers, byte order, code and calls.
+
+use trap15_cpu::disassembly::{Disassembly, Flow, SymbolLookup};
+use trap15_cpu::{m68000, mos6510};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Processor {
@@ -88,6 +91,64 @@ impl Processor {
             Self::M68000 => 0xFF_FFFF,
             Self::Mos6510 => 0xFFFF,
         }
+    }
+
+    /// How many hexadecimal digits an address has.
+    pub fn address_digits(self) -> usize {
+        self.last_address().count_ones() as usize / 4
+    }
+
+    /// Instructions start at multiples of this many bytes, and are shown in groups of that size.
+    pub fn word_size(self) -> usize {
+        match self {
+            Self::M68000 => 2,
+            Self::Mos6510 => 1,
+        }
+    }
+
+    /// Decodes the instruction that starts `bytes`, which lie at `address`.
+    pub fn disassemble(self, address: u32, bytes: &[u8], symbols: SymbolLookup) -> Disassembly {
+        match self {
+            Self::M68000 => {
+                m68000::disassemble(address, bytes, m68000::InstructionSet::WithBitFields, symbols)
+            }
+            Self::Mos6510 => mos6510::disassemble(bytes, address, symbols),
+        }
+    }
+
+    /// The bytes that a call pushes.
+    pub fn return_address_size(self) -> u32 {
+        match self {
+            Self::M68000 => 4,
+            Self::Mos6510 => 2,
+        }
+    }
+
+    /// How far past the pushed address a return goes. The 6510 pushes that of the call's last byte.
+    pub fn return_offset(self) -> u32 {
+        match self {
+            Self::M68000 => 0,
+            Self::Mos6510 => 1,
+        }
+    }
+
+    /// The address of a call that would return to `address`. `decode` gives the instruction at an
+    /// address, unless it is known that none starts there.
+    pub fn call_before(
+        self,
+        address: u32,
+        mut decode: impl FnMut(u32) -> Option<Disassembly>,
+    ) -> Option<u32> {
+        let lengths: &[u32] = match self {
+            Self::M68000 if address % 2 == 1 => &[],
+            Self::M68000 => &[2, 4, 6],
+            Self::Mos6510 => &[3],
+        };
+        lengths.iter().filter_map(|&length| address.checked_sub(length)).find(|&start| {
+            decode(start).is_some_and(|found| {
+                matches!(found.flow, Flow::Call { .. }) && start + found.length == address
+            })
+        })
     }
 
     /// The number that up to four bytes of memory hold, in this processor's byte order.

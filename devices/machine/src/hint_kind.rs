@@ -1,0 +1,59 @@
+//! The kinds of hint, and their names.
+
+use serde::{Deserialize, Serialize};
+
+/// Stored in users' settings by name, so keep the names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum HintKind {
+    UnwrittenRead,
+    LeftoverUpperPart,
+    UnbalancedReturn,
+    StackOverflow,
+    StoreIntoCode,
+    RunningIntoData,
+    DmaOutsideChipRam,
+    BlitterBusy,
+    WriteOnlyRead,
+    EndlessCopperList,
+}
+
+impl HintKind {
+    pub const ALL: [Self; 10] = [
+        Self::UnwrittenRead,
+        Self::LeftoverUpperPart,
+        Self::UnbalancedReturn,
+        Self::StackOverflow,
+        Self::StoreIntoCode,
+        Self::RunningIntoData,
+        Self::DmaOutsideChipRam,
+        Self::BlitterBusy,
+        Self::WriteOnlyRead,
+        Self::EndlessCopperList,
+    ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::UnwrittenRead => ("unwritten-read", "Read of memory never written"),
+            Self::LeftoverUpperPart => {
+                ("leftover-upper-part", "Upper part of a register left over")
+            }
+            Self::UnbalancedReturn => ("unbalanced-return", "Return with an unbalanced stack"),
+            Self::StackOverflow => ("stack-overflow", "Stack grows into code or data"),
+            Self::StoreIntoCode => ("store-into-code", "Store into code"),
+            Self::RunningIntoData => ("running-into-data", "Running into data"),
+            Self::DmaOutsideChipRam => ("dma-outside-chip-ram", "DMA pointer outside chip RAM"),
+            Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
+            Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),
+            Self::EndlessCopperList => ("endless-copper-list", "Copper list with no end"),
+        }
+    }
+}

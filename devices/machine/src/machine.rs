@@ -1,0 +1,91 @@
+//! The one trait through which everything else knows a machine.
+
+use crate::{
+    Beam, Block, Event, Output, Pace, Panel, Picture, Probes, Processor, Progress, Snapshot,
+    SnapshotError, Stop, Ticks, Until, Watch,
+};
+
+/// A whole computer, as the debugger, the command line and the panes see it.
+///
+/// # Invariants
+/// - The state at a tick depends only on the start state and the events before it. It does not
+///   depend on how the run was cut into calls, on the probes, or on anything having been looked at.
+/// - Looking is free of effects on the guest. The methods that look take `&mut self` only so that
+///   a lazily run chip can catch up.
+/// - No guest program makes any method panic, or `run` outlast its [`Until`] by more than one
+///   instruction.
+pub trait Machine: Send {
+    fn ticks_per_second(&self) -> Ticks;
+
+    /// The usual length of a frame.
+    fn ticks_per_frame(&self) -> Ticks;
+
+    fn progress(&self) -> Progress;
+
+    fn pace(&self) -> Pace {
+        Pace::RealTime
+    }
+
+    /// Runs until the limit or another [`Stop`]. A breakpoint at the starting address does not stop
+    /// it. A call for a single instruction is cheap: the profiler makes millions a second.
+    fn run(&mut self, until: Until) -> Stop;
+
+    /// Takes an event at the present moment. One that means nothing to this machine is ignored.
+    fn apply(&mut self, event: &Event);
+
+    /// Replaces what `run` looks out for. Probes are not state: they outlast a restore.
+    fn set_probes(&mut self, probes: &Probes);
+
+    /// The screen as a viewer would see it at this moment.
+    fn picture(&mut self) -> Picture<'_>;
+
+    /// Appends to `output` all that was produced up to this moment and not yet taken.
+    fn take_output(&mut self, output: &mut Output);
+
+    fn processor(&self) -> Processor;
+
+    /// The address of the next instruction.
+    fn pc(&self) -> u32;
+
+    /// The value of the register at `index` of [`Processor::registers`].
+    fn register(&self, index: usize) -> u32;
+
+    /// Reads memory as the processor sees it, wrapping at the end of the address space.
+    fn peek(&mut self, address: u32, bytes: &mut [u8]);
+
+    /// Saves the state, sharing the pages that equal those of `previous`. Two machines with the
+    /// same past give equal snapshots.
+    fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot;
+
+    /// Returns to a saved state and drops output not yet taken. A snapshot may come from a damaged
+    /// file: if it is refused, the machine is unchanged.
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError>;
+
+    /// Where the loader put each section of a relocatable program, once it is known.
+    fn section_addresses(&self) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// The image of the disk in the drive, with what the guest has written to it.
+    fn disk_image(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// The watches that catch whatever decides this pixel of [`Machine::picture`].
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch>;
+
+    /// Where the video beam is, on a machine that has one.
+    fn beam(&mut self) -> Option<Beam> {
+        None
+    }
+
+    /// The machine's own debugger panes: its chips' registers and its viewers.
+    fn panels(&self) -> Vec<Panel> {
+        Vec::new()
+    }
+
+    /// The content of the panel with this [`Panel::id`], given a value for each of its controls.
+    fn inspect(&mut self, _panel: &str, _controls: &[u32]) -> Vec<Block> {
+        Vec::new()
+    }
+}
