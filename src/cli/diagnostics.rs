@@ -1,7 +1,7 @@
 //! Messages on standard error, with the source lines that they are about.
 
 use std::collections::HashMap;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -26,10 +26,8 @@ pub fn build(path: &Path, settings: &Settings, options: &BuildOptions) -> Result
 }
 
 fn print(group: Group<'_>) {
-    let coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     // With standard error closed there is nobody to tell.
-    let _ = writeln!(std::io::stderr(), "{}", renderer.render(&[group]));
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
 }
 
 pub fn print_error(error: &anyhow::Error) {
@@ -42,7 +40,7 @@ pub fn print_message(level: Level<'_>, text: &str) {
 
 /// A path as short as it can be from the working folder.
 fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    let here = crate::paths::canonical(Path::new(".")).unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 

@@ -146,16 +146,11 @@ impl Network {
                 None => None,
             },
             Self::Udp { socket, peer, is_server } => {
-                match unless_waiting(socket.recv_from(&mut bytes))? {
-                    Some((count, from)) => {
-                        let from = version_4(from)?;
-                        if *is_server {
-                            *peer = from;
-                        }
-                        Some((count, from))
-                    }
-                    None => None,
+                let received = receive_datagram(socket, &mut bytes)?;
+                if let Some((_, from)) = received.filter(|_| *is_server) {
+                    *peer = from;
                 }
+                received
             }
         };
         Ok(received.map_or(HostReply::Done, |(count, from)| HostReply::Received {
@@ -163,6 +158,23 @@ impl Network {
             from,
         }))
     }
+}
+
+/// Windows fails where other systems cut a long datagram short, and where they keep quiet about an
+/// earlier one that found nobody listening.
+fn receive_datagram(
+    socket: &UdpSocket,
+    bytes: &mut [u8],
+) -> Result<Option<(usize, SocketAddrV4)>, Failure> {
+    let mut whole = vec![0; u16::MAX.into()];
+    let received = match socket.recv_from(&mut whole) {
+        Err(error) if error.kind() == ErrorKind::ConnectionReset => None,
+        other => unless_waiting(other)?,
+    };
+    let Some((length, from)) = received else { return Ok(None) };
+    let count = length.min(bytes.len());
+    bytes[..count].copy_from_slice(&whole[..count]);
+    Ok(Some((count, version_4(from)?)))
 }
 
 fn interface(permissions: &Permissions) -> Ipv4Addr {
@@ -211,6 +223,15 @@ fn unless_waiting<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_datagram_longer_than_the_buffer_is_cut_short() {
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        socket.send_to(b"hello", socket.local_addr().unwrap()).unwrap();
+        let mut bytes = [0; 2];
+        let (count, _) = receive_datagram(&socket, &mut bytes).unwrap().unwrap();
+        assert_eq!((count, &bytes), (2, b"he"));
+    }
 
     /// Only the decision is tested: no socket is opened.
     #[test]

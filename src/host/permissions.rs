@@ -84,10 +84,12 @@ pub struct SerialPortGrant {
 impl SerialPortGrant {
     /// The port with its usual device: away from Windows, `COM1` is `/dev/ttyS0`.
     pub fn named(name: &str) -> Self {
-        let number = name.to_ascii_uppercase().strip_prefix("COM").map(str::parse::<u8>);
+        // Windows programs put this before the name, as they must for the ports above COM9.
+        let port = name.trim_start_matches(r"\\.\");
+        let number = port.to_ascii_uppercase().strip_prefix("COM").map(str::parse::<u8>);
         let device = match number {
             Some(Ok(number @ 1..)) if cfg!(unix) => format!("/dev/ttyS{}", number - 1),
-            _ => name.to_owned(),
+            _ => port.to_owned(),
         };
         Self { name: name.to_owned(), device: device.into() }
     }

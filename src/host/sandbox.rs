@@ -92,7 +92,7 @@ impl Sandbox {
         match self.chosen.get(name) {
             Some((path, _)) => Ok(path.clone()),
             None => paths::resolve(&self.folder, name)
-                .map_err(|ambiguous| Failure::explained(HostError::Other, ambiguous)),
+                .map_err(|bad_name| Failure::explained(HostError::Other, bad_name)),
         }
     }
 
@@ -145,11 +145,8 @@ impl Sandbox {
         // The project itself may live under a hidden folder.
         let shared = path.components().zip(self.folder.components()).take_while(|(a, b)| a == b);
         let mut parts = path.iter().skip(shared.count()).map(|part| part.to_string_lossy());
-        // Windows would drop these endings, and takes what follows a colon as part of the same file.
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let name = name.split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']);
         self.sources.contains(path)
             || parts.any(|part| part.starts_with('.'))
-            || paths::has_extension(Path::new(name), PROTECTED_EXTENSIONS)
+            || paths::has_extension(path, PROTECTED_EXTENSIONS)
     }
 }

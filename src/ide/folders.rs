@@ -66,5 +66,7 @@ pub fn icon_of(path: &Path) -> &'static str {
 
 /// Shows a file or folder in the program that the system has for it.
 pub fn open_outside(context: &egui::Context, path: &Path) {
-    context.open_url(egui::OpenUrl::new_tab(format!("file://{}", path.display())));
+    if let Ok(url) = url::Url::from_file_path(path) {
+        context.open_url(egui::OpenUrl::new_tab(url));
+    }
 }

@@ -14,7 +14,7 @@ use crate::analysis::Topic;
 /// The real path of a `file:` URI, as builds name files.
 pub fn path(uri: &Uri) -> Option<PathBuf> {
     let path = Url::parse(uri.as_str()).ok()?.to_file_path().ok()?;
-    Some(path.canonicalize().unwrap_or(path))
+    Some(crate::paths::canonical(&path).unwrap_or(path))
 }
 
 /// An open file keeps the editor's own spelling, which may lead through a link.

@@ -85,7 +85,7 @@ impl Files for DiskFiles<'_> {
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
         let path = paths::resolve(folder, name).map_err(|e| FileError::Other(e.to_string()))?;
         self.check_allowed(&path)?;
-        match path.canonicalize() {
+        match paths::canonical(&path) {
             Ok(real) if !real.is_dir() => Ok(real),
             _ if self.overlays.contains_key(&path) => Ok(path),
             _ => {

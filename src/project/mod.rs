@@ -53,8 +53,8 @@ impl Project {
     /// If `path` is one target's main file and `chosen` asks for another target that has its own,
     /// that one is opened.
     pub fn open(path: &Path, chosen: &Settings) -> Result<Self> {
-        let path =
-            path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
+        let path = crate::paths::canonical(path)
+            .with_context(|| format!("cannot open {}", path.display()))?;
         let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path);
         let file = ProjectFile::read(folder)?;
         let mains = file.mains(folder)?;

@@ -139,7 +139,7 @@ impl Pack {
 }
 
 fn inside(project: &Project, path: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().with_context(|| super::build::cannot_read(path))?;
+    let real = paths::canonical(path).with_context(|| super::build::cannot_read(path))?;
     ensure!(
         real.starts_with(project.folder()),
         "{} is outside the project's folder",

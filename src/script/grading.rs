@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::load::SOURCES;
 use super::options::Confinement;
 use super::{EXTENSION, Failure, Limits, Options, Report, Script};
-use crate::paths::{files_under, has_extension, visible_entries_and_links};
+use crate::paths::{canonical, files_under, has_extension, visible_entries_and_links};
 
 /// The extensions of what is built from a source.
 const OUTPUTS: [&str; 8] = ["s68", "l68", "lst", "bin", "exe", "adf", "prg", "d64"];
@@ -82,7 +82,7 @@ impl Submission {
     fn run(&self, script: &Script, options: &Options, limits: Limits) -> Result<Report> {
         ensure!(!self.path.is_symlink(), "it is a symbolic link, and links are not followed");
         let scratch = tempfile::Builder::new().prefix("trap15-").tempdir()?;
-        let folder = scratch.path().canonicalize()?;
+        let folder = canonical(scratch.path())?;
         self.copy_to(&folder).context("cannot copy the submission")?;
         let pictures = options.pictures.as_ref().map(|pictures| pictures.join(&self.name));
         let options = Options { pictures, update_pictures: false, ..options.clone() };

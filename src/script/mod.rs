@@ -49,7 +49,7 @@ impl Script {
         let read = || {
             let bytes = crate::project::read_limited(path)?;
             let (text, sha256) = (TextFile::decode(&bytes)?.text, load::sha256(&bytes));
-            std::io::Result::Ok(Self { path: path.canonicalize()?, text, sha256 })
+            std::io::Result::Ok(Self { path: crate::paths::canonical(path)?, text, sha256 })
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }

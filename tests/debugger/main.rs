@@ -64,7 +64,7 @@ impl Fixture {
 
     fn named(name: &str, source: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let main = folder.path().canonicalize().unwrap().join(name);
+        let main = trap15::paths::real_path(folder.path()).join(name);
         fs::write(&main, source).unwrap();
         Self { folder, main }
     }

@@ -18,7 +18,7 @@ struct Place {
 
 fn place(permissions: Permissions) -> (Place, Host) {
     let root = tempfile::tempdir().unwrap();
-    let project = root.path().canonicalize().unwrap().join(".hidden/project");
+    let project = trap15::paths::real_path(root.path()).join(".hidden/project");
     let secret = project.with_file_name("secret.txt");
     fs::create_dir_all(project.join("Data")).unwrap();
     fs::create_dir_all(project.join(".git")).unwrap();

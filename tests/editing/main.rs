@@ -20,6 +20,6 @@ impl Folder {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        trap15::paths::real_path(self.0.path()).join(name)
     }
 }

@@ -49,11 +49,11 @@ impl Computer {
     }
 
     pub fn home(&self) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join("home")
+        trap15::paths::real_path(self.0.path()).join("home")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join("project").join(name)
+        trap15::paths::real_path(self.0.path()).join("project").join(name)
     }
 
     /// Saves by renaming, as many editors do.

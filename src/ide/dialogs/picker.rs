@@ -163,7 +163,8 @@ impl Picker {
 
 fn system_dialog(pick: &Pick) -> SystemDialog {
     let mut dialog = AsyncFileDialog::new().set_title(&pick.title).set_directory(&pick.folder);
-    if !pick.extensions.is_empty() {
+    // macOS merges the filters into one, so no file of another kind could be picked.
+    if !pick.extensions.is_empty() && !cfg!(target_os = "macos") {
         // Filters go by letter case on Linux.
         let cases = |extension: &String| [extension.to_lowercase(), extension.to_uppercase()];
         let extensions: Vec<_> = pick.extensions.iter().flat_map(cases).collect();
