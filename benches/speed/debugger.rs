@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use trap15::debugger::{
     Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
-    ReloadMode, Reloaded, Runner, Session, Travel,
+    ReloadMode, Reloaded, Runner, SavedState, Session, Travel,
 };
 use trap15::host::{Host, Permissions};
 use trap15::project::{Build, BuildOptions, Example, Overlays, Project, Settings};
@@ -98,20 +98,69 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), start.elapsed())
 }
 
-/// Time travel and reload after ten minutes of Bullseye, played with random keys.
+/// Plays with random keys, and gives the most memory that the history took.
+fn play_ten_minutes(session: &mut Session) -> Result<usize> {
+    let machine = session.machine();
+    let frames = 600 * machine.ticks_per_second() / machine.ticks_per_frame();
+    let (mut random, mut most_memory) = (fastrand::Rng::with_seed(15), 0);
+    for frame in (0..frames).step_by(10) {
+        let button: Button =
+            random.choice(["enter", "space", "left", "right"]).context("no keys")?.parse()?;
+        button.events(random.bool()).for_each(|event| session.apply(event));
+        run_to_frame(session, frame + 10)?;
+        most_memory = most_memory.max(session.recording.size());
+    }
+    Ok(most_memory)
+}
+
+/// Searches that have to go all the way back, and jumps, after ten minutes on each machine.
+pub fn searches(table: &mut Table) -> Result<()> {
+    for (name, unwritten) in [
+        ("bullseye/bullseye.X68", "state-1"),
+        ("bullseye/bullseye-amiga.s", "state-1"),
+        ("c64/scroller/scroller.a", "$801"),
+    ] {
+        let mut session = debugged(&build(&in_repository(&format!("examples/{name}")))?)?;
+        session.run(Until { instructions: 2, ..Until::NEVER });
+        let early = Place::Address { address: session.machine().pc().to_string() };
+        play_ten_minutes(&mut session)?;
+        session.set_breakpoints(&[Breakpoint::at(early)], &Overlays::new());
+        let address = session.evaluate(unwritten)?.context("no address")? as u32;
+        let (end, mut random) = (session.progress().clock, fastrand::Rng::with_seed(15));
+        for (work, travel, is_found) in [
+            ("a write, of a byte never written", Travel::LastWrite { address, length: 1 }, false),
+            ("a breakpoint in start-up", Travel::RunBack, true),
+        ] {
+            let (work_start, start) = (cpu_time::ProcessTime::now(), Instant::now());
+            let found = session.travel(&travel, &mut |_| true);
+            let [work_time, time] = [work_start.elapsed(), start.elapsed()];
+            ensure!(found.is_some() == is_found, "{name}: {work} gave {found:?}");
+            table.add(Line {
+                work: format!("{name}: searching ten minutes for {work}"),
+                ours: format!("{time:.2?} by the wall clock; {work_time:.2?} on all cores"),
+                is_met: true,
+                ..Line::default()
+            });
+        }
+        let mut jump = || timed(|| session.travel(&Travel::To(random.u64(..end)), &mut |_| true)).1;
+        let slowest = (0..30).map(|_| jump()).max().unwrap_or_default();
+        milliseconds(table, &format!("{name}: a timeline jump, slowest of 30"), slowest, None);
+        let (bytes, time) = timed(|| session.save_state().to_bytes());
+        milliseconds(table, &format!("{name}: saving a state"), time, None);
+        let (loaded, time) = timed(|| session.load_state(&SavedState::from_bytes(&bytes?)?));
+        ensure!(loaded?, "the state is of another build");
+        milliseconds(table, &format!("{name}: loading it"), time, None);
+    }
+    Ok(())
+}
+
+/// Stepping back and reload after ten minutes of Bullseye.
 pub fn waits(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let main =
         Example::all().first().context("no examples")?.install(folder.path())?.canonicalize()?;
     let mut session = debugged(&build(&main)?)?;
-    let (mut random, mut most_memory) = (fastrand::Rng::with_seed(15), 0);
-    for frame in (0..10 * 60 * 60).step_by(10) {
-        let button: Button =
-            random.choice(["enter", "space", "left", "right"]).context("no keys")?.parse()?;
-        button.events(random.bool()).for_each(|event| session.apply(event));
-        run_to_frame(&mut session, frame + 10)?;
-        most_memory = most_memory.max(session.recording.size());
-    }
+    let most_memory = play_ten_minutes(&mut session)?;
     let end = session.progress().clock;
     table.add(Line {
         work: "History of ten minutes of Bullseye".into(),
@@ -130,17 +179,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
         steps.max().unwrap_or_default(),
         Some(16),
     );
-    let jumps = (0..10).map(|_| travel(Travel::To(random.u64(..end))));
-    milliseconds(
-        table,
-        "A jump along the timeline, slowest of 10",
-        jumps.max().unwrap_or_default(),
-        None,
-    );
     travel(Travel::To(end));
-    let nowhere = Travel::LastWrite { address: 0xD0_0000, length: 1 };
-    milliseconds(table, "Searching all ten minutes for a write", travel(nowhere), None);
-    milliseconds(table, "Saving a state", timed(|| session.save_state().to_bytes()).1, None);
 
     let circumstances = Circumstances { assets_changed: true, ..Circumstances::default() };
     let again = build(&main)?;

@@ -32,9 +32,12 @@ const ROWS: &[(&str, Row)] = &[
     ("hello", hello::row),
     ("overhead", debugger::overhead),
     ("waits", debugger::waits),
+    ("searches", debugger::searches),
     ("grading", grading::row),
     #[cfg(feature = "ide")]
     ("keystroke", ide::keystroke),
+    #[cfg(feature = "ide")]
+    ("ide", ide::waits),
     #[cfg(feature = "ide")]
     ("idle", ide::idle),
 ];
