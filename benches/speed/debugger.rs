@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use trap15::debugger::{
     Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
-    ReloadMode, Reloaded, Runner, SavedState, Session, Travel,
+    ReloadMode, Reloaded, Runner, SavedState, Session, Setting, Travel,
 };
 use trap15::host::{Host, Permissions};
 use trap15::project::{Build, BuildOptions, Example, Overlays, Project, Settings};
@@ -206,7 +206,7 @@ fn patch_delay(main: &Path) -> Result<Duration> {
     let mut runner = Runner::new(move || _ = wake.send(()), |_, _| None);
     let (project, permissions) =
         (Project::open(main, &Settings::default())?, Permissions::default());
-    runner.send(Command::SetMuted(true));
+    runner.set(Setting::Muted(true));
     runner.send(Command::Start {
         project: project.into(),
         overlays: Overlays::new(),

@@ -179,6 +179,14 @@ fn last_label(main: &Path) -> Result<String> {
     Ok(placed.filter(|(line, _)| Some(line.file) == file).max().context("no label")?.1)
 }
 
+/// Whether the status bar has a count such as "2 errors".
+fn counts_errors(text: &str) -> bool {
+    text.lines().any(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+        [_icon, count, "error" | "errors"] => count.parse::<u32>().is_ok(),
+        _ => false,
+    })
+}
+
 /// Each figure is the work of all threads, and then the longest that the window did not answer.
 fn waits_in(table: &mut Table, project: &str, main: &Path) -> Result<()> {
     let mut report = |work: &str, start: ProcessTime, window: &mut Window| {
@@ -204,9 +212,9 @@ fn waits_in(table: &mut Table, project: &str, main: &Path) -> Result<()> {
     };
     time("an error as you type, and its undoing", &|window| {
         window.draw(vec![Event::Paste(" xyzzy 1\n".into())]);
-        window.wait_for("1 error")?;
+        window.wait_until(counts_errors)?;
         window.press(CTRL, Key::Z);
-        window.wait_until(|text| !text.contains("1 error"))
+        window.wait_until(|text| !counts_errors(text))
     })?;
     time("find", &|window| {
         window.fill_in(CTRL, Key::F, "e");

@@ -3,6 +3,7 @@
 pub mod mos6510;
 
 pub mod disassembly;
+pub mod footprint;
 pub mod layout;
 pub mod m68000;
 pub mod monitor;

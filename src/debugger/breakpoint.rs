@@ -1,8 +1,8 @@
 //! Breakpoints as the user sets them, and as they apply to the running program.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Stop, Ticks, Watch};
@@ -202,6 +202,22 @@ impl Armed {
     }
 }
 
+/// Moves the breakpoints of each file from the first of its two `texts` to the second.
+fn follow_lines<'a>(
+    mut list: Vec<Breakpoint>,
+    texts: impl Fn(&Path) -> Option<(&'a str, &'a str)>,
+) -> Vec<Breakpoint> {
+    let mut maps = BTreeMap::new();
+    for breakpoint in &mut list {
+        if let Place::Line { path, line } = &mut breakpoint.place {
+            let compare = || texts(path).map(|(old, new)| LineMap::between(old, new));
+            let map = maps.entry(path.clone()).or_insert_with(|| compare().unwrap_or_default());
+            *line = map.follow(*line);
+        }
+    }
+    list
+}
+
 /// The user's breakpoints, in the order given, then those that the source asks for.
 #[derive(Default)]
 pub(super) struct Breakpoints {
@@ -213,13 +229,8 @@ impl Breakpoints {
     /// Lines in `texts` are lines of those texts; any other is a line of the program's own text.
     pub fn replace(&mut self, list: &[Breakpoint], texts: &Overlays, program: &Program) {
         let mut previous = std::mem::take(&mut self.armed);
-        for mut breakpoint in list.iter().cloned() {
-            if let Place::Line { path, line } = &mut breakpoint.place
-                && let Some((shown, file)) = texts.get(path).zip(program.assembly.file_id(path))
-            {
-                *line =
-                    LineMap::between(&shown.text, &program.assembly.file(file).text).follow(*line);
-            }
+        let shown_and_built = |path: &Path| Some((&*texts.get(path)?.text, program.text_of(path)?));
+        for breakpoint in follow_lines(list.to_vec(), shown_and_built) {
             // One that is unchanged keeps its count of hits.
             let same = previous.iter().position(|armed| armed.breakpoint == breakpoint);
             self.armed.push(same.map_or(Armed::new(breakpoint), |at| previous.swap_remove(at)));
@@ -229,19 +240,8 @@ impl Breakpoints {
 
     /// The user's breakpoints, with their lines moved from one program's text to another's.
     pub fn carried_over(&self, from: &Program, to: &Program) -> Vec<Breakpoint> {
-        let text = |program: &Program, path: &PathBuf| {
-            program.assembly.file_id(path).map(|file| program.assembly.file(file).text.clone())
-        };
-        let carry = |armed: &Armed| {
-            let mut breakpoint = armed.breakpoint.clone();
-            if let Place::Line { path, line } = &mut breakpoint.place
-                && let Some((old, new)) = text(from, path).zip(text(to, path))
-            {
-                *line = LineMap::between(&old, &new).follow(*line);
-            }
-            breakpoint
-        };
-        self.armed[..self.given].iter().map(carry).collect()
+        let list = self.armed[..self.given].iter().map(|armed| armed.breakpoint.clone()).collect();
+        follow_lines(list, |path| from.text_of(path).zip(to.text_of(path)))
     }
 
     pub fn arm(&mut self, program: &Program, machine: &mut dyn Machine) {

@@ -1,15 +1,15 @@
 //! What the debugger knows of the processors: how to read their code and their stacks.
 
-use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
-use trap15_cpu::m68000;
+use std::ops::Range;
+
+use trap15_cpu::disassembly::{Disassembly, NO_SYMBOLS, SymbolLookup};
+use trap15_cpu::{m68000, mos6510};
 use trap15_machine::{Machine, Processor};
 
-use super::{Program, read_value};
+use super::Program;
 
-/// How far above the stack pointer return addresses are looked for.
-const STACK_SEARCH_BYTES: u32 = 8192;
 const SUPERVISOR: u32 = 1 << 13;
-const MOS6510_STACK: u32 = 0x100;
+const MOS6510_STACK: u32 = mos6510::STACK_PAGE as u32;
 
 pub fn instruction_at(
     machine: &mut dyn Machine,
@@ -55,6 +55,16 @@ pub fn stack_top(machine: &dyn Machine) -> u32 {
     StackLevel::of(machine).top
 }
 
+/// At most `length` bytes of the stack that has this top, short of the end of memory or of the
+/// 6510's stack page.
+pub fn stack_extent(processor: Processor, top: u32, length: u32) -> Range<u32> {
+    let end = match processor {
+        Processor::M68000 => (top.saturating_sub(1) | processor.last_address()).saturating_add(1),
+        Processor::Mos6510 => MOS6510_STACK * 2,
+    };
+    top..end.min(top.saturating_add(length))
+}
+
 /// The call instruction that would return to `address`.
 pub(super) fn call_before(
     machine: &mut dyn Machine,
@@ -65,54 +75,4 @@ pub(super) fn call_before(
         (program.is_instruction(start) != Some(false))
             .then(|| instruction_at(machine, start, NO_SYMBOLS))
     })
-}
-
-/// A call that has not returned yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CallFrame {
-    /// The call instruction.
-    pub call: u32,
-    /// The routine it called, unless that was computed.
-    pub routine: Option<u32>,
-    /// Where on the stack its return address lies.
-    pub slot: u32,
-}
-
-impl CallFrame {
-    /// The open calls, innermost first. They are read from the stack as it is, so they hold after
-    /// any jump through time and cost the running machine nothing: a value there counts as a return
-    /// address if a call instruction ends at it.
-    pub fn all(machine: &mut dyn Machine, program: &Program) -> Vec<Self> {
-        let processor = machine.processor();
-        let top = StackLevel::of(machine).top;
-        let (size, alignment) = (processor.return_address_size(), processor.word_size() as u32);
-        let end = match processor {
-            Processor::M68000 => top.saturating_add(STACK_SEARCH_BYTES),
-            Processor::Mos6510 => MOS6510_STACK * 2,
-        };
-        let end = if top <= processor.last_address() + 1 {
-            end.min(processor.last_address() + 1)
-        } else {
-            end
-        };
-        let mut frames = Vec::new();
-        let mut slot = top;
-        while end.saturating_sub(slot) >= size {
-            let address =
-                read_value(machine, slot, size as usize).wrapping_add(processor.return_offset());
-            let in_range = address <= processor.last_address();
-            match in_range.then(|| call_before(machine, program, address)).flatten() {
-                Some(call) => {
-                    let routine = match instruction_at(machine, call, NO_SYMBOLS).flow {
-                        Flow::Call { target } => target,
-                        _ => None,
-                    };
-                    frames.push(Self { call, routine, slot });
-                    slot += size;
-                }
-                None => slot += alignment,
-            }
-        }
-        frames
-    }
 }

@@ -2,6 +2,8 @@
 
 use trap15_machine::{Machine, Processor, RegisterRole};
 
+use super::memory::read_value;
+
 /// Deeper or longer than anyone types, and shallow enough for the stack.
 const MAX_NODES: usize = 200;
 
@@ -120,13 +122,6 @@ impl Expression {
 
 pub fn sign_extend(value: i64, bits: u8) -> i64 {
     value << (64 - bits) >> (64 - bits)
-}
-
-/// The number in `size` bytes of memory, at most four, in the processor's byte order.
-pub fn read_value(machine: &mut dyn Machine, address: u32, size: usize) -> u32 {
-    let bytes = &mut [0; 4][..size];
-    machine.peek(address, bytes);
-    machine.processor().value_of(bytes)
 }
 
 struct Parser<'a> {

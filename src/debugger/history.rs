@@ -2,7 +2,10 @@
 
 use trap15_machine::{Event, Progress, Snapshot, Ticks};
 
-/// With the event log and the console transcript, a history stays within 256 MB.
+use super::footprints::Footprints;
+use super::page_pool::PagePool;
+
+/// With the event log, the footprints and the console transcript, a history stays within 256 MB.
 const SNAPSHOT_BUDGET: usize = 150 << 20;
 const EVENT_BUDGET: usize = 48 << 20;
 /// Bounds the work of thinning when snapshots are tiny.
@@ -27,6 +30,13 @@ impl Stamped {
     }
 }
 
+/// What the user did, up to a moment.
+#[derive(Clone)]
+pub(super) struct Play {
+    pub events: Vec<Stamped>,
+    pub clock: Ticks,
+}
+
 /// A moment from which the run can be taken up again.
 #[derive(Clone, Debug)]
 pub(super) struct Checkpoint {
@@ -42,9 +52,10 @@ pub(super) struct Checkpoint {
 pub(super) struct History {
     events: Vec<Stamped>,
     events_size: usize,
-    /// In the order of their clocks, each with the memory it takes beyond the one before it.
-    checkpoints: Vec<(Checkpoint, usize)>,
-    snapshots_size: usize,
+    /// In the order of their clocks.
+    checkpoints: Vec<Checkpoint>,
+    pages: PagePool,
+    pub footprints: Footprints,
 }
 
 impl History {
@@ -53,17 +64,23 @@ impl History {
     }
 
     pub fn size(&self) -> usize {
-        self.events_size + self.snapshots_size
+        self.events_size + self.pages.size() + self.footprints.size()
     }
 
     pub fn first(&self) -> Option<&Checkpoint> {
-        self.checkpoints.first().map(|(checkpoint, _)| checkpoint)
+        self.checkpoints.first()
     }
 
     /// The last checkpoint whose progress `is_early`, which must hold for a leading run of them.
     pub fn last_where(&self, is_early: impl Fn(&Progress) -> bool) -> Option<&Checkpoint> {
-        let count = self.checkpoints.partition_point(|(each, _)| is_early(&each.progress));
-        Some(&self.checkpoints[count.checked_sub(1)?].0)
+        let count = self.checkpoints.partition_point(|each| is_early(&each.progress));
+        self.checkpoints[..count].last()
+    }
+
+    /// The checkpoints before `clock`, the nearest first, each with the end of its stretch.
+    pub fn stretches_before(&self, clock: Ticks) -> impl Iterator<Item = (&Checkpoint, Ticks)> {
+        let earlier = self.checkpoints.iter().rev().filter(move |each| each.progress.clock < clock);
+        earlier.scan(clock, |end, each| Some((each, std::mem::replace(end, each.progress.clock))))
     }
 
     pub fn push_event(&mut self, stamped: Stamped) {
@@ -74,24 +91,20 @@ impl History {
     /// Forgets all that came after the moment at which `events` events had been taken.
     pub fn cut(&mut self, clock: Ticks, events: usize) {
         self.events_size -= self.events.drain(events..).map(|each| each.size()).sum::<usize>();
-        while let Some((last, size)) = self.checkpoints.last()
-            && (last.progress.clock > clock || last.events > events)
-        {
-            self.snapshots_size -= size;
-            self.checkpoints.pop();
+        let is_later = |last: &mut Checkpoint| last.progress.clock > clock || last.events > events;
+        while let Some(last) = self.checkpoints.pop_if(is_later) {
+            self.pages.remove(&last.snapshot);
         }
+        self.footprints.cut(clock);
     }
 
-    pub fn insert(&mut self, checkpoint: Checkpoint) {
+    pub fn insert(&mut self, mut checkpoint: Checkpoint) {
         let clock = checkpoint.progress.clock;
-        let index = self.checkpoints.partition_point(|(each, _)| each.progress.clock <= clock);
-        if index > 0 && self.checkpoints[index - 1].0.progress.clock == clock {
-            return;
-        }
-        self.checkpoints.insert(index, (checkpoint, 0));
-        self.measure(index);
-        self.measure(index + 1);
-        while (self.snapshots_size > SNAPSHOT_BUDGET || self.checkpoints.len() > MAX_CHECKPOINTS)
+        let place = self.checkpoints.binary_search_by_key(&clock, |each| each.progress.clock);
+        let Err(index) = place else { return };
+        self.pages.add(&mut checkpoint.snapshot);
+        self.checkpoints.insert(index, checkpoint);
+        while (self.pages.size() > SNAPSHOT_BUDGET || self.checkpoints.len() > MAX_CHECKPOINTS)
             && let Some(index) = self.least_missed(clock)
         {
             self.remove(index);
@@ -103,39 +116,30 @@ impl History {
     pub fn forget_oldest(&mut self, clock: Ticks) -> usize {
         let mut dropped = 0;
         while self.events_size > EVENT_BUDGET
-            && self.checkpoints.get(1).is_some_and(|(next, _)| next.progress.clock <= clock)
+            && self.checkpoints.get(1).is_some_and(|next| next.progress.clock <= clock)
         {
             self.remove(0);
-            let count = self.checkpoints[0].0.events;
+            let count = self.checkpoints[0].events;
             self.events_size -= self.events.drain(..count).map(|each| each.size()).sum::<usize>();
-            self.checkpoints.iter_mut().for_each(|(each, _)| each.events -= count);
+            self.checkpoints.iter_mut().for_each(|each| each.events -= count);
             dropped += count;
         }
         dropped
     }
 
-    /// The checkpoint whose loss leaves the smallest gap for its distance from the user.
+    /// The checkpoint whose loss leaves the smallest gap for its distance from the user. Gaps grow
+    /// with the root of the distance: in proportion, the furthest would take seconds to cross.
     fn least_missed(&self, now: Ticks) -> Option<usize> {
-        let clock = |index: usize| self.checkpoints[index].0.progress.clock;
+        let clock = |index: usize| self.checkpoints[index].progress.clock;
         let loss = |index: usize| {
-            (clock(index + 1) - clock(index - 1)) as f64 / (clock(index).abs_diff(now) + 1) as f64
+            let gap = (clock(index + 1) - clock(index - 1)) as f64;
+            gap * gap / (clock(index).abs_diff(now) + 1) as f64
         };
         (1..self.checkpoints.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b)))
     }
 
     fn remove(&mut self, index: usize) {
-        self.snapshots_size -= self.checkpoints.remove(index).1;
-        self.measure(index);
-    }
-
-    fn measure(&mut self, index: usize) {
-        let (before, after) = self.checkpoints.split_at_mut(index);
-        if let Some((checkpoint, size)) = after.first_mut() {
-            let previous = before.last().map(|(previous, _)| &previous.snapshot);
-            self.snapshots_size -= *size;
-            *size = checkpoint.snapshot.size_after(previous);
-            self.snapshots_size += *size;
-        }
+        self.pages.remove(&self.checkpoints.remove(index).snapshot);
     }
 }
 
@@ -146,7 +150,7 @@ mod tests {
     use super::*;
 
     fn checkpoint(clock: Ticks, events: usize) -> Checkpoint {
-        let memory = Pages(vec![vec![0; 1 << 20].into()]);
+        let memory = Pages(vec![clock.to_be_bytes().repeat(1 << 17).into()]);
         let snapshot = Snapshot { chips: Vec::new(), regions: vec![memory] };
         Checkpoint {
             progress: Progress { clock, ..Progress::default() },
@@ -162,8 +166,20 @@ mod tests {
         (0..1000).for_each(|clock| history.insert(checkpoint(clock, 0)));
         assert!(history.size() <= SNAPSHOT_BUDGET);
         let before = |clock| history.last_where(|at| at.clock <= clock).unwrap().progress.clock;
-        assert_eq!([0, 990, 995].map(before), [0, 990, 995]);
-        assert!(before(500) > 450);
+        assert_eq!([0, 998, 999].map(before), [0, 998, 999]);
+        assert!((0..1000).all(|clock| clock - before(clock) <= if clock < 980 { 20 } else { 3 }));
+    }
+
+    #[test]
+    fn a_page_that_comes_back_is_kept_once_until_its_last_use_goes() {
+        let mut history = History::default();
+        for clock in 0..50 {
+            let snapshot = checkpoint(clock % 2, 0).snapshot;
+            history.insert(Checkpoint { snapshot, ..checkpoint(clock, 0) });
+        }
+        assert_eq!(history.size() >> 20, 2);
+        history.cut(0, 0);
+        assert_eq!(history.size() >> 20, 1);
     }
 
     #[test]

@@ -38,12 +38,14 @@ pub struct ProfileReport {
     pub routines: Vec<Routine>,
 }
 
+#[derive(Clone)]
 struct Instruction {
     cost: Cost,
     flow: Flow,
     next: u32,
 }
 
+#[derive(Clone)]
 struct OpenCall {
     routine: usize,
     level: StackLevel,
@@ -51,6 +53,7 @@ struct OpenCall {
     entered: Option<u64>,
 }
 
+#[derive(Clone)]
 pub(super) struct Profile {
     cycles: u64,
     instructions: FxHashMap<u32, Instruction>,

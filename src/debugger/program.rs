@@ -92,6 +92,10 @@ impl Program {
         entry.site != entry.line && self.assembly.map.on_line(entry.site).next() == Some(entry)
     }
 
+    pub(super) fn text_of(&self, path: &Path) -> Option<&str> {
+        Some(&self.assembly.file(self.assembly.file_id(path)?).text)
+    }
+
     pub fn line_text(&self, line: Line) -> &str {
         let text = &self.assembly.file(line.file).text;
         let starts = self.line_starts[line.file.index()].get_or_init(|| {

@@ -9,15 +9,15 @@ use trap15_machine::{
 };
 
 use super::console::Console;
-use super::history::{Checkpoint, History, Stamped};
+use super::history::{Checkpoint, History, Play, Stamped};
+use super::playhead::{Playhead, Stride};
+use super::search::{self, Monitor, Quest};
 use crate::host::Host;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
 /// Where snapshots are slow to take, this keeps their share of the time small.
 const WORK_PER_SNAPSHOT_COST: u32 = 6;
-/// With at most a frame, this bounds the time before a caller gets to look up.
-const SLICE_INSTRUCTIONS: u64 = 400_000;
 
 /// How much of the past a run keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,6 @@ pub enum Keep {
     Everything,
 }
 
-/// Long work reports the fraction done here, and gives up if the answer is `false`.
-pub type Monitor<'a> = &'a mut dyn FnMut(f32) -> bool;
-
 /// A moment of a run together with the way there, to which a script can return at will.
 #[derive(Clone, Debug)]
 pub struct Bookmark {
@@ -41,12 +38,10 @@ pub struct Bookmark {
 }
 
 pub struct Recording {
-    machine: Box<dyn Machine>,
+    playhead: Playhead,
     host: Host,
     keep: Keep,
     history: History,
-    /// The next event of the log; before its end, running replays.
-    cursor: usize,
     /// The furthest moment reached.
     head: Progress,
     console: Console,
@@ -56,12 +51,12 @@ pub struct Recording {
     /// Whether the history reaches back to the machine's start.
     is_whole: bool,
     has_effects: bool,
-    /// Whether the machine stands after the instruction that halted it.
-    pub(super) is_halted: bool,
     /// The files that the guest asked for, as it named them, and those that it changed.
     files_read: BTreeSet<String>,
     files_written: BTreeSet<String>,
+    /// Since the last checkpoint, and since the last footprint.
     work: Duration,
+    new_work: Duration,
     snapshot_cost: Duration,
 }
 
@@ -69,29 +64,28 @@ impl Recording {
     pub(super) fn new(machine: Box<dyn Machine>, host: Host, keep: Keep) -> Self {
         let mut recording = Self {
             head: machine.progress(),
-            machine,
+            playhead: Playhead::new(machine),
             host,
             keep,
             history: History::default(),
-            cursor: 0,
             console: Console::default(),
             output: Output::default(),
             probes: Probes::default(),
             is_whole: true,
             has_effects: false,
-            is_halted: false,
             files_read: BTreeSet::new(),
             files_written: BTreeSet::new(),
             work: Duration::ZERO,
+            new_work: Duration::ZERO,
             snapshot_cost: Duration::ZERO,
         };
-        recording.checkpoint();
+        recording.begin_history();
         recording
     }
 
     /// The machine, for looking at. Change it through [`Self::apply`], so that the past stays true.
     pub fn machine(&mut self) -> &mut dyn Machine {
-        &mut *self.machine
+        &mut *self.playhead.machine
     }
 
     pub fn host(&mut self) -> &mut Host {
@@ -99,7 +93,7 @@ impl Recording {
     }
 
     pub fn progress(&self) -> Progress {
-        self.machine.progress()
+        self.playhead.machine.progress()
     }
 
     /// The earliest moment that can be returned to.
@@ -116,14 +110,22 @@ impl Recording {
         self.progress().clock < self.head.clock
     }
 
+    pub(super) fn is_halted(&self) -> bool {
+        self.playhead.is_halted
+    }
+
     /// The events that led to the present moment.
     pub fn events(&self) -> &[Stamped] {
-        &self.history.events()[..self.cursor]
+        &self.history.events()[..self.playhead.cursor]
     }
 
     /// The events of the whole history, those ahead of the present moment included.
     pub fn all_events(&self) -> &[Stamped] {
         self.history.events()
+    }
+
+    pub(super) fn play_so_far(&self) -> Play {
+        Play { events: self.events().to_vec(), clock: self.progress().clock }
     }
 
     /// The memory that the history takes.
@@ -156,7 +158,7 @@ impl Recording {
 
     pub(super) fn set_probes(&mut self, probes: Probes) {
         if probes != self.probes {
-            self.machine.set_probes(&probes);
+            self.playhead.machine.set_probes(&probes);
             self.probes = probes;
         }
     }
@@ -164,10 +166,10 @@ impl Recording {
     /// Gives the machine an event now. In the past, that replaces the recorded future.
     pub fn apply(&mut self, event: Event) {
         self.forget_future();
-        self.machine.apply(&event);
+        self.playhead.machine.apply(&event);
         if self.keep != Keep::Nothing {
             self.history.push_event(Stamped { clock: self.head.clock, event });
-            self.cursor += 1;
+            self.playhead.cursor += 1;
         }
         self.head = self.progress();
     }
@@ -176,14 +178,14 @@ impl Recording {
     pub(super) fn adopt(&mut self, events: Vec<Stamped>, clock: Ticks) {
         events.into_iter().for_each(|stamped| self.history.push_event(stamped));
         self.head.clock = clock;
-        self.replay_due_events();
+        self.playhead.take_due_events(self.history.events());
     }
 
     fn forget_future(&mut self) {
-        if self.is_in_the_past() || self.cursor < self.history.events().len() {
+        if self.is_in_the_past() || self.playhead.cursor < self.history.events().len() {
             self.collect_output();
             self.console.cut();
-            self.history.cut(self.progress().clock, self.cursor);
+            self.history.cut(self.progress().clock, self.playhead.cursor);
         }
         self.head = self.progress();
     }
@@ -193,56 +195,27 @@ impl Recording {
     /// here, or answered from the log, and never returned.
     pub(super) fn run_slice(&mut self, until: Until) -> Stop {
         let began = Instant::now();
-        let stop = self.run_untimed(self.slice_of(until));
+        let stop = self.run_untimed(until, Stride::Slice);
         self.account(began.elapsed());
         stop
     }
 
     pub(super) fn slice_of(&self, until: Until) -> Until {
-        let now = self.progress();
-        Until {
-            clock: until.clock.min(now.clock.saturating_add(self.machine.ticks_per_frame())),
-            instructions: until
-                .instructions
-                .min(now.instructions.saturating_add(SLICE_INSTRUCTIONS)),
-            ..until
-        }
+        self.playhead.limit(until, Stride::Slice)
     }
 
     /// As [`Self::run_slice`], for callers that run single instructions by the million and
     /// [`Self::account`] for them together.
-    pub(super) fn run_untimed(&mut self, mut until: Until) -> Stop {
-        self.replay_due_events();
-        if let Some(next) = self.history.events().get(self.cursor)
-            && !matches!(next.event, Event::HostReply(_))
-        {
-            until.clock = until.clock.min(next.clock);
-        }
-        let mut stop = self.machine.run(until);
-        if self.progress().clock >= self.head.clock {
+    pub(super) fn run_untimed(&mut self, until: Until, stride: Stride) -> Stop {
+        let stop = self.playhead.run(until, stride, self.history.events());
+        if !self.is_in_the_past() {
             self.head = self.progress();
         }
-        if let Stop::Host(request) = &stop {
-            match self.history.events().get(self.cursor) {
-                Some(Stamped { event: reply @ Event::HostReply(_), .. }) => {
-                    self.machine.apply(reply);
-                    self.cursor += 1;
-                }
-                _ => {
-                    self.note_request(request);
-                    let reply = self.host.serve(request);
-                    self.apply(Event::HostReply(reply));
-                }
-            }
-            stop = Stop::Reached;
-        }
-        let replayed = self.replay_due_events();
-        self.is_halted = stop == Stop::Halted && !replayed;
-        match stop {
-            // The recorded run went on from here, after the user had mended something.
-            Stop::Halted | Stop::Fault(_) if replayed => Stop::Reached,
-            stop => stop,
-        }
+        let Stop::Host(request) = stop else { return stop };
+        self.note_request(&request);
+        let reply = self.host.serve(&request);
+        self.apply(Event::HostReply(reply));
+        Stop::Reached
     }
 
     fn note_request(&mut self, request: &HostRequest) {
@@ -263,25 +236,33 @@ impl Recording {
         self.files_read.difference(&self.files_written)
     }
 
-    /// A reply is not due by the clock: it waits for its request.
-    fn replay_due_events(&mut self) -> bool {
-        let before = self.cursor;
-        while let Some(next) = self.history.events().get(self.cursor)
-            && next.clock <= self.machine.progress().clock
-            && !matches!(next.event, Event::HostReply(_))
-        {
-            self.machine.apply(&next.event);
-            self.cursor += 1;
-        }
-        self.cursor > before
-    }
-
     /// Takes a checkpoint once enough work would otherwise have to be repeated.
     pub(super) fn account(&mut self, work: Duration) {
         self.work += work;
         if self.work >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST) {
             self.checkpoint();
         }
+        if self.keep == Keep::Everything && !self.is_in_the_past() {
+            self.new_work += work;
+            if self.new_work >= self.history.footprints.period() {
+                self.take_footprint();
+            }
+        }
+    }
+
+    /// Only at the head: from the past, a jump could pass over what the footprint was to hold.
+    fn take_footprint(&mut self) {
+        self.new_work = Duration::ZERO;
+        if let Some(footprint) = self.playhead.machine.take_footprint() {
+            self.history.footprints.push(footprint, self.head.clock);
+        }
+    }
+
+    fn begin_history(&mut self) {
+        if self.keep == Keep::Everything {
+            self.playhead.machine.take_footprint();
+        }
+        self.checkpoint();
     }
 
     fn checkpoint(&mut self) {
@@ -298,20 +279,25 @@ impl Recording {
         let clock = checkpoint.progress.clock;
         self.history.insert(checkpoint);
         let dropped = self.history.forget_oldest(clock);
-        self.cursor -= dropped;
+        self.playhead.cursor -= dropped;
         self.is_whole &= dropped == 0;
     }
 
     fn present(&mut self) -> Checkpoint {
         let progress = self.progress();
         let previous = self.history.last_where(|earlier| earlier.clock <= progress.clock);
-        let snapshot = self.machine.snapshot(previous.map(|previous| &previous.snapshot));
-        Checkpoint { progress, events: self.cursor, printed: self.console.printed, snapshot }
+        let snapshot = self.playhead.machine.snapshot(previous.map(|previous| &previous.snapshot));
+        Checkpoint {
+            progress,
+            events: self.playhead.cursor,
+            printed: self.console.printed,
+            snapshot,
+        }
     }
 
     fn collect_output(&mut self) {
         let seen = self.output.console.len();
-        self.machine.take_output(&mut self.output);
+        self.playhead.machine.take_output(&mut self.output);
         self.console.print(&self.output.console[seen..]);
     }
 
@@ -321,16 +307,14 @@ impl Recording {
     }
 
     fn return_to(&mut self, checkpoint: &Checkpoint) {
-        self.machine.restore(&checkpoint.snapshot).expect("a machine takes back its own snapshot");
-        self.cursor = checkpoint.events;
-        self.is_halted = false;
+        let restored = self.playhead.restore(checkpoint, self.history.events());
+        restored.expect("a machine takes back its own snapshot");
         self.console.printed = checkpoint.printed;
         self.work = Duration::ZERO;
-        self.replay_due_events();
     }
 
     /// Returns to the last checkpoint that `is_early`, or else to the first of all.
-    pub(super) fn rewind(&mut self, is_early: impl Fn(&Progress) -> bool) {
+    fn rewind(&mut self, is_early: impl Fn(&Progress) -> bool) {
         if let Some(checkpoint) = self.history.last_where(is_early).or(self.history.first()) {
             self.return_to(&checkpoint.clone());
         }
@@ -347,20 +331,19 @@ impl Recording {
         result
     }
 
-    /// Runs through the recorded past to `until`, in slices or by `single_steps`, passing each stop
-    /// to `visit`, which may end it early with `false`. Call it from within [`Self::quietly`].
+    /// Runs through the recorded past to `until`, passing the stop after each stride to `visit`,
+    /// which may end it early with `false`. Call it from within [`Self::quietly`].
     pub(super) fn replay(
         &mut self,
         until: Until,
-        single_steps: bool,
+        stride: Stride,
         mut visit: impl FnMut(&mut Self, &Stop) -> bool,
     ) {
         let until = Until { clock: until.clock.min(self.head.clock), ..until };
         while !until.is_reached(&self.progress()) {
-            let stop = match single_steps {
-                true => self
-                    .run_untimed(Until { instructions: self.progress().instructions + 1, ..until }),
-                false => self.run_slice(until),
+            let stop = match stride {
+                Stride::Instruction => self.run_untimed(until, stride),
+                Stride::Slice => self.run_slice(until),
             };
             self.output.sound.clear();
             if !visit(self, &stop) || matches!(stop, Stop::Halted | Stop::Fault(_)) {
@@ -378,7 +361,7 @@ impl Recording {
             if !is_early(&now) || nearest.is_some_and(|at| at.progress.clock > now.clock) {
                 recording.rewind(is_early);
             }
-            recording.replay(target, false, |_, _| true);
+            recording.replay(target, Stride::Slice, |_, _| true);
         });
     }
 
@@ -388,12 +371,23 @@ impl Recording {
             let mut present = recording.present();
             // Counted from the end, since a checkpoint on the way may drop the log's oldest events.
             let events_ahead = recording.history.events().len() - present.events;
-            let was_halted = recording.is_halted;
+            let was_halted = recording.is_halted();
             let result = work(recording);
             present.events = recording.history.events().len() - events_ahead;
             recording.return_to(&present);
-            recording.is_halted = was_halted;
+            recording.playhead.is_halted = was_halted;
             result
+        })
+    }
+
+    /// The latest moment up to the present that matches, and the stop there.
+    pub(super) fn search_back(
+        &mut self,
+        quest: &Quest,
+        monitor: Monitor,
+    ) -> Option<(Progress, Stop)> {
+        self.excursion(quest.probes.clone(), |recording| {
+            search::search_back(&mut recording.playhead, &recording.history, quest, monitor)
         })
     }
 
@@ -408,7 +402,8 @@ impl Recording {
         self.excursion(probes, |recording| {
             let until = Until::clock(recording.progress().clock.saturating_add(ticks));
             while !until.is_reached(&recording.progress()) {
-                let stop = recording.machine.run(recording.slice_of(until));
+                let slice = recording.slice_of(until);
+                let stop = recording.machine().run(slice);
                 let is_over = matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
                 if !visit(recording, &stop) || is_over {
                     break;
@@ -445,12 +440,12 @@ impl Recording {
         events: &[Stamped],
         console: Console,
     ) -> Result<(), SnapshotError> {
-        self.machine.restore(snapshot)?;
+        self.playhead.machine.restore(snapshot)?;
         self.history = History::default();
         events.iter().for_each(|stamped| self.history.push_event(stamped.clone()));
-        (self.cursor, self.head, self.console) = (events.len(), self.progress(), console);
-        self.output = Output::default();
-        self.checkpoint();
+        (self.playhead.cursor, self.head, self.console) = (events.len(), self.progress(), console);
+        (self.output, self.playhead.is_halted) = (Output::default(), false);
+        self.begin_history();
         Ok(())
     }
 }

@@ -6,9 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use trap15_asm::{Address, Assembly, MapEntry, MapKind, Segment, SymbolKind};
-use trap15_machine::{Access, Button, Event, Machine, Probes, Stop, Ticks, Until, Watch};
+use trap15_asm::Segment;
+use trap15_machine::{Access, Button, Event, Probes, Stop, Ticks, Until, Watch};
 
+use super::changes::{Change, changes};
+use super::history::Play;
+use super::playhead::Stride;
 use super::{Keep, Monitor, Program, Recording, Session, Stamped};
 use crate::host::Host;
 use crate::project::{Build, Overlays};
@@ -17,8 +20,6 @@ use crate::project::{Build, Overlays};
 const NEARBY_FRAMES: Ticks = 12;
 /// How long start-up is taken to last, from the start and from the first key press.
 const START_UP_FRAMES: Ticks = 60;
-/// A statement's changes are watched as at most this many ranges.
-const MAX_WATCHED_RANGES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReloadMode {
@@ -71,46 +72,6 @@ impl std::fmt::Display for Reloaded {
     }
 }
 
-/// What the user did, up to a moment.
-#[derive(Clone)]
-pub(super) struct Play {
-    events: Vec<Stamped>,
-    clock: Ticks,
-}
-
-/// The bytes that differ within one statement.
-struct Change {
-    /// The address of an instruction; `None` for data.
-    instruction: Option<u32>,
-    runs: Vec<Segment>,
-    /// The old build's bytes around each run, wide enough to hold any number that it is part of.
-    surroundings: Vec<Segment>,
-}
-
-impl Change {
-    fn watched_ranges(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
-        let together = self.runs.len().div_ceil(MAX_WATCHED_RANGES).max(1);
-        self.runs
-            .chunks(together)
-            .map(|runs| runs[0].address..=(runs[runs.len() - 1].end() - 1) as u32)
-    }
-
-    /// Whether the program has stored something else there, as in a variable.
-    fn is_overwritten(&self, machine: &mut dyn Machine) -> bool {
-        self.surroundings.iter().any(|Segment { address, bytes }| {
-            let mut live = vec![0; bytes.len()];
-            machine.peek(*address, &mut live);
-            live != *bytes
-        })
-    }
-
-    fn is_used_by(&self, stop: &Stop, pc: u32) -> bool {
-        self.instruction == Some(pc)
-            || matches!(stop, Stop::Watch { address, .. }
-                if self.watched_ranges().any(|range| range.contains(address)))
-    }
-}
-
 impl Session {
     /// Takes up `build`. If the program has to start again, it does so with `host`.
     pub fn reload(
@@ -147,15 +108,12 @@ impl Session {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
             Some(because) => Reloaded::Restarted { because },
             None => {
-                let so_far = || Play {
-                    events: self.recording.events().to_vec(),
-                    clock: self.progress().clock,
-                };
                 let is_still_there =
                     |(stopped, _): &&(Ticks, Play)| self.recording.head().clock == *stopped;
                 let unfinished = self.unfinished_play.as_ref().filter(is_still_there);
-                let play = unfinished.map_or_else(so_far, |(_, play)| play.clone());
-                let outcome = fresh.play(&play.events, play.clock, monitor);
+                let play = unfinished
+                    .map_or_else(|| self.recording.play_so_far(), |(_, play)| play.clone());
+                let outcome = fresh.play(&play, monitor);
                 if let Reloaded::Replayed { reached_present: false, .. } = outcome {
                     fresh.unfinished_play = Some((fresh.progress().clock, play));
                 }
@@ -166,8 +124,7 @@ impl Session {
             return Ok(outcome);
         }
         let breakpoints = self.breakpoints.carried_over(&self.program, &fresh.program);
-        fresh.own_probes = self.own_probes.clone();
-        fresh.set_hints(&self.hints());
+        fresh.own_probes = Probes { hints: fresh.own_probes.hints, ..self.own_probes.clone() };
         fresh.set_breakpoints(&breakpoints, &Overlays::new());
         fresh.set_profiling(self.is_profiling());
         *self = fresh;
@@ -186,8 +143,8 @@ impl Session {
         Reloaded::Patched { bytes: patched }
     }
 
-    /// Runs from the start up to `clock`, with the user's part of `events`. Files are read afresh.
-    fn play(&mut self, events: &[Stamped], clock: Ticks, monitor: Monitor) -> Reloaded {
+    /// Runs from the start to the play's end, with the user's input. Files are read afresh.
+    fn play(&mut self, &Play { ref events, clock }: &Play, monitor: Monitor) -> Reloaded {
         let is_input = |stamped: &&Stamped| {
             use Event::{HostReply, Poke, Resume, SetRegister};
             !matches!(stamped.event, HostReply(_) | Poke { .. } | SetRegister { .. } | Resume)
@@ -295,65 +252,8 @@ fn strike_used_between(
                 strike_used(recording, stop, changes, unused)
             };
             if visit(recording, &Stop::Reached) {
-                recording.replay(Until::clock(*clocks.end()), false, visit);
+                recording.replay(Until::clock(*clocks.end()), Stride::Slice, visit);
             }
         });
     }
-}
-
-/// How the bytes differ, if labels, statement boundaries and all else are the same.
-fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
-    let (before, after) = (&old.assembly.program, &new.assembly.program);
-    let extents =
-        |segments: &[Segment]| segments.iter().map(|s| (s.address, s.end())).collect::<Vec<_>>();
-    let is_comparable = old.build.file == new.build.file
-        && old.build.data == new.build.data
-        && before.sections() == after.sections()
-        && (before.start, &before.memory_map) == (after.start, &after.memory_map)
-        && before.simulator.bit_fields == after.simulator.bit_fields
-        && before.simulator.simhalt_off == after.simulator.simhalt_off
-        && extents(before.segments()) == extents(after.segments())
-        && boundaries(&old.assembly).eq(boundaries(&new.assembly))
-        && labels(&old.assembly).eq(labels(&new.assembly));
-    if !is_comparable {
-        return None;
-    }
-    let mut changes: Vec<Change> = Vec::new();
-    let mut statement: Option<&MapEntry> = None;
-    for (old_segment, segment) in before.segments().iter().zip(after.segments()) {
-        let bytes = (segment.address..).zip(old_segment.bytes.iter().zip(&segment.bytes));
-        for (address, (_, &byte)) in bytes.filter(|(_, (old, new))| old != new) {
-            if statement.is_none_or(|entry| address.wrapping_sub(entry.address.offset) >= entry.len)
-            {
-                // Bytes that run elsewhere than they load have no statement here, and no patch
-                // would reach their copy.
-                let entry = statement.insert(new.entry_at(address)?);
-                let instruction = (entry.kind == MapKind::Code).then_some(entry.address.offset);
-                changes.push(Change { instruction, runs: Vec::new(), surroundings: Vec::new() });
-            }
-            let Change { runs, surroundings, .. } = changes.last_mut()?;
-            if surroundings.last().is_none_or(|last| last.end() <= u64::from(address)) {
-                let entry = statement?;
-                let start = address - address.wrapping_sub(entry.address.offset) % 4;
-                let length = entry.len.wrapping_sub(start.wrapping_sub(entry.address.offset)).min(4)
-                    as usize;
-                let old = old_segment.bytes.get(start.checked_sub(segment.address)? as usize..)?;
-                surroundings.push(Segment { address: start, bytes: old.get(..length)?.to_vec() });
-            }
-            match runs.last_mut() {
-                Some(run) if run.end() == u64::from(address) => run.bytes.push(byte),
-                _ => runs.push(Segment { address, bytes: vec![byte] }),
-            }
-        }
-    }
-    Some(changes)
-}
-
-fn boundaries(assembly: &Assembly) -> impl Iterator<Item = (Address, u32, MapKind)> {
-    assembly.map.entries().iter().map(|entry| (entry.address, entry.len, entry.kind))
-}
-
-fn labels(assembly: &Assembly) -> impl Iterator<Item = Address> {
-    let labels = assembly.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Label);
-    labels.map(|label| label.address()).collect::<BTreeSet<_>>().into_iter()
 }

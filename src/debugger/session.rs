@@ -11,10 +11,12 @@ use trap15_machine::{
 };
 
 use super::breakpoint::Breakpoints;
-use super::code::StackLevel;
+use super::call_stack::open_calls;
 use super::goal::Pursuit;
-use super::profile::Profile;
-use super::reload::Play;
+use super::history::Play;
+use super::memory::read_registers;
+use super::playhead::Stride;
+use super::profiler::{Profiler, Stance};
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
@@ -79,10 +81,9 @@ pub struct Session {
     /// What the front end looks out for, apart from breakpoints.
     pub(super) own_probes: Probes,
     pursuit: Pursuit,
-    profile: Option<Profile>,
-    is_profiling: bool,
+    profiler: Option<Profiler>,
     /// The instruction count and address at which breakpoints were last looked at.
-    pub(super) judged: Option<(u64, u32)>,
+    judged: Option<(u64, u32)>,
     logged: Vec<Note>,
     /// What reloads have patched in, and when.
     pub(super) patches: Vec<Stamped>,
@@ -105,8 +106,7 @@ impl Session {
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
             pursuit: Pursuit::Endless,
-            profile: None,
-            is_profiling: false,
+            profiler: None,
             judged: None,
             logged: Vec::new(),
             patches: Vec::new(),
@@ -130,9 +130,12 @@ impl Session {
 
     /// Gives the machine an event now. In the past, that replaces the recorded future.
     pub fn apply(&mut self, event: Event) {
-        // The source on show includes every patch, so one that lay in that future is made now.
         let now = self.progress().clock;
         self.breakpoints.forget_hits_after(now);
+        if let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_on) {
+            profiler.forget_future(&mut self.recording, &self.program);
+        }
+        // The source on show includes every patch, so one that lay in that future is made now.
         let ahead = self.patches.partition_point(|patch| patch.clock <= now);
         for patch in &mut self.patches[ahead..] {
             patch.clock = now;
@@ -149,8 +152,7 @@ impl Session {
     }
 
     pub fn registers(&mut self) -> Vec<u32> {
-        let machine = self.machine();
-        (0..machine.processor().registers().len()).map(|index| machine.register(index)).collect()
+        read_registers(self.machine())
     }
 
     /// The value of an [`super::Expression`] now, or nothing if it divides by zero.
@@ -158,8 +160,9 @@ impl Session {
         Ok(self.program.parse(text)?.evaluate(self.recording.machine()))
     }
 
+    /// The calls and interrupts that have not returned, the innermost first.
     pub fn call_stack(&mut self) -> Vec<CallFrame> {
-        CallFrame::all(self.recording.machine(), &self.program)
+        open_calls(self.recording.machine(), &self.program)
     }
 
     /// Sets the breakpoints, and arms those that the source asks for. Lines of a file in `texts`
@@ -190,7 +193,7 @@ impl Session {
         self.update_probes();
     }
 
-    pub fn hints(&self) -> HintSettings {
+    pub(super) fn hints(&self) -> HintSettings {
         let stop_on = self.own_probes.hints.as_ref().map(|probes| probes.stop_on.clone());
         HintSettings { enabled: stop_on.is_some(), stop_on: stop_on.unwrap_or_default() }
     }
@@ -210,18 +213,18 @@ impl Session {
     /// Turning it on begins a new profile; turning it off keeps the figures.
     pub fn set_profiling(&mut self, on: bool) {
         if on {
-            let routine = self.call_stack().last().map(|frame| frame.call);
-            self.profile = Some(Profile::new(routine.unwrap_or(self.machine().pc())));
+            self.profiler = Some(Profiler::start(self.recording.machine(), &self.program));
+        } else if let Some(profiler) = &mut self.profiler {
+            profiler.is_on = false;
         }
-        self.is_profiling = on;
     }
 
-    pub fn is_profiling(&self) -> bool {
-        self.is_profiling
+    pub(super) fn is_profiling(&self) -> bool {
+        self.profiler.as_ref().is_some_and(|profiler| profiler.is_on)
     }
 
     pub fn profile(&self) -> Option<ProfileReport> {
-        self.profile.as_ref().map(|profile| profile.report(&self.program))
+        self.profiler.as_ref().map(|profiler| profiler.report(&self.program))
     }
 
     /// Takes the user to have seen the present moment: a breakpoint here will not stop the next run.
@@ -245,39 +248,41 @@ impl Session {
         let (stop, stepped_out) = if self.judged.is_none() || limit.is_reached(&self.progress()) {
             // A breakpoint on the very first instruction is looked at before anything runs.
             (Stop::Reached, false)
-        } else if self.is_profiling || self.pursuit.needs_single_steps() {
-            self.single_steps(limit)
         } else {
-            (self.recording.run_slice(limit), false)
+            self.advance(limit)
         };
         self.follow_loader();
         let reason = self.judge(stop).or(stepped_out.then_some(Reason::Arrived));
         reason.or(until.is_reached(&self.progress()).then_some(Reason::Reached))
     }
 
-    /// Also says whether a step reached the goal.
-    fn single_steps(&mut self, until: Until) -> (Stop, bool) {
-        let (began, until) = (Instant::now(), self.recording.slice_of(until));
+    /// Runs a slice, by single steps if anything needs them. Also says whether one reached the goal.
+    fn advance(&mut self, mut until: Until) -> (Stop, bool) {
+        let recording = &mut self.recording;
+        let mut profiler = self.profiler.as_mut().filter(|profiler| profiler.is_on);
+        let counted = profiler.as_mut().map(|it| it.resume(recording.machine(), &self.program));
+        if let Some(counted) = counted.filter(|&counted| counted > recording.progress().clock) {
+            (until.clock, profiler) = (until.clock.min(counted), None);
+        }
+        if profiler.is_none() && !self.pursuit.needs_single_steps() {
+            return (recording.run_slice(until), false);
+        }
+        let (began, until) = (Instant::now(), recording.slice_of(until));
         let (mut stop, mut arrived) = (Stop::Reached, false);
         for _ in 0..STEPS_PER_SLICE {
-            let machine = self.recording.machine();
-            let (pc, level, before) = (machine.pc(), StackLevel::of(machine), machine.progress());
-            if stop != Stop::Reached || arrived || until.is_reached(&before) {
+            let before = Stance::of(recording.machine());
+            if stop != Stop::Reached || arrived || until.is_reached(&before.progress) {
                 break;
             }
-            stop = self
-                .recording
-                .run_untimed(Until { instructions: before.instructions + 1, ..until });
-            let machine = self.recording.machine();
-            let after = machine.progress();
-            if after.instructions > before.instructions {
-                arrived = self.pursuit.after_step(machine, pc);
-                if let Some(profile) = self.profile.as_mut().filter(|_| self.is_profiling) {
-                    profile.record(machine, pc, level, after.cycles.saturating_sub(before.cycles));
-                }
+            stop = recording.run_untimed(until, Stride::Instruction);
+            let machine = recording.machine();
+            arrived = machine.progress().instructions > before.progress.instructions
+                && self.pursuit.after_step(machine, before.pc);
+            if let Some(profiler) = &mut profiler {
+                profiler.count(machine, before);
             }
         }
-        self.recording.account(began.elapsed());
+        recording.account(began.elapsed());
         (stop, arrived)
     }
 
@@ -341,6 +346,7 @@ impl Session {
             .context("it does not fit this machine")?;
         self.breakpoints.forget_hits_after(0);
         self.patches.clear();
+        self.set_profiling(self.is_profiling());
         self.runs_other_build = state.program != Some(self.program.fingerprint());
         self.settle();
         Ok(!self.runs_other_build)

@@ -2,6 +2,8 @@
 
 use trap15_machine::{Machine, Probes, Progress, Until};
 
+use super::memory::read_registers;
+use super::playhead::Stride;
 use super::{Session, instruction_at};
 
 /// One instruction that ran.
@@ -21,13 +23,13 @@ impl Session {
     pub fn trace(&mut self, count: u64) -> Vec<TraceRow> {
         let (now, program) = (self.progress(), &self.program);
         let described = program.processor().registers();
-        let registers = |machine: &dyn Machine| -> Vec<u32> {
-            (0..described.len()).map(|index| machine.register(index)).collect()
-        };
         let upcoming = |machine: &mut dyn Machine| {
             let (pc, progress) = (machine.pc(), machine.progress());
             let text = instruction_at(machine, pc, &|address| program.label_at(address)).text;
-            (TraceRow { progress, pc, text, cycles: 0, changes: Vec::new() }, registers(machine))
+            (
+                TraceRow { progress, pc, text, cycles: 0, changes: Vec::new() },
+                read_registers(machine),
+            )
         };
         // The other stack pointers only repeat the one in use.
         let is_shown = |index: usize| !matches!(described[index].name, "pc" | "usp" | "ssp");
@@ -36,7 +38,7 @@ impl Session {
             recording.seek(Until { instructions, ..Until::NEVER });
             let (mut rows, mut next) = (Vec::new(), upcoming(recording.machine()));
             let until = Until { instructions: now.instructions, ..Until::NEVER };
-            recording.replay(until, true, |recording, _| {
+            recording.replay(until, Stride::Instruction, |recording, _| {
                 if recording.progress().instructions > next.0.progress.instructions {
                     let (mut row, before) =
                         std::mem::replace(&mut next, upcoming(recording.machine()));

@@ -1,10 +1,13 @@
-//! Going backwards. Everything here is a search of the recorded past, run forwards from checkpoints.
+//! Going backwards: each way of doing so names a moment, or says what to search the past for.
 
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_machine::{Access, Machine, Probes, Progress, Stop, Ticks, Until, Watch};
+use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 
 use super::code::{StackLevel, call_before};
+use super::playhead::Stride;
+use super::search::Quest;
 use super::{Monitor, Reason, Recording, Session, Stamped, instruction_at};
+use crate::project::Build;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Travel {
@@ -60,7 +63,7 @@ impl Session {
             |count: u64| count.checked_sub(1).filter(|_| now.clock > self.recording.start().clock);
         let (target, reason) = match *travel {
             // The halting instruction is not counted, but it did run.
-            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted => {
+            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted() => {
                 (instruction(now.instructions), Reason::Arrived)
             }
             Travel::StepBack => (instruction(earlier(now.instructions)?), Reason::Arrived),
@@ -93,7 +96,7 @@ impl Session {
     pub fn reenact(&mut self, events: Vec<Stamped>, clock: Ticks, monitor: Monitor) {
         self.recording.adopt(events, clock);
         self.recording.quietly(Probes::default(), |recording| {
-            recording.replay(Until::clock(clock), false, |recording, _| {
+            recording.replay(Until::clock(clock), Stride::Slice, |recording, _| {
                 monitor(recording.progress().clock as f32 / clock as f32)
             });
         });
@@ -103,41 +106,40 @@ impl Session {
     fn last_hit(&mut self, monitor: Monitor) -> Option<(Until, Reason)> {
         let (now, mut probes) = (self.progress(), Probes::default());
         self.breakpoints.add_probes(&mut probes);
-        let breakpoints = &self.breakpoints;
-        let stops_here = |machine: &mut dyn Machine, stop: &Stop| {
+        let matches = &|machine: &mut dyn Machine, stop: &Stop| {
             let pc = machine.pc() & machine.processor().last_address();
-            breakpoints.would_stop(stop, Some(pc), machine)
+            machine.progress().instructions < now.instructions
+                && self.breakpoints.would_stop(stop, Some(pc), machine)
         };
-        let (moment, stop) =
-            self.recording.search_back(probes, false, monitor, |machine, stop| {
-                machine.progress().instructions < now.instructions && stops_here(machine, stop)
-            })?;
+        let quest = Quest { probes, stride: Stride::Slice, matches, build: &self.program.build };
+        let (moment, stop) = self.recording.search_back(&quest, monitor)?;
         Some((Until::clock(moment.clock), stop.into()))
     }
 
     /// The moment just before the instruction that last made a watched access.
     fn last_access(&mut self, watches: Vec<Watch>, monitor: Monitor) -> Option<(Until, Reason)> {
-        let probes = Probes { watches, ..Probes::default() };
-        let is_access = |_: &mut dyn Machine, stop: &Stop| matches!(stop, Stop::Watch { .. });
-        let (moment, Stop::Watch { pc, .. }) =
-            self.recording.search_back(probes, false, &mut *monitor, is_access)?
-        else {
+        let (probes, build) = (Probes { watches, ..Probes::default() }, &*self.program.build);
+        let matches = &|_: &mut dyn Machine, stop: &Stop| matches!(stop, Stop::Watch { .. });
+        let quest = Quest { probes, stride: Stride::Slice, matches, build };
+        let (moment, Stop::Watch { pc, .. }) = self.recording.search_back(&quest, monitor)? else {
             return None;
         };
         // For a write by a chip, the instruction that started the chip may lie further back.
         let before = instruction(moment.instructions.saturating_sub(1));
         let start = self.recording.excursion(Probes::default(), |recording| {
             recording.seek(before);
-            (recording.machine().pc() != pc).then(|| recording.last_visit(pc, monitor, |_| true))?
+            (recording.machine().pc() != pc)
+                .then(|| last_visit(recording, build, pc, monitor, |_| true))?
         });
         Some((start.unwrap_or(before), Reason::Arrived))
     }
 
     fn last_change(&mut self, register: usize, monitor: Monitor) -> Option<Until> {
         let value = self.machine().register(register);
-        let differs = |machine: &mut dyn Machine, _: &Stop| machine.register(register) != value;
-        let (moment, _) = self.recording.search_back(Probes::default(), true, monitor, differs)?;
-        Some(instruction(moment.instructions))
+        let matches = &|machine: &mut dyn Machine, _: &Stop| machine.register(register) != value;
+        let (probes, build) = (Probes::default(), &self.program.build);
+        let quest = Quest { probes, stride: Stride::Instruction, matches, build };
+        Some(instruction(self.recording.search_back(&quest, monitor)?.0.instructions))
     }
 
     /// If the last instruction was a return, the moment of the call that it returned from.
@@ -150,58 +152,20 @@ impl Session {
             let pc = recording.machine().pc();
             let is_outside = |machine: &dyn Machine| !StackLevel::of(machine).is_deeper_than(level);
             (instruction_at(recording.machine(), pc, NO_SYMBOLS).flow == Flow::Return)
-                .then(|| recording.last_visit(call, monitor, is_outside))?
+                .then(|| last_visit(recording, &self.program.build, call, monitor, is_outside))?
         })
     }
 }
 
-impl Recording {
-    fn last_visit(
-        &mut self,
-        address: u32,
-        monitor: Monitor,
-        accept: impl Fn(&dyn Machine) -> bool,
-    ) -> Option<Until> {
-        let probes = Probes { breakpoints: [address].into(), ..Probes::default() };
-        let is_visit =
-            |machine: &mut dyn Machine, _: &Stop| machine.pc() == address && accept(machine);
-        let (moment, _) = self.search_back(probes, false, monitor, is_visit)?;
-        Some(instruction(moment.instructions))
-    }
-
-    /// The latest moment up to the present that `matches`, which sees each stop that `probes` cause
-    /// or, if asked, `every_instruction`. The stretches between checkpoints are searched from the
-    /// nearest to the furthest.
-    fn search_back(
-        &mut self,
-        probes: Probes,
-        every_instruction: bool,
-        monitor: Monitor,
-        mut matches: impl FnMut(&mut dyn Machine, &Stop) -> bool,
-    ) -> Option<(Progress, Stop)> {
-        let (start, now) = (self.start().clock, self.progress().clock);
-        self.excursion(probes, |recording| {
-            let mut end = now;
-            while end > start {
-                recording.rewind(|progress| progress.clock < end);
-                let from = recording.progress();
-                let mut found =
-                    matches(recording.machine(), &Stop::Reached).then_some((from, Stop::Reached));
-                let mut wanted = true;
-                recording.replay(Until::clock(end), every_instruction, |recording, stop| {
-                    if matches(recording.machine(), stop) {
-                        found = Some((recording.progress(), stop.clone()));
-                    }
-                    let searched = now - end + recording.progress().clock - from.clock;
-                    wanted = monitor(searched as f32 / (now - start) as f32);
-                    wanted
-                });
-                if !wanted || found.is_some() || from.clock >= end {
-                    return found.filter(|_| wanted);
-                }
-                end = from.clock;
-            }
-            None
-        })
-    }
+fn last_visit(
+    recording: &mut Recording,
+    build: &Build,
+    address: u32,
+    monitor: Monitor,
+    accept: impl Fn(&dyn Machine) -> bool + Sync,
+) -> Option<Until> {
+    let probes = Probes { breakpoints: [address].into(), ..Probes::default() };
+    let matches = &|machine: &mut dyn Machine, _: &Stop| machine.pc() == address && accept(machine);
+    let quest = Quest { probes, stride: Stride::Slice, matches, build };
+    Some(instruction(recording.search_back(&quest, monitor)?.0.instructions))
 }

@@ -8,6 +8,7 @@ mod failure;
 mod files;
 #[cfg(feature = "ide")]
 pub mod gamepad;
+mod heap;
 mod network;
 mod permissions;
 mod sandbox;
@@ -27,9 +28,10 @@ use trap15_machine::{
 pub use failure::HostMessage;
 use failure::{Failure, Served};
 use files::Files;
+pub use heap::return_freed_memory;
 use network::Network;
 pub use permissions::{Permission, Permissions, SerialPortGrant};
-pub use screenshot::save_png;
+pub use screenshot::{encode_png, save_png};
 use serial::SerialPorts;
 
 /// A run's different messages beyond this many are dropped.

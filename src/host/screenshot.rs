@@ -2,11 +2,18 @@
 
 use std::path::Path;
 
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder, ImageResult};
 use trap15_machine::Picture;
 
-/// Saves the picture pixel for pixel, whatever the shape of the machine's pixels.
-pub fn save_png(path: &Path, picture: Picture<'_>) -> image::ImageResult<()> {
-    let bytes: Vec<u8> = picture.pixels.iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
-    let (colour, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
-    image::save_buffer_with_format(path, &bytes, picture.width, picture.height, colour, format)
+/// The picture pixel for pixel, whatever the shape of the machine's pixels.
+pub fn encode_png(Picture { width, height, pixels, .. }: Picture<'_>) -> ImageResult<Vec<u8>> {
+    let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_le_bytes()).collect();
+    let mut file = Vec::new();
+    PngEncoder::new(&mut file).write_image(&bytes, width, height, ExtendedColorType::Rgba8)?;
+    Ok(file)
+}
+
+pub fn save_png(path: &Path, picture: Picture<'_>) -> ImageResult<()> {
+    Ok(crate::paths::write_without_waiting(path, &encode_png(picture)?)?)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::documents::{Document, Documents, Drafts, Revisions};
-use crate::debugger::{Breakpoint, Command, Place, Runner};
+use crate::debugger::{Breakpoint, Place, Runner, Setting};
 
 #[derive(Default)]
 pub struct Breakpoints {
@@ -95,6 +95,6 @@ impl Breakpoints {
         let marked =
             documents.iter().filter(|document| self.files().any(|path| path == document.path));
         let texts = Drafts::of(marked).into_overlays();
-        runner.send(Command::SetBreakpoints { breakpoints: self.list.clone(), texts });
+        runner.set(Setting::Breakpoints { breakpoints: self.list.clone(), texts });
     }
 }

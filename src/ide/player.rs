@@ -10,7 +10,7 @@ use super::panes::screen::{Screen, ScreenContext};
 use super::workspace::waker;
 use super::{theme, widgets};
 use crate::debugger::{
-    Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Status, View,
+    Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Status, View,
 };
 use crate::host::Permissions;
 use crate::project::{Overlays, Pack, Project};
@@ -36,8 +36,8 @@ impl Player {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
         let runner = Runner::new(waker(context), |_, _| None);
-        runner.send(Command::SetReload(ReloadMode::Off));
-        runner.send(Command::SetHints(HintSettings { enabled: false, ..HintSettings::default() }));
+        runner.set(Setting::Reload(ReloadMode::Off));
+        runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();
         let mut player = Self { project, runner, screen, keys, pads, problem: None };
         player.screen.is_bare = true;

@@ -1,11 +1,13 @@
 //! The debugger through its own interface: stepping, breakpoints, time travel and reload.
 
 mod breakpoints;
+mod call_stack;
 mod expressions;
 mod hints;
 mod reload;
 mod runner;
 mod saved_states;
+mod searches;
 mod stepping;
 mod time_travel;
 

@@ -73,6 +73,19 @@ fn a_save_by_rename_is_patched_into_the_running_program() {
 }
 
 #[test]
+fn a_save_during_a_replay_takes_its_place() {
+    let source =
+        " org $1000\nstart addq.l #1,d0\n move.l d0,count\n bra start\ncount ds.l 1\n end start\n";
+    let project = Fixture::new(source);
+    let mut window = Window::running(&project);
+    window.wait_for_view(|view| view.progress.instructions > 400_000_000);
+    project.edit("start addq", "start nop\n addq");
+    window.wait_for_view(|view| view.activity.is_some());
+    project.edit("start nop", "start oops");
+    assert_eq!(window.wait_for_reload(), Reloaded::Failed);
+}
+
+#[test]
 fn a_missing_asset_starts_the_program_when_it_arrives() {
     let project = Fixture::new(
         " org $1000\nstart lea text,a1\n moveq #14,d0\n trap #15\n simhalt\ntext incbin 'art\\text.bin'\n end start\n",

@@ -1,4 +1,5 @@
-use trap15::debugger::{Goal, Reason};
+use trap15::debugger::{Goal, Reason, Session, Travel};
+use trap15_machine::{Event, Until};
 
 use crate::{Drive, FACTORIALS, Fixture};
 
@@ -56,20 +57,6 @@ fn stepping_over_a_task_stops_on_the_next_line() {
 }
 
 #[test]
-fn the_call_stack_names_each_open_call() {
-    let project = Fixture::new(FACTORIALS);
-    let mut deepest = project.breakpoint(";entry");
-    deepest.condition = "d2 == 2 && d0.w == 0".into();
-    let mut session = project.session();
-    session.stop_at(&[deepest]);
-    session.go(Goal::Run);
-    let program = session.program().clone();
-    let lines: Vec<_> =
-        session.call_stack().iter().map(|frame| program.locate(frame.call).unwrap().line).collect();
-    assert_eq!(lines, [";inner call", ";inner call", ";outer call"].map(|text| project.line(text)));
-}
-
-#[test]
 fn the_6510_steps_over_and_out_of_a_call() {
     let source = "* = $c000\nstart jsr one\n  inx ;back\n  jmp start\none pha\n  jsr two\n  pla\n  rts\ntwo iny ;deepest\n  rts\n";
     let project = Fixture::named("main.a", source);
@@ -103,6 +90,55 @@ fn the_profile_counts_every_cycle_by_line_and_routine() {
         report.routines.iter().map(|routine| routine.own_cycles).sum::<u64>(),
         report.cycles
     );
+}
+
+/// Calls `work` as often as D7 says.
+const REPEATER: &str = " org $1000
+start move.l #60000,d7
+again bsr work
+ subq.l #1,d7
+ bne again
+ simhalt
+work mulu d7,d1
+ rts
+ end start
+";
+
+fn profile_of(session: &Session) -> impl PartialEq + std::fmt::Debug + use<> {
+    let report = session.profile().unwrap();
+    (report.cycles, report.routines, report.lines)
+}
+
+#[test]
+fn a_stretch_that_is_run_again_counts_once() {
+    let mut session = Fixture::new(FACTORIALS).session();
+    session.set_profiling(true);
+    session.go(Goal::Run);
+    let unbroken = profile_of(&session);
+
+    let mut session = Fixture::new(FACTORIALS).session();
+    session.set_profiling(true);
+    for (forwards, back) in [(40, 13), (70, 0), (u64::MAX, 55)] {
+        session.run(Until { instructions: forwards, ..Until::NEVER });
+        session.back(Travel::ToInstruction(back));
+    }
+    assert_eq!(session.go(Goal::Run), Reason::Halted);
+    assert_eq!(profile_of(&session), unbroken);
+}
+
+#[test]
+fn a_future_that_was_replaced_does_not_count() {
+    let [unbroken, rewound] = [150_002, 290_000].map(|furthest| {
+        let mut session = Fixture::new(REPEATER).session();
+        session.set_profiling(true);
+        session.run(Until { instructions: furthest, ..Until::NEVER });
+        session.back(Travel::ToInstruction(150_002));
+        session.apply(Event::SetRegister { index: 7, value: 10 });
+        assert_eq!(session.go(Goal::Run), Reason::Halted);
+        assert_eq!(session.profile().unwrap().cycles, session.progress().cycles);
+        profile_of(&session)
+    });
+    assert_eq!(rewound, unbroken);
 }
 
 #[test]

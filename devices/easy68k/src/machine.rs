@@ -1,5 +1,6 @@
 //! The simulator as a [`Machine`].
 
+use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::Direction;
 use trap15_machine::{
     Access, Block, Event, Machine, Output, Pace, Panel, Picture, Probes, Processor, Progress,
@@ -115,6 +116,10 @@ impl Machine for Easy68k {
             self.partial_loads.clear();
         }
         Ok(())
+    }
+
+    fn take_footprint(&mut self) -> Option<Footprint> {
+        self.flat.take_footprint(&self.state.cpu)
     }
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {

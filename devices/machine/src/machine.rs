@@ -1,5 +1,7 @@
 //! The one trait through which everything else knows a machine.
 
+use trap15_cpu::footprint::Footprint;
+
 use crate::{
     Beam, Block, Event, Output, Pace, Panel, Picture, Probes, Processor, Progress, Snapshot,
     SnapshotError, Stop, Ticks, Until, Watch,
@@ -60,6 +62,13 @@ pub trait Machine: Send {
     /// Returns to a saved state and drops output not yet taken. A snapshot may come from a damaged
     /// file: if it is refused, the machine is unchanged.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError>;
+
+    /// What was written and reached since the last call, wherever a [`Watch`] for writes or a
+    /// breakpoint could have stopped the run. The first call gives nothing, and starts the
+    /// tracking. It is not state: it goes on across a restore.
+    fn take_footprint(&mut self) -> Option<Footprint> {
+        None
+    }
 
     /// Where the loader put each section of a relocatable program, once it is known.
     fn section_addresses(&self) -> Option<Vec<u32>> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The unit in which snapshots share memory.
-const PAGE_SIZE: usize = 16 * 1024;
+/// The unit in which snapshots share memory: about a row of a picture.
+const PAGE_SIZE: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
@@ -38,14 +38,6 @@ impl Snapshot {
             .filter(|pages| pages.length() == length)
             .ok_or_else(|| SnapshotError(format!("memory region {index} has the wrong size")))
     }
-
-    /// The memory this snapshot takes beyond what it shares with the one before it.
-    pub fn size_after(&self, previous: Option<&Self>) -> usize {
-        let regions = self.regions.iter().enumerate().map(|(index, pages)| {
-            pages.size_after(previous.and_then(|previous| previous.regions.get(index)))
-        });
-        self.chips.len() + regions.sum::<usize>()
-    }
 }
 
 /// A run of bytes, held as pages that snapshots share.
@@ -76,15 +68,5 @@ impl Pages {
             head.copy_from_slice(page);
             bytes = rest;
         }
-    }
-
-    fn size_after(&self, previous: Option<&Self>) -> usize {
-        let is_shared = |index: usize| {
-            let earlier = previous.and_then(|previous| previous.0.get(index));
-            let neighbour = index.checked_sub(1).map(|index| &self.0[index]);
-            earlier.into_iter().chain(neighbour).any(|page| Arc::ptr_eq(page, &self.0[index]))
-        };
-        let own = (0..self.0.len()).filter(|&index| !is_shared(index));
-        size_of_val(&self.0[..]) + own.map(|index| self.0[index].len()).sum::<usize>()
     }
 }

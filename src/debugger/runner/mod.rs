@@ -5,6 +5,7 @@ mod input;
 mod mailbox;
 mod pacer;
 mod protocol;
+mod settings;
 mod sources;
 mod view;
 mod worker;
@@ -18,7 +19,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
 
 use mailbox::{Mailbox, Question};
-pub use protocol::{Command, Notice, Speed};
+pub use protocol::{Command, Notice, Setting, Speed};
 use trap15_machine::FileDialog;
 pub use view::{Activity, Frame, Status, View};
 use worker::{Message, Worker};
@@ -44,6 +45,7 @@ impl Runner {
         let (own_sender, own_mailbox) = (sender.clone(), mailbox.clone());
         std::thread::spawn(move || {
             Worker::new(own_mailbox, own_sender, Arc::new(choose_file)).serve(&receiver);
+            crate::host::return_freed_memory();
         });
         Self { sender, mailbox, asked: HashSet::new() }
     }
@@ -53,6 +55,10 @@ impl Runner {
             self.cancel();
         }
         self.post(Message::Command(command));
+    }
+
+    pub fn set(&self, setting: Setting) {
+        self.send(Command::Set(setting));
     }
 
     fn post(&self, message: Message) {

@@ -11,10 +11,9 @@ use trap15_machine::{Event, Note, Ticks};
 use crate::debugger::{
     Breakpoint, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Stamped, Travel,
 };
-use crate::host::{HostMessage, Permission, Permissions};
+use crate::host::{HostMessage, Permissions};
 use crate::project::{Build, Overlays, Project};
 
-/// Settings (breakpoints, speed, reload, profiling, hints, panels) outlast a restart.
 pub enum Command {
     /// Builds the project and boots it, then heads for `goal`, or else waits at the first
     /// instruction. If the build has errors it starts as soon as they are mended on disk.
@@ -43,22 +42,25 @@ pub enum Command {
     Edit(Event),
     /// The user gave up the unsaved text of this file, which the program may have been built from.
     ForgetDraft(PathBuf),
+    Set(Setting),
+    LoadState(PathBuf),
+}
+
+/// These outlast a restart.
+pub enum Setting {
     /// `texts` holds the editor's text of each open file that has a breakpoint: lines refer to it.
-    SetBreakpoints {
+    Breakpoints {
         breakpoints: Vec<Breakpoint>,
         texts: Overlays,
     },
-    SetSpeed(Speed),
-    SetMuted(bool),
-    SetReload(ReloadMode),
+    Speed(Speed),
+    Muted(bool),
+    Reload(ReloadMode),
     /// On begins a new profile.
-    SetProfiling(bool),
-    SetHints(HintSettings),
+    Profiling(bool),
+    Hints(HintSettings),
     /// The ids of the machine's panels that are showing.
-    SetOpenPanels(BTreeSet<String>),
-    Grant(Permission),
-    SaveState(PathBuf),
-    LoadState(PathBuf),
+    OpenPanels(BTreeSet<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
@@ -20,18 +20,31 @@ pub(super) struct Sources {
     /// Stays set until a new run has read them, since a reload can fail or be cancelled.
     assets_changed: bool,
     watcher: Option<Watcher>,
+    /// What the watcher has reported since this was last looked at.
+    touched: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Sources {
-    pub fn new(project: Project, overlays: Overlays, watcher: Option<Watcher>) -> Self {
+    pub fn new(project: Project, overlays: Overlays) -> Self {
         Self {
             project,
             overlays,
             inputs: Vec::new(),
             assets: BTreeMap::new(),
             assets_changed: false,
-            watcher,
+            watcher: None,
+            touched: Arc::default(),
         }
+    }
+
+    /// `wake` is called, from another thread, when it is worth asking [`Self::have_changed`].
+    pub fn start_watching(&mut self, wake: impl Fn() + Send + 'static) -> notify::Result<()> {
+        let touched = self.touched.clone();
+        self.watcher = Some(Watcher::new(move |paths| {
+            touched.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
+            wake();
+        })?);
+        Ok(())
     }
 
     pub fn build(&mut self, cancel: Arc<AtomicBool>) -> Result<Arc<Build>> {
@@ -72,8 +85,13 @@ impl Sources {
         self.overlays.remove(path);
     }
 
-    /// Whether the program would be different now that these paths have been touched.
-    pub fn have_changed(&mut self, touched: &BTreeSet<PathBuf>) -> bool {
+    /// Whether the program would be different for what was touched since this was last asked.
+    pub fn have_changed(&mut self) -> bool {
+        let touched =
+            &std::mem::take(&mut *self.touched.lock().unwrap_or_else(PoisonError::into_inner));
+        if touched.is_empty() {
+            return false;
+        }
         // What is on disk is now newer than the editor's text that was built.
         let drafts = self.overlays.len();
         self.overlays.retain(|path, _| !touched.contains(path));

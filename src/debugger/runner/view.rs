@@ -40,8 +40,6 @@ pub struct View {
     pub status: Status,
     pub activity: Option<Activity>,
     pub program: Option<Arc<Program>>,
-    /// Counts the times the run has come to rest.
-    pub stops: u64,
     pub progress: Progress,
     /// The two ends of the history.
     pub start: Progress,
@@ -58,7 +56,7 @@ pub struct View {
     pub beam: Option<Beam>,
     /// The end of the console transcript. An unchanged one keeps the same `Arc`.
     pub console: Arc<str>,
-    /// In the order of [`super::Command::SetBreakpoints`].
+    /// In the order of [`super::Setting::Breakpoints`].
     pub breakpoints: Vec<BreakpointStatus>,
     pub panels: Arc<[Panel]>,
     pub is_profiling: bool,

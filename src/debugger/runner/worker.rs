@@ -1,6 +1,6 @@
 //! The machine's thread: obeys commands, runs in step with the wall clock, and reloads on a change.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,15 +14,14 @@ use trap15_machine::{Event, FileDialog, Pace, Until};
 use super::input::InputQueue;
 use super::mailbox::{Mailbox, Questions};
 use super::pacer::Pacer;
+use super::settings::Settings;
 use super::sources::Sources;
 use super::{Command, Notice, Speed, Status, View};
 use crate::debugger::{
-    Breakpoint, Circumstances, Goal, HintSettings, Keep, Reason, ReloadMode, Reloaded, SavedState,
-    Session, Travel,
+    Circumstances, Goal, Keep, Reason, ReloadMode, Reloaded, SavedState, Session, Travel,
 };
-use crate::host::{Host, Permissions};
-use crate::paths;
-use crate::project::{Build, Overlays, Project, Watcher, read_limited};
+use crate::host::{self, Host, Permissions};
+use crate::project::{Build, Overlays, Project, read_limited};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
 const BURST: Duration = Duration::from_millis(12);
@@ -36,28 +35,15 @@ pub(super) enum Message {
     Command(Command),
     Job(Job),
     Asked,
-    FilesTouched(BTreeSet<PathBuf>),
+    FilesTouched,
     Quit,
-}
-
-/// What the user has set. It outlasts any one program.
-#[derive(Default)]
-struct Preferences {
-    breakpoints: Vec<Breakpoint>,
-    breakpoint_texts: Overlays,
-    speed: Speed,
-    muted: bool,
-    reload: ReloadMode,
-    profiling: bool,
-    hints: HintSettings,
-    panels: BTreeSet<String>,
-    permissions: Permissions,
 }
 
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
     chooser: FileChooser,
-    preferences: Preferences,
+    settings: Settings,
+    permissions: Permissions,
     /// For the watcher to report changes through.
     sender: Sender<Message>,
     sources: Option<Sources>,
@@ -79,7 +65,8 @@ impl Worker {
         Self {
             mailbox,
             chooser,
-            preferences: Preferences::default(),
+            settings: Settings::default(),
+            permissions: Permissions::default(),
             sender,
             sources: None,
             first_goal: None,
@@ -121,7 +108,7 @@ impl Worker {
                 _ if is_drag(&message) && messages.iter().any(is_drag) => Ok(false),
                 Message::Asked => Ok(false),
                 Message::Command(command) => self.obey(command),
-                Message::FilesTouched(paths) => self.reload(&paths),
+                Message::FilesTouched => self.follow_files(),
                 Message::Job(job) => self.perform(job).map(|()| true),
             };
             changed |= outcome.unwrap_or_else(|error| {
@@ -140,13 +127,11 @@ impl Worker {
 
     /// Says whether the view may have changed.
     fn obey(&mut self, command: Command) -> Result<bool> {
-        let preferences = &mut self.preferences;
         match command {
             Command::Start { project, overlays, permissions, goal } => {
-                preferences.permissions = permissions;
                 self.stop();
-                self.sources = Some(Sources::new(*project, overlays, self.watcher()));
-                self.first_goal = goal;
+                (self.permissions, self.first_goal) = (permissions, goal);
+                self.follow(*project, overlays);
                 self.start()?;
             }
             Command::Reenact { build, events, clock } => {
@@ -177,53 +162,23 @@ impl Worker {
             Command::ForgetDraft(path) => {
                 self.sources.iter_mut().for_each(|s| s.forget_draft(&path))
             }
-            Command::SetBreakpoints { breakpoints, texts } => {
-                self.session.iter_mut().for_each(|s| s.set_breakpoints(&breakpoints, &texts));
-                (preferences.breakpoints, preferences.breakpoint_texts) = (breakpoints, texts);
-            }
-            Command::SetSpeed(speed) => preferences.speed = speed,
-            Command::SetMuted(muted) => preferences.muted = muted,
-            Command::SetReload(mode) => preferences.reload = mode,
-            Command::SetProfiling(on) => {
-                preferences.profiling = on;
-                self.session.iter_mut().for_each(|session| session.set_profiling(on));
-            }
-            Command::SetHints(hints) => {
-                self.session.iter_mut().for_each(|session| session.set_hints(&hints));
-                preferences.hints = hints;
-            }
-            Command::SetOpenPanels(panels) => {
-                if let Some(session) = &mut self.session {
-                    session.change_probes(|probes| probes.panels = panels.clone());
-                }
-                preferences.panels = panels;
-            }
-            Command::Grant(permission) => {
-                self.session.iter_mut().for_each(|s| s.recording.host().grant(permission.clone()));
-                preferences.permissions.grant(permission);
-            }
-            Command::SaveState(path) => self.perform(Box::new(move |session| {
-                let saved = paths::write_atomically(&path, &session.save_state().to_bytes()?);
-                saved.with_context(|| format!("Cannot save {}", path.display()))?;
-                Ok(format!("Saved the state as {}", path.display()))
-            }))?,
-            Command::LoadState(path) => {
-                self.perform(Box::new(move |session| {
-                    let mut load =
-                        || session.load_state(&SavedState::from_bytes(&read_limited(&path)?)?);
-                    let is_this_build =
-                        load().with_context(|| format!("Cannot load {}", path.display()))?;
-                    let caution = ", which is of another build: lines and symbols may not fit it";
-                    Ok(format!(
-                        "Loaded the state {}{}",
-                        path.display(),
-                        if is_this_build { "" } else { caution }
-                    ))
-                }))?;
-                self.rest(Reason::Arrived);
-            }
+            Command::Set(setting) => self.settings.change(setting, self.session.as_mut()),
+            Command::LoadState(path) => self.load_state(path)?,
         }
         Ok(true)
+    }
+
+    fn load_state(&mut self, path: PathBuf) -> Result<()> {
+        self.perform(Box::new(move |session| {
+            let mut load = || session.load_state(&SavedState::from_bytes(&read_limited(&path)?)?);
+            let caution = match load().with_context(|| format!("Cannot load {}", path.display()))? {
+                true => "",
+                false => ", which is of another build: lines and symbols may not fit it",
+            };
+            Ok(format!("Loaded the state {}{caution}", path.display()))
+        }))?;
+        self.rest(Reason::Arrived);
+        Ok(())
     }
 
     /// A run that has faulted can go on once something has been changed, and one that has halted
@@ -253,22 +208,23 @@ impl Worker {
 
     fn stop(&mut self) {
         (self.session, self.sources, self.input) = (None, None, InputQueue::default());
-        self.view = View { stops: self.view.stops, ..View::default() };
+        self.view = View::default();
+        host::return_freed_memory();
         #[cfg(feature = "sound")]
         self.speaker.close();
     }
 
-    fn watcher(&mut self) -> Option<Watcher> {
-        let sender = self.sender.clone();
-        Watcher::new(move |paths| drop(sender.send(Message::FilesTouched(paths))))
-            .inspect_err(|error| {
-                self.notices.push(Notice::Error(format!("Live reload is off: {error}")))
-            })
-            .ok()
+    fn follow(&mut self, project: Project, overlays: Overlays) {
+        let (sender, sources) =
+            (self.sender.clone(), self.sources.insert(Sources::new(project, overlays)));
+        if let Err(error) = sources.start_watching(move || drop(sender.send(Message::FilesTouched)))
+        {
+            self.notices.push(Notice::Error(format!("Live reload is off: {error}")));
+        }
     }
 
     fn host(&self, project: &Project) -> Host {
-        let mut host = Host::new(project.folder(), self.preferences.permissions.clone());
+        let mut host = Host::new(project.folder(), self.permissions.clone());
         let chooser = self.chooser.clone();
         host.set_file_chooser(Box::new(move |dialog, folder| chooser(dialog, folder)));
         host
@@ -297,11 +253,7 @@ impl Worker {
     }
 
     fn install(&mut self, mut session: Session) {
-        let preferences = &self.preferences;
-        session.set_breakpoints(&preferences.breakpoints, &preferences.breakpoint_texts);
-        session.change_probes(|probes| probes.panels = preferences.panels.clone());
-        session.set_profiling(preferences.profiling);
-        session.set_hints(&preferences.hints);
+        self.settings.give_all(&mut session);
         self.view.panels = session.machine().panels().into();
         self.view.registers = session.registers();
         self.session = Some(session);
@@ -320,7 +272,6 @@ impl Worker {
     fn rest(&mut self, reason: Reason) {
         let Some(session) = &mut self.session else { return };
         session.settle();
-        self.view.stops += 1;
         self.view.status = Status::Paused(reason.clone());
         self.notices.push(Notice::Stopped(reason));
     }
@@ -344,7 +295,7 @@ impl Worker {
     fn run(&mut self) -> bool {
         let Some(session) = &mut self.session else { return false };
         let (began, before, pace) = (Instant::now(), session.progress(), session.machine().pace());
-        let mut speed = match self.preferences.speed {
+        let mut speed = match self.settings.speed {
             Speed::Times(times) if pace != Pace::Computing => Some(f64::from(times).max(0.001)),
             // Waiting faster gains nothing.
             Speed::Turbo if pace == Pace::AwaitingInput => Some(1.0),
@@ -377,7 +328,6 @@ impl Worker {
         match (reason, self.auto_trace) {
             (None, _) => return looks_different || after.instructions != before.instructions,
             (Some(Reason::Arrived), Some(interval)) => {
-                self.view.stops += 1;
                 self.notices.push(Notice::Stopped(Reason::Arrived));
                 let registers = std::mem::take(&mut self.view.registers);
                 self.go(&Goal::StepInto, Some(interval));
@@ -393,7 +343,7 @@ impl Worker {
         let Some(session) = &mut self.session else { return };
         let output = session.take_output();
         self.is_silent = output.sound.iter().all(|&frame| frame == [0, 0]);
-        if is_real_time && !self.preferences.muted {
+        if is_real_time && !self.settings.muted {
             #[cfg(feature = "sound")]
             if let Err(error) = self.speaker.play(&output.sound) {
                 self.notices.push(Notice::Message(error.to_string()));
@@ -407,36 +357,49 @@ impl Worker {
         self.sources.iter_mut().for_each(|sources| sources.follow_assets(&session.recording));
     }
 
-    fn reload(&mut self, touched: &BTreeSet<PathBuf>) -> Result<bool> {
-        let mode = self.preferences.reload;
-        let sources = self.sources.as_mut().filter(|_| mode != ReloadMode::Off);
-        if !sources.is_some_and(|sources| sources.have_changed(touched)) {
+    /// Says whether the program's files had changed.
+    fn follow_files(&mut self) -> Result<bool> {
+        let sources = self.sources.as_mut().filter(|_| self.settings.reload != ReloadMode::Off);
+        if !sources.is_some_and(Sources::have_changed) {
             return Ok(false);
         }
-        if self.session.is_none() {
-            return self.start().map(|()| true);
+        match self.session {
+            None => self.start()?,
+            Some(_) => self.reload()?,
         }
-        let build = self.build()?;
-        let host = self.host(&build.project);
-        let circumstances = Circumstances {
-            assets_changed: self.sources.as_ref().is_some_and(Sources::assets_changed),
-            has_ended: self.view.has_ended(),
+        Ok(true)
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        let has_ended = self.view.has_ended();
+        let outcome = loop {
+            let build = self.build()?;
+            let host = self.host(&build.project);
+            let (Some(session), Some(sources)) = (&mut self.session, &mut self.sources) else {
+                return Ok(());
+            };
+            let circumstances =
+                Circumstances { assets_changed: sources.assets_changed(), has_ended };
+            // A save during a long replay does not wait for the end of it.
+            let (mut show, mut is_outdated) = (self.mailbox.monitor("Replaying"), false);
+            let monitor = &mut |fraction| {
+                is_outdated |= sources.have_changed();
+                !is_outdated && show(fraction)
+            };
+            let outcome =
+                session.reload(build, self.settings.reload, circumstances, host, monitor)?;
+            host::return_freed_memory();
+            if !is_outdated {
+                break outcome;
+            }
         };
-        let Some(session) = &mut self.session else { return Ok(true) };
-        let outcome = session.reload(
-            build,
-            mode,
-            circumstances,
-            host,
-            &mut self.mailbox.monitor("Replaying"),
-        )?;
-        if let Reloaded::Restarted { .. } = outcome {
+        if let (Reloaded::Restarted { .. }, Some(session)) = (&outcome, &mut self.session) {
             session.apply(time_of_day());
         }
         if matches!(outcome, Reloaded::Restarted { .. } | Reloaded::Replayed { .. }) {
             self.sources.iter_mut().for_each(Sources::forget_assets);
             let ended_early = matches!(outcome, Reloaded::Replayed { reached_present: false, .. });
-            if self.view.is_running() || circumstances.has_ended || ended_early {
+            if self.view.is_running() || has_ended || ended_early {
                 // A replay that ended in a halt or a fault reports it at once.
                 self.go(&Goal::Run, None);
             } else {
@@ -445,7 +408,7 @@ impl Worker {
             self.pass_on_output(false);
         }
         self.notices.push(Notice::Reloaded(outcome));
-        Ok(true)
+        Ok(())
     }
 
     fn publish(&mut self, changed: bool) {
@@ -466,7 +429,7 @@ impl Worker {
         if !changed && !answered && self.notices.is_empty() {
             return;
         }
-        self.view.is_profiling = self.preferences.profiling;
+        self.view.is_profiling = self.settings.profiling;
         self.mailbox.publish(changed.then(|| self.view.clone()), &mut self.notices);
     }
 }

@@ -1,9 +1,9 @@
-//! The calls that led to the present instruction.
+//! The calls and interrupts that led to the present instruction.
 
 use egui::Ui;
 
 use super::{DebugContext, links, table};
-use crate::debugger::{Program, Session};
+use crate::debugger::{CallFrame, Program, Session};
 use crate::ide::theme;
 
 pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
@@ -13,9 +13,12 @@ pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
     table::show(ui, &[("Routine", width.clamp(10, 30)), ("At", 0)], frames.len() + 1, |mut row| {
         let index = row.index();
         let at = index.checked_sub(1).map_or(context.view.pc, |inner| frames[inner].call);
-        let routine = match frames.get(index).and_then(|frame| frame.routine) {
-            Some(entry) => program.describe(entry),
-            None => program.describe(at),
+        let routine = match frames.get(index) {
+            Some(CallFrame { routine: Some(entry), .. }) => program.describe(*entry),
+            Some(CallFrame { is_interrupt: true, .. }) => {
+                format!("{} (interrupt)", program.describe(at))
+            }
+            _ => program.describe(at),
         };
         table::cell(
             &mut row,

@@ -9,7 +9,8 @@ use trap15_machine::Event;
 
 use super::value::Radix;
 use crate::debugger::{
-    Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Travel, View,
+    Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Setting, Travel,
+    View, read_bytes,
 };
 use crate::host::Permissions;
 use crate::ide::documents::Documents;
@@ -68,7 +69,7 @@ impl DebugState {
     pub fn end_frame(&mut self, runner: &Runner) {
         let drawn = std::mem::take(&mut self.panels_drawn);
         if drawn != self.panels_open {
-            runner.send(Command::SetOpenPanels(drawn.clone()));
+            runner.set(Setting::OpenPanels(drawn.clone()));
             self.panels_open = drawn;
         }
     }
@@ -123,9 +124,7 @@ impl DebugContext<'_> {
     pub(super) fn peek(&mut self, address: u32, length: usize) -> Option<Vec<u8>> {
         let mut block = |number: u32| {
             self.runner.ask(number, move |session| {
-                let mut bytes = vec![0; BLOCK as usize];
-                session.machine().peek(number.wrapping_mul(BLOCK), &mut bytes);
-                bytes
+                read_bytes(session.machine(), number.wrapping_mul(BLOCK), BLOCK as usize)
             })
         };
         let (first, skip) = (address / BLOCK, (address % BLOCK) as usize);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::value::{code, grouped};
 use super::{DebugContext, Request, links, table};
-use crate::debugger::{Command, ProfileReport, Program, Session};
+use crate::debugger::{ProfileReport, Program, Session, Setting};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 
@@ -32,7 +32,7 @@ impl ProfilerPane {
                 .on_hover_text("Counts every instruction, so the program may run slower")
                 .clicked()
             {
-                context.runner.send(Command::SetProfiling(!is_on));
+                context.runner.set(Setting::Profiling(!is_on));
             }
             ui.selectable_value(&mut self.by_line, false, "Routines");
             ui.selectable_value(&mut self.by_line, true, "Lines");

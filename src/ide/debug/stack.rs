@@ -1,13 +1,15 @@
 //! The stack, with each call's frame in its own colour.
 
+use std::ops::Range;
+
 use egui::Ui;
 use serde::{Deserialize, Serialize};
-use trap15_machine::{Processor, RegisterRole};
+use trap15_machine::RegisterRole;
 
 use super::value::{self, Previous, Radix, code};
 use super::{DebugContext, links, table};
-use crate::debugger::{CallFrame, Program, Session, stack_top};
-use crate::ide::theme;
+use crate::debugger::{CallFrame, Program, Session, read_value, stack_extent, stack_top};
+use crate::ide::{theme, widgets};
 
 const SHOWN_BYTES: u32 = 1024;
 
@@ -28,20 +30,26 @@ struct Slot {
 }
 
 fn slots(session: &mut Session) -> Vec<Slot> {
-    let frames = session.call_stack();
+    let mut frames = session.call_stack();
     let machine = session.machine();
-    let top = stack_top(machine);
-    let (unit, return_size, end) = match machine.processor() {
-        Processor::M68000 => (4, 4, 0x100_0000),
-        Processor::Mos6510 => (1, 2, 0x200),
-    };
-    let end = top.saturating_add(SHOWN_BYTES).min(if top <= end { end } else { u32::MAX });
+    let processor = machine.processor();
+    let Range { start: top, end } = stack_extent(processor, stack_top(machine), SHOWN_BYTES);
+    let unit = u32::from(processor.registers()[0].bits / 8);
+    // The calls that an exception broke into may be on the other stack.
+    let rises = |pair: &[CallFrame]| pair[0].slot < pair[1].slot;
+    frames.truncate(1 + frames.windows(2).take_while(|pair| rises(pair)).count());
+    frames.retain(|frame| frame.slot >= top);
     let (mut slots, mut address, mut depth) = (Vec::new(), top, 0);
     while address < end {
         let frame = frames.get(depth).copied().filter(|frame| frame.slot == address);
-        let room = frames.get(depth).map_or(end, |next| next.slot.min(end)) - address;
-        let size = if frame.is_some() { return_size } else { 1 << room.min(unit).ilog2() };
-        let value = crate::debugger::read_value(machine, address, size as usize);
+        let next = frames.get(depth).map(|next| next.slot).filter(|&slot| slot > address);
+        let room = next.map_or(end, |slot| slot.min(end)) - address;
+        let size = if frame.is_some() {
+            processor.return_address_size()
+        } else {
+            1 << room.min(unit).ilog2()
+        };
+        let value = read_value(machine, address, size as usize);
         slots.push(Slot { address, size, value, depth, frame });
         (address, depth) = (address.saturating_add(size), depth + usize::from(frame.is_some()));
     }
@@ -52,7 +60,7 @@ impl StackPane {
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
         let Some(slots) = context.runner.ask((), slots) else { return };
         if slots.is_empty() {
-            return crate::ide::widgets::placeholder(ui, theme::icon::STACK, "The stack is empty");
+            return widgets::placeholder(ui, theme::icon::STACK, "The stack is empty");
         }
         let view = context.view;
         let values = slots.iter().map(|slot| (slot.address, slot.value)).collect();

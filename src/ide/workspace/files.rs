@@ -1,13 +1,15 @@
 //! Opening, saving and closing files, and writing what is made from them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use trap15_asm::Severity;
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
-use crate::debugger::Command;
+use crate::debugger::{Command, Session};
+use crate::host::encode_png;
 use crate::ide::actions::FileAction;
 use crate::ide::dialogs::{Field, Pick, Picker};
 use crate::ide::documents::{Disk, Document, SaveError};
@@ -269,10 +271,14 @@ impl Workspace {
             FileAction::MakeMain => self.switch_main(&active),
             FileAction::Export => self.prompt = Some(Prompt::Export),
             FileAction::SaveScreenshot => {
-                self.pick_output("Save the picture", "png", Purpose::Screenshot, preferences)
+                let picture = |session: &mut Session| Ok(encode_png(session.machine().picture())?);
+                let purpose = Purpose::FromSession(Arc::new(picture));
+                self.pick_output("Save the picture", "png", purpose, preferences)
             }
             FileAction::SaveState => {
-                self.pick_output("Save the state", STATE_EXTENSION, Purpose::SaveState, preferences)
+                let state = |session: &mut Session| session.save_state().to_bytes();
+                let purpose = Purpose::FromSession(Arc::new(state));
+                self.pick_output("Save the state", STATE_EXTENSION, purpose, preferences)
             }
             FileAction::LoadState => {
                 let pick = Pick {

@@ -32,7 +32,7 @@ use super::preferences::Preferences;
 use super::request::{Jump, Request};
 use super::source::Checker;
 use super::store::Store;
-use crate::debugger::Command;
+use crate::debugger::{Command, Setting};
 use crate::project::{PROJECT_FILE, Project, Settings, Target, Watcher};
 
 /// The latest thing that the status bar has to tell.
@@ -158,7 +158,7 @@ impl Workspace {
     /// Starts on what follows from the project, now that it is new or has changed.
     fn take_up_project(&mut self) {
         self.run.runner.send(Command::Stop);
-        self.run.runner.send(Command::SetSpeed(self.choices.speed));
+        self.run.runner.set(Setting::Speed(self.choices.speed));
         self.panes.files.refresh(self.project.folder());
         self.checker.check(&self.project, &self.documents);
         self.watch();
@@ -408,7 +408,7 @@ impl Workspace {
             Request::SetTarget(target) => self.set_target(target),
             Request::SetSpeed(speed) => {
                 self.choices.speed = speed;
-                self.run.runner.send(Command::SetSpeed(speed));
+                self.run.runner.set(Setting::Speed(speed));
             }
         }
         None

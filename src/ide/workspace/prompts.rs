@@ -37,8 +37,6 @@ pub(super) enum Prompt {
 pub(super) enum Purpose {
     SaveAs(PathBuf),
     Export(Export),
-    Screenshot,
-    SaveState,
     LoadState,
     FromSession(crate::ide::debug::Content),
     /// The program asked. Dropping the sender tells it that the user cancelled.
@@ -217,11 +215,6 @@ impl Workspace {
                 }
             }
             Purpose::Export(export) => self.export(*export, path),
-            Purpose::Screenshot => self.run.runner.perform(move |session| {
-                let saved = crate::host::save_png(&path, session.machine().picture());
-                saved.with_context(|| format!("Cannot save {}", path.display()))?;
-                Ok(format!("Saved {}", path.display()))
-            }),
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {
@@ -230,7 +223,6 @@ impl Workspace {
                     Ok(format!("Saved {}", path.display()))
                 });
             }
-            Purpose::SaveState => self.run.runner.send(Command::SaveState(path)),
             Purpose::LoadState => self.load_state(path),
             Purpose::Guest(reply) => drop(reply.send(path)),
         }

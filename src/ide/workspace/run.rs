@@ -14,7 +14,7 @@ use super::prompts::{Prompt, Purpose};
 use super::{Workspace, waker};
 use crate::debugger::{
     Command, Goal, HintSettings, Location, Notice, Program, Reason, ReloadMode, Reloaded, Runner,
-    Speed, Status, Travel, View,
+    Setting, Speed, Status, Travel, View,
 };
 use crate::host::{HostMessage, Permission};
 use crate::ide::actions::RunAction;
@@ -126,9 +126,9 @@ impl Workspace {
         if run.sent.replace((preferences.muted, preferences.reload, preferences.hints.clone()))
             != run.sent
         {
-            run.runner.send(Command::SetMuted(preferences.muted));
-            run.runner.send(Command::SetHints(preferences.hints.clone()));
-            run.runner.send(Command::SetReload(preferences.reload));
+            run.runner.set(Setting::Muted(preferences.muted));
+            run.runner.set(Setting::Hints(preferences.hints.clone()));
+            run.runner.set(Setting::Reload(preferences.reload));
         }
         let (view, notices) = run.runner.poll();
         let address = |program: &Arc<Program>| Arc::as_ptr(program);

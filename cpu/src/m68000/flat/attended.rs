@@ -51,6 +51,7 @@ impl Attended<'_> {
 
     #[inline]
     fn write(&mut self, pins: &mut Pins, address: u32, bytes: &[u8]) {
+        self.memory.track_write(address as usize..address as usize + bytes.len());
         if self.admit(pins, address, bytes.len() as u32, Direction::Write) {
             self.memory.store(address as usize, bytes);
         }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::arena::{Arena, MEMORY_SIZE, permit};
 use super::rules::Rules;
 use super::threaded;
+use crate::footprint::Footprint;
 use crate::m68000::form::Size;
 use crate::m68000::{Direction, LONGEST_INSTRUCTION, Vector, VectorSet, encoding};
 use crate::monitor::Monitor;
@@ -26,6 +27,10 @@ const QUEUE_SIZE: usize = 4;
 /// The bytes of a long word after its first.
 const OVERHANG: usize = 3;
 
+/// After this many first writes in one footprint, the program is working through large buffers, and
+/// each further one stands for its whole line. That bounds the cost.
+const EXACT_FIRST_WRITES: usize = 8192;
+
 /// The bits of [`Memory::marks`].
 mod mark {
     /// A slot holds a copy of this byte.
@@ -34,6 +39,17 @@ mod mark {
     pub const QUEUED: u8 = 2;
     /// The program has stored to this byte of code, and will probably do so again.
     pub const PATCHED: u8 = 4;
+    /// This byte is in [`super::Tracks::written`]. While there are tracks, no other has a permit.
+    pub const WRITTEN: u8 = 8;
+    /// This address is in [`super::Tracks::reached`]. While there are tracks, no other has a slot.
+    pub const REACHED: u8 = 16;
+}
+
+/// A [`Footprint`] in the making.
+#[derive(Default)]
+struct Tracks {
+    written: Vec<Range<usize>>,
+    reached: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,6 +71,7 @@ pub struct Memory {
     stored_vectors: VectorSet,
     /// What it wants to see has no permit. Its marks only ever make accesses quieter.
     pub monitor: Option<Monitor>,
+    tracks: Option<Tracks>,
 }
 
 fn page_range(index: usize) -> Range<usize> {
@@ -70,6 +87,7 @@ impl Memory {
             rules: Rules::default(),
             stored_vectors: VectorSet::default(),
             monitor: None,
+            tracks: None,
         }
     }
 
@@ -117,6 +135,45 @@ impl Memory {
             self.forget_permits(index);
         }
         dirty
+    }
+
+    /// The first call gives nothing, and starts the tracking.
+    pub fn take_footprint(&mut self) -> Option<Footprint> {
+        self.forget_all_permits();
+        self.forget_all_instructions();
+        let Tracks { written, reached } = self.tracks.replace(Tracks::default())?;
+        let mut unmark = |range: Range<usize>, mark: u8| {
+            self.marks[range.clone()].iter_mut().for_each(|marks| *marks &= !mark);
+            range.start as u32..range.end as u32
+        };
+        Some(Footprint {
+            written: written.into_iter().map(|range| unmark(range, mark::WRITTEN)).collect(),
+            reached: reached.into_iter().map(|at| unmark(at..at + 1, mark::REACHED)).collect(),
+        })
+    }
+
+    #[inline]
+    pub fn track_arrival(&mut self, address: usize) {
+        if let Some(tracks) = &mut self.tracks
+            && self.marks[address] & mark::REACHED == 0
+        {
+            self.marks[address] |= mark::REACHED;
+            tracks.reached.push(address);
+        }
+    }
+
+    #[inline]
+    pub fn track_write(&mut self, mut range: Range<usize>) {
+        if let Some(tracks) = &mut self.tracks
+            && self.marks[range.clone()].iter().any(|marks| marks & mark::WRITTEN == 0)
+        {
+            if tracks.written.len() >= EXACT_FIRST_WRITES {
+                range = range.start / LINE_SIZE * LINE_SIZE..range.end.next_multiple_of(LINE_SIZE);
+            }
+            tracks.written.push(range.clone());
+            self.marks[range.clone()].iter_mut().for_each(|marks| *marks |= mark::WRITTEN);
+            self.review_permits(range.start as u32..range.end as u32);
+        }
     }
 
     /// Prepares for more reads like one that the exact engine is making.
@@ -267,15 +324,17 @@ impl Memory {
         let start = changed.start.saturating_sub(OVERHANG);
         let involved = start..MEMORY_SIZE.min(changed.end + OVERHANG);
         let mut buffer = [0; LINE_SIZE + 2 * OVERHANG];
+        let required = if self.tracks.is_some() { mark::WRITTEN } else { 0 };
         for index in start / PAGE_SIZE..=(involved.end - 1) / PAGE_SIZE {
             let Page { is_filled, is_dirty, .. } = self.pages[index];
             let of_page = if is_filled { READ } else { 0 }
                 | if is_dirty { ANY_WRITE | permit::PUSH } else { 0 };
             let part = start.max(index * PAGE_SIZE)..involved.end.min((index + 1) * PAGE_SIZE);
             for (byte, marks) in buffer[part.start - start..].iter_mut().zip(&self.marks[part]) {
-                let code = if marks & mark::CODE != 0 { ANY_WRITE } else { 0 };
+                let is_guarded = marks & (mark::CODE | required) != required;
+                let guarded = if is_guarded { ANY_WRITE } else { 0 };
                 let queued = if marks & mark::QUEUED != 0 { WRITE } else { 0 };
-                *byte = of_page & !(code | queued);
+                *byte = of_page & !(guarded | queued);
             }
         }
         for (byte, address) in buffer.iter_mut().zip(start..involved.end.min(VECTOR_TABLE_SIZE)) {

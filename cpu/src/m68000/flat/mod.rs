@@ -23,6 +23,7 @@ use super::{
     ADDRESS_MASK, Activity, Breakpoints, Cpu, Direction, Exception, Exit, StackedPc, Vector,
     VectorSet, monitored,
 };
+use crate::footprint::Footprint;
 use crate::monitor::{Monitor, Suspicion};
 
 /// A run ends at the first instruction boundary at which either total of the [`Cpu`] is reached.
@@ -79,6 +80,7 @@ impl Flat {
     /// run before it is taken, having cost no cycles. A stopped processor returns at once.
     pub fn run(&mut self, cpu: &mut Cpu, limit: Limit) -> Exit {
         loop {
+            self.memory.track_arrival(wrap(cpu.pc));
             let instructions = limit.safe_instructions(cpu);
             if instructions == 0 || self.monitor().is_some_and(Monitor::has_suspicions) {
                 return Exit::Yield;
@@ -261,6 +263,22 @@ impl Flat {
     /// The indexes of the pages that may have changed since the last call, by any means.
     pub fn take_dirty_pages(&mut self) -> Vec<usize> {
         self.memory.take_dirty_pages()
+    }
+
+    /// What has been written and reached since the last call. The first gives nothing, and until
+    /// then nothing is tracked.
+    pub fn take_footprint(&mut self, cpu: &Cpu) -> Option<Footprint> {
+        self.memory.track_arrival(wrap(cpu.pc));
+        let footprint = self.memory.take_footprint();
+        self.memory.track_arrival(wrap(cpu.pc));
+        footprint
+    }
+
+    /// Adds to the footprint the bytes that the host is about to write for the program.
+    pub fn track_write(&mut self, address: u32, length: usize) {
+        for (address, part) in page_parts(address, length) {
+            self.memory.track_write(address..address + part.len());
+        }
     }
 
     /// The vectors to which the program has stored. A run yields after each that is new.

@@ -149,6 +149,9 @@ impl Easy68k {
         {
             return Err(Pause::Fault(fault::bus_error(pc, kind, address, direction).into()));
         }
+        if direction == Direction::Write {
+            self.flat.track_write(address, length);
+        }
         let made = Access::from(direction);
         let hit = self.probes.watches.iter().find_map(|watch| match watch {
             Watch::Memory { addresses, access } if *access == made => {

@@ -64,7 +64,13 @@ fn a_snapshot_costs_only_what_has_changed() {
     let mut rig = Rig::new("SIMHALT | CLR.B $800000").finish();
     let first = rig.machine.snapshot(None);
     let second = rig.resume().machine.snapshot(Some(&first));
-    assert!(first.size_after(None) < 200_000 && second.size_after(Some(&first)) < 50_000);
+    let pages = |snapshot: &trap15_machine::Snapshot| {
+        let pages = snapshot.regions.iter().flat_map(|region| &region.0);
+        pages.map(|page| (page.as_ptr(), page.len())).collect::<std::collections::BTreeSet<_>>()
+    };
+    let (first, second) = (pages(&first), pages(&second));
+    assert!(first.iter().map(|(_, size)| size).sum::<usize>() < 200_000);
+    assert!(second.difference(&first).map(|(_, size)| size).sum::<usize>() < 50_000);
 }
 
 #[test]

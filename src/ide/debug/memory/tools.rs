@@ -5,7 +5,7 @@ use egui::Ui;
 use trap15_machine::Event;
 
 use super::Selection;
-use crate::debugger::{Program, Session};
+use crate::debugger::{Program, Session, read_bytes};
 use crate::ide::debug::DebugContext;
 use crate::ide::debug::context::typed_value;
 use crate::ide::debug::value::Radix;
@@ -42,16 +42,11 @@ fn pattern(typed: &str) -> Vec<u8> {
     })
 }
 
-fn read(session: &mut Session, address: u32, length: u32) -> Vec<u8> {
-    let mut bytes = vec![0; length as usize];
-    session.machine().peek(address, &mut bytes);
-    bytes
-}
-
 /// The next match at or after `from`, going round at the end of memory.
 fn search(session: &mut Session, from: u32, pattern: &[u8]) -> Option<u32> {
     let last = session.machine().processor().last_address();
-    let offset = memchr::memmem::find(&read(session, from, last + pattern.len() as u32), pattern)?;
+    let memory = read_bytes(session.machine(), from, last as usize + pattern.len());
+    let offset = memchr::memmem::find(&memory, pattern)?;
     Some(from.wrapping_add(offset as u32) & last)
 }
 
@@ -150,13 +145,14 @@ impl Tools {
                 let (from, length) = block(session)?;
                 let address = typed_value(session, &operand, Radix::Hex)
                     .context("Type the address to copy to")?;
-                let bytes = read(session, from, length);
+                let bytes = read_bytes(session.machine(), from, length as usize);
                 session.apply(Event::Poke { address, bytes });
                 Ok(format!("Copied {length} bytes"))
             });
         } else if save {
             context.save_as("memory.bin", move |session| {
-                block(session).map(|(from, length)| read(session, from, length))
+                block(session)
+                    .map(|(from, length)| read_bytes(session.machine(), from, length as usize))
             });
         }
     }

@@ -1,0 +1,211 @@
+//! The calls and interrupts that have not returned yet.
+//!
+//! They are worked out from the machine as it stands, so they hold after any jump through time and
+//! cost the running program nothing. A [`Sketch`] follows each routine to its return, stepping over
+//! its calls, which shows where on the stack the way back lies. Where that fails, as in a routine
+//! that never returns, the stack is searched for the return address of a call that can lead here.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
+use trap15_machine::{Machine, Processor};
+
+use super::code::{call_before, instruction_at, stack_extent};
+use super::memory::read_value;
+use super::program::Program;
+use super::sketch::Sketch;
+
+/// How much of the stack is looked at.
+const STACK_BYTES: u32 = 8192;
+/// For so many instructions a routine goes its own way, which takes it through jump tables and
+/// loops that pop. Then it may be waiting for something, and is led out by the shortest way.
+const FREE_STEPS: usize = 400;
+/// The most instructions of one routine that are explored.
+const LARGEST_ROUTINE: usize = 2000;
+/// The most instructions that are looked at in all.
+const EFFORT: usize = 100_000;
+
+const RTE: u32 = 0x4E73;
+const RTI: u32 = 0x40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CallFrame {
+    /// The call instruction, or the instruction that an interrupt came before.
+    pub call: u32,
+    /// The routine that was called, unless that was computed.
+    pub routine: Option<u32>,
+    /// Where on the stack the return address lies.
+    pub slot: u32,
+    /// Whether it was an interrupt, or another exception that no instruction asked for.
+    pub is_interrupt: bool,
+}
+
+/// The innermost first.
+pub(super) fn open_calls(machine: &mut dyn Machine, program: &Program) -> Vec<CallFrame> {
+    let (mut sketch, mut pc) = (Sketch::of(machine), machine.pc());
+    let mut unwinder = Unwinder { machine, program, code: FxHashMap::default(), effort: 0 };
+    let mut frames = Vec::new();
+    while let Some((frame, back)) = unwinder.leave_routine(&mut sketch, pc) {
+        frames.push(frame);
+        pc = back;
+    }
+    frames
+}
+
+struct Unwinder<'a> {
+    machine: &'a mut dyn Machine,
+    program: &'a Program,
+    /// Each instruction's flow, and the address after it.
+    code: FxHashMap<u32, (Flow, u32)>,
+    effort: usize,
+}
+
+/// What exploring a routine came to.
+enum Way {
+    /// The instructions that lead there, the last first.
+    Found(Vec<u32>),
+    Nowhere,
+    /// It has a computed jump, or data among its code, or is too large.
+    Unknown,
+}
+
+impl Unwinder<'_> {
+    /// Gives the frame of the routine at `pc` and where it returns to, with `sketch` as it is then.
+    fn leave_routine(&mut self, sketch: &mut Sketch, pc: u32) -> Option<(CallFrame, u32)> {
+        if self.effort > EFFORT {
+            return None;
+        }
+        let (top, mut returned) = (sketch.stack_top(), sketch.clone());
+        let unwound = self.run_to_return(&mut returned, pc);
+        // A routine may also leave by dropping its callers, whose frames are then further in.
+        let doubtful = unwound.is_none_or(|(frame, _)| !self.can_lead_to(frame.routine, pc));
+        let end = unwound.map_or(u32::MAX, |(frame, _)| frame.slot);
+        match doubtful.then(|| self.search_stack(top, end, pc)).flatten() {
+            Some((frame, back)) => {
+                sketch.set_stack_top(frame.slot + self.machine.processor().return_address_size());
+                Some((frame, back))
+            }
+            None => unwound.inspect(|_| *sketch = returned),
+        }
+    }
+
+    fn run_to_return(&mut self, sketch: &mut Sketch, mut pc: u32) -> Option<(CallFrame, u32)> {
+        let (top, mut way_out) = (sketch.stack_top(), Vec::new());
+        for step in 0.. {
+            if step == FREE_STEPS {
+                let Way::Found(way) = self.explore(pc, |_, flow| flow == Flow::Return) else {
+                    break;
+                };
+                way_out = way;
+            }
+            if step >= FREE_STEPS {
+                pc = way_out.pop()?;
+            }
+            let ((flow, next), before) = (self.decode(pc)?, sketch.stack_top());
+            let is_own_address = before < top && sketch.has_stored_to(before);
+            pc = match flow {
+                // To return to an address that the routine has pushed itself is to jump.
+                Flow::Return if !is_own_address => {
+                    return self.take_return(sketch, pc).filter(|_| before >= top);
+                }
+                Flow::Call { .. } => next,
+                _ => sketch.step(self.machine, pc).unwrap_or(next),
+            };
+        }
+        None
+    }
+
+    fn take_return(&mut self, sketch: &mut Sketch, pc: u32) -> Option<(CallFrame, u32)> {
+        let (processor, top) = (self.machine.processor(), sketch.stack_top());
+        let opcode = read_value(self.machine, pc, processor.word_size());
+        let back = sketch.step(self.machine, pc)?;
+        if opcode != if processor == Processor::M68000 { RTE } else { RTI } {
+            return self.call_at(sketch.stack_top().wrapping_sub(processor.return_address_size()));
+        }
+        // The status lies before the address.
+        let slot = top.wrapping_add(processor.word_size() as u32);
+        let trap = call_before(self.machine, self.program, back).filter(|&call| {
+            processor == Processor::M68000 && read_value(self.machine, call, 2) & 0xFFF0 == 0x4E40
+        });
+        let frame = CallFrame {
+            call: trap.unwrap_or(back),
+            routine: None,
+            slot,
+            is_interrupt: trap.is_none(),
+        };
+        self.decode(back).map(|_| (frame, back))
+    }
+
+    /// The frame whose return address is in `slot`, if a call ends at that address.
+    fn call_at(&mut self, slot: u32) -> Option<(CallFrame, u32)> {
+        let processor = self.machine.processor();
+        let pushed = read_value(self.machine, slot, processor.return_address_size() as usize);
+        let back = pushed.checked_add(processor.return_offset())?;
+        let call = (back <= processor.last_address())
+            .then(|| call_before(self.machine, self.program, back))??;
+        let (Flow::Call { target: routine }, _) = self.decode(call)? else { return None };
+        Some((CallFrame { call, routine, slot, is_interrupt: false }, back))
+    }
+
+    fn search_stack(&mut self, top: u32, end: u32, pc: u32) -> Option<(CallFrame, u32)> {
+        let processor = self.machine.processor();
+        let stack = stack_extent(processor, top, STACK_BYTES);
+        let last = stack.end.min(end).checked_sub(processor.return_address_size())?;
+        (top..=last).step_by(processor.word_size()).find_map(|slot| {
+            self.call_at(slot).filter(|(frame, _)| self.can_lead_to(frame.routine, pc))
+        })
+    }
+
+    /// Whether `pc` may be in the routine that starts at `entry`.
+    fn can_lead_to(&mut self, entry: Option<u32>, pc: u32) -> bool {
+        entry.is_none_or(|entry| !matches!(self.explore(entry, |at, _| at == pc), Way::Nowhere))
+    }
+
+    /// Looks for the shortest way from `start` to a wanted instruction, over any calls.
+    fn explore(&mut self, start: u32, is_wanted: impl Fn(u32, Flow) -> bool) -> Way {
+        let mut came_from = FxHashMap::from_iter([(start, None)]);
+        let (mut waiting, mut failure) = (VecDeque::from([start]), Way::Nowhere);
+        while let Some(pc) = waiting.pop_front() {
+            if came_from.len() > LARGEST_ROUTINE || self.effort > EFFORT {
+                return Way::Unknown;
+            }
+            let onward = match self.decode(pc) {
+                Some((flow, _)) if is_wanted(pc, flow) => {
+                    return Way::Found(
+                        std::iter::successors(Some(pc), |at| came_from[at]).collect(),
+                    );
+                }
+                None | Some((Flow::Jump { target: None }, _)) => {
+                    failure = Way::Unknown;
+                    [None; 2]
+                }
+                Some((Flow::Return, _)) => [None; 2],
+                Some((Flow::Jump { target }, _)) => [target, None],
+                Some((Flow::Branch { target }, next)) => [Some(next), Some(target)],
+                Some((Flow::Next | Flow::Call { .. }, next)) => [Some(next), None],
+            };
+            for next in onward.into_iter().flatten() {
+                came_from.entry(next).or_insert_with(|| {
+                    waiting.push_back(next);
+                    Some(pc)
+                });
+            }
+        }
+        failure
+    }
+
+    /// `None` where the source has data. A word that is no instruction, such as SIMHALT, is taken to
+    /// go nowhere.
+    fn decode(&mut self, pc: u32) -> Option<(Flow, u32)> {
+        self.effort += 1;
+        if self.program.is_instruction(pc) == Some(false) {
+            return None;
+        }
+        Some(*self.code.entry(pc).or_insert_with(|| {
+            let found = instruction_at(self.machine, pc, NO_SYMBOLS);
+            let flow = found.cycles.map_or(Flow::Jump { target: Some(pc) }, |_| found.flow);
+            (flow, pc.wrapping_add(found.length))
+        }))
+    }
+}

@@ -1,0 +1,101 @@
+//! How two builds of a program differ, where one can be patched into the other.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use trap15_asm::{Address, Assembly, MapEntry, MapKind, Segment, SymbolKind};
+use trap15_machine::{Machine, Stop};
+
+use super::Program;
+use super::memory::read_bytes;
+
+/// A statement's changes are watched as at most this many ranges.
+const MAX_WATCHED_RANGES: usize = 256;
+
+/// The bytes that differ within one statement.
+pub(super) struct Change {
+    /// The address of an instruction; `None` for data.
+    pub instruction: Option<u32>,
+    pub runs: Vec<Segment>,
+    /// The old build's bytes around each run, wide enough to hold any number that it is part of.
+    surroundings: Vec<Segment>,
+}
+
+impl Change {
+    pub fn watched_ranges(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
+        let together = self.runs.len().div_ceil(MAX_WATCHED_RANGES).max(1);
+        self.runs
+            .chunks(together)
+            .map(|runs| runs[0].address..=(runs[runs.len() - 1].end() - 1) as u32)
+    }
+
+    /// Whether the program has stored something else there, as in a variable.
+    pub fn is_overwritten(&self, machine: &mut dyn Machine) -> bool {
+        self.surroundings
+            .iter()
+            .any(|old| read_bytes(machine, old.address, old.bytes.len()) != old.bytes)
+    }
+
+    pub fn is_used_by(&self, stop: &Stop, pc: u32) -> bool {
+        self.instruction == Some(pc)
+            || matches!(stop, Stop::Watch { address, .. }
+                if self.watched_ranges().any(|range| range.contains(address)))
+    }
+}
+
+/// How the bytes differ, if labels, statement boundaries and all else are the same.
+pub(super) fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
+    let (before, after) = (&old.assembly.program, &new.assembly.program);
+    let extents =
+        |segments: &[Segment]| segments.iter().map(|s| (s.address, s.end())).collect::<Vec<_>>();
+    let is_comparable = old.build.file == new.build.file
+        && old.build.data == new.build.data
+        && before.sections() == after.sections()
+        && (before.start, &before.memory_map) == (after.start, &after.memory_map)
+        && before.simulator.bit_fields == after.simulator.bit_fields
+        && before.simulator.simhalt_off == after.simulator.simhalt_off
+        && extents(before.segments()) == extents(after.segments())
+        && boundaries(&old.assembly).eq(boundaries(&new.assembly))
+        && labels(&old.assembly).eq(labels(&new.assembly));
+    if !is_comparable {
+        return None;
+    }
+    let mut changes: Vec<Change> = Vec::new();
+    let mut statement: Option<&MapEntry> = None;
+    for (old_segment, segment) in before.segments().iter().zip(after.segments()) {
+        let bytes = (segment.address..).zip(old_segment.bytes.iter().zip(&segment.bytes));
+        for (address, (_, &byte)) in bytes.filter(|(_, (old, new))| old != new) {
+            if statement.is_none_or(|entry| address.wrapping_sub(entry.address.offset) >= entry.len)
+            {
+                // Bytes that run elsewhere than they load have no statement here, and no patch
+                // would reach their copy.
+                let entry = statement.insert(new.entry_at(address)?);
+                let instruction = (entry.kind == MapKind::Code).then_some(entry.address.offset);
+                changes.push(Change { instruction, runs: Vec::new(), surroundings: Vec::new() });
+            }
+            let Change { runs, surroundings, .. } = changes.last_mut()?;
+            if surroundings.last().is_none_or(|last| last.end() <= u64::from(address)) {
+                let entry = statement?;
+                let start = address - address.wrapping_sub(entry.address.offset) % 4;
+                let length = entry.len.wrapping_sub(start.wrapping_sub(entry.address.offset)).min(4)
+                    as usize;
+                let old = old_segment.bytes.get(start.checked_sub(segment.address)? as usize..)?;
+                surroundings.push(Segment { address: start, bytes: old.get(..length)?.to_vec() });
+            }
+            match runs.last_mut() {
+                Some(run) if run.end() == u64::from(address) => run.bytes.push(byte),
+                _ => runs.push(Segment { address, bytes: vec![byte] }),
+            }
+        }
+    }
+    Some(changes)
+}
+
+fn boundaries(assembly: &Assembly) -> impl Iterator<Item = (Address, u32, MapKind)> {
+    assembly.map.entries().iter().map(|entry| (entry.address, entry.len, entry.kind))
+}
+
+fn labels(assembly: &Assembly) -> impl Iterator<Item = Address> {
+    let labels = assembly.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Label);
+    labels.map(|label| label.address()).collect::<BTreeSet<_>>().into_iter()
+}

@@ -1,0 +1,138 @@
+//! A copy of the processor that tries out code on the machine's memory, and changes nothing.
+
+use rustc_hash::FxHashMap;
+use trap15_cpu::m68000::{self, Activity, Breakpoints, Exception, Pins};
+use trap15_cpu::mos6510;
+use trap15_machine::{Machine, Processor};
+
+/// Of [`Processor::registers`], those up to the status register.
+const M68000_REGISTERS_IN_USE: usize = 18;
+const M68000_USP: usize = 18;
+
+#[derive(Clone)]
+enum Cpu {
+    M68000(Box<m68000::Cpu>),
+    Mos6510(mos6510::Cpu),
+}
+
+#[derive(Clone)]
+pub(super) struct Sketch {
+    cpu: Cpu,
+    /// What it has stored, which only it sees.
+    stores: FxHashMap<u32, u8>,
+}
+
+impl Sketch {
+    pub fn of(machine: &dyn Machine) -> Self {
+        let cpu = match machine.processor() {
+            Processor::M68000 => {
+                let mut cpu = Box::<m68000::Cpu>::default();
+                // The status comes before A7, whose meaning it chooses.
+                for index in [M68000_USP].into_iter().chain((0..M68000_REGISTERS_IN_USE).rev()) {
+                    cpu.set_register(index, machine.register(index), |_| 0);
+                }
+                Cpu::M68000(cpu)
+            }
+            Processor::Mos6510 => {
+                let [a, x, y, sp, _, status] = std::array::from_fn(|at| machine.register(at) as u8);
+                let mut cpu = mos6510::Cpu { a, x, y, sp, ..mos6510::Cpu::default() };
+                cpu.set_status(status);
+                Cpu::Mos6510(cpu)
+            }
+        };
+        Self { cpu, stores: FxHashMap::default() }
+    }
+
+    /// The address of the last byte pushed.
+    pub fn stack_top(&self) -> u32 {
+        match &self.cpu {
+            Cpu::M68000(cpu) => cpu.a(7),
+            Cpu::Mos6510(cpu) => u32::from(mos6510::STACK_PAGE) + u32::from(cpu.sp) + 1,
+        }
+    }
+
+    pub fn set_stack_top(&mut self, top: u32) {
+        match &mut self.cpu {
+            Cpu::M68000(cpu) => cpu.set_a(7, top),
+            Cpu::Mos6510(cpu) => cpu.sp = top.wrapping_sub(1) as u8,
+        }
+    }
+
+    pub fn has_stored_to(&self, address: u32) -> bool {
+        self.stores.contains_key(&address)
+    }
+
+    /// Runs the instruction at `pc`, and gives where it leads, unless that is an exception.
+    pub fn step(&mut self, machine: &mut dyn Machine, pc: u32) -> Option<u32> {
+        let mut memory = Memory { machine, stores: &mut self.stores };
+        match &mut self.cpu {
+            Cpu::M68000(cpu) => {
+                cpu.activity = Activity::Running;
+                cpu.set_pc(pc, |address| memory.word(address));
+                cpu.dismiss_trace();
+                let before = cpu.instructions;
+                cpu.run(&mut memory, cpu.cycles + 1, &Breakpoints::default());
+                (cpu.instructions > before).then(|| cpu.pc() & m68000::ADDRESS_MASK)
+            }
+            Cpu::Mos6510(cpu) => {
+                cpu.pc = pc as u16;
+                (cpu.step(&mut memory) == mos6510::Step::Done).then_some(cpu.pc.into())
+            }
+        }
+    }
+}
+
+struct Memory<'a> {
+    machine: &'a mut dyn Machine,
+    stores: &'a mut FxHashMap<u32, u8>,
+}
+
+impl Memory<'_> {
+    fn byte(&mut self, address: u32) -> u8 {
+        self.stores.get(&address).copied().unwrap_or_else(|| {
+            let mut byte = [0];
+            self.machine.peek(address, &mut byte);
+            byte[0]
+        })
+    }
+
+    fn word(&mut self, address: u32) -> u16 {
+        u16::from_be_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
+    }
+}
+
+impl m68000::Bus for Memory<'_> {
+    fn fetch(&mut self, _: &mut Pins, address: u32) -> u16 {
+        self.word(address)
+    }
+
+    fn read_word(&mut self, _: &mut Pins, address: u32) -> u16 {
+        self.word(address)
+    }
+
+    fn read_byte(&mut self, _: &mut Pins, address: u32) -> u8 {
+        self.byte(address)
+    }
+
+    fn write_word(&mut self, _: &mut Pins, address: u32, value: u16) {
+        self.stores.extend((address..).zip(value.to_be_bytes()));
+    }
+
+    fn write_byte(&mut self, _: &mut Pins, address: u32, value: u8) {
+        self.stores.insert(address, value);
+    }
+
+    fn intercepts(&mut self, _: &Exception) -> bool {
+        true
+    }
+}
+
+impl mos6510::Bus for Memory<'_> {
+    fn read(&mut self, address: u16, _: mos6510::Read) -> u8 {
+        self.byte(address.into())
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.stores.insert(address.into(), value);
+    }
+}
