@@ -5,22 +5,27 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
   package:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        # A Linux program runs on the C library it was built with, and on later ones.
+        system: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable
+      - run: rustup update --no-self-update stable
       - run: packaging/build
+      - name: Check that the tag is the version
+        run: test "$(target/release/trap15 --version)" = "trap15 ${GITHUB_REF_NAME#v}"
+      - name: Test the code that differs between systems
+        run: cargo test --release --locked --lib
       - name: Run a program on each machine
         run: |
           for example in bullseye/bullseye.X68 bullseye/bullseye-amiga.s c64/hello/hello.a; do
@@ -30,10 +35,13 @@ jobs:
         with:
           name: ${{ matrix.system }}
           path: target/packages/*
+          if-no-files-found: error
 
   publish:
     needs: package
     runs-on: ubuntu-latest
+    permissions:
+      contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
