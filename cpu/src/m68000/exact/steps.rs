@@ -218,8 +218,9 @@ impl Context for Engine<'_> {
     #[inline(always)]
     fn prefetch(&mut self) {
         self.ir = self.irc;
+        // Half way through the bus cycle, which is before any wait states.
+        self.pins.interrupt.sampled_at = self.pins.cycles.wrapping_add(2);
         self.advance();
-        self.pins.interrupt.sampled_at = self.pins.cycles.wrapping_sub(2);
     }
 
     #[inline(always)]

@@ -113,3 +113,26 @@ handler:
         "{positions:X?}"
     );
 }
+
+#[test]
+fn interrupts_are_sampled_before_a_prefetch_waits_for_the_bus() {
+    let handler_entry = |column: u32| {
+        let body = "
+        move.l  #$2c812cc1,diwstrt(a5)
+        move.l  #$003800d0,ddfstrt(a5)
+        move.w  #$6200,bplcon0(a5)
+        move.l  #handler,$6c
+        move.l  #list,cop1lc(a5)
+        move.w  d0,copjmp1(a5)
+        move.w  #$8380,dmacon(a5)
+        move.w  #$c010,intena(a5)
+        line    $4f
+        dcb.w   300,$4e71
+handler:
+        move.w  vhposr(a5),d0
+        report.w d0";
+        let list = format!("list: dc.w $5001+{column},$fffe,intreq,$8010,$ffff,$fffe");
+        rig::run(body, &list, 1).reported()[0]
+    };
+    assert_eq!([0x60, 0x64, 0x68].map(handler_entry), [0x50A9, 0x50AD, 0x50B1]);
+}
