@@ -9,12 +9,16 @@ const SOMETIMES_VERTICAL: u16 = 0x10;
 const SIGN: u16 = 0x40;
 
 impl Blitter {
-    /// Works out one pixel and moves to the next. Gives the word to write, with its address.
-    pub(super) fn plot(&mut self) -> Option<(u32, u16)> {
+    /// The word from C with the present pixel drawn into it.
+    pub(super) fn line_word(&self) -> u16 {
         let dot = (self.data[A] & self.first_word_mask) >> (self.control0 >> 12);
         let texture = 0u16.wrapping_sub(self.data[B] >> (self.control1 >> 12) & 1);
-        let word = logic::combine(self.control0 as u8, dot, texture, self.data[C]);
-        self.is_zero &= word == 0;
+        logic::combine(self.control0 as u8, dot, texture, self.data[C])
+    }
+
+    /// Gives the word to write, with its address, and moves to the next pixel.
+    pub(super) fn plot(&mut self) -> Option<(u32, u16)> {
+        let word = self.line_word();
         let is_held_back = self.control1 & SINGLE_DOT != 0 && self.row_has_dot;
         // It is the C channel that enables the write; D only gives the first address.
         let write =

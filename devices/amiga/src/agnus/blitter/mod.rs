@@ -43,6 +43,8 @@ enum Cycle {
     WriteD,
     LineReadB,
     LineReadC,
+    /// Leaves the bus free, while the pixel reaches the zero flag.
+    LineCombine,
     /// Holds the bus without using it.
     LineHold,
     LinePlot,
@@ -150,7 +152,7 @@ impl Blitter {
                 Some(Cycle::Idle),
                 b.then_some(Cycle::LineReadB),
                 Some(idle_unless(c, Cycle::LineReadC)),
-                Some(Cycle::Idle),
+                Some(Cycle::LineCombine),
                 b.then_some(Cycle::LineHold),
                 Some(Cycle::LinePlot),
             ]
@@ -255,6 +257,10 @@ impl Blitter {
                 self.advance(B, self.modulos[B].into());
             }
             Cycle::LineReadC => self.data[C] = memory.dma_read(self.pointers[C]),
+            Cycle::LineCombine => {
+                activity.took_bus = false;
+                self.is_zero = self.is_zero && self.line_word() == 0;
+            }
             Cycle::LineHold => {}
             Cycle::LinePlot => {
                 activity.took_bus = self.control0 & USE_C != 0;

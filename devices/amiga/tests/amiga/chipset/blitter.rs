@@ -188,3 +188,24 @@ fn a_word_reaches_the_zero_flag_a_cycle_after_its_last() {
         assert_eq!(rig::reports(&body), [expected], "{pause}");
     }
 }
+
+#[test]
+fn a_lines_pixel_reaches_the_zero_flag_before_it_is_written() {
+    for (pause, expected) in [("", 0x6240), ("nop", 0x4240)] {
+        let body = format!(
+            "
+        move.w  #$8240,dmacon(a5)
+        move.l  #$0fff0001,bltcon0(a5)
+        move.l  #SCRATCH,bltcpt(a5)
+        move.l  #SCRATCH,bltdpt(a5)
+        lea     dmaconr(a5),a0
+        move.w  #3*64+2,d0
+        line    $40
+        move.w  d0,bltsize(a5)
+        {pause}
+        move.w  (a0),d0
+        report.w d0"
+        );
+        assert_eq!(rig::reports(&body), [expected], "{pause}");
+    }
+}
