@@ -4,6 +4,7 @@ mod build;
 mod diagnostics;
 mod disasm;
 mod hold;
+mod insert;
 mod options;
 #[cfg(feature = "ide")]
 mod pack;

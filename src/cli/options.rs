@@ -52,6 +52,9 @@ pub struct ProjectOptions {
     /// The Amiga's fast RAM [default: 0]
     #[arg(long, global = true, value_name = "KB")]
     fast_ram: Option<u32>,
+    /// Give the Amiga a second drive, with this disk in it
+    #[arg(long, global = true, value_name = "ADF")]
+    df1: Option<PathBuf>,
 }
 
 impl ProjectOptions {
@@ -74,6 +77,7 @@ impl ProjectOptions {
             chip_ram: self.chip_ram,
             slow_ram: self.slow_ram,
             fast_ram: self.fast_ram,
+            df1: self.df1.map(absolute),
         }
     }
 }

@@ -14,6 +14,7 @@ use serde_json::{Map, Value, json};
 use trap15_machine::{Event, HintKind, Pace, SAMPLE_RATE, Until};
 
 use super::hold::{self, Hold};
+use super::insert::Insert;
 use super::{Exit, UsageError, diagnostics};
 use crate::debugger::{Expression, HintSettings, Keep, Reason, Session};
 use crate::host::{Host, Permissions};
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// frame FROM up to, not including, TO
     #[arg(long, value_name = "INPUT@FROM..TO")]
     hold: Vec<Hold>,
+    /// Put a disk into DF0, or the drive named, at this frame. With no IMAGE, empty the drive
+    #[arg(long, value_name = "[DRIVE=]IMAGE@FRAME")]
+    insert: Vec<Insert>,
     /// Read a symbol or $address with .b, .w or .l at the end
     #[arg(long, value_name = "PLACE")]
     peek: Vec<String>,
@@ -50,7 +54,7 @@ pub struct Arguments {
     /// Save all the sound
     #[arg(long, value_name = "WAV")]
     wav: Option<PathBuf>,
-    /// Save the disk with what the program wrote to it. Without this, no disk image is changed
+    /// Save the first disk with what the program wrote to it. Without this, no disk image is changed
     #[arg(long, value_name = "IMAGE")]
     save_disk: Option<PathBuf>,
     /// Save how the run ended, its counts, the registers and the peeks
@@ -108,6 +112,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten().chain(disk)
     {
         build.check_output(path)?;
+        for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
+            let is_same = crate::paths::real_path(image) == crate::paths::real_path(path);
+            anyhow::ensure!(!is_same, "{} is a disk that the run inserts", path.display());
+        }
     }
     let host = Host::new(build.project.folder(), arguments.permissions.clone());
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
@@ -122,9 +130,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         return Err(UsageError("--save-disk: this run has no disk in a drive".into()).into());
     }
 
+    let mut inputs = hold::schedule(&arguments.hold);
+    for insert in &arguments.insert {
+        inputs.push_back(insert.schedule(session.machine())?);
+    }
+    inputs.make_contiguous().sort_by_key(|&(frame, _)| frame);
     let mut run = Run {
         session,
-        inputs: hold::schedule(&arguments.hold),
+        inputs,
         keyboard: Keyboard::default(),
         wav: arguments.wav.as_deref().map(create_wav).transpose()?,
     };

@@ -23,6 +23,7 @@ impl Stamped {
         let heap = match &self.event {
             Event::HostReply(reply) => reply.heap_size(),
             Event::Poke { bytes, .. } => bytes.len(),
+            Event::Disk { disk: Some(disk), .. } => disk.image.len(),
             _ => 0,
         };
         // A growing vector holds up to twice its length.

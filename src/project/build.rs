@@ -10,7 +10,9 @@ use trap15_asm::{
     Address, Assembly, Contents, Diagnostic, FileKind, Files, Layout, MemoryType, Options, Program,
     Section, Segment, Severity, SourceFile, Span,
 };
+use trap15_machine::DiskFile;
 
+use super::disk::disk_file;
 use super::files::DiskFiles;
 use super::{Format, Input, Overlays, Project, Target};
 use crate::paths;
@@ -34,6 +36,8 @@ pub struct Build {
     pub file: Option<Arc<[u8]>>,
     /// What [`super::Settings::data`] loads beside the program.
     pub data: Vec<Segment>,
+    /// The disk of [`super::Settings::df1`].
+    pub df1: Option<Box<DiskFile>>,
     /// Every file that the build read or looked for.
     pub inputs: Vec<Input>,
 }
@@ -57,8 +61,12 @@ impl Project {
             let read = || anyhow::Ok(srecord::read(&files.bytes(path)?)?);
             data.extend_from_slice(read().with_context(|| cannot_read(path))?.segments());
         }
+        let read_disk = |path| {
+            disk_file(path, files.bytes(path).map(|image| image.to_vec()).map_err(Into::into))
+        };
+        let df1 = self.settings.df1.as_deref().map(read_disk).transpose()?;
         let (assembly, inputs) = (Arc::new(assembly), files.into_inputs());
-        Ok(Build { project: self.clone(), assembly, file, data, inputs })
+        Ok(Build { project: self.clone(), assembly, file, data, df1, inputs })
     }
 
     fn assembler_options(&self, options: &BuildOptions) -> Options {

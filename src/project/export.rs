@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
 use trap15_asm::{Contents, Program, Segment};
@@ -85,7 +85,7 @@ impl Build {
         let file = self.file.as_deref().unwrap_or_default();
         let mut program = match self.project.format {
             None | Some(Format::SRecords | Format::Binary) => self.assembly.program.clone(),
-            Some(Format::Executable) => executable_program(file)?,
+            Some(Format::Executable) => executable_program(hunk::read(file)?),
             Some(Format::Adf) => disk_program(file)?,
             Some(Format::Prg) => prg_program(file)?,
             Some(Format::D64) => {
@@ -99,11 +99,8 @@ impl Build {
     }
 }
 
-fn executable_program(file: &[u8]) -> Result<Program> {
-    Ok(Program {
-        contents: Contents::Relocatable(hunk::read(file)?.sections),
-        ..Program::default()
-    })
+fn executable_program(executable: hunk::Executable) -> Program {
+    Program { contents: Contents::Relocatable(executable.sections), ..Program::default() }
 }
 
 fn prg_program(file: &[u8]) -> Result<Program> {
@@ -113,16 +110,9 @@ fn prg_program(file: &[u8]) -> Result<Program> {
 
 fn disk_program(image: &[u8]) -> Result<Program> {
     let boot_block = adf::boot_block(image)?;
-    let Ok(disk) = adf::Disk::open(image) else {
+    if adf::Disk::open(image).is_err() {
         let bytes = boot_block[BOOT_CODE_OFFSET..].to_vec();
         return Ok(Program::absolute(vec![Segment { address: BOOT_CODE_OFFSET as u32, bytes }]));
-    };
-    let commands = disk.read_path("s/startup-sequence")?.unwrap_or_default();
-    for line in String::from_utf8_lossy(&commands).lines() {
-        let command = line.split_whitespace().next().unwrap_or_default().trim_matches('"');
-        if let Ok(Some(file)) = disk.read_path(command) {
-            return executable_program(&file);
-        }
     }
-    bail!("the disk's startup-sequence names no program that is on the disk")
+    trap15_amiga::first_program(image).map(executable_program).map_err(anyhow::Error::msg)
 }

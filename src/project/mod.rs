@@ -2,6 +2,7 @@
 
 mod boot;
 mod build;
+mod disk;
 mod examples;
 mod export;
 mod files;
@@ -22,6 +23,7 @@ use trap15_asm::Dialect;
 use trap15_asm::format::hunk;
 
 pub use build::{Build, BuildOptions};
+pub use disk::read_disk;
 pub use examples::Example;
 pub use files::{Input, MAX_FILE_SIZE, Overlays, read_limited};
 pub use line_map::LineMap;

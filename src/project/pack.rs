@@ -80,6 +80,11 @@ impl Pack {
             let records = srecord::write(&trap15_asm::Program::absolute(build.data.clone()));
             files.insert(data[0].clone(), records.into());
         }
+        let df1 = build.df1.as_ref().map(|disk| {
+            let name = main.with_extension("df1.adf");
+            files.insert(name.clone(), disk.image.clone().into());
+            name
+        });
         let start = build.chosen_start()?.map(|address| address.to_string());
         let Settings { ntsc, origin, chip_ram, slow_ram, fast_ram, .. } = *given;
         let target = Some(project.target);
@@ -92,6 +97,7 @@ impl Pack {
             chip_ram,
             slow_ram,
             fast_ram,
+            df1,
             ..Settings::default()
         };
         Ok(Self { main, settings, files })
@@ -134,7 +140,8 @@ impl Pack {
             paths::write_if_missing(&folder.join(name), bytes)?;
         }
         let data = self.settings.data.iter().map(|name| folder.join(name)).collect();
-        Project::open(&folder.join(&self.main), &Settings { data, ..self.settings.clone() })
+        let df1 = self.settings.df1.as_ref().map(|name| folder.join(name));
+        Project::open(&folder.join(&self.main), &Settings { data, df1, ..self.settings.clone() })
     }
 }
 

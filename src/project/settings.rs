@@ -39,6 +39,8 @@ pub struct Settings {
     pub chip_ram: Option<u32>,
     pub slow_ram: Option<u32>,
     pub fast_ram: Option<u32>,
+    /// A disk image for the Amiga's second drive.
+    pub df1: Option<PathBuf>,
 }
 
 /// The content of `trap15.toml`. It can grant no permission: it may have come from anyone.
@@ -58,6 +60,7 @@ pub(super) struct ProjectFile {
     chip_ram: Option<u32>,
     slow_ram: Option<u32>,
     fast_ram: Option<u32>,
+    df1: Option<String>,
 }
 
 impl ProjectFile {
@@ -101,6 +104,7 @@ impl ProjectFile {
                 settings.defines.push((name, value));
             }
         }
+        let df1 = self.df1.map(|name| paths::resolve(folder, &name)).transpose()?;
         Ok(Settings {
             target: settings.target.or(self.target),
             dialect: settings.dialect.or(self.dialect),
@@ -109,6 +113,7 @@ impl ProjectFile {
             chip_ram: settings.chip_ram.or(self.chip_ram),
             slow_ram: settings.slow_ram.or(self.slow_ram),
             fast_ram: settings.fast_ram.or(self.fast_ram),
+            df1: settings.df1.or(df1),
             ..settings
         })
     }

@@ -1,9 +1,10 @@
 //! A run that someone played, written out as a script.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use serde_json::json;
-use trap15_machine::{Button, Event};
+use trap15_machine::{Button, Drive, Event};
 
 use super::picture;
 use crate::debugger::{Session, Stamped};
@@ -40,10 +41,12 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
     let now = session.progress();
     // An hour's play is more than a check is usually allowed.
     _ = writeln!(script, "    limit(#{{ frames: {} }});", now.frames + 1);
+    let (folder, drives) =
+        (session.program().build.project.folder().to_owned(), session.machine().drives());
     let mut events = session.recording.events();
     let mut clock = 0;
     while let [first, ..] = events {
-        let (statement, count) = statement(first, events);
+        let (statement, count) = statement(first, events, &folder, &drives);
         if let Some(statement) = statement {
             if std::mem::replace(&mut clock, first.clock) != first.clock {
                 _ = writeln!(script, "    run_to_tick({clock});");
@@ -64,7 +67,12 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
 }
 
 /// The statement for the start of `events`, and how many of them it stands for.
-fn statement(first: &Stamped, events: &[Stamped]) -> (Option<String>, usize) {
+fn statement(
+    first: &Stamped,
+    events: &[Stamped],
+    folder: &Path,
+    drives: &[Drive],
+) -> (Option<String>, usize) {
     if let Some((button, down)) = Button::of(&first.event)
         && let Some((name, _)) = Button::all().find(|&(_, other)| other == button)
     {
@@ -80,6 +88,14 @@ fn statement(first: &Stamped, events: &[Stamped]) -> (Option<String>, usize) {
         Event::ReleaseAll => Some("release_all()".into()),
         Event::MouseMove { x, y } => Some(format!("move_mouse({x}, {y})")),
         Event::Switch { control, value } => Some(format!("set_switch({control}, {value})")),
+        Event::Disk { drive, disk } => drives.get(usize::from(*drive)).map(|drive| match disk {
+            Some(disk) => {
+                let path = Path::new(&disk.path);
+                let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+                format!("insert_disk({}, {})", literal(drive.name), literal(&name))
+            }
+            None => format!("eject_disk({})", literal(drive.name)),
+        }),
         other => Some(format!("send({})", literal(&json!(other).to_string()))),
     };
     (statement, 1)

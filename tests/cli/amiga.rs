@@ -43,3 +43,36 @@ fn a_damaged_rom_or_disk_is_named_with_the_cause() {
     folder.fails("run cut.adf", 1, &["cut.adf", "5000 bytes"]);
     folder.fails("run copier.adf --chip-ram 300", 1, &["300 KB of chip RAM"]);
 }
+
+/// A boot block that keeps reading the first sector of DF0 to $40000.
+const READER: &str = " dc.b 'DOS',0
+ dc.l 0,880
+ move.l #$40000,40(a1)
+again: jsr -456(a6)
+ bra.s again
+";
+
+#[test]
+fn disks_are_changed_from_the_command_line_and_from_checks() {
+    let check = r#"load("reader.adf"); check("swap", || {
+        insert_disk("df0", "two.adf"); run_frames(102); expect_equal(byte(0x40000), 2); });"#;
+    let folder = Folder::with(&[("reader.s", READER), ("swap.rhai", check)]);
+    folder.ok("build reader.s --target amiga --dialect devpac -o reader.adf");
+    folder.write("two.adf", &vec![2; 901_120]);
+    for (options, byte) in [
+        ("--insert two.adf@5", 2),
+        ("--insert DF1=two.adf@5", b'D'),
+        ("--df1 two.adf --insert df0=@1 --insert two.adf@100", 2),
+    ] {
+        folder
+            .ok(&format!("run reader.adf {options} --frames 110 --peek $40000.b --report r.json"));
+        let report: serde_json::Value = serde_json::from_slice(&folder.read("r.json")).unwrap();
+        assert_eq!(report["peek"]["$40000.b"], byte, "{options}");
+    }
+    folder.ok("test swap.rhai");
+    folder.fails("run reader.adf --insert two.adf", 2, &["IMAGE@FRAME"]);
+    folder.fails("run reader.adf --insert df2=two.adf@1", 2, &["DF0 and DF1"]);
+    folder.fails("run reader.adf --insert reader.s@1", 1, &["reader.s", "bytes"]);
+    folder.fails("run reader.adf --df1 absent.adf", 1, &["absent.adf"]);
+    folder.fails("run reader.adf --insert two.adf@1 --save-disk two.adf", 1, &["two.adf"]);
+}

@@ -13,12 +13,21 @@ OpenDevice:
 .found: move.l  (sp)+,a1
         move.l  d0,IO_DEVICE(a1)
         beq.s   .failed
-        move.l  d0,IO_UNIT(a1)
+        move.l  d0,a0
+        add.w   d1,a0
+        add.w   d1,a0                   ; a unit is no more than this address
+        move.l  a0,IO_UNIT(a1)
         lea     sys_audio(a6),a0
         cmp.l   d0,a0
         beq.s   .opened
-        tst.l   d1                      ; the others have only unit 0
+        tst.l   d1
+        beq.s   .opened
+        lea     sys_trackdisk(a6),a0
+        cmp.l   d0,a0
         bne.s   .failed
+        serve   CheckDrive              ; D0 = whether there is a drive D1
+        tst.l   d0
+        beq.s   .failed
 .opened:
         clr.b   IO_ERROR(a1)
         bra.s   io_result
@@ -26,6 +35,8 @@ OpenDevice:
         move.b  #IOERR_OPENFAIL,IO_ERROR(a1)
         bra.s   io_result
 
+AbortIO:
+        moveq   #0,d0
 CloseDevice:
         rts
 
@@ -61,6 +72,26 @@ io_result:
 CheckIO:
         move.l  a1,d0
         rts
+
+; In: A0 = the port for replies, D0 = the size.
+CreateIORequest:
+        move.l  a0,d1
+        beq.s   .none
+        movem.l d0/a0,-(sp)
+        bsr     allocate_zeros
+        movem.l (sp)+,d1/a0
+        beq.s   .none
+        move.l  d0,a1
+        move.b  #NT_REPLYMSG,LN_TYPE(a1)
+        move.w  d1,MN_LENGTH(a1)
+        move.l  a0,MN_REPLYPORT(a1)
+        rts
+.none:  moveq   #0,d0
+        rts
+
+DeleteIORequest:
+        move.l  a0,a1
+        bra     FreeVec
 
 trackdisk_functions:
         dc.w    DEV_BEGINIO,trackdisk_begin-rom

@@ -3,17 +3,27 @@
 dos_functions:
         offer   Close
         offer   CurrentDir
+        offer   DateStamp
         offer   Delay
+        offer   DeleteFile
+        offer   DupLock
         offer   Examine
         offer   Exit
+        offer   ExNext
         offer   Input
         offer   IoErr
+        offer   IsInteractive
+        offer   LoadSeg
         offer   Lock
         offer   Open
         offer   Output
+        offer   ParentDir
+        offer   PutStr
         offer   Read
         offer   Seek
+        offer   UnLoadSeg
         offer   UnLock
+        offer   VPrintf
         offer   Write
         offer_no_more
 
@@ -26,6 +36,26 @@ dos_functions:
         served  Examine
         served  CurrentDir
         served  IoErr
+        served  DupLock
+        served  ParentDir
+        served  ExNext
+        served  DeleteFile
+        served  IsInteractive
+        served  DateStamp
+        served  UnLoadSeg
+
+LoadSeg:
+        move.l  d2,-(sp)
+        move.l  #MODE_OLDFILE,d2
+        serve   Open
+        move.l  d0,d1
+        beq.s   .done
+        serve   LoadFile                ; D0 = the first hunk of the file D1
+        move.l  d0,d2
+        serve   Close
+        move.l  d2,d0
+.done:  movem.l (sp)+,d2
+        rts
 
 Read:   serve   Read
         cmp.l   #READ_AGAIN,d0          ; the console is waiting for a whole line
@@ -37,6 +67,46 @@ Input:  move.l  sys_process+pr_CIS-sys_dos(a6),d0
         rts
 
 Output: move.l  sys_process+pr_COS-sys_dos(a6),d0
+        rts
+
+; Out: D0 = 0, for success.
+PutStr: move.l  d2,-(sp)
+        move.l  d1,-(sp)
+        move.l  sp,d2
+        move.l  #.format,d1
+        bsr.s   VPrintf
+        addq.l  #4,sp
+        move.l  (sp)+,d2
+        moveq   #0,d0
+        rts
+.format:
+        dc.b    "%s",0
+        even
+
+; Writes the format D1 with the values at D2. Out: D0 = the number of characters.
+VPrintf:
+        movem.l a2-a3,-(sp)
+        move.l  d1,a0
+        move.l  d2,a1
+        lea     .put(pc),a2
+        clr.l   -(sp)
+        move.l  sp,a3
+        bsr     RawDoFmt
+        move.l  (sp)+,d0
+        movem.l (sp)+,a2-a3
+        rts
+.put:   move.b  d0,-(sp)
+        beq.s   .sent
+        move.l  sp,a0
+        movem.l d2-d3,-(sp)
+        bsr.s   Output
+        move.l  d0,d1
+        move.l  a0,d2
+        moveq   #1,d3
+        serve   Write
+        movem.l (sp)+,d2-d3
+        addq.l  #1,(a3)
+.sent:  addq.l  #2,sp
         rts
 
 ; Waits for D1 fiftieths of a second, in whole frames.

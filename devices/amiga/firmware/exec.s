@@ -1,6 +1,7 @@
 ; exec.library. As on a real system, a function may change D0, D1, A0 and A1.
 
 exec_functions:
+        offer   AbortIO
         offer   AddHead
         offer   AddIntServer
         offer   AddPort
@@ -8,6 +9,8 @@ exec_functions:
         offer   AllocAbs
         offer   AllocMem
         offer   AllocSignal
+        offer   AllocVec
+        offer   AttemptSemaphore
         offer   AvailMem
         offer   CacheClearE
         offer   CacheClearU
@@ -18,6 +21,10 @@ exec_functions:
         offer   ColdReboot
         offer   CopyMem
         offer   CopyMemQuick
+        offer   CreateIORequest
+        offer   CreateMsgPort
+        offer   DeleteIORequest
+        offer   DeleteMsgPort
         offer   Disable
         offer   DoIO
         offer   Enable
@@ -29,19 +36,28 @@ exec_functions:
         offer   Forbid
         offer   FreeMem
         offer   FreeSignal
+        offer   FreeVec
+        offer   GetCC
         offer   GetMsg
+        offer   InitSemaphore
+        offer   Insert
+        offer   ObtainSemaphore
         offer   OldOpenLibrary
         offer   OpenDevice
         offer   OpenLibrary
         offer   OpenResource
         offer   Permit
         offer   PutMsg
+        offer   RawDoFmt
+        offer   ReleaseSemaphore
         offer   RemHead
         offer   RemIntServer
         offer   Remove
         offer   RemPort
+        offer   RemTail
         offer   ReplyMsg
         offer   SendIO
+        offer   SetFunction
         offer   SetIntVector
         offer   SetSignal
         offer   SetSR
@@ -66,6 +82,10 @@ CacheClearE:
 CacheClearU:
         rts
 
+GetCC:  move.w  sr,d0
+        and.w   #$FF,d0
+        rts
+
 ;-----------------------------------------------------------------------------
 ; Memory
 ;-----------------------------------------------------------------------------
@@ -74,6 +94,27 @@ CacheClearU:
         served  FreeMem
         served  AvailMem
         served  TypeOfMem
+
+; These blocks have their size in the long word before them.
+AllocVec:
+        tst.l   d0
+        beq.s   .done
+        addq.l  #4,d0
+        move.l  d0,a1
+        serve   AllocMem
+        tst.l   d0
+        beq.s   .done
+        move.l  d0,a0
+        move.l  a1,(a0)
+        addq.l  #4,d0
+.done:  rts
+
+FreeVec:
+        move.l  a1,d0
+        beq.s   .done
+        move.l  -(a1),d0
+        serve   FreeMem
+.done:  rts
 
 CopyMem:
 CopyMemQuick:
@@ -89,6 +130,11 @@ CopyMemQuick:
 AddTail:
         addq.l  #LH_TAIL,a0
         bra.s   insert_before
+
+; Adds the node behind A2, or at the head if that is 0.
+Insert: move.l  a2,d0
+        beq.s   AddHead
+        move.l  a2,a0
 AddHead:
         move.l  LH_HEAD(a0),a0
         bra.s   insert_before
@@ -111,9 +157,14 @@ insert_before:
         move.l  a1,LN_SUCC(a0)
         rts
 
+RemTail:
+        move.l  LH_TAILPRED(a0),a1
+        move.l  LN_PRED(a1),d0
+        bra.s   remove_end
 RemHead:
         move.l  LH_HEAD(a0),a1
         move.l  LN_SUCC(a1),d0
+remove_end:
         beq.s   .empty
         move.l  a1,d0
         bsr.s   Remove
@@ -182,6 +233,15 @@ CloseLibrary:
         subq.w  #1,LIB_OPENCNT(a1)
 .done:  rts
 
+; Makes the function at offset A0 of library A1 go to D0. Out: D0 = where it went.
+SetFunction:
+        lea     0(a1,a0.w),a0
+        move.w  #$4EF9,(a0)+
+        move.l  (a0),d1
+        move.l  d0,(a0)
+        move.l  d1,d0
+        rts
+
 OpenResource:
         lea     ResourceList(a6),a0
         bsr.s   FindName
@@ -217,6 +277,14 @@ Forbid: addq.b  #1,TDNestCnt(a6)
         rts
 
 Permit: subq.b  #1,TDNestCnt(a6)
+        rts
+
+; With one task, a semaphore is always to be had.
+AttemptSemaphore:
+        moveq   #1,d0
+InitSemaphore:
+ObtainSemaphore:
+ReleaseSemaphore:
         rts
 
 FindTask:
@@ -304,6 +372,40 @@ Wait:   move.l  ThisTask(a6),a0
 ;-----------------------------------------------------------------------------
 ; Ports and messages
 ;-----------------------------------------------------------------------------
+CreateMsgPort:
+        moveq   #-1,d0
+        bsr     AllocSignal
+        bmi.s   .none
+        move.w  d0,-(sp)
+        moveq   #MP_SIZE,d0
+        bsr     allocate_zeros
+        move.w  (sp)+,d1
+        tst.l   d0
+        beq.s   .no_memory
+        move.l  d0,a0
+        bsr     init_port
+        move.b  d1,MP_SIGBIT(a0)
+        tst.l   d0
+        rts
+.no_memory:
+        move.w  d1,d0
+        bsr     FreeSignal
+.none:  moveq   #0,d0
+        rts
+
+DeleteMsgPort:
+        move.l  a0,d0
+        beq.s   .done
+        move.l  a0,a1
+        move.b  MP_SIGBIT(a0),d0
+        bsr     FreeSignal
+        bra     FreeVec
+.done:  rts
+
+allocate_zeros:
+        move.l  #MEMF_PUBLIC|MEMF_CLEAR,d1
+        bra     AllocVec
+
 AddPort:
         lea     MP_MSGLIST(a1),a0
         NEWLIST a0

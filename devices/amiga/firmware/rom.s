@@ -53,6 +53,7 @@ rom:    dc.w    $1111,$4EF9
         include "startup.s"
         include "interrupts.s"
         include "exec.s"
+        include "format.s"
         include "devices.s"
         include "cia.s"
         include "graphics.s"

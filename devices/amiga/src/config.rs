@@ -1,11 +1,7 @@
-//! The model of Amiga to build, and what it starts from.
+//! The model of Amiga to build.
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::adf;
-use trap15_asm::format::hunk::Executable;
-
-use crate::disk::Disk;
-use crate::rom::Rom;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Video {
@@ -65,25 +61,6 @@ impl Config {
         .find(|(_, size, sizes)| !sizes.contains(size))
         .map_or(Ok(()), |(kind, size, sizes)| Err(BootError::MemorySize { kind, size, sizes }))
     }
-}
-
-/// What the machine starts from.
-#[derive(Clone, Debug)]
-pub enum Media {
-    /// The built-in firmware starts this program. `disk` is in the drive.
-    Program { program: Program, disk: Option<Disk> },
-    /// The built-in firmware boots this disk.
-    Disk(Disk),
-    /// A Kickstart or AROS ROM starts from reset, with `disk` in the drive.
-    Rom { rom: Rom, extended: Option<Rom>, disk: Option<Disk> },
-}
-
-#[derive(Clone, Debug)]
-pub enum Program {
-    /// Hunks that go wherever there is room.
-    Executable(Executable),
-    /// Bytes that go at fixed addresses.
-    Absolute { segments: Vec<(u32, Vec<u8>)>, start: u32 },
 }
 
 /// Why a machine could not be started. Each reads as the rest of a sentence that names the file.

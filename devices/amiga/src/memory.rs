@@ -142,6 +142,11 @@ impl Memory {
         &mut self.bytes[..self.fast.end]
     }
 
+    /// Takes as much of `image` as the present ROM has room for.
+    pub(crate) fn replace_rom(&mut self, image: &[u8]) {
+        self.bytes[self.rom.clone()].iter_mut().zip(image).for_each(|(old, new)| *old = *new);
+    }
+
     pub fn chip_addresses(&self) -> Range<u32> {
         0..self.chip.len() as u32
     }

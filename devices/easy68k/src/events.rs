@@ -69,7 +69,7 @@ impl Easy68k {
                     self.go_on();
                 }
             }
-            Event::HostReply(_) | Event::Joystick { .. } => {}
+            Event::HostReply(_) | Event::Joystick { .. } | Event::Disk { .. } => {}
         }
         self.update_interrupt_lines();
     }

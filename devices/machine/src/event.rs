@@ -36,6 +36,12 @@ pub enum Event {
         control: u16,
         value: u32,
     },
+    /// A disk goes into the drive at this index of [`crate::Machine::drives`], in place of any that
+    /// is there. `None` empties the drive.
+    Disk {
+        drive: u8,
+        disk: Option<Box<DiskFile>>,
+    },
     /// The wall clock, in milliseconds since local midnight.
     TimeOfDay {
         milliseconds: u32,
@@ -54,6 +60,14 @@ pub enum Event {
     },
     /// Goes on after a halt or a fault, from wherever the program counter is.
     Resume,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DiskFile {
+    /// Tells disks apart: one that the guest has written to comes back as the guest left it.
+    pub path: String,
+    #[serde(with = "serde_bytes")]
+    pub image: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

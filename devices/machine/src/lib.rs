@@ -24,7 +24,7 @@ mod run;
 mod snapshot;
 
 pub use button::{Button, UnknownButton};
-pub use event::{Event, JoystickInput, JoystickPort, MouseButton};
+pub use event::{DiskFile, Event, JoystickInput, JoystickPort, MouseButton};
 pub use fault::Fault;
 pub use hint::{Hints, Scene};
 pub use hint_kind::HintKind;
@@ -34,7 +34,7 @@ pub use host::{
 };
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
-pub use machine::Machine;
+pub use machine::{Drive, Machine};
 pub use manual::ManualEntry;
 pub use output::{Note, NoteKind, Output, Picture, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, HintProbes, Probes, Watch};

@@ -7,6 +7,14 @@ use crate::{
     SnapshotError, Stop, Ticks, Until, Watch,
 };
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Drive {
+    /// Such as "DF0".
+    pub name: &'static str,
+    /// The [`DiskFile::path`] of the disk that is in it, or on its way in.
+    pub disk: Option<String>,
+}
+
 /// A whole computer, as the debugger, the command line and the panes see it.
 ///
 /// # Invariants
@@ -75,9 +83,25 @@ pub trait Machine: Send {
         None
     }
 
-    /// The image of the disk in the drive, with what the guest has written to it.
+    /// The image of the machine's first disk, with what the guest has written to it.
     fn disk_image(&self) -> Option<&[u8]> {
         None
+    }
+
+    /// The drives that take an [`Event::Disk`].
+    fn drives(&self) -> Vec<Drive> {
+        Vec::new()
+    }
+
+    /// The number of the drive that a user has named, or else of the first.
+    fn find_drive(&self, name: Option<&str>) -> Result<u8, String> {
+        let names: Vec<_> = self.drives().iter().map(|drive| drive.name).collect();
+        let is_meant = |known: &&str| name.is_none_or(|name| name.eq_ignore_ascii_case(known));
+        match names.iter().position(is_meant) {
+            Some(index) => Ok(index as u8),
+            None if names.is_empty() => Err("this machine's disks cannot be changed".into()),
+            None => Err(format!("the drives are {}", names.join(" and "))),
+        }
     }
 
     /// The watches that catch whatever decides this pixel of [`Machine::picture`].

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use trap15_amiga::{Amiga, Config, Disk, Media, Program, Rom, RomError, Video};
 use trap15_asm::Contents;
 use trap15_asm::format::hunk::{self, Executable};
-use trap15_machine::Machine;
+use trap15_machine::{Event, Machine};
 
 use crate::project::{Build, Format};
 
@@ -36,11 +36,14 @@ pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
         },
         _ => bail!("an Amiga has one main ROM; give the second as the extended ROM"),
     };
-    Ok(Box::new(Amiga::new(config, media)?))
+    let mut amiga = Amiga::new(config, media)?;
+    amiga.apply(&Event::Disk { drive: 1, disk: build.df1.clone() });
+    Ok(Box::new(amiga))
 }
 
 fn disk(build: &Build) -> Result<Disk> {
-    Ok(Disk::from_adf(build.export(Format::Adf)?)?)
+    let disk = Disk::from_adf(build.export(Format::Adf)?)?;
+    Ok(disk.with_path(build.project.main.display().to_string()))
 }
 
 fn program(build: &Build) -> Result<Program> {

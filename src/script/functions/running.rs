@@ -11,6 +11,8 @@ use super::super::guest::{End, Guest, Moment};
 use super::super::report::Checked;
 use super::{Returned, Shared, choices, count, define, evaluate, place};
 use crate::debugger::Goal;
+use crate::paths;
+use crate::project::read_disk;
 
 /// Long enough for a program that looks once a frame to see a press, and then its end.
 const PRESS_FRAMES: INT = 3;
@@ -47,6 +49,10 @@ fn register_input(engine: &mut Engine, shared: &Shared) {
     define!(engine, shared, "set_switch", |bench, control: INT, value: INT| {
         send(bench, Event::Switch { control: control as u16, value: value as u32 })
     });
+    define!(engine, shared, "insert_disk", |bench, drive: &str, name: &str| {
+        change_disk(bench, drive, Some(name))
+    });
+    define!(engine, shared, "eject_disk", |bench, drive: &str| change_disk(bench, drive, None));
     define!(engine, shared, "send", |bench, json: &str| {
         send(bench, serde_json::from_str(json).map_err(Failure::of_script)?)
     });
@@ -108,6 +114,19 @@ fn register_running(engine: &mut Engine, shared: &Shared) {
 
 fn send(bench: &mut Bench, event: Event) -> Checked<()> {
     bench.guest().map(|guest| guest.send(event))
+}
+
+fn change_disk(bench: &mut Bench, drive: &str, name: Option<&str>) -> Checked<()> {
+    let read = |name| {
+        let folder = bench.script.folder();
+        let path = paths::resolve(folder, name).ok().and_then(|path| paths::confine(folder, &path));
+        let path = path.ok_or_else(|| format!("`{name}` is not under the script's folder"))?;
+        read_disk(&path).map_err(|error| format!("{error:#}"))
+    };
+    let disk = name.map(read).transpose().map_err(Failure::of_script)?;
+    let drive =
+        bench.guest()?.session.machine().find_drive(Some(drive)).map_err(Failure::of_script)?;
+    send(bench, Event::Disk { drive, disk })
 }
 
 fn set_button(guest: &mut Guest, name: &str, down: bool) -> Checked<()> {

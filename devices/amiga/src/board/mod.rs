@@ -2,11 +2,12 @@
 //!
 //! The board runs behind the processor and catches up at each access. Most slots need no work:
 //! they are free, or hold a bitplane fetch that can be made later. `slots` skips from one slot that
-//! does need work to the next, `registers` and `peripherals` connect the chips, `display` feeds
-//! Denise, and `bus` is what the processor sees.
+//! does need work to the next, `registers` and `peripherals` connect the chips, `disks` turns the
+//! drives, `display` feeds Denise, and `bus` is what the processor sees.
 
 mod bus;
 mod chip_hints;
+mod disks;
 mod display;
 mod peripherals;
 mod registers;
@@ -30,9 +31,10 @@ use crate::config::Config;
 use crate::custom::dma;
 use crate::denise::screen::Screen;
 use crate::denise::{self, Denise};
-use crate::disk::Disk;
 use crate::firmware::Firmware;
-use crate::floppy::Drive;
+use crate::floppy::Drives;
+use crate::floppy::disk::Disk;
+use crate::floppy::drive::Drive;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
 use crate::paula::audio::Audio;
@@ -70,7 +72,8 @@ pub struct Chips {
     pub disk: DiskController,
     pub serial: Serial,
     pub cias: [Cia8520; 2],
-    pub drive: Drive,
+    #[serde(rename = "drive")]
+    pub drives: Drives,
     pub keyboard: Keyboard,
     pub ports: GamePorts,
     /// The last word written to each custom register, which only a debugger can see.
@@ -83,7 +86,7 @@ pub struct Chips {
     delayed_writes: Vec<DelayedWrite>,
     /// A bit for each column still to come in which the disk, a voice or a sprite wants the bus.
     wanted_slots: u64,
-    /// When the CIAs and the drive next need attention.
+    /// When the CIAs and the drives next need attention.
     cia_due: [Clock; 2],
     drive_due: Clock,
     /// The line that Denise is drawing, and when it began.
@@ -115,7 +118,7 @@ impl Chips {
             disk: DiskController::default(),
             serial: Serial::default(),
             cias: [Cia8520::new(0), Cia8520::new(0)],
-            drive: Drive::new(holds_disk),
+            drives: Drives::new(holds_disk),
             keyboard: Keyboard::default(),
             ports: GamePorts::default(),
             written: vec![0; 256],
@@ -142,7 +145,7 @@ impl Chips {
     }
 
     /// Whether a state from a file is one that can be run without a panic or an endless catch-up.
-    pub fn is_plausible(&self, config: &Config) -> bool {
+    pub fn is_plausible(&self, config: &Config, disks: usize) -> bool {
         let Self { now, beam, bitplanes, .. } = self;
         let since_row_start = now.wrapping_sub(self.row_start);
         let is_next_row = self.row_start == beam.line_start;
@@ -158,6 +161,7 @@ impl Chips {
             && bitplanes.is_at(beam.column(*now))
             && self.blitter.is_plausible()
             && self.written.len() == 256
+            && self.drives.iter().filter_map(Drive::given_disk).all(|disk| disk < disks)
             && self.audio.mixer.is_at(config.video.colour_clocks_per_second(), *now)
             && self.cias.iter().all(|cia| cia.is_at(*now))
             && events.iter().all(|due| due >= now)
@@ -169,7 +173,8 @@ pub struct Board {
     pub config: Config,
     pub chips: Chips,
     pub memory: Memory,
-    pub disk: Option<Disk>,
+    /// Every disk that has been in a drive, in the order in which they came.
+    pub disks: Vec<Disk>,
     pub screen: Screen,
     pub sources: LineSources,
     /// Console text and notes not yet taken.
@@ -199,7 +204,7 @@ impl Board {
         let mut board = Self {
             config,
             memory,
-            disk,
+            disks: Vec::from_iter(disk),
             screen: Screen::new(config.video),
             sources: LineSources::new(),
             output: Output::default(),

@@ -1,15 +1,12 @@
-//! The wiring of the CIAs, the drive, the keyboard, the serial port and the voices.
+//! The wiring of the CIAs, the keyboard, the serial port and the voices.
 
 use trap15_machine::Event;
 use trap15_machine::cia::source;
 
 use super::Board;
-use crate::agnus::NEVER;
 use crate::cia::{Cia8520, PORT_A, PORT_B};
 use crate::custom::{self, interrupt};
-use crate::floppy::{CLOCKS_PER_BYTE, Drive};
 use crate::paula::audio::{Audio, Requests};
-use crate::paula::disk::{Transfer, WORD_SYNC};
 
 /// Lines from port A of CIA-A.
 const OVERLAY: u8 = 0x01;
@@ -35,6 +32,7 @@ impl Board {
             Event::Joystick { port, input, down } => chips.ports.set_joystick(port, input, down),
             Event::MouseMove { x, y } => chips.ports.move_pointer([x, y]),
             Event::MouseButton { button, down } => chips.ports.set_mouse_button(button, down),
+            Event::Disk { drive, ref disk } => self.change_disk(drive.into(), disk.as_deref()),
             _ => {}
         }
         self.reschedule();
@@ -50,7 +48,7 @@ impl Board {
             }
         }
         if now >= self.chips.drive_due {
-            self.pass_disk_byte();
+            self.run_drives();
         }
         if now >= self.chips.keyboard.due()
             && let Some(byte) = self.chips.keyboard.run(now)
@@ -68,7 +66,7 @@ impl Board {
     }
 
     /// Brings a CIA up to date, lets `act` at it, and passes on any interrupt.
-    fn with_cia<T>(&mut self, index: usize, act: impl FnOnce(&mut Cia8520) -> T) -> T {
+    pub(super) fn with_cia<T>(&mut self, index: usize, act: impl FnOnce(&mut Cia8520) -> T) -> T {
         let cia = &mut self.chips.cias[index];
         cia.run_to(self.chips.now);
         let result = act(cia);
@@ -91,7 +89,11 @@ impl Board {
 
     /// What other devices put on port A of a CIA.
     pub fn cia_inputs(&self, index: usize) -> u8 {
-        if index == 0 { self.chips.ports.fire_lines() & self.chips.drive.status() } else { u8::MAX }
+        if index == 0 {
+            self.chips.ports.fire_lines() & self.chips.drives.status()
+        } else {
+            u8::MAX
+        }
     }
 
     pub(super) fn read_cia(&mut self, index: usize, number: u8) -> u8 {
@@ -121,8 +123,9 @@ impl Board {
             self.run_audio();
             self.chips.audio.mixer.set_led(self.chips.now, lines & LIGHT_DIMMED == 0);
         }
-        self.chips.drive.set_lines(self.chips.cias[1].driven(PORT_B));
-        self.schedule_drive();
+        let control = self.chips.cias[1].driven(PORT_B);
+        self.chips.drives.iter_mut().for_each(|drive| drive.set_lines(control));
+        self.schedule_drives();
         self.reschedule();
     }
 
@@ -140,41 +143,6 @@ impl Board {
             self.delay_write(self.chips.now, offset, !custom::SET);
         }
         self.follow_cia_outputs(lines);
-    }
-
-    pub(super) fn schedule_drive(&mut self) {
-        let chips = &mut self.chips;
-        if chips.disk.transfer != Transfer::Write
-            && let Some(disk) = &mut self.disk
-        {
-            chips.drive.finish_writing(disk);
-        }
-        let is_needed = chips.drive.is_streaming() || chips.disk.transfer != Transfer::Off;
-        chips.drive_due =
-            if is_needed { chips.now.next_multiple_of(CLOCKS_PER_BYTE) } else { NEVER };
-    }
-
-    fn pass_disk_byte(&mut self) {
-        let chips = &mut self.chips;
-        let now = chips.now;
-        let disk = self.disk.as_mut().filter(|_| chips.drive.is_streaming());
-        let passes_index = disk.is_some() && Drive::is_at_index(now);
-        let interrupts = if chips.disk.transfer == Transfer::Write {
-            let (byte, interrupts) = chips.disk.send();
-            if let (Some(byte), Some(disk)) = (byte, disk) {
-                chips.drive.write(disk, now, byte);
-            }
-            interrupts
-        } else {
-            let byte = disk.map_or(0, |disk| chips.drive.read(disk, now));
-            chips.disk.receive(byte, chips.disk_control & WORD_SYNC != 0)
-        };
-        self.request_interrupt(interrupts, 1);
-        if passes_index {
-            self.with_cia(1, |cia| cia.core.raise(source::FLAG));
-        }
-        self.schedule_drive();
-        self.chips.drive_due = self.chips.drive_due.max(now + CLOCKS_PER_BYTE);
     }
 
     #[inline]

@@ -146,7 +146,7 @@ impl Board {
                 let word_sync = self.chips.disk_control & WORD_SYNC != 0;
                 let interrupts = self.chips.disk.write_length(value, word_sync);
                 self.request_interrupt(interrupts, 1);
-                self.schedule_drive();
+                self.schedule_drives();
                 self.reschedule();
             }
             SERDAT => {

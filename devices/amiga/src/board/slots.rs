@@ -10,7 +10,7 @@ use crate::agnus::{Clock, NEVER, sprites};
 use crate::custom::{self, dma, interrupt};
 use crate::denise::ROW_START_SLOT;
 use crate::paula::audio;
-use crate::paula::disk::{self, Transfer};
+use crate::paula::disk;
 use crate::tap::{Owner, Writer};
 
 /// The columns that belong to the disk, the voices and the sprites.
@@ -153,7 +153,7 @@ impl Board {
     }
 
     #[inline]
-    fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
+    pub(super) fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
         let place = self.memory.dma_place(address);
         self.before_chip_write(place);
         self.memory.set_word_at(place, word);
@@ -253,21 +253,6 @@ impl Board {
             return Owner::Sprites;
         }
         Owner::Nobody
-    }
-
-    fn run_disk_slot(&mut self) -> Owner {
-        if !self.chips.dma_enabled(dma::DISK) || !self.chips.disk.wants_slot() {
-            return Owner::Nobody;
-        }
-        let address = self.chips.disk.next_address();
-        if self.chips.disk.transfer == Transfer::Write {
-            self.chips.disk.give_word(self.memory.dma_read(address));
-        } else {
-            let (word, interrupts) = self.chips.disk.take_word();
-            self.dma_write(address, word, self.chips.disk_starter);
-            self.request_interrupt(interrupts, 1);
-        }
-        Owner::Disk
     }
 
     /// Does what is due just before the slot `now`.

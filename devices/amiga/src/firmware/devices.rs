@@ -2,9 +2,12 @@
 
 use super::faults::USE_A_ROM;
 use super::guest::is_jump;
-use crate::disk::TRACK_SIZE;
-use crate::system::{Outcome, System};
+use super::system::{Outcome, System};
+use crate::floppy::disk::TRACK_SIZE;
+use crate::floppy::drive::Drive;
 
+const IO_DEVICE: u32 = 20;
+const IO_UNIT: u32 = 24;
 const IO_COMMAND: u32 = 28;
 const IO_ERROR: u32 = 31;
 const IO_ACTUAL: u32 = 32;
@@ -78,12 +81,15 @@ pub fn check_device(system: &mut System) -> Outcome {
     system.refuse("Bad device request", explanation)
 }
 
-pub fn trackdisk(system: &mut System, motor: &mut bool) -> Outcome {
-    let [length, data, offset] =
-        [IO_LENGTH, IO_DATA, IO_OFFSET].map(|offset| system.memory.long(field(system, offset)));
+pub fn trackdisk(system: &mut System, [internal, external]: [&mut bool; 2]) -> Outcome {
+    let [device, unit, length, data, offset] = [IO_DEVICE, IO_UNIT, IO_LENGTH, IO_DATA, IO_OFFSET]
+        .map(|offset| system.memory.long(field(system, offset)));
+    // OpenDevice makes the unit's address from the device's.
+    let (unit, motor) = if unit == device.wrapping_add(2) { (1, external) } else { (0, internal) };
+    let drive = system.drives.get(unit);
     let command = command(system) & !TDF_EXTCOM;
     let bytes = offset as usize..(offset as usize).saturating_add(length as usize);
-    let result = match (command, &mut system.disk) {
+    let result = match (command, drive.and_then(Drive::disk).map(|disk| &mut system.disks[disk])) {
         (CMD_READ | CMD_WRITE | TD_FORMAT, None) => Err(TDERR_DISK_CHANGED),
         (CMD_READ | CMD_WRITE | TD_FORMAT, Some(disk)) if bytes.end > disk.image().len() => {
             Err(IOERR_BADLENGTH)
@@ -99,10 +105,10 @@ pub fn trackdisk(system: &mut System, motor: &mut bool) -> Outcome {
         }
         (TD_MOTOR, _) => Ok(std::mem::replace(motor, length != 0).into()),
         (TD_CHANGESTATE, disk) => Ok(disk.is_none().into()),
+        (TD_CHANGENUM, _) => Ok(drive.map_or(0, |drive| drive.changes)),
         (TD_GETDRIVETYPE, _) => Ok(DRIVE3_5),
         (TD_GETNUMTRACKS, _) => Ok((trap15_asm::format::adf::IMAGE_SIZE / TRACK_SIZE) as u32),
-        (CMD_RESET | CMD_UPDATE..=CMD_FLUSH, _)
-        | (TD_SEEK | TD_REMOVE | TD_CHANGENUM | TD_PROTSTATUS, _) => Ok(0),
+        (CMD_RESET | CMD_UPDATE..=CMD_FLUSH, _) | (TD_SEEK | TD_REMOVE | TD_PROTSTATUS, _) => Ok(0),
         _ => return unsupported(system, "trackdisk.device"),
     };
     system.memory.set_long(field(system, IO_ACTUAL), result.unwrap_or(0));

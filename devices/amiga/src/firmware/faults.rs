@@ -5,7 +5,7 @@ use trap15_machine::Fault;
 
 use super::guest::{JUMP_SIZE, is_jump};
 use super::rom::function_name;
-use crate::system::{Outcome, System};
+use super::system::{Outcome, System};
 
 const LONGEST_TABLE: u32 = 0x1000;
 const LN_NAME: u32 = 10;

@@ -1,15 +1,17 @@
 //! Reading a call's arguments out of the guest, and giving it results.
 
-use trap15_machine::Fault;
+use trap15_machine::{Fault, Processor};
 
+use super::system::{Outcome, System};
 use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
-use crate::system::{Outcome, System};
 
 /// Longer than any name that AmigaOS takes.
 const NAME_LIMIT: u32 = 256;
 
 /// Deeper than the firmware's own use of the stack.
 const STACK_SEARCH: u32 = 64;
+
+const LONGEST_INSTRUCTION: u32 = 10;
 
 pub const JUMP_SIZE: u32 = 6;
 const JSR_ABSOLUTE: u16 = 0x4EB9;
@@ -61,19 +63,11 @@ impl Memory {
 
     /// The JSR or BSR that left this return address.
     pub(super) fn call_before(&self, return_address: u32) -> Option<u32> {
-        // Length, mask and opcode, with the usual call of a library first.
-        const CALLS: [(u32, u16, u16); 7] = [
-            (4, 0xFFF8, 0x4EA8),
-            (4, 0xFFF8, 0x4EB0),
-            (2, 0xFFF8, 0x4E90),
-            (6, 0xFFFF, JSR_ABSOLUTE),
-            (4, 0xFFFC, 0x4EB8),
-            (4, 0xFFFF, 0x6100),
-            (2, 0xFF01, 0x6100),
-        ];
-        CALLS.into_iter().find_map(|(length, mask, opcode)| {
-            let call = return_address.checked_sub(length)?;
-            (call % 2 == 0 && self.word(call) & mask == opcode).then_some(call)
+        let processor = Processor::M68000;
+        processor.call_before(return_address, |start| {
+            Some(
+                processor.disassemble(start, &self.bytes_at(start, LONGEST_INSTRUCTION), &|_| None),
+            )
         })
     }
 }

@@ -41,15 +41,16 @@ impl Loaded {
             };
             let size = section.size.saturating_add(HUNK_HEADER);
             let address = heap.allocate(size, requirements).ok_or_else(|| {
+                let largest = heap.largest(requirements);
+                loaded.unload(heap);
                 let name = match section.name.as_str() {
                     "" => format!("hunk {index}"),
                     name => format!("section \"{name}\""),
                 };
                 format!(
-                    "its {name} needs {} bytes of {kind}, and the largest free block has {}; \
-                     give the machine more memory",
-                    section.size,
-                    heap.largest(requirements)
+                    "its {name} needs {} bytes of {kind}, and the largest free block has \
+                     {largest}; give the machine more memory",
+                    section.size
                 )
             })?;
             loaded.blocks.push((address, size));
@@ -126,4 +127,20 @@ impl Loaded {
             heap.free(address, size);
         }
     }
+}
+
+/// Frees the chain of hunks that begins at a BPTR, as the program may have rearranged it. Returns
+/// false if there is none, or one of them is not allocated.
+pub fn unload_hunks(mut hunk: u32, heap: &mut Heap, memory: &Memory) -> bool {
+    while hunk != 0 {
+        let address = hunk.wrapping_mul(4).wrapping_sub(4);
+        if !heap.free(address, memory.long(address).max(HUNK_HEADER)) {
+            break;
+        }
+        hunk = memory.long(address + 4);
+        if hunk == 0 {
+            return true;
+        }
+    }
+    false
 }

@@ -13,6 +13,7 @@ mod loader;
 mod rom;
 mod script;
 mod startup;
+pub mod system;
 
 use std::collections::BTreeSet;
 
@@ -23,30 +24,31 @@ use trap15_machine::{Fault, HostReply, Note, NoteKind};
 use self::dos::Dos;
 use self::guest::is_in_rom;
 use self::heap::{Heap, MEMF_CLEAR};
+pub use self::rom::Code;
 use self::rom::{ROM, Service};
+pub use self::script::first_program;
 use self::startup::Startup;
-use crate::config::{BootError, Program};
+use self::system::{Outcome, System};
+use crate::config::BootError;
+use crate::media::Program;
 use crate::memory::Memory;
-use crate::system::{Outcome, System};
 
 /// Part of every snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Firmware {
+    #[serde(default = "Code::of_first_release")]
+    pub code: Code,
     startup: Startup,
     heap: Heap,
     dos: Dos,
     drive_motor: bool,
+    external_drive_motor: bool,
     /// The calls that have had their one note.
     noted: BTreeSet<u32>,
 }
 
 impl Firmware {
-    /// The image for $F80000, which opens with the reset vectors.
-    pub fn rom() -> &'static [u8] {
-        &ROM.image
-    }
-
     /// Prepares to start `program`, or without one to boot the disk. RAM is zeroed and visible at
     /// address 0; the processor is reset afterwards.
     pub fn new(program: Option<Program>, system: &mut System) -> Result<Self, BootError> {
@@ -117,7 +119,10 @@ impl Firmware {
             Service::TypeOfMem => system.answer(self.heap.attributes_at(a1)),
 
             Service::CheckDevice => devices::check_device(system),
-            Service::TrackdiskCommand => devices::trackdisk(system, &mut self.drive_motor),
+            Service::CheckDrive => system.answer(system.drives.get(d1 as usize).is_some().into()),
+            Service::TrackdiskCommand => {
+                devices::trackdisk(system, [&mut self.drive_motor, &mut self.external_drive_motor])
+            }
             Service::InputCommand => devices::input(system),
             Service::AudioCommand => devices::audio(system),
 
@@ -130,12 +135,23 @@ impl Firmware {
             Service::Examine => self.dos.examine(system),
             Service::CurrentDir => self.dos.current_dir(system),
             Service::IoErr => self.dos.io_err(system),
+            Service::DupLock => self.dos.dup_lock(system),
+            Service::ParentDir => self.dos.parent_dir(system),
+            Service::ExNext => self.dos.ex_next(system),
+            Service::DeleteFile => self.dos.delete_file(system),
+            Service::IsInteractive => self.dos.is_interactive(system),
+            Service::DateStamp => dos::date_stamp(system),
+            Service::LoadFile => self.dos.load_file(&mut self.heap, system),
+            Service::UnLoadSeg => {
+                let is_freed = loader::unload_hunks(d1, &mut self.heap, system.memory);
+                system.answer(dos::boolean(is_freed))
+            }
         }
     }
 
     /// Finishes the call that ended in [`Outcome::Host`].
     pub fn host_reply(&mut self, reply: &HostReply, system: &mut System) -> Outcome {
-        self.dos.host_reply(reply, system)
+        self.dos.host_reply(reply, &mut self.heap, system)
     }
 
     /// Takes a character for the console.

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use trap15_asm::{Dialect, MemoryFiles, Options, assemble};
 
 use super::dos::{CONSOLE_HANDLE, READ_AGAIN};
@@ -20,12 +22,14 @@ macro_rules! services {
     };
 }
 
+// Saved states hold code with these numbers, so add new ones at the end.
 services! {
     Reset DescribeRegion LoadBootBlock EnterBootBlock LeaveBootBlock LoadNextProgram EnterProgram
     MissingFunction UnhandledException NoteNotFound NoteTooNew
     AllocMem AllocAbs FreeMem AvailMem TypeOfMem
     CheckDevice TrackdiskCommand InputCommand AudioCommand
     Open Close Read Write Seek Lock UnLock Examine CurrentDir IoErr
+    CheckDrive LoadFile UnLoadSeg DupLock ParentDir ExNext DeleteFile IsInteractive DateStamp
 }
 
 /// The first of the line A words.
@@ -49,13 +53,38 @@ macro_rules! sources {
 }
 
 const SOURCES: &[(&str, &str)] = sources! {
-    "rom.s" "layout.i" "startup.s" "interrupts.s" "exec.s" "devices.s" "cia.s" "graphics.s" "dos.s"
-    "font.s"
+    "rom.s" "layout.i" "startup.s" "interrupts.s" "exec.s" "format.s" "devices.s" "cia.s"
+    "graphics.s" "dos.s" "font.s"
 };
 
-/// The image, and what the loader must know of the memory that it uses.
+/// The assembled firmware. A saved state carries its own, because its memory is full of addresses
+/// in it, and those move from one release to the next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Code(ByteBuf);
+
+impl Code {
+    /// For a state from Trap15 0.1.0, which carries none.
+    pub fn of_first_release() -> Self {
+        Self(ByteBuf::from(*include_bytes!("../../firmware/0.1.0.rom")))
+    }
+
+    /// What the processor finds at $F80000, beginning with the reset vectors.
+    pub fn image(&self) -> Vec<u8> {
+        let mut image = self.0.to_vec();
+        image.resize(IMAGE_SIZE, FILLER);
+        image
+    }
+}
+
+impl Default for Code {
+    fn default() -> Self {
+        ROM.code.clone()
+    }
+}
+
+/// The code, and what the loader must know of the memory that it uses.
 pub struct Rom {
-    pub image: Vec<u8>,
+    code: Code,
     /// The bytes that the firmware needs before ExecBase, and from it on.
     pub below_exec: u32,
     pub above_exec: u32,
@@ -78,10 +107,8 @@ pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
 
     let value = |name| assembly.symbol(name).expect("the firmware defines it").value;
     let [segment] = assembly.program.segments() else { panic!("the firmware has gaps") };
-    let mut image = segment.bytes.clone();
-    image.resize(IMAGE_SIZE, FILLER);
     Rom {
-        image,
+        code: Code(segment.bytes.clone().into()),
         below_exec: value("EXEC_JUMPS"),
         above_exec: value("sys_end"),
         chip_size: value("chip_end"),

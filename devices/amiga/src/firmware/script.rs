@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::adf;
+use trap15_asm::format::hunk::{self, Executable};
 
+use super::dos::path_from;
+use super::faults::USE_A_ROM;
 use super::guest::from_latin1;
 
 /// Commands that only prepare or tidy a system that is not there. The copies on a disk need the
@@ -29,6 +32,8 @@ const IGNORED: &[&str] = &[
     "wait",
 ];
 
+const NO_PROGRAM: &str = "its startup-sequence starts no program";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     Echo(String),
@@ -44,8 +49,44 @@ pub fn read(image: &[u8]) -> Result<VecDeque<Command>, String> {
     if commands.iter().any(|command| matches!(command, Command::Run { .. })) {
         Ok(commands)
     } else {
-        Err("its startup-sequence starts no program".into())
+        Err(NO_PROGRAM.into())
     }
+}
+
+/// The program that a disk's startup-sequence runs first.
+pub fn first_program(image: &[u8]) -> Result<Executable, String> {
+    let mut folder = String::new();
+    for command in read(image)? {
+        match command {
+            Command::Echo(_) => {}
+            Command::ChangeFolder(name) => folder = path_from(&folder, &name).unwrap_or_default(),
+            Command::Run { name, .. } => {
+                let read = |name: &str| match path_from(&folder, name) {
+                    Some(path) => adf::Disk::open(image)?.read_path(&path),
+                    None => Ok(None),
+                };
+                return find_program(&name, read).map_err(|reason| cannot_run(&name, &reason));
+            }
+        }
+    }
+    Err(NO_PROGRAM.into())
+}
+
+/// Looks in the current folder, and then among the commands.
+pub fn find_program(
+    name: &str,
+    read: impl Fn(&str) -> Result<Option<Vec<u8>>, adf::Error>,
+) -> Result<Executable, String> {
+    for name in [name, &format!("c:{name}")] {
+        if let Some(bytes) = read(name).map_err(|error| error.to_string())? {
+            return hunk::read(&bytes).map_err(|error| error.to_string());
+        }
+    }
+    Err(format!("the disk has no such program. {USE_A_ROM}"))
+}
+
+pub fn cannot_run(name: &str, reason: &str) -> String {
+    format!("its startup-sequence runs \"{name}\", but {reason}")
 }
 
 /// The first word, without its quotes, and what follows it.

@@ -3,16 +3,16 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::format::{adf, hunk};
+use trap15_asm::format::adf;
 
 use super::dos::Dos;
-use super::faults::USE_A_ROM;
 use super::heap::{FIRST_FREE_ADDRESS, Heap, MEMF_CHIP, MEMF_REVERSE};
 use super::loader::Loaded;
 use super::rom::ROM;
 use super::script::{self, Command};
-use crate::config::{BootError, Program, Video};
-use crate::system::{Outcome, System};
+use super::system::{Outcome, System};
+use crate::config::{BootError, Video};
+use crate::media::Program;
 
 const BOOT_CODE_OFFSET: u32 = 12;
 
@@ -61,7 +61,7 @@ impl Startup {
             }
             None => {
                 let disk =
-                    system.disk.as_ref().ok_or(BootError::Program("there is no disk".into()))?;
+                    system.disks.first().ok_or(BootError::Program("there is no disk".into()))?;
                 let block = adf::boot_block(disk.image())?;
                 heap.reserve(FIRST_FREE_ADDRESS, block.len() as u32);
                 system.memory.write(FIRST_FREE_ADDRESS, block);
@@ -155,7 +155,7 @@ impl Startup {
         dos: &mut Dos,
         system: &mut System,
     ) -> Result<Option<Loaded>, String> {
-        let Some(disk) = system.disk.as_ref().filter(|_| self.boot_block.is_some()) else {
+        let Some(disk) = system.disks.first().filter(|_| self.boot_block.is_some()) else {
             return Ok(None);
         };
         let script = match &mut self.script {
@@ -165,16 +165,17 @@ impl Startup {
         while let Some(command) = script.pop_front() {
             match command {
                 Command::Echo(text) => system.output.console.extend([&text, "\n"]),
-                Command::ChangeFolder(name) => dos.change_folder(&name),
+                Command::ChangeFolder(name) => dos.change_folder(&name, system),
                 Command::Run { name, arguments } => {
                     if let Some(previous) = &mut self.program {
                         previous.unload(heap);
                     }
-                    let mut program = read_command(&name, dos, disk.image())
-                        .and_then(|executable| Loaded::executable(&executable, heap, system.memory))
-                        .map_err(|reason| {
-                            format!("its startup-sequence runs \"{name}\", but {reason}")
-                        })?;
+                    let mut program =
+                        script::find_program(&name, |name| dos.read_from_disk(name, system))
+                            .and_then(|executable| {
+                                Loaded::executable(&executable, heap, system.memory)
+                            })
+                            .map_err(|reason| script::cannot_run(&name, &reason))?;
                     program.place_command([&name, &arguments], 0, heap, system.memory)?;
                     return Ok(Some(program));
                 }
@@ -193,15 +194,4 @@ impl Startup {
         self.has_entered = true;
         Outcome::StartProgram
     }
-}
-
-/// Looks in the current folder, and then among the commands.
-fn read_command(name: &str, dos: &Dos, image: &[u8]) -> Result<hunk::Executable, String> {
-    let disk = adf::Disk::open(image).map_err(|error| error.to_string())?;
-    for path in dos.path_of(name).into_iter().chain([format!("c/{name}")]) {
-        if let Some(bytes) = disk.read_path(&path).map_err(|error| error.to_string())? {
-            return hunk::read(&bytes).map_err(|error| error.to_string());
-        }
-    }
-    Err(format!("the disk has no such program. {USE_A_ROM}"))
 }

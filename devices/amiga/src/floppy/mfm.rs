@@ -3,7 +3,7 @@
 //! MFM puts a clock bit before each data bit, set only between two zeros. Each field of a sector is
 //! stored as its odd bits and then its even bits, so every byte on the track carries four bits.
 
-use crate::disk::{SECTOR_SIZE, SECTORS_PER_TRACK};
+use crate::floppy::disk::{SECTOR_SIZE, SECTORS_PER_TRACK};
 
 /// One turn at 300 revolutions a minute.
 pub const TRACK_BYTES: usize = 12_668;
@@ -84,7 +84,7 @@ pub fn decode(track: u8, raw: &[u8], sectors: &mut [u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::disk::TRACK_SIZE;
+    use crate::floppy::disk::TRACK_SIZE;
 
     fn random_track() -> (Vec<u8>, Vec<u8>) {
         let mut sectors = vec![0; TRACK_SIZE];

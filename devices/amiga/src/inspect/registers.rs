@@ -8,6 +8,7 @@ use super::{linked, pointer};
 use crate::board::Board;
 use crate::custom::*;
 use crate::denise::palette::pixel_of;
+use crate::floppy::DRIVE_NAMES;
 use crate::manual::{self, CIA_STARTS};
 use crate::memory::CUSTOM_START;
 
@@ -147,12 +148,13 @@ pub fn cias(board: &Board, _: &[u32]) -> Vec<Block> {
             )),
         ]);
     }
-    let drive = &board.chips.drive;
-    let disk = if drive.holds_disk { "a disk" } else { "no disk" };
-    let motor = if drive.motor_is_on { "on" } else { "off" };
-    blocks.extend([
-        Block::Heading("Drive DF0".into()),
-        Block::Text(format!("Track {}, motor {motor}, {disk}.", drive.track())),
-    ]);
+    for (name, drive) in DRIVE_NAMES.into_iter().zip(board.chips.drives.iter()) {
+        let disk = if drive.disk().is_some() { "a disk" } else { "no disk" };
+        let motor = if drive.motor_is_on { "on" } else { "off" };
+        blocks.extend([
+            Block::Heading(format!("Drive {name}")),
+            Block::Text(format!("Track {}, motor {motor}, {disk}.", drive.track())),
+        ]);
+    }
     blocks
 }

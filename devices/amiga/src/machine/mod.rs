@@ -8,19 +8,20 @@ use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::monitor::Monitor;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Event, Fault, HostRequest, Machine, Output, Panel, Picture, Probes,
-    Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Beam, BeamPosition, Block, Drive, Event, Fault, HostRequest, Machine, Output, Panel, Picture,
+    Probes, Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::agnus::beam::SHORT_LINE;
 use crate::board::{Board, is_firmware_call};
 use crate::config::Video;
 use crate::denise::screen::{Screen, VISIBLE};
-use crate::disk::Disk;
 use crate::firmware::Firmware;
+use crate::firmware::system::{Outcome, System};
+use crate::floppy::DRIVE_NAMES;
+use crate::floppy::disk::Disk;
 use crate::inspect;
 use crate::memory::ADDRESS_MASK;
-use crate::system::{Outcome, System};
 
 /// No instruction is shorter, and a call to the firmware is given as long.
 const SHORTEST_INSTRUCTION: u64 = 4;
@@ -156,8 +157,8 @@ impl Amiga {
 }
 
 fn lend<'a>(cpu: &'a mut Cpu, board: &'a mut Board) -> System<'a> {
-    let Board { config, memory, disk, output, .. } = board;
-    System { config, cpu, memory, disk: disk.as_mut(), output }
+    let Board { config, chips, memory, disks, output, .. } = board;
+    System { config, cpu, memory, drives: &chips.drives, disks, output }
 }
 
 fn double_fault(pc: u32) -> Fault {
@@ -297,7 +298,15 @@ impl Machine for Amiga {
     }
 
     fn disk_image(&self) -> Option<&[u8]> {
-        self.board.disk.as_ref().map(Disk::image)
+        self.board.disks.first().map(Disk::image)
+    }
+
+    fn drives(&self) -> Vec<Drive> {
+        let describe = |(unit, name)| {
+            let disk = self.board.chips.drives.get(unit).and_then(|drive| drive.given_disk());
+            Drive { name, disk: disk.map(|disk| self.board.disks[disk].path.clone()) }
+        };
+        DRIVE_NAMES.into_iter().enumerate().map(describe).collect()
     }
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {

@@ -5,10 +5,11 @@ use trap15_machine::Machine;
 
 use super::{Amiga, Standstill, lend};
 use crate::board::Board;
-use crate::config::{BootError, Config, Media, Program};
+use crate::config::{BootError, Config};
 use crate::custom::interrupt;
-use crate::disk::Disk;
-use crate::firmware::Firmware;
+use crate::firmware::{Code, Firmware};
+use crate::floppy::disk::Disk;
+use crate::media::{Media, Program};
 use crate::memory::Memory;
 use crate::rom::Rom;
 
@@ -66,7 +67,7 @@ impl Amiga {
         program: Option<Program>,
         disk: Option<Disk>,
     ) -> Result<Self, BootError> {
-        let memory = Memory::new(&config, Firmware::rom(), &[]);
+        let memory = Memory::new(&config, &Code::default().image(), &[]);
         let mut amiga = Self::switched_off(Board::new(config, memory, disk));
         amiga.board.memory.set_overlay(false);
         amiga.board.firmware =

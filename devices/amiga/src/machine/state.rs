@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use trap15_asm::format::adf;
 use trap15_cpu::m68000::Cpu;
 use trap15_machine::{Output, Pages, Progress, Snapshot, SnapshotError};
 
 use super::{Amiga, Standstill};
 use crate::board::{Board, Chips};
 use crate::config::Config;
-use crate::disk::{Disk, RawTracks};
 use crate::firmware::Firmware;
+use crate::floppy::disk::{Disk, RawTracks};
 
 #[derive(Serialize, Deserialize)]
 struct State<'a> {
@@ -21,20 +22,42 @@ struct State<'a> {
     firmware: Cow<'a, Option<Firmware>>,
     standstill: Cow<'a, Option<Standstill>>,
     origin: Option<Progress>,
-    raw_tracks: Option<Cow<'a, RawTracks>>,
+    #[serde(default)]
+    disks: Cow<'a, [Disk]>,
+    /// In place of `disks`, in a state from Trap15 0.1.0.
+    #[serde(default, skip_serializing)]
+    raw_tracks: Option<RawTracks>,
 }
 
-fn regions(board: &Board) -> [&[u8]; 5] {
+/// The regions that every snapshot has. An image for each disk follows them.
+const FIXED_REGIONS: usize = 4;
+
+fn regions(board: &Board) -> [&[u8]; FIXED_REGIONS] {
     let [first, second] = board.screen.fields.each_ref().map(|field| bytemuck::cast_slice(field));
-    let disk = board.disk.as_ref().map_or(&[][..], Disk::image);
-    [board.memory.ram(), first, second, board.sources.bytes(), disk]
+    [board.memory.ram(), first, second, board.sources.bytes()]
 }
 
-fn regions_mut(board: &mut Board) -> [&mut [u8]; 5] {
+fn regions_mut(board: &mut Board) -> [&mut [u8]; FIXED_REGIONS] {
     let [first, second] =
         board.screen.fields.each_mut().map(|field| bytemuck::cast_slice_mut(field));
-    let disk = board.disk.as_mut().map_or(&mut [][..], |disk| &mut disk.image);
-    [board.memory.ram_mut(), first, second, board.sources.bytes_mut(), disk]
+    [board.memory.ram_mut(), first, second, board.sources.bytes_mut()]
+}
+
+impl State<'_> {
+    /// The disks, each with its image.
+    fn take_disks(&mut self, snapshot: &Snapshot) -> Result<Vec<Disk>, SnapshotError> {
+        let mut disks = std::mem::take(&mut self.disks).into_owned();
+        disks.extend(
+            self.raw_tracks.take().map(|raw_tracks| Disk { raw_tracks, ..Disk::default() }),
+        );
+        for (index, disk) in (FIXED_REGIONS..).zip(&mut disks) {
+            let pages = snapshot.regions.get(index).map_or(&[][..], |pages| &pages.0);
+            disk.image = pages.concat();
+            adf::check_size(&disk.image)
+                .map_err(|_| SnapshotError("one of its disks has the wrong size".into()))?;
+        }
+        Ok(disks)
+    }
 }
 
 impl Amiga {
@@ -47,22 +70,28 @@ impl Amiga {
             firmware: Cow::Borrowed(&self.board.firmware),
             standstill: Cow::Borrowed(&self.standstill),
             origin: self.origin,
-            raw_tracks: self.board.disk.as_ref().map(|disk| Cow::Borrowed(&disk.raw_tracks)),
+            disks: Cow::Borrowed(&self.board.disks),
+            raw_tracks: None,
         };
         let capture = |(index, bytes)| {
             Pages::capture(bytes, previous.and_then(|previous| previous.regions.get(index)))
         };
-        Snapshot::new(&state, regions(&self.board).into_iter().enumerate().map(capture).collect())
+        let images = self.board.disks.iter().map(Disk::image);
+        let regions = regions(&self.board).into_iter().chain(images);
+        Snapshot::new(&state, regions.enumerate().map(capture).collect())
     }
 
     pub(super) fn load(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        let state: State = snapshot.decode_chips()?;
+        let mut state: State = snapshot.decode_chips()?;
         if state.config != self.board.config
             || state.firmware.is_some() != self.board.firmware.is_some()
         {
             return Err(SnapshotError("it is of an Amiga with other memory, video or ROM".into()));
         }
-        if !state.chips.is_plausible(&state.config) || state.cpu.cycles != 2 * state.chips.now {
+        let disks = state.take_disks(snapshot)?;
+        if !state.chips.is_plausible(&state.config, disks.len())
+            || state.cpu.cycles != 2 * state.chips.now
+        {
             return Err(SnapshotError("its chips are in a state they cannot reach".into()));
         }
         for (index, bytes) in regions(&self.board).into_iter().enumerate() {
@@ -72,11 +101,12 @@ impl Amiga {
         for (pages, bytes) in snapshot.regions.iter().zip(regions_mut(&mut self.board)) {
             pages.copy_to(bytes);
         }
-        if let Some(disk) = &mut self.board.disk {
-            disk.raw_tracks = state.raw_tracks.unwrap_or_default().into_owned();
-        }
+        self.board.disks = disks;
         self.cpu = state.cpu.into_owned();
         self.board.firmware = state.firmware.into_owned();
+        if let Some(firmware) = &self.board.firmware {
+            self.board.memory.replace_rom(&firmware.code.image());
+        }
         self.standstill = state.standstill.into_owned();
         self.origin = state.origin;
         self.woven_at = None;

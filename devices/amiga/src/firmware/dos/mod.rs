@@ -1,20 +1,24 @@
-//! The files of dos.library. They come from the disk in the drive, which is read only, or from the
+//! The files of dos.library. They come from disks, which are read only, or from the
 //! project's folder.
 
 mod console;
+mod disks;
+mod locks;
 mod path;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::format::adf;
+use trap15_asm::format::hunk;
 use trap15_machine::{HostError, HostReply, HostRequest};
 
 use self::console::Console;
+pub use self::path::path_from;
 use self::path::{Named, resolve};
-use super::guest::to_latin1;
-use crate::system::{Outcome, System};
+use super::heap::Heap;
+use super::loader::Loaded;
+use super::system::{Outcome, System};
 
 /// What Input and Output return.
 pub const CONSOLE_HANDLE: u32 = 0x40;
@@ -29,6 +33,7 @@ const MODE_READWRITE: u32 = 1004;
 const MODE_NEWFILE: u32 = 1006;
 
 const ERROR_NO_FREE_STORE: u32 = 103;
+const ERROR_FILE_NOT_OBJECT: u32 = 121;
 const ERROR_OBJECT_NOT_FOUND: u32 = 205;
 const ERROR_INVALID_LOCK: u32 = 211;
 const ERROR_OBJECT_WRONG_TYPE: u32 = 212;
@@ -36,17 +41,7 @@ const ERROR_DISK_WRITE_PROTECTED: u32 = 214;
 const ERROR_SEEK_ERROR: u32 = 219;
 const ERROR_WRITE_PROTECTED: u32 = 223;
 const ERROR_NOT_A_DOS_DISK: u32 = 225;
-
-const FIB_DIR_ENTRY_TYPE: u32 = 4;
-const FIB_FILE_NAME: u32 = 8;
-const FIB_ENTRY_TYPE: u32 = 120;
-const FIB_SIZE: u32 = 124;
-const FIB_NUM_BLOCKS: u32 = 128;
-const FIB_SIZEOF: usize = 260;
-const FILE_NAME_LIMIT: usize = 107;
-const ST_USERDIR: u32 = 2;
-const ST_FILE: u32 = -3i32 as u32;
-const BYTES_IN_BLOCK: u32 = 488;
+const ERROR_NO_MORE_ENTRIES: u32 = 232;
 
 /// Files and locks that may be open at once.
 const OBJECT_LIMIT: usize = 1024;
@@ -66,6 +61,8 @@ enum Kind {
 #[serde(default)]
 struct Object {
     kind: Kind,
+    /// Which of the machine's disks it is on. It stays readable after the disk is taken out.
+    disk: usize,
     path: String,
     size: u32,
     position: u32,
@@ -94,6 +91,8 @@ enum Waiting {
     Open { path: String, if_absent: IfAbsent },
     Read,
     Write,
+    Load,
+    Delete,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -103,16 +102,29 @@ pub struct Dos {
     /// A machine that booted from a disk sees only the disk.
     uses_host: bool,
     objects: BTreeMap<u32, Object>,
+    current_disk: usize,
     current_folder: String,
     current_lock: u32,
     error: u32,
     waiting: Option<Waiting>,
 }
 
-fn find_on_disk(path: &str, system: &System) -> Option<Object> {
-    let entry = adf::Disk::open(system.disk.as_ref()?.image()).ok()?.find(path).ok()??;
-    let kind = if entry.is_folder { Kind::Folder } else { Kind::DiskFile };
-    Some(Object { kind, path: path.into(), size: entry.size, ..Object::default() })
+pub fn boolean(is_true: bool) -> u32 {
+    if is_true { DOSTRUE } else { 0 }
+}
+
+/// There is no clock, so the date counts from power-on.
+pub fn date_stamp(system: &mut System) -> Outcome {
+    const TICKS_PER_SECOND: u64 = 50;
+    const MINUTES_PER_DAY: u64 = 24 * 60;
+    let cycles_per_tick =
+        2 * u64::from(system.config.video.colour_clocks_per_second()) / TICKS_PER_SECOND;
+    let ticks = system.cpu.cycles / cycles_per_tick;
+    let (minutes, ticks) = (ticks / (60 * TICKS_PER_SECOND), ticks % (60 * TICKS_PER_SECOND));
+    let parts = [minutes / MINUTES_PER_DAY, minutes % MINUTES_PER_DAY, ticks];
+    let stamp = system.cpu.d(1);
+    system.memory.write(stamp, parts.map(|part| (part as u32).to_be_bytes()).as_flattened());
+    system.answer(stamp)
 }
 
 impl Dos {
@@ -120,15 +132,12 @@ impl Dos {
         Self { uses_host, ..Self::default() }
     }
 
-    /// The path from the top folder, if `name` names a file or a folder.
-    pub fn path_of(&self, name: &str) -> Option<String> {
-        match resolve(&self.current_folder, name) {
-            Named::Path(path) => Some(path),
-            Named::Console | Named::Nil => None,
-        }
+    fn path_of(&self, name: &str) -> Option<String> {
+        path_from(&self.current_folder, name)
     }
 
-    pub fn change_folder(&mut self, name: &str) {
+    pub fn change_folder(&mut self, name: &str, system: &System) {
+        self.current_disk = self.disk_of(name, system).unwrap_or(0);
         self.current_folder = self.path_of(name).unwrap_or_default();
     }
 
@@ -174,26 +183,12 @@ impl Dos {
         if mode == MODE_NEWFILE {
             return self.create(path, system);
         }
-        match find_on_disk(&path, system) {
+        match self.find_on_disk(&name, system) {
             Some(Object { kind: Kind::Folder, .. }) => {
                 self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system)
             }
             Some(file) => self.give_handle(file, system),
             None if mode == MODE_READWRITE => self.find_on_host(path, IfAbsent::Create, system),
-            None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
-        }
-    }
-
-    pub fn lock(&mut self, system: &mut System) -> Outcome {
-        let name = system.memory.name_at(system.cpu.d(1));
-        let Some(path) = self.path_of(&name) else {
-            return self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system);
-        };
-        match find_on_disk(&path, system) {
-            Some(object) => self.give_handle(object, system),
-            None if path.is_empty() => {
-                self.give_handle(Object { kind: Kind::Folder, ..Object::default() }, system)
-            }
             None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
         }
     }
@@ -241,11 +236,7 @@ impl Dos {
             },
             Kind::Folder => self.fail(ERROR_OBJECT_WRONG_TYPE, FAILED, system),
             Kind::DiskFile if length > 0 => {
-                object.contents = object.contents.take().or_else(|| {
-                    let disk = adf::Disk::open(system.disk.as_ref()?.image()).ok()?;
-                    disk.read_path(&object.path).ok()?.map(Arc::from)
-                });
-                let (contents, start) = (object.contents.clone(), object.position as usize);
+                let (contents, start) = (object.disk_contents(system), object.position as usize);
                 match contents.as_deref().and_then(|all| all.get(start..start + length as usize)) {
                     Some(bytes) => self.deliver(bytes, system),
                     None => self.fail(ERROR_NOT_A_DOS_DISK, FAILED, system),
@@ -312,38 +303,56 @@ impl Dos {
         }
     }
 
-    pub fn examine(&mut self, system: &mut System) -> Outcome {
-        let Some(object) = self.object(system) else {
-            return self.fail(ERROR_INVALID_LOCK, 0, system);
-        };
-        let block = system.cpu.d(2);
-        let name = object.path.rsplit('/').next().unwrap_or_default();
-        let name: Vec<u8> = to_latin1(name).take(FILE_NAME_LIMIT).collect();
-        let kind = if object.kind == Kind::Folder { ST_USERDIR } else { ST_FILE };
-        system.memory.write(block, &[0; FIB_SIZEOF]);
-        system.memory.write(block.wrapping_add(FIB_FILE_NAME), &name);
-        for (field, value) in [
-            (FIB_DIR_ENTRY_TYPE, kind),
-            (FIB_ENTRY_TYPE, kind),
-            (FIB_SIZE, object.size),
-            (FIB_NUM_BLOCKS, object.size.div_ceil(BYTES_IN_BLOCK)),
-        ] {
-            system.memory.set_long(block.wrapping_add(field), value);
-        }
-        system.answer(DOSTRUE)
+    pub fn is_interactive(&mut self, system: &mut System) -> Outcome {
+        let is_console = self.object(system).is_some_and(|object| object.kind == Kind::Console);
+        system.answer(boolean(is_console))
     }
 
-    pub fn current_dir(&mut self, system: &mut System) -> Outcome {
-        self.current_folder = self.object(system).map(|lock| lock.path.clone()).unwrap_or_default();
-        let lock = system.cpu.d(1);
-        system.answer(std::mem::replace(&mut self.current_lock, lock))
+    pub fn delete_file(&mut self, system: &mut System) -> Outcome {
+        let name = system.memory.name_at(system.cpu.d(1));
+        match self.path_of(&name) {
+            _ if self.find_on_disk(&name, system).is_some() => {
+                self.fail(ERROR_DISK_WRITE_PROTECTED, 0, system)
+            }
+            Some(name) if self.uses_host => {
+                self.ask(Waiting::Delete, HostRequest::DeleteFile { name })
+            }
+            _ => self.fail(ERROR_OBJECT_NOT_FOUND, 0, system),
+        }
+    }
+
+    /// The middle of LoadSeg: loads the open file in D1, and gives the BPTR of its first hunk.
+    pub fn load_file(&mut self, heap: &mut Heap, system: &mut System) -> Outcome {
+        match self.object(system) {
+            Some(Object { kind: Kind::HostFile, path, .. }) => {
+                let request = HostRequest::ReadFile { name: path.clone() };
+                self.ask(Waiting::Load, request)
+            }
+            object => {
+                let bytes = object.and_then(|object| object.disk_contents(system));
+                self.load(&bytes.unwrap_or_default(), heap, system)
+            }
+        }
+    }
+
+    fn load(&mut self, bytes: &[u8], heap: &mut Heap, system: &mut System) -> Outcome {
+        match hunk::read(bytes).map(|file| Loaded::executable(&file, heap, system.memory)) {
+            Ok(Ok(loaded)) => system.answer(loaded.hunk_pointer(0)),
+            Ok(Err(_)) => self.fail(ERROR_NO_FREE_STORE, 0, system),
+            Err(_) => self.fail(ERROR_FILE_NOT_OBJECT, 0, system),
+        }
     }
 
     pub fn io_err(&self, system: &mut System) -> Outcome {
         system.answer(self.error)
     }
 
-    pub fn host_reply(&mut self, reply: &HostReply, system: &mut System) -> Outcome {
+    pub fn host_reply(
+        &mut self,
+        reply: &HostReply,
+        heap: &mut Heap,
+        system: &mut System,
+    ) -> Outcome {
         let file = |path, size| Object { kind: Kind::HostFile, path, size, ..Object::default() };
         let error = match reply {
             HostReply::Failed(HostError::NotFound) => ERROR_OBJECT_NOT_FOUND,
@@ -366,7 +375,11 @@ impl Dos {
                     _ => self.fail(error, 0, system),
                 }
             }
-            (Some(Waiting::Open { .. }), _) => self.fail(error, 0, system),
+            (Some(Waiting::Load), HostReply::Bytes(bytes)) => self.load(bytes, heap, system),
+            (Some(Waiting::Delete), HostReply::Done) => system.answer(DOSTRUE),
+            (Some(Waiting::Open { .. } | Waiting::Load | Waiting::Delete), _) => {
+                self.fail(error, 0, system)
+            }
             (Some(Waiting::Read), HostReply::Bytes(bytes)) => self.deliver(bytes, system),
             (Some(Waiting::Write), HostReply::Done) => self.advance(system.cpu.d(3), system),
             (Some(Waiting::Read | Waiting::Write), _) => self.fail(error, FAILED, system),

@@ -18,7 +18,7 @@ pub fn names_volume(name: &str) -> bool {
     prefix.is_some_and(|prefix| prefix != "progdir" && !ASSIGNS.contains(&prefix.as_str()))
 }
 
-/// There is one volume, so every other name before a colon means its top folder.
+/// Any other name before a colon means the top folder of a volume.
 pub fn resolve(current_folder: &str, name: &str) -> Named {
     let lower = name.to_lowercase();
     let (start, rest) = match (lower.split_once(':'), name.split_once(':')) {
@@ -39,4 +39,12 @@ pub fn resolve(current_folder: &str, name: &str) -> Named {
         }
     }
     Named::Path(steps.join("/"))
+}
+
+/// The path from the top folder, if `name` names a file or a folder.
+pub fn path_from(current_folder: &str, name: &str) -> Option<String> {
+    match resolve(current_folder, name) {
+        Named::Path(path) => Some(path),
+        Named::Console | Named::Nil => None,
+    }
 }

@@ -2,7 +2,7 @@
 
 use trap15_amiga::Config;
 use trap15_asm::format::adf::IMAGE_SIZE;
-use trap15_machine::{Access, Machine, Probes, Stop, Watch};
+use trap15_machine::{Access, Event, Machine, Probes, Stop, Watch};
 
 use super::rig::{self, Guest, SCRATCH};
 
@@ -113,4 +113,76 @@ fn a_watch_catches_what_the_disk_writes() {
     guest.amiga.set_probes(&Probes { watches: vec![watch], ..Probes::default() });
     let Stop::Watch { pc, address, .. } = guest.run(12) else { panic!("not caught") };
     assert_eq!((address, guest.words(pc, 3)), (SCRATCH + 100, vec![0x3B7C, 0x8000 + 6400, 0x24]));
+}
+
+/// Reports the drive's lines whenever they change, and steps the head in each frame once SCRATCH is set.
+const WATCH_LINES: &str = "
+        moveq   #0,d7
+again:  line    $40
+        line    $41
+        moveq   #$2c,d0
+        and.b   $bfe001,d0
+        cmp.b   d0,d7
+        beq.s   .same
+        move.b  d0,d7
+        report.b d0
+.same:  tst.b   SCRATCH
+        beq     again
+        bclr    #0,$bfd100
+        bset    #0,$bfd100
+        bra     again";
+
+#[test]
+fn a_changed_disk_is_seen_to_leave_and_is_signalled_until_a_step() {
+    let (present, empty, changed) = (0x0C, 0x20, 0x08);
+    let mut guest = start(WATCH_LINES);
+    guest.run(2);
+    guest.insert(0, "second", image());
+    guest.run(95);
+    assert_eq!(guest.reported()[2..], [present, empty]);
+    guest.run(10);
+    assert_eq!(guest.reported()[4..], [changed]);
+    guest.poke(SCRATCH, &[1]);
+    guest.run(3);
+    guest.amiga.apply(&Event::Disk { drive: 0, disk: None });
+    guest.run(120);
+    assert_eq!(guest.reported()[5..], [present, empty]);
+}
+
+#[test]
+fn a_second_drive_answers_only_once_it_has_had_a_disk() {
+    // DF0's motor is stopped, and DF1 is selected with its motor off and then on.
+    let body = format!(
+        " move.b #$fd,$bfd100\n move.b #$f5,$bfd100\n move.b #$fd,$bfd100\n move.b #$ed,$bfd100
+          report.b $bfe001
+          move.b #$7d,$bfd100\n move.b #$6d,$bfd100
+          {READ}"
+    );
+    let mut guest = start(&body);
+    guest.run(12);
+    assert_eq!((guest.reported()[2], guest.long(SCRATCH + 100)), (0xFC, 0));
+
+    let mut guest = start(&body);
+    guest.insert(1, "second", vec![0xFF; IMAGE_SIZE]);
+    guest.run(12);
+    assert_eq!((guest.reported()[2], guest.long(SCRATCH + 100)), (0xC8, 0x5555_5555));
+}
+
+#[test]
+fn a_snapshot_brings_back_the_disks_of_its_moment() {
+    let mut guest = start(READ);
+    let before = guest.amiga.snapshot(None);
+    guest.insert(0, "second", vec![0xFF; IMAGE_SIZE]);
+    guest.run(50);
+    let swapping = guest.amiga.snapshot(None);
+    guest.run(70);
+    let end = guest.amiga.snapshot(None);
+    assert_eq!(guest.long(SCRATCH + 100), 0x5555_5555);
+
+    guest.amiga.restore(&before).unwrap();
+    assert!(guest.amiga.snapshot(None) == before);
+    guest.amiga.restore(&swapping).unwrap();
+    assert_eq!(guest.amiga.drives()[0].disk.as_deref(), Some("second"));
+    guest.run(70);
+    assert!(guest.amiga.snapshot(None) == end);
 }

@@ -83,3 +83,13 @@ fn a_disk_that_cannot_start_names_the_cause() {
     damaged[100] ^= 1;
     assert!(error(damaged).contains("checksum"));
 }
+
+#[test]
+fn the_first_program_is_found_as_the_shell_would_find_it() {
+    let mut disk = adf::Builder::new("Test").unwrap();
+    disk.add_file("s/startup-sequence", b"SetPatch >NIL:\ncd df0:bin\nrun demo\n").unwrap();
+    disk.add_file("SetPatch", &executable(" rts")).unwrap();
+    disk.add_file("bin/demo", &executable(" nop\n rts")).unwrap();
+    let program = trap15_amiga::first_program(&disk.finish()).unwrap();
+    assert_eq!(program.sections[0].bytes, [0x4E, 0x71, 0x4E, 0x75]);
+}

@@ -102,3 +102,54 @@ fn an_absent_device_does_not_open_and_cannot_be_used() {
     assert_eq!((fault.title.as_str(), fault.pc), ("Bad device request", guest.address("use")));
     assert_eq!(guest.reported(), [FAILED]);
 }
+
+#[test]
+fn a_disk_that_goes_back_in_has_what_was_written_to_it() {
+    let body = r#"
+swap_to macro
+.wait\@ command TD_CHANGENUM,0,0
+        cmp.l #\1,IO_ACTUAL(a1)
+        bne.s .wait\@
+        command CMD_READ,0,512
+        report.b $40000
+        endm
+        swap_to 1
+        move.b #7,$40000
+        command CMD_WRITE,0,512
+        swap_to 3
+        swap_to 5"#;
+    let mut guest = with_device("trackdisk", body, None);
+    for (path, byte) in [("first", 1), ("second", 2), ("first", 1)] {
+        guest.insert(0, path, vec![byte; adf::IMAGE_SIZE]);
+        guest.run(102);
+    }
+    assert_eq!(guest.reported(), [0, 1, 2, 7]);
+}
+
+#[test]
+fn unit_one_opens_only_if_there_is_a_second_drive() {
+    let body = r#"call CreateMsgPort
+        move.l d0,a2
+        move.l d0,a0
+        moveq #IOSTD_SIZE,d0
+        call CreateIORequest
+        move.l d0,a1
+        string "trackdisk.device",a0
+        moveq #1,d0
+        call OpenDevice
+        report.l d0
+        tst.l d0
+        bne.s absent
+        command CMD_READ,0,512
+        report.b $40000
+absent: move.l a1,a0
+        call DeleteIORequest
+        move.l a2,a0
+        call DeleteMsgPort"#;
+    let start = || with_device("trackdisk", body, Some(vec![1; adf::IMAGE_SIZE]));
+    assert_eq!(start().finish(), [0, FAILED]);
+    let mut guest = start();
+    guest.insert(1, "second", vec![2; adf::IMAGE_SIZE]);
+    assert_eq!(guest.finish(), [0, 0, 2]);
+    assert_eq!(guest.output.notes, []);
+}

@@ -175,3 +175,125 @@ fn delay_counts_fiftieths_of_a_second_and_exit_ends_the_program() {
         assert_eq!((guest.amiga.progress().frames, guest.amiga.register(0)), (frames, 20));
     }
 }
+
+#[test]
+fn names_lead_to_drives_and_volumes() {
+    let read = |name| format!(" named Open,\"{name}\",MODE_OLDFILE\n file Read,BUFFER,9\n");
+    let names = ["df1:data", "data", "OTHER:data", "Test:data", "Work:data"].map(read).concat();
+    let source = program(&format!(
+        "{names} named Lock,\"DF1:\",ACCESS_READ\n move.l d0,d1\n call CurrentDir\n{}",
+        read("data")
+    ));
+    let mut other = adf::Builder::new("Other").unwrap();
+    other.add_file("data", b"22").unwrap();
+    let mut guest = Guest::boot(disk_with("data", b"1", &source)).unwrap();
+    guest.insert(1, "other", other.finish());
+    assert_eq!(guest.finish(), [2, 1, 2, 1, 1, 2]);
+}
+
+#[test]
+fn load_seg_loads_from_a_disk_or_the_folder_and_unload_seg_frees() {
+    let part = executable(" move.l value,d0\n rts\n section two,data_c\nvalue: dc.l 42");
+    let source = program(
+        r#"move.l a6,a5
+        bsr free
+        move.l d0,d6
+        named LoadSeg,"part",0
+        lsl.l #2,d0
+        move.l d0,a0
+        jsr 4(a0)
+        report.l d0
+        move.l d7,d1
+        call UnLoadSeg
+        bsr free
+        sub.l d6,d0
+        report.l d0
+        named LoadSeg,"absent",0
+        report.l d0
+        error
+        named LoadSeg,"s/startup-sequence",0
+        report.l d0
+        error
+        rts
+free:   move.l 4.w,a6
+        moveq #0,d1
+        call AvailMem
+        move.l a5,a6"#,
+    );
+    let expected = [42, 0, 0, 205, 0, 121];
+    assert_eq!(Guest::boot(disk_with("part", &part, &source)).unwrap().finish(), expected);
+    let mut guest = Guest::new(&source);
+    guest.files = [("part".into(), part), ("s/startup-sequence".into(), b"text".into())].into();
+    assert_eq!(guest.finish(), expected);
+}
+
+#[test]
+fn ex_next_lists_the_parent_of_a_file() {
+    let source = program(
+        r#"named Lock,"art/logo",ACCESS_READ
+        move.l d7,d1
+        call DupLock
+        move.l d0,d1
+        call ParentDir
+        move.l d0,d7
+        file Examine,BUFFER,0
+        report.l BUFFER+fib_FileName
+        file ExNext,BUFFER,0
+        report.l BUFFER+fib_FileName
+        report.l BUFFER+fib_Size
+        file ExNext,BUFFER,0
+        error"#,
+    );
+    let [art, logo] = [*b"Art\0", *b"Logo"].map(u32::from_be_bytes);
+    let mut guest = Guest::boot(disk_with("Art/Logo", b"12345", &source)).unwrap();
+    assert_eq!(guest.finish(), [u32::MAX, art, u32::MAX, logo, 5, 0, 232]);
+}
+
+#[test]
+fn a_file_is_deleted_and_the_date_follows_the_run() {
+    let mut guest = Guest::new(&program(
+        r#"rept 2
+        named DeleteFile,"old",0
+        report.l d0
+        endr
+        call Output
+        move.l d0,d1
+        call IsInteractive
+        report.l d0
+        move.l #BUFFER,d1
+        call DateStamp
+        move.l BUFFER+ds_Tick,d6
+        moveq #25,d1
+        call Delay
+        move.l #BUFFER,d1
+        call DateStamp
+        sub.l d6,BUFFER+ds_Tick
+        report.l BUFFER+ds_Tick"#,
+    ));
+    guest.files.insert("old".into(), Vec::new());
+    assert_eq!(guest.finish(), [u32::MAX, 0, u32::MAX, 25]);
+    assert!(guest.files.is_empty());
+}
+
+#[test]
+fn formatted_text_follows_the_autodoc() {
+    for (format, values, expected) in [
+        ("%d %u %x 100%%", "dc.w -5,-5,$beef", "-5 65531 BEEF 100%"),
+        ("%ld %lu %lx %ld", "dc.l $80000000,-1,0,70000", "-2147483648 4294967295 0 70000"),
+        ("[%4d][%-4d][%04x][%1d]", "dc.w 7,7,10,123", "[   7][7   ][000A][123]"),
+        ("%c%lc", "dc.w 'a',0,'b'", "ab"),
+        ("[%s][%6.2s][%s]", "dc.l text+1,text+1,0", "[Fish][    Fi][]"),
+        ("%b.", "dc.l 0", "."),
+        ("cut off %", "", "cut off "),
+    ] {
+        let mut guest = Guest::new(&format!(
+            "{} \nvalues: {values}\ntext: dc.b 3,'Fish',0",
+            program(&format!(
+                "string <\"{format}\">,d1\n move.l #values,d2\n call VPrintf\n report.l d0
+                 string \"%\",d1\n call PutStr"
+            ))
+        ));
+        assert_eq!(guest.finish(), [expected.len() as u32]);
+        assert_eq!(guest.output.console, format!("{expected}%"));
+    }
+}

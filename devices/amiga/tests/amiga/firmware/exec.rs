@@ -339,3 +339,59 @@ fn a_reset_ends_the_run() {
         assert!(guest.output.notes[0].text.contains("reset"));
     }
 }
+
+#[test]
+fn a_node_is_inserted_after_another_and_taken_from_the_tail() {
+    let body = "
+        move.l  4.w,a6
+        lea     $40000,a3
+        NEWLIST a3
+insert  macro
+        move.l  a3,a0
+        lea     \\1,a1
+        lea     \\2,a2
+        call    Insert
+        endm
+        insert  $40100,0
+        insert  $40200,0
+        insert  $40300,$40200
+        rept    4
+        move.l  a3,a0
+        call    RemTail
+        report.l d0
+        endr
+        rts";
+    assert_eq!(reports(body), [0x40100, 0x40300, 0x40200, 0]);
+}
+
+#[test]
+fn a_replaced_function_can_pass_the_call_on() {
+    let body = "
+        move.l  4.w,a6
+        move.l  a6,a1
+        move.w  #_LVOAllocVec,a0
+        move.l  #counted,d0
+        call    SetFunction
+        move.l  d0,a4
+        moveq   #MEMF_CHIP,d1
+        call    AvailMem
+        move.l  d0,d6
+        moveq   #100,d0
+        moveq   #MEMF_CHIP,d1
+        call    AllocVec
+        move.l  d0,a1
+        report.l -4(a1)
+        call    FreeVec
+        moveq   #MEMF_CHIP,d1
+        call    AvailMem
+        sub.l   d6,d0
+        report.l d0
+        move.w  #$15,ccr
+        call    GetCC
+        report.w d0
+        rts
+counted:
+        report.l d0
+        jmp     (a4)";
+    assert_eq!(reports(body), [100, 104, 0, 0x15]);
+}

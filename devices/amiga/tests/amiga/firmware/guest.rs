@@ -7,7 +7,7 @@ use trap15_amiga::{Amiga, BootError, Config, Disk, Media, Program};
 use trap15_asm::format::hunk;
 use trap15_asm::{Assembly, Dialect, Layout, MemoryFiles, Options};
 use trap15_machine::{
-    Event, Fault, HostError, HostReply, HostRequest, Machine, Output, Stop, Until,
+    DiskFile, Event, Fault, HostError, HostReply, HostRequest, Machine, Output, Stop, Until,
 };
 
 /// Free chip RAM: a count of bytes, then the values.
@@ -150,8 +150,16 @@ impl Guest {
                 file.splice(start..file.len().min(start + bytes.len()), bytes);
                 HostReply::Done
             }
+            HostRequest::DeleteFile { name } => {
+                self.files.remove(&name).map(|_| HostReply::Done)?
+            }
             other => panic!("unexpected {other:?}"),
         })
+    }
+
+    pub fn insert(&mut self, drive: u8, path: &str, image: Vec<u8>) {
+        let disk = Some(Box::new(DiskFile { path: path.into(), image }));
+        self.amiga.apply(&Event::Disk { drive, disk });
     }
 
     pub fn reported(&mut self) -> Vec<u32> {

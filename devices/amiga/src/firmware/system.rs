@@ -4,7 +4,8 @@ use trap15_cpu::m68000::Cpu;
 use trap15_machine::{Fault, HostRequest, Output};
 
 use crate::config::Config;
-use crate::disk::Disk;
+use crate::floppy::Drives;
+use crate::floppy::disk::Disk;
 use crate::memory::Memory;
 
 /// Lent to the firmware while it serves a call. The call takes no time, and reaches no chip: the
@@ -15,8 +16,9 @@ pub struct System<'a> {
     /// queue is filled afresh after the call.
     pub cpu: &'a mut Cpu,
     pub memory: &'a mut Memory,
-    /// The disk in the drive.
-    pub disk: Option<&'a mut Disk>,
+    pub drives: &'a Drives,
+    /// Every disk that has been in a drive. One that was booted is the first.
+    pub disks: &'a mut [Disk],
     /// For console text and notes.
     pub output: &'a mut Output,
 }
