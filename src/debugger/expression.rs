@@ -120,6 +120,15 @@ impl Expression {
     }
 }
 
+/// The suffix that reads `length` bytes in an expression, or as many of them as can be.
+pub fn size_suffix(length: u32) -> &'static str {
+    match length {
+        ..=1 => ".b",
+        2 | 3 => ".w",
+        4.. => ".l",
+    }
+}
+
 pub fn sign_extend(value: i64, bits: u8) -> i64 {
     value << (64 - bits) >> (64 - bits)
 }
@@ -204,7 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     fn size(&mut self) -> Option<u8> {
-        let (bits, rest) = size_suffix(self.rest)?;
+        let (bits, rest) = leading_size(self.rest)?;
         self.rest = rest;
         Some(bits)
     }
@@ -221,7 +230,7 @@ impl<'a> Parser<'a> {
         let text = self.rest.trim_start();
         let ends_here = |&(at, character): &(usize, char)| match at {
             0 => !is_name_character(character) && character != '%',
-            _ => !is_name_character(character) || size_suffix(&text[at..]).is_some(),
+            _ => !is_name_character(character) || leading_size(&text[at..]).is_some(),
         };
         let end = text.char_indices().find(ends_here).map_or(text.len(), |(at, _)| at);
         self.rest = &text[end..];
@@ -266,7 +275,7 @@ fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || "_.$:@".contains(character)
 }
 
-fn size_suffix(text: &str) -> Option<(u8, &str)> {
+fn leading_size(text: &str) -> Option<(u8, &str)> {
     let bits = match text.get(..2)? {
         ".b" | ".B" => 8,
         ".w" | ".W" => 16,

@@ -33,7 +33,7 @@ mod travel;
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
 pub use call_stack::CallFrame;
 pub use code::{instruction_at, stack_extent, stack_top};
-pub use expression::{Expression, ExpressionError, sign_extend};
+pub use expression::{Expression, ExpressionError, sign_extend, size_suffix};
 pub use goal::Goal;
 pub use hints::HintSettings;
 pub use history::Stamped;

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use trap15_asm::{Assembly, Line, MapEntry, MapKind, Symbol, SymbolKind};
 use trap15_machine::Processor;
 
-use super::{Expression, ExpressionError};
+use super::{Expression, ExpressionError, size_suffix};
 use crate::project::Build;
 
 /// A line of a source file.
@@ -137,6 +137,16 @@ impl Program {
                 .find_map(directive_size)
                 .unwrap_or(1),
         )
+    }
+
+    /// The expression that watches `name`. For a variable that is its content, not its address.
+    pub fn watch_expression(&self, name: &str) -> String {
+        format!("{name}{}", self.variable_size(name).map_or("", size_suffix))
+    }
+
+    /// A line's text without its indentation, for a narrow column.
+    pub fn line_summary(&self, line: Line) -> String {
+        self.line_text(line).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// Where the program's data begins.

@@ -18,6 +18,7 @@ mod gallery;
 mod launch;
 mod layout;
 mod logo;
+mod native;
 mod panes;
 mod player;
 mod preferences;
@@ -25,8 +26,8 @@ mod request;
 mod source;
 mod store;
 pub mod text;
-pub mod theme;
-pub mod widgets;
+mod theme;
+mod widgets;
 mod workspace;
 
 pub use app::Ide;
@@ -42,20 +43,5 @@ pub fn run(launch: Launch) -> anyhow::Result<()> {
         .with_inner_size(preferences.window_size.unwrap_or([1600.0, 960.0]))
         .with_maximized(preferences.maximized)
         .with_min_inner_size([720.0, 460.0]);
-    open_window("Trap15", viewport, |context| Ide::new(context, launch))
-}
-
-fn open_window<A: eframe::App + 'static>(
-    title: &str,
-    viewport: egui::ViewportBuilder,
-    create: impl FnOnce(&egui::Context) -> A,
-) -> anyhow::Result<()> {
-    let viewport = viewport.with_app_id("trap15").with_icon(logo::window_icon());
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    eframe::run_native(
-        title,
-        options,
-        Box::new(|creation| Ok(Box::new(create(&creation.egui_ctx)))),
-    )
-    .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
+    native::open_window("Trap15", viewport, |context| Ide::new(context, launch))
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 use egui::{Context, Key, Modifiers, Ui, ViewportCommand};
 
 use super::launch::Launch;
+use super::native::{open_window, waker};
 use super::panes::guest_keys::{GuestKeys, KeyJoystick};
 use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
-use super::workspace::waker;
 use super::{theme, widgets};
 use crate::debugger::{
     Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Status, View,
@@ -19,7 +19,7 @@ use crate::project::{Overlays, Pack, Project};
 pub fn play(pack: &Pack) -> Result<()> {
     let project = pack.install(&Launch::default().folders().data.join("games"))?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([964.0, 750.0]);
-    super::open_window(&project.name(), viewport, |context| Player::new(context, project))
+    open_window(&project.name(), viewport, |context| Player::new(context, project))
 }
 
 struct Player {

@@ -18,6 +18,9 @@ pub enum Request {
     /// By its [`super::layout::Tab::number`].
     CloseTab(u64),
     MakeMain(PathBuf),
+    /// A file or folder of the tree. The user is asked first.
+    RenameEntry(PathBuf),
+    DeleteEntry(PathBuf),
     Jump(Jump),
     Show(Pane),
     SetTarget(Target),

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{fs, io};
@@ -21,6 +22,9 @@ const FORMAT_VERSION: u32 = 1;
 /// How long a change waits for others to be written with, and so the most that a kill can lose.
 const GATHERING: Duration = Duration::from_millis(250);
 
+/// How long after a failure, such as a full disk, the writing is tried again.
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
 #[derive(Serialize)]
 struct Versioned<T> {
     version: u32,
@@ -29,37 +33,35 @@ struct Versioned<T> {
 }
 
 /// Makes a file's bytes, on the writer's thread. `None` removes the file.
-type Content = Option<Box<dyn FnOnce() -> serde_json::Result<Vec<u8>> + Send>>;
+type Content = Option<Box<dyn Fn() -> serde_json::Result<Vec<u8>> + Send>>;
 type Change = (PathBuf, Content);
 
 /// Writes on a thread of its own, so that typing never waits for the disk.
 pub struct Store {
     folder: PathBuf,
     writer: Option<(Sender<Change>, JoinHandle<()>)>,
-    failures: Receiver<String>,
+    failure: Arc<Mutex<Option<String>>>,
 }
 
 impl Store {
-    /// `wake` is called when there is a failure to take.
+    /// `wake` is called when [`Self::failure`] changes.
     pub fn new(folder: PathBuf, wake: impl Fn() + Send + 'static) -> Self {
-        let (sender, changes) = mpsc::channel();
-        let (report, failures) = mpsc::channel();
+        let ((sender, changes), failure) = (mpsc::channel(), Arc::<Mutex<_>>::default());
+        let shared = failure.clone();
         let thread = std::thread::spawn(move || {
-            while let Ok(first) = changes.recv() {
-                let deadline = Instant::now() + GATHERING;
-                let left = || deadline.checked_duration_since(Instant::now());
-                let more = std::iter::from_fn(|| changes.recv_timeout(left()?).ok());
-                let mut latest = BTreeMap::<PathBuf, Content>::from([first]);
-                latest.extend(more);
-                for (path, content) in latest {
-                    if let Err(error) = write(&path, content) {
-                        let _ = report.send(format!("{}: {error}", path.display()));
-                        wake();
-                    }
+            let (mut pending, mut is_open) = (BTreeMap::new(), true);
+            while is_open {
+                is_open = gather(&changes, &mut pending);
+                let now = write_all(&mut pending);
+                if shared
+                    .lock()
+                    .is_ok_and(|mut old| std::mem::replace(&mut *old, now.clone()) != now)
+                {
+                    wake();
                 }
             }
         });
-        Self { folder, writer: Some((sender, thread)), failures }
+        Self { folder, writer: Some((sender, thread)), failure }
     }
 
     /// `None` if the file is missing or damaged. A damaged one is set aside, not overwritten.
@@ -93,9 +95,9 @@ impl Store {
         }
     }
 
-    /// The latest write that failed since this was last asked.
-    pub fn take_failure(&self) -> Option<String> {
-        self.failures.try_iter().last()
+    /// Why something has not been written yet, for as long as that is so.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.lock().ok()?.clone()
     }
 }
 
@@ -108,7 +110,38 @@ impl Drop for Store {
     }
 }
 
-fn write(path: &Path, content: Content) -> io::Result<()> {
+/// Waits until there is something to write, and says whether more can come.
+fn gather(changes: &Receiver<Change>, pending: &mut BTreeMap<PathBuf, Content>) -> bool {
+    match changes.recv_timeout(if pending.is_empty() { Duration::MAX } else { RETRY_AFTER }) {
+        Ok(first) => {
+            let deadline = Instant::now() + GATHERING;
+            let left = || deadline.checked_duration_since(Instant::now());
+            let more = std::iter::from_fn(|| changes.recv_timeout(left()?).ok());
+            pending.extend([first].into_iter().chain(more));
+            true
+        }
+        Err(error) => error == RecvTimeoutError::Timeout,
+    }
+}
+
+/// Leaves what fails in `pending`, and gives the reason. Removals come last, so that a text whose
+/// file was renamed is never without a copy.
+fn write_all(pending: &mut BTreeMap<PathBuf, Content>) -> Option<String> {
+    let mut failure = None;
+    for is_removal in [false, true] {
+        pending.retain(|path, content| {
+            content.is_none() != is_removal || {
+                let written = write(path, content);
+                let reason =
+                    |error| format!("{}: {error}", path.parent().unwrap_or(path).display());
+                written.map_err(|error| failure = Some(reason(error))).is_err()
+            }
+        });
+    }
+    failure
+}
+
+fn write(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         Some(content) => {
             fs::create_dir_all(path.parent().unwrap_or(path))?;

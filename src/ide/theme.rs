@@ -12,6 +12,10 @@ pub const CODE_SIZE: f32 = 12.5;
 /// The width of a character of the code font, over its size.
 pub const CODE_ADVANCE: f32 = 0.6;
 
+/// From a floating window's outside to its content: its margin and its border.
+pub const WINDOW_EDGE: f32 = WINDOW_MARGIN as f32 + 1.0;
+const WINDOW_MARGIN: i8 = 12;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
     /// Menus, toolbar, tab bars and status bar.
@@ -208,7 +212,7 @@ fn apply(style: &mut Style, palette: &Palette) {
     spacing.button_padding = vec2(7.0, 3.0);
     spacing.interact_size.y = 20.0;
     spacing.menu_margin = Margin::same(6);
-    spacing.window_margin = Margin::same(12);
+    spacing.window_margin = Margin::same(WINDOW_MARGIN);
     spacing.tooltip_width = 520.0;
     spacing.scroll = egui::style::ScrollStyle::thin();
     spacing.scroll.floating_allocated_width = 0.0;
@@ -303,7 +307,6 @@ pub mod icon {
     pub const EDIT: &str = "\u{E3B4}";
     pub const COPY: &str = "\u{E1CA}";
     pub const SEARCH: &str = "\u{E30C}";
-    pub const MORE: &str = "\u{E1FE}";
     pub const UP: &str = "\u{E13C}";
     pub const DOWN: &str = "\u{E136}";
     pub const RIGHT: &str = "\u{E13A}";

@@ -225,7 +225,7 @@ fn a_state_is_saved_and_loaded() {
     press_and_wait(&mut window, Key::F7, "Paused at main.X68:2");
     press_and_wait(&mut window, Key::F7, "Paused at main.X68:3");
     window.command("Save the machine's state");
-    press_and_wait(&mut window, Key::Enter, "Saved the state");
+    press_and_wait(&mut window, Key::Enter, "Saved ");
     press_and_wait(&mut window, Key::F9, "Finished");
     window.command("Load a saved state");
     window.enter(&computer.path("main.t15state").to_string_lossy());

@@ -41,6 +41,26 @@ fn every_template_makes_a_project_that_assembles_cleanly() {
 }
 
 #[test]
+fn a_floating_pane_comes_back_in_its_place() {
+    let computer = Computer::with(&[("main.X68", SUM)]);
+    let mut window = computer.open("main.X68");
+    let docked = window.find("Outline tab").rect();
+    window.choose("Outline tab", "Eject");
+    window.settle();
+    let places = |window: &crate::window::Window| {
+        ["Outline tab", "total"].map(|name| window.find(name).rect())
+    };
+    let floating = places(&window);
+    assert_ne!(floating[0], docked);
+    for _ in 0..2 {
+        drop(window);
+        window = computer.open("main.X68");
+        window.settle();
+        assert_eq!(places(&window), floating);
+    }
+}
+
+#[test]
 fn the_project_comes_back_as_it_was_left() {
     let main = SUM.replace("        END", " INCLUDE 'part.X68'\n END");
     let computer = Computer::with(&[("main.X68", &main), ("part.X68", "* one\n* two\n")]);

@@ -4,6 +4,7 @@
 mod buffer;
 mod debugging;
 mod editing;
+mod files;
 mod first_minute;
 mod panes;
 mod safety;

@@ -18,12 +18,6 @@ fn type_and_enter(window: &mut Window, text: &str) {
     window.press(Key::Enter);
 }
 
-fn choose(window: &mut Window, on: &str, item: &str) {
-    window.wait_for(on);
-    window.click_at(window.find(on).rect().center(), PointerButton::Secondary);
-    window.click(item);
-}
-
 #[test]
 fn a_register_and_a_flag_are_edited_and_shown_in_another_radix() {
     let (_computer, mut window) = summed();
@@ -42,13 +36,13 @@ fn a_register_and_a_flag_are_edited_and_shown_in_another_radix() {
 #[test]
 fn a_register_and_a_watch_lead_back_to_their_last_write() {
     let (_computer, mut window) = summed();
-    choose(&mut window, "D1 = 0000000F", "Go to the last change");
+    window.choose("D1 = 0000000F", "Go to the last change");
     window.wait_for("In the past, at main.X68:10");
 
     window.click("Watches tab");
     window.click("Add a watch");
     type_and_enter(&mut window, "total");
-    choose(&mut window, "total.w = 000E", "Go to the last write");
+    window.choose("total.w = 000E", "Go to the last write");
     window.wait_for("In the past, at main.X68:11");
     window.wait_for("total.w = 000C");
     window.click("Stack tab");

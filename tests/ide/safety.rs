@@ -67,6 +67,48 @@ fn recovered_text_does_not_overwrite_a_file_that_changed_meanwhile() {
 }
 
 #[test]
+fn text_whose_folder_went_before_a_kill_comes_back_in_its_own_format() {
+    let original = b"* d\xE9j\xE0 vu, \xE0 la fran\xE7aise\r\n*~Tab size~4~\r\n";
+    let computer = Computer::with(&[]);
+    computer.write("main.X68", original);
+    let mut window = computer.open("main.X68");
+    window.type_text("* kept");
+    kill_once_backed_up(&computer, window, "* kept");
+    fs::remove_file(computer.path("main.X68")).unwrap();
+    assert!(computer.start().has("Unsaved text is waiting"));
+
+    computer.write("other.X68", SUM);
+    computer.open("other.X68").press_with(CTRL, Key::S);
+    assert_eq!(fs::read(computer.path("main.X68")).unwrap(), [b"* kept", &original[..]].concat());
+}
+
+#[test]
+fn a_copy_that_cannot_be_written_is_reported_until_it_can() {
+    let (computer, mut window) = open(SUM);
+    window.press(Key::F7);
+    window.wait_for("Paused at");
+    let obstacle = computer.home().join("data/unsaved");
+    fs::write(&obstacle, "").unwrap();
+    window.type_text("* kept");
+    window.wait_for("cannot be written");
+    window.type_text(" twice");
+    fs::remove_file(obstacle).unwrap();
+    window.wait_until("the strip to go", |window| !window.has("cannot be written"));
+    kill_once_backed_up(&computer, window, "* kept twice");
+}
+
+#[test]
+fn a_state_that_cannot_be_saved_is_reported_while_there_are_edits() {
+    let (_computer, mut window) = open(SUM);
+    window.press(Key::F7);
+    window.wait_for("Paused at");
+    window.type_text("* edited");
+    window.command("Save the machine's state");
+    window.enter("nowhere/main.t15state");
+    window.wait_for("Cannot save");
+}
+
+#[test]
 fn a_change_on_disk_is_taken_over_unless_there_are_edits() {
     let (computer, mut window) = open("* one\n");
     computer.write("main.X68", "* two\n");

@@ -155,6 +155,13 @@ impl Window {
         self.click_at(self.find(text).rect().center(), PointerButton::Primary);
     }
 
+    /// Chooses from the menu of a right click.
+    pub fn choose(&mut self, on: &str, item: &str) {
+        self.wait_for(on);
+        self.click_at(self.find(on).rect().center(), PointerButton::Secondary);
+        self.click(item);
+    }
+
     pub fn click_at(&mut self, pos: Pos2, button: PointerButton) {
         self.0.hover_at(pos);
         for pressed in [true, false] {

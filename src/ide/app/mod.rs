@@ -14,11 +14,12 @@ use super::chrome::{menus, status_bar, toolbar};
 use super::dialogs::{Field, Item, Palette, Pick, Picker};
 use super::gallery::{Gallery, GalleryChoice, Starter};
 use super::launch::{Folders, Launch};
+use super::native::waker;
 use super::preferences::Preferences;
 use super::request::Request;
 use super::store::Store;
-use super::workspace::{Workspace, waker};
-use super::{folders, theme};
+use super::workspace::Workspace;
+use super::{documents, folders, theme, widgets};
 use crate::project::Settings;
 
 pub struct Ide {
@@ -62,6 +63,8 @@ impl Ide {
         };
         if let Some(path) = launch.file.or(last) {
             ide.open_project(&path, &launch.settings);
+        } else {
+            ide.tell_of_orphans();
         }
         ide
     }
@@ -115,6 +118,7 @@ impl Ide {
                 .map(|file| Request::Open(file.path().to_owned()))
                 .collect::<Vec<_>>()
         }));
+        self.show_store_failure(ui);
         match &mut self.workspace {
             Some(workspace) if self.gallery.is_none() => {
                 show_workspace(ui, workspace, &self.preferences, &mut requests)
@@ -130,6 +134,37 @@ impl Ide {
             workspace.end_frame();
         }
         self.follow_window();
+    }
+
+    /// A strip, since a line in the status bar would soon be replaced.
+    fn show_store_failure(&self, ui: &mut Ui) {
+        let (palette, failure) = (theme::palette(ui), self.store.failure());
+        let strip = Panel::bottom("store failure").frame(Frame::new().fill(palette.chrome));
+        match failure {
+            Some(failure) => {
+                let text = format!(
+                    "Settings and the safety copy of unsaved text cannot be written. {failure}. \
+                     Trap15 keeps trying."
+                );
+                strip.show(ui, |ui| widgets::banner(ui, palette.error, &text, |_| ()));
+            }
+            // The widgets after it keep their identities, and so the keyboard.
+            None => ui.skip_ahead_auto_ids(1),
+        }
+    }
+
+    /// Unsaved text comes back with a project, so without one the user is told where it is.
+    fn tell_of_orphans(&mut self) {
+        let names: Vec<_> =
+            documents::orphans(&self.store).map(|path| path.display().to_string()).collect();
+        if !names.is_empty() {
+            let text = format!(
+                "The project has been moved or deleted, but Trap15 has kept the text of {}. It \
+                 comes back in a tab when you open any project.",
+                names.join(", ")
+            );
+            self.complain("Unsaved text is waiting".into(), text);
+        }
     }
 
     fn take_shortcut(&mut self) -> Option<Action> {
@@ -232,9 +267,7 @@ impl Ide {
                 ));
             }
             AppAction::Quit => self.ask_to_leave(Departure::Quit),
-            AppAction::Palette(scope) => {
-                self.dialog = Some(Dialog::Palette(Palette::new(scope, self.palette_items())))
-            }
+            AppAction::Palette(scope) => self.dialog = Some(Dialog::Palette(Palette::new(scope))),
             AppAction::SwitchTheme => {
                 let is_dark = self.context.theme() == egui::Theme::Dark;
                 preferences.theme =
@@ -250,18 +283,19 @@ impl Ide {
         }
     }
 
-    fn palette_items(&self) -> Vec<Item<Request>> {
+    fn palette_items(&self, scope: Scope) -> Vec<Item<Request>> {
         let workspace = self.workspace.as_ref().filter(|_| self.gallery.is_none());
         let can =
             |action| workspace.map_or(matches!(action, Action::App(_)), |open| open.can(action));
-        let commands = actions::entries().filter(|entry| can(entry.action)).map(|entry| Item {
-            scope: Scope::Commands,
+        let offered =
+            actions::entries().filter(|entry| scope == Scope::Commands && can(entry.action));
+        let commands = offered.map(|entry| Item {
             icon: entry.icon,
             title: entry.title.to_owned(),
             detail: entry.shortcut(&self.context),
             value: entry.action.into(),
         });
-        commands.chain(workspace.into_iter().flat_map(Workspace::palette_items)).collect()
+        commands.chain(workspace.into_iter().flat_map(|open| open.palette_items(scope))).collect()
     }
 }
 

@@ -94,12 +94,14 @@ impl Ide {
             Dialog::Open(picker) => {
                 picker.show(context).map(|path| requests.extend(path.map(Request::Open)))
             }
-            Dialog::Palette(palette) => dialogs::on(palette.show(context), |choice| match choice {
-                Choice::Item(request) => requests.push(request),
-                Choice::Line(line) => {
-                    self.workspace.iter_mut().for_each(|open| open.go_to_line(line))
-                }
-            }),
+            Dialog::Palette(palette) => {
+                let answer = palette.show(context, |scope| self.palette_items(scope));
+                dialogs::on(answer, |choice| match (choice, &mut self.workspace) {
+                    (Choice::Item(request), _) => requests.push(request),
+                    (Choice::Line(line), Some(workspace)) => workspace.go_to_line(line),
+                    (Choice::Line(_), None) => {}
+                })
+            }
             Dialog::NewProject { template, name, folder, problem } => {
                 let answer = dialogs::modal(context, "New project", 460.0, |ui| {
                     ui.weak("Name");

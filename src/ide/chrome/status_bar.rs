@@ -79,6 +79,7 @@ fn state(view: &View, palette: &Palette) -> (String, Color32) {
 
 fn news(ui: &mut Ui, workspace: &Workspace) {
     let palette = theme::palette(ui);
+    let is_error = workspace.remark.as_ref().is_some_and(|it| it.severity == Severity::Error);
     if let Some(activity) = workspace.run.view.activity {
         ui.label(activity.title);
         ui.add(
@@ -90,7 +91,7 @@ fn news(ui: &mut Ui, workspace: &Workspace) {
         if link(ui, "Cancel".into(), palette.accent) {
             workspace.run.runner.cancel();
         }
-    } else if !workspace.run.is_over() && workspace.has_unsaved_changes_to_run() {
+    } else if !is_error && !workspace.run.is_over() && workspace.has_unsaved_changes_to_run() {
         ui.weak("Edited. Save to bring the change into the running program.");
     } else if let Some(remark) = &workspace.remark {
         let colour = if remark.severity == Severity::Note {

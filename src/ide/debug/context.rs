@@ -50,7 +50,7 @@ pub type Content = Arc<dyn Fn(&mut Session) -> Result<Vec<u8>> + Send + Sync>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DebugState {
-    pub watches: Vec<String>,
+    pub(super) watches: Vec<String>,
     pub(super) radix: Radix,
     /// Where the next memory pane or disassembly pane that is drawn should go.
     #[serde(skip)]
@@ -65,6 +65,12 @@ pub struct DebugState {
 }
 
 impl DebugState {
+    pub fn add_watch(&mut self, expression: String) {
+        if !self.watches.contains(&expression) {
+            self.watches.push(expression);
+        }
+    }
+
     /// Call it after all panes have been drawn.
     pub fn end_frame(&mut self, runner: &Runner) {
         let drawn = std::mem::take(&mut self.panels_drawn);
@@ -98,9 +104,7 @@ impl DebugContext<'_> {
     }
 
     pub fn add_watch(&mut self, expression: String) {
-        if !self.state.watches.contains(&expression) {
-            self.state.watches.push(expression);
-        }
+        self.state.add_watch(expression);
         self.requests.push(Request::ShowPane("Watches"));
     }
 

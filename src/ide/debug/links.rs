@@ -4,20 +4,11 @@ use egui::Ui;
 
 use super::value::Radix;
 use super::{DebugContext, Request};
-use crate::debugger::{Breakpoint, Command, Goal, Place, Program, Travel};
+use crate::debugger::{Breakpoint, Command, Goal, Place, Program, Travel, size_suffix};
 use crate::ide::theme::icon;
 
 pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
     ui.button(format!("{icon}  {text}")).clicked()
-}
-
-/// The suffix that reads `length` bytes in an expression, or as many of them as can be.
-pub fn size_suffix(length: u32) -> &'static str {
-    match length {
-        ..=1 => ".b",
-        2 | 3 => ".w",
-        4.. => ".l",
-    }
 }
 
 pub(super) fn memory_menu(

@@ -25,7 +25,6 @@ use serde::{Deserialize, Serialize};
 
 pub use breakpoints::breakpoint_settings;
 pub use context::{Content, DebugContext, DebugState, Request};
-pub use links::size_suffix;
 
 use super::theme::icon;
 use super::widgets;

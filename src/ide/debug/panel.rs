@@ -242,11 +242,8 @@ fn show_table(
                 }
                 if is_listing {
                     let line = coprocessor(entry).and_then(|address| program.line_of(address));
-                    let words: Vec<_> = line
-                        .iter()
-                        .flat_map(|&line| program.line_text(line).split_whitespace())
-                        .collect();
-                    table::cell(&mut row, words.join(" "), palette.muted);
+                    let source = line.map(|line| program.line_summary(line));
+                    table::cell(&mut row, source.unwrap_or_default(), palette.muted);
                 }
                 if !entry.help.is_empty() {
                     row.response().on_hover_text_at_pointer(&entry.help);

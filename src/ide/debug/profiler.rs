@@ -91,8 +91,7 @@ fn lines(ui: &mut Ui, context: &mut DebugContext, program: &Program, report: &Pr
         share_cell(&mut row, cost.cycles, report.cycles);
         table::number_cell(&mut row, grouped(cost.count), palette.muted);
         table::cell(&mut row, program.location(line).to_string(), palette.muted);
-        let words: Vec<_> = program.line_text(line).split_whitespace().collect();
-        table::cell(&mut row, words.join(" "), palette.text);
+        table::cell(&mut row, program.line_summary(line), palette.text);
         if row.response().clicked() {
             context.requests.push(Request::GoToSource(program.location(line)));
         }

@@ -8,7 +8,9 @@ use trap15_machine::RegisterRole;
 
 use super::value::{self, Previous, Radix, code};
 use super::{DebugContext, links, table};
-use crate::debugger::{CallFrame, Program, Session, read_value, stack_extent, stack_top};
+use crate::debugger::{
+    CallFrame, Program, Session, read_value, size_suffix, stack_extent, stack_top,
+};
 use crate::ide::{theme, widgets};
 
 const SHOWN_BYTES: u32 = 1024;
@@ -84,7 +86,7 @@ impl StackPane {
             row.col(|ui| {
                 let is_same = before.contains(&(slot.address, slot.value));
                 let text = Radix::Hex.format(slot.value, slot.size as u8 * 8);
-                let target = format!("${:X}{}", slot.address, links::size_suffix(slot.size));
+                let target = format!("${:X}{}", slot.address, size_suffix(slot.size));
                 let shown = code(text, if is_same { palette.text } else { palette.changed });
                 if let Some(typed) = value::editable(ui, &target, shown).1 {
                     context.assign(target, typed, Radix::Hex);

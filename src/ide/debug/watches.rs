@@ -43,10 +43,8 @@ impl WatchesPane {
             widgets::text_field(ui, &mut self.typed, "Add a watch: score.w, d0.b, (a0).l", width);
         if widgets::submitted(&field) && !self.typed.trim().is_empty() {
             let text = std::mem::take(&mut self.typed).trim().to_owned();
-            // Whoever watches a variable by its bare name wants its content, not its address.
-            let size =
-                context.view.program.as_ref().and_then(|program| program.variable_size(&text));
-            context.add_watch(format!("{text}{}", size.map_or("", links::size_suffix)));
+            let program = context.view.program.as_ref();
+            context.add_watch(program.map(|it| it.watch_expression(&text)).unwrap_or(text));
             field.request_focus();
         }
 

@@ -20,7 +20,6 @@ impl Scope {
 }
 
 pub struct Item<T> {
-    pub scope: Scope,
     pub icon: &'static str,
     pub title: String,
     /// Shown on the right: a command's keys, or where a symbol is.
@@ -35,6 +34,8 @@ pub enum Choice<T> {
 }
 
 pub struct Palette<T> {
+    /// The scope that the items are of.
+    scope: Option<Scope>,
     items: Vec<Item<T>>,
     text: String,
     /// Indexes of the items that fit the text, the best first.
@@ -43,11 +44,9 @@ pub struct Palette<T> {
 }
 
 impl<T> Palette<T> {
-    pub fn new(scope: Scope, items: Vec<Item<T>>) -> Self {
-        let mut palette =
-            Self { items, text: scope.prefix().into(), found: Vec::new(), selected: 0 };
-        palette.search();
-        palette
+    pub fn new(scope: Scope) -> Self {
+        let text = scope.prefix().into();
+        Self { scope: None, items: Vec::new(), text, found: Vec::new(), selected: 0 }
     }
 
     fn query(&self) -> (Scope, &str) {
@@ -58,10 +57,13 @@ impl<T> Palette<T> {
         (scope, text.trim())
     }
 
-    fn search(&mut self) {
+    fn search(&mut self, items_of: impl Fn(Scope) -> Vec<Item<T>>) {
         let (scope, text) = self.query();
         let text = text.to_lowercase();
-        let items = self.items.iter().enumerate().filter(|(_, item)| item.scope == scope);
+        if self.scope.replace(scope) != Some(scope) {
+            self.items = items_of(scope);
+        }
+        let items = self.items.iter().enumerate();
         let mut ranked: Vec<_> =
             items.filter_map(|(index, item)| Some((rank(&item.title, &text)?, index))).collect();
         ranked.sort_unstable();
@@ -69,18 +71,27 @@ impl<T> Palette<T> {
         self.selected = 0;
     }
 
-    pub fn show(&mut self, context: &Context) -> Answer<Choice<T>> {
+    /// `items_of` is asked only for a scope that the user enters, since some take a while to list.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        items_of: impl Fn(Scope) -> Vec<Item<T>>,
+    ) -> Answer<Choice<T>> {
         let id = Id::unique("command palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
         let modal = Modal::new(id).area(area).backdrop_color(egui::Color32::from_black_alpha(50));
         let shown = modal.show(context, |ui| {
             ui.set_width(560.0_f32.min(context.content_rect().width() - 40.0));
-            self.content(ui)
+            self.content(ui, items_of)
         });
         if shown.should_close() { Poll::Ready(None) } else { shown.inner }
     }
 
-    fn content(&mut self, ui: &mut Ui) -> Answer<Choice<T>> {
+    fn content(
+        &mut self,
+        ui: &mut Ui,
+        items_of: impl Fn(Scope) -> Vec<Item<T>>,
+    ) -> Answer<Choice<T>> {
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let (down, up, mut accepts) =
             (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter) > 0);
@@ -89,8 +100,8 @@ impl<T> Palette<T> {
         if !field.has_focus() {
             widgets::focus_at_end(&field, &self.text);
         }
-        if field.changed() {
-            self.search();
+        if field.changed() || self.scope.is_none() {
+            self.search(items_of);
         }
         if let (Scope::Line, number) = self.query() {
             ui.weak("  Type a line's number and press Enter.");

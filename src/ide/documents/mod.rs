@@ -1,41 +1,21 @@
-//! The open text files, and the copies of their unsaved text that outlive a crash.
+//! The open text files.
 
+mod backup;
 mod document;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use backup::orphans;
 pub use document::{Disk, Document, SaveError};
 use encoding_rs::Encoding;
 use ropey::Rope;
-use serde::{Deserialize, Serialize, Serializer};
 use trap15_asm::Text;
 
-use super::store::{self, Store};
+use super::store::Store;
 use super::text::Revision;
-use crate::project::{Overlays, TextFile, TextFormat};
-
-const UNSAVED: &str = "unsaved";
-
-/// A copy of unsaved text.
-#[derive(Serialize, Deserialize)]
-struct Backup<T> {
-    path: PathBuf,
-    /// The main file of the project that it was open in.
-    project: PathBuf,
-    base: String,
-    text: T,
-}
-
-/// Lets the writer's thread do the copying.
-struct RopeText(Rope);
-
-impl Serialize for RopeText {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&String::from(&self.0))
-    }
-}
+use crate::project::Overlays;
 
 /// The revision of each document at some moment, such as the start of a build.
 pub type Revisions = BTreeMap<PathBuf, Revision>;
@@ -85,6 +65,13 @@ impl Documents {
         self.open.insert(document.path.clone(), document);
     }
 
+    /// Follows a file that has been given another path.
+    pub fn rename(&mut self, old: &Path, new: &Path) -> Option<&Document> {
+        let document = self.open.remove(old)?;
+        self.insert(Document { path: new.to_owned(), ..document });
+        self.get(new)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Document> {
         self.open.values()
     }
@@ -122,40 +109,26 @@ impl Documents {
         self.backed_up.retain(|path, _| {
             let is_needed = self.open.get(path).is_some_and(Document::is_unsaved);
             if !is_needed {
-                store.remove(&store::name_for(UNSAVED, path));
+                backup::remove(store, path);
             }
             is_needed
         });
-        for Document { path, buffer, base, .. } in self.open.values().filter(|d| d.is_unsaved()) {
-            if self.backed_up.insert(path.clone(), buffer.revision()) != Some(buffer.revision()) {
-                let (project, text) = (project.to_owned(), RopeText(buffer.text().clone()));
-                let backup = Backup { path: path.clone(), project, base: base.clone(), text };
-                store.save(&store::name_for(UNSAVED, path), backup);
+        for document in self.open.values().filter(|document| document.is_unsaved()) {
+            let revision = document.buffer.revision();
+            if self.backed_up.insert(document.path.clone(), revision) != Some(revision) {
+                backup::save(store, project, document);
             }
         }
     }
 
-    /// Opens the text that an earlier run left unsaved in the project's folder or while working on
-    /// it, or whose project is no longer there to ask for it. Returns the files.
+    /// Opens the text that an earlier run left unsaved. Returns the files.
     pub fn recover(&mut self, store: &Store, project: &Path) -> Vec<PathBuf> {
-        let mut backups = store.load_all::<Backup<String>>(UNSAVED);
-        backups.retain(|backup| {
-            backup.project.parent() == project.parent()
-                || project.parent().is_some_and(|folder| backup.path.starts_with(folder))
-                || !backup.project.exists()
-        });
-        let restore = |Backup { path, base, text, .. }: Backup<String>| {
-            let mut document = Document::open(&path).unwrap_or_else(|_| {
-                let empty = TextFile { text: String::new(), format: TextFormat::default() };
-                Document::new(&path, empty, Disk::Unchanged)
-            });
-            document.buffer.set_text(&text);
-            document.base = base;
-            document.compare_with_disk();
+        let adopt = |document: Document| {
+            let path = document.path.clone();
             self.backed_up.insert(path.clone(), document.buffer.revision());
             self.insert(document);
             path
         };
-        backups.into_iter().map(restore).collect()
+        backup::restore(store, project).map(adopt).collect()
     }
 }

@@ -8,6 +8,7 @@ use egui::{
 };
 use trap15_asm::Dialect;
 
+use super::grid::{Grid, PADDING, Pointed};
 use super::gutter::Gutter;
 use super::keys;
 use super::marks::{Inset, RowMarks};
@@ -17,8 +18,6 @@ use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, Finder, Selection};
 use crate::ide::{folders, theme, widgets};
 
-/// Between the gutter and the first column, and above the first line.
-const PADDING: Vec2 = vec2(8.0, 4.0);
 /// Rows are laid out in blocks of this many columns, so that scrolling finds them in the cache.
 const COLUMN_BLOCK: usize = 256;
 /// A press this soon after another in the same place selects a word, and then a line.
@@ -42,21 +41,6 @@ pub struct AreaOutput {
     pub pointed: Option<Pointed>,
     /// Where the caret is, if it is in view.
     pub caret: Option<Rect>,
-}
-
-/// What the pointer rests on.
-pub struct Pointed {
-    pub line: usize,
-    pub part: Part,
-    pub rect: Rect,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
-    Token(Range<usize>),
-    /// The note after the end of the line.
-    Note,
-    Listing,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,29 +72,6 @@ pub struct TextArea {
     press: Option<Press>,
     composition: String,
     wants_focus: bool,
-}
-
-/// Where lines and columns are, measured from the top left of the text.
-#[derive(Clone, Copy)]
-pub(super) struct Grid {
-    pub cell: Vec2,
-    /// The line that the inset follows, and the inset's height.
-    inset: Option<(usize, f32)>,
-}
-
-impl Grid {
-    pub fn top_of(&self, line: usize) -> f32 {
-        let gap = self.inset.filter(|&(above, _)| line > above).map_or(0.0, |(_, height)| height);
-        PADDING.y + line as f32 * self.cell.y + gap
-    }
-
-    fn line_at(&self, y: f32) -> usize {
-        let line = |y: f32| ((y - PADDING.y) / self.cell.y) as usize;
-        match self.inset {
-            Some((above, height)) if line(y) > above => line(y - height).max(above),
-            _ => line(y),
-        }
-    }
 }
 
 fn row_height() -> f32 {

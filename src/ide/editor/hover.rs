@@ -3,7 +3,7 @@
 use egui::{Grid, RichText, Sense, Tooltip, Ui};
 
 use super::Knowledge;
-use super::area::{Part, Pointed};
+use super::grid::{Part, Pointed};
 use super::values::Value;
 use crate::analysis::{Cost, TokenKind, Topic, tokens};
 use crate::debugger::Runner;

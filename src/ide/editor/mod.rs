@@ -5,6 +5,7 @@ mod area;
 mod breakpoint_menu;
 mod completion;
 mod find_bar;
+mod grid;
 mod gutter;
 mod hover;
 mod keys;

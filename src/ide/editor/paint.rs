@@ -9,7 +9,7 @@ use egui::{
     StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::area::{Grid, Part, Pointed};
+use super::grid::{Grid, Part, Pointed};
 use super::gutter::{self, Gutter};
 use super::marks::{Inset, RowMarks};
 use super::row::Row;

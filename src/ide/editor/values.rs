@@ -4,8 +4,7 @@ use trap15_machine::Processor;
 
 use super::Knowledge;
 use crate::analysis::{TokenKind, tokens};
-use crate::debugger::{Runner, Session, read_value, sign_extend};
-use crate::ide::debug;
+use crate::debugger::{Runner, Session, read_value, sign_extend, size_suffix};
 use crate::ide::documents::Document;
 
 /// How many items of a variable a tooltip shows.
@@ -59,9 +58,8 @@ pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<Str
     };
     let symbol = || {
         let (name, program) = (symbol()?, &knowledge.checked?.tracked.program);
-        // Whoever watches a variable wants its content, not its address.
         let program = knowledge.running.map_or(program, |running| &running.program);
-        Some(format!("{name}{}", program.variable_size(&name).map_or("", debug::size_suffix)))
+        Some(program.watch_expression(&name))
     };
     let selected =
         Some(buffer.selected_text()).filter(|text| !text.is_empty() && !text.contains('\n'));
@@ -102,10 +100,7 @@ pub(super) fn operands(session: &mut Session, text: &str) -> String {
                 let Some(own) = program.variable_size(name).filter(|_| !is_computed) else {
                     continue;
                 };
-                format!(
-                    "{name}{}",
-                    size.unwrap_or(debug::size_suffix(if is_68000 { own } else { 1 }))
-                )
+                format!("{name}{}", size.unwrap_or(size_suffix(if is_68000 { own } else { 1 })))
             }
             _ => continue,
         };

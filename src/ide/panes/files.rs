@@ -80,7 +80,7 @@ impl FileTree {
             } else if response.clicked() {
                 requests.push(Request::Open(entry.path.clone()));
             }
-            response.context_menu(|ui| menu(ui, entry, is_main, requests));
+            response.context_menu(|ui| menu(ui, entry, &project.main, requests));
         });
         if let Some(folder) = toggled {
             if !self.expanded.remove(&folder) {
@@ -91,12 +91,19 @@ impl FileTree {
     }
 }
 
-fn menu(ui: &mut Ui, entry: &Entry, is_main: bool, requests: &mut Vec<Request>) {
-    if !entry.is_folder && !is_main && ui.button("Make this the main file").clicked() {
+fn menu(ui: &mut Ui, entry: &Entry, main: &Path, requests: &mut Vec<Request>) {
+    if !entry.is_folder && entry.path != main && ui.button("Make this the main file").clicked() {
         requests.push(Request::MakeMain(entry.path.clone()));
     }
     if ui.button("New file…").clicked() {
         requests.push(Action::File(FileAction::New).into());
+    }
+    if ui.button("Rename…").clicked() {
+        requests.push(Request::RenameEntry(entry.path.clone()));
+    }
+    let delete = ui.add_enabled(!main.starts_with(&entry.path), egui::Button::new("Delete…"));
+    if delete.on_disabled_hover_text("Choose another main file first").clicked() {
+        requests.push(Request::DeleteEntry(entry.path.clone()));
     }
     if ui.button("Copy the path").clicked() {
         ui.ctx().copy_text(entry.path.display().to_string());

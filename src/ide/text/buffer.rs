@@ -6,38 +6,12 @@ use std::time::Duration;
 use ropey::{Rope, RopeSlice};
 use similar::{DiffTag, TextDiff};
 
-use super::TabStops;
 use super::history::{History, Run, Splice, Step};
 use super::lines::LineShift;
+use super::{Selection, TabStops};
 
 /// Counts a buffer's changes. Undoing is a change too.
 pub type Revision = u64;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Selection {
-    pub anchor: usize,
-    pub caret: usize,
-}
-
-impl Selection {
-    pub fn at(position: usize) -> Self {
-        Self { anchor: position, caret: position }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.anchor.min(self.caret)..self.anchor.max(self.caret)
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.anchor == self.caret
-    }
-}
-
-impl From<Range<usize>> for Selection {
-    fn from(range: Range<usize>) -> Self {
-        Self { anchor: range.start, caret: range.end }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {

@@ -8,9 +8,11 @@ mod history;
 mod lines;
 mod motion;
 mod search;
+mod selection;
 
-pub use buffer::{Buffer, Edit, Revision, Selection};
+pub use buffer::{Buffer, Edit, Revision};
 pub use columns::TabStops;
 pub use commands::Indent;
 pub use motion::{Motion, is_word_character};
 pub use search::{Finder, Query};
+pub use selection::Selection;

@@ -1,4 +1,4 @@
-//! Opening, saving and closing files, and writing what is made from them.
+//! Opening, saving and closing files.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,50 +12,27 @@ use crate::debugger::{Command, Session};
 use crate::host::encode_png;
 use crate::ide::actions::FileAction;
 use crate::ide::dialogs::{Field, Pick, Picker};
-use crate::ide::documents::{Disk, Document, SaveError};
+use crate::ide::documents::{Document, SaveError};
 use crate::ide::layout::Pane;
 use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
 use crate::ide::{folders, widgets};
 use crate::paths::{self, has_extension};
-use crate::project::{BuildOptions, Format, Overlays, Project, TextError, TextFile};
+use crate::project::{Format, TextError};
 
 const STATE_EXTENSION: &str = "t15state";
-
-/// What to write of the built program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Export {
-    Program(Format),
-    Listing,
-}
-
-impl Export {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Program(format) => format.extension(),
-            Self::Listing => "L68",
-        }
-    }
-
-    fn write(self, project: &Project, overlays: Overlays, path: &Path) -> Result<()> {
-        let listing = self == Self::Listing;
-        let build =
-            project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
-        build.check_output(path)?;
-        let bytes = match self {
-            Self::Program(format) => build.export(format)?,
-            Self::Listing => build.listing().context("only a source has a listing")?.into_bytes(),
-        };
-        Ok(paths::write_atomically(path, &bytes)?)
-    }
-}
 
 impl Workspace {
     /// Returns a request to open the file as a project, if it is not of this one.
     pub(super) fn open_file(&mut self, path: &Path) -> Option<Request> {
+        // A link in the project's folder is the project's, wherever it leads.
+        let is_in_folder =
+            path.starts_with(self.project.folder()) && path.ancestors().any(Path::is_symlink);
+        let path = &paths::real_path(path);
         let is_built_in = self.checker.latest.as_ref().is_some_and(|checked| checked.uses(path));
         let is_own = is_built_in
+            || is_in_folder
             || path.starts_with(self.project.folder())
             || self.documents.get(path).is_some();
         let is_assembled = Format::from_extension(path).is_some() && !is_built_in;
@@ -154,8 +131,14 @@ impl Workspace {
     }
 
     pub fn discard_all(&mut self) {
-        self.unsaved_files().iter().for_each(|path| self.documents.discard(path));
+        self.unsaved_files().iter().for_each(|path| self.discard(path));
         self.end_frame();
+    }
+
+    /// Gives up a file's edits, also for the program that was built from them.
+    pub(super) fn discard(&mut self, path: &Path) {
+        self.documents.discard(path);
+        self.run.runner.send(Command::ForgetDraft(path.to_owned()));
     }
 
     pub fn unsaved_files(&self) -> Vec<PathBuf> {
@@ -178,7 +161,7 @@ impl Workspace {
         copy.compare_with_disk();
         copy.buffer.select(selection);
         self.breakpoints.move_file(old, copy);
-        self.documents.discard(old);
+        self.discard(old);
         self.dock.replace_file(new, None);
         self.dock.replace_file(old, Some(new.to_owned()));
         self.open_tab(new);
@@ -186,28 +169,6 @@ impl Workspace {
             self.switch_main(new);
         }
         self.say(Severity::Note, format!("Saved {}", new.display()));
-        Ok(())
-    }
-
-    pub(super) fn create_file(&mut self, name: &str) -> Result<()> {
-        let path = paths::resolve(self.project.folder(), name)?;
-        std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        std::fs::File::create_new(&path)?;
-        let path = crate::paths::real_path(&path);
-        // It is written as the project's other files are.
-        let format = self
-            .documents
-            .get(&self.project.main)
-            .map(|main| main.format.clone())
-            .unwrap_or_default();
-        if self.documents.get(&path).is_none() {
-            self.documents.insert(Document::new(
-                &path,
-                TextFile { text: String::new(), format },
-                Disk::Unchanged,
-            ));
-        }
-        self.open_tab(&path);
         Ok(())
     }
 
@@ -295,17 +256,5 @@ impl Workspace {
             self.start(None);
         }
         self.run.runner.send(Command::LoadState(path));
-    }
-
-    /// Builds on another thread, and reports in the status bar.
-    pub(super) fn export(&mut self, export: Export, path: PathBuf) {
-        let (project, drafts, report) =
-            (self.project.clone(), self.documents.drafts(), self.reporter());
-        std::thread::spawn(move || match export.write(&project, drafts.into_overlays(), &path) {
-            Ok(()) => report(Severity::Note, format!("Exported {}", path.display())),
-            Err(error) => {
-                report(Severity::Error, format!("Cannot export {}: {error:#}", path.display()))
-            }
-        });
     }
 }

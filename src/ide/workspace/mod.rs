@@ -1,9 +1,13 @@
 //! An open project: its documents, its builds, its run and its panes.
 
+mod entries;
+mod export;
 mod files;
 mod memory;
 mod navigation;
+mod notices;
 mod prompts;
+mod rename;
 mod run;
 mod tabs;
 
@@ -24,10 +28,12 @@ use trap15_asm::{FileKind, Severity};
 use super::actions::{Action, FileAction, GoAction, RunAction};
 use super::breakpoints::Breakpoints;
 use super::debug::DebugState;
+use super::dialogs::Field;
 use super::documents::{Document, Documents};
 use super::editor::{Editor, Knowledge};
 use super::folders;
 use super::layout::{Dock, Layout, Pane};
+use super::native::waker;
 use super::preferences::Preferences;
 use super::request::{Jump, Request};
 use super::source::Checker;
@@ -69,12 +75,6 @@ pub struct Workspace {
     reports: (Sender<Remark>, Receiver<Remark>),
     /// The memory as it was last stored.
     stored: String,
-}
-
-/// A way for another thread to have the window drawn.
-pub fn waker(context: &Context) -> impl Fn() + Clone + Send + Sync + use<> {
-    let context = context.clone();
-    move || context.request_repaint()
 }
 
 impl Workspace {
@@ -175,10 +175,9 @@ impl Workspace {
             self.choices = memory.choices;
             Ok(project)
         };
-        match memory::recall(&self.store, main, &Settings::default()).and_then(open) {
-            Ok(project) => self.adopt(project),
-            Err(error) => self.complain("Cannot change the main file", format!("{error:#}")),
-        }
+        let opened = memory::recall(&self.store, main, &Settings::default()).and_then(open);
+        let adopted = opened.map(|project| self.adopt(project));
+        self.complain_of("Cannot change the main file".into(), adopted);
     }
 
     /// Reads the project again, with the settings as they are chosen now.
@@ -192,7 +191,7 @@ impl Workspace {
 
     fn adopt(&mut self, project: Project) {
         if project.target != self.project.target {
-            self.layouts.extend(self.dock.layout().map(|layout| (self.project.target, layout)));
+            self.layouts.insert(self.project.target, self.dock.layout());
             let layout = self.layouts.remove(&project.target);
             self.dock.rearrange(layout.unwrap_or_else(|| Layout::usual(project.target)));
         }
@@ -244,12 +243,6 @@ impl Workspace {
         }
         self.follow_run(preferences);
         self.remark = self.reports.1.try_iter().last().or(self.remark.take());
-        if let Some(failure) = self.store.take_failure() {
-            self.say(
-                Severity::Error,
-                format!("Unsaved text and settings cannot be kept safe: {failure}"),
-            );
-        }
     }
 
     /// Passes on what the user has changed. Call it once this frame's requests are done.
@@ -297,7 +290,7 @@ impl Workspace {
     /// Stores the project's memory, if it has changed.
     pub fn remember(&mut self) {
         let mut layouts = self.layouts.clone();
-        layouts.extend(self.dock.layout().map(|layout| (self.project.target, layout)));
+        layouts.insert(self.project.target, self.dock.layout());
         let built =
             self.checker.latest.iter().flat_map(|checked| &checked.tracked.program.assembly.files);
         let includes =
@@ -330,8 +323,10 @@ impl Workspace {
         move |severity, text| drop(sender.send(Remark { severity, text }).map(|()| wake()))
     }
 
-    fn complain(&mut self, title: impl Into<String>, text: impl Into<String>) {
-        self.prompt = Some(Prompt::Message { title: title.into(), text: text.into() });
+    fn complain_of(&mut self, title: String, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.prompt = Some(Prompt::Message { title, text: format!("{error:#}") });
+        }
     }
 
     pub fn active_document(&self) -> Option<&Document> {
@@ -399,10 +394,15 @@ impl Workspace {
                     knowledge,
                 );
             }
-            Request::Open(path) => return self.open_file(&crate::paths::real_path(&path)),
+            Request::Open(path) => return self.open_file(&path),
             Request::CloseFile(path) => self.close_file(&path),
             Request::CloseTab(number) => self.dock.close(number),
             Request::MakeMain(path) => self.switch_main(&path),
+            Request::RenameEntry(path) => {
+                let field = Field::new(folders::file_name(&path));
+                self.prompt = Some(Prompt::RenameEntry(path, field));
+            }
+            Request::DeleteEntry(path) => self.prompt = Some(Prompt::DeleteEntry(path)),
             Request::Jump(jump) => self.jump(&jump),
             Request::Show(pane) => self.dock.show(pane),
             Request::SetTarget(target) => self.set_target(target),

@@ -1,11 +1,12 @@
 //! Moving about the project: jumps, definitions, uses, and what the palette can go to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use trap15_asm::{FileKind, Severity};
+use trap15_asm::{FileKind, Severity, Symbol};
 
 use super::Workspace;
-use super::prompts::{Prompt, Rename};
+use super::prompts::Prompt;
+use super::rename::Rename;
 use crate::debugger::Location;
 use crate::ide::actions::{GoAction, Scope};
 use crate::ide::dialogs::Item;
@@ -203,39 +204,51 @@ impl Workspace {
         Some(())
     }
 
-    /// The files, symbols and panes that the command palette offers.
-    pub fn palette_items(&self) -> Vec<Item<Request>> {
+    /// The files, symbols or panes that the command palette offers.
+    pub fn palette_items(&self, scope: Scope) -> Vec<Item<Request>> {
+        match scope {
+            Scope::Files => self.file_items(),
+            Scope::Commands => self.pane_items(),
+            Scope::Symbols => self.symbol_items().unwrap_or_default(),
+            Scope::Line => Vec::new(),
+        }
+    }
+
+    fn file_items(&self) -> Vec<Item<Request>> {
         let folder = self.project.folder();
         let mut paths = crate::paths::nearest_files(folder);
-        paths.sort_by_key(|path| !folders::is_source(path));
-        let files = paths.into_iter().map(|path| Item {
-            scope: Scope::Files,
+        paths.sort_by_cached_key(|path| !folders::is_source(path));
+        let item = |path: PathBuf| Item {
             icon: folders::icon_of(&path),
             title: folders::relative(&path, folder),
             detail: String::new(),
             value: Request::Open(path),
-        });
+        };
+        paths.into_iter().map(item).collect()
+    }
+
+    fn pane_items(&self) -> Vec<Item<Request>> {
         let (common, panels) = self.available_panes();
-        let panes = common.into_iter().chain(panels).map(|pane| Item {
-            scope: Scope::Commands,
+        let item = |pane: Pane| Item {
             icon: pane.icon(),
             title: format!("Show {}", pane.title()),
             detail: "Pane".into(),
             value: Request::Show(pane),
-        });
-        let program = self.tracked(Version::Checked).map(|tracked| &tracked.program);
-        let symbols = program.iter().flat_map(|program| {
-            program.assembly.symbols.iter().filter_map(|symbol| {
-                let location = program.location(symbol.definition?.line);
-                Some(Item {
-                    scope: Scope::Symbols,
-                    icon: icon::SYMBOL,
-                    title: symbol.name.clone(),
-                    detail: location.to_string(),
-                    value: Request::Jump(Jump::new(Version::Checked, location)),
-                })
+        };
+        common.into_iter().chain(panels).map(item).collect()
+    }
+
+    fn symbol_items(&self) -> Option<Vec<Item<Request>>> {
+        let program = &self.tracked(Version::Checked)?.program;
+        let item = |symbol: &Symbol| {
+            let location = program.location(symbol.definition?.line);
+            Some(Item {
+                icon: icon::SYMBOL,
+                title: symbol.name.clone(),
+                detail: location.to_string(),
+                value: Request::Jump(Jump::new(Version::Checked, location)),
             })
-        });
-        files.chain(panes).chain(symbols).collect()
+        };
+        Some(program.assembly.symbols.iter().filter_map(item).collect())
     }
 }

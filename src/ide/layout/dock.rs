@@ -1,0 +1,195 @@
+//! The dock that the user rearranges.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Rect, pos2};
+use egui_dock::{DockState, Node, NodeIndex, NodePath, Split, SurfaceIndex, TabPath, Tree};
+
+use super::pane::Neighbourhood;
+use super::style::PADDING;
+use super::{Layout, Pane};
+use crate::ide::theme;
+
+const USUAL_WINDOW: Rect = Rect { min: pos2(100.0, 100.0), max: pos2(500.0, 400.0) };
+
+#[derive(Clone)]
+pub struct Tab {
+    /// Tells apart panes of one kind.
+    pub number: u64,
+    pub pane: Pane,
+}
+
+pub struct Dock {
+    pub state: DockState<Tab>,
+    tabs_made: u64,
+}
+
+impl Dock {
+    pub fn new(layout: Layout) -> Self {
+        let mut dock = Self { state: DockState::new(Vec::new()), tabs_made: 0 };
+        dock.state = DockState::new(vec![dock.tab(Pane::NoFile)]);
+        dock.fill(SurfaceIndex::main(), NodeIndex::root(), layout);
+        dock
+    }
+
+    fn tab(&mut self, pane: Pane) -> Tab {
+        self.tabs_made += 1;
+        Tab { number: self.tabs_made, pane }
+    }
+
+    fn fill(&mut self, surface: SurfaceIndex, index: NodeIndex, layout: Layout) {
+        let (split, fraction, parts) = match layout {
+            Layout::Tabs { panes, active } => {
+                let tabs: Vec<_> = panes.into_iter().map(|pane| self.tab(pane)).collect();
+                if let Ok(leaf) = self.state[surface].leaf_mut(index)
+                    && !tabs.is_empty()
+                {
+                    (leaf.active, leaf.tabs) = (active.min(tabs.len() - 1).into(), tabs);
+                }
+                return;
+            }
+            Layout::Floating { windows, over } => {
+                windows.into_iter().for_each(|(place, layout)| self.float(place, layout));
+                return self.fill(surface, index, *over);
+            }
+            Layout::Beside { fraction, left, right } => (Split::Right, fraction, [left, right]),
+            Layout::Above { fraction, top, bottom } => (Split::Below, fraction, [top, bottom]),
+        };
+        let (stand_in, fraction) = (vec![self.tab(Pane::NoFile)], fraction.clamp(0.03, 0.97));
+        let places = self.state[surface].split_tabs(index, split, fraction, stand_in);
+        for (place, part) in places.into_iter().zip(parts) {
+            self.fill(surface, place, *part);
+        }
+    }
+
+    fn float(&mut self, place: Rect, layout: Layout) {
+        let stand_in = vec![self.tab(Pane::NoFile)];
+        let surface = self.state.add_window(stand_in);
+        self.fill(surface, NodeIndex::root(), layout);
+        self.state[surface][NodeIndex::root()].set_rect(place);
+        if let Some(window) = self.state.get_window_state_mut(surface) {
+            let frame = place.expand(theme::WINDOW_EDGE) + PADDING;
+            window.set_position(frame.min).set_size(frame.size());
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        let surfaces = self.state.iter_surfaces_indexed().filter(|(index, _)| !index.is_main());
+        let trees = surfaces.filter_map(|(_, surface)| surface.node_tree());
+        let window = |tree: &Tree<Tab>| {
+            // One that has not been drawn yet has no place.
+            let place = tree.root_node()?.rect().filter(Rect::is_finite).unwrap_or(USUAL_WINDOW);
+            Some((place, layout_of(tree, NodeIndex::root())?))
+        };
+        let windows: Vec<_> = trees.filter_map(window).collect();
+        let docked = layout_of(self.state.main_surface(), NodeIndex::root());
+        let docked = docked.unwrap_or(Layout::Tabs { panes: Vec::new(), active: 0 });
+        if windows.is_empty() { docked } else { Layout::Floating { windows, over: docked.into() } }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.state.iter_all_tabs().filter_map(|(_, tab)| tab.pane.file())
+    }
+
+    /// The panes whose tabs are in front.
+    pub fn visible(&self) -> impl Iterator<Item = &Pane> {
+        let leaves = self.state.iter_leaves();
+        leaves.filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0)).map(|tab| &tab.pane)
+    }
+
+    pub fn is_visible(&self, pane: &Pane) -> bool {
+        self.visible().any(|visible| visible.is_like(pane))
+    }
+
+    fn find(&self, pane: &Pane) -> Option<TabPath> {
+        self.state.find_tab_from(|tab| tab.pane.is_like(pane))
+    }
+
+    pub fn has(&self, pane: &Pane) -> bool {
+        self.find(pane).is_some()
+    }
+
+    /// Brings a pane like this one to the front, or else opens this one.
+    pub fn show(&mut self, pane: Pane) {
+        match self.find(&pane) {
+            Some(_) if self.is_visible(&pane) => {}
+            Some(path) => drop(self.state.set_active_tab(path)),
+            None => self.add(pane),
+        }
+    }
+
+    pub fn add(&mut self, pane: Pane) {
+        let is_neighbour = |tab: &Tab| tab.pane.neighbourhood() == pane.neighbourhood();
+        let place = self
+            .state
+            .find_tab_from(is_neighbour)
+            .map(|path| NodePath::new(path.surface, path.node));
+        let (split, fraction) = match pane.neighbourhood() {
+            Neighbourhood::Side => (Split::Left, 0.15),
+            Neighbourhood::Editor => (Split::Left, 0.55),
+            Neighbourhood::Below => (Split::Below, 0.72),
+            Neighbourhood::Screen | Neighbourhood::Machine => (Split::Right, 0.68),
+        };
+        let tab = self.tab(pane);
+        if let Some(leaf) = place.and_then(|place| self.state.leaf_mut(place).ok()) {
+            if tab.pane.file().is_some() {
+                leaf.tabs.retain(|tab| !matches!(tab.pane, Pane::NoFile));
+            }
+            leaf.append_tab(tab);
+        } else if self.state.main_surface().num_tabs() == 0 {
+            self.state.main_surface_mut().push_to_first_leaf(tab);
+        } else {
+            self.state.main_surface_mut().split_tabs(NodeIndex::root(), split, fraction, vec![tab]);
+        }
+    }
+
+    pub fn close(&mut self, number: u64) {
+        if let Some(place) = self.state.find_tab_from(|tab| tab.number == number) {
+            self.state.remove_tab(place);
+        }
+    }
+
+    /// Puts one file in the place of another. Without one, the last file leaves its place open.
+    pub fn replace_file(&mut self, path: &Path, new: Option<PathBuf>) {
+        let Some(place) = self.find(&Pane::File(path.to_owned())) else { return };
+        match new.map(Pane::File).or((self.files().count() == 1).then_some(Pane::NoFile)) {
+            Some(pane) => {
+                let tab = self.tab(pane);
+                if let Ok(leaf) = self.state.leaf_mut(NodePath::new(place.surface, place.node)) {
+                    leaf.tabs[place.tab.0] = tab;
+                }
+            }
+            None => drop(self.state.remove_tab(place)),
+        }
+    }
+
+    /// Takes on another layout, with the files that are open now.
+    pub fn rearrange(&mut self, layout: Layout) {
+        let files: Vec<_> = self.files().map(Path::to_owned).collect();
+        *self = Self::new(layout);
+        let stale: Vec<_> = self.files().map(Path::to_owned).collect();
+        stale.iter().for_each(|path| self.replace_file(path, None));
+        files.into_iter().for_each(|path| self.add(Pane::File(path)));
+    }
+}
+
+fn layout_of(tree: &Tree<Tab>, index: NodeIndex) -> Option<Layout> {
+    let part = |index| layout_of(tree, index).map(Box::new);
+    Some(match tree.iter().nth(index.0)? {
+        Node::Empty => return None,
+        Node::Leaf(leaf) => Layout::Tabs {
+            panes: leaf.tabs.iter().map(|tab| tab.pane.clone()).collect(),
+            active: leaf.active.0,
+        },
+        Node::Horizontal(split) => Layout::Beside {
+            fraction: split.fraction,
+            left: part(index.left())?,
+            right: part(index.right())?,
+        },
+        Node::Vertical(split) => Layout::Above {
+            fraction: split.fraction,
+            top: part(index.left())?,
+            bottom: part(index.right())?,
+        },
+    })
+}

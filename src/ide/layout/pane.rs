@@ -1,0 +1,113 @@
+//! The kinds of pane.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::ide::debug::DebugPane;
+use crate::ide::folders;
+use crate::ide::theme::icon;
+use crate::project::Target;
+
+/// Layouts store it, so keep the names.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Pane {
+    File(PathBuf),
+    /// Keeps the editor's place while no file is open.
+    NoFile,
+    Files,
+    Outline,
+    Problems,
+    Messages,
+    Search,
+    Reference,
+    Screen,
+    Console,
+    Hardware,
+    Debug(DebugPane),
+}
+
+/// Panes of one kind open side by side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Neighbourhood {
+    Editor,
+    Side,
+    Below,
+    Screen,
+    Machine,
+}
+
+impl Pane {
+    /// Those that the View menu offers, apart from the machine's own panels.
+    pub fn all(target: Target) -> Vec<Self> {
+        let mut all =
+            vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
+        all.extend([Self::Reference, Self::Screen, Self::Console]);
+        all.extend((target == Target::Easy68k).then_some(Self::Hardware));
+        // The timeline is in the toolbar.
+        let debug =
+            DebugPane::common().into_iter().filter(|pane| !matches!(pane, DebugPane::Timeline));
+        all.extend(debug.map(Self::Debug));
+        all
+    }
+
+    pub fn title(&self) -> String {
+        let title = match self {
+            Self::File(path) => return folders::file_name(path),
+            Self::NoFile => "Editor",
+            Self::Files => "Files",
+            Self::Outline => "Outline",
+            Self::Problems => "Problems",
+            Self::Messages => "Messages",
+            Self::Search => "Search",
+            Self::Reference => "Reference",
+            Self::Screen => "Screen",
+            Self::Console => "Console",
+            Self::Hardware => "Hardware",
+            Self::Debug(pane) => pane.title(),
+        };
+        title.to_owned()
+    }
+
+    pub fn icon(&self) -> &'static str {
+        match self {
+            Self::File(path) => folders::icon_of(path),
+            Self::NoFile => icon::FILE,
+            Self::Files => icon::FOLDER,
+            Self::Outline => icon::OUTLINE,
+            Self::Problems => icon::WARNING,
+            Self::Messages => icon::HINT,
+            Self::Search => icon::SEARCH,
+            Self::Reference => icon::REFERENCE,
+            Self::Screen => icon::SCREEN,
+            Self::Console => icon::CONSOLE,
+            Self::Hardware => icon::HARDWARE,
+            Self::Debug(pane) => pane.icon(),
+        }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.file() == other.file() && self.title() == other.title()
+    }
+
+    pub(super) fn neighbourhood(&self) -> Neighbourhood {
+        use DebugPane::{Breakpoints, Checks, Disassembly, Log, Memory, Panel, Profiler};
+        match self {
+            Self::File(_) | Self::NoFile => Neighbourhood::Editor,
+            Self::Files | Self::Outline => Neighbourhood::Side,
+            Self::Problems | Self::Messages | Self::Search | Self::Console | Self::Hardware => {
+                Neighbourhood::Below
+            }
+            Self::Debug(
+                Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
+                | Log,
+            ) => Neighbourhood::Below,
+            Self::Screen | Self::Reference => Neighbourhood::Screen,
+            Self::Debug(_) => Neighbourhood::Machine,
+        }
+    }
+}

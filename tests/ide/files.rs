@@ -1,0 +1,87 @@
+//! The file tree.
+
+use std::fs;
+
+use egui::Key;
+
+use crate::window::{CTRL, Computer, SUM, open};
+
+#[test]
+fn a_renamed_main_file_keeps_its_edits_and_breakpoints() {
+    let (computer, mut window) = open(SUM);
+    window.go_to_line(4);
+    window.press(Key::F5);
+    window.press(Key::End);
+    window.type_text(" ; kept");
+    window.choose("main.X68 •", "Rename…");
+    window.enter("sum.X68");
+    assert!(window.has("Renamed main.X68 to sum.X68") && !computer.path("main.X68").exists());
+    assert_eq!(computer.read("sum.X68"), SUM);
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("sum.X68"), SUM.replace("bsr     add", "bsr     add ; kept"));
+    window.press(Key::F9);
+    window.wait_for("Breakpoint at sum.X68:4");
+}
+
+#[test]
+fn a_renamed_folder_takes_its_open_files_along() {
+    let computer = Computer::with(&[("main.X68", SUM)]);
+    fs::create_dir(computer.path("parts")).unwrap();
+    computer.write("parts/one.X68", "* one\n");
+    let mut window = computer.open("main.X68");
+    window.click("parts");
+    window.click("one.X68");
+    window.type_text("* mine ");
+    window.choose("parts", "Rename…");
+    window.enter("pieces");
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("pieces/one.X68"), "* mine * one\n");
+}
+
+#[test]
+fn a_rename_never_replaces_another_file() {
+    let computer = Computer::with(&[("main.X68", SUM), ("other.X68", "* other\n")]);
+    let mut window = computer.open("main.X68");
+    for (name, refusal) in [("MAIN.x68", "is already there"), ("../out.X68", "without slashes")] {
+        window.choose("other.X68", "Rename…");
+        window.enter(name);
+        window.wait_for(refusal);
+        window.press(Key::Escape);
+    }
+    assert_eq!([computer.read("main.X68"), computer.read("other.X68")], [SUM, "* other\n"]);
+}
+
+#[test]
+fn deleting_asks_first_and_keeps_unsaved_text() {
+    let computer = Computer::with(&[("main.X68", SUM), ("a.X68", "* a\n"), ("b.X68", "* b\n")]);
+    let mut window = computer.open("main.X68");
+    window.click("a.X68");
+    window.choose("a.X68", "Delete…");
+    window.press(Key::Enter);
+    assert!(computer.path("a.X68").exists());
+    window.choose("a.X68", "Delete…");
+    window.click("Delete it");
+    assert!(!computer.path("a.X68").exists() && !window.has("a.X68 tab"));
+
+    window.click("b.X68");
+    window.type_text("* mine ");
+    window.choose("b.X68 •", "Delete…");
+    window.click("Delete it");
+    assert!(window.has("b.X68 is no longer on disk"));
+    assert_eq!(window.caret_line(), "* mine * b");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_elsewhere_opens_as_a_tab_and_stays_a_link() {
+    let computer = Computer::with(&[("main.X68", SUM)]);
+    let real = computer.home().join("real.X68");
+    fs::write(&real, "* shared\n").unwrap();
+    std::os::unix::fs::symlink(&real, computer.path("link.X68")).unwrap();
+    let mut window = computer.open("main.X68");
+    window.click("link.X68");
+    window.type_text("* mine ");
+    window.press_with(CTRL, Key::S);
+    assert!(window.has("main.X68 tab") && computer.path("link.X68").is_symlink());
+    assert_eq!(fs::read_to_string(real).unwrap(), "* mine * shared\n");
+}
