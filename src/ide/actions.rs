@@ -56,6 +56,7 @@ pub enum FileAction {
     SaveScreenshot,
     SaveState,
     LoadState,
+    ChangeDisk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,6 +179,7 @@ pub const MENUS: &[Menu] = menus! {
             File(FileAction::SaveScreenshot) "Save a picture of the screen…" [IMAGE];
             File(FileAction::SaveState) "Save the machine's state…";
             File(FileAction::LoadState) "Load a saved state…";
+            File(FileAction::ChangeDisk) "Change a disk…";
         } {
             App(AppAction::Settings) "Settings…" [SETTINGS] CTRL+Comma;
             App(AppAction::Quit) "Quit" CTRL+Q;

@@ -1,10 +1,9 @@
 //! Files and folders as the IDE lists them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::theme::icon;
-use crate::paths::has_extension;
+use crate::paths::{has_extension, visible_entries_and_links};
 
 const SOURCES: &[&str] = &["x68", "s", "asm", "a", "acme", "68k", "i", "inc", "h", "src"];
 
@@ -23,10 +22,9 @@ impl Entry {
 
 /// What a folder holds, without hidden entries: folders first, then by name.
 pub fn list(folder: &Path) -> Vec<Entry> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut entries: Vec<_> = paths
-        .map(|path| Entry { name: file_name(&path), is_folder: path.is_dir(), path })
-        .filter(|entry| !entry.name.starts_with('.'))
+    let found = visible_entries_and_links(folder).unwrap_or_default().into_iter();
+    let mut entries: Vec<_> = found
+        .map(|(path, _)| Entry { name: file_name(&path), is_folder: path.is_dir(), path })
         .collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
     entries

@@ -233,6 +233,26 @@ fn a_state_is_saved_and_loaded() {
 }
 
 #[test]
+fn a_disk_is_inserted_and_ejected_while_an_amiga_runs() {
+    let files = [("main.s", "start bra.s start\n"), ("trap15.toml", "target = \"amiga\"\n")];
+    let computer = Computer::with(&files);
+    computer.write("two.adf", vec![0; 901_120]);
+    let mut window = computer.open("main.s");
+    press_and_wait(&mut window, Key::F7, "Paused at");
+    for (image, outcome) in [("main.s", "cannot use"), ("two.adf", "Inserted two.adf")] {
+        window.command("Change a disk");
+        window.click("Insert in DF0");
+        window.enter(image);
+        window.wait_for(outcome);
+    }
+    window.command("Change a disk");
+    window.click("Eject DF0");
+    window.wait_for("Ejected the disk");
+    window.command("Change a disk");
+    window.wait_for("Empty");
+}
+
+#[test]
 fn every_machine_can_be_stepped_and_every_pane_opened() {
     let amiga = " section main,code\nstart nop\n bra start\n";
     let computer = Computer::with(&[

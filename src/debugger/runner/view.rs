@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trap15_machine::{Beam, Pace, Panel, Picture, Progress, Ticks};
+use trap15_machine::{Beam, Drive, Pace, Panel, Picture, Progress, Ticks};
 
 use crate::debugger::{BreakpointStatus, Location, Program, Reason, Session};
 
@@ -59,6 +59,7 @@ pub struct View {
     /// In the order of [`super::Setting::Breakpoints`].
     pub breakpoints: Vec<BreakpointStatus>,
     pub panels: Arc<[Panel]>,
+    pub drives: Vec<Drive>,
     pub is_profiling: bool,
 }
 
@@ -101,7 +102,7 @@ impl View {
         self.breakpoints = session.breakpoint_statuses();
         self.registers = session.registers();
         let machine = session.machine();
-        (self.pc, self.beam) = (machine.pc(), machine.beam());
+        (self.pc, self.beam, self.drives) = (machine.pc(), machine.beam(), machine.drives());
         self.ticks_per_second = machine.ticks_per_second();
         self.location = match &self.status {
             Status::Paused(Reason::Hint { pc, .. }) => program.locate(*pc),

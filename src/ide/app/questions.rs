@@ -123,15 +123,8 @@ impl Ide {
             Dialog::Settings(before) => self.ask_settings(before.as_deref()),
             Dialog::AddFile(picker, purpose) => picker.show(context).map(|path| {
                 self.perform(AppAction::Settings);
-                if let Some(Workspace { choices: Choices { settings, .. }, .. }) =
-                    &mut self.workspace
-                {
-                    let files = if *purpose == SettingsRequest::AddRom {
-                        &mut settings.roms
-                    } else {
-                        &mut settings.data
-                    };
-                    files.extend(path);
+                if let Some((workspace, path)) = self.workspace.as_mut().zip(path) {
+                    purpose.fulfil(&mut workspace.choices.settings, path);
                 }
             }),
             Dialog::Unsaved(departure) => self.ask_to_save(departure),

@@ -31,6 +31,10 @@ impl Pick {
         Self { title: title.into(), folder: folder.into(), save_as: None, extensions: Vec::new() }
     }
 
+    pub fn only(self, extension: &str) -> Self {
+        Self { extensions: vec![extension.into()], ..self }
+    }
+
     pub fn save(title: &str, folder: &Path, name: String) -> Self {
         Self { save_as: Some(name), ..Self::open(title, folder) }
     }

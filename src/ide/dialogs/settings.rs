@@ -1,5 +1,6 @@
 //! The settings of the IDE and of the open project.
 
+use std::path::PathBuf;
 use std::task::Poll;
 
 use egui::PopupCloseBehavior;
@@ -27,6 +28,17 @@ pub struct ProjectSettings<'a> {
 pub enum SettingsRequest {
     AddRom,
     AddData,
+    ChooseSecondDisk,
+}
+
+impl SettingsRequest {
+    pub fn fulfil(self, settings: &mut Settings, file: PathBuf) {
+        match self {
+            Self::AddRom => settings.roms.push(file),
+            Self::AddData => settings.data.push(file),
+            Self::ChooseSecondDisk => settings.df1 = Some(file),
+        }
+    }
 }
 
 pub fn settings(
@@ -143,7 +155,18 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         }
         _ => ("ROM files", &mut chosen.roms, "Trap15's own firmware", SettingsRequest::AddRom),
     };
-    let adds = row(ui, label, |ui| {
+    let adds = file_row(ui, label, files, none).then_some(request);
+    let mut disks = Vec::from_iter(chosen.df1.take());
+    let adds_disk = project.target == Target::Amiga
+        && file_row(ui, "Disk in DF1", &mut disks, "No second drive");
+    chosen.df1 = disks.pop();
+    row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
+    adds.or(adds_disk.then_some(SettingsRequest::ChooseSecondDisk))
+}
+
+/// Says whether the user wants to add one.
+fn file_row(ui: &mut Ui, label: &str, files: &mut Vec<PathBuf>, none: &str) -> bool {
+    row(ui, label, |ui| {
         let list = ui.vertical(|ui| {
             removable(ui, files, |path| folders::file_name(path));
             ui.horizontal(|ui| {
@@ -154,9 +177,7 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
             })
         });
         list.inner.inner
-    });
-    row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
-    adds.then_some(request)
+    })
 }
 
 const USUAL: &str = "As trap15.toml says, or the usual";

@@ -231,6 +231,7 @@ impl Workspace {
             FileAction::Close => self.close_file(&active),
             FileAction::MakeMain => self.switch_main(&active),
             FileAction::Export => self.prompt = Some(Prompt::Export),
+            FileAction::ChangeDisk => self.prompt = Some(Prompt::ChangeDisk),
             FileAction::SaveScreenshot => {
                 let picture = |session: &mut Session| Ok(encode_png(session.machine().picture())?);
                 let purpose = Purpose::FromSession(Arc::new(picture));
@@ -242,10 +243,7 @@ impl Workspace {
                 self.pick_output("Save the state", STATE_EXTENSION, purpose, preferences)
             }
             FileAction::LoadState => {
-                let pick = Pick {
-                    extensions: vec![STATE_EXTENSION.into()],
-                    ..Pick::open("Load a state", self.project.folder())
-                };
+                let pick = Pick::open("Load a state", self.project.folder()).only(STATE_EXTENSION);
                 self.pick(pick, Purpose::LoadState, preferences);
             }
         }

@@ -1,5 +1,6 @@
 //! An open project: its documents, its builds, its run and its panes.
 
+mod disks;
 mod entries;
 mod export;
 mod files;
@@ -359,6 +360,7 @@ impl Workspace {
                 | RunAction::EditBreakpoint
                 | RunAction::Watch,
             ) => has_document,
+            Action::File(FileAction::ChangeDisk) => !view.drives.is_empty(),
             Action::File(FileAction::Close) => self.active.is_some(),
             Action::File(FileAction::SaveScreenshot | FileAction::SaveState)
             | Action::Go(GoAction::NextInstruction)

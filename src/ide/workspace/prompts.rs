@@ -8,11 +8,12 @@ use anyhow::Context as _;
 use egui::Context;
 
 use super::Workspace;
+use super::disks::DiskChange;
 use super::export::Export;
 use super::rename::Rename;
 use crate::debugger::Goal;
 use crate::ide::debug::Content;
-use crate::ide::dialogs::{self, Field, Picker, on};
+use crate::ide::dialogs::{self, Field, Pick, Picker, on};
 use crate::ide::folders;
 use crate::ide::preferences::Preferences;
 use crate::paths;
@@ -29,6 +30,7 @@ pub(super) enum Prompt {
     DeleteEntry(PathBuf),
     Rename(Rename),
     Export,
+    ChangeDisk,
     Pick(Picker, Purpose),
 }
 
@@ -37,6 +39,8 @@ pub(super) enum Purpose {
     SaveAs(PathBuf),
     Export(Export),
     LoadState,
+    /// For the drive with this index.
+    Disk(u8),
     FromSession(Content),
     /// The program asked. Dropping the sender tells it that the user cancelled.
     Guest(Sender<PathBuf>),
@@ -51,7 +55,7 @@ impl Workspace {
         let Some(mut prompt) = self.prompt.take() else { return };
         if self.ask(context, &mut prompt, preferences).is_pending() {
             self.prompt.get_or_insert(prompt);
-        } else if matches!(prompt, Prompt::Pick(_, Purpose::Guest(_))) {
+        } else if matches!(prompt, Prompt::Pick(_, Purpose::Guest(_) | Purpose::Disk(_))) {
             self.panes.screen.focus();
         } else if self.prompt.is_none() && !matches!(prompt, Prompt::WhichProgram { .. }) {
             self.focus_editor();
@@ -188,6 +192,13 @@ impl Workspace {
                     preferences,
                 );
             }),
+            Prompt::ChangeDisk => on(self.choose_disk_change(context), |change| match change {
+                DiskChange::Eject(drive) => self.change_disk(drive, None),
+                DiskChange::Insert(drive) => {
+                    let pick = Pick::open("Insert a disk", self.project.folder()).only("adf");
+                    self.pick(pick, Purpose::Disk(drive), preferences);
+                }
+            }),
             Prompt::Pick(picker, purpose) => {
                 on(picker.show(context), |path| self.use_picked(purpose, paths::real_path(&path)))
             }
@@ -210,6 +221,7 @@ impl Workspace {
                 });
             }
             Purpose::LoadState => self.load_state(path),
+            Purpose::Disk(drive) => self.change_disk(*drive, Some(path)),
             Purpose::Guest(reply) => drop(reply.send(path)),
         }
     }
