@@ -43,6 +43,10 @@ impl Failure {
         Self { error, message: Some(Box::new(HostMessage::plain(text.to_string()))) }
     }
 
+    pub fn cannot_write(name: &str, error: io::Error) -> Self {
+        Self::explained(HostError::Other, format!("The program could not write `{name}`: {error}."))
+    }
+
     /// `deed` completes "The program may not".
     pub fn refused(deed: impl Display, needs: Permission) -> Self {
         let text = format!(

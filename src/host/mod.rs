@@ -11,6 +11,8 @@ pub mod gamepad;
 mod heap;
 mod network;
 mod permissions;
+mod printer;
+mod quota;
 mod sandbox;
 mod screenshot;
 mod serial;
@@ -31,6 +33,9 @@ use files::Files;
 pub use heap::return_freed_memory;
 use network::Network;
 pub use permissions::{Permission, Permissions, SerialPortGrant};
+use printer::Printer;
+use quota::Quota;
+use sandbox::Sandbox;
 pub use screenshot::{encode_png, save_png};
 use serial::SerialPorts;
 
@@ -44,6 +49,7 @@ pub struct Host {
     permissions: Permissions,
     chooser: Option<FileChooser>,
     files: Files,
+    printer: Printer,
     network: Network,
     serial: SerialPorts,
     last_empty_poll: Option<Instant>,
@@ -55,10 +61,12 @@ pub struct Host {
 impl Host {
     /// A host for the project whose main file is in `folder`.
     pub fn new(folder: impl AsRef<Path>, permissions: Permissions) -> Self {
+        let sandbox = Sandbox::new(folder.as_ref(), &permissions);
         Self {
-            permissions,
             chooser: None,
-            files: Files::new(folder.as_ref()),
+            files: Files { sandbox, quota: Quota::new(permissions.write_limit) },
+            permissions,
+            printer: Printer::default(),
             network: Network::default(),
             serial: SerialPorts::default(),
             last_empty_poll: None,
@@ -78,18 +86,11 @@ impl Host {
         self.files.sandbox.set_sources(sources);
     }
 
-    pub fn permissions(&self) -> &Permissions {
-        &self.permissions
-    }
-
-    /// Records the user's yes to a [`HostMessage::needs`].
-    pub fn grant(&mut self, permission: Permission) {
-        self.permissions.grant(permission);
-    }
-
     /// Closes all that the guest opened and forgets what it did, for a restart.
     pub fn reset(&mut self) {
-        self.files.reset();
+        self.files.sandbox.forget_chosen();
+        self.files.quota = Quota::new(self.permissions.write_limit);
+        self.printer = Printer::default();
         self.network = Network::default();
         self.serial = SerialPorts::default();
         self.already_said.clear();
@@ -117,25 +118,25 @@ impl Host {
 
     /// Whether the guest tried to write more than [`Permissions::write_limit`] in this run.
     pub fn passed_write_limit(&self) -> bool {
-        self.files.sandbox.passed_write_limit()
+        self.files.quota.was_passed
     }
 
     fn try_serve(&mut self, request: &HostRequest) -> Served {
         let (files, permissions) = (&mut self.files, &self.permissions);
         let reply = match request {
-            HostRequest::ReadFile { name } => files.read(name, permissions)?,
-            HostRequest::WriteFile { name, bytes } => files.write(name, bytes, permissions)?,
-            HostRequest::FindFile { name } => files.find(name, permissions)?,
+            HostRequest::ReadFile { name } => files.read(name)?,
+            HostRequest::WriteFile { name, bytes } => files.write(name, bytes)?,
+            HostRequest::FindFile { name } => files.find(name)?,
             HostRequest::ReadAt { name, position, length } => {
-                files.read_at(name, *position, *length, permissions)?
+                files.read_at(name, *position, *length)?
             }
             HostRequest::WriteAt { name, position, bytes } => {
-                files.write_at(name, *position, bytes, permissions)?
+                files.write_at(name, *position, bytes)?
             }
-            HostRequest::DeleteFile { name } => files.delete(name, permissions)?,
+            HostRequest::DeleteFile { name } => files.delete(name)?,
             HostRequest::ChooseFile(dialog) => self.choose_file(dialog),
             HostRequest::Print { text } => {
-                for path in files.print(text, permissions)? {
+                for path in self.printer.print(text, files.sandbox.folder(), &mut files.quota)? {
                     self.say(HostMessage::printed(path));
                 }
                 HostReply::Done
@@ -185,7 +186,7 @@ impl Host {
 
 /// Where `name` leads from a project's folder, if the project's own code may write there.
 pub fn writable_in_project(folder: &Path, name: &str) -> Option<PathBuf> {
-    sandbox::Sandbox::new(folder).writable(name, &Permissions::default()).ok()
+    Sandbox::new(folder, &Permissions::default()).writable(name).ok()
 }
 
 fn is_empty_poll(request: &HostRequest, reply: &HostReply) -> bool {

@@ -1,4 +1,4 @@
-//! Decides which files a guest may read and change, and how much it may write.
+//! Decides which files a guest may read and change.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,36 +12,34 @@ use crate::paths::{self, real_path};
 /// Sources, checks and settings.
 const PROTECTED_EXTENSIONS: &[&str] = &["x68", "asm", "s", "a", "acme", "inc", "i", "rhai", "toml"];
 
-/// Under a write limit, empty files must not be a way to fill the disk.
-const MOST_FILES_UNDER_LIMIT: u32 = 1000;
-
 /// The longest name that a guest can pass back to us.
 const LONGEST_NAME: usize = 255;
 
 pub(super) struct Sandbox {
     folder: PathBuf,
+    /// Files and folders outside it that the user has allowed.
+    allowed: Vec<PathBuf>,
+    /// Protected files that the user has allowed to be changed.
+    unprotected: Vec<PathBuf>,
     sources: HashSet<PathBuf>,
     /// Files that the user picked in a dialog, by the name that the guest was given.
     chosen: HashMap<String, (PathBuf, DialogPurpose)>,
-    bytes_written: u64,
-    files_created: u32,
-    passed_write_limit: bool,
 }
 
 impl Sandbox {
-    pub fn new(folder: &Path) -> Self {
+    pub fn new(folder: &Path, permissions: &Permissions) -> Self {
+        let real_paths = |paths: &[PathBuf]| paths.iter().map(|path| real_path(path)).collect();
         Self {
             folder: real_path(&Path::new(".").join(folder)),
+            allowed: real_paths(&permissions.files),
+            unprotected: real_paths(&permissions.protected_files),
             sources: HashSet::new(),
             chosen: HashMap::new(),
-            bytes_written: 0,
-            files_created: 0,
-            passed_write_limit: false,
         }
     }
 
-    pub fn reset(&mut self) {
-        *self = Self { sources: std::mem::take(&mut self.sources), ..Self::new(&self.folder) };
+    pub fn forget_chosen(&mut self) {
+        self.chosen.clear();
     }
 
     pub fn folder(&self) -> &Path {
@@ -63,10 +61,10 @@ impl Sandbox {
     }
 
     /// The real path of the file that the guest names, if it is within reach.
-    pub fn readable(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
+    pub fn readable(&self, name: &str) -> Result<PathBuf, Failure> {
         let path = match self.chosen.get(name) {
             Some((path, _)) => path.clone(),
-            None => self.confined(name, permissions)?,
+            None => self.confined(name)?,
         };
         // Opening a pipe or a device could wait for ever.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -76,10 +74,10 @@ impl Sandbox {
     }
 
     /// As [`Self::readable`], if the guest may also change the file.
-    pub fn writable(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
-        let path = self.readable(name, permissions)?;
+    pub fn writable(&self, name: &str) -> Result<PathBuf, Failure> {
+        let path = self.readable(name)?;
         let is_allowed = matches!(self.chosen.get(name), Some((_, DialogPurpose::Save)))
-            || permissions.protected_files.iter().any(|allowed| real_path(allowed) == path);
+            || self.unprotected.contains(&path);
         if !is_allowed && self.is_protected(&path) {
             let deed = format!("change `{name}`, which is a source, check, setting or hidden file");
             return Err(Failure::refused(deed, Permission::WriteProtected(path)));
@@ -96,45 +94,14 @@ impl Sandbox {
         }
     }
 
-    /// Counts a write against the limit before it is made.
-    pub fn charge(&mut self, bytes: u64, permissions: &Permissions) -> Result<(), Failure> {
-        let total = self.bytes_written.saturating_add(bytes);
-        match permissions.write_limit {
-            Some(limit) if total > limit => Err(self.over_limit(&format!("{limit} bytes"))),
-            _ => {
-                self.bytes_written = total;
-                Ok(())
-            }
-        }
-    }
-
-    pub fn charge_new_file(&mut self, permissions: &Permissions) -> Result<(), Failure> {
-        self.files_created = self.files_created.saturating_add(1);
-        if permissions.write_limit.is_some() && self.files_created > MOST_FILES_UNDER_LIMIT {
-            return Err(self.over_limit(&format!("{MOST_FILES_UNDER_LIMIT} files")));
-        }
-        Ok(())
-    }
-
-    pub fn passed_write_limit(&self) -> bool {
-        self.passed_write_limit
-    }
-
-    fn over_limit(&mut self, limit: &str) -> Failure {
-        self.passed_write_limit = true;
-        let text = format!("The program tried to write more than its limit of {limit}.");
-        Failure::explained(HostError::Refused, text)
-    }
-
-    fn confined(&self, name: &str, permissions: &Permissions) -> Result<PathBuf, Failure> {
+    fn confined(&self, name: &str) -> Result<PathBuf, Failure> {
         let written = self.as_written(name)?;
         if let Some(path) = paths::confine(&self.folder, &written) {
             return Ok(path);
         }
         let path = real_path(&written);
         let is_dangling_link = path.is_symlink();
-        let is_allowed = |allowed: &PathBuf| path.starts_with(real_path(allowed));
-        if is_dangling_link || !permissions.files.iter().any(is_allowed) {
+        if is_dangling_link || !self.allowed.iter().any(|allowed| path.starts_with(allowed)) {
             let deed = format!("use `{name}`, which is outside its folder");
             return Err(Failure::refused(deed, Permission::Files(path)));
         }

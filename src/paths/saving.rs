@@ -3,8 +3,15 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use super::names::real_path;
+
+/// The new content waits under this name and [`RANDOM_LETTERS`] until it is complete.
+const PREFIX: &str = ".trap15-";
+const RANDOM_LETTERS: usize = 6;
+/// No save takes this long, so a waiting file that is older has been abandoned.
+const LONGEST_SAVE: Duration = Duration::from_secs(60);
 
 /// Replaces a file's content so that a crash or a full disk leaves the old content or the new,
 /// never a mixture. The file keeps its permissions, and a symbolic link stays a link.
@@ -25,7 +32,8 @@ fn replace(path: &Path, bytes: &[u8], settle: fn(&fs::File) -> io::Result<()>) -
         return fs::write(&path, bytes);
     }
     let mut file = tempfile::Builder::new()
-        .prefix(".trap15-")
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_LETTERS)
         .make_in(path.parent().unwrap_or(&path), |path| fs::File::create_new(path))?;
     if let Some(metadata) = existing {
         if metadata.permissions().readonly() {
@@ -51,9 +59,38 @@ pub fn write_if_missing(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Removes what saves into `folder` left behind when their process was killed.
+pub fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let ending = name.as_encoded_bytes().strip_prefix(PREFIX.as_bytes());
+        let is_ours = ending.is_some_and(|ending| {
+            ending.len() == RANDOM_LETTERS && ending.iter().all(u8::is_ascii_alphanumeric)
+        });
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_ours && age().is_some_and(|age| age > LONGEST_SAVE) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_abandoned_saves_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (now, old) = (Duration::ZERO, 2 * LONGEST_SAVE);
+        let files = [(".trap15-a1B2c3", old), (".trap15-d4E5f6", now), (".trap15-notes", old)];
+        for (name, age) in files {
+            let file = fs::File::create(folder.path().join(name)).unwrap();
+            file.set_modified(std::time::SystemTime::now() - age).unwrap();
+        }
+        remove_leftovers(folder.path());
+        assert_eq!(files.map(|(name, _)| folder.path().join(name).exists()), [false, true, true]);
+    }
 
     #[test]
     fn a_file_is_replaced_while_it_is_being_read_and_nothing_is_left_over() {

@@ -16,6 +16,14 @@ struct Place {
     secret: PathBuf,
 }
 
+impl Place {
+    fn host_allowed(&self, permission: Permission) -> Host {
+        let mut permissions = Permissions::default();
+        permissions.grant(permission);
+        Host::new(&self.project, permissions)
+    }
+}
+
 fn place(permissions: Permissions) -> (Place, Host) {
     let root = tempfile::tempdir().unwrap();
     let project = trap15::paths::real_path(root.path()).join(".hidden/project");
@@ -58,6 +66,7 @@ fn files_are_named_as_on_windows() {
 #[test]
 fn nothing_leads_out_of_the_project() {
     let (place, mut host) = place(Permissions::default());
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut names = vec![r"..\secret.txt", "Data/../../new.txt", place.secret.to_str().unwrap()];
     #[cfg(unix)]
     for (link, target, name) in
@@ -88,7 +97,7 @@ fn a_refusal_says_once_how_to_allow_it() {
     let [message] = &host.take_messages()[..] else { panic!("not one message") };
     assert!(message.text.contains("--allow-files"));
     assert_eq!(message.needs, Some(Permission::Files(place.secret.clone())));
-    host.grant(message.needs.clone().unwrap());
+    let mut host = place.host_allowed(message.needs.clone().unwrap());
     assert_eq!(host.serve(&read("../secret.txt")), bytes("ecr"));
     assert_eq!(host.serve(&write("../other.txt", "")), REFUSED);
 }
@@ -106,7 +115,7 @@ fn sources_checks_settings_and_hidden_files_can_only_be_read() {
         assert_eq!(host.serve(&read(name)), bytes("ext"));
     }
     assert_eq!(host.serve(&write("new.RHAI", "")), REFUSED);
-    host.grant(Permission::WriteProtected(place.project.join("Main.x68")));
+    let mut host = place.host_allowed(Permission::WriteProtected(place.project.join("Main.x68")));
     assert_eq!(host.serve(&write("main.X68", "")), HostReply::Done);
 }
 

@@ -89,6 +89,7 @@ impl Workspace {
         let includer = memory::including(&store, path);
         let (project, mut memory) =
             memory::recall(&store, includer.as_deref().unwrap_or(path), given)?;
+        crate::paths::remove_leftovers(project.folder());
         let (sender, touched) = mpsc::channel();
         let wake = waker(context);
         let watcher = Watcher::new(move |paths| drop(sender.send(paths).map(|()| wake())));
