@@ -1,6 +1,5 @@
 //! `trap15 pack`.
 
-use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -35,11 +34,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         "{} is already there, and is not a packed game",
         path.display()
     );
-    let write = || {
-        fs::copy(std::env::current_exe()?, &path)?;
-        anyhow::Ok(fs::File::options().append(true).open(&path)?.write_all(&pack.to_bytes()?)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))?;
+    pack.write_program(&path).with_context(|| format!("cannot write {}", path.display()))?;
     let names: String = pack.names().map(|name| format!("  {}\n", name.display())).collect();
     write!(std::io::stdout(), "{} plays:\n{names}", path.display())?;
     Ok(Exit::Done)

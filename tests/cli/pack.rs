@@ -38,4 +38,13 @@ fn a_pack_holds_the_program_and_the_files_it_names_and_nothing_private() {
     assert_eq!(folder.ok(&format!("run {}", main.display())), "0");
 
     folder.fails("pack game/g.X68 -o game/diary.txt", 1, &["already there"]);
+    folder.write("game/.scores", "3");
+    folder.fails("pack game/g.X68 -o packed --with game/.scores", 1, &["hidden"]);
+
+    // Packing again makes a new file, so that a game that is running is not disturbed.
+    let running = std::fs::File::open(folder.path("packed")).unwrap();
+    let size = running.metadata().unwrap().len();
+    folder.ok("pack game/g.X68 -o packed");
+    assert_eq!(running.metadata().unwrap().len(), size);
+    assert_eq!(Pack::in_program(&folder.path("packed")).unwrap().unwrap().names().count(), 3);
 }
