@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
-use trap15_asm::{Contents, Program, Segment};
+use trap15_asm::{Address, Contents, Program, Segment};
 
 use super::{Build, Format};
 
@@ -83,24 +83,28 @@ impl Build {
     /// the origin, or from 0. Of a disk, it is the program that starts.
     pub fn absolute_program(&self) -> Result<Program> {
         let file = self.file.as_deref().unwrap_or_default();
+        let origin = self.project.settings.origin.or(self.assembly.program.origin).unwrap_or(0);
         let mut program = match self.project.format {
             None | Some(Format::SRecords | Format::Binary) => self.assembly.program.clone(),
-            Some(Format::Executable) => executable_program(hunk::read(file)?),
-            Some(Format::Adf) => disk_program(file)?,
+            Some(Format::Executable) => executable_program(&hunk::read(file)?, origin),
+            Some(Format::Adf) => disk_program(file, origin)?,
             Some(Format::Prg) => prg_program(file)?,
             Some(Format::D64) => {
                 let disk = d64::Disk::open(file.to_vec())?;
-                prg_program(&disk.read(&disk.find(b"*")?.context("the disk has no files")?)?)?
+                let first = disk.first_program()?.context("the disk has no program on it")?;
+                prg_program(&disk.read(&first)?)?
             }
         };
-        let origin = self.project.settings.origin.or(program.origin);
-        program.relocate(&program.packed_bases(origin.unwrap_or(0)));
+        program.relocate(&program.packed_bases(origin));
         Ok(program)
     }
 }
 
-fn executable_program(executable: hunk::Executable) -> Program {
-    Program { contents: Contents::Relocatable(executable.sections), ..Program::default() }
+fn executable_program(executable: &hunk::Executable, origin: u32) -> Program {
+    let contents = Contents::Relocatable(executable.sections.clone());
+    let bases = Program { contents, ..Program::default() }.packed_bases(origin);
+    let start = Some(Address::absolute(origin));
+    Program { start, ..Program::absolute(executable.relocate(&bases)) }
 }
 
 fn prg_program(file: &[u8]) -> Result<Program> {
@@ -108,11 +112,12 @@ fn prg_program(file: &[u8]) -> Result<Program> {
     Ok(Program::absolute(vec![Segment { address: load_address.into(), bytes: data }]))
 }
 
-fn disk_program(image: &[u8]) -> Result<Program> {
+fn disk_program(image: &[u8], origin: u32) -> Result<Program> {
     let boot_block = adf::boot_block(image)?;
     if adf::Disk::open(image).is_err() {
         let bytes = boot_block[BOOT_CODE_OFFSET..].to_vec();
         return Ok(Program::absolute(vec![Segment { address: BOOT_CODE_OFFSET as u32, bytes }]));
     }
-    trap15_amiga::first_program(image).map(executable_program).map_err(anyhow::Error::msg)
+    let executable = trap15_amiga::first_program(image).map_err(anyhow::Error::msg)?;
+    Ok(executable_program(&executable, origin))
 }

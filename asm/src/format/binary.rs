@@ -11,8 +11,6 @@ pub const MAX_IMAGE: u64 = 1 << 24;
 pub enum Error {
     #[error("the image would span ${:X} to ${:X}, over the limit of 16 MB", .0.start, .0.end)]
     TooLarge(Range<u64>),
-    #[error("the parts differ in length, so they are not one image")]
-    UnevenParts,
 }
 
 /// From the lowest address that holds a byte to the end of the highest.
@@ -43,11 +41,4 @@ pub fn image(segments: &[Segment], range: Range<u64>, fill: u8) -> Result<Vec<u8
 /// Deals the bytes out to `ways` parts in turn: with two, the even and the odd addresses.
 pub fn split(image: &[u8], ways: usize) -> Vec<Vec<u8>> {
     (0..ways).map(|way| image.iter().skip(way).step_by(ways).copied().collect()).collect()
-}
-
-/// Undoes [`split`].
-pub fn merge(parts: &[Vec<u8>]) -> Result<Vec<u8>, Error> {
-    let len = parts.iter().map(Vec::len).sum();
-    let byte = |index: usize| parts[index % parts.len()].get(index / parts.len()).copied();
-    (0..len).map(byte).collect::<Option<_>>().ok_or(Error::UnevenParts)
 }

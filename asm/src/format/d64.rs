@@ -1,4 +1,5 @@
-//! Images of 1541 disks. Names are PETSCII bytes, as a program passes them to the KERNAL.
+//! Images of 1541 disks, as Peter Schepers's D64.TXT describes them. Names are PETSCII bytes, as a
+//! program passes them to the KERNAL. The side sectors of relative files are not read or written.
 
 use thiserror::Error;
 
@@ -33,7 +34,27 @@ pub struct Entry {
     pub kind: FileKind,
     /// The length that the directory claims.
     pub blocks: u16,
+    is_closed: bool,
     start: Place,
+}
+
+impl Entry {
+    /// Nothing for a slot that is free.
+    fn parse(slot: &[u8]) -> Option<Self> {
+        (slot[2] != 0).then(|| Self {
+            name: unpadded(&slot[5..][..NAME_LENGTH]).to_vec(),
+            kind: match slot[2] & 7 {
+                1 => FileKind::Sequential,
+                2 => FileKind::Program,
+                3 => FileKind::User,
+                4 => FileKind::Relative,
+                _ => FileKind::Deleted,
+            },
+            blocks: u16::from_le_bytes([slot[30], slot[31]]),
+            is_closed: slot[2] & CLOSED != 0,
+            start: Place { track: slot[3], sector: slot[4] },
+        })
+    }
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -44,6 +65,8 @@ pub enum Error {
     BadLink { owner: String, track: u8, sector: u8 },
     #[error("the sectors of {0} form a loop")]
     Loop(String),
+    #[error("{0} was never closed, so its end is missing")]
+    Unclosed(String),
     #[error("the disk is full")]
     Full,
     #[error("the disk's directory is full")]
@@ -170,35 +193,42 @@ impl Disk {
 
     /// The directory, in its own order.
     pub fn entries(&self) -> Result<Vec<Entry>, Error> {
-        let sectors = self.chain(DIRECTORY, "the directory")?;
-        let slots = sectors.into_iter().flat_map(|place| self.sector(place).chunks(ENTRY_SIZE));
-        let entry = |slot: &[u8]| Entry {
-            name: unpadded(&slot[5..][..NAME_LENGTH]).to_vec(),
-            kind: match slot[2] & 7 {
-                1 => FileKind::Sequential,
-                2 => FileKind::Program,
-                3 => FileKind::User,
-                4 => FileKind::Relative,
-                _ => FileKind::Deleted,
-            },
-            blocks: u16::from_le_bytes([slot[30], slot[31]]),
-            start: Place { track: slot[3], sector: slot[4] },
-        };
-        Ok(slots.filter(|slot| slot[2] != 0).map(entry).collect())
+        let mut entries = Vec::new();
+        for place in self.chain(DIRECTORY, "the directory") {
+            entries.extend(self.entries_in(place?));
+        }
+        Ok(entries)
     }
 
     /// The first file whose name [`matches`] `pattern`.
     pub fn find(&self, pattern: &[u8]) -> Result<Option<Entry>, Error> {
-        let wanted =
-            |entry: &Entry| entry.kind != FileKind::Deleted && matches(pattern, &entry.name);
-        Ok(self.entries()?.into_iter().find(wanted))
+        self.first(|entry| entry.kind != FileKind::Deleted && matches(pattern, &entry.name))
+    }
+
+    /// What `LOAD "*"` loads.
+    pub fn first_program(&self) -> Result<Option<Entry>, Error> {
+        self.first(|entry| entry.kind == FileKind::Program)
+    }
+
+    /// Like the drive it reads no further than it must: some disks hide their directory by making
+    /// it loop.
+    fn first(&self, is_wanted: impl Fn(&Entry) -> bool) -> Result<Option<Entry>, Error> {
+        let found = |place: Result<_, _>| place.map(|it| self.entries_in(it).find(&is_wanted));
+        self.chain(DIRECTORY, "the directory").find_map(|it| found(it).transpose()).transpose()
+    }
+
+    fn entries_in(&self, place: Place) -> impl Iterator<Item = Entry> {
+        self.sector(place).chunks(ENTRY_SIZE).filter_map(Entry::parse)
     }
 
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
         let owner = format!("the file \"{}\"", entry.name.escape_ascii());
+        if !entry.is_closed {
+            return Err(Error::Unclosed(owner));
+        }
         let mut data = Vec::new();
-        for place in self.chain(entry.start, &owner)? {
-            let sector = self.sector(place);
+        for place in self.chain(entry.start, &owner) {
+            let sector = self.sector(place?);
             // In the last sector, the link's second byte is the index of the last byte in use.
             let end = if sector[0] == 0 { usize::from(sector[1].max(1)) + 1 } else { SECTOR_SIZE };
             data.extend(&sector[2..end]);
@@ -247,7 +277,8 @@ impl Disk {
     /// The offset in the image of an unused directory entry, adding a sector if need be.
     fn free_slot(&mut self) -> Result<usize, Error> {
         let mut last = DIRECTORY;
-        for place in self.chain(DIRECTORY, "the directory")? {
+        for place in self.chain(DIRECTORY, "the directory") {
+            let place = place?;
             let mut slots = self.sector(place).chunks(ENTRY_SIZE);
             if let Some(index) = slots.position(|slot| slot[2] == 0) {
                 return Ok(place.offset() + index * ENTRY_SIZE);
@@ -281,21 +312,19 @@ impl Disk {
         self.sector_mut(BAM)[usize::from(track) * 4..][..4].copy_from_slice(&entry);
     }
 
-    fn chain(&self, mut place: Place, owner: &str) -> Result<Vec<Place>, Error> {
-        let mut places = Vec::new();
-        for _ in 0..sectors_in(self.tracks) {
-            let Place { track, sector } = place;
+    /// The linked sectors from `start` on. An error is the last item.
+    fn chain(&self, start: Place, owner: &str) -> impl Iterator<Item = Result<Place, Error>> {
+        let mut next = Some(start);
+        let most = sectors_in(self.tracks);
+        (0..=most).map_while(move |count| {
+            let place @ Place { track, sector } = next.take()?;
             if !(1..=self.tracks).contains(&track) || sector >= sectors_on(track) {
-                return Err(Error::BadLink { owner: owner.into(), track, sector });
+                return Some(Err(Error::BadLink { owner: owner.into(), track, sector }));
             }
-            places.push(place);
             let link = self.sector(place);
-            if link[0] == 0 {
-                return Ok(places);
-            }
-            place = Place { track: link[0], sector: link[1] };
-        }
-        Err(Error::Loop(owner.into()))
+            next = (link[0] != 0).then_some(Place { track: link[0], sector: link[1] });
+            Some(if count < most { Ok(place) } else { Err(Error::Loop(owner.into())) })
+        })
     }
 
     fn sector(&self, place: Place) -> &[u8] {

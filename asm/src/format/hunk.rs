@@ -1,7 +1,8 @@
 //! AmigaOS executables ("load files").
 //!
 //! Written with only the hunk types that Kickstart 1.x loads. Read with every relocation form a
-//! later system accepts. Overlays are refused.
+//! later system accepts, as `dos/doshunks.h` lists them. Symbols and debug blocks are passed over,
+//! and overlays are refused.
 
 use thiserror::Error;
 
@@ -38,9 +39,6 @@ const MEMORY_LIMIT: u64 = 16 << 20;
 pub struct Executable {
     /// One for each hunk.
     pub sections: Vec<Section>,
-    pub symbols: Vec<(String, Address)>,
-    /// The contents of each debug block, whose format is the business of whoever wrote it.
-    pub debug: Vec<Vec<u8>>,
     /// Those of the sections' relocations that end up as a distance from their own address.
     relative: Vec<Address>,
 }
@@ -195,9 +193,9 @@ impl<'a> Reader<'a> {
         self.number(4)
     }
 
-    /// A count of longwords, whose top bits may be flags, and then those longwords.
+    /// A count of longwords, which may carry the memory flags, and then those longwords.
     fn counted(&mut self) -> Result<&'a [u8], Error> {
-        let longwords = self.long()? & 0x00FF_FFFF;
+        let longwords = self.long()? & !(CHIP | FAST);
         self.take(longwords as usize * 4)
     }
 
@@ -269,9 +267,10 @@ impl<'a> Reader<'a> {
                 }
                 END => {}
                 OVERLAY => return Err(Error::Overlay),
-                RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 | SYMBOL | DEBUG if filled > 0 => {
-                    self.attachment(kind, filled - 1, executable)?;
+                RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 if filled > 0 => {
+                    self.relocations(kind, filled - 1, executable)?;
                 }
+                SYMBOL if filled > 0 => self.skip_symbols()?,
                 NAME | DEBUG => _ = self.counted()?,
                 CODE | DATA | BSS | RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 | SYMBOL => {
                     return Err(Error::Orphan(offset));
@@ -282,22 +281,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a block that follows the contents of `hunk`.
-    fn attachment(&mut self, kind: u32, hunk: usize, into: &mut Executable) -> Result<(), Error> {
-        match kind {
-            SYMBOL => {
-                self.part = "a symbol table";
-                while let name @ [_, ..] = self.counted()? {
-                    let name = encoding_rs::mem::decode_latin1(name).trim_end_matches('\0').into();
-                    let address = Address { section: Some(hunk as u16), offset: self.long()? };
-                    into.symbols.push((name, address));
-                }
-            }
-            DEBUG => {
-                self.part = "a debug block";
-                into.debug.push(self.counted()?.to_vec());
-            }
-            _ => self.relocations(kind, hunk, into)?,
+    fn skip_symbols(&mut self) -> Result<(), Error> {
+        self.part = "a symbol table";
+        // The top byte is the symbol's type. The name is followed by its value.
+        while let name_longwords @ 1.. = self.long()? & 0x00FF_FFFF {
+            self.take(name_longwords as usize * 4 + 4)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! File formats, each read and written side by side.
 
 pub mod adf;
+mod basic;
 pub mod binary;
 pub mod d64;
 pub mod hunk;

@@ -1,4 +1,5 @@
-//! Motorola S-records, as EASy68K writes them in `.S68` files.
+//! Motorola S-records: written as EASy68K writes them in `.S68` files, and read as the manual page
+//! srec_motorola(5) describes them.
 
 use crate::{Address, MemoryKind, MemoryRange, Program, Segment};
 
@@ -14,6 +15,8 @@ pub enum Error {
     Length(usize),
     #[error("the record on line {0} has a wrong checksum")]
     Checksum(usize),
+    #[error("line {line} counts {counted} data records, but only {found} come before it")]
+    Missing { line: usize, counted: u32, found: u32 },
     #[error("the file is cut short: it has no end record")]
     NoEnd,
 }
@@ -39,7 +42,8 @@ pub fn write(program: &Program) -> Vec<u8> {
         let text = format!("{:>9} {first:06X},{last:06X}", kind.name());
         write_record(&mut out, b'0', 0, text.as_bytes());
     }
-    write_record(&mut out, b'8', program.start.map_or(0, |start| start.offset), &[]);
+    let start = program.start.map_or(0, |start| start.offset);
+    write_record(&mut out, if start >> 24 == 0 { b'8' } else { b'7' }, start, &[]);
     out
 }
 
@@ -90,7 +94,7 @@ pub fn read(file: &[u8]) -> Result<Program, Error> {
     let mut segments: Vec<Segment> = Vec::new();
     let mut buffer = [0; 256];
     let file = file.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(file);
-    let mut start = 0;
+    let (mut start, mut found, mut is_ended) = (0, 0, false);
     let line_ends =
         memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));
     for (end, number) in line_ends.chain([file.len()]).zip(1..) {
@@ -100,17 +104,32 @@ pub fn read(file: &[u8]) -> Result<Program, Error> {
             continue;
         }
         let (kind, address, data) = read_record(line, number, &mut buffer)?;
+        found += u32::from(matches!(kind, b'1'..=b'3'));
+        // A file with no start address may end with its count.
+        is_ended = kind >= b'5' || is_ended && kind == b'0';
         match (kind, segments.last_mut()) {
             (b'0', _) => program.memory_map.extend(memory_range(data)),
             (b'1'..=b'3', Some(last)) if last.end() == u64::from(address) => {
                 last.bytes.extend_from_slice(data);
             }
             (b'1'..=b'3', _) => segments.push(Segment { address, bytes: data.to_vec() }),
+            // Writers differ over whether a count starts again with each block, so it may be less.
+            (b'5' | b'6', _) if address > found => {
+                return Err(Error::Missing { line: number, counted: address, found });
+            }
             (b'7'..=b'9', _) => program.start = Some(Address::absolute(address)),
             _ => {}
         }
     }
-    program.start.ok_or(Error::NoEnd)?;
+    if !is_ended {
+        return Err(Error::NoEnd);
+    }
+    // An end record need not name a start, and then holds zero.
+    program.start.take_if(|start| start.offset == 0 && segments.iter().all(|it| it.address != 0));
+    // Of the ranges of one kind, the last holds.
+    program.memory_map.reverse();
+    program.memory_map.sort_by_key(|range| range.kind);
+    program.memory_map.dedup_by_key(|range| range.kind);
     Ok(Program { contents: crate::Contents::Absolute(segments), ..program })
 }
 

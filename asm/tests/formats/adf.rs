@@ -78,6 +78,53 @@ fn a_damaged_block_is_named() {
     assert_eq!(error, Error::Checksum { owner: "the file \"game\"".into(), block: 886 });
 }
 
+/// A disk with these files, whose headers are every other block from 882 on.
+fn disk_with(names: &[&str]) -> Vec<u8> {
+    let mut builder = Builder::new("Work").unwrap();
+    names.iter().for_each(|name| builder.add_file(name, name.as_bytes()).unwrap());
+    builder.finish()
+}
+
+#[test]
+fn a_name_is_looked_for_on_its_own_chain_which_is_in_the_order_of_its_blocks() {
+    let colliding = ["file_1a", "file_24", "file_5u"];
+    let mut image = disk_with(&[&colliding[..], &["other"]].concat());
+    let disk = Disk::open(&image).unwrap();
+    let mut names: Vec<_> = disk.list(&disk.root().unwrap()).unwrap();
+    names.retain(|entry| entry.name != "other");
+    assert!(names.iter().map(|entry| &entry.name).eq(colliding));
+
+    image[882 * 512] ^= 1;
+    let disk = Disk::open(&image).unwrap();
+    assert_eq!(disk.read_path("OTHER").unwrap().unwrap(), b"other");
+    assert!(disk.find("file_24").is_err());
+}
+
+#[test]
+fn accented_letters_have_a_case_only_on_an_international_disk() {
+    let mut image = disk_with(&["É", "é"]);
+    let read = |image: &[u8]| Disk::open(image)?.read_path("é");
+    assert_eq!(read(&image), Ok(Some("é".into())));
+    image[3] = 2;
+    assert_eq!(read(&image), Ok(Some("É".into())));
+    image[3] = 6;
+    assert_eq!(read(&image), Err(Error::LongNames));
+}
+
+#[test]
+fn a_data_block_need_not_be_full() {
+    let mut builder = Builder::new("Work").unwrap();
+    builder.add_file("f", &[[1; 488], [2; 488]].concat()).unwrap();
+    let mut image = builder.finish();
+    for (block, field, value) in [(882, 81, 490_u32), (883, 3, 2)] {
+        let block = &mut image[block * 512..][..512];
+        block[field * 4..][..4].copy_from_slice(&value.to_be_bytes());
+        repair_checksum(block);
+    }
+    let data = Disk::open(&image).unwrap().read_path("f").unwrap().unwrap();
+    assert_eq!(data, [&[1; 2][..], &[2; 488]].concat());
+}
+
 #[test]
 fn mutated_disks_never_panic_or_hang() {
     let whole = adf::bootable("game", &random_bytes(2, 40_000)).unwrap();

@@ -29,6 +29,24 @@ fn the_sys_line_is_found() {
 }
 
 #[test]
+fn the_address_after_sys_is_worked_out_or_left_to_basic() {
+    let sys = |argument: &[u8]| {
+        let line = [b"\x01\x08\x0B\x08\x0A\0\x9E", argument, b"\0\0\0"].concat();
+        Prg::read(&line).unwrap().sys_address()
+    };
+    assert_eq!(sys(b"2064\xAB3"), Some(2061));
+    assert_eq!(sys(b"2\xAC(1000\xAA32)"), Some(2064));
+    assert_eq!(sys(b"8192\xAD2"), Some(4096));
+    assert_eq!(sys(b"4.9152E4"), Some(49152));
+    assert_eq!(sys(b"\xFF\xAC656"), Some(2060));
+    assert_eq!(sys(b"2061 EXTRA"), Some(2061));
+    assert_eq!(sys(b"2061 \xABGROUP\xAB"), Some(2061));
+    for unknown in [&b"2\xAE12"[..], b"\xC2(45)", b"65536", b"1\xAD0", b"A", &[b'('; 60_000]] {
+        assert_eq!(sys(unknown), None);
+    }
+}
+
+#[test]
 fn files_are_read_back_until_the_disk_is_full() {
     let mut disk = Disk::blank(b"WORK");
     assert_eq!((disk.image().len(), disk.free_blocks(), disk.name()), (174_848, 664, &b"WORK"[..]));
@@ -65,6 +83,20 @@ fn damage_is_named() {
     image[DIRECTORY_OFFSET..][..2].copy_from_slice(&[18, 1]);
     let error = Disk::open(image).unwrap().entries().unwrap_err();
     assert_eq!(error.to_string(), "the sectors of the directory form a loop");
+}
+
+#[test]
+fn files_are_found_in_a_directory_that_loops_and_refused_if_never_closed() {
+    let mut disk = Disk::blank(b"");
+    disk.add(b"NOTE", FileKind::Sequential, b"text").unwrap();
+    disk.add(b"GAME", FileKind::Program, &[1, 8, 0x60]).unwrap();
+    let mut image = disk.image().to_vec();
+    image[DIRECTORY_OFFSET..][..3].copy_from_slice(&[18, 1, FileKind::Sequential as u8]);
+    let disk = Disk::open(image).unwrap();
+    assert_eq!(disk.read(&disk.first_program().unwrap().unwrap()).unwrap(), [1, 8, 0x60]);
+    let note = disk.find(b"*").unwrap().unwrap();
+    assert!(matches!(disk.read(&note), Err(d64::Error::Unclosed(_))));
+    assert!(matches!(disk.find(b"OTHER"), Err(d64::Error::Loop(_))));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use trap15_asm::format::hunk::{self, Error};
-use trap15_asm::{Address, MemoryType, Relocation, Section, SectionKind};
+use trap15_asm::{MemoryType, Relocation, Section, SectionKind};
 
 fn longs(longwords: &[u32]) -> Vec<u8> {
     longwords.iter().flat_map(|long| long.to_be_bytes()).collect()
@@ -42,9 +42,6 @@ fn code_is_padded_with_nop_and_relocations_are_grouped_by_target() {
 
 #[test]
 fn every_block_is_read_and_hunks_are_relocated() {
-    let read = hunk::read(&sample()).unwrap();
-    assert_eq!(read.symbols, [("go".into(), Address { section: Some(0), offset: 4 })]);
-    assert_eq!(read.debug, [b"LINE"]);
     assert_eq!(
         loaded(&sample(), &[0x1000, 0x3000]),
         [longs(&[0x3004, 0x1000, 0x1FFA]), vec![0; 8]]

@@ -30,6 +30,8 @@ fn damaged_s_records_name_the_line() {
         ("S10510004E712B\n", NoEnd),
         ("S10510004E712B\nS10510004E722B", Checksum(2)),
         ("S10510004E712B\rS10510004E712B\r\nS10510004E722B\r", Checksum(3)),
+        ("S10510004E712B\nS9031000EC\nS10510004E712B", NoEnd),
+        ("S10510004E712B\nS5030002FA\nS9031000EC", Missing { line: 2, counted: 2, found: 1 }),
         ("S10510004E7", Length(1)),
         ("S1051000XX712B", Malformed(1)),
         ("hello", Malformed(1)),
@@ -51,9 +53,16 @@ fn an_image_is_a_range_of_memory_in_which_later_segments_win() {
 }
 
 #[test]
-fn split_images_merge_again() {
-    let image = [0, 1, 2, 3, 4];
-    assert_eq!(binary::split(&image, 2), [vec![0, 2, 4], vec![1, 3]]);
-    assert_eq!(binary::merge(&binary::split(&image, 4)), Ok(image.into()));
-    assert_eq!(binary::merge(&[vec![0], vec![1, 2, 3]]), Err(binary::Error::UnevenParts));
+fn an_image_is_dealt_out_in_turn() {
+    assert_eq!(binary::split(&[0, 1, 2, 3, 4], 2), [vec![0, 2, 4], vec![1, 3]]);
+}
+
+#[test]
+fn the_start_address_of_s_records_is_optional_and_may_have_32_bits() {
+    let start = |file: &str| srecord::read(file.as_bytes()).unwrap().start.map(|it| it.offset);
+    assert_eq!(start("S10510004E712B\nS9030000FC"), None);
+    assert_eq!(start("S10510004E712B\nS5030001FB"), None);
+    assert_eq!(start("S10500004E713B\nS9030000FC"), Some(0));
+    let high = Program { start: Some(Address::absolute(0xFF00_1000)), ..Program::default() };
+    assert_eq!(srecord::read(&srecord::write(&high)), Ok(high));
 }

@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use trap15_asm::format::d64::{Disk, FileKind};
+use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
 use trap15_asm::{MapKind, Segment};
 use trap15_c64::{C64, Roms, Setup, Standard};
@@ -18,8 +18,8 @@ pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
     let (program, disk) = match (build.project.format, &build.file) {
         (Some(Format::D64), Some(image)) => {
             let disk = Disk::open(image.to_vec())?;
-            let first = disk.entries()?.into_iter().find(|entry| entry.kind == FileKind::Program);
-            let file = disk.read(&first.context("the disk has no program on it")?)?;
+            let file =
+                disk.read(&disk.first_program()?.context("the disk has no program on it")?)?;
             (Prg::read(&file).context("its first program is damaged")?, Some(disk))
         }
         _ => (Prg::read(&build.export(Format::Prg)?)?, None),

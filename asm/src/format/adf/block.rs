@@ -66,3 +66,14 @@ pub fn sum(block: &[u8]) -> u32 {
 pub fn data_slot(index: usize) -> usize {
     TABLE + TABLE_SIZE - 1 - index
 }
+
+/// The field of a folder's header that starts the chain on which a name lies.
+pub fn hash_slot(upper_case_name: &[u8]) -> usize {
+    let step = |hash: usize, &byte| (hash * 13 + usize::from(byte)) & 0x7FF;
+    TABLE + upper_case_name.iter().fold(upper_case_name.len(), step) % TABLE_SIZE
+}
+
+/// Names are in Latin-1.
+pub fn encode_name(name: &str) -> Option<Vec<u8>> {
+    name.chars().map(|character| character.try_into().ok()).collect()
+}

@@ -1,5 +1,5 @@
 //! Images of Amiga floppy disks: boot blocks, and the file systems OFS (read and written) and FFS
-//! (read).
+//! (read), as Laurent Clévy's ".ADF format FAQ" describes them.
 
 mod block;
 mod boot;
@@ -21,6 +21,8 @@ pub enum Error {
     Size(usize),
     #[error("it is not an AmigaDOS disk: it does not begin with \"DOS\"")]
     NotDos,
+    #[error("its file system has long names (DOS\\6 or DOS\\7), which are not supported")]
+    LongNames,
     #[error("its boot block has a wrong checksum, so an Amiga would not start it")]
     BootChecksum,
     #[error("{owner} leads to block {block}, which is not on the disk")]

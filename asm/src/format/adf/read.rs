@@ -1,5 +1,7 @@
 //! Finding and reading the files of an OFS or FFS disk.
 
+use std::ops::Range;
+
 use super::block::{self, field};
 use super::{Error, check_size};
 
@@ -19,6 +21,8 @@ pub struct Disk<'a> {
     image: &'a [u8],
     /// FFS data blocks have no header.
     fast: bool,
+    /// Whether accented letters, too, are the same in either case.
+    international: bool,
 }
 
 impl<'a> Disk<'a> {
@@ -26,7 +30,10 @@ impl<'a> Disk<'a> {
     pub fn open(image: &'a [u8]) -> Result<Self, Error> {
         check_size(image)?;
         let [b'D', b'O', b'S', flags, ..] = *image else { return Err(Error::NotDos) };
-        let disk = Self { image, fast: flags & 1 != 0 };
+        if matches!(flags, 6 | 7) {
+            return Err(Error::LongNames);
+        }
+        let disk = Self { image, fast: flags & 1 != 0, international: flags & 6 != 0 };
         disk.root()?;
         Ok(disk)
     }
@@ -41,23 +48,12 @@ impl<'a> Disk<'a> {
     /// The contents of `folder` in the disk's own order. A hard link stands for its target, and
     /// soft links are left out.
     pub fn list(&self, folder: &Entry) -> Result<Vec<Entry>, Error> {
-        if !folder.is_folder {
-            return Ok(Vec::new());
-        }
-        let owner = &format!("the folder \"{}\"", folder.name);
-        let header = self.checked(folder.block, block::TYPE_HEADER, owner)?;
         let mut entries = Vec::new();
-        let mut visits = 0;
-        for slot in 0..block::TABLE_SIZE {
-            let mut number = field(header, block::TABLE + slot);
-            while number != 0 {
-                visits += 1;
-                if visits > block::COUNT {
-                    return Err(Error::Loop(owner.into()));
-                }
-                entries.extend(self.entry(number, owner)?);
-                number = field(self.block(number, owner)?, block::HASH_CHAIN);
-            }
+        if folder.is_folder {
+            self.search(folder, block::TABLE..block::TABLE + block::TABLE_SIZE, |entry| {
+                entries.push(entry);
+                None
+            })?;
         }
         Ok(entries)
     }
@@ -73,11 +69,7 @@ impl<'a> Disk<'a> {
                 trail.pop();
                 continue;
             }
-            let wanted = step.to_lowercase();
-            let mut entries = self.list(folder)?.into_iter();
-            let Some(entry) = entries.find(|entry| entry.name.to_lowercase() == wanted) else {
-                return Ok(None);
-            };
+            let Some(entry) = self.look_up(folder, step)? else { return Ok(None) };
             trail.push(entry);
         }
         Ok(trail.pop())
@@ -117,11 +109,57 @@ impl<'a> Disk<'a> {
         file.map(|file| self.read(&file)).transpose()
     }
 
+    /// Like AmigaDOS it follows only the name's own chain, so damage to the others does no harm.
+    fn look_up(&self, folder: &Entry, name: &str) -> Result<Option<Entry>, Error> {
+        let Some(wanted) = self.upper_case(name).filter(|_| folder.is_folder) else {
+            return Ok(None);
+        };
+        let slot = block::hash_slot(&wanted);
+        let is_wanted = |entry: &Entry| self.upper_case(&entry.name).as_ref() == Some(&wanted);
+        self.search(folder, slot..slot + 1, |entry| Some(entry).filter(is_wanted))
+    }
+
+    /// Shows `visit` the entries on the chains that start at `slots`, until it gives one back.
+    fn search(
+        &self,
+        folder: &Entry,
+        slots: Range<usize>,
+        mut visit: impl FnMut(Entry) -> Option<Entry>,
+    ) -> Result<Option<Entry>, Error> {
+        let owner = &format!("the folder \"{}\"", folder.name);
+        let header = self.checked(folder.block, block::TYPE_HEADER, owner)?;
+        let mut visits = 0;
+        for slot in slots {
+            let mut number = field(header, slot);
+            while number != 0 {
+                visits += 1;
+                if visits > block::COUNT {
+                    return Err(Error::Loop(owner.into()));
+                }
+                if let Some(found) = self.entry(number, owner)?.and_then(&mut visit) {
+                    return Ok(Some(found));
+                }
+                number = field(self.block(number, owner)?, block::HASH_CHAIN);
+            }
+        }
+        Ok(None)
+    }
+
+    fn upper_case(&self, name: &str) -> Option<Vec<u8>> {
+        let upper = |byte: u8| match byte {
+            0xE0..=0xF6 | 0xF8..=0xFE if self.international => byte - 0x20,
+            _ => byte.to_ascii_uppercase(),
+        };
+        Some(block::encode_name(name)?.into_iter().map(upper).collect())
+    }
+
     fn payload(&self, number: u32, owner: &str) -> Result<&'a [u8], Error> {
         if self.fast {
             return self.block(number, owner);
         }
-        Ok(&self.checked(number, block::TYPE_DATA, owner)?[block::OFS_HEADER_BYTES..])
+        let bytes = self.checked(number, block::TYPE_DATA, owner)?;
+        let payload = &bytes[block::OFS_HEADER_BYTES..];
+        Ok(payload.get(..field(bytes, block::DATA_SIZE) as usize).unwrap_or(payload))
     }
 
     fn entry(&self, mut number: u32, owner: &str) -> Result<Option<Entry>, Error> {

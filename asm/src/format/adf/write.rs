@@ -40,7 +40,7 @@ impl Builder {
     pub fn new(volume: &str) -> Result<Self, Error> {
         let mut disk = Self { image: boot::dos_image(), used: 2, entries: HashMap::new() };
         let root = disk.block(block::ROOT);
-        start_header(root, &encode_name(volume)?, block::SUBTYPE_ROOT);
+        start_header(root, &checked_name(volume)?, block::SUBTYPE_ROOT);
         set_field(root, block::DATA_SIZE, block::TABLE_SIZE as u32);
         set_field(root, block::BITMAP_VALID, u32::MAX);
         set_field(root, block::BITMAP_BLOCKS, BITMAP);
@@ -95,7 +95,7 @@ impl Builder {
 
     /// Makes a header and files it in `parent`. A folder that is already there is used again.
     fn entry(&mut self, parent: u32, name: &str, subtype: u32) -> Result<u32, Error> {
-        let encoded = encode_name(name)?;
+        let encoded = checked_name(name)?;
         let key = (parent, encoded.to_ascii_uppercase());
         if let Some(&existing) = self.entries.get(&key) {
             let subtypes = [subtype, field(self.block(existing), block::SUBTYPE)];
@@ -103,10 +103,14 @@ impl Builder {
             return if both_folders { Ok(existing) } else { Err(Error::Exists(name.into())) };
         }
         let number = self.allocate()?;
-        let slot = block::TABLE + hash(&key.1);
+        // AmigaDOS keeps each chain in the order of its blocks.
+        let (mut before, mut slot) = (parent, block::hash_slot(&key.1));
+        while (1..number).contains(&field(self.block(before), slot)) {
+            (before, slot) = (field(self.block(before), slot), block::HASH_CHAIN);
+        }
         self.entries.insert(key, number);
-        let chain = field(self.block(parent), slot);
-        set_field(self.block(parent), slot, number);
+        let chain = field(self.block(before), slot);
+        set_field(self.block(before), slot, number);
         let header = self.block(number);
         start_header(header, &encoded, subtype);
         set_field(header, block::KEY, number);
@@ -154,15 +158,9 @@ fn start_header(header: &mut [u8], name: &[u8], subtype: u32) {
     header[block::NAME * 4 + 1..][..name.len()].copy_from_slice(name);
 }
 
-fn encode_name(name: &str) -> Result<Vec<u8>, Error> {
-    let bytes: Option<Vec<u8>> = name.chars().map(|character| character.try_into().ok()).collect();
+fn checked_name(name: &str) -> Result<Vec<u8>, Error> {
     let valid = |bytes: &Vec<u8>| {
         (1..=block::NAME_LIMIT).contains(&bytes.len()) && !name.contains([':', '/'])
     };
-    bytes.filter(valid).ok_or_else(|| Error::Name(name.into()))
-}
-
-fn hash(upper_case_name: &[u8]) -> usize {
-    let step = |hash: usize, &byte| (hash * 13 + usize::from(byte)) & 0x7FF;
-    upper_case_name.iter().fold(upper_case_name.len(), step) % block::TABLE_SIZE
+    block::encode_name(name).filter(valid).ok_or_else(|| Error::Name(name.into()))
 }
