@@ -1,0 +1,36 @@
+//! Sound programs to start from.
+
+use std::path::Path;
+
+use trap15::project::{Build, BuildOptions, Example, Project, Settings, Target};
+use trap15_asm::{Assembly, MemoryFiles, Options};
+
+/// The examples of a machine that need no other file, built with their listings.
+pub fn examples(target: Target) -> Vec<Build> {
+    let folder = tempfile::tempdir().unwrap();
+    let own = Example::all().into_iter().filter(|example| example.id().starts_with(target.name()));
+    own.map(|example| build(&example.install(folder.path()).unwrap()).unwrap()).collect()
+}
+
+/// Builds a main file that has these bytes, as the command line would.
+pub fn build_file(name: &str, bytes: &[u8]) -> Option<Build> {
+    let folder = tempfile::tempdir().unwrap();
+    let main = folder.path().join(name);
+    std::fs::write(&main, bytes).unwrap();
+    build(&main)
+}
+
+pub fn build(main: &Path) -> Option<Build> {
+    let project = Project::open(main, &Settings::default()).ok()?;
+    let confined_to = Some(project.folder().to_owned());
+    project.build(&BuildOptions { listing: true, confined_to, ..BuildOptions::default() }).ok()
+}
+
+/// Assembles a source that has no mistakes.
+pub fn assemble(target: Target, source: &str) -> Assembly {
+    let files = MemoryFiles::new().with("main", source);
+    let options = Options::new(target.usual_dialect());
+    let assembly = trap15_asm::assemble(Path::new("main"), &options, &files);
+    assert!(!assembly.has_errors(), "{}{source}", assembly.report());
+    assembly
+}

@@ -1,0 +1,38 @@
+* é
+K EQU 3
+R REG D0-D3/A1
+M MACRO
+L\@ MOVE.\0 \1,\2 NARG
+ IFARG 3
+ MEXIT
+ ENDC
+ ENDM
+ ORG $1000
+S: M.L <4(A0,D1.L)>,
+& D2
+.a MOVEM.L R,-(SP)
+ IF.B D0 <GT> #'a' OR <CS> THEN.S
+ BFEXTU (A0){1:D2},D3
+ ELSE
+ BRA .a
+ ENDI
+ FOR D1 = #1 TO N BY #2 DO
+ LEA S(PC,D0),A1
+ ENDF
+ DBLOOP D2 = #K
+ UNLESS <EQ>
+ REPEAT
+ UNTIL (A0)+ <NE> (A1)+ DO
+ OFFSET -4
+O DS.W 1
+ SECTION 1
+T DC.B 'it''s é',(K<<2)/-1
+N DCB.W K,*
+ IFC 'a',b
+ ENDC
+ OPT MEX,CEX,SEX
+ INCLUDE part
+ INCBIN 'part'
+ MEMORY ROM 1,2
+ SIMHALT
+ END S
