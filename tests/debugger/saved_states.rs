@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use trap15::debugger::{Goal, Reason, SavedState};
 use trap15::project::Example;
+use trap15_machine::Pages;
 
 use crate::{Drive, FACTORIALS, Fixture, start};
 
@@ -31,6 +34,17 @@ fn a_damaged_or_foreign_state_is_refused_and_the_run_is_kept() {
     let foreign = Fixture::named("main.a", "* = $c000\n rts\n").session().save_state();
     assert!(session.load_state(&foreign).unwrap_err().to_string().contains("Commodore 64"));
     assert_eq!((session.go(Goal::Run), session.recording.console()), (Reason::Halted, "33"));
+}
+
+#[test]
+fn a_state_that_would_swell_in_memory_is_refused() {
+    let mut state = Fixture::new(FACTORIALS).session().save_state();
+    state.snapshot.regions.push(Pages(vec![Arc::from([]); 1 << 18]));
+    let problem = SavedState::from_bytes(&state.to_bytes().unwrap()).err().unwrap();
+    assert!(format!("{problem:#}").contains("limit of 131072 items"));
+
+    *state.snapshot.regions.last_mut().unwrap() = Pages(vec![vec![0; 1 << 20].into(); 400]);
+    assert!(state.to_bytes().unwrap_err().to_string().contains("limit of 400 MB"));
 }
 
 /// Each file was saved, at format version 1, by the program of the same name after five frames.

@@ -5,6 +5,7 @@ mod targets;
 use std::panic::catch_unwind;
 
 use fastrand::Rng;
+use trap15::project::Target;
 
 /// Checks the seeds of a target, and then `rounds` mutations of them.
 fn exercise(name: &str, rounds: usize) {
@@ -77,4 +78,12 @@ seeded_tests! {
     c64_calls: 40,
     amiga_registers: 40,
     c64_registers: 40,
+}
+
+#[test]
+fn an_amiga_state_whose_program_starts_in_the_future_is_refused() {
+    for total in ["cycles", "instructions", "frames"] {
+        let loads = |value| targets::states::loads_with(Target::Amiga, &["origin", total], value);
+        assert!(loads(0) && !loads(1 << 40), "{total}");
+    }
 }

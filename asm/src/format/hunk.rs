@@ -67,6 +67,8 @@ pub enum Error {
     Overfull { hunk: usize, held: usize, allowed: u32 },
     #[error("hunk {hunk} has a relocation to hunk {target}, which does not exist")]
     RelocationTarget { hunk: usize, target: usize },
+    #[error("hunk {0} has more relocations than words")]
+    RelocationCount(usize),
     #[error("hunk {hunk} has a relocation at offset {offset}, beyond its end")]
     RelocationOffset { hunk: usize, offset: u32 },
 }
@@ -303,6 +305,9 @@ impl<'a> Reader<'a> {
                 let offset = self.number(width)?;
                 if offset.saturating_add(4) > section.size {
                     return Err(Error::RelocationOffset { hunk, offset });
+                }
+                if section.relocations.len() >= section.size as usize / 2 {
+                    return Err(Error::RelocationCount(hunk));
                 }
                 section.relocations.push(Relocation { offset, target: target as u16 });
                 if kind == RELRELOC32 {

@@ -6,6 +6,8 @@ use crate::{Address, MemoryKind, MemoryRange, Program, Segment};
 /// The header by which EASy68K's simulator knows its own files.
 const HEADER: &[u8] = b"68KPROG   20CREATED BY EASY68K";
 const BYTES_PER_RECORD: usize = 32;
+/// Twice the records that 16 MB take.
+const MOST_SEGMENTS: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -17,6 +19,8 @@ pub enum Error {
     Checksum(usize),
     #[error("line {line} counts {counted} data records, but only {found} come before it")]
     Missing { line: usize, counted: u32, found: u32 },
+    #[error("its data lies in more than the limit of {MOST_SEGMENTS} separate places")]
+    Scattered,
     #[error("the file is cut short: it has no end record")]
     NoEnd,
 }
@@ -119,6 +123,9 @@ pub fn read(file: &[u8]) -> Result<Program, Error> {
             }
             (b'7'..=b'9', _) => program.start = Some(Address::absolute(address)),
             _ => {}
+        }
+        if segments.len() > MOST_SEGMENTS {
+            return Err(Error::Scattered);
         }
     }
     if !is_ended {

@@ -63,6 +63,10 @@ fn short_relocations_extended_flags_and_unfilled_hunks_are_read() {
 fn damage_is_named() {
     let read = |longwords: &[u32]| hunk::read(&longs(longwords)).unwrap_err();
     assert_eq!(read(&[0x3E7, 0]), Error::ObjectFile);
+    assert_eq!(
+        read(&[0x3F3, 0, 1, 0, 0, 1, 0x3E9, 1, 0, 0x3EC, 3, 0, 0, 0, 0, 0, 0x3F2]),
+        Error::RelocationCount(0)
+    );
     assert_eq!(read(&[0x3F3, 0, 1, 0, 0, 2, 0x3E9, 2, 0]), Error::Truncated("a hunk's contents"));
     assert!(matches!(read(&[0x3F3, 0, 1, 0, 0, 0x3FFF_FFFF]), Error::TooLarge(_)));
     assert_eq!(

@@ -66,3 +66,9 @@ fn the_start_address_of_s_records_is_optional_and_may_have_32_bits() {
     let high = Program { start: Some(Address::absolute(0xFF00_1000)), ..Program::default() };
     assert_eq!(srecord::read(&srecord::write(&high)), Ok(high));
 }
+
+#[test]
+fn s_records_in_too_many_places_are_refused() {
+    let file = "S1041000FFEC\n".repeat((1 << 20) + 1);
+    assert_eq!(srecord::read(file.as_bytes()), Err(srecord::Error::Scattered));
+}

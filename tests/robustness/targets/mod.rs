@@ -8,7 +8,7 @@ mod guests;
 mod rig;
 mod samples;
 pub mod sources;
-mod states;
+pub mod states;
 
 use trap15::project::Target::{Amiga, C64, Easy68k};
 use trap15_asm::Dialect;

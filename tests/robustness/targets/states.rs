@@ -173,6 +173,21 @@ pub fn fields(target: Target, input: &[u8]) -> bool {
     })
 }
 
+/// Whether the machine loads a sound state once the field at `names` has this value.
+#[cfg(test)]
+pub fn loads_with(target: Target, names: &[&str], value: u64) -> bool {
+    let base = &bases(target)[0];
+    let mut chips = base.chips.clone();
+    let field = names.iter().fold(&mut chips, |field, &name| match field {
+        Value::Map(entries) => &mut entries.iter_mut().find(|it| it.0 == name.into()).unwrap().1,
+        _ => panic!("nothing is called {name}"),
+    });
+    *field = value.into();
+    let mut snapshot = Snapshot { chips: Vec::new(), regions: base.regions.clone() };
+    rmpv::encode::write_value(&mut snapshot.chips, &chips).unwrap();
+    rig::with_machine(target, base.other_model, |machine| machine.restore(&snapshot).is_ok())
+}
+
 pub fn field_seeds() -> Inputs {
     (0..32).map(|seed| random_bytes(seed, 5 + seed as usize % 6 * 4)).collect()
 }

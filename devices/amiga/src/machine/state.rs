@@ -44,6 +44,18 @@ fn regions_mut(board: &mut Board) -> [&mut [u8]; FIXED_REGIONS] {
 }
 
 impl State<'_> {
+    /// Progress stands still until the totals pass the origin, and a run to any limit with it.
+    fn totals_agree(&self) -> bool {
+        let Cpu { cycles, instructions, .. } = *self.cpu;
+        let origin = self.origin.unwrap_or_default();
+        cycles == 2 * self.chips.now
+            && instructions <= cycles
+            && origin.cycles <= cycles
+            && origin.frames <= self.chips.beam.frames
+            // The instruction that halts a program is taken off the count.
+            && origin.instructions <= instructions + 1
+    }
+
     /// The disks, each with its image.
     fn take_disks(&mut self, snapshot: &Snapshot) -> Result<Vec<Disk>, SnapshotError> {
         let mut disks = std::mem::take(&mut self.disks).into_owned();
@@ -89,9 +101,7 @@ impl Amiga {
             return Err(SnapshotError("it is of an Amiga with other memory, video or ROM".into()));
         }
         let disks = state.take_disks(snapshot)?;
-        if !state.chips.is_plausible(&state.config, disks.len())
-            || state.cpu.cycles != 2 * state.chips.now
-        {
+        if !state.chips.is_plausible(&state.config, disks.len()) || !state.totals_agree() {
             return Err(SnapshotError("its chips are in a state they cannot reach".into()));
         }
         for (index, bytes) in regions(&self.board).into_iter().enumerate() {
