@@ -1,6 +1,8 @@
 //! Motorola S-records: written as EASy68K writes them in `.S68` files, and read as the manual page
 //! srec_motorola(5) describes them.
 
+use encoding_rs::Encoding;
+
 use crate::{Address, MemoryKind, MemoryRange, Program, Segment};
 
 /// The header by which EASy68K's simulator knows its own files.
@@ -97,7 +99,8 @@ pub fn read(file: &[u8]) -> Result<Program, Error> {
     let mut program = Program::default();
     let mut segments: Vec<Segment> = Vec::new();
     let mut buffer = [0; 256];
-    let file = file.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(file);
+    let marked = Encoding::for_bom(file).map(|(encoding, _)| encoding.decode(file).0);
+    let file = marked.as_deref().map_or(file, str::as_bytes);
     let (mut start, mut found, mut is_ended) = (0, 0, false);
     let line_ends =
         memchr::memchr2_iter(b'\n', b'\r', file).filter(|&at| !file[at..].starts_with(b"\r\n"));

@@ -72,3 +72,13 @@ fn s_records_in_too_many_places_are_refused() {
     let file = "S1041000FFEC\n".repeat((1 << 20) + 1);
     assert_eq!(srecord::read(file.as_bytes()), Err(srecord::Error::Scattered));
 }
+
+#[test]
+fn s_records_may_have_been_saved_as_unicode() {
+    let plain = "S10510004E712B\r\nS9031000EC\r\n";
+    let marked = format!("\u{FEFF}{plain}");
+    let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [marked.into_bytes(), wide] {
+        assert_eq!(srecord::read(&file).unwrap(), srecord::read(plain.as_bytes()).unwrap());
+    }
+}
