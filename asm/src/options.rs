@@ -51,6 +51,9 @@ pub struct Options {
     pub modules: Vec<PathBuf>,
     /// Fills [`Assembly::listing`](crate::Assembly::listing).
     pub listing: bool,
+    /// Leaves out the symbols and the source map, which take longer to make than the bytes. A
+    /// listing needs them.
+    pub bytes_only: bool,
     /// Fills [`Symbol::uses`](crate::Symbol::uses).
     pub cross_references: bool,
     /// Setting the flag ends the assembly promptly, with an error.

@@ -1,5 +1,6 @@
 //! Which line made which bytes, in both directions.
 
+use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
 use crate::{Address, Line};
@@ -20,7 +21,17 @@ pub enum ExpansionKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ExpansionId(pub(crate) u32);
+pub struct ExpansionId(NonZeroU32);
+
+impl ExpansionId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// One call of a macro or one inclusion of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +87,7 @@ impl SourceMap {
 
     /// The macro calls and includes that led to `entry`, innermost first.
     pub fn chain(&self, entry: &MapEntry) -> impl Iterator<Item = &Expansion> {
-        let get = |id: Option<ExpansionId>| self.expansions.get(id?.0 as usize);
+        let get = |id: Option<ExpansionId>| self.expansions.get(id?.index());
         std::iter::successors(get(entry.expansion), move |expansion| get(expansion.parent))
     }
 
@@ -134,7 +145,7 @@ impl SourceMap {
 
     /// The call on `line` that led to `entry`, if one did.
     fn call_from(&self, line: Line, entry: &MapEntry) -> Option<ExpansionId> {
-        let get = |id: ExpansionId| &self.expansions[id.0 as usize];
+        let get = |id: ExpansionId| &self.expansions[id.index()];
         std::iter::successors(entry.expansion, |&id| get(id).parent)
             .find(|&id| get(id).line == line)
     }

@@ -17,8 +17,15 @@ const TARGET: f64 = 2.0;
 
 pub fn row(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
+    if let Ok(floor) = child_seconds(&mut Command::new("true")) {
+        let work = "assembler: `true`, the least that a process costs".into();
+        table.add(Line { work, peer: text(floor), ..Line::default() });
+    }
     for dialect in Dialect::ALL {
-        for (style, style_name) in [(Style::Plain, "plain"), (Style::Macros, "macro calls")] {
+        let two_passes =
+            (dialect == Dialect::Acme).then_some((Style::TwoPasses, "two full passes"));
+        let styles = [(Style::Plain, "plain"), (Style::Macros, "macro calls")];
+        for (style, style_name) in styles.into_iter().chain(two_passes) {
             for lines in [1_000, 20_000, 200_000] {
                 let main = folder.path().join("main.asm");
                 std::fs::write(&main, source(dialect, style, lines))?;
@@ -28,6 +35,10 @@ pub fn row(table: &mut Table) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn text(seconds: f64) -> String {
+    format!("{:.2} ms", seconds * 1e3)
 }
 
 fn line(work: String, dialect: Dialect, main: &Path) -> Result<Line> {
@@ -41,7 +52,6 @@ fn line(work: String, dialect: Dialect, main: &Path) -> Result<Line> {
     let output = main.with_extension(extension);
     let choice = ["--dialect", dialect.name(), "--target", target];
     let ours = child_seconds(trap15().arg("build").arg(main).args(choice).arg("-o").arg(&output))?;
-    let text = |seconds: f64| format!("{:.1} ms", seconds * 1e3);
     let Some(mut peer) = peer else {
         let peer = format!("{peer_name} was not found");
         return Ok(Line {

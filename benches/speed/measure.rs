@@ -1,13 +1,16 @@
 //! Processor time, of child processes and of this one.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-/// Each measurement is made this many times. Other load can only slow it, so the least counts.
-const ROUNDS: usize = 3;
+/// A measurement is repeated, a short one until the times add up to [`ENOUGH_SECONDS`]. Other load
+/// can only slow it, so the least counts.
+const ROUNDS: RangeInclusive<usize> = 3..=200;
+const ENOUGH_SECONDS: f64 = 0.3;
 
 /// The binary under test: the one built with the benchmark, or else `TRAP15_BINARY`.
 pub fn trap15() -> Command {
@@ -47,7 +50,15 @@ pub fn own_seconds(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
 }
 
 fn least(mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
-    (0..ROUNDS).try_fold(f64::INFINITY, |least, _| Ok(least.min(measure()?)))
+    let (mut least, mut total) = (f64::INFINITY, 0.0);
+    for round in 0..*ROUNDS.end() {
+        if round >= *ROUNDS.start() && total >= ENOUGH_SECONDS {
+            break;
+        }
+        let seconds = measure()?;
+        (least, total) = (least.min(seconds), total + seconds);
+    }
+    Ok(least)
 }
 
 pub fn geometric_mean(values: &[f64]) -> f64 {

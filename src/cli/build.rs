@@ -1,5 +1,7 @@
 //! `trap15 build`.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -36,7 +38,8 @@ fn range(text: &str) -> Result<Range<u64>, String> {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
-    let options = BuildOptions { listing: arguments.listing.is_some(), ..BuildOptions::default() };
+    let listing = arguments.listing.is_some();
+    let options = BuildOptions { listing, bytes_only: !listing, ..BuildOptions::default() };
     let given = arguments.output.as_deref().map(|path| {
         let message =
             format!("{} does not end in .S68, .bin, .exe, .adf, .prg or .d64", path.display());
@@ -92,6 +95,15 @@ fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
 
 fn write(build: &Build, path: &Path, bytes: &[u8]) -> Result<()> {
     build.check_output(path)?;
-    // An output can be made again, so it is not worth waiting for the disk.
-    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    overwrite(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// An output can be made again, so it is not worth waiting for the disk. Emptying the old one first
+/// would make ext4 do just that.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    if file.metadata()?.len() > bytes.len() as u64 {
+        file.set_len(bytes.len() as u64)?;
+    }
+    file.write_all(bytes)
 }

@@ -33,6 +33,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Assemble a source
     Build(build::Arguments),

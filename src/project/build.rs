@@ -21,6 +21,8 @@ use crate::paths;
 pub struct BuildOptions {
     pub overlays: Overlays,
     pub listing: bool,
+    /// Leaves out the symbols and the source map.
+    pub bytes_only: bool,
     pub cross_references: bool,
     pub cancel: Option<Arc<AtomicBool>>,
     /// If given, no file outside this folder can be read.
@@ -81,6 +83,7 @@ impl Project {
             include_folders: self.settings.include_folders.clone(),
             modules: self.settings.modules.clone(),
             listing: options.listing,
+            bytes_only: options.bytes_only,
             cross_references: options.cross_references,
             cancel: options.cancel.clone(),
             ..Options::new(self.dialect)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use trap15_asm::{FileError, Files, Text};
 
-use super::TextFile;
+use super::text::{self, TextFile};
 use crate::paths;
 
 /// The largest file that is read: several times the S-records of a full 16 MB.
@@ -27,6 +27,12 @@ pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
         Err(io::Error::other(format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20)))
     } else {
         fs::read(path)
+    }
+}
+
+impl TextFile {
+    pub fn read(path: &Path) -> io::Result<Self> {
+        Self::decode(&read_limited(path)?)
     }
 }
 
@@ -71,6 +77,16 @@ impl<'a> DiskFiles<'a> {
         self.inputs.into_inner().into_iter().map(|(path, bytes)| Input { path, bytes }).collect()
     }
 
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        self.check_allowed(path)?;
+        self.inputs.borrow_mut().insert(path.to_owned(), None);
+        read_limited(path).map_err(file_error)
+    }
+
+    fn record(&self, path: &Path, bytes: Arc<[u8]>) {
+        self.inputs.borrow_mut().insert(path.to_owned(), Some(bytes));
+    }
+
     fn check_allowed(&self, path: &Path) -> Result<(), FileError> {
         match self.confined_to {
             Some(root) if paths::confine(root, path).is_none() => {
@@ -96,19 +112,24 @@ impl Files for DiskFiles<'_> {
     }
 
     fn text(&self, path: &Path) -> Result<Text, FileError> {
-        let bytes = self.bytes(path);
         if let Some(text) = self.overlays.get(path) {
+            // The file on disk is still watched.
+            let _ = self.bytes(path);
             return Ok(text.clone());
         }
-        let file = TextFile::decode(&bytes?).map_err(file_error)?;
-        Ok(Text { text: file.text.into(), encoding: file.format.encoding })
+        let bytes = self.read(path)?;
+        let decoded = text::decode(&bytes)
+            .map(|(text, format)| Text { text: text.into(), encoding: format.encoding });
+        // Most files are their own text, and one copy serves as both.
+        let own_text = decoded.as_ref().ok().filter(|decoded| decoded.text.as_bytes() == bytes);
+        self.record(path, own_text.map_or_else(|| bytes.into(), |own| own.text.clone().into()));
+        decoded.map_err(file_error)
     }
 
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
-        self.check_allowed(path)?;
-        let bytes = read_limited(path).map(Arc::<[u8]>::from);
-        self.inputs.borrow_mut().insert(path.to_owned(), bytes.as_ref().ok().cloned());
-        bytes.map_err(file_error)
+        let bytes = Arc::<[u8]>::from(self.read(path)?);
+        self.record(path, bytes.clone());
+        Ok(bytes)
     }
 }
 

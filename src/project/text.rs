@@ -1,12 +1,12 @@
 //! Source files as text, and back to the bytes they came from.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::read_limited;
 use crate::paths;
 
 /// A source as an editor shows it: lines end in `\n`, and EASy68K's trailer is set aside.
@@ -42,35 +42,57 @@ pub enum TextError {
 }
 
 impl TextFile {
-    pub fn read(path: &Path) -> io::Result<Self> {
-        Self::decode(&read_limited(path)?)
-    }
-
     pub fn decode(bytes: &[u8]) -> io::Result<Self> {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        let guess = detector.guess(None, Utf8Detection::Allow);
-        // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
-        let keeps_bytes = || guess.encode(&guess.decode(bytes).0).0 == bytes;
-        let is_safe = guess == UTF_8 || guess.is_single_byte() || keeps_bytes();
-        let (text, encoding, malformed) = if is_safe { guess } else { WINDOWS_1252 }.decode(bytes);
-        if malformed {
-            let message = format!("it is marked as {}, but is not valid text", encoding.name());
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-        }
-        let line_end = match text.find(['\r', '\n']).map(|at| &text[at..]) {
-            Some(rest) if rest.starts_with("\r\n") => "\r\n",
-            Some(rest) if rest.starts_with('\r') => "\r",
-            _ => "\n",
-        };
-        let mut text = match memchr::memchr(b'\r', text.as_bytes()) {
-            Some(_) => text.replace("\r\n", "\n").replace('\r', "\n"),
-            None => text.into_owned(),
-        };
-        let trailer = text.split_off(text.len() - trailer_length(&text));
-        let byte_order_mark = Encoding::for_bom(bytes).is_some();
-        Ok(Self { text, format: TextFormat { encoding, byte_order_mark, line_end, trailer } })
+        decode(bytes).map(|(text, format)| Self { text: text.into_owned(), format })
     }
+}
+
+/// As [`TextFile::decode`], with no copy of a file that is already as an editor shows it.
+pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Plain lines are no evidence, and weighing them takes longer than assembling them.
+    if !bytes.is_ascii() {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+            detector.feed(line, false);
+        }
+    }
+    detector.feed(b"", true);
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
+    let keeps_bytes = || guess.encode(&guess.decode(bytes).0).0 == bytes;
+    let is_safe = guess == UTF_8 || guess.is_single_byte() || keeps_bytes();
+    let (mut text, encoding, malformed) = if is_safe { guess } else { WINDOWS_1252 }.decode(bytes);
+    if malformed {
+        let message = format!("it is marked as {}, but is not valid text", encoding.name());
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    let line_end = match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    };
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = with_line_feeds(&text).into();
+    }
+    let body = text.len() - trailer_length(&text);
+    let trailer = text[body..].to_owned();
+    if !trailer.is_empty() {
+        text.to_mut().truncate(body);
+    }
+    let byte_order_mark = Encoding::for_bom(bytes).is_some();
+    Ok((text, TextFormat { encoding, byte_order_mark, line_end, trailer }))
+}
+
+fn with_line_feeds(text: &str) -> String {
+    let (mut fed, mut start) = (String::with_capacity(text.len()), 0);
+    for end in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        fed.push_str(&text[start..end]);
+        start = end + 1;
+        if !text[start..].starts_with('\n') {
+            fed.push('\n');
+        }
+    }
+    fed + &text[start..]
 }
 
 fn trailer_length(text: &str) -> usize {

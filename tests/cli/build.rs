@@ -131,3 +131,10 @@ fn a_source_that_produces_no_bytes_is_an_error() {
         folder.fails(&format!("build {arguments}"), 1, &["no code or data"]);
     }
 }
+
+#[test]
+fn a_shorter_output_leaves_nothing_of_the_one_before() {
+    let folder = Folder::with(&[("p.a", "* = $1000\n rts\n"), ("p.prg", "an older, longer file")]);
+    folder.ok("build p.a -o p.prg");
+    assert_eq!(folder.read("p.prg"), [0x00, 0x10, 0x60]);
+}

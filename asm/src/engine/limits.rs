@@ -54,17 +54,28 @@ impl<'a> Budget<'a> {
     }
 }
 
+#[inline]
 pub fn check_output_size(size: u64) -> Result<()> {
     if size > OUTPUT_SIZE {
-        let megabytes = OUTPUT_SIZE >> 20;
-        return Err(Problem::fatal(format!("the program is over the limit of {megabytes} MB")));
+        return Err(too_large());
     }
     Ok(())
 }
 
+#[cold]
+fn too_large() -> Problem {
+    Problem::fatal(format!("the program is over the limit of {} MB", OUTPUT_SIZE >> 20))
+}
+
+#[inline]
 pub fn check_nesting(depth: u32) -> Result<()> {
     if depth > NESTING {
-        return Err(Problem::fatal(format!("this is nested deeper than the limit of {NESTING}")));
+        return Err(too_deep());
     }
     Ok(())
+}
+
+#[cold]
+fn too_deep() -> Problem {
+    Problem::fatal(format!("this is nested deeper than the limit of {NESTING}"))
 }

@@ -3,6 +3,7 @@
 
 pub mod limits;
 mod listing;
+mod names;
 mod output;
 mod problem;
 mod reporter;
@@ -12,6 +13,7 @@ mod trail;
 use std::sync::Arc;
 
 pub use listing::Shown;
+pub use names::{Names, Spelling};
 pub use problem::{Columns, Problem, Result, excerpt};
 pub use trail::Origin;
 
@@ -157,6 +159,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Outputs bytes of the current statement.
+    #[inline]
     pub fn emit(&mut self, address: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
         self.pad(address, bytes)?;
         if let Some(row) = self.row() {
@@ -180,11 +183,15 @@ impl<'a> Engine<'a> {
     }
 
     /// Records that the current statement owns some memory, without giving it bytes.
+    #[inline]
     pub fn map(&mut self, address: Address, len: u32, kind: MapKind) {
         if let Some(row) = self.row() {
             row.add(address.offset, len);
         }
-        if len > 0 {
+        if len > 0 && kind == MapKind::Code {
+            self.output.first_instruction.get_or_insert(address);
+        }
+        if len > 0 && !self.options.bytes_only {
             let Origin { line, expansion, .. } = self.at;
             let site = self.trail.site(self.at);
             self.output.map(MapEntry { address, len, kind, line, site, expansion });

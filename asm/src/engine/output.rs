@@ -14,6 +14,7 @@ pub struct Output {
     pub sections: Vec<Section>,
     /// The source has said that it means to overwrite earlier bytes.
     pub overlap_intended: bool,
+    pub first_instruction: Option<Address>,
     segments: Vec<Segment>,
     /// The start and end of the memory that all but the last segment cover, merged.
     covered: BTreeMap<u64, u64>,
@@ -32,6 +33,7 @@ impl Output {
 
     /// Stores bytes. If they are the first of their segment to land on earlier ones, gives the
     /// address at which that happens.
+    #[inline]
     pub(super) fn store(&mut self, address: Address, bytes: &[u8]) -> Result<Option<u32>> {
         self.size += bytes.len() as u64;
         check_output_size(self.size)?;
@@ -51,13 +53,14 @@ impl Output {
         let start = u64::from(address.offset);
         match self.segments.last_mut() {
             Some(last) if last.end() == start => last.bytes.extend_from_slice(bytes),
-            _ => self.begin_segment(Segment { address: address.offset, bytes: bytes.to_vec() }),
+            _ => self.begin_segment(address.offset, bytes),
         }
         let overlaps = start + bytes.len() as u64 > self.next_covered && !self.overlap_intended;
         Ok(overlaps.then(|| std::mem::replace(&mut self.next_covered, u64::MAX) as u32))
     }
 
-    fn begin_segment(&mut self, segment: Segment) {
+    #[cold]
+    fn begin_segment(&mut self, address: u32, bytes: &[u8]) {
         if let Some(last) = self.segments.last() {
             let (mut start, mut end) = (u64::from(last.address), last.end());
             while let Some((&other_start, &other_end)) =
@@ -68,16 +71,22 @@ impl Output {
             }
             self.covered.insert(start, end);
         }
-        let start = u64::from(segment.address);
+        let start = u64::from(address);
         self.next_covered = match self.covered.range(..=start).next_back() {
             Some((_, &end)) if end > start => start,
             _ => self.covered.range(start..).next().map_or(u64::MAX, |(&next, _)| next),
         };
-        self.segments.push(segment);
+        self.segments.push(Segment { address, bytes: bytes.to_vec() });
     }
 
-    pub fn entries(&self) -> &[MapEntry] {
-        &self.entries
+    /// How many bytes have been stored.
+    pub fn size(&self) -> u32 {
+        self.size as u32
+    }
+
+    /// For changing bytes of an absolute program.
+    pub fn rewrite(&mut self) -> Rewrite<'_> {
+        Rewrite { segments: &mut self.segments, index: 0, before: 0 }
     }
 
     pub(super) fn map(&mut self, entry: MapEntry) {
@@ -91,5 +100,25 @@ impl Output {
             Contents::Relocatable(self.sections)
         };
         (Program { contents, ..self.program }, self.entries)
+    }
+}
+
+/// Goes forwards through the stored bytes.
+pub struct Rewrite<'o> {
+    segments: &'o mut [Segment],
+    index: usize,
+    /// The size of the segments before that one.
+    before: usize,
+}
+
+impl Rewrite<'_> {
+    /// Replaces bytes of one statement, which begin after `at` others were stored.
+    pub fn put(&mut self, at: u32, bytes: &[u8]) {
+        while at as usize - self.before >= self.segments[self.index].bytes.len() {
+            self.before += self.segments[self.index].bytes.len();
+            self.index += 1;
+        }
+        let stored = &mut self.segments[self.index].bytes[at as usize - self.before..];
+        stored[..bytes.len()].copy_from_slice(bytes);
     }
 }

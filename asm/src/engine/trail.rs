@@ -55,11 +55,11 @@ impl Trail {
         }
         self.sites.push((kind == ExpansionKind::Macro).then(|| self.site(at)));
         self.expansions.push(Expansion { kind, name, line: at.line, parent: at.expansion });
-        Ok(ExpansionId(self.expansions.len() as u32 - 1))
+        Ok(ExpansionId::new(self.expansions.len() - 1))
     }
 
     pub(super) fn leave(&mut self, id: ExpansionId) -> &Expansion {
-        let expansion = &self.expansions[id.0 as usize];
+        let expansion = &self.expansions[id.index()];
         match expansion.kind {
             ExpansionKind::Macro => self.macro_depth -= 1,
             ExpansionKind::Include => self.include_depth -= 1,
@@ -69,12 +69,12 @@ impl Trail {
 
     /// The outermost macro call that led to a line, or else the line.
     pub fn site(&self, at: Origin) -> Line {
-        at.expansion.and_then(|id| self.sites[id.0 as usize]).unwrap_or(at.line)
+        at.expansion.and_then(|id| self.sites[id.index()]).unwrap_or(at.line)
     }
 
     /// The way to a line, innermost first. Recursion shows only once.
     pub(super) fn via(&self, at: Origin) -> Vec<Via> {
-        let get = |id: Option<ExpansionId>| self.expansions.get(id?.0 as usize);
+        let get = |id: Option<ExpansionId>| self.expansions.get(id?.index());
         let mut via: Vec<Via> = Vec::new();
         for step in std::iter::successors(get(at.expansion), |step| get(step.parent)) {
             if !via.iter().any(|earlier| earlier.line == step.line) {

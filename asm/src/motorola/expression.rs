@@ -50,6 +50,9 @@ impl Assembler<'_, '_> {
 
     /// A symbol as an expression, as it stands at this line.
     pub fn reference(&mut self, id: SymbolId) -> Expr {
+        if let State::Known(value) = self.symbols[id].state {
+            return Expr::Known(value);
+        }
         let mark = self.formulas.mark();
         let node = self.symbol_node(id, Columns::default());
         let _ = self.formulas.push(node);

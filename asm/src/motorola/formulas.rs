@@ -82,6 +82,10 @@ pub(super) struct Formulas {
 }
 
 impl Formulas {
+    pub fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(nodes);
+    }
+
     pub fn mark(&self) -> usize {
         self.nodes.len()
     }

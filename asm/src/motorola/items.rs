@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Assembler;
 use super::formulas::Expr;
-use super::instruction::Statement;
+use super::statement::Statement;
 use super::symbols::SymbolId;
 use super::value::Value;
 use crate::encode::m68000::Size;

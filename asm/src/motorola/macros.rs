@@ -35,7 +35,7 @@ struct Traced {
 
 impl Traced {
     fn new(traced: bool) -> Self {
-        Self { text: String::new(), positions: traced.then(Vec::new) }
+        Self { text: String::with_capacity(96), positions: traced.then(Vec::new) }
     }
 
     fn push(&mut self, text: &str, positions: impl Iterator<Item = Position>) {

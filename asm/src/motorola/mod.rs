@@ -17,10 +17,10 @@ mod items;
 mod keywords;
 mod layout;
 mod macros;
-mod names;
 mod operand;
 mod reader;
 mod resolve;
+mod statement;
 mod symbols;
 mod value;
 
@@ -28,12 +28,12 @@ pub use areas::Area;
 pub use cursor::{Cursor, Word, continues_name, is_space};
 pub use formulas::Expr;
 pub use head::{Head, operation_of};
-pub use instruction::Draft;
 pub use items::{Alignment, Check};
 pub use keywords::Keywords;
 pub use macros::{Call, Rewriter};
 pub use operand::Written;
 pub use reader::{Bracket, Flow, Frame, Language};
+pub use statement::Draft;
 pub use symbols::{State, SymbolId};
 pub use value::{Binary, Value};
 
@@ -126,6 +126,16 @@ impl<'e, 'a> Assembler<'e, 'a> {
         }
     }
 
+    /// Makes room for what this many bytes of typical source give. Room that is never used costs
+    /// nothing, while growing copies.
+    fn reserve(&mut self, source_len: usize) {
+        self.symbols.reserve(source_len / 100);
+        self.formulas.reserve(source_len / 16);
+        self.items.list.reserve(source_len / 8);
+        self.items.statements.reserve(source_len / 32);
+        self.items.pool.reserve(source_len / 4);
+    }
+
     /// Lays out and emits what has been read. Gives the symbols.
     pub fn finish(mut self) -> Vec<Symbol> {
         self.report_unknown_operations();
@@ -138,6 +148,6 @@ impl<'e, 'a> Assembler<'e, 'a> {
             self.engine.check(laid_out);
         }
         let sections = self.emit();
-        self.into_symbols(&sections)
+        if self.engine.options.bytes_only { Vec::new() } else { self.into_symbols(&sections) }
     }
 }

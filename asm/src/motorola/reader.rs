@@ -143,6 +143,7 @@ pub trait Language<'e, 'a: 'e>: Sized {
         let start = self.assembler().bookmarks_len(file, &text);
         let len =
             memchr::memchr(END_OF_FILE, &text.as_bytes()[start..]).unwrap_or(text.len() - start);
+        self.assembler().reserve(len);
         let next = Line { file, number: 1 + text[..start].matches('\n').count() as u32 };
         self.read(Frame { file: &text, range: start..start + len, next, call: None });
     }

@@ -5,11 +5,13 @@
 //! defined stands for the defined member of its family, if there is exactly one. That is how
 //! AsmOne's mixed case works, and a local label used across a structured statement.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
 use super::Syntax;
-use super::names::{Name, Names};
 use super::value::Value;
+use crate::engine::{Names, Spelling};
 use crate::{Span, SymbolKind};
 
 /// How many characters of a global name EASy68K tells apart.
@@ -18,7 +20,7 @@ pub const SIGNIFICANT: usize = 33;
 const SPELLINGS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SymbolId(u32);
+pub struct SymbolId(NonZeroU32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -39,7 +41,7 @@ pub enum State {
 
 #[derive(Clone, Copy)]
 pub struct Entry {
-    name: Name,
+    name: Spelling,
     pub kind: SymbolKind,
     pub state: State,
     pub definition: Option<Span>,
@@ -63,7 +65,7 @@ pub struct Symbols {
     entries: Vec<Entry>,
     families: Vec<Family>,
     /// Gives the numbers of the families.
-    names: Names,
+    names: Names<true>,
     /// The name spaces of this module. Each is that of an entry.
     globals: SymbolId,
     macros: SymbolId,
@@ -84,9 +86,9 @@ impl Symbols {
             entries: Vec::new(),
             families: Vec::new(),
             names: Names::default(),
-            globals: SymbolId(0),
-            macros: SymbolId(0),
-            scope: SymbolId(0),
+            globals: SymbolId::new(0),
+            macros: SymbolId::new(0),
+            scope: SymbolId::new(0),
             stretch: 0,
             exports: Vec::new(),
             uses: Vec::new(),
@@ -95,6 +97,13 @@ impl Symbols {
         };
         symbols.begin_module();
         symbols
+    }
+
+    /// Makes room for about this many more.
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.entries.reserve(2 * count);
+        self.families.reserve(2 * count);
+        self.names.reserve(count);
     }
 
     pub(super) fn begin_module(&mut self) {
@@ -106,7 +115,7 @@ impl Symbols {
     pub fn unnamed(&mut self) -> SymbolId {
         self.work += size_of::<Entry>();
         self.entries.push(Entry {
-            name: Name::default(),
+            name: Spelling::default(),
             kind: SymbolKind::Label,
             state: State::Undefined,
             definition: None,
@@ -115,7 +124,7 @@ impl Symbols {
             older: None,
             stretch: 0,
         });
-        SymbolId(self.entries.len() as u32 - 1)
+        SymbolId::new(self.entries.len() - 1)
     }
 
     pub fn is_local(&self, name: &str) -> bool {
@@ -164,7 +173,7 @@ impl Symbols {
         state: State,
         at: Option<Span>,
     ) {
-        let entry = &mut self.entries[id.0 as usize];
+        let entry = &mut self.entries[id.index()];
         if let (State::Undefined, Some(family)) = (entry.state, entry.family) {
             entry.definition = at;
             let family = &mut self.families[family as usize];
@@ -192,6 +201,9 @@ impl Symbols {
 
     /// Gives each undefined global symbol the meaning that another module exports for it.
     pub(super) fn link(&mut self) {
+        if self.exports.is_empty() {
+            return;
+        }
         let names = &self.names;
         let exports: FxHashMap<_, _> =
             self.defined_exports().map(|id| (names.text(self[id].name), id)).collect();
@@ -212,7 +224,7 @@ impl Symbols {
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = SymbolId> + use<> {
-        (0..self.entries.len() as u32).map(SymbolId)
+        (0..self.entries.len()).map(SymbolId::new)
     }
 
     /// The names of the defined symbols that could stand in for this one.
@@ -258,7 +270,7 @@ impl Symbols {
     }
 
     fn family(&self, space: SymbolId, name: &str) -> Option<u32> {
-        self.names.find(space.0, self.significant(name)).ok()
+        self.names.find(space.0.get(), self.significant(name)).ok()
     }
 
     fn member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
@@ -276,7 +288,7 @@ impl Symbols {
 
     fn intern_in(&mut self, space: SymbolId, name: &str, owner: Option<SymbolId>) -> SymbolId {
         let stretch = if owner.is_some() { self.stretch } else { 0 };
-        let family = self.names.intern(space.0, self.significant(name));
+        let family = self.names.intern(space.0.get(), self.significant(name));
         if family as usize == self.families.len() {
             self.families.push(Family::default());
         }
@@ -302,8 +314,12 @@ impl Symbols {
 }
 
 impl SymbolId {
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
     pub(super) fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 

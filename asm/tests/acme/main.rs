@@ -2,6 +2,7 @@
 
 mod language;
 mod mistakes;
+mod patches;
 mod random;
 mod results;
 

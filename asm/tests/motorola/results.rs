@@ -202,3 +202,14 @@ fn a_text_gives_its_dialect_away() {
         assert_eq!(Dialect::guess(text), dialect, "{text}");
     }
 }
+
+#[test]
+fn leaving_out_the_symbols_and_the_map_changes_no_byte() {
+    let source = " org $2000\ntable: dc.w main\nmain: bra done\n nop\ndone: rts\n";
+    for dialect in [Dialect::Easy68k, Dialect::Devpac] {
+        let whole = build_files(source, &[], &Options::new(dialect));
+        let bare = build_files(source, &[], &Options { bytes_only: true, ..Options::new(dialect) });
+        assert_eq!((&bare.program, bare.report()), (&whole.program, whole.report()));
+        assert_eq!((bare.symbols.len(), whole.symbols.len()), (0, 3));
+    }
+}

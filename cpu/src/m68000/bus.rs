@@ -126,12 +126,6 @@ pub enum FunctionCode {
     InterruptAcknowledge = 7,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Read,
-    Write,
-}
-
 /// The IPL2-IPL0 pins, with enough of their past to tell what the processor last sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -3,7 +3,7 @@
 //! Each instruction is written once, in `instructions`, as calls to a [`Context`]. What a step
 //! does is the engine's business; cycle counts are simply the sum of the steps.
 
-use super::bus::Direction;
+use super::Direction;
 use super::exception::Vector;
 use super::flags::Flags;
 use super::form::{Field, Size};

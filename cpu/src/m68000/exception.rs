@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bus::Direction;
+use super::Direction;
 
 /// Why a run returned.
 ///

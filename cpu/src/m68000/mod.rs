@@ -18,7 +18,7 @@ mod monitored;
 mod state;
 mod timing;
 
-pub use bus::{Breakpoints, Bus, Direction, FunctionCode, Pins};
+pub use bus::{Breakpoints, Bus, FunctionCode, Pins};
 pub use disassembler::disassemble;
 pub use effect::{Effect, effect_on};
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
@@ -31,3 +31,10 @@ pub const ADDRESS_MASK: u32 = 0xFF_FFFF;
 
 /// The length of the longest instruction, in bytes.
 pub const LONGEST_INSTRUCTION: usize = 10;
+
+/// Of an access to memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Read,
+    Write,
+}

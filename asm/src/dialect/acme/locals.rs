@@ -1,24 +1,29 @@
 //! Finds local names by their scope. Most scopes have a handful, which are chained together and so
 //! lie close in memory; one hash table for them all spent its time on cache misses.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
-use super::tree::{NameId, Reach};
+use super::names::{NameId, Reach};
 
 /// A scope's further names go into the hash table.
 const CHAIN_LENGTH: usize = 8;
 
+/// One more than an index.
+type LinkId = NonZeroU32;
+
 struct Link<T> {
     name: NameId,
     item: T,
-    next: Option<u32>,
+    next: Option<LinkId>,
 }
 
 pub struct Locals<T> {
     /// The latest link of each zone and of each cheap scope, in turns.
-    chains: Vec<Option<u32>>,
+    chains: Vec<Option<LinkId>>,
     links: Vec<Link<T>>,
-    overflow: FxHashMap<(u32, NameId), u32>,
+    overflow: FxHashMap<(u32, NameId), LinkId>,
 }
 
 impl<T> Default for Locals<T> {
@@ -28,31 +33,60 @@ impl<T> Default for Locals<T> {
 }
 
 impl<T> Locals<T> {
+    pub fn reserve(&mut self, count: usize) {
+        self.chains.reserve(count);
+        self.links.reserve(count);
+    }
+
+    /// The item for `name` in `scope`, if it is one of the scope's first few.
+    #[inline]
+    pub fn get(&self, scope: u32, name: NameId) -> Option<&T> {
+        self.search(chain_of(scope, name), name).ok().map(|id| &self.link(id).item)
+    }
+
+    fn link(&self, id: LinkId) -> &Link<T> {
+        &self.links[id.get() as usize - 1]
+    }
+
+    /// The link for `name`, or else the length of the chain.
+    #[inline]
+    fn search(&self, chain: usize, name: NameId) -> Result<LinkId, usize> {
+        let (mut next, mut length) = (self.chains.get(chain).copied().flatten(), 0);
+        while let Some(id) = next {
+            if self.link(id).name == name {
+                return Ok(id);
+            }
+            (next, length) = (self.link(id).next, length + 1);
+        }
+        Err(length)
+    }
+
     /// The item for `name` in `scope`, which is `new` if there was none.
     #[inline]
     pub fn get_or(&mut self, scope: u32, name: NameId, new: T) -> &mut T {
-        let chain = 2 * scope as usize + usize::from(name.reach() == Reach::Cheap);
-        if chain >= self.chains.len() {
-            self.chains.resize(chain + 1, None);
-        }
-        let (mut next, mut length) = (self.chains[chain], 0);
-        while let Some(index) = next.filter(|&index| self.links[index as usize].name != name) {
-            (next, length) = (self.links[index as usize].next, length + 1);
-        }
-        let fresh = self.links.len() as u32;
-        let index = match next {
-            Some(index) => index,
-            None if length == CHAIN_LENGTH => *self.overflow.entry((scope, name)).or_insert(fresh),
-            None => fresh,
+        let chain = chain_of(scope, name);
+        let fresh = LinkId::MIN.saturating_add(self.links.len() as u32);
+        let id = match self.search(chain, name) {
+            Ok(id) => id,
+            Err(CHAIN_LENGTH) => {
+                let id = *self.overflow.entry((scope, name)).or_insert(fresh);
+                self.links.extend((id == fresh).then_some(Link { name, item: new, next: None }));
+                id
+            }
+            Err(_) => {
+                self.chains.resize(self.chains.len().max(chain + 1), None);
+                self.links.push(Link { name, item: new, next: self.chains[chain].replace(fresh) });
+                fresh
+            }
         };
-        if index == fresh {
-            let next = if length < CHAIN_LENGTH { self.chains[chain].replace(fresh) } else { None };
-            self.links.push(Link { name, item: new, next });
-        }
-        &mut self.links[index as usize].item
+        &mut self.links[id.get() as usize - 1].item
     }
 
     pub fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.links.iter_mut().map(|link| &mut link.item)
     }
+}
+
+fn chain_of(scope: u32, name: NameId) -> usize {
+    2 * scope as usize + usize::from(name.reach() == Reach::Cheap)
 }

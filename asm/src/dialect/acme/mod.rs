@@ -1,10 +1,13 @@
 //! The language of ACME 0.97.
 //!
-//! A file is parsed once into a [`tree::Tree`], which each pass then runs. Sources can tell passes
-//! apart (`!ifdef`), and an operand's width depends on whether it was known in the first, so the
-//! number of passes and what survives from one to the next are ACME's too.
+//! A file is parsed into [`tree::Tree`]s, which the passes run. Sources can tell passes apart
+//! (`!ifdef`), and an operand's width depends on whether it was known in the first, so the number
+//! of passes and what survives from one to the next are ACME's too. Most sources need the second
+//! only for their forward references, and for those it is a list of patches.
 
+mod lines;
 mod locals;
+mod names;
 mod operator;
 mod parse;
 mod run;
@@ -16,7 +19,7 @@ mod value;
 pub(crate) use run::assemble;
 
 use crate::WordKind;
-use crate::encode::mos6510::{self, Mnemonic, Processor};
+use crate::encode::mos6510::{self, Processor};
 
 const REGISTERS: [&str; 2] = ["x", "y"];
 const KEYWORDS: [&str; 4] = ["else", "in", "until", "while"];
@@ -33,7 +36,7 @@ pub(crate) fn words() -> Vec<(&'static str, WordKind)> {
 pub(crate) fn classify(word: &str) -> Option<WordKind> {
     let is = |name: &str| name.eq_ignore_ascii_case(word);
     let instructions = Processor::Mos6510.instructions();
-    if Mnemonic::parse(word.as_bytes()).is_some_and(|mnemonic| instructions.has(mnemonic)) {
+    if instructions.mnemonic(word.as_bytes()).is_some() {
         Some(WordKind::Mnemonic)
     } else if word.starts_with('!') {
         parse::DIRECTIVES.iter().any(|(name, _)| is(name)).then_some(WordKind::Directive)

@@ -1,17 +1,29 @@
 //! The symbol table. It lasts through all passes.
 
 use std::collections::hash_map::Entry;
-use std::rc::Rc;
+use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
+use super::lines::Place;
 use super::locals::Locals;
-use super::tree::{Name, NameId, Names, Place, Reach, Tree};
+use super::names::{NameId, Names, Reach};
+use super::tree::Name;
 use super::value::{Amount, Number, Value};
 use crate::{FileId, Span, Symbol, SymbolKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SlotId(u32);
+pub struct SlotId(NonZeroU32);
+
+impl SlotId {
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// Where a name is written.
 pub type Site = (FileId, Place);
@@ -49,9 +61,9 @@ pub struct Slot {
     pub kind: Option<SymbolKind>,
     pub definition: Option<Site>,
     /// For a `~` parameter, the caller's symbol and the argument that names it.
-    pub alias: Option<(SlotId, Site)>,
+    pub alias: Option<Box<(SlotId, Site)>>,
     /// The `!pseudopc` block that a label is in.
-    pub relocation: Option<u32>,
+    pub relocation: Option<NonZeroU32>,
     pub has_been_read: bool,
     pub name: NameId,
     scope_title: Option<NameId>,
@@ -84,6 +96,7 @@ impl Slot {
     }
 
     /// Gives the symbol a value. What is known about its width outlives any one value.
+    #[inline(always)]
     pub fn assign(
         &mut self,
         new: Value,
@@ -155,6 +168,13 @@ impl Symbols {
         Self { local_uses: cross_references.then(FxHashMap::default), ..Self::default() }
     }
 
+    /// Makes room for this many more.
+    pub fn reserve(&mut self, count: usize) {
+        self.globals.reserve(count);
+        self.slots.reserve(count);
+        self.locals.reserve(count);
+    }
+
     pub fn restart(&mut self) {
         self.locals.items_mut().for_each(|local| *local = Local::new(local.first));
     }
@@ -164,7 +184,7 @@ impl Symbols {
     }
 
     pub fn slot(&mut self, id: SlotId) -> &mut Slot {
-        &mut self.slots[id.0 as usize]
+        &mut self.slots[id.index()]
     }
 
     /// The slot that `name` means here, made if need be. It may be an alias.
@@ -179,7 +199,7 @@ impl Symbols {
     }
 
     fn find_slowly(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
-        let id = SlotId(self.slots.len() as u32);
+        let id = SlotId::new(self.slots.len());
         let found = if name.id.reach() == Reach::Global {
             let index = name.id.index();
             self.globals.resize(self.globals.len().max(index + 1), None);
@@ -188,7 +208,7 @@ impl Symbols {
             let scope = scopes.number_for(name.id.reach());
             let local = self.locals.get_or(scope, name.id, Local::new(id));
             if std::mem::take(&mut local.is_passed) {
-                local.current = *self.slots[local.current.0 as usize].successor.get_or_insert(id);
+                local.current = *self.slots[local.current.index()].successor.get_or_insert(id);
             }
             local.current
         };
@@ -208,19 +228,32 @@ impl Symbols {
     #[inline]
     pub fn resolve(&mut self, name: Name, file: FileId, scopes: &Scopes) -> (SlotId, Site) {
         let id = self.find(name, file, scopes);
-        self.slot(id).alias.unwrap_or((id, (file, name.place)))
+        self.slot(id).alias.as_deref().copied().unwrap_or((id, (file, name.place)))
     }
 
-    /// Reads `name` if it is a global symbol of its own with a known number.
-    #[inline]
-    pub fn read_global(&mut self, name: NameId) -> Option<Number> {
-        let slot = self.slot((*self.globals.get(name.index())?)?);
-        let number = slot
-            .value
-            .to_number()
-            .filter(|it| it.amount != Amount::Unknown && slot.alias.is_none())?;
-        slot.has_been_read = true;
-        Some(number)
+    /// Reads `name` if it is a symbol of its own with a known integer, and its use needs no record.
+    #[inline(always)]
+    pub fn read_integer(&mut self, name: NameId, scopes: &Scopes) -> Option<Number> {
+        let id = match name.reach() {
+            Reach::Global => (*self.globals.get(name.index())?)?,
+            _ if self.local_uses.is_some() => return None,
+            reach => {
+                let local = self.locals.get(scopes.number_for(reach), name)?;
+                Some(local.current).filter(|_| !local.is_passed)?
+            }
+        };
+        match self.slot(id) {
+            Slot {
+                value: Value::Number(number @ Number { amount: Amount::Integer(_), .. }),
+                alias: None,
+                has_been_read,
+                ..
+            } => {
+                *has_been_read = true;
+                Some(*number)
+            }
+            _ => None,
+        }
     }
 
     /// Makes later references to a forward label mean the next one of its name.
@@ -238,10 +271,10 @@ impl Symbols {
     pub fn publish(
         &self,
         macros: impl Iterator<Item = (NameId, Site)>,
+        mentions: impl Iterator<Item = (FileId, Name, bool)>,
         names: &Names,
-        trees: &FxHashMap<FileId, Rc<Tree>>,
+        span: impl Fn(Site) -> Span + Copy,
     ) -> Vec<Symbol> {
-        let span = |(file, place): Site| trees[&file].span(place);
         let mut symbols = Vec::with_capacity(self.slots.len());
         let mut locals = FxHashMap::default();
         let mut globals = FxHashMap::default();
@@ -292,13 +325,11 @@ impl Symbols {
                 symbol.uses.push(span);
             }
         };
-        for tree in trees.values() {
-            for &(name, is_macro) in &tree.mentions {
-                add_use(globals.get(&(name.id, is_macro)), tree.span(name.place));
-            }
+        for (file, name, is_macro) in mentions {
+            add_use(globals.get(&(name.id, is_macro)), span((file, name.place)));
         }
         for (&site, &id) in self.local_uses.iter().flatten() {
-            add_use(locals.get(&self.slots[id.0 as usize].definition), span(site));
+            add_use(locals.get(&self.slots[id.index()].definition), span(site));
         }
         for symbol in &mut symbols {
             symbol.uses.sort_unstable();

@@ -1,23 +1,15 @@
-//! A parsed source file. Each file is parsed once, however often passes, loops and macros run it.
+//! A parsed part of a source file: some hundreds of statements, with all their blocks.
 
-use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::lines::{Lines, Place};
+use super::names::NameId;
 use super::operator::{Binary, Unary};
 use super::text::Conversion;
 use crate::encode::mos6510::{Form, Mnemonic, Processor};
 use crate::engine::Problem;
-use crate::{FileId, Line, Span};
-
-/// Byte offsets into a file, within one line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub start: u32,
-    pub end: u32,
-}
+use crate::{FileId, Span};
 
 /// A run of items in one of a [`Tree`]'s lists.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,76 +21,6 @@ pub struct Items {
 impl Items {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
-    }
-}
-
-/// Where a name can be seen, which its first character decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    Global,
-    /// `.name`: one zone or macro call.
-    Zone,
-    /// `@name`: from one global label to the next.
-    Cheap,
-    /// `-`, `--`: the latest definition in the zone.
-    Backward,
-    /// `+`, `++`: the next definition in the zone.
-    Forward,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NameId(u32);
-
-impl NameId {
-    /// The low bits hold the name's reach, which keeps the tree small.
-    const REACH_BITS: u32 = 3;
-
-    pub fn index(self) -> usize {
-        (self.0 >> Self::REACH_BITS) as usize
-    }
-
-    pub fn reach(self) -> Reach {
-        match self.0 & ((1 << Self::REACH_BITS) - 1) {
-            0 => Reach::Global,
-            1 => Reach::Zone,
-            2 => Reach::Cheap,
-            3 => Reach::Backward,
-            _ => Reach::Forward,
-        }
-    }
-}
-
-/// The spellings of all names in all files.
-#[derive(Default)]
-pub struct Names {
-    ids: FxHashMap<Rc<str>, NameId>,
-    texts: Vec<Rc<str>>,
-}
-
-impl Names {
-    pub fn intern(&mut self, text: &str) -> NameId {
-        self.find(text).unwrap_or_else(|| {
-            let reach = match text.as_bytes().first() {
-                Some(b'.') => Reach::Zone,
-                Some(b'@') => Reach::Cheap,
-                Some(b'-') => Reach::Backward,
-                Some(b'+') => Reach::Forward,
-                _ => Reach::Global,
-            };
-            let id = NameId((self.texts.len() as u32) << NameId::REACH_BITS | reach as u32);
-            let text = Rc::<str>::from(text);
-            self.texts.push(text.clone());
-            self.ids.insert(text, id);
-            id
-        })
-    }
-
-    pub fn find(&self, text: &str) -> Option<NameId> {
-        self.ids.get(text).copied()
-    }
-
-    pub fn text(&self, id: NameId) -> &str {
-        &self.texts[id.index()]
     }
 }
 
@@ -128,9 +50,20 @@ pub enum Node {
     Binary(Binary),
 }
 
+/// What an expression consists of. Most are one number or one name, and need no nodes.
+#[derive(Clone, Copy, Debug)]
+pub enum Term {
+    /// As [`Node::Integer`].
+    Integer(i32, Option<u8>),
+    /// A name that is written at the expression's place.
+    Symbol(NameId),
+    /// An index into [`Tree::formulas`].
+    Formula(u32),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Expression {
-    pub nodes: Items,
+    pub term: Term,
     pub place: Place,
 }
 
@@ -164,6 +97,8 @@ pub enum Condition {
     Fails(ExpressionId),
     Defined(Name),
     Undefined(Name),
+    /// The processor has this instruction. If not, the word is a label.
+    Mnemonic(Mnemonic),
 }
 
 #[derive(Clone, Debug)]
@@ -244,28 +179,27 @@ pub enum Op {
         xor: Option<ExpressionId>,
         values: Items,
     },
-    Assign {
-        target: Target,
-        value: ExpressionId,
-        variable: bool,
-    },
+    /// `name = value`
+    Constant(Target, ExpressionId),
+    /// `!set name = value`
+    Variable(Target, ExpressionId),
+    /// The name is written right after the `+`.
     Call {
-        name: Name,
+        name: NameId,
         arguments: Items,
     },
-    /// The block ends at the statement `otherwise`, where the `else` part begins.
+    /// With an index into [`Tree::conditions`]. The block ends at the statement `otherwise`, and
+    /// the `else` part at `end`.
     If {
-        condition: Condition,
+        condition: u32,
         otherwise: u32,
+        end: u32,
     },
-    /// A word that only some processors take for a mnemonic. The block is the statement read as
-    /// an instruction; from `otherwise` on it is read as a label and what follows that.
-    IfMnemonic {
-        mnemonic: Mnemonic,
-        otherwise: u32,
+    /// An index into [`Tree::directives`]. Its block is the statements from here up to `end`.
+    Directive {
+        index: u32,
+        end: u32,
     },
-    /// Kept apart so that the common statements stay small.
-    Other(Box<Directive>),
 }
 
 #[derive(Clone, Debug)]
@@ -289,45 +223,50 @@ pub enum Directive {
     Remark(Remark),
 }
 
-/// Statements lie in source order, so a statement's block is whatever lies between it and `next`.
+/// Statements lie in source order, so a statement's block is a run of those that follow it.
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub op: Op,
     pub line: u32,
     pub place: Place,
-    pub next: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Tree {
     pub file: FileId,
+    pub lines: Rc<Lines>,
     pub statements: Vec<Statement>,
+    pub directives: Vec<Directive>,
+    pub conditions: Vec<Condition>,
     pub expressions: Vec<Expression>,
+    /// Runs of nodes.
+    pub formulas: Vec<Items>,
     pub nodes: Vec<Node>,
     pub arguments: Vec<Argument>,
-    /// The offset at which each line begins.
-    pub line_starts: Vec<u32>,
     /// Every global name, and whether it names a macro, if cross-references were asked for. Unlike
     /// local ones these can be matched up even in a block that is never assembled.
     pub mentions: Vec<(Name, bool)>,
-    /// The index of the line that [`Self::span`] found last.
-    pub last_line: Cell<usize>,
 }
 
 impl Tree {
+    /// With room for about this many statements.
+    pub fn new(lines: Rc<Lines>, statements: usize) -> Self {
+        Self {
+            file: lines.file,
+            lines,
+            statements: Vec::with_capacity(statements),
+            directives: Vec::new(),
+            conditions: Vec::new(),
+            expressions: Vec::with_capacity(statements),
+            formulas: Vec::with_capacity(statements / 4),
+            nodes: Vec::with_capacity(statements),
+            arguments: Vec::new(),
+            mentions: Vec::new(),
+        }
+    }
+
     pub fn span(&self, place: Place) -> Span {
-        // Places are mostly asked for in order, so the last line is a good start.
-        let is_passed = |&start: &u32| start <= place.start;
-        let from = self.last_line.get();
-        let near = &self.line_starts[from..self.line_starts.len().min(from + 32)];
-        let number = match near.partition_point(is_passed) {
-            ahead if (1..near.len()).contains(&ahead) => from + ahead,
-            _ => self.line_starts.partition_point(is_passed),
-        };
-        self.last_line.set(number - 1);
-        let base = self.line_starts[number - 1];
-        let line = Line { file: self.file, number: number as u32 };
-        Span { line, start: place.start - base, end: place.end.max(place.start) - base }
+        self.lines.span(place)
     }
 
     pub fn expression(&self, id: ExpressionId) -> &Expression {

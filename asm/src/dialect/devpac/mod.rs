@@ -17,7 +17,7 @@ use crate::motorola::{
     Assembler, Binary, Call, Cursor, Expr, Flow, Frame, Head, Language, Operator, Rewriter, Rules,
     SymbolId, Syntax,
 };
-use crate::{FileId, Layout, MapKind, Symbol, SymbolKind};
+use crate::{FileId, Layout, Symbol, SymbolKind};
 use sections::Sections;
 use words::{OPERATIONS, Operation};
 
@@ -84,8 +84,7 @@ pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
 
 fn start_at_first_instruction(engine: &mut Engine) {
     if engine.output.sections.is_empty() && engine.output.program.start.is_none() {
-        let first = engine.output.entries().iter().find(|entry| entry.kind == MapKind::Code);
-        engine.output.program.start = first.map(|entry| entry.address);
+        engine.output.program.start = engine.output.first_instruction;
     }
 }
 

@@ -1,9 +1,13 @@
 //! The instructions of the 6510, and of the relatives that an ACME source can ask for.
 
+mod catalogue;
 mod relatives;
 mod set;
 
-pub(crate) use set::{InstructionSet, Mnemonic, Processor, names};
+use std::fmt;
+
+pub(crate) use catalogue::names;
+pub(crate) use set::{InstructionSet, Mnemonic, Processor};
 
 pub(crate) const CHOOSE_PROCESSOR: &str =
     "the chosen processor lacks it; `!cpu 6510` allows the undocumented instructions";
@@ -84,8 +88,16 @@ enum Meaning {
 struct Encoding {
     prefix: &'static [u8],
     /// Indexed by the length of the operand in bytes.
-    opcodes: [Option<u8>; 4],
+    opcodes: [u8; 4],
+    /// A bit for each length that has an opcode.
+    widths: u8,
     meaning: Meaning,
+}
+
+impl Encoding {
+    fn opcode(&self, width: u8) -> Option<u8> {
+        (self.widths & 1 << width != 0).then_some(self.opcodes[usize::from(width)])
+    }
 }
 
 /// An operand's value, with what the source has said about its width.
@@ -117,10 +129,21 @@ pub(crate) struct RegisterWidths {
     pub long_indexes: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// A bit for each of [`Form::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Forms(u16);
+
+impl fmt::Display for Forms {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let members = Form::ALL.iter().filter(|&&(form, _)| self.0 & 1 << form as u16 != 0);
+        out.write_str(&members.map(|&(_, pattern)| pattern).collect::<Vec<_>>().join(", "))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Problem {
     #[error("this instruction cannot take that operand; it takes {0}")]
-    Form(String),
+    Form(Forms),
     #[error("this instruction has no form with an operand of {0} bytes")]
     Postfix(u8),
     #[error(
@@ -151,23 +174,39 @@ impl Problem {
     }
 }
 
-struct Encoded<'a> {
-    bytes: &'a mut Vec<u8>,
-    problem: Option<Problem>,
+/// An instruction's bytes. A faulty one keeps its length where it has one, so that later labels
+/// stay where they belong.
+#[derive(Default)]
+pub(crate) struct Encoded {
+    /// The first byte is the lowest.
+    pub bytes: u64,
+    pub len: u8,
+    pub problem: Option<Problem>,
 }
 
 /// Whether `value` can be stored in `width` bytes, signed or unsigned.
+#[inline]
 pub(crate) fn check_range(value: i64, width: u8) -> Result<(), Problem> {
     let bits = width * 8;
     let fits = (-1 << (bits - 1)..1 << bits).contains(&value);
     if fits { Ok(()) } else { Err(Problem::Range { value, bits }) }
 }
 
+/// The bytes of a number in data, which are the first `width`, and whether it fits them.
+#[inline]
+pub(crate) fn integer_bytes(
+    value: i64,
+    width: u8,
+    big_endian: bool,
+) -> ([u8; 8], Result<(), Problem>) {
+    let ordered = if big_endian { (value << (64 - 8 * width)).swap_bytes() } else { value };
+    (ordered.to_le_bytes(), if width < 4 { check_range(value, width) } else { Ok(()) })
+}
+
 impl InstructionSet {
-    /// Appends the instruction's bytes. A faulty one keeps its length where it has one, so that
-    /// later labels stay where they belong.
-    pub fn encode(&self, instruction: &Instruction, bytes: &mut Vec<u8>) -> Option<Problem> {
-        let mut out = Encoded { bytes, problem: None };
+    #[inline(always)]
+    pub fn encode(&self, instruction: &Instruction) -> Encoded {
+        let mut out = Encoded::default();
         let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
         // A branch cannot be indirect, so parentheses around its target are only parentheses.
         let bracketed_branch = || {
@@ -175,14 +214,14 @@ impl InstructionSet {
             direct.filter(|direct| matches!(direct.meaning, Meaning::Branch(_)))
         };
         let Some(encoding) = self.encoding(mnemonic, form).or_else(bracketed_branch) else {
-            let forms =
-                Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
-            let patterns: Vec<_> = forms.map(|(_, pattern)| *pattern).collect();
-            return Some(Problem::Form(patterns.join(", ")));
+            out.note(Problem::Form(self.forms(mnemonic)));
+            return out;
         };
         let width = out.choose_width(encoding, instruction);
-        out.bytes.extend_from_slice(encoding.prefix);
-        out.bytes.extend(encoding.opcodes[usize::from(width)]);
+        for &byte in encoding.prefix {
+            out.push(byte.into(), 1);
+        }
+        out.push(encoding.opcodes[usize::from(width)].into(), 1);
         match encoding.meaning {
             _ if width == 0 => {}
             Meaning::Branch(origin) => out.branch(first, address + u32::from(origin), width),
@@ -201,15 +240,24 @@ impl InstructionSet {
                 }
             }
         }
-        out.problem
+        out
+    }
+
+    #[cold]
+    fn forms(&self, mnemonic: Mnemonic) -> Forms {
+        let taken = Form::ALL.iter().filter(|(form, _)| self.encoding(mnemonic, *form).is_some());
+        Forms(taken.map(|&(form, _)| 1 << form as u16).sum())
     }
 
     /// A quirk of the hardware that the instruction would run into.
+    #[inline]
     fn hazard(&self, instruction: &Instruction, width: u8) -> Option<Problem> {
         const UNSTABLE: [Mnemonic; 2] = [Mnemonic::named("ane"), Mnemonic::named("lxa")];
         let value = instruction.operands[0].value?;
         match (instruction.form, width) {
-            (Form::Indirect, 2) if value & 0xFF == 0xFF && self.is_nmos => Some(Problem::JumpWraps),
+            (Form::Indirect, 2) if value & 0xFF == 0xFF && self.is_nmos() => {
+                Some(Problem::JumpWraps)
+            }
             (Form::IndirectY, 1) if value == 0xFF => Some(Problem::PointerWraps),
             (Form::Immediate, _) if value != 0 && UNSTABLE.contains(&instruction.mnemonic) => {
                 Some(Problem::Unstable)
@@ -219,7 +267,14 @@ impl InstructionSet {
     }
 }
 
-impl Encoded<'_> {
+impl Encoded {
+    #[inline]
+    fn push(&mut self, value: i64, width: u8) {
+        self.bytes |= (value as u64 & ((1 << (8 * width)) - 1)) << (8 * self.len);
+        self.len += width;
+    }
+
+    #[inline]
     fn note(&mut self, problem: Problem) {
         if self.problem.as_ref().is_none_or(Problem::is_warning) {
             self.problem = Some(problem);
@@ -228,11 +283,15 @@ impl Encoded<'_> {
 
     /// The operand's length. A postfix decides first, then a width that the operand carries, then
     /// its lateness, and only then its value.
+    #[inline]
     fn choose_width(&mut self, encoding: &Encoding, instruction: &Instruction) -> u8 {
-        let offered = |width: &u8| encoding.opcodes[usize::from(*width)].is_some();
-        let at_least = |least: u8| (least..=3).find(offered);
+        let offered = |width: &u8| encoding.widths & 1 << width != 0;
+        let at_least = |least: u8| {
+            let wider = encoding.widths >> least;
+            (wider != 0).then(|| least + wider.trailing_zeros() as u8)
+        };
         let narrowest = at_least(0).unwrap_or(0);
-        let widest = (0..=3).rfind(offered).unwrap_or(0);
+        let widest = encoding.widths.checked_ilog2().unwrap_or(0) as u8;
         let operand = instruction.operands[0];
         if let Some(width) = instruction.postfix {
             return Some(width).filter(offered).unwrap_or_else(|| {
@@ -270,14 +329,16 @@ impl Encoded<'_> {
         at_least(1 + u8::from(value > 0xFF) + u8::from(value > 0xFFFF)).unwrap_or(widest)
     }
 
+    #[inline]
     fn value(&mut self, operand: Operand, width: u8) {
         let value = operand.value.unwrap_or(0);
         if let Err(problem) = check_range(value, width) {
             self.note(problem);
         }
-        self.bytes.extend(value.to_le_bytes().into_iter().take(width.into()));
+        self.push(value, width);
     }
 
+    #[inline]
     fn branch(&mut self, target: Operand, origin: u32, width: u8) {
         let mut distance = 0;
         if let Some(target) = target.value {
@@ -290,6 +351,6 @@ impl Encoded<'_> {
                 self.note(Problem::TooFar(excess));
             }
         }
-        self.bytes.extend(distance.to_le_bytes().into_iter().take(width.into()));
+        self.push(distance, width);
     }
 }

@@ -179,7 +179,7 @@ pub(super) fn extend(set: &mut InstructionSet, processor: Processor) {
     match processor {
         Processor::Mos6502 | Processor::Mos6510 => {}
         Processor::Dtv2 => {
-            set.remove("anc", Form::Immediate);
+            set.remove(Mnemonic::named("anc"));
             set.add_table(DTV2);
         }
         Processor::Cmos65c02 => {
@@ -259,7 +259,7 @@ impl InstructionSet {
         let indexes = ["ldx", "ldy", "cpx", "cpy"].map(|name| (name, Meaning::IndexValue));
         for (name, meaning) in accumulator.chain(indexes) {
             let name = Mnemonic::named(name);
-            if let Some(code) = self.encoding(name, Form::Immediate).and_then(|it| it.opcodes[1]) {
+            if let Some(code) = self.encoding(name, Form::Immediate).and_then(|it| it.opcode(1)) {
                 self.add_shape(name, (Form::Immediate, 2, meaning), code, &[]);
             }
         }
@@ -282,7 +282,7 @@ impl InstructionSet {
         for (name, model) in QUAD_OTHERS {
             for shape @ (form, width, _) in [NONE, ZP, ABS, ZP_X, ABS_X] {
                 let encoding = self.encoding(Mnemonic::named(model), form);
-                let code = encoding.and_then(|it| it.opcodes[usize::from(width)]);
+                let code = encoding.and_then(|it| it.opcode(width));
                 if let Some(code) = code.filter(|_| (name, form) != ("bitq", Form::X)) {
                     self.add_shape(Mnemonic::named(name), shape, code, QUAD_PREFIX);
                 }

@@ -1,7 +1,8 @@
 //! Exception processing: the way into a handler.
 
 use super::{Engine, Fault, Raised};
-use crate::m68000::bus::{Direction, Space};
+use crate::m68000::Direction;
+use crate::m68000::bus::Space;
 use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Step};
 use crate::m68000::exception::{Exception, StackedPc, Vector};
 use crate::m68000::form::Size;

@@ -2,7 +2,8 @@
 
 use super::{Engine, Fault, Raised};
 use crate::m68000::ADDRESS_MASK;
-use crate::m68000::bus::{Direction, Space};
+use crate::m68000::Direction;
+use crate::m68000::bus::Space;
 use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Step, Supervisor};
 use crate::m68000::exception::{FailedAccess, Vector};
 use crate::m68000::flags::Flags;

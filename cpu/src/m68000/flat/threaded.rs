@@ -7,7 +7,7 @@
 #![expect(unsafe_code, reason = "unchecked indexing in every instruction")]
 
 use super::arena::{Arena, Departure, Handler, Operands, Packing, permit};
-use crate::m68000::bus::Direction;
+use crate::m68000::Direction;
 use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Inert, Step, Supervisor};
 use crate::m68000::encoding::{ENCODINGS, SIDE, for_each_form};
 use crate::m68000::flags::Flags;

@@ -2,7 +2,7 @@
 
 use super::alu::{self, count_ones, set_logic_flags};
 use super::operand::{self, OldValue, Update, register_index, stride};
-use crate::m68000::bus::Direction;
+use crate::m68000::Direction;
 use crate::m68000::context::{Access, Context, Step};
 use crate::m68000::exception::Vector;
 use crate::m68000::flags::Flags;

@@ -5,7 +5,7 @@ use super::operand::{
     self, address_before_advance, increment, is_indexed, locate, push, register_index, set_low,
     stride, take_word,
 };
-use crate::m68000::bus::Direction;
+use crate::m68000::Direction;
 use crate::m68000::context::{Access, Context, Step};
 use crate::m68000::form::{Form, Mode, Operand, Size};
 use crate::m68000::state::SP;

@@ -150,7 +150,7 @@ impl Parser<'_> {
                 let target = self.target()?;
                 self.expect(b'=')?;
                 let value = self.expression()?;
-                self.push(Op::Assign { target, value, variable: true }, start);
+                self.push(Op::Variable(target, value), start);
                 return Ok(());
             }
             Keyword::If(test) => return self.conditional(test, start),
@@ -185,8 +185,8 @@ impl Parser<'_> {
             Keyword::EndOfFile => Directive::EndOfFile,
             Keyword::Zone => {
                 self.skip_blanks();
-                let title = self.word();
-                let title = (!title.is_empty()).then(|| self.names.intern(title));
+                let start = self.position;
+                let title = (!self.word().is_empty()).then(|| self.name_from(start).id);
                 self.setting(Setting::Zone(title))
             }
             Keyword::ConversionTable => self.conversion().map(|setting| self.setting(setting))?,
@@ -211,8 +211,7 @@ impl Parser<'_> {
             self.block()?;
             self.close(head);
         } else if keyword == Keyword::EndOfFile && self.nesting == 0 {
-            // What follows is prose, whose words must not pass for uses of symbols.
-            self.record_mentions = false;
+            self.is_prose = true;
         }
         Ok(())
     }
@@ -223,9 +222,9 @@ impl Parser<'_> {
         self.word();
         let place = self.place_from(start);
         let written = self.slice(place);
-        scan::look_up(DIRECTIVES, written).ok_or_else(|| {
+        scan::look_up(DIRECTIVES, written.as_bytes()).ok_or_else(|| {
             let problem = Problem::error(format!("`{}` is not a pseudo-op", excerpt(written)));
-            let problem = match scan::look_up(&WITHDRAWN, written) {
+            let problem = match scan::look_up(&WITHDRAWN, written.as_bytes()) {
                 Some(successor) => problem.help(format!("ACME has replaced it with `{successor}`")),
                 None => problem.suggest(written, DIRECTIVES.iter().map(|&(name, _)| name)),
             };
@@ -329,7 +328,7 @@ impl Parser<'_> {
                 Test::Defined => Condition::Defined(self.symbol_name()?),
                 Test::Undefined => Condition::Undefined(self.symbol_name()?),
             };
-            let head = self.push(Op::If { condition, otherwise: 0 }, start);
+            let head = self.push_if(condition, start);
             heads.push(head);
             let braced = self.at_block() || test == Test::Value || heads.len() > 1;
             if braced {
@@ -371,11 +370,12 @@ impl Parser<'_> {
 
     fn do_loop(&mut self, start: usize) -> Parsed<()> {
         let before = self.loop_condition()?;
+        let index = self.tree.directives.len();
         let head = self.push_directive(Directive::Loop { before, after: None }, start);
         self.block()?;
         self.close(head);
         let after = self.loop_condition()?;
-        self.tree.statements[head].op = Op::Other(Box::new(Directive::Loop { before, after }));
+        self.tree.directives[index] = Directive::Loop { before, after };
         Ok(())
     }
 

@@ -1,12 +1,13 @@
 //! Expressions, by precedence climbing.
 
 use super::super::operator::{Binary, Unary};
-use super::super::tree::{Expression, ExpressionId, Items, Node, Remark};
+use super::super::tree::{Expression, ExpressionId, Items, Node, Remark, Term};
 use super::scan;
 use super::{Parsed, Parser};
 use crate::engine::excerpt;
 
 impl Parser<'_> {
+    #[inline]
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
         self.skip_blanks();
         let (start, first_node) = (self.position, self.tree.nodes.len());
@@ -14,10 +15,22 @@ impl Parser<'_> {
         Ok(self.finish_expression(start, first_node))
     }
 
+    #[inline]
     pub(super) fn finish_expression(&mut self, start: usize, first_node: usize) -> ExpressionId {
-        let nodes = Items { start: first_node as u32, end: self.tree.nodes.len() as u32 };
-        self.tree.expressions.push(Expression { nodes, place: self.place_from(start) });
-        ExpressionId(self.tree.expressions.len() as u32 - 1)
+        let (place, tree) = (self.place_from(start), &mut self.tree);
+        let simple = match tree.nodes[first_node..] {
+            [Node::Integer(value, width)] => {
+                value.try_into().ok().map(|value| Term::Integer(value, width))
+            }
+            [Node::Symbol(name, 0)] if name.place == place => Some(Term::Symbol(name.id)),
+            _ => None,
+        };
+        let term = simple.inspect(|_| tree.nodes.truncate(first_node)).unwrap_or_else(|| {
+            tree.formulas.push(Items { start: first_node as u32, end: tree.nodes.len() as u32 });
+            Term::Formula(tree.formulas.len() as u32 - 1)
+        });
+        tree.expressions.push(Expression { term, place });
+        ExpressionId(tree.expressions.len() as u32 - 1)
     }
 
     /// One or more, with commas between.
@@ -83,7 +96,7 @@ impl Parser<'_> {
             [b'>', ..] => (Binary::Greater, 1),
             rest @ [first, ..] if scan::starts_word(*first) => {
                 let length = rest.iter().take_while(|&&byte| scan::in_word(byte)).count();
-                let operator = scan::look_up(&Binary::WORDS, &self.text[self.position..][..length]);
+                let operator = scan::look_up(&Binary::WORDS, &rest[..length]);
                 (operator.ok_or_else(|| self.unexpected("expected an operator"))?, length)
             }
             _ => return Ok(None),
@@ -92,36 +105,45 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Parsed<()> {
         self.skip_blanks();
-        let node = match (self.peek(), self.peek_at(1)) {
-            (b'$', _) => self.literal(1, 16)?,
-            (b'0', b'x') => self.literal(2, 16)?,
-            (b'%', _) => self.literal(1, 2)?,
-            (b'0', b'b') => self.literal(2, 2)?,
-            (b'&', b'0'..=b'7') => self.literal(1, 8)?,
+        match (self.peek(), self.peek_at(1)) {
+            (b'$', _) => self.literal(1, 16),
+            (b'0', b'x') => self.literal(2, 16),
+            (b'%', _) => self.literal(1, 2),
+            (b'0', b'b') => self.literal(2, 2),
+            (b'&', b'0'..=b'7') => self.literal(1, 8),
             (b'0'..=b'9', _) | (b'.', b'0'..=b'9') => self.decimal(),
-            (b'&' | b'*' | b'.' | b'@', _) => self.address()?,
-            (b'+', _) => Node::Symbol(self.anonymous_name(), 0),
-            (b'-', _) => return self.negation_or_label(),
-            (b'!', _) => return self.prefixed(Unary::Not),
-            (b'<', _) => return self.prefixed(Unary::LowByte),
-            (b'>', _) => return self.prefixed(Unary::HighByte),
-            (b'^', _) => return self.prefixed(Unary::BankByte),
-            (b'(', _) => return self.bracketed(),
-            (b'[', _) => self.list()?,
-            (b'"', _) => Node::Text(self.string(b'"')?.into()),
-            (b'\'', _) => self.character()?,
-            (byte, _) if scan::starts_word(byte) => self.named()?,
-            _ => return Err(self.unexpected("expected a value")),
-        };
+            (b'&' | b'*' | b'.' | b'@', _) => self.address(),
+            (b'+', _) => self.anonymous(),
+            (b'-', _) => self.negation_or_label(),
+            (b'!', _) => self.prefixed(Unary::Not),
+            (b'<', _) => self.prefixed(Unary::LowByte),
+            (b'>', _) => self.prefixed(Unary::HighByte),
+            (b'^', _) => self.prefixed(Unary::BankByte),
+            (b'(', _) => self.bracketed(),
+            (b'[', _) => self.list(),
+            (b'"', _) => self.string(b'"').and_then(|text| self.add(Node::Text(text.into()))),
+            (b'\'', _) => self.character(),
+            (byte, _) if scan::starts_word(byte) => self.named(),
+            _ => Err(self.unexpected("expected a value")),
+        }
+    }
+
+    /// Each kind of operand adds its own node: passing one back would copy it through memory.
+    #[inline(always)]
+    fn add(&mut self, node: Node) -> Parsed<()> {
         self.tree.nodes.push(node);
         Ok(())
+    }
+
+    fn anonymous(&mut self) -> Parsed<()> {
+        let name = self.anonymous_name();
+        self.add(Node::Symbol(name, 0))
     }
 
     fn prefixed(&mut self, operator: Unary) -> Parsed<()> {
         self.advance(1);
         self.operation(operator.priority())?;
-        self.tree.nodes.push(Node::Unary(operator));
-        Ok(())
+        self.add(Node::Unary(operator))
     }
 
     fn bracketed(&mut self) -> Parsed<()> {
@@ -137,65 +159,61 @@ impl Parser<'_> {
         self.skip_blanks();
         let is_label = self.at_statement_end() || matches!(self.peek(), b',' | b')' | b']');
         self.position = start;
-        if !is_label {
-            return self.prefixed(Unary::Negate);
-        }
-        let name = self.anonymous_name();
-        self.tree.nodes.push(Node::Symbol(name, 0));
-        Ok(())
+        if is_label { self.anonymous() } else { self.prefixed(Unary::Negate) }
     }
 
     /// `*` or a symbol, after any number of `&`.
-    fn address(&mut self) -> Parsed<Node> {
+    fn address(&mut self) -> Parsed<()> {
         let outwards = self.take_while(|byte| byte == b'&').len().try_into().unwrap_or(u8::MAX);
         match self.peek() {
             b'*' => {
                 self.advance(1);
-                Ok(Node::Counter(outwards))
+                self.add(Node::Counter(outwards))
             }
             b' ' | b'\t' | b'8' | b'9' => Err(self.unexpected("expected a label or octal digits")),
-            _ => Ok(Node::Symbol(self.symbol_name()?, outwards)),
+            _ => self.symbol_name().and_then(|name| self.add(Node::Symbol(name, outwards))),
         }
     }
 
     /// A global symbol, a function call or `NOT`.
-    fn named(&mut self) -> Parsed<Node> {
+    fn named(&mut self) -> Parsed<()> {
         let start = self.position;
         let word = self.word();
-        if word.eq_ignore_ascii_case("not") {
+        if word.eq_ignore_ascii_case(b"not") {
             self.operation(Unary::Not.priority())?;
-            return Ok(Node::Unary(Unary::Not));
+            return self.add(Node::Unary(Unary::Not));
         }
         if self.peek() == b'(' {
             let unknown = || {
                 Remark::error(
                     self.place_from(start),
-                    format!("`{}` is not a function", excerpt(word)),
+                    format!("`{}` is not a function", excerpt(self.slice(self.place_from(start)))),
                 )
             };
             let function = scan::look_up(&Unary::FUNCTIONS, word).ok_or_else(unknown)?;
             self.bracketed()?;
-            return Ok(Node::Unary(function));
+            return self.add(Node::Unary(function));
         }
         let name = self.name_from(start);
         self.mention(name, false);
-        Ok(Node::Symbol(name, 0))
+        self.add(Node::Symbol(name, 0))
     }
 
-    fn list(&mut self) -> Parsed<Node> {
+    fn list(&mut self) -> Parsed<()> {
         self.advance(1);
         if self.accept(b']') {
-            return Ok(Node::List(0));
+            return self.add(Node::List(0));
         }
         let mut count = 0;
         while count == 0 || self.accept(b',') {
             self.operation(0)?;
             count += 1;
         }
-        self.expect(b']').map(|()| Node::List(count))
+        self.expect(b']').and_then(|()| self.add(Node::List(count)))
     }
 
-    fn literal(&mut self, prefix: usize, radix: u32) -> Parsed<Node> {
+    #[inline]
+    fn literal(&mut self, prefix: usize, radix: u32) -> Parsed<()> {
         let start = self.position;
         self.advance(prefix);
         let (mut value, mut digits) = (0_i64, 0);
@@ -227,30 +245,30 @@ impl Parser<'_> {
             _ if digits > digits_in_byte => (value < 0x100).then_some(2),
             _ => None,
         };
-        Ok(Node::Integer(value, width))
+        self.add(Node::Integer(value, width))
     }
 
-    fn decimal(&mut self) -> Node {
+    fn decimal(&mut self) -> Parsed<()> {
         let push =
             |value: i64, digit: u8| value.wrapping_mul(10).wrapping_add((digit - b'0').into());
-        let whole = self.take_while(|byte| byte.is_ascii_digit()).bytes().fold(0, push);
+        let whole = self.take_while(|byte| byte.is_ascii_digit()).iter().copied().fold(0, push);
         if self.peek() != b'.' {
-            return Node::Integer(whole, None);
+            return self.add(Node::Integer(whole, None));
         }
         self.advance(1);
         // Dividing at the end rounds as ACME does, which a correctly rounded parse would not.
         let (mut scaled, mut scale) = (whole as f64, 1.0);
-        for digit in self.take_while(|byte| byte.is_ascii_digit()).bytes() {
+        for digit in self.take_while(|byte| byte.is_ascii_digit()) {
             scaled = scaled * 10.0 + f64::from(digit - b'0');
             scale *= 10.0;
         }
-        Node::Float(scaled / scale)
+        self.add(Node::Float(scaled / scale))
     }
 
-    fn character(&mut self) -> Parsed<Node> {
+    fn character(&mut self) -> Parsed<()> {
         let start = self.position;
         match self.string(b'\'')?[..] {
-            [byte] => Ok(Node::Character(byte)),
+            [byte] => self.add(Node::Character(byte)),
             _ => Err(Remark::error(
                 self.place_from(start),
                 "single quotes hold exactly one 8-bit character",

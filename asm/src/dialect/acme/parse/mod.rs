@@ -7,11 +7,14 @@ mod scan;
 
 pub use directive::DIRECTIVES;
 
+use std::rc::Rc;
+
+use super::lines::{Lines, Place};
+use super::names::{Names, Reach};
 use super::tree::{
-    Argument, Directive, Items, Name, Names, Op, Place, Reach, Remark, Statement, Target, Tree,
+    Argument, Condition, Directive, Items, Name, Op, Remark, Statement, Target, Tree,
 };
-use crate::FileId;
-use crate::encode::mos6510::{self, Mnemonic};
+use crate::encode::mos6510::{self, InstructionSet, Mnemonic, Processor};
 use crate::engine::{Engine, Problem, excerpt, limits};
 
 type Parsed<T> = Result<T, Remark>;
@@ -19,44 +22,68 @@ type Parsed<T> = Result<T, Remark>;
 struct Parser<'a> {
     text: &'a str,
     engine: &'a Engine<'a>,
+    /// What every processor has. Any other mnemonic is a label's name where the processor lacks it.
+    universal: &'static InstructionSet,
     position: usize,
     /// Where the last token ended, before any blanks.
     token_end: usize,
+    line: u32,
+    line_start: usize,
     nesting: u32,
-    record_mentions: bool,
+    is_prose: bool,
     /// About the statement being parsed; they go into the tree after it.
     warnings: Vec<Remark>,
     names: &'a mut Names,
     tree: Tree,
 }
 
-pub fn parse(engine: &Engine, file: FileId, names: &mut Names) -> Tree {
-    let text = &*engine.sources.file(file).text;
-    // Typical sources have a statement for every 16 bytes or so.
-    let estimate = text.len() / 16;
-    let tree = Tree {
-        file,
-        statements: Vec::with_capacity(estimate),
-        expressions: Vec::with_capacity(estimate),
-        nodes: Vec::with_capacity(estimate),
-        line_starts: vec![0],
-        ..Tree::default()
-    };
+/// A file is parsed in parts of about this many statements, which fit the processor's first cache.
+const PART: usize = 256;
+
+/// Where a part of a file begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Bookmark {
+    position: usize,
+    line: u32,
+    line_start: usize,
+    /// It lies after an `!eof`, among prose whose words must not pass for uses of symbols.
+    is_prose: bool,
+}
+
+impl Bookmark {
+    pub const START: Self = Self { position: 0, line: 1, line_start: 0, is_prose: false };
+}
+
+/// Parses one part of a file. Gives also where the next begins, if there is one.
+pub fn parse(
+    engine: &Engine,
+    lines: &Rc<Lines>,
+    from: Bookmark,
+    names: &mut Names,
+) -> (Tree, Option<Bookmark>) {
+    let Bookmark { position, line, line_start, is_prose } = from;
+    let room = (PART + PART / 8).min((lines.text.len() - position) / 8);
     let mut parser = Parser {
-        text,
+        text: &lines.text,
         engine,
-        position: 0,
-        token_end: 0,
+        universal: Processor::Mos6502.instructions(),
+        position,
+        token_end: position,
+        line,
+        line_start,
         nesting: 0,
-        record_mentions: engine.options.cross_references,
+        is_prose,
         warnings: Vec::new(),
         names,
-        tree,
+        tree: Tree::new(lines.clone(), room),
     };
     loop {
-        parser.statements();
+        parser.statements(PART);
         if parser.at_end_of_file() {
-            return parser.tree;
+            return (parser.tree, None);
+        } else if parser.peek() != b'}' {
+            let Parser { tree, position, line, line_start, is_prose, .. } = parser;
+            return (tree, Some(Bookmark { position, line, line_start, is_prose }));
         }
         let stray = parser.unexpected("this closes no block");
         parser.push_remark(stray);
@@ -65,11 +92,13 @@ pub fn parse(engine: &Engine, file: FileId, names: &mut Names) -> Tree {
 }
 
 impl Parser<'_> {
-    /// Parses up to a `}` or the end of the file.
-    fn statements(&mut self) {
+    /// Parses up to a `}` or the end of the file, or to the end of a line once the tree has `most`
+    /// statements.
+    fn statements(&mut self, most: usize) {
         loop {
             self.skip_blanks();
             match self.peek() {
+                b'\n' if self.tree.statements.len() >= most => return,
                 b'\n' | b'\r' => self.line_end(),
                 b':' => self.position += 1,
                 b'}' => return,
@@ -82,21 +111,27 @@ impl Parser<'_> {
 
     /// Parses one statement. A mistake takes the place of the part that has it, so a label before
     /// it still counts.
+    #[inline]
     fn recovering(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<()>) {
         let nesting = self.nesting;
         let first = self.tree.statements.len();
         if let Err(remark) = parse(self).and_then(|()| self.end_of_statement()) {
             self.nesting = nesting;
-            let statements = &self.tree.statements[first..];
-            let labels = statements.iter().take_while(|it| matches!(it.op, Op::Label(_))).count();
-            self.warnings.clear();
-            self.tree.statements.truncate(first + labels);
-            self.push_remark(remark);
-            self.skip_statement();
+            self.recover(first, remark);
         }
         while let Some(warning) = self.warnings.pop() {
             self.push_remark(warning);
         }
+    }
+
+    #[cold]
+    fn recover(&mut self, first: usize, remark: Remark) {
+        let statements = &self.tree.statements[first..];
+        let labels = statements.iter().take_while(|it| matches!(it.op, Op::Label(_))).count();
+        self.warnings.clear();
+        self.tree.statements.truncate(first + labels);
+        self.push_remark(remark);
+        self.skip_statement();
     }
 
     fn statement(&mut self) -> Parsed<()> {
@@ -105,14 +140,18 @@ impl Parser<'_> {
             b'+' if !self.at_call() => self.anonymous_label(),
             b'-' => self.anonymous_label(),
             b'.' | b'@' => self.definition(),
-            byte if scan::starts_word(byte) => match Mnemonic::parse(self.word().as_bytes()) {
-                Some(mnemonic) if mnemonic.is_universal() => self.instruction(mnemonic, start),
-                Some(mnemonic) => self.mnemonic_or_label(mnemonic, start),
-                None => {
-                    self.position = start;
-                    self.definition()
+            byte if scan::starts_word(byte) => {
+                let word = self.word();
+                if let Some(mnemonic) = self.universal.mnemonic(word) {
+                    self.instruction(mnemonic, start)
+                } else if let Some(mnemonic) = Mnemonic::parse(word) {
+                    self.mnemonic_or_label(mnemonic, start)
+                } else {
+                    let name = self.name_from(start);
+                    self.mention(name, false);
+                    self.definition_of(name)
                 }
-            },
+            }
             _ => self.command(),
         }
     }
@@ -125,7 +164,7 @@ impl Parser<'_> {
             b'*' => self.origin(),
             b'+' if self.at_call() => self.call(),
             _ if self.at_statement_end() => Ok(()),
-            byte if scan::starts_word(byte) => match Mnemonic::parse(self.word().as_bytes()) {
+            byte if scan::starts_word(byte) => match Mnemonic::parse(self.word()) {
                 Some(mnemonic) => self.instruction(mnemonic, start),
                 None => Err(self.not_an_instruction(start)),
             },
@@ -134,6 +173,7 @@ impl Parser<'_> {
     }
 
     /// An indented word before something that is no command was most likely meant as a mnemonic.
+    #[cold]
     fn not_an_instruction(&mut self, start: usize) -> Remark {
         let label = self.tree.statements.last().filter(|it| matches!(it.op, Op::Label(_)));
         let label = label.map(|label| label.place).filter(|&place| {
@@ -155,8 +195,8 @@ impl Parser<'_> {
     }
 
     fn mnemonic_or_label(&mut self, mnemonic: Mnemonic, start: usize) -> Parsed<()> {
-        let head = self.push(Op::IfMnemonic { mnemonic, otherwise: 0 }, start);
-        let (lines, mentions) = (self.tree.line_starts.len(), self.tree.mentions.len());
+        let head = self.push_if(Condition::Mnemonic(mnemonic), start);
+        let mentions = self.tree.mentions.len();
         match self.instruction(mnemonic, start).and_then(|()| self.end_of_statement()) {
             Ok(()) => {}
             Err(remark) => {
@@ -167,7 +207,6 @@ impl Parser<'_> {
         }
         self.begin_otherwise(head);
         self.position = start;
-        self.tree.line_starts.truncate(lines);
         self.warnings.clear();
         self.recovering(Self::definition);
         self.close(head);
@@ -184,11 +223,16 @@ impl Parser<'_> {
 
     /// A label, or a symbol given a value with `=`.
     fn definition(&mut self) -> Parsed<()> {
-        let start = self.position;
-        let target = self.target()?;
+        let name = self.symbol_name()?;
+        self.definition_of(name)
+    }
+
+    fn definition_of(&mut self, name: Name) -> Parsed<()> {
+        let (start, target) =
+            (name.place.start as usize, Target { name, postfix: self.postfix()? });
         if self.accept(b'=') {
             let value = self.expression()?;
-            self.push(Op::Assign { target, value, variable: false }, start);
+            self.push(Op::Constant(target, value), start);
             return Ok(());
         }
         self.push(Op::Label(target), start);
@@ -205,6 +249,7 @@ impl Parser<'_> {
     }
 
     /// `+1`, `+2` or `+3` directly after a name.
+    #[inline]
     fn postfix(&mut self) -> Parsed<Option<u8>> {
         if self.peek() != b'+' {
             return Ok(None);
@@ -253,7 +298,7 @@ impl Parser<'_> {
             more = self.accept(b',');
         }
         let arguments = Items { start: first, end: self.tree.arguments.len() as u32 };
-        self.push(Op::Call { name, arguments }, start);
+        self.push(Op::Call { name: name.id, arguments }, start);
         Ok(())
     }
 
@@ -266,7 +311,10 @@ impl Parser<'_> {
     }
 
     fn mention(&mut self, name: Name, is_macro: bool) {
-        if self.record_mentions && name.id.reach() == Reach::Global {
+        if self.engine.options.cross_references
+            && !self.is_prose
+            && name.id.reach() == Reach::Global
+        {
             self.tree.mentions.push((name, is_macro));
         }
     }
@@ -284,7 +332,7 @@ impl Parser<'_> {
         while let Some(warning) = self.warnings.pop() {
             self.push_remark(warning);
         }
-        self.statements();
+        self.statements(usize::MAX);
         self.nesting -= 1;
         if self.accept(b'}') {
             Ok(())
@@ -298,6 +346,7 @@ impl Parser<'_> {
         self.peek() == b'{'
     }
 
+    #[inline]
     fn deeper(&mut self) -> Parsed<()> {
         self.nesting += 1;
         limits::check_nesting(self.nesting)
@@ -305,43 +354,53 @@ impl Parser<'_> {
     }
 
     /// Adds a statement that began at `start` and ends with the last token, and gives its index.
+    #[inline]
     fn push(&mut self, op: Op, start: usize) -> usize {
         let index = self.tree.statements.len();
-        let (line, place) = (self.tree.line_starts.len() as u32, self.place_from(start));
-        self.tree.statements.push(Statement { op, line, place, next: index as u32 + 1 });
+        self.tree.statements.push(Statement { op, line: self.line, place: self.place_from(start) });
         index
     }
 
     fn push_directive(&mut self, directive: Directive, start: usize) -> usize {
-        self.push(Op::Other(Box::new(directive)), start)
+        let (index, end) = (self.tree.directives.len(), self.tree.statements.len() + 1);
+        self.tree.directives.push(directive);
+        self.push(Op::Directive { index: index as u32, end: end as u32 }, start)
     }
 
+    /// [`Self::begin_otherwise`] and [`Self::close`] complete it.
+    fn push_if(&mut self, condition: Condition, start: usize) -> usize {
+        let index = self.tree.conditions.len() as u32;
+        self.tree.conditions.push(condition);
+        self.push(Op::If { condition: index, otherwise: 0, end: 0 }, start)
+    }
+
+    #[cold]
     fn push_remark(&mut self, remark: Remark) {
         let place = remark.place;
         let index = self.push_directive(Directive::Remark(remark), self.position);
         let statement = &mut self.tree.statements[index];
-        let starts = &self.tree.line_starts;
-        statement.line = starts.partition_point(|&start| start <= place.start) as u32;
+        let since = self.text.as_bytes().get(place.start as usize..self.line_start);
+        statement.line -= memchr::memchr_iter(b'\n', since.unwrap_or_default()).count() as u32;
         statement.place = place;
     }
 
     /// Makes the statements after `head` its block.
     fn close(&mut self, head: usize) {
-        self.tree.statements[head].next = self.tree.statements.len() as u32;
+        let here = self.tree.statements.len() as u32;
+        if let Op::If { end, .. } | Op::Directive { end, .. } = &mut self.tree.statements[head].op {
+            *end = here;
+        }
     }
 
     fn begin_otherwise(&mut self, head: usize) {
         let here = self.tree.statements.len() as u32;
-        if let Op::If { otherwise, .. } | Op::IfMnemonic { otherwise, .. } =
-            &mut self.tree.statements[head].op
-        {
+        if let Op::If { otherwise, .. } = &mut self.tree.statements[head].op {
             *otherwise = here;
         }
     }
 
     fn is_indented(&self, place: Place) -> bool {
-        let line_start = self.tree.line_starts.last().map_or(0, |&start| start as usize);
-        let before = self.text.get(line_start..place.start as usize).unwrap_or_default();
+        let before = self.text.get(self.line_start..place.start as usize).unwrap_or_default();
         !before.is_empty() && before.bytes().all(|byte| matches!(byte, b' ' | b'\t'))
     }
 }

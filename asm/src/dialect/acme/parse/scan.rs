@@ -1,6 +1,7 @@
 //! The smallest steps of parsing: blanks, words, names, quotes and line ends.
 
-use super::super::tree::{Name, Place, Remark};
+use super::super::lines::Place;
+use super::super::tree::{Name, Remark};
 use super::{Parsed, Parser};
 
 /// What [`Parser::peek`] gives at the end of the file.
@@ -24,8 +25,8 @@ pub fn in_word(byte: u8) -> bool {
 }
 
 /// The entry of `table` that `word` names, in any letter case.
-pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, item)| item)
+pub fn look_up<T: Copy>(table: &[(&str, T)], word: &[u8]) -> Option<T> {
+    table.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(word)).map(|&(_, item)| item)
 }
 
 impl<'a> Parser<'a> {
@@ -42,17 +43,20 @@ impl<'a> Parser<'a> {
         self.token_end = self.position;
     }
 
-    pub(super) fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
-        let rest = &self.text[self.position..];
-        let length = rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len());
+    #[inline]
+    pub(super) fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let rest = &self.text.as_bytes()[self.position..];
+        let length = rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
         self.advance(length);
         &rest[..length]
     }
 
     pub(super) fn skip_blanks(&mut self) {
-        while matches!(self.peek(), b' ' | b'\t') {
-            self.position += 1;
+        let (text, mut position) = (self.text.as_bytes(), self.position);
+        while matches!(text.get(position), Some(b' ' | b'\t')) {
+            position += 1;
         }
+        self.position = position;
     }
 
     /// Steps over blanks, and then over `byte` if that comes next.
@@ -72,7 +76,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn word(&mut self) -> &'a str {
+    #[inline]
+    pub(super) fn word(&mut self) -> &'a [u8] {
         self.take_while(in_word)
     }
 
@@ -146,12 +151,14 @@ impl<'a> Parser<'a> {
         self.peek() == b';' || self.peek() == b'/' && self.peek_at(1) == b'/'
     }
 
+    #[inline]
     pub(super) fn at_statement_end(&self) -> bool {
         matches!(self.peek(), b'\n' | b'\r' | b':' | b'}')
             || self.at_comment()
             || self.at_end_of_file()
     }
 
+    #[inline]
     pub(super) fn end_of_statement(&mut self) -> Parsed<()> {
         self.skip_blanks();
         match self.at_statement_end() {
@@ -168,7 +175,7 @@ impl<'a> Parser<'a> {
     /// A lone carriage return ends a statement too, but editors do not count it as a line.
     pub(super) fn line_end(&mut self) {
         if self.peek() == b'\n' {
-            self.tree.line_starts.push(self.position as u32 + 1);
+            (self.line, self.line_start) = (self.line + 1, self.position + 1);
         }
         self.position += 1;
     }

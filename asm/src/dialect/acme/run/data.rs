@@ -1,10 +1,13 @@
 //! The statements that make bytes.
 
 use super::super::text::Conversion;
-use super::super::tree::{ExpressionId, FileName, Items, Tree};
-use super::super::value::{Number, Value};
+use super::super::tree::{Expression, ExpressionId, FileName, Items, Tree};
+use super::super::value::{Amount, Number, Value};
+use super::patches::Destination;
 use super::{Assembler, columns};
-use crate::encode::mos6510::{self, Form, Instruction, Mnemonic, Operand, check_range};
+use crate::encode::mos6510::{
+    self, Encoded, Form, Instruction, Mnemonic, Operand, check_range, integer_bytes,
+};
 use crate::engine::{Problem, Result};
 use crate::{Address, MapKind};
 
@@ -32,28 +35,52 @@ enum Layout {
     Text { conversion: Option<Conversion>, xor: u8 },
 }
 
+impl Layout {
+    /// The width of a number, and whether it is big-endian.
+    fn of_numbers(self) -> (u8, bool) {
+        match self {
+            Self::Integers { width, big_endian } => (width, big_endian),
+            Self::Text { .. } => (1, false),
+        }
+    }
+}
+
 impl Assembler<'_, '_> {
-    /// Outputs the statement's bytes.
-    #[inline]
+    #[inline(never)]
+    fn patch_later(&mut self, tree: &Tree, expression: &Expression, destination: Destination) {
+        if let Some(pending) = self.pending(tree, expression).filter(|_| self.pass.xor == 0) {
+            self.patches.add(pending, destination);
+        }
+    }
+
+    /// Outputs the bytes that the statement has gathered.
     fn flush(&mut self, kind: MapKind) -> Result<()> {
-        if self.bytes.is_empty() {
+        let mut bytes = std::mem::take(&mut self.bytes);
+        let outcome = self.output(&mut bytes, kind);
+        self.bytes = bytes;
+        outcome
+    }
+
+    #[inline(always)]
+    fn output(&mut self, bytes: &mut [u8], kind: MapKind) -> Result<()> {
+        if bytes.is_empty() {
             return Ok(());
         }
         let counter = self.memory.counter();
-        let range = self.memory.claim(self.bytes.len())?;
+        let range = self.memory.claim(bytes.len())?;
         if self.pass.xor != 0 && kind != MapKind::Reserved {
-            self.bytes.iter_mut().for_each(|byte| *byte ^= self.pass.xor);
+            bytes.iter_mut().for_each(|byte| *byte ^= self.pass.xor);
         }
         // The source map keeps an entry for each statement.
-        self.engine.budget.spend(48 + self.bytes.len())?;
+        self.engine.budget.spend(48 + bytes.len())?;
         let stored = Address::absolute(range.start as u32);
-        self.memory.image[range].copy_from_slice(&self.bytes);
+        self.memory.image[range].copy_from_slice(bytes);
         if kind != MapKind::Code || stored.offset == u32::from(counter) {
-            return self.engine.emit(stored, &self.bytes, kind);
+            return self.engine.emit(stored, bytes, kind);
         }
         // Under `!pseudopc`, code is data until the program has copied it to where it runs.
-        self.engine.emit(stored, &self.bytes, MapKind::Data)?;
-        self.engine.map(Address::absolute(counter.into()), self.bytes.len() as u32, kind);
+        self.engine.emit(stored, bytes, MapKind::Data)?;
+        self.engine.map(Address::absolute(counter.into()), bytes.len() as u32, kind);
         Ok(())
     }
 
@@ -66,21 +93,36 @@ impl Assembler<'_, '_> {
         postfix: Option<u8>,
         operands: Items,
     ) -> Result<()> {
-        let mut instruction = Instruction {
-            mnemonic,
-            form,
-            postfix,
-            operands: [Operand::default(); 2],
-            address: self.memory.counter().into(),
-            registers: self.pass.registers,
+        let (address, registers) = (self.memory.counter(), self.pass.registers);
+        let (first, second) = match &tree.expressions[operands.range()] {
+            [] => (None, None),
+            [first, rest @ ..] => (Some(first), rest.first()),
         };
-        let expressions = &tree.expressions[operands.range()];
-        for (operand, expression) in instruction.operands.iter_mut().zip(expressions) {
-            *operand = self.number(tree, expression)?.operand();
+        let mut operands = [Operand::default(); 2];
+        if let Some(first) = first {
+            operands[0] = self.number(tree, first)?.operand();
         }
-        self.bytes.clear();
-        let problem = self.pass.instructions.encode(&instruction, &mut self.bytes);
-        self.flush(MapKind::Code)?;
+        if let Some(second) = second {
+            operands[1] = self.number(tree, second)?.operand();
+        }
+        let instruction =
+            Instruction { mnemonic, form, postfix, operands, address: address.into(), registers };
+        let Encoded { bytes, len, problem } = self.pass.instructions.encode(&instruction);
+        if let (Some(first), None, None) = (first, operands[0].value, second) {
+            let (at, processor) = (self.engine.output.size(), self.pass.instructions.processor);
+            let destination = Destination::Operand {
+                at,
+                len,
+                address,
+                mnemonic,
+                form,
+                postfix,
+                processor,
+                registers,
+            };
+            self.patch_later(tree, first, destination);
+        }
+        self.output(&mut bytes.to_le_bytes()[..len.into()], MapKind::Code)?;
         let Some(problem) = problem else { return Ok(()) };
         if !self.pass.instructions.has(mnemonic) {
             return Err(
@@ -117,9 +159,9 @@ impl Assembler<'_, '_> {
         self.bytes.clear();
         self.engine.budget.spend(2 * values.range().len())?;
         for expression in &tree.expressions[values.range()] {
-            let stored = match self.plain_number(tree, expression) {
-                Some(number) => self.store(&Value::Number(number), layout),
-                None => self.value(tree, expression).and_then(|value| self.store(&value, layout)),
+            let stored = match self.plain_number(expression) {
+                Some(number) => self.store_number(number, layout),
+                None => self.item(tree, expression, layout),
             };
             if let Err(problem) = stored {
                 self.engine.report(problem.at(columns(tree, expression.place)));
@@ -131,13 +173,20 @@ impl Assembler<'_, '_> {
         self.flush(MapKind::Data)
     }
 
+    fn item(&mut self, tree: &Tree, expression: &Expression, layout: Layout) -> Result<()> {
+        let value = self.value(tree, expression)?;
+        if let Value::Number(Number { amount: Amount::Unknown, .. }) = value {
+            let at = self.engine.output.size() + self.bytes.len() as u32;
+            let (width, big_endian) = layout.of_numbers();
+            self.patch_later(tree, expression, Destination::Integer { at, width, big_endian });
+        }
+        self.store(&value, layout)
+    }
+
     #[inline]
     fn store(&mut self, value: &Value, layout: Layout) -> Result<()> {
-        match (value, layout) {
-            (&Value::Number(number), Layout::Integers { width, big_endian }) => {
-                self.store_integer(number, width, big_endian)
-            }
-            (&Value::Number(number), Layout::Text { .. }) => self.store_integer(number, 1, false),
+        match value {
+            &Value::Number(number) => self.store_number(number, layout),
             _ => self.store_object(value, layout),
         }
     }
@@ -164,16 +213,13 @@ impl Assembler<'_, '_> {
     }
 
     #[inline]
-    fn store_integer(&mut self, number: Number, width: u8, big_endian: bool) -> Result<()> {
-        let value = number.to_integer().unwrap_or(0);
-        for index in 0..width {
-            let place = if big_endian { width - 1 - index } else { index };
-            self.bytes.push((value >> (8 * place)) as u8);
-        }
-        if width < 4 {
-            check_range(value, width)?;
-        }
-        Ok(())
+    fn store_number(&mut self, number: Number, layout: Layout) -> Result<()> {
+        let (width, big_endian) = layout.of_numbers();
+        let (bytes, checked) = integer_bytes(number.to_integer().unwrap_or(0), width, big_endian);
+        let end = self.bytes.len() + usize::from(width);
+        self.bytes.extend_from_slice(&bytes);
+        self.bytes.truncate(end);
+        Ok(checked?)
     }
 
     /// An optional byte that may wait for a later pass.
@@ -218,6 +264,8 @@ impl Assembler<'_, '_> {
 
     pub(super) fn skip(&mut self, tree: &Tree, count: ExpressionId) -> Result<()> {
         let count = self.count(tree, count)?;
+        // A second pass would find here what the first is still to assemble.
+        self.patches.give_up();
         self.bytes.clear();
         self.bytes.extend(self.memory.ahead().iter().take(count));
         self.bytes.resize(count, 0);

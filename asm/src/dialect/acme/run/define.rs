@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::super::lines::Place;
+use super::super::names::{NameId, Reach};
 use super::super::symbols::{Refusal, Scope, Scopes, Site, Slot, SlotId};
-use super::super::tree::{
-    Argument, ExpressionId, Items, Name, NameId, Parameter, Place, Reach, Target, Tree,
-};
+use super::super::tree::{Argument, ExpressionId, Items, Name, Parameter, Statement, Target, Tree};
 use super::super::value::{Amount, Value};
+use super::patches::{Destination, Earlier, Pending};
 use super::{Assembler, Flow, columns};
 use crate::engine::{Origin, Problem, Result, excerpt};
 use crate::{ExpansionKind, FileId, SymbolKind};
@@ -45,7 +46,7 @@ impl Macros {
 }
 
 enum Passed {
-    Value(Value),
+    Value(Value, Option<Pending>),
     Reference(SlotId, Site),
 }
 
@@ -91,6 +92,7 @@ impl Assembler<'_, '_> {
         Ok(found)
     }
 
+    #[inline(never)]
     pub(super) fn label(&mut self, tree: &Tree, target: Target) -> Result<()> {
         let name = target.name;
         let kind = if name.id.reach() == Reach::Backward {
@@ -111,27 +113,35 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn assign(
         &mut self,
         tree: &Tree,
         target: Target,
         value: ExpressionId,
-        variable: bool,
+        kind: SymbolKind,
     ) -> Result<()> {
         // A faulty expression still defines the name, so that its uses draw no further errors.
-        let evaluated = self.value(tree, tree.expression(value));
+        let expression = tree.expression(value);
+        let evaluated = self.value(tree, expression);
         let mut value = evaluated.as_ref().map_or_else(|_| Value::default(), Value::clone);
-        if !variable
+        if kind == SymbolKind::Constant
             && let Value::Number(number) = &mut value
             && let Some(replacement) = self.overridden(target.name.id)
         {
             number.amount = Amount::Integer(replacement);
         }
-        let kind = if variable { SymbolKind::Variable } else { SymbolKind::Constant };
+        let can_wait = kind == SymbolKind::Constant && target.postfix.is_none();
+        let pending = (can_wait && evaluated.is_ok() && !value.is_known())
+            .then(|| self.pending(tree, expression));
         let defined = self.define(tree, target, value, kind);
+        if let (Some(pending), &Ok(slot)) = (pending.flatten(), &defined) {
+            self.patches.add(pending, Destination::Constant(slot));
+        }
         evaluated.and(defined).map(drop)
     }
 
+    #[inline(always)]
     pub(super) fn define(
         &mut self,
         tree: &Tree,
@@ -145,7 +155,11 @@ impl Assembler<'_, '_> {
         }
         let (id, site) = self.resolve(tree, target.name)?;
         let slot = self.symbols.slot(id);
+        let earlier = Earlier::of(slot);
         let assigned = slot.assign(value, variable, target.postfix);
+        if !earlier.repeats(kind, slot) {
+            self.patches.give_up();
+        }
         let first = *slot.definition.get_or_insert(site);
         slot.kind.get_or_insert(kind);
         match assigned {
@@ -183,7 +197,7 @@ impl Assembler<'_, '_> {
     fn defined_at(&self, (file, place): Site) -> String {
         let path = &self.engine.sources.file(file).path;
         let name = path.file_name().unwrap_or_default().display();
-        format!("it is defined on line {} of {name}", self.trees[&file].span(place).line.number)
+        format!("it is defined on line {} of {name}", self.files.span((file, place)).line.number)
     }
 
     pub(super) fn new_zone(&mut self, title: Option<NameId>) -> Scope {
@@ -230,12 +244,20 @@ impl Assembler<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn call(&mut self, tree: &Tree, name: Name, arguments: Items) -> Result<Flow> {
+    pub(super) fn call(
+        &mut self,
+        tree: &Tree,
+        statement: &Statement,
+        name: NameId,
+        arguments: Items,
+    ) -> Result<Flow> {
         let arguments = &tree.arguments[arguments.range()];
         let references = arguments.iter().map(|it| matches!(it, Argument::Reference(_))).collect();
-        let signature = (self.pass.scopes.number_for(name.id.reach()), name.id, references);
+        let signature = (self.pass.scopes.number_for(name.reach()), name, references);
         let Some(called) = self.macros.by_signature.get(&signature).cloned() else {
-            return Err(self.no_such_macro(name).at(columns(tree, name.place)));
+            let start = statement.place.start + 1;
+            let place = Place { start, end: start + self.names.text(name).len() as u32 };
+            return Err(self.no_such_macro(name).at(columns(tree, place)));
         };
         let outer = self.bind(tree, &called, arguments)?;
         let flow = self.engine.enter(ExpansionKind::Macro, called.title.clone()).map(|caller| {
@@ -253,7 +275,12 @@ impl Assembler<'_, '_> {
         let mut passed = SmallVec::<[Passed; 4]>::new();
         for &argument in arguments {
             passed.push(match argument {
-                Argument::Value(value) => Passed::Value(self.value(tree, tree.expression(value))?),
+                Argument::Value(id) => {
+                    let value = self.value(tree, tree.expression(id))?;
+                    let pending =
+                        (!value.is_known()).then(|| self.pending(tree, tree.expression(id)));
+                    Passed::Value(value, pending.flatten())
+                }
                 Argument::Reference(name) => {
                     let (slot, site) = self.resolve(tree, name)?;
                     Passed::Reference(slot, site)
@@ -269,24 +296,31 @@ impl Assembler<'_, '_> {
         for (parameter, argument) in called.parameters.iter().zip(passed) {
             let id = self.symbols.find(parameter.name, file, &self.pass.scopes);
             let slot = self.symbols.slot(id);
-            slot.kind = Some(SymbolKind::Variable);
+            if slot.kind.replace(SymbolKind::Variable).is_some() || slot.has_been_read {
+                self.patches.give_up();
+            }
             slot.definition.get_or_insert((file, parameter.name.place));
             match argument {
-                Passed::Value(value) => (slot.value, slot.alias) = (value, None),
-                Passed::Reference(target, site) => slot.alias = Some((target, site)),
+                Passed::Value(value, pending) => {
+                    (slot.value, slot.alias) = (value, None);
+                    if let Some(pending) = pending {
+                        self.patches.add(pending, Destination::Parameter(id));
+                    }
+                }
+                Passed::Reference(target, site) => slot.alias = Some(Box::new((target, site))),
             }
         }
         Ok(outer)
     }
 
     #[cold]
-    fn no_such_macro(&mut self, name: Name) -> Problem {
+    fn no_such_macro(&mut self, name: NameId) -> Problem {
         if let Err(problem) = self.engine.budget.spend(32 * self.macros.in_order.len()) {
             return problem;
         }
-        let title = self.names.text(name.id);
+        let title = self.names.text(name);
         let macros = self.macros.in_order.iter();
-        let Some(namesake) = macros.clone().find(|it| it.name.id == name.id) else {
+        let Some(namesake) = macros.clone().find(|it| it.name.id == name) else {
             let message = format!("no macro `{}` is defined before this line", excerpt(title));
             return Problem::error(message).suggest(title, macros.map(|it| &*it.title));
         };

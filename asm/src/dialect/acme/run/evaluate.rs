@@ -1,10 +1,14 @@
 //! Working out expressions, and reporting those that cannot be.
 
+use std::num::NonZeroU32;
+
+use super::super::lines::Place;
 use super::super::symbols::SlotId;
-use super::super::tree::{Expression, ExpressionId, Name, Node, Place, Tree};
+use super::super::tree::{Expression, ExpressionId, Name, Node, Term, Tree};
 use super::super::value::{self, Amount, Number, Value};
 use super::{Assembler, columns};
-use crate::engine::{Origin, Problem, Result, excerpt};
+use crate::Span;
+use crate::engine::{Columns, Origin, Problem, Result, excerpt};
 
 /// Suggestions cost a look at every symbol, so only the first few mistakes get one.
 const SUGGESTIONS: usize = 20;
@@ -12,7 +16,7 @@ const SUGGESTIONS: usize = 20;
 /// A symbol that was read while it had no value.
 pub struct Unresolved {
     pub at: Origin,
-    slot: SlotId,
+    pub slot: SlotId,
     place: Place,
 }
 
@@ -28,19 +32,39 @@ impl From<value::Error> for Problem {
 impl Assembler<'_, '_> {
     #[inline]
     pub(super) fn value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
+        match self.plain_number(expression) {
+            Some(number) => Ok(Value::Number(number)),
+            None => self.any_value(tree, expression),
+        }
+    }
+
+    /// A short cut for the commonest operands: an integer, or a symbol that has one.
+    #[inline(always)]
+    pub(super) fn plain_number(&mut self, expression: &Expression) -> Option<Number> {
+        match expression.term {
+            Term::Integer(value, width) => Some(Number { width, ..Number::integer(value.into()) }),
+            Term::Symbol(name) => self.symbols.read_integer(name, &self.pass.scopes),
+            Term::Formula(_) => None,
+        }
+    }
+
+    fn any_value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
         let unresolved = self.pass.unresolved.len();
-        let result = match &tree.nodes[expression.nodes.range()] {
-            &[Node::Integer(value, width)] => {
-                Ok(Value::Number(Number { width, ..Number::integer(value) }))
+        let result = match expression.term {
+            Term::Integer(value, width) => {
+                Ok(Value::Number(Number { width, ..Number::integer(value.into()) }))
             }
-            &[Node::Symbol(name, 0)] => self.read(tree, name, 0),
-            nodes => self.compute(tree, nodes),
+            Term::Symbol(id) => self.read(tree, Name { id, place: expression.place }, 0),
+            Term::Formula(index) => {
+                self.compute(tree, &tree.nodes[tree.formulas[index as usize].range()])
+            }
         };
         let value = result.map_err(|problem| problem.at(columns(tree, expression.place)))?;
-        if value.is_known() {
-            self.pass.unresolved.truncate(unresolved);
-        } else {
+        if !value.is_known() {
             self.pass.unknown += 1;
+        } else if self.pass.unresolved.len() > unresolved {
+            self.pass.unresolved.truncate(unresolved);
+            self.patches.give_up();
         }
         Ok(value)
     }
@@ -94,7 +118,7 @@ impl Assembler<'_, '_> {
         self.engine.budget.spend(work).map(|()| top)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, tree: &Tree, name: Name, outwards: u8) -> Result<Value> {
         let (id, _) = self.resolve(tree, name)?;
         let slot = self.symbols.slot(id);
@@ -117,7 +141,12 @@ impl Assembler<'_, '_> {
     }
 
     #[inline]
-    fn unrelocated(&self, number: Number, relocation: Option<u32>, levels: u8) -> Result<Number> {
+    fn unrelocated(
+        &self,
+        number: Number,
+        relocation: Option<NonZeroU32>,
+        levels: u8,
+    ) -> Result<Number> {
         let Some(address) = number.to_integer().filter(|_| levels > 0) else { return Ok(number) };
         let address = self
             .memory
@@ -134,23 +163,17 @@ impl Assembler<'_, '_> {
         self.pass.table[usize::from(character)]
     }
 
-    /// A short cut for the commonest operands: a literal, or a global symbol that has a number.
-    #[inline]
-    pub(super) fn plain_number(&mut self, tree: &Tree, expression: &Expression) -> Option<Number> {
-        match tree.nodes[expression.nodes.range()] {
-            [Node::Integer(value, width)] => Some(Number { width, ..Number::integer(value) }),
-            [Node::Symbol(name, 0)] => self.symbols.read_global(name.id),
-            _ => None,
-        }
-    }
-
     /// A string of one character counts as that character.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, tree: &Tree, expression: &Expression) -> Result<Number> {
-        if let Some(number) = self.plain_number(tree, expression) {
+        if let Some(number) = self.plain_number(expression) {
             return Ok(number);
         }
-        match self.value(tree, expression)? {
+        self.any_number(tree, expression)
+    }
+
+    fn any_number(&mut self, tree: &Tree, expression: &Expression) -> Result<Number> {
+        match self.any_value(tree, expression)? {
             Value::Number(number) => Ok(number),
             Value::Text(text) if text.len() == 1 => {
                 Ok(Number::integer(self.convert(text[0]).into()))
@@ -207,7 +230,7 @@ impl Assembler<'_, '_> {
     }
 
     fn blame(&mut self, reading: &Unresolved, problem: Problem) {
-        let columns = columns(&self.trees[&reading.at.line.file], reading.place);
-        self.engine.report_at(reading.at, problem.at(columns));
+        let Span { start, end, .. } = self.files.span((reading.at.line.file, reading.place));
+        self.engine.report_at(reading.at, problem.at(Columns { start, end }));
     }
 }

@@ -4,13 +4,13 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::super::tree::{
-    Condition, ExpressionId, FileName, Items, Message, Name, Sequence, Setting, Target, Tree,
+    Condition, ExpressionId, Items, Message, Name, Sequence, Setting, Target, Tree,
 };
 use super::super::value::{Amount, Number, Value};
 use super::{Assembler, Flow, columns};
+use crate::SymbolKind;
 use crate::encode::mos6510::Processor;
 use crate::engine::{Origin, Problem, Result};
-use crate::{ExpansionKind, SymbolKind};
 
 /// The most of a `!warn` or `!error` that is shown, in bytes.
 const MESSAGE_LENGTH: usize = 2000;
@@ -22,12 +22,17 @@ impl Assembler<'_, '_> {
             Condition::Fails(value) => self.known(tree, value)? == 0,
             Condition::Defined(name) => self.is_defined(tree, name)?,
             Condition::Undefined(name) => !self.is_defined(tree, name)?,
+            Condition::Mnemonic(mnemonic) => self.pass.instructions.has(mnemonic),
         })
     }
 
     fn is_defined(&mut self, tree: &Tree, name: Name) -> Result<bool> {
         let (id, _) = self.resolve(tree, name)?;
-        Ok(self.symbols.slot(id).value.is_known())
+        let is_known = self.symbols.slot(id).value.is_known();
+        if !is_known {
+            self.patches.note_missed(id);
+        }
+        Ok(is_known)
     }
 
     /// Runs a loop's block once, and makes the loop's own line the current one again.
@@ -129,17 +134,6 @@ impl Assembler<'_, '_> {
         Ok(Flow::Next)
     }
 
-    #[inline(never)]
-    pub(super) fn include(&mut self, tree: &Tree, name: &FileName) -> Result<Flow> {
-        let path = self.locate(tree, name)?;
-        let file = self.engine.sources.open(&path)?;
-        let included = self.tree(file);
-        let caller = self.engine.enter(ExpansionKind::Include, name.text.as_str().into())?;
-        let flow = self.file(&included);
-        self.engine.leave(caller);
-        Ok(flow)
-    }
-
     pub(super) fn relocated(
         &mut self,
         tree: &Rc<Tree>,
@@ -161,11 +155,11 @@ impl Assembler<'_, '_> {
         setting: &Setting,
         body: Option<Items>,
     ) -> Result<Flow> {
+        let Some(body) = body else { return self.change(tree, setting).map(|()| Flow::Next) };
         let pass = &self.pass;
         let (scopes, table, xor) = (pass.scopes, pass.table.clone(), pass.xor);
         let (instructions, registers) = (pass.instructions, pass.registers);
         self.change(tree, setting)?;
-        let Some(body) = body else { return Ok(Flow::Next) };
         let flow = self.block(tree, body);
         let pass = &mut self.pass;
         match setting {
@@ -183,7 +177,7 @@ impl Assembler<'_, '_> {
 
     #[inline(never)]
     fn change(&mut self, tree: &Tree, setting: &Setting) -> Result<()> {
-        let is_65816 = || std::ptr::eq(self.pass.instructions, Processor::Wdc65816.instructions());
+        let is_65816 = || self.pass.instructions.processor == Processor::Wdc65816;
         match *setting {
             Setting::Zone(title) => self.pass.scopes.zone = self.new_zone(title),
             Setting::Conversion(conversion) => self.pass.table = conversion.table().into(),

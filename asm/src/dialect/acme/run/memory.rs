@@ -1,5 +1,6 @@
 //! The program counter, and the 64 KB that it moves through.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::engine::{Problem, Result};
@@ -11,7 +12,7 @@ const SIZE: usize = 0x1_0000;
 struct Relocation {
     /// What it adds to the counter of the block around it.
     shift: u16,
-    outer: Option<u32>,
+    outer: Option<NonZeroU32>,
 }
 
 pub struct Memory {
@@ -25,9 +26,9 @@ pub struct Memory {
     position: Option<usize>,
     /// The program counter less the position.
     shift: u16,
-    /// The blocks of all passes, since labels refer to them.
+    /// The blocks of all passes, since labels refer to them. They are numbered from 1.
     relocations: Vec<Relocation>,
-    pub relocation: Option<u32>,
+    pub relocation: Option<NonZeroU32>,
 }
 
 impl Default for Memory {
@@ -68,30 +69,36 @@ impl Memory {
     }
 
     /// Moves on by `length` bytes, and gives their place in the image.
+    #[inline]
     pub fn claim(&mut self, length: usize) -> Result<Range<usize>> {
-        let Some(start) = self.position else {
-            // Carrying on from somewhere keeps this to one error.
-            self.position = Some(0x0801);
-            return Err(Problem::error("the program counter has not been set")
-                .help("put a line such as `* = $0801` before the first instruction"));
+        let Some(start) = self.position.filter(|start| length <= SIZE - start) else {
+            return Err(self.no_room());
         };
-        if length > SIZE - start {
-            return Err(Problem::fatal("the program runs past the limit of $FFFF"));
-        }
         self.position = Some(start + length);
         Ok(start..start + length)
+    }
+
+    #[cold]
+    fn no_room(&mut self) -> Problem {
+        if self.position.is_some() {
+            return Problem::fatal("the program runs past the limit of $FFFF");
+        }
+        // Carrying on from somewhere keeps this to one error.
+        self.position = Some(0x0801);
+        Problem::error("the program counter has not been set")
+            .help("put a line such as `* = $0801` before the first instruction")
     }
 
     pub fn begin_relocation(&mut self, address: i64) {
         let shift = (address as u16).wrapping_sub(self.counter());
         self.shift = self.shift.wrapping_add(shift);
         self.relocations.push(Relocation { shift, outer: self.relocation });
-        self.relocation = Some(self.relocations.len() as u32 - 1);
+        self.relocation = NonZeroU32::new(self.relocations.len() as u32);
     }
 
     pub fn end_relocation(&mut self) {
-        if let Some(index) = self.relocation {
-            let Relocation { shift, outer } = self.relocations[index as usize];
+        if let Some(number) = self.relocation {
+            let Relocation { shift, outer } = self.relocations[number.get() as usize - 1];
             (self.shift, self.relocation) = (self.shift.wrapping_sub(shift), outer);
         }
     }
@@ -100,11 +107,11 @@ impl Memory {
     pub fn unrelocated(
         &self,
         address: i64,
-        mut relocation: Option<u32>,
+        mut relocation: Option<NonZeroU32>,
         levels: u8,
     ) -> Option<u16> {
         (0..levels).try_fold(address as u16, |address, _| {
-            let Relocation { shift, outer } = self.relocations[relocation? as usize];
+            let Relocation { shift, outer } = self.relocations[relocation?.get() as usize - 1];
             relocation = outer;
             Some(address.wrapping_sub(shift))
         })

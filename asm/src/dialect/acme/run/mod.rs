@@ -3,24 +3,29 @@
 mod data;
 mod define;
 mod evaluate;
+mod files;
 mod flow;
 mod memory;
+mod patches;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::parse::parse;
+use super::lines::Place;
+use super::names::{NameId, Names};
 use super::symbols::{Scopes, Symbols};
 use super::text::{Conversion, Table};
-use super::tree::{Directive, FileName, Items, NameId, Names, Op, Place, Remark, Statement, Tree};
+use super::tree::{Directive, Items, Op, Remark, Statement, Tree};
 use super::value::Value;
 use crate::encode::mos6510::{InstructionSet, Processor, RegisterWidths};
 use crate::engine::{Columns, Engine, Origin, Problem, Result, limits};
-use crate::{FileId, Line, OutputFile, Symbol};
+use crate::{FileId, Line, OutputFile, Symbol, SymbolKind};
 use define::{Macros, Override};
 use evaluate::Unresolved;
+use files::Files;
 use memory::Memory;
+use patches::Patches;
 
 /// Blocks, macro calls and includes in one another, all counted together.
 const MAX_DEPTH: u32 = 1000;
@@ -71,7 +76,7 @@ impl Default for Pass {
 struct Assembler<'e, 'a> {
     engine: &'e mut Engine<'a>,
     names: Names,
-    trees: FxHashMap<FileId, Rc<Tree>>,
+    files: Files,
     symbols: Symbols,
     macros: Macros,
     overrides: FxHashMap<NameId, Override>,
@@ -80,6 +85,7 @@ struct Assembler<'e, 'a> {
     /// What `!warn` said in the first pass. Behind `!ifndef`, later passes do not reach it.
     first_warnings: FxHashMap<Line, Problem>,
     is_first_pass: bool,
+    patches: Patches,
     pass: Pass,
     stack: Vec<Value>,
     /// The bytes of the current statement.
@@ -89,9 +95,11 @@ struct Assembler<'e, 'a> {
 pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
     let mut assembler = Assembler {
         symbols: Symbols::new(engine.options.cross_references),
+        // A listing shows each line's bytes as they are made.
+        patches: if engine.options.listing { Patches::default() } else { Patches::promising() },
         engine,
         names: Names::default(),
-        trees: FxHashMap::default(),
+        files: Files::default(),
         macros: Macros::default(),
         overrides: FxHashMap::default(),
         memory: Memory::default(),
@@ -115,17 +123,20 @@ fn columns(tree: &Tree, place: Place) -> Columns {
 impl Assembler<'_, '_> {
     /// Repeats for as long as each pass leaves fewer values unknown than the one before.
     fn passes(&mut self) {
-        let main = self.tree(FileId::MAIN);
         let mut unknown_before = usize::MAX;
         for _ in 0..limits::PASSES {
             self.engine.restart();
             self.symbols.restart();
             self.memory.restart();
             self.pass = Pass::default();
-            self.file(&main);
+            self.file(FileId::MAIN);
             self.is_first_pass = false;
             let unknown = self.pass.unknown;
-            if self.engine.reporter.errors() > 0 || unknown == 0 || unknown >= unknown_before {
+            if self.engine.reporter.errors() > 0
+                || unknown == 0
+                || unknown >= unknown_before
+                || self.patch()
+            {
                 return;
             }
             unknown_before = unknown;
@@ -147,28 +158,11 @@ impl Assembler<'_, '_> {
         }
         let program = &mut self.engine.output.program;
         (program.output, program.fill) = (self.output, self.memory.fill.unwrap_or(0));
-        self.symbols.publish(self.macros.definitions(), &self.names, &self.trees)
-    }
-
-    fn tree(&mut self, file: FileId) -> Rc<Tree> {
-        let (engine, names) = (&*self.engine, &mut self.names);
-        self.trees.entry(file).or_insert_with(|| parse(engine, file, names).into()).clone()
-    }
-
-    fn file(&mut self, tree: &Rc<Tree>) -> Flow {
-        match self.block(tree, Items { start: 0, end: tree.statements.len() as u32 }) {
-            Flow::Next | Flow::EndOfFile => Flow::Next,
-            Flow::Stop => Flow::Stop,
+        if self.engine.options.bytes_only {
+            return Vec::new();
         }
-    }
-
-    /// Finds a file as ACME does when started in the main file's folder, or else beside the file
-    /// that names it.
-    fn locate(&mut self, tree: &Tree, name: &FileName) -> Result<std::path::PathBuf> {
-        let sources = &mut self.engine.sources;
-        let found = sources.locate(&name.text, &[FileId::MAIN, tree.file]);
-        let found = found.and_then(|path| path.ok_or_else(|| sources.not_found(&name.text)));
-        found.map_err(|problem| problem.at(columns(tree, name.place)))
+        let (macros, mentions) = (self.macros.definitions(), self.files.mentions());
+        self.symbols.publish(macros, mentions, &self.names, |site| self.files.span(site))
     }
 
     fn block(&mut self, tree: &Rc<Tree>, statements: Items) -> Flow {
@@ -183,12 +177,8 @@ impl Assembler<'_, '_> {
         let mut index = statements.start;
         while index < statements.end && flow == Flow::Next {
             let statement = &tree.statements[index as usize];
-            let body = Items { start: index + 1, end: statement.next };
-            index = statement.next;
-            match self
-                .begin(tree, statement)
-                .and_then(|()| self.run(tree, statement, body, &mut index))
-            {
+            index += 1;
+            match self.begin(tree, statement).and_then(|()| self.run(tree, statement, &mut index)) {
                 Ok(next) => flow = next,
                 Err(problem) => self.engine.report(problem.at(columns(tree, statement.place))),
             }
@@ -206,24 +196,22 @@ impl Assembler<'_, '_> {
         if !self.engine.options.listing {
             return self.engine.begin(line, "");
         }
+        self.begin_listed(tree, line)
+    }
+
+    #[inline(never)]
+    fn begin_listed(&mut self, tree: &Tree, line: Line) -> Result<()> {
         let here = (line, self.engine.at.expansion);
         let shown = self.pass.listed.is_some_and(|last| (last.line, last.expansion) == here);
-        let text = self.engine.sources.file(tree.file).text.clone();
-        let rest = &text[tree.line_starts[line.number as usize - 1] as usize..];
-        let begun = self.engine.begin(line, rest.lines().next().filter(|_| !shown).unwrap_or(""));
+        let begun = self.engine.begin(line, if shown { "" } else { tree.lines.line(line.number) });
         self.pass.listed = Some(self.engine.at);
         begun
     }
 
-    /// Runs a statement whose block is `body`. It may change `next`, the statement to go on with.
+    /// Runs a statement. It may move `next`, the statement after it, past its block.
     #[inline]
-    fn run(
-        &mut self,
-        tree: &Rc<Tree>,
-        statement: &Statement,
-        body: Items,
-        next: &mut u32,
-    ) -> Result<Flow> {
+    fn run(&mut self, tree: &Rc<Tree>, statement: &Statement, next: &mut u32) -> Result<Flow> {
+        let mut block_up_to = |end| Items { start: std::mem::replace(next, end), end };
         match statement.op {
             Op::Label(target) => self.label(tree, target)?,
             Op::Instruction { mnemonic, form, postfix, operands } => {
@@ -233,21 +221,27 @@ impl Assembler<'_, '_> {
                 self.integers(tree, width, big_endian, values)?;
             }
             Op::Text { conversion, xor, values } => self.text(tree, conversion, xor, values)?,
-            Op::Assign { target, value, variable } => self.assign(tree, target, value, variable)?,
-            Op::Call { name, arguments } => return self.call(tree, name, arguments),
-            Op::If { condition, otherwise } => {
+            Op::Constant(target, value) => {
+                self.assign(tree, target, value, SymbolKind::Constant)?
+            }
+            Op::Variable(target, value) => {
+                self.assign(tree, target, value, SymbolKind::Variable)?
+            }
+            Op::Call { name, arguments } => return self.call(tree, statement, name, arguments),
+            Op::If { condition, otherwise, end } => {
+                let body = Items { end: otherwise, ..block_up_to(end) };
+                let condition = tree.conditions[condition as usize];
                 if self.test(tree, condition)? {
-                    return Ok(self.block(tree, Items { end: otherwise, ..body }));
+                    if otherwise == end {
+                        self.patches.excuse_default(condition, &tree.statements[body.range()]);
+                    }
+                    return Ok(self.block(tree, body));
                 }
                 *next = otherwise;
             }
-            Op::IfMnemonic { mnemonic, otherwise } => {
-                if self.pass.instructions.has(mnemonic) {
-                    return Ok(self.block(tree, Items { end: otherwise, ..body }));
-                }
-                *next = otherwise;
+            Op::Directive { index, end } => {
+                return self.directive(tree, &tree.directives[index as usize], block_up_to(end));
             }
-            Op::Other(ref directive) => return self.directive(tree, directive, body),
         }
         Ok(Flow::Next)
     }
