@@ -58,7 +58,7 @@ fn disks_are_changed_from_the_command_line_and_from_checks() {
         insert_disk("df0", "two.adf"); run_frames(102); expect_equal(byte(0x40000), 2); });"#;
     let folder = Folder::with(&[("reader.s", READER), ("swap.rhai", check)]);
     folder.ok("build reader.s --target amiga --dialect devpac -o reader.adf");
-    folder.write("two.adf", &vec![2; 901_120]);
+    folder.write("two.adf", vec![2; 901_120]);
     for (options, byte) in [
         ("--insert two.adf@5", 2),
         ("--insert DF1=two.adf@5", b'D'),

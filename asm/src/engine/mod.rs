@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 pub use listing::Shown;
 pub use names::{Names, Spelling};
-pub use problem::{Columns, Problem, Result, excerpt};
+pub use problem::{Columns, Problem, Result, excerpt, pasted_text_help};
+pub use sources::END_OF_FILE;
 pub use trail::Origin;
 
 use crate::{

@@ -105,3 +105,14 @@ impl Problem {
 pub fn excerpt(text: &str) -> &str {
     &text[..text.floor_char_boundary(80)]
 }
+
+/// What to say of a character that a web page or a word processor puts in the place of a plain one.
+pub fn pasted_text_help(character: char) -> Option<&'static str> {
+    match character {
+        '\u{A0}' => Some("text pasted from a web page has no-break spaces; type an ordinary one"),
+        '´' | '‘' | '’' | '“' | '”' => {
+            Some("a word processor has curled this quote; type a plain one")
+        }
+        _ => None,
+    }
+}

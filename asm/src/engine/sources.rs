@@ -20,6 +20,9 @@ pub struct Sources<'a> {
     located: FxHashMap<(PathBuf, String), std::result::Result<PathBuf, FileError>>,
 }
 
+/// Ctrl-Z, with which old editors ended a file.
+pub const END_OF_FILE: u8 = 0x1A;
+
 /// How many different places one assembly may look in.
 const LOOKUPS: usize = 50_000;
 

@@ -1,6 +1,6 @@
 //! Walks along one line.
 
-use crate::engine::{Columns, Problem, Result, excerpt};
+use crate::engine::{Columns, Problem, Result, excerpt, pasted_text_help};
 
 /// A stretch of the line.
 #[derive(Clone, Copy, Debug)]
@@ -192,13 +192,10 @@ impl<'t> Cursor<'t> {
             Some(' ' | '\t') => {
                 problem.help("a space ends the operands, and what follows is a comment")
             }
-            Some('\u{A0}') => {
-                problem.help("text pasted from a web page has these; type an ordinary space")
-            }
             Some('"' | '`' | '´' | '‘' | '’' | '“' | '”') => {
                 problem.help("text goes between plain single quotes: 'like this'")
             }
-            _ => problem,
+            other => other.and_then(pasted_text_help).into_iter().fold(problem, Problem::help),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, Word};
 use super::head::operation_of;
 use super::macros::{Call, Macro, Rewriter};
 use super::{Assembler, Syntax};
-use crate::engine::{Origin, Problem, Result, Shown};
+use crate::engine::{END_OF_FILE, Origin, Problem, Result, Shown};
 use crate::{ExpansionKind, FileId, Line};
 
 /// Whether to go on reading.
@@ -177,9 +177,6 @@ pub trait Language<'e, 'a: 'e>: Sized {
         Ok(())
     }
 }
-
-/// Ctrl-Z, with which old editors ended a file.
-const END_OF_FILE: u8 = 0x1A;
 
 impl Assembler<'_, '_> {
     /// The length of the header in which AsmOne's editor saves its bookmarks, if there is one.

@@ -97,3 +97,25 @@ fn runaway_sources_stop_at_a_named_limit() {
         );
     }
 }
+
+#[test]
+fn text_from_a_web_page_is_refused_with_its_cause() {
+    for (source, cause) in [
+        ("\u{A0}\u{A0}rts", "no-break"),
+        ("lda\u{A0}#1", "no-break"),
+        ("lda #1\u{A0}; one", "no-break"),
+        ("!text “abc”", "curled"),
+    ] {
+        let assembly = build(source);
+        let mut helps = assembly.errors().filter_map(|error| error.help.as_deref());
+        assert!(helps.any(|help| help.contains(cause)), "{source}: {}", assembly.report());
+    }
+    assert_eq!(build("größe = 1\n\u{A0}\nrts").report(), "");
+}
+
+#[test]
+fn a_file_may_end_with_ctrl_z() {
+    let files = trap15_asm::MemoryFiles::new().with("main.a", "*=$1000\r\nrts\r\n\x1A");
+    let options = trap15_asm::Options::new(trap15_asm::Dialect::Acme);
+    assert_eq!(crate::prg(&trap15_asm::assemble("main.a".as_ref(), &options, &files)).data, [0x60]);
+}

@@ -15,7 +15,7 @@ use super::tree::{
     Argument, Condition, Directive, Items, Name, Op, Remark, Statement, Target, Tree,
 };
 use crate::encode::mos6510::{self, InstructionSet, Mnemonic, Processor};
-use crate::engine::{Engine, Problem, excerpt, limits};
+use crate::engine::{END_OF_FILE, Engine, Problem, excerpt, limits};
 
 type Parsed<T> = Result<T, Remark>;
 
@@ -64,7 +64,7 @@ pub fn parse(
     let Bookmark { position, line, line_start, is_prose } = from;
     let room = (PART + PART / 8).min((lines.text.len() - position) / 8);
     let mut parser = Parser {
-        text: &lines.text,
+        text: lines.text.trim_end_matches(char::from(END_OF_FILE)),
         engine,
         universal: Processor::Mos6502.instructions(),
         position,

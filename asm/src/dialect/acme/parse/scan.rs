@@ -3,6 +3,7 @@
 use super::super::lines::Place;
 use super::super::tree::{Name, Remark};
 use super::{Parsed, Parser};
+use crate::engine::{excerpt, pasted_text_help};
 
 /// What [`Parser::peek`] gives at the end of the file.
 const END: u8 = 0;
@@ -119,7 +120,23 @@ impl<'a> Parser<'a> {
 
     pub(super) fn name_from(&mut self, start: usize) -> Name {
         let place = self.place_from(start);
-        Name { id: self.names.intern(self.slice(place)), place }
+        let text = self.slice(place);
+        if !text.is_ascii() {
+            self.check_letters(place);
+        }
+        Name { id: self.names.intern(text), place }
+    }
+
+    /// To ACME all that is not ASCII is a letter, so an instruction can turn into a label unnoticed.
+    #[cold]
+    fn check_letters(&mut self, place: Place) {
+        let text = self.slice(place);
+        if let Some(help) =
+            text.chars().find_map(pasted_text_help).filter(|_| !text.trim().is_empty())
+        {
+            let message = format!("`{}` is read as one name", excerpt(text));
+            self.warnings.push(Remark::error(place, message).help(help));
+        }
     }
 
     /// The text between the quote that comes next and `closing`, with any escapes left in it.
@@ -210,9 +227,14 @@ impl<'a> Parser<'a> {
         let rest = &self.text.as_bytes()[self.position..];
         let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
         let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
-        Remark::error(
-            Place { start: self.position as u32, end: (self.position + length) as u32 },
-            message,
-        )
+        let place = Place { start: self.position as u32, end: (self.position + length) as u32 };
+        // The character may have become part of the word before.
+        let around = self.text.get(..place.end as usize).unwrap_or_default();
+        let help = around[self.line_start.min(around.len())..]
+            .chars()
+            .rev()
+            .take(80)
+            .find_map(pasted_text_help);
+        help.into_iter().fold(Remark::error(place, message), Remark::help)
     }
 }
