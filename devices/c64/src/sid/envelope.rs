@@ -1,4 +1,4 @@
-//! A voice's envelope generator.
+//! A voice's envelope generator. Its delays are those that VICE's `env_test` programs measure.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,10 @@ const PERIODS: [u16; 16] =
 /// The rate counter is only compared for equality. When a new period is below its count, it first
 /// goes all the way round: the "ADSR delay" that music players work around.
 const COUNTER_STATES: u64 = 0x7FFF;
+/// A new level can be read from ENV3 this many cycles later.
+const READ_DELAY: u8 = 3;
+/// A change of the gate turns the level round at once, but the rate follows in two cycles.
+const GATE_DELAY: u8 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
@@ -30,6 +34,21 @@ pub struct Envelope {
     divided: u8,
     /// The level has reached 0 and stays there until the next attack.
     is_finished: bool,
+    #[serde(default)]
+    delays: Delays,
+}
+
+/// What is still on its way through the generator.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Delays {
+    /// The cycles left of [`GATE_DELAY`], and the phase before it.
+    gate: u8,
+    old_phase: Phase,
+    /// The divider has run out, which takes a cycle to reach the level.
+    step: bool,
+    /// The cycles left of [`READ_DELAY`], and the level before it.
+    reading: u8,
+    old_level: u8,
 }
 
 impl Default for Envelope {
@@ -43,26 +62,31 @@ impl Default for Envelope {
             divisor: 1,
             divided: 0,
             is_finished: true,
+            delays: Delays::default(),
         }
     }
 }
 
 impl Envelope {
     pub fn set_gate(&mut self, is_open: bool) {
-        if !is_open {
-            self.phase = Phase::Release;
-        } else if self.phase == Phase::Release {
-            self.phase = Phase::Attack;
-            self.is_finished = false;
+        if is_open == (self.phase == Phase::Release) {
+            (self.delays.gate, self.delays.old_phase) = (GATE_DELAY, self.phase);
+            self.phase = if is_open { Phase::Attack } else { Phase::Release };
+            self.is_finished &= !is_open;
         }
+    }
+
+    /// The level as the processor reads it.
+    pub fn reading(&self) -> u8 {
+        if self.delays.reading == 0 { self.level } else { self.delays.old_level }
     }
 
     pub fn is_silent(&self) -> bool {
         self.is_finished && self.level == 0
     }
 
-    fn period(&self) -> u64 {
-        let rate = match self.phase {
+    fn period(&self, phase: Phase) -> u64 {
+        let rate = match phase {
             Phase::Attack => self.attack_decay >> 4,
             Phase::Decay => self.attack_decay,
             Phase::Release => self.sustain_release,
@@ -70,11 +94,14 @@ impl Envelope {
         PERIODS[usize::from(rate & 0x0F)].into()
     }
 
-    /// The cycles until the next step.
+    /// The coming cycles in which nothing happens but counting.
     #[inline]
-    fn wait(&self) -> u64 {
-        let (period, counter) = (self.period(), u64::from(self.counter) % COUNTER_STATES);
-        if counter < period { period - counter } else { period + COUNTER_STATES - counter }
+    fn quiet_cycles(&self) -> u64 {
+        if self.delays.gate != 0 || self.delays.step {
+            return 0;
+        }
+        let (period, counter) = (self.period(self.phase), u64::from(self.counter) % COUNTER_STATES);
+        if counter < period { period - counter - 1 } else { period + COUNTER_STATES - counter - 1 }
     }
 
     pub fn is_holding(&self) -> bool {
@@ -85,32 +112,61 @@ impl Envelope {
     /// The cycles for which the level is sure to stay as it is.
     #[inline]
     pub fn steady_cycles(&self) -> u64 {
-        if self.is_holding() { u64::MAX } else { self.wait() - 1 }
+        if self.is_holding() { u64::MAX } else { self.quiet_cycles() }
     }
 
     pub fn advance(&mut self, mut cycles: u64) {
-        while cycles >= self.wait() {
-            cycles -= self.wait();
-            self.counter = 0;
-            self.step();
-            if self.is_holding() {
-                let steps = cycles / self.period() + u64::from(self.divided);
-                self.divided = (steps % u64::from(self.divisor.max(1))) as u8;
-                cycles %= self.period();
+        while cycles != 0 {
+            let mut quiet = self.quiet_cycles().min(cycles);
+            if quiet == 0 {
+                self.tick();
+                cycles -= 1;
+                continue;
             }
+            self.counter = ((u64::from(self.counter) + quiet) % COUNTER_STATES) as u16;
+            if quiet < cycles && self.is_holding() {
+                let period = self.period(self.phase);
+                let periods = (cycles - quiet) / period;
+                self.divided =
+                    ((u64::from(self.divided) + periods) % u64::from(self.divisor.max(1))) as u8;
+                quiet += periods * period;
+            }
+            self.delays.reading = u64::from(self.delays.reading).saturating_sub(quiet) as u8;
+            cycles -= quiet;
         }
-        self.counter = ((u64::from(self.counter) + cycles) % COUNTER_STATES) as u16;
+    }
+
+    fn tick(&mut self) {
+        let (phase, rate) = match (self.delays.gate, self.phase) {
+            (GATE_DELAY.., _) => (self.delays.old_phase, self.delays.old_phase),
+            // On its way to the attack, the generator has the decay's rate for a cycle.
+            (1, Phase::Attack) => (Phase::Attack, Phase::Decay),
+            (_, phase) => (phase, phase),
+        };
+        self.delays.gate = self.delays.gate.saturating_sub(1);
+        self.delays.reading = self.delays.reading.saturating_sub(1);
+        if std::mem::take(&mut self.delays.step) {
+            self.step();
+        }
+        self.counter = ((u64::from(self.counter) + 1) % COUNTER_STATES) as u16;
+        if u64::from(self.counter) != self.period(rate) {
+            return;
+        }
+        self.counter = 0;
+        self.divided = self.divided.saturating_add(1);
+        if phase == Phase::Attack || self.divisor <= 1 {
+            self.divided = 0;
+            self.step();
+        } else if self.divided >= self.divisor {
+            (self.divided, self.delays.step) = (0, true);
+        }
     }
 
     fn step(&mut self) {
-        self.divided = self.divided.saturating_add(1);
-        if self.phase != Phase::Attack && self.divided < self.divisor {
-            return;
-        }
-        self.divided = 0;
         if self.is_holding() {
             return;
         }
+        (self.delays.reading, self.delays.old_level) = (READ_DELAY, self.level);
         if self.phase == Phase::Attack {
             self.level = self.level.wrapping_add(1);
             if self.level == 0xFF {

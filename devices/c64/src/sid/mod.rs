@@ -2,8 +2,9 @@
 //!
 //! Oscillators and envelopes count every cycle exactly. Their output is sampled every [`STEP`]
 //! cycles, in blocks, when the chip is touched or its sound is taken. The filter is an ideal one,
-//! without a real 6581's distortion, and combined waveforms are approximate.
+//! without a real 6581's distortion, and combined waveforms are a fit to one chip.
 
+mod combined;
 pub mod envelope;
 pub mod filter;
 pub mod oscillator;
@@ -226,7 +227,7 @@ impl Sid {
             OSCILLATOR_3 => {
                 (self.voices[2].oscillator.output(self.voices[1].oscillator.phase()) >> 4) as u8
             }
-            ENVELOPE_3 => self.voices[2].envelope.level,
+            ENVELOPE_3 => self.voices[2].envelope.reading(),
             _ if self.clock - self.bus_driven_at < BUS_FADE_CYCLES => self.bus,
             _ => 0,
         }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::combined::Combination;
+
 // Bits of the control register.
 pub const GATE: u8 = 0x01;
 pub const SYNC: u8 = 0x02;
@@ -18,11 +20,16 @@ pub const TURN: u32 = 1 << 24;
 const TOP_BIT: u32 = TURN / 2;
 /// Each rise of this bit of the accumulator shifts the noise register.
 const NOISE_CLOCK: u64 = 1 << 19;
+/// The shift shows this many cycles after the rise.
+const NOISE_DELAY: u64 = 2;
 const NOISE_MASK: u32 = (1 << 23) - 1;
 /// The bits of the noise register that make the waveform, from its highest down.
 const NOISE_TAPS: [u32; 8] = [20, 18, 14, 11, 9, 5, 2, 0];
-/// With the test bit set, the noise register fills with ones in about this many cycles.
-const NOISE_REFILL_CYCLES: u64 = 0x8000;
+/// With the test bit set, the noise register slowly fills with ones. Chips take from several frames
+/// to a second.
+const NOISE_REFILL_CYCLES: u64 = 1 << 19;
+/// A level that no waveform drives loses a bit in this many cycles.
+const FADE_CYCLES: u64 = 1 << 17;
 /// Waveforms have 12 bits.
 pub const PEAK: u32 = 0xFFF;
 
@@ -36,6 +43,11 @@ pub struct Oscillator {
     cycles_in_test: u64,
     /// With no waveform selected the converter keeps its last input, which sample players use.
     held: u16,
+    #[serde(default)]
+    cycles_held: u64,
+    /// The cycles until the noise register shifts, or 0.
+    #[serde(default)]
+    shift_delay: u8,
 }
 
 impl Default for Oscillator {
@@ -49,6 +61,8 @@ impl Default for Oscillator {
             noise: NOISE_MASK - 1,
             cycles_in_test: 0,
             held: 0,
+            cycles_held: 0,
+            shift_delay: 0,
         }
     }
 }
@@ -64,15 +78,35 @@ impl Oscillator {
     }
 
     pub fn set_control(&mut self, control: u8, neighbour_phase: u32) {
-        self.held = self.output(neighbour_phase) as u16;
+        if self.control & WAVEFORMS != 0 {
+            (self.held, self.cycles_held) = (self.output(neighbour_phase) as u16, 0);
+        }
         if control & TEST != 0 {
-            self.phase = 0;
+            (self.phase, self.shift_delay) = (0, 0);
+            // The register is still open to the new waveforms in the cycle before it is frozen.
+            if std::mem::replace(&mut self.control, control) & TEST == 0 {
+                self.write_back(control);
+            }
         } else if self.control & TEST != 0 {
-            // Leaving the test state completes a shift, with one input of the feedback forced.
-            self.noise = (self.noise << 1 | !self.noise >> 17 & 1) & NOISE_MASK;
+            // The test state is half a shift, which leaving it completes with one input of the feedback
+            // forced. Waveforms that stay selected have had their effect on the bits in passing.
+            let feedback = !self.noise >> 17 & 1;
+            self.write_back(self.control & control);
+            self.noise = (self.noise << 1 | feedback) & NOISE_MASK;
             self.cycles_in_test = 0;
         }
         self.control = control;
+        self.phase %= self.turn();
+    }
+
+    /// What the phase counts to. The sawtooth connects the top bit to its output line, which any other
+    /// waveform then holds low.
+    fn turn(&self) -> u32 {
+        if self.is_combined(SAWTOOTH) { TOP_BIT } else { TURN }
+    }
+
+    fn is_combined(&self, waveform: u8) -> bool {
+        self.control & waveform != 0 && self.control & WAVEFORMS != waveform
     }
 
     /// The cycles until the top bit next rises, which resets the next voice if that is in sync.
@@ -86,7 +120,10 @@ impl Oscillator {
     }
 
     #[inline]
-    pub fn advance(&mut self, cycles: u64) {
+    pub fn advance(&mut self, mut cycles: u64) {
+        if self.control & WAVEFORMS == 0 {
+            self.cycles_held = self.cycles_held.saturating_add(cycles);
+        }
         if self.control & TEST != 0 {
             self.cycles_in_test = self.cycles_in_test.saturating_add(cycles);
             if self.cycles_in_test >= NOISE_REFILL_CYCLES {
@@ -94,13 +131,41 @@ impl Oscillator {
             }
             return;
         }
-        let from = u64::from(self.phase);
-        let to = from + u64::from(self.frequency) * cycles;
-        let rises = |phase: u64| (phase + NOISE_CLOCK) / (2 * NOISE_CLOCK);
-        for _ in rises(from)..rises(to) {
+        // The register usually runs empty at once, and then stays so until the test bit is used.
+        while self.is_combined(NOISE) && self.noise != 0 && cycles != 0 {
+            self.count(1);
+            self.write_back(self.control);
+            cycles -= 1;
+        }
+        self.count(cycles);
+    }
+
+    #[inline]
+    fn count(&mut self, cycles: u64) {
+        let (from, frequency) = (u64::from(self.phase), u64::from(self.frequency));
+        let rises = |cycles: u64| (from + frequency * cycles + NOISE_CLOCK) / (2 * NOISE_CLOCK);
+        let (delay, shown) =
+            (u64::from(self.shift_delay), rises(cycles.saturating_sub(NOISE_DELAY)));
+        for _ in 0..shown - rises(0) + u64::from((1..=cycles).contains(&delay)) {
             self.noise = (self.noise << 1 | (self.noise >> 22 ^ self.noise >> 17) & 1) & NOISE_MASK;
         }
-        self.phase = to as u32 % TURN;
+        self.shift_delay = if rises(cycles) == shown {
+            delay.saturating_sub(cycles) as u8
+        } else {
+            1 + u8::from(rises(cycles - 1) == shown)
+        };
+        self.phase = (from + frequency * cycles) as u32 & (self.turn() - 1);
+    }
+
+    /// The noise register's taps are output lines too, so other waveforms among `selected` clear them.
+    fn write_back(&mut self, selected: u8) {
+        if selected & NOISE != 0 {
+            // Ring modulation is left out, which lets each voice count by itself.
+            let low = !self.lines(selected & !NOISE, TOP_BIT);
+            for (line, tap) in (4..12).rev().zip(NOISE_TAPS) {
+                self.noise &= !((low >> line & 1) << tap);
+            }
+        }
     }
 
     fn noise_output(&self) -> u32 {
@@ -116,24 +181,32 @@ impl Oscillator {
         if self.control & TEST != 0 { 0 } else { (u32::from(self.pulse_width) & PEAK) << 12 }
     }
 
+    /// The output lines that none of the `selected` waveforms holds low.
+    #[inline]
+    fn lines(&self, selected: u8, neighbour_phase: u32) -> u32 {
+        let phase = self.phase();
+        // The pulse follows the phase a cycle late.
+        let is_high = phase.wrapping_sub(self.speed()) & (self.turn() - 1) >= self.pulse_edge();
+        let part = |waveform: u8, level: u32| if selected & waveform != 0 { level } else { PEAK };
+        part(TRIANGLE, self.triangle(phase, neighbour_phase))
+            & part(SAWTOOTH, phase >> 12)
+            & part(PULSE, if is_high { PEAK } else { 0 })
+            & part(NOISE, self.noise_output())
+    }
+
     /// The waveform at this moment. `neighbour_phase` is that of the voice that modulates this one.
     #[inline]
     pub fn output(&self, neighbour_phase: u32) -> u32 {
-        let phase = self.phase();
-        let selected = self.control & WAVEFORMS;
-        let part = |waveform: u8, level: u32| if selected & waveform != 0 { level } else { PEAK };
-        let mixed = part(TRIANGLE, self.triangle(phase, neighbour_phase))
-            & part(SAWTOOTH, phase >> 12)
-            & part(PULSE, if phase >= self.pulse_edge() { PEAK } else { 0 })
-            & part(NOISE, self.noise_output());
-        match selected {
-            0 => self.held.into(),
-            TRIANGLE | SAWTOOTH | PULSE | NOISE => mixed,
-            // The waveforms share their output lines, and a low line drags its neighbours down.
-            _ if selected & (SAWTOOTH | NOISE) != 0 => {
-                mixed & (mixed << 1 | 1) & (mixed >> 1 | 0x800)
+        let lines = self.lines(self.control, neighbour_phase);
+        match [TRIANGLE, SAWTOOTH, PULSE, NOISE].map(|waveform| self.control & waveform != 0) {
+            [false, false, false, false] => {
+                u32::from(self.held) >> (self.cycles_held / FADE_CYCLES).min(12)
             }
-            _ => mixed & (mixed << 1 | 1),
+            [true, true, false, false] => Combination::TriangleSawtooth.output(lines),
+            [true, false, true, false] => Combination::TrianglePulse.output(lines),
+            [false, true, true, false] => Combination::SawtoothPulse.output(lines),
+            [true, true, true, false] => Combination::All.output(lines),
+            _ => lines,
         }
     }
 

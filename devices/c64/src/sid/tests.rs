@@ -1,6 +1,6 @@
 use trap15_machine::{SAMPLE_RATE, Snapshot};
 
-use super::oscillator::{NOISE, PULSE, RING, SAWTOOTH, TRIANGLE, TURN};
+use super::oscillator::{NOISE, PULSE, RING, SAWTOOTH, TEST, TRIANGLE, TURN};
 use super::*;
 
 const CLOCK: u64 = 1_000_000;
@@ -108,4 +108,54 @@ fn blocks_equal_single_cycles() {
         eager.write(register, value);
     }
     assert!(lazy_sound == eager_sound);
+}
+
+/// What voice 3's register reads as in each of the next cycles.
+fn readings(sid: &mut Sid, register: u8, cycles: u64) -> Vec<u8> {
+    let read = |_| {
+        sid.run_until(sid.clock + 1, &mut Vec::new());
+        sid.peek(register)
+    };
+    (0..cycles).map(read).collect()
+}
+
+#[test]
+fn the_pulse_and_the_noise_follow_the_phase_late() {
+    let first_change = |waveform, frequency, width| {
+        let mut sid = sid_with(&[(18, TEST), (15, frequency), (17, width), (18, waveform)]);
+        let values = readings(&mut sid, OSCILLATOR_3, 1000);
+        values.iter().position(|&value| value != values[0]).map(|index| index + 1)
+    };
+    assert_eq!(first_change(SAWTOOTH, 0x10, 0), Some(16));
+    assert_eq!(first_change(PULSE, 0x10, 1), Some(256 + 1));
+    assert_eq!(first_change(NOISE, 0x10, 0), Some(128 + 2));
+}
+
+#[test]
+fn noise_locks_up_under_another_waveform_until_the_test_bit_frees_it() {
+    let mut sid = sid_with(&[(15, 0xFF), (18, NOISE | SAWTOOTH)]);
+    sid.run_until(5000, &mut Vec::new());
+    sid.write(18, NOISE);
+    assert_eq!(readings(&mut sid, OSCILLATOR_3, 1000), [0; 1000]);
+    sid.write(18, NOISE | TEST);
+    sid.write(18, NOISE);
+    assert_ne!(readings(&mut sid, OSCILLATOR_3, 1000), [0; 1000]);
+}
+
+#[test]
+fn a_combined_sawtooth_never_reaches_its_upper_half() {
+    let mut sid = sid_with(&[(18, TEST), (15, 0x10), (18, SAWTOOTH | PULSE)]);
+    let values = readings(&mut sid, OSCILLATOR_3, 4096);
+    assert_eq!((values.iter().max(), &values[..2048]), (Some(&0x7F), &values[2048..]));
+}
+
+#[test]
+fn a_step_that_meets_the_gates_opening_is_compared_with_the_decay_rate() {
+    let is_delayed = |start: u64| {
+        let mut sid = sid_with(&[(19, 0x01)]);
+        sid.run_until(start, &mut Vec::new());
+        sid.write(18, GATE);
+        readings(&mut sid, ENVELOPE_3, 100) == [0; 100]
+    };
+    assert_eq!(Vec::from_iter((0..9).filter(|&start| is_delayed(start))), [7]);
 }
