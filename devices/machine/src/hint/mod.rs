@@ -5,7 +5,7 @@
 mod review;
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hasher};
+use std::sync::{Arc, Weak};
 
 use trap15_cpu::layout::Usage;
 use trap15_cpu::monitor::{Monitor, Suspicion};
@@ -20,14 +20,12 @@ pub struct Hints {
     raised: BTreeSet<(HintKind, u32)>,
     notes: Vec<Note>,
     stop: Option<Stop>,
-    /// Fingerprints of the machine's own snapshots.
-    own_past: BTreeSet<u64>,
+    /// The first page of each of the machine's own snapshots that someone still keeps.
+    own_pages: Vec<Weak<[u8]>>,
 }
 
-fn fingerprint(snapshot: &Snapshot) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&snapshot.chips);
-    hasher.finish()
+fn first_page(snapshot: &Snapshot) -> Option<Weak<[u8]>> {
+    Some(Arc::downgrade(snapshot.regions.first()?.0.first()?))
 }
 
 impl Hints {
@@ -86,7 +84,10 @@ impl Hints {
 
     /// Notes a snapshot that the machine has made.
     pub fn saved(&mut self, snapshot: Snapshot) -> Snapshot {
-        self.own_past.insert(fingerprint(&snapshot));
+        self.own_pages.retain(|page| page.strong_count() > 0);
+        if !self.is_own(&snapshot) {
+            self.own_pages.extend(first_page(&snapshot));
+        }
         snapshot
     }
 
@@ -99,7 +100,12 @@ impl Hints {
                 self.raised.remove(&(kind, pc));
             }
         }
-        self.own_past.contains(&fingerprint(snapshot))
+        self.is_own(snapshot)
+    }
+
+    /// A snapshot from a file or from another machine has pages of its own, however like ours.
+    fn is_own(&self, snapshot: &Snapshot) -> bool {
+        first_page(snapshot).is_some_and(|page| self.own_pages.iter().any(|own| own.ptr_eq(&page)))
     }
 
     /// Whether the run should end after this instruction, with [`Self::take_stop`].
