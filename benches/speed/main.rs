@@ -16,6 +16,7 @@ mod ide;
 mod m68000;
 mod measure;
 mod table;
+mod wide;
 
 use anyhow::{Result, ensure};
 
@@ -34,6 +35,7 @@ const ROWS: &[(&str, Row)] = &[
     ("waits", debugger::waits),
     ("searches", debugger::searches),
     ("grading", grading::row),
+    ("wide", wide::row),
     #[cfg(feature = "ide")]
     ("keystroke", ide::keystroke),
     #[cfg(feature = "ide")]

@@ -49,7 +49,7 @@ pub fn own_seconds(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     })
 }
 
-fn least(mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+pub fn least(mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     let (mut least, mut total) = (f64::INFINITY, 0.0);
     for round in 0..*ROUNDS.end() {
         if round >= *ROUNDS.start() && total >= ENOUGH_SECONDS {
