@@ -2,11 +2,10 @@
 
 use trap15_asm::{Address, Dialect, Line, MapEntry, MapKind};
 use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
+use trap15_easy68k::Task;
 
 use super::Analysis;
 use crate::project::Target;
-
-const TRAP_15: [u8; 2] = [0x4E, 0x4F];
 
 /// Of a line that makes more, such as a large macro call, the cycles are not summed.
 const MOST_STATEMENTS: usize = 2000;
@@ -85,7 +84,7 @@ impl<'a> Analysis<'a> {
             self.target.processor().disassemble(entry.address.offset, bytes, NO_SYMBOLS)
         })?;
         // The simulator serves its tasks itself, for no cycles.
-        if self.target == Target::Easy68k && bytes == TRAP_15 {
+        if self.target == Target::Easy68k && bytes == Task::CALL {
             instruction.cycles = Some(Cycles { least: 0, most: 0 });
         }
         Some(instruction)

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use trap15_asm::{Line, MapEntry, Symbol, SymbolKind};
 use trap15_cpu::disassembly::Flow;
+use trap15_easy68k::Task;
 
 use super::{Analysis, Cursor, Token, TokenKind, Topic, reference, tokens};
 use crate::project::Target;
 
-const TRAP_15: [u8; 2] = [0x4E, 0x4F];
 /// How many instructions may lie between the load of a task's number and its trap.
 const TASK_DISTANCE: usize = 24;
 const MOST_COMMENT_LINES: usize = 16;
@@ -146,11 +146,11 @@ impl<'a> Analysis<'a> {
         }
         let entries = self.assembly.map.entries();
         let here = entries.element_offset(self.assembly.map.on_line(line).next()?)?;
-        let is_trap = |entry: &MapEntry| self.bytes_of(entry) == TRAP_15;
+        let is_trap = |entry: &MapEntry| self.bytes_of(entry) == Task::CALL;
         let trap = here + entries[here..].iter().take(TASK_DISTANCE).position(is_trap)?;
         for load in (trap.saturating_sub(TASK_DISTANCE)..trap).rev() {
             let bytes = self.bytes_of(&entries[load]);
-            if let Some(task) = constant_into_d0(bytes) {
+            if let Some(task) = Task::number_loaded_by(bytes) {
                 return (here == trap || here == load).then_some(task);
             }
             let instruction = self.decode(&entries[load], bytes)?;
@@ -160,14 +160,5 @@ impl<'a> Analysis<'a> {
             }
         }
         None
-    }
-}
-
-/// The low byte that `MOVEQ`, `MOVE #` or `CLR` leaves in D0.
-fn constant_into_d0(instruction: &[u8]) -> Option<u8> {
-    match *instruction {
-        [0x70, value] | [0x10 | 0x20 | 0x30, 0x3C, .., value] => Some(value),
-        [0x42, 0x00 | 0x40 | 0x80] => Some(0),
-        _ => None,
     }
 }

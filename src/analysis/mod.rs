@@ -6,6 +6,7 @@
 mod completion;
 mod cost;
 mod hover;
+mod includes;
 mod navigation;
 mod outline;
 pub mod reference;
@@ -19,7 +20,7 @@ use trap15_asm::{Assembly, Line};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;
 pub use hover::Hover;
-pub(crate) use navigation::{INCLUDES, file_operand};
+pub use includes::included_names;
 pub use outline::OutlineItem;
 pub use reference::Topic;
 pub use rename::{RenameError, rename};

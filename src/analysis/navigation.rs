@@ -7,8 +7,6 @@ use trap15_asm::{Dialect, FileId, FileKind, Line, Span, Symbol, SymbolKind};
 
 use super::{Analysis, Cursor, Token, TokenKind, tokens};
 
-pub const INCLUDES: [&str; 3] = ["include", "!source", "!src"];
-
 /// The part of a token that could be a symbol's name: without a size, or the `+` of a macro call.
 fn name_in(dialect: Dialect, line: &str, token: &Token) -> Option<Range<usize>> {
     if !matches!(token.kind, TokenKind::Label | TokenKind::Symbol | TokenKind::MacroCall) {
@@ -21,14 +19,6 @@ fn name_in(dialect: Dialect, line: &str, token: &Token) -> Option<Range<usize>> 
         (_, [_, .., b'.', size]) if b"bwlsBWLS".contains(size) => start..end - 2,
         _ => start..end,
     })
-}
-
-/// The file name, quoted or not, in what follows an include directive.
-pub fn file_operand(rest: &str) -> Option<&str> {
-    match rest.trim_start().strip_prefix(['"', '\'', '<']) {
-        Some(quoted) => quoted.split(['"', '\'', '>']).next(),
-        None => rest.split_whitespace().next(),
-    }
 }
 
 fn spans_of(symbol: &Symbol) -> impl Iterator<Item = &Span> {
@@ -85,29 +75,6 @@ impl<'a> Analysis<'a> {
     /// Where the name under the cursor is defined; on an include, the start of that file.
     pub fn definition(&self, cursor: &Cursor) -> Option<Span> {
         self.included_file(cursor).or_else(|| self.symbol_at(cursor)?.0.definition)
-    }
-
-    fn included_file(&self, cursor: &Cursor) -> Option<Span> {
-        let tokens = tokens(self.assembly.dialect, cursor.text);
-        let directive = tokens.iter().rfind(|token| {
-            let word = &cursor.text[token.bytes.clone()];
-            token.kind == TokenKind::Directive
-                && token.bytes.start <= cursor.column
-                && INCLUDES.iter().any(|name| name.eq_ignore_ascii_case(word))
-        })?;
-        let written = file_operand(&cursor.text[directive.bytes.end..])?.to_lowercase();
-        // The file whose path agrees with the most of what is written, from its end.
-        let agreement = |path: &std::path::Path| {
-            let parts = path.iter().rev().map(|part| part.to_string_lossy().to_lowercase());
-            parts.zip(written.rsplit(['/', '\\', ':'])).take_while(|(a, b)| a == b).count()
-        };
-        let files = self.assembly.files.iter().zip(0..);
-        let (agreed, id) = files.map(|(file, id)| (agreement(&file.path), id)).max()?;
-        (agreed > 0).then_some(Span {
-            line: Line { file: FileId(id), number: 1 },
-            start: 0,
-            end: 0,
-        })
     }
 
     /// Every place where the symbol's name is written, its definition included, in order. For a

@@ -1,6 +1,6 @@
 //! Between our paths, spans and topics and the protocol's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -37,31 +37,38 @@ pub fn range(number: u32, text: &str, bytes: std::ops::Range<usize>) -> Range {
     Range::new(position(bytes.start), position(bytes.end))
 }
 
+pub fn whole(line: Line) -> Span {
+    Span { line, start: 0, end: u32::MAX }
+}
+
 /// Converts any number of an assembly's spans, splitting each file into lines once.
 pub struct Spans<'a> {
     assembly: &'a Assembly,
     documents: &'a BTreeMap<PathBuf, Document>,
-    files: HashMap<FileId, (Option<Uri>, Vec<&'a str>)>,
+    files: BTreeMap<FileId, (Option<Uri>, Vec<&'a str>)>,
 }
 
 impl<'a> Spans<'a> {
     pub fn new(assembly: &'a Assembly, documents: &'a BTreeMap<PathBuf, Document>) -> Self {
-        Self { assembly, documents, files: HashMap::new() }
+        Self { assembly, documents, files: BTreeMap::new() }
     }
 
     /// `None` in a file that is built in.
     pub fn location(&mut self, span: Span) -> Option<Location> {
-        let (uri, lines) = self.files.entry(span.line.file).or_insert_with(|| {
-            let file = self.assembly.file(span.line.file);
-            let uri = uri(self.documents, &file.path).filter(|_| file.kind != FileKind::BuiltIn);
-            (uri, file.text.lines().collect())
-        });
-        let text = lines.get((span.line.number as usize).wrapping_sub(1)).unwrap_or(&"");
-        Some(Location::new(uri.clone()?, range(span.line.number, text, span.columns())))
+        Some(Location::new(self.file(span.line.file).0.clone()?, self.range(span)))
     }
 
-    pub fn whole_line(&mut self, line: Line) -> Option<Location> {
-        self.location(Span { line, start: 0, end: u32::MAX })
+    pub fn range(&mut self, span: Span) -> Range {
+        let text = self.file(span.line.file).1.get((span.line.number as usize).wrapping_sub(1));
+        range(span.line.number, text.unwrap_or(&""), span.columns())
+    }
+
+    fn file(&mut self, id: FileId) -> &(Option<Uri>, Vec<&'a str>) {
+        self.files.entry(id).or_insert_with(|| {
+            let file = self.assembly.file(id);
+            let uri = uri(self.documents, &file.path).filter(|_| file.kind != FileKind::BuiltIn);
+            (uri, file.text.lines().collect())
+        })
     }
 }
 

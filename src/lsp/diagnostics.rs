@@ -1,6 +1,6 @@
 //! Keeps the editor's lists of problems up to date.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location,
@@ -8,7 +8,7 @@ use lsp_types::{
 };
 use trap15_asm::{ExpansionKind, Severity};
 
-use super::convert::{self, Spans};
+use super::convert::{self, Spans, whole};
 use super::workspace::Workspace;
 
 /// What the editor was last told, by file.
@@ -37,6 +37,11 @@ impl Published {
                 }
             }
         }
+        // Two programs that include the same file may find the same fault in it.
+        for (_, list) in now.0.values_mut() {
+            let mut seen = HashSet::new();
+            list.retain(|it| seen.insert((it.range, it.message.clone())));
+        }
         let before = std::mem::replace(self, now).0;
         let gone = before.iter().filter(|(key, _)| !self.0.contains_key(*key));
         let cleared = gone.map(|(_, (uri, _))| (uri.clone(), Vec::new()));
@@ -49,12 +54,8 @@ impl Published {
         &mut self.0.entry(uri.as_str().into()).or_insert_with(|| (uri.clone(), Vec::new())).1
     }
 
-    /// Two programs that include the same file may find the same fault in it.
     fn add(&mut self, (uri, diagnostic): (Uri, Diagnostic)) {
-        let list = self.list(&uri);
-        if !list.iter().any(|it| it.range == diagnostic.range && it.message == diagnostic.message) {
-            list.push(Diagnostic { source: Some("trap15".into()), ..diagnostic });
-        }
+        self.list(&uri).push(Diagnostic { source: Some("trap15".into()), ..diagnostic });
     }
 }
 
@@ -65,9 +66,9 @@ fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(Uri, 
     for step in &found.via {
         let verb = if step.kind == ExpansionKind::Macro { "called" } else { "included" };
         let words = format!("`{}` is {verb} here", step.name);
-        trail.extend(spans.whole_line(step.line).map(|place| (place, words)));
+        trail.extend(spans.location(whole(step.line)).map(|place| (place, words)));
     }
-    let site = spans.whole_line(found.site());
+    let site = spans.location(whole(found.site()));
     let is_site = |(place, _): &(Location, String)| {
         site.as_ref()
             .is_some_and(|it| it.uri == place.uri && it.range.start.line == place.range.start.line)

@@ -1,65 +1,109 @@
 //! Guesses which main file a source belongs to. Only building it can tell for sure.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use crate::analysis::{INCLUDES, file_operand};
-use crate::paths::{files_under, has_extension};
-use crate::project::{PROJECT_FILE, Project, Settings, read_limited};
+use crate::analysis::included_names;
+use crate::paths::files_under;
+use crate::project::{PROJECT_FILE, Project, Settings, is_source, read_limited};
 
-const SOURCES: [&str; 7] = ["x68", "s", "a", "asm", "acme", "inc", "i"];
 /// How far above a file its main file is looked for, and how far below that.
 const LEVELS: usize = 3;
 const MOST_FILES_READ: usize = 2000;
 const MOST_CANDIDATES: usize = 12;
 
-/// The main files of project files around `path`, and then those that include it, the outermost first.
-pub fn candidates(path: &Path, roots: &[PathBuf]) -> Vec<PathBuf> {
-    let root = roots.iter().find(|root| path.starts_with(root));
-    // With no workspace to stay in, only the file's folder and the one above are searched.
-    let folders = path.ancestors().skip(1).take(if root.is_some() { LEVELS + 1 } else { 2 });
-    let folders: Vec<_> =
-        folders.filter(|it| root.is_none_or(|root| it.starts_with(root))).collect();
-
-    let project_files = folders.iter().map(|folder| folder.join(PROJECT_FILE));
-    let projects = project_files.filter_map(|file| Project::open(&file, &Settings::default()).ok());
-    let mut found: Vec<_> = projects.flat_map(|project| project.mains.into_values()).collect();
-    if found.iter().any(|main| main == path) {
-        return Vec::new();
-    }
-
-    let depth = if root.is_some() { LEVELS as u32 } else { 0 };
-    let includers = includers_in(&folders, depth);
-    let mut chain = vec![path.to_owned()];
-    let mut next = 0;
-    while let Some(name) = chain.get(next).and_then(|path| path.file_name()) {
-        let name = name.to_string_lossy().to_lowercase();
-        for (file, _) in includers.iter().filter(|(_, names)| names.contains(&name)) {
-            if chain.len() <= MOST_CANDIDATES && !chain.contains(file) {
-                chain.push(file.clone());
-            }
-        }
-        next += 1;
-    }
-    let is_included = |file: &PathBuf| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        includers.iter().any(|(_, names)| names.contains(&name))
-    };
-    chain[1..].sort_by_key(is_included);
-    found.extend(chain.into_iter().skip(1));
-    found
+#[derive(Default)]
+pub struct MainFiles {
+    /// The folders of the editor's workspace.
+    pub roots: Vec<PathBuf>,
+    /// The sources in a folder and so many levels below it, until the disk changes.
+    sources: HashMap<(PathBuf, u32), Vec<PathBuf>>,
+    includes: HashMap<PathBuf, Includes>,
 }
 
-/// The sources under `folders`, the nearest first, each with the file names that it includes.
-fn includers_in(folders: &[&Path], depth: u32) -> Vec<(PathBuf, Vec<String>)> {
-    let mut seen = std::collections::HashSet::new();
-    let files = folders.iter().flat_map(|folder| files_under(folder, depth).unwrap_or_default());
-    let sources = files.filter(|file| has_extension(file, &SOURCES) && seen.insert(file.clone()));
-    let with_names = |file: PathBuf| {
-        let text = String::from_utf8_lossy(&read_limited(&file).ok()?).to_lowercase();
-        let operands = INCLUDES.iter().flat_map(|word| text.split(word).skip(1));
-        let names = operands.filter_map(|rest| file_operand(rest.lines().next()?));
-        let names = names.filter_map(|name| name.rsplit(['/', '\\', ':']).next().map(String::from));
-        Some((file, names.collect()))
-    };
-    sources.take(MOST_FILES_READ).filter_map(with_names).collect()
+/// The file names that a source includes, in lower case.
+struct Includes {
+    names: Vec<String>,
+    modified: Option<SystemTime>,
+}
+
+impl MainFiles {
+    pub fn disk_changed(&mut self) {
+        self.sources.clear();
+    }
+
+    /// The main files of the project files around `path`.
+    pub fn named(&self, path: &Path) -> Vec<PathBuf> {
+        let files = self.folders_around(path).into_iter().map(|folder| folder.join(PROJECT_FILE));
+        let projects = files.filter_map(|file| Project::open(&file, &Settings::default()).ok());
+        projects.flat_map(|project| project.mains.into_values()).collect()
+    }
+
+    /// The sources that seem to include `path`, directly or not, the outermost first.
+    pub fn including(&mut self, path: &Path) -> Vec<PathBuf> {
+        let sources = self.sources_around(path);
+        let includers = |file: &Path| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let includes = &self.includes;
+            sources.iter().filter(move |source| includes[*source].names.contains(&name))
+        };
+        let (mut chain, mut next) = (vec![path.to_owned()], 0);
+        while let Some(included) = chain.get(next).cloned() {
+            for file in includers(&included) {
+                if chain.len() <= MOST_CANDIDATES && !chain.contains(file) {
+                    chain.push(file.clone());
+                }
+            }
+            next += 1;
+        }
+        chain.remove(0);
+        chain.sort_by_cached_key(|file| includers(file).next().is_some());
+        chain
+    }
+
+    fn root_of(&self, path: &Path) -> Option<&PathBuf> {
+        self.roots.iter().find(|root| path.starts_with(root))
+    }
+
+    /// With no workspace to stay in, only the file's folder and the one above are searched.
+    fn folders_around<'a>(&self, path: &'a Path) -> Vec<&'a Path> {
+        let above = path.ancestors().skip(1);
+        match self.root_of(path) {
+            Some(root) => above.take(LEVELS + 1).filter(|it| it.starts_with(root)).collect(),
+            None => above.take(2).collect(),
+        }
+    }
+
+    /// The nearest first. What they include has been read.
+    fn sources_around(&mut self, path: &Path) -> Vec<PathBuf> {
+        let depth = if self.root_of(path).is_some() { LEVELS as u32 } else { 0 };
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for folder in self.folders_around(path) {
+            let mut is_new = false;
+            let sources = self.sources.entry((folder.to_owned(), depth)).or_insert_with(|| {
+                is_new = true;
+                let files = files_under(folder, depth).unwrap_or_default();
+                files.into_iter().filter(|file| is_source(file)).collect()
+            });
+            let unseen = sources.iter().filter(|&file| seen.insert(file.clone()));
+            for file in unseen.take(MOST_FILES_READ - found.len()) {
+                if is_new || !self.includes.contains_key(file) {
+                    refresh(&mut self.includes, file);
+                }
+                found.push(file.clone());
+            }
+        }
+        found
+    }
+}
+
+/// Reads what a file includes, unless it is as it was when that was last done.
+fn refresh(known: &mut HashMap<PathBuf, Includes>, file: &Path) {
+    let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
+    if known.get(file).is_none_or(|includes| includes.modified != modified) {
+        let bytes = read_limited(file).unwrap_or_default();
+        let names = included_names(&encoding_rs::UTF_8.decode(&bytes).0);
+        known.insert(file.to_owned(), Includes { names, modified });
+    }
 }

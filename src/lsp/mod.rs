@@ -4,25 +4,31 @@ mod convert;
 mod diagnostics;
 mod document;
 mod main_file;
+mod outline;
 mod requests;
+mod semantic_tokens;
+mod transport;
 mod workspace;
 
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 use anyhow::Result;
-use lsp_server::{Connection, Message, Notification};
+use lsp_server::{Message, Notification, Request};
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
-    DidSaveTextDocument, Notification as _, PublishDiagnostics,
+    DidSaveTextDocument, Exit, Notification as _, PublishDiagnostics,
 };
+use lsp_types::request::{Initialize, Request as _, Shutdown};
 use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
 };
 use serde::Deserialize;
-use serde_json::{from_value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::project::Settings;
 use diagnostics::Published;
+use transport::Json;
 use workspace::Workspace;
 
 /// A build waits for this long a pause in the typing.
@@ -38,52 +44,48 @@ struct Greeting {
 
 /// Serves one editor until it leaves. `settings` apply to every project.
 pub fn serve(settings: Settings) -> Result<()> {
-    let (connection, threads) = Connection::stdio();
-    let (id, greeting) = connection.initialize_start()?;
-    let server = json!({ "name": "trap15", "version": env!("CARGO_PKG_VERSION") });
-    let answer = json!({ "capabilities": requests::capabilities(), "serverInfo": server });
-    connection.initialize_finish(id, answer)?;
-
-    let Greeting { root_uri, workspace_folders } = from_value(greeting).unwrap_or_default();
-    let roots = workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root_uri);
-    let workspace = Workspace::new(settings, roots.filter_map(|uri| convert::path(&uri)).collect());
-    converse(&connection, workspace)?;
-    drop(connection);
-    Ok(threads.join()?)
-}
-
-fn converse(connection: &Connection, mut workspace: Workspace) -> Result<()> {
-    let mut published = Published::default();
+    let messages = transport::incoming();
+    let (mut workspace, mut published) = (Workspace::new(settings), Published::default());
     let mut has_news = false;
     loop {
-        let message = match has_news {
-            true => connection.receiver.recv_timeout(PAUSE).ok(),
-            false => match connection.receiver.recv() {
-                Ok(message) => Some(message),
-                Err(_) => return Ok(()),
-            },
+        let message = match messages.recv_timeout(if has_news { PAUSE } else { Duration::MAX }) {
+            Ok(message) => message?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            Err(RecvTimeoutError::Timeout) => {
+                has_news = false;
+                published
+                    .update(&mut workspace)
+                    .into_iter()
+                    .try_for_each(transport::notify::<PublishDiagnostics>)?;
+                continue;
+            }
         };
         match message {
-            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => {
+            Message::Request(Request { id, method, params }) => {
+                let answer = match &*method {
+                    Initialize::METHOD => Ok(greet(&mut workspace, params)),
+                    Shutdown::METHOD => Ok(Json::of(())),
+                    _ => requests::answer(&mut workspace, &method, params),
+                };
+                transport::respond(id, answer)?;
+            }
+            Message::Notification(notification) if notification.method == Exit::METHOD => {
                 return Ok(());
             }
-            Some(Message::Request(request)) => {
-                connection.sender.send(requests::answer(&mut workspace, request).into())?;
+            Message::Notification(notification) => {
+                has_news |= take_note(&mut workspace, notification).is_some()
             }
-            Some(Message::Notification(notification)) => {
-                has_news |= take_note(&mut workspace, notification).is_some();
-            }
-            Some(Message::Response(_)) => {}
-            None => {
-                has_news = false;
-                for changed in published.update(&mut workspace) {
-                    let notification =
-                        Notification::new(PublishDiagnostics::METHOD.into(), changed);
-                    connection.sender.send(notification.into())?;
-                }
-            }
+            Message::Response(_) => {}
         }
     }
+}
+
+fn greet(workspace: &mut Workspace, greeting: Value) -> Json {
+    let Greeting { root_uri, workspace_folders } = from_value(greeting).unwrap_or_default();
+    let roots = workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root_uri);
+    workspace.main_files.roots = roots.filter_map(|uri| convert::path(&uri)).collect();
+    let server = json!({ "name": "trap15", "version": env!("CARGO_PKG_VERSION") });
+    Json::of(json!({ "capabilities": requests::capabilities(), "serverInfo": server }))
 }
 
 /// `None` if the notification changes nothing or makes no sense.

@@ -1,21 +1,24 @@
 //! The questions that an editor asks.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use lsp_server::{ErrorCode, Request, Response};
+use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, CompletionTextEdit, DocumentSymbol,
-    HoverContents, MarkupContent, MarkupKind, Position, Range, TextDocumentIdentifier,
+    CompletionItem, CompletionItemKind, CompletionList, CompletionTextEdit, HoverContents,
+    Location, MarkupContent, MarkupKind, Position, Range, TextDocumentIdentifier,
     TextDocumentSyncKind, TextEdit,
 };
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
-use trap15_asm::{Line, SymbolKind, WordKind};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use trap15_asm::{SymbolKind, WordKind};
 
 use super::convert::{self, Spans};
+use super::document::Document;
+use super::transport::{Json, Refusal};
 use super::workspace::Workspace;
-use crate::analysis::{self, Analysis, CompletionKind, Cursor, OutlineItem};
+use super::{outline, semantic_tokens};
+use crate::analysis::{self, Analysis, CompletionKind, Cursor};
 use crate::project::Build;
 
 pub fn capabilities() -> Value {
@@ -31,6 +34,7 @@ pub fn capabilities() -> Value {
         "referencesProvider": true,
         "renameProvider": { "prepareProvider": true },
         "documentSymbolProvider": true,
+        "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true, "range": true },
     })
 }
 
@@ -41,6 +45,7 @@ struct Parameters {
     text_document: TextDocumentIdentifier,
     #[serde(default)]
     position: Position,
+    range: Option<Range>,
     #[serde(default)]
     new_name: String,
     #[serde(default)]
@@ -49,50 +54,54 @@ struct Parameters {
 
 struct Question<'a> {
     build: &'a Build,
+    document: &'a Document,
     cursor: Cursor<'a>,
     spans: Spans<'a>,
     parameters: &'a Parameters,
 }
 
-/// Nothing, if there is nothing to say; an error is shown to the user.
-type Answer = Result<Option<Value>, String>;
+type Answer = Result<Json, Refusal>;
 
-pub fn answer(workspace: &mut Workspace, Request { id, method, params }: Request) -> Response {
-    let handler: fn(&mut Question) -> Answer = match &*method {
-        request::HoverRequest::METHOD => |question| Ok(hover(question)),
-        request::Completion::METHOD => |question| Ok(Some(completion(question))),
-        request::GotoDefinition::METHOD => |question| Ok(definition(question)),
-        request::References::METHOD => |question| Ok(references(question)),
-        request::PrepareRenameRequest::METHOD => |question| Ok(prepare_rename(question)),
+/// `null` if there is nothing to say.
+pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Answer {
+    let handler: fn(&mut Question) -> Answer = match method {
+        request::HoverRequest::METHOD => |question| Ok(Json::of(hover(question))),
+        request::Completion::METHOD => |question| Ok(Json::of(completion(question))),
+        request::GotoDefinition::METHOD => |question| Ok(Json::of(definition(question))),
+        request::References::METHOD => |question| Ok(Json::of(references(question))),
+        request::PrepareRenameRequest::METHOD => |question| Ok(Json::of(prepare_rename(question))),
         request::Rename::METHOD => rename,
-        request::DocumentSymbolRequest::METHOD => |question| Ok(Some(outline(question))),
-        _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, method),
+        request::DocumentSymbolRequest::METHOD => |question| {
+            let items = question.analysis().outline(question.cursor.path);
+            Ok(Json::of(outline::document_symbols(&mut question.spans, &items)))
+        },
+        request::SemanticTokensFullRequest::METHOD
+        | request::SemanticTokensRangeRequest::METHOD => |question| {
+            let (dialect, range) = (question.build.project.dialect, question.parameters.range);
+            Ok(Json::of(semantic_tokens::of(dialect, &question.document.text, range)))
+        },
+        _ => return Err(Refusal(ErrorCode::MethodNotFound, method.into())),
     };
-    let parameters: Parameters = match serde_json::from_value(params) {
-        Ok(parameters) => parameters,
-        Err(error) => {
-            return Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string());
-        }
+    let parameters: Parameters = serde_json::from_value(parameters)
+        .map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
+    let path = convert::path(&parameters.text_document.uri);
+    let Some(path) = path.as_deref().filter(|path| workspace.documents.contains_key(*path)) else {
+        return Ok(Json::of(()));
     };
-    let mut ask = |path: &Path| {
-        // Completion is asked for at each keystroke, and does well enough on the last build.
-        let built = match &*method {
-            request::Completion::METHOD => workspace.recent_build_of(path),
-            _ => workspace.build_of(path),
-        };
-        let (Ok(build), Some(document)) = (&built, workspace.documents.get(path)) else {
-            return Ok(None);
-        };
-        let (_, text, column) = document.locate(parameters.position);
-        let cursor =
-            Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
-        let spans = Spans::new(&build.assembly, &workspace.documents);
-        handler(&mut Question { build, cursor, spans, parameters: &parameters })
+    let built = match method {
+        // These are asked for at each keystroke, and do well enough on the last build.
+        request::Completion::METHOD
+        | request::SemanticTokensFullRequest::METHOD
+        | request::SemanticTokensRangeRequest::METHOD => workspace.recent_build_of(path),
+        _ => workspace.build_of(path),
     };
-    match convert::path(&parameters.text_document.uri).map_or(Ok(None), |path| ask(&path)) {
-        Ok(answer) => Response { id, response_result: Ok(answer.unwrap_or_default()) },
-        Err(message) => Response::new_err(id, ErrorCode::RequestFailed as i32, message),
-    }
+    let (Ok(build), document) = (&built, &workspace.documents[path]) else {
+        return Ok(Json::of(()));
+    };
+    let (_, text, column) = document.locate(parameters.position);
+    let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
+    let spans = Spans::new(&build.assembly, &workspace.documents);
+    handler(&mut Question { build, document, cursor, spans, parameters: &parameters })
 }
 
 impl<'a> Question<'a> {
@@ -105,15 +114,15 @@ impl<'a> Question<'a> {
     }
 }
 
-fn hover(question: &Question) -> Option<Value> {
+fn hover(question: &Question) -> Option<lsp_types::Hover> {
     let hover = question.analysis().hover(&question.cursor)?;
     let markup =
         MarkupContent { kind: MarkupKind::Markdown, value: convert::markdown(&hover.topic) };
     let (contents, range) = (HoverContents::Markup(markup), Some(question.range(hover.bytes)));
-    Some(json!(lsp_types::Hover { contents, range }))
+    Some(lsp_types::Hover { contents, range })
 }
 
-fn completion(question: &Question) -> Value {
+fn completion(question: &Question) -> CompletionList {
     let completions = question.analysis().complete(&question.cursor);
     let range = question.range(completions.replaces);
     let item = |(index, item): (usize, analysis::Completion)| CompletionItem {
@@ -133,65 +142,42 @@ fn completion(question: &Question) -> Value {
         ..CompletionItem::new_simple(item.text, item.detail)
     };
     let items = completions.items.into_iter().enumerate().map(item).collect();
-    json!(CompletionList { is_incomplete: completions.is_cut_short, items })
+    CompletionList { is_incomplete: completions.is_cut_short, items }
 }
 
-fn definition(question: &mut Question) -> Option<Value> {
+fn definition(question: &mut Question) -> Option<Location> {
     let span = question.analysis().definition(&question.cursor)?;
-    Some(json!(question.spans.location(span)?))
+    question.spans.location(span)
 }
 
-fn references(question: &mut Question) -> Option<Value> {
+fn references(question: &mut Question) -> Option<Vec<Location>> {
     let (symbol, _) = question.analysis().symbol_at(&question.cursor)?;
     let mut spans = question.analysis().occurrences(symbol);
     if question.parameters.context["includeDeclaration"] == false {
         spans.retain(|&span| Some(span) != symbol.definition);
     }
-    Some(spans.into_iter().filter_map(|span| Some(json!(question.spans.location(span)?))).collect())
+    Some(spans.into_iter().filter_map(|span| question.spans.location(span)).collect())
 }
 
-fn prepare_rename(question: &Question) -> Option<Value> {
-    Some(json!(question.range(question.analysis().symbol_at(&question.cursor)?.1)))
+fn prepare_rename(question: &Question) -> Option<Range> {
+    Some(question.range(question.analysis().symbol_at(&question.cursor)?.1))
 }
 
 fn rename(question: &mut Question) -> Answer {
+    /// The protocol's `WorkspaceEdit`, with its files in a fixed order.
+    #[derive(Serialize)]
+    struct Edit {
+        changes: BTreeMap<String, Vec<TextEdit>>,
+    }
+
     let name = &question.parameters.new_name;
-    let spans =
-        analysis::rename(question.build, &question.cursor, name).map_err(|it| it.to_string())?;
-    let places: Vec<_> =
-        spans.into_iter().filter_map(|span| question.spans.location(span)).collect();
-    let changes = places.chunk_by(|one, other| one.uri == other.uri).map(|file| {
-        let edits = file.iter().map(|place| json!(TextEdit::new(place.range, name.clone())));
-        (file[0].uri.as_str().to_owned(), edits.collect())
+    let spans = analysis::rename(question.build, &question.cursor, name)
+        .map_err(|why| Refusal(ErrorCode::RequestFailed, why.to_string()))?;
+    let files = spans.chunk_by(|one, other| one.line.file == other.line.file).filter_map(|spans| {
+        let uri = question.spans.location(spans[0])?.uri;
+        let edits =
+            spans.iter().map(|&span| TextEdit::new(question.spans.range(span), name.clone()));
+        Some((uri.as_str().to_owned(), edits.collect()))
     });
-    Ok(Some(json!({ "changes": changes.collect::<Map<_, _>>() })))
-}
-
-fn outline(question: &mut Question) -> Value {
-    let items = question.analysis().outline(question.cursor.path);
-    json!(document_symbols(&mut question.spans, &items))
-}
-
-fn document_symbols(spans: &mut Spans, items: &[OutlineItem]) -> Vec<DocumentSymbol> {
-    let symbol = |item: &OutlineItem| {
-        let selection_range = spans.location(item.span)?.range;
-        let end = spans.whole_line(Line { number: item.last_line, ..item.span.line })?.range.end;
-        #[expect(deprecated, reason = "the field must be given")]
-        Some(DocumentSymbol {
-            name: item.symbol.written_name().into(),
-            detail: None,
-            kind: match item.symbol.kind {
-                SymbolKind::Label => lsp_types::SymbolKind::FUNCTION,
-                SymbolKind::Constant => lsp_types::SymbolKind::CONSTANT,
-                SymbolKind::Variable | SymbolKind::Registers => lsp_types::SymbolKind::VARIABLE,
-                SymbolKind::Macro => lsp_types::SymbolKind::METHOD,
-            },
-            tags: None,
-            deprecated: None,
-            range: Range::new(Position::new(selection_range.start.line, 0), end),
-            selection_range,
-            children: Some(document_symbols(spans, &item.children)).filter(|it| !it.is_empty()),
-        })
-    };
-    items.iter().filter_map(symbol).collect()
+    Ok(Json::of(Edit { changes: files.collect() }))
 }

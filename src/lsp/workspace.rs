@@ -8,7 +8,7 @@ use lsp_types::{TextDocumentContentChangeEvent, Uri};
 use trap15_asm::Text;
 
 use super::document::Document;
-use super::main_file;
+use super::main_file::MainFiles;
 use crate::project::{Build, BuildOptions, Overlays, Project, Settings, TextFile};
 
 /// Why a project could not be opened, if it could not.
@@ -21,7 +21,7 @@ struct Cached {
 
 pub struct Workspace {
     settings: Settings,
-    roots: Vec<PathBuf>,
+    pub main_files: MainFiles,
     pub documents: BTreeMap<PathBuf, Document>,
     /// By main file.
     builds: BTreeMap<PathBuf, Cached>,
@@ -32,8 +32,13 @@ fn reads(built: &Built, path: &Path) -> bool {
 }
 
 impl Workspace {
-    pub fn new(settings: Settings, roots: Vec<PathBuf>) -> Self {
-        Self { settings, roots, documents: BTreeMap::new(), builds: BTreeMap::new() }
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            main_files: MainFiles::default(),
+            documents: BTreeMap::new(),
+            builds: BTreeMap::new(),
+        }
     }
 
     pub fn open(&mut self, path: PathBuf, uri: Uri, text: String) {
@@ -58,6 +63,7 @@ impl Workspace {
     /// Any file may have changed, and with it which file includes which.
     pub fn disk_changed(&mut self) {
         self.builds.clear();
+        self.main_files.disk_changed();
         self.documents.values_mut().for_each(|document| document.main = None);
     }
 
@@ -75,8 +81,7 @@ impl Workspace {
                 return built;
             }
         }
-        let mut candidates = main_file::candidates(path, &self.roots).into_iter();
-        let main = candidates.find(|main| reads(&self.build(main), path)).unwrap_or(path.into());
+        let main = self.find_main(path).unwrap_or(path.into());
         let built = self.build(&main);
         if let Some(document) = self.documents.get_mut(path) {
             document.main = Some(main);
@@ -84,7 +89,19 @@ impl Workspace {
         built
     }
 
-    /// The same, but possibly a few keystrokes old.
+    /// `None` if the file is a program of its own.
+    fn find_main(&mut self, path: &Path) -> Option<PathBuf> {
+        let named = self.main_files.named(path);
+        if named.iter().any(|main| main == path) {
+            return None;
+        }
+        let main = named.into_iter().find(|main| reads(&self.build(main), path));
+        main.or_else(|| {
+            self.main_files.including(path).into_iter().find(|main| reads(&self.build(main), path))
+        })
+    }
+
+    /// As [`Self::build_of`], but possibly a few keystrokes old.
     pub fn recent_build_of(&mut self, path: &Path) -> Built {
         let main = self.documents.get(path).and_then(|document| document.main.as_ref());
         match main.and_then(|main| self.builds.get(main)) {

@@ -21,11 +21,11 @@ struct Client {
 
 impl Client {
     fn start(files: &[(&str, &str)]) -> Self {
-        let mut command = Command::new(TRAP15);
+        let folder = Folder::with(files);
         let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+            folder.trap15("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { folder: Folder::with(files), server, output };
+        let mut client = Self { folder, server, output };
         let greeting = json!({ "capabilities": {}, "rootUri": client.uri("") });
         assert_eq!(
             client.ask("initialize", greeting).unwrap()["capabilities"]["hoverProvider"],
@@ -147,6 +147,44 @@ fn diagnostics_follow_unsaved_edits_into_other_files() {
     assert_eq!(found[0]["message"], "`limit` is not defined\ndid you mean `limits`?");
     client.edit("main.a", range(1, 5, 6), "");
     assert_eq!(client.diagnostics("part.a"), json!([]));
+}
+
+#[test]
+fn each_token_is_placed_from_the_one_before_in_utf_16() {
+    let text = PART.replace('\n', "\r\n");
+    let mut client = Client::start(&[("main.X68", MAIN), (PART_NAME, &text)]);
+    client.open(PART_NAME, &text);
+    let all = client.ask_at("semanticTokens/full", PART_NAME, 0, 0, "").unwrap();
+    assert_eq!(all["data"].as_array().unwrap().len(), 5 * 8);
+    let second_line =
+        json!({ "textDocument": { "uri": client.uri(PART_NAME) }, "range": range(1, 0, 9) });
+    let found = client.ask("textDocument/semanticTokens/range", second_line).unwrap();
+    let (directive, string, symbol) = ([1, 1, 4, 2, 0], [0, 5, 4, 7, 0], [0, 5, 5, 5, 0]);
+    assert_eq!(found["data"], json!([directive, string, symbol].concat()));
+}
+
+#[test]
+fn windows_line_ends_and_a_main_file_in_utf_16_make_no_difference() {
+    let part = "count MOVEQ #LIMIT,D0\r\n DC.W 'AB'\r\n\r\nlast\r\n RTS\r\n";
+    let mut client = Client::start(&[(PART_NAME, part)]);
+    let main = format!("\u{FEFF}{MAIN}");
+    client.folder.write("main.X68", Vec::from_iter(main.encode_utf16().flat_map(u16::to_le_bytes)));
+    client.open(PART_NAME, part);
+    assert_eq!(client.diagnostics(PART_NAME), json!([]));
+    let hover = client.ask_at("hover", PART_NAME, 0, 8, "").unwrap();
+    assert!(hover["contents"]["value"].as_str().unwrap().contains("This line"), "{hover}");
+}
+
+#[test]
+fn a_save_finds_the_main_file_that_has_come_to_include_a_source() {
+    let part = " MOVEQ #LIMIT,D0\n END 0\n";
+    let mut client = Client::start(&[("part.X68", part)]);
+    client.open("part.X68", part);
+    assert_ne!(client.diagnostics("part.X68"), json!([]));
+    client.folder.write("main.X68", "LIMIT EQU 9\n ORG $1000\n INCLUDE 'part.X68'\n");
+    client
+        .tell("textDocument/didSave", json!({ "textDocument": { "uri": client.uri("main.X68") } }));
+    assert_eq!(client.diagnostics("part.X68"), json!([]));
 }
 
 #[test]

@@ -30,6 +30,20 @@ pub struct Task {
 }
 
 impl Task {
+    /// `TRAP #15`.
+    pub const CALL: [u8; 2] = [0x4E, 0x4F];
+
+    /// The low byte that the `MOVEQ`, `MOVE #` or `CLR` at the start of `code` leaves in D0.
+    pub fn number_loaded_by(code: &[u8]) -> Option<u8> {
+        match *code {
+            [0x70, number, ..]
+            | [0x10 | 0x30, 0x3C, _, number, ..]
+            | [0x20, 0x3C, _, _, _, number, ..] => Some(number),
+            [0x42, 0x00 | 0x40 | 0x80, ..] => Some(0),
+            _ => None,
+        }
+    }
+
     pub fn find(number: u8) -> Option<&'static Self> {
         TASKS.iter().find(|task| task.number == number)
     }

@@ -1,0 +1,59 @@
+//! The files that sources include.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use trap15_asm::{FileId, Line, Span};
+
+use super::{Analysis, Cursor, TokenKind, tokens};
+
+const INCLUDES: [&str; 3] = ["include", "!source", "!src"];
+/// What parts the folders in a name, on any system that a source may come from.
+const SEPARATORS: [char; 3] = ['/', '\\', ':'];
+
+/// The names, in lower case and without folders, of all that a source in any dialect may include.
+/// Comments and skipped code count too, since nothing is assembled.
+pub fn included_names(text: &str) -> Vec<String> {
+    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!("(?i-u){}", INCLUDES.join("|"))).expect("a valid pattern")
+    });
+    let operands = DIRECTIVE
+        .find_iter(text)
+        .filter_map(|found| file_operand(text[found.end()..].lines().next()?));
+    operands.filter_map(|name| Some(name.rsplit(SEPARATORS).next()?.to_lowercase())).collect()
+}
+
+/// The file name, quoted or not, in what follows an include directive.
+fn file_operand(rest: &str) -> Option<&str> {
+    match rest.trim_start().strip_prefix(['"', '\'', '<']) {
+        Some(quoted) => quoted.split(['"', '\'', '>']).next(),
+        None => rest.split_whitespace().next(),
+    }
+}
+
+impl Analysis<'_> {
+    /// The start of the file that the line under the cursor includes.
+    pub(super) fn included_file(&self, cursor: &Cursor) -> Option<Span> {
+        let tokens = tokens(self.assembly.dialect, cursor.text);
+        let directive = tokens.iter().rfind(|token| {
+            let word = &cursor.text[token.bytes.clone()];
+            token.kind == TokenKind::Directive
+                && token.bytes.start <= cursor.column
+                && INCLUDES.iter().any(|name| name.eq_ignore_ascii_case(word))
+        })?;
+        let written = file_operand(&cursor.text[directive.bytes.end..])?.to_lowercase();
+        // The file whose path agrees with the most of what is written, from its end.
+        let agreement = |path: &Path| {
+            let parts = path.iter().rev().map(|part| part.to_string_lossy().to_lowercase());
+            parts.zip(written.rsplit(SEPARATORS)).take_while(|(a, b)| a == b).count()
+        };
+        let files = self.assembly.files.iter().zip(0..);
+        let (agreed, id) = files.map(|(file, id)| (agreement(&file.path), id)).max()?;
+        (agreed > 0).then_some(Span {
+            line: Line { file: FileId(id), number: 1 },
+            start: 0,
+            end: 0,
+        })
+    }
+}
