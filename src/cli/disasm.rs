@@ -12,7 +12,8 @@ use super::{Exit, diagnostics};
 use crate::debugger::Program;
 use crate::project::{BuildOptions, Settings};
 
-const DATA_BYTES_PER_LINE: usize = 8;
+const DATA_BYTES_PER_LINE: u32 = 8;
+const OUTPUT_BUFFER: usize = 64 << 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,7 +31,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
     let bases = build.assembly.program.packed_bases(settings.origin.unwrap_or(0));
     let program = Program::new(Arc::new(build), Some(bases));
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
         print_segment(&mut out, &program, segment)?;
     }
@@ -40,11 +41,13 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
 fn print_segment(out: &mut impl Write, program: &Program, segment: &Segment) -> io::Result<()> {
     let processor = program.processor();
-    let (group, width, data_directive) = match processor {
-        Processor::M68000 => (2, 24, "dc.b"),
-        Processor::Mos6510 => (1, 23, "!byte"),
+    let word_size = processor.word_size();
+    // The column at which the text begins, which leaves room for the longest line's bytes.
+    let (text_column, data_directive) = match processor {
+        Processor::M68000 => (34, "dc.b "),
+        Processor::Mos6510 => (31, "!byte "),
     };
-    let (mut address, mut rest) = (segment.address, &segment.bytes[..]);
+    let (mut address, mut rest, mut line) = (segment.address, &segment.bytes[..], Vec::new());
     while !rest.is_empty() {
         if let Some(label) = program.label_at(address) {
             writeln!(out, "{label}:")?;
@@ -54,22 +57,43 @@ fn print_segment(out: &mut impl Write, program: &Program, segment: &Segment) -> 
             Some(entry) if entry.kind != MapKind::Code => {
                 entry.len - (address & processor.last_address()).wrapping_sub(entry.address.offset)
             }
-            _ => address % group as u32,
+            _ => address % word_size as u32,
         };
-        let (text, length) = if data_left > 0 {
-            let length = (data_left as usize).min(DATA_BYTES_PER_LINE).min(rest.len());
-            let values: Vec<_> = rest[..length].iter().map(|byte| format!("${byte:02X}")).collect();
-            (format!("{data_directive} {}", values.join(",")), length)
+        let instruction = (data_left == 0)
+            .then(|| processor.disassemble(address, rest, &|at| program.label_at(at)));
+        let length =
+            instruction.as_ref().map_or(data_left.min(DATA_BYTES_PER_LINE), |it| it.length);
+        let bytes;
+        (bytes, rest) = rest.split_at(rest.len().min(length as usize));
+
+        line.clear();
+        push_hex(&mut line, &address.to_be_bytes()[4 - processor.address_digits() / 2..]);
+        line.push(b' ');
+        for word in bytes.chunks(word_size) {
+            line.push(b' ');
+            push_hex(&mut line, word);
+        }
+        line.resize(text_column.max(line.len() + 2), b' ');
+        if let Some(instruction) = instruction {
+            line.extend(instruction.text.as_bytes());
         } else {
-            let instruction = processor.disassemble(address, rest, &|at| program.label_at(at));
-            (instruction.text, (instruction.length as usize).min(rest.len()))
-        };
-        let hex = |bytes: &[u8]| {
-            format!("{:0digits$X}", processor.value_of(bytes), digits = bytes.len() * 2)
-        };
-        let bytes: Vec<_> = rest[..length].chunks(group).map(hex).collect();
-        writeln!(out, "{}  {:width$}  {text}", program.hex(address), bytes.join(" "))?;
-        (address, rest) = (address.wrapping_add(length as u32), &rest[length..]);
+            line.extend(data_directive.as_bytes());
+            for &byte in bytes {
+                line.push(b'$');
+                push_hex(&mut line, &[byte]);
+                line.push(b',');
+            }
+            line.pop();
+        }
+        line.push(b'\n');
+        out.write_all(&line)?;
+        address = address.wrapping_add(length);
     }
     Ok(())
+}
+
+/// With `write!`, the digits would take longer than the decoding.
+fn push_hex(line: &mut Vec<u8>, bytes: &[u8]) {
+    let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
+    line.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
 }

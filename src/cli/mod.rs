@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use options::ProjectOptions;
+use options::ProjectOptions;
 
 /// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
 #[derive(Parser)]

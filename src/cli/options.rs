@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trap15_asm::{Dialect, parse_number};
+use trap15_easy68k::hardware::Addresses;
 
 use crate::project::{Settings, Target};
 
@@ -55,6 +56,12 @@ pub struct ProjectOptions {
     /// Give the Amiga a second drive, with this disk in it
     #[arg(long, global = true, value_name = "ADF")]
     df1: Option<PathBuf>,
+    /// Wrap text at the edge of EASy68K's window
+    #[arg(long, global = true)]
+    wrap: bool,
+    /// Move the digits, leds, switches or buttons of EASy68K's hardware window
+    #[arg(long, global = true, value_name = "DEVICE=ADDRESS,...", value_parser = hardware)]
+    hardware: Option<Addresses>,
 }
 
 impl ProjectOptions {
@@ -78,6 +85,8 @@ impl ProjectOptions {
             slow_ram: self.slow_ram,
             fast_ram: self.fast_ram,
             df1: self.df1.map(absolute),
+            wrap: self.wrap.then_some(true),
+            hardware: self.hardware,
         }
     }
 }
@@ -95,6 +104,19 @@ fn definition(text: &str) -> Result<(String, i64), String> {
     let number =
         parse_number(value).ok_or(format!("`{value}` is not a number such as 12 or $FF"))?;
     if name.is_empty() { Err("the name is missing".into()) } else { Ok((name.to_owned(), number)) }
+}
+
+fn hardware(text: &str) -> Result<Addresses, String> {
+    let mut addresses = Addresses::USUAL;
+    for part in text.split(',') {
+        let (name, value) =
+            part.split_once('=').ok_or("write it as DEVICE=ADDRESS, such as leds=$FF8000")?;
+        let device =
+            addresses.named().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        *device.ok_or(format!("`{name}` is not digits, leds, switches or buttons"))?.1 =
+            address(value)?;
+    }
+    Ok(addresses)
 }
 
 pub(super) fn address(text: &str) -> Result<u32, String> {

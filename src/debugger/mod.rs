@@ -29,6 +29,7 @@ mod session;
 mod sketch;
 mod trace;
 mod travel;
+mod typist;
 
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
 pub use call_stack::CallFrame;
@@ -48,3 +49,4 @@ pub use search::Monitor;
 pub use session::{Reason, Session};
 pub use trace::TraceRow;
 pub use travel::Travel;
+pub use typist::Typist;

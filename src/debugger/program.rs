@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 use trap15_asm::{Assembly, Line, MapEntry, MapKind, Symbol, SymbolKind};
 use trap15_machine::Processor;
@@ -32,6 +33,8 @@ pub struct Program {
     pub(super) section_addresses: Option<Vec<u32>>,
     /// Indexes of the labels, by address.
     labels: OnceLock<Vec<usize>>,
+    /// Indexes of the symbols that have values, by their names in lower case.
+    names: OnceLock<FxHashMap<String, Vec<usize>>>,
     /// Where each line of each file starts.
     line_starts: Vec<OnceLock<Vec<usize>>>,
 }
@@ -45,7 +48,14 @@ impl Program {
             Arc::make_mut(&mut assembly).relocate(addresses);
         }
         let line_starts = vec![OnceLock::new(); assembly.files.len()];
-        Self { build, assembly, section_addresses, labels: OnceLock::new(), line_starts }
+        Self {
+            build,
+            assembly,
+            section_addresses,
+            labels: OnceLock::new(),
+            names: OnceLock::new(),
+            line_starts,
+        }
     }
 
     pub fn processor(&self) -> Processor {
@@ -121,9 +131,25 @@ impl Program {
         Some(entry.kind == MapKind::Code && entry.address.offset == address)
     }
 
+    /// As [`Assembly::symbol`], but with an index, since a script may ask millions of times.
+    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
+        let symbols = &self.assembly.symbols;
+        let names = self.names.get_or_init(|| {
+            let mut names = FxHashMap::<_, Vec<_>>::default();
+            for (index, symbol) in
+                symbols.iter().enumerate().filter(|(_, it)| it.kind != SymbolKind::Macro)
+            {
+                names.entry(symbol.name.to_ascii_lowercase()).or_default().push(index);
+            }
+            names
+        });
+        let namesakes = names.get(&name.to_ascii_lowercase())?.iter().map(|&index| &symbols[index]);
+        namesakes.min_by_key(|symbol| symbol.name != name)
+    }
+
     /// If `name` labels data, the size of one item of it: 1, 2 or 4 bytes.
     pub fn variable_size(&self, name: &str) -> Option<u32> {
-        let label = self.assembly.symbol(name).filter(|symbol| symbol.kind == SymbolKind::Label)?;
+        let label = self.symbol(name).filter(|symbol| symbol.kind == SymbolKind::Label)?;
         let entry = self.entry_at(label.value).filter(|entry| entry.kind != MapKind::Code)?;
         let directive_size = |word: &str| match word.to_lowercase().as_str() {
             "dc.l" | "ds.l" | "dcb.l" | "!32" => Some(4),
@@ -189,7 +215,7 @@ impl Program {
     /// Reads an expression over this program's registers and symbols.
     pub fn parse(&self, text: &str) -> Result<Expression, ExpressionError> {
         let symbol = |name: &str| {
-            let symbol = self.assembly.symbol(name).filter(|symbol| symbol.section.is_none())?;
+            let symbol = self.symbol(name).filter(|symbol| symbol.section.is_none())?;
             Some(match symbol.kind {
                 SymbolKind::Label => i64::from(symbol.value),
                 _ => i64::from(symbol.value.cast_signed()),

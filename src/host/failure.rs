@@ -8,6 +8,8 @@ use trap15_machine::{HostError, HostReply};
 
 use super::permissions::Permission;
 
+const WAY_TO_ALLOW: &str = ". To allow it, say yes in the IDE or run with ";
+
 /// Something the user should be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostMessage {
@@ -20,6 +22,11 @@ pub struct HostMessage {
 }
 
 impl HostMessage {
+    /// What the program was not allowed to do, without the way to allow it.
+    pub fn refusal(&self) -> Option<&str> {
+        self.needs.as_ref().and(self.text.rsplit_once(WAY_TO_ALLOW)).map(|(deed, _)| deed)
+    }
+
     pub(super) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), needs: None, file: None }
     }
@@ -49,10 +56,7 @@ impl Failure {
 
     /// `deed` completes "The program may not".
     pub fn refused(deed: impl Display, needs: Permission) -> Self {
-        let text = format!(
-            "The program may not {deed}. To allow it, say yes in the IDE or run with {}.",
-            needs.flag()
-        );
+        let text = format!("The program may not {deed}{WAY_TO_ALLOW}{}.", needs.flag());
         let message = HostMessage { text, needs: Some(needs), file: None };
         Self { error: HostError::Refused, message: Some(Box::new(message)) }
     }

@@ -30,7 +30,7 @@ pub use line_map::LineMap;
 pub use pack::Pack;
 use settings::ProjectFile;
 pub use settings::{PROJECT_FILE, Settings};
-pub use target::{Format, Target};
+pub use target::{Format, Target, is_main_source, is_source};
 pub use text::{TextError, TextFile, TextFormat};
 pub use watcher::Watcher;
 
@@ -60,7 +60,7 @@ impl Project {
         let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path);
         let file = ProjectFile::read(folder)?;
         let mains = file.mains(folder)?;
-        let mut settings = file.complete(folder, chosen.clone())?;
+        let mut settings = chosen.clone().or(file.into_settings(folder)?);
 
         let listed_for = |path: &Path| mains.iter().find(|(_, m)| *m == path).map(|(&t, _)| t);
         let main = if path.is_dir() || has_extension(&path, &["toml"]) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use trap15_asm::Dialect;
+use trap15_easy68k::hardware::Addresses;
 
 use super::{Target, TextFile};
 use crate::paths;
@@ -41,6 +42,47 @@ pub struct Settings {
     pub fast_ram: Option<u32>,
     /// A disk image for the Amiga's second drive.
     pub df1: Option<PathBuf>,
+    /// EASy68K's text goes on in the next row when it reaches the window's edge.
+    pub wrap: Option<bool>,
+    /// Where the devices of EASy68K's hardware window lie.
+    pub hardware: Option<Addresses>,
+}
+
+impl Settings {
+    /// These, with whatever they leave open taken from `usual`. Lists are joined.
+    #[must_use]
+    pub fn or(self, usual: Self) -> Self {
+        fn joined<T>(mut own: Vec<T>, usual: Vec<T>, is_same: fn(&T, &T) -> bool) -> Vec<T> {
+            for item in usual {
+                if !own.iter().any(|other| is_same(other, &item)) {
+                    own.push(item);
+                }
+            }
+            own
+        }
+        let paths = |own, usual| joined(own, usual, PathBuf::eq);
+        let values = |own, usual| joined(own, usual, |a: &(String, i64), b| a.0 == b.0);
+        Self {
+            target: self.target.or(usual.target),
+            dialect: self.dialect.or(usual.dialect),
+            ntsc: self.ntsc.or(usual.ntsc),
+            include_folders: paths(self.include_folders, usual.include_folders),
+            defines: values(self.defines, usual.defines),
+            overrides: values(self.overrides, usual.overrides),
+            modules: paths(self.modules, usual.modules),
+            data: paths(self.data, usual.data),
+            start: self.start.or(usual.start),
+            origin: self.origin.or(usual.origin),
+            roms: paths(self.roms, usual.roms),
+            extended_rom: self.extended_rom.or(usual.extended_rom),
+            chip_ram: self.chip_ram.or(usual.chip_ram),
+            slow_ram: self.slow_ram.or(usual.slow_ram),
+            fast_ram: self.fast_ram.or(usual.fast_ram),
+            df1: self.df1.or(usual.df1),
+            wrap: self.wrap.or(usual.wrap),
+            hardware: self.hardware.or(usual.hardware),
+        }
+    }
 }
 
 /// The content of `trap15.toml`. It can grant no permission: it may have come from anyone.
@@ -61,6 +103,8 @@ pub(super) struct ProjectFile {
     slow_ram: Option<u32>,
     fast_ram: Option<u32>,
     df1: Option<String>,
+    wrap: Option<bool>,
+    hardware: Option<Addresses>,
 }
 
 impl ProjectFile {
@@ -85,36 +129,26 @@ impl ProjectFile {
         self.main.iter().map(locate).collect()
     }
 
-    /// Fills in whatever `settings` leave open.
-    pub fn complete(self, folder: &Path, mut settings: Settings) -> Result<Settings> {
-        for (list, names) in [
-            (&mut settings.include_folders, self.include),
-            (&mut settings.modules, self.modules),
-            (&mut settings.data, self.data),
-        ] {
-            for name in names {
-                let path = paths::resolve(folder, &name)?;
-                if !list.contains(&path) {
-                    list.push(path);
-                }
-            }
-        }
-        for (name, value) in self.defines {
-            if settings.defines.iter().all(|(given, _)| *given != name) {
-                settings.defines.push((name, value));
-            }
-        }
-        let df1 = self.df1.map(|name| paths::resolve(folder, &name)).transpose()?;
+    pub fn into_settings(self, folder: &Path) -> Result<Settings> {
+        let locate = |names: Vec<String>| {
+            names.iter().map(|name| paths::resolve(folder, name)).collect::<Result<_, _>>()
+        };
         Ok(Settings {
-            target: settings.target.or(self.target),
-            dialect: settings.dialect.or(self.dialect),
-            ntsc: settings.ntsc.or(self.ntsc),
-            start: settings.start.or(self.start),
-            chip_ram: settings.chip_ram.or(self.chip_ram),
-            slow_ram: settings.slow_ram.or(self.slow_ram),
-            fast_ram: settings.fast_ram.or(self.fast_ram),
-            df1: settings.df1.or(df1),
-            ..settings
+            target: self.target,
+            dialect: self.dialect,
+            ntsc: self.ntsc,
+            include_folders: locate(self.include)?,
+            defines: self.defines.into_iter().collect(),
+            modules: locate(self.modules)?,
+            data: locate(self.data)?,
+            start: self.start,
+            chip_ram: self.chip_ram,
+            slow_ram: self.slow_ram,
+            fast_ram: self.fast_ram,
+            df1: self.df1.map(|name| paths::resolve(folder, &name)).transpose()?,
+            wrap: self.wrap,
+            hardware: self.hardware,
+            ..Settings::default()
         })
     }
 }

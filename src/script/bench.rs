@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use rhai::EvalAltResult;
 
-use super::guest::{Guest, Moment, Spent, Waits};
+use super::guest::{Guest, Moment};
+use super::limits::{Confinement, Spent, Waits};
 use super::load::{self, LoadOptions};
-use super::options::Confinement;
 use super::report::Checked;
-use super::{Check, Failure, Options, Outcome, Reenactment, Report, Script};
+use super::{Check, Failure, Options, Outcome, Reenactment, Report, Script, provenance};
 
 const LOG_LIMIT: usize = 1 << 20;
 const MOST_CHECKS: usize = 100_000;
@@ -70,7 +70,7 @@ impl Bench {
             load::build(&self.script, &self.options, self.confinement.as_ref(), name, chosen)?;
         let mut guest = Guest::new(build, &self.options, self.confinement.as_ref())?;
         if self.options.record {
-            let program = load::describe(&mut guest.session);
+            let program = provenance::describe(&mut guest.session);
             if !self.report.programs.contains(&program) {
                 self.report.programs.push(program);
             }

@@ -10,10 +10,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::load::SOURCES;
-use super::options::Confinement;
+use super::limits::Confinement;
 use super::{EXTENSION, Failure, Limits, Options, Report, Script};
 use crate::paths::{canonical, files_under, has_extension, visible_entries_and_links};
+use crate::project::is_main_source;
 
 /// The extensions of what is built from a source.
 const OUTPUTS: [&str; 8] = ["s68", "l68", "lst", "bin", "exe", "adf", "prg", "d64"];
@@ -42,8 +42,7 @@ impl Submission {
             .with_context(|| format!("cannot read {}", folder.display()))?;
         let is_ours = |path: &Path| has_extension(path, &[EXTENSION, "csv", "xml", "json", "png"]);
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_ascii_lowercase();
-        let sources =
-            entries.iter().filter(|(path, kind)| !kind.is_dir() && has_extension(path, &SOURCES));
+        let sources = entries.iter().filter(|(path, kind)| !kind.is_dir() && is_main_source(path));
         let sources: HashSet<_> = sources.map(|(path, _)| stem(path)).collect();
         let is_output =
             |path: &Path| has_extension(path, &OUTPUTS) && sources.contains(&stem(path));

@@ -1,61 +1,25 @@
 //! A loaded program, and the ways to run it. Every one of them ends.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-use trap15_machine::{Event, NoteKind, Pace, Processor, SAMPLE_RATE, Until};
+use trap15_machine::{Event, NoteKind, Processor, SAMPLE_RATE, Until};
 
-use super::options::Confinement;
+use super::limits::{Confinement, Spent, Waits};
 use super::report::Checked;
-use super::{Failure, Limits, Options};
-use crate::debugger::{Bookmark, Goal, Keep, Location, Reason, Session, stack_top};
+use super::{Failure, Options};
+use crate::debugger::{Bookmark, Goal, Keep, Location, Reason, Session, Typist, stack_top};
 use crate::host::{Host, Permissions};
 use crate::project::Build;
 
-/// A check that has run for half an hour of the machine's time is taken to be stuck.
-const FRAMES_IN_A_CHECK: u64 = 100_000;
 const SOUND_KEPT: usize = 20 * SAMPLE_RATE as usize;
-
-/// How long one wait may last.
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Waits {
-    pub frames: u64,
-    pub cycles: u64,
-}
-
-impl Default for Waits {
-    fn default() -> Self {
-        Self { frames: 3000, cycles: 200_000_000 }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spent {
-    pub frames: u64,
-    pub cycles: u64,
-    printed: u64,
-    requests: u64,
-}
-
-/// Text that is typed only as the program asks for it, so none is lost however slow that is.
-#[derive(Clone, Debug, Default)]
-struct Keyboard {
-    pending: VecDeque<char>,
-    /// The program has asked, and waits.
-    is_awaited: bool,
-    /// The program polls and there is nothing to type, so it need not be stopped to be told no.
-    is_polled: bool,
-}
 
 /// A state to come back to.
 #[derive(Clone, Debug)]
 pub struct Moment {
     build: Arc<Build>,
     bookmark: Bookmark,
-    keyboard: Keyboard,
+    typist: Typist,
     is_halted: bool,
 }
 
@@ -78,9 +42,8 @@ pub struct Guest {
     pub messages: Vec<String>,
     pub waits: Waits,
     pub spent: Spent,
-    keyboard: Keyboard,
-    /// With the moment from which their time counts.
-    limits: Option<(Limits, Instant)>,
+    typist: Typist,
+    confinement: Option<Confinement>,
     cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -97,9 +60,8 @@ impl Guest {
         options: &Options,
         confinement: Option<&Confinement>,
     ) -> Checked<Self> {
-        let limits = confinement.map(|confinement| (confinement.limits, confinement.began));
-        let permissions = match limits {
-            Some((limits, _)) => Permissions {
+        let permissions = match confinement {
+            Some(Confinement { limits, .. }) => Permissions {
                 write_limit: Some(limits.disk),
                 offline: true,
                 ..Permissions::default()
@@ -107,21 +69,20 @@ impl Guest {
             None => options.permissions.clone(),
         };
         let host = Host::new(build.project.folder(), permissions);
-        let keep = if limits.is_some() { Keep::Nothing } else { Keep::Events };
-        let session = Session::new(Arc::new(build), host, keep);
-        let mut guest = Self {
-            session: session.map_err(|error| Failure::of_script(format!("{error:#}")))?,
+        let keep = if confinement.is_some() { Keep::Nothing } else { Keep::Events };
+        let mut session = Session::new(Arc::new(build), host, keep)
+            .map_err(|error| Failure::of_script(format!("{error:#}")))?;
+        Ok(Self {
+            typist: Typist::new(&mut session),
+            session,
             is_halted: false,
             sound: Vec::new(),
             messages: Vec::new(),
             waits: Waits::default(),
             spent: Spent::default(),
-            keyboard: Keyboard::default(),
-            limits,
+            confinement: confinement.cloned(),
             cancel: options.cancel.clone(),
-        };
-        guest.listen_for_requests();
-        Ok(guest)
+        })
     }
 
     pub fn processor(&self) -> Processor {
@@ -132,7 +93,7 @@ impl Guest {
         Moment {
             build: self.session.program().build.clone(),
             bookmark: self.session.recording.bookmark(),
-            keyboard: self.keyboard.clone(),
+            typist: self.typist.clone(),
             is_halted: self.is_halted,
         }
     }
@@ -143,53 +104,26 @@ impl Guest {
         }
         self.session.recording.return_to_bookmark(&moment.bookmark);
         self.session.settle();
-        (self.keyboard, self.is_halted) = (moment.keyboard.clone(), moment.is_halted);
+        (self.typist, self.is_halted) = (moment.typist.clone(), moment.is_halted);
         self.sound.clear();
-        self.listen_for_requests();
+        self.typist.listen(&mut self.session);
         Ok(())
     }
 
-    fn listen_for_requests(&mut self) {
-        let wanted = !self.keyboard.is_polled;
-        self.session.change_probes(|probes| probes.character_requests = wanted);
-    }
-
-    /// Line ends are typed as Enter.
     pub fn type_text(&mut self, text: &str) {
-        self.keyboard.pending.extend(text.replace("\r\n", "\r").replace('\n', "\r").chars());
-        self.keyboard.is_polled = false;
-        self.listen_for_requests();
-        if self.wants_input() {
-            self.answer(true);
-        }
+        self.typist.add_text(&mut self.session, text);
     }
 
     pub fn send(&mut self, event: Event) {
-        self.keyboard.is_awaited &= !matches!(event, Event::Character(_));
-        self.session.apply(event);
-    }
-
-    fn wants_input(&mut self) -> bool {
-        self.keyboard.is_awaited || self.session.machine().pace() == Pace::AwaitingInput
-    }
-
-    fn answer(&mut self, blocking: bool) {
-        match self.keyboard.pending.pop_front() {
-            Some(character) => self.send(Event::Character(character)),
-            None if blocking => self.keyboard.is_awaited = true,
-            None => {
-                self.keyboard.is_polled = true;
-                self.listen_for_requests();
-            }
-        }
+        self.typist.send(&mut self.session, event);
     }
 
     pub fn set_register(&mut self, name: &str, value: u32) -> Checked<()> {
         let index = self.register_index(name)?;
         self.session.apply(Event::SetRegister { index, value });
         if name.eq_ignore_ascii_case("pc") {
-            self.session.apply(Event::Resume);
-            (self.is_halted, self.keyboard.is_awaited) = (false, false);
+            self.send(Event::Resume);
+            self.is_halted = false;
         }
         Ok(())
     }
@@ -207,7 +141,7 @@ impl Guest {
     pub fn push(&mut self, value: u32, size: usize) -> Checked<()> {
         let (pointer, top) = (self.register("sp")?, stack_top(self.session.machine()));
         // The 68000 keeps its stack on even addresses.
-        let room = if self.processor() == Processor::M68000 { size.max(2) } else { size } as u32;
+        let room = size.max(self.processor().word_size()) as u32;
         let bytes = self.processor().bytes_of(value, size);
         self.session.apply(Event::Poke { address: top.wrapping_sub(room), bytes });
         self.set_register("sp", pointer.wrapping_sub(room))
@@ -257,10 +191,11 @@ impl Guest {
     /// Calls a subroutine as if from the present instruction, and comes back to that.
     pub fn call(&mut self, routine: u32) -> Checked<()> {
         let (back, level) = (self.session.machine().pc(), stack_top(self.session.machine()));
-        match self.processor() {
-            Processor::M68000 => self.push(back, 4)?,
-            Processor::Mos6510 => self.push(back.wrapping_sub(1), 2)?,
-        }
+        let processor = self.processor();
+        self.push(
+            back.wrapping_sub(processor.return_offset()),
+            processor.return_address_size() as usize,
+        )?;
         let was_halted = self.is_halted;
         self.set_register("pc", routine)?;
         let limit = self.begin(&Goal::ToAddress(back & self.processor().last_address()));
@@ -306,15 +241,13 @@ impl Guest {
                     failure.guest_line = line_at(&self.session, fault.pc);
                     return Err(failure);
                 }
-                Some(Reason::WantsCharacter { blocking })
-                    if !self.keyboard.pending.is_empty() || !blocking =>
-                {
-                    self.answer(blocking);
-                }
                 other => {
-                    self.keyboard.is_awaited |=
-                        matches!(other, Some(Reason::WantsCharacter { .. }));
-                    if is_waiting && self.keyboard.pending.is_empty() && self.wants_input() {
+                    if let Some(Reason::WantsCharacter { blocking }) = other
+                        && self.typist.answer(&mut self.session, blocking)
+                    {
+                        continue;
+                    }
+                    if is_waiting && self.typist.is_out_of_text(&mut self.session) {
                         return Ok(End::WantsInput);
                     } else if until.is_reached(&after) {
                         return Ok(End::TimeUp);
@@ -334,9 +267,8 @@ impl Guest {
         let notes = output.notes.into_iter().filter(|note| note.kind != NoteKind::ShowPane);
         self.messages.extend(notes.map(|note| note.text));
         for message in self.session.recording.host().take_messages() {
-            if self.limits.is_some() && message.needs.is_some() {
-                // The rest of the text offers a permission, which no submission gets.
-                let deed = message.text.split(". To allow").next().unwrap_or_default();
+            // No submission gets a permission, so it is not told how to ask for one.
+            if let Some(deed) = message.refusal().filter(|_| self.confinement.is_some()) {
                 return Err(Failure::of_program(deed));
             }
             self.messages.push(message.text);
@@ -348,29 +280,18 @@ impl Guest {
         if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Failure::of_script("the run was cancelled"));
         }
-        let frames = FRAMES_IN_A_CHECK.max(self.waits.frames);
-        let passed = match self.limits {
-            _ if self.spent.frames > frames => format!("{frames} frames in one check"),
-            Some((it, _)) if self.spent.cycles > it.cycles => {
-                format!("{} cycles in one check", it.cycles)
-            }
-            // Drawing and file tasks cost the host far more time than they cost the program.
-            Some((it, began)) if began.elapsed().as_secs() >= it.seconds.into() => {
-                format!("{} seconds for all checks", it.seconds)
-            }
-            Some((it, _)) if self.spent.requests > it.requests => {
-                format!("{} file and device operations in one check", it.requests)
-            }
-            Some((it, _)) if self.spent.printed > it.output => {
-                format!("{} bytes of output", it.output)
-            }
-            Some((it, _)) if self.session.recording.host().passed_write_limit() => {
+        let host = self.session.recording.host();
+        let disk =
+            self.confinement.as_ref().filter(|_| host.passed_write_limit()).map(|confinement| {
                 // Later checks start afresh.
-                self.session.recording.host().reset();
-                format!("{} bytes or 1000 files on disk", it.disk)
+                host.reset();
+                format!("{} bytes or 1000 files on disk", confinement.limits.disk)
+            });
+        match self.spent.excess(self.waits, self.confinement.as_ref()).or(disk) {
+            Some(limit) => {
+                Err(Failure::of_program(format!("the program passed the limit of {limit}")))
             }
-            _ => return Ok(()),
-        };
-        Err(Failure::of_program(format!("the program passed the limit of {passed}")))
+            None => Ok(()),
+        }
     }
 }

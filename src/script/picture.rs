@@ -20,7 +20,7 @@ pub fn fingerprint(picture: Picture) -> String {
     let size = [picture.width, picture.height];
     let bytes: Vec<u8> =
         size.iter().chain(picture.pixels).flat_map(|it| it.to_le_bytes()).collect();
-    super::load::sha256(&bytes)[..16].to_owned()
+    super::provenance::sha256(&bytes)[..16].to_owned()
 }
 
 pub fn save(path: &Path, picture: Picture) -> Checked<()> {

@@ -26,14 +26,15 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
         ("chip_ram", json!(settings.chip_ram)),
         ("slow_ram", json!(settings.slow_ram)),
         ("fast_ram", json!(settings.fast_ram)),
+        ("wrap", json!(settings.wrap)),
+        ("hardware", json!(settings.hardware)),
     ];
-    let given = optional.iter().filter(|(_, value)| !value.is_null());
-    choices.extend(given.map(|(key, value)| format!("{key}: {value}")));
-    for (key, pairs) in [("define", &settings.defines), ("set", &settings.overrides)] {
-        if !pairs.is_empty() {
-            choices
-                .push(format!("{key}: #{}", serde_json::Value::from_iter(pairs.iter().cloned())));
-        }
+    let pairs = [("define", &settings.defines), ("set", &settings.overrides)];
+    let pairs = pairs.into_iter().filter(|(_, pairs)| !pairs.is_empty());
+    let pairs = pairs.map(|(key, pairs)| (key, pairs.iter().cloned().collect()));
+    for (key, value) in optional.into_iter().chain(pairs).filter(|(_, value)| !value.is_null()) {
+        // Rhai writes a map as JSON does, with a mark before it.
+        choices.push(format!("{key}: {}{value}", if value.is_object() { "#" } else { "" }));
     }
     let mut script = format!("load({}, #{{ {} }});\n\n", literal(&main), choices.join(", "));
     _ = writeln!(script, "check({}, || {{", literal(name));

@@ -6,16 +6,19 @@ mod build;
 #[cfg(unix)]
 mod docs;
 mod files;
+#[path = "../support/folder.rs"]
+mod folder;
+
 #[cfg(feature = "ide")]
 mod pack;
 mod run;
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
+use std::process::Stdio;
+
+use folder::Folder;
 
 const HELLO: &str = " org $1000
 start lea text,a1
@@ -26,9 +29,6 @@ text dc.b 'Hello',0
  end start
 ";
 
-/// A working folder.
-struct Folder(TempDir);
-
 #[derive(Debug)]
 struct Outcome {
     status: i32,
@@ -37,21 +37,6 @@ struct Outcome {
 }
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -61,9 +46,8 @@ impl Folder {
     }
 
     fn typing(&self, input: &str, arguments: &str) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_trap15"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        let mut child = command
+        let mut child = self
+            .trap15(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

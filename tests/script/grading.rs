@@ -86,7 +86,7 @@ fn neither_a_link_nor_a_project_file_leads_out_of_a_submission() {
     ]);
     let theirs = folder.path("class/honest/check.X68");
     std::os::unix::fs::symlink(&theirs, folder.path("class/linking/theirs.inc")).unwrap();
-    folder.write("class/naming/trap15.toml", &format!("main.easy68k = {theirs:?}"));
+    folder.write("class/naming/trap15.toml", format!("main.easy68k = {theirs:?}"));
     let (_, summary) = folder.command("check.rhai --submissions class");
     let verdicts: Vec<_> = summary.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert_eq!(verdicts[..3], ["ok", "FAIL", "FAIL"], "{summary}");

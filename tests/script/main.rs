@@ -1,34 +1,20 @@
 //! Scripted checks and grading.
 
 mod examples;
+#[path = "../support/folder.rs"]
+mod folder;
+
 mod functions;
 mod grading;
 mod reports;
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
 
 use trap15::script::{Options, Report, Script, output};
 
-struct Folder(tempfile::TempDir);
+use folder::Folder;
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -47,9 +33,7 @@ impl Folder {
 
     /// The exit status and standard output of `trap15 test`.
     fn command(&self, arguments: &str) -> (i32, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_trap15"));
-        command.arg("test").args(arguments.split(' ')).current_dir(self.0.path());
-        let output = command.output().unwrap();
+        let output = self.trap15(&format!("test {arguments}")).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
     }
 }

@@ -82,7 +82,7 @@ fn a_recorded_play_passes_until_the_program_changes() {
     let script = write_play(&mut session, "my \"play\"");
     assert!(script.contains("hold(\"space\");"), "{script}");
     folder.passes(&script);
-    folder.write("main.X68", &easy68k(&PAINTER.replace("#30", "#31")));
+    folder.write("main.X68", easy68k(&PAINTER.replace("#30", "#31")));
     assert!(!folder.run(&script, &Options::default()).passed());
 }
 

@@ -3,7 +3,7 @@
 use trap15_cpu::m68000::{self, ADDRESS_MASK};
 use trap15_machine::Event;
 
-use crate::hardware::{self, control};
+use crate::hardware::control;
 use crate::interrupts::Source;
 use crate::state::{Activity, Easy68k, Wait};
 use crate::text;
@@ -77,8 +77,8 @@ impl Easy68k {
     fn operate(&mut self, control: u16, value: u32) {
         let state = &mut self.state;
         match control {
-            control::SWITCHES => self.flat.write(hardware::SWITCHES, &[value as u8]),
-            control::BUTTONS => self.flat.write(hardware::BUTTONS, &[value as u8]),
+            control::SWITCHES => self.flat.write(self.hardware.switches, &[value as u8]),
+            control::BUTTONS => self.flat.write(self.hardware.buttons, &[value as u8]),
             control::INTERRUPT => state.interrupts.request(value.try_into().unwrap_or(0)),
             control::RESET => {
                 self.flat.reset(&mut state.cpu);

@@ -24,13 +24,8 @@ impl Easy68k {
                 Fault { explanation: explanation.into(), ..usual }
             }
             (Vector::BUS_ERROR, Some(FailedAccess { address, direction, .. })) => {
-                let (address, is_supervisor) =
-                    (address & ADDRESS_MASK, self.state.cpu.is_supervisor());
-                let obstacle = self.state.memory_map.obstacle(
-                    &(address..=address + 3),
-                    direction,
-                    is_supervisor,
-                );
+                let address = address & ADDRESS_MASK;
+                let obstacle = self.obstacle(&(address..=address + 3), direction);
                 let kind = obstacle.map_or(MemoryKind::Invalid, |(kind, _)| kind);
                 bus_error(usual.pc, kind, address, direction)
             }

@@ -7,13 +7,11 @@ use trap15_cpu::layout::{Layout, Usage};
 use trap15_cpu::m68000::{self, ADDRESS_MASK, Effect, LONGEST_INSTRUCTION};
 use trap15_machine::{HintKind, Probes, Processor, Scene};
 
-use crate::hardware;
+use crate::reference::Task;
 use crate::state::Easy68k;
 
 /// How many instructions before a task to look through for the one that loaded its argument.
 const SET_UP_LENGTH: usize = 12;
-
-const TRAP_15: u16 = 0x4E4F;
 
 /// The data registers that a task takes as numbers wider than a byte, and their size in bytes.
 /// The tasks that programs call for each pixel are left out.
@@ -66,7 +64,9 @@ impl Easy68k {
             let mut monitor =
                 self.hints.monitor(self.flat.take_monitor(), Processor::M68000, has_run);
             self.loaded.drain(..).for_each(|addresses| monitor.mark_written(addresses));
-            monitor.mark_written(hardware::DIGITS..hardware::BUTTONS + 2);
+            for bytes in self.hardware.ranges() {
+                monitor.mark_written(*bytes.start()..*bytes.end() + 1);
+            }
             self.flat.set_monitor(monitor);
         }
     }
@@ -164,29 +164,28 @@ impl Easy68k {
 
     /// The task that the instruction at `pc` calls, if the code before it gives that as a number.
     fn task_at(&self, layout: &Layout, pc: u32) -> Option<u8> {
-        if self.flat.word(pc) != TRAP_15 {
+        if self.flat.word(pc).to_be_bytes() != Task::CALL {
             return None;
         }
         let load = instructions_before(layout, pc)
             .find(|&pc| self.effect_at(pc, 0) != Effect::Untouched || self.ends_set_up(pc))?;
-        // MOVEQ, then MOVE.B, MOVE.W and MOVE.L of an immediate, all to D0.
-        let offset = match self.flat.word(load) {
-            0x7000..=0x70FF => 0,
-            0x103C | 0x303C => 2,
-            0x203C => 4,
-            _ => return None,
-        };
-        Some(self.flat.word(load + offset) as u8)
+        Task::number_loaded_by(&self.code_at(load))
     }
 
     fn effect_at(&self, pc: u32, number: usize) -> Effect {
         m68000::effect_on(number, [self.flat.word(pc), self.flat.word(pc + 2)])
     }
 
-    fn ends_set_up(&self, pc: u32) -> bool {
+    fn code_at(&self, pc: u32) -> [u8; LONGEST_INSTRUCTION] {
         let mut bytes = [0; LONGEST_INSTRUCTION];
         self.flat.read(pc, &mut bytes);
-        let flow = m68000::disassemble(pc, &bytes, self.state.cpu.instruction_set, NO_SYMBOLS).flow;
+        bytes
+    }
+
+    fn ends_set_up(&self, pc: u32) -> bool {
+        let flow =
+            m68000::disassemble(pc, &self.code_at(pc), self.state.cpu.instruction_set, NO_SYMBOLS)
+                .flow;
         !matches!(flow, Flow::Next | Flow::Branch { .. })
     }
 }

@@ -5,6 +5,7 @@
 //! `machine` presents the whole as a [`trap15_machine::Machine`].
 
 mod events;
+mod exceptions;
 mod fault;
 mod files;
 pub mod hardware;
@@ -19,9 +20,11 @@ mod mouse;
 mod pacing;
 mod panels;
 mod reference;
+mod review;
 mod run;
 mod screen;
 mod snapshot;
+mod start;
 mod state;
 mod tasks;
 mod text;
@@ -29,6 +32,7 @@ mod time;
 mod wav;
 
 pub use reference::{TASKS, Task};
+pub use start::Options;
 pub use state::Easy68k;
 
 /// The names that the machine gives in a [`trap15_machine::NoteKind::ShowPane`].

@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 use trap15_asm::{MapKind, MemoryKind, Program, SourceMap};
 use trap15_cpu::m68000::{Direction, Flat, Region, Vector, VectorSet};
 
-use crate::hardware;
-
-const HARDWARE: RangeInclusive<u32> = hardware::DIGITS..=hardware::BUTTONS;
+use crate::hardware::Addresses;
 
 /// At most one range of each [`MemoryKind`], indexed by it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +26,7 @@ impl MemoryMap {
         kinds.filter_map(|(kind, range)| Some((kind, range.as_ref()?)))
     }
 
-    pub fn install(&self, flat: &mut Flat) {
+    pub fn install(&self, flat: &mut Flat, hardware: &Addresses) {
         let region = |kind| match kind {
             MemoryKind::Rom => Region::Rom,
             MemoryKind::Read => Region::ReadOnly,
@@ -38,7 +36,7 @@ impl MemoryMap {
         let mut regions: Vec<_> =
             self.ranges().map(|(kind, range)| (range.clone(), region(kind))).collect();
         if !regions.is_empty() {
-            regions.push((HARDWARE, Region::Ram));
+            regions.extend(hardware.ranges().map(|range| (range, Region::Ram)));
         }
         flat.set_regions(&regions);
     }
@@ -50,16 +48,18 @@ impl MemoryMap {
         addresses: &RangeInclusive<u32>,
         direction: Direction,
         is_supervisor: bool,
+        hardware: &Addresses,
     ) -> Option<(MemoryKind, u32)> {
         let applies = |kind| match kind {
             MemoryKind::Invalid => true,
             MemoryKind::Protected => !is_supervisor,
             MemoryKind::Read | MemoryKind::Rom => direction == Direction::Write,
         };
-        let is_hardware =
-            HARDWARE.contains(addresses.start()) && HARDWARE.contains(addresses.end());
-        let mut rules = self.ranges().rev().filter(|(kind, _)| applies(*kind) && !is_hardware);
-        rules.find_map(|(kind, range)| Some((kind, first_shared(range, addresses)?)))
+        let is_device = |address| hardware.ranges().iter().any(|range| range.contains(&address));
+        let mut rules = self.ranges().rev().filter(|(kind, _)| applies(*kind));
+        let obstacle =
+            rules.find_map(|(kind, range)| Some((kind, first_shared(range, addresses)?)));
+        obstacle.filter(|_| !addresses.clone().all(is_device))
     }
 }
 

@@ -92,7 +92,7 @@ impl Easy68k {
         self.load_memory(memory);
         self.flat.set_stored_vectors(chips.stored_vectors);
         if chips.state.memory_map != self.state.memory_map {
-            chips.state.memory_map.install(&mut self.flat);
+            chips.state.memory_map.install(&mut self.flat, &self.hardware);
         }
         self.state = chips.state;
         for (file, block) in self.state.files.0.iter_mut().zip(pages(FILE_BLOCKS)) {

@@ -1,31 +1,24 @@
-//! The parts of the machine, and how it starts.
+//! The parts of the machine.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::{Program, SourceMap};
-use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, InstructionSet, Vector, VectorSet};
+
+use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, Vector, VectorSet};
 use trap15_machine::{Fault, Hints, HostReply, Note, NoteKind, Pages, Probes, Stop, Ticks};
 
 use crate::files::OpenFiles;
-use crate::hardware;
+use crate::hardware::Addresses;
 use crate::interrupts::Interrupts;
 use crate::keyboard::Keyboard;
-use crate::memory::{self, MemoryMap};
+use crate::memory::MemoryMap;
 use crate::mixer::Mixer;
 use crate::mouse::Mouse;
 use crate::pacing::{Moment, Pacing};
 use crate::screen::Screen;
 
-const SUPERVISOR_STACK: u32 = 0x100_0000;
-const USER_STACK: u32 = 0xFF_0000;
-const START_STATUS: u16 = 0x2000;
-
 const MOST_NOTES: usize = 64;
-
-/// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
-const START_TIME_OF_DAY: u32 = 3_652_237;
 
 /// For a call's address and task, the partial load of each of D0 to D4. Reading the code to find
 /// them is too slow to do at each call of a drawing task.
@@ -39,6 +32,7 @@ pub struct Easy68k {
     pub(crate) mixer: Mixer,
 
     // The rest is not state: snapshots hold none of it.
+    pub(crate) hardware: Addresses,
     pub(crate) probes: Probes,
     pub(crate) partial_loads: PartialLoads,
     /// The first watch that the running task has set off.
@@ -130,48 +124,6 @@ pub(crate) struct LineInput {
 }
 
 impl Easy68k {
-    /// Loads an absolute program. With its source map, a table of vectors is told more surely from
-    /// code that happens to lie there.
-    pub fn new(program: &Program, map: Option<&SourceMap>) -> Self {
-        let mut flat = Flat::default();
-        flat.write(hardware::SWITCHES, &[0]);
-        for segment in program.segments() {
-            flat.write(segment.address, &segment.bytes);
-        }
-        let mut state = State {
-            memory_map: MemoryMap::of(program),
-            assembled_vectors: memory::assembled_vectors(program, map, &flat),
-            simhalt_off: program.simulator.simhalt_off,
-            time_of_day: START_TIME_OF_DAY,
-            ..State::default()
-        };
-        state.memory_map.install(&mut flat);
-        let cpu = &mut state.cpu;
-        cpu.set_sr(START_STATUS);
-        cpu.set_ssp(SUPERVISOR_STACK);
-        cpu.set_usp(USER_STACK);
-        if program.simulator.bit_fields {
-            cpu.instruction_set = InstructionSet::WithBitFields;
-        }
-        let first_address = program.segments().first().map(|segment| segment.address);
-        flat.jump(cpu, program.start.map(|start| start.offset).or(first_address).unwrap_or(0));
-        Self {
-            state,
-            flat,
-            screen: Screen::default(),
-            mixer: Mixer::default(),
-            probes: Probes::default(),
-            partial_loads: Default::default(),
-            watch_hit: None,
-            reply: None,
-            transcript: String::new(),
-            notes: Vec::new(),
-            saved_memory: None,
-            hints: Hints::default(),
-            loaded: program.segments().iter().map(|it| it.address..it.end() as u32).collect(),
-        }
-    }
-
     pub(crate) fn instruction_address(&self) -> u32 {
         self.state.cpu.pc() & ADDRESS_MASK
     }

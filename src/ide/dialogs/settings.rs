@@ -7,6 +7,7 @@ use egui::PopupCloseBehavior;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, ThemePreference, Ui};
 use trap15_asm::Dialect;
+use trap15_easy68k::hardware::Addresses;
 use trap15_machine::HintKind;
 
 use super::{Answer, buttons, modal};
@@ -140,7 +141,11 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         ];
         choice(ui, "Dialect", &mut chosen.dialect, &dialects);
     }
-    if project.target != Target::Easy68k {
+    if project.target == Target::Easy68k {
+        let wraps = [(None, USUAL), (Some(false), "Is cut off"), (Some(true), "Wraps")];
+        choice(ui, "Text at the window's edge", &mut chosen.wrap, &wraps);
+        hardware(ui, &mut chosen.hardware, project.settings.hardware.unwrap_or_default());
+    } else {
         let standards = [(None, USUAL), (Some(false), "PAL, 50 Hz"), (Some(true), "NTSC, 60 Hz")];
         choice(ui, "Video", &mut chosen.ntsc, &standards);
     }
@@ -186,6 +191,34 @@ fn memory(ui: &mut Ui, label: &str, kilobytes: &mut Option<u32>, sizes: &[u32]) 
     let titles: Vec<_> = sizes.iter().map(|size| (Some(*size), format!("{size} KB"))).collect();
     let sizes = titles.iter().map(|(size, title)| (*size, title.as_str()));
     choice(ui, label, kilobytes, &[(None, USUAL)].into_iter().chain(sizes).collect::<Vec<_>>());
+}
+
+fn hardware(ui: &mut Ui, chosen: &mut Option<Addresses>, in_use: Addresses) {
+    let mut addresses = chosen.unwrap_or(in_use);
+    row(ui, "Hardware addresses", |ui| {
+        let grid = Grid::new("hardware").show(ui, |ui| {
+            let mut is_changed = false;
+            for (index, (name, address)) in addresses.named().into_iter().enumerate() {
+                ui.label(name);
+                let field =
+                    DragValue::new(address).range(0..=0xFF_FFFF).hexadecimal(6, false, true);
+                is_changed |= ui
+                    .add(field.prefix("$"))
+                    .accessible_name(format!("Address of the {name}"))
+                    .changed();
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+            is_changed
+        });
+        if grid.inner && addresses.fit() {
+            *chosen = Some(addresses);
+        }
+        if chosen.is_some() && widgets::icon_button(ui, icon::REMOVE, USUAL).clicked() {
+            *chosen = None;
+        }
+    });
 }
 
 fn allowed(ui: &mut Ui, permissions: &mut Permissions) {

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, DragValue, FontId, Grid, Rect, Response, Role, ScrollArea, Sense, Shape,
     Stroke, Ui, WidgetInfo, pos2, vec2,
 };
-use trap15_easy68k::hardware::{self, control};
+use trap15_easy68k::hardware::{self, Addresses, control};
 use trap15_machine::{Block, Event};
 
 use crate::debugger::{Command, Runner, Session, View};
@@ -34,27 +34,48 @@ const SEGMENTS: [[(f32, f32); 2]; 7] = [
     [(0.0, 0.5), (1.0, 0.5)],
 ];
 
+#[derive(Clone, Copy)]
+enum Device {
+    Digits,
+    Leds,
+    Switches,
+    Buttons,
+}
+
+/// The devices from the top, with their heights.
+const ROWS: [(Device, f32); 4] = [
+    (Device::Digits, 47.0),
+    (Device::Leds, 22.0),
+    (Device::Switches, 36.0),
+    (Device::Buttons, 28.0),
+];
+
 struct Reading {
-    /// Memory from [`hardware::DIGITS`] on.
-    bytes: [u8; (hardware::BUTTONS - hardware::DIGITS + 1) as usize],
+    addresses: [u32; ROWS.len()],
+    /// Memory from the address of each of [`ROWS`] on.
+    bytes: [[u8; 16]; ROWS.len()],
     /// Each level's timer interval in milliseconds, if it runs.
     timers: Vec<Option<u32>>,
 }
 
 impl Reading {
     fn take(session: &mut Session) -> Self {
-        let mut reading = Self { bytes: [0; _], timers: Vec::new() };
-        session.machine().peek(hardware::DIGITS, &mut reading.bytes);
+        let Addresses { digits, leds, switches, buttons } =
+            session.program().build.project.settings.hardware.unwrap_or_default();
+        let mut reading = Self {
+            addresses: [digits, leds, switches, buttons],
+            bytes: [[0; _]; _],
+            timers: Vec::new(),
+        };
+        for (&address, bytes) in reading.addresses.iter().zip(&mut reading.bytes) {
+            session.machine().peek(address, bytes);
+        }
         if let [Block::Table { rows, .. }] =
             &session.machine().inspect(hardware::INTERRUPTS_PANEL, &[])[..]
         {
             reading.timers = rows.iter().map(|row| row.cells.get(1)?.text.parse().ok()).collect();
         }
         reading
-    }
-
-    fn at(&self, address: u32) -> u8 {
-        self.bytes[(address - hardware::DIGITS) as usize]
     }
 }
 
@@ -95,20 +116,15 @@ impl Hardware {
     }
 
     fn board(&mut self, ui: &mut Ui, reading: &Reading, operate: &impl Fn(u16, u32)) {
-        let rows = [
-            (hardware::DIGITS, 47.0),
-            (hardware::LEDS, 22.0),
-            (hardware::SWITCHES, 36.0),
-            (hardware::BUTTONS, 28.0),
-        ];
         let size = vec2(
             8.0 * COLUMN + LABEL_WIDTH + 12.0,
-            rows.iter().map(|row| row.1).sum::<f32>() + 10.0,
+            ROWS.iter().map(|row| row.1).sum::<f32>() + 10.0,
         );
         let (board, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(board, 8.0, BOARD);
         let (mut top, mut held) = (board.top() + 5.0, 0);
-        for (address, height) in rows {
+        for (index, (device, height)) in ROWS.into_iter().enumerate() {
+            let (address, bytes) = (reading.addresses[index], reading.bytes[index]);
             let label = pos2(board.right() - 7.0, top + height / 2.0);
             ui.painter().text(
                 label,
@@ -120,19 +136,19 @@ impl Hardware {
             for column in 0..8 {
                 let corner = pos2(board.left() + 6.0 + column as f32 * COLUMN, top);
                 let (cell, bit) = (Rect::from_min_size(corner, vec2(COLUMN, height)), 7 - column);
-                let is_set = reading.at(address) >> bit & 1 == 1;
-                match address {
-                    hardware::DIGITS => digit(ui, cell, reading.at(address + 2 * column)),
-                    hardware::LEDS => led(ui, cell, bit, is_set),
-                    hardware::SWITCHES if switch(ui, cell, bit, is_set).clicked() => {
-                        operate(control::SWITCHES, u32::from(reading.at(address)) ^ 1 << bit);
+                let is_set = bytes[0] >> bit & 1 == 1;
+                match device {
+                    Device::Digits => digit(ui, cell, bytes[2 * column as usize]),
+                    Device::Leds => led(ui, cell, bit, is_set),
+                    Device::Switches if switch(ui, cell, bit, is_set).clicked() => {
+                        operate(control::SWITCHES, u32::from(bytes[0]) ^ 1 << bit);
                     }
-                    hardware::BUTTONS => {
+                    Device::Buttons => {
                         let button = push_button(ui, cell, bit, !is_set);
                         held |=
                             u8::from(button.is_pointer_button_down_on() || button.clicked()) << bit;
                     }
-                    _ => {}
+                    Device::Switches => {}
                 }
             }
             top += height;

@@ -1,3 +1,5 @@
+//! The Commodore 64, and where its program starts.
+
 use anyhow::{Context, Result};
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
@@ -9,12 +11,17 @@ use crate::project::build::cannot_read;
 use crate::project::files::read_limited;
 use crate::project::{Build, Format};
 
-pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
+pub(super) fn roms(build: &Build) -> Result<Roms> {
     let mut roms = Roms::default();
     for path in &build.project.settings.roms {
         let mut add = || anyhow::Ok(roms.add(&read_limited(path)?)?);
         add().with_context(|| cannot_read(path))?;
     }
+    Ok(roms)
+}
+
+pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
+    let roms = roms(build)?;
     let (program, disk) = match (build.project.format, &build.file) {
         (Some(Format::D64), Some(image)) => {
             let disk = Disk::open(image.to_vec())?;

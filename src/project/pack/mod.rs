@@ -58,7 +58,7 @@ impl Pack {
             name
         });
         let start = build.chosen_start()?.map(|address| address.to_string());
-        let Settings { ntsc, origin, chip_ram, slow_ram, fast_ram, .. } = *given;
+        let Settings { ntsc, origin, chip_ram, slow_ram, fast_ram, wrap, hardware, .. } = *given;
         let target = Some(project.target);
         let settings = Settings {
             target,
@@ -70,6 +70,8 @@ impl Pack {
             slow_ram,
             fast_ram,
             df1,
+            wrap,
+            hardware,
             ..Settings::default()
         };
         Ok(Self { main, settings, files })

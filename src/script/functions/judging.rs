@@ -2,9 +2,9 @@
 
 use rhai::{Array, Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
 
-use super::super::Failure;
-use super::super::report::Checked;
 use super::{Returned, Shared};
+use crate::script::Failure;
+use crate::script::report::Checked;
 
 /// The most of a value that a failure shows, in bytes.
 const SHOWN: usize = 1000;

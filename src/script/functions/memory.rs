@@ -3,12 +3,12 @@
 use rhai::{Array, Dynamic, Engine, INT};
 use trap15_machine::{Event, RegisterRole};
 
-use super::super::Failure;
-use super::super::guest::Guest;
-use super::super::report::Checked;
 use super::{LARGEST_VALUE, Shared, count, define, evaluate, place};
 use crate::debugger::{read_value, sign_extend};
 use crate::project::{TextFile, read_limited};
+use crate::script::Failure;
+use crate::script::guest::Guest;
+use crate::script::report::Checked;
 use crate::{host, paths};
 
 const SIZES: [(&str, usize); 3] = [("byte", 1), ("word", 2), ("long", 4)];
@@ -28,7 +28,7 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     define!(engine, shared, "symbol", |bench, name: Dynamic| place(bench.guest()?, &name)
         .map(INT::from));
     define!(engine, shared, "has_symbol", |bench, name: &str| {
-        Ok(bench.guest()?.session.program().assembly.symbol(name).is_some())
+        Ok(bench.guest()?.session.program().symbol(name).is_some())
     });
     define!(engine, shared, "evaluate", |bench, text: &str| evaluate(bench.guest()?, text));
     engine

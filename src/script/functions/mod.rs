@@ -108,7 +108,7 @@ fn place(guest: &mut Guest, place: &Dynamic) -> Checked<u32> {
     let text = place.as_immutable_string_ref().map_err(|kind| {
         Failure::of_script(format!("expected a number or a symbol's name, not a {kind}"))
     })?;
-    match guest.session.program().assembly.symbol(&text).filter(|it| it.section.is_none()) {
+    match guest.session.program().symbol(&text).filter(|it| it.section.is_none()) {
         Some(symbol) => Ok(symbol.value),
         None => Ok(evaluate(guest, &text)? as u32),
     }

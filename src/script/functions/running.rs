@@ -5,14 +5,14 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
 use trap15_machine::{Button, Event, Progress, Until};
 
-use super::super::Failure;
-use super::super::bench::Bench;
-use super::super::guest::{End, Guest, Moment};
-use super::super::report::Checked;
 use super::{Returned, Shared, choices, count, define, evaluate, place};
 use crate::debugger::Goal;
 use crate::paths;
 use crate::project::read_disk;
+use crate::script::Failure;
+use crate::script::bench::Bench;
+use crate::script::guest::{End, Guest, Moment};
+use crate::script::report::Checked;
 
 /// Long enough for a program that looks once a frame to see a press, and then its end.
 const PRESS_FRAMES: INT = 3;

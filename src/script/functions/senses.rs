@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use rhai::{Engine, INT, Map};
 use trap15_machine::Picture;
 
-use super::super::bench::Bench;
-use super::super::report::Checked;
-use super::super::{Failure, picture, sound};
 use super::{Shared, count, define};
+use crate::script::bench::Bench;
+use crate::script::report::Checked;
+use crate::script::{Failure, picture, sound};
 use crate::{host, paths};
 
 pub fn register(engine: &mut Engine, shared: &Shared) {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::super::{Failure, Outcome, Report};
 use super::{Named, explain, plain};
+use crate::script::{Failure, Outcome, Report};
 
 fn escape(text: &str) -> String {
     quick_xml::escape::escape(plain(text)).into_owned()

@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 
-use super::super::{Check, Failure, Outcome};
 use super::Named;
+use crate::script::{Check, Failure, Outcome};
 
 const FORMAT_VERSION: u32 = 1;
 

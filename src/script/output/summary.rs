@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::super::{Failure, Outcome, Report};
 use super::{Named, plain};
+use crate::script::{Failure, Outcome, Report};
 
 /// A failure in full, on several lines.
 pub fn explain(failure: &Failure, script: &Path) -> Vec<String> {

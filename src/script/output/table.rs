@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::super::{Check, Outcome, Report};
 use super::summary::first_problem;
 use super::{Named, plain};
+use crate::script::{Check, Outcome, Report};
 
 /// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. Where
 /// the list separator is a semicolon, it begins a new cell after each of those too.

@@ -145,7 +145,7 @@ impl Canvas {
         start.checked_sub(self.pixels.len()).unwrap_or(start)
     }
 
-    fn row(&mut self, y: i32) -> &mut [u32] {
+    pub(super) fn row(&mut self, y: i32) -> &mut [u32] {
         let start = self.row_start(y);
         &mut self.pixels[start..start + self.width]
     }
@@ -157,7 +157,7 @@ impl Canvas {
     }
 
     #[inline]
-    fn record(&mut self, Area { left, top, right, bottom }: Area) {
+    pub(super) fn record(&mut self, Area { left, top, right, bottom }: Area) {
         self.painted += ((right - left) * (bottom - top)) as u64;
         for (x, y) in &self.watched {
             self.touched_watched |= (left..right).contains(x) && (top..bottom).contains(y);
@@ -194,14 +194,17 @@ impl Canvas {
         self.record(area);
     }
 
-    /// Paints `cell` from `coverage`, a byte for each of its pixels that indexes `shades`.
-    pub fn stamp(&mut self, cell: Area, coverage: &[u8], shades: &[u32; 16]) {
+    /// Paints `cell` from a picture of its size.
+    pub fn stamp(&mut self, cell: Area, picture: &[u32]) {
         let Some(area) = self.clip(cell) else { return };
         for y in area.top..area.bottom {
             let first = (y - cell.top) * (cell.right - cell.left) + area.left - cell.left;
             let pixels = &mut self.row(y)[area.left as usize..area.right as usize];
-            for (pixel, level) in pixels.iter_mut().zip(&coverage[first as usize..]) {
-                *pixel = shades[usize::from(level & 15)];
+            let source = &picture[first as usize..][..pixels.len()];
+            // The usual font's rows are copied in line, since a call would cost more than they do.
+            match <&mut [u32; 8]>::try_from(&mut *pixels) {
+                Ok(pixels) => pixels.copy_from_slice(source),
+                Err(_) => pixels.copy_from_slice(source),
             }
         }
         self.record(area);
@@ -223,35 +226,6 @@ impl Canvas {
         shift_block(&mut self.pixels, &rows, columns, right, down, BLACK);
         self.record(area);
     }
-
-    /// Gives `colour` to the 4-connected area that has the colour of the pixel at `x`, `y`.
-    pub fn flood(&mut self, x: i32, y: i32, colour: u32) {
-        let Some(old) = self.get(x, y).filter(|old| *old != colour) else { return };
-        let mut seeds = vec![(x as usize, y)];
-        while let Some((x, y)) = seeds.pop() {
-            let row = self.row(y);
-            if row[x] != old {
-                continue;
-            }
-            let left = row[..x].iter().rposition(|pixel| *pixel != old).map_or(0, |at| at + 1);
-            let right = x + run_length(&row[x..], old);
-            self.span(y, left as i32..right as i32, Ink::plain(colour));
-            for y in self.visible_rows(y - 1..y + 2).filter(|next| *next != y) {
-                let row = &self.row(y)[..right];
-                let mut x = left;
-                while let Some(gap) = row[x..].iter().position(|pixel| *pixel == old) {
-                    seeds.push((x + gap, y));
-                    x += gap + run_length(&row[x + gap..], old);
-                }
-            }
-        }
-    }
-}
-
-/// How many of the first pixels have this colour.
-fn run_length(pixels: &[u32], colour: u32) -> usize {
-    let whole = 8 * pixels.as_chunks().0.iter().take_while(|chunk| **chunk == [colour; 8]).count();
-    whole + pixels[whole..].iter().take_while(|pixel| **pixel == colour).count()
 }
 
 /// Moves the block of `items` at these `columns` of the rows that start at `rows`, either sideways

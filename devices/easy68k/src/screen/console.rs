@@ -2,7 +2,7 @@
 
 use super::canvas::{Area, shift_block};
 use super::shapes::Point;
-use super::{MOST_COLUMNS, MOST_ROWS, Screen, font};
+use super::{MOST_COLUMNS, MOST_ROWS, Screen};
 
 impl Screen {
     fn cell_size(&mut self) -> (i32, i32) {
@@ -43,6 +43,24 @@ impl Screen {
         scrolls
     }
 
+    /// How many characters can follow the cursor before the text has to wrap.
+    pub fn room(&mut self) -> usize {
+        if self.wraps_text {
+            self.grid().0.saturating_sub(self.settings.column.into())
+        } else {
+            usize::MAX
+        }
+    }
+
+    /// Moves the cursor to the character before it, which may be at the end of the row above.
+    pub fn move_back(&mut self) {
+        if self.wraps_text && self.settings.column == 0 && self.settings.row > 0 {
+            (self.settings.row, self.settings.column) =
+                (self.settings.row - 1, self.grid().0 as u16);
+        }
+        self.settings.column = self.settings.column.saturating_sub(1);
+    }
+
     pub fn move_right(&mut self, columns: usize) {
         let columns = u16::try_from(columns).unwrap_or(u16::MAX);
         self.settings.column = self.settings.column.saturating_add(columns);
@@ -74,7 +92,7 @@ impl Screen {
 
     /// Draws characters from this top left corner, and leaves the pen at their top right.
     pub fn draw_text(&mut self, (mut x, y): Point, codes: &[u8]) {
-        let shades = font::shades(self.settings.text_colour, self.settings.fill_colour);
+        let colours = [self.settings.text_colour, self.settings.fill_colour];
         let glyphs = self.fonts.glyphs(self.settings.font);
         let (width, height) = (glyphs.width as i32, glyphs.height as i32);
         let end = x.wrapping_add(width.wrapping_mul(codes.len() as i32));
@@ -84,7 +102,7 @@ impl Screen {
                 break;
             }
             if x + width > 0 {
-                self.canvas.stamp(Area::new(x, y, width, height), glyphs.coverage(code), &shades);
+                self.canvas.stamp(Area::new(x, y, width, height), glyphs.pixels(code, colours));
             }
             x += width;
         }

@@ -19,6 +19,8 @@ const DOS_CHARACTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿ
 /// The coverage of a pixel that is all glyph.
 const SOLID: u8 = 15;
 const MOST_CACHED_FONTS: usize = 16;
+/// The pixels in a cell of each cached font, in all. With every glyph used, they take 130 MB.
+const MOST_CACHED_PIXELS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Face {
@@ -114,19 +116,40 @@ pub struct Glyphs {
     font: Font,
     pub width: usize,
     pub height: usize,
-    coverage: Vec<Option<Box<[u8]>>>,
+    glyphs: Vec<Option<Glyph>>,
+}
+
+#[derive(Clone)]
+struct Glyph {
+    /// A level from 0 to 15 for each pixel of the cell.
+    coverage: Vec<u8>,
+    /// The cell in the colours that it was last wanted in.
+    pixels: Vec<u32>,
+    colours: Option<[u32; 2]>,
 }
 
 impl Glyphs {
     fn new(font: Font) -> Self {
         let (width, height) = font.cell();
-        Self { font, width, height, coverage: vec![None; 256] }
+        Self { font, width, height, glyphs: vec![None; 256] }
     }
 
-    /// A level from 0 to 15 for each pixel of the cell.
-    pub fn coverage(&mut self, code: u8) -> &[u8] {
+    /// A character's cell, with the glyph in the first colour on a background of the second.
+    pub fn pixels(&mut self, code: u8, colours: [u32; 2]) -> &[u32] {
         let (font, cell) = (self.font, (self.width, self.height));
-        self.coverage[usize::from(code)].get_or_insert_with(|| draw(font, cell, code).into())
+        let glyph = self.glyphs[usize::from(code)].get_or_insert_with(|| Glyph {
+            coverage: draw(font, cell, code),
+            pixels: Vec::new(),
+            colours: None,
+        });
+        if glyph.colours.replace(colours) != Some(colours) {
+            let shades = shades(colours[0], colours[1]);
+            glyph.pixels.clear();
+            glyph
+                .pixels
+                .extend(glyph.coverage.iter().map(|level| shades[usize::from(level & SOLID)]));
+        }
+        &glyph.pixels
     }
 }
 
@@ -140,8 +163,13 @@ impl FontCache {
             Some(0) => {}
             Some(index) => self.0[..=index].rotate_right(1),
             None => {
-                self.0.truncate(MOST_CACHED_FONTS - 1);
                 self.0.insert(0, Glyphs::new(font));
+                let totals = self.0.iter().scan(0, |total, glyphs| {
+                    *total += glyphs.width * glyphs.height;
+                    Some(*total)
+                });
+                let fitting = totals.take_while(|&total| total <= MOST_CACHED_PIXELS).count();
+                self.0.truncate(fitting.clamp(1, MOST_CACHED_FONTS));
             }
         }
         &mut self.0[0]
@@ -217,7 +245,7 @@ fn slant(coverage: &mut [u8], width: usize, height: usize) {
 }
 
 /// The colour for each level of coverage.
-pub fn shades(glyph: u32, background: u32) -> [u32; 16] {
+fn shades(glyph: u32, background: u32) -> [u32; 16] {
     let (glyph, background) = (glyph.to_le_bytes(), background.to_le_bytes());
     std::array::from_fn(|level| {
         let mix = |part: usize| {

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 mod console;
+mod flood;
 pub mod font;
 pub mod shapes;
 
@@ -64,21 +65,21 @@ pub struct Screen {
     /// The character last printed in each cell, row after row.
     pub cells: Vec<u8>,
     fonts: FontCache,
+    wraps_text: bool,
 }
 
-impl Default for Screen {
-    fn default() -> Self {
+impl Screen {
+    pub fn new(wraps_text: bool) -> Self {
         Self {
             settings: Settings::default(),
             canvas: Canvas::new(SMALLEST.0.into(), SMALLEST.1.into()),
             front: Vec::new(),
             cells: vec![b' '; MOST_ROWS * MOST_COLUMNS],
             fonts: FontCache::default(),
+            wraps_text,
         }
     }
-}
 
-impl Screen {
     pub fn resize(&mut self, width: u16, height: u16) {
         let size = (width.clamp(SMALLEST.0, LARGEST.0), height.clamp(SMALLEST.1, LARGEST.1));
         self.settings.size = size;
@@ -119,6 +120,10 @@ impl Screen {
         // EASy68K sets the last pixel itself, whatever the mode.
         self.canvas.plot(to.0, to.1, Ink::plain(self.settings.pen_colour));
         self.move_pen(to);
+    }
+
+    pub fn flood(&mut self, (x, y): Point) {
+        flood::flood(&mut self.canvas, x, y, self.settings.fill_colour);
     }
 
     pub fn picture(&mut self, with_prompt: bool) -> Picture<'_> {

@@ -132,12 +132,17 @@ impl Easy68k {
         matches!(obstacle, Some((MemoryKind::Rom, _)))
     }
 
-    fn obstacle(
+    pub(crate) fn obstacle(
         &self,
         span: &RangeInclusive<u32>,
         direction: Direction,
     ) -> Option<(MemoryKind, u32)> {
-        self.state.memory_map.obstacle(span, direction, self.state.cpu.is_supervisor())
+        self.state.memory_map.obstacle(
+            span,
+            direction,
+            self.state.cpu.is_supervisor(),
+            &self.hardware,
+        )
     }
 
     /// Applies the memory map and the debugger's watches.

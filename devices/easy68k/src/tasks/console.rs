@@ -25,19 +25,30 @@ pub(super) const REPAINT_MICROSECONDS: u64 = 1000;
 impl Easy68k {
     pub(super) fn print(&mut self, codes: &[u8]) {
         for part in codes.split_inclusive(|code| *code < b' ') {
-            let (control, visible) = match part.split_last() {
+            let (control, mut visible) = match part.split_last() {
                 Some((&last, visible)) if last < b' ' => (Some(last), visible),
                 _ => (None, part),
             };
-            if !visible.is_empty() {
-                self.screen.print(visible);
-                self.transcript.push_str(&text::decode(visible));
+            self.transcript.push_str(&text::decode(visible));
+            while !visible.is_empty() {
+                let (fitting, rest) = visible.split_at(self.make_room().min(visible.len()));
+                self.screen.print(fitting);
+                visible = rest;
             }
             if let Some(control) = control {
                 self.obey(control);
             }
         }
         self.spend_on_text(codes.len());
+    }
+
+    /// Wraps if the row is full, and gives the characters that fit. The transcript is not wrapped.
+    pub(super) fn make_room(&mut self) -> usize {
+        if self.screen.room() == 0 {
+            self.screen.settings.column = 0;
+            self.move_to_row(self.screen.settings.row.saturating_add(1));
+        }
+        self.screen.room()
     }
 
     pub(super) fn spend_on_text(&mut self, length: usize) {

@@ -71,8 +71,7 @@ impl Easy68k {
     }
 
     pub(super) fn flood(&mut self) {
-        let (x, y) = self.point(1);
-        self.screen.canvas.flood(x, y, self.screen.settings.fill_colour);
+        self.screen.flood(self.point(1));
         self.spend_microseconds(SHAPE_MICROSECONDS);
     }
 

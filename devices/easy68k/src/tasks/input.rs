@@ -50,8 +50,8 @@ impl Easy68k {
                 return Ok(line);
             }
             if code == BACKSPACE && input.typed.pop().is_some() {
-                let column = self.screen.settings.column.saturating_sub(1);
-                self.screen.settings.column = column;
+                self.screen.move_back();
+                let column = self.screen.settings.column;
                 self.echo(b' ');
                 self.screen.settings.column = column;
             } else if code >= b' ' || code == b'\t' {
@@ -62,6 +62,7 @@ impl Easy68k {
     }
 
     fn echo(&mut self, code: u8) {
+        self.make_room();
         if self.state.input.echo_off {
             self.screen.move_right(1);
         } else {

@@ -9,12 +9,13 @@ mod files;
 mod graphics;
 mod input;
 mod link;
+mod progress;
 mod sound;
 mod system;
 
 use trap15_machine::Ticks;
 
-pub(crate) use arguments::{Outcome, Pause};
+use arguments::{Outcome, Pause};
 use graphics::Figure;
 
 use crate::mixer::Player;

@@ -1,9 +1,9 @@
 //! Time, the cycle counter, the hardware window and the size of the output window.
 
 use super::arguments::{Outcome, Pause};
+use crate::pane;
 use crate::state::Easy68k;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
-use crate::{hardware, pane};
 
 /// The version of EASy68K whose behaviour this follows, 5.16.1.
 const VERSION: u32 = 0x0005_1001;
@@ -34,12 +34,12 @@ impl Easy68k {
     pub(super) fn use_hardware(&mut self) {
         match self.d(1) as u8 {
             0 => self.show_pane(pane::HARDWARE),
-            1 => self.set_long(1, hardware::DIGITS),
-            2 => self.set_long(1, hardware::LEDS),
-            3 => self.set_long(1, hardware::SWITCHES),
+            1 => self.set_long(1, self.hardware.digits),
+            2 => self.set_long(1, self.hardware.leds),
+            3 => self.set_long(1, self.hardware.switches),
             4 => self.set_long(1, VERSION),
             6 => self.set_timers(),
-            7 => self.set_long(1, hardware::BUTTONS),
+            7 => self.set_long(1, self.hardware.buttons),
             // 5 turns exception processing on, and it always is.
             _ => {}
         }

@@ -1,3 +1,4 @@
+use trap15_easy68k::Options;
 use trap15_machine::{HostReply, HostRequest, Machine};
 
 use crate::rig::{Rig, WHITE, run};
@@ -146,4 +147,27 @@ fn printing_goes_to_the_host() {
     let rig = Rig::new("LEA text,A1 | TASK 10 | SIMHALT | text: DC.B 'a',13,10,'b',12,0");
     let rig = rig.replying([HostReply::Done]).finish();
     assert_eq!(rig.requests, [HostRequest::Print { text: "a\nb\x0C".to_owned() }]);
+}
+
+fn wrapping(statements: &str) -> Rig {
+    Rig::new(statements).with_options(Options { wraps_text: true, ..Options::default() })
+}
+
+#[test]
+fn wrapped_text_goes_on_in_the_next_row_but_stays_one_line_in_the_transcript() {
+    const CURSOR: &str = "MOVE.W #$FF,D1 | TASK 11 | SIMHALT";
+    for (length, cursor) in [(80, 0x0001), (81, 0x0002), (200, 0x0003), (4000, 0x001F)] {
+        let source =
+            format!("LEA text,A1 | TASK 13 | {CURSOR} | text: DCB.B {length},'x' | DC.B 0");
+        let rig = wrapping(&source).finish();
+        assert_eq!((rig.d(1), rig.output.console.len()), (cursor, length + 1));
+    }
+}
+
+#[test]
+fn backspace_follows_typed_text_back_over_a_wrap() {
+    let source = "MOVE.W #$4E00,D1 | TASK 11 | LEA line,A1 | TASK 2 | SIMHALT | line: DS.B 80";
+    let mut corrected = wrapping(source).typed("abcd\x08\x08\x08\r").finish();
+    let mut plain = wrapping(source).typed("a\r").finish();
+    assert_eq!(corrected.pixels_of(WHITE), plain.pixels_of(WHITE));
 }

@@ -54,6 +54,18 @@ impl Rig {
         }
     }
 
+    /// Before anything else is done to it.
+    pub fn with_options(self, options: trap15_easy68k::Options) -> Self {
+        Self {
+            machine: Easy68k::with_options(
+                &self.assembly.program,
+                Some(&self.assembly.map),
+                options,
+            ),
+            ..self
+        }
+    }
+
     pub fn run(&mut self, until: Until) -> Stop {
         loop {
             let stop = self.machine.run(until);

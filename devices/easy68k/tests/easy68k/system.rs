@@ -1,5 +1,5 @@
-use trap15_easy68k::hardware::{self, control};
-use trap15_easy68k::{TASKS, Task, pane};
+use trap15_easy68k::hardware::{Addresses, control};
+use trap15_easy68k::{Options, TASKS, Task, pane};
 use trap15_machine::{Event, Machine, Stop, Until};
 
 use crate::rig::{Rig, run};
@@ -53,12 +53,12 @@ fn task_32_finds_the_hardware() {
 
 #[test]
 fn switches_and_buttons_are_read_from_memory() {
-    let source = format!("MOVE.B {},D5 | MOVE.B {},D6", hardware::SWITCHES, hardware::BUTTONS);
-    let rig = run(&source);
+    let source = "MOVE.B $E00012,D5 | MOVE.B $E00014,D6";
+    let rig = run(source);
     assert_eq!((rig.d(5), rig.d(6)), (0, 0xFF));
     let events = [(control::SWITCHES, 0x81), (control::BUTTONS, 0x7F)];
     let rig =
-        Rig::new(&source).with(&events.map(|(control, value)| Event::Switch { control, value }));
+        Rig::new(source).with(&events.map(|(control, value)| Event::Switch { control, value }));
     let rig = rig.finish();
     assert_eq!((rig.d(5), rig.d(6)), (0x81, 0x7F));
 }
@@ -116,4 +116,14 @@ fn each_example_runs_and_its_task_changes_only_the_documented_registers() {
         assert_eq!(rig.machine.progress().cycles, cycles);
         rig.finish();
     }
+}
+
+#[test]
+fn moved_devices_are_reported_worked_and_always_usable() {
+    let hardware = Addresses { leds: 0x8001, switches: 0x8003, ..Addresses::USUAL };
+    let source = "MEMORY INVALID $8000,$8FFF | MOVEQ #3,D1 | TASK 32 | MOVEA.L D1,A0 | MOVE.B (A0),D5 | MOVE.B D5,$8001 | MOVE.B $E00012,D6";
+    let rig = Rig::new(source).with_options(Options { hardware, ..Options::default() });
+    let rig = rig.with(&[Event::Switch { control: control::SWITCHES, value: 0x42 }]).finish();
+    assert_eq!((rig.d(1), rig.d(5), rig.d(6)), (0x8003, 0x42, 0xFF));
+    assert_eq!(rig.notes(), [pane::HARDWARE]);
 }

@@ -1,0 +1,50 @@
+//! Looks now and then at what the program is doing between its tasks, for the pacing's sake.
+
+use crate::hardware::Addresses;
+use crate::loops::{self, Loop};
+use crate::pane;
+use crate::state::{Activity, Easy68k};
+use crate::time::FRAME;
+
+impl Easy68k {
+    /// Tells the pacing what the program is doing between its tasks.
+    pub(crate) fn review(&mut self) {
+        let now = self.moment();
+        self.state.pacing.review(now.instructions);
+        self.review_hardware();
+        if self.state.activity != Activity::Running {
+            return;
+        }
+        match loops::recognise(&self.state.cpu, &self.flat) {
+            Some(Loop::Idle) => {
+                self.state.pacing.idled(now);
+                // The loop still runs now and then, so that breakpoints and limits are met.
+                self.state.activity = Activity::Resting { until: now.clock + FRAME };
+            }
+            Some(Loop::Delay) if self.state.has_run_task || self.state.hardware_shown.is_some() => {
+                self.state.pacing.relied_on_speed(now);
+            }
+            Some(Loop::Delay) | None => {}
+        }
+    }
+
+    pub(crate) fn review_hardware(&mut self) {
+        let mut shown = [0; 17];
+        self.flat.read(self.hardware.digits, &mut shown[..16]);
+        shown[16] = self.flat.byte(self.hardware.leds);
+        if shown == self.state.hardware_shown.unwrap_or([0xFF; 17]) {
+            return;
+        }
+        // A large array may run across the usual addresses without meaning them.
+        let beside = [Addresses::USUAL.digits - 4, Addresses::USUAL.buttons + 4];
+        if self.hardware != Addresses::USUAL
+            || beside.iter().all(|address| self.flat.long(*address) == u32::MAX)
+        {
+            if self.state.hardware_shown.replace(shown).is_none() {
+                self.show_pane(pane::HARDWARE);
+            }
+            let now = self.moment();
+            self.state.pacing.showed_frame(now);
+        }
+    }
+}

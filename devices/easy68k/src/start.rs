@@ -1,0 +1,76 @@
+//! The machine as a program finds it.
+
+use trap15_asm::{Program, SourceMap};
+use trap15_cpu::m68000::{Flat, InstructionSet};
+use trap15_machine::{Hints, Probes};
+
+use crate::hardware::Addresses;
+use crate::memory::{self, MemoryMap};
+use crate::mixer::Mixer;
+use crate::screen::Screen;
+use crate::state::{Easy68k, State};
+
+const SUPERVISOR_STACK: u32 = 0x100_0000;
+const USER_STACK: u32 = 0xFF_0000;
+const START_STATUS: u16 = 0x2000;
+/// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
+const START_TIME_OF_DAY: u32 = 3_652_237;
+
+/// What a user can choose in Sim68K's windows, and a program cannot.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Text that reaches the right edge goes on in the next row.
+    pub wraps_text: bool,
+    /// They must [fit](Addresses::fit).
+    pub hardware: Addresses,
+}
+
+impl Easy68k {
+    /// With the usual [`Options`].
+    pub fn new(program: &Program, map: Option<&SourceMap>) -> Self {
+        Self::with_options(program, map, Options::default())
+    }
+
+    /// Loads an absolute program. With its source map, a table of vectors is told more surely from
+    /// code that happens to lie there.
+    pub fn with_options(program: &Program, map: Option<&SourceMap>, options: Options) -> Self {
+        let mut flat = Flat::default();
+        flat.write(options.hardware.switches, &[0]);
+        for segment in program.segments() {
+            flat.write(segment.address, &segment.bytes);
+        }
+        let mut state = State {
+            memory_map: MemoryMap::of(program),
+            assembled_vectors: memory::assembled_vectors(program, map, &flat),
+            simhalt_off: program.simulator.simhalt_off,
+            time_of_day: START_TIME_OF_DAY,
+            ..State::default()
+        };
+        state.memory_map.install(&mut flat, &options.hardware);
+        let cpu = &mut state.cpu;
+        cpu.set_sr(START_STATUS);
+        cpu.set_ssp(SUPERVISOR_STACK);
+        cpu.set_usp(USER_STACK);
+        if program.simulator.bit_fields {
+            cpu.instruction_set = InstructionSet::WithBitFields;
+        }
+        let first_address = program.segments().first().map(|segment| segment.address);
+        flat.jump(cpu, program.start.map(|start| start.offset).or(first_address).unwrap_or(0));
+        Self {
+            state,
+            flat,
+            screen: Screen::new(options.wraps_text),
+            mixer: Mixer::default(),
+            hardware: options.hardware,
+            probes: Probes::default(),
+            partial_loads: Default::default(),
+            watch_hit: None,
+            reply: None,
+            transcript: String::new(),
+            notes: Vec::new(),
+            saved_memory: None,
+            hints: Hints::default(),
+            loaded: program.segments().iter().map(|it| it.address..it.end() as u32).collect(),
+        }
+    }
+}
