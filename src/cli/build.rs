@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use trap15_asm::format::binary;
 
 use super::options::address;
-use super::{Exit, UsageError, diagnostics};
+use super::{Exit, UsageError, cannot_write, diagnostics};
 use crate::project::{Build, BuildOptions, Format, Settings};
 
 #[derive(clap::Args)]
@@ -95,7 +95,7 @@ fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
 
 fn write(build: &Build, path: &Path, bytes: &[u8]) -> Result<()> {
     build.check_output(path)?;
-    overwrite(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    overwrite(path, bytes).with_context(|| cannot_write(path))
 }
 
 /// An output can be made again, so it is not worth waiting for the disk. Emptying the old one first

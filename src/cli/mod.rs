@@ -3,8 +3,8 @@
 mod build;
 mod diagnostics;
 mod disasm;
-mod hold;
-mod insert;
+mod exit;
+
 mod options;
 #[cfg(feature = "ide")]
 mod pack;
@@ -18,6 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use exit::{EXIT_STATUS_HELP, Exit, UsageError, cannot_write};
 use options::ProjectOptions;
 
 /// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
@@ -55,25 +56,6 @@ enum Command {
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
-
-const EXIT_STATUS_HELP: &str = "Exit status: 0 done; 1 a bad source or file, or a failed check; \
-    2 bad usage; 3 the program faulted; 4 it reached a limit or ran out of input.";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    /// A bad or oversized source or file, or a failed check.
-    Failed = 1,
-    Usage = 2,
-    Fault = 3,
-    /// The guest reached a run limit or ran out of input.
-    Limit = 4,
-}
-
-/// A mistake in the arguments that shows only once the program is known.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct UsageError(String);
 
 pub fn main() -> ExitCode {
     let exit = play_or_dispatch().unwrap_or_else(|error| {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Exit, diagnostics};
+use super::{Exit, cannot_write, diagnostics};
 use crate::project::{BuildOptions, Pack, Settings};
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         "{} is already there, and is not a packed game",
         path.display()
     );
-    pack.write_program(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    pack.write_program(&path).with_context(|| cannot_write(&path))?;
     let names: String = pack.names().map(|name| format!("  {}\n", name.display())).collect();
     write!(std::io::stdout(), "{} plays:\n{names}", path.display())?;
     Ok(Exit::Done)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
-use super::{Exit, UsageError};
+use super::{Exit, UsageError, cannot_write};
 use crate::host::Permissions;
 use crate::project::Settings;
 use crate::script::output::{self, Named};
@@ -130,5 +130,5 @@ fn grade(
 fn save(path: &Option<PathBuf>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     let written = crate::paths::write_atomically(path, &contents()?);
-    written.with_context(|| format!("cannot write {}", path.display()))
+    written.with_context(|| cannot_write(path))
 }

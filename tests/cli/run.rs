@@ -32,6 +32,40 @@ fn standard_input_is_the_keyboard_whatever_its_line_ends() {
 }
 
 #[test]
+fn a_line_end_that_straddles_two_reads_is_one_enter() {
+    let folder = program(
+        " moveq #0,d1\n moveq #12,d0\n trap #15\nnext moveq #5,d0\n trap #15\n addq.l #1,d2\n cmp.b #'.',d1\n bne next\n simhalt",
+    );
+    let input = format!("{}.", "é\r\nx".repeat(10_000));
+    assert_eq!(folder.typing(&input, "run p.X68 --report r.json").status, 0);
+    assert_eq!(folder.json("r.json")["registers"]["d2"], 30_001);
+}
+
+#[test]
+fn a_stop_that_only_a_user_could_end_is_status_4_unless_frames_are_asked_for() {
+    let folder = program(" move.l #handler,$64\n stop #$2000\nhandler rte");
+    folder.fails("run p.X68", 4, &["only a user"]);
+    folder.ok("run p.X68 --frames 100");
+}
+
+#[test]
+fn wrapping_and_hardware_addresses_come_from_options_or_the_project_file() {
+    let folder = program(
+        " lea text,a1\n moveq #14,d0\n trap #15\n move.w #$FF,d1\n moveq #11,d0\n trap #15\n move.w d1,d2\n moveq #2,d1\n moveq #32,d0\n trap #15\n simhalt\ntext dcb.b 83,'x'\n dc.b 0",
+    );
+    let leds_and_cursor = |options: &str| {
+        folder.ok(&format!("run p.X68 --report r.json {options}"));
+        ["d1", "d2"].map(|name| folder.json("r.json")["registers"][name].clone())
+    };
+    assert_eq!(leds_and_cursor(""), [0xE0_0010, 0x5300]);
+    assert_eq!(leds_and_cursor("--wrap --hardware digits=$9000,leds=$8000"), [0x8000, 0x0301]);
+    folder.write("trap15.toml", "wrap = true\n[hardware]\nleds = 0xFF8000\n");
+    assert_eq!(leds_and_cursor(""), [0xFF_8000, 0x0301]);
+    folder.fails("run p.X68 --hardware lamps=1", 2, &["lamps"]);
+    folder.fails("run p.X68 --hardware digits=$FFFFFE", 1, &["above $FFFFFF"]);
+}
+
+#[test]
 fn a_program_that_polls_for_a_key_gets_piped_and_held_keys() {
     let folder = program(
         "poll moveq #7,d0\n trap #15\n tst.b d1\n beq poll\n moveq #5,d0\n trap #15\n simhalt",

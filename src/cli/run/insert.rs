@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use trap15_machine::{Event, Machine};
 
-use super::UsageError;
+use crate::cli::UsageError;
 use crate::project::read_disk;
 
 #[derive(Clone, Debug)]

@@ -1,0 +1,72 @@
+//! The options of `trap15 run`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trap15_machine::HintKind;
+
+use super::hold::Hold;
+use super::insert::Insert;
+use crate::debugger::HintSettings;
+use crate::host::Permissions;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A source, or an .S68, .bin, .exe, .adf, .prg or .d64 file
+    pub(super) file: PathBuf,
+    /// Stop after this many frames (1/60 s each on easy68k)
+    #[arg(long, value_name = "N")]
+    pub(super) frames: Option<u64>,
+    /// Hold a key, joy-up, joy-down, joy-left, joy-right, joy-fire, mouse-left or mouse-right from
+    /// frame FROM up to, not including, TO
+    #[arg(long, value_name = "INPUT@FROM..TO")]
+    pub(super) hold: Vec<Hold>,
+    /// Put a disk into DF0, or the drive named, at this frame. With no IMAGE, empty the drive
+    #[arg(long, value_name = "[DRIVE=]IMAGE@FRAME")]
+    pub(super) insert: Vec<Insert>,
+    /// Read a symbol or $address with .b, .w or .l at the end
+    #[arg(long, value_name = "PLACE")]
+    pub(super) peek: Vec<String>,
+    /// Stop, with status 4, after this many processor cycles
+    #[arg(long, value_name = "N")]
+    pub(super) max_cycles: Option<u64>,
+    /// Save the last frame
+    #[arg(long, value_name = "PNG")]
+    pub(super) screenshot: Option<PathBuf>,
+    /// Save all the sound
+    #[arg(long, value_name = "WAV")]
+    pub(super) wav: Option<PathBuf>,
+    /// Save the first disk with what the program wrote to it. Without this, no disk image is changed
+    #[arg(long, value_name = "IMAGE")]
+    pub(super) save_disk: Option<PathBuf>,
+    /// Save how the run ended, its counts, the registers and the peeks
+    #[arg(long, value_name = "JSON")]
+    pub(super) report: Option<PathBuf>,
+    /// Point out likely mistakes as the program makes them
+    #[arg(long)]
+    pub(super) hints: bool,
+    /// As --hints, and stop with status 3 at a hint of these kinds [default: any]
+    #[arg(long, value_name = "KINDS", num_args = 0.., require_equals = true)]
+    #[arg(value_delimiter = ',', value_parser = hint_kind())]
+    pub(super) stop_on_hint: Option<Vec<HintKind>>,
+    #[command(flatten, next_help_heading = "Permissions")]
+    pub(super) permissions: Permissions,
+}
+
+fn hint_kind() -> impl TypedValueParser<Value = HintKind> {
+    PossibleValuesParser::new(HintKind::ALL.map(HintKind::name)).map(|name| {
+        HintKind::ALL.into_iter().find(|kind| kind.name() == name).expect("a possible value")
+    })
+}
+
+impl Arguments {
+    pub(super) fn hint_settings(&self) -> HintSettings {
+        let stop_on = match self.stop_on_hint.as_deref() {
+            None => &[][..],
+            Some([]) => &HintKind::ALL,
+            Some(kinds) => kinds,
+        };
+        let enabled = self.hints || !stop_on.is_empty();
+        HintSettings { enabled, stop_on: stop_on.iter().copied().collect() }
+    }
+}
