@@ -164,10 +164,7 @@ impl Sid {
     fn run_block(&mut self, count: usize, sound: &mut Vec<[i16; 2]>) {
         let mut buffers = [[0.0; BLOCK]; 3];
         let [wave, filtered, mix] = buffers.each_mut().map(|buffer| &mut buffer[..count]);
-        let phases = self
-            .voices
-            .each_ref()
-            .map(|voice| (voice.oscillator.phase(), voice.oscillator.speed()));
+        let phases = self.voices.each_ref().map(|voice| voice.oscillator.modulation());
         let length = STEP * (count as u64 - 1);
         for (index, voice) in self.voices.iter_mut().enumerate() {
             let is_filtered = self.routing & 1 << index != 0;

@@ -73,8 +73,13 @@ impl Oscillator {
     }
 
     /// What the phase gains in a cycle.
-    pub fn speed(&self) -> u32 {
+    fn speed(&self) -> u32 {
         if self.control & TEST != 0 { 0 } else { self.frequency.into() }
+    }
+
+    /// A phase and a speed from which the top bit follows, for the voice that this one modulates.
+    pub fn modulation(&self) -> (u32, u32) {
+        if self.turn() == TURN { (self.phase(), self.speed()) } else { (0, 0) }
     }
 
     pub fn set_control(&mut self, control: u8, neighbour_phase: u32) {
