@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let image = build
         .absolute_program()
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
-    let bases = build.assembly.program.packed_bases(settings.origin.unwrap_or(0));
+    let bases = build.assembly.program.packed_bases(build.origin());
     let program = Program::new(Arc::new(build), Some(bases));
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {

@@ -79,11 +79,16 @@ impl Build {
         first.is_some_and(|bytes| bytes.starts_with(b"DOS"))
     }
 
+    /// Where sections begin when no loader places them.
+    pub fn origin(&self) -> u32 {
+        self.project.settings.origin.or(self.assembly.program.origin).unwrap_or(0)
+    }
+
     /// The program's bytes at addresses, whatever it came from. Sections follow one another from
-    /// the origin, or from 0. Of a disk, it is the program that starts.
+    /// [`Self::origin`]. Of a disk, it is the program that starts.
     pub fn absolute_program(&self) -> Result<Program> {
         let file = self.file.as_deref().unwrap_or_default();
-        let origin = self.project.settings.origin.or(self.assembly.program.origin).unwrap_or(0);
+        let origin = self.origin();
         let mut program = match self.project.format {
             None | Some(Format::SRecords | Format::Binary) => self.assembly.program.clone(),
             Some(Format::Executable) => executable_program(&hunk::read(file)?, origin),

@@ -7,10 +7,11 @@ use trap15_machine::cia::register::INTERRUPT_CONTROL;
 use trap15_machine::{Note, Output, Probes, Until};
 
 use crate::board::{Board, marks};
+use crate::drive;
 use crate::firmware::{BUILT_IN, Roms};
 use crate::services::PROMPT;
 use crate::standard::Standard;
-use crate::{C64, State, drive};
+use crate::state::{C64, State};
 
 /// The original takes three seconds.
 const LONGEST_BOOT_FRAMES: u64 = 500;

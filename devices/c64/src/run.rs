@@ -5,7 +5,7 @@ use trap15_machine::{BeamPosition, Fault, Progress, Stop, Until};
 
 use crate::board::{Board, marks};
 use crate::services::Served;
-use crate::{C64, Ending, Halt};
+use crate::state::{C64, Ending, Halt};
 
 /// A frame in which the program returned, and a whole one to draw what it left.
 const FRAMES_TO_END: u64 = 2;

@@ -1,46 +1,23 @@
 //! Drive 8, as programs see it through the KERNAL: named files, channels and a status.
 //! There is no 1541 behind it, so it takes no time and cannot run a fast loader's code.
 
+mod outcome;
 mod storage;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::format::d64;
-use trap15_machine::HostRequest;
 
+pub use outcome::Interruption;
+use outcome::{Outcome, Status};
 pub use storage::FILE_LIMIT;
-use storage::{Outcome, Storage};
+use storage::Storage;
 
 pub const DEVICE: u8 = 8;
 pub const LOAD_CHANNEL: u8 = 0;
 pub const SAVE_CHANNEL: u8 = 1;
 pub const COMMAND_CHANNEL: u8 = 15;
 const COMMAND_LIMIT: usize = 255;
-
-/// Why a call cannot finish now.
-pub enum Interruption {
-    Host(HostRequest),
-    Damaged(d64::Error),
-    TooLarge(String),
-    /// A command or a kind of file that needs a real drive.
-    Unsupported(String),
-}
-
-/// What the command channel reports.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Status(u8, &'static str);
-
-impl Status {
-    const OK: Self = Self(0, " OK");
-    const SCRATCHED: Self = Self(1, " FILES SCRATCHED");
-    const WRITE_PROTECTED: Self = Self(26, "WRITE PROTECT ON");
-    const BAD_COMMAND: Self = Self(31, "SYNTAX ERROR");
-    const BAD_NAME: Self = Self(33, "SYNTAX ERROR");
-    const NOT_FOUND: Self = Self(62, "FILE NOT FOUND");
-    const EXISTS: Self = Self(63, "FILE EXISTS");
-    const DISK_FULL: Self = Self(72, "DISK FULL");
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Channel {

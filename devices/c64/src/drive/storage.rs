@@ -4,12 +4,10 @@ use serde::{Deserialize, Serialize};
 use trap15_asm::format::d64::{self, Disk, FileKind};
 use trap15_machine::{HostError, HostReply, HostRequest};
 
-use super::{Interruption, Status};
+use super::outcome::{Interruption, Outcome, Status};
 
 /// Six times what a disk holds.
 pub const FILE_LIMIT: usize = 1 << 20;
-
-pub type Outcome<T> = Result<Result<T, Status>, Interruption>;
 
 /// A call that needs the host is abandoned, and made again when the answer has come. Until its
 /// last question it must therefore change nothing.

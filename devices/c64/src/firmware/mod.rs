@@ -3,6 +3,7 @@
 pub mod font;
 pub mod names;
 pub mod petscii;
+pub mod service;
 
 use std::ops::RangeInclusive;
 use std::path::Path;

@@ -1,12 +1,12 @@
 //! The KERNAL's file calls, on its own variables and with its error codes.
 
-use serde::{Deserialize, Serialize};
 use trap15_machine::{Note, NoteKind};
 
-use super::{INPUT_DEVICE, KEYBOARD, OUTPUT_DEVICE, SCREEN};
+use super::variables::{INPUT_DEVICE, KEYBOARD, OUTPUT_DEVICE, SCREEN};
 use crate::C64;
 use crate::drive::{self, Interruption, LOAD_CHANNEL, SAVE_CHANNEL};
 use crate::firmware::petscii::RETURN;
+use crate::firmware::service::FileCall;
 
 const STATUS: u16 = 0x90;
 const OPEN_FILES: u16 = 0x98;
@@ -28,26 +28,6 @@ const TIMED_OUT: u8 = 0x02;
 const MISMATCH: u8 = 0x10;
 const END_OF_FILE: u8 = 0x40;
 const ABSENT: u8 = 0x80;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum FileCall {
-    Open,
-    Close,
-    ChkIn,
-    ChkOut,
-    ClrChn,
-    ClAll,
-    Load,
-    Save,
-    /// LISTEN or TALK.
-    Address,
-    /// SECOND or TKSA.
-    Second,
-    Acptr,
-    Ciout,
-    Unlisten,
-    Untalk,
-}
 
 /// Returned in A, with carry set.
 #[derive(Clone, Copy)]

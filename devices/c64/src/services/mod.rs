@@ -2,50 +2,23 @@
 //! the program, and calls that the built-in firmware cannot serve. It steps in between instructions,
 //! when the processor reaches certain addresses, and works with a user's ROMs too.
 
+mod console;
+mod faults;
 mod files;
+mod variables;
 
-use serde::{Deserialize, Serialize};
 use trap15_asm::format::prg::{BASIC_START, Prg};
-use trap15_cpu::mos6510::{Bus, Cpu, Mnemonic, OPCODES, Read, STACK_PAGE};
+use trap15_cpu::mos6510::{Bus, Cpu, Read, STACK_PAGE};
 use trap15_machine::{Fault, Stop};
+
+pub use console::PROMPT;
 
 use crate::board::marks;
 use crate::drive::{FILE_LIMIT, Interruption};
-use crate::firmware::{self, BUILT_IN, names, petscii};
-use crate::vic::registers::MEMORY;
-use crate::{C64, Ending, Halt};
-use files::FileCall;
-
-const IRQ_VECTOR: u16 = 0x0314;
-const NMI_VECTOR: u16 = 0x0318;
-const SYS_TARGET: u16 = 0x14;
-const BASIC_POSITION: u16 = 0x7A;
-const INPUT_DEVICE: u16 = 0x99;
-const OUTPUT_DEVICE: u16 = 0x9A;
-const KEY_COUNT: u16 = 0xC6;
-const CURSOR_OFF: u16 = 0xCC;
-const CURSOR_LINE: u16 = 0xD1;
-const KEY_BUFFER: u16 = 0x0277;
-const KEYBOARD: u8 = 0;
-const SCREEN: u8 = 3;
-/// "READY." in screen codes.
-pub const PROMPT: &[u8] = b"\x12\x05\x01\x04\x19.";
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Service {
-    Irq,
-    Nmi,
-    Brk,
-    GetIn,
-    ChrIn,
-    ChrOut,
-    Print,
-    AwaitKey,
-    KeyLoop,
-    NextStatement,
-    Finish,
-    File(FileCall),
-}
+use crate::firmware::BUILT_IN;
+use crate::firmware::service::{FileCall, Service};
+use crate::state::{C64, Ending, Halt};
+use variables::*;
 
 /// The services at the addresses that the vectors hold after a reset.
 const VECTORED: [(u16, Service); 13] = [
@@ -121,11 +94,6 @@ impl C64 {
             || (can_nmi && self.service_at(nmi) != Some(Service::Nmi))
     }
 
-    /// Whether the KERNAL is waiting for a line to be typed, and nothing is on its way.
-    pub(crate) fn awaits_typing(&self) -> bool {
-        self.state.is_reading_line && self.board.is_rom(self.state.cpu.pc) && self.is_editing()
-    }
-
     /// Called before each instruction of the built-in firmware, and at the services of any.
     pub(crate) fn serve(&mut self) -> Served {
         let pc = self.state.cpu.pc;
@@ -146,13 +114,17 @@ impl C64 {
             }
             Some(Service::ChrOut) if output != SCREEN => return self.serve_file(FileCall::Ciout),
             Some(Service::ChrOut | Service::Print) => self.transcribe(),
-            Some(Service::GetIn) => return self.offer_key(false),
+            Some(Service::GetIn) => {
+                return self.offer_key(false).map_or(Served::Continue, Served::Stopped);
+            }
             Some(Service::ChrIn) => self.state.is_reading_line = true,
-            Some(Service::AwaitKey) => return self.offer_key(true),
+            Some(Service::AwaitKey) => {
+                return self.offer_key(true).map_or(Served::Continue, Served::Stopped);
+            }
             // Another KERNAL's wait for a key cannot be found, but its cursor shows it.
             Some(Service::Irq) if !self.board.firmware.is_built_in && self.is_editing() => {
                 if !self.is_at_prompt() {
-                    return self.offer_key(true);
+                    return self.offer_key(true).map_or(Served::Continue, Served::Stopped);
                 }
                 self.note_return();
             }
@@ -211,60 +183,8 @@ impl C64 {
         }
     }
 
-    /// Whether the cursor is on, with no key on its way.
-    fn is_editing(&self) -> bool {
-        self.variable(CURSOR_OFF) == 0
-            && self.variable(KEY_COUNT) == 0
-            && self.board.chips.input.is_idle(self.board.chips.clock)
-    }
-
-    /// Whether the cursor is in the line below BASIC's prompt.
-    fn is_at_prompt(&mut self) -> bool {
-        let above = self.board.peek_word(CURSOR_LINE).wrapping_sub(40);
-        self.board.ram[above.into()..].starts_with(PROMPT)
-    }
-
     fn variable(&self, address: u16) -> u8 {
         self.board.ram[usize::from(address)]
-    }
-
-    pub(crate) fn is_lower_case(&self) -> bool {
-        self.board.chips.vic.registers.has(MEMORY, 0x02)
-    }
-
-    fn transcribe(&mut self) {
-        self.state.is_reading_line = false;
-        if !matches!(self.state.ending, Ending::Returned { .. }) {
-            self.board
-                .output
-                .console
-                .extend(petscii::to_character(self.state.cpu.a, self.is_lower_case()));
-        }
-    }
-
-    /// Moves a pasted character into the KERNAL's buffer, if that is empty.
-    fn feed_key(&mut self) {
-        while self.variable(KEY_COUNT) == 0
-            && let Some(character) = self.board.chips.input.typed.pop_front()
-        {
-            if let Some(code) = petscii::from_character(character, self.is_lower_case()) {
-                self.board.poke_watched(KEY_BUFFER, code);
-                self.board.poke_watched(KEY_COUNT, 1);
-            }
-        }
-    }
-
-    fn offer_key(&mut self, blocking: bool) -> Served {
-        let clock = self.board.chips.clock;
-        let has_nothing = self.variable(KEY_COUNT) == 0 && self.board.chips.input.typed.is_empty();
-        if has_nothing
-            && self.probes.character_requests
-            && self.asked_at.replace(clock) != Some(clock)
-        {
-            return Served::Stopped(Stop::WantsCharacter { blocking });
-        }
-        self.feed_key();
-        Served::Continue
     }
 
     fn serve_file(&mut self, call: FileCall) -> Served {
@@ -325,49 +245,5 @@ impl C64 {
     fn fault(&mut self, fault: Fault) -> Served {
         self.state.halt = Some(Halt::Fault(fault.clone()));
         Served::Stopped(Stop::Fault(fault))
-    }
-
-    /// Whether the program has jumped to where our code has nothing to do with the original's.
-    fn jumped_past_entries(&self) -> bool {
-        let from = self.board.instruction;
-        !self.board.is_rom(from)
-            && matches!(
-                OPCODES[usize::from(self.variable(from))].mnemonic,
-                Mnemonic::Jsr | Mnemonic::Jmp
-            )
-            && !BUILT_IN.is_entry(self.state.cpu.pc)
-    }
-
-    fn missing_routine(&self) -> Fault {
-        let address = self.state.cpu.pc;
-        let rom = if firmware::BASIC.contains(&address) { "BASIC" } else { "KERNAL" };
-        let (title, what) = match names::missing_routine(address) {
-            Some((name, purpose)) => (
-                format!("ROM routine {name} called"),
-                format!("{name} at ${address:04X} ({purpose})"),
-            ),
-            None => (format!("Unknown {rom} ROM address called"), format!("${address:04X}")),
-        };
-        let explanation = format!(
-            "The program went to {what} in Commodore's {rom} ROM, which the built-in firmware does not \
-             have. If that is meant, give your own ROMs with --rom. If the program has its own code \
-             there, it has to switch the ROM out through $01 first."
-        );
-        Fault { pc: self.board.instruction.into(), title, explanation }
-    }
-
-    /// Programs also jump to the BRK handler on purpose, for its warm start.
-    fn came_from_brk(&self) -> bool {
-        self.board.is_rom(self.board.instruction) && self.stacked(4) & 0x10 != 0
-    }
-
-    fn unexpected_brk(&self) -> Fault {
-        Fault {
-            pc: self.stacked_word(5).wrapping_sub(2).into(),
-            title: "BRK instruction".into(),
-            explanation: "The processor met the opcode $00, and the program has no handler for it at \
-                          $0316. Usually it has run past its end or into data; a program ends with RTS."
-                .into(),
-        }
     }
 }
