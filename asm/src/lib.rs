@@ -6,6 +6,7 @@
 mod assembly;
 mod diagnostic;
 mod dialect;
+mod digits;
 pub mod encode;
 mod engine;
 mod files;

@@ -26,11 +26,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     else {
         return Ok(Exit::Failed);
     };
+    let build = Arc::new(build);
     let image = build
         .absolute_program()
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
     let bases = build.assembly.program.packed_bases(build.origin());
-    let program = Program::new(Arc::new(build), Some(bases));
+    let program = Program::new(build.clone(), Some(bases));
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
         print_segment(&mut out, &program, segment)?;

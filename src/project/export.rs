@@ -1,5 +1,6 @@
 //! A built program as a file of each format.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
@@ -29,7 +30,7 @@ impl Build {
             "the source produces no code or data"
         );
         Ok(match format {
-            Format::SRecords => srecord::write(&self.absolute_program()?),
+            Format::SRecords => srecord::write(&*self.absolute_program()?),
             Format::Binary => self.raw_image(None)?,
             Format::Executable => {
                 let sections = self.assembly.program.sections();
@@ -86,11 +87,14 @@ impl Build {
 
     /// The program's bytes at addresses, whatever it came from. Sections follow one another from
     /// [`Self::origin`]. Of a disk, it is the program that starts.
-    pub fn absolute_program(&self) -> Result<Program> {
+    pub fn absolute_program(&self) -> Result<Cow<'_, Program>> {
         let file = self.file.as_deref().unwrap_or_default();
         let origin = self.origin();
         let mut program = match self.project.format {
-            None | Some(Format::SRecords | Format::Binary) => self.assembly.program.clone(),
+            None | Some(Format::SRecords | Format::Binary) => match &self.assembly.program {
+                absolute if absolute.sections().is_empty() => return Ok(Cow::Borrowed(absolute)),
+                relocatable => relocatable.clone(),
+            },
             Some(Format::Executable) => executable_program(&hunk::read(file)?, origin),
             Some(Format::Adf) => disk_program(file, origin)?,
             Some(Format::Prg) => prg_program(file)?,
@@ -101,7 +105,7 @@ impl Build {
             }
         };
         program.relocate(&program.packed_bases(origin));
-        Ok(program)
+        Ok(Cow::Owned(program))
     }
 }
 

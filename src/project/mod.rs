@@ -122,7 +122,7 @@ fn source_language(main: &Path, settings: &Settings) -> Result<(Target, Dialect)
         } else if has_extension(main, &["a", "acme"]) {
             Some(Dialect::Acme)
         } else {
-            Dialect::guess(&TextFile::read(main).ok()?.text)
+            Dialect::guess(&text::decode(&read_limited(main).ok()?).ok()?.0)
         }
     };
     let dialect = settings.dialect.unwrap_or_else(|| match settings.target {

@@ -49,19 +49,7 @@ impl TextFile {
 
 /// As [`TextFile::decode`], with no copy of a file that is already as an editor shows it.
 pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Plain lines are no evidence, and weighing them takes longer than assembling them.
-    if !bytes.is_ascii() {
-        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
-            detector.feed(line, false);
-        }
-    }
-    detector.feed(b"", true);
-    let guess = detector.guess(None, Utf8Detection::Allow);
-    // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
-    let keeps_bytes = || guess.encode(&guess.decode(bytes).0).0 == bytes;
-    let is_safe = guess == UTF_8 || guess.is_single_byte() || keeps_bytes();
-    let (mut text, encoding, malformed) = if is_safe { guess } else { WINDOWS_1252 }.decode(bytes);
+    let (mut text, encoding, malformed) = encoding_of(bytes).decode(bytes);
     if malformed {
         let message = format!("it is marked as {}, but is not valid text", encoding.name());
         return Err(io::Error::new(io::ErrorKind::InvalidData, message));
@@ -81,6 +69,22 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
     }
     let byte_order_mark = Encoding::for_bom(bytes).is_some();
     Ok((text, TextFormat { encoding, byte_order_mark, line_end, trailer }))
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // The detector takes longer over a line than the assembler does, so it gets only what is in doubt.
+    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    detector.feed(b"", true);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
+    let keeps_bytes = guess.is_single_byte() || guess.encode(&guess.decode(bytes).0).0 == bytes;
+    if keeps_bytes { guess } else { WINDOWS_1252 }
 }
 
 fn with_line_feeds(text: &str) -> String {

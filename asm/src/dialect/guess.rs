@@ -17,9 +17,6 @@ impl Dialect {
     /// The dialect that a text's directives and mnemonics point to. Plain 68000 code, which
     /// either of its dialects could hold, points to none.
     pub fn guess(text: &str) -> Option<Self> {
-        if text.contains("*~Font name~") {
-            return Some(Self::Easy68k);
-        }
         let mut evidence = Evidence::default();
         for line in text.lines().take(LINES) {
             evidence.weigh(line);
@@ -38,6 +35,8 @@ struct Evidence {
     easy68k: u32,
     devpac: u32,
     constants: bool,
+    /// The current line without spaces or capitals.
+    compact: String,
 }
 
 impl Evidence {
@@ -52,24 +51,27 @@ impl Evidence {
     }
 
     fn weigh(&mut self, line: &str) {
-        let code = line.split(';').next().unwrap_or("");
-        let compact: String = code.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let code = &line[..memchr::memchr(b';', line.as_bytes()).unwrap_or(line.len())];
+        let compact = &mut self.compact;
+        compact.clear();
+        compact.extend(code.split_ascii_whitespace());
+        compact.make_ascii_lowercase();
         if compact.starts_with("*=") {
             self.acme += 1;
         }
-        if compact.starts_with('*') {
+        if compact.is_empty() || compact.starts_with('*') {
             return;
         }
-        let operation = operation_of(code).text.to_ascii_lowercase();
+        let operation = operation_of(code).text;
         // Only Devpac and ACME define a constant with `=`, and the mnemonics tell those two apart.
         let label_len = compact.bytes().take_while(|&byte| continues_name(byte)).count();
         if operation.is_empty() && compact[label_len..].starts_with('=') {
             self.constants = true;
         }
         let [easy68k, devpac] = [Dialect::Easy68k, Dialect::Devpac].map(|dialect| {
-            dialect.classify(&operation).is_some_and(|kind| kind != WordKind::Register)
+            dialect.classify(operation).is_some_and(|kind| kind != WordKind::Register)
         });
-        let acme = code.split_whitespace().take(2).any(|word| {
+        let acme = code.split_ascii_whitespace().take(2).any(|word| {
             matches!(Dialect::Acme.classify(word), Some(WordKind::Mnemonic | WordKind::Directive))
         });
         self.acme += u32::from(acme && !easy68k && !devpac);
@@ -78,7 +80,7 @@ impl Evidence {
         }
         self.m68000 += 1;
         self.devpac += u32::from(std::mem::take(&mut self.constants));
-        let named_section = operation == "section" && compact.contains(',');
+        let named_section = operation.eq_ignore_ascii_case("section") && compact.contains(',');
         let is_amiga = AMIGA_MARKS.iter().any(|mark| compact.contains(mark));
         let is_easy68k = compact.ends_with("trap#15") || compact.ends_with("org$1000");
         self.easy68k += u32::from(!devpac) + 2 * u32::from(is_easy68k);

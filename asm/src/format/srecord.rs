@@ -3,7 +3,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::{Address, MemoryKind, MemoryRange, Program, Segment};
+use crate::{Address, MemoryKind, MemoryRange, Program, Segment, digits};
 
 /// The header by which EASy68K's simulator knows its own files.
 const HEADER: &[u8] = b"68KPROG   20CREATED BY EASY68K";
@@ -74,25 +74,13 @@ fn write_record(out: &mut Vec<u8>, kind: u8, address: u32, data: &[u8]) {
     record[1..][..address.len()].copy_from_slice(address);
     record[1 + address.len()..count].copy_from_slice(data);
     record[count] = checksum(&record[..count]);
-    let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'A' - 10 };
-    let digits = record.map(|byte| [digit(byte >> 4), digit(byte & 15)]);
-    out.extend_from_slice(&[b'S', kind]);
-    out.extend_from_slice(digits[..=count].as_flattened());
+    let mut pairs = [[b'S', kind]; BYTES_PER_RECORD + 7];
+    for (pair, &byte) in pairs[1..].iter_mut().zip(&record[..=count]) {
+        *pair = digits::of(byte);
+    }
+    out.extend_from_slice(pairs[..count + 2].as_flattened());
     out.extend_from_slice(b"\r\n");
 }
-
-/// The value of each hexadecimal digit, and `$FF` for any other byte.
-const DIGIT_VALUES: [u8; 256] = {
-    let mut values = [0xFF; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};
 
 /// Reads S-records of any kind. Records that follow one another in memory become one segment.
 pub fn read(file: &[u8]) -> Result<Program, Error> {
@@ -149,13 +137,13 @@ fn read_record<'a>(
     number: usize,
     buffer: &'a mut [u8; 256],
 ) -> Result<(u8, u32, &'a [u8]), Error> {
-    let [b'S' | b's', kind, digits @ ..] = line else { return Err(Error::Malformed(number)) };
+    let [b'S' | b's', kind, rest @ ..] = line else { return Err(Error::Malformed(number)) };
     let address_len = address_len(*kind).ok_or(Error::Malformed(number))?;
-    let (pairs, odd) = digits.as_chunks::<2>();
+    let (pairs, odd) = rest.as_chunks::<2>();
     let record = buffer.get_mut(..pairs.len()).ok_or(Error::Length(number))?;
     let mut all_digits = 0;
     for (byte, pair) in record.iter_mut().zip(pairs) {
-        let [high, low] = pair.map(|digit| DIGIT_VALUES[usize::from(digit)]);
+        let [high, low] = pair.map(digits::value);
         all_digits |= high | low;
         *byte = high << 4 | low;
     }

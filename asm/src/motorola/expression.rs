@@ -7,7 +7,7 @@ use super::value::{Binary, Unary, Value};
 use super::{Assembler, Syntax};
 use crate::engine::limits::check_nesting;
 use crate::engine::{Columns, Problem, Result, excerpt};
-use crate::{SymbolKind, parse_number};
+use crate::{SymbolKind, digits, parse_number};
 
 /// How deep the parser is.
 #[derive(Clone, Copy, Default)]
@@ -257,7 +257,11 @@ impl Assembler<'_, '_> {
         cursor.at += usize::from(radix != 10);
         let first = cursor.at;
         let (mut number, mut excess) = (0u64, 0);
-        while let Some(digit) = char::from(cursor.peek()).to_digit(radix) {
+        for &byte in &cursor.line.as_bytes()[first..] {
+            let digit = u32::from(digits::value(byte));
+            if digit >= radix {
+                break;
+            }
             number = (number & 0xFFFF_FFFF) * u64::from(radix) + u64::from(digit);
             excess |= number >> 32;
             cursor.at += 1;

@@ -217,19 +217,16 @@ impl Parser<'_> {
         let start = self.position;
         self.advance(prefix);
         let (mut value, mut digits) = (0_i64, 0);
-        loop {
-            let digit = match (self.peek(), radix) {
-                (b'.', 2) => 0,
-                (b'#', 2) => 1,
-                (byte, _) => match char::from(byte).to_digit(radix) {
-                    Some(digit) => digit,
-                    None => break,
-                },
+        for &byte in &self.text.as_bytes()[self.position..] {
+            let digit = match (u32::from(crate::digits::value(byte)), byte) {
+                (digit, _) if digit < radix => digit,
+                (_, b'.' | b'#') if radix == 2 => u32::from(byte == b'#'),
+                _ => break,
             };
             value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
             digits += 1;
-            self.advance(1);
         }
+        self.advance(digits as usize);
         if digits == 0 {
             self.word();
             return Err(Remark::error(self.place_from(start), "this is not a valid number"));
