@@ -111,14 +111,14 @@ pub(crate) struct Operand {
     pub late: bool,
 }
 
+/// All but the operands.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Instruction {
     pub mnemonic: Mnemonic,
     pub form: Form,
     /// The width in bytes that `+1`, `+2` or `+3` after the mnemonic demands.
     pub postfix: Option<u8>,
-    pub operands: [Operand; 2],
-    pub address: u32,
+    pub address: u16,
     pub registers: RegisterWidths,
 }
 
@@ -205,9 +205,10 @@ pub(crate) fn integer_bytes(
 
 impl InstructionSet {
     #[inline(always)]
-    pub fn encode(&self, instruction: &Instruction) -> Encoded {
+    pub fn encode(&self, instruction: &Instruction, [first, second]: [Operand; 2]) -> Encoded {
         let mut out = Encoded::default();
-        let Instruction { mnemonic, form, operands: [first, second], address, .. } = *instruction;
+        let (Instruction { mnemonic, form, .. }, address) =
+            (*instruction, u32::from(instruction.address));
         // A branch cannot be indirect, so parentheses around its target are only parentheses.
         let bracketed_branch = || {
             let direct = self.encoding(mnemonic, Form::Direct).filter(|_| form == Form::Indirect);
@@ -217,7 +218,7 @@ impl InstructionSet {
             out.note(Problem::Form(self.forms(mnemonic)));
             return out;
         };
-        let width = out.choose_width(encoding, instruction);
+        let width = out.choose_width(encoding, instruction, first);
         for &byte in encoding.prefix {
             out.push(byte.into(), 1);
         }
@@ -235,7 +236,7 @@ impl InstructionSet {
             }
             Meaning::Value | Meaning::AccumulatorValue | Meaning::IndexValue => {
                 out.value(first, width);
-                if let Some(hazard) = self.hazard(instruction, width) {
+                if let Some(hazard) = self.hazard(instruction, first, width) {
                     out.note(hazard);
                 }
             }
@@ -251,9 +252,9 @@ impl InstructionSet {
 
     /// A quirk of the hardware that the instruction would run into.
     #[inline]
-    fn hazard(&self, instruction: &Instruction, width: u8) -> Option<Problem> {
+    fn hazard(&self, instruction: &Instruction, operand: Operand, width: u8) -> Option<Problem> {
         const UNSTABLE: [Mnemonic; 2] = [Mnemonic::named("ane"), Mnemonic::named("lxa")];
-        let value = instruction.operands[0].value?;
+        let value = operand.value?;
         match (instruction.form, width) {
             (Form::Indirect, 2) if value & 0xFF == 0xFF && self.is_nmos() => {
                 Some(Problem::JumpWraps)
@@ -284,7 +285,12 @@ impl Encoded {
     /// The operand's length. A postfix decides first, then a width that the operand carries, then
     /// its lateness, and only then its value.
     #[inline]
-    fn choose_width(&mut self, encoding: &Encoding, instruction: &Instruction) -> u8 {
+    fn choose_width(
+        &mut self,
+        encoding: &Encoding,
+        instruction: &Instruction,
+        operand: Operand,
+    ) -> u8 {
         let offered = |width: &u8| encoding.widths & 1 << width != 0;
         let at_least = |least: u8| {
             let wider = encoding.widths >> least;
@@ -292,7 +298,6 @@ impl Encoded {
         };
         let narrowest = at_least(0).unwrap_or(0);
         let widest = encoding.widths.checked_ilog2().unwrap_or(0) as u8;
-        let operand = instruction.operands[0];
         if let Some(width) = instruction.postfix {
             return Some(width).filter(offered).unwrap_or_else(|| {
                 self.note(Problem::Postfix(width));

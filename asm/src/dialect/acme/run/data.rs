@@ -105,22 +105,11 @@ impl Assembler<'_, '_> {
         if let Some(second) = second {
             operands[1] = self.number(tree, second)?.operand();
         }
-        let instruction =
-            Instruction { mnemonic, form, postfix, operands, address: address.into(), registers };
-        let Encoded { bytes, len, problem } = self.pass.instructions.encode(&instruction);
+        let instruction = Instruction { mnemonic, form, postfix, address, registers };
+        let Encoded { bytes, len, problem } = self.pass.instructions.encode(&instruction, operands);
         if let (Some(first), None, None) = (first, operands[0].value, second) {
             let (at, processor) = (self.engine.output.size(), self.pass.instructions.processor);
-            let destination = Destination::Operand {
-                at,
-                len,
-                address,
-                mnemonic,
-                form,
-                postfix,
-                processor,
-                registers,
-            };
-            self.patch_later(tree, first, destination);
+            self.patch_later(tree, first, Destination::Operand { at, len, instruction, processor });
         }
         self.output(&mut bytes.to_le_bytes()[..len.into()], MapKind::Code)?;
         let Some(problem) = problem else { return Ok(()) };

@@ -10,9 +10,7 @@ use super::super::tree::{Condition, Expression, Items, Name, Node, Op, Statement
 use super::super::value::{Amount, Number, Value};
 use super::Assembler;
 use crate::SymbolKind;
-use crate::encode::mos6510::{
-    Encoded, Form, Instruction, Mnemonic, Operand, Processor, RegisterWidths, integer_bytes,
-};
+use crate::encode::mos6510::{Encoded, Instruction, Operand, Processor, integer_bytes};
 
 /// Where a value goes. `at` counts the bytes that were output before.
 #[derive(Clone, Copy)]
@@ -21,12 +19,8 @@ pub enum Destination {
     Operand {
         at: u32,
         len: u8,
-        address: u16,
-        mnemonic: Mnemonic,
-        form: Form,
-        postfix: Option<u8>,
+        instruction: Instruction,
         processor: Processor,
-        registers: RegisterWidths,
     },
     Integer {
         at: u32,
@@ -197,21 +191,9 @@ impl Assembler<'_, '_> {
             }?;
             let value = number.to_integer()?;
             match destination {
-                Destination::Operand {
-                    at,
-                    len,
-                    address,
-                    mnemonic,
-                    form,
-                    postfix,
-                    processor,
-                    registers,
-                } => {
-                    let (operands, address) =
-                        ([number.operand(), Operand::default()], address.into());
-                    let instruction =
-                        Instruction { mnemonic, form, postfix, operands, address, registers };
-                    let code = processor.instructions().encode(&instruction);
+                Destination::Operand { at, len, instruction, processor } => {
+                    let operands = [number.operand(), Operand::default()];
+                    let code = processor.instructions().encode(&instruction, operands);
                     let Encoded { bytes, problem: None, .. } = code else { return None };
                     (code.len == len)
                         .then(|| output.put(at, &bytes.to_le_bytes()[..len.into()]))?;
