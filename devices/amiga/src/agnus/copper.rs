@@ -81,21 +81,25 @@ pub enum Step {
     BeforeJump,
     /// Reads the location register only now, so a list set while DMA was off is the one that runs.
     Jump,
+    /// The jump at the top of a frame, which also holds the bus.
+    Restart,
     FirstWord,
     /// A SKIP makes its comparison as the next instruction is fetched.
     FirstWordAfterSkip,
     SecondWord,
     Pause,
+    /// A copper that wakes does this again in its next free slot, when the answer may have changed.
+    #[serde(alias = "Wake")]
     Compare,
     Sleep,
     AwaitBlitter,
-    Wake,
 }
 
 /// What the copper did with a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Nothing,
+    HeldBus,
     Fetched,
     /// It fetched the second word of a MOVE that takes effect.
     Write {
@@ -157,7 +161,8 @@ impl Copper {
     #[inline]
     pub fn notice_beam(&mut self, blitter_busy: bool) {
         if self.step == Step::Sleep {
-            self.step = if self.is_held_by(blitter_busy) { Step::AwaitBlitter } else { Step::Wake };
+            self.step =
+                if self.is_held_by(blitter_busy) { Step::AwaitBlitter } else { Step::Compare };
         }
     }
 
@@ -171,9 +176,10 @@ impl Copper {
         self.step = match self.step {
             Step::Stopped | Step::Sleep | Step::AwaitBlitter => self.step,
             Step::BeforeJump => Step::Jump,
-            Step::Jump => {
+            Step::Jump | Step::Restart => {
                 self.pc = self.locations[usize::from(self.jumps_to_second)];
-                Step::FirstWord
+                let holds_bus = std::mem::replace(&mut self.step, Step::FirstWord) == Step::Restart;
+                return if holds_bus { Action::HeldBus } else { Action::Nothing };
             }
             Step::FirstWord | Step::FirstWordAfterSkip => {
                 self.skips = self.step == Step::FirstWordAfterSkip
@@ -192,7 +198,6 @@ impl Copper {
             Step::Compare if !self.instruction.is_reached(line, column) => Step::Sleep,
             Step::Compare if self.is_held_by(blitter_busy) => Step::AwaitBlitter,
             Step::Compare => Step::FirstWord,
-            Step::Wake => Step::FirstWord,
         };
         Action::Nothing
     }

@@ -210,7 +210,7 @@ impl Board {
         } else {
             Action::Nothing
         };
-        if action != Action::Nothing && self.tap.is_active {
+        if self.tap.is_active && !matches!(action, Action::Nothing | Action::HeldBus) {
             self.tap.copper_fetched(copper, self.memory.dma_place(copper.address) as u32);
         }
         if action == Action::Fetched && copper.step == Step::Stopped {
@@ -286,7 +286,7 @@ impl Board {
         self.chips.beam.next_line(interlaced);
         let now = self.chips.now;
         if self.chips.beam.line == 0 {
-            self.chips.copper.jump(false, Step::Jump);
+            self.chips.copper.jump(false, Step::Restart);
             self.request_interrupt(interrupt::VERTB, VERTICAL_BLANK_DELAY);
             self.chips.ports.start_frame();
             self.count_on_cia(0);

@@ -15,6 +15,13 @@ fn the_last_step_of_a_line_slips_by_a_slot() {
 }
 
 #[test]
+fn kept_from_the_bus_to_the_end_of_a_line_it_wakes_only_in_the_next() {
+    let list = rig::point("bplpt", &[0x8000; 4])
+        + "ddfstop,$d8,bplcon0,$c200,color,0,$5081,$fffe,color,$f00";
+    assert_eq!(display(&list, "").edges(0x50), [(0x1CE, 0xF00)]);
+}
+
+#[test]
 fn six_planes_halve_its_speed() {
     let list = rig::point("bplpt", &[0; 6]) + "bplcon0,$6200,$3061,$fffe,color,1,color,0";
     let edges = display(&list, "").edges(0x30);

@@ -136,3 +136,25 @@ handler:
     };
     assert_eq!([0x60, 0x64, 0x68].map(handler_entry), [0x50A9, 0x50AD, 0x50B1]);
 }
+
+#[test]
+fn the_copper_takes_the_first_slot_of_a_frame_as_it_starts_again() {
+    // The blit has every free slot, and runs across the top of the frame.
+    let cycles = |copper: u16| {
+        let body = format!(
+            "
+        move.l  #list,cop1lc(a5)
+        move.w  d0,copjmp1(a5)
+        move.l  #$0f000000,bltcon0(a5)
+        move.l  #SCRATCH,bltdpt(a5)
+        move.w  #$8640+{copper},dmacon(a5)
+        line    $f0
+        move.w  #1000*64+8,bltsize(a5)
+from:   blitted
+to:     nop"
+        );
+        cycles_of(rig::start(&body, "list: dc.l -2"))
+    };
+    // A slot for the jump, and two for the list's WAIT.
+    assert_eq!(cycles(0x80) - cycles(0), 2 * 3);
+}
