@@ -55,6 +55,7 @@ bad_art_text:
         dc.b    'A picture in art/ is not an uncompressed BMP of 8, 24 or 32 bits.'
 BAD_ART_LENGTH  equ     *-bad_art_text
 
+                ds.w    0               ; at an even address, the Amiga copies rows faster
 room_bmp:       incbin  'art/room.bmp'
 archer_bmp:     incbin  'art/archer.bmp'
 bow_bmp:        incbin  'art/bow.bmp'

@@ -10,7 +10,8 @@
 ;
 ;   system.s    takes the machine over from AmigaOS, and gives it back
 ;   input.s     the joystick and the keyboard
-;   planes.s    turns the BMP files into bitplanes, which takes 2.7 seconds
+;   planes.s    turns the BMP files into bitplanes
+;   split.s     the part of that which the blitter does
 ;   screen.s    the copper lists and the blitter
 ;   sound.s     plays the WAV files
 ;
@@ -110,5 +111,6 @@ frames_drawn:   dc.l    0
         include "amiga/input.s"
         include "amiga/screen.s"
         include "amiga/planes.s"
+        include "amiga/split.s"
         include "amiga/sound.s"
         include "art.X68"

@@ -134,9 +134,9 @@ fn a_repainted_sprite_shows_in_the_next_frame() {
     let mut game = Game::new(Target::Easy68k, Settings::default());
     let hood = (160, 192);
     assert_ne!(game.screen()[hood].0, [0x7B; 3]);
-    let file = std::fs::read(crate::folder().join("art/archer.bmp")).unwrap();
+    // The palette follows the headers, and the last of its 33 colours is the see-through one.
     let address = game.value("archer_bmp+54") as u32;
-    game.session.apply(Event::Poke { address, bytes: vec![0x7B; file.len() - 54] });
+    game.session.apply(Event::Poke { address, bytes: vec![0x7B; 32 * 4] });
     game.frame(&[]);
     assert_eq!(game.screen()[hood].0, [0x7B; 3]);
 }

@@ -2,7 +2,8 @@
 ;
 ; A BMP keeps the bits of a pixel together; the Amiga keeps each bit in a plane
 ; of its own. The first 32 colours met become the palette, cut to four bits each
-; of red, green and blue, and any further colour gets the nearest of those.
+; of red, green and blue, and any further colour gets the nearest of those. This
+; file makes a strip of rows into pens, and split.s deals their bits to the planes.
 
 ; Beside each sheet of art.X68, at the same offset, is this record.
                 rsreset
@@ -13,12 +14,10 @@ planes_size     rs.w    1               ; for bltsize
 planes_total    rs.l    1               ; bytes allocated
 
 MOST_SHEETS     equ     24
-WIDEST_PICTURE  equ     ROOM_WIDTH
 
-; A pen is a colour register's number, placed so that ADD.B shifts its bits out
-; in turn, and after them the bit for the mask.
-PEN_SHIFT       equ     8-PLANES
-PEN_OPAQUE      equ     1<<(PEN_SHIFT-1)
+; A pen is a byte that holds a colour register's number, or this.
+PEN_CLEAR       equ     COLOURS
+PEN_KNOWN_BIT   equ     7               ; only in pen_of_colour
 
 ; Out: Z set if there is not enough chip RAM.
 allocate_sheets:
@@ -100,85 +99,70 @@ convert_pictures:
 ; In: A2 = where the planes go, A4 = the bytes in a row of one of them,
 ;     D4.W = how much further on the mask goes, or 0 for no mask.
 convert_frame:
-        movem.l d2/a2,-(sp)
+        movem.l d2/d6-d7/a2-a3/a6,-(sp)
+        moveq   #15,d0
+        add.w   d5,d0
+        and.w   #-16,d0
+        move.w  d0,a6                   ; the pens in a row: whole words of a plane
         moveq   #0,d2
+.strip: lea     strip,a3
+        moveq   #0,d7
 .row:   move.w  d3,d0
         move.w  d2,d1
         bsr     bmp_locate
-        cmp.w   #1,bmp_pixel_size
-        beq.s   .split
-        bsr     row_to_pens
-.split: bsr.s   split_row
-        rept    PLANES
-        add.w   a4,a2
-        endr
+        move.l  a3,a1
+        bsr.s   row_to_pens
+        add.w   a6,a3
+        addq.w  #1,d7
         addq.w  #1,d2
-        cmp.w   d6,d2
-        blo.s   .row
-        movem.l (sp)+,d2/a2
+        subq.w  #1,d6
+        beq.s   .split
+        lea     0(a3,a6.w),a0
+        cmp.l   #strip+STRIP_SIZE,a0
+        bls.s   .row
+.split: bsr     split_strip
+        mulu    #PLANES,d7
+        move.w  a4,d0
+        mulu    d0,d7
+        add.l   d7,a2
+        tst.w   d6
+        bne.s   .strip
+        movem.l (sp)+,d2/d6-d7/a2-a3/a6
         rts
 
-; Deals the D5.W bytes at A0, each an index into pens, to the planes at A2.
-split_row:
-        movem.l d2-d7/a2-a3/a5-a6,-(sp)
-        lea     pens,a1
-        move.w  d4,a3
-        move.w  d5,a6                   ; the pixels left
-        moveq   #0,d0
-.word:  rept    16
-        move.b  (a0)+,d0
-        move.b  0(a1,d0.w),d1
-        add.b   d1,d1                   ; a bit leaves the pen
-        addx.w  d6,d6                   ; and joins its plane
-        add.b   d1,d1
-        addx.w  d5,d5
-        add.b   d1,d1
-        addx.w  d4,d4
-        add.b   d1,d1
-        addx.w  d3,d3
-        add.b   d1,d1
-        addx.w  d2,d2
-        add.b   d1,d1
-        addx.w  d7,d7                   ; the mask
-        endr
-
-        move.l  a2,a5
-        move.w  d2,(a5)
-        add.w   a4,a5
-        move.w  d3,(a5)
-        add.w   a4,a5
-        move.w  d4,(a5)
-        add.w   a4,a5
-        move.w  d5,(a5)
-        add.w   a4,a5
-        move.w  d6,(a5)
-
-        lea     -16(a6),a6
-        move.w  a3,d1
-        beq.s   .next
-        move.w  a6,d1
-        bpl.s   .mask
-        neg.w   d1                      ; that many pixels belong to the next frame
-        lsr.w   d1,d7
-        lsl.w   d1,d7
-.mask:  lea     0(a2,a3.w),a5
-        rept    PLANES
-        move.w  d7,(a5)
-        add.w   a4,a5
-        endr
-.next:  addq.l  #2,a2
-        move.w  a6,d1
-        bgt     .word
-        movem.l (sp)+,d2-d7/a2-a3/a5-a6
-        rts
-
-; Replaces the row of D5.W full-colour pixels at A0 with one of pens.
+; Puts the pens for the D5.W pixels at A0 in the row at A1, which has room for A6.
 row_to_pens:
+        cmp.w   #1,bmp_pixel_size
+        bne.s   .colours
+        move.w  a0,d0
+        and.w   #1,d0                   ; a long word cannot be read at an odd address
+        or.b    pens_differ(pc),d0
+        bne.s   .indices
+        move.w  a6,d1
+.copy:  rept    4
+        move.l  (a0)+,(a1)+
+        endr
+        sub.w   #16,d1
+        bne.s   .copy
+        rts
+
+.indices:
+        move.l  a2,-(sp)
+        lea     pens,a2
+        move.w  d5,d1
+        subq.w  #1,d1
+.index: move.b  (a0)+,d0
+        move.b  0(a2,d0.w),(a1)+
+        dbra    d1,.index
+        move.l  (sp)+,a2
+        rts
+
+.colours:
         movem.l d2-d3/d5/a2,-(sp)
-        lea     pen_row,a2
+        move.l  a1,a2
         move.l  #SEE_THROUGH,d2         ; the last colour, and its pen
-        moveq   #0,d3
-        bra.s   .count
+        moveq   #PEN_CLEAR,d3
+        subq.w  #1,d5
 .pixel: bsr     bmp_next_pixel
         cmp.l   d0,d2
         beq.s   .store
@@ -186,25 +170,18 @@ row_to_pens:
         bsr.s   find_pen
         move.b  d0,d3
 .store: move.b  d3,(a2)+
-.count: dbra    d5,.pixel
-        lea     pen_row,a0
+        dbra    d5,.pixel
         movem.l (sp)+,d2-d3/d5/a2
         rts
 
-; Opens the BMP at A0 and fills pens for it.
+; Opens the BMP at A0, and fills pens from its palette if it has one.
 open_picture:
         bsr     bmp_open
+        cmp.w   #1,bmp_pixel_size
+        bne.s   .done
+        sf      pens_differ
         lea     pens,a2
         moveq   #0,d2
-        cmp.w   #1,bmp_pixel_size
-        beq.s   .palette
-.itself:
-        move.b  d2,(a2)+                ; row_to_pens gives the pens themselves
-        addq.b  #1,d2
-        bne.s   .itself
-        rts
-
-.palette:
         lea     BMP_PIXELS_AT(a0),a1
         bsr     read_little_endian
         add.l   d0,a0                   ; the palette ends where the pixels begin
@@ -212,6 +189,8 @@ open_picture:
 .entry: bsr     bmp_colour
         bsr.s   find_pen
         move.b  d0,(a2)+
+        eor.b   d2,d0
+        or.b    d0,pens_differ
         addq.l  #1,a1
         addq.b  #1,d2
         beq.s   .done
@@ -237,15 +216,15 @@ find_pen:
         move.l  a0,-(sp)
         lea     pen_of_colour,a0
         add.w   d1,a0
-        move.b  (a0),d0
+        bset    #PEN_KNOWN_BIT,(a0)
         bne.s   .known
         bsr.s   choose_register
-        lsl.b   #PEN_SHIFT,d0
-        or.b    #PEN_OPAQUE,d0
-        move.b  d0,(a0)
-.known: move.l  (sp)+,a0
+        or.b    d0,(a0)
+.known: moveq   #COLOURS-1,d0
+        and.b   (a0),d0
+        move.l  (sp)+,a0
         rts
-.clear: moveq   #0,d0
+.clear: moveq   #PEN_CLEAR,d0
         rts
 
 ; Out: D0.W = a colour register for D1.W, which is $0RGB.
@@ -290,6 +269,8 @@ choose_register:
 .done:  movem.l (sp)+,d2-d7/a0
         rts
 
+pens_differ:    dc.b    0               ; 0 if each index of the open picture is its own pen
+                even
 colours_used:   dc.w    0
 palette:        dcb.w   COLOURS,0
 sheet_planes:   dcb.b   (MOST_SHEETS+1)*SHEET_SIZE,0
@@ -297,7 +278,6 @@ sheet_planes:   dcb.b   (MOST_SHEETS+1)*SHEET_SIZE,0
         section variables,bss
 
 pens:           ds.b    256             ; for each byte that the open picture may hold
-pen_row:        ds.b    WIDEST_PICTURE
 pen_of_colour:  ds.b    $1000           ; for each $0RGB; 0 until it is met
 
         section bullseye,code

@@ -56,13 +56,7 @@ open_screen:
 .window:
         move.l  d0,diwstrt(a5)          ; and diwstop
 
-        ; Show the bare room while it is converted, as a sign of life.
-        lea     bare_room,a0
-        lea     loading_copper,a1
-        move.l  a1,cop1lc(a5)
-        bsr     write_copper_list
-        move.w  #0,copjmp1(a5)
-        move.w  #DMAF_SETCLR|DMAF_MASTER|DMAF_RASTER|DMAF_COPPER|DMAF_BLITTER|DMAF_BLITHOG,dmacon(a5)
+        move.w  #DMAF_SETCLR|DMAF_MASTER|DMAF_BLITTER|DMAF_BLITHOG,dmacon(a5)
         bsr     convert_pictures
 
         lea     backdrop,a0
@@ -74,6 +68,11 @@ open_screen:
         move.l  visible_page(pc),a2
         lea     second_pixels,a0
         lea     second_copper,a1
+        bsr.s   .page
+        move.l  #second_copper,cop1lc(a5)
+        move.w  #0,copjmp1(a5)
+        move.w  #DMAF_SETCLR|DMAF_RASTER|DMAF_COPPER,dmacon(a5)
+        rts
 .page:  move.l  a0,page_pixels(a2)
         move.l  a1,page_copper(a2)
         lea     page_boxes(a2),a3
@@ -298,7 +297,6 @@ bare_room:      ds.b    SCREEN_SIZE
 backdrop:       ds.b    SCREEN_SIZE
 first_pixels:   ds.b    SCREEN_SIZE
 second_pixels:  ds.b    SCREEN_SIZE
-loading_copper: ds.b    COPPER_SIZE
 first_copper:   ds.b    COPPER_SIZE
 second_copper:  ds.b    COPPER_SIZE
 
