@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::{Exit, UsageError, cannot_write};
 use crate::host::Permissions;
-use crate::project::Settings;
+use crate::project::{Settings, is_source};
 use crate::script::output::{self, Named};
 use crate::script::{self, Limits, Options, Report, Script, Selection, Submission};
 
@@ -101,6 +101,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 fn script_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for path in given {
+        ensure!(
+            !is_source(path) || path.is_dir(),
+            "{} is a program, not a script; its checks go in {}",
+            path.display(),
+            path.with_extension(script::EXTENSION).display()
+        );
         let found = if path.is_dir() { Script::find(path) } else { vec![path.clone()] };
         ensure!(!found.is_empty(), "{} has no .{} scripts", path.display(), script::EXTENSION);
         paths.extend(found);

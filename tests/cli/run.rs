@@ -27,6 +27,7 @@ fn standard_input_is_the_keyboard_whatever_its_line_ends() {
     for input in ["12\n30\n", "12\r\n30\r\n", "\u{FEFF}12\r\n30\r\n"] {
         assert_eq!(folder.typing(input, "run p.X68").out, "12\n30\n42");
     }
+    assert!(folder.typing("12\n30", "run p.X68").err.contains("no line end"));
     assert_eq!(folder.typing("12\n", "run p.X68 --report r.json").status, 4);
     assert_eq!(folder.json("r.json")["stop"], "input");
 }
@@ -119,6 +120,11 @@ fn bad_usage_is_status_2() {
     folder.fails("run p.X68 --peek text", 2, &[".b, .w or .l"]);
     folder.fails("build p.X68 -o p.hex", 2, &["p.hex"]);
     folder.fails("run p.X68 --target vic20", 2, &["easy68k, amiga, c64"]);
+}
+
+#[test]
+fn a_source_is_not_taken_for_its_script() {
+    Folder::with(&[("p.X68", HELLO)]).fails("test p.X68", 1, &["p.rhai"]);
 }
 
 #[test]

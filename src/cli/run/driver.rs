@@ -102,7 +102,15 @@ impl<'a> Driver<'a> {
         let is_unattended = self.inputs.is_empty();
         let awaits_input = self.session.machine().pace() == Pace::AwaitingInput;
         if is_unattended && self.keyboard.has_ended() && self.typist.is_out_of_text(self.session) {
-            Some(explained(End::Input, "the program waits for a key, and the input has ended"))
+            let cause = if self.keyboard.is_in_a_line() {
+                ", with no line end to type as Enter"
+            } else {
+                ""
+            };
+            Some(explained(
+                End::Input,
+                &format!("the program waits for a key, and the input has ended{cause}"),
+            ))
         } else if is_unattended
             && awaits_input
             && frames > FRAMES_TO_ASK

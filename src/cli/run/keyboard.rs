@@ -7,16 +7,21 @@ use encoding_rs::{Decoder, UTF_8};
 pub struct Keyboard {
     /// `None` once the input has ended.
     decoder: Option<Decoder>,
-    after_carriage_return: bool,
+    last: Option<char>,
 }
 
 impl Keyboard {
     pub fn new() -> Self {
-        Self { decoder: Some(UTF_8.new_decoder()), after_carriage_return: false }
+        Self { decoder: Some(UTF_8.new_decoder()), last: None }
     }
 
     pub fn has_ended(&self) -> bool {
         self.decoder.is_none()
+    }
+
+    /// Whether text has come since the last line end.
+    pub fn is_in_a_line(&self) -> bool {
+        self.last.is_some_and(|last| !matches!(last, '\r' | '\n'))
     }
 
     /// Waits for some text, and gives none only at the end of the input.
@@ -31,10 +36,9 @@ impl Keyboard {
             }
             input.consume(length);
             // A CR LF that arrives in two parts is still one Enter.
-            if !text.is_empty()
-                && std::mem::replace(&mut self.after_carriage_return, text.ends_with('\r'))
-                && text.starts_with('\n')
-            {
+            let ends_pair = self.last == Some('\r') && text.starts_with('\n');
+            self.last = text.chars().last().or(self.last);
+            if ends_pair {
                 text.remove(0);
             }
         }
