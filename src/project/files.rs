@@ -1,6 +1,6 @@
 //! The assembler's way to the disk, which remembers all that a build depends on.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
@@ -14,6 +14,8 @@ use crate::paths;
 
 /// The largest file that is read: several times the S-records of a full 16 MB.
 pub const MAX_FILE_SIZE: u64 = 128 << 20;
+/// All that one build may read. It keeps every byte, to know when a file has changed.
+const MAX_BUILD_SIZE: u64 = 256 << 20;
 
 /// Text that stands in for what is on disk, such as an editor's unsaved changes.
 pub type Overlays = BTreeMap<PathBuf, Text>;
@@ -66,11 +68,12 @@ pub(super) struct DiskFiles<'a> {
     overlays: &'a Overlays,
     confined_to: Option<&'a Path>,
     inputs: RefCell<BTreeMap<PathBuf, Option<Arc<[u8]>>>>,
+    bytes_read: Cell<u64>,
 }
 
 impl<'a> DiskFiles<'a> {
     pub fn new(overlays: &'a Overlays, confined_to: Option<&'a Path>) -> Self {
-        Self { overlays, confined_to, inputs: RefCell::default() }
+        Self { overlays, confined_to, inputs: RefCell::default(), bytes_read: Cell::new(0) }
     }
 
     pub fn into_inputs(self) -> Vec<Input> {
@@ -80,7 +83,17 @@ impl<'a> DiskFiles<'a> {
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.check_allowed(path)?;
         self.inputs.borrow_mut().insert(path.to_owned(), None);
-        read_limited(path).map_err(file_error)
+        let too_much = || {
+            let limit = MAX_BUILD_SIZE >> 20;
+            FileError::Other(format!("with it, the build's files are over the limit of {limit} MB"))
+        };
+        // Once past the limit nothing more is read, however often a source asks.
+        if self.bytes_read.get() > MAX_BUILD_SIZE {
+            return Err(too_much());
+        }
+        let bytes = read_limited(path).map_err(file_error)?;
+        self.bytes_read.update(|read| read + bytes.len() as u64);
+        if self.bytes_read.get() > MAX_BUILD_SIZE { Err(too_much()) } else { Ok(bytes) }
     }
 
     fn record(&self, path: &Path, bytes: Arc<[u8]>) {

@@ -13,6 +13,8 @@ use crate::paths;
 
 pub const PROJECT_FILE: &str = "trap15.toml";
 const FORMAT_VERSION: u32 = 1;
+/// Of a project file, which has room for thousands of definitions.
+const MAX_SIZE: usize = 64 << 10;
 
 /// Whatever is left out comes from `trap15.toml`, or else from the main file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,7 +117,9 @@ impl ProjectFile {
             return Ok(Self::default());
         }
         let parse = || {
-            let file: Self = toml::from_str(&TextFile::read(&path)?.text)?;
+            let text = TextFile::read(&path)?.text;
+            ensure!(text.len() <= MAX_SIZE, "it is over the limit of {} KB", MAX_SIZE >> 10);
+            let file: Self = toml::from_str(&text)?;
             ensure!(file.version <= Some(FORMAT_VERSION), "it is for a later Trap15");
             Ok(file)
         };

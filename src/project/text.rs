@@ -9,6 +9,11 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::paths;
 
+/// The largest file that is taken for text: a million lines or so.
+const MAX_TEXT_SIZE: usize = 32 << 20;
+/// The bytes from which an encoding is told.
+const MAX_EVIDENCE: usize = 1 << 20;
+
 /// A source as an editor shows it: lines end in `\n`, and EASy68K's trailer is set aside.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextFile {
@@ -49,6 +54,10 @@ impl TextFile {
 
 /// As [`TextFile::decode`], with no copy of a file that is already as an editor shows it.
 pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
+    if bytes.len() > MAX_TEXT_SIZE {
+        let message = format!("it is over the limit of {} MB for text", MAX_TEXT_SIZE >> 20);
+        return Err(io::Error::other(message));
+    }
     let (mut text, encoding, malformed) = encoding_of(bytes).decode(bytes);
     if malformed {
         let message = format!("it is marked as {}, but is not valid text", encoding.name());
@@ -77,10 +86,9 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
-    }
-    detector.feed(b"", true);
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    let evidence: Vec<u8> = lines.flatten().copied().take(MAX_EVIDENCE).collect();
+    detector.feed(&evidence, evidence.len() < MAX_EVIDENCE);
     let guess = detector.guess(None, Utf8Detection::Deny);
     // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
     let keeps_bytes = guess.is_single_byte() || guess.encode(&guess.decode(bytes).0).0 == bytes;

@@ -1,17 +1,21 @@
 //! The state of a running script: its program, and the checks so far.
 
+use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use rhai::EvalAltResult;
 
 use super::guest::{Guest, Moment};
-use super::limits::{Confinement, Spent, Waits};
+use super::limits::{Confinement, MOST_CALLS, MOST_ITEMS, MOST_TEXT, Spent, Waits};
 use super::load::{self, LoadOptions};
 use super::report::Checked;
+use super::watchdog::Watchdog;
 use super::{Check, Failure, Options, Outcome, Reenactment, Report, Script, provenance};
 
 const LOG_LIMIT: usize = 1 << 20;
 const MOST_CHECKS: usize = 100_000;
+/// Each can hold several megabytes.
+const MOST_SNAPSHOTS: usize = 200;
 
 /// What is put back when a check ends.
 struct Outside {
@@ -31,6 +35,9 @@ pub struct Bench {
     pub spent: Spent,
     /// The present check passes only if the program is caught out.
     pub is_negative_control: bool,
+    pub watchdog: Watchdog,
+    /// Those that the script was given.
+    snapshots: Vec<Weak<Moment>>,
     guest: Option<Guest>,
     /// Where each check starts: the program as the script left it outside checks.
     start: Option<Moment>,
@@ -50,6 +57,8 @@ impl Bench {
             waits: Waits::default(),
             spent: Spent::default(),
             is_negative_control: false,
+            watchdog: Watchdog::new(),
+            snapshots: Vec::new(),
             guest: None,
             start: None,
             must_rewind: false,
@@ -109,6 +118,17 @@ impl Bench {
         Ok(guest)
     }
 
+    pub fn snapshot(&mut self) -> Checked<Rc<Moment>> {
+        self.snapshots.retain(|snapshot| snapshot.strong_count() > 0);
+        if self.snapshots.len() == MOST_SNAPSHOTS {
+            let message = format!("the script keeps the limit of {MOST_SNAPSHOTS} snapshots");
+            return Err(Failure::of_script(message));
+        }
+        let moment = Rc::new(self.guest()?.moment());
+        self.snapshots.push(Rc::downgrade(&moment));
+        Ok(moment)
+    }
+
     /// Lets `action` run the program, on this check's account.
     pub fn drive<T>(&mut self, action: impl FnOnce(&mut Guest) -> Checked<T>) -> Checked<T> {
         let (waits, spent) = (self.waits, self.spent);
@@ -116,6 +136,9 @@ impl Bench {
         (guest.waits, guest.spent) = (waits, spent);
         let result = action(guest);
         let (spent, messages) = (guest.spent, std::mem::take(&mut guest.messages));
+        if (spent.frames, spent.cycles) != (self.spent.frames, self.spent.cycles) {
+            self.watchdog.reset();
+        }
         self.spent = spent;
         messages.iter().for_each(|message| self.log(message));
         result
@@ -175,9 +198,18 @@ impl Bench {
         let mut failure = match inner {
             EvalAltResult::ErrorRuntime(thrown, _) if thrown.is::<Failure>() => thrown.clone_cast(),
             EvalAltResult::ErrorTerminated(why, _) => *Failure::of_script(why),
+            EvalAltResult::ErrorDataTooLarge(..) => *Failure::of_script(format!(
+                "a value is over the limit of {} MB of text or {MOST_ITEMS} items",
+                MOST_TEXT >> 20
+            )),
+            EvalAltResult::ErrorStackOverflow(_) => *Failure::of_script(format!(
+                "functions call one another deeper than the limit of {MOST_CALLS}"
+            )),
             other => {
                 let place = format!(" ({})", other.position());
-                *Failure::of_script(other.to_string().replace(&place, ""))
+                // Text pasted from a web page has these, and they look like any other space.
+                let message = other.to_string().replace("'\u{A0}'", "no-break space");
+                *Failure::of_script(message.replace(&place, ""))
             }
         };
         failure.script_line = inner.position().line().map(|line| line as u32);

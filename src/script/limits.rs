@@ -5,6 +5,11 @@ use std::time::Instant;
 
 /// A check that has run for half an hour of the machine's time is taken to be stuck.
 const FRAMES_IN_A_CHECK: u64 = 100_000;
+/// The depth of calls, the bytes of text in one value, and the items in it. With the largest value
+/// kept in each call, they come to half a gigabyte.
+pub const MOST_CALLS: usize = 64;
+pub const MOST_TEXT: usize = 8 << 20;
+pub const MOST_ITEMS: usize = 1 << 19;
 
 /// How long one wait may last.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -12,11 +17,13 @@ const FRAMES_IN_A_CHECK: u64 = 100_000;
 pub struct Waits {
     pub frames: u64,
     pub cycles: u64,
+    /// The processor time that the script may take without running the program.
+    pub seconds: u64,
 }
 
 impl Default for Waits {
     fn default() -> Self {
-        Self { frames: 3000, cycles: 200_000_000 }
+        Self { frames: 3000, cycles: 200_000_000, seconds: 4 }
     }
 }
 

@@ -19,6 +19,7 @@ mod report;
 mod run;
 mod sound;
 mod source;
+mod watchdog;
 
 pub use grading::{Grade, Submission, grade};
 pub use limits::Limits;

@@ -8,6 +8,7 @@ mod docs;
 mod files;
 #[path = "../support/folder.rs"]
 mod folder;
+mod limits;
 
 #[cfg(feature = "ide")]
 mod pack;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
+use super::limits::SOURCE_SIZE;
 use super::problem::{Problem, Result, excerpt};
 use crate::{FileError, FileId, FileKind, Files, SourceFile, Text};
 
@@ -15,6 +16,7 @@ pub struct Sources<'a> {
     include_folders: &'a [PathBuf],
     files: Vec<SourceFile>,
     encodings: Vec<&'static Encoding>,
+    text_size: usize,
     texts: FxHashMap<PathBuf, FileId>,
     binaries: FxHashMap<PathBuf, Arc<[u8]>>,
     located: FxHashMap<(PathBuf, String), std::result::Result<PathBuf, FileError>>,
@@ -33,6 +35,7 @@ impl<'a> Sources<'a> {
             include_folders,
             files: Vec::new(),
             encodings: Vec::new(),
+            text_size: 0,
             texts: FxHashMap::default(),
             binaries: FxHashMap::default(),
             located: FxHashMap::default(),
@@ -51,6 +54,12 @@ impl<'a> Sources<'a> {
             return Ok(id);
         }
         let text = self.host.text(path).map_err(|error| unreadable(path, &error))?;
+        self.text_size += text.text.len();
+        if self.text_size > SOURCE_SIZE {
+            let (path, limit) = (path.display(), SOURCE_SIZE >> 20);
+            let message = format!("with `{path}`, the sources are over the limit of {limit} MB");
+            return Err(Problem::fatal(message).help("large data can be included as a binary file"));
+        }
         Ok(self.add(path, FileKind::Source, text))
     }
 

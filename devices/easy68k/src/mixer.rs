@@ -12,8 +12,8 @@ use crate::wav::Sound;
 const TICKS_PER_FRAME: Ticks = SECOND / SAMPLE_RATE as Ticks;
 /// Beyond this, the oldest voice that does not loop gives way.
 const MOST_VOICES: usize = 32;
-const MOST_FILES: usize = 1024;
-const MOST_BYTES: usize = 512 << 20;
+pub const MOST_FILES: usize = 1024;
+pub const MOST_BYTES: usize = 512 << 20;
 /// Sound that nobody takes is dropped beyond ten minutes.
 const MOST_WAITING_FRAMES: u64 = 600 * SAMPLE_RATE as u64;
 
@@ -64,9 +64,13 @@ impl Mixer {
 
     /// What came of this file before, if it has been asked for.
     pub fn known_file(&self, name: &str) -> Option<Option<SoundId>> {
-        let is_full = self.playing.files.len().max(self.sounds.len()) >= MOST_FILES
-            || self.sounds.iter().map(|sound| sound.file.len()).sum::<usize>() >= MOST_BYTES;
-        self.playing.files.get(&name.to_lowercase()).copied().or(is_full.then_some(None))
+        self.playing.files.get(&name.to_lowercase()).copied()
+    }
+
+    /// Whether no further file may be added.
+    pub fn is_full(&self) -> bool {
+        self.playing.files.len().max(self.sounds.len()) >= MOST_FILES
+            || self.sounds.iter().map(|sound| sound.file.len()).sum::<usize>() >= MOST_BYTES
     }
 
     pub fn add_file(&mut self, name: &str, sound: Option<Sound>) -> Option<SoundId> {

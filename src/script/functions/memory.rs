@@ -3,7 +3,8 @@
 use rhai::{Array, Dynamic, Engine, INT};
 use trap15_machine::{Event, RegisterRole};
 
-use super::{LARGEST_VALUE, Shared, count, define, evaluate, place};
+use super::super::limits::MOST_ITEMS;
+use super::{Shared, count, define, evaluate, place};
 use crate::debugger::{read_value, sign_extend};
 use crate::project::{TextFile, read_limited};
 use crate::script::Failure;
@@ -84,8 +85,9 @@ fn flag(guest: &mut Guest, name: &str) -> Checked<bool> {
 }
 
 fn read(guest: &mut Guest, at: &Dynamic, length: usize) -> Checked<Vec<u8>> {
-    if length > LARGEST_VALUE {
-        return Err(Failure::of_script(format!("this is over the limit of {LARGEST_VALUE} bytes")));
+    // No item is longer than four bytes.
+    if length > 4 * MOST_ITEMS {
+        return Err(Failure::of_script(format!("this is over the limit of {MOST_ITEMS} items")));
     }
     let (address, mut bytes) = (place(guest, at)?, vec![0; length]);
     guest.session.machine().peek(address, &mut bytes);

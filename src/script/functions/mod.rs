@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use super::Failure;
 use super::bench::Bench;
 use super::guest::Guest;
+use super::limits::{MOST_CALLS, MOST_ITEMS, MOST_TEXT};
 use super::report::Checked;
 
 type Shared = Rc<RefCell<Bench>>;
@@ -22,8 +23,8 @@ type Returned<T> = Result<T, Box<EvalAltResult>>;
 
 /// A script that takes more steps than this, about a minute's worth, is taken to be stuck.
 const MOST_OPERATIONS: u64 = 1_000_000_000;
-/// The most bytes or items in a string, an array or a map.
-const LARGEST_VALUE: usize = 1 << 24;
+/// The watchdog reads a clock, which takes as long as a simple step.
+const STEPS_BETWEEN_LOOKS: u64 = 32;
 
 impl From<Box<Failure>> for Box<EvalAltResult> {
     fn from(failure: Box<Failure>) -> Self {
@@ -52,17 +53,17 @@ pub fn engine(bench: &Shared) -> Engine {
     let mut engine = Engine::new_raw();
     STANDARD.with(|package| _ = package.register_into_engine(&mut engine));
     engine.disable_symbol("sleep");
-    engine.set_max_call_levels(64).set_max_expr_depths(128, 128);
-    engine.set_max_string_size(LARGEST_VALUE).set_max_array_size(LARGEST_VALUE);
-    engine.set_max_map_size(LARGEST_VALUE);
+    engine.set_max_call_levels(MOST_CALLS).set_max_expr_depths(128, 128);
+    engine.set_max_string_size(MOST_TEXT).set_max_array_size(MOST_ITEMS);
+    engine.set_max_map_size(MOST_ITEMS);
 
-    let options = bench.borrow().options.clone();
-    engine.on_progress(move |count| {
-        if count > MOST_OPERATIONS {
-            Some(format!("the script passed the limit of {MOST_OPERATIONS} steps").into())
-        } else {
-            options.is_cancelled().then(|| "the run was cancelled".into())
+    let (shared, options) = (bench.clone(), bench.borrow().options.clone());
+    engine.on_progress(move |steps| {
+        if options.is_cancelled() {
+            return Some("the run was cancelled".into());
         }
+        let is_due = steps.is_multiple_of(STEPS_BETWEEN_LOOKS);
+        is_due.then(|| passed_limit(&mut shared.borrow_mut(), steps))?.map(Dynamic::from)
     });
     let shared = bench.clone();
     engine.on_print(move |text| shared.borrow_mut().log(text));
@@ -74,6 +75,19 @@ pub fn engine(bench: &Shared) -> Engine {
     senses::register(&mut engine, bench);
     judging::register(&mut engine, bench);
     engine
+}
+
+fn passed_limit(bench: &mut Bench, steps: u64) -> Option<String> {
+    let seconds = bench.waits.seconds;
+    if steps > MOST_OPERATIONS {
+        Some(format!("the script passed the limit of {MOST_OPERATIONS} steps"))
+    } else if bench.watchdog.has_run_out(seconds) {
+        Some(format!(
+            "the script passed the limit of {seconds} seconds without running the program"
+        ))
+    } else {
+        None
+    }
 }
 
 /// A map of named choices as the structure that it stands for.

@@ -25,7 +25,7 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
         .load(Some(name), choices(&map)?));
     define!(engine, shared, "limit", |bench, map: Map| choices(&map)
         .map(|waits| bench.waits = waits));
-    define!(engine, shared, "snapshot", |bench| Ok(Rc::new(bench.guest()?.moment())));
+    define!(engine, shared, "snapshot", |bench| bench.snapshot());
     define!(engine, shared, "restore", |bench, moment: Rc<Moment>| bench
         .guest()?
         .return_to(&moment));

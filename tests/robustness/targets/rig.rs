@@ -136,6 +136,7 @@ pub fn run(machine: &mut dyn Machine, file: &[u8], rng: &mut Rng) {
             1 => machine.apply(&Event::Character(rng.char(..'\u{200}'))),
             2 => machine.apply(&Event::Character('\r')),
             3 => machine.apply(&Event::MouseMove { x: rng.i32(-9..999), y: rng.i32(-9..999) }),
+            4 if rng.u8(..8) == 0 => machine.apply(&Event::Disk { drive: 0, disk: None }),
             _ => {}
         }
     }

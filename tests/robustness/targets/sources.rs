@@ -1,5 +1,6 @@
 //! Text that users type: the three dialects, what the editor makes of them, and expressions.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -19,7 +20,7 @@ pub static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// What follows this in an input is the file `part`.
 const FILE_BREAK: char = '\x0C';
 
-fn build(dialect: Dialect, text: &str, rng: &mut fastrand::Rng) -> Assembly {
+fn build(dialect: Dialect, text: &str, listing: bool, rng: &mut fastrand::Rng) -> Assembly {
     let (main, part) = text.split_once(FILE_BREAK).unwrap_or((text, "\n"));
     let files = MemoryFiles::new().with("main", main).with("part", part);
     CANCEL.store(false, Ordering::Relaxed);
@@ -27,7 +28,7 @@ fn build(dialect: Dialect, text: &str, rng: &mut fastrand::Rng) -> Assembly {
         layout: if rng.bool() { Layout::Absolute } else { Layout::Relocatable },
         modules: (rng.u8(..8) == 0).then(|| "part".into()).into_iter().collect(),
         defines: vec![("given".into(), rng.i64(-2..3) << 30)],
-        listing: rng.bool(),
+        listing,
         cross_references: rng.u8(..4) > 0,
         cancel: Some(CANCEL.clone()),
         ..Options::new(dialect)
@@ -36,9 +37,12 @@ fn build(dialect: Dialect, text: &str, rng: &mut fastrand::Rng) -> Assembly {
 }
 
 pub fn assemble(dialect: Dialect, input: &[u8]) -> bool {
-    let mut assembly = build(dialect, &String::from_utf8_lossy(input), &mut choices(input));
+    let text = String::from_utf8_lossy(input);
+    let [mut assembly, listed] =
+        [false, true].map(|listing| build(dialect, &text, listing, &mut choices(input)));
     check_assembly(&assembly);
-    listing::write(&assembly, "");
+    listing::write(&listed, "");
+    check_same(&assembly, &listed);
     let size: u64 = assembly.program.sections().iter().map(|it| u64::from(it.size)).sum();
     if !assembly.has_errors() && size < 1 << 16 {
         hunk::read(&hunk::write(assembly.program.sections())).unwrap();
@@ -48,6 +52,21 @@ pub fn assemble(dialect: Dialect, input: &[u8]) -> bool {
         }
     }
     !assembly.has_errors()
+}
+
+/// Asking for a listing turns the assembler's shortcuts off, and must change nothing else.
+fn check_same(quick: &Assembly, listed: &Assembly) {
+    let reports = [quick, listed].map(Assembly::report);
+    if reports.iter().any(|report| report.contains("limit") || report.contains("cancelled")) {
+        return;
+    }
+    // Those of one line may come in another order.
+    let messages = reports.each_ref().map(|report| report.lines().collect::<BTreeSet<_>>());
+    assert_eq!(messages[0], messages[1]);
+    if !quick.has_errors() {
+        assert!(quick.program == listed.program, "the programs differ");
+        assert_eq!(quick.symbols, listed.symbols);
+    }
 }
 
 /// Every span must lie in its line, on the boundaries of characters.
@@ -68,7 +87,7 @@ pub fn analyse(input: &[u8]) -> bool {
     let Ok(TextFile { text, .. }) = TextFile::decode(input) else { return false };
     let rng = &mut choices(input);
     let dialect = Dialect::guess(&text).unwrap_or(Dialect::ALL[rng.usize(..3)]);
-    let assembly = build(dialect, &text, rng);
+    let assembly = build(dialect, &text, false, rng);
     let analysis = Analysis { assembly: &assembly, target: Target::usual_for(dialect) };
     let path = Path::new("main");
     analysis.outline(path);

@@ -3,7 +3,7 @@
 use trap15_machine::{HostError, HostReply, HostRequest, NoteKind};
 
 use super::arguments::Outcome;
-use crate::mixer::{Player, SoundId};
+use crate::mixer::{MOST_BYTES, MOST_FILES, Player, SoundId};
 use crate::state::Easy68k;
 use crate::wav::Sound;
 
@@ -13,6 +13,15 @@ impl Easy68k {
         let name = self.read_name(self.a(1))?;
         if let Some(known) = self.mixer.known_file(&name) {
             return Ok(known);
+        }
+        if self.mixer.is_full() {
+            let text = format!(
+                "The sound `{name}` is over the limit of {MOST_FILES} files or {} MB of sound in a \
+                 run. The program goes on without it.",
+                MOST_BYTES >> 20
+            );
+            self.note(NoteKind::Warning, text);
+            return Ok(None);
         }
         let sound = match self.ask(HostRequest::ReadFile { name: name.clone() })? {
             HostReply::Bytes(file) => Sound::new(file).ok_or("is not a WAV file of plain samples"),

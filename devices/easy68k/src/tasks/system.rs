@@ -1,9 +1,11 @@
 //! Time, the cycle counter, the hardware window and the size of the output window.
 
+use trap15_machine::NoteKind;
+
 use super::arguments::{Outcome, Pause};
-use crate::pane;
 use crate::state::Easy68k;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
+use crate::{pane, screen};
 
 /// The version of EASy68K whose behaviour this follows, 5.16.1.
 const VERSION: u32 = 0x0005_1001;
@@ -62,7 +64,16 @@ impl Easy68k {
             (0, 0) => self.set_halves(1, present.0, present.1),
             (0, 1) => self.show_pane(pane::SCREEN),
             (0, 2) => self.show_pane(pane::FULL_SCREEN),
-            (width, height) => self.screen.resize(width, height),
+            (width, height) => {
+                let (most_width, most_height) = screen::LARGEST;
+                if width > most_width || height > most_height {
+                    let text = format!(
+                        "A window of {width}x{height} is cut to the limit of {most_width}x{most_height}."
+                    );
+                    self.note(NoteKind::Warning, text);
+                }
+                self.screen.resize(width, height);
+            }
         }
     }
 }
