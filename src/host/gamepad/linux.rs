@@ -48,6 +48,8 @@ fn follow(device: Evdev, report: impl Fn(Reading)) -> io::Result<()> {
                 way(&hat[1], Key::BTN_DPAD_UP, Key::BTN_DPAD_DOWN).signum(),
             ],
             fire: keys.iter().any(|key| FIRE_BUTTONS.iter().any(|some| some.contains(&key.raw()))),
+            // The second is where pads that pose as joysticks have it.
+            start: keys.contains(Key::BTN_START) || keys.contains(Key::BTN_BASE4),
         });
         reader.reports().next().ok_or(io::ErrorKind::UnexpectedEof)??;
     }

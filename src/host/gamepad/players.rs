@@ -17,6 +17,7 @@ pub struct Reading {
     pub stick: [f32; 2],
     pub d_pad: [i8; 2],
     pub fire: bool,
+    pub start: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,12 +25,14 @@ pub struct Joystick {
     /// Across and down: -1, 0 or 1.
     pub direction: [i8; 2],
     pub fire: bool,
+    /// The pad's Start button, for the games that wait for a key to begin.
+    pub start: bool,
 }
 
 impl Joystick {
     pub fn closed_switches(self) -> impl Iterator<Item = JoystickInput> {
         use JoystickInput::*;
-        let Self { direction: [x, y], fire } = self;
+        let Self { direction: [x, y], fire, .. } = self;
         let switches = [(Up, y < 0), (Down, y > 0), (Left, x < 0), (Right, x > 0), (Fire, fire)];
         switches.into_iter().filter_map(|(switch, is_closed)| is_closed.then_some(switch))
     }
@@ -54,7 +57,7 @@ impl Pad {
             };
             self.joystick.direction[axis] = (lean.unwrap_or(0) + reading.d_pad[axis]).signum();
         }
-        self.joystick.fire = reading.fire;
+        (self.joystick.fire, self.joystick.start) = (reading.fire, reading.start);
     }
 }
 
@@ -92,7 +95,7 @@ mod tests {
     use super::JoystickInput::*;
     use super::*;
 
-    const FIRE: Reading = Reading { stick: [0.0; 2], d_pad: [0; 2], fire: true };
+    const FIRE: Reading = Reading { stick: [0.0; 2], d_pad: [0; 2], fire: true, start: false };
 
     fn stick(x: f32, y: f32) -> Reading {
         Reading { stick: [x, y], ..Reading::default() }

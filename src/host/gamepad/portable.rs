@@ -37,5 +37,6 @@ fn read(pad: Gamepad) -> Reading {
         stick: [pad.value(Axis::LeftStickX), -pad.value(Axis::LeftStickY)],
         d_pad: [way(Button::DPadLeft, Button::DPadRight), way(Button::DPadUp, Button::DPadDown)],
         fire: FIRE_BUTTONS.into_iter().any(|button| pad.is_pressed(button)),
+        start: pad.is_pressed(Button::Start),
     }
 }

@@ -102,7 +102,8 @@ fn buttons(joysticks: [Joystick; 2], wiring: Option<Wiring>) -> Vec<Button> {
     let mut buttons = Vec::new();
     let Some(wiring) = wiring else { return buttons };
     for (player, joystick) in joysticks.into_iter().enumerate() {
-        for button in joystick.closed_switches().map(|switch| wiring.button(player, switch)) {
+        let switches = joystick.closed_switches().map(|switch| wiring.button(player, switch));
+        for button in switches.chain(joystick.start.then_some(Button::Key(Key::Enter))) {
             if !buttons.contains(&button) {
                 buttons.push(button);
             }
@@ -115,7 +116,7 @@ fn buttons(joysticks: [Joystick; 2], wiring: Option<Wiring>) -> Vec<Button> {
 mod tests {
     use super::*;
 
-    const REST: Joystick = Joystick { direction: [0, 0], fire: false };
+    const REST: Joystick = Joystick { direction: [0, 0], fire: false, start: false };
     const LEFT: Joystick = Joystick { direction: [-1, 0], ..REST };
     const FIRE: Joystick = Joystick { fire: true, ..REST };
     const USUAL: Option<Wiring> = Some(Wiring::Ports([JoystickPort::Two, JoystickPort::One]));
@@ -149,6 +150,12 @@ mod tests {
             let wiring = Some(Wiring::new(target, keys));
             assert_eq!(frame(&mut GuestPads::default(), true, wiring, &[[LEFT, FIRE]]), expected);
         }
+    }
+
+    #[test]
+    fn start_is_the_enter_key() {
+        let start = Joystick { start: true, ..REST };
+        assert_eq!(frame(&mut GuestPads::default(), true, USUAL, &[[REST, start]]), "+enter");
     }
 
     #[test]
