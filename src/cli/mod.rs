@@ -18,8 +18,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::project::Settings;
 use exit::{EXIT_STATUS_HELP, Exit, UsageError, cannot_write};
-use options::ProjectOptions;
+use options::{ProjectOptions, WithProject};
 
 /// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
 #[derive(Parser)]
@@ -37,24 +38,32 @@ struct Arguments {
 #[command(defer = true)]
 enum Command {
     /// Assemble a source
-    Build(build::Arguments),
+    Build(WithProject<build::Arguments>),
     /// Run a source or an assembled file, flat out and with no window
-    Run(run::Arguments),
+    Run(WithProject<run::Arguments>),
     /// Run scripted checks, or grade submissions with them
-    Test(test::Arguments),
+    Test(WithProject<test::Arguments>),
     /// Disassemble a source or an assembled file
-    Disasm(disasm::Arguments),
+    Disasm(WithProject<disasm::Arguments>),
     /// Serve an editor as a language server, on standard input and output
-    Lsp {
-        /// Accepted because some editors pass it
-        #[arg(long, hide = true)]
-        stdio: bool,
-    },
+    Lsp(WithProject<LspArguments>),
     /// Make one executable that plays the program, for someone with nothing installed
     #[cfg(feature = "ide")]
-    Pack(pack::Arguments),
+    Pack(WithProject<pack::Arguments>),
     /// Print the script that completes these commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions(WithProject<CompletionArguments>),
+}
+
+#[derive(clap::Args)]
+struct LspArguments {
+    /// Accepted because some editors pass it
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+#[derive(clap::Args)]
+struct CompletionArguments {
+    shell: clap_complete::Shell,
 }
 
 pub fn main() -> ExitCode {
@@ -88,28 +97,34 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Some(_) if file.is_some() => {
             Err(UsageError("the file goes after the command".into()).into())
         }
-        Some(Command::Build(arguments)) => build::run(&arguments, &settings),
-        Some(Command::Run(arguments)) => run::run(&arguments, &settings),
-        Some(Command::Test(arguments)) => test::run(&arguments, &settings),
-        Some(Command::Disasm(arguments)) => disasm::run(&arguments, &settings),
-        Some(Command::Lsp { .. }) => crate::lsp::serve(settings).map(|()| Exit::Done),
+        Some(Command::Build(arguments)) => arguments.run(settings, build::run),
+        Some(Command::Run(arguments)) => arguments.run(settings, run::run),
+        Some(Command::Test(arguments)) => arguments.run(settings, test::run),
+        Some(Command::Disasm(arguments)) => arguments.run(settings, disasm::run),
+        Some(Command::Lsp(arguments)) => arguments.run(settings, serve),
         #[cfg(feature = "ide")]
-        Some(Command::Pack(arguments)) => pack::run(&arguments, &settings),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "trap15", &mut script);
-            io::stdout().write_all(&script)?;
-            Ok(Exit::Done)
-        }
+        Some(Command::Pack(arguments)) => arguments.run(settings, pack::run),
+        Some(Command::Completions(arguments)) => arguments.run(settings, print_completions),
     }
 }
 
+fn serve(_: &LspArguments, settings: &Settings) -> Result<Exit> {
+    crate::lsp::serve(settings.clone()).map(|()| Exit::Done)
+}
+
+fn print_completions(arguments: &CompletionArguments, _: &Settings) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Arguments::command(), "trap15", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Exit::Done)
+}
+
 #[cfg(feature = "ide")]
-fn open_ide(file: Option<PathBuf>, settings: crate::project::Settings) -> Result<Exit> {
+fn open_ide(file: Option<PathBuf>, settings: Settings) -> Result<Exit> {
     crate::ide::run(crate::ide::Launch { file, settings, home: None }).map(|()| Exit::Done)
 }
 
 #[cfg(not(feature = "ide"))]
-fn open_ide(_file: Option<PathBuf>, _settings: crate::project::Settings) -> Result<Exit> {
+fn open_ide(_file: Option<PathBuf>, _settings: Settings) -> Result<Exit> {
     Err(UsageError("this build of Trap15 has no IDE; see `trap15 --help`".into()).into())
 }

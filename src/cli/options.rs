@@ -8,59 +8,76 @@ use trap15_easy68k::hardware::Addresses;
 
 use crate::project::{Settings, Target};
 
+// A command's own arguments, and the project options. Clap's global options would be copied into
+// every command at each start, which is a tenth of a small build's time.
+#[derive(clap::Args)]
+pub struct WithProject<A: clap::Args> {
+    #[command(flatten)]
+    own: A,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+impl<A: clap::Args> WithProject<A> {
+    /// `earlier` is what the options before the command gave.
+    pub fn run<T>(self, earlier: Settings, command: impl FnOnce(&A, &Settings) -> T) -> T {
+        command(&self.own, &self.project.into_settings().or(earlier))
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project options")]
 pub struct ProjectOptions {
     /// The machine [default: from trap15.toml, else from the file]
-    #[arg(long, global = true, value_parser = one_of(Target::ALL, Target::name))]
+    #[arg(long, value_parser = one_of(Target::ALL, Target::name))]
     target: Option<Target>,
     /// The source language [default: from trap15.toml, else from the file]
-    #[arg(long, global = true, value_parser = one_of(Dialect::ALL, Dialect::name))]
+    #[arg(long, value_parser = one_of(Dialect::ALL, Dialect::name))]
     dialect: Option<Dialect>,
     /// An NTSC Amiga or C64 in place of a PAL one
-    #[arg(long, global = true)]
+    #[arg(long)]
     ntsc: bool,
     /// Also look for included files here
-    #[arg(short = 'I', global = true, value_name = "DIR")]
+    #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
     /// Define a constant; without a value it is 1
-    #[arg(short = 'D', global = true, value_name = "NAME=VALUE", value_parser = definition)]
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
     define: Vec<(String, i64)>,
     /// A further source, joined to the main one by XDEF and XREF
-    #[arg(long, global = true, value_name = "SOURCE")]
+    #[arg(long, value_name = "SOURCE")]
     module: Vec<PathBuf>,
     /// Load this S-record file beside the program
-    #[arg(long, global = true, value_name = "S68")]
+    #[arg(long, value_name = "S68")]
     data: Vec<PathBuf>,
     /// Begin here
-    #[arg(long, global = true, value_name = "ADDRESS|LABEL")]
+    #[arg(long, value_name = "ADDRESS|LABEL")]
     start: Option<String>,
     /// Where a raw binary lies in memory
-    #[arg(long, global = true, value_name = "ADDRESS", value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
     origin: Option<u32>,
     /// Your own ROM in place of the built-in firmware; repeat it for the C64's three
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     rom: Vec<PathBuf>,
     /// The Amiga's extended ROM, as AROS has
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     ext_rom: Option<PathBuf>,
     /// The Amiga's chip RAM [default: 512]
-    #[arg(long, global = true, value_name = "KB")]
+    #[arg(long, value_name = "KB")]
     chip_ram: Option<u32>,
     /// The Amiga's slow RAM [default: 512]
-    #[arg(long, global = true, value_name = "KB")]
+    #[arg(long, value_name = "KB")]
     slow_ram: Option<u32>,
     /// The Amiga's fast RAM [default: 0]
-    #[arg(long, global = true, value_name = "KB")]
+    #[arg(long, value_name = "KB")]
     fast_ram: Option<u32>,
     /// Give the Amiga a second drive, with this disk in it
-    #[arg(long, global = true, value_name = "ADF")]
+    #[arg(long, value_name = "ADF")]
     df1: Option<PathBuf>,
     /// Wrap text at the edge of EASy68K's window
-    #[arg(long, global = true)]
+    #[arg(long)]
     wrap: bool,
     /// Move the digits, leds, switches or buttons of EASy68K's hardware window
-    #[arg(long, global = true, value_name = "DEVICE=ADDRESS,...", value_parser = hardware)]
+    #[arg(long, value_name = "DEVICE=ADDRESS,...", value_parser = hardware)]
     hardware: Option<Addresses>,
 }
 

@@ -27,7 +27,7 @@ impl Default for Waits {
     }
 }
 
-/// What a submission may use. Passing one fails the check in which that happens.
+// What a submission may use. Passing one fails the check in which that happens.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Limits {
     /// The processor cycles that a submission may use in one check

@@ -138,3 +138,11 @@ fn a_shorter_output_leaves_nothing_of_the_one_before() {
     folder.ok("build p.a -o p.prg");
     assert_eq!(folder.read("p.prg"), [0x00, 0x10, 0x60]);
 }
+
+#[test]
+fn project_options_go_before_or_after_the_command() {
+    let folder = Folder::with(&[("p.src", "* = $1000\n !byte A, B\n")]);
+    folder.ok("--target c64 -D A=1 -D B=2 build p.src -D B=3 -o p.prg");
+    assert_eq!(folder.read("p.prg"), [0x00, 0x10, 1, 3]);
+    assert!(folder.ok("completions fish").contains("-l dialect"));
+}

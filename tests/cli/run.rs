@@ -140,3 +140,14 @@ fn a_cycle_limit_also_ends_an_endless_delay() {
         &["waited"],
     );
 }
+
+/// The doc comment of a group of options would take the place of its command's.
+#[test]
+fn each_command_describes_itself_as_the_list_does() {
+    let folder = Folder::with(&[("p.X68", HELLO)]);
+    let list = folder.ok("--help");
+    for command in ["build", "run", "test", "disasm", "lsp", "completions"] {
+        let help = folder.ok(&format!("{command} --help"));
+        assert!(list.contains(help.lines().next().unwrap()), "{help}");
+    }
+}
