@@ -291,6 +291,40 @@ pub fn keystroke(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
+/// Typing above sources that keep the assembler busy, with pauses in which its results can arrive.
+pub fn runaway(table: &mut Table) -> Result<()> {
+    let nested = |count: u32, body: &str| format!(" rept {count}\n rept {count}\n{body}\n endr\n endr\n");
+    for (kind, name, source) in [
+        ("repeats without end", "main.s", nested(60_000, " nop")),
+        ("a million repeats", "main.s", nested(1000, " nop")),
+        ("repeated errors", "main.s", nested(500, " move.q d9")),
+        ("repeated labels", "main.s", nested(500, "label\\@ nop")),
+        ("an endless loop", "main.a", "* = $801\n!while 1 {\n}\n".into()),
+    ] {
+        let folder = tempfile::tempdir()?;
+        let main = folder.path().join(name);
+        fs::write(&main, format!("\n{source}"))?;
+        if name == "main.s" {
+            fs::write(folder.path().join("trap15.toml"), "target = \"amiga\"\n")?;
+        }
+        let mut window = Window::open(&main)?;
+        for (character, pause) in "la ; typed".chars().zip([60, 60, 4000].into_iter().cycle()) {
+            window.draw(vec![Event::Text(character.into())]);
+            window.wait(Duration::from_millis(pause));
+        }
+        window.wait_for("la ; typed")?;
+        let frame = window.longest_frame.as_secs_f64() * 1e3;
+        table.add(Line {
+            work: format!("Typing above {kind}: the longest frame"),
+            ours: format!("{frame:.1} ms"),
+            target: "50 ms".into(),
+            is_met: frame < 50.0,
+            ..Line::default()
+        });
+    }
+    Ok(())
+}
+
 pub fn idle(table: &mut Table) -> Result<()> {
     let (_folder, main) =
         project_of(" ORG $1000\nstart moveq #5,d0\n trap #15\n bra start\n END start\n")?;

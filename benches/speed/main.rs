@@ -41,6 +41,8 @@ const ROWS: &[(&str, Row)] = &[
     #[cfg(feature = "ide")]
     ("ide", ide::waits),
     #[cfg(feature = "ide")]
+    ("runaway", ide::runaway),
+    #[cfg(feature = "ide")]
     ("idle", ide::idle),
 ];
 
