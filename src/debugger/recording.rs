@@ -17,7 +17,10 @@ use crate::host::Host;
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
 /// Where snapshots are slow to take, this keeps their share of the time small.
-const WORK_PER_SNAPSHOT_COST: u32 = 6;
+const WORK_PER_SNAPSHOT_COST: u32 = 10;
+/// On the way to a moment, checkpoints lie one part in this many of the remaining way apart. Most of
+/// any more would be thinned out before the user came to need them.
+const CHECKPOINTS_ON_THE_WAY: Ticks = 150;
 
 /// How much of the past a run keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,6 +203,20 @@ impl Recording {
         stop
     }
 
+    /// As [`Self::run_slice`], for a run that nobody looks at or hears before `destination`.
+    pub(super) fn hurry(&mut self, until: Until, destination: Ticks) -> Stop {
+        let now = self.progress().clock;
+        let last = self.history.last_where(|earlier| earlier.clock <= now);
+        let gap = now - last.map_or(0, |last| last.progress.clock);
+        if gap < destination.saturating_sub(now) / CHECKPOINTS_ON_THE_WAY {
+            self.work = Duration::ZERO;
+        }
+        let stop = self.run_slice(until);
+        self.collect_output();
+        self.output.sound.clear();
+        stop
+    }
+
     pub(super) fn slice_of(&self, until: Until) -> Until {
         self.playhead.limit(until, Stride::Slice)
     }
@@ -273,11 +290,11 @@ impl Recording {
         self.collect_output();
         let began = Instant::now();
         let checkpoint = self.present();
+        let clock = checkpoint.progress.clock;
+        self.history.insert(checkpoint);
         // The quickest lately seen, so that one interruption of this thread does not leave a gap.
         let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
         self.snapshot_cost = began.elapsed().min(usual);
-        let clock = checkpoint.progress.clock;
-        self.history.insert(checkpoint);
         let dropped = self.history.forget_oldest(clock);
         self.playhead.cursor -= dropped;
         self.is_whole &= dropped == 0;
@@ -299,11 +316,6 @@ impl Recording {
         let seen = self.output.console.len();
         self.playhead.machine.take_output(&mut self.output);
         self.console.print(&self.output.console[seen..]);
-    }
-
-    pub(super) fn drop_sound(&mut self) {
-        self.collect_output();
-        self.output.sound.clear();
     }
 
     fn return_to(&mut self, checkpoint: &Checkpoint) {

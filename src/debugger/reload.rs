@@ -160,10 +160,8 @@ impl Session {
             } else if !monitor(now as f32 / clock as f32) {
                 return Reloaded::Cancelled;
             }
-            let stop = self
-                .recording
-                .run_slice(Until::clock(inputs.peek().map_or(clock, |next| next.clock)));
-            self.recording.drop_sound();
+            let until = Until::clock(inputs.peek().map_or(clock, |next| next.clock));
+            let stop = self.recording.hurry(until, clock);
             if matches!(stop, Stop::Halted | Stop::Fault(_)) {
                 break false;
             }
