@@ -293,12 +293,17 @@ pub fn keystroke(table: &mut Table) -> Result<()> {
 
 /// Typing above sources that keep the assembler busy, with pauses in which its results can arrive.
 pub fn runaway(table: &mut Table) -> Result<()> {
-    let nested = |count: u32, body: &str| format!(" rept {count}\n rept {count}\n{body}\n endr\n endr\n");
+    let nested =
+        |count: u32, body: &str| format!(" rept {count}\n rept {count}\n{body}\n endr\n endr\n");
     for (kind, name, source) in [
         ("repeats without end", "main.s", nested(60_000, " nop")),
         ("a million repeats", "main.s", nested(1000, " nop")),
         ("repeated errors", "main.s", nested(500, " move.q d9")),
-        ("repeated labels", "main.s", nested(500, "label\\@ nop")),
+        (
+            "repeated labels",
+            "main.s",
+            format!("mark macro\nlabel\\@ nop\n endm\n{}", nested(500, " mark")),
+        ),
         ("an endless loop", "main.a", "* = $801\n!while 1 {\n}\n".into()),
     ] {
         let folder = tempfile::tempdir()?;

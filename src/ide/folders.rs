@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::theme::icon;
 use crate::paths::{has_extension, visible_entries_and_links};
-
-const SOURCES: &[&str] = &["x68", "s", "asm", "a", "acme", "68k", "i", "inc", "h", "src"];
+use crate::project::is_source;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -37,10 +36,6 @@ pub fn file_name(path: &Path) -> String {
 /// The path from `folder` on, if it is under it.
 pub fn relative(path: &Path, folder: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).display().to_string()
-}
-
-pub fn is_source(path: &Path) -> bool {
-    has_extension(path, SOURCES)
 }
 
 /// Whether it is a source that is only ever included.

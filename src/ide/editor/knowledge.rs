@@ -10,11 +10,10 @@ use crate::analysis::{Analysis, Cost, Cursor};
 use crate::debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
-use crate::ide::folders;
 use crate::ide::source::{Checked, Problem, Size, Tracked};
 use crate::ide::theme::{Palette, icon};
 use crate::paths::has_extension;
-use crate::project::Project;
+use crate::project::{Project, is_source};
 
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
@@ -41,7 +40,7 @@ impl<'a> Knowledge<'a> {
             _ if has_extension(path, &["x68"]) && self.project.dialect == Dialect::Acme => {
                 Some(Dialect::Easy68k)
             }
-            _ => (folders::is_source(path) || is_built()).then_some(self.project.dialect),
+            _ => (is_source(path) || is_built()).then_some(self.project.dialect),
         }
     }
 

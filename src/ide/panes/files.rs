@@ -11,7 +11,7 @@ use crate::ide::folders::{self, Entry};
 use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
-use crate::project::Project;
+use crate::project::{Project, is_source};
 
 #[derive(Default)]
 pub struct FileTree {
@@ -61,7 +61,7 @@ impl FileTree {
             let (symbol, colour) = match entry.is_folder {
                 true if self.expanded.contains(&entry.path) => (icon::FOLDER_OPEN, palette.muted),
                 false if is_main => (icon::MAIN_FILE, palette.warning),
-                false if folders::is_source(&entry.path) => (entry.icon(), palette.accent),
+                false if is_source(&entry.path) => (entry.icon(), palette.accent),
                 _ => (entry.icon(), palette.muted),
             };
             let is_unsaved = documents.get(&entry.path).is_some_and(Document::is_unsaved);

@@ -11,13 +11,12 @@ use egui::{Context, FontId, TextFormat, Ui};
 use crate::debugger::Location;
 use crate::ide::documents::{Documents, Drafts};
 use crate::ide::editor::QueryFields;
-use crate::ide::folders;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::text::Finder;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 use crate::paths::has_extension;
-use crate::project::TextFile;
+use crate::project::{TextFile, is_source};
 
 /// A list longer than this helps nobody; Replace all still reaches every match.
 const MOST_HITS: usize = 10_000;
@@ -186,9 +185,8 @@ impl Search {
 impl Job {
     fn run(self) {
         let (overlays, mut results) = (self.drafts.into_overlays(), Results::default());
-        let is_text = |path: &PathBuf| {
-            folders::is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"])
-        };
+        let is_text =
+            |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
         let paths = crate::paths::nearest_files(&self.folder).into_iter().filter(is_text);
         for path in paths.map(|path| crate::paths::real_path(&path)).collect::<BTreeSet<_>>() {
             let text = match overlays.get(&path) {

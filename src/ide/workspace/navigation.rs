@@ -19,7 +19,7 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Tracked;
 use crate::ide::text::Selection;
 use crate::ide::theme::icon;
-use crate::project::{TextFile, TextFormat};
+use crate::project::{TextFile, TextFormat, is_source};
 
 /// How many jumps Go back can undo.
 const TRAIL_LENGTH: usize = 100;
@@ -217,7 +217,7 @@ impl Workspace {
     fn file_items(&self) -> Vec<Item<Request>> {
         let folder = self.project.folder();
         let mut paths = crate::paths::nearest_files(folder);
-        paths.sort_by_cached_key(|path| !folders::is_source(path));
+        paths.sort_by_cached_key(|path| !is_source(path));
         let item = |path: PathBuf| Item {
             icon: folders::icon_of(&path),
             title: folders::relative(&path, folder),

@@ -26,7 +26,7 @@ use crate::ide::panes::messages::Messages;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::{Checker, Tracked};
-use crate::project::Project;
+use crate::project::{Project, is_source};
 
 pub const SPEEDS: [(Speed, &str); 9] = [
     (Speed::Times(0.01), "1%"),
@@ -172,7 +172,7 @@ impl Workspace {
         let is_stranger = |path: &&PathBuf| {
             let is_unused = self.checker.latest.as_ref().is_some_and(|checked| !checked.uses(path));
             is_unused
-                && folders::is_source(path)
+                && is_source(path)
                 && !folders::is_header(path)
                 && **path != self.project.main
                 && !self.checker.is_busy()

@@ -30,7 +30,7 @@ use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::{folders, widgets};
-use crate::project::Target;
+use crate::project::{Target, is_source};
 
 /// What the panes keep from frame to frame.
 pub(super) struct Panes {
@@ -307,9 +307,7 @@ impl TabViewer for Viewer<'_> {
 
     fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: egui_dock::NodePath) {
         match tab.pane.file() {
-            Some(path)
-                if folders::is_source(path) && ui.button("Make this the main file").clicked() =>
-            {
+            Some(path) if is_source(path) && ui.button("Make this the main file").clicked() => {
                 self.requests.push(Request::MakeMain(path.to_owned()));
             }
             None if ui.button("Close").clicked() => {
