@@ -106,6 +106,9 @@ impl Session {
     fn last_hit(&mut self, monitor: Monitor) -> Option<(Until, Reason)> {
         let (now, mut probes) = (self.progress(), Probes::default());
         self.breakpoints.add_probes(&mut probes);
+        if probes == Probes::default() {
+            return None;
+        }
         let matches = &|machine: &mut dyn Machine, stop: &Stop| {
             let pc = machine.pc() & machine.processor().last_address();
             machine.progress().instructions < now.instructions
