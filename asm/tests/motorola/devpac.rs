@@ -258,6 +258,8 @@ fn modules_share_only_what_they_export() {
         &options,
     );
     assert_eq!(code(&built), "6100 0008 0007 0000 4E71 60FC");
+    let built = build_files(" xref f\n bsr.w f", &[("other.s", " xref f\nf rts")], &options);
+    assert_eq!(code(&built), "6100 0002 4E75");
     assert!(
         build_files(" bsr own", &[("other.s", "own rts")], &options)
             .report()

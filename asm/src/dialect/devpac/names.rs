@@ -47,7 +47,7 @@ impl Devpac<'_, '_> {
                 self.advance(Counter::Structure, Binary::And, Expr::number(-2))?;
             }
             Naming::Cargs => self.stack_arguments(cursor)?,
-            Naming::Export | Naming::Import => self.share(naming, cursor)?,
+            Naming::Share => self.share(cursor)?,
             Naming::Inline | Naming::Local => {
                 let inner = self.asm.symbols.unnamed();
                 let outer = std::mem::replace(&mut self.asm.symbols.scope, inner);
@@ -125,15 +125,14 @@ impl Devpac<'_, '_> {
         }
     }
 
-    /// `XDEF` or `XREF`. As in vasm, any undefined symbol is sought in the other modules.
-    fn share(&mut self, naming: Naming, cursor: &mut Cursor) -> Result<()> {
+    /// `XDEF` or `XREF`. As in vasm, both export a symbol that this module defines, and any
+    /// undefined symbol is sought in the other modules.
+    fn share(&mut self, cursor: &mut Cursor) -> Result<()> {
         loop {
             let name = self.asm.expect_name(cursor)?;
             let id = self.asm.symbols.intern(name.text);
             self.asm.note_use(id, name);
-            if naming == Naming::Export {
-                self.asm.symbols.export(id);
-            }
+            self.asm.symbols.export(id);
             if !cursor.comma() {
                 return cursor.expect_end();
             }
