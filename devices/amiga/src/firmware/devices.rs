@@ -1,7 +1,6 @@
 //! The commands of trackdisk.device, input.device and audio.device. A1 is the request.
 
-use super::faults::USE_A_ROM;
-use super::guest::is_jump;
+use super::guest::{USE_A_ROM, is_jump};
 use super::system::{Outcome, System};
 use crate::floppy::disk::TRACK_SIZE;
 use crate::floppy::drive::Drive;

@@ -3,15 +3,12 @@
 use trap15_cpu::m68000::{Exception, Vector};
 use trap15_machine::Fault;
 
-use super::guest::{JUMP_SIZE, is_jump};
+use super::guest::{JUMP_SIZE, USE_A_ROM, is_jump};
 use super::rom::function_name;
 use super::system::{Outcome, System};
 
 const LONGEST_TABLE: u32 = 0x1000;
 const LN_NAME: u32 = 10;
-
-pub const USE_A_ROM: &str =
-    "A program that needs more of AmigaOS runs with a Kickstart or AROS ROM.";
 
 /// The table's entry has left its own end on the stack, above it the program's return address.
 pub fn missing_function(system: &mut System) -> Outcome {

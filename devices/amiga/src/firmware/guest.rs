@@ -5,6 +5,10 @@ use trap15_machine::{Fault, Processor};
 use super::system::{Outcome, System};
 use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
 
+/// The end of a message about something that the firmware cannot do.
+pub const USE_A_ROM: &str =
+    "A program that needs more of AmigaOS runs with a Kickstart or AROS ROM.";
+
 /// Longer than any name that AmigaOS takes.
 const NAME_LIMIT: u32 = 256;
 

@@ -7,8 +7,7 @@ use trap15_asm::format::adf;
 use trap15_asm::format::hunk::{self, Executable};
 
 use super::dos::path_from;
-use super::faults::USE_A_ROM;
-use super::guest::from_latin1;
+use super::guest::{USE_A_ROM, from_latin1};
 
 /// Commands that only prepare or tidy a system that is not there. The copies on a disk need the
 /// real AmigaDOS, so they are not run.

@@ -7,8 +7,7 @@ use super::{
     DOSTRUE, Dos, ERROR_INVALID_LOCK, ERROR_NO_MORE_ENTRIES, ERROR_OBJECT_WRONG_TYPE, IfAbsent,
     Kind, Object,
 };
-use crate::firmware::faults::USE_A_ROM;
-use crate::firmware::guest::to_latin1;
+use crate::firmware::guest::{USE_A_ROM, to_latin1};
 use crate::firmware::system::{Outcome, System};
 
 /// The file system's own field. We keep in it how many entries ExNext has given.
