@@ -47,6 +47,28 @@ fn hold_and_modify_changes_one_component_at_a_time() {
 }
 
 #[test]
+fn hold_and_modify_builds_on_pixels_from_under_the_border_or_from_before_it_was_on() {
+    // Colour 3, and then "red 15" for the rest of the word.
+    let data = "dc.w $ffff,0,$ffff,0,$7fff,0,$7fff,0,0,0,$7fff,0";
+    let planes = [0, 4, 8, 12, 16, 20];
+    let mut guest = first_line("$6a00", &planes, "diwstrt,$2c85", data);
+    assert_eq!(guest.pixels(0x2C, 0x84, 2), [0, 0xF03]);
+
+    // Without HAM the same pixels are colour 15 at half brightness.
+    let list = rig::point("bplpt", &planes) + "bplcon0,$6200,$2c3f,$fffe,bplcon0,$6a00";
+    let pixels = display(&list, data).pixels(0x2C, 0x82, 15);
+    assert_eq!((pixels[0], pixels[14]), (0x007, 0xF07));
+}
+
+#[test]
+fn a_change_to_high_resolution_doubles_the_speed_of_the_word_being_shown() {
+    let list = rig::point("bplpt", &[0]) + "bplcon0,$1200,$2c41,$fffe,bplcon0,$9200";
+    let pixels = display(&list, "dc.w $ffff").pixels(0x2C, 0x81, 16);
+    // Three pixels of low resolution leave thirteen bits, which last for six and a half.
+    assert_eq!(pixels.iter().filter(|&&colour| colour == 1).count(), 10);
+}
+
+#[test]
 fn either_playfield_can_be_in_front() {
     for (priorities, both) in [("0", 1), ("$40", 9)] {
         let mut guest = first_line("$2600", &[0, 80], &format!("bplcon2,{priorities}"), TABLE);
