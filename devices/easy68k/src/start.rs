@@ -26,14 +26,9 @@ pub struct Options {
 }
 
 impl Easy68k {
-    /// With the usual [`Options`].
-    pub fn new(program: &Program, map: Option<&SourceMap>) -> Self {
-        Self::with_options(program, map, Options::default())
-    }
-
     /// Loads an absolute program. With its source map, a table of vectors is told more surely from
     /// code that happens to lie there.
-    pub fn with_options(program: &Program, map: Option<&SourceMap>, options: Options) -> Self {
+    pub fn new(program: &Program, map: Option<&SourceMap>, options: Options) -> Self {
         let mut flat = Flat::default();
         flat.write(options.hardware.switches, &[0]);
         for segment in program.segments() {

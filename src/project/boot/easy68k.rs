@@ -16,7 +16,7 @@ pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
     };
     ensure!(options.hardware.fit(), "a device of the hardware window lies above $FFFFFF");
     let mut machine =
-        Easy68k::with_options(program, Some(map).filter(|map| !map.entries().is_empty()), options);
+        Easy68k::new(program, Some(map).filter(|map| !map.entries().is_empty()), options);
     for segment in &build.data {
         machine.apply(&Event::Poke { address: segment.address, bytes: segment.bytes.clone() });
     }

@@ -56,9 +56,11 @@ pub fn with_machine<T>(
 fn boot(target: Target, other_model: bool) -> Box<dyn Machine> {
     let (bytes, file) = (random_bytes(1, 0x8000), random_bytes(2, 2000));
     match target {
-        Target::Easy68k => {
-            Box::new(Easy68k::new(&Program::absolute(vec![Segment { address: CODE, bytes }]), None))
-        }
+        Target::Easy68k => Box::new(Easy68k::new(
+            &Program::absolute(vec![Segment { address: CODE, bytes }]),
+            None,
+            Default::default(),
+        )),
         Target::Amiga => {
             let video = if other_model { Video::Ntsc } else { Video::Pal };
             let disk = trap15_amiga::Disk::from_adf(adf::bootable("data", &file).unwrap());

@@ -149,6 +149,10 @@ impl Oscillator {
     fn count(&mut self, cycles: u64) {
         let (from, frequency) = (u64::from(self.phase), u64::from(self.frequency));
         let rises = |cycles: u64| (from + frequency * cycles + NOISE_CLOCK) / (2 * NOISE_CLOCK);
+        self.phase = (from + frequency * cycles) as u32 & (self.turn() - 1);
+        if rises(cycles) == rises(0) && self.shift_delay == 0 {
+            return;
+        }
         let (delay, shown) =
             (u64::from(self.shift_delay), rises(cycles.saturating_sub(NOISE_DELAY)));
         for _ in 0..shown - rises(0) + u64::from((1..=cycles).contains(&delay)) {
@@ -159,7 +163,6 @@ impl Oscillator {
         } else {
             1 + u8::from(rises(cycles - 1) == shown)
         };
-        self.phase = (from + frequency * cycles) as u32 & (self.turn() - 1);
     }
 
     /// The noise register's taps are output lines too, so other waveforms among `selected` clear them.
@@ -241,18 +244,21 @@ impl Oscillator {
                 let high = if phase >= edge { stride as i32 } else { 0 };
                 *level = (high + before(phase, 0) - before(phase, edge)) as f32 * per_stride;
             }),
-            waveforms => {
-                let mut heard = None;
+            NOISE if stride != 0 => {
+                let mut heard = (self.noise, self.noise_output() as f32);
+                for (index, level) in points {
+                    self.count(if index == 0 { 0 } else { step.into() });
+                    if self.noise != heard.0 {
+                        heard = (self.noise, self.noise_output() as f32);
+                    }
+                    *level = heard.1;
+                }
+                return;
+            }
+            _ => {
                 for (index, level) in points {
                     self.advance(if index == 0 { 0 } else { step.into() });
-                    let output = match heard {
-                        Some((noise, output)) if waveforms == NOISE && noise == self.noise => {
-                            output
-                        }
-                        _ => self.output(neighbour_at(index)) as f32,
-                    };
-                    heard = Some((self.noise, output));
-                    *level = output;
+                    *level = self.output(neighbour_at(index)) as f32;
                 }
                 return;
             }

@@ -1,5 +1,5 @@
-use trap15_easy68k::Easy68k;
 use trap15_easy68k::hardware::control;
+use trap15_easy68k::{Easy68k, Options};
 use trap15_machine::{Event, Machine, Pace, Stop, Until};
 
 use crate::rig::{Rig, run};
@@ -36,7 +36,7 @@ fn a_vector_that_was_stored_or_assembled_is_taken() {
             "{mistake}"
         );
         let mut rig = Rig::new(&format!("{mistake} | {handler} | ORG {vector} | DC.L handler"));
-        rig.machine = Easy68k::new(&rig.assembly.program, None);
+        rig.machine = Easy68k::new(&rig.assembly.program, None, Options::default());
         assert_eq!(rig.finish().d(7), 1, "{mistake}");
     }
 }
@@ -47,7 +47,7 @@ fn code_that_covers_the_table_sets_no_vector() {
     let source = " ORG 0\nstart DIVU D2,D1\n DCB.W 8,$4E71\n JMP next.L\nnext SIMHALT\n END start";
     let mut rig = Rig::from_source(&source.replace("next.L", "(next).L"));
     assert_eq!(rig.fault().title, "Divide by zero");
-    rig.machine = Easy68k::new(&rig.assembly.program, None);
+    rig.machine = Easy68k::new(&rig.assembly.program, None, Options::default());
     assert_eq!(rig.fault().title, "Divide by zero");
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
-use trap15_asm::{Assembly, Dialect, MemoryFiles, Options};
-use trap15_easy68k::Easy68k;
+use trap15_asm::{Assembly, Dialect, MemoryFiles};
+use trap15_easy68k::{Easy68k, Options};
 use trap15_machine::{
     Event, Fault, HostError, HostReply, HostRequest, Key, Machine, Output, Stop, Until,
 };
@@ -15,8 +15,11 @@ const PRELUDE: &str = "TASK MACRO\n MOVE.B #\\1,D0\n TRAP #15\n ENDM\n ORG $1000
 
 pub fn assemble(source: &str) -> Assembly {
     let files = MemoryFiles::new().with("test.X68", source);
-    let assembly =
-        trap15_asm::assemble(Path::new("test.X68"), &Options::new(Dialect::Easy68k), &files);
+    let assembly = trap15_asm::assemble(
+        Path::new("test.X68"),
+        &trap15_asm::Options::new(Dialect::Easy68k),
+        &files,
+    );
     assert!(!assembly.has_errors(), "{}", assembly.report());
     assembly
 }
@@ -45,7 +48,7 @@ impl Rig {
     pub fn from_source(source: &str) -> Self {
         let assembly = assemble(source);
         Self {
-            machine: Easy68k::new(&assembly.program, Some(&assembly.map)),
+            machine: Easy68k::new(&assembly.program, Some(&assembly.map), Options::default()),
             assembly,
             output: Output::default(),
             files: HashMap::new(),
@@ -55,13 +58,9 @@ impl Rig {
     }
 
     /// Before anything else is done to it.
-    pub fn with_options(self, options: trap15_easy68k::Options) -> Self {
+    pub fn with_options(self, options: Options) -> Self {
         Self {
-            machine: Easy68k::with_options(
-                &self.assembly.program,
-                Some(&self.assembly.map),
-                options,
-            ),
+            machine: Easy68k::new(&self.assembly.program, Some(&self.assembly.map), options),
             ..self
         }
     }
