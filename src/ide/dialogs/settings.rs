@@ -143,7 +143,7 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
     }
     if project.target == Target::Easy68k {
         let wraps = [(None, USUAL), (Some(false), "Is cut off"), (Some(true), "Wraps")];
-        choice(ui, "Text at the window's edge", &mut chosen.wrap, &wraps);
+        choice(ui, "Text at the edge", &mut chosen.wrap, &wraps);
         hardware(ui, &mut chosen.hardware, project.settings.hardware.unwrap_or_default());
     } else {
         let standards = [(None, USUAL), (Some(false), "PAL, 50 Hz"), (Some(true), "NTSC, 60 Hz")];
@@ -195,30 +195,24 @@ fn memory(ui: &mut Ui, label: &str, kilobytes: &mut Option<u32>, sizes: &[u32]) 
 
 fn hardware(ui: &mut Ui, chosen: &mut Option<Addresses>, in_use: Addresses) {
     let mut addresses = chosen.unwrap_or(in_use);
-    row(ui, "Hardware addresses", |ui| {
-        let grid = Grid::new("hardware").show(ui, |ui| {
-            let mut is_changed = false;
-            for (index, (name, address)) in addresses.named().into_iter().enumerate() {
-                ui.label(name);
-                let field =
-                    DragValue::new(address).range(0..=0xFF_FFFF).hexadecimal(6, false, true);
-                is_changed |= ui
-                    .add(field.prefix("$"))
-                    .accessible_name(format!("Address of the {name}"))
-                    .changed();
-                if index % 2 == 1 {
-                    ui.end_row();
-                }
+    let (mut is_changed, mut is_removed) = (false, false);
+    for (index, (name, address)) in addresses.named().into_iter().enumerate() {
+        let is_first = index == 0;
+        row(ui, if is_first { "Hardware addresses" } else { "" }, |ui| {
+            let field = DragValue::new(address).range(0..=0xFF_FFFF).hexadecimal(6, false, true);
+            let field = ui.add(field.prefix("$")).accessible_name(format!("Address of the {name}"));
+            is_changed |= field.changed();
+            ui.label(name);
+            if is_first && chosen.is_some() {
+                is_removed = widgets::icon_button(ui, icon::REMOVE, USUAL).clicked();
             }
-            is_changed
         });
-        if grid.inner && addresses.fit() {
-            *chosen = Some(addresses);
-        }
-        if chosen.is_some() && widgets::icon_button(ui, icon::REMOVE, USUAL).clicked() {
-            *chosen = None;
-        }
-    });
+    }
+    if is_removed {
+        *chosen = None;
+    } else if is_changed && addresses.fit() {
+        *chosen = Some(addresses);
+    }
 }
 
 fn allowed(ui: &mut Ui, permissions: &mut Permissions) {
