@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::paths;
 
 /// The largest file that is taken for text: a million lines or so.
-const MAX_TEXT_SIZE: usize = 32 << 20;
+const MAX_TEXT_SIZE: usize = 24 << 20;
 /// The bytes from which an encoding is told.
 const MAX_EVIDENCE: usize = 1 << 20;
 

@@ -12,12 +12,12 @@ fn blank_file(folder: &Folder, name: &str, megabytes: u64) {
 #[test]
 fn text_is_bounded_in_one_file_and_in_all() {
     let folder = Folder::with(&[("main.X68", " INCLUDE one\n INCLUDE two\n")]);
-    blank_file(&folder, "large.a", 33);
-    folder.fails("build large.a", 1, &["large.a", "limit of 32 MB"]);
+    blank_file(&folder, "large.a", 25);
+    folder.fails("build large.a", 1, &["large.a", "limit of 24 MB"]);
     for name in ["one", "two"] {
-        folder.write(name, format!("*{}", " ".repeat(17 << 20)));
+        folder.write(name, format!("*{}", " ".repeat(13 << 20)));
     }
-    folder.fails("build main.X68", 1, &["main.X68:2", "two", "limit of 32 MB"]);
+    folder.fails("build main.X68", 1, &["main.X68:2", "two", "limit of 24 MB"]);
 }
 
 #[test]

@@ -11,8 +11,8 @@ pub const NESTING: u32 = 200;
 pub const PASSES: u32 = 100;
 /// Bytes of output, and of the memory that one section needs.
 pub const OUTPUT_SIZE: u64 = 64 << 20;
-/// Bytes of source text in all files together. Reading takes up to twenty times as much memory.
-pub const SOURCE_SIZE: usize = 32 << 20;
+/// Bytes of source text in all files together. Reading takes up to 35 times as much memory.
+pub const SOURCE_SIZE: usize = 24 << 20;
 /// Bytes in one line, after a macro's arguments are put in.
 pub const LINE_LENGTH: usize = 4 << 20;
 /// Errors, and likewise other messages.

@@ -66,7 +66,7 @@ fn prepare() {
 /// Keeps the shortest input for each place that panics.
 fn keep_finding(input: &[u8]) {
     let (place, message) = PANIC.take();
-    let name = place.rsplit(['/', '\\']).take(2).collect::<Vec<_>>().join("-").replace(':', "-");
+    let name = place.replace(['/', '\\', ':'], "-");
     let path = folder("artifacts").join(format!("panic-{name}"));
     let known = path.metadata().ok().map(|file| file.len());
     if known.is_none() {

@@ -60,9 +60,12 @@ fn check_same(quick: &Assembly, listed: &Assembly) {
     if reports.iter().any(|report| report.contains("limit") || report.contains("cancelled")) {
         return;
     }
-    // Those of one line may come in another order.
-    let messages = reports.each_ref().map(|report| report.lines().collect::<BTreeSet<_>>());
-    assert_eq!(messages[0], messages[1]);
+    // A listing gives generated code rows of its own, so a line may draw a further message there.
+    let faulty_lines = |built: &Assembly| -> BTreeSet<_> {
+        built.diagnostics.iter().map(|said| said.span.line).collect()
+    };
+    assert_eq!(faulty_lines(quick), faulty_lines(listed), "{reports:#?}");
+    assert_eq!(quick.has_errors(), listed.has_errors(), "{reports:#?}");
     if !quick.has_errors() {
         assert!(quick.program == listed.program, "the programs differ");
         assert_eq!(quick.symbols, listed.symbols);
