@@ -118,7 +118,7 @@ impl Board {
     }
 
     /// Gives the blitter the slot that has just begun, and says whether it took the bus.
-    #[inline]
+    #[inline(always)]
     fn run_blitter(&mut self, is_free: bool) -> bool {
         let activity = self.chips.blitter.step(is_free, &self.memory);
         self.serve_blitter(activity);

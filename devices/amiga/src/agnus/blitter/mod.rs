@@ -214,7 +214,7 @@ impl Blitter {
     }
 
     /// Passes one slot, which `is_free` if the blitter may have it.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, is_free: bool, memory: &Memory) -> Activity {
         let mut activity = Activity::default();
         self.stage = match self.stage {
@@ -237,7 +237,7 @@ impl Blitter {
     }
 
     /// Runs a cycle of the body in a free slot.
-    #[inline]
+    #[inline(always)]
     pub fn run_cycle(&mut self, memory: &Memory) -> Activity {
         let mut activity = Activity { took_bus: true, write: None, interrupts: false };
         match self.cycles[usize::from(self.cycle % 8)] {
