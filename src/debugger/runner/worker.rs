@@ -388,7 +388,6 @@ impl Worker {
             };
             let outcome =
                 session.reload(build, self.settings.reload, circumstances, host, monitor)?;
-            host::return_freed_memory();
             if !is_outdated {
                 break outcome;
             }
@@ -397,6 +396,7 @@ impl Worker {
             session.apply(time_of_day());
         }
         if matches!(outcome, Reloaded::Restarted { .. } | Reloaded::Replayed { .. }) {
+            host::return_freed_memory();
             self.sources.iter_mut().for_each(Sources::forget_assets);
             let ended_early = matches!(outcome, Reloaded::Replayed { reached_present: false, .. });
             if self.view.is_running() || has_ended || ended_early {
