@@ -132,6 +132,8 @@ impl Assembler<'_, '_> {
             problem.help("the registers are D0 to D7 and A0 to A7")
         } else if self.symbols[id].owner.is_some() && self.symbols.has_namesake(id) {
             problem.help("a local label is seen only between the two ordinary labels around it")
+        } else if !self.engine.options.modules.is_empty() && self.symbols.has_namesake(id) {
+            problem.help("another module defines it, but does not export it with XDEF")
         } else {
             let hint = is_hex.then(|| format!("a hexadecimal number starts with $: ${name}"));
             hint.into_iter().fold(problem, Problem::help).suggest(name, self.symbols.neighbours(id))

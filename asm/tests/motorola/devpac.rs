@@ -260,11 +260,9 @@ fn modules_share_only_what_they_export() {
     assert_eq!(code(&built), "6100 0008 0007 0000 4E71 60FC");
     let built = build_files(" xref f\n bsr.w f", &[("other.s", " xref f\nf rts")], &options);
     assert_eq!(code(&built), "6100 0002 4E75");
-    assert!(
-        build_files(" bsr own", &[("other.s", "own rts")], &options)
-            .report()
-            .contains("`own` is not defined")
-    );
+    let hidden = build_files(" bsr own", &[("other.s", "own rts")], &options);
+    assert!(hidden.report().contains("`own` is not defined"));
+    assert!(hidden.diagnostics[0].help.as_ref().is_some_and(|help| help.contains("XDEF")));
     assert!(
         build_files("f:: rts", &[("other.s", "f:: rts")], &options)
             .report()
