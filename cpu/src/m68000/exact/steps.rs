@@ -307,7 +307,6 @@ impl Supervisor for Engine<'_> {
 
     fn stop(&mut self) {
         self.cpu.activity = Activity::Stopped;
-        self.pins.end_run();
         self.irc_address = self.irc_address.wrapping_add(4);
         self.pins.interrupt.sampled_at = self.pins.cycles;
         // Chips that run only when accessed need the chance to go ahead.
