@@ -12,7 +12,13 @@ use crate::memory::Memory;
 
 /// A short line has an odd length, so the copper's last step in it slips from this slot to the
 /// next. Nobody else can use the slot it leaves.
-pub const SLIPPED_SLOT: u8 = 0xE0;
+const SLIPPED_SLOT: u8 = 0xE0;
+
+/// Whether a step that is due in `column` of this line is taken in the next slot instead.
+#[inline]
+pub fn slips(column: u8, beam: &Beam) -> bool {
+    column == SLIPPED_SLOT && !beam.is_long_line
+}
 
 /// The two words of an instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,12 +163,18 @@ impl Copper {
         !matches!(self.step, Step::Stopped | Step::Sleep | Step::AwaitBlitter)
     }
 
-    /// The part of a step that needs no free slot: a sleeping copper notices the beam.
+    /// The part of a step that needs no free slot: a sleeping copper notices the beam, and a WAIT
+    /// notices a busy blitter, wherever the beam is.
     #[inline]
-    pub fn notice_beam(&mut self, blitter_busy: bool) {
+    pub fn notice(&mut self, blitter_busy: bool) {
         if self.step == Step::Sleep {
-            self.step =
-                if self.is_held_by(blitter_busy) { Step::AwaitBlitter } else { Step::Compare };
+            self.step = Step::Compare;
+        }
+        if self.step == Step::Compare
+            && self.is_held_by(blitter_busy)
+            && self.instruction.operation() == Operation::Wait
+        {
+            self.step = Step::AwaitBlitter;
         }
     }
 
@@ -196,7 +208,6 @@ impl Copper {
                 Step::FirstWordAfterSkip
             }
             Step::Compare if !self.instruction.is_reached(line, column) => Step::Sleep,
-            Step::Compare if self.is_held_by(blitter_busy) => Step::AwaitBlitter,
             Step::Compare => Step::FirstWord,
         };
         Action::Nothing

@@ -75,7 +75,7 @@ impl Board {
             } else {
                 self.chips.now += 1;
                 let is_free = self.plans.current.is_free(self.chips.beam.column(slot));
-                self.is_blitting && self.run_blitter(is_free && !insists) || !is_free
+                self.is_blitting && self.run_blitter(is_free, insists) || !is_free
             };
             if !is_taken {
                 self.tap.record(&self.chips.beam, slot, Owner::Processor);
@@ -93,7 +93,7 @@ impl Board {
             (beam.line_start, beam.column(self.chips.now), beam.column(end));
         if !self.chips.blitter.is_in_body() {
             self.chips.now += 1;
-            self.run_blitter(self.plans.current.is_free(column));
+            self.run_blitter(self.plans.current.is_free(column), false);
             return;
         }
         let mut rank = self.plans.current.free_before(column);
@@ -117,10 +117,11 @@ impl Board {
         self.chips.now = line_start + Clock::from(end);
     }
 
-    /// Gives the blitter the slot that has just begun, and says whether it took the bus.
+    /// Gives the blitter the slot that has just begun, and says whether it took the bus. A
+    /// processor that `insists` keeps the blitter from a free slot, but not a copper that it wakes.
     #[inline(always)]
-    fn run_blitter(&mut self, is_free: bool) -> bool {
-        let activity = self.chips.blitter.step(is_free, &self.memory);
+    fn run_blitter(&mut self, is_free: bool, insists: bool) -> bool {
+        let activity = self.chips.blitter.step(is_free && !insists, &self.memory);
         self.serve_blitter(activity);
         if activity.interrupts || !self.chips.blitter.is_running() {
             self.end_blit(activity.interrupts, is_free);
@@ -147,6 +148,11 @@ impl Board {
             self.schedule_copper(if is_free { slot } else { slot + 1 });
             if self.chips.copper.due == slot {
                 self.run_copper(self.chips.beam.column(slot), true);
+            } else if self.chips.copper.due == slot + 1
+                && copper::slips(self.chips.beam.column(slot + 1), &self.chips.beam)
+            {
+                // It wakes too late to hold the slot that its step slips from.
+                self.chips.copper.due += 1;
             }
         }
         self.reschedule();
@@ -185,7 +191,7 @@ impl Board {
         if slot >= self.chips.copper.due && self.run_copper(column, owner == Owner::Nobody) {
             owner = Owner::Copper;
         }
-        if was_blitting && self.run_blitter(owner == Owner::Nobody && !insists) {
+        if was_blitting && self.run_blitter(owner == Owner::Nobody, insists) {
             owner = Owner::Blitter;
         }
         if self.tap.is_active {
@@ -200,8 +206,8 @@ impl Board {
         let slot = self.chips.now - 1;
         let blitter_busy = self.chips.blitter.is_running();
         let (copper, beam) = (&mut self.chips.copper, &self.chips.beam);
-        copper.notice_beam(blitter_busy);
-        if column == copper::SLIPPED_SLOT && !beam.is_long_line {
+        copper.notice(blitter_busy);
+        if copper::slips(column, beam) {
             copper.due = slot + 1;
             return is_free && copper.wants_bus();
         }

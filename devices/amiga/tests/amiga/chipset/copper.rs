@@ -90,3 +90,48 @@ fn it_wakes_in_the_blitters_last_slot() {
     };
     assert_eq!([3, 4, 5, 6].map(edge), [0xCC, 0xD4, 0xD8, 0xE0]);
 }
+
+/// Where the beam is after a fixed run of code that starts early in line $40, while the copper runs
+/// `list` and the blitter uses `channels`.
+fn beam_after_code(channels: u16, list: &str, nops: u8) -> u16 {
+    // A short fetch of four planes stops the processor in each line, so it starts at a known slot.
+    let body = format!(
+        "
+        move.l  #timed,$6c
+        move.w  #2,copcon(a5)
+        move.l  #{channels}<<24,bltcon0(a5)
+        move.l  #$2c812cc1,diwstrt(a5)
+        move.l  #$00280030,ddfstrt(a5)
+        move.w  #$c200,bplcon0(a5)
+        move.l  #list,cop1lc(a5)
+        move.w  #$c010,intena(a5)
+        line    $20
+        tst.w   copjmp1(a5)
+        move.w  #$83c0,dmacon(a5)
+        line    $3e
+        dcb.w   400,$4e71
+timed:  dcb.w   {nops},$4e71
+        rept    60
+        exg     d0,d1
+        endr
+        move.w  vhposr(a5),SCRATCH"
+    );
+    let list = format!("list: dc.w $4021,$fffe,intreq,$8010,{list},$1fe,0,-1,-2");
+    rig::run(&body, &list, 2).words(rig::SCRATCH, 1)[0]
+}
+
+#[test]
+fn it_wakes_even_in_a_slot_that_the_processor_takes_from_the_blitter() {
+    assert_eq!(beam_after_code(6, "$40c5,$fffe,bltsize,64+8,1,0", 1), 0x412A);
+}
+
+#[test]
+fn a_wait_for_a_busy_blitter_does_not_hold_the_slipped_slot() {
+    let beam = |mask| beam_after_code(0, &format!("$40d7,$fffe,bltsize,64+20,$5001,{mask}"), 3);
+    assert_eq!(["$7ffe", "$fffe"].map(beam), [0x412C, 0x413D]);
+}
+
+#[test]
+fn woken_just_before_the_slipped_slot_it_does_not_hold_it() {
+    assert_eq!(beam_after_code(4, "$40b3,$fffe,bltsize,64+12,$4081,$7ffe", 3), 0x413F);
+}
