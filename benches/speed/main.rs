@@ -25,12 +25,13 @@ use table::Table;
 type Row = fn(&mut Table) -> Result<()>;
 
 const ROWS: &[(&str, Row)] = &[
+    // First, because a child's peak memory is never reported as less than its parent's.
+    ("hello", hello::row),
     ("68000", m68000::row),
     ("c64", c64::row),
     ("amiga", amiga::row),
     ("assembler", assembler::row),
     ("bmp", easy68k::row),
-    ("hello", hello::row),
     ("overhead", debugger::overhead),
     ("waits", debugger::waits),
     ("searches", debugger::searches),

@@ -31,7 +31,13 @@ impl Table {
 
     pub fn add(&mut self, Line { work, ours, peer, ratio, target, is_met }: Line) {
         let ratio = ratio.map(|ratio| format!("{ratio:.2}x")).unwrap_or_default();
-        let met = if is_met { "yes" } else { "NO" };
+        let met = if target.is_empty() {
+            ""
+        } else if is_met {
+            "yes"
+        } else {
+            "NO"
+        };
         println!("| {work} | {ours} | {peer} | {ratio} | {target} | {met} |");
     }
 }
