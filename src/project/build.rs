@@ -14,7 +14,7 @@ use trap15_machine::DiskFile;
 
 use super::disk::disk_file;
 use super::files::DiskFiles;
-use super::{Format, Input, Overlays, Project, Target};
+use super::{Format, Input, Overlays, Project, Target, text};
 use crate::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -100,11 +100,8 @@ impl Project {
         let listing_path = paths::resolve(self.folder(), &format!("{}.L68", self.name()))?;
         if format == Format::SRecords && listing_path.exists() {
             let read = || {
-                anyhow::Ok(listing::read(
-                    &listing_path,
-                    files.text(&listing_path)?.text,
-                    program.clone(),
-                )?)
+                let text = text::decode_any_size(&files.bytes(&listing_path)?)?.0.into();
+                anyhow::Ok(listing::read(&listing_path, text, program.clone())?)
             };
             return Ok(read().unwrap_or_else(|why| without_listing(program, listing_path, &why)));
         }

@@ -58,6 +58,11 @@ pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
         let message = format!("it is over the limit of {} MB for text", MAX_TEXT_SIZE >> 20);
         return Err(io::Error::other(message));
     }
+    decode_any_size(bytes)
+}
+
+/// For a listing, which is several times the size of its sources.
+pub(super) fn decode_any_size(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
     let (mut text, encoding, malformed) = encoding_of(bytes).decode(bytes);
     if malformed {
         let message = format!("it is marked as {}, but is not valid text", encoding.name());

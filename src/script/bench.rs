@@ -162,6 +162,7 @@ impl Bench {
         self.report.checks.push(Check { name, line, points, outcome, frames: 0, cycles: 0, time });
         if is_selected {
             self.is_negative_control = must_fail;
+            self.watchdog.reset();
             let (waits, spent) = (self.waits, std::mem::take(&mut self.spent));
             self.outside = Some(Outside { waits, displaced: None, began: Instant::now(), spent });
         }
@@ -169,6 +170,7 @@ impl Bench {
     }
 
     pub fn end_check(&mut self, result: Result<(), Box<EvalAltResult>>) {
+        self.watchdog.reset();
         let must_fail = std::mem::take(&mut self.is_negative_control);
         let outcome = match result.map_err(|error| self.failure(&error)) {
             Ok(()) if must_fail => {

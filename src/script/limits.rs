@@ -5,15 +5,14 @@ use std::time::Instant;
 
 /// A check that has run for half an hour of the machine's time is taken to be stuck.
 const FRAMES_IN_A_CHECK: u64 = 100_000;
-/// The depth of calls, the bytes of text in one value, and the items in it. With the largest value
-/// kept in each call, they come to half a gigabyte.
+/// The depth of calls, the bytes of text in one value, and the items in it: as many as the most chip
+/// RAM has bytes.
 pub const MOST_CALLS: usize = 64;
 pub const MOST_TEXT: usize = 8 << 20;
-pub const MOST_ITEMS: usize = 1 << 19;
+pub const MOST_ITEMS: usize = 1 << 21;
 
 /// How long one wait may last.
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug)]
 pub struct Waits {
     pub frames: u64,
     pub cycles: u64,
@@ -24,6 +23,23 @@ pub struct Waits {
 impl Default for Waits {
     fn default() -> Self {
         Self { frames: 3000, cycles: 200_000_000, seconds: 4 }
+    }
+}
+
+/// What `limit` was given.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewWaits {
+    frames: Option<u64>,
+    cycles: Option<u64>,
+    seconds: Option<u64>,
+}
+
+impl Waits {
+    pub fn change(&mut self, new: NewWaits) {
+        self.frames = new.frames.unwrap_or(self.frames);
+        self.cycles = new.cycles.unwrap_or(self.cycles);
+        self.seconds = new.seconds.unwrap_or(self.seconds);
     }
 }
 

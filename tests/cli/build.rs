@@ -146,3 +146,13 @@ fn project_options_go_before_or_after_the_command() {
     assert_eq!(folder.read("p.prg"), [0x00, 0x10, 1, 3]);
     assert!(folder.ok("completions fish").contains("-l dialect"));
 }
+
+#[test]
+fn a_listing_may_be_larger_than_any_source() {
+    let folder = Folder::with(&[("p.X68", HELLO)]);
+    folder.ok("build p.X68 --listing p.L68");
+    let mut listing = folder.read("p.L68");
+    listing.resize(25 << 20, b' ');
+    folder.write("p.L68", listing);
+    assert_eq!(folder.ok("run p.S68 --peek start.w --report r.json"), "Hello\n");
+}

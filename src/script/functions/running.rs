@@ -24,7 +24,7 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     define!(engine, shared, "load", |bench, name: &str, map: Map| bench
         .load(Some(name), choices(&map)?));
     define!(engine, shared, "limit", |bench, map: Map| choices(&map)
-        .map(|waits| bench.waits = waits));
+        .map(|new| bench.waits.change(new)));
     define!(engine, shared, "snapshot", |bench| bench.snapshot());
     define!(engine, shared, "restore", |bench, moment: Rc<Moment>| bench
         .guest()?

@@ -26,7 +26,7 @@ impl Dos {
             root.is_some_and(|root| is_called(&root.name))
         };
         match DRIVE_NAMES.into_iter().position(is_called) {
-            Some(unit) => system.drives.get(unit)?.disk(),
+            Some(unit) => system.drives.get(unit).map_or(Some(SYSTEM_DISK), |drive| drive.disk()),
             None if volume.is_empty() => Some(self.current_disk),
             None if !path::names_volume(name) => Some(SYSTEM_DISK),
             None => Some((0..system.disks.len()).find(has_the_name).unwrap_or(SYSTEM_DISK)),

@@ -189,6 +189,8 @@ fn names_lead_to_drives_and_volumes() {
     let mut guest = Guest::boot(disk_with("data", b"1", &source)).unwrap();
     guest.insert(1, "other", other.finish());
     assert_eq!(guest.finish(), [2, 1, 2, 1, 1, 2]);
+    let mut with_one_drive = Guest::boot(disk_with("data", b"1", &source)).unwrap();
+    assert_eq!(with_one_drive.finish(), [1; 6]);
 }
 
 #[test]
