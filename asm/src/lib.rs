@@ -11,6 +11,7 @@ pub mod encode;
 mod engine;
 mod files;
 pub mod format;
+mod index;
 mod motorola;
 mod options;
 mod program;

@@ -1,8 +1,8 @@
 //! Which line made which bytes, in both directions.
 
-use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
+use crate::index::Index;
 use crate::{Address, Line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,15 +21,15 @@ pub enum ExpansionKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ExpansionId(NonZeroU32);
+pub struct ExpansionId(Index);
 
 impl ExpansionId {
     pub(crate) fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
+        Self(Index::new(index))
     }
 
     pub(crate) fn index(self) -> usize {
-        self.0.get() as usize - 1
+        self.0.get()
     }
 }
 

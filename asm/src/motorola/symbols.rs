@@ -5,13 +5,12 @@
 //! defined stands for the defined member of its family, if there is exactly one. That is how
 //! AsmOne's mixed case works, and a local label used across a structured statement.
 
-use std::num::NonZeroU32;
-
 use rustc_hash::FxHashMap;
 
 use super::Syntax;
 use super::value::Value;
 use crate::engine::{Names, Spelling};
+use crate::index::Index;
 use crate::{Span, SymbolKind};
 
 /// How many characters of a global name EASy68K tells apart.
@@ -20,7 +19,7 @@ pub const SIGNIFICANT: usize = 33;
 const SPELLINGS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SymbolId(NonZeroU32);
+pub struct SymbolId(Index);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -270,7 +269,7 @@ impl Symbols {
     }
 
     fn family(&self, space: SymbolId, name: &str) -> Option<u32> {
-        self.names.find(space.0.get(), self.significant(name)).ok()
+        self.names.find(space.index() as u32, self.significant(name)).ok()
     }
 
     fn member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
@@ -288,7 +287,7 @@ impl Symbols {
 
     fn intern_in(&mut self, space: SymbolId, name: &str, owner: Option<SymbolId>) -> SymbolId {
         let stretch = if owner.is_some() { self.stretch } else { 0 };
-        let family = self.names.intern(space.0.get(), self.significant(name));
+        let family = self.names.intern(space.index() as u32, self.significant(name));
         if family as usize == self.families.len() {
             self.families.push(Family::default());
         }
@@ -315,11 +314,11 @@ impl Symbols {
 
 impl SymbolId {
     fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
+        Self(Index::new(index))
     }
 
     pub(super) fn index(self) -> usize {
-        self.0.get() as usize - 1
+        self.0.get()
     }
 }
 

@@ -1,29 +1,25 @@
 //! Finds local names by their scope. Most scopes have a handful, which are chained together and so
 //! lie close in memory; one hash table for them all spent its time on cache misses.
 
-use std::num::NonZeroU32;
-
 use rustc_hash::FxHashMap;
 
 use super::names::{NameId, Reach};
+use crate::index::Index;
 
 /// A scope's further names go into the hash table.
 const CHAIN_LENGTH: usize = 8;
 
-/// One more than an index.
-type LinkId = NonZeroU32;
-
 struct Link<T> {
     name: NameId,
     item: T,
-    next: Option<LinkId>,
+    next: Option<Index>,
 }
 
 pub struct Locals<T> {
     /// The latest link of each zone and of each cheap scope, in turns.
-    chains: Vec<Option<LinkId>>,
+    chains: Vec<Option<Index>>,
     links: Vec<Link<T>>,
-    overflow: FxHashMap<(u32, NameId), LinkId>,
+    overflow: FxHashMap<(u32, NameId), Index>,
 }
 
 impl<T> Default for Locals<T> {
@@ -44,13 +40,13 @@ impl<T> Locals<T> {
         self.search(chain_of(scope, name), name).ok().map(|id| &self.link(id).item)
     }
 
-    fn link(&self, id: LinkId) -> &Link<T> {
-        &self.links[id.get() as usize - 1]
+    fn link(&self, id: Index) -> &Link<T> {
+        &self.links[id.get()]
     }
 
     /// The link for `name`, or else the length of the chain.
     #[inline]
-    fn search(&self, chain: usize, name: NameId) -> Result<LinkId, usize> {
+    fn search(&self, chain: usize, name: NameId) -> Result<Index, usize> {
         let (mut next, mut length) = (self.chains.get(chain).copied().flatten(), 0);
         while let Some(id) = next {
             if self.link(id).name == name {
@@ -65,7 +61,7 @@ impl<T> Locals<T> {
     #[inline]
     pub fn get_or(&mut self, scope: u32, name: NameId, new: T) -> &mut T {
         let chain = chain_of(scope, name);
-        let fresh = LinkId::MIN.saturating_add(self.links.len() as u32);
+        let fresh = Index::new(self.links.len());
         let id = match self.search(chain, name) {
             Ok(id) => id,
             Err(CHAIN_LENGTH) => {
@@ -79,7 +75,7 @@ impl<T> Locals<T> {
                 fresh
             }
         };
-        &mut self.links[id.get() as usize - 1].item
+        &mut self.links[id.get()].item
     }
 
     pub fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {

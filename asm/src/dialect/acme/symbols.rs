@@ -1,7 +1,6 @@
 //! The symbol table. It lasts through all passes.
 
 use std::collections::hash_map::Entry;
-use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
@@ -10,20 +9,11 @@ use super::locals::Locals;
 use super::names::{NameId, Names, Reach};
 use super::tree::Name;
 use super::value::{Amount, Number, Value};
+use crate::index::Index;
 use crate::{FileId, Span, Symbol, SymbolKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SlotId(NonZeroU32);
-
-impl SlotId {
-    fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
-    }
-
-    fn index(self) -> usize {
-        self.0.get() as usize - 1
-    }
-}
+pub struct SlotId(Index);
 
 /// Where a name is written.
 pub type Site = (FileId, Place);
@@ -63,7 +53,7 @@ pub struct Slot {
     /// For a `~` parameter, the caller's symbol and the argument that names it.
     pub alias: Option<Box<(SlotId, Site)>>,
     /// The `!pseudopc` block that a label is in.
-    pub relocation: Option<NonZeroU32>,
+    pub relocation: Option<Index>,
     pub has_been_read: bool,
     pub name: NameId,
     scope_title: Option<NameId>,
@@ -184,7 +174,7 @@ impl Symbols {
     }
 
     pub fn slot(&mut self, id: SlotId) -> &mut Slot {
-        &mut self.slots[id.index()]
+        &mut self.slots[id.0.get()]
     }
 
     /// The slot that `name` means here, made if need be. It may be an alias.
@@ -199,7 +189,7 @@ impl Symbols {
     }
 
     fn find_slowly(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
-        let id = SlotId::new(self.slots.len());
+        let id = SlotId(Index::new(self.slots.len()));
         let found = if name.id.reach() == Reach::Global {
             let index = name.id.index();
             self.globals.resize(self.globals.len().max(index + 1), None);
@@ -208,7 +198,7 @@ impl Symbols {
             let scope = scopes.number_for(name.id.reach());
             let local = self.locals.get_or(scope, name.id, Local::new(id));
             if std::mem::take(&mut local.is_passed) {
-                local.current = *self.slots[local.current.index()].successor.get_or_insert(id);
+                local.current = *self.slots[local.current.0.get()].successor.get_or_insert(id);
             }
             local.current
         };
@@ -329,7 +319,7 @@ impl Symbols {
             add_use(globals.get(&(name.id, is_macro)), span((file, name.place)));
         }
         for (&site, &id) in self.local_uses.iter().flatten() {
-            add_use(locals.get(&self.slots[id.index()].definition), span(site));
+            add_use(locals.get(&self.slots[id.0.get()].definition), span(site));
         }
         for symbol in &mut symbols {
             symbol.uses.sort_unstable();

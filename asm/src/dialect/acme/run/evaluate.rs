@@ -1,7 +1,5 @@
 //! Working out expressions, and reporting those that cannot be.
 
-use std::num::NonZeroU32;
-
 use super::super::lines::Place;
 use super::super::symbols::SlotId;
 use super::super::tree::{Expression, ExpressionId, Name, Node, Term, Tree};
@@ -9,6 +7,7 @@ use super::super::value::{self, Amount, Number, Value};
 use super::{Assembler, columns};
 use crate::Span;
 use crate::engine::{Columns, Origin, Problem, Result, excerpt};
+use crate::index::Index;
 
 /// Suggestions cost a look at every symbol, so only the first few mistakes get one.
 const SUGGESTIONS: usize = 20;
@@ -141,12 +140,7 @@ impl Assembler<'_, '_> {
     }
 
     #[inline]
-    fn unrelocated(
-        &self,
-        number: Number,
-        relocation: Option<NonZeroU32>,
-        levels: u8,
-    ) -> Result<Number> {
+    fn unrelocated(&self, number: Number, relocation: Option<Index>, levels: u8) -> Result<Number> {
         let Some(address) = number.to_integer().filter(|_| levels > 0) else { return Ok(number) };
         let address = self
             .memory

@@ -1,9 +1,9 @@
 //! The program counter, and the 64 KB that it moves through.
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::engine::{Problem, Result};
+use crate::index::Index;
 
 const SIZE: usize = 0x1_0000;
 
@@ -12,7 +12,7 @@ const SIZE: usize = 0x1_0000;
 struct Relocation {
     /// What it adds to the counter of the block around it.
     shift: u16,
-    outer: Option<NonZeroU32>,
+    outer: Option<Index>,
 }
 
 pub struct Memory {
@@ -26,9 +26,9 @@ pub struct Memory {
     position: Option<usize>,
     /// The program counter less the position.
     shift: u16,
-    /// The blocks of all passes, since labels refer to them. They are numbered from 1.
+    /// The blocks of all passes, since labels refer to them.
     relocations: Vec<Relocation>,
-    pub relocation: Option<NonZeroU32>,
+    pub relocation: Option<Index>,
 }
 
 impl Default for Memory {
@@ -93,12 +93,12 @@ impl Memory {
         let shift = (address as u16).wrapping_sub(self.counter());
         self.shift = self.shift.wrapping_add(shift);
         self.relocations.push(Relocation { shift, outer: self.relocation });
-        self.relocation = NonZeroU32::new(self.relocations.len() as u32);
+        self.relocation = Some(Index::new(self.relocations.len() - 1));
     }
 
     pub fn end_relocation(&mut self) {
-        if let Some(number) = self.relocation {
-            let Relocation { shift, outer } = self.relocations[number.get() as usize - 1];
+        if let Some(index) = self.relocation {
+            let Relocation { shift, outer } = self.relocations[index.get()];
             (self.shift, self.relocation) = (self.shift.wrapping_sub(shift), outer);
         }
     }
@@ -107,11 +107,11 @@ impl Memory {
     pub fn unrelocated(
         &self,
         address: i64,
-        mut relocation: Option<NonZeroU32>,
+        mut relocation: Option<Index>,
         levels: u8,
     ) -> Option<u16> {
         (0..levels).try_fold(address as u16, |address, _| {
-            let Relocation { shift, outer } = self.relocations[relocation?.get() as usize - 1];
+            let Relocation { shift, outer } = self.relocations[relocation?.get()];
             relocation = outer;
             Some(address.wrapping_sub(shift))
         })
