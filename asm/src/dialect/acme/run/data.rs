@@ -48,7 +48,9 @@ impl Layout {
 impl Assembler<'_, '_> {
     #[inline(never)]
     fn patch_later(&mut self, tree: &Tree, expression: &Expression, destination: Destination) {
-        if let Some(pending) = self.pending(tree, expression).filter(|_| self.pass.xor == 0) {
+        if self.pass.xor == 0
+            && let Some(pending) = self.pending(tree, expression)
+        {
             self.patches.add(pending, destination);
         }
     }
@@ -163,7 +165,7 @@ impl Assembler<'_, '_> {
     }
 
     fn item(&mut self, tree: &Tree, expression: &Expression, layout: Layout) -> Result<()> {
-        let value = self.value(tree, expression)?;
+        let value = self.any_value(tree, expression)?;
         if let Value::Number(Number { amount: Amount::Unknown, .. }) = value {
             let at = self.engine.output.size() + self.bytes.len() as u32;
             let (width, big_endian) = layout.of_numbers();

@@ -47,7 +47,7 @@ impl Assembler<'_, '_> {
         }
     }
 
-    fn any_value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
+    pub(super) fn any_value(&mut self, tree: &Tree, expression: &Expression) -> Result<Value> {
         let unresolved = self.pass.unresolved.len();
         let result = match expression.term {
             Term::Integer(value, width) => {
