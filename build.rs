@@ -1,8 +1,7 @@
 use std::env;
 
 fn main() {
-    // The examples are built into the program, and Cargo cannot see that by itself.
-    println!("cargo::rerun-if-changed=examples");
+    println!("cargo::rerun-if-changed=build.rs");
 
     let target = |part| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     match (&*target("OS"), &*target("ENV")) {

@@ -1,12 +1,7 @@
-//! Trap15: the project, the debugger and the faces over them.
+//! Trap15's faces, and the host that gives them this computer.
 
-pub mod analysis;
 pub mod cli;
-pub mod debugger;
-pub mod host;
 #[cfg(feature = "ide")]
 pub mod ide;
 pub mod lsp;
-pub mod paths;
-pub mod project;
-pub mod script;
+pub mod native;

@@ -5,13 +5,13 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use trap15::debugger::{
+use trap15_debugger::{
     Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
     ReloadMode, Reloaded, Runner, SavedState, Session, Setting, Travel,
 };
-use trap15::host::{Host, Permissions};
-use trap15::project::{Build, BuildOptions, Example, Overlays, Project, Settings};
+use trap15_host::{Host, Permissions};
 use trap15_machine::{Button, Until};
+use trap15_project::{Build, BuildOptions, Example, Overlays, Project, Settings};
 
 use crate::measure::{in_repository, own_seconds, shared_programs};
 use crate::table::{Line, Table};
@@ -52,16 +52,16 @@ pub fn overhead(table: &mut Table) -> Result<()> {
         ["bullseye/bullseye.X68", "bullseye/bullseye-amiga.s", "c64/scroller/scroller.a"];
     let mut programs: Vec<_> =
         examples.map(|name| in_repository(&format!("examples/{name}"))).into();
-    programs.extend(trap15::paths::files_under(&in_repository("benches/programs"), 0)?);
+    programs.extend(trap15_files::files_under(&in_repository("benches/programs"), 0)?);
     programs.extend(
         shared_programs()
-            .map(|folder| trap15::paths::files_under(&folder, 0))
+            .map(|folder| trap15_files::files_under(&folder, 0))
             .transpose()?
             .into_iter()
             .flatten(),
     );
     for main in
-        programs.iter().filter(|path| trap15::paths::has_extension(path, &["X68", "s", "a", "asm"]))
+        programs.iter().filter(|path| trap15_files::has_extension(path, &["X68", "s", "a", "asm"]))
     {
         let build = build(main)?;
         let bare = own_seconds(|| {

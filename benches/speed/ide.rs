@@ -15,9 +15,8 @@ use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, RawInput, Rect, Shape, vec2};
 use tempfile::TempDir;
 use trap15::ide::{Ide, Launch};
-use trap15::paths;
-use trap15::project::{BuildOptions, Project, Settings};
 use trap15_asm::SymbolKind;
+use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::table::{Line, Table};
 
@@ -158,7 +157,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
     waits_in(table, "100,000 lines among 2,000 files", &main)?;
     for main in std::env::var_os("TRAP15_PROJECTS").iter().flat_map(std::env::split_paths) {
         let (original, copy) = (main.parent().context("no folder")?, tempfile::tempdir()?);
-        for file in paths::nearest_files(original) {
+        for file in trap15_files::nearest_files(original) {
             let place = copy.path().join(file.strip_prefix(original)?);
             fs::create_dir_all(place.parent().context("no folder")?)?;
             fs::write(place, fs::read(file)?)?;

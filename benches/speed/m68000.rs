@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use r68k::cpu::{Callbacks, ConfiguredCore, Core, Cycles, Exception, ProcessingState};
 use r68k::interrupts::AutoInterruptController;
 use r68k::ram::{AddressBus, AddressSpace};
-use trap15::project::{BuildOptions, Project, Settings};
 use trap15_asm::Program;
+use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::measure::{self, child_seconds, geometric_mean, own_seconds, trap15};
 use crate::table::{Line, Table};

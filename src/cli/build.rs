@@ -10,7 +10,7 @@ use trap15_asm::format::binary;
 
 use super::options::address;
 use super::{Exit, UsageError, cannot_write, diagnostics};
-use crate::project::{Build, BuildOptions, Format, Settings};
+use trap15_project::{Build, BuildOptions, Format, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -86,7 +86,7 @@ fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
         return Ok((project.main.with_extension(format.extension()), format));
     };
     let path =
-        crate::host::writable_in_project(project.folder(), &named.name).with_context(|| {
+        trap15_host::writable_in_project(project.folder(), &named.name).with_context(|| {
             format!("the source may not name {} as its output; give one with -o", named.name)
         })?;
     let format = if named.format.as_deref() == Some("cbm") { Format::Prg } else { Format::Binary };

@@ -9,8 +9,8 @@ use anyhow::Result;
 use trap15_asm::{Assembly, Diagnostic, ExpansionKind, Line, Severity};
 use trap15_machine::{Fault, Note, NoteKind};
 
-use crate::debugger::Program;
-use crate::project::{Build, BuildOptions, Project, Settings};
+use trap15_debugger::Program;
+use trap15_project::{Build, BuildOptions, Project, Settings};
 
 /// Further messages with the same words are only counted.
 const MAX_REPEATS: usize = 5;
@@ -40,7 +40,7 @@ pub fn print_message(level: Level<'_>, text: &str) {
 
 /// A path as short as it can be from the working folder.
 fn shown(path: &Path) -> String {
-    let here = crate::paths::canonical(Path::new(".")).unwrap_or_default();
+    let here = trap15_files::canonical(Path::new(".")).unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 

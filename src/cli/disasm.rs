@@ -9,8 +9,8 @@ use trap15_asm::{MapKind, Segment};
 use trap15_machine::Processor;
 
 use super::{Exit, diagnostics};
-use crate::debugger::Program;
-use crate::project::{BuildOptions, Settings};
+use trap15_debugger::Program;
+use trap15_project::{BuildOptions, Settings};
 
 const DATA_BYTES_PER_LINE: u32 = 8;
 const OUTPUT_BUFFER: usize = 64 << 10;

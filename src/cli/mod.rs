@@ -18,9 +18,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::project::Settings;
 use exit::{EXIT_STATUS_HELP, Exit, UsageError, cannot_write};
 use options::{ProjectOptions, WithProject};
+use trap15_project::Settings;
 
 /// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
 #[derive(Parser)]
@@ -83,7 +83,7 @@ pub fn main() -> ExitCode {
 fn play_or_dispatch() -> Result<Exit> {
     #[cfg(feature = "ide")]
     if let Some(pack) =
-        std::env::current_exe().ok().and_then(|own| crate::project::Pack::in_program(&own))
+        std::env::current_exe().ok().and_then(|own| trap15_project::Pack::in_program(&own))
     {
         return crate::ide::play(&pack?).map(|()| Exit::Done);
     }

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trap15_asm::{Dialect, parse_number};
 use trap15_easy68k::hardware::Addresses;
 
-use crate::project::{Settings, Target};
+use trap15_project::{Settings, Target};
 
 // A command's own arguments, and the project options. Clap's global options would be copied into
 // every command at each start, which is a tenth of a small build's time.
@@ -83,7 +83,7 @@ pub struct ProjectOptions {
 
 impl ProjectOptions {
     pub fn into_settings(self) -> Settings {
-        let absolute = |path: PathBuf| crate::paths::real_path(&path);
+        let absolute = |path: PathBuf| trap15_files::real_path(&path);
         let all_absolute = |paths: Vec<PathBuf>| paths.into_iter().map(absolute).collect();
         Settings {
             target: self.target,

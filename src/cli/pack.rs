@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Exit, cannot_write, diagnostics};
-use crate::project::{BuildOptions, Pack, Settings};
+use trap15_project::{BuildOptions, Pack, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {

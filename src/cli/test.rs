@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::{Exit, UsageError, cannot_write};
-use crate::host::Permissions;
-use crate::project::{Settings, is_source};
-use crate::script::output::{self, Named};
-use crate::script::{self, Limits, Options, Report, Script, Selection, Submission};
+use trap15_checks::output::{self, Named};
+use trap15_checks::{Limits, Options, Report, Script, Selection, Submission};
+use trap15_host::Permissions;
+use trap15_project::{Settings, is_source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -105,10 +105,15 @@ fn script_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
             !is_source(path) || path.is_dir(),
             "{} is a program, not a script; its checks go in {}",
             path.display(),
-            path.with_extension(script::EXTENSION).display()
+            path.with_extension(trap15_checks::EXTENSION).display()
         );
         let found = if path.is_dir() { Script::find(path) } else { vec![path.clone()] };
-        ensure!(!found.is_empty(), "{} has no .{} scripts", path.display(), script::EXTENSION);
+        ensure!(
+            !found.is_empty(),
+            "{} has no .{} scripts",
+            path.display(),
+            trap15_checks::EXTENSION
+        );
         paths.extend(found);
     }
     Ok(paths)
@@ -125,7 +130,8 @@ fn grade(
     ensure!(!submissions.is_empty(), "{} has no submissions", folder.display());
     let progress = ProgressBar::new(submissions.len() as u64);
     let (limits, jobs) = (arguments.limits, arguments.jobs);
-    let grades = script::grade(script, submissions, options, limits, jobs, &|_| progress.inc(1))?;
+    let grades =
+        trap15_checks::grade(script, submissions, options, limits, jobs, &|_| progress.inc(1))?;
     progress.finish_and_clear();
     for grade in &grades {
         say(&output::grade_line((&grade.submission.name, &grade.report)));
@@ -135,6 +141,6 @@ fn grade(
 
 fn save(path: &Option<PathBuf>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    let written = crate::paths::write_atomically(path, &contents()?);
+    let written = trap15_files::write_atomically(path, &contents()?);
     written.with_context(|| cannot_write(path))
 }

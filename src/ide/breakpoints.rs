@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::documents::{Document, Documents, Drafts, Revisions};
-use crate::debugger::{Breakpoint, Place, Runner, Setting};
+use trap15_debugger::{Breakpoint, Place, Runner, Setting};
 
 #[derive(Default)]
 pub struct Breakpoints {

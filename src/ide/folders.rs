@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::theme::icon;
-use crate::paths::{has_extension, visible_entries_and_links};
-use crate::project::is_source;
+use trap15_files::{has_extension, visible_entries_and_links};
+use trap15_project::is_source;
 
 #[derive(Clone, Debug)]
 pub struct Entry {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use directories::{ProjectDirs, UserDirs};
 
-use crate::project::Settings;
+use trap15_project::Settings;
 
 /// Names a folder for all that the IDE would otherwise put in the user's own folders.
 const HOME_VARIABLE: &str = "TRAP15_HOME";

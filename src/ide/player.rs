@@ -9,11 +9,11 @@ use super::panes::guest_keys::{GuestKeys, KeyJoystick};
 use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
 use super::{theme, widgets};
-use crate::debugger::{
+use trap15_debugger::{
     Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Status, View,
 };
-use crate::host::Permissions;
-use crate::project::{Overlays, Pack, Project};
+use trap15_host::Permissions;
+use trap15_project::{Overlays, Pack, Project};
 
 /// Unpacks the game into the user's data folder, where it can keep its scores, and plays it.
 pub fn play(pack: &Pack) -> Result<()> {

@@ -6,7 +6,7 @@ use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 
 use super::store::Store;
-use crate::debugger::{HintSettings, ReloadMode};
+use trap15_debugger::{HintSettings, ReloadMode};
 
 const FILE: &str = "preferences.json";
 const RECENT_PROJECTS: usize = 10;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::actions::Action;
 use super::layout::Pane;
-use crate::debugger::{Location, Speed};
-use crate::project::Target;
+use trap15_debugger::{Location, Speed};
+use trap15_project::Target;
 
 #[derive(Clone, Debug)]
 pub enum Request {

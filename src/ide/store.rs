@@ -13,8 +13,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::paths;
-
 /// Every field has a name and a default, so that a release can read the files of any other. The
 /// version is for a change that this does not cover.
 const FORMAT_VERSION: u32 = 1;
@@ -76,7 +74,8 @@ impl Store {
 
     pub fn load_all<T: DeserializeOwned>(&self, kind: &str) -> Vec<T> {
         let files = fs::read_dir(self.folder.join(kind)).into_iter().flatten().flatten();
-        let paths = files.map(|file| file.path()).filter(|p| paths::has_extension(p, &["json"]));
+        let paths =
+            files.map(|file| file.path()).filter(|p| trap15_files::has_extension(p, &["json"]));
         paths.filter_map(|path| self.load(&path)).collect()
     }
 
@@ -145,7 +144,7 @@ fn write(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         Some(content) => {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
-            paths::write_atomically(path, &content()?)
+            trap15_files::write_atomically(path, &content()?)
         }
         None if path.exists() => fs::remove_file(path),
         None => Ok(()),

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::analysis::included_names;
-use crate::paths::files_under;
-use crate::project::{PROJECT_FILE, Project, Settings, is_source, read_limited};
+use trap15_analysis::included_names;
+use trap15_files::files_under;
+use trap15_project::{PROJECT_FILE, Project, Settings, is_source, read_limited};
 
 /// How far above a file its main file is looked for, and how far below that.
 const LEVELS: usize = 3;

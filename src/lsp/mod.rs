@@ -26,9 +26,9 @@ use lsp_types::{
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
-use crate::project::Settings;
 use diagnostics::Published;
 use transport::Json;
+use trap15_project::Settings;
 use workspace::Workspace;
 
 /// A build waits for this long a pause in the typing.

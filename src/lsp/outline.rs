@@ -4,7 +4,7 @@ use lsp_types::{DocumentSymbol, Position, Range};
 use trap15_asm::{Line, SymbolKind};
 
 use super::convert::{Spans, whole};
-use crate::analysis::OutlineItem;
+use trap15_analysis::OutlineItem;
 
 pub fn document_symbols(spans: &mut Spans, items: &[OutlineItem]) -> Vec<DocumentSymbol> {
     let symbol = |item: &OutlineItem| {

@@ -18,8 +18,8 @@ use super::document::Document;
 use super::transport::{Json, Refusal};
 use super::workspace::Workspace;
 use super::{outline, semantic_tokens};
-use crate::analysis::{self, Analysis, CompletionKind, Cursor};
-use crate::project::Build;
+use trap15_analysis::{Analysis, CompletionKind, Cursor};
+use trap15_project::Build;
 
 pub fn capabilities() -> Value {
     json!({
@@ -125,7 +125,7 @@ fn hover(question: &Question) -> Option<lsp_types::Hover> {
 fn completion(question: &Question) -> CompletionList {
     let completions = question.analysis().complete(&question.cursor);
     let range = question.range(completions.replaces);
-    let item = |(index, item): (usize, analysis::Completion)| CompletionItem {
+    let item = |(index, item): (usize, trap15_analysis::Completion)| CompletionItem {
         kind: Some(match item.kind {
             CompletionKind::Word(WordKind::Mnemonic) => CompletionItemKind::OPERATOR,
             CompletionKind::Word(WordKind::Register)
@@ -171,7 +171,7 @@ fn rename(question: &mut Question) -> Answer {
     }
 
     let name = &question.parameters.new_name;
-    let spans = analysis::rename(question.build, &question.cursor, name)
+    let spans = trap15_analysis::rename(question.build, &question.cursor, name)
         .map_err(|why| Refusal(ErrorCode::RequestFailed, why.to_string()))?;
     let files = spans.chunk_by(|one, other| one.line.file == other.line.file).filter_map(|spans| {
         let uri = question.spans.location(spans[0])?.uri;

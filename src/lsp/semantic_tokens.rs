@@ -3,7 +3,7 @@
 use lsp_types::{Range, SemanticToken, SemanticTokenType, SemanticTokens, SemanticTokensLegend};
 use trap15_asm::Dialect;
 
-use crate::analysis::{TokenKind, tokens};
+use trap15_analysis::{TokenKind, tokens};
 
 /// The protocol's own types only, since those are what colour schemes know.
 const TYPES: [(TokenKind, SemanticTokenType); 9] = [

@@ -9,7 +9,7 @@ use trap15_asm::Text;
 
 use super::document::Document;
 use super::main_file::MainFiles;
-use crate::project::{Build, BuildOptions, Overlays, Project, Settings, TextFile};
+use trap15_project::{Build, BuildOptions, Overlays, Project, Settings, TextFile};
 
 /// Why a project could not be opened, if it could not.
 pub type Built = Result<Arc<Build>, String>;

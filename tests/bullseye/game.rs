@@ -1,9 +1,9 @@
 //! A running game, seen and steered as a player would.
 
 use image::RgbImage;
-use trap15::debugger::{Reason, Session};
-use trap15::project::{Settings, Target};
+use trap15_debugger::{Reason, Session};
 use trap15_machine::{Button, Until};
+use trap15_project::{Settings, Target};
 
 use crate::picture;
 

@@ -8,9 +8,9 @@ mod renderer;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trap15::debugger::{Keep, Session};
-use trap15::host::{Host, Permissions};
-use trap15::project::{Build, BuildOptions, Project, Settings};
+use trap15_debugger::{Keep, Session};
+use trap15_host::{Host, Permissions};
+use trap15_project::{Build, BuildOptions, Project, Settings};
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/bullseye")

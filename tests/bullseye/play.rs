@@ -1,7 +1,7 @@
 //! Whole games through real input, with the picture checked to the pixel.
 
-use trap15::project::{Settings, Target};
 use trap15_machine::Event;
+use trap15_project::{Settings, Target};
 
 use crate::game::{Game, LOST, PLAYING, TITLE, WON};
 use crate::picture::{Art, HITS, TIME, assert_same, counter};

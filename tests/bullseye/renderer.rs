@@ -1,9 +1,9 @@
 //! `draw_bmp` against pixels that the test chose.
 
 use image::{Rgb, RgbImage};
-use trap15::debugger::Reason;
-use trap15::project::Settings;
+use trap15_debugger::Reason;
 use trap15_machine::Until;
+use trap15_project::Settings;
 
 use crate::picture::{self, MAGENTA, assert_same};
 

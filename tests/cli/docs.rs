@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use trap15::paths::has_extension;
-use trap15::project::Example;
+use trap15_files::has_extension;
+use trap15_project::Example;
 
 use crate::Folder;
 

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use trap15::project::{BuildOptions, Pack};
+use trap15_project::{BuildOptions, Pack};
 
 use crate::Folder;
 
@@ -34,7 +34,7 @@ fn a_pack_holds_the_program_and_the_files_it_names_and_nothing_private() {
     let listing = std::fs::read_to_string(project.main.with_extension("L68")).unwrap();
     assert!(!listing.contains("secret"));
     assert!(project.build(&BuildOptions::default()).unwrap().assembly.program.simulator.bit_fields);
-    let main = project.main.strip_prefix(trap15::paths::real_path(&folder.path(""))).unwrap();
+    let main = project.main.strip_prefix(trap15_files::real_path(&folder.path(""))).unwrap();
     assert_eq!(folder.ok(&format!("run {}", main.display())), "0");
 
     folder.fails("pack game/g.X68 -o game/diary.txt", 1, &["already there"]);

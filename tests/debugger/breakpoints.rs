@@ -1,7 +1,7 @@
-use trap15::debugger::{Breakpoint, Goal, Place, Reason, Travel};
-use trap15::project::Overlays;
 use trap15_asm::Text;
+use trap15_debugger::{Breakpoint, Goal, Place, Reason, Travel};
 use trap15_machine::Access;
+use trap15_project::Overlays;
 
 use crate::{Drive, FACTORIALS, Fixture};
 

@@ -1,7 +1,7 @@
 //! The open calls and interrupts.
 
-use trap15::debugger::{Goal, Session};
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
+use trap15_debugger::{Goal, Session};
 
 use crate::{Drive, FACTORIALS, Fixture};
 
@@ -124,7 +124,7 @@ fn compare_with_stepping(mut session: Session, steps: usize, every: usize) {
             let found: Vec<_> = session.call_stack().iter().rev().map(|frame| frame.call).collect();
             assert_eq!(found, open, "at {}", program.describe(pc));
         }
-        let instruction = trap15::debugger::instruction_at(session.machine(), pc, NO_SYMBOLS);
+        let instruction = trap15_debugger::instruction_at(session.machine(), pc, NO_SYMBOLS);
         session.go(Goal::StepInto);
         match instruction.flow {
             Flow::Call { .. } if !instruction.text.starts_with("trap") => open.push(pc),
@@ -138,6 +138,6 @@ fn compare_with_stepping(mut session: Session, steps: usize, every: usize) {
 fn the_calls_are_those_that_stepping_sees() {
     compare_with_stepping(Fixture::new(FACTORIALS).session(), 150, 1);
     let folder = tempfile::tempdir().unwrap();
-    let game = trap15::project::Example::all()[0].install(folder.path()).unwrap();
+    let game = trap15_project::Example::all()[0].install(folder.path()).unwrap();
     compare_with_stepping(crate::start(&game), 60_000, 199);
 }

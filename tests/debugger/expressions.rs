@@ -1,4 +1,4 @@
-use trap15::debugger::Goal;
+use trap15_debugger::Goal;
 
 use crate::{Drive, Fixture};
 

@@ -1,8 +1,8 @@
 //! Each hint about the processor has a program that raises it and a near miss that does not.
 
-use trap15::debugger::{HintSettings, Reason, Session};
-use trap15::project::Example;
+use trap15_debugger::{HintSettings, Reason, Session};
 use trap15_machine::{Button, HintKind, NoteKind, Until};
+use trap15_project::Example;
 
 use crate::{Fixture, start};
 

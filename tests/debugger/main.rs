@@ -16,10 +16,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::TempDir;
-use trap15::debugger::{Breakpoint, Goal, Keep, Place, Reason, Session, Travel};
-use trap15::host::{Host, Permissions};
-use trap15::project::{Build, BuildOptions, Overlays, Project, Settings};
+use trap15_debugger::{Breakpoint, Goal, Keep, Place, Reason, Session, Travel};
+use trap15_host::{Host, Permissions};
 use trap15_machine::Until;
+use trap15_project::{Build, BuildOptions, Overlays, Project, Settings};
 
 /// Sums the factorials of 1 to 4 by recursion, then prints the sum.
 const FACTORIALS: &str = "\
@@ -66,7 +66,7 @@ impl Fixture {
 
     fn named(name: &str, source: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let main = trap15::paths::real_path(folder.path()).join(name);
+        let main = trap15_files::real_path(folder.path()).join(name);
         fs::write(&main, source).unwrap();
         Self { folder, main }
     }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use trap15::debugger::{Circumstances, Goal, Reason, ReloadMode, Reloaded, Session, Travel};
+use trap15_debugger::{Circumstances, Goal, Reason, ReloadMode, Reloaded, Session, Travel};
 use trap15_machine::{Event, Key};
 
 use crate::{Drive, Fixture, build};

@@ -4,10 +4,10 @@ use std::fs;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use trap15::debugger::{Command, Goal, Notice, Reason, Reloaded, Runner, Travel, View};
-use trap15::host::Permissions;
-use trap15::project::{Overlays, Project, Settings};
+use trap15_debugger::{Command, Goal, Notice, Reason, Reloaded, Runner, Travel, View};
+use trap15_host::Permissions;
 use trap15_machine::{Event, Key};
+use trap15_project::{Overlays, Project, Settings};
 
 use crate::reload::MOVER;
 use crate::{FACTORIALS, Fixture};
@@ -164,7 +164,7 @@ fn the_end_of_a_run_is_still_the_end_after_going_back_and_forth() {
     let again = window.wait_for_view(View::has_ended);
     assert_eq!(
         (again.progress, &again.status),
-        (end.progress, &trap15::debugger::Status::Paused(Reason::Halted))
+        (end.progress, &trap15_debugger::Status::Paused(Reason::Halted))
     );
 }
 

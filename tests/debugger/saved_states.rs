@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use trap15::debugger::{Goal, Reason, SavedState};
-use trap15::project::Example;
+use trap15_debugger::{Goal, Reason, SavedState};
 use trap15_machine::Pages;
+use trap15_project::Example;
 
 use crate::{Drive, FACTORIALS, Fixture, start};
 

@@ -1,9 +1,9 @@
 //! A search of the past leaves stretches out and shares the rest among the cores. It must find just
 //! what a run forwards does.
 
-use trap15::debugger::{Breakpoint, Goal, Place, Reason, Session, Travel};
-use trap15::project::{Example, Target};
+use trap15_debugger::{Breakpoint, Goal, Place, Reason, Session, Travel};
 use trap15_machine::{Event, Probes, Stop, Ticks, Until, Watch};
+use trap15_project::{Example, Target};
 
 use crate::{Drive, Fixture, build, start};
 

@@ -1,4 +1,4 @@
-use trap15::debugger::{Goal, Reason, Session, Travel};
+use trap15_debugger::{Goal, Reason, Session, Travel};
 use trap15_machine::{Event, Until};
 
 use crate::{Drive, FACTORIALS, Fixture};

@@ -1,8 +1,8 @@
 use std::fs;
 
-use trap15::debugger::{Goal, Reason, Session, Travel};
-use trap15::project::{Example, Target};
+use trap15_debugger::{Goal, Reason, Session, Travel};
 use trap15_machine::{Button, Event, Snapshot, Until};
+use trap15_project::{Example, Target};
 
 use crate::{Drive, FACTORIALS, Fixture, start};
 
@@ -62,7 +62,7 @@ fn each_step_back_undoes_one_instruction() {
 fn stepping_back_over_a_call_lands_on_the_call() {
     let project = Fixture::new(FACTORIALS);
     let mut session = project.session();
-    session.stop_at(&[trap15::debugger::Breakpoint {
+    session.stop_at(&[trap15_debugger::Breakpoint {
         from_hit: 3,
         ..project.breakpoint(";after the call")
     }]);

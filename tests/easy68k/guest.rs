@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tempfile::TempDir;
-use trap15::debugger::{Keep, Reason, Session};
-use trap15::host::{Host, Permissions};
-use trap15::project::{BuildOptions, Project, Settings};
+use trap15_debugger::{Keep, Reason, Session};
+use trap15_host::{Host, Permissions};
 use trap15_machine::Until;
+use trap15_project::{BuildOptions, Project, Settings};
 
 pub struct Guest {
     pub session: Session,

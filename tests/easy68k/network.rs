@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream, UdpSocket};
 use std::time::Duration;
 
-use trap15::host::Permissions;
+use trap15_host::Permissions;
 
 use crate::guest::Guest;
 

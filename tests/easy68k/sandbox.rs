@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
-use trap15::host::{Host, Permission, Permissions};
+use trap15_host::{Host, Permission, Permissions};
 use trap15_machine::{DialogPurpose, FileDialog, HostError, HostReply, HostRequest};
 
 use crate::guest::Guest;
@@ -26,7 +26,7 @@ impl Place {
 
 fn place(permissions: Permissions) -> (Place, Host) {
     let root = tempfile::tempdir().unwrap();
-    let project = trap15::paths::real_path(root.path()).join(".hidden/project");
+    let project = trap15_files::real_path(root.path()).join(".hidden/project");
     let secret = project.with_file_name("secret.txt");
     fs::create_dir_all(project.join("Data")).unwrap();
     fs::create_dir_all(project.join(".git")).unwrap();

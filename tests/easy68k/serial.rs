@@ -3,7 +3,7 @@
 use std::os::fd::AsRawFd;
 
 use serial2::SerialPort;
-use trap15::host::{Permission, Permissions, SerialPortGrant};
+use trap15_host::{Permission, Permissions, SerialPortGrant};
 
 use crate::guest::Guest;
 

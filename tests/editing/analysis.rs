@@ -1,8 +1,8 @@
 //! Questions about a source, asked at the place that `‸` marks in one of its lines.
 
-use trap15::analysis::{Analysis, Cursor, RenameError, rename};
-use trap15::project::{Build, BuildOptions, Project, Settings};
+use trap15_analysis::{Analysis, Cursor, RenameError, rename};
 use trap15_asm::{FileId, Line, Span};
+use trap15_project::{Build, BuildOptions, Project, Settings};
 
 use crate::Folder;
 

@@ -1,8 +1,8 @@
 //! The built-in reference.
 
-use trap15::analysis::reference;
-use trap15::project::Target;
+use trap15_analysis::reference;
 use trap15_asm::{Dialect, WordKind};
+use trap15_project::Target;
 
 #[test]
 fn every_word_of_every_dialect_has_help() {

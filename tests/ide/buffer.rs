@@ -199,7 +199,7 @@ fn any_line_is_split_into_ordered_tokens() {
     for dialect in trap15_asm::Dialect::ALL.repeat(1000) {
         let line: String =
             (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        trap15::analysis::tokens(dialect, &line).into_iter().fold(0, |end, token| {
+        trap15_analysis::tokens(dialect, &line).into_iter().fold(0, |end, token| {
             assert!(
                 end <= token.bytes.start && line.get(token.bytes.clone()).is_some(),
                 "{line:?}"

@@ -1,7 +1,7 @@
 //! The start page, the commands, and what is remembered.
 
 use egui::{Key, Theme};
-use trap15::project::{BuildOptions, Project, Settings};
+use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::window::{CTRL, Computer, SUM, open};
 

@@ -49,16 +49,16 @@ impl Computer {
     }
 
     pub fn home(&self) -> PathBuf {
-        trap15::paths::real_path(self.0.path()).join("home")
+        trap15_files::real_path(self.0.path()).join("home")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        trap15::paths::real_path(self.0.path()).join("project").join(name)
+        trap15_files::real_path(self.0.path()).join("project").join(name)
     }
 
     /// Saves by renaming, as many editors do.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        trap15::paths::write_atomically(&self.path(name), content.as_ref()).unwrap();
+        trap15_files::write_atomically(&self.path(name), content.as_ref()).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

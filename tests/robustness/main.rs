@@ -5,7 +5,7 @@ mod targets;
 use std::panic::catch_unwind;
 
 use fastrand::Rng;
-use trap15::project::Target;
+use trap15_project::Target;
 
 /// Checks the seeds of a target, and then `rounds` mutations of them.
 fn exercise(name: &str, rounds: usize) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use trap15::project::Example;
+use trap15_project::Example;
 
 #[test]
 fn every_example_has_a_script_that_passes() {

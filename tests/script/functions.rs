@@ -1,6 +1,6 @@
 //! What scripts can do.
 
-use trap15::script::{Options, Selection};
+use trap15_checks::{Options, Selection};
 
 use crate::{DOUBLER, Folder, PAINTER, easy68k};
 

@@ -10,7 +10,7 @@ mod reports;
 
 use std::fs;
 
-use trap15::script::{Options, Report, Script, output};
+use trap15_checks::{Options, Report, Script, output};
 
 use folder::Folder;
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use trap15::debugger::{Keep, Session};
-use trap15::host::{Host, Permissions};
-use trap15::project::{BuildOptions, Project, Settings};
-use trap15::script::{Options, Reenactment, write_play};
+use trap15_checks::{Options, Reenactment, write_play};
+use trap15_debugger::{Keep, Session};
+use trap15_host::{Host, Permissions};
 use trap15_machine::{Button, Event, Key, Until};
+use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::{DOUBLER, Folder, PAINTER, easy68k};
 

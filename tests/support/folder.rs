@@ -15,7 +15,7 @@ impl Folder {
 
     /// With links followed, as a build names its files.
     pub fn path(&self, name: &str) -> PathBuf {
-        trap15::paths::real_path(self.0.path()).join(name)
+        trap15_files::real_path(self.0.path()).join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {

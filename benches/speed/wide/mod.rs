@@ -12,7 +12,7 @@ use waits::Waits;
 
 pub fn row(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut waits = Waits { table, folder: &trap15::paths::real_path(folder.path()) };
+    let mut waits = Waits { table, folder: &trap15_files::real_path(folder.path()) };
     commands::measure(&mut waits)?;
     drawing::measure(&mut waits)?;
     language_server::measure(&mut waits)

@@ -7,8 +7,8 @@ use trap15_machine::HintKind;
 
 use super::hold::Hold;
 use super::insert::Insert;
-use crate::debugger::HintSettings;
-use crate::host::Permissions;
+use trap15_debugger::HintSettings;
+use trap15_host::Permissions;
 
 #[derive(clap::Args)]
 pub struct Arguments {

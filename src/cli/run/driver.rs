@@ -11,7 +11,7 @@ use super::keyboard::Keyboard;
 use super::report::End;
 use super::wav::Wav;
 use crate::cli::diagnostics;
-use crate::debugger::{Reason, Session, Typist};
+use trap15_debugger::{Reason, Session, Typist};
 
 /// A program that waits for a character has said so within this many frames.
 const FRAMES_TO_ASK: u64 = 60;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use trap15_machine::{Event, Machine};
 
 use crate::cli::UsageError;
-use crate::project::read_disk;
+use trap15_project::read_disk;
 
 #[derive(Clone, Debug)]
 pub struct Insert {

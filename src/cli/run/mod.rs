@@ -16,11 +16,11 @@ use trap15_machine::Until;
 pub use arguments::Arguments;
 
 use super::{Exit, UsageError, cannot_write, diagnostics};
-use crate::debugger::{Keep, Session};
-use crate::host::Host;
-use crate::project::{Build, BuildOptions, Settings};
 use driver::Driver;
 use report::{End, peeks, report};
+use trap15_debugger::{Keep, Session};
+use trap15_host::Host;
+use trap15_project::{Build, BuildOptions, Settings};
 use wav::Wav;
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
@@ -58,11 +58,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     wav.map(Wav::finish).transpose()?;
     if let Some(path) = &arguments.screenshot {
-        crate::host::save_png(path, session.machine().picture())
+        trap15_host::save_png(path, session.machine().picture())
             .with_context(|| cannot_write(path))?;
     }
     if let Some((path, image)) = arguments.save_disk.as_ref().zip(session.machine().disk_image()) {
-        crate::paths::write_atomically(path, image).with_context(|| cannot_write(path))?;
+        trap15_files::write_atomically(path, image).with_context(|| cannot_write(path))?;
     }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {
@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 /// No output may replace a file that the run reads, except a disk that is saved over itself.
 fn check_outputs(build: &Build, arguments: &Arguments) -> Result<()> {
     let saves_its_disk = build.file.is_some()
-        && arguments.save_disk.as_deref().map(crate::paths::real_path)
+        && arguments.save_disk.as_deref().map(trap15_files::real_path)
             == Some(build.project.main.clone());
     let disk = arguments.save_disk.iter().filter(|_| !saves_its_disk);
     for path in
@@ -88,7 +88,7 @@ fn check_outputs(build: &Build, arguments: &Arguments) -> Result<()> {
     {
         build.check_output(path)?;
         for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
-            let is_same = crate::paths::real_path(image) == crate::paths::real_path(path);
+            let is_same = trap15_files::real_path(image) == trap15_files::real_path(path);
             anyhow::ensure!(!is_same, "{} is a disk that the run inserts", path.display());
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::cli::UsageError;
-use crate::debugger::{Expression, Session};
+use trap15_debugger::{Expression, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -20,7 +20,7 @@ use super::request::Request;
 use super::store::Store;
 use super::workspace::Workspace;
 use super::{documents, folders, theme, widgets};
-use crate::project::Settings;
+use trap15_project::Settings;
 
 pub struct Ide {
     context: Context,
@@ -234,7 +234,7 @@ impl Ide {
                 if self
                     .workspace
                     .as_ref()
-                    .is_some_and(|open| open.project.main == crate::paths::real_path(&path))
+                    .is_some_and(|open| open.project.main == trap15_files::real_path(&path))
                 {
                     self.gallery = None;
                 } else {

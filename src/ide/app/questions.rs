@@ -14,7 +14,7 @@ use crate::ide::gallery::Template;
 use crate::ide::request::Request;
 use crate::ide::workspace::{Choices, Workspace};
 use crate::ide::{folders, theme, widgets};
-use crate::project::Settings;
+use trap15_project::Settings;
 
 pub(super) enum Dialog {
     Message {

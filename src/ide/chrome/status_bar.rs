@@ -4,7 +4,6 @@ use egui::{Align, Color32, Label, Layout, ProgressBar, RichText, Sense, Ui};
 use trap15_asm::Severity;
 use trap15_machine::Pace;
 
-use crate::debugger::{Reason, Status, View};
 use crate::ide::actions::{Action, AppAction, Scope};
 use crate::ide::documents::Document;
 use crate::ide::layout::Pane;
@@ -13,6 +12,7 @@ use crate::ide::source::{Problem, Size};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::widgets;
 use crate::ide::workspace::Workspace;
+use trap15_debugger::{Reason, Status, View};
 
 /// The cycles of a longer selection mean little, and summing them would be felt.
 const MOST_LINES_SUMMED: usize = 2000;

@@ -2,14 +2,14 @@
 
 use egui::{Align, Button, Layout, Popup, RichText, Ui, vec2};
 
-use crate::debugger::Speed;
 use crate::ide::actions::{Action, AppAction, RunAction};
 use crate::ide::debug::DebugPane;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::workspace::{SPEEDS, Workspace};
-use crate::project::Target;
+use trap15_debugger::Speed;
+use trap15_project::Target;
 
 const HEIGHT: f32 = 28.0;
 

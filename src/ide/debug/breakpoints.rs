@@ -6,9 +6,9 @@ use trap15_machine::BeamPosition;
 
 use super::value::code;
 use super::{DebugContext, Request};
-use crate::debugger::{Breakpoint, Location, Place};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Breakpoint, Location, Place};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Kind {

@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::{DebugContext, links, table};
-use crate::debugger::{CallFrame, Program, Session};
 use crate::ide::theme;
+use trap15_debugger::{CallFrame, Program, Session};
 
 pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
     let Some(frames) = context.runner.ask((), Session::call_stack) else { return };

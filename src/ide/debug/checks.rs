@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::value::code;
 use super::{DebugContext, Request};
-use crate::debugger::{Command, Location};
 use crate::ide::folders;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use crate::script::{
+use trap15_checks::{
     self, Check, Failure, Options, Outcome, Reenactment, Report, Script, Selection,
 };
+use trap15_debugger::{Command, Location};
 
 /// Scripts may recurse deeper than a thread's usual stack allows.
 const STACK_SIZE: usize = 16 << 20;

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use trap15_machine::Event;
 
 use super::value::Radix;
-use crate::debugger::{
+use crate::ide::documents::Documents;
+use trap15_debugger::{
     Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Setting, Travel,
     View, read_bytes,
 };
-use crate::host::Permissions;
-use crate::ide::documents::Documents;
-use crate::project::Project;
+use trap15_host::Permissions;
+use trap15_project::Project;
 
 pub struct DebugContext<'a> {
     pub runner: &'a mut Runner,

@@ -6,8 +6,8 @@ use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 use trap15_machine::Processor;
 
 use super::{DebugContext, links, table};
-use crate::debugger::Program;
 use crate::ide::{theme, widgets};
+use trap15_debugger::Program;
 
 /// Enough for the longest instruction of either processor.
 const BYTES_PER_ROW: usize = 12;

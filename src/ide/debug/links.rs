@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::value::Radix;
 use super::{DebugContext, Request};
-use crate::debugger::{Breakpoint, Command, Goal, Place, Program, Travel, size_suffix};
 use crate::ide::theme::icon;
+use trap15_debugger::{Breakpoint, Command, Goal, Place, Program, Travel, size_suffix};
 
 pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
     ui.button(format!("{icon}  {text}")).clicked()

@@ -4,9 +4,9 @@ use egui::Ui;
 
 use super::value::{Radix, grouped};
 use super::{DebugContext, links, table};
-use crate::debugger::{Program, Session, TraceRow, Travel};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Program, Session, TraceRow, Travel};
 
 const ROWS: u64 = 500;
 const SAVED_ROWS: u64 = 100_000;

@@ -1,4 +1,4 @@
-//! The debugger's panes. They know only the [`crate::debugger::Runner`], so each works on every
+//! The debugger's panes. They know only the [`trap15_debugger::Runner`], so each works on every
 //! machine, and all keep up with a running program.
 
 mod breakpoints;

@@ -10,9 +10,9 @@ use trap15_machine::{Block, Cell, Control, ControlKind, Link, Region, Row};
 use super::picture::Picture;
 use super::value::code;
 use super::{DebugContext, links, table};
-use crate::debugger::{Place, Program};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Place, Program};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

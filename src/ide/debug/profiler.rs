@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::value::{code, grouped};
 use super::{DebugContext, Request, links, table};
-use crate::debugger::{ProfileReport, Program, Session, Setting};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{ProfileReport, Program, Session, Setting};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

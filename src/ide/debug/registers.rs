@@ -6,8 +6,8 @@ use trap15_machine::{Event, Register, RegisterRole};
 use super::DebugContext;
 use super::links::{self, item};
 use super::value::{self, Radix, code, grouped};
-use crate::debugger::{Command, Program, Travel};
 use crate::ide::theme::{self, icon};
+use trap15_debugger::{Command, Program, Travel};
 
 const GAP: f32 = 14.0;
 

@@ -8,10 +8,10 @@ use trap15_machine::RegisterRole;
 
 use super::value::{self, Previous, Radix, code};
 use super::{DebugContext, links, table};
-use crate::debugger::{
+use crate::ide::{theme, widgets};
+use trap15_debugger::{
     CallFrame, Program, Session, read_value, size_suffix, stack_extent, stack_top,
 };
-use crate::ide::{theme, widgets};
 
 const SHOWN_BYTES: u32 = 1024;
 

@@ -8,8 +8,8 @@ use trap15_asm::SymbolKind;
 
 use super::value::Radix;
 use super::{DebugContext, Request, links, table};
-use crate::debugger::{Program, read_value};
 use crate::ide::{theme, widgets};
+use trap15_debugger::{Program, read_value};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,7 +51,7 @@ impl SymbolsPane {
             };
             table::cell(&mut row, value, palette.muted);
             let content = size.and_then(|size| {
-                let read = move |session: &mut crate::debugger::Session| {
+                let read = move |session: &mut trap15_debugger::Session| {
                     read_value(session.machine(), address, size as usize)
                 };
                 Some(radix.format(*context.runner.ask((address, size), read)?, size as u8 * 8))

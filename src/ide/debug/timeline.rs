@@ -5,8 +5,8 @@ use trap15_machine::{Button, Event, Ticks};
 
 use super::DebugContext;
 use super::value::{character_width, code, grouped};
-use crate::debugger::{Session, Travel};
 use crate::ide::theme;
+use trap15_debugger::{Session, Travel};
 
 /// Marks closer together than one part in this many are drawn as one.
 const MARK_RESOLUTION: Ticks = 1000;

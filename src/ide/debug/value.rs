@@ -4,8 +4,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Label, Response, RichText, Sense, TextEdit, Ui, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::debugger::{Program, sign_extend};
 use crate::ide::{theme, widgets};
+use trap15_debugger::{Program, sign_extend};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Radix {

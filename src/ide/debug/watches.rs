@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::value::{self, Previous, Radix, code};
 use super::{DebugContext, links, table};
-use crate::debugger::{Expression, Session};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Expression, Session};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WatchesPane {

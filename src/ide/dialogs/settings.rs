@@ -11,12 +11,12 @@ use trap15_easy68k::hardware::Addresses;
 use trap15_machine::HintKind;
 
 use super::{Answer, buttons, modal};
-use crate::debugger::ReloadMode;
-use crate::host::Permissions;
 use crate::ide::preferences::Preferences;
 use crate::ide::theme::{self, icon};
 use crate::ide::{folders, widgets};
-use crate::project::{Project, Settings, Target};
+use trap15_debugger::ReloadMode;
+use trap15_host::Permissions;
+use trap15_project::{Project, Settings, Target};
 
 pub struct ProjectSettings<'a> {
     pub project: &'a Project,

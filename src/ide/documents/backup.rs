@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::document::{Disk, Document};
 use crate::ide::store::{self, Store};
-use crate::project::{TextFile, TextFormat};
+use trap15_project::{TextFile, TextFormat};
 
 const UNSAVED: &str = "unsaved";
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::ide::store::fingerprint;
 use crate::ide::text::{Buffer, TabStops};
-use crate::paths::has_extension;
-use crate::project::{TextError, TextFile, TextFormat};
+use trap15_files::has_extension;
+use trap15_project::{TextError, TextFile, TextFormat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Disk {

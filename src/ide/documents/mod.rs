@@ -15,7 +15,7 @@ use trap15_asm::Text;
 
 use super::store::Store;
 use super::text::Revision;
-use crate::project::Overlays;
+use trap15_project::Overlays;
 
 /// The revision of each document at some moment, such as the start of a build.
 pub type Revisions = BTreeMap<PathBuf, Revision>;

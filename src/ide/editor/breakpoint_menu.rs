@@ -4,10 +4,10 @@ use std::path::Path;
 
 use egui::{Id, Key, Popup, PopupCloseBehavior, Pos2, Ui};
 
-use crate::debugger::{Breakpoint, View};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::theme::{self, icon};
 use crate::ide::{debug, widgets};
+use trap15_debugger::{Breakpoint, View};
 
 pub(super) struct BreakpointMenu {
     line: usize,

@@ -9,11 +9,11 @@ use egui::{Event, Id, Key, Modifiers, Popup, Rect, RichText, Ui, vec2};
 use trap15_asm::{SymbolKind, WordKind};
 
 use super::Knowledge;
-use crate::analysis::{self, CompletionKind};
 use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, is_word_character};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::ListRow;
+use trap15_analysis::CompletionKind;
 
 const VISIBLE_ROWS: usize = 8;
 /// The list opens by itself once a word is this long.
@@ -22,7 +22,7 @@ const SHORTEST_WORD: usize = 2;
 #[derive(Default)]
 pub(super) struct Completion {
     /// Empty while the list is closed.
-    items: Vec<analysis::Completion>,
+    items: Vec<trap15_analysis::Completion>,
     /// The word so far.
     typed: Range<usize>,
     selected: usize,
@@ -151,7 +151,7 @@ impl Completion {
     }
 }
 
-fn row(ui: &mut Ui, item: &analysis::Completion, is_selected: bool) -> bool {
+fn row(ui: &mut Ui, item: &trap15_analysis::Completion, is_selected: bool) -> bool {
     let syntax = &theme::palette(ui).syntax;
     let (symbol, colour) = match item.kind {
         CompletionKind::Word(WordKind::Mnemonic) => (icon::CODE, syntax.instruction),

@@ -5,12 +5,12 @@ use egui::{Grid, RichText, Sense, Tooltip, Ui};
 use super::Knowledge;
 use super::grid::{Part, Pointed};
 use super::values::Value;
-use crate::analysis::{Cost, TokenKind, Topic, tokens};
-use crate::debugger::Runner;
 use crate::ide::documents::Document;
 use crate::ide::source::Size;
 use crate::ide::text::Revision;
 use crate::ide::theme::{self, icon};
+use trap15_analysis::{Cost, TokenKind, Topic, tokens};
+use trap15_debugger::Runner;
 
 #[derive(Clone, Default)]
 struct Help {

@@ -6,14 +6,14 @@ use trap15_asm::{Dialect, Line, Severity};
 
 use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
-use crate::analysis::{Analysis, Cost, Cursor};
-use crate::debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
 use crate::ide::source::{Checked, Problem, Size, Tracked};
 use crate::ide::theme::{Palette, icon};
-use crate::paths::has_extension;
-use crate::project::{Project, is_source};
+use trap15_analysis::{Analysis, Cost, Cursor};
+use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
+use trap15_files::has_extension;
+use trap15_project::{Project, is_source};
 
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {

@@ -39,7 +39,7 @@ use super::preferences::Preferences;
 use super::request::Request;
 use super::text::{Indent, Selection};
 use super::{folders, theme, widgets};
-use crate::debugger::{Location, Reason, Runner, Session, Status};
+use trap15_debugger::{Location, Reason, Runner, Session, Status};
 
 /// For this long after a keystroke, the line it was on shows no errors.
 const TYPING_GRACE: f64 = 1.2;

@@ -13,9 +13,9 @@ use super::grid::{Grid, Part, Pointed};
 use super::gutter::{self, Gutter};
 use super::marks::{Inset, RowMarks};
 use super::row::Row;
-use crate::analysis::TokenKind;
 use crate::ide::text::{Buffer, Finder};
 use crate::ide::theme::{self, icon};
+use trap15_analysis::TokenKind;
 
 /// Columns between the end of a line and its note.
 const NOTE_GAP: usize = 3;

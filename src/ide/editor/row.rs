@@ -7,9 +7,9 @@ use egui::text::{CCursor, LayoutJob};
 use egui::{Color32, Galley, TextFormat, Ui};
 use trap15_asm::Dialect;
 
-use crate::analysis::{Token, TokenKind, tokens};
 use crate::ide::text::{Buffer, TabStops};
 use crate::ide::theme::{self, Palette};
+use trap15_analysis::{Token, TokenKind, tokens};
 
 /// Beyond this many characters a line is neither highlighted nor searched as it is drawn.
 const INSPECTED_LENGTH: usize = 2000;

@@ -3,9 +3,9 @@
 use trap15_machine::Processor;
 
 use super::Knowledge;
-use crate::analysis::{TokenKind, tokens};
-use crate::debugger::{Runner, Session, read_value, sign_extend, size_suffix};
 use crate::ide::documents::Document;
+use trap15_analysis::{TokenKind, tokens};
+use trap15_debugger::{Runner, Session, read_value, sign_extend, size_suffix};
 
 /// How many items of a variable a tooltip shows.
 const ITEMS: u32 = 8;

@@ -15,7 +15,7 @@ pub use starters::{Starter, Template};
 use super::theme::{self, icon};
 use super::widgets::{self, ListRow};
 use super::{folders, logo};
-use crate::project::Target;
+use trap15_project::Target;
 
 const NARROWEST_CARD: f32 = 186.0;
 const CARD_GAP: f32 = 14.0;

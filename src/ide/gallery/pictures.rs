@@ -8,9 +8,9 @@ use egui::{Color32, ColorImage};
 use trap15_machine::{Picture, Until, rgb};
 
 use super::Starter;
-use crate::debugger::{Keep, Session};
-use crate::host::{Host, Permissions};
-use crate::project::{BuildOptions, Project, Settings};
+use trap15_debugger::{Keep, Session};
+use trap15_host::{Host, Permissions};
+use trap15_project::{BuildOptions, Project, Settings};
 
 const MOMENT: Until = Until { frames: 110, instructions: 20_000_000, ..Until::NEVER };
 const NARROWEST_CROP: usize = 256;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::paths;
-use crate::project::{Example, Target};
+use trap15_project::{Example, Target};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
@@ -48,7 +47,10 @@ impl Template {
         }
         fs::create_dir_all(parent.join(name))?;
         let (heading, body) = self.text.split_once('\n').unwrap_or_default();
-        paths::write_atomically(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
+        trap15_files::write_atomically(
+            &main,
+            format!("{} {name}\n{body}", &heading[..1]).as_bytes(),
+        )?;
         Ok(main)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ide::debug::DebugPane;
 use crate::ide::folders;
 use crate::ide::theme::icon;
-use crate::project::Target;
+use trap15_project::Target;
 
 /// Layouts store it, so keep the names.
 #[derive(Clone, Debug, Serialize, Deserialize)]

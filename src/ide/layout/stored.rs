@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pane;
 use crate::ide::debug::DebugPane;
-use crate::project::Target;
+use trap15_project::Target;
 
 /// The stored form of a dock: ours, so that it does not change with the docking library.
 #[derive(Clone, Debug, Serialize, Deserialize)]

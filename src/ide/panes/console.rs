@@ -6,9 +6,9 @@ use std::sync::Arc;
 use egui::{Align2, Context, Id, Label, RichText, ScrollArea, TextStyle, Ui, UiBuilder, vec2};
 
 use super::guest_keys::{GuestKeys, KeyJoystick};
-use crate::debugger::{Command, Runner, View};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Command, Runner, View};
 
 /// A program that never ends a line is shown in rows of this many bytes.
 const LONGEST_ROW: usize = 400;

@@ -11,7 +11,7 @@ use crate::ide::folders::{self, Entry};
 use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
-use crate::project::{Project, is_source};
+use trap15_project::{Project, is_source};
 
 #[derive(Default)]
 pub struct FileTree {

@@ -6,9 +6,9 @@ use egui::Context;
 use trap15_machine::{Button, Event, JoystickInput, JoystickPort, Key};
 
 use super::guest_keys::KeyJoystick;
-use crate::debugger::{Command, Runner, View};
-use crate::host::gamepad::{self, Joystick};
-use crate::project::Target;
+use crate::native::gamepad::{self, Joystick};
+use trap15_debugger::{Command, Runner, View};
+use trap15_project::Target;
 
 /// What the two players' pads work.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use egui::{
 use trap15_easy68k::hardware::{self, Addresses, control};
 use trap15_machine::{Block, Event};
 
-use crate::debugger::{Command, Runner, Session, View};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Command, Runner, Session, View};
 
 /// The board looks the same in both themes, as a real one would.
 const BOARD: Color32 = Color32::from_rgb(0x12, 0x13, 0x16);

@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, Pos2, Rect, RichText, ScrollArea, Sense, Texture
 
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use crate::project::read_limited;
+use trap15_project::read_limited;
 
 /// Where a BMP file says how many bits a pixel has.
 const BMP_DEPTH_OFFSET: usize = 28;

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use egui::Ui;
 use trap15_asm::Severity;
 
-use crate::debugger::Location;
 use crate::ide::folders;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Problem;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
+use trap15_debugger::Location;
 
 /// Beyond this many, the oldest are forgotten.
 const LIMIT: usize = 5000;

@@ -6,13 +6,13 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 use trap15_asm::{Span, SymbolKind};
 
-use crate::debugger::Program;
 use crate::ide::documents::Document;
 use crate::ide::editor::symbol_badge;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Tracked;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
+use trap15_debugger::Program;
 
 #[derive(Default)]
 pub struct Outline {

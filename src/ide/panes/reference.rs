@@ -3,11 +3,11 @@
 use egui::{ScrollArea, Ui};
 use trap15_asm::Dialect;
 
-use crate::analysis::{Topic, reference};
 use crate::ide::editor::show_topic;
 use crate::ide::theme::icon;
 use crate::ide::widgets::{self, ListRow};
-use crate::project::{Project, Target};
+use trap15_analysis::{Topic, reference};
+use trap15_project::{Project, Target};
 
 #[derive(Default)]
 pub struct Reference {

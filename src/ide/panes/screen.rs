@@ -10,10 +10,10 @@ use egui::{
 use trap15_machine::{Beam, Event, MouseButton};
 
 use super::guest_keys::{GuestKeys, KeyJoystick};
-use crate::debugger::{Command, Frame, Runner, Travel, View};
 use crate::ide::actions::{Action, GoAction, RunAction};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Command, Frame, Runner, Travel, View};
 
 const FOOTER_HEIGHT: f32 = 26.0;
 /// A picture that would be at most this much larger than a whole multiple of its size is shown at

@@ -8,15 +8,15 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use egui::text::LayoutJob;
 use egui::{Context, FontId, TextFormat, Ui};
 
-use crate::debugger::Location;
 use crate::ide::documents::{Documents, Drafts};
 use crate::ide::editor::QueryFields;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::text::Finder;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
-use crate::paths::has_extension;
-use crate::project::{TextFile, is_source};
+use trap15_debugger::Location;
+use trap15_files::has_extension;
+use trap15_project::{TextFile, is_source};
 
 /// A list longer than this helps nobody; Replace all still reaches every match.
 const MOST_HITS: usize = 10_000;
@@ -187,8 +187,8 @@ impl Job {
         let (overlays, mut results) = (self.drafts.into_overlays(), Results::default());
         let is_text =
             |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
-        let paths = crate::paths::nearest_files(&self.folder).into_iter().filter(is_text);
-        for path in paths.map(|path| crate::paths::real_path(&path)).collect::<BTreeSet<_>>() {
+        let paths = trap15_files::nearest_files(&self.folder).into_iter().filter(is_text);
+        for path in paths.map(|path| trap15_files::real_path(&path)).collect::<BTreeSet<_>>() {
             let text = match overlays.get(&path) {
                 Some(draft) => draft.text.to_string(),
                 None => TextFile::read(&path).map(|file| file.text).unwrap_or_default(),

@@ -10,9 +10,9 @@ use std::time::Duration;
 use trap15_asm::{Line, Severity};
 
 use super::{Problem, Tracked};
-use crate::debugger::Program;
 use crate::ide::documents::{Documents, Drafts, Revisions};
-use crate::project::{BuildOptions, Project};
+use trap15_debugger::Program;
+use trap15_project::{BuildOptions, Project};
 
 /// A build starts once typing has paused for this long.
 const QUIET: Duration = Duration::from_millis(200);

@@ -5,8 +5,8 @@ use std::ops::Range;
 use egui::{Color32, Ui};
 use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
 
-use crate::debugger::{Location, Program};
 use crate::ide::theme::{self, Palette, icon};
+use trap15_debugger::{Location, Program};
 
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -1,6 +1,6 @@
 //! The room and the time that some lines take.
 
-use crate::analysis::Cost;
+use trap15_analysis::Cost;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use trap15_asm::{FileId, Line};
 
-use crate::analysis::{Analysis, Cost};
-use crate::debugger::Program;
 use crate::ide::documents::{Document, Revisions};
 use crate::ide::text::Revision;
-use crate::project::LineMap;
+use trap15_analysis::{Analysis, Cost};
+use trap15_debugger::Program;
+use trap15_project::LineMap;
 
 /// How a file of the build stood to its document at one revision.
 struct Anchor {

@@ -9,7 +9,7 @@ use trap15_machine::{Drive, Event};
 use super::Workspace;
 use crate::ide::dialogs::{self, Answer};
 use crate::ide::folders;
-use crate::project::read_disk;
+use trap15_project::read_disk;
 
 /// Each names a drive by its index.
 #[derive(Clone, Copy)]

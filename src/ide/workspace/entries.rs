@@ -10,15 +10,14 @@ use trap15_asm::Severity;
 use super::Workspace;
 use crate::ide::documents::{Disk, Document};
 use crate::ide::folders;
-use crate::paths;
-use crate::project::{PROJECT_FILE, Project, TextFile};
+use trap15_project::{PROJECT_FILE, Project, TextFile};
 
 impl Workspace {
     pub(super) fn create_file(&mut self, name: &str) -> Result<()> {
-        let path = paths::resolve(self.project.folder(), name)?;
+        let path = trap15_files::resolve(self.project.folder(), name)?;
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         fs::File::create_new(&path)?;
-        let path = paths::real_path(&path);
+        let path = trap15_files::real_path(&path);
         // It is written as the project's other files are.
         let format = self
             .documents

@@ -11,8 +11,7 @@ use super::Workspace;
 use crate::ide::dialogs::{self, Answer};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::ListRow;
-use crate::paths;
-use crate::project::{BuildOptions, Format, Overlays, Project};
+use trap15_project::{BuildOptions, Format, Overlays, Project};
 
 /// What to write of the built program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,7 @@ impl Export {
             Self::Program(format) => build.export(format)?,
             Self::Listing => build.listing().context("only a source has a listing")?.into_bytes(),
         };
-        Ok(paths::write_atomically(path, &bytes)?)
+        Ok(trap15_files::write_atomically(path, &bytes)?)
     }
 }
 

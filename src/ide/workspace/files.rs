@@ -8,8 +8,6 @@ use trap15_asm::Severity;
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
-use crate::debugger::{Command, Session};
-use crate::host::encode_png;
 use crate::ide::actions::FileAction;
 use crate::ide::dialogs::{Field, Pick, Picker};
 use crate::ide::documents::{Document, SaveError};
@@ -18,8 +16,10 @@ use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
 use crate::ide::{folders, widgets};
-use crate::paths::{self, has_extension};
-use crate::project::{Format, TextError};
+use trap15_debugger::{Command, Session};
+use trap15_files::has_extension;
+use trap15_host::encode_png;
+use trap15_project::{Format, TextError};
 
 const STATE_EXTENSION: &str = "t15state";
 
@@ -29,7 +29,7 @@ impl Workspace {
         // A link in the project's folder is the project's, wherever it leads.
         let is_in_folder =
             path.starts_with(self.project.folder()) && path.ancestors().any(Path::is_symlink);
-        let path = &paths::real_path(path);
+        let path = &trap15_files::real_path(path);
         let is_built_in = self.checker.latest.as_ref().is_some_and(|checked| checked.uses(path));
         let is_own = is_built_in
             || is_in_folder

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::debugger::{Breakpoint, Speed};
-use crate::host::Permissions;
 use crate::ide::debug::DebugState;
 use crate::ide::layout::Layout;
 use crate::ide::panes::guest_keys::KeyJoystick;
 use crate::ide::store::{self, Store, or_default};
-use crate::project::Target;
-use crate::project::{Project, Settings};
+use trap15_debugger::{Breakpoint, Speed};
+use trap15_host::Permissions;
+use trap15_project::Target;
+use trap15_project::{Project, Settings};
 
 const PROJECTS: &str = "projects";
 
@@ -54,7 +54,7 @@ pub(super) fn name_of(project: &Project) -> PathBuf {
 
 /// The main file of a project that is known to include `path`, unless `path` is a main file too.
 pub(super) fn including(store: &Store, path: &Path) -> Option<PathBuf> {
-    let (path, known) = (crate::paths::real_path(path), store.load_all::<Memory>(PROJECTS));
+    let (path, known) = (trap15_files::real_path(path), store.load_all::<Memory>(PROJECTS));
     if known.iter().any(|memory| memory.main == path) {
         return None;
     }

@@ -39,8 +39,8 @@ use super::preferences::Preferences;
 use super::request::{Jump, Request};
 use super::source::Checker;
 use super::store::Store;
-use crate::debugger::{Command, Setting};
-use crate::project::{PROJECT_FILE, Project, Settings, Target, Watcher};
+use trap15_debugger::{Command, Setting};
+use trap15_project::{PROJECT_FILE, Project, Settings, Target, Watcher};
 
 /// The latest thing that the status bar has to tell.
 #[derive(Clone, Debug)]
@@ -89,7 +89,7 @@ impl Workspace {
         let includer = memory::including(&store, path);
         let (project, mut memory) =
             memory::recall(&store, includer.as_deref().unwrap_or(path), given)?;
-        crate::paths::remove_leftovers(project.folder());
+        trap15_files::remove_leftovers(project.folder());
         let (sender, touched) = mpsc::channel();
         let wake = waker(context);
         let watcher = Watcher::new(move |paths| drop(sender.send(paths).map(|()| wake())));
@@ -118,7 +118,7 @@ impl Workspace {
             project,
         };
         let left_in_front = memory.active.filter(|_| memory.main == workspace.project.main);
-        let in_front = includer.map(|_| crate::paths::real_path(path)).or(left_in_front);
+        let in_front = includer.map(|_| trap15_files::real_path(path)).or(left_in_front);
         workspace.reopen_files(in_front, &memory.carets);
         workspace.take_up_project();
         Ok(workspace)

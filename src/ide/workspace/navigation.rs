@@ -7,7 +7,6 @@ use trap15_asm::{FileKind, Severity, Symbol};
 use super::Workspace;
 use super::prompts::Prompt;
 use super::rename::Rename;
-use crate::debugger::Location;
 use crate::ide::actions::{GoAction, Scope};
 use crate::ide::dialogs::Item;
 use crate::ide::documents::{Disk, Document};
@@ -19,7 +18,8 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Tracked;
 use crate::ide::text::Selection;
 use crate::ide::theme::icon;
-use crate::project::{TextFile, TextFormat, is_source};
+use trap15_debugger::Location;
+use trap15_project::{TextFile, TextFormat, is_source};
 
 /// How many jumps Go back can undo.
 const TRAIL_LENGTH: usize = 100;
@@ -151,7 +151,7 @@ impl Workspace {
 
     pub(super) fn at_caret<'a, T>(
         &'a self,
-        ask: impl FnOnce(crate::analysis::Analysis<'a>, &crate::analysis::Cursor) -> Option<T>,
+        ask: impl FnOnce(trap15_analysis::Analysis<'a>, &trap15_analysis::Cursor) -> Option<T>,
     ) -> Option<T> {
         let document = self.active_document()?;
         self.knowledge().analyse(document, document.buffer.selection().caret, ask)
@@ -216,7 +216,7 @@ impl Workspace {
 
     fn file_items(&self) -> Vec<Item<Request>> {
         let folder = self.project.folder();
-        let mut paths = crate::paths::nearest_files(folder);
+        let mut paths = trap15_files::nearest_files(folder);
         paths.sort_by_cached_key(|path| !is_source(path));
         let item = |path: PathBuf| Item {
             icon: folders::icon_of(&path),

@@ -8,8 +8,6 @@ use trap15_machine::{Access, Note, NoteKind, Pace};
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
-use crate::debugger::{Location, Notice, Program, Reason, Reloaded, Setting, Status};
-use crate::host::HostMessage;
 use crate::ide::debug::DebugPane;
 use crate::ide::dialogs::Picker;
 use crate::ide::layout::Pane;
@@ -19,7 +17,9 @@ use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Version};
 use crate::ide::source::{Problem, Tracked};
 use crate::ide::widgets;
-use crate::project::Build;
+use trap15_debugger::{Location, Notice, Program, Reason, Reloaded, Setting, Status};
+use trap15_host::HostMessage;
+use trap15_project::Build;
 
 impl Workspace {
     pub(super) fn follow_run(&mut self, preferences: &Preferences) {

@@ -11,12 +11,11 @@ use super::Workspace;
 use super::disks::DiskChange;
 use super::export::Export;
 use super::rename::Rename;
-use crate::debugger::Goal;
 use crate::ide::debug::Content;
 use crate::ide::dialogs::{self, Field, Pick, Picker, on};
 use crate::ide::folders;
 use crate::ide::preferences::Preferences;
-use crate::paths;
+use trap15_debugger::Goal;
 
 pub(super) enum Prompt {
     Message { title: String, text: String },
@@ -199,9 +198,9 @@ impl Workspace {
                     self.pick(pick, Purpose::Disk(drive), preferences);
                 }
             }),
-            Prompt::Pick(picker, purpose) => {
-                on(picker.show(context), |path| self.use_picked(purpose, paths::real_path(&path)))
-            }
+            Prompt::Pick(picker, purpose) => on(picker.show(context), |path| {
+                self.use_picked(purpose, trap15_files::real_path(&path))
+            }),
         }
     }
 
@@ -215,7 +214,7 @@ impl Workspace {
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {
-                    let saved = paths::write_atomically(&path, &content(session)?);
+                    let saved = trap15_files::write_atomically(&path, &content(session)?);
                     saved.with_context(|| format!("Cannot save {}", path.display()))?;
                     Ok(format!("Saved {}", path.display()))
                 });

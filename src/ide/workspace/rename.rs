@@ -7,11 +7,11 @@ use egui::Context;
 use trap15_asm::{Severity, Span};
 
 use super::Workspace;
-use crate::analysis::{self, Cursor, RenameError};
 use crate::ide::dialogs::{self, Field};
 use crate::ide::native::waker;
 use crate::ide::text::Edit;
 use crate::ide::{theme, widgets};
+use trap15_analysis::{Cursor, RenameError};
 
 pub(super) struct Rename {
     old: String,
@@ -82,7 +82,7 @@ impl Workspace {
             .at_caret(|_, at| Some((at.path.to_owned(), at.line, at.text.to_owned(), at.column)))?;
         let ((reply, outcome), wake) = (mpsc::channel(), waker(&self.context));
         std::thread::spawn(move || {
-            let _ = reply.send(analysis::rename(
+            let _ = reply.send(trap15_analysis::rename(
                 &build,
                 &Cursor { path: &path, line, text: &text, column },
                 &new,

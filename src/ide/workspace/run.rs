@@ -10,8 +10,6 @@ use trap15_machine::{DialogPurpose, Event, FileDialog};
 
 use super::Workspace;
 use super::prompts::Prompt;
-use crate::debugger::{Command, Goal, HintSettings, ReloadMode, Runner, Speed, Travel, View};
-use crate::host::Permission;
 use crate::ide::actions::RunAction;
 use crate::ide::debug::DebugPane;
 use crate::ide::dialogs::Pick;
@@ -26,7 +24,9 @@ use crate::ide::panes::messages::Messages;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::{Checker, Tracked};
-use crate::project::{Project, is_source};
+use trap15_debugger::{Command, Goal, HintSettings, ReloadMode, Runner, Speed, Travel, View};
+use trap15_host::Permission;
+use trap15_project::{Project, is_source};
 
 pub const SPEEDS: [(Speed, &str); 9] = [
     (Speed::Times(0.01), "1%"),

@@ -11,7 +11,6 @@ use trap15_asm::Severity;
 
 use super::Workspace;
 use super::prompts::Purpose;
-use crate::debugger::{Command, Goal};
 use crate::ide::debug::{self, DebugContext, DebugPane};
 use crate::ide::dialogs::Pick;
 use crate::ide::documents::Document;
@@ -30,7 +29,8 @@ use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::{folders, widgets};
-use crate::project::{Target, is_source};
+use trap15_debugger::{Command, Goal};
+use trap15_project::{Target, is_source};
 
 /// What the panes keep from frame to frame.
 pub(super) struct Panes {

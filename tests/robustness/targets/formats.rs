@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use trap15::project::{Format, PROJECT_FILE, Target};
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, d64, hunk, listing, srecord};
 use trap15_asm::{Program, Segment};
 use trap15_machine::Event;
+use trap15_project::{Format, PROJECT_FILE, Target};
 
 use super::{Inputs, choices, rig, samples, sources};
 

@@ -1,9 +1,9 @@
 //! Guests that do anything: bytes as code, and programs of arbitrary calls and register accesses.
 
-use trap15::project::Target;
 use trap15_asm::format::binary;
 use trap15_easy68k::TASKS;
 use trap15_machine::{Event, Machine};
+use trap15_project::Target;
 
 use super::rig::{self, CODE, DATA};
 use super::{Inputs, choices, random_bytes, samples};
@@ -18,7 +18,7 @@ pub fn code(target: Target, input: &[u8]) -> bool {
 }
 
 pub fn code_seeds(target: Target) -> Inputs {
-    let image = |mut build: trap15::project::Build| {
+    let image = |mut build: trap15_project::Build| {
         build.project.settings.origin = Some(CODE);
         let program = build.absolute_program().unwrap();
         let start = binary::extent(program.segments()).start;

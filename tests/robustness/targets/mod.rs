@@ -10,8 +10,8 @@ mod samples;
 pub mod sources;
 pub mod states;
 
-use trap15::project::Target::{Amiga, C64, Easy68k};
 use trap15_asm::Dialect;
+use trap15_project::Target::{Amiga, C64, Easy68k};
 
 pub type Inputs = Vec<Vec<u8>>;
 

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddrV4};
 
 use fastrand::Rng;
-use trap15::debugger::instruction_at;
-use trap15::project::Target;
 use trap15_amiga::{Amiga, Config, Media, Video};
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, d64};
 use trap15_asm::{Program, Segment};
 use trap15_c64::{C64, Setup, Standard};
+use trap15_debugger::instruction_at;
 use trap15_easy68k::Easy68k;
 use trap15_machine::{
     Event, HintProbes, HostError, HostReply, HostRequest, Key, Machine, NetworkRequest, Output,
     Probes, SerialRequest, Snapshot, Stop, Until,
 };
+use trap15_project::Target;
 
 use super::random_bytes;
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use trap15::project::{Build, BuildOptions, Example, Project, Settings, Target};
 use trap15_asm::{Assembly, MemoryFiles, Options};
+use trap15_project::{Build, BuildOptions, Example, Project, Settings, Target};
 
 /// The examples of a machine that need no other file, built with their listings.
 pub fn examples(target: Target) -> Vec<Build> {

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use trap15::analysis::{Analysis, Cursor, tokens};
-use trap15::debugger::Expression;
-use trap15::project::{Example, Target, TextFile};
+use trap15_analysis::{Analysis, Cursor, tokens};
 use trap15_asm::format::{hunk, listing, srecord};
 use trap15_asm::{Assembly, Dialect, Layout, Line, MemoryFiles, Options};
+use trap15_debugger::Expression;
+use trap15_project::{Example, Target, TextFile};
 
 use super::{Inputs, choices, rig, split};
 

@@ -8,9 +8,9 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use rmpv::Value;
-use trap15::debugger::SavedState;
-use trap15::project::Target;
+use trap15_debugger::SavedState;
 use trap15_machine::{Pages, Snapshot};
+use trap15_project::Target;
 
 use super::guests::{AMIGA_CALLS, AMIGA_REGISTERS, C64_CALLS, C64_REGISTERS, EASY68K_TASKS};
 use super::{Inputs, choices, random_bytes, rig};

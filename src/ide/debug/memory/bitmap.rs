@@ -4,9 +4,9 @@ use egui::{DragValue, Ui};
 use serde::{Deserialize, Serialize};
 use trap15_machine::rgb;
 
-use crate::debugger::Program;
 use crate::ide::debug::picture::Picture;
 use crate::ide::debug::{DebugContext, links, table};
+use trap15_debugger::Program;
 
 const MAX_ROWS: u32 = 512;
 const DEPTHS: [(u32, &str); 6] = [

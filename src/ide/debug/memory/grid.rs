@@ -8,11 +8,11 @@ use egui::{Color32, EventFilter, Key, Rect, Response, Sense, Ui, vec2};
 use trap15_machine::Event;
 
 use super::{MemoryPane, Selection};
-use crate::debugger::{Command, Program};
 use crate::ide::debug::table::{self, ROW_HEIGHT};
 use crate::ide::debug::value::{self, printable};
 use crate::ide::debug::{DebugContext, links};
 use crate::ide::theme::{self, icon};
+use trap15_debugger::{Command, Program};
 
 const SCROLL_BAR_WIDTH: f32 = 10.0;
 const MAX_COPIED_BYTES: u32 = 64 << 10;

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::value::Previous;
 use super::{DebugContext, Request};
-use crate::debugger::Program;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::Program;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -5,12 +5,12 @@ use egui::Ui;
 use trap15_machine::Event;
 
 use super::Selection;
-use crate::debugger::{Program, Session, read_bytes};
 use crate::ide::debug::DebugContext;
 use crate::ide::debug::context::typed_value;
 use crate::ide::debug::value::Radix;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_debugger::{Program, Session, read_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tool {

@@ -1,0 +1,164 @@
+//! Help on whatever is under the pointer.
+
+use std::ops::Range;
+
+use trap15_asm::{Line, MapEntry, Symbol, SymbolKind};
+use trap15_cpu::disassembly::Flow;
+use trap15_easy68k::Task;
+
+use super::{Analysis, Cursor, Token, TokenKind, Topic, reference, tokens};
+use trap15_project::Target;
+
+/// How many instructions may lie between the load of a task's number and its trap.
+const TASK_DISTANCE: usize = 24;
+const MOST_COMMENT_LINES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Hover<'a> {
+    /// The part of the line that it is about.
+    pub bytes: Range<usize>,
+    pub topic: Topic,
+    /// So that a debugger can add the present value.
+    pub symbol: Option<&'a Symbol>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn hover(&self, cursor: &Cursor) -> Option<Hover<'a>> {
+        let Token { bytes, kind } = self.token_at(cursor)?;
+        let word = &cursor.text[bytes.clone()];
+        // What a line assembled to says nothing about it once it has been edited.
+        let built =
+            self.line_of(cursor).filter(|&line| self.assembly.line_text(line) == Some(cursor.text));
+        let task = || reference::task(self.task_on(built?)?);
+        if let Some((symbol, bytes)) = self.symbol_at(cursor) {
+            let mut topic = self.describe(symbol);
+            let is_value = kind == TokenKind::Symbol && symbol.section.is_none();
+            let meaning = reference::chip_register(self.target, symbol.value, &symbol.name);
+            if let Some(meaning) = meaning.or_else(|| task().filter(|_| is_value)) {
+                topic.paragraphs.push(meaning.title);
+                topic.paragraphs.extend(meaning.paragraphs);
+            }
+            return Some(Hover { bytes, topic, symbol: Some(symbol) });
+        }
+        let topic = match kind {
+            TokenKind::Instruction => {
+                let is_trap = word.eq_ignore_ascii_case("trap");
+                is_trap.then(task).flatten().or_else(|| self.operation(word, built))
+            }
+            TokenKind::Directive => self.operation(word, built),
+            TokenKind::Number => task().or_else(|| self.number(word)),
+            _ => None,
+        };
+        Some(Hover { bytes, topic: topic?, symbol: None })
+    }
+
+    fn operation(&self, word: &str, built: Option<Line>) -> Option<Topic> {
+        let mut topic = reference::word(self.assembly.dialect, word)?;
+        if let Some(cost) = built.and_then(|line| self.cost(line)) {
+            let plural = if cost.length == 1 { "" } else { "s" };
+            let mut text = format!("{} byte{plural}", cost.length);
+            if let Some(cycles) = cost.cycles {
+                text += &format!(", {}", reference::describe_cycles(cycles));
+            }
+            topic.rows.insert(0, ("This line".into(), text));
+        }
+        Some(topic)
+    }
+
+    fn number(&self, word: &str) -> Option<Topic> {
+        let digits = word.replace('#', "1");
+        let digits = match digits.strip_prefix('%') {
+            Some(_) => digits.replace('.', "0"),
+            None => digits.trim_end_matches(['w', 'W', 'l', 'L']).trim_end_matches('.').into(),
+        };
+        let value = trap15_asm::parse_number(&digits)? as u32;
+        let plain = || Topic { title: word.into(), group: "Numbers", ..Topic::default() };
+        let mut topic = reference::chip_register(self.target, value, "").unwrap_or_else(plain);
+        topic.rows.push(("Value".into(), format!("{value} = ${value:X} = %{value:b}")));
+        Some(topic)
+    }
+
+    /// A symbol's value in a few characters.
+    pub(super) fn value_of(&self, symbol: &Symbol) -> Option<String> {
+        let (value, sections) = (symbol.value, self.assembly.program.sections());
+        Some(match (symbol.kind, symbol.section.and_then(|at| sections.get(usize::from(at)))) {
+            (SymbolKind::Macro | SymbolKind::Registers, _) => return None,
+            (_, Some(section)) => format!("${value:X} in section {}", section.name),
+            (SymbolKind::Label, None) => format!("${value:04X}"),
+            (_, None) => format!("{} = ${value:X}", value as i32),
+        })
+    }
+
+    fn describe(&self, symbol: &Symbol) -> Topic {
+        let (kind, value) = match symbol.kind {
+            SymbolKind::Label => ("label", "Address"),
+            SymbolKind::Constant => ("constant", "Value"),
+            SymbolKind::Variable => ("variable", "Last value"),
+            SymbolKind::Registers => ("name for registers", ""),
+            SymbolKind::Macro => ("macro", ""),
+        };
+        let title = format!("{} ({kind})", symbol.name);
+        let mut topic = Topic { title, group: "Symbols", ..Topic::default() };
+        topic.rows.extend(self.value_of(symbol).map(|text| (value.into(), text)));
+        if let Some(span) = symbol.definition {
+            let file = self.assembly.file(span.line.file);
+            let name = file.path.file_name().unwrap_or_default().display();
+            let skipped = (span.line.number as usize).saturating_sub(MOST_COMMENT_LINES + 1);
+            let lines: Vec<_> =
+                file.text.lines().take(span.line.number as usize).skip(skipped).collect();
+            if let Some((own, above)) = lines.split_last() {
+                let (code, comment) = self.split_comment(own);
+                topic.paragraphs.extend(self.comment_above(above));
+                topic.paragraphs.extend(Some(comment.to_owned()).filter(|text| !text.is_empty()));
+                let code: Vec<_> = code.split_whitespace().take(40).collect();
+                topic.rows.push((format!("{name}:{}", span.line.number), code.join(" ")));
+            }
+        }
+        topic
+    }
+
+    /// The code of a line, and the words of its comment.
+    fn split_comment<'t>(&self, line: &'t str) -> (&'t str, &'t str) {
+        let last = tokens(self.assembly.dialect, line).pop();
+        let comment = last.filter(|token| token.kind == TokenKind::Comment);
+        let (code, comment) = line.split_at(comment.map_or(line.len(), |token| token.bytes.start));
+        let is_decoration =
+            |character: char| character.is_whitespace() || "*;/=-".contains(character);
+        (code, comment.trim_start_matches(is_decoration).trim_end_matches(is_decoration))
+    }
+
+    /// The block of comment lines that ends `lines`, without its rules and borders.
+    fn comment_above(&self, lines: &[&str]) -> Option<String> {
+        let split = lines.iter().rev().take_while(|line| !line.trim().is_empty());
+        let comments = split
+            .map(|line| self.split_comment(line))
+            .take_while(|(code, _)| code.trim().is_empty());
+        let mut words: Vec<_> =
+            comments.map(|(_, words)| words).filter(|words| !words.is_empty()).collect();
+        words.reverse();
+        (!words.is_empty()).then(|| words.join("\n"))
+    }
+
+    /// The task that `line` calls with `TRAP #15`, or whose number it loads for such a trap.
+    fn task_on(&self, line: Line) -> Option<u8> {
+        if self.target != Target::Easy68k {
+            return None;
+        }
+        let entries = self.assembly.map.entries();
+        let here = entries.element_offset(self.assembly.map.on_line(line).next()?)?;
+        let is_trap = |entry: &MapEntry| self.bytes_of(entry) == Task::CALL;
+        let trap = here + entries[here..].iter().take(TASK_DISTANCE).position(is_trap)?;
+        for load in (trap.saturating_sub(TASK_DISTANCE)..trap).rev() {
+            let bytes = self.bytes_of(&entries[load]);
+            if let Some(task) = Task::number_loaded_by(bytes) {
+                return (here == trap || here == load).then_some(task);
+            }
+            let instruction = self.decode(&entries[load], bytes)?;
+            let changes_d0 = instruction.text.to_ascii_lowercase().ends_with("d0");
+            if changes_d0 || !matches!(instruction.flow, Flow::Next | Flow::Branch { .. }) {
+                break;
+            }
+        }
+        None
+    }
+}

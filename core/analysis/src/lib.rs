@@ -1,0 +1,66 @@
+//! What an editor can be told about source text. The IDE and the language server both use it.
+//!
+//! Answers come from the last build and the present text of one line, so they stay useful while
+//! the build lags behind the typing. Only [`rename`] assembles anything.
+
+mod completion;
+mod cost;
+mod hover;
+mod includes;
+mod navigation;
+mod outline;
+pub mod reference;
+mod rename;
+mod tokens;
+
+use std::path::Path;
+
+use trap15_asm::{Assembly, Line};
+
+pub use completion::{Completion, CompletionKind, Completions};
+pub use cost::Cost;
+pub use hover::Hover;
+pub use includes::included_names;
+pub use outline::OutlineItem;
+pub use reference::Topic;
+pub use rename::{RenameError, rename};
+pub use tokens::{Token, TokenKind, tokens};
+
+use trap15_project::{Build, Target};
+
+/// A view of a build, which should have been made with cross-references. It costs nothing to make.
+#[derive(Clone, Copy)]
+pub struct Analysis<'a> {
+    pub assembly: &'a Assembly,
+    pub target: Target,
+}
+
+/// A place in the text as it is now.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor<'a> {
+    pub path: &'a Path,
+    /// Counted from 1.
+    pub line: u32,
+    /// The line, without its line end.
+    pub text: &'a str,
+    /// A byte offset into `text`.
+    pub column: usize,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn of(build: &'a Build) -> Self {
+        Self { assembly: &build.assembly, target: build.project.target }
+    }
+
+    /// The cursor's line, if the build read its file.
+    fn line_of(&self, cursor: &Cursor) -> Option<Line> {
+        Some(Line { file: self.assembly.file_id(cursor.path)?, number: cursor.line })
+    }
+
+    /// The token under the cursor, or else the one that ends there.
+    fn token_at(&self, cursor: &Cursor) -> Option<Token> {
+        let touches =
+            |token: &Token| (token.bytes.start..=token.bytes.end).contains(&cursor.column);
+        tokens(self.assembly.dialect, cursor.text).into_iter().rfind(touches)
+    }
+}

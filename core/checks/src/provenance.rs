@@ -1,0 +1,58 @@
+//! What was run, for the execution record.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use trap15_debugger::Session;
+use trap15_project::{Project, read_limited};
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// What was run, in enough detail to tell whether another run is of the same thing. The machine
+/// must not have run yet.
+pub fn describe(session: &mut Session) -> Value {
+    let build = session.program().build.clone();
+    let Project { main, target, dialect, settings, format, .. } = &build.project;
+    let file = |path: &Path, bytes: &[u8]| {
+        let name = path.strip_prefix(build.project.folder()).unwrap_or(path);
+        json!({ "file": name.to_string_lossy(), "sha256": sha256(bytes) })
+    };
+    let sources =
+        build.inputs.iter().filter_map(|input| Some(file(&input.path, input.bytes.as_ref()?)));
+    let formats = format.iter().chain(target.formats());
+    let binary = formats.copied().find_map(|format| {
+        let bytes = build.export(format).ok()?;
+        Some(
+            json!({ "format": format.extension(), "bytes": bytes.len(), "sha256": sha256(&bytes) }),
+        )
+    });
+    let roms = settings.roms.iter().chain(&settings.extended_rom);
+    let mut firmware: Vec<_> =
+        roms.filter_map(|path| Some(file(path, &read_limited(path).ok()?))).collect();
+    let built_in = build.built_in_firmware(session.machine());
+    if !built_in.is_empty() {
+        firmware.push(file(Path::new("built in"), &built_in));
+    }
+    let pairs = |list: &[(String, i64)]| Value::from_iter(list.iter().cloned());
+    json!({
+        "main": main.file_name().map(|name| name.to_string_lossy()),
+        "sources": sources.collect::<Vec<_>>(),
+        "binary": binary,
+        "firmware": firmware,
+        "build": { "dialect": dialect, "define": pairs(&settings.defines), "set": pairs(&settings.overrides) },
+        "machine": {
+            "target": target,
+            "ntsc": build.project.is_ntsc(),
+            "start": settings.start,
+            "chip_ram": settings.chip_ram,
+            "slow_ram": settings.slow_ram,
+            "fast_ram": settings.fast_ram,
+            "wrap": settings.wrap,
+            "hardware": settings.hardware,
+        },
+    })
+}

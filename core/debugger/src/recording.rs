@@ -1,0 +1,463 @@
+//! A machine with its host and its past: runs it, and moves it to any moment it has been through.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use trap15_machine::{
+    Event, HostRequest, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks,
+    Until,
+};
+
+use super::console::Console;
+use super::history::{Checkpoint, History, Play, Stamped};
+use super::playhead::{Playhead, Stride};
+use super::search::{self, Monitor, Quest};
+use trap15_host::Host;
+
+/// The most work between two checkpoints, which is the most that a step back has to repeat.
+const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
+/// Where snapshots are slow to take, this keeps their share of the time small.
+const WORK_PER_SNAPSHOT_COST: u32 = 10;
+/// On the way to a moment, checkpoints lie one part in this many of the remaining way apart. Most of
+/// any more would be thinned out before the user came to need them.
+const CHECKPOINTS_ON_THE_WAY: Ticks = 150;
+
+/// How much of the past a run keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Nothing,
+    /// Enough to run it again from the start.
+    Events,
+    /// Enough to go back to any moment quickly.
+    Everything,
+}
+
+/// A moment of a run together with the way there, to which a script can return at will.
+#[derive(Clone, Debug)]
+pub struct Bookmark {
+    snapshot: Snapshot,
+    events: Vec<Stamped>,
+    console: Console,
+}
+
+pub struct Recording {
+    playhead: Playhead,
+    host: Host,
+    keep: Keep,
+    history: History,
+    /// The furthest moment reached.
+    head: Progress,
+    console: Console,
+    /// What was produced for the first time and is not yet taken.
+    output: Output,
+    probes: Probes,
+    /// Whether the history reaches back to the machine's start.
+    is_whole: bool,
+    has_effects: bool,
+    /// The files that the guest asked for, as it named them, and those that it changed.
+    files_read: BTreeSet<String>,
+    files_written: BTreeSet<String>,
+    /// Since the last checkpoint, and since the last footprint.
+    work: Duration,
+    new_work: Duration,
+    snapshot_cost: Duration,
+}
+
+impl Recording {
+    pub(super) fn new(machine: Box<dyn Machine>, host: Host, keep: Keep) -> Self {
+        let mut recording = Self {
+            head: machine.progress(),
+            playhead: Playhead::new(machine),
+            host,
+            keep,
+            history: History::default(),
+            console: Console::default(),
+            output: Output::default(),
+            probes: Probes::default(),
+            is_whole: true,
+            has_effects: false,
+            files_read: BTreeSet::new(),
+            files_written: BTreeSet::new(),
+            work: Duration::ZERO,
+            new_work: Duration::ZERO,
+            snapshot_cost: Duration::ZERO,
+        };
+        recording.begin_history();
+        recording
+    }
+
+    /// The machine, for looking at. Change it through [`Self::apply`], so that the past stays true.
+    pub fn machine(&mut self) -> &mut dyn Machine {
+        &mut *self.playhead.machine
+    }
+
+    pub fn host(&mut self) -> &mut Host {
+        &mut self.host
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.playhead.machine.progress()
+    }
+
+    /// The earliest moment that can be returned to.
+    pub fn start(&self) -> Progress {
+        self.history.first().map_or_else(|| self.progress(), |first| first.progress)
+    }
+
+    /// The furthest moment reached.
+    pub fn head(&self) -> Progress {
+        self.head
+    }
+
+    pub fn is_in_the_past(&self) -> bool {
+        self.progress().clock < self.head.clock
+    }
+
+    pub(super) fn is_halted(&self) -> bool {
+        self.playhead.is_halted
+    }
+
+    /// The events that led to the present moment.
+    pub fn events(&self) -> &[Stamped] {
+        &self.history.events()[..self.playhead.cursor]
+    }
+
+    /// The events of the whole history, those ahead of the present moment included.
+    pub fn all_events(&self) -> &[Stamped] {
+        self.history.events()
+    }
+
+    pub(super) fn play_so_far(&self) -> Play {
+        Play { events: self.events().to_vec(), clock: self.progress().clock }
+    }
+
+    /// The memory that the history takes.
+    pub fn size(&self) -> usize {
+        self.history.size()
+    }
+
+    /// Why running the same input again from the start is impossible, or would do harm outside.
+    pub(super) fn obstacle_to_repeating(&self) -> Option<&'static str> {
+        if self.has_effects {
+            Some("the program wrote files or used a port, which a replay would do again")
+        } else if self.keep == Keep::Nothing || !self.is_whole {
+            Some("the history does not reach back to the start")
+        } else {
+            None
+        }
+    }
+
+    /// The console transcript at the present moment.
+    pub fn console(&mut self) -> &str {
+        self.collect_output();
+        self.console.text()
+    }
+
+    /// The text, sound and notes produced since the last call. Moving through time produces none.
+    pub fn take_output(&mut self) -> Output {
+        self.collect_output();
+        std::mem::take(&mut self.output)
+    }
+
+    pub(super) fn set_probes(&mut self, probes: Probes) {
+        if probes != self.probes {
+            self.playhead.machine.set_probes(&probes);
+            self.probes = probes;
+        }
+    }
+
+    /// Gives the machine an event now. In the past, that replaces the recorded future.
+    pub fn apply(&mut self, event: Event) {
+        self.forget_future();
+        self.playhead.machine.apply(&event);
+        if self.keep != Keep::Nothing {
+            self.history.push_event(Stamped { clock: self.head.clock, event });
+            self.playhead.cursor += 1;
+        }
+        self.head = self.progress();
+    }
+
+    /// Gives a run that has not begun a recorded future.
+    pub(super) fn adopt(&mut self, events: Vec<Stamped>, clock: Ticks) {
+        events.into_iter().for_each(|stamped| self.history.push_event(stamped));
+        self.head.clock = clock;
+        self.playhead.take_due_events(self.history.events());
+    }
+
+    fn forget_future(&mut self) {
+        if self.is_in_the_past() || self.playhead.cursor < self.history.events().len() {
+            self.collect_output();
+            self.console.cut();
+            self.history.cut(self.progress().clock, self.playhead.cursor);
+        }
+        self.head = self.progress();
+    }
+
+    /// Runs one slice towards `until`, short enough to keep a front end responsive.
+    /// [`Stop::Reached`] therefore means only that the slice is over. Host requests are served
+    /// here, or answered from the log, and never returned.
+    pub(super) fn run_slice(&mut self, until: Until) -> Stop {
+        let began = Instant::now();
+        let stop = self.run_untimed(until, Stride::Slice);
+        self.account(began.elapsed());
+        stop
+    }
+
+    /// As [`Self::run_slice`], for a run that nobody looks at or hears before `destination`.
+    pub(super) fn hurry(&mut self, until: Until, destination: Ticks) -> Stop {
+        let now = self.progress().clock;
+        let last = self.history.last_where(|earlier| earlier.clock <= now);
+        let gap = now - last.map_or(0, |last| last.progress.clock);
+        if gap < destination.saturating_sub(now) / CHECKPOINTS_ON_THE_WAY {
+            self.work = Duration::ZERO;
+        }
+        let stop = self.run_slice(until);
+        self.collect_output();
+        self.output.sound.clear();
+        stop
+    }
+
+    pub(super) fn slice_of(&self, until: Until) -> Until {
+        self.playhead.limit(until, Stride::Slice)
+    }
+
+    /// As [`Self::run_slice`], for callers that run single instructions by the million and
+    /// [`Self::account`] for them together.
+    pub(super) fn run_untimed(&mut self, until: Until, stride: Stride) -> Stop {
+        let stop = self.playhead.run(until, stride, self.history.events());
+        if !self.is_in_the_past() {
+            self.head = self.progress();
+        }
+        let Stop::Host(request) = stop else { return stop };
+        self.note_request(&request);
+        let reply = self.host.serve(&request);
+        self.apply(Event::HostReply(reply));
+        Stop::Reached
+    }
+
+    fn note_request(&mut self, request: &HostRequest) {
+        self.has_effects |= request.has_effects();
+        match request {
+            HostRequest::ReadFile { name }
+            | HostRequest::ReadAt { name, .. }
+            | HostRequest::FindFile { name } => self.files_read.insert(name.clone()),
+            HostRequest::WriteFile { name, .. }
+            | HostRequest::WriteAt { name, .. }
+            | HostRequest::DeleteFile { name } => self.files_written.insert(name.clone()),
+            _ => false,
+        };
+    }
+
+    /// The files that the guest has asked for and not changed, as it named them.
+    pub fn assets(&self) -> impl Iterator<Item = &String> {
+        self.files_read.difference(&self.files_written)
+    }
+
+    /// Takes a checkpoint once enough work would otherwise have to be repeated.
+    pub(super) fn account(&mut self, work: Duration) {
+        self.work += work;
+        if self.work >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST) {
+            self.checkpoint();
+        }
+        if self.keep == Keep::Everything && !self.is_in_the_past() {
+            self.new_work += work;
+            if self.new_work >= self.history.footprints.period() {
+                self.take_footprint();
+            }
+        }
+    }
+
+    /// Only at the head: from the past, a jump could pass over what the footprint was to hold.
+    fn take_footprint(&mut self) {
+        self.new_work = Duration::ZERO;
+        if let Some(footprint) = self.playhead.machine.take_footprint() {
+            self.history.footprints.push(footprint, self.head.clock);
+        }
+    }
+
+    fn begin_history(&mut self) {
+        if self.keep == Keep::Everything {
+            self.playhead.machine.take_footprint();
+        }
+        self.checkpoint();
+    }
+
+    fn checkpoint(&mut self) {
+        self.work = Duration::ZERO;
+        if self.keep != Keep::Everything {
+            return;
+        }
+        self.collect_output();
+        let began = Instant::now();
+        let checkpoint = self.present();
+        let clock = checkpoint.progress.clock;
+        self.history.insert(checkpoint);
+        // The quickest lately seen, so that one interruption of this thread does not leave a gap.
+        let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
+        self.snapshot_cost = began.elapsed().min(usual);
+        let dropped = self.history.forget_oldest(clock);
+        self.playhead.cursor -= dropped;
+        self.is_whole &= dropped == 0;
+    }
+
+    fn present(&mut self) -> Checkpoint {
+        let progress = self.progress();
+        let previous = self.history.last_where(|earlier| earlier.clock <= progress.clock);
+        let snapshot = self.playhead.machine.snapshot(previous.map(|previous| &previous.snapshot));
+        Checkpoint {
+            progress,
+            events: self.playhead.cursor,
+            printed: self.console.printed,
+            snapshot,
+        }
+    }
+
+    fn collect_output(&mut self) {
+        let seen = self.output.console.len();
+        self.playhead.machine.take_output(&mut self.output);
+        self.console.print(&self.output.console[seen..]);
+    }
+
+    fn return_to(&mut self, checkpoint: &Checkpoint) {
+        let restored = self.playhead.restore(checkpoint, self.history.events());
+        restored.expect("a machine takes back its own snapshot");
+        self.console.printed = checkpoint.printed;
+        self.work = Duration::ZERO;
+    }
+
+    /// Returns to the last checkpoint that `is_early`, or else to the first of all.
+    fn rewind(&mut self, is_early: impl Fn(&Progress) -> bool) {
+        if let Some(checkpoint) = self.history.last_where(is_early).or(self.history.first()) {
+            self.return_to(&checkpoint.clone());
+        }
+    }
+
+    /// Runs `work` with other probes, and drops what the machine produces meanwhile.
+    pub(super) fn quietly<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (pending, usual) = (self.take_output(), self.probes.clone());
+        self.set_probes(Probes { panels: usual.panels.clone(), ..probes });
+        let result = work(self);
+        self.collect_output();
+        self.output = pending;
+        self.set_probes(usual);
+        result
+    }
+
+    /// Runs through the recorded past to `until`, passing the stop after each stride to `visit`,
+    /// which may end it early with `false`. Call it from within [`Self::quietly`].
+    pub(super) fn replay(
+        &mut self,
+        until: Until,
+        stride: Stride,
+        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
+    ) {
+        let until = Until { clock: until.clock.min(self.head.clock), ..until };
+        while !until.is_reached(&self.progress()) {
+            let stop = match stride {
+                Stride::Instruction => self.run_untimed(until, stride),
+                Stride::Slice => self.run_slice(until),
+            };
+            self.output.sound.clear();
+            if !visit(self, &stop) || matches!(stop, Stop::Halted | Stop::Fault(_)) {
+                break;
+            }
+        }
+    }
+
+    /// Moves to the first recorded moment at which `target` is reached.
+    pub fn seek(&mut self, target: Until) {
+        self.quietly(Probes::default(), |recording| {
+            let is_early = |progress: &Progress| !target.is_reached(progress);
+            let now = recording.progress();
+            let nearest = recording.history.last_where(is_early);
+            if !is_early(&now) || nearest.is_some_and(|at| at.progress.clock > now.clock) {
+                recording.rewind(is_early);
+            }
+            recording.replay(target, Stride::Slice, |_, _| true);
+        });
+    }
+
+    /// Runs `work`, which may move through the past, and comes back to the present.
+    pub(super) fn excursion<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.quietly(probes, |recording| {
+            let mut present = recording.present();
+            // Counted from the end, since a checkpoint on the way may drop the log's oldest events.
+            let events_ahead = recording.history.events().len() - present.events;
+            let was_halted = recording.is_halted();
+            let result = work(recording);
+            present.events = recording.history.events().len() - events_ahead;
+            recording.return_to(&present);
+            recording.playhead.is_halted = was_halted;
+            result
+        })
+    }
+
+    /// The latest moment up to the present that matches, and the stop there.
+    pub(super) fn search_back(
+        &mut self,
+        quest: &Quest,
+        monitor: Monitor,
+    ) -> Option<(Progress, Stop)> {
+        self.excursion(quest.probes.clone(), |recording| {
+            search::search_back(&mut recording.playhead, &recording.history, quest, monitor)
+        })
+    }
+
+    /// Runs a copy of the present for `ticks` with no input and no host, passing each stop to
+    /// `visit`, which may end it early with `false`. Nothing of it is recorded.
+    pub(super) fn look_ahead(
+        &mut self,
+        ticks: Ticks,
+        probes: Probes,
+        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
+    ) {
+        self.excursion(probes, |recording| {
+            let until = Until::clock(recording.progress().clock.saturating_add(ticks));
+            while !until.is_reached(&recording.progress()) {
+                let slice = recording.slice_of(until);
+                let stop = recording.machine().run(slice);
+                let is_over = matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
+                if !visit(recording, &stop) || is_over {
+                    break;
+                }
+            }
+        });
+    }
+
+    pub fn bookmark(&mut self) -> Bookmark {
+        self.collect_output();
+        let mut console = self.console.clone();
+        console.cut();
+        Bookmark { snapshot: self.present().snapshot, events: self.events().to_vec(), console }
+    }
+
+    /// Makes the bookmarked moment the present, and the way there the past.
+    pub fn return_to_bookmark(&mut self, bookmark: &Bookmark) {
+        self.start_afresh(&bookmark.snapshot, &bookmark.events, bookmark.console.clone())
+            .expect("a machine takes back its own snapshot");
+    }
+
+    /// Starts a new history from a saved state.
+    pub(super) fn load(&mut self, snapshot: &Snapshot, text: &str) -> Result<(), SnapshotError> {
+        let mut console = Console::default();
+        console.print(text);
+        self.start_afresh(snapshot, &[], console)?;
+        self.is_whole = false;
+        Ok(())
+    }
+
+    fn start_afresh(
+        &mut self,
+        snapshot: &Snapshot,
+        events: &[Stamped],
+        console: Console,
+    ) -> Result<(), SnapshotError> {
+        self.playhead.machine.restore(snapshot)?;
+        self.history = History::default();
+        events.iter().for_each(|stamped| self.history.push_event(stamped.clone()));
+        (self.playhead.cursor, self.head, self.console) = (events.len(), self.progress(), console);
+        (self.output, self.playhead.is_halted) = (Output::default(), false);
+        self.begin_history();
+        Ok(())
+    }
+}

@@ -1,0 +1,354 @@
+//! One run of one program, with its breakpoints and the goal it is heading for.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use trap15_asm::FileKind;
+use trap15_machine::{
+    Access, BeamPosition, Event, Fault, HintKind, HintProbes, Machine, Note, NoteKind, Output,
+    Probes, Progress, Stop, Ticks, Until,
+};
+
+use super::breakpoint::Breakpoints;
+use super::call_stack::open_calls;
+use super::goal::Pursuit;
+use super::history::Play;
+use super::memory::read_registers;
+use super::playhead::Stride;
+use super::profiler::{Profiler, Stance};
+use super::{
+    Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
+    ProfileReport, Program, Recording, SavedState, Stamped,
+};
+use trap15_host::Host;
+use trap15_project::{Build, Overlays};
+
+/// Single steps are slow, so a slice of them is short.
+const STEPS_PER_SLICE: usize = 20_000;
+
+/// Why a run stands still.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The limit of time was reached, or the user paused.
+    Reached,
+    /// The [`Goal`] was reached.
+    Arrived,
+    Breakpoint,
+    Beam(BeamPosition),
+    Coprocessor {
+        address: u32,
+    },
+    /// The instruction at `pc` drew a hint that was set to stop the run.
+    Hint {
+        kind: HintKind,
+        pc: u32,
+    },
+    /// The instruction at `pc` made a watched access.
+    Watch {
+        pc: u32,
+        address: u32,
+        access: Access,
+    },
+    /// See [`Stop::WantsCharacter`].
+    WantsCharacter {
+        blocking: bool,
+    },
+    Halted,
+    Fault(Fault),
+}
+
+impl From<Stop> for Reason {
+    /// What a stop means once it is known to end the run.
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Reached | Stop::Host(_) | Stop::Breakpoint => Self::Breakpoint,
+            Stop::Beam(position) => Self::Beam(position),
+            Stop::Coprocessor { address } => Self::Coprocessor { address },
+            Stop::Hint { kind, pc } => Self::Hint { kind, pc },
+            Stop::Watch { pc, address, access } => Self::Watch { pc, address, access },
+            Stop::WantsCharacter { blocking } => Self::WantsCharacter { blocking },
+            Stop::Halted => Self::Halted,
+            Stop::Fault(fault) => Self::Fault(fault),
+        }
+    }
+}
+
+pub struct Session {
+    pub recording: Recording,
+    pub(super) program: Arc<Program>,
+    pub(super) breakpoints: Breakpoints,
+    /// What the front end looks out for, apart from breakpoints.
+    pub(super) own_probes: Probes,
+    pursuit: Pursuit,
+    profiler: Option<Profiler>,
+    /// The instruction count and address at which breakpoints were last looked at.
+    judged: Option<(u64, u32)>,
+    logged: Vec<Note>,
+    /// What reloads have patched in, and when.
+    pub(super) patches: Vec<Stamped>,
+    /// Where a reload's replay stopped early, and all that it was to play. Once the program is
+    /// mended, the next reload plays that.
+    pub(super) unfinished_play: Option<(Ticks, Play)>,
+    /// Whether memory holds another build than [`Self::program`], from a saved state.
+    pub(super) runs_other_build: bool,
+}
+
+impl Session {
+    /// Boots the build. It stands before its first instruction, with the goal [`Goal::Run`].
+    pub fn new(build: Arc<Build>, mut host: Host, keep: Keep) -> Result<Self> {
+        let machine = build.boot()?;
+        let sources = build.assembly.files.iter().filter(|file| file.kind == FileKind::Source);
+        host.set_sources(sources.map(|file| &file.path));
+        Ok(Self {
+            program: Arc::new(Program::new(build, machine.section_addresses())),
+            recording: Recording::new(machine, host, keep),
+            breakpoints: Breakpoints::default(),
+            own_probes: Probes::default(),
+            pursuit: Pursuit::Endless,
+            profiler: None,
+            judged: None,
+            logged: Vec::new(),
+            patches: Vec::new(),
+            unfinished_play: None,
+            runs_other_build: false,
+        })
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// The machine, for looking at. Change it through [`Self::apply`].
+    pub fn machine(&mut self) -> &mut dyn Machine {
+        self.recording.machine()
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.recording.progress()
+    }
+
+    /// Gives the machine an event now. In the past, that replaces the recorded future.
+    pub fn apply(&mut self, event: Event) {
+        let now = self.progress().clock;
+        self.breakpoints.forget_hits_after(now);
+        if let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_on) {
+            profiler.forget_future(&mut self.recording, &self.program);
+        }
+        // The source on show includes every patch, so one that lay in that future is made now.
+        let ahead = self.patches.partition_point(|patch| patch.clock <= now);
+        for patch in &mut self.patches[ahead..] {
+            patch.clock = now;
+            self.recording.apply(patch.event.clone());
+        }
+        self.recording.apply(event);
+    }
+
+    /// The text, sound and notes since the last call, breakpoints' log messages among them.
+    pub fn take_output(&mut self) -> Output {
+        let mut output = self.recording.take_output();
+        output.notes.append(&mut self.logged);
+        output
+    }
+
+    pub fn registers(&mut self) -> Vec<u32> {
+        read_registers(self.machine())
+    }
+
+    /// The value of an [`super::Expression`] now, or nothing if it divides by zero.
+    pub fn evaluate(&mut self, text: &str) -> Result<Option<i64>, ExpressionError> {
+        Ok(self.program.parse(text)?.evaluate(self.recording.machine()))
+    }
+
+    /// The calls and interrupts that have not returned, the innermost first.
+    pub fn call_stack(&mut self) -> Vec<CallFrame> {
+        open_calls(self.recording.machine(), &self.program)
+    }
+
+    /// Sets the breakpoints, and arms those that the source asks for. Lines of a file in `texts`
+    /// are lines of that text, which may have been edited since the build.
+    pub fn set_breakpoints(&mut self, breakpoints: &[Breakpoint], texts: &Overlays) {
+        self.breakpoints.replace(breakpoints, texts, &self.program);
+        self.breakpoints.arm(&self.program, self.recording.machine());
+        self.update_probes();
+    }
+
+    /// One for each breakpoint last given, in the same order.
+    pub fn breakpoint_statuses(&self) -> Vec<BreakpointStatus> {
+        self.breakpoints.statuses(self.progress().clock)
+    }
+
+    /// Changes what the machine looks out for, apart from breakpoints.
+    pub fn change_probes(&mut self, change: impl FnOnce(&mut Probes)) {
+        change(&mut self.own_probes);
+        self.update_probes();
+    }
+
+    /// Hints are off until this. To know what was never written, they must be on from the start.
+    pub fn set_hints(&mut self, settings: &HintSettings) {
+        self.own_probes.hints = settings.enabled.then(|| HintProbes {
+            layout: Arc::new(super::hints::layout(&self.program)),
+            stop_on: settings.stop_on.clone(),
+        });
+        self.update_probes();
+    }
+
+    pub(super) fn hints(&self) -> HintSettings {
+        let stop_on = self.own_probes.hints.as_ref().map(|probes| probes.stop_on.clone());
+        HintSettings { enabled: stop_on.is_some(), stop_on: stop_on.unwrap_or_default() }
+    }
+
+    pub fn set_goal(&mut self, goal: &Goal) {
+        self.pursuit = Pursuit::new(goal, self.recording.machine(), &self.program);
+        self.update_probes();
+    }
+
+    fn update_probes(&mut self) {
+        let mut probes = self.own_probes.clone();
+        self.breakpoints.add_probes(&mut probes);
+        self.pursuit.add_probes(&mut probes);
+        self.recording.set_probes(probes);
+    }
+
+    /// Turning it on begins a new profile; turning it off keeps the figures.
+    pub fn set_profiling(&mut self, on: bool) {
+        if on {
+            self.profiler = Some(Profiler::start(self.recording.machine(), &self.program));
+        } else if let Some(profiler) = &mut self.profiler {
+            profiler.is_on = false;
+        }
+    }
+
+    pub(super) fn is_profiling(&self) -> bool {
+        self.profiler.as_ref().is_some_and(|profiler| profiler.is_on)
+    }
+
+    pub fn profile(&self) -> Option<ProfileReport> {
+        self.profiler.as_ref().map(|profiler| profiler.report(&self.program))
+    }
+
+    /// Takes the user to have seen the present moment: a breakpoint here will not stop the next run.
+    pub fn settle(&mut self) {
+        self.judged = Some((self.progress().instructions, self.machine().pc()));
+    }
+
+    /// Runs towards the goal, up to `until`. Output piles up meanwhile, so for a long run call
+    /// [`Self::run_slice`] and [`Self::take_output`] in turn.
+    pub fn run(&mut self, until: Until) -> Reason {
+        loop {
+            if let Some(reason) = self.run_slice(until) {
+                return reason;
+            }
+        }
+    }
+
+    /// Runs for a few milliseconds at most, and gives the reason if the run is over.
+    pub fn run_slice(&mut self, until: Until) -> Option<Reason> {
+        let limit = self.pursuit.limit(until);
+        let (stop, stepped_out) = if self.judged.is_none() || limit.is_reached(&self.progress()) {
+            // A breakpoint on the very first instruction is looked at before anything runs.
+            (Stop::Reached, false)
+        } else {
+            self.advance(limit)
+        };
+        self.follow_loader();
+        let reason = self.judge(stop).or(stepped_out.then_some(Reason::Arrived));
+        reason.or(until.is_reached(&self.progress()).then_some(Reason::Reached))
+    }
+
+    /// Runs a slice, by single steps if anything needs them. Also says whether one reached the goal.
+    fn advance(&mut self, mut until: Until) -> (Stop, bool) {
+        let recording = &mut self.recording;
+        let mut profiler = self.profiler.as_mut().filter(|profiler| profiler.is_on);
+        let counted = profiler.as_mut().map(|it| it.resume(recording.machine(), &self.program));
+        if let Some(counted) = counted.filter(|&counted| counted > recording.progress().clock) {
+            (until.clock, profiler) = (until.clock.min(counted), None);
+        }
+        if profiler.is_none() && !self.pursuit.needs_single_steps() {
+            return (recording.run_slice(until), false);
+        }
+        let (began, until) = (Instant::now(), recording.slice_of(until));
+        let (mut stop, mut arrived) = (Stop::Reached, false);
+        for _ in 0..STEPS_PER_SLICE {
+            let before = Stance::of(recording.machine());
+            if stop != Stop::Reached || arrived || until.is_reached(&before.progress) {
+                break;
+            }
+            stop = recording.run_untimed(until, Stride::Instruction);
+            let machine = recording.machine();
+            arrived = machine.progress().instructions > before.progress.instructions
+                && self.pursuit.after_step(machine, before.pc);
+            if let Some(profiler) = &mut profiler {
+                profiler.count(machine, before);
+            }
+        }
+        recording.account(began.elapsed());
+        (stop, arrived)
+    }
+
+    /// A ROM loads the program some time after the start, and only then has it addresses.
+    fn follow_loader(&mut self) {
+        if self.program.section_addresses.is_none()
+            && let addresses @ Some(_) = self.recording.machine().section_addresses()
+        {
+            let program = Program::new(self.program.build.clone(), addresses);
+            self.replace_program(Arc::new(program));
+        }
+    }
+
+    pub(super) fn replace_program(&mut self, program: Arc<Program>) {
+        let breakpoints = self.breakpoints.carried_over(&self.program, &program);
+        self.program = program;
+        self.set_hints(&self.hints());
+        self.set_breakpoints(&breakpoints, &Overlays::new());
+    }
+
+    fn judge(&mut self, stop: Stop) -> Option<Reason> {
+        if matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::WantsCharacter { .. }) {
+            return Some(stop.into());
+        }
+        // A machine reports one reason at a time, so any stop may also be at a breakpoint.
+        let before = self.judged;
+        self.settle();
+        let machine = self.recording.machine();
+        let pc = machine.pc() & machine.processor().last_address();
+        let arrived_at = (self.judged != before).then_some(pc);
+
+        let mut messages = Vec::new();
+        let is_hit = self.breakpoints.count_hits(&stop, arrived_at, machine, &mut messages);
+        let note = |text| Note { kind: NoteKind::Information, pc: Some(pc), text };
+        self.logged.extend(messages.into_iter().map(note));
+        if is_hit || matches!(stop, Stop::Hint { .. }) {
+            return Some(stop.into());
+        }
+        if self.pursuit.advance(&stop, arrived_at, machine, &self.program) {
+            return Some(Reason::Arrived);
+        }
+        if matches!(self.pursuit, Pursuit::Over { .. }) {
+            self.update_probes();
+        }
+        None
+    }
+
+    pub fn save_state(&mut self) -> SavedState {
+        let (target, console) =
+            (self.program.build.project.target, self.recording.console().to_owned());
+        let program = (!self.runs_other_build).then(|| self.program.fingerprint());
+        SavedState { target, program, snapshot: self.machine().snapshot(None), console }
+    }
+
+    /// The history begins anew at the loaded state. Says whether it is of this very build.
+    pub fn load_state(&mut self, state: &SavedState) -> Result<bool> {
+        let target = self.program.build.project.target;
+        ensure!(state.target == target, "it is a state of the {}", state.target.title());
+        self.recording
+            .load(&state.snapshot, &state.console)
+            .context("it does not fit this machine")?;
+        self.breakpoints.forget_hits_after(0);
+        self.patches.clear();
+        self.set_profiling(self.is_profiling());
+        self.runs_other_build = state.program != Some(self.program.fingerprint());
+        self.settle();
+        Ok(!self.runs_other_build)
+    }
+}

@@ -1,0 +1,178 @@
+//! From a project's files to a program.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result};
+use trap15_asm::format::{listing, srecord};
+use trap15_asm::{
+    Address, Assembly, Contents, Diagnostic, FileKind, Files, Layout, MemoryType, Options, Program,
+    Section, Segment, Severity, SourceFile, Span,
+};
+use trap15_machine::DiskFile;
+
+use super::disk::disk_file;
+use super::files::DiskFiles;
+use super::{Format, Input, Overlays, Project, Target, text};
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    pub overlays: Overlays,
+    pub listing: bool,
+    /// Leaves out the symbols and the source map.
+    pub bytes_only: bool,
+    pub cross_references: bool,
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// If given, no file outside this folder can be read.
+    pub confined_to: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub project: Project,
+    /// It may hold errors. For an executable, a PRG or a disk it is empty: see [`Self::file`].
+    pub assembly: Arc<Assembly>,
+    /// The bytes of a main file that is not a source.
+    pub file: Option<Arc<[u8]>>,
+    /// What [`super::Settings::data`] loads beside the program.
+    pub data: Vec<Segment>,
+    /// The disk of [`super::Settings::df1`].
+    pub df1: Option<Box<DiskFile>>,
+    /// Every file that the build read or looked for.
+    pub inputs: Vec<Input>,
+}
+
+impl Project {
+    /// Assembles the main source, or reads the assembled main file. Mistakes in a source are not
+    /// an `Err`: they are the assembly's diagnostics.
+    pub fn build(&self, options: &BuildOptions) -> Result<Build> {
+        let files = DiskFiles::new(&options.overlays, options.confined_to.as_deref());
+        let (assembly, file) = match self.format {
+            None => {
+                (trap15_asm::assemble(&self.main, &self.assembler_options(options), &files), None)
+            }
+            Some(format) => {
+                let bytes = files.bytes(&self.main).with_context(|| cannot_read(&self.main))?;
+                (self.load(format, &bytes, &files)?, Some(bytes))
+            }
+        };
+        let mut data = Vec::new();
+        for path in &self.settings.data {
+            let read = || anyhow::Ok(srecord::read(&files.bytes(path)?)?);
+            data.extend_from_slice(read().with_context(|| cannot_read(path))?.segments());
+        }
+        let read_disk = |path| {
+            disk_file(path, files.bytes(path).map(|image| image.to_vec()).map_err(Into::into))
+        };
+        let df1 = self.settings.df1.as_deref().map(read_disk).transpose()?;
+        let (assembly, inputs) = (Arc::new(assembly), files.into_inputs());
+        Ok(Build { project: self.clone(), assembly, file, data, df1, inputs })
+    }
+
+    fn assembler_options(&self, options: &BuildOptions) -> Options {
+        Options {
+            layout: if self.target == Target::Amiga {
+                Layout::Relocatable
+            } else {
+                Layout::Absolute
+            },
+            defines: self.settings.defines.clone(),
+            overrides: self.settings.overrides.clone(),
+            include_folders: self.settings.include_folders.clone(),
+            modules: self.settings.modules.clone(),
+            listing: options.listing,
+            bytes_only: options.bytes_only,
+            cross_references: options.cross_references,
+            cancel: options.cancel.clone(),
+            ..Options::new(self.dialect)
+        }
+    }
+
+    fn load(&self, format: Format, bytes: &[u8], files: &DiskFiles) -> Result<Assembly> {
+        let program = match format {
+            Format::SRecords => srecord::read(bytes).with_context(|| cannot_read(&self.main))?,
+            Format::Binary => self.raw_program(bytes)?,
+            Format::Executable | Format::Adf | Format::Prg | Format::D64 => Program::default(),
+        };
+        // The listing beside S-records is their source view, and holds the simulator's options.
+        let listing_path = trap15_files::resolve(self.folder(), &format!("{}.L68", self.name()))?;
+        if format == Format::SRecords && listing_path.exists() {
+            let read = || {
+                let text = text::decode_any_size(&files.bytes(&listing_path)?)?.0.into();
+                anyhow::Ok(listing::read(&listing_path, text, program.clone())?)
+            };
+            return Ok(read().unwrap_or_else(|why| without_listing(program, listing_path, &why)));
+        }
+        Ok(Assembly { dialect: self.dialect, program, ..Assembly::default() })
+    }
+
+    /// A raw binary says nothing of its place, so it goes where the machine's programs usually do.
+    fn raw_program(&self, bytes: &[u8]) -> Result<Program> {
+        let origin = self.settings.origin.or(match self.target {
+            Target::Easy68k => Some(0x1000),
+            Target::C64 => Some(0x0801),
+            Target::Amiga => None,
+        });
+        let room = (u64::from(self.target.processor().last_address()) + 1)
+            .saturating_sub(origin.unwrap_or(0).into());
+        let name = self.main.display();
+        anyhow::ensure!(!bytes.is_empty(), "{name} is empty");
+        anyhow::ensure!(bytes.len() as u64 <= room, "{name} does not fit in memory");
+        let (size, bytes) = (bytes.len() as u32, bytes.to_vec());
+        Ok(match origin {
+            Some(address) => Program {
+                // On the C64, a BASIC line at the origin may name the start.
+                start: (self.target != Target::C64).then_some(Address::absolute(address)),
+                ..Program::absolute(vec![Segment { address, bytes }])
+            },
+            None => {
+                let section =
+                    Section { memory: MemoryType::Chip, size, bytes, ..Section::default() };
+                Program { contents: Contents::Relocatable(vec![section]), ..Program::default() }
+            }
+        })
+    }
+}
+
+impl Build {
+    /// Refuses an output that would replace one of the files that the build read.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        let real = trap15_files::real_path(path);
+        let is_input = self.inputs.iter().any(|input| input.path == real && input.bytes.is_some());
+        anyhow::ensure!(
+            !is_input,
+            "{} is one of the build's own files, so it was left alone",
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// The address that [`super::Settings::start`] names, if it was given.
+    pub fn chosen_start(&self) -> Result<Option<u32>> {
+        let locate = |start: &String| {
+            let number = trap15_asm::parse_number(start).map(|value| value as u32);
+            let address = number.or_else(|| Some(self.assembly.symbol(start)?.value));
+            address
+                .with_context(|| format!("the start `{start}` is neither an address nor a label"))
+        };
+        self.project.settings.start.as_ref().map(locate).transpose()
+    }
+}
+
+fn without_listing(program: Program, path: PathBuf, why: &anyhow::Error) -> Assembly {
+    let message = format!("the listing was left aside: {why}");
+    let warning = Diagnostic {
+        severity: Severity::Warning,
+        span: Span::default(),
+        message,
+        help: None,
+        via: Vec::new(),
+    };
+    let files = vec![SourceFile { path, kind: FileKind::Source, text: "".into() }];
+    Assembly { program, files, diagnostics: vec![warning], ..Assembly::default() }
+}
+
+pub(super) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}

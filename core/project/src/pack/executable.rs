@@ -1,0 +1,44 @@
+//! A copy of Trap15 with a payload after its end, where no system's loader looks.
+//!
+//! The payload is gzipped, and followed by its length as eight big-endian bytes and [`MARK`].
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+const MARK: &[u8; 12] = b"TRAP15 PACK\n";
+const TRAILER_SIZE: usize = 8 + MARK.len();
+
+pub fn write(path: &Path, payload: &[u8]) -> io::Result<()> {
+    let own = std::env::current_exe()?;
+    let program = fs::read(&own)?;
+    let start = program.len();
+    let mut encoder = GzEncoder::new(program, Compression::default());
+    encoder.write_all(payload)?;
+    let mut copy = encoder.finish()?;
+    copy.extend(((copy.len() - start) as u64).to_be_bytes());
+    copy.extend(MARK);
+    // A new file and not the old one changed: that may be running, and macOS kills a signed
+    // program that has been changed in place.
+    trap15_files::write_without_waiting(path, &copy)?;
+    fs::set_permissions(path, fs::metadata(own)?.permissions())
+}
+
+/// `None` if the file has no payload.
+pub fn payload(path: &Path) -> Option<io::Result<Vec<u8>>> {
+    let (mut file, mut trailer) = (File::open(path).ok()?, [0; TRAILER_SIZE]);
+    let end = file.seek(SeekFrom::End(-(TRAILER_SIZE as i64))).ok()?;
+    file.read_exact(&mut trailer).ok()?;
+    let length = u64::from_be_bytes(trailer.strip_suffix(MARK)?.try_into().ok()?);
+    let mut read = || {
+        file.seek(SeekFrom::Start(end.saturating_sub(length)))?;
+        let mut bytes = Vec::new();
+        GzDecoder::new(&file).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    Some(read())
+}

@@ -1,0 +1,4 @@
+//! The native host: this computer's files, threads, clock and devices.
+
+#[cfg(feature = "ide")]
+pub mod gamepad;
