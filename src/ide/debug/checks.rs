@@ -94,7 +94,7 @@ impl ChecksPane {
             {
                 context.runner.send(Command::Pause);
                 context.save_as("play.rhai", |session| {
-                    Ok(script::write_play(session, "a recorded play").into_bytes())
+                    Ok(trap15_checks::write_play(session, "a recorded play").into_bytes())
                 });
             }
             summary(ui, &found.reports(), is_busy);
@@ -227,7 +227,9 @@ fn check_row(
 
 fn explain(ui: &mut Ui, context: &mut DebugContext, report: &Report, failure: &Failure) {
     let palette = theme::palette(ui);
-    for (index, line) in script::output::explain(failure, &report.script).into_iter().enumerate() {
+    for (index, line) in
+        trap15_checks::output::explain(failure, &report.script).into_iter().enumerate()
+    {
         ui.label(code(line, if index == 0 { palette.error } else { palette.muted }));
     }
     ui.horizontal(|ui| {
