@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Stop, Ticks, Watch};
 
-use super::{Expression, Program};
+use super::{Expression, LoadedProgram};
 use trap15_project::{LineMap, Overlays};
 
 /// Going back in time takes back this many hits at most.
@@ -106,12 +106,16 @@ impl Armed {
     }
 
     /// A breakpoint whose condition or message is wrong stops every time, so it is noticed.
-    fn arm(&mut self, program: &Program, machine: &mut dyn Machine) {
+    fn arm(&mut self, program: &LoadedProgram, machine: &mut dyn Machine) {
         (self.trigger, self.condition, self.log) = (Trigger::Never, None, Vec::new());
         self.problem = self.try_arm(program, machine).err().map(|error| error.to_string());
     }
 
-    fn try_arm(&mut self, program: &Program, machine: &mut dyn Machine) -> anyhow::Result<()> {
+    fn try_arm(
+        &mut self,
+        program: &LoadedProgram,
+        machine: &mut dyn Machine,
+    ) -> anyhow::Result<()> {
         use anyhow::Context;
         let last = program.processor().last_address();
         let mut value = |text: &str| {
@@ -227,7 +231,7 @@ pub(super) struct Breakpoints {
 
 impl Breakpoints {
     /// Lines in `texts` are lines of those texts; any other is a line of the program's own text.
-    pub fn replace(&mut self, list: &[Breakpoint], texts: &Overlays, program: &Program) {
+    pub fn replace(&mut self, list: &[Breakpoint], texts: &Overlays, program: &LoadedProgram) {
         let mut previous = std::mem::take(&mut self.armed);
         let shown_and_built = |path: &Path| Some((&*texts.get(path)?.text, program.text_of(path)?));
         for breakpoint in follow_lines(list.to_vec(), shown_and_built) {
@@ -239,14 +243,14 @@ impl Breakpoints {
     }
 
     /// The user's breakpoints, with their lines moved from one program's text to another's.
-    pub fn carried_over(&self, from: &Program, to: &Program) -> Vec<Breakpoint> {
+    pub fn carried_over(&self, from: &LoadedProgram, to: &LoadedProgram) -> Vec<Breakpoint> {
         let list = self.armed[..self.given].iter().map(|armed| armed.breakpoint.clone()).collect();
         follow_lines(list, |path| from.text_of(path).zip(to.text_of(path)))
     }
 
-    pub fn arm(&mut self, program: &Program, machine: &mut dyn Machine) {
+    pub fn arm(&mut self, program: &LoadedProgram, machine: &mut dyn Machine) {
         self.armed.truncate(self.given);
-        for start in &program.assembly.program.simulator.breakpoints {
+        for start in program.info.breakpoints.iter().filter(|start| start.section.is_none()) {
             let place = Place::Address { address: start.offset.to_string() };
             self.armed.push(Armed::new(Breakpoint::at(place)));
         }

@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Machine, Processor};
 
-use super::code::{call_before, instruction_at, stack_extent};
+use super::code::{call_before, instruction_at, may_start_instruction, stack_extent};
 use super::memory::read_value;
-use super::program::Program;
+use super::program::LoadedProgram;
 use super::sketch::Sketch;
 
 /// How much of the stack is looked at.
@@ -42,7 +42,7 @@ pub struct CallFrame {
 }
 
 /// The innermost first.
-pub(super) fn open_calls(machine: &mut dyn Machine, program: &Program) -> Vec<CallFrame> {
+pub(super) fn open_calls(machine: &mut dyn Machine, program: &LoadedProgram) -> Vec<CallFrame> {
     let (mut sketch, mut pc) = (Sketch::of(machine), machine.pc());
     let mut unwinder = Unwinder { machine, program, code: FxHashMap::default(), effort: 0 };
     let mut frames = Vec::new();
@@ -55,7 +55,7 @@ pub(super) fn open_calls(machine: &mut dyn Machine, program: &Program) -> Vec<Ca
 
 struct Unwinder<'a> {
     machine: &'a mut dyn Machine,
-    program: &'a Program,
+    program: &'a LoadedProgram,
     /// Each instruction's flow, and the address after it.
     code: FxHashMap<u32, (Flow, u32)>,
     effort: usize,
@@ -199,7 +199,7 @@ impl Unwinder<'_> {
     /// go nowhere.
     fn decode(&mut self, pc: u32) -> Option<(Flow, u32)> {
         self.effort += 1;
-        if self.program.is_instruction(pc) == Some(false) {
+        if !may_start_instruction(self.machine, self.program, pc) {
             return None;
         }
         Some(*self.code.entry(pc).or_insert_with(|| {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use trap15_asm::{Address, Assembly, MapEntry, MapKind, Segment, SymbolKind};
+use trap15_asm::{Address, MapEntry, MapKind, Segment};
 use trap15_machine::{Machine, Stop};
 
-use super::Program;
 use super::memory::read_bytes;
+use super::{DebugInfo, DebugSymbolKind, Program};
 
 /// A statement's changes are watched as at most this many ranges.
 const MAX_WATCHED_RANGES: usize = 256;
@@ -45,7 +45,7 @@ impl Change {
 
 /// How the bytes differ, if labels, statement boundaries and all else are the same.
 pub(super) fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
-    let (before, after) = (&old.assembly.program, &new.assembly.program);
+    let (before, after) = (old.image(), new.image());
     let extents =
         |segments: &[Segment]| segments.iter().map(|s| (s.address, s.end())).collect::<Vec<_>>();
     let is_comparable = old.build.file == new.build.file
@@ -55,8 +55,8 @@ pub(super) fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
         && before.simulator.bit_fields == after.simulator.bit_fields
         && before.simulator.simhalt_off == after.simulator.simhalt_off
         && extents(before.segments()) == extents(after.segments())
-        && boundaries(&old.assembly).eq(boundaries(&new.assembly))
-        && labels(&old.assembly).eq(labels(&new.assembly));
+        && boundaries(&old.info).eq(boundaries(&new.info))
+        && labels(&old.info).eq(labels(&new.info));
     if !is_comparable {
         return None;
     }
@@ -91,11 +91,14 @@ pub(super) fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
     Some(changes)
 }
 
-fn boundaries(assembly: &Assembly) -> impl Iterator<Item = (Address, u32, MapKind)> {
-    assembly.map.entries().iter().map(|entry| (entry.address, entry.len, entry.kind))
+fn boundaries(info: &DebugInfo) -> impl Iterator<Item = (Address, u32, MapKind)> {
+    info.lines.entries().iter().map(|entry| (entry.address, entry.len, entry.kind))
 }
 
-fn labels(assembly: &Assembly) -> impl Iterator<Item = Address> {
-    let labels = assembly.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Label);
-    labels.map(|label| label.address()).collect::<BTreeSet<_>>().into_iter()
+fn labels(info: &DebugInfo) -> impl Iterator<Item = Address> {
+    let labels = info.symbols.all().iter().filter(|symbol| symbol.kind == DebugSymbolKind::Label);
+    labels
+        .map(|label| Address { section: label.section, offset: label.value })
+        .collect::<BTreeSet<_>>()
+        .into_iter()
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use trap15_asm::MapKind;
 use trap15_cpu::disassembly::{Disassembly, NO_SYMBOLS, SymbolLookup};
 use trap15_cpu::{m68000, mos6510};
 use trap15_machine::{Machine, Processor};
 
-use super::Program;
+use super::LoadedProgram;
 
 const SUPERVISOR: u32 = 1 << 13;
 const MOS6510_STACK: u32 = mos6510::STACK_PAGE as u32;
@@ -19,6 +20,24 @@ pub fn instruction_at(
     let mut bytes = [0; m68000::LONGEST_INSTRUCTION];
     machine.peek(address, &mut bytes);
     machine.processor().disassemble(address, &bytes, symbols)
+}
+
+/// False where the line table has data, or the middle of an instruction.
+pub(super) fn may_start_instruction(
+    machine: &mut dyn Machine,
+    program: &LoadedProgram,
+    address: u32,
+) -> bool {
+    let Some(row) = program.entry_at(address) else { return true };
+    if row.kind != MapKind::Code {
+        return false;
+    }
+    // A row may hold many instructions, and says only where the first begins.
+    let (mut start, address) = (row.address.offset, address & program.processor().last_address());
+    while start < address {
+        start += instruction_at(machine, start, NO_SYMBOLS).length;
+    }
+    start == address
 }
 
 /// How deep the stack is.
@@ -68,11 +87,11 @@ pub fn stack_extent(processor: Processor, top: u32, length: u32) -> Range<u32> {
 /// The call instruction that would return to `address`.
 pub(super) fn call_before(
     machine: &mut dyn Machine,
-    program: &Program,
+    program: &LoadedProgram,
     address: u32,
 ) -> Option<u32> {
     machine.processor().call_before(address, |start| {
-        (program.is_instruction(start) != Some(false))
+        may_start_instruction(machine, program, start)
             .then(|| instruction_at(machine, start, NO_SYMBOLS))
     })
 }

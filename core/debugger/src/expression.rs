@@ -2,9 +2,9 @@
 
 use trap15_machine::{Machine, Processor, RegisterRole};
 
-use super::memory::read_value;
+use super::{NumberType, sign_extend};
 
-/// Deeper or longer than anyone types, and shallow enough for the stack.
+/// More terms than anyone types, and few enough that parsing cannot overflow the stack.
 const MAX_NODES: usize = 200;
 
 /// Operators from the loosest to the tightest. Within a level, longer spellings come first.
@@ -44,7 +44,7 @@ pub enum Expression {
     },
     Memory {
         address: Box<Self>,
-        bits: u8,
+        number: NumberType,
     },
     /// The operand, read as two's complement at its own size.
     Signed(Box<Self>),
@@ -61,12 +61,16 @@ impl Expression {
         processor: Processor,
         symbol: &dyn Fn(&str) -> Option<i64>,
     ) -> Result<Self, ExpressionError> {
-        let mut parser = Parser { rest: text, processor, symbol, nodes: 0 };
-        let expression = parser.binary(0)?;
-        match parser.rest.trim() {
-            "" => Ok(expression),
-            rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
-        }
+        Parser { rest: text, processor, symbol, knows_flags: true, nodes: 0 }.whole()
+    }
+
+    /// As [`Self::parse`], but the names of the flags mean nothing.
+    pub fn parse_address(
+        text: &str,
+        processor: Processor,
+        symbol: &dyn Fn(&str) -> Option<i64>,
+    ) -> Result<Self, ExpressionError> {
+        Parser { rest: text, processor, symbol, knows_flags: false, nodes: 0 }.whole()
     }
 
     /// The value now, or nothing after a division by zero.
@@ -77,9 +81,9 @@ impl Expression {
                 i64::from(machine.register(*index)) & ((1 << bits) - 1)
             }
             Self::Flag { index, bit } => i64::from(machine.register(*index) >> bit & 1),
-            Self::Memory { address, bits } => {
+            Self::Memory { address, number } => {
                 let address = address.evaluate(machine)? as u32;
-                i64::from(read_value(machine, address, usize::from(bits / 8)))
+                i64::from(number.read(machine, address))
             }
             Self::Signed(operand) => sign_extend(operand.evaluate(machine)?, operand.bits()),
             Self::Binary(operator, operands) => {
@@ -101,7 +105,8 @@ impl Expression {
     /// The size of the register or memory that it reads; 32 for anything computed.
     pub fn bits(&self) -> u8 {
         match self {
-            Self::Register { bits, .. } | Self::Memory { bits, .. } => *bits,
+            Self::Register { bits, .. } => *bits,
+            Self::Memory { number, .. } => number.bits(),
             Self::Signed(operand) => operand.bits(),
             _ => 32,
         }
@@ -111,7 +116,7 @@ impl Expression {
         Self::Binary(operator, Box::new([left, right]))
     }
 
-    /// Whoever compares with a negative number means the other side to be signed.
+    /// In a comparison with a negative number, the other side is read as signed.
     fn compared_with(self, other: &Self) -> Self {
         match other {
             Self::Number(..0) => Self::Signed(Box::new(self)),
@@ -120,29 +125,25 @@ impl Expression {
     }
 }
 
-/// The suffix that reads `length` bytes in an expression, or as many of them as can be.
-pub fn size_suffix(length: u32) -> &'static str {
-    match length {
-        ..=1 => ".b",
-        2 | 3 => ".w",
-        4.. => ".l",
-    }
-}
-
-pub fn sign_extend(value: i64, bits: u8) -> i64 {
-    value << (64 - bits) >> (64 - bits)
-}
-
 struct Parser<'a> {
     rest: &'a str,
     processor: Processor,
     symbol: &'a dyn Fn(&str) -> Option<i64>,
+    knows_flags: bool,
     nodes: usize,
 }
 
 type Parsed = Result<Expression, ExpressionError>;
 
 impl<'a> Parser<'a> {
+    fn whole(mut self) -> Parsed {
+        let expression = self.binary(0)?;
+        match self.rest.trim() {
+            "" => Ok(expression),
+            rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
+        }
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
@@ -196,8 +197,8 @@ impl<'a> Parser<'a> {
             Ok(self.memory_if_sized(inner))
         } else if self.eat("[") {
             let address = Box::new(self.bracketed("]")?);
-            let usual = if self.processor == Processor::M68000 { 16 } else { 8 };
-            Ok(Expression::Memory { address, bits: self.size().unwrap_or(usual) })
+            let word = NumberType::native(self.processor.word_size() as u8, self.processor);
+            Ok(Expression::Memory { address, number: self.suffix().unwrap_or(word) })
         } else if self.eat("'") {
             let (text, rest) = self.rest.split_once('\'').ok_or_else(|| missing("'"))?;
             self.rest = rest;
@@ -212,16 +213,16 @@ impl<'a> Parser<'a> {
         if self.eat(close) { Ok(inner) } else { Err(missing(close)) }
     }
 
-    fn size(&mut self) -> Option<u8> {
-        let (bits, rest) = leading_size(self.rest)?;
+    fn suffix(&mut self) -> Option<NumberType> {
+        let (number, rest) = leading_suffix(self.rest, self.processor)?;
         self.rest = rest;
-        Some(bits)
+        Some(number)
     }
 
     /// A size after an address reads the memory there: `score.w`, `$1000.b`, `(a0).l`.
     fn memory_if_sized(&mut self, address: Expression) -> Expression {
-        match self.size() {
-            Some(bits) => Expression::Memory { address: Box::new(address), bits },
+        match self.suffix() {
+            Some(number) => Expression::Memory { address: Box::new(address), number },
             None => address,
         }
     }
@@ -230,7 +231,10 @@ impl<'a> Parser<'a> {
         let text = self.rest.trim_start();
         let ends_here = |&(at, character): &(usize, char)| match at {
             0 => !is_name_character(character) && character != '%',
-            _ => !is_name_character(character) || leading_size(&text[at..]).is_some(),
+            _ => {
+                !is_name_character(character)
+                    || leading_suffix(&text[at..], self.processor).is_some()
+            }
         };
         let end = text.char_indices().find(ends_here).map_or(text.len(), |(at, _)| at);
         self.rest = &text[end..];
@@ -247,14 +251,16 @@ impl<'a> Parser<'a> {
         if (symbol.is_none() || self.processor == Processor::M68000)
             && let Some(index) = self.processor.register_index(word)
         {
-            let bits = self.size().unwrap_or(self.processor.registers()[index].bits);
+            let bits =
+                self.suffix().map_or(self.processor.registers()[index].bits, NumberType::bits);
             return Ok(Expression::Register { index, bits });
         }
         match trap15_asm::parse_number(word).or(symbol) {
             Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
-            None => self.flag(word).ok_or_else(|| {
+            None if self.knows_flags => self.flag(word).ok_or_else(|| {
                 ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
             }),
+            None => Err(ExpressionError(format!("`{word}` is not a number, register or symbol"))),
         }
     }
 
@@ -275,12 +281,11 @@ fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || "_.$:@".contains(character)
 }
 
-fn leading_size(text: &str) -> Option<(u8, &str)> {
-    let bits = match text.get(..2)? {
-        ".b" | ".B" => 8,
-        ".w" | ".W" => 16,
-        ".l" | ".L" => 32,
-        _ => return None,
-    };
-    (!text[2..].starts_with(is_name_character)).then_some((bits, &text[2..]))
+/// The suffix that `text` starts with, and the text after it.
+fn leading_suffix(text: &str, processor: Processor) -> Option<(NumberType, &str)> {
+    NumberType::suffixes(processor).find_map(|(suffix, number)| {
+        let (start, rest) = text.split_at_checked(suffix.len())?;
+        let is_whole = !rest.starts_with(is_name_character);
+        (start.eq_ignore_ascii_case(suffix) && is_whole).then_some((number, rest))
+    })
 }

@@ -7,7 +7,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{BeamPosition, Machine, Probes, Stop, Until};
 
 use super::code::StackLevel;
-use super::{Program, instruction_at};
+use super::{LoadedProgram, instruction_at};
 
 /// A breakpoint, a halt or a fault on the way ends any of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub(super) enum Pursuit {
 }
 
 impl Pursuit {
-    pub fn new(goal: &Goal, machine: &mut dyn Machine, program: &Program) -> Self {
+    pub fn new(goal: &Goal, machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
         let now = machine.progress();
         match goal {
             Goal::Run => Self::Endless,
@@ -125,7 +125,7 @@ impl Pursuit {
         stop: &Stop,
         arrived_at: Option<u32>,
         machine: &mut dyn Machine,
-        program: &Program,
+        program: &LoadedProgram,
     ) -> bool {
         match self {
             Self::Endless | Self::Out { .. } => false,
@@ -142,8 +142,9 @@ impl Pursuit {
                 // A line's first instruction ends the step, or a loop of one line would never.
                 let pc = machine.pc();
                 let goes_on = program.entry_at(pc).is_some_and(|entry| {
-                    let first = program.assembly.map.on_line(entry.site).next();
-                    Some(entry.site) == within && first != Some(entry)
+                    let first = program.info.lines.on_line(entry.site).next();
+                    let is_first = first == Some(entry) && pc == entry.address.offset;
+                    Some(entry.site) == within && !is_first
                 });
                 if goes_on {
                     *self = Self::over(machine, within);

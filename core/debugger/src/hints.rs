@@ -7,7 +7,7 @@ use trap15_asm::MapKind;
 use trap15_cpu::layout::{Layout, Part, Usage};
 use trap15_machine::HintKind;
 
-use super::Program;
+use super::LoadedProgram;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,9 +23,9 @@ impl Default for HintSettings {
     }
 }
 
-pub(super) fn layout(program: &Program) -> Layout {
+pub(super) fn layout(program: &LoadedProgram) -> Layout {
     let mut parts: Vec<Part> = Vec::new();
-    for entry in program.assembly.map.entries() {
+    for entry in program.info.lines.entries() {
         if entry.address.section.is_some() {
             continue;
         }

@@ -2,6 +2,8 @@
 
 use trap15_machine::Machine;
 
+use super::NumberType;
+
 pub fn read_bytes(machine: &mut dyn Machine, address: u32, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     machine.peek(address, &mut bytes);
@@ -10,9 +12,7 @@ pub fn read_bytes(machine: &mut dyn Machine, address: u32, length: usize) -> Vec
 
 /// The number in `size` bytes of memory, at most four, in the processor's byte order.
 pub fn read_value(machine: &mut dyn Machine, address: u32, size: usize) -> u32 {
-    let bytes = &mut [0; 4][..size];
-    machine.peek(address, bytes);
-    machine.processor().value_of(bytes)
+    NumberType::native(size as u8, machine.processor()).read(machine, address)
 }
 
 /// In the order of [`trap15_machine::Processor::registers`].

@@ -6,7 +6,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
 use super::code::StackLevel;
-use super::{Program, instruction_at};
+use super::{LoadedProgram, instruction_at};
 
 /// Deeper recursion is charged to the routine at this depth.
 const MAX_DEPTH: usize = 1024;
@@ -117,7 +117,7 @@ impl Profile {
         }
     }
 
-    pub fn report(&self, program: &Program) -> ProfileReport {
+    pub fn report(&self, program: &LoadedProgram) -> ProfileReport {
         let mut lines = FxHashMap::<Line, Cost>::default();
         for (&address, instruction) in &self.instructions {
             let Some(entry) = program.entry_at(address) else { continue };

@@ -7,7 +7,7 @@ use super::call_stack::open_calls;
 use super::code::StackLevel;
 use super::playhead::Stride;
 use super::profile::Profile;
-use super::{ProfileReport, Program, Recording};
+use super::{LoadedProgram, ProfileReport, Recording};
 
 /// When there are this many copies, every other one goes.
 const MOST_COPIES: usize = 32;
@@ -39,14 +39,14 @@ pub(super) struct Profiler {
 }
 
 impl Profiler {
-    pub fn start(machine: &mut dyn Machine, program: &Program) -> Self {
+    pub fn start(machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
         let outermost = open_calls(machine, program).last().map(|frame| frame.call);
         let (profile, now) = (Profile::new(outermost.unwrap_or(machine.pc())), machine.progress());
         let copies = vec![(now, profile.clone())];
         Self { is_on: true, profile, end: now.clock, copies, copy_interval: FIRST_COPY_INTERVAL }
     }
 
-    pub fn report(&self, program: &Program) -> ProfileReport {
+    pub fn report(&self, program: &LoadedProgram) -> ProfileReport {
         self.profile.report(program)
     }
 
@@ -56,7 +56,7 @@ impl Profiler {
 
     /// Before a run: gives the moment from which instructions are new to it. From outside what it
     /// has counted, it begins afresh.
-    pub fn resume(&mut self, machine: &mut dyn Machine, program: &Program) -> Ticks {
+    pub fn resume(&mut self, machine: &mut dyn Machine, program: &LoadedProgram) -> Ticks {
         if !self.covers(machine.progress().clock) {
             *self = Self::start(machine, program);
         }
@@ -83,7 +83,7 @@ impl Profiler {
     }
 
     /// Before the future is replaced: takes back what it has counted after the present.
-    pub fn forget_future(&mut self, recording: &mut Recording, program: &Program) {
+    pub fn forget_future(&mut self, recording: &mut Recording, program: &LoadedProgram) {
         let now = recording.progress().clock;
         if now >= self.end {
             return;

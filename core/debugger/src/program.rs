@@ -1,15 +1,14 @@
-//! The running program's source and symbols, at the addresses where it was loaded.
+//! A build and its debug information, at the addresses where it was loaded.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
-use trap15_asm::{Assembly, Line, MapEntry, MapKind, Symbol, SymbolKind};
+use trap15_asm::{Assembly, Line, MapEntry, MapKind};
 use trap15_machine::Processor;
-
-use super::{Expression, ExpressionError, size_suffix};
 use trap15_project::Build;
+
+use super::{DebugInfo, DebugSymbol, DebugSymbolKind, Expression, ExpressionError, NumberType};
 
 /// A line of a source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,36 +25,34 @@ impl std::fmt::Display for Location {
 }
 
 #[derive(Debug)]
-pub struct Program {
+pub struct LoadedProgram {
     pub build: Arc<Build>,
+    pub info: DebugInfo,
     /// The build's assembly, with every address absolute once the loader has placed it.
     pub assembly: Arc<Assembly>,
     pub(super) section_addresses: Option<Vec<u32>>,
-    /// Indexes of the labels, by address.
-    labels: OnceLock<Vec<usize>>,
-    /// Indexes of the symbols that have values, by their names in lower case.
-    names: OnceLock<FxHashMap<String, Vec<usize>>>,
-    /// Where each line of each file starts.
-    line_starts: Vec<OnceLock<Vec<usize>>>,
 }
 
-impl Program {
+impl LoadedProgram {
+    /// Without `section_addresses`, a relocatable program has lines and names but no addresses.
     pub fn new(build: Arc<Build>, section_addresses: Option<Vec<u32>>) -> Self {
+        let mut info = DebugInfo::from_assembly(&build.assembly, build.project.target.processor());
         let mut assembly = build.assembly.clone();
-        if let Some(addresses) = &section_addresses
-            && !assembly.program.sections().is_empty()
-        {
+        if let Some(addresses) = section_addresses.as_ref().filter(|_| info.awaits_loader()) {
+            info.relocate(addresses);
             Arc::make_mut(&mut assembly).relocate(addresses);
+            info.lines = assembly.map.clone();
         }
-        let line_starts = vec![OnceLock::new(); assembly.files.len()];
-        Self {
-            build,
-            assembly,
-            section_addresses,
-            labels: OnceLock::new(),
-            names: OnceLock::new(),
-            line_starts,
+        Self { build, info, assembly, section_addresses }
+    }
+
+    /// The program's bytes as the loader left them in memory.
+    pub(super) fn image(&self) -> trap15_asm::Program {
+        let mut image = self.build.assembly.program.clone();
+        if let Some(addresses) = &self.section_addresses {
+            image.relocate(addresses);
         }
+        image
     }
 
     pub fn processor(&self) -> Processor {
@@ -65,7 +62,7 @@ impl Program {
     /// The SHA-256 of the program's bytes and their addresses.
     pub(super) fn fingerprint(&self) -> [u8; 32] {
         let mut hash = Sha256::new_with_prefix(self.build.file.as_deref().unwrap_or_default());
-        for segment in self.assembly.program.segments() {
+        for segment in self.image().segments() {
             hash.update(segment.address.to_be_bytes());
             hash.update(&segment.bytes);
         }
@@ -78,13 +75,19 @@ impl Program {
         format!("{:01$X}", address & processor.last_address(), processor.address_digits())
     }
 
-    /// The statement that made the byte at `address`.
+    /// Whether `address` is known to lie in the program's code or data.
+    pub fn contains(&self, address: u32) -> bool {
+        self.entry_at(address).is_some()
+            || self.info.sections.iter().any(|section| section.contains(address))
+    }
+
+    /// The row of the line table that covers `address`.
     pub fn entry_at(&self, address: u32) -> Option<&MapEntry> {
-        self.assembly.map.at(address & self.processor().last_address())
+        self.info.lines.at(address & self.processor().last_address())
     }
 
     pub fn location(&self, line: Line) -> Location {
-        Location { path: self.assembly.file(line.file).path.clone(), line: line.number }
+        Location { path: self.info.file(line.file).path.clone(), line: line.number }
     }
 
     /// The line to show for an address: inside a macro, its body; at a macro's start, its call.
@@ -99,75 +102,46 @@ impl Program {
 
     /// Whether `entry` is the first thing that a macro call made.
     pub(super) fn starts_macro(&self, entry: &MapEntry) -> bool {
-        entry.site != entry.line && self.assembly.map.on_line(entry.site).next() == Some(entry)
+        entry.site != entry.line && self.info.lines.on_line(entry.site).next() == Some(entry)
     }
 
     pub(super) fn text_of(&self, path: &Path) -> Option<&str> {
-        Some(&self.assembly.file(self.assembly.file_id(path)?).text)
+        self.info.file(self.info.file_id(path)?).text()
     }
 
+    /// Empty if the file's text is not at hand.
     pub fn line_text(&self, line: Line) -> &str {
-        let text = &self.assembly.file(line.file).text;
-        let starts = self.line_starts[line.file.index()].get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
-        });
-        let start = starts.get((line.number as usize).wrapping_sub(1));
-        start.and_then(|&start| text[start..].lines().next()).unwrap_or_default()
+        self.info.file(line.file).line(line.number).unwrap_or_default()
     }
 
     /// Where a breakpoint on this line belongs: the first line from there on that has code, and
     /// that line's first instruction each time it was assembled.
     pub fn code_from(&self, path: &Path, line: u32) -> Option<(u32, Vec<u32>)> {
-        let map = &self.assembly.map;
-        let line = map.next_code_line(Line { file: self.assembly.file_id(path)?, number: line })?;
+        let map = &self.info.lines;
+        let line = map.next_code_line(Line { file: self.info.file_id(path)?, number: line })?;
         let starts = map.statement_starts(line).into_iter().filter(|start| start.section.is_none());
         Some((line.number, starts.map(|start| start.offset).collect()))
     }
 
-    /// Whether the source says that an instruction begins at `address`; `None` outside the source.
-    pub fn is_instruction(&self, address: u32) -> Option<bool> {
-        let entry = self.entry_at(address)?;
-        Some(entry.kind == MapKind::Code && entry.address.offset == address)
+    /// The symbol with this name, in this letter case if there is one.
+    pub fn symbol(&self, name: &str) -> Option<&DebugSymbol> {
+        self.info.symbols.named(name)
     }
 
-    /// As [`Assembly::symbol`], but with an index, since a script may ask millions of times.
-    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
-        let symbols = &self.assembly.symbols;
-        let names = self.names.get_or_init(|| {
-            let mut names = FxHashMap::<_, Vec<_>>::default();
-            for (index, symbol) in
-                symbols.iter().enumerate().filter(|(_, it)| it.kind != SymbolKind::Macro)
-            {
-                names.entry(symbol.name.to_ascii_lowercase()).or_default().push(index);
-            }
-            names
-        });
-        let namesakes = names.get(&name.to_ascii_lowercase())?.iter().map(|&index| &symbols[index]);
-        namesakes.min_by_key(|symbol| symbol.name != name)
+    /// If `name` labels data, how each item of it is stored.
+    pub fn item_type(&self, name: &str) -> Option<NumberType> {
+        Some(self.symbol(name)?.variable?.item)
     }
 
-    /// If `name` labels data, the size of one item of it: 1, 2 or 4 bytes.
+    /// If `name` labels data, the size of one item of it in bytes.
     pub fn variable_size(&self, name: &str) -> Option<u32> {
-        let label = self.symbol(name).filter(|symbol| symbol.kind == SymbolKind::Label)?;
-        let entry = self.entry_at(label.value).filter(|entry| entry.kind != MapKind::Code)?;
-        let directive_size = |word: &str| match word.to_lowercase().as_str() {
-            "dc.l" | "ds.l" | "dcb.l" | "!32" => Some(4),
-            "dc" | "ds" | "dc.w" | "ds.w" | "dcb.w" | "!word" | "!wo" | "!16" => Some(2),
-            "dc.b" | "ds.b" | "dcb.b" => Some(1),
-            _ => None,
-        };
-        Some(
-            self.line_text(entry.line)
-                .split([' ', '\t', ':'])
-                .find_map(directive_size)
-                .unwrap_or(1),
-        )
+        self.item_type(name).map(|item| item.bytes.into())
     }
 
     /// The expression that watches `name`. For a variable that is its content, not its address.
     pub fn watch_expression(&self, name: &str) -> String {
-        format!("{name}{}", self.variable_size(name).map_or("", size_suffix))
+        let suffix = self.item_type(name).map_or("", |item| item.suffix(self.processor()));
+        format!("{name}{suffix}")
     }
 
     /// A line's text without its indentation, for a narrow column.
@@ -179,48 +153,45 @@ impl Program {
     pub fn first_variable(&self) -> Option<u32> {
         let is_data =
             |entry: &&MapEntry| entry.kind != MapKind::Code && entry.address.section.is_none();
-        self.assembly.map.entries().iter().find(is_data).map(|entry| entry.address.offset)
-    }
-
-    /// The nearest label at or before `address`; of several in one place, a global one.
-    pub fn label_before(&self, address: u32) -> Option<&Symbol> {
-        let symbols = &self.assembly.symbols;
-        let labels = self.labels.get_or_init(|| {
-            let is_placed = |s: &Symbol| s.kind == SymbolKind::Label && s.section.is_none();
-            let mut labels: Vec<_> =
-                (0..symbols.len()).filter(|&i| is_placed(&symbols[i])).collect();
-            labels.sort_by_key(|&index| (symbols[index].value, !symbols[index].is_local()));
-            labels
-        });
-        let count = labels.partition_point(|&index| symbols[index].value <= address);
-        Some(&symbols[labels[count.checked_sub(1)?]])
+        self.info.lines.entries().iter().find(is_data).map(|entry| entry.address.offset)
     }
 
     pub fn label_at(&self, address: u32) -> Option<String> {
-        let label = self.label_before(address).filter(|label| label.value == address);
+        let label = self.info.symbols.label_before(address).filter(|label| label.value == address);
         label.map(|label| label.name.clone())
     }
 
     /// An address as `label`, `label+4` or, outside the program, in hex.
     pub fn describe(&self, address: u32) -> String {
-        match self.label_before(address) {
+        match self.info.symbols.label_before(address) {
             Some(label) if label.value == address => label.name.clone(),
-            Some(label) if self.entry_at(address).is_some() => {
+            Some(label) if self.contains(address) => {
                 format!("{}+{}", label.name, address - label.value)
             }
             _ => format!("${}", self.hex(address)),
         }
     }
 
-    /// Reads an expression over this program's registers and symbols.
+    /// Reads an expression over this program's registers, flags and symbols.
     pub fn parse(&self, text: &str) -> Result<Expression, ExpressionError> {
-        let symbol = |name: &str| {
-            let symbol = self.symbol(name).filter(|symbol| symbol.section.is_none())?;
-            Some(match symbol.kind {
-                SymbolKind::Label => i64::from(symbol.value),
-                _ => i64::from(symbol.value.cast_signed()),
-            })
-        };
-        Expression::parse(text, self.processor(), &symbol)
+        Expression::parse(text, self.processor(), &|name| self.value_of(name))
+    }
+
+    /// As [`Self::parse`], but a variable's bare name stands for its content.
+    pub fn parse_watch(&self, text: &str) -> Result<Expression, ExpressionError> {
+        self.parse(&self.watch_expression(text.trim()))
+    }
+
+    /// As [`Self::parse`], but without the flags, so that a missing label `n` or `z` is an error.
+    pub fn parse_address(&self, text: &str) -> Result<Expression, ExpressionError> {
+        Expression::parse_address(text, self.processor(), &|name| self.value_of(name))
+    }
+
+    fn value_of(&self, name: &str) -> Option<i64> {
+        let symbol = self.symbol(name).filter(|symbol| symbol.section.is_none())?;
+        Some(match symbol.kind {
+            DebugSymbolKind::Label => symbol.value.into(),
+            DebugSymbolKind::Constant => symbol.value.cast_signed().into(),
+        })
     }
 }

@@ -4,9 +4,9 @@ use egui::Ui;
 
 use super::{DebugContext, links, table};
 use crate::ide::theme;
-use trap15_debugger::{CallFrame, Program, Session};
+use trap15_debugger::{CallFrame, LoadedProgram, Session};
 
-pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
     let Some(frames) = context.runner.ask((), Session::call_stack) else { return };
     let palette = theme::palette(ui);
     let width = (ui.available_width() / super::value::character_width(ui)) as usize / 2;

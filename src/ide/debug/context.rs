@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use trap15_machine::Event;
 
-use super::value::Radix;
+use super::DebugPane;
 use crate::ide::documents::Documents;
 use trap15_debugger::{
-    Breakpoint, Command, Expression, Location, Place, Program, Runner, Session, Setting, Travel,
+    Breakpoint, Command, LoadedProgram, Location, Place, Radix, Runner, Session, Setting, Travel,
     View, read_bytes,
 };
 use trap15_host::Permissions;
@@ -31,8 +30,8 @@ pub struct DebugContext<'a> {
 /// What a pane asks of the window.
 pub enum Request {
     GoToSource(Location),
-    /// Brings forward a pane of [`super::DebugPane::common`] by its title, opening one if need be.
-    ShowPane(&'static str),
+    /// Brings forward a pane of this kind, opening this one if there is none.
+    ShowPane(DebugPane),
     /// Opens one more memory pane.
     AddMemoryPane,
     AddBreakpoint(Breakpoint),
@@ -87,16 +86,16 @@ const BLOCK: u32 = 4096;
 impl DebugContext<'_> {
     pub fn show_memory(&mut self, address: u32) {
         self.state.memory_jump = Some(address);
-        self.requests.push(Request::ShowPane("Memory"));
+        self.requests.push(Request::ShowPane(DebugPane::memory()));
     }
 
     pub fn show_disassembly(&mut self, address: u32) {
         self.state.code_jump = Some(address);
-        self.requests.push(Request::ShowPane("Disassembly"));
+        self.requests.push(Request::ShowPane(DebugPane::Disassembly(Default::default())));
     }
 
     /// Shows an instruction in its source, or disassembled if it has none.
-    pub fn show_code(&mut self, program: &Program, address: u32) {
+    pub fn show_code(&mut self, program: &LoadedProgram, address: u32) {
         match program.locate(address) {
             Some(location) => self.requests.push(Request::GoToSource(location)),
             None => self.show_disassembly(address),
@@ -105,7 +104,7 @@ impl DebugContext<'_> {
 
     pub fn add_watch(&mut self, expression: String) {
         self.state.add_watch(expression);
-        self.requests.push(Request::ShowPane("Watches"));
+        self.requests.push(Request::ShowPane(DebugPane::Watches(Default::default())));
     }
 
     pub fn travel(&self, travel: Travel) {
@@ -147,7 +146,7 @@ impl DebugContext<'_> {
     pub(super) fn address_of(&mut self, text: &str) -> Option<Result<u32, String>> {
         let owned = text.to_owned();
         let evaluate = move |session: &mut Session| {
-            typed_value(session, &owned, Radix::Hex).map_err(|error| error.to_string())
+            session.typed_value(&owned, Radix::Hex).map_err(|error| error.to_string())
         };
         self.runner.ask(text, evaluate).map(|answer| (*answer).clone())
     }
@@ -164,38 +163,8 @@ impl DebugContext<'_> {
     /// Stores what the user typed in the register or memory that `target` names.
     pub(super) fn assign(&self, target: String, typed: String, radix: Radix) {
         self.runner.perform(move |session| {
-            let value = typed_value(session, &typed, radix)?;
-            let place = session.program().parse(&target)?;
-            let machine = session.machine();
-            let event = match place {
-                Expression::Register { index, bits } => {
-                    let mask = u32::MAX >> (32 - bits);
-                    Event::SetRegister {
-                        index,
-                        value: machine.register(index) & !mask | value & mask,
-                    }
-                }
-                Expression::Memory { address, bits } => Event::Poke {
-                    address: address.evaluate(machine).context("The address divides by zero")?
-                        as u32,
-                    bytes: machine.processor().bytes_of(value, usize::from(bits / 8)),
-                },
-                _ => bail!("Only a register or memory can be changed"),
-            };
-            session.apply(event);
+            let value = session.assign(&target, &typed, radix)?;
             Ok(format!("Set {target} to ${value:X}"))
         });
-    }
-}
-
-/// Bare digits are read in the radix that is on show; anything else is an expression.
-pub(super) fn typed_value(session: &mut Session, text: &str, radix: Radix) -> Result<u32> {
-    let bare = u32::from_str_radix(&text.replace(' ', ""), radix.base());
-    match (bare, session.evaluate(text)) {
-        (Ok(number), Err(_)) => Ok(number),
-        (Ok(number), _) if text.trim_start().starts_with(|first: char| first.is_ascii_digit()) => {
-            Ok(number)
-        }
-        (_, value) => Ok(value?.context("It divides by zero")? as u32),
     }
 }

@@ -2,12 +2,13 @@
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
+use trap15_asm::MapKind;
 use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 use trap15_machine::Processor;
 
 use super::{DebugContext, links, table};
 use crate::ide::{theme, widgets};
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 
 /// Enough for the longest instruction of either processor.
 const BYTES_PER_ROW: usize = 12;
@@ -28,16 +29,12 @@ pub struct DisassemblyPane {
     followed: Option<u32>,
 }
 
-/// The start of the instruction before the one at `address`: the source knows, or else it is the
-/// last step of the longest run of instructions that ends there.
-fn previous(context: &mut DebugContext, program: &Program, address: u32) -> Option<u32> {
-    if let Some(entry) = program.entry_at(address.checked_sub(1)?)
-        && program.is_instruction(entry.address.offset) == Some(true)
-    {
-        return Some(entry.address.offset);
-    }
-    let unit = if program.processor() == Processor::M68000 { 2 } else { 1 };
-    let from = address.saturating_sub(RUN_UP);
+/// The start of the instruction before the one at `address`. Decoding runs up to it from the start
+/// of its source line, or else from the earliest place nearby that leads exactly there.
+fn previous(context: &mut DebugContext, program: &LoadedProgram, address: u32) -> Option<u32> {
+    let row = program.entry_at(address.checked_sub(1)?).filter(|row| row.kind == MapKind::Code);
+    let from = row.map_or(0, |row| row.address.offset).max(address.saturating_sub(RUN_UP));
+    let unit = program.processor().word_size();
     let bytes = context.peek(from, (address - from) as usize + BYTES_PER_ROW)?;
     let last_step = |mut at: u32| loop {
         let next = at
@@ -55,7 +52,7 @@ fn previous(context: &mut DebugContext, program: &Program, address: u32) -> Opti
 
 fn decode(
     context: &mut DebugContext,
-    program: &Program,
+    program: &LoadedProgram,
     top: u32,
     rows: usize,
 ) -> Vec<(u32, Vec<u8>, Disassembly)> {
@@ -73,7 +70,12 @@ fn decode(
 }
 
 impl DisassemblyPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         ui.horizontal(|ui| self.toolbar(ui, context));
         let last = program.processor().last_address();
         let (pc, count) =

@@ -2,10 +2,11 @@
 
 use egui::Ui;
 
-use super::value::Radix;
-use super::{DebugContext, Request};
+use super::{DebugContext, DebugPane, Request};
 use crate::ide::theme::icon;
-use trap15_debugger::{Breakpoint, Command, Goal, Place, Program, Travel, size_suffix};
+use trap15_debugger::{
+    Breakpoint, Command, Goal, LoadedProgram, Place, Radix, Travel, size_suffix,
+};
 
 pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
     ui.button(format!("{icon}  {text}")).clicked()
@@ -14,7 +15,7 @@ pub(super) fn item(ui: &mut Ui, icon: &str, text: &str) -> bool {
 pub(super) fn memory_menu(
     ui: &mut Ui,
     context: &mut DebugContext,
-    program: &Program,
+    program: &LoadedProgram,
     address: u32,
     length: u32,
 ) {
@@ -27,12 +28,14 @@ pub(super) fn memory_menu(
         if item(ui, icon::BREAKPOINT, text) {
             let place = Place::Memory { address: name.clone(), length, read, write: true };
             context.requests.push(Request::AddBreakpoint(Breakpoint::at(place)));
-            context.requests.push(Request::ShowPane("Breakpoints"));
+            context.requests.push(Request::ShowPane(DebugPane::Breakpoints(Default::default())));
         }
     }
     if item(ui, icon::WATCH, "Watch") {
+        let whole_item = program.item_type(&name).filter(|item| u32::from(item.bytes) == length);
+        let suffix = whole_item.map_or(size_suffix(length), |it| it.suffix(program.processor()));
         let place = if name.contains('+') { format!("({name})") } else { name };
-        context.add_watch(format!("{place}{}", size_suffix(length)));
+        context.add_watch(format!("{place}{suffix}"));
     }
     if item(ui, icon::MEMORY, "Show in memory") {
         context.show_memory(address);
@@ -46,11 +49,16 @@ pub(super) fn memory_menu(
     }
 }
 
-pub(super) fn code_place(program: &Program, address: u32) -> Place {
+pub(super) fn code_place(program: &LoadedProgram, address: u32) -> Place {
     Place::Address { address: format!("${}", program.hex(address)) }
 }
 
-pub(super) fn code_menu(ui: &mut Ui, context: &mut DebugContext, program: &Program, address: u32) {
+pub(super) fn code_menu(
+    ui: &mut Ui,
+    context: &mut DebugContext,
+    program: &LoadedProgram,
+    address: u32,
+) {
     ui.weak(program.describe(address));
     if program.entry_at(address).is_some() && item(ui, icon::FILE_CODE, "Go to the source") {
         context.show_code(program, address);
@@ -76,7 +84,7 @@ pub(super) fn code_menu(ui: &mut Ui, context: &mut DebugContext, program: &Progr
 pub(super) fn code_row(
     response: &egui::Response,
     context: &mut DebugContext,
-    program: &Program,
+    program: &LoadedProgram,
     address: u32,
 ) {
     if response.clicked() {

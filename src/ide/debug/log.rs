@@ -2,16 +2,16 @@
 
 use egui::Ui;
 
-use super::value::{Radix, grouped};
+use super::value::grouped;
 use super::{DebugContext, links, table};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{Program, Session, TraceRow, Travel};
+use trap15_debugger::{LoadedProgram, Radix, Session, TraceRow, Travel};
 
 const ROWS: u64 = 500;
 const SAVED_ROWS: u64 = 100_000;
 
-fn changes(program: &Program, row: &TraceRow) -> String {
+fn changes(program: &LoadedProgram, row: &TraceRow) -> String {
     let change = |&(index, value): &(usize, u32)| {
         let register = program.processor().registers()[index];
         format!("{}={}", register.name.to_uppercase(), Radix::Hex.format(value, register.bits))
@@ -33,7 +33,7 @@ fn as_text(session: &mut Session, count: u64) -> String {
     session.trace(count).iter().map(line).collect()
 }
 
-pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
     ui.horizontal(|ui| {
         let name = format!("Save the last {} instructions as text", grouped(SAVED_ROWS));
         if widgets::icon_button(ui, icon::SAVE, &name).clicked() {

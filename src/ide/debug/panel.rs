@@ -12,7 +12,7 @@ use super::value::code;
 use super::{DebugContext, links, table};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{Place, Program};
+use trap15_debugger::{LoadedProgram, Place};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,7 +34,12 @@ impl PanelPane {
         Self { id: id.to_owned(), title: title.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let Some(panel) = context.view.panels.iter().find(|panel| panel.id == self.id) else {
             return widgets::placeholder(ui, icon::HARDWARE, "This machine does not have that");
         };
@@ -151,7 +156,12 @@ fn breakpoint_place(link: Link) -> Option<Place> {
     }
 }
 
-fn follow(response: &egui::Response, context: &mut DebugContext, program: &Program, link: Link) {
+fn follow(
+    response: &egui::Response,
+    context: &mut DebugContext,
+    program: &LoadedProgram,
+    link: Link,
+) {
     match link {
         _ if !response.clicked() => {}
         Link::Code(address) => context.show_code(program, address),
@@ -179,7 +189,7 @@ fn follow(response: &egui::Response, context: &mut DebugContext, program: &Progr
 fn show_table(
     ui: &mut Ui,
     context: &mut DebugContext,
-    program: &Program,
+    program: &LoadedProgram,
     columns: &[&str],
     rows: &[Row],
 ) {
@@ -260,7 +270,7 @@ fn show_table(
 fn image_regions(
     ui: &Ui,
     context: &mut DebugContext,
-    program: &Program,
+    program: &LoadedProgram,
     image: &egui::Response,
     pixel: f32,
     regions: &[Region],

@@ -8,7 +8,7 @@ use super::value::{code, grouped};
 use super::{DebugContext, Request, links, table};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{ProfileReport, Program, Session, Setting};
+use trap15_debugger::{LoadedProgram, ProfileReport, Session, Setting};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,7 +17,12 @@ pub struct ProfilerPane {
 }
 
 impl ProfilerPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let report = context.runner.ask((), |session: &mut Session| session.profile());
         let report = report.as_deref().and_then(Option::as_ref);
         ui.horizontal_wrapped(|ui| {
@@ -62,7 +67,12 @@ fn share_cell(row: &mut TableRow, cycles: u64, total: u64) {
     });
 }
 
-fn routines(ui: &mut Ui, context: &mut DebugContext, program: &Program, report: &ProfileReport) {
+fn routines(
+    ui: &mut Ui,
+    context: &mut DebugContext,
+    program: &LoadedProgram,
+    report: &ProfileReport,
+) {
     let palette = theme::palette(ui);
     let headings =
         [("Own", 7), ("With calls", 8), ("Routine", 0), ("Calls", 9), ("Cycles a call", 11)];
@@ -81,7 +91,7 @@ fn routines(ui: &mut Ui, context: &mut DebugContext, program: &Program, report: 
     });
 }
 
-fn lines(ui: &mut Ui, context: &mut DebugContext, program: &Program, report: &ProfileReport) {
+fn lines(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram, report: &ProfileReport) {
     let palette = theme::palette(ui);
     let mut lines: Vec<_> = report.lines.iter().collect();
     lines.sort_by_key(|(line, cost)| (std::cmp::Reverse(cost.cycles), **line));

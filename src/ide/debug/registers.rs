@@ -5,13 +5,13 @@ use trap15_machine::{Event, Register, RegisterRole};
 
 use super::DebugContext;
 use super::links::{self, item};
-use super::value::{self, Radix, code, grouped};
+use super::value::{self, code, grouped};
 use crate::ide::theme::{self, icon};
-use trap15_debugger::{Command, Program, Travel};
+use trap15_debugger::{Command, LoadedProgram, Radix, Travel};
 
 const GAP: f32 = 14.0;
 
-pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
     let registers = program.processor().registers();
     if context.view.registers.len() != registers.len() {
         return;
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &Program) {
             );
             ui.label(RichText::new(counts).small().weak());
         });
-        ui.horizontal_wrapped(|ui| context.state.radix.picker(ui));
+        ui.horizontal_wrapped(|ui| value::radix_picker(ui, &mut context.state.radix));
     });
 }
 
@@ -65,7 +65,7 @@ fn values(context: &DebugContext, index: usize) -> (u32, Option<u32>) {
     )
 }
 
-fn register(ui: &mut Ui, context: &mut DebugContext, program: &Program, index: usize) {
+fn register(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram, index: usize) {
     let Register { name, bits, role } = program.processor().registers()[index];
     let palette = theme::palette(ui);
     let (now, before) = values(context, index);

@@ -6,11 +6,11 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 use trap15_machine::RegisterRole;
 
-use super::value::{self, Previous, Radix, code};
+use super::value::{self, Previous, code};
 use super::{DebugContext, links, table};
 use crate::ide::{theme, widgets};
 use trap15_debugger::{
-    CallFrame, Program, Session, read_value, size_suffix, stack_extent, stack_top,
+    CallFrame, LoadedProgram, Radix, Session, read_value, size_suffix, stack_extent, stack_top,
 };
 
 const SHOWN_BYTES: u32 = 1024;
@@ -59,7 +59,12 @@ fn slots(session: &mut Session) -> Vec<Slot> {
 }
 
 impl StackPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let Some(slots) = context.runner.ask((), slots) else { return };
         if slots.is_empty() {
             return widgets::placeholder(ui, theme::icon::STACK, "The stack is empty");
@@ -103,7 +108,7 @@ impl StackPane {
                 .collect();
             match slot.frame {
                 Some(frame) => remarks.push(format!("return to {}", program.describe(frame.call))),
-                None if slot.size == 4 && program.entry_at(slot.value).is_some() => {
+                None if slot.size == 4 && program.contains(slot.value) => {
                     remarks.push(program.describe(slot.value))
                 }
                 None => {}

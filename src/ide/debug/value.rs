@@ -2,59 +2,14 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Label, Response, RichText, Sense, TextEdit, Ui, vec2};
-use serde::{Deserialize, Serialize};
 
 use crate::ide::{theme, widgets};
-use trap15_debugger::{Program, sign_extend};
+use trap15_debugger::{LoadedProgram, Radix, interpretations};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Radix {
-    #[default]
-    Hex,
-    Signed,
-    Unsigned,
-    Binary,
-}
-
-impl Radix {
-    const ALL: [(Self, &str); 4] = [
-        (Self::Hex, "Hex"),
-        (Self::Signed, "Signed"),
-        (Self::Unsigned, "Unsigned"),
-        (Self::Binary, "Binary"),
-    ];
-
-    pub fn base(self) -> u32 {
-        match self {
-            Self::Hex => 16,
-            Self::Signed | Self::Unsigned => 10,
-            Self::Binary => 2,
-        }
-    }
-
-    pub fn format(self, value: u32, bits: u8) -> String {
-        let value = value & (u32::MAX >> (32 - bits));
-        match self {
-            Self::Hex => format!("{value:0digits$X}", digits = usize::from(bits / 4)),
-            Self::Signed => sign_extend(value.into(), bits).to_string(),
-            Self::Unsigned => value.to_string(),
-            Self::Binary => {
-                let bytes = &value.to_be_bytes()[usize::from(4 - bits / 8)..];
-                bytes.iter().map(|byte| format!("{byte:08b}")).collect::<Vec<_>>().join(" ")
-            }
-        }
-    }
-
-    /// The most characters that a value of this size takes.
-    pub fn width(self, bits: u8) -> usize {
-        self.format(1 << (bits - 1), bits).len()
-    }
-
-    pub fn picker(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for (radix, name) in Self::ALL {
-            ui.selectable_value(self, radix, RichText::new(name).small());
-        }
+pub(super) fn radix_picker(ui: &mut Ui, chosen: &mut Radix) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for radix in Radix::ALL {
+        ui.selectable_value(chosen, radix, RichText::new(radix.title()).small());
     }
 }
 
@@ -67,42 +22,19 @@ pub(super) fn character_width(ui: &Ui) -> f32 {
     ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))
 }
 
-/// A byte as the character it would print, or a dot.
-pub(super) fn printable(byte: u8) -> char {
-    if matches!(byte, b' '..=b'~') { byte.into() } else { '·' }
-}
-
 /// A count with its digits in threes.
 pub(super) fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
 /// A value in every radix, for a tooltip.
-pub(super) fn explain(ui: &mut Ui, value: u32, bits: u8, program: Option<&Program>) {
+pub(super) fn explain(ui: &mut Ui, value: u32, bits: u8, program: Option<&LoadedProgram>) {
     let palette = theme::palette(ui);
     egui::Grid::new("radixes").show(ui, |ui| {
-        let mut row = |name: &str, text: String| {
-            ui.weak(name);
+        for (title, text) in interpretations(value, bits, program) {
+            ui.weak(title);
             ui.label(code(text, palette.text));
             ui.end_row();
-        };
-        Radix::ALL.into_iter().for_each(|(radix, name)| row(name, radix.format(value, bits)));
-        for (name, part) in
-            [("Low word", 16), ("Low byte", 8)].into_iter().filter(|(_, part)| *part < bits)
-        {
-            let [signed, unsigned] =
-                [Radix::Signed, Radix::Unsigned].map(|radix| radix.format(value, part));
-            row(name, if signed == unsigned { signed } else { format!("{signed} or {unsigned}") });
-        }
-        row(
-            "Text",
-            value.to_be_bytes()[usize::from(4 - bits / 8)..]
-                .iter()
-                .map(|&b| printable(b))
-                .collect(),
-        );
-        if let Some(program) = program.filter(|program| program.entry_at(value).is_some()) {
-            row("Points to", program.describe(value));
         }
     });
 }

@@ -3,11 +3,11 @@
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 
-use super::value::{self, Previous, Radix, code};
+use super::value::{self, Previous, code};
 use super::{DebugContext, links, table};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{Expression, Session};
+use trap15_debugger::{Radix, Reading, Session};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WatchesPane {
@@ -17,23 +17,8 @@ pub struct WatchesPane {
     previous: Previous<Vec<Option<u32>>>,
 }
 
-struct Reading {
-    value: u32,
-    bits: u8,
-    /// Where it was read, if it is memory.
-    address: Option<u32>,
-}
-
 fn read(session: &mut Session, text: &str) -> Result<Reading, String> {
-    let expression = session.program().parse(text).map_err(|error| error.to_string())?;
-    let value = expression.evaluate(session.machine()).ok_or("it divides by zero")? as u32;
-    let address = match &expression {
-        Expression::Memory { address, .. } => {
-            address.evaluate(session.machine()).map(|at| at as u32)
-        }
-        _ => None,
-    };
-    Ok(Reading { value, bits: expression.bits(), address })
+    session.read(text).map_err(|error| error.to_string())
 }
 
 impl WatchesPane {

@@ -148,10 +148,7 @@ impl Workspace {
             debug::Request::GoToSource(location) => {
                 self.jump(&Jump::new(Version::Running, location))
             }
-            debug::Request::ShowPane(title) => {
-                let pane = DebugPane::common().into_iter().find(|pane| pane.title() == title);
-                pane.into_iter().for_each(|pane| self.dock.show(Pane::Debug(pane)));
-            }
+            debug::Request::ShowPane(pane) => self.dock.show(Pane::Debug(pane)),
             debug::Request::Save(name, content) => {
                 let pick = Pick::save("Save", self.project.folder(), name.to_owned());
                 self.pick(pick, Purpose::FromSession(content), preferences);

@@ -6,7 +6,7 @@ use trap15_machine::rgb;
 
 use crate::ide::debug::picture::Picture;
 use crate::ide::debug::{DebugContext, links, table};
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 
 const MAX_ROWS: u32 = 512;
 const DEPTHS: [(u32, &str); 6] = [
@@ -54,7 +54,7 @@ impl Bitmap {
         &mut self,
         ui: &mut Ui,
         context: &mut DebugContext,
-        program: &Program,
+        program: &LoadedProgram,
         top: &mut u32,
     ) {
         ui.horizontal_wrapped(|ui| {

@@ -9,10 +9,10 @@ use trap15_machine::Event;
 
 use super::{MemoryPane, Selection};
 use crate::ide::debug::table::{self, ROW_HEIGHT};
-use crate::ide::debug::value::{self, printable};
+use crate::ide::debug::value;
 use crate::ide::debug::{DebugContext, links};
 use crate::ide::theme::{self, icon};
-use trap15_debugger::{Command, Program};
+use trap15_debugger::{Command, LoadedProgram, printable};
 
 const SCROLL_BAR_WIDTH: f32 = 10.0;
 const MAX_COPIED_BYTES: u32 = 64 << 10;
@@ -56,7 +56,12 @@ impl Page {
 }
 
 impl MemoryPane {
-    pub(super) fn show_grid(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show_grid(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let (area, character) = (ui.available_rect_before_wrap(), value::character_width(ui));
         let digits = program.hex(0).len();
         let fits = |bytes: &u32| {
@@ -159,7 +164,7 @@ impl MemoryPane {
         &mut self,
         ui: &mut Ui,
         context: &DebugContext,
-        program: &Program,
+        program: &LoadedProgram,
         page: &mut Page,
         bytes: &[u8],
     ) {

@@ -11,7 +11,7 @@ use super::value::Previous;
 use super::{DebugContext, Request};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,7 +62,12 @@ impl Selection {
 }
 
 impl MemoryPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let last = program.processor().last_address();
         if self.top.is_none() {
             self.go_to(program.first_variable().unwrap_or(context.view.pc) & last);
@@ -87,7 +92,7 @@ impl MemoryPane {
         (self.selection, self.reveal) = (Selection::at(address), Some(address));
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &Program) {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
         let width = (ui.available_width() - 130.0).clamp(70.0, 220.0);
         let field = widgets::text_field(ui, &mut self.follow, "Address, symbol or register", width);
         if widgets::submitted(&field) {

@@ -6,11 +6,9 @@ use trap15_machine::Event;
 
 use super::Selection;
 use crate::ide::debug::DebugContext;
-use crate::ide::debug::context::typed_value;
-use crate::ide::debug::value::Radix;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{Program, Session, read_bytes};
+use trap15_debugger::{LoadedProgram, Radix, Session, read_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tool {
@@ -69,7 +67,7 @@ impl Tools {
         &mut self,
         ui: &mut Ui,
         context: &mut DebugContext,
-        program: &Program,
+        program: &LoadedProgram,
         selection: Selection,
     ) -> Option<Selection> {
         match self.open? {
@@ -87,7 +85,7 @@ impl Tools {
         &mut self,
         ui: &mut Ui,
         context: &mut DebugContext,
-        program: &Program,
+        program: &LoadedProgram,
         selection: Selection,
     ) -> Option<Selection> {
         let field = widgets::text_field(ui, &mut self.sought, "Hex bytes or \"text\"", 170.0);
@@ -120,8 +118,8 @@ impl Tools {
         let Self { from, length, operand, .. } = self.clone();
         let block = move |session: &mut Session| -> Result<(u32, u32)> {
             let (from, length) = (
-                typed_value(session, &from, Radix::Hex)?,
-                typed_value(session, &length, Radix::Unsigned)?,
+                session.typed_value(&from, Radix::Hex)?,
+                session.typed_value(&length, Radix::Unsigned)?,
             );
             ensure!(
                 length <= session.machine().processor().last_address() + 1,
@@ -143,7 +141,8 @@ impl Tools {
         } else if copy {
             context.runner.perform(move |session| {
                 let (from, length) = block(session)?;
-                let address = typed_value(session, &operand, Radix::Hex)
+                let address = session
+                    .typed_value(&operand, Radix::Hex)
                     .context("Type the address to copy to")?;
                 let bytes = read_bytes(session.machine(), from, length as usize);
                 session.apply(Event::Poke { address, bytes });

@@ -1,0 +1,71 @@
+//! What the debugger knows of a program's source, whichever tool built the program.
+//!
+//! Every part may be empty: a label file gives only symbols, and a bare executable nothing at all.
+//! A producer fills in a [`DebugInfo`], as `assembled.rs` does for our own assembler, and nothing
+//! else in the debugger asks where it came from.
+
+mod assembled;
+mod source_file;
+mod symbols;
+
+use std::path::Path;
+
+use trap15_asm::{Address, FileId, SourceMap};
+
+pub use source_file::DebugFile;
+pub use symbols::{DebugSymbol, DebugSymbolKind, SymbolTable, Variable};
+
+#[derive(Clone, Debug, Default)]
+pub struct DebugInfo {
+    /// Indexed by [`FileId`].
+    pub files: Vec<DebugFile>,
+    /// The line table, with the macro calls that led to each row. A row of code is one instruction
+    /// in an assembler's table, and any number of them in a compiler's.
+    pub lines: SourceMap,
+    pub symbols: SymbolTable,
+    /// Empty for a program at fixed addresses.
+    pub sections: Vec<DebugSection>,
+    /// The instructions at which the source itself asks for a stop.
+    pub breakpoints: Vec<Address>,
+}
+
+/// A part of a relocatable program, such as an Amiga hunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DebugSection {
+    /// In bytes.
+    pub size: u32,
+    /// `None` until it has been loaded.
+    pub address: Option<u32>,
+}
+
+impl DebugSection {
+    pub fn contains(&self, address: u32) -> bool {
+        self.address.is_some_and(|start| address.wrapping_sub(start) < self.size)
+    }
+}
+
+impl DebugInfo {
+    /// Makes every address absolute, given where a loader has put each section.
+    pub fn relocate(&mut self, section_addresses: &[u32]) {
+        self.symbols.relocate(section_addresses);
+        for (section, &address) in self.sections.iter_mut().zip(section_addresses) {
+            section.address = Some(address);
+        }
+        for breakpoint in &mut self.breakpoints {
+            *breakpoint = breakpoint.relocated(section_addresses);
+        }
+    }
+
+    /// Whether some of its addresses are still offsets into sections.
+    pub fn awaits_loader(&self) -> bool {
+        self.sections.iter().any(|section| section.address.is_none())
+    }
+
+    pub fn file(&self, id: FileId) -> &DebugFile {
+        &self.files[id.index()]
+    }
+
+    pub fn file_id(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().position(|file| file.path == path).map(|index| FileId(index as u32))
+    }
+}
