@@ -9,19 +9,22 @@ use trap15_debugger::{
     Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
     ReloadMode, Reloaded, Runner, SavedState, Session, Setting, Travel,
 };
-use trap15_host::{Host, Permissions};
+use trap15_host::{Permissions, Sandbox};
 use trap15_machine::{Button, Until};
 use trap15_project::{Build, BuildOptions, Example, Overlays, Project, Settings};
 
 use crate::measure::{in_repository, own_seconds, shared_programs};
 use crate::table::{Line, Table};
+use trap15::native::disk;
 
 fn build(main: &Path) -> Result<Arc<Build>> {
-    Ok(Arc::new(Project::open(main, &Settings::default())?.build(&BuildOptions::default())?))
+    Ok(Arc::new(
+        Project::open(&disk(), main, &Settings::default())?.build(&BuildOptions::default())?,
+    ))
 }
 
-fn host(build: &Build) -> Host {
-    Host::new(build.project.folder(), Permissions::default())
+fn host(build: &Build) -> Sandbox {
+    Sandbox::new(disk(), build.project.folder(), Permissions::default())
 }
 
 /// As the IDE runs it: with history and hints, and a breakpoint and a watchpoint that are not hit.
@@ -52,10 +55,10 @@ pub fn overhead(table: &mut Table) -> Result<()> {
         ["bullseye/bullseye.X68", "bullseye/bullseye-amiga.s", "c64/scroller/scroller.a"];
     let mut programs: Vec<_> =
         examples.map(|name| in_repository(&format!("examples/{name}"))).into();
-    programs.extend(trap15_files::files_under(&in_repository("benches/programs"), 0)?);
+    programs.extend(disk().files_under(&in_repository("benches/programs"), 0)?);
     programs.extend(
         shared_programs()
-            .map(|folder| trap15_files::files_under(&folder, 0))
+            .map(|folder| disk().files_under(&folder, 0))
             .transpose()?
             .into_iter()
             .flatten(),
@@ -157,8 +160,11 @@ pub fn searches(table: &mut Table) -> Result<()> {
 /// Stepping back and reload after ten minutes of Bullseye.
 pub fn waits(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let main =
-        Example::all().first().context("no examples")?.install(folder.path())?.canonicalize()?;
+    let main = Example::all()
+        .first()
+        .context("no examples")?
+        .install(&*disk(), folder.path())?
+        .canonicalize()?;
     let mut session = debugged(&build(&main)?)?;
     let most_memory = play_ten_minutes(&mut session)?;
     let end = session.progress().clock;
@@ -203,9 +209,9 @@ pub fn waits(table: &mut Table) -> Result<()> {
 /// The median over several changes to the target's speed while the game runs.
 fn patch_delay(main: &Path) -> Result<Duration> {
     let (wake, woken) = mpsc::channel();
-    let mut runner = Runner::new(move || _ = wake.send(()), |_, _| None);
+    let mut runner = Runner::new(move || _ = wake.send(()), trap15::native::host());
     let (project, permissions) =
-        (Project::open(main, &Settings::default())?, Permissions::default());
+        (Project::open(&disk(), main, &Settings::default())?, Permissions::default());
     runner.set(Setting::Muted(true));
     runner.send(Command::Start {
         project: project.into(),

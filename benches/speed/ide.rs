@@ -19,6 +19,7 @@ use trap15_asm::SymbolKind;
 use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::table::{Line, Table};
+use trap15::native::disk;
 
 const LINES: usize = 100_000;
 const TYPED: &str = "move.w  value_2500,d3 ; a remark\n";
@@ -157,7 +158,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
     waits_in(table, "100,000 lines among 2,000 files", &main)?;
     for main in std::env::var_os("TRAP15_PROJECTS").iter().flat_map(std::env::split_paths) {
         let (original, copy) = (main.parent().context("no folder")?, tempfile::tempdir()?);
-        for file in trap15_files::nearest_files(original) {
+        for file in disk().nearest_files(original) {
             let place = copy.path().join(file.strip_prefix(original)?);
             fs::create_dir_all(place.parent().context("no folder")?)?;
             fs::write(place, fs::read(file)?)?;
@@ -170,7 +171,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
 
 /// The name of the last global label of the main file.
 fn last_label(main: &Path) -> Result<String> {
-    let project = Project::open(main, &Settings::default())?;
+    let project = Project::open(&disk(), main, &Settings::default())?;
     let assembly = project.build(&BuildOptions::default())?.assembly;
     let file = assembly.file_id(&project.main);
     let labels = assembly.symbols.iter().filter(|s| s.kind == SymbolKind::Label && !s.is_local());

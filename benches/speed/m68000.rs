@@ -14,6 +14,7 @@ use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::measure::{self, child_seconds, geometric_mean, own_seconds, trap15};
 use crate::table::{Line, Table};
+use trap15::native::disk;
 
 const TARGET_FOR_EACH: f64 = 2.0;
 const TARGET_FOR_MEAN: f64 = 3.0;
@@ -59,7 +60,8 @@ fn speeds(source: &Path) -> Result<(f64, f64)> {
     let report: serde_json::Value = serde_json::from_slice(&std::fs::read(report.path())?)?;
     let instructions = report["instructions"].as_f64().context("the report has no count")?;
 
-    let build = Project::open(source, &Settings::default())?.build(&BuildOptions::default())?;
+    let build =
+        Project::open(&disk(), source, &Settings::default())?.build(&BuildOptions::default())?;
     let theirs = own_seconds(|| {
         let checksum = run_peer(&build.assembly.program);
         ensure!(report["registers"]["d0"] == checksum, "{}: D0 differs", source.display());

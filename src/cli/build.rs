@@ -1,15 +1,13 @@
 //! `trap15 build`.
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use trap15_asm::format::binary;
 
 use super::options::address;
-use super::{Exit, UsageError, cannot_write, diagnostics};
+use super::{Exit, UsageError, diagnostics};
 use trap15_project::{Build, BuildOptions, Format, Settings};
 
 #[derive(clap::Args)]
@@ -64,17 +62,24 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let bytes = bytes.with_context(|| {
         format!("cannot make {} from {}", path.display(), arguments.source.display())
     })?;
+    let outputs = build.outputs();
     match arguments.split {
-        None => write(&build, &path, &bytes)?,
+        None => outputs.write(&path, &bytes)?,
         Some(ways) => {
             let stem = path.file_stem().unwrap_or_default().display();
             for (index, part) in binary::split(&bytes, ways.into()).iter().enumerate() {
-                write(&build, &path.with_file_name(format!("{stem}_{index}.bin")), part)?;
+                outputs.write(&path.with_file_name(format!("{stem}_{index}.bin")), part)?;
             }
         }
     }
     if let Some(path) = &arguments.listing {
-        write(&build, path, build.listing().context("only a source has a listing")?.as_bytes())?;
+        outputs.write(
+            path,
+            build
+                .listing(&crate::native::timestamp())
+                .context("only a source has a listing")?
+                .as_bytes(),
+        )?;
     }
     Ok(Exit::Done)
 }
@@ -85,25 +90,11 @@ fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
         let format = project.target.formats()[0];
         return Ok((project.main.with_extension(format.extension()), format));
     };
-    let path =
-        trap15_host::writable_in_project(project.folder(), &named.name).with_context(|| {
+    let path = trap15_files::FolderAccess::new(project.files.clone(), project.folder())
+        .writable(&named.name)
+        .with_context(|| {
             format!("the source may not name {} as its output; give one with -o", named.name)
         })?;
     let format = if named.format.as_deref() == Some("cbm") { Format::Prg } else { Format::Binary };
     Ok((path, format))
-}
-
-fn write(build: &Build, path: &Path, bytes: &[u8]) -> Result<()> {
-    build.check_output(path)?;
-    overwrite(path, bytes).with_context(|| cannot_write(path))
-}
-
-/// An output can be made again, so it is not worth waiting for the disk. Emptying the old one first
-/// would make ext4 do just that.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
-    if file.metadata()?.len() > bytes.len() as u64 {
-        file.set_len(bytes.len() as u64)?;
-    }
-    file.write_all(bytes)
 }

@@ -9,6 +9,7 @@ use anyhow::Result;
 use trap15_asm::{Assembly, Diagnostic, ExpansionKind, Line, Severity};
 use trap15_machine::{Fault, Note, NoteKind};
 
+use crate::native::disk;
 use trap15_debugger::Program;
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
@@ -20,7 +21,7 @@ const MAX_CHAIN: usize = 8;
 
 /// Builds the project at `path` and prints what the assembler says. `None` if there are errors.
 pub fn build(path: &Path, settings: &Settings, options: &BuildOptions) -> Result<Option<Build>> {
-    let build = Project::open(path, settings)?.build(options)?;
+    let build = Project::open(&disk(), path, settings)?.build(options)?;
     print_assembly(&build.assembly);
     Ok(Some(build).filter(|build| !build.assembly.has_errors()))
 }
@@ -40,7 +41,7 @@ pub fn print_message(level: Level<'_>, text: &str) {
 
 /// A path as short as it can be from the working folder.
 fn shown(path: &Path) -> String {
-    let here = trap15_files::canonical(Path::new(".")).unwrap_or_default();
+    let here = disk().canonical(Path::new(".")).unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 

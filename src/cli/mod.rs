@@ -8,6 +8,7 @@ mod exit;
 mod options;
 #[cfg(feature = "ide")]
 mod pack;
+mod permissions;
 mod run;
 mod test;
 
@@ -83,7 +84,7 @@ pub fn main() -> ExitCode {
 fn play_or_dispatch() -> Result<Exit> {
     #[cfg(feature = "ide")]
     if let Some(pack) =
-        std::env::current_exe().ok().and_then(|own| trap15_project::Pack::in_program(&own))
+        std::env::current_exe().ok().and_then(|own| crate::native::packed::read(&own))
     {
         return crate::ide::play(&pack?).map(|()| Exit::Done);
     }

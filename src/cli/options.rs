@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use trap15_asm::{Dialect, parse_number};
 use trap15_easy68k::hardware::Addresses;
 
+use crate::native::disk;
 use trap15_project::{Settings, Target};
 
 // A command's own arguments, and the project options. Clap's global options would be copied into
@@ -83,11 +84,12 @@ pub struct ProjectOptions {
 
 impl ProjectOptions {
     pub fn into_settings(self) -> Settings {
-        let absolute = |path: PathBuf| trap15_files::real_path(&path);
+        let absolute = |path: PathBuf| disk().real_path(&path);
         let all_absolute = |paths: Vec<PathBuf>| paths.into_iter().map(absolute).collect();
         Settings {
             target: self.target,
             dialect: self.dialect,
+            encoding: None,
             ntsc: self.ntsc.then_some(true),
             include_folders: all_absolute(self.include),
             defines: self.define,

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Exit, cannot_write, diagnostics};
+use super::{Exit, diagnostics};
+use crate::native::packed;
 use trap15_project::{BuildOptions, Pack, Settings};
 
 #[derive(clap::Args)]
@@ -30,11 +31,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let usual = || format!("{}-game{}", build.project.name(), std::env::consts::EXE_SUFFIX).into();
     let path = arguments.output.clone().unwrap_or_else(usual);
     ensure!(
-        !path.exists() || Pack::in_program(&path).is_some(),
+        !path.exists() || packed::read(&path).is_some(),
         "{} is already there, and is not a packed game",
         path.display()
     );
-    pack.write_program(&path).with_context(|| cannot_write(&path))?;
+    packed::write(&pack, &path, &build.outputs())?;
     let names: String = pack.names().map(|name| format!("  {}\n", name.display())).collect();
     write!(std::io::stdout(), "{} plays:\n{names}", path.display())?;
     Ok(Exit::Done)

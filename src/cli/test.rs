@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
+use super::permissions::PermissionOptions;
 use super::{Exit, UsageError, cannot_write};
+use crate::native::disk;
 use trap15_checks::output::{self, Named};
 use trap15_checks::{Limits, Options, Report, Script, Selection, Submission};
-use trap15_host::Permissions;
 use trap15_project::{Settings, is_source};
 
 #[derive(clap::Args)]
@@ -47,13 +48,14 @@ pub struct Arguments {
     #[command(flatten, next_help_heading = "Grading")]
     limits: Limits,
     #[command(flatten, next_help_heading = "Permissions (not for submissions)")]
-    permissions: Permissions,
+    permissions: PermissionOptions,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let options = Options {
         settings: settings.clone(),
-        permissions: arguments.permissions.clone(),
+        permissions: arguments.permissions.permissions(),
+        host: Some(crate::native::host()),
         selection: match &arguments.only {
             Some(part) => Selection::Containing(part.clone()),
             None if arguments.list => Selection::None,
@@ -70,14 +72,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let say = |text: &str| _ = writeln!(io::stdout(), "{}", text.trim_end());
     let reports = match (&arguments.submissions, &paths[..]) {
         (Some(folder), [script]) => {
-            grade(arguments, &Script::read(script)?, folder, &options, say)?
+            grade(arguments, &Script::read(&disk(), script)?, folder, &options, say)?
         }
         (Some(_), _) => return Err(UsageError("--submissions takes one script".into()).into()),
         (None, _) => {
             let mut reports = Vec::new();
             for path in &paths {
                 let (name, report) =
-                    (path.display().to_string(), Script::read(path)?.run(&options));
+                    (path.display().to_string(), Script::read(&disk(), path)?.run(&options));
                 say(&output::summary((&name, &report)));
                 reports.push((name, report));
             }
@@ -107,7 +109,7 @@ fn script_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
             path.display(),
             path.with_extension(trap15_checks::EXTENSION).display()
         );
-        let found = if path.is_dir() { Script::find(path) } else { vec![path.clone()] };
+        let found = if path.is_dir() { Script::find(&*disk(), path) } else { vec![path.clone()] };
         ensure!(
             !found.is_empty(),
             "{} has no .{} scripts",
@@ -126,7 +128,7 @@ fn grade(
     options: &Options,
     say: impl Fn(&str),
 ) -> Result<Vec<(String, Report)>> {
-    let submissions = Submission::all_in(folder)?;
+    let submissions = Submission::all_in(&*disk(), folder)?;
     ensure!(!submissions.is_empty(), "{} has no submissions", folder.display());
     let progress = ProgressBar::new(submissions.len() as u64);
     let (limits, jobs) = (arguments.limits, arguments.jobs);
@@ -141,6 +143,6 @@ fn grade(
 
 fn save(path: &Option<PathBuf>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    let written = trap15_files::write_atomically(path, &contents()?);
+    let written = disk().save(path, &contents()?);
     written.with_context(|| cannot_write(path))
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::theme::icon;
-use trap15_files::{has_extension, visible_entries_and_links};
+use crate::native::disk;
+use trap15_files::has_extension;
 use trap15_project::is_source;
 
 #[derive(Clone, Debug)]
@@ -21,9 +22,13 @@ impl Entry {
 
 /// What a folder holds, without hidden entries: folders first, then by name.
 pub fn list(folder: &Path) -> Vec<Entry> {
-    let found = visible_entries_and_links(folder).unwrap_or_default().into_iter();
+    let found = disk().visible_entries(folder).unwrap_or_default().into_iter();
     let mut entries: Vec<_> = found
-        .map(|(path, _)| Entry { name: file_name(&path), is_folder: path.is_dir(), path })
+        .map(|trap15_files::Entry { path, .. }| Entry {
+            name: file_name(&path),
+            is_folder: path.is_dir(),
+            path,
+        })
         .collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
     entries

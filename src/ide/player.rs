@@ -9,6 +9,7 @@ use super::panes::guest_keys::{GuestKeys, KeyJoystick};
 use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
 use super::{theme, widgets};
+use crate::native::disk;
 use trap15_debugger::{
     Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Status, View,
 };
@@ -17,7 +18,7 @@ use trap15_project::{Overlays, Pack, Project};
 
 /// Unpacks the game into the user's data folder, where it can keep its scores, and plays it.
 pub fn play(pack: &Pack) -> Result<()> {
-    let project = pack.install(&Launch::default().folders().data.join("games"))?;
+    let project = pack.install(&disk(), &Launch::default().folders().data.join("games"))?;
     let viewport = egui::ViewportBuilder::default().with_inner_size([964.0, 750.0]);
     open_window(&project.name(), viewport, |context| Player::new(context, project))
 }
@@ -35,7 +36,7 @@ impl Player {
     fn new(context: &Context, project: Project) -> Self {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
-        let runner = Runner::new(waker(context), |_, _| None);
+        let runner = Runner::new(waker(context), crate::native::host());
         runner.set(Setting::Reload(ReloadMode::Off));
         runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();

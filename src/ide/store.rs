@@ -9,6 +9,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use crate::native::disk;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
@@ -144,7 +145,7 @@ fn write(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         Some(content) => {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
-            trap15_files::write_atomically(path, &content()?)
+            disk().save(path, &content()?)
         }
         None if path.exists() => fs::remove_file(path),
         None => Ok(()),

@@ -9,12 +9,13 @@ use trap15_asm::{Assembly, FileId, FileKind, Line, Span};
 use url::Url;
 
 use super::document::Document;
+use crate::native::disk;
 use trap15_analysis::Topic;
 
 /// The real path of a `file:` URI, as builds name files.
 pub fn path(uri: &Uri) -> Option<PathBuf> {
     let path = Url::parse(uri.as_str()).ok()?.to_file_path().ok()?;
-    Some(trap15_files::canonical(&path).unwrap_or(path))
+    Some(disk().canonical(&path).unwrap_or(path))
 }
 
 /// An open file keeps the editor's own spelling, which may lead through a link.

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::native::disk;
 use trap15_analysis::included_names;
-use trap15_files::files_under;
-use trap15_project::{PROJECT_FILE, Project, Settings, is_source, read_limited};
+use trap15_project::{PROJECT_FILE, Project, Settings, is_source};
 
 /// How far above a file its main file is looked for, and how far below that.
 const LEVELS: usize = 3;
@@ -36,7 +36,8 @@ impl MainFiles {
     /// The main files of the project files around `path`.
     pub fn named(&self, path: &Path) -> Vec<PathBuf> {
         let files = self.folders_around(path).into_iter().map(|folder| folder.join(PROJECT_FILE));
-        let projects = files.filter_map(|file| Project::open(&file, &Settings::default()).ok());
+        let projects =
+            files.filter_map(|file| Project::open(&disk(), &file, &Settings::default()).ok());
         projects.flat_map(|project| project.mains.into_values()).collect()
     }
 
@@ -83,7 +84,7 @@ impl MainFiles {
             let mut is_new = false;
             let sources = self.sources.entry((folder.to_owned(), depth)).or_insert_with(|| {
                 is_new = true;
-                let files = files_under(folder, depth).unwrap_or_default();
+                let files = disk().files_under(folder, depth).unwrap_or_default();
                 files.into_iter().filter(|file| is_source(file)).collect()
             });
             let unseen = sources.iter().filter(|&file| seen.insert(file.clone()));
@@ -102,7 +103,7 @@ impl MainFiles {
 fn refresh(known: &mut HashMap<PathBuf, Includes>, file: &Path) {
     let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
     if known.get(file).is_none_or(|includes| includes.modified != modified) {
-        let bytes = read_limited(file).unwrap_or_default();
+        let bytes = disk().read_limited(file).unwrap_or_default();
         let names = included_names(&encoding_rs::UTF_8.decode(&bytes).0);
         known.insert(file.to_owned(), Includes { names, modified });
     }

@@ -9,6 +9,7 @@ use trap15_asm::Text;
 
 use super::document::Document;
 use super::main_file::MainFiles;
+use crate::native::disk;
 use trap15_project::{Build, BuildOptions, Overlays, Project, Settings, TextFile};
 
 /// Why a project could not be opened, if it could not.
@@ -42,8 +43,8 @@ impl Workspace {
     }
 
     pub fn open(&mut self, path: PathBuf, uri: Uri, text: String) {
-        let encoding =
-            TextFile::read(&path).map_or(encoding_rs::UTF_8, |file| file.format.encoding);
+        let encoding = TextFile::read(&*disk(), &path, Default::default())
+            .map_or(encoding_rs::UTF_8, |file| file.format.encoding);
         self.touch(&path);
         self.documents.insert(path, Document { uri, text, encoding, main: None });
     }
@@ -133,7 +134,8 @@ impl Workspace {
         let overlays: Overlays = self.documents.iter().map(overlay).collect();
         let options = BuildOptions { overlays, cross_references: true, ..BuildOptions::default() };
         let built = match main.exists() {
-            true => Project::open(main, &self.settings).and_then(|project| project.build(&options)),
+            true => Project::open(&disk(), main, &self.settings)
+                .and_then(|project| project.build(&options)),
             false => Err(anyhow::anyhow!("save this file to have it checked")),
         };
         let built = built.map(Arc::new).map_err(|error| format!("{error:#}"));

@@ -10,6 +10,7 @@ use trap15_files::has_extension;
 use trap15_project::Example;
 
 use crate::Folder;
+use trap15::native::disk;
 
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -53,7 +54,7 @@ fn the_commands_and_snippets_in_the_manual_work() {
     for page in pages() {
         let folder = Folder::with(&[]);
         for example in Example::all() {
-            example.install(&folder.path("examples")).unwrap();
+            example.install(&*disk(), &folder.path("examples")).unwrap();
         }
         let (text, mut sources) = (fs::read_to_string(&page).unwrap(), Vec::new());
         for (info, content) in fences(&text) {

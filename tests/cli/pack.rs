@@ -1,8 +1,9 @@
 use std::path::Path;
 
-use trap15_project::{BuildOptions, Pack};
+use trap15_project::BuildOptions;
 
 use crate::Folder;
+use trap15::native::disk;
 
 const GAME: &str = " opt bit
  org $1000
@@ -27,14 +28,14 @@ fn a_pack_holds_the_program_and_the_files_it_names_and_nothing_private() {
         ("game/level", "private"),
     ]);
     folder.ok("pack game/g.X68 -o packed --with game/maps");
-    let pack = Pack::in_program(&folder.path("packed")).unwrap().unwrap();
+    let pack = trap15::native::packed::read(&folder.path("packed")).unwrap().unwrap();
     assert!(pack.names().eq(["data/level.dat", "g.L68", "g.S68", "maps/1.map"].map(Path::new)));
 
-    let project = pack.install(&folder.path("player")).unwrap();
+    let project = pack.install(&disk(), &folder.path("player")).unwrap();
     let listing = std::fs::read_to_string(project.main.with_extension("L68")).unwrap();
     assert!(!listing.contains("secret"));
     assert!(project.build(&BuildOptions::default()).unwrap().assembly.program.simulator.bit_fields);
-    let main = project.main.strip_prefix(trap15_files::real_path(&folder.path(""))).unwrap();
+    let main = project.main.strip_prefix(disk().real_path(&folder.path(""))).unwrap();
     assert_eq!(folder.ok(&format!("run {}", main.display())), "0");
 
     folder.fails("pack game/g.X68 -o game/diary.txt", 1, &["already there"]);
@@ -46,5 +47,8 @@ fn a_pack_holds_the_program_and_the_files_it_names_and_nothing_private() {
     let size = running.metadata().unwrap().len();
     folder.ok("pack game/g.X68 -o packed");
     assert_eq!(running.metadata().unwrap().len(), size);
-    assert_eq!(Pack::in_program(&folder.path("packed")).unwrap().unwrap().names().count(), 3);
+    assert_eq!(
+        trap15::native::packed::read(&folder.path("packed")).unwrap().unwrap().names().count(),
+        3
+    );
 }

@@ -4,6 +4,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_debugger::{Goal, Session};
 
 use crate::{Drive, FACTORIALS, Fixture};
+use trap15::native::disk;
 
 /// Runs to the line marked `;here`, and checks the frames: the mark on the line of each one's call,
 /// after a `!` for an interrupt.
@@ -138,6 +139,6 @@ fn compare_with_stepping(mut session: Session, steps: usize, every: usize) {
 fn the_calls_are_those_that_stepping_sees() {
     compare_with_stepping(Fixture::new(FACTORIALS).session(), 150, 1);
     let folder = tempfile::tempdir().unwrap();
-    let game = trap15_project::Example::all()[0].install(folder.path()).unwrap();
+    let game = trap15_project::Example::all()[0].install(&*disk(), folder.path()).unwrap();
     compare_with_stepping(crate::start(&game), 60_000, 199);
 }

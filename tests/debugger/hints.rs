@@ -5,6 +5,7 @@ use trap15_machine::{Button, HintKind, NoteKind, Until};
 use trap15_project::Example;
 
 use crate::{Fixture, start};
+use trap15::native::disk;
 
 const FRAMES: u64 = 20;
 
@@ -198,7 +199,7 @@ fn a_loaded_state_raises_no_false_alarm_and_going_back_keeps_true_ones() {
 fn the_examples_raise_none() {
     let folder = tempfile::tempdir().unwrap();
     let mut mains: Vec<_> =
-        Example::all().iter().map(|it| it.install(folder.path()).unwrap()).collect();
+        Example::all().iter().map(|it| it.install(&*disk(), folder.path()).unwrap()).collect();
     mains.push(folder.path().join("bullseye/bullseye-amiga.s"));
     for main in mains {
         let mut session = start(&main);

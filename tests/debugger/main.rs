@@ -16,8 +16,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::TempDir;
+use trap15::native::disk;
 use trap15_debugger::{Breakpoint, Goal, Keep, Place, Reason, Session, Travel};
-use trap15_host::{Host, Permissions};
+use trap15_host::{Permissions, Sandbox};
 use trap15_machine::Until;
 use trap15_project::{Build, BuildOptions, Overlays, Project, Settings};
 
@@ -66,7 +67,7 @@ impl Fixture {
 
     fn named(name: &str, source: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let main = trap15_files::real_path(folder.path()).join(name);
+        let main = disk().real_path(folder.path()).join(name);
         fs::write(&main, source).unwrap();
         Self { folder, main }
     }
@@ -81,8 +82,8 @@ impl Fixture {
         fs::write(&self.main, text.replacen(from, to, 1)).unwrap();
     }
 
-    fn host(&self) -> Host {
-        Host::new(self.folder.path(), Permissions::default())
+    fn host(&self) -> Sandbox {
+        Sandbox::new(disk(), self.folder.path(), Permissions::default())
     }
 
     fn session(&self) -> Session {
@@ -101,14 +102,14 @@ impl Fixture {
 }
 
 fn build(main: &Path) -> Arc<Build> {
-    let project = Project::open(main, &Settings::default()).unwrap();
+    let project = Project::open(&disk(), main, &Settings::default()).unwrap();
     Arc::new(project.build(&BuildOptions::default()).unwrap())
 }
 
 fn start(main: &Path) -> Session {
     let build = build(main);
     assert!(!build.assembly.has_errors(), "{}", build.assembly.report());
-    let host = Host::new(build.project.folder(), Permissions::default());
+    let host = Sandbox::new(disk(), build.project.folder(), Permissions::default());
     Session::new(build, host, Keep::Everything).unwrap()
 }
 

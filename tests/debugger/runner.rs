@@ -11,6 +11,7 @@ use trap15_project::{Overlays, Project, Settings};
 
 use crate::reload::MOVER;
 use crate::{FACTORIALS, Fixture};
+use trap15::native::disk;
 
 /// Only a hung test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -23,9 +24,9 @@ struct Window {
 impl Window {
     fn running(project: &Fixture) -> Self {
         let (wake, woken) = mpsc::channel();
-        let runner = Runner::new(move || _ = wake.send(()), |_, _| None);
+        let runner = Runner::new(move || _ = wake.send(()), trap15::native::host());
         runner.send(Command::Start {
-            project: Project::open(&project.main, &Settings::default()).unwrap().into(),
+            project: Project::open(&disk(), &project.main, &Settings::default()).unwrap().into(),
             overlays: Overlays::new(),
             permissions: Permissions::default(),
             goal: Some(Goal::Run),

@@ -5,13 +5,14 @@ use trap15_machine::Pages;
 use trap15_project::Example;
 
 use crate::{Drive, FACTORIALS, Fixture, start};
+use trap15::native::disk;
 
 #[test]
 fn a_saved_state_goes_on_as_the_run_would_have_on_every_machine() {
     let folder = tempfile::tempdir().unwrap();
     for id in ["bullseye", "amiga/game-loop", "c64/scroller"] {
         let example = Example::all().into_iter().find(|example| example.id() == id).expect(id);
-        let main = example.install(folder.path()).unwrap();
+        let main = example.install(&*disk(), folder.path()).unwrap();
         let (mut original, mut loaded) = (start(&main), start(&main));
         original.run_frames(10);
         let bytes = original.save_state().to_bytes().unwrap();

@@ -6,6 +6,7 @@ use trap15_machine::{Event, Probes, Stop, Ticks, Until, Watch};
 use trap15_project::{Example, Target};
 
 use crate::{Drive, Fixture, build, start};
+use trap15::native::disk;
 
 /// Works for long beside its variables, and now and then does something rare: a store that changes
 /// nothing, one that is undone at once, a write by a task, a store into code and a large fill.
@@ -114,7 +115,7 @@ fn a_footprint_holds_every_place_where_a_probe_could_stop() {
     let examples = Example::all().into_iter().filter(|example| example.target == Target::Easy68k);
     let (mut random, mut stops) = (fastrand::Rng::with_seed(9), 0);
     for example in examples {
-        let build = build(&example.install(folder.path()).unwrap());
+        let build = build(&example.install(&*disk(), folder.path()).unwrap());
         let [mut free, mut probed] = [(); 2].map(|()| build.boot().unwrap());
         let all_writes =
             Watch::Memory { addresses: 0..=0xFF_FFFF, access: trap15_machine::Access::Write };

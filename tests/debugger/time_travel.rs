@@ -5,6 +5,7 @@ use trap15_machine::{Button, Event, Snapshot, Until};
 use trap15_project::{Example, Target};
 
 use crate::{Drive, FACTORIALS, Fixture, start};
+use trap15::native::disk;
 
 fn state(session: &mut Session) -> (Snapshot, Vec<u32>, String) {
     let picture = session.machine().picture().pixels.to_vec();
@@ -22,7 +23,7 @@ fn going_back_and_running_on_equals_an_unbroken_run() {
     );
     for (seed, example) in examples.iter().enumerate() {
         let mut random = fastrand::Rng::with_seed(seed as u64);
-        let mut session = start(&example.install(folder.path()).unwrap());
+        let mut session = start(&example.install(&*disk(), folder.path()).unwrap());
         let frame = session.machine().ticks_per_frame();
         let mut moments = Vec::new();
         for _ in 0..12 {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use tempfile::TempDir;
+use trap15::native::disk;
 use trap15_debugger::{Keep, Reason, Session};
-use trap15_host::{Host, Permissions};
+use trap15_host::{Permissions, Sandbox};
 use trap15_machine::Until;
 use trap15_project::{BuildOptions, Project, Settings};
 
@@ -21,10 +22,11 @@ impl Guest {
         let body = statements.replace('|', "\n");
         let task = "TASK MACRO\n MOVEQ #\\1,D0\n TRAP #15\n ENDM";
         std::fs::write(&main, format!("{task}\n ORG $1000\n {body}\n END $1000\n")).unwrap();
-        let project = Project::open(&main, &Settings::default()).unwrap();
+        let project = Project::open(&disk(), &main, &Settings::default()).unwrap();
         let build = project.build(&BuildOptions::default()).unwrap();
         assert_eq!(build.assembly.report(), "");
-        let host = Host::new(project.folder(), permissions);
+        let host =
+            Sandbox::new(disk(), project.folder(), permissions).with_host(trap15::native::host());
         Self { session: Session::new(Arc::new(build), host, Keep::Everything).unwrap(), folder }
     }
 

@@ -1,11 +1,13 @@
 use std::fs;
 use std::path::PathBuf;
+use std::task::Poll;
 
 use tempfile::TempDir;
-use trap15_host::{Host, Permission, Permissions};
+use trap15_host::{Permission, Permissions, Reply, Sandbox};
 use trap15_machine::{DialogPurpose, FileDialog, HostError, HostReply, HostRequest};
 
 use crate::guest::Guest;
+use trap15::native::disk;
 
 const REFUSED: HostReply = HostReply::Failed(HostError::Refused);
 
@@ -17,22 +19,27 @@ struct Place {
 }
 
 impl Place {
-    fn host_allowed(&self, permission: Permission) -> Host {
+    fn host_allowed(&self, permission: Permission) -> Sandbox {
         let mut permissions = Permissions::default();
         permissions.grant(permission);
-        Host::new(&self.project, permissions)
+        Sandbox::new(disk(), &self.project, permissions)
     }
 }
 
-fn place(permissions: Permissions) -> (Place, Host) {
+fn place(permissions: Permissions) -> (Place, Sandbox) {
     let root = tempfile::tempdir().unwrap();
-    let project = trap15_files::real_path(root.path()).join(".hidden/project");
+    let project = disk().real_path(root.path()).join(".hidden/project");
     let secret = project.with_file_name("secret.txt");
     fs::create_dir_all(project.join("Data")).unwrap();
     fs::create_dir_all(project.join(".git")).unwrap();
     fs::write(&secret, "secret").unwrap();
-    let host = Host::new(&project, permissions);
+    let host = Sandbox::new(disk(), &project, permissions);
     (Place { _root: root, project, secret }, host)
+}
+
+fn serve(sandbox: &mut Sandbox, request: &HostRequest) -> HostReply {
+    let Poll::Ready(reply) = sandbox.serve(request) else { panic!("{request:?} had to wait") };
+    reply
 }
 
 fn write(name: &str, text: &str) -> HostRequest {
@@ -55,11 +62,11 @@ fn bytes(text: &str) -> HostReply {
 #[test]
 fn files_are_named_as_on_windows() {
     let (place, mut host) = place(Permissions::default());
-    assert_eq!(host.serve(&write(r"data\Scores.dat", "abcde")), HostReply::Done);
-    assert_eq!(host.serve(&read("./DATA/scores.DAT")), bytes("bcd"));
+    assert_eq!(serve(&mut host, &write(r"data\Scores.dat", "abcde")), HostReply::Done);
+    assert_eq!(serve(&mut host, &read("./DATA/scores.DAT")), bytes("bcd"));
     assert!(place.project.join("Data/Scores.dat").exists());
-    assert_eq!(host.serve(&read("absent")), HostReply::Failed(HostError::NotFound));
-    assert_eq!(host.serve(&read("Data")), HostReply::Failed(HostError::Other));
+    assert_eq!(serve(&mut host, &read("absent")), HostReply::Failed(HostError::NotFound));
+    assert_eq!(serve(&mut host, &read("Data")), HostReply::Failed(HostError::Other));
     assert_eq!(host.take_messages(), []);
 }
 
@@ -82,7 +89,7 @@ fn nothing_leads_out_of_the_project() {
             HostRequest::FindFile { name: name.into() },
         ];
         for request in looks.iter().chain(&changes(name)) {
-            assert_eq!(host.serve(request), REFUSED, "{request:?}");
+            assert_eq!(serve(&mut host, request), REFUSED, "{request:?}");
         }
     }
     assert_eq!(fs::read_to_string(&place.secret).unwrap(), "secret");
@@ -92,14 +99,14 @@ fn nothing_leads_out_of_the_project() {
 #[test]
 fn a_refusal_says_once_how_to_allow_it() {
     let (place, mut host) = place(Permissions::default());
-    host.serve(&read("../secret.txt"));
-    host.serve(&read("../secret.txt"));
+    serve(&mut host, &read("../secret.txt"));
+    serve(&mut host, &read("../secret.txt"));
     let [message] = &host.take_messages()[..] else { panic!("not one message") };
     assert!(message.text.contains("--allow-files"));
     assert_eq!(message.needs, Some(Permission::Files(place.secret.clone())));
     let mut host = place.host_allowed(message.needs.clone().unwrap());
-    assert_eq!(host.serve(&read("../secret.txt")), bytes("ecr"));
-    assert_eq!(host.serve(&write("../other.txt", "")), REFUSED);
+    assert_eq!(serve(&mut host, &read("../secret.txt")), bytes("ecr"));
+    assert_eq!(serve(&mut host, &write("../other.txt", "")), REFUSED);
 }
 
 #[test]
@@ -110,13 +117,15 @@ fn sources_checks_settings_and_hidden_files_can_only_be_read() {
     host.set_sources([place.project.join("included.txt")]);
     for name in names {
         for spelling in [name.to_owned(), name.to_uppercase(), format!("{name}. ")] {
-            changes(&spelling).iter().for_each(|it| assert_eq!(host.serve(it), REFUSED, "{it:?}"));
+            changes(&spelling)
+                .iter()
+                .for_each(|it| assert_eq!(serve(&mut host, it), REFUSED, "{it:?}"));
         }
-        assert_eq!(host.serve(&read(name)), bytes("ext"));
+        assert_eq!(serve(&mut host, &read(name)), bytes("ext"));
     }
-    assert_eq!(host.serve(&write("new.RHAI", "")), REFUSED);
+    assert_eq!(serve(&mut host, &write("new.RHAI", "")), REFUSED);
     let mut host = place.host_allowed(Permission::WriteProtected(place.project.join("Main.x68")));
-    assert_eq!(host.serve(&write("main.X68", "")), HostReply::Done);
+    assert_eq!(serve(&mut host, &write("main.X68", "")), HostReply::Done);
 }
 
 #[test]
@@ -127,11 +136,11 @@ fn a_read_only_file_is_kept() {
     let mut permissions = fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
-    let found = host.serve(&HostRequest::FindFile { name: "kept".into() });
+    let found = serve(&mut host, &HostRequest::FindFile { name: "kept".into() });
     assert_eq!(found, HostReply::Found { read_only: true });
     changes("kept")
         .iter()
-        .for_each(|it| assert_eq!(host.serve(it), HostReply::Failed(HostError::Other)));
+        .for_each(|it| assert_eq!(serve(&mut host, it), HostReply::Failed(HostError::Other)));
     assert_eq!(fs::read_to_string(path).unwrap(), "text");
 }
 
@@ -141,26 +150,28 @@ fn a_chosen_file_is_within_reach_until_a_restart() {
     let (purpose, title, initial_name) = (DialogPurpose::Open, String::new(), String::new());
     let choose =
         HostRequest::ChooseFile(FileDialog { purpose, title, extensions: vec![], initial_name });
-    assert_eq!(host.serve(&choose), HostReply::Chosen(None));
+    assert_eq!(serve(&mut host, &choose), HostReply::Chosen(None));
     let chosen = place.secret.with_file_name("данные.txt");
     fs::write(&chosen, "text").unwrap();
-    host.set_file_chooser(Box::new(move |_, _| Some(chosen.clone())));
-    let HostReply::Chosen(Some(name)) = host.serve(&choose) else { panic!("cancelled") };
-    assert_eq!((name.is_ascii(), host.serve(&read(&name))), (true, bytes("ext")));
+    host = host.with_host(trap15::native::host_with_dialogs(move |_, _| {
+        Reply::ready(Some(chosen.clone()))
+    }));
+    let HostReply::Chosen(Some(name)) = serve(&mut host, &choose) else { panic!("cancelled") };
+    assert_eq!((name.is_ascii(), serve(&mut host, &read(&name))), (true, bytes("ext")));
     host.reset();
-    assert_eq!(host.serve(&read(&name)), REFUSED);
+    assert_eq!(serve(&mut host, &read(&name)), REFUSED);
 }
 
 #[test]
 fn the_write_limit_counts_gaps_and_printing() {
     let (place, mut host) = place(Permissions { write_limit: Some(10), ..Permissions::default() });
     assert_eq!(
-        (host.serve(&write("a", "12345678")), host.passed_write_limit()),
+        (serve(&mut host, &write("a", "12345678")), host.passed_write_limit()),
         (HostReply::Done, false)
     );
     let far = HostRequest::WriteAt { name: "a".into(), position: 1 << 30, bytes: vec![0] };
     for request in [far, write("b", "123"), HostRequest::Print { text: "123".into() }] {
-        assert_eq!(host.serve(&request), REFUSED);
+        assert_eq!(serve(&mut host, &request), REFUSED);
     }
     assert!(host.passed_write_limit());
     assert_eq!(fs::metadata(place.project.join("a")).unwrap().len(), 8);
@@ -171,7 +182,7 @@ fn each_print_job_is_a_new_file() {
     let (place, mut host) = place(Permissions::default());
     fs::write(place.project.join("printout-1.txt"), "old").unwrap();
     for text in ["a", "b\x0Cc", "\x0C"] {
-        host.serve(&HostRequest::Print { text: text.into() });
+        serve(&mut host, &HostRequest::Print { text: text.into() });
     }
     let files = host.take_messages().into_iter().map(|message| message.file.unwrap());
     assert_eq!(

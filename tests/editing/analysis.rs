@@ -5,6 +5,7 @@ use trap15_asm::{FileId, Line, Span};
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
 use crate::Folder;
+use trap15::native::disk;
 
 const EASY68K: &str = "PRINT   EQU     14              the task
         ORG     $1000
@@ -54,7 +55,7 @@ struct Source {
 impl Source {
     fn new(name: &str, text: &str) -> Self {
         let folder = Folder::with(&[(name, text)]);
-        let project = Project::open(&folder.path(name), &Settings::default()).unwrap();
+        let project = Project::open(&disk(), &folder.path(name), &Settings::default()).unwrap();
         let options = BuildOptions { cross_references: true, ..BuildOptions::default() };
         let build = project.build(&options).unwrap();
         assert!(!build.assembly.has_errors(), "{}", build.assembly.report());

@@ -4,6 +4,7 @@ use egui::{Key, Theme};
 use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::window::{CTRL, Computer, SUM, open};
+use trap15::native::disk;
 
 #[test]
 fn bullseye_is_one_click_and_one_key_away() {
@@ -26,7 +27,7 @@ fn every_template_makes_a_project_that_assembles_cleanly() {
         window.enter(template);
         window.wait_for(&format!("Text of {template}.{extension}"));
         let main = computer.home().join(format!("projects/{template}/{template}.{extension}"));
-        let build = Project::open(&main, &Settings::default())
+        let build = Project::open(&disk(), &main, &Settings::default())
             .unwrap()
             .build(&BuildOptions::default())
             .unwrap();

@@ -9,6 +9,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
 use trap15::ide::{Ide, Launch};
+use trap15::native::disk;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -49,16 +50,16 @@ impl Computer {
     }
 
     pub fn home(&self) -> PathBuf {
-        trap15_files::real_path(self.0.path()).join("home")
+        disk().real_path(self.0.path()).join("home")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        trap15_files::real_path(self.0.path()).join("project").join(name)
+        disk().real_path(self.0.path()).join("project").join(name)
     }
 
     /// Saves by renaming, as many editors do.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        trap15_files::write_atomically(&self.path(name), content.as_ref()).unwrap();
+        disk().save(&self.path(name), content.as_ref()).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

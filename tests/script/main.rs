@@ -13,6 +13,7 @@ use std::fs;
 use trap15_checks::{Options, Report, Script, output};
 
 use folder::Folder;
+use trap15::native::disk;
 
 impl Folder {
     fn read(&self, name: &str) -> String {
@@ -21,7 +22,7 @@ impl Folder {
 
     fn run(&self, script: &str, options: &Options) -> Report {
         self.write("main.rhai", script);
-        Script::read(&self.path("main.rhai")).unwrap().run(options)
+        Script::read(&disk(), &self.path("main.rhai")).unwrap().run(options)
     }
 
     #[track_caller]

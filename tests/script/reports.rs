@@ -6,11 +6,12 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use trap15_checks::{Options, Reenactment, write_play};
 use trap15_debugger::{Keep, Session};
-use trap15_host::{Host, Permissions};
+use trap15_host::{Permissions, Sandbox};
 use trap15_machine::{Button, Event, Key, Until};
 use trap15_project::{BuildOptions, Project, Settings};
 
 use crate::{DOUBLER, Folder, PAINTER, easy68k};
+use trap15::native::disk;
 
 const SCRIPT: &str = r#"check("right", || {});
 check("wrong <&>", || {
@@ -19,8 +20,8 @@ check("wrong <&>", || {
     expect_equal(register("d1"), 255, "D1");
 });"#;
 
-fn host(folder: &Folder) -> Host {
-    Host::new(folder.path(""), Permissions::default())
+fn host(folder: &Folder) -> Sandbox {
+    Sandbox::new(disk(), folder.path(""), Permissions::default())
 }
 
 #[test]
@@ -69,7 +70,7 @@ fn a_failure_can_be_reenacted() {
 #[test]
 fn a_recorded_play_passes_until_the_program_changes() {
     let folder = Folder::with(&[("main.X68", &easy68k(PAINTER))]);
-    let project = Project::open(&folder.path("main.X68"), &Settings::default()).unwrap();
+    let project = Project::open(&disk(), &folder.path("main.X68"), &Settings::default()).unwrap();
     let build = Arc::new(project.build(&BuildOptions::default()).unwrap());
     let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
     session.apply(Event::TimeOfDay { milliseconds: 5 });

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use trap15::native::disk;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -15,7 +16,7 @@ impl Folder {
 
     /// With links followed, as a build names its files.
     pub fn path(&self, name: &str) -> PathBuf {
-        trap15_files::real_path(self.0.path()).join(name)
+        disk().real_path(self.0.path()).join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {

@@ -8,11 +8,12 @@ mod waits;
 use anyhow::Result;
 
 use crate::table::Table;
+use trap15::native::disk;
 use waits::Waits;
 
 pub fn row(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut waits = Waits { table, folder: &trap15_files::real_path(folder.path()) };
+    let mut waits = Waits { table, folder: &disk().real_path(folder.path()) };
     commands::measure(&mut waits)?;
     drawing::measure(&mut waits)?;
     language_server::measure(&mut waits)

@@ -112,7 +112,9 @@ fn edited(build: &Build, spans: &mut Vec<Span>, old_name: &str, new_name: &str) 
             text += &line[copied..];
         }
         let input = build.inputs.iter().find(|input| input.path == file.path);
-        let saved = input.and_then(|input| TextFile::decode(input.bytes.as_ref()?).ok());
+        let saved = input.and_then(|input| {
+            TextFile::decode(input.bytes.as_ref()?, build.project.encoding()).ok()
+        });
         let encoding = saved.map_or(encoding_rs::UTF_8, |saved| saved.format.encoding);
         overlays.insert(file.path.clone(), Text { text: text.into(), encoding });
     }

@@ -13,10 +13,10 @@ const SUBMISSION_DEPTH: u32 = 3;
 pub fn beside_script(script: &Script, options: &Options, name: Option<&str>) -> Checked<PathBuf> {
     let folder = script.folder();
     if let Some(name) = name {
-        let path = trap15_files::resolve(folder, name).map_err(Failure::of_script)?;
+        let path = script.files.resolve(folder, name).map_err(Failure::of_script)?;
         return check_reachable(script, options, &path).map(|()| path);
     }
-    let files = trap15_files::files_under(folder, 0).map_err(Failure::of_script)?;
+    let files = script.files.files_under(folder, 0).map_err(Failure::of_script)?;
     default_main(script, &files).ok_or_else(|| {
         Failure::of_script("no source has the script's name; say which to use with load(\"FILE\")")
     })
@@ -25,7 +25,7 @@ pub fn beside_script(script: &Script, options: &Options, name: Option<&str>) -> 
 /// Students name their files as they please, so the only source will do if the name is not found.
 pub fn in_submission(script: &Script, folder: &Path, name: Option<&str>) -> Checked<PathBuf> {
     let mut files =
-        trap15_files::files_under(folder, SUBMISSION_DEPTH).map_err(Failure::of_script)?;
+        script.files.files_under(folder, SUBMISSION_DEPTH).map_err(Failure::of_script)?;
     // Shallowest first, so that a copy in a folder of backups is not taken for the work itself.
     files.sort_by_key(|path| path.components().count());
     let named = name.and_then(|name| {
@@ -55,7 +55,7 @@ fn default_main(script: &Script, files: &[PathBuf]) -> Option<PathBuf> {
 
 pub fn check_reachable(script: &Script, options: &Options, path: &Path) -> Checked<()> {
     let mut roots = options.root.as_deref().into_iter().chain([script.folder()]);
-    if roots.any(|root| trap15_files::confine(root, path).is_some()) {
+    if roots.any(|root| script.files.confine(root, path).is_some()) {
         return Ok(());
     }
     let path = path.display();

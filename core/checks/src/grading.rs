@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::limits::Confinement;
 use super::{EXTENSION, Failure, Limits, Options, Report, Script};
-use trap15_files::{canonical, files_under, has_extension, visible_entries_and_links};
+use trap15_files::{Entry, EntryKind, FileSystem, has_extension};
 use trap15_project::is_main_source;
 
 /// The extensions of what is built from a source.
@@ -37,19 +37,22 @@ pub struct Grade {
 impl Submission {
     /// Each folder and file in `folder`, by name. Scripts, results, hidden entries and what was
     /// built from a source beside it are not submissions.
-    pub fn all_in(folder: &Path) -> Result<Vec<Self>> {
-        let entries = visible_entries_and_links(folder)
+    pub fn all_in(files: &dyn FileSystem, folder: &Path) -> Result<Vec<Self>> {
+        let entries = files
+            .visible_entries(folder)
             .with_context(|| format!("cannot read {}", folder.display()))?;
         let is_ours = |path: &Path| has_extension(path, &[EXTENSION, "csv", "xml", "json", "png"]);
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_ascii_lowercase();
-        let sources = entries.iter().filter(|(path, kind)| !kind.is_dir() && is_main_source(path));
-        let sources: HashSet<_> = sources.map(|(path, _)| stem(path)).collect();
+        let sources = entries
+            .iter()
+            .filter(|Entry { path, kind }| *kind != EntryKind::Folder && is_main_source(path));
+        let sources: HashSet<_> = sources.map(|entry| stem(&entry.path)).collect();
         let is_output =
             |path: &Path| has_extension(path, &OUTPUTS) && sources.contains(&stem(path));
-        let entries = entries
-            .into_iter()
-            .filter(|(path, kind)| kind.is_dir() || !(is_ours(path) || is_output(path)));
-        let submission = |(path, _): (PathBuf, fs::FileType)| Self {
+        let entries = entries.into_iter().filter(|Entry { path, kind }| {
+            *kind == EntryKind::Folder || !(is_ours(path) || is_output(path))
+        });
+        let submission = |Entry { path, .. }| Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
             path,
         };
@@ -57,9 +60,9 @@ impl Submission {
     }
 
     /// Links are left behind, since one could lead to the checks or to another submission.
-    fn copy_to(&self, scratch: &Path) -> Result<()> {
+    fn copy_to(&self, files: &dyn FileSystem, scratch: &Path) -> Result<()> {
         let (base, files) = match self.path.is_dir() {
-            true => (&*self.path, files_under(&self.path, SUBMISSION_DEPTH)?),
+            true => (&*self.path, files.files_under(&self.path, SUBMISSION_DEPTH)?),
             false => (self.path.parent().unwrap_or(&self.path), vec![self.path.clone()]),
         };
         let mut size = 0;
@@ -81,8 +84,8 @@ impl Submission {
     fn run(&self, script: &Script, options: &Options, limits: Limits) -> Result<Report> {
         ensure!(!self.path.is_symlink(), "it is a symbolic link, and links are not followed");
         let scratch = tempfile::Builder::new().prefix("trap15-").tempdir()?;
-        let folder = canonical(scratch.path())?;
-        self.copy_to(&folder).context("cannot copy the submission")?;
+        let folder = script.files.canonical(scratch.path())?;
+        self.copy_to(&*script.files, &folder).context("cannot copy the submission")?;
         let pictures = options.pictures.as_ref().map(|pictures| pictures.join(&self.name));
         let options = Options { pictures, update_pictures: false, ..options.clone() };
         let confinement = Confinement { folder: folder.clone(), limits, began: Instant::now() };

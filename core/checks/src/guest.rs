@@ -9,7 +9,7 @@ use super::limits::{Confinement, Spent, Waits};
 use super::report::Checked;
 use super::{Failure, Options};
 use trap15_debugger::{Bookmark, Goal, Keep, Location, Reason, Session, Typist, stack_top};
-use trap15_host::{Host, Permissions};
+use trap15_host::{FilesOnly, Permissions, Sandbox};
 use trap15_project::Build;
 
 const SOUND_KEPT: usize = 20 * SAMPLE_RATE as usize;
@@ -68,7 +68,8 @@ impl Guest {
             },
             None => options.permissions.clone(),
         };
-        let host = Host::new(build.project.folder(), permissions);
+        let host = Sandbox::new(build.project.files.clone(), build.project.folder(), permissions)
+            .with_host(options.host.clone().unwrap_or_else(|| Arc::new(FilesOnly)));
         let keep = if confinement.is_some() { Keep::Nothing } else { Keep::Events };
         let mut session = Session::new(Arc::new(build), host, keep)
             .map_err(|error| Failure::of_script(format!("{error:#}")))?;

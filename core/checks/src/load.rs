@@ -65,7 +65,8 @@ pub fn build(
         confined_to: confinement.map(|confinement| confinement.folder.clone()),
         ..BuildOptions::default()
     };
-    let project = Project::open(&path, &chosen.into_settings().or(options.settings.clone()));
+    let project =
+        Project::open(&script.files, &path, &chosen.into_settings().or(options.settings.clone()));
     let build = project.and_then(|project| project.build(&build_options));
     let build = build.map_err(|error| Failure::of_script(format!("{error:#}")))?;
     let assembly = &build.assembly;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use trap15_host::Permissions;
+use trap15_host::{Host, Permissions};
 use trap15_project::{Overlays, Settings};
 
 /// Which checks run. The rest of the script always does, and the others are reported as skipped.
@@ -36,6 +36,8 @@ pub struct Options {
     /// Unsaved text, from an editor.
     pub overlays: Overlays,
     pub permissions: Permissions,
+    /// Without one, programs have files but no network or serial ports.
+    pub host: Option<Arc<dyn Host>>,
     pub selection: Selection,
     /// The script may load programs from under this folder, as well as from under its own.
     pub root: Option<PathBuf>,

@@ -6,7 +6,7 @@ use trap15_machine::{Picture, rgb};
 
 use super::Failure;
 use super::report::Checked;
-use trap15_host::save_png;
+use trap15_host::encode_png;
 
 const DIFFERENT: u32 = rgb(0xFF, 0x00, 0xFF);
 
@@ -26,7 +26,7 @@ pub fn fingerprint(picture: Picture) -> String {
 pub fn save(path: &Path, picture: Picture) -> Checked<()> {
     let save = || {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        save_png(path, picture)
+        image::ImageResult::Ok(std::fs::write(path, encode_png(picture)?)?)
     };
     save().map_err(|error| Failure::of_script(format!("cannot write {}: {error}", path.display())))
 }

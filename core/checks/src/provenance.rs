@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use trap15_debugger::Session;
-use trap15_project::{Project, read_limited};
+use trap15_project::Project;
 
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
@@ -31,8 +31,9 @@ pub fn describe(session: &mut Session) -> Value {
         )
     });
     let roms = settings.roms.iter().chain(&settings.extended_rom);
-    let mut firmware: Vec<_> =
-        roms.filter_map(|path| Some(file(path, &read_limited(path).ok()?))).collect();
+    let mut firmware: Vec<_> = roms
+        .filter_map(|path| Some(file(path, &build.project.files.read_limited(path).ok()?)))
+        .collect();
     let built_in = build.built_in_firmware(session.machine());
     if !built_in.is_empty() {
         firmware.push(file(Path::new("built in"), &built_in));

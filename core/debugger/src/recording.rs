@@ -12,7 +12,7 @@ use super::console::Console;
 use super::history::{Checkpoint, History, Play, Stamped};
 use super::playhead::{Playhead, Stride};
 use super::search::{self, Monitor, Quest};
-use trap15_host::Host;
+use trap15_host::Sandbox;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
@@ -42,7 +42,7 @@ pub struct Bookmark {
 
 pub struct Recording {
     playhead: Playhead,
-    host: Host,
+    host: Sandbox,
     keep: Keep,
     history: History,
     /// The furthest moment reached.
@@ -64,7 +64,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub(super) fn new(machine: Box<dyn Machine>, host: Host, keep: Keep) -> Self {
+    pub(super) fn new(machine: Box<dyn Machine>, host: Sandbox, keep: Keep) -> Self {
         let mut recording = Self {
             head: machine.progress(),
             playhead: Playhead::new(machine),
@@ -91,7 +91,7 @@ impl Recording {
         &mut *self.playhead.machine
     }
 
-    pub fn host(&mut self) -> &mut Host {
+    pub fn host(&mut self) -> &mut Sandbox {
         &mut self.host
     }
 
@@ -194,7 +194,7 @@ impl Recording {
     }
 
     /// Runs one slice towards `until`, short enough to keep a front end responsive.
-    /// [`Stop::Reached`] therefore means only that the slice is over. Host requests are served
+    /// [`Stop::Reached`] therefore means only that the slice is over. Sandbox requests are served
     /// here, or answered from the log, and never returned.
     pub(super) fn run_slice(&mut self, until: Until) -> Stop {
         let began = Instant::now();
@@ -230,7 +230,12 @@ impl Recording {
         }
         let Stop::Host(request) = stop else { return stop };
         self.note_request(&request);
-        let reply = self.host.serve(&request);
+        let reply = loop {
+            match self.host.serve(&request) {
+                std::task::Poll::Ready(reply) => break reply,
+                std::task::Poll::Pending => std::thread::sleep(Duration::from_millis(1)),
+            }
+        };
         self.apply(Event::HostReply(reply));
         Stop::Reached
     }

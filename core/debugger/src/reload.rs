@@ -13,7 +13,7 @@ use super::changes::{Change, changes};
 use super::history::Play;
 use super::playhead::Stride;
 use super::{Keep, Monitor, Program, Recording, Session, Stamped};
-use trap15_host::Host;
+use trap15_host::Sandbox;
 use trap15_project::{Build, Overlays};
 
 /// Bytes used within this many frames of the present, ahead or behind, are still in use.
@@ -79,7 +79,7 @@ impl Session {
         build: Arc<Build>,
         mode: ReloadMode,
         Circumstances { assets_changed, has_ended }: Circumstances,
-        host: Host,
+        host: Sandbox,
         monitor: Monitor,
     ) -> Result<Reloaded> {
         if build.assembly.has_errors() {

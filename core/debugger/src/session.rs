@@ -21,7 +21,7 @@ use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
 };
-use trap15_host::Host;
+use trap15_host::Sandbox;
 use trap15_project::{Build, Overlays};
 
 /// Single steps are slow, so a slice of them is short.
@@ -96,7 +96,7 @@ pub struct Session {
 
 impl Session {
     /// Boots the build. It stands before its first instruction, with the goal [`Goal::Run`].
-    pub fn new(build: Arc<Build>, mut host: Host, keep: Keep) -> Result<Self> {
+    pub fn new(build: Arc<Build>, mut host: Sandbox, keep: Keep) -> Result<Self> {
         let machine = build.boot()?;
         let sources = build.assembly.files.iter().filter(|file| file.kind == FileKind::Source);
         host.set_sources(sources.map(|file| &file.path));

@@ -1,9 +1,22 @@
-//! Finding, listing and saving files in the same way on every system.
+//! The only way from `core/` to files, and the rules that hold on every file system.
+//!
+//! A host implements [`FileSystem`]. Everything else is written once on top of it: finding names as
+//! Windows does, listing, keeping other people's code inside its folder ([`FolderAccess`]) and
+//! writing a command's results ([`Outputs`]).
 
+mod access;
+mod file_system;
+mod kinds;
 mod listing;
+mod memory;
 mod names;
-mod saving;
+mod outputs;
 
-pub use listing::{files_under, nearest_files, visible_entries_and_links};
-pub use names::{canonical, confine, has_extension, real_path, resolve};
-pub use saving::{remove_leftovers, write_atomically, write_if_missing, write_without_waiting};
+pub use access::{FolderAccess, Refusal};
+pub use file_system::{
+    Entry, EntryKind, FileSystem, MAX_FILE_SIZE, Metadata, OnChange, SharedFiles, Watcher,
+};
+pub use kinds::{PROJECT_FILE, SCRIPT_EXTENSION, has_extension, is_main_source, is_source};
+pub use memory::MemoryFileSystem;
+pub use names::BadName;
+pub use outputs::{OutputError, Outputs};

@@ -24,7 +24,7 @@ pub struct HostMessage {
 impl HostMessage {
     /// What the program was not allowed to do, without the way to allow it.
     pub fn refusal(&self) -> Option<&str> {
-        self.needs.as_ref().and(self.text.rsplit_once(WAY_TO_ALLOW)).map(|(deed, _)| deed)
+        self.needs.as_ref().and(self.text.rsplit_once(WAY_TO_ALLOW)).map(|(action, _)| action)
     }
 
     pub(super) fn plain(text: impl Into<String>) -> Self {
@@ -37,12 +37,12 @@ impl HostMessage {
     }
 }
 
-pub(super) type Served = Result<HostReply, Failure>;
+pub type Served = Result<HostReply, Failure>;
 
 #[derive(Debug)]
-pub(super) struct Failure {
-    pub error: HostError,
-    pub message: Option<Box<HostMessage>>,
+pub struct Failure {
+    pub(super) error: HostError,
+    pub(super) message: Option<Box<HostMessage>>,
 }
 
 impl Failure {
@@ -50,13 +50,18 @@ impl Failure {
         Self { error, message: Some(Box::new(HostMessage::plain(text.to_string()))) }
     }
 
-    pub fn cannot_write(name: &str, error: io::Error) -> Self {
+    pub(super) fn unavailable(facility: &str) -> Self {
+        let text = format!("The program asked for {facility}, which is not available here.");
+        Self::explained(HostError::Other, text)
+    }
+
+    pub(super) fn cannot_write(name: &str, error: io::Error) -> Self {
         Self::explained(HostError::Other, format!("The program could not write `{name}`: {error}."))
     }
 
-    /// `deed` completes "The program may not".
-    pub fn refused(deed: impl Display, needs: Permission) -> Self {
-        let text = format!("The program may not {deed}{WAY_TO_ALLOW}{}.", needs.flag());
+    /// `action` completes "The program may not".
+    pub(super) fn refused(action: impl Display, needs: Permission) -> Self {
+        let text = format!("The program may not {action}{WAY_TO_ALLOW}{}.", needs.flag());
         let message = HostMessage { text, needs: Some(needs), file: None };
         Self { error: HostError::Refused, message: Some(Box::new(message)) }
     }

@@ -1,81 +1,134 @@
 //! Reads and writes a guest's files.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-use trap15_machine::{HostError, HostReply};
+use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles};
+use trap15_machine::{DialogPurpose, HostError, HostReply};
 
-use super::failure::{Failure, Served};
-use super::quota::Quota;
-use super::sandbox::Sandbox;
+use crate::quota::Quota;
+use crate::{Failure, Permission, Permissions, Served};
 
-/// A file read whole stays in the machine's state and history.
-const LARGEST_WHOLE_FILE: u64 = 128 << 20;
+/// The longest name that a guest can pass back to us.
+const LONGEST_NAME: usize = 255;
 
-pub(super) struct Files {
-    pub sandbox: Sandbox,
+pub(super) struct GuestFiles {
+    files: SharedFiles,
+    pub access: FolderAccess,
     pub quota: Quota,
+    /// Files that the user picked in a dialog, by the name that the guest was given.
+    chosen: HashMap<String, (PathBuf, DialogPurpose)>,
 }
 
-impl Files {
+impl GuestFiles {
+    pub fn new(files: SharedFiles, folder: &Path, permissions: &Permissions) -> Self {
+        let access = FolderAccess::new(files.clone(), folder)
+            .allowing(&permissions.files)
+            .allowing_changes_to(&permissions.protected_files);
+        Self { files, access, quota: Quota::new(permissions.write_limit), chosen: HashMap::new() }
+    }
+
+    pub fn reset(&mut self) {
+        self.chosen.clear();
+        self.quota.reset();
+    }
+
+    /// Lets the guest reach a file that the user picked, and returns its name in a form that
+    /// survives the trip through the guest's 8-bit buffer.
+    pub fn admit_chosen(&mut self, path: &Path, purpose: DialogPurpose) -> String {
+        let text = path.to_string_lossy();
+        let plain = text.chars().map(|c| if matches!(c, ' '..='~' | '¡'..='ÿ') { c } else { '_' });
+        let name: String = plain.skip(text.chars().count().saturating_sub(LONGEST_NAME)).collect();
+        self.chosen.insert(name.clone(), (self.files.real_path(path), purpose));
+        name
+    }
+
     pub fn find(&self, name: &str) -> Served {
-        let metadata = self.sandbox.readable(name)?.metadata()?;
-        Ok(HostReply::Found { read_only: metadata.permissions().readonly() })
+        Ok(HostReply::Found { read_only: self.files.metadata(&self.readable(name)?)?.read_only })
     }
 
     pub fn read(&self, name: &str) -> Served {
-        let path = self.sandbox.readable(name)?;
-        if path.metadata()?.len() > LARGEST_WHOLE_FILE {
-            let text = format!("`{name}` is over the limit of {} MB.", LARGEST_WHOLE_FILE >> 20);
+        let path = self.readable(name)?;
+        // A file that is read whole stays in the machine's state and history.
+        if self.files.metadata(&path)?.len > MAX_FILE_SIZE {
+            let text = format!("`{name}` is over the limit of {} MB.", MAX_FILE_SIZE >> 20);
             return Err(Failure::explained(HostError::Other, text));
         }
-        Ok(HostReply::Bytes(fs::read(path)?.into()))
+        Ok(HostReply::Bytes(self.files.read(&path)?.into()))
     }
 
     pub fn read_at(&self, name: &str, position: u64, length: u32) -> Served {
-        let mut file = File::open(self.sandbox.readable(name)?)?;
-        file.seek(SeekFrom::Start(position))?;
-        let mut bytes = Vec::new();
-        file.take(length.into()).read_to_end(&mut bytes)?;
+        let bytes = self.files.read_at(&self.readable(name)?, position, length as usize)?;
         Ok(HostReply::Bytes(bytes.into()))
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Served {
-        let path = self.sandbox.writable(name)?;
-        if !path.exists() {
-            self.quota.charge_new_file()?;
-        }
-        self.quota.charge(bytes.len() as u64)?;
-        trap15_files::write_without_waiting(&path, bytes)
-            .map_err(|error| Failure::cannot_write(name, error))?;
+        let path = self.writable(name)?;
+        let old_len = self.files.metadata(&path).ok().map(|metadata| metadata.len);
+        self.quota.resize(old_len, Some(bytes.len() as u64), || {
+            self.files.write(&path, bytes).map_err(|error| Failure::cannot_write(name, error))
+        })?;
         Ok(HostReply::Done)
     }
 
     pub fn write_at(&mut self, name: &str, position: u64, bytes: &[u8]) -> Served {
-        let path = self.sandbox.writable(name)?;
-        let metadata = path.metadata()?;
-        if metadata.permissions().readonly() {
-            return Err(HostError::Other.into());
-        }
-        let gap = position.saturating_sub(metadata.len());
-        self.quota.charge(gap.saturating_add(bytes.len() as u64))?;
-        let write = || {
-            let mut file = File::options().write(true).open(path)?;
-            file.seek(SeekFrom::Start(position))?;
-            file.write_all(bytes)
-        };
-        write().map_err(|error| Failure::cannot_write(name, error))?;
+        let path = self.writable(name)?;
+        let len = self.changeable_len(&path)?;
+        let end = position.saturating_add(bytes.len() as u64);
+        self.quota.resize(Some(len), Some(len.max(end)), || {
+            let written = self.files.write_at(&path, position, bytes);
+            written.map_err(|error| Failure::cannot_write(name, error))
+        })?;
         Ok(HostReply::Done)
     }
 
-    pub fn delete(&self, name: &str) -> Served {
-        let path = self.sandbox.writable(name)?;
+    pub fn delete(&mut self, name: &str) -> Served {
+        let path = self.writable(name)?;
         // Removing a link's target is not what was asked, and the link itself was never checked.
-        if self.sandbox.as_written(name)?.is_symlink() || path.metadata()?.permissions().readonly()
-        {
+        let as_written = self.files.resolve(self.access.folder(), name);
+        if as_written.is_ok_and(|path| self.files.is_link(&path)) {
             return Err(HostError::Other.into());
         }
-        fs::remove_file(path)?;
+        let len = self.changeable_len(&path)?;
+        self.quota.resize(Some(len), None, || Ok(self.files.remove(&path)?))?;
         Ok(HostReply::Done)
+    }
+
+    /// The length of a file that exists and is not read-only.
+    fn changeable_len(&self, path: &Path) -> Result<u64, Failure> {
+        let metadata = self.files.metadata(path)?;
+        if metadata.read_only { Err(HostError::Other.into()) } else { Ok(metadata.len) }
+    }
+
+    fn readable(&self, name: &str) -> Result<PathBuf, Failure> {
+        let path = match self.chosen.get(name) {
+            Some((path, _)) => self.access.check_ordinary(path).map(|()| path.clone()),
+            None => self.access.readable(name),
+        };
+        path.map_err(|refusal| explain(name, refusal))
+    }
+
+    fn writable(&self, name: &str) -> Result<PathBuf, Failure> {
+        let path = self.readable(name)?;
+        if !matches!(self.chosen.get(name), Some((_, DialogPurpose::Save))) {
+            self.access.check_unprotected(&path).map_err(|refusal| explain(name, refusal))?;
+        }
+        Ok(path)
+    }
+}
+
+fn explain(name: &str, refusal: Refusal) -> Failure {
+    match refusal {
+        Refusal::BadName(why) => Failure::explained(HostError::Other, why),
+        Refusal::NotAFile => HostError::Other.into(),
+        Refusal::Outside(path) => {
+            let action = format!("use `{name}`, which is outside its folder");
+            Failure::refused(action, Permission::Files(path))
+        }
+        Refusal::Protected(path) => {
+            let action =
+                format!("change `{name}`, which is a source, check, setting or hidden file");
+            Failure::refused(action, Permission::WriteProtected(path))
+        }
     }
 }

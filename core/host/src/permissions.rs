@@ -6,27 +6,20 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-// These come from the command line or the user's own settings, never from a project's files.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
+/// These come from the command line or the user's own settings, never from a project's files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Permissions {
-    /// Let the program use this file, or the files under this folder
-    #[arg(long = "allow-files", value_name = "PATH")]
+    /// Files and folders outside the program's own folder that it may use.
     pub files: Vec<PathBuf>,
-    /// Let the program change this source, check, settings file or hidden file
-    #[arg(long = "allow-write", value_name = "FILE")]
+    /// Sources, checks, settings files and hidden files that it may change.
     pub protected_files: Vec<PathBuf>,
-    /// Let the program talk to other computers
-    #[arg(long = "allow-network")]
+    /// Whether it may talk to other computers.
     pub network: bool,
-    /// Let the program open this serial port, such as COM4 or COM4=/dev/ttyUSB0
-    #[arg(long = "allow-serial", value_name = "PORT[=DEVICE]")]
     pub serial_ports: Vec<SerialPortGrant>,
-    /// The most bytes that one run may write to files.
-    #[arg(skip)]
+    /// The most bytes by which its files may grow in one run, in place of the usual limit.
     pub write_limit: Option<u64>,
-    /// Not even loopback, over which programs that run side by side could reach one another.
-    #[arg(skip)]
+    /// Denies even loopback, over which programs that run side by side could reach one another.
     pub offline: bool,
 }
 

@@ -1,15 +1,18 @@
-//! Counts what a guest writes against the limit of its run, if it has one.
+//! Keeps a guest from filling the disk.
+//!
+//! What counts is how much its files have grown in this run, so a game may save its state over and
+//! over.
 
 use trap15_machine::HostError;
 
-use super::failure::Failure;
+use crate::Failure;
 
+const USUAL_LIMIT: u64 = 256 << 20;
 /// Empty files must not be a way to fill the disk.
-const MOST_FILES: u32 = 1000;
+const MOST_FILES: u32 = 10_000;
 
-#[derive(Default)]
 pub(super) struct Quota {
-    most_bytes: Option<u64>,
+    most_bytes: u64,
     bytes: u64,
     files: u32,
     pub was_passed: bool,
@@ -17,25 +20,39 @@ pub(super) struct Quota {
 
 impl Quota {
     pub fn new(most_bytes: Option<u64>) -> Self {
-        Self { most_bytes, ..Self::default() }
-    }
-
-    /// Call before the write is made.
-    pub fn charge(&mut self, bytes: u64) -> Result<(), Failure> {
-        let total = self.bytes.saturating_add(bytes);
-        if let Some(limit) = self.most_bytes.filter(|limit| total > *limit) {
-            return Err(self.refuse(&format!("{limit} bytes")));
+        Self {
+            most_bytes: most_bytes.unwrap_or(USUAL_LIMIT),
+            bytes: 0,
+            files: 0,
+            was_passed: false,
         }
-        self.bytes = total;
-        Ok(())
     }
 
-    pub fn charge_new_file(&mut self) -> Result<(), Failure> {
-        self.files = self.files.saturating_add(1);
-        if self.most_bytes.is_some() && self.files > MOST_FILES {
+    pub fn reset(&mut self) {
+        *self = Self::new(Some(self.most_bytes));
+    }
+
+    /// Calls `change` to take a file from one length to another, if the limits allow that. `None`
+    /// stands for no file.
+    pub fn resize<T>(
+        &mut self,
+        old: Option<u64>,
+        new: Option<u64>,
+        change: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let bytes = self.bytes.saturating_add(new.unwrap_or(0)).saturating_sub(old.unwrap_or(0));
+        let files = (self.files + u32::from(new.is_some())).saturating_sub(old.is_some().into());
+        if bytes > self.most_bytes {
+            return Err(self.refuse(&match self.most_bytes {
+                limit if limit.is_multiple_of(1 << 20) => format!("{} MB", limit >> 20),
+                limit => format!("{limit} bytes"),
+            }));
+        } else if files > MOST_FILES {
             return Err(self.refuse(&format!("{MOST_FILES} files")));
         }
-        Ok(())
+        let changed = change()?;
+        (self.bytes, self.files) = (bytes, files);
+        Ok(changed)
     }
 
     fn refuse(&mut self, limit: &str) -> Failure {

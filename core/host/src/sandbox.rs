@@ -1,119 +1,173 @@
-//! Decides which files a guest may read and change.
+//! The one door between a guest and this computer.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::task::{Poll, ready};
 
-use trap15_machine::{DialogPurpose, HostError};
+use trap15_files::SharedFiles;
+use trap15_machine::{FileDialog, HostError, HostReply, HostRequest};
 
-use super::failure::Failure;
-use super::permissions::{Permission, Permissions};
-use trap15_files::real_path;
+use crate::devices::{Devices, Response};
+use crate::files::GuestFiles;
+use crate::printer::Printer;
+use crate::{Failure, Host, HostMessage, Permissions, Served};
 
-/// Sources, checks and settings.
-const PROTECTED_EXTENSIONS: &[&str] = &["x68", "asm", "s", "a", "acme", "inc", "i", "rhai", "toml"];
+/// A run's different messages beyond this many are dropped.
+const MOST_MESSAGES: usize = 100;
 
-/// The longest name that a guest can pass back to us.
-const LONGEST_NAME: usize = 255;
-
-pub(super) struct Sandbox {
-    folder: PathBuf,
-    /// Files and folders outside it that the user has allowed.
-    allowed: Vec<PathBuf>,
-    /// Protected files that the user has allowed to be changed.
-    unprotected: Vec<PathBuf>,
-    sources: HashSet<PathBuf>,
-    /// Files that the user picked in a dialog, by the name that the guest was given.
-    chosen: HashMap<String, (PathBuf, DialogPurpose)>,
+/// All that one guest may reach, and what it has open.
+pub struct Sandbox {
+    host: Arc<dyn Host>,
+    permissions: Permissions,
+    files: GuestFiles,
+    printer: Printer,
+    devices: Devices,
+    /// The request that the host has yet to answer.
+    waiting: Option<(HostRequest, Response)>,
+    requests_served: u64,
+    messages: Vec<HostMessage>,
+    already_said: HashSet<String>,
 }
 
+/// A host with no dialogs, network or serial ports.
+pub struct FilesOnly;
+
+impl Host for FilesOnly {}
+
 impl Sandbox {
-    pub fn new(folder: &Path, permissions: &Permissions) -> Self {
-        let real_paths = |paths: &[PathBuf]| paths.iter().map(|path| real_path(path)).collect();
+    /// For the program whose main file is in `folder`. Until [`Self::with_host`], it has only files.
+    pub fn new(files: SharedFiles, folder: impl AsRef<Path>, permissions: Permissions) -> Self {
         Self {
-            folder: real_path(&Path::new(".").join(folder)),
-            allowed: real_paths(&permissions.files),
-            unprotected: real_paths(&permissions.protected_files),
-            sources: HashSet::new(),
-            chosen: HashMap::new(),
+            host: Arc::new(FilesOnly),
+            files: GuestFiles::new(files, folder.as_ref(), &permissions),
+            permissions,
+            printer: Printer::default(),
+            devices: Devices::default(),
+            waiting: None,
+            requests_served: 0,
+            messages: Vec::new(),
+            already_said: HashSet::new(),
         }
     }
 
-    pub fn forget_chosen(&mut self) {
-        self.chosen.clear();
+    #[must_use]
+    pub fn with_host(self, host: Arc<dyn Host>) -> Self {
+        Self { host, ..self }
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
+    /// Names the program's source files, which the guest may not change whatever they are called.
     pub fn set_sources(&mut self, sources: impl IntoIterator<Item = impl AsRef<Path>>) {
-        self.sources = sources.into_iter().map(|path| real_path(path.as_ref())).collect();
+        self.files.access.set_sources(sources);
     }
 
-    /// Lets the guest reach a file that the user picked, and returns its name in a form that
-    /// survives the trip through the guest's 8-bit buffer.
-    pub fn admit_chosen(&mut self, path: PathBuf, purpose: DialogPurpose) -> String {
-        let text = path.to_string_lossy();
-        let plain = text.chars().map(|c| if matches!(c, ' '..='~' | '¡'..='ÿ') { c } else { '_' });
-        let name: String = plain.skip(text.chars().count().saturating_sub(LONGEST_NAME)).collect();
-        self.chosen.insert(name.clone(), (real_path(&path), purpose));
-        name
+    /// Closes all that the guest opened and forgets what it did, for a restart.
+    pub fn reset(&mut self) {
+        self.files.reset();
+        (self.printer, self.devices, self.waiting) = Default::default();
+        self.already_said.clear();
     }
 
-    /// The real path of the file that the guest names, if it is within reach.
-    pub fn readable(&self, name: &str) -> Result<PathBuf, Failure> {
-        let path = match self.chosen.get(name) {
-            Some((path, _)) => path.clone(),
-            None => self.confined(name)?,
+    /// Never blocks. After `Pending`, call again with the same request; a different one abandons it.
+    /// Requests for files are always answered at once.
+    pub fn serve(&mut self, request: &HostRequest) -> Poll<HostReply> {
+        let response = match self.waiting.take() {
+            Some((earlier, response)) if earlier == *request => Ok(response),
+            _ => self.accept(request),
         };
-        // Opening a pipe or a device could wait for ever.
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(HostError::Other.into());
-        }
-        Ok(path)
+        let served = match response {
+            Ok(mut response) => match self.poll(&mut response) {
+                Poll::Ready(served) => served,
+                Poll::Pending => {
+                    self.waiting = Some((request.clone(), response));
+                    return Poll::Pending;
+                }
+            },
+            Err(failure) => Err(failure),
+        };
+        self.requests_served += 1;
+        Poll::Ready(served.unwrap_or_else(|failure| {
+            if let Some(message) = failure.message {
+                self.say(*message);
+            }
+            HostReply::Failed(failure.error)
+        }))
     }
 
-    /// As [`Self::readable`], if the guest may also change the file.
-    pub fn writable(&self, name: &str) -> Result<PathBuf, Failure> {
-        let path = self.readable(name)?;
-        let is_allowed = matches!(self.chosen.get(name), Some((_, DialogPurpose::Save)))
-            || self.unprotected.contains(&path);
-        if !is_allowed && self.is_protected(&path) {
-            let deed = format!("change `{name}`, which is a source, check, setting or hidden file");
-            return Err(Failure::refused(deed, Permission::WriteProtected(path)));
-        }
-        Ok(path)
+    /// How many requests have been answered, failed ones included. A restart does not clear it.
+    pub fn requests_served(&self) -> u64 {
+        self.requests_served
     }
 
-    /// Where the name leads before symbolic links are followed.
-    pub fn as_written(&self, name: &str) -> Result<PathBuf, Failure> {
-        match self.chosen.get(name) {
-            Some((path, _)) => Ok(path.clone()),
-            None => trap15_files::resolve(&self.folder, name)
-                .map_err(|bad_name| Failure::explained(HostError::Other, bad_name)),
-        }
+    /// What the user should be told since the last call. Nothing is said twice in a run.
+    pub fn take_messages(&mut self) -> Vec<HostMessage> {
+        std::mem::take(&mut self.messages)
     }
 
-    fn confined(&self, name: &str) -> Result<PathBuf, Failure> {
-        let written = self.as_written(name)?;
-        if let Some(path) = trap15_files::confine(&self.folder, &written) {
-            return Ok(path);
-        }
-        let path = real_path(&written);
-        let is_dangling_link = path.is_symlink();
-        if is_dangling_link || !self.allowed.iter().any(|allowed| path.starts_with(allowed)) {
-            let deed = format!("use `{name}`, which is outside its folder");
-            return Err(Failure::refused(deed, Permission::Files(path)));
-        }
-        Ok(path)
+    /// Whether the guest tried to write more than its limit in this run.
+    pub fn passed_write_limit(&self) -> bool {
+        self.files.quota.was_passed
     }
 
-    fn is_protected(&self, path: &Path) -> bool {
-        // The project itself may live under a hidden folder.
-        let shared = path.components().zip(self.folder.components()).take_while(|(a, b)| a == b);
-        let mut parts = path.iter().skip(shared.count()).map(|part| part.to_string_lossy());
-        self.sources.contains(path)
-            || parts.any(|part| part.starts_with('.'))
-            || trap15_files::has_extension(path, PROTECTED_EXTENSIONS)
+    fn accept(&mut self, request: &HostRequest) -> Result<Response, Failure> {
+        let (files, host, permissions) = (&mut self.files, &*self.host, &self.permissions);
+        Ok(Response::Now(match request {
+            HostRequest::ReadFile { name } => files.read(name)?,
+            HostRequest::WriteFile { name, bytes } => files.write(name, bytes)?,
+            HostRequest::FindFile { name } => files.find(name)?,
+            HostRequest::ReadAt { name, position, length } => {
+                files.read_at(name, *position, *length)?
+            }
+            HostRequest::WriteAt { name, position, bytes } => {
+                files.write_at(name, *position, bytes)?
+            }
+            HostRequest::DeleteFile { name } => files.delete(name)?,
+            HostRequest::Print { text } => {
+                for path in self.printer.print(text, &files.access, &mut files.quota)? {
+                    self.say(HostMessage::printed(path));
+                }
+                HostReply::Done
+            }
+            HostRequest::ChooseFile(dialog) => return Ok(self.choose_file(dialog)),
+            HostRequest::Serial { port, request } => {
+                return self.devices.serve_serial(*port, request, host, permissions);
+            }
+            HostRequest::Network(request) => {
+                return self.devices.serve_network(request, host, permissions);
+            }
+        }))
+    }
+
+    fn choose_file(&mut self, dialog: &FileDialog) -> Response {
+        if let Some(reply) = self.host.choose_file(dialog, self.files.access.folder()) {
+            return Response::Dialog(reply, dialog.purpose);
+        }
+        self.say(HostMessage::plain(
+            "The program asked for a file dialog. There is no window, so it was cancelled.",
+        ));
+        Response::Now(HostReply::Chosen(None))
+    }
+
+    fn poll(&mut self, response: &mut Response) -> Poll<Served> {
+        Poll::Ready(match response {
+            Response::Now(reply) => Ok(reply.clone()),
+            Response::Transfer(reply) => ready!(reply.poll()).ok_or(HostError::Other)?,
+            Response::Connection(reply) => {
+                let connection = ready!(reply.poll()).ok_or(HostError::Other)??;
+                self.devices.socket = Some(connection.socket);
+                Ok(HostReply::Address(connection.server))
+            }
+            Response::Dialog(reply, purpose) => {
+                let path = ready!(reply.poll()).flatten();
+                Ok(HostReply::Chosen(path.map(|path| self.files.admit_chosen(&path, *purpose))))
+            }
+        })
+    }
+
+    fn say(&mut self, message: HostMessage) {
+        if self.already_said.len() < MOST_MESSAGES && self.already_said.insert(message.text.clone())
+        {
+            self.messages.push(message);
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! Pictures as PNG files.
 
-use std::path::Path;
-
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder, ImageResult};
 use trap15_machine::Picture;
@@ -13,8 +11,4 @@ pub fn encode_png(Picture { width, height, pixels, .. }: Picture<'_>) -> ImageRe
     let mut file = Vec::new();
     PngEncoder::new(&mut file).write_image(bytes, width, height, ExtendedColorType::Rgba8)?;
     Ok(file)
-}
-
-pub fn save_png(path: &Path, picture: Picture<'_>) -> ImageResult<()> {
-    Ok(trap15_files::write_without_waiting(path, &encode_png(picture)?)?)
 }

@@ -10,10 +10,11 @@ use trap15_asm::{
     Address, Assembly, Contents, Diagnostic, FileKind, Files, Layout, MemoryType, Options, Program,
     Section, Segment, Severity, SourceFile, Span,
 };
+use trap15_files::Outputs;
 use trap15_machine::DiskFile;
 
 use super::disk::disk_file;
-use super::files::DiskFiles;
+use super::files::BuildFiles;
 use super::{Format, Input, Overlays, Project, Target, text};
 
 #[derive(Clone, Debug, Default)]
@@ -41,36 +42,45 @@ pub struct Build {
     pub df1: Option<Box<DiskFile>>,
     /// Every file that the build read or looked for.
     pub inputs: Vec<Input>,
+    /// Binary includes that lie outside the project's root, each of which is also an error of the
+    /// assembly. The user allows one by choosing its folder as an include folder.
+    pub refused_includes: Vec<PathBuf>,
 }
 
 impl Project {
     /// Assembles the main source, or reads the assembled main file. Mistakes in a source are not
     /// an `Err`: they are the assembly's diagnostics.
     pub fn build(&self, options: &BuildOptions) -> Result<Build> {
-        let files = DiskFiles::new(&options.overlays, options.confined_to.as_deref());
+        let files = BuildFiles::new(self, options);
         let (assembly, file) = match self.format {
             None => {
                 (trap15_asm::assemble(&self.main, &self.assembler_options(options), &files), None)
             }
             Some(format) => {
-                let bytes = files.bytes(&self.main).with_context(|| cannot_read(&self.main))?;
+                let bytes = files.input(&self.main).with_context(|| cannot_read(&self.main))?;
                 (self.load(format, &bytes, &files)?, Some(bytes))
             }
         };
         let mut data = Vec::new();
         for path in &self.settings.data {
-            let read = || anyhow::Ok(srecord::read(&files.bytes(path)?)?);
+            let read = || anyhow::Ok(srecord::read(&files.input(path)?)?);
             data.extend_from_slice(read().with_context(|| cannot_read(path))?.segments());
         }
         let read_disk = |path| {
-            disk_file(path, files.bytes(path).map(|image| image.to_vec()).map_err(Into::into))
+            disk_file(
+                &*self.files,
+                path,
+                files.input(path).map(|image| image.to_vec()).map_err(Into::into),
+            )
         };
         let df1 = self.settings.df1.as_deref().map(read_disk).transpose()?;
-        let (assembly, inputs) = (Arc::new(assembly), files.into_inputs());
-        Ok(Build { project: self.clone(), assembly, file, data, df1, inputs })
+        let (assembly, (inputs, refused_includes)) = (Arc::new(assembly), files.finish());
+        Ok(Build { project: self.clone(), assembly, file, data, df1, inputs, refused_includes })
     }
 
     fn assembler_options(&self, options: &BuildOptions) -> Options {
+        // Other assemblers are usually run in the root, and seek includes from there.
+        let root = Some(self.root.clone()).filter(|root| root != self.folder());
         Options {
             layout: if self.target == Target::Amiga {
                 Layout::Relocatable
@@ -79,7 +89,7 @@ impl Project {
             },
             defines: self.settings.defines.clone(),
             overrides: self.settings.overrides.clone(),
-            include_folders: self.settings.include_folders.clone(),
+            include_folders: self.settings.include_folders.iter().cloned().chain(root).collect(),
             modules: self.settings.modules.clone(),
             listing: options.listing,
             bytes_only: options.bytes_only,
@@ -89,17 +99,18 @@ impl Project {
         }
     }
 
-    fn load(&self, format: Format, bytes: &[u8], files: &DiskFiles) -> Result<Assembly> {
+    fn load(&self, format: Format, bytes: &[u8], files: &BuildFiles) -> Result<Assembly> {
         let program = match format {
             Format::SRecords => srecord::read(bytes).with_context(|| cannot_read(&self.main))?,
             Format::Binary => self.raw_program(bytes)?,
             Format::Executable | Format::Adf | Format::Prg | Format::D64 => Program::default(),
         };
         // The listing beside S-records is their source view, and holds the simulator's options.
-        let listing_path = trap15_files::resolve(self.folder(), &format!("{}.L68", self.name()))?;
-        if format == Format::SRecords && listing_path.exists() {
+        let listing_path = self.files.resolve(self.folder(), &format!("{}.L68", self.name()))?;
+        if format == Format::SRecords && self.files.exists(&listing_path) {
             let read = || {
-                let text = text::decode_any_size(&files.bytes(&listing_path)?)?.0.into();
+                let text =
+                    text::decode_any_size(&files.bytes(&listing_path)?, self.encoding())?.0.into();
                 anyhow::Ok(listing::read(&listing_path, text, program.clone())?)
             };
             return Ok(read().unwrap_or_else(|why| without_listing(program, listing_path, &why)));
@@ -136,16 +147,15 @@ impl Project {
 }
 
 impl Build {
-    /// Refuses an output that would replace one of the files that the build read.
-    pub fn check_output(&self, path: &Path) -> Result<()> {
-        let real = trap15_files::real_path(path);
-        let is_input = self.inputs.iter().any(|input| input.path == real && input.bytes.is_some());
-        anyhow::ensure!(
-            !is_input,
-            "{} is one of the build's own files, so it was left alone",
-            path.display()
-        );
-        Ok(())
+    /// The way to write what is made from this build, which spares all that the build depends on.
+    pub fn outputs(&self) -> Outputs {
+        let Project { files, root, settings, .. } = &self.project;
+        let mut outputs = Outputs::new(files.clone());
+        outputs.add_project(root);
+        let read = self.inputs.iter().filter(|input| input.bytes.is_some());
+        let roms = settings.roms.iter().chain(&settings.extended_rom);
+        read.map(|input| &input.path).chain(roms).for_each(|path| outputs.add_input(path));
+        outputs
     }
 
     /// The address that [`super::Settings::start`] names, if it was given.

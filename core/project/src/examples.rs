@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use trap15_files::FileSystem;
 
 use super::Target;
 
@@ -60,15 +61,15 @@ impl Example {
 
     /// Copies the example to its own folder under `parent` and returns its main file. A file that
     /// is already there may hold the user's changes, so it is left alone.
-    pub fn install(&self, parent: &Path) -> io::Result<PathBuf> {
-        copy_missing(self.folder, parent)?;
+    pub fn install(&self, files: &dyn FileSystem, parent: &Path) -> io::Result<PathBuf> {
+        copy_missing(files, self.folder, parent)?;
         Ok(parent.join(self.main.path()))
     }
 }
 
-fn copy_missing(folder: &Dir<'_>, parent: &Path) -> io::Result<()> {
+fn copy_missing(files: &dyn FileSystem, folder: &Dir<'_>, parent: &Path) -> io::Result<()> {
     for file in folder.files() {
-        trap15_files::write_if_missing(&parent.join(file.path()), file.contents())?;
+        files.write_if_missing(&parent.join(file.path()), file.contents())?;
     }
-    folder.dirs().try_for_each(|folder| copy_missing(folder, parent))
+    folder.dirs().try_for_each(|folder| copy_missing(files, folder, parent))
 }

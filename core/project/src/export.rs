@@ -63,12 +63,9 @@ impl Build {
         Ok(binary::image(program.segments(), range, program.fill)?)
     }
 
-    /// The listing, if [`super::BuildOptions::listing`] asked for one.
-    pub fn listing(&self) -> Option<String> {
-        listing::write(
-            &self.assembly,
-            &jiff::Zoned::now().strftime("%Y-%m-%d %H:%M:%S").to_string(),
-        )
+    /// The listing, if [`super::BuildOptions::listing`] asked for one. Its heading shows `created`.
+    pub fn listing(&self, created: &str) -> Option<String> {
+        listing::write(&self.assembly, created)
     }
 
     /// Whether the program is an Amiga boot block, which begins with `DOS`.

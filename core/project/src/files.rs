@@ -1,41 +1,21 @@
-//! The assembler's way to the disk, which remembers all that a build depends on.
+//! The assembler's way to a project's files, which remembers all that a build depends on.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use trap15_asm::{FileError, Files, Text};
+use trap15_files::{FileSystem, FolderAccess};
 
-use super::text::{self, TextFile};
+use crate::{BuildOptions, LegacyEncoding, Project, text};
 
-/// The largest file that is read: several times the S-records of a full 16 MB.
-pub const MAX_FILE_SIZE: u64 = 128 << 20;
 /// All that one build may read. It keeps every byte, to know when a file has changed.
 const MAX_BUILD_SIZE: u64 = 256 << 20;
 
 /// Text that stands in for what is on disk, such as an editor's unsaved changes.
 pub type Overlays = BTreeMap<PathBuf, Text>;
-
-/// Reads a file of at most [`MAX_FILE_SIZE`]. A device or a pipe, which might never end, is refused.
-pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        Err(io::Error::other("it is not an ordinary file"))
-    } else if metadata.len() > MAX_FILE_SIZE {
-        Err(io::Error::other(format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20)))
-    } else {
-        fs::read(path)
-    }
-}
-
-impl TextFile {
-    pub fn read(path: &Path) -> io::Result<Self> {
-        Self::decode(&read_limited(path)?)
-    }
-}
 
 /// A file that was read or looked for, as it was on disk then.
 #[derive(Clone, Debug)]
@@ -46,37 +26,65 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn read(path: PathBuf) -> Self {
-        Self { bytes: read_limited(&path).ok().map(Arc::from), path }
+    pub fn read(files: &dyn FileSystem, path: PathBuf) -> Self {
+        Self { bytes: files.read_limited(&path).ok().map(Arc::from), path }
     }
 
     /// Whether one of the `touched` paths leads to this file, and its content is different now.
-    pub fn has_changed(&self, touched: &BTreeSet<PathBuf>) -> bool {
+    pub fn has_changed(&self, files: &dyn FileSystem, touched: &BTreeSet<PathBuf>) -> bool {
         let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
         let own = folded(&self.path);
         touched.iter().any(|path| own.starts_with(folded(path))) && {
             // A file that was missing may have arrived in another letter case.
-            let path = trap15_files::resolve(Path::new(""), &self.path.to_string_lossy());
-            let now = read_limited(path.as_ref().unwrap_or(&self.path)).ok();
+            let path = files.resolve(Path::new(""), &self.path.to_string_lossy());
+            let now = files.read_limited(path.as_ref().unwrap_or(&self.path)).ok();
             now.as_deref() != self.bytes.as_deref()
         }
     }
 }
 
-pub(super) struct DiskFiles<'a> {
+pub(super) struct BuildFiles<'a> {
+    files: &'a dyn FileSystem,
     overlays: &'a Overlays,
-    confined_to: Option<&'a Path>,
+    encoding: LegacyEncoding,
+    /// What any file must be within, if the build is confined.
+    any_file: Option<FolderAccess>,
+    /// What a binary include must be within.
+    binaries: FolderAccess,
     inputs: RefCell<BTreeMap<PathBuf, Option<Arc<[u8]>>>>,
+    refused_includes: RefCell<BTreeSet<PathBuf>>,
     bytes_read: Cell<u64>,
 }
 
-impl<'a> DiskFiles<'a> {
-    pub fn new(overlays: &'a Overlays, confined_to: Option<&'a Path>) -> Self {
-        Self { overlays, confined_to, inputs: RefCell::default(), bytes_read: Cell::new(0) }
+impl<'a> BuildFiles<'a> {
+    pub fn new(project: &'a Project, options: &'a BuildOptions) -> Self {
+        let access = |folder: &Path| FolderAccess::new(project.files.clone(), folder);
+        // A folder that the build is confined to is the project, whatever marks it has.
+        let root = options.confined_to.as_ref().unwrap_or(&project.root);
+        Self {
+            files: &*project.files,
+            overlays: &options.overlays,
+            encoding: project.encoding(),
+            any_file: options.confined_to.as_deref().map(access),
+            binaries: access(root).allowing(&project.allowed_folders),
+            inputs: RefCell::default(),
+            refused_includes: RefCell::default(),
+            bytes_read: Cell::new(0),
+        }
     }
 
-    pub fn into_inputs(self) -> Vec<Input> {
-        self.inputs.into_inner().into_iter().map(|(path, bytes)| Input { path, bytes }).collect()
+    /// The files that were read or looked for, and the binary includes that were refused.
+    pub fn finish(self) -> (Vec<Input>, Vec<PathBuf>) {
+        let inputs = self.inputs.into_inner().into_iter();
+        let inputs = inputs.map(|(path, bytes)| Input { path, bytes }).collect();
+        (inputs, self.refused_includes.into_inner().into_iter().collect())
+    }
+
+    /// Reads a file that the user or the project's settings name, as against one that a source does.
+    pub fn input(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
+        let bytes = Arc::<[u8]>::from(self.read(path)?);
+        self.record(path, bytes.clone());
+        Ok(bytes)
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
@@ -90,7 +98,7 @@ impl<'a> DiskFiles<'a> {
         if self.bytes_read.get() > MAX_BUILD_SIZE {
             return Err(too_much());
         }
-        let bytes = read_limited(path).map_err(file_error)?;
+        let bytes = self.files.read_limited(path).map_err(file_error)?;
         self.bytes_read.update(|read| read + bytes.len() as u64);
         if self.bytes_read.get() > MAX_BUILD_SIZE { Err(too_much()) } else { Ok(bytes) }
     }
@@ -100,22 +108,17 @@ impl<'a> DiskFiles<'a> {
     }
 
     fn check_allowed(&self, path: &Path) -> Result<(), FileError> {
-        match self.confined_to {
-            Some(root) if trap15_files::confine(root, path).is_none() => {
-                Err(FileError::Other("it is outside the project's folder".to_owned()))
-            }
-            _ => Ok(()),
-        }
+        let reached = self.any_file.as_ref().map(|access| access.reach(path)).transpose();
+        reached.map(drop).map_err(|refusal| FileError::Other(refusal.to_string()))
     }
 }
 
-impl Files for DiskFiles<'_> {
+impl Files for BuildFiles<'_> {
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
-        let path =
-            trap15_files::resolve(folder, name).map_err(|e| FileError::Other(e.to_string()))?;
+        let path = self.files.resolve(folder, name).map_err(|e| FileError::Other(e.to_string()))?;
         self.check_allowed(&path)?;
-        match trap15_files::canonical(&path) {
-            Ok(real) if !real.is_dir() => Ok(real),
+        match self.files.canonical(&path) {
+            Ok(real) if !self.files.is_folder(&real) => Ok(real),
             _ if self.overlays.contains_key(&path) => Ok(path),
             _ => {
                 self.inputs.borrow_mut().insert(path, None);
@@ -127,11 +130,11 @@ impl Files for DiskFiles<'_> {
     fn text(&self, path: &Path) -> Result<Text, FileError> {
         if let Some(text) = self.overlays.get(path) {
             // The file on disk is still watched.
-            let _ = self.bytes(path);
+            let _ = self.input(path);
             return Ok(text.clone());
         }
         let bytes = self.read(path)?;
-        let decoded = text::decode(&bytes)
+        let decoded = text::decode(&bytes, self.encoding)
             .map(|(text, format)| Text { text: text.into(), encoding: format.encoding });
         // Most files are their own text, and one copy serves as both.
         let own_text = decoded.as_ref().ok().filter(|decoded| decoded.text.as_bytes() == bytes);
@@ -139,10 +142,15 @@ impl Files for DiskFiles<'_> {
         decoded.map_err(file_error)
     }
 
+    /// Any file can be a binary include, and the program could then show it or carry it away.
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
-        let bytes = Arc::<[u8]>::from(self.read(path)?);
-        self.record(path, bytes.clone());
-        Ok(bytes)
+        if let Err(refusal) = self.binaries.reach(path) {
+            self.refused_includes.borrow_mut().insert(path.to_owned());
+            let folder = path.parent().unwrap_or(path);
+            let how = format!("to allow it, say yes in the IDE or give -I {folder:?}");
+            return Err(FileError::Other(format!("{refusal}; {how}")));
+        }
+        self.input(path)
     }
 }
 

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use trap15_asm::Dialect;
 use trap15_easy68k::hardware::Addresses;
+use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE};
 
-use super::{Target, TextFile};
+use super::{LegacyEncoding, Target, TextFile};
 
-pub const PROJECT_FILE: &str = "trap15.toml";
 const FORMAT_VERSION: u32 = 1;
 /// Of a project file, which has room for thousands of definitions.
 const MAX_SIZE: usize = 64 << 10;
@@ -21,6 +21,8 @@ const MAX_SIZE: usize = 64 << 10;
 pub struct Settings {
     pub target: Option<Target>,
     pub dialect: Option<Dialect>,
+    /// Of the text files that are not Unicode.
+    pub encoding: Option<LegacyEncoding>,
     pub ntsc: Option<bool>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<(String, i64)>,
@@ -66,6 +68,7 @@ impl Settings {
         Self {
             target: self.target.or(usual.target),
             dialect: self.dialect.or(usual.dialect),
+            encoding: self.encoding.or(usual.encoding),
             ntsc: self.ntsc.or(usual.ntsc),
             include_folders: paths(self.include_folders, usual.include_folders),
             defines: values(self.defines, usual.defines),
@@ -93,6 +96,7 @@ pub(super) struct ProjectFile {
     version: Option<u32>,
     target: Option<Target>,
     dialect: Option<Dialect>,
+    encoding: Option<LegacyEncoding>,
     ntsc: Option<bool>,
     main: BTreeMap<Target, String>,
     include: Vec<String>,
@@ -110,13 +114,13 @@ pub(super) struct ProjectFile {
 
 impl ProjectFile {
     /// The folder's project file, or an empty one if it has none.
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = trap15_files::resolve(folder, PROJECT_FILE)?;
-        if !path.exists() {
+    pub fn read(files: &dyn FileSystem, folder: &Path) -> Result<Self> {
+        let path = files.resolve(folder, PROJECT_FILE)?;
+        if !files.exists(&path) {
             return Ok(Self::default());
         }
         let parse = || {
-            let text = TextFile::read(&path)?.text;
+            let text = TextFile::read(files, &path, LegacyEncoding::default())?.text;
             ensure!(text.len() <= MAX_SIZE, "it is over the limit of {} KB", MAX_SIZE >> 10);
             let file: Self = toml::from_str(&text)?;
             ensure!(file.version <= Some(FORMAT_VERSION), "it is for a later Trap15");
@@ -125,33 +129,46 @@ impl ProjectFile {
         parse().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn mains(&self, folder: &Path) -> Result<BTreeMap<Target, PathBuf>> {
-        let locate = |(&target, name): (&Target, &String)| {
-            Ok((target, trap15_files::real_path(&trap15_files::resolve(folder, name)?)))
-        };
+    pub fn mains(&self, access: &FolderAccess) -> Result<BTreeMap<Target, PathBuf>> {
+        let locate = |(&target, name): (&Target, &String)| Ok((target, own_file(access, name)?));
         self.main.iter().map(locate).collect()
     }
 
-    pub fn into_settings(self, folder: &Path) -> Result<Settings> {
+    /// What holds for every source under the file's folder, and not only for its own programs.
+    pub fn shared_part(self) -> Self {
+        Self { encoding: self.encoding, include: self.include, ..Self::default() }
+    }
+
+    pub fn into_settings(self, access: &FolderAccess) -> Result<Settings> {
+        // Sources may lie outside the project. Naming a folder here allows no binary include from it.
         let locate = |names: Vec<String>| {
-            names.iter().map(|name| trap15_files::resolve(folder, name)).collect::<Result<_, _>>()
+            names
+                .iter()
+                .map(|name| access.files().resolve(access.folder(), name))
+                .collect::<Result<_, _>>()
         };
         Ok(Settings {
             target: self.target,
             dialect: self.dialect,
+            encoding: self.encoding,
             ntsc: self.ntsc,
             include_folders: locate(self.include)?,
             defines: self.defines.into_iter().collect(),
             modules: locate(self.modules)?,
-            data: locate(self.data)?,
+            data: self.data.iter().map(|name| own_file(access, name)).collect::<Result<_>>()?,
             start: self.start,
             chip_ram: self.chip_ram,
             slow_ram: self.slow_ram,
             fast_ram: self.fast_ram,
-            df1: self.df1.map(|name| trap15_files::resolve(folder, &name)).transpose()?,
+            df1: self.df1.map(|name| own_file(access, &name)).transpose()?,
             wrap: self.wrap,
             hardware: self.hardware,
             ..Settings::default()
         })
     }
+}
+
+/// A file that the project file names, which must lie under its folder.
+fn own_file(access: &FolderAccess, name: &str) -> Result<PathBuf> {
+    access.readable(name).with_context(|| format!("{PROJECT_FILE} may not name {name}"))
 }

@@ -8,16 +8,6 @@ use trap15_machine::Processor;
 
 use trap15_files::has_extension;
 
-/// Whether the file is named as a source that may be a whole program.
-pub fn is_main_source(path: &Path) -> bool {
-    has_extension(path, &["x68", "s", "a", "asm", "acme"])
-}
-
-/// Whether the file is named as a source of any kind, or as a part of one.
-pub fn is_source(path: &Path) -> bool {
-    is_main_source(path) || has_extension(path, &["inc", "i", "68k", "h", "src"])
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Target {

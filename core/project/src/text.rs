@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use trap15_files::FileSystem;
+
+use crate::LegacyEncoding;
 
 /// The largest file that is taken for text: a million lines or so.
 const MAX_TEXT_SIZE: usize = 24 << 20;
-/// The bytes from which an encoding is told.
-const MAX_EVIDENCE: usize = 1 << 20;
 
 /// A source as an editor shows it: lines end in `\n`, and EASy68K's trailer is set aside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,25 +45,43 @@ pub enum TextError {
 }
 
 impl TextFile {
-    pub fn decode(bytes: &[u8]) -> io::Result<Self> {
-        decode(bytes).map(|(text, format)| Self { text: text.into_owned(), format })
+    pub fn read(files: &dyn FileSystem, path: &Path, legacy: LegacyEncoding) -> io::Result<Self> {
+        Self::decode(&files.read_limited(path)?, legacy)
+    }
+
+    /// Text is UTF-8, or UTF-16 with a byte-order mark. Any other file is in the `legacy` encoding.
+    pub fn decode(bytes: &[u8], legacy: LegacyEncoding) -> io::Result<Self> {
+        decode(bytes, legacy).map(|(text, format)| Self { text: text.into_owned(), format })
     }
 }
 
 /// As [`TextFile::decode`], with no copy of a file that is already as an editor shows it.
-pub(super) fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
+pub(super) fn decode(
+    bytes: &[u8],
+    legacy: LegacyEncoding,
+) -> io::Result<(Cow<'_, str>, TextFormat)> {
     if bytes.len() > MAX_TEXT_SIZE {
         let message = format!("it is over the limit of {} MB for text", MAX_TEXT_SIZE >> 20);
         return Err(io::Error::other(message));
     }
-    decode_any_size(bytes)
+    decode_any_size(bytes, legacy)
 }
 
 /// For a listing, which is several times the size of its sources.
-pub(super) fn decode_any_size(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFormat)> {
-    let (mut text, encoding, malformed) = encoding_of(bytes).decode(bytes);
+pub(super) fn decode_any_size(
+    bytes: &[u8],
+    legacy: LegacyEncoding,
+) -> io::Result<(Cow<'_, str>, TextFormat)> {
+    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { legacy.encoding() };
+    let (mut text, encoding, malformed) = unmarked.decode(bytes);
     if malformed {
-        let message = format!("it is marked as {}, but is not valid text", encoding.name());
+        let message = format!("it is not valid {} text", encoding.name());
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
+    let is_multi_byte = encoding == unmarked && encoding != UTF_8 && !encoding.is_single_byte();
+    if is_multi_byte && encoding.encode(&text).0 != bytes {
+        let message = format!("reading it as {} would change its bytes", encoding.name());
         return Err(io::Error::new(io::ErrorKind::InvalidData, message));
     }
     let line_end = match text.find(['\r', '\n']).map(|at| &text[at..]) {
@@ -81,21 +99,6 @@ pub(super) fn decode_any_size(bytes: &[u8]) -> io::Result<(Cow<'_, str>, TextFor
     }
     let byte_order_mark = Encoding::for_bom(bytes).is_some();
     Ok((text, TextFormat { encoding, byte_order_mark, line_end, trailer }))
-}
-
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    // The detector takes longer over a line than the assembler does, so it gets only what is in doubt.
-    if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-    let evidence: Vec<u8> = lines.flatten().copied().take(MAX_EVIDENCE).collect();
-    detector.feed(&evidence, evidence.len() < MAX_EVIDENCE);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    // Some East Asian encodings lose bytes on the way back, and a string's bytes are the program's.
-    let keeps_bytes = guess.is_single_byte() || guess.encode(&guess.decode(bytes).0).0 == bytes;
-    if keeps_bytes { guess } else { WINDOWS_1252 }
 }
 
 fn with_line_feeds(text: &str) -> String {
@@ -125,8 +128,8 @@ impl TextFormat {
     }
 
     /// Saves `text` atomically. Nothing is written if a character cannot be.
-    pub fn write(&self, path: &Path, text: &str) -> Result<(), TextError> {
-        Ok(trap15_files::write_atomically(path, &self.encode(text)?)?)
+    pub fn write(&self, files: &dyn FileSystem, path: &Path, text: &str) -> Result<(), TextError> {
+        Ok(files.save(path, &self.encode(text)?)?)
     }
 
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, TextError> {
@@ -175,7 +178,7 @@ mod tests {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.clone().into_bytes(),
         ] {
-            let file = TextFile::decode(&bytes).unwrap();
+            let file = TextFile::decode(&bytes, LegacyEncoding::default()).unwrap();
             assert_eq!(file.text, SOURCE);
             assert_eq!(file.format.encode(&file.text).unwrap(), bytes);
         }
@@ -187,14 +190,16 @@ mod tests {
         for _ in 0..500 {
             let string = (0..random.usize(1..9)).map(|_| random.u8(0x80..)).collect::<Vec<_>>();
             let bytes = [b" dc.b '", &string[..], b"'\n"].concat();
-            let file = TextFile::decode(&bytes).unwrap();
+            let file = TextFile::decode(&bytes, LegacyEncoding::default()).unwrap();
             assert_eq!(file.format.encode(&file.text).unwrap(), bytes);
         }
     }
 
     #[test]
     fn the_trailer_keeps_a_line_of_its_own() {
-        let file = TextFile::decode(format!("{SOURCE}{TRAILER}").as_bytes()).unwrap();
+        let file =
+            TextFile::decode(format!("{SOURCE}{TRAILER}").as_bytes(), LegacyEncoding::default())
+                .unwrap();
         assert_eq!(file.format.trailer_setting("Tab size"), Some("4"));
         assert_eq!(file.format.encode(" RTS").unwrap(), format!(" RTS\n{TRAILER}").as_bytes());
     }

@@ -7,8 +7,8 @@ use trap15_machine::HintKind;
 
 use super::hold::Hold;
 use super::insert::Insert;
+use crate::cli::permissions::PermissionOptions;
 use trap15_debugger::HintSettings;
-use trap15_host::Permissions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(value_delimiter = ',', value_parser = hint_kind())]
     pub(super) stop_on_hint: Option<Vec<HintKind>>,
     #[command(flatten, next_help_heading = "Permissions")]
-    pub(super) permissions: Permissions,
+    pub(super) permissions: PermissionOptions,
 }
 
 fn hint_kind() -> impl TypedValueParser<Value = HintKind> {

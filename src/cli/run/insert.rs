@@ -7,6 +7,7 @@ use anyhow::Result;
 use trap15_machine::{Event, Machine};
 
 use crate::cli::UsageError;
+use crate::native::disk;
 use trap15_project::read_disk;
 
 #[derive(Clone, Debug)]
@@ -40,7 +41,7 @@ impl Insert {
         let drive = machine
             .find_drive(self.drive.as_deref())
             .map_err(|reason| UsageError(format!("--insert: {reason}")))?;
-        let disk = self.image.as_deref().map(read_disk).transpose()?;
+        let disk = self.image.as_deref().map(|path| read_disk(&*disk(), path)).transpose()?;
         Ok((self.frame, Event::Disk { drive, disk }))
     }
 }

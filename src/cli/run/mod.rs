@@ -10,16 +10,18 @@ mod wav;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use trap15_machine::Until;
 
 pub use arguments::Arguments;
 
-use super::{Exit, UsageError, cannot_write, diagnostics};
+use super::{Exit, UsageError, diagnostics};
+use crate::native::disk;
 use driver::Driver;
 use report::{End, peeks, report};
 use trap15_debugger::{Keep, Session};
-use trap15_host::Host;
+use trap15_files::Outputs;
+use trap15_host::{Sandbox, encode_png};
 use trap15_project::{Build, BuildOptions, Settings};
 use wav::Wav;
 
@@ -28,8 +30,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     else {
         return Ok(Exit::Failed);
     };
-    check_outputs(&build, arguments)?;
-    let host = Host::new(build.project.folder(), arguments.permissions.clone());
+    let outputs = checked_outputs(&build, arguments)?;
+    let host = Sandbox::new(disk(), build.project.folder(), arguments.permissions.permissions())
+        .with_host(crate::native::host());
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
 
     session.set_hints(&arguments.hint_settings());
@@ -58,16 +61,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     wav.map(Wav::finish).transpose()?;
     if let Some(path) = &arguments.screenshot {
-        trap15_host::save_png(path, session.machine().picture())
-            .with_context(|| cannot_write(path))?;
+        outputs.write(path, &encode_png(session.machine().picture())?)?;
     }
     if let Some((path, image)) = arguments.save_disk.as_ref().zip(session.machine().disk_image()) {
-        trap15_files::write_atomically(path, image).with_context(|| cannot_write(path))?;
+        outputs.write(path, image)?;
     }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {
-        Some(path) => std::fs::write(path, report(&mut session, end, peeks))
-            .with_context(|| cannot_write(path))?,
+        Some(path) => outputs.write(path, report(&mut session, end, peeks).as_ref())?,
         None => peeks.iter().for_each(|(place, value)| eprintln!("{place} = {value}")),
     }
     Ok(match end {
@@ -78,19 +79,19 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 }
 
 /// No output may replace a file that the run reads, except a disk that is saved over itself.
-fn check_outputs(build: &Build, arguments: &Arguments) -> Result<()> {
-    let saves_its_disk = build.file.is_some()
-        && arguments.save_disk.as_deref().map(trap15_files::real_path)
-            == Some(build.project.main.clone());
-    let disk = arguments.save_disk.iter().filter(|_| !saves_its_disk);
-    for path in
-        [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten().chain(disk)
-    {
-        build.check_output(path)?;
-        for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
-            let is_same = trap15_files::real_path(image) == trap15_files::real_path(path);
-            anyhow::ensure!(!is_same, "{} is a disk that the run inserts", path.display());
-        }
+fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
+    let mut outputs = build.outputs();
+    for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
+        outputs.add_input(image);
     }
-    Ok(())
+    for path in [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten() {
+        outputs.check(path)?;
+    }
+    if let Some(path) = &arguments.save_disk {
+        if build.file.is_some() {
+            outputs.remove_input(&build.project.main);
+        }
+        outputs.check(path)?;
+    }
+    Ok(outputs)
 }

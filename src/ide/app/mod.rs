@@ -20,6 +20,7 @@ use super::request::Request;
 use super::store::Store;
 use super::workspace::Workspace;
 use super::{documents, folders, theme, widgets};
+use crate::native::disk;
 use trap15_project::Settings;
 
 pub struct Ide {
@@ -196,7 +197,7 @@ impl Ide {
         let open = self.workspace.as_ref().map(|workspace| workspace.project.name());
         match gallery.show(ui, &self.preferences.recent, open.as_deref()) {
             Some(GalleryChoice::Start(Starter::Example(example))) => {
-                match example.install(&self.projects_folder.join("examples")) {
+                match example.install(&*disk(), &self.projects_folder.join("examples")) {
                     Ok(main) => requests.push(Request::OpenProject(main)),
                     Err(error) => {
                         let text = format!("{}: {error}", self.projects_folder.display());
@@ -234,7 +235,7 @@ impl Ide {
                 if self
                     .workspace
                     .as_ref()
-                    .is_some_and(|open| open.project.main == trap15_files::real_path(&path))
+                    .is_some_and(|open| open.project.main == disk().real_path(&path))
                 {
                     self.gallery = None;
                 } else {

@@ -13,6 +13,7 @@ use super::{DebugContext, Request};
 use crate::ide::folders;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use crate::native::disk;
 use trap15_checks::{
     self, Check, Failure, Options, Outcome, Reenactment, Report, Script, Selection,
 };
@@ -57,7 +58,7 @@ impl Found {
 }
 
 fn run_script(path: &Path, options: &Options) -> Report {
-    match Script::read(path) {
+    match Script::read(&disk(), path) {
         Ok(mut script) => {
             if let Some(unsaved) = options.overlays.get(&script.path) {
                 script.text = unsaved.text.to_string();
@@ -150,7 +151,7 @@ fn start(
     let shared = found.clone();
     let work = move || {
         let scripts = script.map(|script| vec![script]).unwrap_or_else(|| {
-            let all = Script::find(&folder);
+            let all = Script::find(&*disk(), &folder);
             found.reports().retain(|report| all.contains(&report.script));
             all
         });
@@ -158,6 +159,7 @@ fn start(
         let options = Options {
             overlays,
             permissions,
+            host: Some(crate::native::host()),
             selection,
             root: Some(folder),
             cancel,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::ide::store::fingerprint;
 use crate::ide::text::{Buffer, TabStops};
+use crate::native::disk;
 use trap15_files::has_extension;
 use trap15_project::{TextError, TextFile, TextFormat};
 
@@ -41,7 +42,7 @@ pub struct Document {
 
 impl Document {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = TextFile::read(path)?;
+        let file = TextFile::read(&*disk(), path, Default::default())?;
         if file.text.contains('\0') {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not a text file"));
         }
@@ -71,7 +72,7 @@ impl Document {
         if self.disk == Disk::Unrelated {
             return;
         }
-        match TextFile::read(&self.path) {
+        match TextFile::read(&*disk(), &self.path, Default::default()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 self.disk = Disk::Gone("It was deleted, moved or renamed.".to_owned());
             }
@@ -122,9 +123,10 @@ impl Document {
             Disk::Unchanged | Disk::Unrelated if !self.buffer.is_modified() => Ok(()),
             _ => {
                 let text = self.buffer.text().to_string();
-                self.format.write(&self.path, &text)?;
+                self.format.write(&*disk(), &self.path, &text)?;
                 // A line end may have been added before the trailer.
-                let written = TextFile::read(&self.path).map_or(text, |file| file.text);
+                let written = TextFile::read(&*disk(), &self.path, Default::default())
+                    .map_or(text, |file| file.text);
                 self.match_disk(&written);
                 Ok(())
             }

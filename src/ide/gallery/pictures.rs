@@ -8,8 +8,9 @@ use egui::{Color32, ColorImage};
 use trap15_machine::{Picture, Until, rgb};
 
 use super::Starter;
+use crate::native::disk;
 use trap15_debugger::{Keep, Session};
-use trap15_host::{Host, Permissions};
+use trap15_host::{Permissions, Sandbox};
 use trap15_project::{BuildOptions, Project, Settings};
 
 const MOMENT: Until = Until { frames: 110, instructions: 20_000_000, ..Until::NEVER };
@@ -45,9 +46,9 @@ impl Photographer {
 
 fn photograph(starter: &Starter) -> Result<Option<Photo>> {
     let folder = tempfile::tempdir()?;
-    let project = Project::open(&starter.write_to(folder.path())?, &Settings::default())?;
+    let project = Project::open(&disk(), &starter.write_to(folder.path())?, &Settings::default())?;
     let build = Arc::new(project.build(&BuildOptions::default())?);
-    let host = Host::new(project.folder(), Permissions::default());
+    let host = Sandbox::new(disk(), project.folder(), Permissions::default());
     let mut session = Session::new(build, host, Keep::Nothing)?;
     session.run(MOMENT);
     Ok(framed(session.machine().picture()))

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::native::disk;
 use trap15_project::{Example, Target};
 
 #[derive(Clone, Copy, Debug)]
@@ -47,10 +48,7 @@ impl Template {
         }
         fs::create_dir_all(parent.join(name))?;
         let (heading, body) = self.text.split_once('\n').unwrap_or_default();
-        trap15_files::write_atomically(
-            &main,
-            format!("{} {name}\n{body}", &heading[..1]).as_bytes(),
-        )?;
+        disk().save(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
         Ok(main)
     }
 }
@@ -90,7 +88,7 @@ impl Starter {
     /// Writes its files under `parent`, and returns the main one.
     pub(super) fn write_to(&self, parent: &Path) -> io::Result<PathBuf> {
         match self {
-            Self::Example(example) => example.install(parent),
+            Self::Example(example) => example.install(&*disk(), parent),
             Self::Template(template) => template.create(parent, "template"),
         }
     }

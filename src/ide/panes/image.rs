@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, Pos2, Rect, RichText, ScrollArea, Sense, Texture
 
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_project::read_limited;
+use crate::native::disk;
 
 /// Where a BMP file says how many bits a pixel has.
 const BMP_DEPTH_OFFSET: usize = 28;
@@ -68,7 +68,7 @@ impl ImagePreview {
 }
 
 fn load(context: &egui::Context, path: &Path) -> Result<Loaded> {
-    let bytes = read_limited(path)?;
+    let bytes = disk().read_limited(path)?;
     let pixels = image::load_from_memory(&bytes)?.into_rgba8();
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let limit = context.input(|input| input.max_texture_side);

@@ -14,6 +14,7 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::text::Finder;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
+use crate::native::disk;
 use trap15_debugger::Location;
 use trap15_files::has_extension;
 use trap15_project::{TextFile, is_source};
@@ -187,11 +188,13 @@ impl Job {
         let (overlays, mut results) = (self.drafts.into_overlays(), Results::default());
         let is_text =
             |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
-        let paths = trap15_files::nearest_files(&self.folder).into_iter().filter(is_text);
-        for path in paths.map(|path| trap15_files::real_path(&path)).collect::<BTreeSet<_>>() {
+        let paths = disk().nearest_files(&self.folder).into_iter().filter(is_text);
+        for path in paths.map(|path| disk().real_path(&path)).collect::<BTreeSet<_>>() {
             let text = match overlays.get(&path) {
                 Some(draft) => draft.text.to_string(),
-                None => TextFile::read(&path).map(|file| file.text).unwrap_or_default(),
+                None => TextFile::read(&*disk(), &path, Default::default())
+                    .map(|file| file.text)
+                    .unwrap_or_default(),
             };
             let mut found = self.finder.in_text(&text).peekable();
             results.files.extend(found.peek().map(|_| path.clone()));

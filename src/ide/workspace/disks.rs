@@ -9,6 +9,7 @@ use trap15_machine::{Drive, Event};
 use super::Workspace;
 use crate::ide::dialogs::{self, Answer};
 use crate::ide::folders;
+use crate::native::disk;
 use trap15_project::read_disk;
 
 /// Each names a drive by its index.
@@ -48,8 +49,10 @@ impl Workspace {
     /// Without an image, the drive is emptied.
     pub(super) fn change_disk(&self, drive: u8, image: Option<PathBuf>) {
         self.run.runner.perform(move |session| {
-            session
-                .apply(Event::Disk { drive, disk: image.as_deref().map(read_disk).transpose()? });
+            session.apply(Event::Disk {
+                drive,
+                disk: image.as_deref().map(|path| read_disk(&*disk(), path)).transpose()?,
+            });
             let inserted = |path: PathBuf| format!("Inserted {}", folders::file_name(&path));
             Ok(image.map_or("Ejected the disk".into(), inserted))
         });

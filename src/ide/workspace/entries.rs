@@ -10,14 +10,15 @@ use trap15_asm::Severity;
 use super::Workspace;
 use crate::ide::documents::{Disk, Document};
 use crate::ide::folders;
+use crate::native::disk;
 use trap15_project::{PROJECT_FILE, Project, TextFile};
 
 impl Workspace {
     pub(super) fn create_file(&mut self, name: &str) -> Result<()> {
-        let path = trap15_files::resolve(self.project.folder(), name)?;
+        let path = disk().resolve(self.project.folder(), name)?;
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         fs::File::create_new(&path)?;
-        let path = trap15_files::real_path(&path);
+        let path = disk().real_path(&path);
         // It is written as the project's other files are.
         let format = self
             .documents
@@ -75,7 +76,7 @@ impl Workspace {
 
         let is_listed = self.project.mains.values().any(|main| main.starts_with(old));
         if let Some(main) = moved(&self.project.main) {
-            self.adopt(Project::open(&main, &self.choices.settings)?);
+            self.adopt(Project::open(&disk(), &main, &self.choices.settings)?);
         } else {
             self.checker.check(&self.project, &self.documents);
         }

@@ -32,12 +32,15 @@ impl Export {
         let listing = self == Self::Listing;
         let build =
             project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
-        build.check_output(path)?;
+        build.outputs().check(path)?;
         let bytes = match self {
             Self::Program(format) => build.export(format)?,
-            Self::Listing => build.listing().context("only a source has a listing")?.into_bytes(),
+            Self::Listing => build
+                .listing(&crate::native::timestamp())
+                .context("only a source has a listing")?
+                .into_bytes(),
         };
-        Ok(trap15_files::write_atomically(path, &bytes)?)
+        Ok(build.outputs().write(path, &bytes)?)
     }
 }
 

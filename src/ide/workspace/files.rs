@@ -16,6 +16,7 @@ use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
 use crate::ide::{folders, widgets};
+use crate::native::disk;
 use trap15_debugger::{Command, Session};
 use trap15_files::has_extension;
 use trap15_host::encode_png;
@@ -29,7 +30,7 @@ impl Workspace {
         // A link in the project's folder is the project's, wherever it leads.
         let is_in_folder =
             path.starts_with(self.project.folder()) && path.ancestors().any(Path::is_symlink);
-        let path = &trap15_files::real_path(path);
+        let path = &disk().real_path(path);
         let is_built_in = self.checker.latest.as_ref().is_some_and(|checked| checked.uses(path));
         let is_own = is_built_in
             || is_in_folder
@@ -156,7 +157,7 @@ impl Workspace {
             "it has unsaved edits in another tab"
         );
         let (text, selection) = (document.buffer.text().to_string(), document.buffer.selection());
-        document.format.write(new, &text)?;
+        document.format.write(&*disk(), new, &text)?;
         let copy = self.documents.open(new)?;
         copy.compare_with_disk();
         copy.buffer.select(selection);

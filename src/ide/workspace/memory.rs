@@ -10,6 +10,7 @@ use crate::ide::debug::DebugState;
 use crate::ide::layout::Layout;
 use crate::ide::panes::guest_keys::KeyJoystick;
 use crate::ide::store::{self, Store, or_default};
+use crate::native::disk;
 use trap15_debugger::{Breakpoint, Speed};
 use trap15_host::Permissions;
 use trap15_project::Target;
@@ -54,7 +55,7 @@ pub(super) fn name_of(project: &Project) -> PathBuf {
 
 /// The main file of a project that is known to include `path`, unless `path` is a main file too.
 pub(super) fn including(store: &Store, path: &Path) -> Option<PathBuf> {
-    let (path, known) = (trap15_files::real_path(path), store.load_all::<Memory>(PROJECTS));
+    let (path, known) = (disk().real_path(path), store.load_all::<Memory>(PROJECTS));
     if known.iter().any(|memory| memory.main == path) {
         return None;
     }
@@ -64,10 +65,10 @@ pub(super) fn including(store: &Store, path: &Path) -> Option<PathBuf> {
 
 /// Opens a project as it was left, but for the settings that are `given`.
 pub(super) fn recall(store: &Store, path: &Path, given: &Settings) -> Result<(Project, Memory)> {
-    let project = Project::open(path, given)?;
+    let project = Project::open(&disk(), path, given)?;
     let mut memory: Memory = store.load(&name_of(&project)).unwrap_or_default();
     if *given == Settings::default()
-        && let Ok(project) = Project::open(&project.main, &memory.choices.settings)
+        && let Ok(project) = Project::open(&disk(), &project.main, &memory.choices.settings)
     {
         return Ok((project, memory));
     }

@@ -39,8 +39,10 @@ use super::preferences::Preferences;
 use super::request::{Jump, Request};
 use super::source::Checker;
 use super::store::Store;
+use crate::native::disk;
 use trap15_debugger::{Command, Setting};
-use trap15_project::{PROJECT_FILE, Project, Settings, Target, Watcher};
+use trap15_files::Watcher;
+use trap15_project::{PROJECT_FILE, Project, Settings, Target};
 
 /// The latest thing that the status bar has to tell.
 #[derive(Clone, Debug)]
@@ -70,7 +72,7 @@ pub struct Workspace {
     trail: Vec<Jump>,
     panes: Panes,
     prompt: Option<Prompt>,
-    watcher: Option<Watcher>,
+    watcher: Option<Box<dyn Watcher>>,
     touched: Receiver<BTreeSet<PathBuf>>,
     /// From work on other threads.
     reports: (Sender<Remark>, Receiver<Remark>),
@@ -89,10 +91,11 @@ impl Workspace {
         let includer = memory::including(&store, path);
         let (project, mut memory) =
             memory::recall(&store, includer.as_deref().unwrap_or(path), given)?;
-        trap15_files::remove_leftovers(project.folder());
+        crate::native::remove_leftovers(project.folder());
         let (sender, touched) = mpsc::channel();
         let wake = waker(context);
-        let watcher = Watcher::new(move |paths| drop(sender.send(paths).map(|()| wake())));
+        let watcher =
+            disk().watch(Box::new(move |paths| drop(sender.send(paths).map(|()| wake()))));
         let layout = memory.layouts.remove(&project.target);
         let mut workspace = Self {
             choices: memory.choices,
@@ -118,7 +121,7 @@ impl Workspace {
             project,
         };
         let left_in_front = memory.active.filter(|_| memory.main == workspace.project.main);
-        let in_front = includer.map(|_| trap15_files::real_path(path)).or(left_in_front);
+        let in_front = includer.map(|_| disk().real_path(path)).or(left_in_front);
         workspace.reopen_files(in_front, &memory.carets);
         workspace.take_up_project();
         Ok(workspace)
@@ -172,7 +175,7 @@ impl Workspace {
         self.remember();
         let open = |(project, memory): (Project, Memory)| {
             if memory::name_of(&project) == memory::name_of(&self.project) {
-                return Project::open(main, &self.choices.settings);
+                return Project::open(&disk(), main, &self.choices.settings);
             }
             self.choices = memory.choices;
             Ok(project)
@@ -184,7 +187,7 @@ impl Workspace {
 
     /// Reads the project again, with the settings as they are chosen now.
     pub fn apply_settings(&mut self) {
-        match Project::open(&self.project.main, &self.choices.settings) {
+        match Project::open(&disk(), &self.project.main, &self.choices.settings) {
             Ok(project) if project == self.project => {}
             Ok(project) => self.adopt(project),
             Err(error) => self.say(Severity::Error, format!("{error:#}")),
@@ -264,7 +267,13 @@ impl Workspace {
         self.panes.pictures.retain(|path, _| !is_touched(path));
         self.panes.files.refresh(self.project.folder());
         let has_changed = |checked: &super::source::Checked| {
-            checked.tracked.program.build.inputs.iter().any(|input| input.has_changed(touched))
+            checked
+                .tracked
+                .program
+                .build
+                .inputs
+                .iter()
+                .any(|input| input.has_changed(&*self.project.files, touched))
         };
         if self.checker.latest.as_ref().is_none_or(has_changed) {
             self.checker.check(&self.project, &self.documents);
@@ -286,7 +295,7 @@ impl Workspace {
         let open = self.documents.iter().map(|document| &document.path);
         let files =
             open.chain(inputs).chain(&listed).chain([&self.project.main]).map(PathBuf::as_path);
-        watcher.watch_files(files.chain(self.dock.files()));
+        watcher.watch_files(&files.chain(self.dock.files()).collect::<Vec<_>>());
     }
 
     /// Stores the project's memory, if it has changed.

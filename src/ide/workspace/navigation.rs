@@ -18,6 +18,7 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Tracked;
 use crate::ide::text::Selection;
 use crate::ide::theme::icon;
+use crate::native::disk;
 use trap15_debugger::Location;
 use trap15_project::{TextFile, TextFormat, is_source};
 
@@ -216,7 +217,7 @@ impl Workspace {
 
     fn file_items(&self) -> Vec<Item<Request>> {
         let folder = self.project.folder();
-        let mut paths = trap15_files::nearest_files(folder);
+        let mut paths = disk().nearest_files(folder);
         paths.sort_by_cached_key(|path| !is_source(path));
         let item = |path: PathBuf| Item {
             icon: folders::icon_of(&path),

@@ -15,6 +15,7 @@ use crate::ide::debug::Content;
 use crate::ide::dialogs::{self, Field, Pick, Picker, on};
 use crate::ide::folders;
 use crate::ide::preferences::Preferences;
+use crate::native::disk;
 use trap15_debugger::Goal;
 
 pub(super) enum Prompt {
@@ -42,7 +43,7 @@ pub(super) enum Purpose {
     Disk(u8),
     FromSession(Content),
     /// The program asked. Dropping the sender tells it that the user cancelled.
-    Guest(Sender<PathBuf>),
+    Guest(Sender<Option<PathBuf>>),
 }
 
 impl Workspace {
@@ -198,9 +199,9 @@ impl Workspace {
                     self.pick(pick, Purpose::Disk(drive), preferences);
                 }
             }),
-            Prompt::Pick(picker, purpose) => on(picker.show(context), |path| {
-                self.use_picked(purpose, trap15_files::real_path(&path))
-            }),
+            Prompt::Pick(picker, purpose) => {
+                on(picker.show(context), |path| self.use_picked(purpose, disk().real_path(&path)))
+            }
         }
     }
 
@@ -214,14 +215,14 @@ impl Workspace {
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {
-                    let saved = trap15_files::write_atomically(&path, &content(session)?);
+                    let saved = disk().save(&path, &content(session)?);
                     saved.with_context(|| format!("Cannot save {}", path.display()))?;
                     Ok(format!("Saved {}", path.display()))
                 });
             }
             Purpose::LoadState => self.load_state(path),
             Purpose::Disk(drive) => self.change_disk(*drive, Some(path)),
-            Purpose::Guest(reply) => drop(reply.send(path)),
+            Purpose::Guest(reply) => drop(reply.send(Some(path))),
         }
     }
 }

@@ -55,7 +55,7 @@ pub struct Run {
     /// Whether the screen takes the keyboard as soon as the program waits for a key.
     pub(super) focus_on_input: bool,
     /// The guest's file dialogs, each with the way to answer it.
-    pub(super) dialogs: Receiver<(Pick, Sender<PathBuf>)>,
+    pub(super) dialogs: Receiver<(Pick, Sender<Option<PathBuf>>)>,
     pub(super) sent: Option<(bool, ReloadMode, HintSettings)>,
 }
 
@@ -70,13 +70,14 @@ impl Run {
                 extensions: dialog.extensions.clone(),
                 ..Pick::open(&dialog.title, folder)
             };
-            let (reply, answer) = mpsc::channel();
-            ask.send((pick, reply)).ok()?;
+            let (reply, answer) = trap15_host::Reply::later();
+            // If the window has gone, the dialog counts as cancelled.
+            let _ = ask.send((pick, reply));
             wake();
-            answer.recv().ok()
+            answer
         };
         Self {
-            runner: Runner::new(waker(context), choose_file),
+            runner: Runner::new(waker(context), crate::native::host_with_dialogs(choose_file)),
             view: Arc::default(),
             tracked: None,
             keys: GuestKeys::default(),

@@ -72,7 +72,10 @@ pub fn listing_seeds() -> Inputs {
         let lines: Vec<_> = listing.split_inclusive('\n').collect();
         [&lines[20..40], &lines[lines.len().saturating_sub(40)..]].concat().concat().into_bytes()
     };
-    samples::examples(Target::Easy68k).iter().map(|it| shortened(it.listing().unwrap())).collect()
+    samples::examples(Target::Easy68k)
+        .iter()
+        .map(|it| shortened(it.listing("2026-01-01 00:00:00").unwrap()))
+        .collect()
 }
 
 pub fn hunk(input: &[u8]) -> bool {

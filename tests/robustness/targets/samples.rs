@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use trap15::native::disk;
 use trap15_asm::{Assembly, MemoryFiles, Options};
 use trap15_project::{Build, BuildOptions, Example, Project, Settings, Target};
 
@@ -9,7 +10,7 @@ use trap15_project::{Build, BuildOptions, Example, Project, Settings, Target};
 pub fn examples(target: Target) -> Vec<Build> {
     let folder = tempfile::tempdir().unwrap();
     let own = Example::all().into_iter().filter(|example| example.id().starts_with(target.name()));
-    own.map(|example| build(&example.install(folder.path()).unwrap()).unwrap()).collect()
+    own.map(|example| build(&example.install(&*disk(), folder.path()).unwrap()).unwrap()).collect()
 }
 
 /// Builds a main file that has these bytes, as the command line would.
@@ -21,7 +22,7 @@ pub fn build_file(name: &str, bytes: &[u8]) -> Option<Build> {
 }
 
 pub fn build(main: &Path) -> Option<Build> {
-    let project = Project::open(main, &Settings::default()).ok()?;
+    let project = Project::open(&disk(), main, &Settings::default()).ok()?;
     let confined_to = Some(project.folder().to_owned());
     project.build(&BuildOptions { listing: true, confined_to, ..BuildOptions::default() }).ok()
 }

@@ -87,7 +87,9 @@ pub fn check_assembly(assembly: &Assembly) {
 
 /// Decodes the input as a source file, and asks all that an editor would along some of its lines.
 pub fn analyse(input: &[u8]) -> bool {
-    let Ok(TextFile { text, .. }) = TextFile::decode(input) else { return false };
+    let Ok(TextFile { text, .. }) = TextFile::decode(input, Default::default()) else {
+        return false;
+    };
     let rng = &mut choices(input);
     let dialect = Dialect::guess(&text).unwrap_or(Dialect::ALL[rng.usize(..3)]);
     let assembly = build(dialect, &text, false, rng);

@@ -9,7 +9,7 @@ use crate::Failure;
 use crate::guest::Guest;
 use crate::report::Checked;
 use trap15_debugger::{read_value, sign_extend};
-use trap15_project::{TextFile, read_limited};
+use trap15_files::FolderAccess;
 
 const SIZES: [(&str, usize); 3] = [("byte", 1), ("word", 2), ("long", 4)];
 /// A string in memory with no end is cut off here.
@@ -107,23 +107,23 @@ fn write_values(guest: &mut Guest, at: &Dynamic, values: &[Dynamic], size: usize
 
 /// A script reaches the files that its program does, and no others.
 fn read_file(guest: &mut Guest, name: &str) -> Checked<String> {
-    let folder = guest.session.program().build.project.folder();
-    let path = trap15_files::resolve(folder, name)
-        .ok()
-        .and_then(|path| trap15_files::confine(folder, &path));
+    let project = &guest.session.program().build.project;
+    let access = FolderAccess::new(project.files.clone(), project.folder());
+    let path = access.readable(name).ok();
     let path = path
         .ok_or_else(|| Failure::of_script(format!("`{name}` is outside the program's folder")))?;
-    let file = read_limited(&path).and_then(|bytes| TextFile::decode(&bytes));
+    let file = project.read_text(&path);
     Ok(file.map_err(|error| Failure::of_program(format!("cannot read {name}: {error}")))?.text)
 }
 
 fn write_file(guest: &mut Guest, name: &str, text: &str) -> Checked<()> {
-    let folder = guest.session.program().build.project.folder();
-    let path = trap15_host::writable_in_project(folder, name).ok_or_else(|| {
+    let project = &guest.session.program().build.project;
+    let access = FolderAccess::new(project.files.clone(), project.folder());
+    let path = access.writable(name).ok().ok_or_else(|| {
         Failure::of_script(format!(
             "`{name}` is a source, a check, or outside the program's folder"
         ))
     })?;
-    let written = std::fs::write(path, encoding_rs::WINDOWS_1252.encode(text).0);
+    let written = project.files.write(&path, &encoding_rs::WINDOWS_1252.encode(text).0);
     written.map_err(|error| Failure::of_script(format!("cannot write {name}: {error}")))
 }

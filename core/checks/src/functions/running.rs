@@ -118,11 +118,14 @@ fn send(bench: &mut Bench, event: Event) -> Checked<()> {
 fn change_disk(bench: &mut Bench, drive: &str, name: Option<&str>) -> Checked<()> {
     let read = |name| {
         let folder = bench.script.folder();
-        let path = trap15_files::resolve(folder, name)
+        let path = bench
+            .script
+            .files
+            .resolve(folder, name)
             .ok()
-            .and_then(|path| trap15_files::confine(folder, &path));
+            .and_then(|path| bench.script.files.confine(folder, &path));
         let path = path.ok_or_else(|| format!("`{name}` is not under the script's folder"))?;
-        read_disk(&path).map_err(|error| format!("{error:#}"))
+        read_disk(&*bench.script.files, &path).map_err(|error| format!("{error:#}"))
     };
     let disk = name.map(read).transpose().map_err(Failure::of_script)?;
     let drive =

@@ -107,7 +107,9 @@ fn find_colour(screen: Picture, colour: INT, within: [INT; 4]) -> Checked<Map> {
 
 /// A PNG file under the script's folder.
 fn beside_script(bench: &Bench, name: &str) -> Checked<PathBuf> {
-    let path = trap15_host::writable_in_project(bench.script.folder(), name);
+    let path = trap15_files::FolderAccess::new(bench.script.files.clone(), bench.script.folder())
+        .writable(name)
+        .ok();
     path.filter(|path| trap15_files::has_extension(path, &["png"])).ok_or_else(|| {
         Failure::of_script(format!("`{name}` is not a .png file under the script's folder"))
     })

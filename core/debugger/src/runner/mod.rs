@@ -13,14 +13,13 @@ mod worker;
 use std::any::{Any, TypeId};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
 
 use mailbox::{Mailbox, Question};
 pub use protocol::{Command, Notice, Setting, Speed};
-use trap15_machine::FileDialog;
+use trap15_host::Host;
 pub use view::{Activity, Frame, Status, View};
 use worker::{Message, Worker};
 
@@ -35,16 +34,12 @@ pub struct Runner {
 
 impl Runner {
     /// `wake` is called, from the machine's thread, whenever there is something new to show.
-    /// `choose_file` shows a guest's file dialog, on that thread too, starting in the given folder.
-    pub fn new(
-        wake: impl Fn() + Send + Sync + 'static,
-        choose_file: impl Fn(&FileDialog, &Path) -> Option<PathBuf> + Send + Sync + 'static,
-    ) -> Self {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static, host: Arc<dyn Host>) -> Self {
         let (sender, receiver) = mpsc::channel();
         let mailbox = Arc::new(Mailbox::new(Box::new(wake)));
         let (own_sender, own_mailbox) = (sender.clone(), mailbox.clone());
         std::thread::spawn(move || {
-            Worker::new(own_mailbox, own_sender, Arc::new(choose_file)).serve(&receiver);
+            Worker::new(own_mailbox, own_sender, host).serve(&receiver);
             trap15_host::return_freed_memory();
         });
         Self { sender, mailbox, asked: HashSet::new() }

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 
 use crate::Recording;
-use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Watcher};
+use trap15_files::Watcher;
+use trap15_project::{Build, BuildOptions, Input, Overlays, Project};
 
 pub(super) struct Sources {
     project: Project,
@@ -18,7 +19,7 @@ pub(super) struct Sources {
     assets: BTreeMap<String, Option<Input>>,
     /// Stays set until a new run has read them, since a reload can fail or be cancelled.
     assets_changed: bool,
-    watcher: Option<Watcher>,
+    watcher: Option<Box<dyn Watcher>>,
     /// What the watcher has reported since this was last looked at.
     touched: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
@@ -37,12 +38,12 @@ impl Sources {
     }
 
     /// `wake` is called, from another thread, when it is worth asking [`Self::have_changed`].
-    pub fn start_watching(&mut self, wake: impl Fn() + Send + 'static) -> notify::Result<()> {
+    pub fn start_watching(&mut self, wake: impl Fn() + Send + 'static) -> std::io::Result<()> {
         let touched = self.touched.clone();
-        self.watcher = Some(Watcher::new(move |paths| {
+        self.watcher = Some(self.project.files.watch(Box::new(move |paths| {
             touched.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
             wake();
-        })?);
+        }))?);
         Ok(())
     }
 
@@ -62,7 +63,9 @@ impl Sources {
         }
         let mut known = std::mem::take(&mut self.assets);
         for name in recording.assets() {
-            let read = || trap15_files::resolve(self.project.folder(), name).ok().map(Input::read);
+            let files = &*self.project.files;
+            let read =
+                || Some(Input::read(files, files.resolve(self.project.folder(), name).ok()?));
             self.assets.insert(name.clone(), known.remove(name).unwrap_or_else(read));
         }
         self.watch();
@@ -94,11 +97,15 @@ impl Sources {
         // What is on disk is now newer than the editor's text that was built.
         let drafts = self.overlays.len();
         self.overlays.retain(|path, _| !touched.contains(path));
-        let assets = self.assets.values().flatten().any(|asset| asset.has_changed(touched));
+        let assets = self
+            .assets
+            .values()
+            .flatten()
+            .any(|asset| asset.has_changed(&*self.project.files, touched));
         self.assets_changed |= assets;
         let changed = assets
             || self.overlays.len() < drafts
-            || self.inputs.iter().any(|input| input.has_changed(touched));
+            || self.inputs.iter().any(|input| input.has_changed(&*self.project.files, touched));
         if !changed {
             // A folder that was missing may be there now, and its files about to follow.
             self.watch();
@@ -109,7 +116,7 @@ impl Sources {
     fn watch(&mut self) {
         let inputs = self.inputs.iter().chain(self.assets.values().flatten());
         if let Some(watcher) = &mut self.watcher {
-            watcher.watch_files(inputs.map(|input| input.path.as_path()));
+            watcher.watch_files(&inputs.map(|input| input.path.as_path()).collect::<Vec<_>>());
         }
     }
 }

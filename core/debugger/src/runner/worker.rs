@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use trap15_machine::{Event, FileDialog, Pace, Until};
+use trap15_machine::{Event, Pace, Until};
 
 use super::input::InputQueue;
 use super::mailbox::{Mailbox, Questions};
@@ -18,15 +18,14 @@ use super::settings::Settings;
 use super::sources::Sources;
 use super::{Command, Notice, Speed, Status, View};
 use crate::{Circumstances, Goal, Keep, Reason, ReloadMode, Reloaded, SavedState, Session, Travel};
-use trap15_host::{Host, Permissions};
-use trap15_project::{Build, Overlays, Project, read_limited};
+use trap15_host::{Host, Permissions, Sandbox};
+use trap15_project::{Build, Overlays, Project};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
 const BURST: Duration = Duration::from_millis(12);
 /// While a silent program only waits for a key, it is woken once in this many frames.
 const DOZE_FRAMES: u64 = 6;
 
-type FileChooser = Arc<dyn Fn(&FileDialog, &Path) -> Option<PathBuf> + Send + Sync>;
 type Job = Box<dyn FnOnce(&mut Session) -> Result<String> + Send>;
 
 pub(super) enum Message {
@@ -39,7 +38,7 @@ pub(super) enum Message {
 
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
-    chooser: FileChooser,
+    host: Arc<dyn Host>,
     settings: Settings,
     permissions: Permissions,
     /// For the watcher to report changes through.
@@ -59,10 +58,10 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(mailbox: Arc<Mailbox>, sender: Sender<Message>, chooser: FileChooser) -> Self {
+    pub fn new(mailbox: Arc<Mailbox>, sender: Sender<Message>, host: Arc<dyn Host>) -> Self {
         Self {
             mailbox,
-            chooser,
+            host,
             settings: Settings::default(),
             permissions: Permissions::default(),
             sender,
@@ -168,7 +167,9 @@ impl Worker {
 
     fn load_state(&mut self, path: PathBuf) -> Result<()> {
         self.perform(Box::new(move |session| {
-            let mut load = || session.load_state(&SavedState::from_bytes(&read_limited(&path)?)?);
+            let files = session.program().build.project.files.clone();
+            let mut load =
+                || session.load_state(&SavedState::from_bytes(&files.read_limited(&path)?)?);
             let caution = match load().with_context(|| format!("Cannot load {}", path.display()))? {
                 true => "",
                 false => ", which is of another build: lines and symbols may not fit it",
@@ -221,11 +222,9 @@ impl Worker {
         }
     }
 
-    fn host(&self, project: &Project) -> Host {
-        let mut host = Host::new(project.folder(), self.permissions.clone());
-        let chooser = self.chooser.clone();
-        host.set_file_chooser(Box::new(move |dialog, folder| chooser(dialog, folder)));
-        host
+    fn host(&self, project: &Project) -> Sandbox {
+        Sandbox::new(project.files.clone(), project.folder(), self.permissions.clone())
+            .with_host(self.host.clone())
     }
 
     fn build(&mut self) -> Result<Arc<Build>> {

@@ -30,8 +30,8 @@ pub(super) fn boot(build: &Build) -> Result<Box<dyn Machine>> {
         }
         [] => Media::Program { program: program(build)?, disk: None },
         [rom] => Media::Rom {
-            rom: read_rom(rom, Rom::main)?,
-            extended: extended.map(|path| read_rom(path, Rom::extended)).transpose()?,
+            rom: read_rom(build, rom, Rom::main)?,
+            extended: extended.map(|path| read_rom(build, path, Rom::extended)).transpose()?,
             disk: Some(disk(build)?),
         },
         _ => bail!("an Amiga has one main ROM; give the second as the extended ROM"),
@@ -71,11 +71,11 @@ fn program(build: &Build) -> Result<Program> {
     })
 }
 
-fn read_rom(path: &Path, open: fn(Vec<u8>) -> Result<Rom, RomError>) -> Result<Rom> {
+fn read_rom(build: &Build, path: &Path, open: fn(Vec<u8>) -> Result<Rom, RomError>) -> Result<Rom> {
     let read = || {
-        let size = path.metadata()?.len();
+        let size = build.project.files.metadata(path)?.len;
         ensure!(size <= LARGEST_ROM_FILE, RomError::Size(size as usize));
-        Ok(open(std::fs::read(path)?)?)
+        Ok(open(build.project.files.read(path)?)?)
     };
     read().with_context(|| format!("cannot use {} as a ROM", path.display()))
 }

@@ -8,13 +8,12 @@ use trap15_c64::{C64, Roms, Setup, Standard};
 use trap15_machine::{Event, Machine, Note, NoteKind};
 
 use crate::build::cannot_read;
-use crate::files::read_limited;
 use crate::{Build, Format};
 
 pub(super) fn roms(build: &Build) -> Result<Roms> {
     let mut roms = Roms::default();
     for path in &build.project.settings.roms {
-        let mut add = || anyhow::Ok(roms.add(&read_limited(path)?)?);
+        let mut add = || anyhow::Ok(roms.add(&build.project.files.read_limited(path)?)?);
         add().with_context(|| cannot_read(path))?;
     }
     Ok(roms)

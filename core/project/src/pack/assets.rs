@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_bytes::ByteBuf;
 
+use crate::Build;
 use crate::build::cannot_read;
-use crate::{Build, read_limited};
 
 /// The files that the program mentions by name, and those in or under `also`, by their paths from
 /// the project's folder.
 pub fn gather(build: &Build, also: &[PathBuf]) -> Result<BTreeMap<PathBuf, ByteBuf>> {
     let folder = build.project.folder();
-    let candidates = trap15_files::nearest_files(folder);
+    let candidates = build.project.files.nearest_files(folder);
     let image = build.raw_image(None).unwrap_or_default().to_ascii_lowercase();
     let is_named = |path: &&PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -22,17 +22,17 @@ pub fn gather(build: &Build, also: &[PathBuf]) -> Result<BTreeMap<PathBuf, ByteB
     };
     let mut chosen: Vec<_> = candidates.iter().filter(is_named).collect();
     for wanted in also {
-        chosen.extend(under(wanted, &candidates)?);
+        chosen.extend(under(build, wanted, &candidates)?);
     }
     let read = |path: &PathBuf| {
-        let bytes = read_limited(path).with_context(|| cannot_read(path))?;
+        let bytes = build.project.files.read_limited(path).with_context(|| cannot_read(path))?;
         Ok((path.strip_prefix(folder)?.to_owned(), bytes.into()))
     };
     chosen.into_iter().map(read).collect()
 }
 
-fn under<'a>(wanted: &Path, candidates: &'a [PathBuf]) -> Result<Vec<&'a PathBuf>> {
-    let real = trap15_files::canonical(wanted).with_context(|| cannot_read(wanted))?;
+fn under<'a>(build: &Build, wanted: &Path, candidates: &'a [PathBuf]) -> Result<Vec<&'a PathBuf>> {
+    let real = build.project.files.canonical(wanted).with_context(|| cannot_read(wanted))?;
     let found: Vec<_> = candidates.iter().filter(|path| path.starts_with(&real)).collect();
     ensure!(
         !found.is_empty(),

@@ -3,7 +3,6 @@
 //! Only the copy itself ever reads its [`Pack`], so the format needs no version.
 
 mod assets;
-mod executable;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use trap15_asm::format::srecord;
+use trap15_files::SharedFiles;
 
 use super::{Build, Format, Project, Settings, Target};
 
@@ -80,36 +80,36 @@ impl Pack {
         self.files.keys().map(PathBuf::as_path)
     }
 
-    /// Makes the executable that plays it.
-    pub fn write_program(&self, path: &Path) -> Result<()> {
-        Ok(executable::write(path, &rmp_serde::to_vec_named(self)?)?)
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(rmp_serde::to_vec_named(self)?)
     }
 
-    /// The pack in an executable, if it has one.
-    pub fn in_program(path: &Path) -> Option<Result<Self>> {
-        let payload = executable::payload(path)?;
-        let decode = || anyhow::Ok(rmp_serde::from_slice(&payload?)?);
-        Some(decode().context("this file is damaged"))
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(rmp_serde::from_slice(bytes)?)
     }
 
     /// Unpacks into a folder of its own under `parent`. What an earlier play saved there stays.
-    pub fn install(&self, parent: &Path) -> Result<Project> {
+    pub fn install(&self, files: &SharedFiles, parent: &Path) -> Result<Project> {
         let mut hasher = DefaultHasher::new();
         self.files.hash(&mut hasher);
         let name = self.main.file_stem().unwrap_or_default().display();
         let folder = parent.join(format!("{name}-{:016x}", hasher.finish()));
         for (name, bytes) in &self.files {
-            trap15_files::write_if_missing(&folder.join(name), bytes)?;
+            files.write_if_missing(&folder.join(name), bytes)?;
         }
         let data = self.settings.data.iter().map(|name| folder.join(name)).collect();
         let df1 = self.settings.df1.as_ref().map(|name| folder.join(name));
-        Project::open(&folder.join(&self.main), &Settings { data, df1, ..self.settings.clone() })
+        Project::open(
+            files,
+            &folder.join(&self.main),
+            &Settings { data, df1, ..self.settings.clone() },
+        )
     }
 }
 
 /// S-records have no place for the simulator's options, but a listing's heading and comments do.
 fn options_listing(build: &Build) -> Result<String> {
-    let listing = build.listing().context("its simulator options need the source")?;
+    let listing = build.listing("").context("its simulator options need the source")?;
     let lines = listing.split_inclusive('\n');
     let options = lines.clone().skip(LISTING_HEADING_LINES);
     let options = options.filter(|line| line.to_lowercase().contains("*[sim68k]"));

@@ -1,35 +1,50 @@
-//! A copy of Trap15 with a payload after its end, where no system's loader looks.
+//! A copy of Trap15 with a packed game after its end, where no system's loader looks.
 //!
-//! The payload is gzipped, and followed by its length as eight big-endian bytes and [`MARK`].
+//! The game, or payload, is gzipped, and followed by its length as eight big-endian bytes and [`MARK`].
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use trap15_files::Outputs;
+use trap15_project::Pack;
 
 const MARK: &[u8; 12] = b"TRAP15 PACK\n";
 const TRAILER_SIZE: usize = 8 + MARK.len();
 
-pub fn write(path: &Path, payload: &[u8]) -> io::Result<()> {
+/// Makes the executable that plays `pack`.
+pub fn write(pack: &Pack, path: &Path, outputs: &Outputs) -> Result<()> {
     let own = std::env::current_exe()?;
     let program = fs::read(&own)?;
     let start = program.len();
     let mut encoder = GzEncoder::new(program, Compression::default());
-    encoder.write_all(payload)?;
+    encoder.write_all(&pack.to_bytes()?)?;
     let mut copy = encoder.finish()?;
     copy.extend(((copy.len() - start) as u64).to_be_bytes());
     copy.extend(MARK);
     // A new file and not the old one changed: that may be running, and macOS kills a signed
     // program that has been changed in place.
-    trap15_files::write_without_waiting(path, &copy)?;
-    fs::set_permissions(path, fs::metadata(own)?.permissions())
+    outputs.write(path, &copy)?;
+    Ok(fs::set_permissions(path, fs::metadata(own)?.permissions())?)
+}
+
+/// The pack in an executable, if it has one.
+pub fn read(path: &Path) -> Option<Result<Pack>> {
+    let payload = payload(path)?;
+    Some(
+        payload
+            .map_err(Into::into)
+            .and_then(|bytes| Pack::from_bytes(&bytes))
+            .context("this file is damaged"),
+    )
 }
 
 /// `None` if the file has no payload.
-pub fn payload(path: &Path) -> Option<io::Result<Vec<u8>>> {
+fn payload(path: &Path) -> Option<io::Result<Vec<u8>>> {
     let (mut file, mut trailer) = (File::open(path).ok()?, [0; TRAILER_SIZE]);
     let end = file.seek(SeekFrom::End(-(TRAILER_SIZE as i64))).ok()?;
     file.read_exact(&mut trailer).ok()?;

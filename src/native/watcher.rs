@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use trap15_files::{OnChange, Watcher};
 
 /// One save is a burst of events. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(15);
@@ -16,18 +17,13 @@ const DEPTH: RecursiveMode =
     if cfg!(target_os = "macos") { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
 
 /// Watches folders, not files, because many editors save by renaming a new file over the old one.
-pub struct Watcher {
+pub(super) struct DiskWatcher {
     inner: RecommendedWatcher,
     folders: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
-impl Watcher {
-    /// `on_change` is called from another thread with the paths that may have changed; a folder
-    /// stands for all that is in it. Compare contents before acting: a save without an edit is
-    /// reported too.
-    pub fn new(
-        mut on_change: impl FnMut(BTreeSet<PathBuf>) + Send + 'static,
-    ) -> notify::Result<Self> {
+impl DiskWatcher {
+    pub fn new(mut on_change: OnChange) -> notify::Result<Self> {
         let (sender, events) = mpsc::channel::<notify::Result<Event>>();
         // Merely opening a file is an event too, and a reload opens files.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
@@ -49,12 +45,14 @@ impl Watcher {
         });
         Ok(watcher)
     }
+}
 
+impl Watcher for DiskWatcher {
     /// Watches the folders of exactly these files. For a file whose folder is missing, it watches
     /// the nearest one that exists.
-    pub fn watch_files<'a>(&mut self, files: impl IntoIterator<Item = &'a Path>) {
+    fn watch_files(&mut self, files: &[&Path]) {
         let Ok(mut folders) = self.folders.lock() else { return };
-        let parents: BTreeSet<&Path> = files.into_iter().filter_map(Path::parent).collect();
+        let parents: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
         let wanted: BTreeSet<PathBuf> = parents
             .into_iter()
             .filter_map(|parent| Some(parent.ancestors().find(|path| path.is_dir())?.to_owned()))
@@ -87,6 +85,7 @@ mod tests {
     use notify::event::Flag;
 
     use super::*;
+    use crate::native::disk;
 
     #[test]
     fn when_events_were_dropped_every_folder_may_have_changed() {
@@ -100,12 +99,12 @@ mod tests {
     #[test]
     fn each_save_that_renames_a_new_file_over_the_old_is_seen() {
         let folder = tempfile::tempdir().unwrap();
-        let main = trap15_files::real_path(folder.path()).join("main.s");
+        let main = disk().real_path(folder.path()).join("main.s");
         let (sender, changes) = mpsc::channel();
-        let mut watcher = Watcher::new(move |paths| drop(sender.send(paths))).unwrap();
-        watcher.watch_files([main.as_path()]);
+        let mut watcher = disk().watch(Box::new(move |paths| drop(sender.send(paths)))).unwrap();
+        watcher.watch_files(&[&main]);
         for text in ["one", "two"] {
-            trap15_files::write_without_waiting(&main, text.as_bytes()).unwrap();
+            disk().write(&main, text.as_bytes()).unwrap();
             while !changes.recv_timeout(Duration::from_secs(60)).unwrap().contains(&main) {}
         }
     }

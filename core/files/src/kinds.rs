@@ -1,0 +1,34 @@
+//! What a file's name says about it.
+
+use std::path::Path;
+
+pub const PROJECT_FILE: &str = "trap15.toml";
+pub const SCRIPT_EXTENSION: &str = "rhai";
+
+/// Whether the file's extension is one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+}
+
+/// Whether the file is named as a source that may be a whole program.
+pub fn is_main_source(path: &Path) -> bool {
+    has_extension(path, &["x68", "s", "a", "asm", "acme"])
+}
+
+/// Whether the file is named as a source of any kind, or as a part of one.
+pub fn is_source(path: &Path) -> bool {
+    is_main_source(path) || has_extension(path, &["inc", "i", "68k", "h", "src"])
+}
+
+/// The words for a file that the user writes by hand, and that nothing may therefore replace.
+pub(crate) fn handwritten_kind(path: &Path) -> Option<&'static str> {
+    if is_source(path) {
+        Some("a source")
+    } else if has_extension(path, &[SCRIPT_EXTENSION]) {
+        Some("a script")
+    } else if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) {
+        Some("a project file")
+    } else {
+        None
+    }
+}
