@@ -29,7 +29,8 @@ fn host(build: &Build) -> Sandbox {
 
 /// As the IDE runs it: with history and hints, and a breakpoint and a watchpoint that are not hit.
 fn debugged(build: &Arc<Build>) -> Result<Session> {
-    let mut session = Session::new(build.clone(), host(build), Keep::Everything)?;
+    let mut session =
+        Session::new(build.clone(), host(build), Keep::Everything(trap15::native::clock()))?;
     session.set_hints(&HintSettings::default());
     let watch = Place::Memory { address: "$3F0".into(), length: 1, read: true, write: true };
     let breakpoints = [Place::Address { address: "$CFF0".into() }, watch].map(Breakpoint::at);
@@ -209,7 +210,8 @@ pub fn waits(table: &mut Table) -> Result<()> {
 /// The median over several changes to the target's speed while the game runs.
 fn patch_delay(main: &Path) -> Result<Duration> {
     let (wake, woken) = mpsc::channel();
-    let mut runner = Runner::new(move || _ = wake.send(()), trap15::native::host());
+    let mut runner =
+        Runner::new(trap15::native::clock(), move || _ = wake.send(()), trap15::native::host());
     let (project, permissions) =
         (Project::open(&disk(), main, &Settings::default())?, Permissions::default());
     runner.set(Setting::Muted(true));

@@ -36,7 +36,7 @@ impl Player {
     fn new(context: &Context, project: Project) -> Self {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
-        let runner = Runner::new(waker(context), crate::native::host());
+        let runner = Runner::new(crate::native::clock(), waker(context), crate::native::host());
         runner.set(Setting::Reload(ReloadMode::Off));
         runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();

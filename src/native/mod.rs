@@ -1,5 +1,6 @@
 //! The native host: this computer's files, threads, clock and devices.
 
+mod clock;
 mod disk;
 #[cfg(feature = "ide")]
 pub mod gamepad;
@@ -11,6 +12,7 @@ mod serial;
 mod socket;
 mod watcher;
 
+pub use clock::clock;
 pub use disk::disk;
 pub use heap::return_freed_memory;
 pub use host::{host, host_with_dialogs};

@@ -2,6 +2,7 @@
 
 mod breakpoints;
 mod call_stack;
+mod console;
 mod expressions;
 mod hints;
 mod reload;
@@ -110,7 +111,7 @@ fn start(main: &Path) -> Session {
     let build = build(main);
     assert!(!build.assembly.has_errors(), "{}", build.assembly.report());
     let host = Sandbox::new(disk(), build.project.folder(), Permissions::default());
-    Session::new(build, host, Keep::Everything).unwrap()
+    Session::new(build, host, Keep::Everything(trap15::native::clock())).unwrap()
 }
 
 /// Shorthand that keeps the tests readable.

@@ -24,7 +24,8 @@ struct Window {
 impl Window {
     fn running(project: &Fixture) -> Self {
         let (wake, woken) = mpsc::channel();
-        let runner = Runner::new(move || _ = wake.send(()), trap15::native::host());
+        let runner =
+            Runner::new(trap15::native::clock(), move || _ = wake.send(()), trap15::native::host());
         runner.send(Command::Start {
             project: Project::open(&disk(), &project.main, &Settings::default()).unwrap().into(),
             overlays: Overlays::new(),

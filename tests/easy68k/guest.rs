@@ -27,7 +27,11 @@ impl Guest {
         assert_eq!(build.assembly.report(), "");
         let host =
             Sandbox::new(disk(), project.folder(), permissions).with_host(trap15::native::host());
-        Self { session: Session::new(Arc::new(build), host, Keep::Everything).unwrap(), folder }
+        Self {
+            session: Session::new(Arc::new(build), host, Keep::Everything(trap15::native::clock()))
+                .unwrap(),
+            folder,
+        }
     }
 
     /// Runs this many sixtieths of a second more, and returns whether the program has halted.

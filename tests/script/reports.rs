@@ -62,7 +62,8 @@ fn a_failure_can_be_reenacted() {
     let report = folder.run(SCRIPT, &Options::default());
     let Reenactment { build, events, clock } =
         report.checks[1].failure().unwrap().reenactment.clone().unwrap();
-    let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
+    let mut session =
+        Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
     session.reenact(events, clock, &mut |_| true);
     assert_eq!(session.evaluate("pc == double && d1 == 8"), Ok(Some(1)));
 }
@@ -72,7 +73,8 @@ fn a_recorded_play_passes_until_the_program_changes() {
     let folder = Folder::with(&[("main.X68", &easy68k(PAINTER))]);
     let project = Project::open(&disk(), &folder.path("main.X68"), &Settings::default()).unwrap();
     let build = Arc::new(project.build(&BuildOptions::default()).unwrap());
-    let mut session = Session::new(build, host(&folder), Keep::Everything).unwrap();
+    let mut session =
+        Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
     session.apply(Event::TimeOfDay { milliseconds: 5 });
     for (frames, down) in [(2, true), (4, false)] {
         session.run(Until::frames(frames));

@@ -224,7 +224,7 @@ impl Bench {
             failure.guest_line = failure.guest_line.or_else(|| super::guest::line_at(session, pc));
             failure.reenactment = self.confinement.is_none().then(|| Reenactment {
                 build: session.program().build.clone(),
-                events: session.recording.events().to_vec(),
+                events: session.recording.events(),
                 clock: session.progress().clock,
             });
         }

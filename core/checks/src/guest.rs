@@ -8,7 +8,9 @@ use trap15_machine::{Event, NoteKind, Processor, SAMPLE_RATE, Until};
 use super::limits::{Confinement, Spent, Waits};
 use super::report::Checked;
 use super::{Failure, Options};
-use trap15_debugger::{Bookmark, Goal, Keep, Location, Reason, Session, Typist, stack_top};
+use trap15_debugger::{
+    Bookmark, Budget, Goal, Keep, Location, Polled, Pump, Reason, Session, stack_top,
+};
 use trap15_host::{FilesOnly, Permissions, Sandbox};
 use trap15_project::Build;
 
@@ -19,7 +21,7 @@ const SOUND_KEPT: usize = 20 * SAMPLE_RATE as usize;
 pub struct Moment {
     build: Arc<Build>,
     bookmark: Bookmark,
-    typist: Typist,
+    pump: Pump,
     is_halted: bool,
 }
 
@@ -42,7 +44,7 @@ pub struct Guest {
     pub messages: Vec<String>,
     pub waits: Waits,
     pub spent: Spent,
-    typist: Typist,
+    pump: Pump,
     confinement: Option<Confinement>,
     cancel: Option<Arc<AtomicBool>>,
 }
@@ -74,7 +76,7 @@ impl Guest {
         let mut session = Session::new(Arc::new(build), host, keep)
             .map_err(|error| Failure::of_script(format!("{error:#}")))?;
         Ok(Self {
-            typist: Typist::new(&mut session),
+            pump: Pump::typing(&mut session),
             session,
             is_halted: false,
             sound: Vec::new(),
@@ -94,7 +96,7 @@ impl Guest {
         Moment {
             build: self.session.program().build.clone(),
             bookmark: self.session.recording.bookmark(),
-            typist: self.typist.clone(),
+            pump: self.pump.clone(),
             is_halted: self.is_halted,
         }
     }
@@ -105,18 +107,18 @@ impl Guest {
         }
         self.session.recording.return_to_bookmark(&moment.bookmark);
         self.session.settle();
-        (self.typist, self.is_halted) = (moment.typist.clone(), moment.is_halted);
+        (self.pump, self.is_halted) = (moment.pump.clone(), moment.is_halted);
         self.sound.clear();
-        self.typist.listen(&mut self.session);
+        self.pump.listen(&mut self.session);
         Ok(())
     }
 
     pub fn type_text(&mut self, text: &str) {
-        self.typist.add_text(&mut self.session, text);
+        self.pump.add_text(&mut self.session, text);
     }
 
     pub fn send(&mut self, event: Event) {
-        self.typist.send(&mut self.session, event);
+        self.pump.send(&mut self.session, event);
     }
 
     pub fn set_register(&mut self, name: &str, value: u32) -> Checked<()> {
@@ -226,12 +228,13 @@ impl Guest {
             self.check_limits()?;
             let before = self.session.progress();
             let served = self.session.recording.host().requests_served();
-            let reason = self.session.run_slice(until);
+            let polled = self.pump.poll(&mut self.session, until, Budget::ONE_SLICE);
+            let (reason, typed) = (polled.reason.clone(), polled.typed);
             self.spent.requests += self.session.recording.host().requests_served() - served;
             let after = self.session.progress();
             self.spent.frames += after.frames - before.frames;
             self.spent.cycles += after.cycles - before.cycles;
-            self.collect_output()?;
+            self.collect_output(polled)?;
             self.check_limits()?;
             match reason {
                 Some(Reason::Arrived) => return Ok(End::Arrived),
@@ -242,13 +245,14 @@ impl Guest {
                     failure.guest_line = line_at(&self.session, fault.pc);
                     return Err(failure);
                 }
+                None if typed => {}
                 other => {
                     if let Some(Reason::WantsCharacter { blocking }) = other
-                        && self.typist.answer(&mut self.session, blocking)
+                        && self.pump.answer(&mut self.session, blocking)
                     {
                         continue;
                     }
-                    if is_waiting && self.typist.is_out_of_text(&mut self.session) {
+                    if is_waiting && self.pump.is_out_of_text(&mut self.session) {
                         return Ok(End::WantsInput);
                     } else if until.is_reached(&after) {
                         return Ok(End::TimeUp);
@@ -258,8 +262,7 @@ impl Guest {
         }
     }
 
-    fn collect_output(&mut self) -> Checked<()> {
-        let output = self.session.take_output();
+    fn collect_output(&mut self, Polled { output, messages, .. }: Polled) -> Checked<()> {
         self.spent.printed += output.console.len() as u64;
         if self.sound.len() > 2 * SOUND_KEPT {
             self.sound.drain(..SOUND_KEPT);
@@ -267,7 +270,7 @@ impl Guest {
         self.sound.extend(output.sound);
         let notes = output.notes.into_iter().filter(|note| note.kind != NoteKind::ShowPane);
         self.messages.extend(notes.map(|note| note.text));
-        for message in self.session.recording.host().take_messages() {
+        for message in messages {
             // No submission gets a permission, so it is not told how to ask for one.
             if let Some(deed) = message.refusal().filter(|_| self.confinement.is_some()) {
                 return Err(Failure::of_program(deed));

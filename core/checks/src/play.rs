@@ -44,7 +44,8 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
     _ = writeln!(script, "    limit(#{{ frames: {} }});", now.frames + 1);
     let (folder, drives) =
         (session.program().build.project.folder().to_owned(), session.machine().drives());
-    let mut events = session.recording.events();
+    let events: Vec<_> = session.recording.events().iter().cloned().collect();
+    let mut events = &events[..];
     let mut clock = 0;
     while let [first, ..] = events {
         let (statement, count) = statement(first, events, &folder, &drives);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use trap15_machine::Ticks;
 
-use trap15_debugger::{Location, Stamped};
+use trap15_debugger::{EventLog, Location};
 use trap15_project::Build;
 
 #[derive(Clone, Debug, Default)]
@@ -63,7 +63,7 @@ pub struct Failure {
 #[derive(Clone, Debug)]
 pub struct Reenactment {
     pub build: Arc<Build>,
-    pub events: Vec<Stamped>,
+    pub events: EventLog,
     pub clock: Ticks,
 }
 

@@ -1,7 +1,9 @@
 //! The past of a run: every event, and snapshots that thin out with age.
 
-use trap15_machine::{Event, Progress, Snapshot, Ticks};
+use trap15_machine::{Progress, Snapshot, Ticks};
 
+use super::console::ConsolePosition;
+use super::event_log::EventLog;
 use super::footprints::Footprints;
 use super::page_pool::PagePool;
 
@@ -11,48 +13,19 @@ const EVENT_BUDGET: usize = 48 << 20;
 /// Bounds the work of thinning when snapshots are tiny.
 const MAX_CHECKPOINTS: usize = 2000;
 
-/// An event and the moment at which the machine took it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamped {
-    pub clock: Ticks,
-    pub event: Event,
-}
-
-impl Stamped {
-    fn size(&self) -> usize {
-        let heap = match &self.event {
-            Event::HostReply(reply) => reply.heap_size(),
-            Event::Poke { bytes, .. } => bytes.len(),
-            Event::Disk { disk: Some(disk), .. } => disk.image.len(),
-            _ => 0,
-        };
-        // A growing vector holds up to twice its length.
-        2 * size_of::<Self>() + heap
-    }
-}
-
-/// What the user did, up to a moment.
-#[derive(Clone)]
-pub(super) struct Play {
-    pub events: Vec<Stamped>,
-    pub clock: Ticks,
-}
-
 /// A moment from which the run can be taken up again.
 #[derive(Clone, Debug)]
 pub(super) struct Checkpoint {
     pub progress: Progress,
-    /// How many events of the log the machine had taken.
-    pub events: usize,
-    /// How many bytes the program had printed.
-    pub printed: usize,
+    /// The index of the first event of the log that the machine had not taken.
+    pub next_event: usize,
+    pub console: ConsolePosition,
     pub snapshot: Snapshot,
 }
 
 #[derive(Default)]
 pub(super) struct History {
-    events: Vec<Stamped>,
-    events_size: usize,
+    pub events: EventLog,
     /// In the order of their clocks.
     checkpoints: Vec<Checkpoint>,
     pages: PagePool,
@@ -60,12 +33,12 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn events(&self) -> &[Stamped] {
-        &self.events
+    pub fn new(events: EventLog) -> Self {
+        Self { events, ..Self::default() }
     }
 
     pub fn size(&self) -> usize {
-        self.events_size + self.pages.size() + self.footprints.size()
+        self.events.size() + self.pages.size() + self.footprints.size()
     }
 
     pub fn first(&self) -> Option<&Checkpoint> {
@@ -84,15 +57,11 @@ impl History {
         earlier.scan(clock, |end, each| Some((each, std::mem::replace(end, each.progress.clock))))
     }
 
-    pub fn push_event(&mut self, stamped: Stamped) {
-        self.events_size += stamped.size();
-        self.events.push(stamped);
-    }
-
-    /// Forgets all that came after the moment at which `events` events had been taken.
-    pub fn cut(&mut self, clock: Ticks, events: usize) {
-        self.events_size -= self.events.drain(events..).map(|each| each.size()).sum::<usize>();
-        let is_later = |last: &mut Checkpoint| last.progress.clock > clock || last.events > events;
+    /// Forgets all that came after the moment at `clock` at which `next_event` was still to come.
+    pub fn cut(&mut self, clock: Ticks, next_event: usize) {
+        self.events.forget_from(next_event);
+        let is_later =
+            |last: &mut Checkpoint| last.progress.clock > clock || last.next_event > next_event;
         while let Some(last) = self.checkpoints.pop_if(is_later) {
             self.pages.remove(&last.snapshot);
         }
@@ -113,19 +82,16 @@ impl History {
     }
 
     /// Forgets the oldest part of the run if the log has outgrown its budget, keeping the
-    /// checkpoint before `clock`. Returns how many events were dropped from the front.
-    pub fn forget_oldest(&mut self, clock: Ticks) -> usize {
-        let mut dropped = 0;
-        while self.events_size > EVENT_BUDGET
+    /// checkpoint before `clock`. Says whether it forgot anything.
+    pub fn forget_oldest(&mut self, clock: Ticks) -> bool {
+        let count = self.checkpoints.len();
+        while self.events.size() > EVENT_BUDGET
             && self.checkpoints.get(1).is_some_and(|next| next.progress.clock <= clock)
         {
             self.remove(0);
-            let count = self.checkpoints[0].events;
-            self.events_size -= self.events.drain(..count).map(|each| each.size()).sum::<usize>();
-            self.checkpoints.iter_mut().for_each(|each| each.events -= count);
-            dropped += count;
+            self.events.forget_before(self.checkpoints[0].next_event);
         }
-        dropped
+        self.checkpoints.len() < count
     }
 
     /// The checkpoint whose loss leaves the smallest gap for its distance from the user. Gaps grow
@@ -146,17 +112,18 @@ impl History {
 
 #[cfg(test)]
 mod tests {
-    use trap15_machine::{HostReply, Pages};
+    use trap15_machine::{Event, HostReply, Pages};
 
     use super::*;
+    use crate::Stamped;
 
-    fn checkpoint(clock: Ticks, events: usize) -> Checkpoint {
+    fn checkpoint(clock: Ticks, next_event: usize) -> Checkpoint {
         let memory = Pages(vec![clock.to_be_bytes().repeat(1 << 17).into()]);
         let snapshot = Snapshot { chips: Vec::new(), regions: vec![memory] };
         Checkpoint {
             progress: Progress { clock, ..Progress::default() },
-            events,
-            printed: 0,
+            next_event,
+            console: ConsolePosition::default(),
             snapshot,
         }
     }
@@ -188,12 +155,14 @@ mod tests {
         let mut history = History::default();
         let reply = Event::HostReply(HostReply::Bytes(vec![0; 1 << 20].into()));
         for clock in 0..100 {
-            history.insert(checkpoint(clock, history.events().len()));
-            history.push_event(Stamped { clock, event: reply.clone() });
+            history.insert(checkpoint(clock, history.events.end()));
+            history.events.push(Stamped { clock, event: reply.clone() });
             history.forget_oldest(clock);
         }
-        assert!(history.events_size <= EVENT_BUDGET);
+        assert!(history.events.size() <= EVENT_BUDGET);
         let first = history.first().unwrap();
-        assert_eq!((first.events, first.progress.clock), (0, history.events()[0].clock));
+        let oldest = history.events.iter().next();
+        assert_eq!(history.events.get(first.next_event), oldest);
+        assert_eq!(oldest.unwrap().clock, first.progress.clock);
     }
 }

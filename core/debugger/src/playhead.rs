@@ -2,7 +2,8 @@
 
 use trap15_machine::{Event, Machine, SnapshotError, Stop, Until};
 
-use super::history::{Checkpoint, Stamped};
+use super::history::Checkpoint;
+use super::{EventLog, Stamped};
 
 /// With at most a frame, this bounds the time before a caller gets to look up.
 const SLICE_INSTRUCTIONS: u64 = 400_000;
@@ -28,9 +29,9 @@ impl Playhead {
         Self { machine, cursor: 0, is_halted: false }
     }
 
-    pub fn restore(&mut self, to: &Checkpoint, log: &[Stamped]) -> Result<(), SnapshotError> {
+    pub fn restore(&mut self, to: &Checkpoint, log: &EventLog) -> Result<(), SnapshotError> {
         self.machine.restore(&to.snapshot)?;
-        (self.cursor, self.is_halted) = (to.events, false);
+        (self.cursor, self.is_halted) = (to.next_event, false);
         self.take_due_events(log);
         Ok(())
     }
@@ -48,7 +49,7 @@ impl Playhead {
 
     /// Runs one stride towards `until`, so [`Stop::Reached`] means only that the stride is over.
     /// A [`Stop::Host`] is a request that the log has no answer to.
-    pub fn run(&mut self, until: Until, stride: Stride, log: &[Stamped]) -> Stop {
+    pub fn run(&mut self, until: Until, stride: Stride, log: &EventLog) -> Stop {
         self.take_due_events(log);
         let mut until = self.limit(until, stride);
         let next = log.get(self.cursor);
@@ -73,7 +74,7 @@ impl Playhead {
     }
 
     /// A reply is not due by the clock: it waits for its request.
-    pub fn take_due_events(&mut self, log: &[Stamped]) -> bool {
+    pub fn take_due_events(&mut self, log: &EventLog) -> bool {
         let before = self.cursor;
         while let Some(next) = log.get(self.cursor)
             && next.clock <= self.machine.progress().clock

@@ -1,7 +1,8 @@
 //! A machine with its host and its past: runs it, and moves it to any moment it has been through.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use trap15_machine::{
     Event, HostRequest, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks,
@@ -9,10 +10,11 @@ use trap15_machine::{
 };
 
 use super::console::Console;
-use super::history::{Checkpoint, History, Play, Stamped};
+use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride};
 use super::search::{self, Monitor, Quest};
-use trap15_host::Sandbox;
+use super::{EventLog, Stamped};
+use trap15_host::{Sandbox, SharedClock};
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
@@ -23,20 +25,22 @@ const WORK_PER_SNAPSHOT_COST: u32 = 10;
 const CHECKPOINTS_ON_THE_WAY: Ticks = 150;
 
 /// How much of the past a run keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Keep {
     Nothing,
     /// Enough to run it again from the start.
     Events,
-    /// Enough to go back to any moment quickly.
-    Everything,
+    /// Enough to go back to any moment quickly. The clock spaces the checkpoints by the work
+    /// between them.
+    Everything(SharedClock),
 }
 
-/// A moment of a run together with the way there, to which a script can return at will.
+/// A moment of a run together with the way there, to which a script can return at will. It
+/// shares most of its memory with the run and with other bookmarks.
 #[derive(Clone, Debug)]
 pub struct Bookmark {
-    snapshot: Snapshot,
-    events: Vec<Stamped>,
+    snapshot: Arc<Snapshot>,
+    events: EventLog,
     console: Console,
 }
 
@@ -54,6 +58,7 @@ pub struct Recording {
     /// Whether the history reaches back to the machine's start.
     is_whole: bool,
     has_effects: bool,
+    waits_for_host: bool,
     /// The files that the guest asked for, as it named them, and those that it changed.
     files_read: BTreeSet<String>,
     files_written: BTreeSet<String>,
@@ -61,6 +66,8 @@ pub struct Recording {
     work: Duration,
     new_work: Duration,
     snapshot_cost: Duration,
+    /// The latest bookmark's snapshot, whose pages the next can share.
+    bookmarked: Option<Arc<Snapshot>>,
 }
 
 impl Recording {
@@ -76,11 +83,13 @@ impl Recording {
             probes: Probes::default(),
             is_whole: true,
             has_effects: false,
+            waits_for_host: false,
             files_read: BTreeSet::new(),
             files_written: BTreeSet::new(),
             work: Duration::ZERO,
             new_work: Duration::ZERO,
             snapshot_cost: Duration::ZERO,
+            bookmarked: None,
         };
         recording.begin_history();
         recording
@@ -89,6 +98,10 @@ impl Recording {
     /// The machine, for looking at. Change it through [`Self::apply`], so that the past stays true.
     pub fn machine(&mut self) -> &mut dyn Machine {
         &mut *self.playhead.machine
+    }
+
+    pub(super) fn keep(&self) -> &Keep {
+        &self.keep
     }
 
     pub fn host(&mut self) -> &mut Sandbox {
@@ -113,22 +126,25 @@ impl Recording {
         self.progress().clock < self.head.clock
     }
 
+    /// Whether the machine stands at a request that the host has yet to answer.
+    pub fn waits_for_host(&self) -> bool {
+        self.waits_for_host
+    }
+
     pub(super) fn is_halted(&self) -> bool {
         self.playhead.is_halted
     }
 
     /// The events that led to the present moment.
-    pub fn events(&self) -> &[Stamped] {
-        &self.history.events()[..self.playhead.cursor]
+    pub fn events(&self) -> EventLog {
+        let mut events = self.history.events.clone();
+        events.forget_from(self.playhead.cursor);
+        events
     }
 
     /// The events of the whole history, those ahead of the present moment included.
-    pub fn all_events(&self) -> &[Stamped] {
-        self.history.events()
-    }
-
-    pub(super) fn play_so_far(&self) -> Play {
-        Play { events: self.events().to_vec(), clock: self.progress().clock }
+    pub fn all_events(&self) -> &EventLog {
+        &self.history.events
     }
 
     /// The memory that the history takes.
@@ -140,17 +156,23 @@ impl Recording {
     pub(super) fn obstacle_to_repeating(&self) -> Option<&'static str> {
         if self.has_effects {
             Some("the program wrote files or used a port, which a replay would do again")
-        } else if self.keep == Keep::Nothing || !self.is_whole {
+        } else if matches!(self.keep, Keep::Nothing) || !self.is_whole {
             Some("the history does not reach back to the start")
         } else {
             None
         }
     }
 
-    /// The console transcript at the present moment.
+    /// What the program has printed up to the present moment.
     pub fn console(&mut self) -> &str {
         self.collect_output();
-        self.console.text()
+        self.console.printed.text()
+    }
+
+    /// As [`Self::console`], with the echo of what was typed: the console as its user sees it.
+    pub fn transcript(&mut self) -> &str {
+        self.collect_output();
+        self.console.transcript.text()
     }
 
     /// The text, sound and notes produced since the last call. Moving through time produces none.
@@ -170,24 +192,24 @@ impl Recording {
     pub fn apply(&mut self, event: Event) {
         self.forget_future();
         self.playhead.machine.apply(&event);
-        if self.keep != Keep::Nothing {
-            self.history.push_event(Stamped { clock: self.head.clock, event });
+        if !matches!(self.keep, Keep::Nothing) {
+            self.history.events.push(Stamped { clock: self.head.clock, event });
             self.playhead.cursor += 1;
         }
         self.head = self.progress();
     }
 
     /// Gives a run that has not begun a recorded future.
-    pub(super) fn adopt(&mut self, events: Vec<Stamped>, clock: Ticks) {
-        events.into_iter().for_each(|stamped| self.history.push_event(stamped));
+    pub(super) fn adopt(&mut self, events: EventLog, clock: Ticks) {
+        self.history.events = events;
         self.head.clock = clock;
-        self.playhead.take_due_events(self.history.events());
+        self.playhead.take_due_events(&self.history.events);
     }
 
     fn forget_future(&mut self) {
-        if self.is_in_the_past() || self.playhead.cursor < self.history.events().len() {
+        if self.is_in_the_past() || self.playhead.cursor < self.history.events.end() {
             self.collect_output();
-            self.console.cut();
+            self.console.forget_future();
             self.history.cut(self.progress().clock, self.playhead.cursor);
         }
         self.head = self.progress();
@@ -197,10 +219,15 @@ impl Recording {
     /// [`Stop::Reached`] therefore means only that the slice is over. Sandbox requests are served
     /// here, or answered from the log, and never returned.
     pub(super) fn run_slice(&mut self, until: Until) -> Stop {
-        let began = Instant::now();
+        let began = self.wall_time();
         let stop = self.run_untimed(until, Stride::Slice);
-        self.account(began.elapsed());
+        self.account(self.wall_time() - began);
         stop
+    }
+
+    /// The host's time, for measuring work. It stands still in a run that takes no checkpoints.
+    pub(super) fn wall_time(&self) -> Duration {
+        if let Keep::Everything(clock) = &self.keep { clock.now() } else { Duration::ZERO }
     }
 
     /// As [`Self::run_slice`], for a run that nobody looks at or hears before `destination`.
@@ -224,7 +251,7 @@ impl Recording {
     /// As [`Self::run_slice`], for callers that run single instructions by the million and
     /// [`Self::account`] for them together.
     pub(super) fn run_untimed(&mut self, until: Until, stride: Stride) -> Stop {
-        let stop = self.playhead.run(until, stride, self.history.events());
+        let stop = self.playhead.run(until, stride, &self.history.events);
         if !self.is_in_the_past() {
             self.head = self.progress();
         }
@@ -264,7 +291,7 @@ impl Recording {
         if self.work >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST) {
             self.checkpoint();
         }
-        if self.keep == Keep::Everything && !self.is_in_the_past() {
+        if matches!(self.keep, Keep::Everything(_)) && !self.is_in_the_past() {
             self.new_work += work;
             if self.new_work >= self.history.footprints.period() {
                 self.take_footprint();
@@ -281,7 +308,7 @@ impl Recording {
     }
 
     fn begin_history(&mut self) {
-        if self.keep == Keep::Everything {
+        if matches!(self.keep, Keep::Everything(_)) {
             self.playhead.machine.take_footprint();
         }
         self.checkpoint();
@@ -289,44 +316,44 @@ impl Recording {
 
     fn checkpoint(&mut self) {
         self.work = Duration::ZERO;
-        if self.keep != Keep::Everything {
+        if !matches!(self.keep, Keep::Everything(_)) {
             return;
         }
         self.collect_output();
-        let began = Instant::now();
+        let began = self.wall_time();
         let checkpoint = self.present();
         let clock = checkpoint.progress.clock;
         self.history.insert(checkpoint);
         // The quickest lately seen, so that one interruption of this thread does not leave a gap.
         let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
-        self.snapshot_cost = began.elapsed().min(usual);
-        let dropped = self.history.forget_oldest(clock);
-        self.playhead.cursor -= dropped;
-        self.is_whole &= dropped == 0;
+        self.snapshot_cost = (self.wall_time() - began).min(usual);
+        self.is_whole &= !self.history.forget_oldest(clock);
     }
 
     fn present(&mut self) -> Checkpoint {
         let progress = self.progress();
         let previous = self.history.last_where(|earlier| earlier.clock <= progress.clock);
-        let snapshot = self.playhead.machine.snapshot(previous.map(|previous| &previous.snapshot));
+        let previous = previous.map(|previous| &previous.snapshot).or(self.bookmarked.as_deref());
+        let snapshot = self.playhead.machine.snapshot(previous);
         Checkpoint {
             progress,
-            events: self.playhead.cursor,
-            printed: self.console.printed,
+            next_event: self.playhead.cursor,
+            console: self.console.position(),
             snapshot,
         }
     }
 
     fn collect_output(&mut self) {
-        let seen = self.output.console.len();
-        self.playhead.machine.take_output(&mut self.output);
-        self.console.print(&self.output.console[seen..]);
+        let mut new = Output::default();
+        self.playhead.machine.take_output(&mut new);
+        self.console.add(&new);
+        self.output.append(&mut new);
     }
 
     fn return_to(&mut self, checkpoint: &Checkpoint) {
-        let restored = self.playhead.restore(checkpoint, self.history.events());
+        let restored = self.playhead.restore(checkpoint, &self.history.events);
         restored.expect("a machine takes back its own snapshot");
-        self.console.printed = checkpoint.printed;
+        self.console.move_to(checkpoint.console);
         self.work = Duration::ZERO;
     }
 
@@ -385,12 +412,9 @@ impl Recording {
     /// Runs `work`, which may move through the past, and comes back to the present.
     pub(super) fn excursion<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
         self.quietly(probes, |recording| {
-            let mut present = recording.present();
-            // Counted from the end, since a checkpoint on the way may drop the log's oldest events.
-            let events_ahead = recording.history.events().len() - present.events;
+            let present = recording.present();
             let was_halted = recording.is_halted();
             let result = work(recording);
-            present.events = recording.history.events().len() - events_ahead;
             recording.return_to(&present);
             recording.playhead.is_halted = was_halted;
             result
@@ -432,21 +456,23 @@ impl Recording {
     pub fn bookmark(&mut self) -> Bookmark {
         self.collect_output();
         let mut console = self.console.clone();
-        console.cut();
-        Bookmark { snapshot: self.present().snapshot, events: self.events().to_vec(), console }
+        console.forget_future();
+        let snapshot = Arc::new(self.present().snapshot);
+        self.bookmarked = Some(snapshot.clone());
+        Bookmark { snapshot, events: self.events(), console }
     }
 
     /// Makes the bookmarked moment the present, and the way there the past.
     pub fn return_to_bookmark(&mut self, bookmark: &Bookmark) {
-        self.start_afresh(&bookmark.snapshot, &bookmark.events, bookmark.console.clone())
+        self.start_afresh(&bookmark.snapshot, bookmark.events.clone(), bookmark.console.clone())
             .expect("a machine takes back its own snapshot");
     }
 
     /// Starts a new history from a saved state.
     pub(super) fn load(&mut self, snapshot: &Snapshot, text: &str) -> Result<(), SnapshotError> {
         let mut console = Console::default();
-        console.print(text);
-        self.start_afresh(snapshot, &[], console)?;
+        console.add(&Output { console: text.to_owned(), ..Output::default() });
+        self.start_afresh(snapshot, EventLog::default(), console)?;
         self.is_whole = false;
         Ok(())
     }
@@ -454,13 +480,12 @@ impl Recording {
     fn start_afresh(
         &mut self,
         snapshot: &Snapshot,
-        events: &[Stamped],
+        events: EventLog,
         console: Console,
     ) -> Result<(), SnapshotError> {
         self.playhead.machine.restore(snapshot)?;
-        self.history = History::default();
-        events.iter().for_each(|stamped| self.history.push_event(stamped.clone()));
-        (self.playhead.cursor, self.head, self.console) = (events.len(), self.progress(), console);
+        (self.playhead.cursor, self.head, self.console) = (events.end(), self.progress(), console);
+        self.history = History::new(events);
         (self.output, self.playhead.is_halted) = (Output::default(), false);
         self.begin_history();
         Ok(())

@@ -10,9 +10,8 @@ use trap15_asm::Segment;
 use trap15_machine::{Access, Button, Event, Probes, Stop, Ticks, Until, Watch};
 
 use super::changes::{Change, changes};
-use super::history::Play;
 use super::playhead::Stride;
-use super::{Keep, Monitor, Program, Recording, Session, Stamped};
+use super::{EventLog, Monitor, Program, Recording, Session, Stamped};
 use trap15_host::Sandbox;
 use trap15_project::{Build, Overlays};
 
@@ -72,6 +71,13 @@ impl std::fmt::Display for Reloaded {
     }
 }
 
+/// What the user did, up to a moment.
+#[derive(Clone)]
+pub(super) struct Play {
+    events: EventLog,
+    clock: Ticks,
+}
+
 impl Session {
     /// Takes up `build`. If the program has to start again, it does so with `host`.
     pub fn reload(
@@ -102,7 +108,7 @@ impl Session {
             }
         }
 
-        let mut fresh = Session::new(build, host, Keep::Everything)?;
+        let mut fresh = Session::new(build, host, self.recording.keep().clone())?;
         fresh.set_hints(&self.hints());
         let outcome = match self.recording.obstacle_to_repeating() {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
@@ -111,8 +117,10 @@ impl Session {
                 let is_still_there =
                     |(stopped, _): &&(Ticks, Play)| self.recording.head().clock == *stopped;
                 let unfinished = self.unfinished_play.as_ref().filter(is_still_there);
-                let play = unfinished
-                    .map_or_else(|| self.recording.play_so_far(), |(_, play)| play.clone());
+                let play = unfinished.map_or_else(
+                    || Play { events: self.recording.events(), clock: self.progress().clock },
+                    |(_, play)| play.clone(),
+                );
                 let outcome = fresh.play(&play, monitor);
                 if let Reloaded::Replayed { reached_present: false, .. } = outcome {
                     fresh.unfinished_play = Some((fresh.progress().clock, play));

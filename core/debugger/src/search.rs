@@ -110,7 +110,7 @@ impl Search<'_> {
     /// A machine that cannot be had, as when a ROM file has gone, leaves the work to the others.
     fn help(&self) -> Option<()> {
         let mut helper = Playhead::new(self.quest.build.boot().ok()?);
-        helper.restore(self.history.first()?, self.history.events()).ok()?;
+        helper.restore(self.history.first()?, &self.history.events).ok()?;
         helper.machine.set_probes(&self.quest.probes);
         while self.take_stretch(&mut helper, &mut || ()) {}
         Some(())
@@ -123,7 +123,7 @@ impl Search<'_> {
         let Some(&(from, end)) = self.stretches.get(index).filter(|_| matters()) else {
             return false;
         };
-        let log = self.history.events();
+        let log = &self.history.events;
         playhead.restore(from, log).expect("a machine takes the snapshots of its own kind");
         let (mut stop, mut found, mut counted) = (Stop::Reached, None, from.progress.clock);
         let frame = playhead.machine.ticks_per_frame();

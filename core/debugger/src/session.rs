@@ -1,7 +1,6 @@
 //! One run of one program, with its breakpoints and the goal it is heading for.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use trap15_asm::FileKind;
@@ -13,10 +12,10 @@ use trap15_machine::{
 use super::breakpoint::Breakpoints;
 use super::call_stack::open_calls;
 use super::goal::Pursuit;
-use super::history::Play;
 use super::memory::read_registers;
 use super::playhead::Stride;
 use super::profiler::{Profiler, Stance};
+use super::reload::Play;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
@@ -267,7 +266,7 @@ impl Session {
         if profiler.is_none() && !self.pursuit.needs_single_steps() {
             return (recording.run_slice(until), false);
         }
-        let (began, until) = (Instant::now(), recording.slice_of(until));
+        let (began, until) = (recording.wall_time(), recording.slice_of(until));
         let (mut stop, mut arrived) = (Stop::Reached, false);
         for _ in 0..STEPS_PER_SLICE {
             let before = Stance::of(recording.machine());
@@ -282,7 +281,7 @@ impl Session {
                 profiler.count(machine, before);
             }
         }
-        recording.account(began.elapsed());
+        recording.account(recording.wall_time() - began);
         (stop, arrived)
     }
 
@@ -332,7 +331,7 @@ impl Session {
 
     pub fn save_state(&mut self) -> SavedState {
         let (target, console) =
-            (self.program.build.project.target, self.recording.console().to_owned());
+            (self.program.build.project.target, self.recording.transcript().to_owned());
         let program = (!self.runs_other_build).then(|| self.program.fingerprint());
         SavedState { target, program, snapshot: self.machine().snapshot(None), console }
     }

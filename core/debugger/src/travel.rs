@@ -6,7 +6,7 @@ use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 use super::code::{StackLevel, call_before};
 use super::playhead::Stride;
 use super::search::Quest;
-use super::{Monitor, Reason, Recording, Session, Stamped, instruction_at};
+use super::{EventLog, Monitor, Reason, Recording, Session, instruction_at};
 use trap15_project::Build;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Session {
     }
 
     /// Takes `events` as the record of a run that went as far as `clock`, and goes through it.
-    pub fn reenact(&mut self, events: Vec<Stamped>, clock: Ticks, monitor: Monitor) {
+    pub fn reenact(&mut self, events: EventLog, clock: Ticks, monitor: Monitor) {
         self.recording.adopt(events, clock);
         self.recording.quietly(Probes::default(), |recording| {
             recording.replay(Until::clock(clock), Stride::Slice, |recording, _| {

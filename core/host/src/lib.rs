@@ -4,6 +4,7 @@
 //! the files of its own folder and loopback; anything more takes a [`Permission`], which only the
 //! user can give. What is allowed is passed on to a [`Host`], which may answer later.
 
+mod clock;
 mod devices;
 mod failure;
 mod files;
@@ -18,6 +19,7 @@ mod screenshot;
 #[cfg(feature = "sound")]
 pub mod speaker;
 
+pub use clock::{Clock, SharedClock};
 pub use failure::{Failure, HostMessage, Served};
 pub use heap::return_freed_memory;
 pub use host::{Connection, Host, Reach, SerialPort, Socket};

@@ -81,8 +81,7 @@ impl Machine for Easy68k {
     }
 
     fn take_output(&mut self, output: &mut Output) {
-        output.console.push_str(&self.transcript);
-        self.transcript.clear();
+        output.append(&mut self.output);
         output.notes.append(&mut self.notes);
         self.hints.take_notes(output);
         self.mixer.take(self.state.clock, &mut output.sound);

@@ -110,7 +110,7 @@ impl Easy68k {
         self.mixer = Mixer::resumed(chips.playing, sounds, self.state.clock);
         self.reply = chips.reply;
         self.watch_hit = None;
-        self.transcript.clear();
+        self.output = Default::default();
         self.notes.clear();
         Ok(())
     }

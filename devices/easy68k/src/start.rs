@@ -2,7 +2,7 @@
 
 use trap15_asm::{Program, SourceMap};
 use trap15_cpu::m68000::{Flat, InstructionSet};
-use trap15_machine::{Hints, Probes};
+use trap15_machine::{Hints, Output, Probes};
 
 use crate::hardware::Addresses;
 use crate::memory::{self, MemoryMap};
@@ -61,7 +61,7 @@ impl Easy68k {
             partial_loads: Default::default(),
             watch_hit: None,
             reply: None,
-            transcript: String::new(),
+            output: Output::default(),
             notes: Vec::new(),
             saved_memory: None,
             hints: Hints::default(),

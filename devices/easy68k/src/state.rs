@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, Vector, VectorSet};
-use trap15_machine::{Fault, Hints, HostReply, Note, NoteKind, Pages, Probes, Stop, Ticks};
+use trap15_machine::{Fault, Hints, HostReply, Note, NoteKind, Output, Pages, Probes, Stop, Ticks};
 
 use crate::files::OpenFiles;
 use crate::hardware::Addresses;
@@ -39,7 +39,8 @@ pub struct Easy68k {
     pub(crate) watch_hit: Option<Stop>,
     /// The host's answer, between its arrival and the task's next try.
     pub(crate) reply: Option<HostReply>,
-    pub(crate) transcript: String,
+    /// The console text that has not been taken.
+    pub(crate) output: Output,
     pub(crate) notes: Vec<Note>,
     /// Memory at the last snapshot or restore. Only dirty pages differ from it.
     pub(crate) saved_memory: Option<Pages>,

@@ -1,5 +1,7 @@
 //! Everything that leaves a machine: picture, sound, console text and remarks.
 
+use std::ops::Range;
+
 use crate::HintKind;
 
 /// Sound frames a second, on every machine.
@@ -24,6 +26,8 @@ pub struct Picture<'a> {
 pub struct Output {
     /// The console transcript, with `\n` for each new line.
     pub console: String,
+    /// The parts of `console` that only repeat what the user typed, in order.
+    pub echo: Vec<Range<usize>>,
     /// Left and right samples at [`SAMPLE_RATE`] a second of virtual time, silence included.
     pub sound: Vec<[i16; 2]>,
     pub notes: Vec<Note>,
@@ -32,10 +36,26 @@ pub struct Output {
 impl Output {
     /// Moves all of `later` to the end of this.
     pub fn append(&mut self, later: &mut Self) {
+        let offset = self.console.len();
+        self.echo.extend(later.echo.drain(..).map(|part| offset + part.start..offset + part.end));
         self.console.push_str(&later.console);
         later.console.clear();
         self.sound.append(&mut later.sound);
         self.notes.append(&mut later.notes);
+    }
+
+    /// Marks all of `console` from the byte at `start` as the echo of typing.
+    pub fn mark_echo_from(&mut self, start: usize) {
+        if start < self.console.len() {
+            self.echo.push(start..self.console.len());
+        }
+    }
+
+    /// The parts of `console` that the program itself printed.
+    pub fn printed(&self) -> impl Iterator<Item = &str> {
+        let starts = [0].into_iter().chain(self.echo.iter().map(|echo| echo.end));
+        let ends = self.echo.iter().map(|echo| echo.start).chain([self.console.len()]);
+        starts.zip(ends).map(|(start, end)| &self.console[start..end])
     }
 }
 

@@ -1,7 +1,7 @@
 //! Runs the program to its end, with its input going in and its output coming out.
 
-use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use annotate_snippets::Level;
 use anyhow::Result;
@@ -11,29 +11,31 @@ use super::keyboard::Keyboard;
 use super::report::End;
 use super::wav::Wav;
 use crate::cli::diagnostics;
-use trap15_debugger::{Reason, Session, Typist};
+use trap15_debugger::{Budget, Polled, Pump, Reason, Session};
 
 /// A program that waits for a character has said so within this many frames.
 const FRAMES_TO_ASK: u64 = 60;
 /// Waiting may cost no cycles, so a limit on them also ends a wait this long.
 const LONGEST_WAIT_FRAMES: u64 = 10 * 60 * 60;
+/// How soon to ask again for an answer that the host does not have yet.
+const HOST_RETRY: Duration = Duration::from_millis(1);
 
 pub struct Driver<'a> {
     session: &'a mut Session,
-    /// Events still to come, in the order of their frames.
-    inputs: VecDeque<(u64, Event)>,
     wav: Option<&'a mut Wav>,
     keyboard: Keyboard,
-    typist: Typist,
+    pump: Pump,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(
         session: &'a mut Session,
-        inputs: VecDeque<(u64, Event)>,
+        inputs: Vec<(u64, Event)>,
         wav: Option<&'a mut Wav>,
     ) -> Self {
-        Self { typist: Typist::new(session), session, inputs, wav, keyboard: Keyboard::new() }
+        let mut pump = Pump::typing(session);
+        pump.schedule(inputs);
+        Self { pump, session, wav, keyboard: Keyboard::new() }
     }
 
     pub fn run_to_end(&mut self, limit: Until) -> Result<End> {
@@ -50,27 +52,28 @@ impl<'a> Driver<'a> {
                     &format!("the run reached {} cycles", limit.cycles),
                 ));
             }
-            while let Some((_, event)) =
-                self.inputs.pop_front_if(|(frame, _)| *frame <= before.frames)
-            {
-                self.typist.send(self.session, event);
+            let polled = self.pump.poll(self.session, limit, Budget::ONE_SLICE);
+            self.pass_on_output(&polled)?;
+            if polled.waits_for_host {
+                std::thread::sleep(HOST_RETRY);
+                continue;
             }
-            let frames =
-                self.inputs.front().map_or(limit.frames, |&(frame, _)| frame.min(limit.frames));
-            let reason = self.session.run_slice(Until { frames, ..limit });
-            self.pass_on_output()?;
 
             let now = self.session.progress();
             let awaits_input = self.session.machine().pace() == Pace::AwaitingInput;
             if now.cycles != before.cycles && !awaits_input {
                 last_busy = now;
             }
-            match reason {
+            match polled.reason {
                 Some(Reason::Hint { .. }) => return Ok(End::Fault),
                 Some(Reason::Halted) => return Ok(End::Halt),
                 Some(Reason::Fault(fault)) => {
                     diagnostics::print_fault(self.session.program(), &fault);
                     return Ok(End::Fault);
+                }
+                None if polled.typed => {
+                    last_busy = now;
+                    continue;
                 }
                 // A program that only looks for a key must not be held up until someone types.
                 Some(Reason::WantsCharacter { blocking: false }) if is_terminal => continue,
@@ -82,7 +85,7 @@ impl<'a> Driver<'a> {
                 }
                 _ => {}
             }
-            if let Some(end) = self.hopeless_wait(now.frames - last_busy.frames, limit) {
+            if let Some(end) = self.end_endless_wait(now.frames - last_busy.frames, limit) {
                 return Ok(end);
             }
         }
@@ -90,18 +93,16 @@ impl<'a> Driver<'a> {
 
     /// Says whether the program can go on.
     fn type_character(&mut self, blocking: bool) -> io::Result<bool> {
-        if !self.typist.has_text() {
-            io::stdout().flush()?;
-            self.typist.queue(&self.keyboard.read()?);
-        }
-        Ok(self.typist.answer(self.session, blocking))
+        io::stdout().flush()?;
+        self.pump.queue(&self.keyboard.read()?);
+        Ok(self.pump.answer(self.session, blocking))
     }
 
     /// Ends the run of a program that has been idle for so many frames, if it would stay so.
-    fn hopeless_wait(&mut self, frames: u64, limit: Until) -> Option<End> {
-        let is_unattended = self.inputs.is_empty();
+    fn end_endless_wait(&mut self, frames: u64, limit: Until) -> Option<End> {
+        let no_input_is_due = !self.pump.has_scheduled_events();
         let awaits_input = self.session.machine().pace() == Pace::AwaitingInput;
-        if is_unattended && self.keyboard.has_ended() && self.typist.is_out_of_text(self.session) {
+        if no_input_is_due && self.keyboard.has_ended() && self.pump.is_out_of_text(self.session) {
             let cause = if self.keyboard.is_in_a_line() {
                 ", with no line end to type as Enter"
             } else {
@@ -111,7 +112,7 @@ impl<'a> Driver<'a> {
                 End::Input,
                 &format!("the program waits for a key, and the input has ended{cause}"),
             ))
-        } else if is_unattended
+        } else if no_input_is_due
             && awaits_input
             && frames > FRAMES_TO_ASK
             && limit.frames == u64::MAX
@@ -127,13 +128,12 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn pass_on_output(&mut self) -> Result<()> {
-        let output = self.session.take_output();
+    fn pass_on_output(&mut self, Polled { output, messages, .. }: &Polled) -> Result<()> {
         io::stdout().write_all(output.console.as_bytes())?;
         for note in &output.notes {
             diagnostics::print_note(self.session.program(), note);
         }
-        for message in self.session.recording.host().take_messages() {
+        for message in messages {
             diagnostics::print_message(Level::NOTE, &message.text);
         }
         self.wav.as_mut().map_or(Ok(()), |wav| wav.add(&output.sound))

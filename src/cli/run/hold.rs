@@ -1,6 +1,5 @@
 //! `--hold`: inputs held over a range of frames.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -33,7 +32,7 @@ impl FromStr for Hold {
 
 /// The events of all holds, each with its frame, in order. Holds of one input that touch or overlap
 /// act as one.
-pub fn schedule(holds: &[Hold]) -> VecDeque<(u64, Event)> {
+pub fn schedule(holds: &[Hold]) -> Vec<(u64, Event)> {
     let is_held = |button: Button, frame: Option<u64>| {
         holds
             .iter()

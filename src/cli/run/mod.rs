@@ -47,9 +47,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     let mut inputs = hold::schedule(&arguments.hold);
     for insert in &arguments.insert {
-        inputs.push_back(insert.schedule(session.machine())?);
+        inputs.push(insert.schedule(session.machine())?);
     }
-    inputs.make_contiguous().sort_by_key(|&(frame, _)| frame);
     let mut wav = arguments.wav.as_deref().map(Wav::create).transpose()?;
     let [frames, cycles] =
         [arguments.frames, arguments.max_cycles].map(|limit| limit.unwrap_or(u64::MAX));

@@ -77,7 +77,11 @@ impl Run {
             answer
         };
         Self {
-            runner: Runner::new(waker(context), crate::native::host_with_dialogs(choose_file)),
+            runner: Runner::new(
+                crate::native::clock(),
+                waker(context),
+                crate::native::host_with_dialogs(choose_file),
+            ),
             view: Arc::default(),
             tracked: None,
             keys: GuestKeys::default(),

@@ -1,7 +1,6 @@
 //! Runs a session on its own thread. The front end never waits for it: commands queue, the newest
 //! view replaces the one before, and questions are answered a moment later.
 
-mod input;
 mod mailbox;
 mod pacer;
 mod protocol;
@@ -34,12 +33,16 @@ pub struct Runner {
 
 impl Runner {
     /// `wake` is called, from the machine's thread, whenever there is something new to show.
-    pub fn new(wake: impl Fn() + Send + Sync + 'static, host: Arc<dyn Host>) -> Self {
+    pub fn new(
+        clock: trap15_host::SharedClock,
+        wake: impl Fn() + Send + Sync + 'static,
+        host: Arc<dyn Host>,
+    ) -> Self {
         let (sender, receiver) = mpsc::channel();
         let mailbox = Arc::new(Mailbox::new(Box::new(wake)));
         let (own_sender, own_mailbox) = (sender.clone(), mailbox.clone());
         std::thread::spawn(move || {
-            Worker::new(own_mailbox, own_sender, host).serve(&receiver);
+            Worker::new(own_mailbox, own_sender, host, clock).serve(&receiver);
             trap15_host::return_freed_memory();
         });
         Self { sender, mailbox, asked: HashSet::new() }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use trap15_machine::{Event, Note, Ticks};
 
 use crate::{
-    Breakpoint, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Stamped, Travel,
+    Breakpoint, EventLog, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Travel,
 };
 use trap15_host::{HostMessage, Permissions};
 use trap15_project::{Build, Overlays, Project};
@@ -26,7 +26,7 @@ pub enum Command {
     /// Boots a build, gives it exactly these events and pauses at `clock`, as for a failed check.
     Reenact {
         build: Arc<Build>,
-        events: Vec<Stamped>,
+        events: EventLog,
         clock: Ticks,
     },
     /// Ends the run and stops watching its files.

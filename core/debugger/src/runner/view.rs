@@ -83,7 +83,7 @@ impl View {
         if is_new_picture {
             self.frame = Arc::new(Frame { width, height, pixel_aspect, pixels: pixels.to_vec() });
         }
-        let console = session.recording.console();
+        let console = session.recording.transcript();
         let tail =
             &console[console.ceil_char_boundary(console.len().saturating_sub(CONSOLE_BYTES))..];
         let is_new_text = *self.console != *tail;

@@ -11,14 +11,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use trap15_machine::{Event, Pace, Until};
 
-use super::input::InputQueue;
 use super::mailbox::{Mailbox, Questions};
 use super::pacer::Pacer;
 use super::settings::Settings;
 use super::sources::Sources;
 use super::{Command, Notice, Speed, Status, View};
-use crate::{Circumstances, Goal, Keep, Reason, ReloadMode, Reloaded, SavedState, Session, Travel};
-use trap15_host::{Host, Permissions, Sandbox};
+use crate::{
+    Circumstances, Goal, Keep, Pump, Reason, ReloadMode, Reloaded, SavedState, Session, Travel,
+};
+use trap15_host::{Clock, Host, Permissions, Sandbox, SharedClock};
 use trap15_project::{Build, Overlays, Project};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
@@ -39,6 +40,7 @@ pub(super) enum Message {
 pub(super) struct Worker {
     mailbox: Arc<Mailbox>,
     host: Arc<dyn Host>,
+    clock: SharedClock,
     settings: Settings,
     permissions: Permissions,
     /// For the watcher to report changes through.
@@ -51,15 +53,21 @@ pub(super) struct Worker {
     notices: Vec<Notice>,
     auto_trace: Option<Duration>,
     pacer: Pacer,
-    input: InputQueue,
+    pump: Pump,
     is_silent: bool,
     #[cfg(feature = "sound")]
     speaker: trap15_host::speaker::Speaker,
 }
 
 impl Worker {
-    pub fn new(mailbox: Arc<Mailbox>, sender: Sender<Message>, host: Arc<dyn Host>) -> Self {
+    pub fn new(
+        mailbox: Arc<Mailbox>,
+        sender: Sender<Message>,
+        host: Arc<dyn Host>,
+        clock: SharedClock,
+    ) -> Self {
         Self {
+            clock,
             mailbox,
             host,
             settings: Settings::default(),
@@ -72,7 +80,7 @@ impl Worker {
             notices: Vec::new(),
             auto_trace: None,
             pacer: Pacer::new(),
-            input: InputQueue::default(),
+            pump: Pump::default(),
             is_silent: true,
             #[cfg(feature = "sound")]
             speaker: trap15_host::speaker::Speaker::default(),
@@ -133,8 +141,11 @@ impl Worker {
             }
             Command::Reenact { build, events, clock } => {
                 self.stop();
-                let mut session =
-                    Session::new(build.clone(), self.host(&build.project), Keep::Everything)?;
+                let mut session = Session::new(
+                    build.clone(),
+                    self.host(&build.project),
+                    Keep::Everything(self.clock.clone()),
+                )?;
                 session.reenact(events, clock, &mut self.mailbox.monitor("Replaying"));
                 self.install(session);
                 self.rest(Reason::Arrived);
@@ -147,8 +158,8 @@ impl Worker {
             Command::Travel(travel) => self.travel(&travel),
             Command::Input(event) => {
                 if let Some(session) = &mut self.session {
-                    self.input.push(event, session, self.view.is_running());
-                    self.input.deliver(session);
+                    self.pump.live.push(event, session, self.view.is_running());
+                    self.pump.live.deliver(session);
                 }
                 if self.view.status == Status::Running(Pace::AwaitingInput) && self.is_silent {
                     self.pacer.delay(Duration::ZERO);
@@ -206,7 +217,7 @@ impl Worker {
     }
 
     fn stop(&mut self) {
-        (self.session, self.sources, self.input) = (None, None, InputQueue::default());
+        (self.session, self.sources, self.pump) = (None, None, Pump::default());
         self.view = View::default();
         trap15_host::return_freed_memory();
         #[cfg(feature = "sound")]
@@ -239,8 +250,12 @@ impl Worker {
         if build.assembly.has_errors() {
             return Ok(());
         }
-        let mut session = Session::new(build.clone(), self.host(&build.project), Keep::Everything)?;
-        session.apply(time_of_day());
+        let mut session = Session::new(
+            build.clone(),
+            self.host(&build.project),
+            Keep::Everything(self.clock.clone()),
+        )?;
+        session.apply(time_of_day(&*self.clock));
         self.install(session);
         match self.first_goal.take() {
             Some(goal) => self.go(&goal, None),
@@ -276,7 +291,7 @@ impl Worker {
     fn travel(&mut self, travel: &Travel) {
         let Some(session) = &mut self.session else { return };
         let registers = session.registers();
-        self.input.keep_only_releases();
+        self.pump.live.keep_only_releases();
         let arrival = session.travel(travel, &mut self.mailbox.monitor("Searching the past"));
         match arrival {
             Some(reason) => {
@@ -298,11 +313,11 @@ impl Worker {
             Speed::Turbo if pace == Pace::AwaitingInput => Some(1.0),
             _ => None,
         };
-        let dozes = pace == Pace::AwaitingInput && self.is_silent && self.input.is_empty();
+        let dozes = pace == Pace::AwaitingInput && self.is_silent && self.pump.live.is_empty();
         let frames = if dozes { DOZE_FRAMES } else { speed.map_or(1, |speed| speed.ceil() as u64) };
         let until = speed.map_or(Until::NEVER, |_| Until::frames(before.frames + frames));
         let reason = loop {
-            self.input.deliver(session);
+            self.pump.live.deliver(session);
             let reason = session.run_slice(until);
             if reason.is_some() || began.elapsed() >= BURST {
                 break reason.filter(|reason| *reason != Reason::Reached);
@@ -390,7 +405,7 @@ impl Worker {
             }
         };
         if let (Reloaded::Restarted { .. }, Some(session)) = (&outcome, &mut self.session) {
-            session.apply(time_of_day());
+            session.apply(time_of_day(&*self.clock));
         }
         if matches!(outcome, Reloaded::Restarted { .. } | Reloaded::Replayed { .. }) {
             trap15_host::return_freed_memory();
@@ -431,7 +446,6 @@ impl Worker {
     }
 }
 
-fn time_of_day() -> Event {
-    let since_midnight = jiff::Zoned::now().time().duration_since(jiff::civil::Time::midnight());
-    Event::TimeOfDay { milliseconds: since_midnight.as_millis() as u32 }
+fn time_of_day(clock: &dyn Clock) -> Event {
+    Event::TimeOfDay { milliseconds: clock.time_of_day().as_millis() as u32 }
 }

@@ -254,8 +254,7 @@ impl Machine for Amiga {
     fn take_output(&mut self, output: &mut Output) {
         self.board.finish_sound();
         self.board.chips.audio.mixer.take(&mut output.sound);
-        output.console.push_str(&std::mem::take(&mut self.board.output.console));
-        output.notes.append(&mut self.board.output.notes);
+        output.append(&mut self.board.output);
         self.board.tap.hints.take_notes(output);
     }
 

@@ -29,7 +29,7 @@ impl Easy68k {
                 Some((&last, visible)) if last < b' ' => (Some(last), visible),
                 _ => (None, part),
             };
-            self.transcript.push_str(&text::decode(visible));
+            self.output.console.push_str(&text::decode(visible));
             while !visible.is_empty() {
                 let (fitting, rest) = visible.split_at(self.make_room().min(visible.len()));
                 self.screen.print(fitting);
@@ -67,11 +67,11 @@ impl Easy68k {
             BACKSPACE => settings.column = settings.column.saturating_sub(1),
             b'\t' => {
                 self.screen.move_right(TAB_COLUMNS);
-                self.transcript.push('\t');
+                self.output.console.push('\t');
             }
             b'\n' => {
                 self.move_to_row(row.saturating_add(1));
-                self.transcript.push('\n');
+                self.output.console.push('\n');
             }
             VERTICAL_TAB => self.move_to_row(row.saturating_add(VERTICAL_TAB_ROWS)),
             FORM_FEED => self.clear_screen(),

@@ -23,7 +23,9 @@ impl Easy68k {
         if !self.state.input.echo_off {
             let feeds_line =
                 code == b'\r' && !(self.state.input.line_feed_off && self.has_waited());
+            let echo_start = self.output.console.len();
             self.print(if feeds_line { b"\r\n" } else { std::slice::from_ref(&code) });
+            self.output.mark_echo_from(echo_start);
             self.show_echo();
         }
         Ok(())
@@ -42,11 +44,13 @@ impl Easy68k {
             let input = &mut self.state.input;
             if code == b'\r' || code != BACKSPACE && input.typed.len() >= LONGEST_LINE {
                 let line = std::mem::take(&mut input.typed);
+                let echo_start = self.output.console.len();
                 // Only the finished line goes in the transcript, which cannot take anything back.
                 if !input.echo_off {
-                    self.transcript.push_str(&text::decode(&line));
+                    self.output.console.push_str(&text::decode(&line));
                 }
                 self.new_line();
+                self.output.mark_echo_from(echo_start);
                 return Ok(line);
             }
             if code == BACKSPACE && input.typed.pop().is_some() {

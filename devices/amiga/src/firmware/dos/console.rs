@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use trap15_machine::Output;
 
 /// Keys meant for a game end up here too, and nobody ever reads them.
 const TYPE_AHEAD_LIMIT: usize = 4096;
@@ -56,13 +57,15 @@ impl Console {
     }
 
     /// Up to `length` bytes of a line, once it is complete.
-    pub fn read(&mut self, length: usize, transcript: &mut String) -> Option<Vec<u8>> {
+    pub fn read(&mut self, length: usize, output: &mut Output) -> Option<Vec<u8>> {
         while self.line.last() != Some(&b'\n') {
             match self.typed_ahead.pop_front()? {
                 BACKSPACE => drop(self.line.pop()),
                 byte => {
                     self.line.push(byte);
-                    self.print(&[byte], transcript);
+                    let echo_start = output.console.len();
+                    self.print(&[byte], &mut output.console);
+                    output.mark_echo_from(echo_start);
                 }
             }
         }

@@ -16,7 +16,7 @@ impl Dos {
         let wanted = system.cpu.d(3);
         let length = wanted.min(object.size.saturating_sub(object.position));
         match object.kind {
-            Kind::Console => match self.console.read(wanted as usize, &mut system.output.console) {
+            Kind::Console => match self.console.read(wanted as usize, system.output) {
                 Some(line) => self.deliver(&line, system),
                 None => {
                     system.answer(READ_AGAIN);

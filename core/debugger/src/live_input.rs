@@ -17,14 +17,14 @@ fn pressed(event: &Event) -> Option<bool> {
     Button::of(event).map(|(_, down)| down).or((*event == Event::ReleaseAll).then_some(false))
 }
 
-#[derive(Default)]
-pub(super) struct InputQueue {
+#[derive(Clone, Debug, Default)]
+pub(super) struct LiveInput {
     waiting: VecDeque<Event>,
     last_press: Option<Ticks>,
     last_character: Option<Ticks>,
 }
 
-impl InputQueue {
+impl LiveInput {
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty()
     }
