@@ -20,6 +20,16 @@ pub struct Assembly {
     pub map: SourceMap,
     /// For [`format::listing::write`](crate::format::listing::write), if it was asked for.
     pub listing: Option<Listing>,
+    /// What the source asks to have written beside the program.
+    pub extra_files: Vec<ExtraFile>,
+}
+
+/// A further output of a build, such as a list of symbols.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExtraFile {
+    /// As the source writes it. The caller must keep it inside the project.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 /// The body of a listing.

@@ -1,4 +1,8 @@
-//! The assembler: one engine, three dialects and the file formats.
+//! The assemblers, and the file formats.
+//!
+//! `engine` has what every dialect needs: files, diagnostics, output and limits. The two 68000
+//! dialects are built on one assembler, `motorola`. A 6502 dialect has a parser and passes of its
+//! own, and shares the parts in `mos`. Each dialect has a [`Description`] for editors.
 //!
 //! [`assemble`] never opens a file itself: it asks a [`Files`]. It never fails either: bad source
 //! gives an [`Assembly`] with [`Diagnostic`]s and whatever could be built.
@@ -12,6 +16,7 @@ mod engine;
 mod files;
 pub mod format;
 mod index;
+mod mos;
 mod motorola;
 mod options;
 mod program;
@@ -21,24 +26,29 @@ mod symbol;
 
 use std::path::Path;
 
-pub use assembly::{Assembly, Listing};
+pub use assembly::{Assembly, ExtraFile, Listing};
 pub use diagnostic::{Diagnostic, Severity, Via};
-pub use dialect::WordKind;
+pub use dialect::{
+    Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LocalScope, NameRules,
+    ProcessorFamily, Token, TokenKind, WordKind, guess_dialect, without_size,
+};
 pub use files::{FileError, Files, MemoryFiles, Text};
-pub use options::{Dialect, Layout, Options, parse_number};
+pub use options::{Layout, Options, parse_number};
 pub use program::{
     Address, Contents, MemoryKind, MemoryRange, MemoryType, OutputFile, Program, Relocation,
     Section, SectionKind, Segment, SimulatorOptions,
 };
 pub use source::{FileId, FileKind, Line, SourceFile, Span};
-pub use source_map::{Expansion, ExpansionId, ExpansionKind, MapEntry, MapKind, SourceMap};
+pub use source_map::{
+    Expansion, ExpansionId, ExpansionKind, ItemFormat, MapEntry, MapKind, SourceMap,
+};
 pub use symbol::{Symbol, SymbolKind};
 
 /// Assembles the program whose main file is `main`.
 pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
     let mut engine = engine::Engine::new(options, files);
     let symbols = match engine.sources.open_main(main) {
-        Ok(()) => options.dialect.assemble(&mut engine),
+        Ok(()) => (options.dialect.description().assemble)(&mut engine),
         Err(problem) => {
             engine.report(problem);
             Vec::new()

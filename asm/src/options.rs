@@ -4,26 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dialect {
-    #[default]
-    Easy68k,
-    /// Devpac, vasm's Motorola syntax and AsmOne.
-    Devpac,
-    Acme,
-}
-
-impl Dialect {
-    pub const ALL: [Self; 3] = [Self::Easy68k, Self::Devpac, Self::Acme];
-
-    /// The name on the command line and in project files.
-    pub fn name(self) -> &'static str {
-        ["easy68k", "devpac", "acme"][self as usize]
-    }
-}
+use crate::Dialect;
 
 /// Whether the program is built for fixed addresses or for a loader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

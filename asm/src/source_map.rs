@@ -2,16 +2,34 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::encode::m68000::Size;
 use crate::index::Index;
 use crate::{Address, Line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapKind {
-    /// One instruction.
+    /// One or more instructions. The assemblers make an entry for each.
     Code,
     Data,
     /// Space set aside by `DS` and its like.
     Reserved,
+}
+
+/// How each item of a data statement is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ItemFormat {
+    /// In bytes, from 1 to 4.
+    pub width: u8,
+    pub big_endian: bool,
+}
+
+impl ItemFormat {
+    /// Single bytes. Code, text and included files count as these too.
+    pub const BYTES: Self = Self { width: 1, big_endian: false };
+
+    pub(crate) fn m68000(size: Size) -> Self {
+        Self { width: size.bytes() as u8, big_endian: size.bytes() > 1 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +42,7 @@ pub enum ExpansionKind {
 pub struct ExpansionId(Index);
 
 impl ExpansionId {
-    pub(crate) fn new(index: usize) -> Self {
+    pub fn new(index: usize) -> Self {
         Self(Index::new(index))
     }
 
@@ -51,6 +69,7 @@ pub struct MapEntry {
     /// Never 0.
     pub len: u32,
     pub kind: MapKind,
+    pub item: ItemFormat,
     /// Where the statement is written; inside a macro, that is in its body.
     pub line: Line,
     /// The outermost macro call that led here, or else the same as `line`.
@@ -150,7 +169,8 @@ impl SourceMap {
             .find(|&id| get(id).line == line)
     }
 
-    pub(crate) fn relocate(&mut self, bases: &[u32]) {
+    /// Moves the entries to where each section was loaded.
+    pub fn relocate(&mut self, bases: &[u32]) {
         for entry in &mut self.entries {
             entry.address = entry.address.relocated(bases);
         }

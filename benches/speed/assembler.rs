@@ -22,10 +22,7 @@ pub fn row(table: &mut Table) -> Result<()> {
         table.add(Line { work, peer: text(floor), ..Line::default() });
     }
     for dialect in Dialect::ALL {
-        let two_passes =
-            (dialect == Dialect::Acme).then_some((Style::TwoPasses, "two full passes"));
-        let styles = [(Style::Plain, "plain"), (Style::Macros, "macro calls")];
-        for (style, style_name) in styles.into_iter().chain(two_passes) {
+        for (style, style_name) in [(Style::Plain, "plain"), (Style::Macros, "macro calls")] {
             for lines in [1_000, 20_000, 200_000] {
                 let main = folder.path().join("main.asm");
                 std::fs::write(&main, source(dialect, style, lines))?;

@@ -7,8 +7,6 @@ pub enum Style {
     Plain,
     /// Most lines are macro calls, some of them nested.
     Macros,
-    /// Plain, after an `!ifdef` that ACME's second pass answers differently, so that it must run in full.
-    TwoPasses,
 }
 
 /// In a routine, `{n}` is its number, `{other}` that of one anywhere in the program, and `{k}` a
@@ -123,9 +121,8 @@ pub fn source(dialect: Dialect, style: Style, lines: usize) -> String {
     };
     let (macros, routine) = match (dialect, style) {
         (Dialect::Acme, Style::Plain) => ("", MOS6510_PLAIN),
-        (Dialect::Acme, Style::TwoPasses) => ("!ifdef routine_0 { seen = 1 }\n", MOS6510_PLAIN),
         (Dialect::Acme, Style::Macros) => (MOS6510_MACROS, MOS6510_CALLS),
-        (_, Style::Plain | Style::TwoPasses) => ("", M68000_PLAIN),
+        (_, Style::Plain) => ("", M68000_PLAIN),
         (_, Style::Macros) => (M68000_MACROS, M68000_CALLS),
     };
     let routines = lines / routine.lines().count();

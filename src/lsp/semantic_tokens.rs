@@ -1,9 +1,7 @@
 //! The parts of each line, for an editor that has no grammar to colour them by.
 
 use lsp_types::{Range, SemanticToken, SemanticTokenType, SemanticTokens, SemanticTokensLegend};
-use trap15_asm::Dialect;
-
-use trap15_analysis::{TokenKind, tokens};
+use trap15_asm::{Dialect, LineState, TokenKind};
 
 /// The protocol's own types only, since those are what colour schemes know.
 const TYPES: [(TokenKind, SemanticTokenType); 9] = [
@@ -30,11 +28,12 @@ pub fn of(dialect: Dialect, text: &str, range: Option<Range>) -> SemanticTokens 
     let (first, last) = range.map_or((0, u32::MAX), |range| (range.start.line, range.end.line));
     let kinds = TYPES.map(|(kind, _)| kind);
     let (mut data, mut previous_line) = (Vec::new(), 0);
+    let mut state = dialect.state_after(LineState::default(), text.lines().take(first as usize));
     let lines = text.lines().zip(0..).skip(first as usize);
     for (line, number) in lines.take_while(|&(_, number)| number <= last) {
         let units = |bytes| str::encode_utf16(&line[bytes]).count() as u32;
         let mut previous_start = 0;
-        for token in tokens(dialect, line) {
+        for token in dialect.scan_line(line, &mut state) {
             data.push(SemanticToken {
                 delta_line: number - std::mem::replace(&mut previous_line, number),
                 delta_start: units(previous_start..token.bytes.start),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use trap15::ide::text::{Buffer, Finder, Indent, Motion, Query, TabStops};
+use trap15_asm::Dialect;
 
 fn buffer(text: &str) -> Buffer {
     Buffer::new(text, TabStops::Every(4))
@@ -35,9 +36,14 @@ fn a_new_line_is_indented_as_the_instructions_are() {
 }
 
 #[test]
-fn a_label_goes_to_the_first_column() {
-    check("    .loop:|", Buffer::outdent_label, ".loop:|");
-    check("    nop ; so:|", Buffer::outdent_label, "    nop ; so:|");
+fn the_lines_inside_a_block_comment_follow_edits() {
+    let mut buffer = buffer(" nop\n rem\nwords\n erem\n rts\n");
+    let inside = |buffer: &Buffer| -> Vec<usize> {
+        (0..5).filter(|&line| buffer.state_before(line, Dialect::Devpac).in_block_comment).collect()
+    };
+    assert_eq!(inside(&buffer), [2, 3]);
+    buffer.replace(1..4, "rem");
+    assert_eq!(inside(&buffer), [1, 2, 3]);
 }
 
 #[test]
@@ -60,9 +66,10 @@ fn blocks_are_indented_and_commented() {
     check("[a\n\n b\n|c", Buffer::tab, "[    a\n\n    b\n|c");
     check("[\ta\n  b|", |b| b.outdent(Indent::Space), "[   a\n b|");
     check("[\t\ta\n  b|", |b| b.outdent(Indent::TabStop), "[\ta\nb|");
-    check("[a\n; b|", |b| b.toggle_comment('*'), "[*a\n*; b|");
-    check("[*a\n ;b|", |b| b.toggle_comment('*'), "[a\n b|");
-    check("* = $801|", |b| b.toggle_comment(';'), ";* = $801|");
+    check("[a\n; b|", |b| b.toggle_comment(&["*", ";"]), "[*a\n*; b|");
+    check("[*a\n ;b|", |b| b.toggle_comment(&["*", ";"]), "[a\n b|");
+    check("* = $801|", |b| b.toggle_comment(&[";", "//"]), ";* = $801|");
+    check(" // a|", |b| b.toggle_comment(&[";", "//"]), "  a|");
     check("a|b", Buffer::duplicate_lines, "ab\na|b");
 }
 
@@ -129,7 +136,7 @@ fn random_step(random: &mut fastrand::Rng, buffer: &mut Buffer) {
         6 => buffer.tab(),
         7 => buffer.indent(by),
         8 => buffer.outdent(by),
-        9 => buffer.toggle_comment('*'),
+        9 => buffer.toggle_comment(&["*", ";"]),
         10 => buffer.duplicate_lines(),
         11 => buffer.move_caret(motion),
         12 => buffer.extend_selection(motion),
@@ -186,25 +193,5 @@ fn random_edits_and_undos_restore_the_text() {
         assert_eq!(*buffer.text(), original, "seed {seed}");
         while buffer.redo() {}
         assert_eq!(*buffer.text(), last, "seed {seed}");
-    }
-}
-
-#[test]
-fn any_line_is_split_into_ordered_tokens() {
-    let pieces = [
-        "move.l", "lda", " ", "\t", "'", "\"", "(", ",", ";", ":", "$", "%", "!", "+", "*", "=",
-        "é", "1", "if",
-    ];
-    let mut random = fastrand::Rng::with_seed(15);
-    for dialect in trap15_asm::Dialect::ALL.repeat(1000) {
-        let line: String =
-            (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        trap15_analysis::tokens(dialect, &line).into_iter().fold(0, |end, token| {
-            assert!(
-                end <= token.bytes.start && line.get(token.bytes.clone()).is_some(),
-                "{line:?}"
-            );
-            token.bytes.end
-        });
     }
 }

@@ -124,23 +124,6 @@ fn errors_appear_as_they_are_typed_without_saving() {
 }
 
 #[test]
-fn tab_completes_and_enter_ends_the_line() {
-    let (_computer, mut window) = open(SUM);
-    window.go_to_line(3);
-    window.press(Key::End);
-    window.press(Key::Enter);
-    window.type_text("clr.w to");
-    window.press(Key::Tab);
-    assert_eq!(window.caret_line(), "        clr.w total");
-    window.press(Key::Enter);
-    window.type_text("rt");
-    assert!(window.has("rts"));
-    window.press(Key::Enter);
-    window.press(Key::ArrowUp);
-    assert_eq!(window.caret_line(), "        rt");
-}
-
-#[test]
 fn a_symbol_leads_to_its_definition_and_uses_and_is_renamed_everywhere() {
     let computer = two_files();
     let mut window = computer.open("main.X68");

@@ -9,4 +9,5 @@ mod first_minute;
 mod panes;
 mod safety;
 mod screen;
+mod typing;
 mod window;

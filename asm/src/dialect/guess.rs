@@ -1,89 +1,150 @@
-//! Tells the dialects apart by their words.
+//! Tells the dialects apart by a source's tokens or, where those do not, by assembling it.
 
-use crate::motorola::{continues_name, operation_of};
-use crate::{Dialect, WordKind};
+use std::path::Path;
 
-/// More lines than this add nothing to the verdict.
-const LINES: usize = 5000;
+use super::{LineState, Token};
+use crate::{
+    Assembly, Diagnostic, Dialect, FileId, Files, Layout, Line, Options, Severity, Span, assemble,
+};
 
-/// Chip registers, library calls and system includes, as they look without spaces or capitals.
-const AMIGA_MARKS: [&str; 9] =
-    ["$dff", "$bfe", "$bfd", "_lvo", "4.w,a6", "jsr-", ".library", "hardware/", "exec/"];
-
+/// The evidence of a line whose operation the dialect knows. A dialect's own signs are weighed
+/// against this.
+pub(super) const KNOWN_OPERATION: u32 = 2;
 /// A lead of this much settles it.
-const DECISIVE: u32 = 10;
+const DECISIVE_LEAD: u32 = 10 * KNOWN_OPERATION;
+/// Further lines of a file add nothing to the verdict.
+const MOST_LINES: usize = 5000;
 
 impl Dialect {
-    /// The dialect that a text's directives and mnemonics point to. Plain 68000 code, which
-    /// either of its dialects could hold, points to none.
+    /// The dialect that a text's tokens point to. Plain 68000 code, which either of its dialects
+    /// could hold, points to none.
     pub fn guess(text: &str) -> Option<Self> {
-        let mut evidence = Evidence::default();
-        for line in text.lines().take(LINES) {
-            evidence.weigh(line);
-            if evidence.leader().is_some_and(|(_, lead)| lead >= DECISIVE) {
-                break;
+        match likeliest(&Self::ALL, [text])[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+}
+
+pub struct Guess {
+    pub dialect: Dialect,
+    /// If another dialect fits as well and gives another program, the error that says so.
+    pub ambiguity: Option<Diagnostic>,
+}
+
+/// Chooses among all dialects for the program whose main file is `main`. `preferred` wins if the
+/// tokens suit it as well as any other. The dialect in `options` is ignored.
+pub fn guess_dialect(
+    main: &Path,
+    preferred: Option<Dialect>,
+    options: &Options,
+    files: &dyn Files,
+) -> Guess {
+    let certain = |dialect| Guess { dialect, ambiguity: None };
+    let source = files.text(main).map(|source| source.text).unwrap_or_default();
+    let candidates = likeliest(&Dialect::ALL, [&*source]);
+    if let Some(preferred) = preferred.filter(|preferred| candidates.contains(preferred)) {
+        return certain(preferred);
+    }
+    if let [only] = candidates[..] {
+        return certain(only);
+    }
+
+    let try_out = |&dialect: &Dialect| {
+        let layout = Layout::Absolute;
+        assemble(main, &Options { dialect, layout, bytes_only: false, ..options.clone() }, files)
+    };
+    let mut trials: Vec<_> = candidates.iter().map(try_out).collect();
+    // The main file may be little more than a list of includes, which then hold the evidence.
+    let files_read = trials.iter().map(|trial| &trial.files).max_by_key(|files| files.len());
+    let texts = files_read.into_iter().flatten().map(|file| &*file.text);
+    let candidates = likeliest(&candidates, texts);
+    trials.retain(|trial| candidates.contains(&trial.dialect));
+    trials.sort_by_key(|trial| trial.errors().count());
+
+    let best = &trials[0];
+    let mut rivals = trials[1..].iter().filter(|trial| !trial.has_errors());
+    let Some((rival, address)) =
+        rivals.find_map(|rival| Some((rival, first_difference(best, rival)?)))
+    else {
+        return certain(best.dialect);
+    };
+    // A source that only one of the two finds fault with was written for the other.
+    match (has_warnings(best), has_warnings(rival)) {
+        (true, false) => certain(rival.dialect),
+        (false, true) => certain(best.dialect),
+        _ => Guess { dialect: best.dialect, ambiguity: Some(ambiguity(best, rival, address)) },
+    }
+}
+
+/// The candidates with the most evidence in these texts, in their order.
+fn likeliest<'t>(candidates: &[Dialect], texts: impl IntoIterator<Item = &'t str>) -> Vec<Dialect> {
+    let mut scores = vec![0; candidates.len()];
+    let best = |scores: &[u32]| scores.iter().copied().max().unwrap_or(0);
+    'texts: for text in texts {
+        let mut states = vec![LineState::default(); candidates.len()];
+        for line in text.split(['\n', '\r', '\0']).filter(|line| !line.is_empty()).take(MOST_LINES)
+        {
+            for ((dialect, state), score) in candidates.iter().zip(&mut states).zip(&mut scores) {
+                *score += evidence(*dialect, line, &dialect.scan_line(line, state));
+            }
+            let best = best(&scores);
+            if scores.iter().filter(|&&score| best - score < DECISIVE_LEAD).count() == 1 {
+                break 'texts;
             }
         }
-        evidence.leader().map(|(dialect, _)| dialect)
+    }
+    let best = best(&scores);
+    candidates.iter().zip(scores).filter(|&(_, score)| score == best).map(|(&it, _)| it).collect()
+}
+
+fn evidence(dialect: Dialect, line: &str, tokens: &[Token]) -> u32 {
+    let is_known = |token: &Token| {
+        token.kind.is_built_in_operation() && dialect.classify(token.text(line)).is_some()
+    };
+    let own_signs = (dialect.description().evidence)(line, tokens);
+    own_signs + if tokens.iter().any(is_known) { KNOWN_OPERATION } else { 0 }
+}
+
+fn has_warnings(assembly: &Assembly) -> bool {
+    assembly.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Warning)
+}
+
+/// The address at which two absolute programs first differ. Zeros count as gaps, since one
+/// dialect stores them where another only reserves space.
+fn first_difference(one: &Assembly, other: &Assembly) -> Option<u32> {
+    fn stored(assembly: &Assembly) -> impl Iterator<Item = (u64, u8)> {
+        let segments = assembly.program.segments().iter();
+        let bytes = segments.flat_map(|it| (it.address.into()..).zip(it.bytes.iter().copied()));
+        bytes.filter(|&(_, byte)| byte != 0)
+    }
+    let (mut one, mut other) = (stored(one), stored(other));
+    loop {
+        match (one.next(), other.next()) {
+            (None, None) => return None,
+            (left, right) if left == right => {}
+            (left, right) => return left.into_iter().chain(right).map(|(at, _)| at as u32).min(),
+        }
     }
 }
 
-#[derive(Default)]
-struct Evidence {
-    m68000: u32,
-    acme: u32,
-    easy68k: u32,
-    devpac: u32,
-    constants: bool,
-    /// The current line without spaces or capitals.
-    compact: String,
-}
-
-impl Evidence {
-    /// The likeliest dialect, and by how much.
-    fn leader(&self) -> Option<(Dialect, u32)> {
-        let leads = [
-            (Dialect::Acme, self.acme.saturating_sub(self.m68000)),
-            (Dialect::Easy68k, self.easy68k.saturating_sub(self.devpac)),
-            (Dialect::Devpac, self.devpac.saturating_sub(self.easy68k)),
-        ];
-        leads.into_iter().find(|&(_, lead)| lead > 0)
-    }
-
-    fn weigh(&mut self, line: &str) {
-        let code = &line[..memchr::memchr(b';', line.as_bytes()).unwrap_or(line.len())];
-        let compact = &mut self.compact;
-        compact.clear();
-        compact.extend(code.split_ascii_whitespace());
-        compact.make_ascii_lowercase();
-        if compact.starts_with("*=") {
-            self.acme += 1;
-        }
-        if compact.is_empty() || compact.starts_with('*') {
-            return;
-        }
-        let operation = operation_of(code).text;
-        // Only Devpac and ACME define a constant with `=`, and the mnemonics tell those two apart.
-        let label_len = compact.bytes().take_while(|&byte| continues_name(byte)).count();
-        if operation.is_empty() && compact[label_len..].starts_with('=') {
-            self.constants = true;
-        }
-        let [easy68k, devpac] = [Dialect::Easy68k, Dialect::Devpac].map(|dialect| {
-            dialect.classify(operation).is_some_and(|kind| kind != WordKind::Register)
-        });
-        let acme = code.split_ascii_whitespace().take(2).any(|word| {
-            matches!(Dialect::Acme.classify(word), Some(WordKind::Mnemonic | WordKind::Directive))
-        });
-        self.acme += u32::from(acme && !easy68k && !devpac);
-        if acme || !(easy68k || devpac) {
-            return;
-        }
-        self.m68000 += 1;
-        self.devpac += u32::from(std::mem::take(&mut self.constants));
-        let named_section = operation.eq_ignore_ascii_case("section") && compact.contains(',');
-        let is_amiga = AMIGA_MARKS.iter().any(|mark| compact.contains(mark));
-        let is_easy68k = compact.ends_with("trap#15") || compact.ends_with("org$1000");
-        self.easy68k += u32::from(!devpac) + 2 * u32::from(is_easy68k);
-        self.devpac += u32::from(!easy68k || named_section || is_amiga);
+fn ambiguity(best: &Assembly, rival: &Assembly, address: u32) -> Diagnostic {
+    let [one, other] = [best, rival].map(|assembly| assembly.dialect.description());
+    let first_line = Line { file: FileId::MAIN, number: 1 };
+    let line = best.map.at(address).map_or(first_line, |entry| entry.site);
+    let text = best.line_text(line).unwrap_or("").trim_end();
+    let start = text.len() - text.trim_start().len();
+    Diagnostic {
+        severity: Severity::Error,
+        span: Span { line, start: start as u32, end: text.len() as u32 },
+        message: format!(
+            "this source could be written for {} or for {}, which assemble it differently",
+            one.title, other.title
+        ),
+        help: Some(format!(
+            "choose with `--dialect {}` or `--dialect {}`, or with `dialect` in trap15.toml",
+            one.name, other.name
+        )),
+        via: Vec::new(),
     }
 }

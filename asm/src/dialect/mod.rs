@@ -1,57 +1,104 @@
-//! The source languages.
+//! The source languages. Each has a folder with its [`Description`].
 
 mod acme;
+mod description;
 mod devpac;
 mod easy68k;
 mod guess;
+mod token;
 
-use crate::engine::Engine;
-use crate::{Dialect, Symbol};
+use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WordKind {
-    Mnemonic,
-    Directive,
-    Register,
-    /// A word of structured control.
-    Keyword,
+use serde::{Deserialize, Serialize};
+
+pub use description::{
+    Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, WordKind,
+};
+pub use guess::{Guess, guess_dialect};
+pub use token::{LineState, Token, TokenKind};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    #[default]
+    Easy68k,
+    /// Devpac, vasm's Motorola syntax and AsmOne.
+    Devpac,
+    Acme,
 }
 
-#[rustfmt::skip]
-const M68000_REGISTERS: [&str; 21] = [
-    "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7",
-    "sp", "pc", "sr", "ccr", "usp",
-];
-
 impl Dialect {
-    pub(crate) fn assemble(self, engine: &mut Engine) -> Vec<Symbol> {
+    /// Where several fit a source equally well, the first is taken.
+    pub const ALL: [Self; 3] = [Self::Easy68k, Self::Devpac, Self::Acme];
+
+    pub fn description(self) -> &'static Description {
         match self {
-            Self::Easy68k => easy68k::assemble(engine),
-            Self::Devpac => devpac::assemble(engine),
-            Self::Acme => acme::assemble(engine),
+            Self::Easy68k => &easy68k::DESCRIPTION,
+            Self::Devpac => &devpac::DESCRIPTION,
+            Self::Acme => &acme::DESCRIPTION,
         }
+    }
+
+    /// The name on the command line and in project files.
+    pub fn name(self) -> &'static str {
+        self.description().name
+    }
+
+    /// The dialect that alone uses the file's extension.
+    pub fn from_extension(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|dialect| {
+            dialect.description().extensions.iter().any(|own| extension.eq_ignore_ascii_case(own))
+        })
     }
 
     /// What a word means, in any letter case, with or without a size suffix.
     pub fn classify(self, word: &str) -> Option<WordKind> {
-        let stem = word.split('.').next().unwrap_or(word);
-        let operation = match self {
-            Self::Easy68k => easy68k::classify(stem),
-            Self::Devpac => devpac::classify(stem),
-            Self::Acme => return acme::classify(word),
-        };
-        let is_register = || M68000_REGISTERS.iter().any(|name| name.eq_ignore_ascii_case(stem));
-        operation.or_else(|| is_register().then_some(WordKind::Register))
+        (self.description().classify)(without_size(word))
     }
 
     /// Every built-in word, in lower case.
     pub fn words(self) -> Vec<(&'static str, WordKind)> {
-        let mut words = match self {
-            Self::Easy68k => easy68k::words(),
-            Self::Devpac => devpac::words(),
-            Self::Acme => return acme::words(),
-        };
-        words.extend(M68000_REGISTERS.map(|name| (name, WordKind::Register)));
-        words
+        (self.description().words)()
     }
+
+    /// The tokens of a line, in order; spaces and punctuation lie between them. Any text gives an
+    /// answer. `state` is updated for the next line.
+    pub fn scan_line(self, line: &str, state: &mut LineState) -> Vec<Token> {
+        (self.description().scan_line)(line, state)
+    }
+
+    /// The tokens of a line that does not begin inside a comment.
+    pub fn tokens(self, line: &str) -> Vec<Token> {
+        self.scan_line(line, &mut LineState::default())
+    }
+
+    /// The state after these lines. This is much quicker than scanning each.
+    pub fn state_after<T: AsRef<str>>(
+        self,
+        mut state: LineState,
+        lines: impl IntoIterator<Item = T>,
+    ) -> LineState {
+        let marks = self.description().block_comment_marks;
+        if marks.is_empty() {
+            return state;
+        }
+        for line in lines {
+            let line = line.as_ref();
+            let contains = |mark: &&str| {
+                let mut parts = line.as_bytes().windows(mark.len());
+                parts.any(|part| part.eq_ignore_ascii_case(mark.as_bytes()))
+            };
+            if marks.iter().any(contains) {
+                self.scan_line(line, &mut state);
+            }
+        }
+        state
+    }
+}
+
+/// `MOVE` for `MOVE.W`. A dot that begins the word is part of it.
+pub fn without_size(word: &str) -> &str {
+    let dot = word.bytes().skip(1).position(|byte| byte == b'.');
+    dot.map_or(word, |dot| &word[..=dot])
 }

@@ -1,7 +1,9 @@
-//! What every dialect needs: files, the way to the current line, diagnostics, output, the
+//! What every dialect needs: files, the chain of calls and includes, diagnostics, output, the
 //! listing and the limits.
 
 pub mod limits;
+mod line_breaks;
+mod lines;
 mod listing;
 mod names;
 mod output;
@@ -12,6 +14,7 @@ mod trail;
 
 use std::sync::Arc;
 
+pub use lines::{Lines, Place};
 pub use listing::Shown;
 pub use names::{Names, Spelling};
 pub use problem::{Columns, Problem, Result, excerpt, pasted_text_help};
@@ -19,7 +22,8 @@ pub use sources::END_OF_FILE;
 pub use trail::Origin;
 
 use crate::{
-    Address, Assembly, ExpansionKind, Files, Line, MapEntry, MapKind, Options, SourceMap, Symbol,
+    Address, Assembly, ExpansionKind, ExtraFile, Files, ItemFormat, Line, MapEntry, MapKind,
+    Options, SourceMap, Symbol,
 };
 use limits::Budget;
 use listing::{Recorder, Row};
@@ -36,6 +40,7 @@ pub struct Engine<'a> {
     pub reporter: Reporter,
     pub output: Output,
     pub listing: Option<Recorder>,
+    pub extra_files: Vec<ExtraFile>,
     /// The statement that reports and bytes belong to.
     pub at: Origin,
     lines_read: u32,
@@ -51,6 +56,7 @@ impl<'a> Engine<'a> {
             reporter: Reporter::default(),
             output: Output::default(),
             listing: options.listing.then(Recorder::default),
+            extra_files: Vec::new(),
             at: Origin::default(),
             lines_read: 0,
         }
@@ -62,6 +68,7 @@ impl<'a> Engine<'a> {
         self.reporter = Reporter::default();
         self.output.restart();
         self.listing = self.options.listing.then(Recorder::default);
+        self.extra_files.clear();
         self.at = Origin::default();
         self.lines_read = 0;
     }
@@ -161,12 +168,18 @@ impl<'a> Engine<'a> {
 
     /// Outputs bytes of the current statement.
     #[inline]
-    pub fn emit(&mut self, address: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
+    pub fn emit(
+        &mut self,
+        address: Address,
+        bytes: &[u8],
+        kind: MapKind,
+        item: ItemFormat,
+    ) -> Result<()> {
         self.pad(address, bytes)?;
         if let Some(row) = self.row() {
             row.add_bytes(bytes);
         }
-        self.map(address, bytes.len() as u32, kind);
+        self.map(address, bytes.len() as u32, kind, item);
         Ok(())
     }
 
@@ -185,7 +198,7 @@ impl<'a> Engine<'a> {
 
     /// Records that the current statement owns some memory, without giving it bytes.
     #[inline]
-    pub fn map(&mut self, address: Address, len: u32, kind: MapKind) {
+    pub fn map(&mut self, address: Address, len: u32, kind: MapKind, item: ItemFormat) {
         if let Some(row) = self.row() {
             row.add(address.offset, len);
         }
@@ -195,11 +208,12 @@ impl<'a> Engine<'a> {
         if len > 0 && !self.options.bytes_only {
             let Origin { line, expansion, .. } = self.at;
             let site = self.trail.site(self.at);
-            self.output.map(MapEntry { address, len, kind, line, site, expansion });
+            self.output.map(MapEntry { address, len, kind, item, line, site, expansion });
         }
     }
 
-    pub fn finish(self, symbols: Vec<Symbol>) -> Assembly {
+    pub fn finish(mut self, symbols: Vec<Symbol>) -> Assembly {
+        self.report_false_line_breaks();
         let files = self.sources.into_files();
         let diagnostics = self.reporter.finish(&self.trail, &files);
         let (program, entries) = self.output.finish();
@@ -210,6 +224,7 @@ impl<'a> Engine<'a> {
             diagnostics: diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect(),
             program,
             symbols,
+            extra_files: self.extra_files,
             map: SourceMap::new(entries, self.trail.into_expansions()),
         }
     }

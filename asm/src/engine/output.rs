@@ -79,16 +79,6 @@ impl Output {
         self.segments.push(Segment { address, bytes: bytes.to_vec() });
     }
 
-    /// How many bytes have been stored.
-    pub fn size(&self) -> u32 {
-        self.size as u32
-    }
-
-    /// For changing bytes of an absolute program.
-    pub fn rewrite(&mut self) -> Rewrite<'_> {
-        Rewrite { segments: &mut self.segments, index: 0, before: 0 }
-    }
-
     pub(super) fn map(&mut self, entry: MapEntry) {
         self.entries.push(entry);
     }
@@ -100,25 +90,5 @@ impl Output {
             Contents::Relocatable(self.sections)
         };
         (Program { contents, ..self.program }, self.entries)
-    }
-}
-
-/// Goes forwards through the stored bytes.
-pub struct Rewrite<'o> {
-    segments: &'o mut [Segment],
-    index: usize,
-    /// The size of the segments before that one.
-    before: usize,
-}
-
-impl Rewrite<'_> {
-    /// Replaces bytes of one statement, which begin after `at` others were stored.
-    pub fn put(&mut self, at: u32, bytes: &[u8]) {
-        while at as usize - self.before >= self.segments[self.index].bytes.len() {
-            self.before += self.segments[self.index].bytes.len();
-            self.index += 1;
-        }
-        let stored = &mut self.segments[self.index].bytes[at as usize - self.before..];
-        stored[..bytes.len()].copy_from_slice(bytes);
     }
 }

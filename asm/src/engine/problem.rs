@@ -110,6 +110,12 @@ pub fn excerpt(text: &str) -> &str {
 pub fn pasted_text_help(character: char) -> Option<&'static str> {
     match character {
         '\u{A0}' => Some("text pasted from a web page has no-break spaces; type an ordinary one"),
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {
+            Some("an invisible character was pasted in here; type this part again")
+        }
+        _ if character.is_whitespace() && !character.is_ascii() => {
+            Some("pasted text can have special spaces; type an ordinary one")
+        }
         '´' | '‘' | '’' | '“' | '”' => {
             Some("a word processor has curled this quote; type a plain one")
         }

@@ -1,6 +1,7 @@
 //! Finds and reads each file once.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -111,6 +112,24 @@ impl<'a> Sources<'a> {
         &self.files[id.index()]
     }
 
+    /// The files that were read as source text.
+    pub(super) fn source_ids(&self) -> impl Iterator<Item = FileId> {
+        let files = self.files.iter().zip(0..);
+        files.filter(|(file, _)| file.kind == FileKind::Source).map(|(_, id)| FileId(id))
+    }
+
+    /// The part of a file's text that is source: after the header in which AsmOne's editor saves
+    /// its bookmarks, and before any Ctrl-Z.
+    pub fn body(&self, id: FileId) -> Range<usize> {
+        let text = &self.file(id).text;
+        let after =
+            |characters| text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at);
+        let has_bookmarks = *self.file_bytes(id, &text[..after(4)]) == *b"\xF9\xFA\xF9\xFA";
+        let start = if has_bookmarks { after(44) } else { 0 };
+        let len = memchr::memchr(END_OF_FILE, &text.as_bytes()[start..]);
+        start..len.map_or(text.len(), |len| start + len)
+    }
+
     /// The encoding of an 8-bit file; `None` for a Unicode one.
     pub fn legacy_encoding(&self, id: FileId) -> Option<&'static Encoding> {
         Some(self.encodings[id.index()].output_encoding()).filter(|&encoding| encoding != UTF_8)
@@ -131,9 +150,11 @@ impl<'a> Sources<'a> {
 
     fn add(&mut self, path: &Path, kind: FileKind, mut text: Text) -> FileId {
         let id = FileId(self.files.len() as u32);
-        if !text.text.contains('\n') && text.text.contains('\r') {
-            // The line ends of the classic Mac OS.
-            text.text = text.text.replace('\r', "\n").into();
+        // The classic Mac OS ends lines with CR, and AsmOne's editor with NUL.
+        for line_end in ['\r', '\0'] {
+            if !text.text.contains('\n') && text.text.contains(line_end) {
+                text.text = text.text.replace(line_end, "\n").into();
+            }
         }
         self.files.push(SourceFile { path: path.to_owned(), kind, text: text.text });
         self.encodings.push(text.encoding);

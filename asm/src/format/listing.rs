@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::encode::m68000::Size;
 use crate::motorola::operation_of;
 use crate::{
-    Address, Assembly, FileId, FileKind, Line, MapEntry, MapKind, Program, Severity, SourceFile,
-    SourceMap, Span, Symbol, SymbolKind,
+    Address, Assembly, FileId, FileKind, ItemFormat, Line, MapEntry, MapKind, Program, Severity,
+    SourceFile, SourceMap, Span, Symbol, SymbolKind,
 };
 
 /// Where a row's source text begins.
@@ -124,10 +125,23 @@ impl<'t> Row<'t> {
             address,
             len,
             kind,
+            item: self.item_format(),
             line: self.line,
             site: self.line,
             expansion: None,
         })
+    }
+
+    fn item_format(&self) -> ItemFormat {
+        let operation = operation_of(self.source);
+        if !["dc", "dcb", "ds"].iter().any(|name| operation.is(name)) {
+            return ItemFormat::BYTES;
+        }
+        let size = match self.source.as_bytes()[operation.columns.end as usize..] {
+            [b'.', letter, ..] => Size::from_letter(letter),
+            _ => None,
+        };
+        ItemFormat::m68000(size.unwrap_or(Size::Word))
     }
 
     /// The label that the row defines, and where it is written.

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::UTF_8;
 
+use super::Assembler;
 use super::cursor::Cursor;
 use super::formulas::Expr;
 use super::items::{Block, Content, Fixup};
 use super::value::Binary;
-use super::{Assembler, Syntax};
-use crate::MapKind;
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::{Columns, Problem, Result, Shown};
+use crate::{ItemFormat, MapKind};
 
 impl Assembler<'_, '_> {
     /// The items of a `DC`.
@@ -40,20 +40,20 @@ impl Assembler<'_, '_> {
         item: impl Fn(&mut Self, &mut Cursor, Size, u32) -> Result<()>,
     ) -> Result<()> {
         let (start, first_fixup) = (self.items.pool.len(), self.items.fixups.len());
-        let amiga = self.rules.syntax == Syntax::Amiga;
+        let is_spaced = self.rules.spaced_data_lists;
         let parsed = loop {
             if let Err(problem) = item(self, cursor, size, (self.items.pool.len() - start) as u32) {
                 break Err(problem);
             }
             let more =
-                if amiga { cursor.comma() && !cursor.at_end() } else { cursor.spaced_comma() };
+                if is_spaced { cursor.spaced_comma() } else { cursor.comma() && !cursor.at_end() };
             if !more {
                 // Rows of a table are often numbered in `*` comments.
                 let is_comment = cursor.after_space().peek() == b'*';
                 break if is_comment { cursor.expect_end() } else { self.end_operands(cursor) };
             }
         };
-        if amiga && cursor.after_space().peek() == b',' {
+        if !is_spaced && cursor.after_space().peek() == b',' {
             let problem = Problem::warning("the items after this space are read as a comment");
             self.engine.report(
                 problem
@@ -64,7 +64,12 @@ impl Assembler<'_, '_> {
         let (len, fixups) = (self.items.pool.len() - start, self.items.fixups.len() - first_fixup);
         self.engine.show(Shown::Data { unit: size.bytes() });
         self.push(
-            Content::Bytes { start: start as u32, fixups: fixups as u32, kind: MapKind::Data },
+            Content::Bytes {
+                start: start as u32,
+                fixups: fixups as u32,
+                kind: MapKind::Data,
+                format: ItemFormat::m68000(size),
+            },
             len as u32,
         )?;
         self.engine.budget.spend(2 * len + fixups * size_of::<Fixup>())?;
@@ -73,14 +78,13 @@ impl Assembler<'_, '_> {
 
     fn constant(&mut self, cursor: &mut Cursor, size: Size, offset: u32) -> Result<()> {
         let (start, unit) = (cursor.at, size.bytes() as usize);
-        let amiga = self.rules.syntax == Syntax::Amiga;
-        if cursor.peek() == b'\'' || (amiga && cursor.peek() == b'"') {
+        if self.rules.is_quote(cursor.peek()) {
             let mut after = *cursor;
             let bytes = self.string(&mut after)?;
-            // Amiga assemblers read a few characters in a word or long word as a number.
-            if after.at_operand_end() && !(amiga && unit > 1 && bytes.len() <= unit) {
+            let may_be_number = self.rules.short_strings_are_numbers;
+            if after.at_operand_end() && !(may_be_number && unit > 1 && bytes.len() <= unit) {
                 let after_space = offset > 0 && cursor.line[..start].ends_with([' ', '\t']);
-                if !amiga
+                if !may_be_number
                     && after_space
                     && unit > 1
                     && !(unit * 3 / 4 + usize::from(unit == 2)..=unit).contains(&bytes.len())
@@ -137,9 +141,8 @@ impl Assembler<'_, '_> {
         let text = inside.text.replace(doubled, quote);
         let encoding = match self.engine.sources.legacy_encoding(self.engine.at.line.file) {
             Some(encoding) => encoding,
-            // The simulator's font is Windows-1252, and should show what the editor does.
-            None if self.rules.syntax == Syntax::Easy68k => WINDOWS_1252,
-            None => return Ok(text.into_bytes().into()),
+            None if self.rules.unicode_strings == UTF_8 => return Ok(text.into_bytes().into()),
+            None => self.rules.unicode_strings,
         };
         let mut bytes = Vec::new();
         for character in text.chars() {
@@ -162,7 +165,10 @@ impl Assembler<'_, '_> {
     pub fn code(&mut self, bytes: &[u8]) -> Result<()> {
         let start = self.items.pool.len() as u32;
         self.items.pool.extend_from_slice(bytes);
-        self.push(Content::Bytes { start, fixups: 0, kind: MapKind::Code }, bytes.len() as u32)
+        self.push(
+            Content::Bytes { start, fixups: 0, kind: MapKind::Code, format: ItemFormat::BYTES },
+            bytes.len() as u32,
+        )
     }
 
     /// `count` units, each holding `fill` if that is given.

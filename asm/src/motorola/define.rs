@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Assembler;
 use super::cursor::Word;
 use super::formulas::{Expr, Node};
 use super::items::Content;
-use super::symbols::{SIGNIFICANT, State, SymbolId};
-use super::{Assembler, Syntax};
+use super::symbols::{State, SymbolId};
 use crate::engine::{Columns, Origin, Problem, Result, Shown, excerpt};
 use crate::{Span, Symbol, SymbolKind};
 
@@ -27,8 +27,7 @@ impl Assembler<'_, '_> {
             if self.areas.offset.is_some() { SymbolKind::Constant } else { SymbolKind::Label };
         let defined = self.define(id, name, kind, state);
         self.engine.check(defined);
-        // A local label may be used across one that an EASy68K macro makes.
-        let is_transparent = self.engine.at.rewritten && self.rules.syntax == Syntax::Easy68k;
+        let is_transparent = self.engine.at.rewritten && self.rules.macro_labels_keep_local_scope;
         if !self.symbols.is_local(name.text) && !is_transparent {
             self.symbols.scope = id;
         }
@@ -129,8 +128,10 @@ impl Assembler<'_, '_> {
         let entry = self.symbols[id];
         if entry.state == State::Undefined {
             self.symbols.respell(id, name.text);
-            if self.rules.syntax == Syntax::Easy68k && name.text.len() >= SIGNIFICANT {
-                let message = format!("only the first {SIGNIFICANT} characters of a name count");
+            if let Some(length) = self.rules.significant_length
+                && name.text.len() >= length
+            {
+                let message = format!("only the first {length} characters of a name count");
                 self.engine.report(Problem::warning(message).at(name.columns));
             }
             let whole_line = Span { line: self.engine.at.line, start: 0, end: 0 };
@@ -144,7 +145,7 @@ impl Assembler<'_, '_> {
         };
         if kind == SymbolKind::Variable
             && (entry.kind == kind
-                || self.rules.syntax == Syntax::Easy68k && entry.kind == SymbolKind::Constant)
+                || self.rules.set_may_redefine_constants && entry.kind == SymbolKind::Constant)
         {
             self.symbols.define(id, kind, state, None);
         } else if !repeats && state != State::Failed && entry.state != State::Failed {

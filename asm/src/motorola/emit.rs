@@ -4,11 +4,11 @@ use super::data::block_len;
 use super::formulas::{Expr, Formula};
 use super::items::{Block, Check, Content, Fixup, Item, Items};
 use super::value::Value;
-use super::{Area, Assembler, Syntax};
+use super::{Area, Assembler};
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::limits::check_output_size;
 use crate::engine::{Problem, Result, Shown};
-use crate::{Address, MapKind, Relocation, Section, SectionKind, Severity};
+use crate::{Address, ItemFormat, MapKind, Relocation, Section, SectionKind, Severity};
 
 const JMP_LONG: [u8; 2] = [0x4E, 0xF9];
 
@@ -52,9 +52,7 @@ impl Assembler<'_, '_> {
                 Ok(value) if self.engine.row().is_some_and(|row| row.shown == Shown::Bytes) => {
                     self.engine.show(Shown::Value(value.number as u32));
                 }
-                // Amiga includes are full of constants that need some other include, and are
-                // harmless until used.
-                Err(_) if self.rules.syntax == Syntax::Easy68k => self.report_formula(index),
+                Err(_) if self.rules.checks_unused_constants => self.report_formula(index),
                 _ => {}
             }
         }
@@ -123,31 +121,32 @@ impl Emitter<'_, '_, '_> {
             check_output_size(u64::from(item.position) + u64::from(item.size))?;
         }
         match item.content {
-            Content::Bytes { start, fixups: count, kind } => {
+            Content::Bytes { start, fixups: count, kind, format } => {
                 let bytes = &items.pool[start as usize..][..item.size as usize];
                 let own = fixups.split_off(..count as usize).unwrap_or_default();
                 if own.is_empty() {
-                    self.bytes(at, bytes, kind)
+                    self.bytes(at, bytes, kind, format)
                 } else {
-                    self.fixed_up(at, bytes, own)
+                    self.fixed_up(at, bytes, format, own)
                 }
             }
             Content::Instruction(index) => {
                 let code =
                     self.asm.resolved_code(&items.statements[index as usize], item.pc, item.size);
-                let code =
-                    code.inspect_err(|_| self.asm.engine.map(at, item.size, MapKind::Code))?;
+                let code = code.inspect_err(|_| {
+                    self.asm.engine.map(at, item.size, MapKind::Code, ItemFormat::BYTES)
+                })?;
                 debug_assert_eq!(code.bytes().len(), item.size as usize);
                 // The destination's comes first, as in vasm's executables.
                 for (offset, area) in code.relocations.into_iter().flatten().rev() {
                     self.relocation(at, offset.into(), Some(area))?;
                 }
-                self.bytes(at, code.bytes(), MapKind::Code)
+                self.bytes(at, code.bytes(), MapKind::Code, ItemFormat::BYTES)
             }
             Content::Block(index) => self.block(at, item.size, items.blocks[index as usize]),
             Content::Binary(index) => {
                 let (bytes, range) = &items.binaries[index as usize];
-                self.bytes(at, &bytes[range.clone()], MapKind::Data)
+                self.bytes(at, &bytes[range.clone()], MapKind::Data, ItemFormat::BYTES)
             }
             Content::Align(alignment) => self.padding(at, item.size, alignment.fill),
             Content::Label(_) | Content::Origin(_) | Content::Area(_) => {
@@ -193,10 +192,16 @@ impl Emitter<'_, '_, '_> {
     }
 
     #[inline]
-    fn bytes(&mut self, at: Address, bytes: &[u8], kind: MapKind) -> Result<()> {
+    fn bytes(
+        &mut self,
+        at: Address,
+        bytes: &[u8],
+        kind: MapKind,
+        format: ItemFormat,
+    ) -> Result<()> {
         if self.is_bss(at) {
             if bytes.iter().all(|&byte| byte == 0) {
-                self.asm.engine.map(at, bytes.len() as u32, MapKind::Reserved);
+                self.asm.engine.map(at, bytes.len() as u32, MapKind::Reserved, format);
                 return Ok(());
             }
             self.make_room_for_contents(at);
@@ -207,10 +212,16 @@ impl Emitter<'_, '_, '_> {
         {
             self.asm.engine.output.program.simulator.breakpoints.push(at);
         }
-        self.asm.engine.emit(at, bytes, kind)
+        self.asm.engine.emit(at, bytes, kind, format)
     }
 
-    fn fixed_up(&mut self, at: Address, bytes: &[u8], fixups: &[Fixup]) -> Result<()> {
+    fn fixed_up(
+        &mut self,
+        at: Address,
+        bytes: &[u8],
+        format: ItemFormat,
+        fixups: &[Fixup],
+    ) -> Result<()> {
         let mut data = std::mem::take(&mut self.scratch);
         data.clear();
         data.extend_from_slice(bytes);
@@ -223,17 +234,18 @@ impl Emitter<'_, '_, '_> {
             });
             self.asm.engine.check(stored.map_err(|problem| problem.at(fixup.columns)));
         }
-        let emitted = self.bytes(at, &data, MapKind::Data);
+        let emitted = self.bytes(at, &data, MapKind::Data, format);
         self.scratch = data;
         emitted
     }
 
     fn block(&mut self, at: Address, len: u32, block: Block) -> Result<()> {
+        let format = ItemFormat::m68000(block.size);
         let count = self.asm.resolve(block.count)?;
         block_len(self.asm.number_now(Expr::Known(count))?, block.size)?;
         let fill = block.fill.map(|fill| self.asm.resolve(fill)).transpose()?;
         let Some(fill) = fill.filter(|&fill| !self.is_bss(at) || fill != Value::plain(0)) else {
-            self.asm.engine.map(at, len, MapKind::Reserved);
+            self.asm.engine.map(at, len, MapKind::Reserved, format);
             return Ok(());
         };
         check_output_size(len.into())?;
@@ -254,7 +266,7 @@ impl Emitter<'_, '_, '_> {
             None => {}
         }
         let unit = &fill.number.to_be_bytes()[4 - block.size.bytes() as usize..];
-        self.bytes(at, &unit.repeat(len as usize / unit.len()), block.kind)
+        self.bytes(at, &unit.repeat(len as usize / unit.len()), block.kind, format)
     }
 
     /// Records that the long word `offset` bytes after `at` is an address in `area`.

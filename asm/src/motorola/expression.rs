@@ -1,10 +1,10 @@
 //! Parses expressions.
 
+use super::Assembler;
 use super::cursor::{Cursor, Word, continues_name, is_space};
 use super::formulas::{Expr, Node};
 use super::symbols::{State, SymbolId};
 use super::value::{Binary, Unary, Value};
-use super::{Assembler, Syntax};
 use crate::engine::limits::check_nesting;
 use crate::engine::{Columns, Problem, Result, excerpt};
 use crate::{SymbolKind, digits, parse_number};
@@ -137,14 +137,13 @@ impl Assembler<'_, '_> {
         if nesting.bracketed {
             cursor.skip_space();
         }
-        let amiga = self.rules.syntax == Syntax::Amiga;
+        if let Some(radix) = self.rules.radix_at(*cursor) {
+            let number = self.literal(cursor, radix)?;
+            return Ok(self.formulas.push(number)?);
+        }
         let node = match cursor.peek() {
-            b'0'..=b'9' if !(amiga && is_numeric_label(*cursor)) => self.literal(cursor, 10)?,
-            b'$' => self.literal(cursor, 16)?,
-            b'%' => self.literal(cursor, 2)?,
-            b'@' if !amiga || cursor.ahead(1).is_ascii_digit() => self.literal(cursor, 8)?,
-            b'\'' => self.characters(cursor)?,
-            b'"' if amiga => self.characters(cursor)?,
+            b'A'..=b'Z' | b'a'..=b'z' => self.named_term(cursor, nesting)?,
+            quote if self.rules.is_quote(quote) => self.characters(cursor)?,
             b'*' => {
                 cursor.at += 1;
                 let here = self.here_node()?;
@@ -152,8 +151,9 @@ impl Assembler<'_, '_> {
                 self.formulas.push(Node::Value(Value::plain(nesting.here as i32)))?;
                 Node::Binary(Binary::Add)
             }
-            b'(' | b'-' | b'~' => return self.nested_term(cursor, nesting),
-            b'[' | b'+' | b'!' if amiga => return self.nested_term(cursor, nesting),
+            prefix if self.rules.prefixes.contains(&prefix) => {
+                return self.nested_term(cursor, nesting);
+            }
             _ => self.named_term(cursor, nesting)?,
         };
         Ok(self.formulas.push(node)?)
@@ -182,13 +182,13 @@ impl Assembler<'_, '_> {
         let start = cursor.at;
         let mut name = self.name(cursor).ok_or_else(|| cursor.expected("a number or a symbol"))?;
         if nesting.bracketed
-            && self.rules.syntax == Syntax::Easy68k
+            && self.rules.spaces_in_bracketed_names
             && continues_name(cursor.after_space().peek())
         {
             return Ok(self.name_with_spaces(cursor, start));
         }
         let mut id = self.symbols.intern(name.text);
-        if self.rules.syntax == Syntax::Amiga && cursor.eat(b'\\') {
+        if self.rules.qualified_local_names && cursor.eat(b'\\') {
             self.note_use(id, name);
             name = self.name(cursor).ok_or_else(|| cursor.expected("a local label"))?;
             id = self.symbols.intern_local(self.symbols.meaning(id), name.text);
@@ -233,23 +233,7 @@ impl Assembler<'_, '_> {
 
     /// A symbol's name, without a size that follows it.
     pub fn name<'t>(&self, cursor: &mut Cursor<'t>) -> Option<Word<'t>> {
-        let (start, amiga) = (cursor.at, self.rules.syntax == Syntax::Amiga);
-        match cursor.peek() {
-            b'A'..=b'Z' | b'a'..=b'z' | b'_' => {}
-            b'.' if continues_name(cursor.ahead(1)) => {}
-            b'@' if amiga => {}
-            b'0'..=b'9' if amiga && is_numeric_label(*cursor) => {}
-            _ => return None,
-        }
-        loop {
-            cursor.at += 1;
-            cursor.skip_while(continues_name);
-            let is_size = matches!(cursor.ahead(1) | 0x20, b'b' | b'w' | b'l')
-                && !continues_name(cursor.ahead(2));
-            if !(amiga && cursor.peek() == b'.' && continues_name(cursor.ahead(1)) && !is_size) {
-                return Some(cursor.since(start));
-            }
-        }
+        self.rules.name(cursor)
     }
 
     fn literal(&mut self, cursor: &mut Cursor, radix: u32) -> Result<Node> {
@@ -282,15 +266,16 @@ impl Assembler<'_, '_> {
         let start = cursor.at;
         let bytes = self.string(cursor)?;
         let number = bytes.iter().fold(0, |number, &byte| number << 8 | i32::from(byte));
-        let (columns, easy68k) =
-            (cursor.since(start).columns, self.rules.syntax == Syntax::Easy68k);
+        let columns = cursor.since(start).columns;
         match bytes.len() {
-            0 if easy68k => {
+            0 if !self.rules.empty_character_constants => {
                 return Err(
                     Problem::error("there is no character between these quotes").at(columns)
                 );
             }
-            3 if easy68k => return Ok(Node::Value(Value::plain(number << 8))),
+            3 if self.rules.pads_three_characters => {
+                return Ok(Node::Value(Value::plain(number << 8)));
+            }
             0..=4 => {}
             _ => self.engine.report(
                 Problem::warning("only the last four characters fit in a value").at(columns),
@@ -298,11 +283,6 @@ impl Assembler<'_, '_> {
         }
         Ok(Node::Value(Value::plain(number)))
     }
-}
-
-/// Whether a label such as `12$` starts here.
-fn is_numeric_label(mut cursor: Cursor) -> bool {
-    cursor.word().text.ends_with('$')
 }
 
 #[cold]

@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Word, continues_name};
 use super::keywords::Keywords;
 use super::symbols::State;
-use super::{Assembler, Syntax};
+use super::{Assembler, Rules};
 use crate::SymbolKind;
 use crate::encode::m68000::{Size, mnemonics};
 use crate::engine::limits::MESSAGES;
@@ -21,50 +21,59 @@ pub struct Head<'t> {
 }
 
 impl<'t> Head<'t> {
+    pub(super) fn empty(cursor: &Cursor<'t>) -> Self {
+        Self { label: None, colons: 0, operation: cursor.since(cursor.at), suffix: None }
+    }
+
     /// Leaves the cursor at the operands.
     #[inline]
-    pub fn parse(cursor: &mut Cursor<'t>, syntax: Syntax) -> Result<Self> {
-        let amiga = syntax == Syntax::Amiga;
+    pub fn parse(cursor: &mut Cursor<'t>, rules: &Rules) -> Result<Self> {
+        let mut head = Self::empty(cursor);
+        head.read(cursor, rules).map(|()| head)
+    }
+
+    /// Fills in the parts as far as the line is right.
+    #[inline]
+    pub(super) fn read(&mut self, cursor: &mut Cursor<'t>, rules: &Rules) -> Result<()> {
         let in_first_column = !cursor.at_space();
         cursor.skip_space();
         let start = *cursor;
-        let mut head =
-            Self { label: None, colons: 0, operation: cursor.since(cursor.at), suffix: None };
+        self.operation = cursor.since(cursor.at);
         if cursor.at_comment_or_end() {
-            return Ok(head);
+            return Ok(());
         }
-        let word = cursor
-            .take_while(|byte| continues_name(byte) || byte == b'.' || (amiga && byte == b'@'));
-        if !(in_first_column
-            || cursor.peek() == b':'
-            || (amiga && cursor.after_space().peek() == b'='))
-        {
+        let word = cursor.take_while(|byte| {
+            continues_name(byte) || byte == b'.' || (rules.at_sign_in_names && byte == b'@')
+        });
+        let is_defined = rules.equals_sign_defines && cursor.after_space().peek() == b'=';
+        if !(in_first_column || cursor.peek() == b':' || is_defined) {
             *cursor = start;
-            return head.parse_operation(cursor, syntax);
+            return self.read_operation(cursor, rules);
         }
         match word.text.as_bytes() {
-            [b'0'..=b'9', .., b'$'] if amiga => head.label = Some(word),
+            [b'0'..=b'9', .., b'$'] if rules.dollar_ends_local_names => self.label = Some(word),
             [] | [b'0'..=b'9' | b'$', ..] => return Err(bad_label(start)),
-            _ => head.label = Some(word),
+            _ => self.label = Some(word),
         }
-        head.colons = u8::from(cursor.eat(b':'));
-        head.colons += u8::from(amiga && cursor.eat(b':'));
-        if head.colons == 0 && !cursor.at_end() && !(amiga && matches!(cursor.peek(), b'=' | b'*'))
-        {
+        self.colons = u8::from(cursor.eat(b':'));
+        self.colons += u8::from(rules.double_colon_exports && cursor.eat(b':'));
+        let is_commented = rules.comment_may_touch_label && cursor.peek() == b'*';
+        if self.colons == 0 && !cursor.at_end() && !is_defined && !is_commented {
             return Err(cursor.expected("a space or a colon after the label"));
         }
         cursor.skip_space();
-        head.parse_operation(cursor, syntax)
+        self.read_operation(cursor, rules)
     }
 
     /// Reads an operation and its size, keeping the label.
     #[inline]
-    pub fn parse_operation(mut self, cursor: &mut Cursor<'t>, syntax: Syntax) -> Result<Self> {
+    pub fn read_operation(&mut self, cursor: &mut Cursor<'t>, rules: &Rules) -> Result<()> {
         let start = cursor.at;
         if cursor.at_comment_or_end() {
-            return Ok(Self { operation: cursor.since(start), suffix: None, ..self });
+            (self.operation, self.suffix) = (cursor.since(start), None);
+            return Ok(());
         }
-        if !(syntax == Syntax::Amiga && cursor.eat(b'=')) {
+        if !(rules.equals_sign_defines && cursor.eat(b'=')) {
             cursor.eat(b'.');
             cursor.skip_while(continues_name);
         }
@@ -77,11 +86,14 @@ impl<'t> Head<'t> {
         }
         self.suffix = (self.operation.text != "=" && cursor.eat(b'.')).then(|| cursor.word());
         // What follows a mnemonic that has become a label is explained better later.
-        if syntax == Syntax::Easy68k && !cursor.at_end() && self.misplaced_mnemonic().is_none() {
+        if !rules.operands_may_touch_operation
+            && !cursor.at_end()
+            && self.misplaced_mnemonic().is_none()
+        {
             return Err(cursor.expected("a space before the operands"));
         }
         cursor.skip_space();
-        Ok(self)
+        Ok(())
     }
 
     pub fn size(&self) -> Result<Option<Size>> {

@@ -11,7 +11,7 @@ use super::value::Value;
 use crate::encode::m68000::Size;
 use crate::engine::limits::check_output_size;
 use crate::engine::{Columns, Origin, Problem, Result, Shown};
-use crate::{MapEntry, MapKind};
+use crate::{ItemFormat, MapEntry, MapKind};
 
 pub(super) struct Item {
     pub origin: Origin,
@@ -29,6 +29,7 @@ pub(super) enum Content {
         start: u32,
         fixups: u32,
         kind: MapKind,
+        format: ItemFormat,
     },
     /// An index into the statements.
     Instruction(u32),

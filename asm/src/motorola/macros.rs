@@ -156,8 +156,9 @@ impl Assembler<'_, '_> {
         let id = self.symbols.intern_macro(name.text);
         let state = State::Macro(self.macros.len() as u32);
         self.macros.push(Macro { name: name.text.into(), body, first_line });
-        // As in vasm, the latest definition of a macro holds.
-        if let (State::Macro(_), true) = (self.symbols[id].state, self.rules.relaxes) {
+        if let (State::Macro(_), true) =
+            (self.symbols[id].state, self.rules.macros_may_be_redefined)
+        {
             self.symbols[id].state = state;
         }
         self.define(id, name, SymbolKind::Macro, state)

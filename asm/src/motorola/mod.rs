@@ -20,8 +20,10 @@ mod macros;
 mod operand;
 mod reader;
 mod resolve;
+mod rules;
 mod statement;
 mod symbols;
+mod tokens;
 mod value;
 
 pub use areas::Area;
@@ -33,11 +35,12 @@ pub use keywords::Keywords;
 pub use macros::{Call, Rewriter};
 pub use operand::Written;
 pub use reader::{Bracket, Flow, Frame, Language};
+pub use rules::{Operator, Rules};
 pub use statement::Draft;
 pub use symbols::{State, SymbolId};
+pub use tokens::{Operands, REGISTERS, is_register, tokens};
 pub use value::{Binary, Value};
 
-use crate::encode::m68000::Strictness;
 use crate::engine::{Engine, Origin, Problem};
 use crate::{Layout, Symbol};
 use areas::Areas;
@@ -47,27 +50,8 @@ use macros::{Macro, Position};
 use reader::OpenCondition;
 use symbols::Symbols;
 
-/// Which of the two kinds of Motorola syntax a dialect has. The core asks only where
-/// they differ in a detail of spelling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    Easy68k,
-    Amiga,
-}
-
-/// An operator as written: what it does, its length and how tightly it binds.
-pub type Operator = (Binary, usize, u8);
-
-pub struct Rules {
-    pub syntax: Syntax,
-    pub strictness: Strictness,
-    /// Whether sizes may depend on later lines, so that labels move until the layout settles.
-    pub relaxes: bool,
-    /// The binary operator that starts with these two characters.
-    pub operator: fn(u8, u8) -> Option<Operator>,
-    /// Chooses among an instruction's encodings.
-    pub select: fn(&mut Draft),
-}
+/// Help on the directives that both dialects have.
+pub const REFERENCE: &str = include_str!("reference.txt");
 
 pub struct Assembler<'e, 'a> {
     pub engine: &'e mut Engine<'a>,
@@ -106,7 +90,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
         let options = engine.options;
         Self {
             engine,
-            symbols: Symbols::new(rules.syntax),
+            symbols: Symbols::new(rules),
             areas: Areas::new(layout, first),
             flow: Flow::Continue,
             optimisations: 0,

@@ -1,10 +1,10 @@
 //! Parses addressing modes and register lists.
 
+use super::Assembler;
 use super::cursor::{Cursor, continues_name};
 use super::formulas::Expr;
 use super::symbols::State;
 use super::value::Binary;
-use super::{Assembler, Syntax};
 use crate::encode::m68000::{Mode, Operand, Size};
 use crate::engine::{Columns, Problem, Result};
 
@@ -138,7 +138,7 @@ impl Assembler<'_, '_> {
     /// The `3` of `d0-3`.
     fn range_end_digit(&self, cursor: &mut Cursor, first: u8) -> Option<u8> {
         let digit = cursor.peek();
-        (self.rules.syntax == Syntax::Amiga && matches!(digit, b'0'..=b'7')).then(|| {
+        (self.rules.short_register_ranges && matches!(digit, b'0'..=b'7')).then(|| {
             cursor.at += 1;
             first & A0 | (digit - b'0')
         })
@@ -246,7 +246,7 @@ impl Assembler<'_, '_> {
                 None => expr,
             },
             (Some((expr, _)), None) => expr,
-            (None, None) if self.rules.syntax == Syntax::Easy68k => {
+            (None, None) if !self.rules.optional_pc_displacement => {
                 return Err(Problem::error("PC needs the address to reach, as in TABLE(PC)")
                     .at(cursor.since(start.at).columns));
             }

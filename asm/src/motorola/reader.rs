@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::Assembler;
 use super::cursor::{Cursor, Word};
 use super::head::operation_of;
 use super::macros::{Call, Macro, Rewriter};
-use super::{Assembler, Syntax};
-use crate::engine::{END_OF_FILE, Origin, Problem, Result, Shown};
+use crate::engine::{Origin, Problem, Result, Shown};
 use crate::{ExpansionKind, FileId, Line};
 
 /// Whether to go on reading.
@@ -140,12 +140,10 @@ pub trait Language<'e, 'a: 'e>: Sized {
 
     fn read_file(&mut self, file: FileId) {
         let text = self.assembler().engine.sources.file(file).text.clone();
-        let start = self.assembler().bookmarks_len(file, &text);
-        let len =
-            memchr::memchr(END_OF_FILE, &text.as_bytes()[start..]).unwrap_or(text.len() - start);
-        self.assembler().reserve(len);
-        let next = Line { file, number: 1 + text[..start].matches('\n').count() as u32 };
-        self.read(Frame { file: &text, range: start..start + len, next, call: None });
+        let range = self.assembler().engine.sources.body(file);
+        self.assembler().reserve(range.len());
+        let next = Line { file, number: 1 + text[..range.start].matches('\n').count() as u32 };
+        self.read(Frame { file: &text, range, next, call: None });
     }
 
     /// Reads a file in the place of the current line. `name` is as written.
@@ -179,15 +177,6 @@ pub trait Language<'e, 'a: 'e>: Sized {
 }
 
 impl Assembler<'_, '_> {
-    /// The length of the header in which AsmOne's editor saves its bookmarks, if there is one.
-    fn bookmarks_len(&self, file: FileId, text: &str) -> usize {
-        let after =
-            |characters| text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at);
-        let is_header =
-            *self.engine.sources.file_bytes(file, &text[..after(4)]) == *b"\xF9\xFA\xF9\xFA";
-        if is_header { after(44) } else { 0 }
-    }
-
     /// Takes the lines up to the block's closing word, and that line too.
     pub fn take_block<'t>(
         &mut self,
@@ -196,7 +185,7 @@ impl Assembler<'_, '_> {
         role: impl Fn(&str) -> Option<Bracket>,
     ) -> Result<Frame<'t>> {
         let (opening, mut lines) = (self.engine.at, frame.clone());
-        let block = self.skip_block(frame, role, self.rules.syntax == Syntax::Amiga)?;
+        let block = self.skip_block(frame, role, self.rules.unindented_block_ends)?;
         frame.next_line();
         lines.range.end = frame.range.start.min(frame.range.end);
         while self.engine.row().is_some()

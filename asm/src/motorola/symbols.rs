@@ -7,14 +7,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Syntax;
+use super::rules::Rules;
 use super::value::Value;
 use crate::engine::{Names, Spelling};
 use crate::index::Index;
 use crate::{Span, SymbolKind};
 
-/// How many characters of a global name EASy68K tells apart.
-pub const SIGNIFICANT: usize = 33;
 /// Spellings of one name beyond this many are not told apart.
 const SPELLINGS: usize = 64;
 
@@ -60,7 +58,7 @@ struct Family {
 }
 
 pub struct Symbols {
-    syntax: Syntax,
+    rules: &'static Rules,
     entries: Vec<Entry>,
     families: Vec<Family>,
     /// Gives the numbers of the families.
@@ -79,9 +77,9 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn new(syntax: Syntax) -> Self {
+    pub(super) fn new(rules: &'static Rules) -> Self {
         let mut symbols = Self {
-            syntax,
+            rules,
             entries: Vec::new(),
             families: Vec::new(),
             names: Names::default(),
@@ -127,12 +125,12 @@ impl Symbols {
     }
 
     pub fn is_local(&self, name: &str) -> bool {
-        name.starts_with('.') || (self.syntax == Syntax::Amiga && name.ends_with('$'))
+        name.starts_with('.') || (self.rules.dollar_ends_local_names && name.ends_with('$'))
     }
 
-    /// Where EASy68K starts afresh with local labels.
+    /// Starts afresh with local labels, in a dialect that does so at any global definition.
     pub fn begin_stretch(&mut self) {
-        self.stretch += u32::from(self.syntax == Syntax::Easy68k);
+        self.stretch += u32::from(self.rules.any_definition_ends_local_scope);
     }
 
     /// The symbol that a name means here, which need not be defined.
@@ -265,7 +263,7 @@ impl Symbols {
     }
 
     fn significant<'n>(&self, name: &'n str) -> &'n str {
-        name.get(..SIGNIFICANT).filter(|_| self.syntax == Syntax::Easy68k).unwrap_or(name)
+        self.rules.significant_length.and_then(|length| name.get(..length)).unwrap_or(name)
     }
 
     fn family(&self, space: SymbolId, name: &str) -> Option<u32> {
@@ -274,7 +272,7 @@ impl Symbols {
 
     fn member(&self, family: u32, name: &str, stretch: u32) -> Option<SymbolId> {
         let newest = self.families[family as usize].newest;
-        if self.syntax == Syntax::Easy68k {
+        if !self.rules.case_sensitive {
             return newest.filter(|&id| self[id].stretch == stretch);
         }
         let mut members = std::iter::successors(newest, |&id| self[id].older).zip(1..);

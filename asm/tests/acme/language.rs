@@ -57,6 +57,8 @@ const DATA: Cases = &[
     ("!be16 $102:!24 $10203:!be32 1:!h 0a 0B0c", "0102030201000000010a0b0c"),
     ("!pet \"aA\",1:!scr \"@[_`az A\":!raw \"\\n\\\\;:\"", "41c101001b1f40011a20410a5c3b3a"),
     ("!ct scr {!tx \"a\",'a'+1:lda #\"a\"}:!tx \"a\":!scrxor 128,\"a\",1", "0102a901618101"),
+    ("!ct pet:z='a':!scr 'a',z,'a'+1,\"ab\"[0],['a']:!raw 'a':!by 'a'", "01410201016141"),
+    ("!pet 'A':!scrxor 128,'a',\"a\":!ct pet:!scrxor 'a',\"a\"", "c1018140"),
     ("!fill 2,7:!align 3,0:!align 7,5,1:!fill 1", "0707eaea0100"),
     ("!xor 1 {!by 0:!xor 2 {nop}:!skip 1}:!by 0", "01e90000"),
     ("!skip 1:nop:*=*+1:nop:!initmem 7", "07ea07ea"),

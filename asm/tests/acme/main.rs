@@ -2,7 +2,7 @@
 
 mod language;
 mod mistakes;
-mod patches;
+mod passes;
 mod random;
 mod results;
 

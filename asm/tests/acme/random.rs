@@ -6,7 +6,7 @@ use trap15_asm::{Dialect, Options};
 use crate::{build, build_with, hex, prg, reference};
 
 /// One of the `|`-separated `choices`, with an expression for each `?` in it.
-pub fn pick(rng: &mut Rng, choices: &str, depth: u32) -> String {
+fn pick(rng: &mut Rng, choices: &str, depth: u32) -> String {
     let choices: Vec<_> = choices.split('|').collect();
     let mut pieces = choices[rng.usize(..choices.len())].split('?');
     let first = pieces.next().unwrap().to_owned();

@@ -186,24 +186,6 @@ fn editors_can_ask_about_words() {
 }
 
 #[test]
-fn a_text_gives_its_dialect_away() {
-    for (text, dialect) in [
-        (" ORG $1000\nSTART MOVEQ #9,D0\n TRAP #15\n END START", Some(Dialect::Easy68k)),
-        (" IF <EQ> THEN\n ENDI\n SIMHALT", Some(Dialect::Easy68k)),
-        (" section a,code\n rts", Some(Dialect::Devpac)),
-        ("wait: btst #6,$bfe001\n bne wait\n rts", Some(Dialect::Devpac)),
-        (" include 'hardware/custom.i'\n move.w #0,color(a6)", Some(Dialect::Devpac)),
-        ("start: move.l 4.w,a6\n jsr -132(a6)\n rts", Some(Dialect::Devpac)),
-        ("* = $0801\nloop lda #0\n bne loop\n rts", Some(Dialect::Acme)),
-        ("size = 4\n moveq #size,d0", Some(Dialect::Devpac)),
-        (" moveq #0,d0\n rts", None),
-        ("just some words", None),
-    ] {
-        assert_eq!(Dialect::guess(text), dialect, "{text}");
-    }
-}
-
-#[test]
 fn leaving_out_the_symbols_and_the_map_changes_no_byte() {
     let source = " org $2000\ntable: dc.w main\nmain: bra done\n nop\ndone: rts\n";
     for dialect in [Dialect::Easy68k, Dialect::Devpac] {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use trap15_asm::{Dialect, Symbol, SymbolKind, WordKind};
+use trap15_asm::{LabelPosition, LetterCase, Symbol, SymbolKind, TokenKind, WordKind};
 
-use super::{Analysis, Cursor, TokenKind, reference, tokens};
+use super::{Analysis, Cursor, reference};
 
 /// Nobody reads further than this; they type another letter.
 const MOST_ITEMS: usize = 200;
@@ -36,7 +36,7 @@ pub struct Completions {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Field {
     Operation,
-    /// After ACME's `+`.
+    /// After the mark that calls a macro, in a dialect that has one.
     MacroName,
     Operand,
 }
@@ -50,7 +50,9 @@ enum Candidate<'a> {
 impl Analysis<'_> {
     pub fn complete(&self, cursor: &Cursor) -> Completions {
         let before = &cursor.text[..cursor.text.floor_char_boundary(cursor.column)];
-        let Some((field, start)) = self.field_at(before) else { return Completions::default() };
+        let Some((field, start)) = self.field_at(cursor, before) else {
+            return Completions::default();
+        };
         let typed = &before[start..];
         let dialect = self.assembly.dialect;
 
@@ -62,8 +64,8 @@ impl Analysis<'_> {
         let words = dialect.words().into_iter().filter(|&(_, kind)| suits(kind));
         let words = words.map(|(name, kind)| (name, Candidate::Word(kind)));
         let scope = self.line_of(cursor).and_then(|line| self.scope_at(line));
-        let macro_field =
-            if dialect == Dialect::Acme { Field::MacroName } else { Field::Operation };
+        let has_call_mark = self.description().names.macro_call_prefix.is_some();
+        let macro_field = if has_call_mark { Field::MacroName } else { Field::Operation };
         let symbols = self.assembly.symbols.iter().filter(|symbol| {
             field == if symbol.kind == SymbolKind::Macro { macro_field } else { Field::Operand }
                 && (!symbol.is_local() || Some(&symbol.name[..symbol.scope_len]) == scope)
@@ -83,13 +85,13 @@ impl Analysis<'_> {
         }
         found.sort_by_key(|&(rank, length, name, _)| (rank, length, name));
         found.dedup_by_key(|&mut (_, _, name, _)| name);
-        let shouts = match typed.chars().find(char::is_ascii_alphabetic) {
+        let in_capitals = match typed.chars().find(char::is_ascii_alphabetic) {
             Some(letter) => letter.is_ascii_uppercase(),
-            None => dialect == Dialect::Easy68k,
+            None => self.description().usual_case == LetterCase::Upper,
         };
         let items = found.into_iter().map(|(_, _, name, candidate)| match candidate {
             Candidate::Word(kind) => Completion {
-                text: if shouts { name.to_ascii_uppercase() } else { name.into() },
+                text: if in_capitals { name.to_ascii_uppercase() } else { name.into() },
                 kind: CompletionKind::Word(kind),
                 detail: reference::summary(dialect, name).unwrap_or_default(),
             },
@@ -103,15 +105,22 @@ impl Analysis<'_> {
     }
 
     /// What sort of word `before` ends in, and where that begins.
-    fn field_at(&self, before: &str) -> Option<(Field, usize)> {
-        let dialect = self.assembly.dialect;
+    fn field_at(&self, cursor: &Cursor, before: &str) -> Option<(Field, usize)> {
+        let description = self.description();
         // One more letter, which no built-in word ends in, makes a token even of an empty word.
         let probe = format!("{before}j");
-        let token = tokens(dialect, &probe).pop().filter(|token| token.bytes.end == probe.len())?;
-        let start = token.bytes.start;
+        let token = self
+            .tokens(&Cursor { text: &probe, ..*cursor })
+            .pop()
+            .filter(|token| token.bytes.end == probe.len())?;
+        let start = token.bytes.start.min(before.len());
+        let follows_call_mark =
+            description.names.macro_call_prefix.is_some_and(|mark| probe[..start].ends_with(mark));
         match token.kind {
-            TokenKind::MacroCall if dialect == Dialect::Acme => Some((Field::MacroName, start + 1)),
-            TokenKind::Label if dialect == Dialect::Acme && start > 0 => {
+            TokenKind::MacroCall if follows_call_mark => Some((Field::MacroName, start)),
+            TokenKind::Label
+                if description.label_position == LabelPosition::Anywhere && start > 0 =>
+            {
                 Some((Field::Operation, start))
             }
             TokenKind::Instruction | TokenKind::Directive | TokenKind::MacroCall => {

@@ -1,6 +1,6 @@
 //! The bytes and cycles of a line.
 
-use trap15_asm::{Address, Dialect, Line, MapEntry, MapKind};
+use trap15_asm::{Address, Line, MapEntry, MapKind, ProcessorFamily};
 use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
 use trap15_easy68k::Task;
 
@@ -35,7 +35,7 @@ impl<'a> Analysis<'a> {
             let is_same_visit =
                 stored.line != line || first.line != line || stored.expansion == first.expansion;
             // The 68000 skips a byte to reach an even address.
-            let padding = if self.assembly.dialect == Dialect::Acme { 0 } else { end & 1 };
+            let padding = end & u32::from(self.description().processor == ProcessorFamily::M68000);
             if stored.address.offset.wrapping_sub(end) > padding || !is_same_visit {
                 break;
             }
@@ -55,9 +55,9 @@ impl<'a> Analysis<'a> {
         Some(cost)
     }
 
-    /// Under `!pseudopc` an instruction is mapped twice: where it is stored, and where it runs.
+    /// In a pseudo-PC block a 6502 instruction is mapped twice: where it is stored, and where it runs.
     fn is_copy_of(&self, stored: &MapEntry, next: &MapEntry) -> bool {
-        self.assembly.dialect == Dialect::Acme
+        self.description().processor == ProcessorFamily::Mos6502
             && (stored.kind, next.kind) == (MapKind::Data, MapKind::Code)
             && (stored.line, stored.len) == (next.line, next.len)
             && next.address.offset != stored.address.offset + stored.len

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use trap15_asm::{Line, MapEntry, Symbol, SymbolKind};
+use trap15_asm::{Line, MapEntry, Symbol, SymbolKind, Token, TokenKind};
 use trap15_cpu::disassembly::Flow;
 use trap15_easy68k::Task;
 
-use super::{Analysis, Cursor, Token, TokenKind, Topic, reference, tokens};
+use super::{Analysis, Cursor, Topic, reference};
 use trap15_project::Target;
 
 /// How many instructions may lie between the load of a task's number and its trap.
@@ -69,7 +69,7 @@ impl<'a> Analysis<'a> {
         let digits = word.replace('#', "1");
         let digits = match digits.strip_prefix('%') {
             Some(_) => digits.replace('.', "0"),
-            None => digits.trim_end_matches(['w', 'W', 'l', 'L']).trim_end_matches('.').into(),
+            None => digits,
         };
         let value = trap15_asm::parse_number(&digits)? as u32;
         let plain = || Topic { title: word.into(), group: "Numbers", ..Topic::default() };
@@ -119,7 +119,7 @@ impl<'a> Analysis<'a> {
 
     /// The code of a line, and the words of its comment.
     fn split_comment<'t>(&self, line: &'t str) -> (&'t str, &'t str) {
-        let last = tokens(self.assembly.dialect, line).pop();
+        let last = self.assembly.dialect.tokens(line).pop();
         let comment = last.filter(|token| token.kind == TokenKind::Comment);
         let (code, comment) = line.split_at(comment.map_or(line.len(), |token| token.bytes.start));
         let is_decoration =

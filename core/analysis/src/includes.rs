@@ -4,19 +4,20 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use trap15_asm::{FileId, Line, Span};
+use trap15_asm::{Dialect, FileId, Line, Span, TokenKind};
 
-use super::{Analysis, Cursor, TokenKind, tokens};
+use super::{Analysis, Cursor};
 
-const INCLUDES: [&str; 3] = ["include", "!source", "!src"];
-/// What parts the folders in a name, on any system that a source may come from.
+/// What separates the folders in a name, on any system that a source may come from.
 const SEPARATORS: [char; 3] = ['/', '\\', ':'];
 
 /// The names, in lower case and without folders, of all that a source in any dialect may include.
 /// Comments and skipped code count too, since nothing is assembled.
 pub fn included_names(text: &str) -> Vec<String> {
     static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!("(?i-u){}", INCLUDES.join("|"))).expect("a valid pattern")
+        let words = Dialect::ALL.iter().flat_map(|dialect| dialect.description().include_words);
+        let words: Vec<_> = words.map(|word| regex::escape(word)).collect();
+        Regex::new(&format!("(?i-u){}", words.join("|"))).expect("a valid pattern")
     });
     let operands = DIRECTIVE
         .find_iter(text)
@@ -35,12 +36,16 @@ fn file_operand(rest: &str) -> Option<&str> {
 impl Analysis<'_> {
     /// The start of the file that the line under the cursor includes.
     pub(super) fn included_file(&self, cursor: &Cursor) -> Option<Span> {
-        let tokens = tokens(self.assembly.dialect, cursor.text);
+        let tokens = self.tokens(cursor);
         let directive = tokens.iter().rfind(|token| {
             let word = &cursor.text[token.bytes.clone()];
             token.kind == TokenKind::Directive
                 && token.bytes.start <= cursor.column
-                && INCLUDES.iter().any(|name| name.eq_ignore_ascii_case(word))
+                && self
+                    .description()
+                    .include_words
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(word))
         })?;
         let written = file_operand(&cursor.text[directive.bytes.end..])?.to_lowercase();
         // The file whose path agrees with the most of what is written, from its end.

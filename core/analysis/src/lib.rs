@@ -11,11 +11,11 @@ mod navigation;
 mod outline;
 pub mod reference;
 mod rename;
-mod tokens;
+mod typing;
 
 use std::path::Path;
 
-use trap15_asm::{Assembly, Line};
+use trap15_asm::{Assembly, Description, Line, LineState, Token};
 
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;
@@ -24,7 +24,7 @@ pub use includes::included_names;
 pub use outline::OutlineItem;
 pub use reference::Topic;
 pub use rename::{RenameError, rename};
-pub use tokens::{Token, TokenKind, tokens};
+pub use typing::{WordEnd, is_indented_label};
 
 use trap15_project::{Build, Target};
 
@@ -61,6 +61,18 @@ impl<'a> Analysis<'a> {
     fn token_at(&self, cursor: &Cursor) -> Option<Token> {
         let touches =
             |token: &Token| (token.bytes.start..=token.bytes.end).contains(&cursor.column);
-        tokens(self.assembly.dialect, cursor.text).into_iter().rfind(touches)
+        self.tokens(cursor).into_iter().rfind(touches)
+    }
+
+    /// The tokens of the cursor's line.
+    pub fn tokens(&self, cursor: &Cursor) -> Vec<Token> {
+        let dialect = self.assembly.dialect;
+        let file = self.line_of(cursor).map_or("", |line| &self.assembly.file(line.file).text);
+        let above = file.lines().take(cursor.line.saturating_sub(1) as usize);
+        dialect.scan_line(cursor.text, &mut dialect.state_after(LineState::default(), above))
+    }
+
+    fn description(&self) -> &'static Description {
+        self.assembly.dialect.description()
     }
 }

@@ -3,32 +3,20 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use trap15_asm::{Dialect, FileId, FileKind, Line, Span, Symbol, SymbolKind};
+use trap15_asm::{
+    FileId, FileKind, Line, LineState, LocalScope, Span, Symbol, SymbolKind, TokenKind,
+};
 
-use super::{Analysis, Cursor, Token, TokenKind, tokens};
-
-/// The part of a token that could be a symbol's name: without a size, or the `+` of a macro call.
-fn name_in(dialect: Dialect, line: &str, token: &Token) -> Option<Range<usize>> {
-    if !matches!(token.kind, TokenKind::Label | TokenKind::Symbol | TokenKind::MacroCall) {
-        return None;
-    }
-    let Range { start, end } = token.bytes;
-    Some(match (dialect, &line.as_bytes()[start..end]) {
-        (Dialect::Acme, [b'+', ..]) => start + 1..end,
-        (Dialect::Acme, _) => start..end,
-        (_, [_, .., b'.', size]) if b"bwlsBWLS".contains(size) => start..end - 2,
-        _ => start..end,
-    })
-}
+use super::{Analysis, Cursor};
 
 fn spans_of(symbol: &Symbol) -> impl Iterator<Item = &Span> {
     symbol.definition.iter().chain(&symbol.uses)
 }
 
 impl<'a> Analysis<'a> {
-    /// Whether two spellings can be the same name. AmigaOS sources mix cases too.
+    /// Whether two spellings can be the same name.
     pub(super) fn same_name(&self, one: &str, other: &str) -> bool {
-        if self.assembly.dialect == Dialect::Acme {
+        if self.description().names.case_sensitive {
             one == other
         } else {
             one.eq_ignore_ascii_case(other)
@@ -37,8 +25,8 @@ impl<'a> Analysis<'a> {
 
     /// The symbol under the cursor, and where its name lies in the line.
     pub fn symbol_at(&self, cursor: &Cursor) -> Option<(&'a Symbol, Range<usize>)> {
-        let token = self.token_at(cursor)?;
-        let bytes = name_in(self.assembly.dialect, cursor.text, &token)?;
+        let token = self.token_at(cursor).filter(|token| token.kind.is_name())?;
+        let bytes = token.bytes;
         let (name, line) = (&cursor.text[bytes.clone()], self.line_of(cursor));
         let wants_macro = token.kind == TokenKind::MacroCall;
         let scope = line.and_then(|line| self.scope_at(line));
@@ -61,11 +49,11 @@ impl<'a> Analysis<'a> {
 
     /// The name of the scope whose local labels `line` most likely sees.
     pub(super) fn scope_at(&self, line: Line) -> Option<&'a str> {
-        // An ACME zone outlasts global labels, so only its own labels tell where it is.
-        let zoned = self.assembly.dialect == Dialect::Acme;
+        // A block outlasts global labels, so only its own labels tell where it is.
+        let has_blocks = self.description().names.local_scope == LocalScope::Block;
         let above = self.assembly.symbols.iter().filter_map(|symbol| {
             let at = symbol.definition?.line;
-            let counts = symbol.is_local() || !zoned && symbol.kind == SymbolKind::Label;
+            let counts = symbol.is_local() || !has_blocks && symbol.kind == SymbolKind::Label;
             (counts && at.file == line.file && at.number <= line.number).then_some((at, symbol))
         });
         let (_, last) = above.max_by_key(|&(at, _)| at)?;
@@ -81,8 +69,7 @@ impl<'a> Analysis<'a> {
     /// global name that takes in code that this build skipped.
     pub fn occurrences(&self, symbol: &Symbol) -> Vec<Span> {
         let mut spans: BTreeSet<Span> = spans_of(symbol).copied().collect();
-        // The ACME assembler reads skipped code by itself.
-        if !symbol.is_local() && self.assembly.dialect != Dialect::Acme {
+        if !symbol.is_local() && !self.description().names.uses_include_skipped_code {
             let namesakes = self.assembly.symbols.iter().filter(|other| {
                 !std::ptr::eq(*other, symbol) && self.same_name(&other.name, &symbol.name)
             });
@@ -92,26 +79,24 @@ impl<'a> Analysis<'a> {
         spans.into_iter().collect()
     }
 
+    /// Every token in the sources that spells this name.
     fn spellings(&self, name: &str) -> Vec<Span> {
         let dialect = self.assembly.dialect;
         let finder = memchr::memmem::Finder::new(&name.to_ascii_lowercase()).into_owned();
         let mut spans = Vec::new();
         let files = self.assembly.files.iter().zip(0..);
         for (file, id) in files.filter(|(file, _)| file.kind == FileKind::Source) {
-            let folded = file.text.to_ascii_lowercase();
+            let (folded, mut state) = (file.text.to_ascii_lowercase(), LineState::default());
             for ((text, folded), number) in file.text.lines().zip(folded.lines()).zip(1..) {
                 if finder.find(folded.as_bytes()).is_none() {
+                    state = dialect.state_after(state, [text]);
                     continue;
                 }
-                let tokens = tokens(dialect, text);
-                let is_file_name = tokens.iter().any(|token| {
-                    let word = &folded[token.bytes.clone()];
-                    token.kind == TokenKind::Directive && word.starts_with("inc")
-                });
-                let names = tokens.iter().filter_map(|token| name_in(dialect, text, token));
-                for bytes in names
-                    .filter(|bytes| !is_file_name && self.same_name(&text[bytes.clone()], name))
-                {
+                let names = dialect
+                    .scan_line(text, &mut state)
+                    .into_iter()
+                    .filter(|token| token.kind.is_name() && self.same_name(token.text(text), name));
+                for bytes in names.map(|token| token.bytes) {
                     let line = Line { file: FileId(id), number };
                     spans.push(Span { line, start: bytes.start as u32, end: bytes.end as u32 });
                 }

@@ -1,6 +1,6 @@
 //! Renaming a symbol, when that leaves the program as it was.
 
-use trap15_asm::{FileKind, Span, Symbol, SymbolKind, Text, WordKind};
+use trap15_asm::{FileKind, NameRules, Span, Symbol, SymbolKind, Text, WordKind};
 
 use super::{Analysis, Cursor};
 use trap15_project::{Build, BuildOptions, Overlays, TextFile};
@@ -52,23 +52,24 @@ pub fn rename(build: &Build, cursor: &Cursor, new_name: &str) -> Result<Vec<Span
     Ok(spans)
 }
 
-/// What makes a name local, before and after the rest of it.
-fn marks(name: &str) -> (Option<char>, bool) {
-    (name.chars().next().filter(|first| matches!(first, '.' | '@')), name.ends_with('$'))
+/// The marks that make a name local, before and after the rest of it.
+fn marks(rules: &NameRules, name: &str) -> (Option<char>, Option<char>) {
+    let prefix = name.chars().next().filter(|first| rules.local_prefixes.contains(first));
+    (prefix, name.chars().next_back().filter(|last| rules.local_suffixes.contains(last)))
 }
 
 fn check_name(analysis: Analysis, symbol: &Symbol, new_name: &str) -> Result<(), RenameError> {
-    let (prefix, has_suffix) = marks(new_name);
-    let body = &new_name[usize::from(prefix.is_some())..];
-    let body = body.strip_suffix('$').unwrap_or(body);
-    let is_marked = prefix.is_some() || has_suffix;
+    let rules = &analysis.description().names;
+    let body = new_name.strip_prefix(rules.local_prefixes).unwrap_or(new_name);
+    let body = body.strip_suffix(rules.local_suffixes).unwrap_or(body);
+    let is_marked = body != new_name;
     let starts_well = body.starts_with(|first: char| is_marked || !first.is_ascii_digit());
     if !starts_well
         || !body.chars().all(|character| character.is_alphanumeric() || character == '_')
     {
         return Err(RenameError::Invalid(new_name.into()));
     }
-    if marks(symbol.written_name()) != (prefix, has_suffix) {
+    if marks(rules, symbol.written_name()) != marks(rules, new_name) {
         return Err(RenameError::Reach(symbol.written_name().into()));
     }
     let word = analysis.assembly.dialect.classify(new_name);
@@ -76,8 +77,7 @@ fn check_name(analysis: Analysis, symbol: &Symbol, new_name: &str) -> Result<(),
         return Err(RenameError::Reserved(new_name.into()));
     }
     let full_name = [&symbol.name[..symbol.scope_len], new_name].concat();
-    let separate_macros = analysis.assembly.dialect != trap15_asm::Dialect::Easy68k;
-    let is_macro = |symbol: &Symbol| separate_macros && symbol.kind == SymbolKind::Macro;
+    let is_macro = |symbol: &Symbol| rules.separate_macro_names && symbol.kind == SymbolKind::Macro;
     let clashes = |other: &&Symbol| {
         !std::ptr::eq(*other, symbol)
             && is_macro(other) == is_macro(symbol)

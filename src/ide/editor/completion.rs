@@ -1,7 +1,8 @@
 //! The list of words that could finish the one being typed.
 //!
-//! Tab takes the marked word. Enter takes it only after the arrow keys have been in the list, since
-//! a line so often ends in a word that begins a longer one.
+//! Tab and Enter separate fields and lines, and a whole word often begins a longer one. So a list
+//! that opens by itself has nothing selected and leaves those keys alone, until the user goes into
+//! it with the arrow keys.
 
 use std::ops::Range;
 
@@ -25,8 +26,10 @@ pub(super) struct Completion {
     items: Vec<trap15_analysis::Completion>,
     /// The word so far.
     typed: Range<usize>,
-    selected: usize,
-    has_moved: bool,
+    /// What Tab and Enter take.
+    selected: Option<usize>,
+    /// The user asked for the list, so its first item stays selected as typing goes on.
+    is_requested: bool,
     is_pointed_at: bool,
 }
 
@@ -50,7 +53,14 @@ impl Completion {
         }
     }
 
-    pub fn open(&mut self, document: &Document, knowledge: Knowledge) {
+    pub fn open_on_request(&mut self, document: &Document, knowledge: Knowledge) {
+        self.open(document, knowledge);
+        if self.is_open() {
+            (self.selected, self.is_requested) = (Some(0), true);
+        }
+    }
+
+    fn open(&mut self, document: &Document, knowledge: Knowledge) {
         self.close();
         let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
         if let Some(found) =
@@ -80,7 +90,11 @@ impl Completion {
         if !goes_on {
             return self.close();
         }
-        self.open(document, knowledge);
+        if self.is_requested {
+            self.open_on_request(document, knowledge);
+        } else {
+            self.open(document, knowledge);
+        }
         let shortest = if was_open { 1 } else { SHORTEST_WORD };
         if self.typed.len() < shortest
             || (self.items.len() == 1 && self.is_complete(&document.buffer))
@@ -90,7 +104,7 @@ impl Completion {
     }
 
     fn is_complete(&self, buffer: &Buffer) -> bool {
-        self.items[self.selected]
+        self.items[0]
             .text
             .eq_ignore_ascii_case(&buffer.text().slice(self.typed.clone()).to_string())
     }
@@ -104,20 +118,19 @@ impl Completion {
             return false;
         }
         let count = self.items.len();
-        match key {
-            Key::ArrowDown => (self.selected, self.has_moved) = ((self.selected + 1) % count, true),
-            Key::ArrowUp if self.has_moved => self.selected = (self.selected + count - 1) % count,
-            Key::Escape => self.close(),
-            Key::Enter if self.has_moved => self.accept(buffer),
-            Key::Tab if !self.is_complete(buffer) => self.accept(buffer),
+        match (key, self.selected) {
+            (Key::ArrowDown, at) => self.selected = Some(at.map_or(0, |index| (index + 1) % count)),
+            (Key::ArrowUp, Some(index)) => self.selected = Some((index + count - 1) % count),
+            (Key::Escape, _) => self.close(),
+            (Key::Tab | Key::Enter, Some(index)) => self.accept(index, buffer),
             _ => return false,
         }
         true
     }
 
-    fn accept(&mut self, buffer: &mut Buffer) {
+    fn accept(&mut self, index: usize, buffer: &mut Buffer) {
         if !self.is_left_behind(buffer) {
-            buffer.replace(self.typed.clone(), &self.items[self.selected].text);
+            buffer.replace(self.typed.clone(), &self.items[index].text);
         }
         self.close();
     }
@@ -136,17 +149,21 @@ impl Completion {
             popup.gap(2.0).frame(egui::Frame::popup(ui.style()).inner_margin(4)).show(|ui| {
                 ui.set_width(400.0);
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let first = (self.selected + 1).saturating_sub(VISIBLE_ROWS);
+                let first = self.selected.map_or(0, |index| index + 1).saturating_sub(VISIBLE_ROWS);
                 let rows = self.items.iter().enumerate().skip(first).take(VISIBLE_ROWS);
-                let clicked =
-                    rows.filter(|&(index, item)| row(ui, item, index == self.selected)).last();
-                ui.label(RichText::new("  Tab completes").small().weak());
+                let clicked = rows
+                    .filter(|&(index, item)| row(ui, item, Some(index) == self.selected))
+                    .last();
+                let hint = match self.selected {
+                    Some(_) => "  Tab or Enter completes",
+                    None => "  Press Down to choose",
+                };
+                ui.label(RichText::new(hint).small().weak());
                 clicked.map(|(index, _)| index)
             });
         self.is_pointed_at = shown.as_ref().is_some_and(|shown| shown.response.contains_pointer());
         let Some(clicked) = shown.and_then(|shown| shown.inner) else { return false };
-        self.selected = clicked;
-        self.accept(buffer);
+        self.accept(clicked, buffer);
         true
     }
 }

@@ -9,7 +9,8 @@ use crate::ide::documents::Document;
 use crate::ide::source::Size;
 use crate::ide::text::Revision;
 use crate::ide::theme::{self, icon};
-use trap15_analysis::{Cost, TokenKind, Topic, tokens};
+use trap15_analysis::{Cost, Topic};
+use trap15_asm::TokenKind;
 use trap15_debugger::Runner;
 
 #[derive(Clone, Default)]
@@ -88,10 +89,9 @@ impl Hover {
         let ask = || {
             knowledge.analyse(document, position, |analysis, cursor| {
                 let hover = analysis.hover(cursor);
-                let register =
-                    tokens(analysis.assembly.dialect, cursor.text).into_iter().find(|token| {
-                        token.kind == TokenKind::Register && token.bytes.contains(&cursor.column)
-                    });
+                let register = analysis.tokens(cursor).into_iter().find(|token| {
+                    token.kind == TokenKind::Register && token.bytes.contains(&cursor.column)
+                });
                 let register = register.map(|token| cursor.text[token.bytes].to_owned());
                 let symbol = hover.as_ref().and_then(|hover| Some(hover.symbol?.name.clone()));
                 Some(Help { topic: hover.map(|hover| hover.topic), name: symbol.or(register) })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trap15_asm::{Dialect, Line, Severity};
+use trap15_asm::{Dialect, Line, Severity, SymbolKind};
 
 use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
@@ -30,18 +30,26 @@ impl<'a> Knowledge<'a> {
         let is_built = || {
             self.checked.is_some_and(|checked| checked.uses(path)) && !has_extension(path, &["l68"])
         };
-        match self
-            .project
-            .mains
-            .iter()
-            .find(|&(_, main)| main == path && *main != self.project.main)
+        let own = self.project.dialect;
+        let by_extension = Dialect::from_extension(path);
+        let mut mains = self.project.mains.iter();
+        if let Some((target, _)) =
+            mains.find(|&(_, main)| main == path && *main != self.project.main)
         {
-            Some((target, _)) if !has_extension(path, &["x68"]) => Some(target.usual_dialect()),
-            _ if has_extension(path, &["x68"]) && self.project.dialect == Dialect::Acme => {
-                Some(Dialect::Easy68k)
-            }
-            _ => (is_source(path) || is_built()).then_some(self.project.dialect),
+            return Some(by_extension.unwrap_or(target.usual_dialect()));
         }
+        let is_for_other_processor =
+            |other: &Dialect| other.description().processor != own.description().processor;
+        let foreign = by_extension.filter(|other| is_for_other_processor(other) && !is_built());
+        foreign.or_else(|| (is_source(path) || is_built()).then_some(own))
+    }
+
+    /// Whether the latest build has a macro of this name.
+    pub(super) fn is_macro(&self, name: &str) -> bool {
+        self.checked.is_some_and(|checked| {
+            let mut symbols = checked.tracked.analysis().assembly.symbols.iter();
+            symbols.any(|it| it.kind == SymbolKind::Macro && it.name.eq_ignore_ascii_case(name))
+        })
     }
 
     /// The running program while it is this text, since it has the real addresses.

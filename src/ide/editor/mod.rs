@@ -10,6 +10,7 @@ mod gutter;
 mod hover;
 mod keys;
 mod knowledge;
+mod labels;
 mod marks;
 mod paint;
 mod row;
@@ -29,7 +30,6 @@ use find_bar::{Direction, FindBar, FindOutcome};
 pub use hover::show_topic;
 pub use knowledge::Knowledge;
 use knowledge::Marker;
-use trap15_asm::Dialect;
 pub use values::watch_expression;
 
 use super::actions::{self, Action, EditAction, GoAction, RunAction};
@@ -123,10 +123,11 @@ impl Editor {
         document: &mut Document,
         knowledge: Knowledge,
     ) {
-        let mark = if knowledge.dialect_of(document) == Some(Dialect::Easy68k) { '*' } else { ';' };
+        let dialect = knowledge.dialect_of(document);
+        let marks = dialect.map_or(&[";"][..], |dialect| dialect.description().comment_marks);
         self.completion.close();
         if action == EditAction::Complete {
-            self.completion.open(document, knowledge);
+            self.completion.open_on_request(document, knowledge);
         }
         let buffer = &mut document.buffer;
         match action {
@@ -149,9 +150,9 @@ impl Editor {
             EditAction::Cut => keys::cut(context, buffer),
             EditAction::Copy => keys::copy(context, buffer),
             EditAction::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
-            EditAction::ToggleComment => buffer.toggle_comment(mark),
-            EditAction::Comment => buffer.comment(mark),
-            EditAction::Uncomment => buffer.uncomment(),
+            EditAction::ToggleComment => buffer.toggle_comment(marks),
+            EditAction::Comment => buffer.comment(marks[0]),
+            EditAction::Uncomment => buffer.uncomment(marks),
             EditAction::Indent => buffer.indent(Indent::TabStop),
             EditAction::Outdent => buffer.outdent(Indent::TabStop),
             EditAction::NudgeRight => buffer.indent(Indent::Space),
@@ -222,17 +223,11 @@ impl Editor {
     fn take_keys(&mut self, ui: &Ui, document: &mut Document, context: &EditorContext) {
         for event in self.area.events(ui) {
             let revision = document.buffer.revision();
-            if !self.completion.handle(&event, &mut document.buffer)
-                && self.area.handle(ui.ctx(), &event, &mut document.buffer)
-            {
-                if event == egui::Event::Text(":".into())
-                    && context
-                        .knowledge
-                        .dialect_of(document)
-                        .is_some_and(|dialect| dialect != Dialect::Acme)
-                {
-                    document.buffer.outdent_label();
-                }
+            let is_for_list = self.completion.handle(&event, &mut document.buffer);
+            if !is_for_list {
+                labels::outdent_before(&event, document, context.knowledge);
+            }
+            if !is_for_list && self.area.handle(ui.ctx(), &event, &mut document.buffer) {
                 self.completion.follow(
                     &event,
                     document,

@@ -15,7 +15,7 @@ use super::marks::{Inset, RowMarks};
 use super::row::Row;
 use crate::ide::text::{Buffer, Finder};
 use crate::ide::theme::{self, icon};
-use trap15_analysis::TokenKind;
+use trap15_asm::TokenKind;
 
 /// Columns between the end of a line and its note.
 const NOTE_GAP: usize = 3;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{Color32, Galley, TextFormat, Ui};
-use trap15_asm::Dialect;
+use trap15_asm::{Dialect, Token, TokenKind};
 
 use crate::ide::text::{Buffer, TabStops};
 use crate::ide::theme::{self, Palette};
-use trap15_analysis::{Token, TokenKind, tokens};
 
 /// Beyond this many characters a line is neither highlighted nor searched as it is drawn.
 const INSPECTED_LENGTH: usize = 2000;
@@ -40,7 +39,9 @@ impl Row {
     ) -> Self {
         let whole = buffer.line(line);
         let text = whole.slice(..whole.len_chars().min(INSPECTED_LENGTH)).to_string();
-        let tokens = dialect.map(|dialect| tokens(dialect, &text)).unwrap_or_default();
+        let tokens = dialect
+            .map(|dialect| dialect.scan_line(&text, &mut buffer.state_before(line, dialect)))
+            .unwrap_or_default();
         let palette = theme::palette(ui);
 
         let mut job = LayoutJob::default();

@@ -1,10 +1,10 @@
 //! The values that names in the source have in the running program.
 
+use trap15_asm::TokenKind;
 use trap15_machine::Processor;
 
 use super::Knowledge;
 use crate::ide::documents::Document;
-use trap15_analysis::{TokenKind, tokens};
 use trap15_debugger::{Runner, Session, read_value, sign_extend, size_suffix};
 
 /// How many items of a variable a tooltip shows.
@@ -72,7 +72,7 @@ pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<Str
 /// The registers and variables that a line names, with their values: `d1.w = 42, a0 = $1032`.
 pub(super) fn operands(session: &mut Session, text: &str) -> String {
     let program = session.program().clone();
-    let all = tokens(program.assembly.dialect, text);
+    let all = program.assembly.dialect.tokens(text);
     let operation = all.iter().find(|token| token.kind == TokenKind::Instruction);
     let operation = operation.map_or("", |token| &text[token.bytes.clone()]).to_lowercase();
     let is_68000 = program.processor() == Processor::M68000;

@@ -1,12 +1,15 @@
 //! A file's text with its selection and history. Every change goes through [`Buffer::splice`].
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::time::Duration;
 
 use ropey::{Rope, RopeSlice};
 use similar::{DiffTag, TextDiff};
+use trap15_asm::{Dialect, LineState};
 
 use super::history::{History, Run, Splice, Step};
+use super::line_states::LineStates;
 use super::lines::LineShift;
 use super::{Selection, TabStops};
 
@@ -33,6 +36,7 @@ pub struct Buffer {
     revision: Revision,
     /// Each with the revision that it made.
     shifts: Vec<(Revision, LineShift)>,
+    line_states: RefCell<LineStates>,
     /// The column that the caret returns to when it moves up or down past a shorter line.
     pub(super) goal_column: Option<usize>,
     pub tab_stops: TabStops,
@@ -51,6 +55,7 @@ impl Buffer {
             history: History::new(),
             revision: 0,
             shifts: Vec::new(),
+            line_states: RefCell::default(),
             goal_column: None,
             tab_stops,
             hard_tabs: text.matches("\n\t").count() > text.matches("\n ").count(),
@@ -103,6 +108,11 @@ impl Buffer {
 
     pub fn line(&self, line: usize) -> RopeSlice<'_> {
         self.text.slice(self.line_range(line))
+    }
+
+    /// What the lines above leave open, for scanning this one.
+    pub fn state_before(&self, line: usize, dialect: Dialect) -> LineState {
+        self.line_states.borrow_mut().before(line, &self.text, dialect)
     }
 
     /// The position `byte` bytes into a line, or else the line's end.
@@ -204,9 +214,10 @@ impl Buffer {
 
     fn splice(&mut self, start: usize, removed: &str, inserted: &str) {
         self.revision += 1;
+        let first = self.line_of(start);
+        self.line_states.get_mut().forget_from(first);
         let line_ends = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count();
         if line_ends(removed) != line_ends(inserted) {
-            let first = self.line_of(start);
             let mut before = self.text.slice(self.text.line_to_char(first)..start).chars();
             let shift = LineShift {
                 first,

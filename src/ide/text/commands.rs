@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use trap15_asm::Dialect;
+
 use super::history::Run;
-use super::{Buffer, Edit, Motion, Selection, is_word_character};
+use super::{Buffer, Edit, Motion, Selection};
 
 /// How far a block is indented or outdented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +13,6 @@ pub enum Indent {
     TabStop,
     Space,
 }
-
-const COMMENT_MARKS: [char; 2] = ['*', ';'];
 
 /// How many lines up a new line under a label looks for the indentation of instructions.
 const INDENTATION_REACH: usize = 50;
@@ -31,14 +31,9 @@ impl Buffer {
         self.replace_in_run(range, text, Some(Run::Typing));
     }
 
-    /// Moves a label that has just been ended with its colon to the first column.
-    pub fn outdent_label(&mut self) {
-        let (indentation, caret) = (self.indentation(self.caret_line()), self.selection().caret);
-        let typed = self.text().slice(indentation.end.min(caret)..caret).to_string();
-        let is_name = |name: &str| !name.is_empty() && name.chars().all(is_word_character);
-        if typed.trim_start_matches('.').strip_suffix(':').is_some_and(is_name) {
-            self.edit(vec![Edit::new(indentation, "")]);
-        }
+    /// Moves the text of the caret's line to the first column.
+    pub fn remove_indentation(&mut self) {
+        self.edit(vec![Edit::new(self.indentation(self.caret_line()), "")]);
     }
 
     pub fn paste(&mut self, text: &str) {
@@ -76,9 +71,8 @@ impl Buffer {
         let mut range = self.selection().range();
         let line = self.line_of(range.start);
         let own = self.indentation(line);
-        let starts_with_label =
-            self.line(line).chars().next().is_some_and(|c| !COMMENT_MARKS.contains(&c));
-        let indentation = if own.is_empty() && starts_with_label && range.start > own.start {
+        let starts_with_label = own.is_empty() && self.begins_with_code(line);
+        let indentation = if starts_with_label && range.start > own.start {
             self.instruction_indentation(line)
         } else {
             self.text().slice(own.start..own.end.min(range.start)).to_string()
@@ -91,11 +85,8 @@ impl Buffer {
     }
 
     fn instruction_indentation(&self, below: usize) -> String {
-        let is_instruction = |&line: &usize| {
-            let indentation = self.indentation(line);
-            let first = self.line(line).get_char(indentation.len());
-            !indentation.is_empty() && first.is_some_and(|c| !COMMENT_MARKS.contains(&c))
-        };
+        let is_instruction =
+            |&line: &usize| !self.indentation(line).is_empty() && self.begins_with_code(line);
         match (below.saturating_sub(INDENTATION_REACH)..below).rfind(is_instruction) {
             Some(line) => self.text().slice(self.indentation(line)).to_string(),
             None => self.tab_from(0),
@@ -142,32 +133,44 @@ impl Buffer {
     }
 
     /// Puts `mark` in the first column of each selected line that holds anything.
-    pub fn comment(&mut self, mark: char) {
+    pub fn comment(&mut self, mark: &str) {
         self.edit_selected_lines(|buffer, line| {
             let Range { start, end } = buffer.line_range(line);
             (start < end).then(|| Edit::new(start..start, mark))
         });
     }
 
-    pub fn uncomment(&mut self) {
+    pub fn uncomment(&mut self, marks: &[&str]) {
         self.edit_selected_lines(|buffer, line| {
-            buffer.comment_mark(line).map(|mark| Edit::new(mark..mark + 1, ""))
+            buffer.comment_mark(line, marks).map(|mark| Edit::new(mark, ""))
         });
     }
 
-    pub fn toggle_comment(&mut self, mark: char) {
+    /// Takes away any of `marks`, or else adds the first.
+    pub fn toggle_comment(&mut self, marks: &[&str]) {
         let is_comment =
-            |line| self.comment_mark(line).is_some() || self.line_range(line).is_empty();
-        if self.selected_lines().all(is_comment) { self.uncomment() } else { self.comment(mark) }
+            |line| self.comment_mark(line, marks).is_some() || self.line_range(line).is_empty();
+        if self.selected_lines().all(is_comment) {
+            self.uncomment(marks);
+        } else {
+            self.comment(marks[0]);
+        }
     }
 
-    fn comment_mark(&self, line: usize) -> Option<usize> {
-        let indentation = self.indentation(line);
-        let mut characters = self.line(line).chars().skip(indentation.len());
-        let mark = characters.next().filter(|first| COMMENT_MARKS.contains(first))?;
-        // `* = $801` sets the address.
-        let sets_address = mark == '*' && characters.find(|c| !c.is_whitespace()) == Some('=');
-        (!sets_address).then_some(indentation.end)
+    /// Where one of `marks` begins the text of a line.
+    fn comment_mark(&self, line: usize, marks: &[&str]) -> Option<Range<usize>> {
+        let start = self.indentation(line).end;
+        let is_there = |mark: &&&str| self.text().chars_at(start).take(mark.len()).eq(mark.chars());
+        marks.iter().find(is_there).map(|mark| start..start + mark.len())
+    }
+
+    /// Whether a line holds something that is no comment in any dialect.
+    fn begins_with_code(&self, line: usize) -> bool {
+        let is_comment = |dialect: &Dialect| {
+            self.comment_mark(line, dialect.description().comment_marks).is_some()
+        };
+        self.indentation(line).end < self.line_range(line).end
+            && !Dialect::ALL.iter().any(is_comment)
     }
 
     fn edit_selected_lines(&mut self, edit: impl Fn(&Self, usize) -> Option<Edit>) {

@@ -5,6 +5,7 @@ mod buffer;
 mod columns;
 mod commands;
 mod history;
+mod line_states;
 mod lines;
 mod motion;
 mod search;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use trap15_analysis::{Analysis, Cursor, tokens};
+use trap15_analysis::{Analysis, Cursor};
 use trap15_asm::format::{hunk, listing, srecord};
 use trap15_asm::{Assembly, Dialect, Layout, Line, MemoryFiles, Options};
 use trap15_debugger::Expression;
@@ -98,7 +98,7 @@ pub fn analyse(input: &[u8]) -> bool {
     analysis.outline(path);
     let lines: Vec<_> = text.lines().zip(1..).collect();
     for &(text, line) in rng.choose_multiple(&lines, 4) {
-        assert!(tokens(dialect, text).iter().all(|token| text.get(token.bytes.clone()).is_some()));
+        assert!(dialect.tokens(text).iter().all(|token| text.get(token.bytes.clone()).is_some()));
         // The text may be ahead of the build, and so on another line.
         let line = line + u32::from(rng.u8(..8) == 0);
         analysis.cost(Line { file: trap15_asm::FileId::MAIN, number: line });

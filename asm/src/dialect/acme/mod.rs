@@ -1,48 +1,83 @@
 //! The language of ACME 0.97.
 //!
-//! A file is parsed into [`tree::Tree`]s, which the passes run. Sources can tell passes apart
-//! (`!ifdef`), and an operand's width depends on whether it was known in the first, so the number
-//! of passes and what survives from one to the next are ACME's too. Most sources need the second
-//! only for their forward references, and for those it is a list of patches.
+//! Each file is parsed once into a [`tree::Tree`], which the passes run. Sources can tell passes
+//! apart (`!ifdef`), and an operand's width depends on whether it was known in the first, so the
+//! number of passes and what survives from one to the next are ACME's too.
 
-mod lines;
 mod locals;
 mod names;
 mod operator;
 mod parse;
 mod run;
 mod symbols;
-mod text;
 mod tree;
 mod value;
 
-pub(crate) use run::assemble;
+use super::guess::KNOWN_OPERATION;
+use super::{
+    Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, Token,
+    TokenKind, WordKind,
+};
+use crate::mos;
 
-use crate::WordKind;
-use crate::encode::mos6510::{self, Processor};
+pub static DESCRIPTION: Description = Description {
+    name: "acme",
+    title: "ACME",
+    processor: ProcessorFamily::Mos6502,
+    usual_target: "c64",
+    extensions: &["a", "acme"],
+    comment_marks: &[";", "//"],
+    block_comment_marks: &[],
+    include_words: &["!source", "!src"],
+    label_position: LabelPosition::Anywhere,
+    usual_case: LetterCase::Lower,
+    names: NameRules {
+        case_sensitive: true,
+        local_prefixes: &['.', '@'],
+        local_suffixes: &[],
+        local_scope: LocalScope::Block,
+        separate_macro_names: true,
+        macro_call_prefix: Some('+'),
+        uses_include_skipped_code: true,
+    },
+    reference: &[include_str!("reference.txt")],
+    undocumented_instructions_note: Some("needs !cpu 6510"),
+    assemble: run::assemble,
+    words,
+    classify,
+    scan_line: |line, _| parse::tokens(line),
+    evidence,
+};
 
-const REGISTERS: [&str; 2] = ["x", "y"];
 const KEYWORDS: [&str; 4] = ["else", "in", "until", "while"];
 
+const CHOOSE_PROCESSOR: &str =
+    "the chosen processor lacks it; `!cpu 6510` allows the undocumented instructions";
+
 /// The words that a C64 program can use.
-pub(crate) fn words() -> Vec<(&'static str, WordKind)> {
-    let mnemonics = mos6510::names().map(|name| (name, WordKind::Mnemonic));
+fn words() -> Vec<(&'static str, WordKind)> {
     let directives = parse::DIRECTIVES.iter().map(|&(name, _)| (name, WordKind::Directive));
-    let registers = REGISTERS.map(|name| (name, WordKind::Register));
     let keywords = KEYWORDS.map(|name| (name, WordKind::Keyword));
-    mnemonics.chain(directives).chain(registers).chain(keywords).collect()
+    mos::words().chain(directives).chain(keywords).collect()
 }
 
-pub(crate) fn classify(word: &str) -> Option<WordKind> {
+fn classify(word: &str) -> Option<WordKind> {
     let is = |name: &str| name.eq_ignore_ascii_case(word);
-    let instructions = Processor::Mos6510.instructions();
-    if instructions.mnemonic(word.as_bytes()).is_some() {
-        Some(WordKind::Mnemonic)
-    } else if word.starts_with('!') {
-        parse::DIRECTIVES.iter().any(|(name, _)| is(name)).then_some(WordKind::Directive)
-    } else if REGISTERS.into_iter().any(is) {
-        Some(WordKind::Register)
-    } else {
-        KEYWORDS.into_iter().any(is).then_some(WordKind::Keyword)
+    if word.starts_with('!') {
+        return parse::DIRECTIVES.iter().any(|(name, _)| is(name)).then_some(WordKind::Directive);
+    }
+    mos::classify(word).or_else(|| KEYWORDS.into_iter().any(is).then_some(WordKind::Keyword))
+}
+
+/// `name = value` and `* = address`, whose operations are not words.
+fn evidence(line: &str, tokens: &[Token]) -> u32 {
+    match tokens {
+        [name, sign, ..] if name.kind == TokenKind::Label && sign.text(line) == "=" => {
+            KNOWN_OPERATION
+        }
+        [star, _, address, ..] if star.text(line) == "*" && address.kind == TokenKind::Number => {
+            KNOWN_OPERATION
+        }
+        _ => 0,
     }
 }

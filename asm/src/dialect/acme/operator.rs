@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::text::Table;
 use super::value::{Amount, Error, MAX_SIZE, Number, Value, truncate};
+use crate::mos::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {

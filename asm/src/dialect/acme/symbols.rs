@@ -4,11 +4,11 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::Place;
 use super::locals::Locals;
 use super::names::{NameId, Names, Reach};
 use super::tree::Name;
 use super::value::{Amount, Number, Value};
+use crate::engine::Place;
 use crate::index::Index;
 use crate::{FileId, Span, Symbol, SymbolKind};
 
@@ -254,6 +254,23 @@ impl Symbols {
 
     pub fn defined_names(&self) -> impl Iterator<Item = NameId> + Clone {
         self.slots.iter().filter(|slot| slot.kind.is_some()).map(|slot| slot.name)
+    }
+
+    /// The text of the file that `!symbollist` names: the global numbers, as ACME writes them.
+    pub fn list(&self, names: &Names) -> String {
+        let line = |slot: &Slot| {
+            let number = slot.value.to_number().filter(|_| slot.name.reach() == Reach::Global)?;
+            let value = match number.amount {
+                Amount::Unknown => return None,
+                Amount::Integer(value) => format!("${:x}", value as u32),
+                Amount::Float(value) => format!("{value:.30}"),
+            };
+            let postfix = number.width.filter(|&width| width > 1).map(|width| format!("+{width}"));
+            let (name, postfix) = (names.text(slot.name), postfix.unwrap_or_default());
+            let remark = if slot.has_been_read { "" } else { "\t; unused" };
+            Some(format!("\t{name}{postfix}\t= {value}{remark}\n"))
+        };
+        self.slots.iter().filter_map(line).collect()
     }
 
     /// The symbols and `macros` for the finished assembly. A name that is defined in many scopes by

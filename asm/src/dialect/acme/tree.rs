@@ -1,14 +1,13 @@
-//! A parsed part of a source file: some hundreds of statements, with all their blocks.
+//! A parsed source file.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::lines::{Lines, Place};
 use super::names::NameId;
 use super::operator::{Binary, Unary};
-use super::text::Conversion;
 use crate::encode::mos6510::{Form, Mnemonic, Processor};
-use crate::engine::Problem;
+use crate::engine::{Lines, Place, Problem};
+use crate::mos::Conversion;
 use crate::{FileId, Span};
 
 /// A run of items in one of a [`Tree`]'s lists.
@@ -213,6 +212,7 @@ pub enum Directive {
     PseudoPc(ExpressionId),
     Set { setting: Setting, scoped: bool },
     Output { file: FileName, format: &'static str },
+    SymbolList(FileName),
     Source(FileName),
     Binary { file: FileName, size: Option<ExpressionId>, skip: Option<ExpressionId> },
     Macro { name: Name, parameters: Vec<Parameter> },
@@ -234,7 +234,7 @@ pub struct Statement {
 #[derive(Debug)]
 pub struct Tree {
     pub file: FileId,
-    pub lines: Rc<Lines>,
+    pub lines: Lines,
     pub statements: Vec<Statement>,
     pub directives: Vec<Directive>,
     pub conditions: Vec<Condition>,
@@ -250,7 +250,7 @@ pub struct Tree {
 
 impl Tree {
     /// With room for about this many statements.
-    pub fn new(lines: Rc<Lines>, statements: usize) -> Self {
+    pub fn new(lines: Lines, statements: usize) -> Self {
         Self {
             file: lines.file,
             lines,

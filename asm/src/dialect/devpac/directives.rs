@@ -5,7 +5,7 @@ use super::words::{self, Directive};
 use super::{Devpac, optimise, unsupported};
 use crate::encode::m68000::Size;
 use crate::engine::{Problem, Result, Shown};
-use crate::motorola::{Bracket, Check, Cursor, Expr, Flow, Frame, Head, Syntax};
+use crate::motorola::{Bracket, Check, Cursor, Expr, Flow, Frame, Head};
 use crate::{MapKind, Severity};
 
 /// The control registers of later processors, which start-up code reads after testing for one.
@@ -154,7 +154,7 @@ impl Devpac<'_, '_> {
                 return self.label(&head);
             }
             cursor.skip_space();
-            head = head.parse_operation(cursor, Syntax::Amiga)?;
+            head.read_operation(cursor, &super::RULES)?;
         }
         if head.operation.is_empty() {
             self.label(&head)

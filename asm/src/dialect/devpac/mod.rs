@@ -2,6 +2,7 @@
 //! and AsmOne sources add to it.
 
 mod conditions;
+mod description;
 mod directives;
 mod includes;
 mod macros;
@@ -10,23 +11,54 @@ mod optimise;
 mod sections;
 mod words;
 
-use super::WordKind;
+pub use description::DESCRIPTION;
+
 use crate::encode::m68000::Strictness;
 use crate::engine::{Engine, Problem, Result};
 use crate::motorola::{
     Assembler, Binary, Call, Cursor, Expr, Flow, Frame, Head, Language, Operator, Rewriter, Rules,
-    SymbolId, Syntax,
+    SymbolId,
 };
 use crate::{FileId, Layout, Symbol, SymbolKind};
 use sections::Sections;
 use words::{OPERATIONS, Operation};
 
 static RULES: Rules = Rules {
-    syntax: Syntax::Amiga,
     strictness: Strictness::Lenient,
     relaxes: true,
-    operator,
     select: optimise::optimise,
+    short_register_ranges: true,
+    optional_pc_displacement: true,
+
+    equals_sign_defines: true,
+    double_colon_exports: true,
+    comment_may_touch_label: true,
+    operands_may_touch_operation: true,
+    unindented_block_ends: true,
+
+    at_sign_in_names: true,
+    dots_in_names: true,
+    dollar_ends_local_names: true,
+    qualified_local_names: true,
+    spaces_in_bracketed_names: false,
+    significant_length: None,
+    case_sensitive: true,
+    any_definition_ends_local_scope: false,
+    macro_labels_keep_local_scope: false,
+    set_may_redefine_constants: false,
+    macros_may_be_redefined: true,
+    // Amiga includes are full of constants that need some other include.
+    checks_unused_constants: false,
+
+    operator,
+    prefixes: b"([-~+!",
+
+    double_quoted_strings: true,
+    unicode_strings: &encoding_rs::UTF_8_INIT,
+    short_strings_are_numbers: true,
+    pads_three_characters: false,
+    empty_character_constants: true,
+    spaced_data_lists: false,
 };
 
 /// Shifts bind most tightly, then the bitwise operators, and only then multiplication.
@@ -56,16 +88,7 @@ fn operator(first: u8, second: u8) -> Option<Operator> {
     })
 }
 
-pub fn classify(word: &str) -> Option<WordKind> {
-    OPERATIONS.get(word).map(Operation::kind)
-}
-
-pub fn words() -> Vec<(&'static str, WordKind)> {
-    let spelled = OPERATIONS.iter().filter(|&(name, _)| name != "=");
-    spelled.map(|(name, operation)| (name, operation.kind())).collect()
-}
-
-pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
+fn assemble(engine: &mut Engine) -> Vec<Symbol> {
     let mut layout = engine.options.layout;
     loop {
         let mut asm = Assembler::new(engine, &RULES, layout, sections::default_area());
@@ -205,7 +228,7 @@ impl<'e, 'a> Language<'e, 'a> for Devpac<'e, 'a> {
 
     fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
         let cursor = &mut Cursor::new(line);
-        let head = Head::parse(cursor, Syntax::Amiga)?;
+        let head = Head::parse(cursor, &RULES)?;
         if let (Some(label), 2) = (head.label, head.colons) {
             let id = self.asm.symbols.intern(label.text);
             self.asm.symbols.export(id);

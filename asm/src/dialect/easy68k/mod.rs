@@ -1,5 +1,6 @@
 //! The dialect of EASy68K 5.16. It gives the same bytes wherever that assembler's are right.
 
+mod description;
 mod directives;
 mod macros;
 mod select;
@@ -7,23 +8,55 @@ mod structured;
 
 use std::sync::LazyLock;
 
+pub use description::DESCRIPTION;
+
 use super::WordKind;
 use crate::encode::m68000::{Mnemonic, Strictness, mnemonics};
 use crate::engine::{Engine, Problem, Result};
 use crate::motorola::{
     Area, Assembler, Binary, Call, Cursor, Flow, Frame, Head, Keywords, Language, Operator,
-    Rewriter, Rules, Syntax,
+    Rewriter, Rules,
 };
-use crate::{Address, FileId, Layout, MemoryType, Symbol};
+use crate::{Address, FileId, Layout, MemoryType, Symbol, without_size};
 use directives::{DIRECTIVES, Directive};
-use structured::{CONTROLS, Control, INNER_KEYWORDS, Structures};
+use structured::{CONTROLS, Control, Structures};
 
 static RULES: Rules = Rules {
-    syntax: Syntax::Easy68k,
     strictness: Strictness::Strict,
     relaxes: false,
-    operator,
     select: select::select,
+    short_register_ranges: false,
+    optional_pc_displacement: false,
+
+    equals_sign_defines: false,
+    double_colon_exports: false,
+    comment_may_touch_label: false,
+    operands_may_touch_operation: false,
+    unindented_block_ends: false,
+
+    at_sign_in_names: false,
+    dots_in_names: false,
+    dollar_ends_local_names: false,
+    qualified_local_names: false,
+    spaces_in_bracketed_names: true,
+    significant_length: Some(33),
+    case_sensitive: false,
+    any_definition_ends_local_scope: true,
+    macro_labels_keep_local_scope: true,
+    set_may_redefine_constants: true,
+    macros_may_be_redefined: false,
+    checks_unused_constants: true,
+
+    operator,
+    prefixes: b"(-~",
+
+    double_quoted_strings: false,
+    // That is the simulator's font, which should show what the editor does.
+    unicode_strings: &encoding_rs::WINDOWS_1252_INIT,
+    short_strings_are_numbers: false,
+    pads_three_characters: true,
+    empty_character_constants: false,
+    spaced_data_lists: true,
 };
 
 /// The bitwise operators share one level, above multiplication.
@@ -68,17 +101,7 @@ static OPERATIONS: LazyLock<Keywords<Operation>> = LazyLock::new(|| {
     instructions.chain(directives).chain(controls).collect()
 });
 
-pub fn classify(word: &str) -> Option<WordKind> {
-    let is_inner = || INNER_KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word));
-    OPERATIONS.get(word).map(Operation::kind).or_else(|| is_inner().then_some(WordKind::Keyword))
-}
-
-pub fn words() -> Vec<(&'static str, WordKind)> {
-    let operations = OPERATIONS.iter().map(|(name, operation)| (name, operation.kind()));
-    operations.chain(INNER_KEYWORDS.map(|name| (name, WordKind::Keyword))).collect()
-}
-
-pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
+fn assemble(engine: &mut Engine) -> Vec<Symbol> {
     let mut layout = engine.options.layout;
     loop {
         if let Some(listing) = &mut engine.listing {
@@ -169,11 +192,10 @@ impl<'e, 'a> Language<'e, 'a> for Easy68k<'e, 'a> {
 
     fn statement(&mut self, line: &str, frame: &mut Frame) -> Result<()> {
         let cursor = &mut Cursor::new(line);
-        let head = Head::parse(cursor, Syntax::Easy68k)?;
+        let head = Head::parse(cursor, &RULES)?;
         if head.operation.is_empty() {
-            self.asm.check_lone_label(&head, |word| {
-                classify(word.split('.').next().unwrap_or(word)).is_some()
-            });
+            self.asm
+                .check_lone_label(&head, |word| description::look_up(without_size(word)).is_some());
             self.label(&head)?;
             return self.comment(cursor);
         }

@@ -1,4 +1,4 @@
-//! The instructions of the 6510, and of the relatives that an ACME source can ask for.
+//! The instructions of the 6510, and of the relatives that a source can ask for.
 
 mod catalogue;
 mod relatives;
@@ -8,9 +8,6 @@ use std::fmt;
 
 pub(crate) use catalogue::names;
 pub(crate) use set::{InstructionSet, Mnemonic, Processor};
-
-pub(crate) const CHOOSE_PROCESSOR: &str =
-    "the chosen processor lacks it; `!cpu 6510` allows the undocumented instructions";
 
 /// How an operand is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

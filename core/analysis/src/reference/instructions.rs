@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use trap15_asm::encode::m68000;
-use trap15_asm::{Dialect, MemoryFiles, Options};
+use trap15_asm::{Dialect, MemoryFiles, Options, ProcessorFamily};
 use trap15_cpu::disassembly::{Cycles, NO_SYMBOLS};
 use trap15_cpu::mos6510::{self, Mnemonic, Mode};
 use trap15_machine::Processor;
@@ -36,14 +36,20 @@ const CONDITIONS: [(&str, &str, &str); 18] = [
     ("f", "false", "never"),
 ];
 
-/// ACME's other names for undocumented instructions.
+/// Assemblers' other names for undocumented instructions.
 const ALIASES: [(&str, Mnemonic); 3] =
     [("asr", Mnemonic::Alr), ("dop", Mnemonic::Nop), ("top", Mnemonic::Nop)];
 
 pub(super) fn topics(dialect: Dialect) -> Vec<Topic> {
-    if dialect == Dialect::Acme {
-        return Mnemonic::ALL.iter().map(|&mnemonic| mos6510_topic(mnemonic)).collect();
+    match dialect.description().processor {
+        ProcessorFamily::M68000 => m68000_topics(),
+        ProcessorFamily::Mos6502 => {
+            Mnemonic::ALL.iter().map(|&mnemonic| mos6510_topic(dialect, mnemonic)).collect()
+        }
     }
+}
+
+fn m68000_topics() -> Vec<Topic> {
     let names = Entry::all(M68000).flat_map(|entry| entry.names.split(' '));
     let names = names.flat_map(|name| match name.strip_suffix('*') {
         Some(stem) => CONDITIONS.iter().map(|(condition, ..)| [stem, condition].concat()).collect(),
@@ -53,17 +59,16 @@ pub(super) fn topics(dialect: Dialect) -> Vec<Topic> {
 }
 
 pub(super) fn topic(dialect: Dialect, name: &str) -> Option<Topic> {
-    if dialect == Dialect::Acme {
-        mos6510_mnemonic(name).map(mos6510_topic)
-    } else {
-        m68000_topic(name)
+    match dialect.description().processor {
+        ProcessorFamily::M68000 => m68000_topic(name),
+        ProcessorFamily::Mos6502 => Some(mos6510_topic(dialect, mos6510_mnemonic(name)?)),
     }
 }
 
 pub(super) fn summary(dialect: Dialect, name: &str) -> Option<String> {
-    match dialect {
-        Dialect::Acme => Some(mos6510_mnemonic(name)?.summary().into()),
-        _ => Some(m68000_entry(name)?.1),
+    match dialect.description().processor {
+        ProcessorFamily::M68000 => Some(m68000_entry(name)?.1),
+        ProcessorFamily::Mos6502 => Some(mos6510_mnemonic(name)?.summary().into()),
     }
 }
 
@@ -117,7 +122,7 @@ fn mos6510_mnemonic(name: &str) -> Option<Mnemonic> {
     Some(own.chain(ALIASES).find(|(own, _)| own.eq_ignore_ascii_case(name))?.1)
 }
 
-fn mos6510_topic(mnemonic: Mnemonic) -> Topic {
+fn mos6510_topic(dialect: Dialect, mnemonic: Mnemonic) -> Topic {
     const MODES: [(Mode, &str); 13] = [
         (Mode::Implied, ""),
         (Mode::Accumulator, ""),
@@ -152,7 +157,7 @@ fn mos6510_topic(mnemonic: Mnemonic) -> Topic {
         if mos6510::OPCODES[usize::from(code)].documented {
             topic.group = "Instructions";
         } else {
-            facts.push("needs !cpu 6510".into());
+            facts.extend(dialect.description().undocumented_instructions_note.map(String::from));
         }
         topic.rows.push((format!("{name}{operand}"), facts.join(", ")));
     }

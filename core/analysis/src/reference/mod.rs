@@ -3,7 +3,7 @@
 mod hardware;
 mod instructions;
 
-use trap15_asm::Dialect;
+use trap15_asm::{Dialect, ProcessorFamily, without_size};
 use trap15_cpu::disassembly::Cycles;
 
 pub use hardware::{chip_register, task};
@@ -22,7 +22,7 @@ pub struct Topic {
     pub rows: Vec<(String, String)>,
 }
 
-/// A line of one of the text files beside this one.
+/// A line of a dialect's reference, or of one of the text files beside this one.
 #[derive(Clone, Copy)]
 struct Entry {
     /// In lower case, with spaces between.
@@ -36,9 +36,9 @@ struct Entry {
 }
 
 impl Entry {
-    /// The fields of a line have ` | ` between them. Lines that begin with `#` are remarks.
+    /// The fields of a line have ` | ` between them. Lines that begin with `# ` are remarks.
     fn all(file: &'static str) -> impl Iterator<Item = Self> {
-        file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
+        file.lines().filter(|line| !line.is_empty() && !line.starts_with("# ")).map(|line| {
             let mut fields = line.split(" | ");
             let [names, summary, form, text, example] =
                 [(); 5].map(|()| fields.next().unwrap_or(""));
@@ -52,7 +52,11 @@ impl Entry {
 
     fn directive(self, dialect: Dialect) -> Topic {
         let names = self.names.replace(' ', ", ");
-        let names = if dialect == Dialect::Acme { names } else { names.to_ascii_uppercase() };
+        let names = match dialect.description().processor {
+            // The 68000's manuals write its words in capitals.
+            ProcessorFamily::M68000 => names.to_ascii_uppercase(),
+            ProcessorFamily::Mos6502 => names,
+        };
         Topic {
             title: format!("{names}: {}", self.summary),
             group: "Directives",
@@ -63,17 +67,7 @@ impl Entry {
 }
 
 fn directives(dialect: Dialect) -> impl Iterator<Item = Entry> {
-    const MOTOROLA: &str = include_str!("motorola.txt");
-    let files = match dialect {
-        Dialect::Easy68k => [include_str!("easy68k.txt"), MOTOROLA],
-        Dialect::Devpac => [include_str!("devpac.txt"), MOTOROLA],
-        Dialect::Acme => [include_str!("acme.txt"), ""],
-    };
-    files.into_iter().flat_map(Entry::all)
-}
-
-fn without_size(word: &str) -> &str {
-    word.split('.').next().unwrap_or(word)
+    dialect.description().reference.iter().copied().flat_map(Entry::all)
 }
 
 /// The help on a mnemonic or a directive, in any letter case and with or without a size.

@@ -1,6 +1,5 @@
 //! The pseudo-ops.
 
-use super::super::text::Conversion;
 use super::super::tree::{
     Condition, Directive, ExpressionId, FileName, Message, Op, Parameter, Remark, Sequence, Setting,
 };
@@ -8,6 +7,7 @@ use super::scan;
 use super::{Parsed, Parser};
 use crate::encode::mos6510::Processor;
 use crate::engine::{Problem, excerpt};
+use crate::mos::Conversion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -114,6 +114,9 @@ pub const DIRECTIVES: &[(&str, Keyword)] = &[
     ("!eof", Keyword::EndOfFile),
 ];
 
+const CONVERSIONS: [(&str, Conversion); 3] =
+    [("raw", Conversion::Raw), ("pet", Conversion::Petscii), ("scr", Conversion::Screen)];
+
 /// Pseudo-ops that ACME has withdrawn, and what replaces each.
 const WITHDRAWN: [(&str, &str); 6] = [
     ("!cbm", "!convtab pet"),
@@ -158,8 +161,7 @@ impl Parser<'_> {
             // Marking addresses serves only ACME's optional type check.
             Keyword::Address if self.at_block() => return self.block(),
             Keyword::Address => return self.rest_of_statement(),
-            // Symbols are always at hand, so no file is written for them.
-            Keyword::SymbolList => return self.file_name().map(drop),
+            Keyword::SymbolList => Directive::SymbolList(self.file_name()?),
             Keyword::Hex => Directive::Bytes(self.hex_pairs()?),
             Keyword::Fill => Directive::Fill { count: self.expression()?, value: self.further()? },
             Keyword::Skip => Directive::Skip(self.expression()?),
@@ -211,7 +213,7 @@ impl Parser<'_> {
             self.block()?;
             self.close(head);
         } else if keyword == Keyword::EndOfFile && self.nesting == 0 {
-            self.is_prose = true;
+            self.is_past_eof = true;
         }
         Ok(())
     }
@@ -306,7 +308,7 @@ impl Parser<'_> {
         self.skip_blanks();
         match self.peek() {
             b'"' | b'<' => self.file_name().map(Setting::ConversionFile),
-            _ => self.keyword(&Conversion::NAMES, "file name or table").map(Setting::Conversion),
+            _ => self.keyword(&CONVERSIONS, "file name or table").map(Setting::Conversion),
         }
     }
 

@@ -4,18 +4,18 @@ mod directive;
 mod expression;
 mod instruction;
 mod scan;
+mod tokens;
 
 pub use directive::DIRECTIVES;
+pub use tokens::tokens;
 
-use std::rc::Rc;
-
-use super::lines::{Lines, Place};
+use super::CHOOSE_PROCESSOR;
 use super::names::{Names, Reach};
 use super::tree::{
     Argument, Condition, Directive, Items, Name, Op, Remark, Statement, Target, Tree,
 };
 use crate::encode::mos6510::{self, InstructionSet, Mnemonic, Processor};
-use crate::engine::{END_OF_FILE, Engine, Problem, excerpt, limits};
+use crate::engine::{END_OF_FILE, Engine, Lines, Place, Problem, excerpt, limits};
 
 type Parsed<T> = Result<T, Remark>;
 
@@ -30,60 +30,35 @@ struct Parser<'a> {
     line: u32,
     line_start: usize,
     nesting: u32,
-    is_prose: bool,
+    /// After an `!eof` comes prose, whose words must not pass for uses of symbols.
+    is_past_eof: bool,
     /// About the statement being parsed; they go into the tree after it.
     warnings: Vec<Remark>,
     names: &'a mut Names,
     tree: Tree,
 }
 
-/// A file is parsed in parts of about this many statements, which fit the processor's first cache.
-const PART: usize = 256;
-
-/// Where a part of a file begins.
-#[derive(Clone, Copy, Debug)]
-pub struct Bookmark {
-    position: usize,
-    line: u32,
-    line_start: usize,
-    /// It lies after an `!eof`, among prose whose words must not pass for uses of symbols.
-    is_prose: bool,
-}
-
-impl Bookmark {
-    pub const START: Self = Self { position: 0, line: 1, line_start: 0, is_prose: false };
-}
-
-/// Parses one part of a file. Gives also where the next begins, if there is one.
-pub fn parse(
-    engine: &Engine,
-    lines: &Rc<Lines>,
-    from: Bookmark,
-    names: &mut Names,
-) -> (Tree, Option<Bookmark>) {
-    let Bookmark { position, line, line_start, is_prose } = from;
-    let room = (PART + PART / 8).min((lines.text.len() - position) / 8);
+/// Parses a whole file.
+pub fn parse(engine: &Engine, lines: Lines, names: &mut Names) -> Tree {
+    let text = lines.text.clone();
     let mut parser = Parser {
-        text: lines.text.trim_end_matches(char::from(END_OF_FILE)),
+        text: text.trim_end_matches(char::from(END_OF_FILE)),
         engine,
         universal: Processor::Mos6502.instructions(),
-        position,
-        token_end: position,
-        line,
-        line_start,
+        position: 0,
+        token_end: 0,
+        line: 1,
+        line_start: 0,
         nesting: 0,
-        is_prose,
+        is_past_eof: false,
         warnings: Vec::new(),
         names,
-        tree: Tree::new(lines.clone(), room),
+        tree: Tree::new(lines, text.len() / 16),
     };
     loop {
-        parser.statements(PART);
+        parser.statements();
         if parser.at_end_of_file() {
-            return (parser.tree, None);
-        } else if parser.peek() != b'}' {
-            let Parser { tree, position, line, line_start, is_prose, .. } = parser;
-            return (tree, Some(Bookmark { position, line, line_start, is_prose }));
+            return parser.tree;
         }
         let stray = parser.unexpected("this closes no block");
         parser.push_remark(stray);
@@ -92,13 +67,11 @@ pub fn parse(
 }
 
 impl Parser<'_> {
-    /// Parses up to a `}` or the end of the file, or to the end of a line once the tree has `most`
-    /// statements.
-    fn statements(&mut self, most: usize) {
+    /// Parses up to a `}` or the end of the file.
+    fn statements(&mut self) {
         loop {
             self.skip_blanks();
             match self.peek() {
-                b'\n' if self.tree.statements.len() >= most => return,
                 b'\n' | b'\r' => self.line_end(),
                 b':' => self.position += 1,
                 b'}' => return,
@@ -185,7 +158,7 @@ impl Parser<'_> {
         let word = self.slice(place);
         let problem = Problem::error(format!("`{}` is not an instruction", excerpt(word)));
         let problem = if Mnemonic::parse(word.as_bytes()).is_some() {
-            problem.help(mos6510::CHOOSE_PROCESSOR)
+            problem.help(CHOOSE_PROCESSOR)
         } else if let Some(name) = directive::spelled(word.trim_start_matches('.')) {
             problem.help(format!("the pseudo-op is written `{name}`"))
         } else {
@@ -278,8 +251,7 @@ impl Parser<'_> {
     }
 
     fn at_call(&self) -> bool {
-        let next = self.peek_at(1);
-        scan::in_word(next) || matches!(next, b'.' | b'@')
+        scan::starts_name(self.peek_at(1))
     }
 
     fn call(&mut self) -> Parsed<()> {
@@ -312,7 +284,7 @@ impl Parser<'_> {
 
     fn mention(&mut self, name: Name, is_macro: bool) {
         if self.engine.options.cross_references
-            && !self.is_prose
+            && !self.is_past_eof
             && name.id.reach() == Reach::Global
         {
             self.tree.mentions.push((name, is_macro));
@@ -332,7 +304,7 @@ impl Parser<'_> {
         while let Some(warning) = self.warnings.pop() {
             self.push_remark(warning);
         }
-        self.statements(usize::MAX);
+        self.statements();
         self.nesting -= 1;
         if self.accept(b'}') {
             Ok(())

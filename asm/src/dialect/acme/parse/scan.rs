@@ -1,9 +1,8 @@
 //! The smallest steps of parsing: blanks, words, names, quotes and line ends.
 
-use super::super::lines::Place;
 use super::super::tree::{Name, Remark};
 use super::{Parsed, Parser};
-use crate::engine::{excerpt, pasted_text_help};
+use crate::engine::{Place, excerpt, pasted_text_help};
 
 /// What [`Parser::peek`] gives at the end of the file.
 const END: u8 = 0;
@@ -25,12 +24,44 @@ pub fn in_word(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+/// Whether a global or a local name can begin with this byte.
+pub fn starts_name(byte: u8) -> bool {
+    in_word(byte) || matches!(byte, b'.' | b'@')
+}
+
+#[inline]
+pub fn starts_comment(text: &[u8]) -> bool {
+    matches!(text, [b';', ..] | [b'/', b'/', ..])
+}
+
+pub fn comment_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// The length of the quoted text that `text` begins with, quotes included, and whether it is
+/// closed on its line.
+pub fn quoted_length(text: &[u8], closing: u8) -> (usize, bool) {
+    let mut length = 1;
+    loop {
+        match text[length..] {
+            [] | [b'\n' | b'\r', ..] => return (length, false),
+            [b'\\', next, ..] if next == closing || next == b'\\' => length += 2,
+            [byte, ..] if byte == closing => return (length + 1, true),
+            _ => length += 1,
+        }
+    }
+}
+
 /// The entry of `table` that `word` names, in any letter case.
 pub fn look_up<T: Copy>(table: &[(&str, T)], word: &[u8]) -> Option<T> {
     table.iter().find(|(name, _)| name.as_bytes().eq_ignore_ascii_case(word)).map(|&(_, item)| item)
 }
 
 impl<'a> Parser<'a> {
+    fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.position..]
+    }
+
     pub(super) fn peek(&self) -> u8 {
         self.peek_at(0)
     }
@@ -46,7 +77,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-        let rest = &self.text.as_bytes()[self.position..];
+        let rest = self.rest();
         let length = rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
         self.advance(length);
         &rest[..length]
@@ -142,21 +173,11 @@ impl<'a> Parser<'a> {
     /// The text between the quote that comes next and `closing`, with any escapes left in it.
     pub(super) fn quoted(&mut self, closing: u8) -> Parsed<&'a str> {
         let start = self.position;
-        self.advance(1);
-        loop {
-            self.take_while(|byte| byte != closing && !matches!(byte, b'\\' | b'\n' | b'\r'));
-            match (self.peek(), self.peek_at(1)) {
-                (b'\\', next) => self.advance(1 + usize::from(next == closing || next == b'\\')),
-                (byte, _) if byte == closing => break,
-                _ => {
-                    return Err(Remark::error(
-                        self.place_from(start),
-                        "these quotes are never closed",
-                    ));
-                }
-            }
+        let (length, is_closed) = quoted_length(self.rest(), closing);
+        self.advance(length);
+        if !is_closed {
+            return Err(Remark::error(self.place_from(start), "these quotes are never closed"));
         }
-        self.advance(1);
         Ok(&self.text[start + 1..self.position - 1])
     }
 
@@ -165,7 +186,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn at_comment(&self) -> bool {
-        self.peek() == b';' || self.peek() == b'/' && self.peek_at(1) == b'/'
+        starts_comment(self.rest())
     }
 
     #[inline]
@@ -185,8 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn skip_comment(&mut self) {
-        let rest = &self.text.as_bytes()[self.position..];
-        self.position += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        self.position += comment_length(self.rest());
     }
 
     /// A lone carriage return ends a statement too, but editors do not count it as a line.
@@ -224,7 +244,7 @@ impl<'a> Parser<'a> {
     /// A remark about the word or character that comes next.
     #[cold]
     pub(super) fn unexpected(&self, message: &str) -> Remark {
-        let rest = &self.text.as_bytes()[self.position..];
+        let rest = self.rest();
         let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
         let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
         let place = Place { start: self.position as u32, end: (self.position + length) as u32 };

@@ -1,15 +1,15 @@
 //! The statements that make bytes.
 
-use super::super::text::Conversion;
-use super::super::tree::{Expression, ExpressionId, FileName, Items, Tree};
-use super::super::value::{Amount, Number, Value};
-use super::patches::Destination;
+use super::super::CHOOSE_PROCESSOR;
+use super::super::tree::{ExpressionId, FileName, Items, Tree};
+use super::super::value::{Number, Value};
 use super::{Assembler, columns};
 use crate::encode::mos6510::{
     self, Encoded, Form, Instruction, Mnemonic, Operand, check_range, integer_bytes,
 };
 use crate::engine::{Problem, Result};
-use crate::{Address, MapKind};
+use crate::mos::Conversion;
+use crate::{ItemFormat, MapKind};
 
 const NOP: u8 = 0xEA;
 
@@ -31,59 +31,34 @@ impl From<mos6510::Problem> for Problem {
 /// How the items of one `!byte` or `!text` statement are stored.
 #[derive(Clone, Copy)]
 enum Layout {
-    Integers { width: u8, big_endian: bool },
-    Text { conversion: Option<Conversion>, xor: u8 },
+    Integers(ItemFormat),
+    Text { xor: u8 },
 }
 
 impl Layout {
-    /// The width of a number, and whether it is big-endian.
-    fn of_numbers(self) -> (u8, bool) {
+    fn of_numbers(self) -> ItemFormat {
         match self {
-            Self::Integers { width, big_endian } => (width, big_endian),
-            Self::Text { .. } => (1, false),
+            Self::Integers(format) => format,
+            Self::Text { .. } => ItemFormat::BYTES,
         }
     }
 }
 
 impl Assembler<'_, '_> {
-    #[inline(never)]
-    fn patch_later(&mut self, tree: &Tree, expression: &Expression, destination: Destination) {
-        if self.pass.xor == 0
-            && let Some(pending) = self.pending(tree, expression)
-        {
-            self.patches.add(pending, destination);
-        }
-    }
-
     /// Outputs the bytes that the statement has gathered.
-    fn flush(&mut self, kind: MapKind) -> Result<()> {
+    fn flush(&mut self, kind: MapKind, item: ItemFormat) -> Result<()> {
         let mut bytes = std::mem::take(&mut self.bytes);
-        let outcome = self.output(&mut bytes, kind);
+        let outcome = self.output(&mut bytes, kind, item);
         self.bytes = bytes;
         outcome
     }
 
     #[inline(always)]
-    fn output(&mut self, bytes: &mut [u8], kind: MapKind) -> Result<()> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        let counter = self.memory.counter();
-        let range = self.memory.claim(bytes.len())?;
+    fn output(&mut self, bytes: &mut [u8], kind: MapKind, item: ItemFormat) -> Result<()> {
         if self.pass.xor != 0 && kind != MapKind::Reserved {
             bytes.iter_mut().for_each(|byte| *byte ^= self.pass.xor);
         }
-        // The source map keeps an entry for each statement.
-        self.engine.budget.spend(48 + bytes.len())?;
-        let stored = Address::absolute(range.start as u32);
-        self.memory.image[range].copy_from_slice(bytes);
-        if kind != MapKind::Code || stored.offset == u32::from(counter) {
-            return self.engine.emit(stored, bytes, kind);
-        }
-        // Under `!pseudopc`, code is data until the program has copied it to where it runs.
-        self.engine.emit(stored, bytes, MapKind::Data)?;
-        self.engine.map(Address::absolute(counter.into()), bytes.len() as u32, kind);
-        Ok(())
+        self.memory.emit(self.engine, bytes, kind, item)
     }
 
     #[inline(never)]
@@ -109,16 +84,10 @@ impl Assembler<'_, '_> {
         }
         let instruction = Instruction { mnemonic, form, postfix, address, registers };
         let Encoded { bytes, len, problem } = self.pass.instructions.encode(&instruction, operands);
-        if let (Some(first), None, None) = (first, operands[0].value, second) {
-            let (at, processor) = (self.engine.output.size(), self.pass.instructions.processor);
-            self.patch_later(tree, first, Destination::Operand { at, len, instruction, processor });
-        }
-        self.output(&mut bytes.to_le_bytes()[..len.into()], MapKind::Code)?;
+        self.output(&mut bytes.to_le_bytes()[..len.into()], MapKind::Code, ItemFormat::BYTES)?;
         let Some(problem) = problem else { return Ok(()) };
         if !self.pass.instructions.has(mnemonic) {
-            return Err(
-                Problem::error("this is not an instruction").help(mos6510::CHOOSE_PROCESSOR)
-            );
+            return Err(Problem::error("this is not an instruction").help(CHOOSE_PROCESSOR));
         }
         Err(problem.into())
     }
@@ -131,7 +100,7 @@ impl Assembler<'_, '_> {
         big_endian: bool,
         values: Items,
     ) -> Result<()> {
-        self.items(tree, Layout::Integers { width, big_endian }, values)
+        self.items(tree, Layout::Integers(ItemFormat { width, big_endian }), values)
     }
 
     #[inline(never)]
@@ -143,7 +112,10 @@ impl Assembler<'_, '_> {
         values: Items,
     ) -> Result<()> {
         let xor = self.byte(tree, xor, 0)?;
-        self.items(tree, Layout::Text { conversion, xor }, values)
+        self.pass.statement_conversion = conversion;
+        let outcome = self.items(tree, Layout::Text { xor }, values);
+        self.pass.statement_conversion = None;
+        outcome
     }
 
     fn items(&mut self, tree: &Tree, layout: Layout, values: Items) -> Result<()> {
@@ -152,7 +124,7 @@ impl Assembler<'_, '_> {
         for expression in &tree.expressions[values.range()] {
             let stored = match self.plain_number(expression) {
                 Some(number) => self.store_number(number, layout),
-                None => self.item(tree, expression, layout),
+                None => self.any_value(tree, expression).and_then(|it| self.store(&it, layout)),
             };
             if let Err(problem) = stored {
                 self.engine.report(problem.at(columns(tree, expression.place)));
@@ -161,17 +133,7 @@ impl Assembler<'_, '_> {
                 break;
             }
         }
-        self.flush(MapKind::Data)
-    }
-
-    fn item(&mut self, tree: &Tree, expression: &Expression, layout: Layout) -> Result<()> {
-        let value = self.any_value(tree, expression)?;
-        if let Value::Number(Number { amount: Amount::Unknown, .. }) = value {
-            let at = self.engine.output.size() + self.bytes.len() as u32;
-            let (width, big_endian) = layout.of_numbers();
-            self.patch_later(tree, expression, Destination::Integer { at, width, big_endian });
-        }
-        self.store(&value, layout)
+        self.flush(MapKind::Data, layout.of_numbers())
     }
 
     #[inline]
@@ -188,11 +150,9 @@ impl Assembler<'_, '_> {
             (Value::List(list), _) => {
                 list.items.iter().try_for_each(|item| self.store(item, layout))
             }
-            (Value::Text(text), Layout::Text { conversion, xor }) => {
-                let table = &self.pass.table;
-                let convert =
-                    |byte| conversion.map_or(table[usize::from(byte)], |it| it.convert(byte));
-                self.bytes.extend(text.iter().map(|&byte| convert(byte) ^ xor));
+            (Value::Text(text), Layout::Text { xor }) => {
+                let table = *self.table();
+                self.bytes.extend(text.iter().map(|&byte| table[usize::from(byte)] ^ xor));
                 Ok(())
             }
             (Value::Text(text), _) if text.len() <= 1 => text.iter().try_for_each(|&byte| {
@@ -205,7 +165,7 @@ impl Assembler<'_, '_> {
 
     #[inline]
     fn store_number(&mut self, number: Number, layout: Layout) -> Result<()> {
-        let (width, big_endian) = layout.of_numbers();
+        let ItemFormat { width, big_endian } = layout.of_numbers();
         let (bytes, checked) = integer_bytes(number.to_integer().unwrap_or(0), width, big_endian);
         let end = self.bytes.len() + usize::from(width);
         self.bytes.extend_from_slice(&bytes);
@@ -240,7 +200,7 @@ impl Assembler<'_, '_> {
         self.bytes.clear();
         self.bytes.extend_from_slice(&start[..length.min(start.len())]);
         self.bytes.resize(length, fill);
-        self.flush(MapKind::Data)
+        self.flush(MapKind::Data, ItemFormat::BYTES)
     }
 
     pub(super) fn fill(
@@ -255,12 +215,10 @@ impl Assembler<'_, '_> {
 
     pub(super) fn skip(&mut self, tree: &Tree, count: ExpressionId) -> Result<()> {
         let count = self.count(tree, count)?;
-        // A second pass would find here what the first is still to assemble.
-        self.patches.give_up();
         self.bytes.clear();
         self.bytes.extend(self.memory.ahead().iter().take(count));
         self.bytes.resize(count, 0);
-        self.flush(MapKind::Reserved)
+        self.flush(MapKind::Reserved, ItemFormat::BYTES)
     }
 
     pub(super) fn align(
@@ -280,11 +238,11 @@ impl Assembler<'_, '_> {
     }
 
     pub(super) fn initial_memory(&mut self, tree: &Tree, value: ExpressionId) -> Result<()> {
-        if self.memory.fill.is_none() {
+        if self.fill.is_none() {
             self.known(tree, value)?;
             let fill = self.byte(tree, Some(value), 0)?;
-            self.memory.fill = Some(fill);
-            self.memory.image.fill(fill);
+            self.fill = Some(fill);
+            self.memory.fill(fill);
             // What has been skipped so far has the wrong contents, so ask for another pass.
             self.pass.unknown = self.pass.unknown.max(1);
         }

@@ -6,14 +6,12 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::super::lines::Place;
 use super::super::names::{NameId, Reach};
 use super::super::symbols::{Refusal, Scope, Scopes, Site, Slot, SlotId};
 use super::super::tree::{Argument, ExpressionId, Items, Name, Parameter, Statement, Target, Tree};
 use super::super::value::{Amount, Value};
-use super::patches::{Destination, Earlier, Pending};
 use super::{Assembler, Flow, columns};
-use crate::engine::{Origin, Problem, Result, excerpt};
+use crate::engine::{Origin, Place, Problem, Result, excerpt};
 use crate::{ExpansionKind, FileId, SymbolKind};
 
 /// A value from the options that replaces a constant's own.
@@ -46,7 +44,7 @@ impl Macros {
 }
 
 enum Passed {
-    Value(Value, Option<Pending>),
+    Value(Value),
     Reference(SlotId, Site),
 }
 
@@ -122,8 +120,7 @@ impl Assembler<'_, '_> {
         kind: SymbolKind,
     ) -> Result<()> {
         // A faulty expression still defines the name, so that its uses draw no further errors.
-        let expression = tree.expression(value);
-        let evaluated = self.value(tree, expression);
+        let evaluated = self.value(tree, tree.expression(value));
         let mut value = evaluated.as_ref().map_or_else(|_| Value::default(), Value::clone);
         if kind == SymbolKind::Constant
             && let Value::Number(number) = &mut value
@@ -131,13 +128,7 @@ impl Assembler<'_, '_> {
         {
             number.amount = Amount::Integer(replacement);
         }
-        let can_wait = kind == SymbolKind::Constant && target.postfix.is_none();
-        let pending = (can_wait && evaluated.is_ok() && !value.is_known())
-            .then(|| self.pending(tree, expression));
         let defined = self.define(tree, target, value, kind);
-        if let (Some(pending), &Ok(slot)) = (pending.flatten(), &defined) {
-            self.patches.add(pending, Destination::Constant(slot));
-        }
         evaluated.and(defined).map(drop)
     }
 
@@ -155,11 +146,7 @@ impl Assembler<'_, '_> {
         }
         let (id, site) = self.resolve(tree, target.name)?;
         let slot = self.symbols.slot(id);
-        let earlier = Earlier::of(slot);
         let assigned = slot.assign(value, variable, target.postfix);
-        if !earlier.repeats(kind, slot) {
-            self.patches.give_up();
-        }
         let first = *slot.definition.get_or_insert(site);
         slot.kind.get_or_insert(kind);
         match assigned {
@@ -275,12 +262,7 @@ impl Assembler<'_, '_> {
         let mut passed = SmallVec::<[Passed; 4]>::new();
         for &argument in arguments {
             passed.push(match argument {
-                Argument::Value(id) => {
-                    let value = self.value(tree, tree.expression(id))?;
-                    let pending =
-                        (!value.is_known()).then(|| self.pending(tree, tree.expression(id)));
-                    Passed::Value(value, pending.flatten())
-                }
+                Argument::Value(id) => Passed::Value(self.value(tree, tree.expression(id))?),
                 Argument::Reference(name) => {
                     let (slot, site) = self.resolve(tree, name)?;
                     Passed::Reference(slot, site)
@@ -296,17 +278,10 @@ impl Assembler<'_, '_> {
         for (parameter, argument) in called.parameters.iter().zip(passed) {
             let id = self.symbols.find(parameter.name, file, &self.pass.scopes);
             let slot = self.symbols.slot(id);
-            if slot.kind.replace(SymbolKind::Variable).is_some() || slot.has_been_read {
-                self.patches.give_up();
-            }
+            slot.kind = Some(SymbolKind::Variable);
             slot.definition.get_or_insert((file, parameter.name.place));
             match argument {
-                Passed::Value(value, pending) => {
-                    (slot.value, slot.alias) = (value, None);
-                    if let Some(pending) = pending {
-                        self.patches.add(pending, Destination::Parameter(id));
-                    }
-                }
+                Passed::Value(value) => (slot.value, slot.alias) = (value, None),
                 Passed::Reference(target, site) => slot.alias = Some(Box::new((target, site))),
             }
         }

@@ -1,13 +1,13 @@
 //! Working out expressions, and reporting those that cannot be.
 
-use super::super::lines::Place;
 use super::super::symbols::SlotId;
 use super::super::tree::{Expression, ExpressionId, Name, Node, Term, Tree};
 use super::super::value::{self, Amount, Number, Value};
 use super::{Assembler, columns};
 use crate::Span;
-use crate::engine::{Columns, Origin, Problem, Result, excerpt};
+use crate::engine::{Columns, Origin, Place, Problem, Result, excerpt};
 use crate::index::Index;
+use crate::mos::Table;
 
 /// Suggestions cost a look at every symbol, so only the first few mistakes get one.
 const SUGGESTIONS: usize = 20;
@@ -63,7 +63,6 @@ impl Assembler<'_, '_> {
             self.pass.unknown += 1;
         } else if self.pass.unresolved.len() > unresolved {
             self.pass.unresolved.truncate(unresolved);
-            self.patches.give_up();
         }
         Ok(value)
     }
@@ -106,7 +105,7 @@ impl Assembler<'_, '_> {
                         }
                         (left, right) => {
                             self.engine.budget.spend(operator.cost(left, right))?;
-                            operator.on_objects(left, right, &self.pass.table)?
+                            operator.on_objects(left, right, self.table())?
                         }
                     };
                     continue;
@@ -153,8 +152,16 @@ impl Assembler<'_, '_> {
         Number::integer(self.memory.counter().into())
     }
 
+    /// The conversion table in force.
+    pub(super) fn table(&self) -> &Table {
+        match self.pass.statement_conversion {
+            Some(conversion) => conversion.table(),
+            None => &self.pass.table,
+        }
+    }
+
     pub(super) fn convert(&self, character: u8) -> u8 {
-        self.pass.table[usize::from(character)]
+        self.table()[usize::from(character)]
     }
 
     /// A string of one character counts as that character.

@@ -28,11 +28,7 @@ impl Assembler<'_, '_> {
 
     fn is_defined(&mut self, tree: &Tree, name: Name) -> Result<bool> {
         let (id, _) = self.resolve(tree, name)?;
-        let is_known = self.symbols.slot(id).value.is_known();
-        if !is_known {
-            self.patches.note_missed(id);
-        }
-        Ok(is_known)
+        Ok(self.symbols.slot(id).value.is_known())
     }
 
     /// Runs a loop's block once, and makes the loop's own line the current one again.
@@ -180,7 +176,7 @@ impl Assembler<'_, '_> {
         let is_65816 = || self.pass.instructions.processor == Processor::Wdc65816;
         match *setting {
             Setting::Zone(title) => self.pass.scopes.zone = self.new_zone(title),
-            Setting::Conversion(conversion) => self.pass.table = conversion.table().into(),
+            Setting::Conversion(conversion) => self.pass.table = Rc::new(*conversion.table()),
             Setting::ConversionFile(ref name) => {
                 let path = self.locate(tree, name)?;
                 let contents = self.engine.sources.open_binary(&path)?;

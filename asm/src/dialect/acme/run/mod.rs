@@ -5,27 +5,22 @@ mod define;
 mod evaluate;
 mod files;
 mod flow;
-mod memory;
-mod patches;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::Place;
 use super::names::{NameId, Names};
 use super::symbols::{Scopes, Symbols};
-use super::text::{Conversion, Table};
 use super::tree::{Directive, Items, Op, Remark, Statement, Tree};
 use super::value::Value;
 use crate::encode::mos6510::{InstructionSet, Processor, RegisterWidths};
-use crate::engine::{Columns, Engine, Origin, Problem, Result, limits};
-use crate::{FileId, Line, OutputFile, Symbol, SymbolKind};
+use crate::engine::{Columns, Engine, Origin, Place, Problem, Result, limits};
+use crate::mos::{Conversion, Memory, Table};
+use crate::{ExtraFile, FileId, Line, OutputFile, Symbol, SymbolKind};
 use define::{Macros, Override};
 use evaluate::Unresolved;
 use files::Files;
-use memory::Memory;
-use patches::Patches;
 
 /// Blocks, macro calls and includes in one another, all counted together.
 const MAX_DEPTH: u32 = 1000;
@@ -45,7 +40,12 @@ struct Pass {
     cheap_scopes_begun: u32,
     instructions: &'static InstructionSet,
     registers: RegisterWidths,
+    /// What `!convtab` has chosen.
     table: Rc<Table>,
+    /// Takes the table's place while the items of a `!scr`, `!pet` or `!raw` are worked out.
+    statement_conversion: Option<Conversion>,
+    /// Once there is one, overlaps draw no more warnings.
+    has_invisible_segment: bool,
     xor: u8,
     depth: u32,
     /// How many expressions could not be worked out.
@@ -63,7 +63,9 @@ impl Default for Pass {
             cheap_scopes_begun: 0,
             instructions: Processor::default().instructions(),
             registers: RegisterWidths::default(),
-            table: Conversion::Raw.table().into(),
+            table: Rc::new(*Conversion::Raw.table()),
+            statement_conversion: None,
+            has_invisible_segment: false,
             xor: 0,
             depth: 0,
             unknown: 0,
@@ -81,11 +83,14 @@ struct Assembler<'e, 'a> {
     macros: Macros,
     overrides: FxHashMap<NameId, Override>,
     memory: Memory,
+    /// The byte from `!initmem`.
+    fill: Option<u8>,
     output: Option<OutputFile>,
+    /// The file that `!symbollist` names.
+    symbol_list: Option<String>,
     /// What `!warn` said in the first pass. Behind `!ifndef`, later passes do not reach it.
     first_warnings: FxHashMap<Line, Problem>,
     is_first_pass: bool,
-    patches: Patches,
     pass: Pass,
     stack: Vec<Value>,
     /// The bytes of the current statement.
@@ -95,15 +100,15 @@ struct Assembler<'e, 'a> {
 pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
     let mut assembler = Assembler {
         symbols: Symbols::new(engine.options.cross_references),
-        // A listing shows each line's bytes as they are made.
-        patches: if engine.options.listing { Patches::default() } else { Patches::promising() },
         engine,
         names: Names::default(),
         files: Files::default(),
         macros: Macros::default(),
         overrides: FxHashMap::default(),
         memory: Memory::default(),
+        fill: None,
         output: None,
+        symbol_list: None,
         first_warnings: FxHashMap::default(),
         is_first_pass: true,
         pass: Pass::default(),
@@ -132,11 +137,7 @@ impl Assembler<'_, '_> {
             self.file(FileId::MAIN);
             self.is_first_pass = false;
             let unknown = self.pass.unknown;
-            if self.engine.reporter.errors() > 0
-                || unknown == 0
-                || unknown >= unknown_before
-                || self.patch()
-            {
+            if self.engine.reporter.errors() > 0 || unknown == 0 || unknown >= unknown_before {
                 return;
             }
             unknown_before = unknown;
@@ -157,7 +158,12 @@ impl Assembler<'_, '_> {
             self.engine.report_at(Origin { line, ..Origin::default() }, warning);
         }
         let program = &mut self.engine.output.program;
-        (program.output, program.fill) = (self.output, self.memory.fill.unwrap_or(0));
+        (program.output, program.fill) = (self.output, self.fill.unwrap_or(0));
+        if let Some(name) = self.symbol_list {
+            let list = self.symbols.list(&self.names);
+            let bytes = self.engine.sources.file_bytes(FileId::MAIN, &list).into_owned();
+            self.engine.extra_files.push(ExtraFile { name, bytes });
+        }
         if self.engine.options.bytes_only {
             return Vec::new();
         }
@@ -230,11 +236,7 @@ impl Assembler<'_, '_> {
             Op::Call { name, arguments } => return self.call(tree, statement, name, arguments),
             Op::If { condition, otherwise, end } => {
                 let body = Items { end: otherwise, ..block_up_to(end) };
-                let condition = tree.conditions[condition as usize];
-                if self.test(tree, condition)? {
-                    if otherwise == end {
-                        self.patches.excuse_default(condition, &tree.statements[body.range()]);
-                    }
+                if self.test(tree, tree.conditions[condition as usize])? {
                     return Ok(self.block(tree, body));
                 }
                 *next = otherwise;
@@ -255,8 +257,8 @@ impl Assembler<'_, '_> {
                 if let Some(row) = self.engine.row() {
                     row.address = Some(address as u32);
                 }
-                self.memory.has_invisible_segment |= invisible;
-                self.engine.output.overlap_intended = overlay || self.memory.has_invisible_segment;
+                self.pass.has_invisible_segment |= invisible;
+                self.engine.output.overlap_intended = overlay || self.pass.has_invisible_segment;
             }
             Directive::Bytes(ref bytes) => self.padded(bytes, bytes.len(), 0)?,
             Directive::Fill { count, value } => self.fill(tree, count, value)?,
@@ -270,6 +272,9 @@ impl Assembler<'_, '_> {
             Directive::Output { ref file, format } => {
                 let format = Some(format.into());
                 self.output.get_or_insert(OutputFile { name: file.text.clone(), format });
+            }
+            Directive::SymbolList(ref file) => {
+                self.symbol_list.get_or_insert_with(|| file.text.clone());
             }
             Directive::Source(ref file) => return self.include(tree, file),
             Directive::Binary { ref file, size, skip } => self.binary(tree, file, size, skip)?,

@@ -1,4 +1,4 @@
-//! From offsets in a file to lines and columns.
+//! From offsets in a file to lines and columns, for dialects that do not parse line by line.
 
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;

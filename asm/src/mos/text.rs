@@ -1,4 +1,6 @@
-//! Conversion of the characters in strings.
+//! Conversion of the characters in strings to the C64's codes.
+
+use std::sync::LazyLock;
 
 /// The byte that each character of the source stands for.
 pub type Table = [u8; 256];
@@ -11,10 +13,7 @@ pub enum Conversion {
 }
 
 impl Conversion {
-    pub const NAMES: [(&'static str, Self); 3] =
-        [("raw", Self::Raw), ("pet", Self::Petscii), ("scr", Self::Screen)];
-
-    pub fn convert(self, byte: u8) -> u8 {
+    fn convert(self, byte: u8) -> u8 {
         match (self, byte) {
             (Self::Petscii, b'a'..=b'z') => byte - 0x20,
             (Self::Petscii, b'A'..=b'Z') => byte + 0x80,
@@ -25,7 +24,11 @@ impl Conversion {
         }
     }
 
-    pub fn table(self) -> Table {
-        std::array::from_fn(|byte| self.convert(byte as u8))
+    pub fn table(self) -> &'static Table {
+        static TABLES: LazyLock<[Table; 3]> = LazyLock::new(|| {
+            [Conversion::Raw, Conversion::Petscii, Conversion::Screen]
+                .map(|conversion| std::array::from_fn(|byte| conversion.convert(byte as u8)))
+        });
+        &TABLES[self as usize]
     }
 }

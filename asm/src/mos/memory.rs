@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::engine::{Problem, Result};
+use crate::engine::{Engine, Problem, Result};
 use crate::index::Index;
+use crate::{Address, ItemFormat, MapKind};
 
 const SIZE: usize = 0x1_0000;
 
-/// One `!pseudopc` block.
+/// A pseudo-PC block: code that is stored at one address and assembled to run at another.
 #[derive(Clone, Copy, Debug)]
 struct Relocation {
     /// What it adds to the counter of the block around it.
@@ -16,26 +17,21 @@ struct Relocation {
 }
 
 pub struct Memory {
-    /// The byte from `!initmem`.
-    pub fill: Option<u8>,
-    /// Once there is one, overlaps draw no more warnings.
-    pub has_invisible_segment: bool,
-    /// What this and earlier passes have assembled, which `!skip` leaves as it is.
-    pub image: Vec<u8>,
+    /// What this and earlier passes have assembled.
+    image: Vec<u8>,
     /// Where the next byte goes.
     position: Option<usize>,
     /// The program counter less the position.
     shift: u16,
     /// The blocks of all passes, since labels refer to them.
     relocations: Vec<Relocation>,
+    /// The innermost block that is open.
     pub relocation: Option<Index>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
         Self {
-            fill: None,
-            has_invisible_segment: false,
             image: vec![0; SIZE],
             position: None,
             shift: 0,
@@ -47,10 +43,14 @@ impl Default for Memory {
 
 impl Memory {
     pub fn restart(&mut self) {
-        (self.position, self.has_invisible_segment) = (None, false);
+        self.position = None;
     }
 
-    /// It is 0 before the first `* =`.
+    pub fn fill(&mut self, byte: u8) {
+        self.image.fill(byte);
+    }
+
+    /// It is 0 until it has been set.
     pub fn counter(&self) -> u16 {
         (self.position.unwrap_or(0) as u16).wrapping_add(self.shift)
     }
@@ -68,9 +68,36 @@ impl Memory {
         &self.image[self.position.unwrap_or(0)..]
     }
 
+    /// Outputs bytes of the current statement at the program counter, and moves that on.
+    #[inline(always)]
+    pub fn emit(
+        &mut self,
+        engine: &mut Engine,
+        bytes: &[u8],
+        kind: MapKind,
+        item: ItemFormat,
+    ) -> Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let counter = self.counter();
+        let range = self.claim(bytes.len())?;
+        // The source map keeps an entry for each statement.
+        engine.budget.spend(48 + bytes.len())?;
+        let stored = Address::absolute(range.start as u32);
+        self.image[range].copy_from_slice(bytes);
+        if kind != MapKind::Code || stored.offset == u32::from(counter) {
+            return engine.emit(stored, bytes, kind, item);
+        }
+        // In a pseudo-PC block, code is data until the program has copied it to where it runs.
+        engine.emit(stored, bytes, MapKind::Data, item)?;
+        engine.map(Address::absolute(counter.into()), bytes.len() as u32, kind, item);
+        Ok(())
+    }
+
     /// Moves on by `length` bytes, and gives their place in the image.
     #[inline]
-    pub fn claim(&mut self, length: usize) -> Result<Range<usize>> {
+    fn claim(&mut self, length: usize) -> Result<Range<usize>> {
         let Some(start) = self.position.filter(|start| length <= SIZE - start) else {
             return Err(self.no_room());
         };
