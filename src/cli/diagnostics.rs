@@ -128,7 +128,7 @@ pub fn print_note(program: &Program, note: &Note) {
         NoteKind::Information => Level::NOTE,
         NoteKind::Warning => Level::WARNING,
         NoteKind::Hint(_) => Level::WARNING.with_name("hint"),
-        NoteKind::ShowPane => return,
+        NoteKind::ShowPane(_) => return,
     };
     print_at(program, level, &note.text, note.pc, None);
 }

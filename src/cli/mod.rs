@@ -4,7 +4,7 @@ mod build;
 mod diagnostics;
 mod disasm;
 mod exit;
-
+mod machine_options;
 mod options;
 #[cfg(feature = "ide")]
 mod pack;
@@ -20,7 +20,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use exit::{EXIT_STATUS_HELP, Exit, UsageError, cannot_write};
-use options::{ProjectOptions, WithProject};
+use options::ProjectOptions;
 use trap15_project::Settings;
 
 /// Assemble, run and debug code for EASy68K, the Amiga 500 and the Commodore 64.
@@ -39,20 +39,20 @@ struct Arguments {
 #[command(defer = true)]
 enum Command {
     /// Assemble a source
-    Build(WithProject<build::Arguments>),
+    Build(build::Arguments),
     /// Run a source or an assembled file, flat out and with no window
-    Run(WithProject<run::Arguments>),
+    Run(run::Arguments),
     /// Run scripted checks, or grade submissions with them
-    Test(WithProject<test::Arguments>),
+    Test(test::Arguments),
     /// Disassemble a source or an assembled file
-    Disasm(WithProject<disasm::Arguments>),
+    Disasm(disasm::Arguments),
     /// Serve an editor as a language server, on standard input and output
-    Lsp(WithProject<LspArguments>),
+    Lsp(LspArguments),
     /// Make one executable that plays the program, for someone with nothing installed
     #[cfg(feature = "ide")]
-    Pack(WithProject<pack::Arguments>),
+    Pack(pack::Arguments),
     /// Print the script that completes these commands in a shell
-    Completions(WithProject<CompletionArguments>),
+    Completions(CompletionArguments),
 }
 
 #[derive(clap::Args)]
@@ -93,27 +93,24 @@ fn play_or_dispatch() -> Result<Exit> {
 
 fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
     let settings = project.into_settings();
+    let Some(command) = command else { return open_ide(file, settings) };
+    if file.is_some() {
+        return Err(UsageError("the file goes after the command".into()).into());
+    }
+    let settings = settings.or(ProjectOptions::before_command()?.into_settings());
     match command {
-        None => open_ide(file, settings),
-        Some(_) if file.is_some() => {
-            Err(UsageError("the file goes after the command".into()).into())
-        }
-        Some(Command::Build(arguments)) => arguments.run(settings, build::run),
-        Some(Command::Run(arguments)) => arguments.run(settings, run::run),
-        Some(Command::Test(arguments)) => arguments.run(settings, test::run),
-        Some(Command::Disasm(arguments)) => arguments.run(settings, disasm::run),
-        Some(Command::Lsp(arguments)) => arguments.run(settings, serve),
+        Command::Build(arguments) => build::run(&arguments, &settings),
+        Command::Run(arguments) => run::run(&arguments, &settings),
+        Command::Test(arguments) => test::run(&arguments, &settings),
+        Command::Disasm(arguments) => disasm::run(&arguments, &settings),
+        Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
         #[cfg(feature = "ide")]
-        Some(Command::Pack(arguments)) => arguments.run(settings, pack::run),
-        Some(Command::Completions(arguments)) => arguments.run(settings, print_completions),
+        Command::Pack(arguments) => pack::run(&arguments, &settings),
+        Command::Completions(arguments) => print_completions(&arguments),
     }
 }
 
-fn serve(_: &LspArguments, settings: &Settings) -> Result<Exit> {
-    crate::lsp::serve(settings.clone()).map(|()| Exit::Done)
-}
-
-fn print_completions(arguments: &CompletionArguments, _: &Settings) -> Result<Exit> {
+fn print_completions(arguments: &CompletionArguments) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Arguments::command(), "trap15", &mut script);
     io::stdout().write_all(&script)?;

@@ -3,94 +3,61 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Command, FromArgMatches};
 use trap15_asm::{Dialect, parse_number};
-use trap15_easy68k::hardware::Addresses;
 
+use super::machine_options::MachineArguments;
 use crate::native::disk;
 use trap15_project::{Settings, Target};
-
-// A command's own arguments, and the project options. Clap's global options would be copied into
-// every command at each start, which is a tenth of a small build's time.
-#[derive(clap::Args)]
-pub struct WithProject<A: clap::Args> {
-    #[command(flatten)]
-    own: A,
-    #[command(flatten)]
-    project: ProjectOptions,
-}
-
-impl<A: clap::Args> WithProject<A> {
-    /// `earlier` is what the options before the command gave.
-    pub fn run<T>(self, earlier: Settings, command: impl FnOnce(&A, &Settings) -> T) -> T {
-        command(&self.own, &self.project.into_settings().or(earlier))
-    }
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project options")]
 pub struct ProjectOptions {
     /// The machine [default: from trap15.toml, else from the file]
-    #[arg(long, value_parser = one_of(Target::ALL, Target::name))]
+    #[arg(long, global = true, value_parser = one_of(Target::ALL, Target::name))]
     target: Option<Target>,
     /// The source language [default: from trap15.toml, else from the file]
-    #[arg(long, value_parser = one_of(Dialect::ALL, Dialect::name))]
+    #[arg(long, global = true, value_parser = one_of(Dialect::ALL, Dialect::name))]
     dialect: Option<Dialect>,
-    /// An NTSC Amiga or C64 in place of a PAL one
-    #[arg(long)]
-    ntsc: bool,
     /// Also look for included files here
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', global = true, value_name = "DIR")]
     include: Vec<PathBuf>,
     /// Define a constant; without a value it is 1
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
+    #[arg(short = 'D', global = true, value_name = "NAME=VALUE", value_parser = definition)]
     define: Vec<(String, i64)>,
     /// A further source, joined to the main one by XDEF and XREF
-    #[arg(long, value_name = "SOURCE")]
+    #[arg(long, global = true, value_name = "SOURCE")]
     module: Vec<PathBuf>,
     /// Load this S-record file beside the program
-    #[arg(long, value_name = "S68")]
+    #[arg(long, global = true, value_name = "S68")]
     data: Vec<PathBuf>,
     /// Begin here
-    #[arg(long, value_name = "ADDRESS|LABEL")]
+    #[arg(long, global = true, value_name = "ADDRESS|LABEL")]
     start: Option<String>,
     /// Where a raw binary lies in memory
-    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    #[arg(long, global = true, value_name = "ADDRESS", value_parser = address)]
     origin: Option<u32>,
-    /// Your own ROM in place of the built-in firmware; repeat it for the C64's three
-    #[arg(long, value_name = "FILE")]
-    rom: Vec<PathBuf>,
-    /// The Amiga's extended ROM, as AROS has
-    #[arg(long, value_name = "FILE")]
-    ext_rom: Option<PathBuf>,
-    /// The Amiga's chip RAM [default: 512]
-    #[arg(long, value_name = "KB")]
-    chip_ram: Option<u32>,
-    /// The Amiga's slow RAM [default: 512]
-    #[arg(long, value_name = "KB")]
-    slow_ram: Option<u32>,
-    /// The Amiga's fast RAM [default: 0]
-    #[arg(long, value_name = "KB")]
-    fast_ram: Option<u32>,
-    /// Give the Amiga a second drive, with this disk in it
-    #[arg(long, value_name = "ADF")]
-    df1: Option<PathBuf>,
-    /// Wrap text at the edge of EASy68K's window
-    #[arg(long)]
-    wrap: bool,
-    /// Move the digits, leds, switches or buttons of EASy68K's hardware window
-    #[arg(long, value_name = "DEVICE=ADDRESS,...", value_parser = hardware)]
-    hardware: Option<Addresses>,
+    #[command(flatten, next_help_heading = "Machine options")]
+    machine: MachineArguments,
 }
 
 impl ProjectOptions {
+    /// The options that stand before the command's name. Clap lets a list that is given again after
+    /// the name replace the earlier one, but ours add up, so that part is parsed by itself.
+    pub fn before_command() -> Result<Self, clap::Error> {
+        let only_options = Self::augment_args(Command::new("trap15"));
+        Self::from_arg_matches(&only_options.allow_external_subcommands(true).try_get_matches()?)
+    }
+
     pub fn into_settings(self) -> Settings {
         let absolute = |path: PathBuf| disk().real_path(&path);
         let all_absolute = |paths: Vec<PathBuf>| paths.into_iter().map(absolute).collect();
+        let mut machine = self.machine.0;
+        machine.all_paths_mut().for_each(|path| *path = absolute(path.clone()));
         Settings {
             target: self.target,
             dialect: self.dialect,
             encoding: None,
-            ntsc: self.ntsc.then_some(true),
             include_folders: all_absolute(self.include),
             defines: self.define,
             overrides: Vec::new(),
@@ -98,14 +65,7 @@ impl ProjectOptions {
             data: all_absolute(self.data),
             start: self.start,
             origin: self.origin,
-            roms: all_absolute(self.rom),
-            extended_rom: self.ext_rom.map(absolute),
-            chip_ram: self.chip_ram,
-            slow_ram: self.slow_ram,
-            fast_ram: self.fast_ram,
-            df1: self.df1.map(absolute),
-            wrap: self.wrap.then_some(true),
-            hardware: self.hardware,
+            machine,
         }
     }
 }
@@ -123,19 +83,6 @@ fn definition(text: &str) -> Result<(String, i64), String> {
     let number =
         parse_number(value).ok_or(format!("`{value}` is not a number such as 12 or $FF"))?;
     if name.is_empty() { Err("the name is missing".into()) } else { Ok((name.to_owned(), number)) }
-}
-
-fn hardware(text: &str) -> Result<Addresses, String> {
-    let mut addresses = Addresses::USUAL;
-    for part in text.split(',') {
-        let (name, value) =
-            part.split_once('=').ok_or("write it as DEVICE=ADDRESS, such as leds=$FF8000")?;
-        let device =
-            addresses.named().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        *device.ok_or(format!("`{name}` is not digits, leds, switches or buttons"))?.1 =
-            address(value)?;
-    }
-    Ok(addresses)
 }
 
 pub(super) fn address(text: &str) -> Result<u32, String> {

@@ -1,6 +1,7 @@
 //! Whole games through real input, with the picture checked to the pixel.
 
 use trap15_machine::Event;
+use trap15_machine::{MachineOption, MachineOptions, OptionValue};
 use trap15_project::{Settings, Target};
 
 use crate::game::{Game, LOST, PLAYING, TITLE, WON};
@@ -98,8 +99,9 @@ fn the_game_runs_at_the_same_speed_at_any_frame_rate() {
         [(Target::Easy68k, false, 60), (Target::Amiga, false, 50), (Target::Amiga, true, 60)]
     {
         let overrides = vec![("TIME_LIMIT".into(), 2)];
-        let mut game =
-            Game::new(target, Settings { ntsc: Some(ntsc), overrides, ..Settings::default() });
+        let mut machine = MachineOptions::default();
+        machine.set(&MachineOption::NTSC, Some(OptionValue::Flag(ntsc)));
+        let mut game = Game::new(target, Settings { machine, overrides, ..Settings::default() });
         game.frames(2, &["enter"]);
         game.frames(8, &[]);
         game.frames(rate, &["left"]);

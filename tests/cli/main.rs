@@ -9,7 +9,7 @@ mod files;
 #[path = "../support/folder.rs"]
 mod folder;
 mod limits;
-
+mod options;
 #[cfg(feature = "ide")]
 mod pack;
 mod run;

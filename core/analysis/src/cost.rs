@@ -2,10 +2,8 @@
 
 use trap15_asm::{Address, Line, MapEntry, MapKind, ProcessorFamily};
 use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
-use trap15_easy68k::Task;
 
 use super::Analysis;
-use trap15_project::Target;
 
 /// Of a line that makes more, such as a large macro call, the cycles are not summed.
 const MOST_STATEMENTS: usize = 2000;
@@ -84,7 +82,7 @@ impl<'a> Analysis<'a> {
             self.target.processor().disassemble(entry.address.offset, bytes, NO_SYMBOLS)
         })?;
         // The simulator serves its tasks itself, for no cycles.
-        if self.target == Target::Easy68k && bytes == Task::CALL {
+        if self.target.description().reference.tasks.is_some_and(|tasks| bytes == tasks.code) {
             instruction.cycles = Some(Cycles { least: 0, most: 0 });
         }
         Some(instruction)

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use trap15_asm::{Line, MapEntry, Symbol, SymbolKind, Token, TokenKind};
 use trap15_cpu::disassembly::Flow;
-use trap15_easy68k::Task;
 
 use super::{Analysis, Cursor, Topic, reference};
-use trap15_project::Target;
 
 /// How many instructions may lie between the load of a task's number and its trap.
 const TASK_DISTANCE: usize = 24;
@@ -29,7 +27,7 @@ impl<'a> Analysis<'a> {
         // What a line assembled to says nothing about it once it has been edited.
         let built =
             self.line_of(cursor).filter(|&line| self.assembly.line_text(line) == Some(cursor.text));
-        let task = || reference::task(self.task_on(built?)?);
+        let task = || reference::task(self.target, self.task_on(built?)?);
         if let Some((symbol, bytes)) = self.symbol_at(cursor) {
             let mut topic = self.describe(symbol);
             let is_value = kind == TokenKind::Symbol && symbol.section.is_none();
@@ -141,21 +139,19 @@ impl<'a> Analysis<'a> {
 
     /// The task that `line` calls with `TRAP #15`, or whose number it loads for such a trap.
     fn task_on(&self, line: Line) -> Option<u8> {
-        if self.target != Target::Easy68k {
-            return None;
-        }
+        let tasks = self.target.description().reference.tasks?;
         let entries = self.assembly.map.entries();
         let here = entries.element_offset(self.assembly.map.on_line(line).next()?)?;
-        let is_trap = |entry: &MapEntry| self.bytes_of(entry) == Task::CALL;
+        let is_trap = |entry: &MapEntry| self.bytes_of(entry) == tasks.code;
         let trap = here + entries[here..].iter().take(TASK_DISTANCE).position(is_trap)?;
         for load in (trap.saturating_sub(TASK_DISTANCE)..trap).rev() {
             let bytes = self.bytes_of(&entries[load]);
-            if let Some(task) = Task::number_loaded_by(bytes) {
+            if let Some(task) = (tasks.number_loaded_by)(bytes) {
                 return (here == trap || here == load).then_some(task);
             }
             let instruction = self.decode(&entries[load], bytes)?;
-            let changes_d0 = instruction.text.to_ascii_lowercase().ends_with("d0");
-            if changes_d0 || !matches!(instruction.flow, Flow::Next | Flow::Branch { .. }) {
+            let changes_number = instruction.text.to_ascii_lowercase().ends_with(tasks.register);
+            if changes_number || !matches!(instruction.flow, Flow::Next | Flow::Branch { .. }) {
                 break;
             }
         }

@@ -268,7 +268,8 @@ impl Guest {
             self.sound.drain(..SOUND_KEPT);
         }
         self.sound.extend(output.sound);
-        let notes = output.notes.into_iter().filter(|note| note.kind != NoteKind::ShowPane);
+        let notes =
+            output.notes.into_iter().filter(|note| !matches!(note.kind, NoteKind::ShowPane(_)));
         self.messages.extend(notes.map(|note| note.text));
         for message in messages {
             // No submission gets a permission, so it is not told how to ask for one.

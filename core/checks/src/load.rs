@@ -4,47 +4,44 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use trap15_asm::Dialect;
-use trap15_easy68k::hardware::Addresses;
 
 use super::limits::Confinement;
 use super::report::Checked;
 use super::{Failure, Options, Script, find};
 use trap15_debugger::Location;
-use trap15_project::{Build, BuildOptions, Project, Settings, Target};
+use trap15_files::FolderAccess;
+use trap15_project::{Build, BuildOptions, Project, Settings, Target, WrittenOptions};
 
 /// The second argument of a script's `load`.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct LoadOptions {
     target: Option<Target>,
     dialect: Option<Dialect>,
-    ntsc: Option<bool>,
     start: Option<String>,
     define: BTreeMap<String, i64>,
     set: BTreeMap<String, i64>,
-    chip_ram: Option<u32>,
-    slow_ram: Option<u32>,
-    fast_ram: Option<u32>,
-    wrap: Option<bool>,
-    hardware: Option<Addresses>,
+    #[serde(flatten)]
+    machine: WrittenOptions,
 }
 
 impl LoadOptions {
-    fn into_settings(self) -> Settings {
-        Settings {
+    /// A file that an option names must be one of the script's own.
+    fn into_settings(self, script: &Script) -> anyhow::Result<Settings> {
+        let mut machine = self.machine.read(|option| option.key)?;
+        let access = FolderAccess::new(script.files.clone(), script.folder());
+        for path in machine.all_paths_mut() {
+            *path = access.readable(&path.to_string_lossy())?;
+        }
+        Ok(Settings {
             target: self.target,
             dialect: self.dialect,
-            ntsc: self.ntsc,
             start: self.start,
             defines: self.define.into_iter().collect(),
             overrides: self.set.into_iter().collect(),
-            chip_ram: self.chip_ram,
-            slow_ram: self.slow_ram,
-            fast_ram: self.fast_ram,
-            wrap: self.wrap,
-            hardware: self.hardware,
+            machine,
             ..Settings::default()
-        }
+        })
     }
 }
 
@@ -59,14 +56,15 @@ pub fn build(
         Some(confinement) => find::in_submission(script, &confinement.folder, name)?,
         None => find::beside_script(script, options, name)?,
     };
+    let chosen =
+        chosen.into_settings(script).map_err(|error| Failure::of_script(format!("{error:#}")))?;
     let build_options = BuildOptions {
         overlays: options.overlays.clone(),
         cancel: options.cancel.clone(),
         confined_to: confinement.map(|confinement| confinement.folder.clone()),
         ..BuildOptions::default()
     };
-    let project =
-        Project::open(&script.files, &path, &chosen.into_settings().or(options.settings.clone()));
+    let project = Project::open(&script.files, &path, &chosen.or(options.settings.clone()));
     let build = project.and_then(|project| project.build(&build_options));
     let build = build.map_err(|error| Failure::of_script(format!("{error:#}")))?;
     let assembly = &build.assembly;

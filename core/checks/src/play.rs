@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::path::Path;
 
 use serde_json::json;
-use trap15_machine::{Button, Drive, Event};
+use trap15_machine::{Button, Drive, Event, NumberedSwitch};
 
 use super::picture;
+use super::provenance::script_options;
 use trap15_debugger::{Session, Stamped};
 
 /// How much of the console's end the script looks for.
@@ -20,19 +21,11 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
     let mut choices = vec![format!("target: {}", json!(project.target))];
     choices.push(format!("dialect: {}", json!(project.dialect)));
     let settings = &project.settings;
-    let optional = [
-        ("ntsc", json!(settings.ntsc)),
-        ("start", json!(settings.start)),
-        ("chip_ram", json!(settings.chip_ram)),
-        ("slow_ram", json!(settings.slow_ram)),
-        ("fast_ram", json!(settings.fast_ram)),
-        ("wrap", json!(settings.wrap)),
-        ("hardware", json!(settings.hardware)),
-    ];
+    let optional = script_options(project).chain([("start", json!(settings.start))]);
     let pairs = [("define", &settings.defines), ("set", &settings.overrides)];
     let pairs = pairs.into_iter().filter(|(_, pairs)| !pairs.is_empty());
     let pairs = pairs.map(|(key, pairs)| (key, pairs.iter().cloned().collect()));
-    for (key, value) in optional.into_iter().chain(pairs).filter(|(_, value)| !value.is_null()) {
+    for (key, value) in optional.chain(pairs).filter(|(_, value)| !value.is_null()) {
         // Rhai writes a map as JSON does, with a mark before it.
         choices.push(format!("{key}: {}{value}", if value.is_object() { "#" } else { "" }));
     }
@@ -89,7 +82,10 @@ fn statement(
         Event::HostReply(_) => None,
         Event::ReleaseAll => Some("release_all()".into()),
         Event::MouseMove { x, y } => Some(format!("move_mouse({x}, {y})")),
-        Event::Switch { control, value } => Some(format!("set_switch({control}, {value})")),
+        Event::Switch(switch) => {
+            let NumberedSwitch { control, value } = (*switch).into();
+            Some(format!("set_switch({control}, {value})"))
+        }
         Event::Disk { drive, disk } => drives.get(usize::from(*drive)).map(|drive| match disk {
             Some(disk) => {
                 let path = Path::new(&disk.path);

@@ -32,7 +32,7 @@ impl LiveInput {
     pub fn push(&mut self, event: Event, session: &mut Session, is_running: bool) {
         if session.recording.is_in_the_past() {
             let is_deliberate = pressed(&event) == Some(true)
-                || matches!(event, Event::Character(_) | Event::Switch { .. } | Event::Disk { .. });
+                || matches!(event, Event::Character(_) | Event::Switch(_) | Event::Disk { .. });
             if is_running && is_deliberate {
                 // Keys that were down at this moment of the recording are not down now.
                 session.apply(Event::ReleaseAll);

@@ -1,5 +1,6 @@
 //! From a project's files to a program.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,15 +8,14 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 use trap15_asm::format::{listing, srecord};
 use trap15_asm::{
-    Address, Assembly, Contents, Diagnostic, FileKind, Files, Layout, MemoryType, Options, Program,
+    Address, Assembly, Contents, Diagnostic, FileKind, Files, MemoryType, Options, Program,
     Section, Segment, Severity, SourceFile, Span,
 };
 use trap15_files::Outputs;
-use trap15_machine::DiskFile;
+use trap15_machine::RawBinary;
 
-use super::disk::disk_file;
 use super::files::BuildFiles;
-use super::{Format, Input, Overlays, Project, Target, text};
+use super::{Format, Input, Overlays, Project, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct BuildOptions {
@@ -38,8 +38,8 @@ pub struct Build {
     pub file: Option<Arc<[u8]>>,
     /// What [`super::Settings::data`] loads beside the program.
     pub data: Vec<Segment>,
-    /// The disk of [`super::Settings::df1`].
-    pub df1: Option<Box<DiskFile>>,
+    /// The disks and other files, ROMs aside, that the machine's options name, by their real paths.
+    pub media: BTreeMap<PathBuf, Arc<[u8]>>,
     /// Every file that the build read or looked for.
     pub inputs: Vec<Input>,
     /// Binary includes that lie outside the project's root, each of which is also an error of the
@@ -66,27 +66,21 @@ impl Project {
             let read = || anyhow::Ok(srecord::read(&files.input(path)?)?);
             data.extend_from_slice(read().with_context(|| cannot_read(path))?.segments());
         }
-        let read_disk = |path| {
-            disk_file(
-                &*self.files,
-                path,
-                files.input(path).map(|image| image.to_vec()).map_err(Into::into),
-            )
-        };
-        let df1 = self.settings.df1.as_deref().map(read_disk).transpose()?;
+        let mut media = BTreeMap::new();
+        let options = self.chosen_options().filter(|(option, _)| !option.is_rom());
+        for path in options.flat_map(|(_, value)| value.paths()) {
+            let bytes = files.input(path).with_context(|| cannot_read(path))?;
+            media.insert(self.files.real_path(path), bytes);
+        }
         let (assembly, (inputs, refused_includes)) = (Arc::new(assembly), files.finish());
-        Ok(Build { project: self.clone(), assembly, file, data, df1, inputs, refused_includes })
+        Ok(Build { project: self.clone(), assembly, file, data, media, inputs, refused_includes })
     }
 
     fn assembler_options(&self, options: &BuildOptions) -> Options {
         // Other assemblers are usually run in the root, and seek includes from there.
         let root = Some(self.root.clone()).filter(|root| root != self.folder());
         Options {
-            layout: if self.target == Target::Amiga {
-                Layout::Relocatable
-            } else {
-                Layout::Absolute
-            },
+            layout: self.target.description().layout,
             defines: self.settings.defines.clone(),
             overrides: self.settings.overrides.clone(),
             include_folders: self.settings.include_folders.iter().cloned().chain(root).collect(),
@@ -120,11 +114,8 @@ impl Project {
 
     /// A raw binary says nothing of its place, so it goes where the machine's programs usually do.
     fn raw_program(&self, bytes: &[u8]) -> Result<Program> {
-        let origin = self.settings.origin.or(match self.target {
-            Target::Easy68k => Some(0x1000),
-            Target::C64 => Some(0x0801),
-            Target::Amiga => None,
-        });
+        let RawBinary { origin, starts_at_origin } = self.target.description().raw_binary;
+        let origin = self.settings.origin.or(origin);
         let room = (u64::from(self.target.processor().last_address()) + 1)
             .saturating_sub(origin.unwrap_or(0).into());
         let name = self.main.display();
@@ -133,8 +124,7 @@ impl Project {
         let (size, bytes) = (bytes.len() as u32, bytes.to_vec());
         Ok(match origin {
             Some(address) => Program {
-                // On the C64, a BASIC line at the origin may name the start.
-                start: (self.target != Target::C64).then_some(Address::absolute(address)),
+                start: starts_at_origin.then_some(Address::absolute(address)),
                 ..Program::absolute(vec![Segment { address, bytes }])
             },
             None => {
@@ -149,11 +139,11 @@ impl Project {
 impl Build {
     /// The way to write what is made from this build, which spares all that the build depends on.
     pub fn outputs(&self) -> Outputs {
-        let Project { files, root, settings, .. } = &self.project;
+        let Project { files, root, .. } = &self.project;
         let mut outputs = Outputs::new(files.clone());
         outputs.add_project(root);
         let read = self.inputs.iter().filter(|input| input.bytes.is_some());
-        let roms = settings.roms.iter().chain(&settings.extended_rom);
+        let roms = self.project.roms();
         read.map(|input| &input.path).chain(roms).for_each(|path| outputs.add_input(path));
         outputs
     }

@@ -31,12 +31,9 @@ impl Example {
 
     fn in_folder(folder: &'static Dir<'static>) -> Option<Self> {
         folder.files().find_map(|main| {
-            let target = match main.path().extension()?.to_str()? {
-                "X68" => Target::Easy68k,
-                "s" => Target::Amiga,
-                "a" => Target::C64,
-                _ => return None,
-            };
+            let extension = main.path().extension()?;
+            let mut targets = Target::ALL.into_iter();
+            let target = targets.find(|it| it.description().source_extension == extension)?;
             (main.path().file_stem() == folder.path().file_name()).then_some(Self {
                 target,
                 folder,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
+use trap15_amiga::is_boot_block;
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
 use trap15_asm::{Address, Contents, Program, Segment};
@@ -37,7 +38,9 @@ impl Build {
                 ensure!(!sections.is_empty(), "an executable needs code that is not placed by ORG");
                 hunk::write(sections)
             }
-            Format::Adf if self.is_boot_block() => adf::from_boot_block(&self.raw_image(None)?)?,
+            Format::Adf if is_boot_block(&self.assembly.program) => {
+                adf::from_boot_block(&self.raw_image(None)?)?
+            }
             Format::Adf => adf::bootable(&project.name(), &self.export(Format::Executable)?)?,
             Format::Prg => {
                 let start = binary::extent(self.absolute_program()?.segments()).start;
@@ -66,15 +69,6 @@ impl Build {
     /// The listing, if [`super::BuildOptions::listing`] asked for one. Its heading shows `created`.
     pub fn listing(&self, created: &str) -> Option<String> {
         listing::write(&self.assembly, created)
-    }
-
-    /// Whether the program is an Amiga boot block, which begins with `DOS`.
-    pub fn is_boot_block(&self) -> bool {
-        let first = match &self.assembly.program.contents {
-            Contents::Absolute(segments) => segments.first().map(|segment| &segment.bytes),
-            Contents::Relocatable(sections) => sections.first().map(|section| &section.bytes),
-        };
-        first.is_some_and(|bytes| bytes.starts_with(b"DOS"))
     }
 
     /// Where sections begin when no loader places them.

@@ -8,6 +8,7 @@ mod examples;
 mod export;
 mod files;
 mod line_map;
+mod machine_options;
 mod open;
 mod pack;
 mod root;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 use trap15_asm::Dialect;
 use trap15_files::SharedFiles;
+use trap15_machine::{MachineOption, OptionValue};
 
 pub use build::{Build, BuildOptions};
 pub use disk::read_disk;
@@ -28,12 +30,14 @@ pub use encoding::LegacyEncoding;
 pub use examples::Example;
 pub use files::{Input, Overlays};
 pub use line_map::LineMap;
+pub use machine_options::{WrittenOptions, all_machine_options};
 pub use pack::Pack;
 pub use root::find_root;
 pub use settings::Settings;
-pub use target::{Format, Target};
+pub use target::Target;
 pub use text::{TextError, TextFile, TextFormat};
 pub use trap15_files::{MAX_FILE_SIZE, PROJECT_FILE, is_main_source, is_source};
+pub use trap15_machine::Format;
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -78,7 +82,19 @@ impl Project {
     }
 
     pub fn is_ntsc(&self) -> bool {
-        self.settings.ntsc.unwrap_or(false)
+        self.settings.machine.is_on(&MachineOption::NTSC)
+    }
+
+    /// Those of the target's options that have been given a value.
+    pub fn chosen_options(&self) -> impl Iterator<Item = (&'static MachineOption, &OptionValue)> {
+        let options = self.target.description().options.iter();
+        options.filter_map(|option| Some((option, self.settings.machine.get(option)?)))
+    }
+
+    /// The user's own ROMs for the target.
+    pub fn roms(&self) -> impl Iterator<Item = &PathBuf> {
+        let roms = self.chosen_options().filter(|(option, _)| option.is_rom());
+        roms.flat_map(|(_, value)| value.paths())
     }
 
     /// The `trap15.toml` that the project reads, or would read if it existed.

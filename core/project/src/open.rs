@@ -50,7 +50,7 @@ impl Project {
         let (target, dialect) = match format {
             Some(format) => {
                 let usable = settings.target.filter(|target| target.formats().contains(&format));
-                let target = chosen.target.or(usable).unwrap_or(format.usual_target());
+                let target = chosen.target.or(usable).unwrap_or(Target::usual_for_format(format));
                 let (name, title) = (main.display(), target.title());
                 ensure!(target.formats().contains(&format), "{name} is not a file for the {title}");
                 (target, target.usual_dialect())

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use trap15_asm::Dialect;
-use trap15_easy68k::hardware::Addresses;
 use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE};
+use trap15_machine::MachineOptions;
 
+use super::machine_options::{self, WrittenOptions};
 use super::{LegacyEncoding, Target, TextFile};
 
 const FORMAT_VERSION: u32 = 1;
@@ -23,7 +24,6 @@ pub struct Settings {
     pub dialect: Option<Dialect>,
     /// Of the text files that are not Unicode.
     pub encoding: Option<LegacyEncoding>,
-    pub ntsc: Option<bool>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<(String, i64)>,
     /// Values that replace those the source gives to its constants.
@@ -36,19 +36,8 @@ pub struct Settings {
     pub start: Option<String>,
     /// Where a raw binary is loaded.
     pub origin: Option<u32>,
-    /// The user's own ROMs, in place of the built-in firmware. A project file cannot name them.
-    pub roms: Vec<PathBuf>,
-    pub extended_rom: Option<PathBuf>,
-    /// The Amiga's memories, in kilobytes.
-    pub chip_ram: Option<u32>,
-    pub slow_ram: Option<u32>,
-    pub fast_ram: Option<u32>,
-    /// A disk image for the Amiga's second drive.
-    pub df1: Option<PathBuf>,
-    /// EASy68K's text goes on in the next row when it reaches the window's edge.
-    pub wrap: Option<bool>,
-    /// Where the devices of EASy68K's hardware window lie.
-    pub hardware: Option<Addresses>,
+    #[serde(flatten, deserialize_with = "machine_options::read_stored")]
+    pub machine: MachineOptions,
 }
 
 impl Settings {
@@ -69,7 +58,6 @@ impl Settings {
             target: self.target.or(usual.target),
             dialect: self.dialect.or(usual.dialect),
             encoding: self.encoding.or(usual.encoding),
-            ntsc: self.ntsc.or(usual.ntsc),
             include_folders: paths(self.include_folders, usual.include_folders),
             defines: values(self.defines, usual.defines),
             overrides: values(self.overrides, usual.overrides),
@@ -77,39 +65,30 @@ impl Settings {
             data: paths(self.data, usual.data),
             start: self.start.or(usual.start),
             origin: self.origin.or(usual.origin),
-            roms: paths(self.roms, usual.roms),
-            extended_rom: self.extended_rom.or(usual.extended_rom),
-            chip_ram: self.chip_ram.or(usual.chip_ram),
-            slow_ram: self.slow_ram.or(usual.slow_ram),
-            fast_ram: self.fast_ram.or(usual.fast_ram),
-            df1: self.df1.or(usual.df1),
-            wrap: self.wrap.or(usual.wrap),
-            hardware: self.hardware.or(usual.hardware),
+            machine: self.machine.or(usual.machine),
         }
     }
 }
 
 /// The content of `trap15.toml`. It can grant no permission: it may have come from anyone.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(default)]
 pub(super) struct ProjectFile {
     version: Option<u32>,
     target: Option<Target>,
     dialect: Option<Dialect>,
     encoding: Option<LegacyEncoding>,
-    ntsc: Option<bool>,
     main: BTreeMap<Target, String>,
     include: Vec<String>,
     defines: BTreeMap<String, i64>,
     modules: Vec<String>,
     data: Vec<String>,
     start: Option<String>,
-    chip_ram: Option<u32>,
-    slow_ram: Option<u32>,
-    fast_ram: Option<u32>,
-    df1: Option<String>,
-    wrap: Option<bool>,
-    hardware: Option<Addresses>,
+    #[serde(flatten)]
+    written: WrittenOptions,
+    /// What `written` says, once it has been checked.
+    #[serde(skip)]
+    machine: MachineOptions,
 }
 
 impl ProjectFile {
@@ -122,8 +101,9 @@ impl ProjectFile {
         let parse = || {
             let text = TextFile::read(files, &path, LegacyEncoding::default())?.text;
             ensure!(text.len() <= MAX_SIZE, "it is over the limit of {} KB", MAX_SIZE >> 10);
-            let file: Self = toml::from_str(&text)?;
+            let mut file: Self = toml::from_str(&text)?;
             ensure!(file.version <= Some(FORMAT_VERSION), "it is for a later Trap15");
+            file.machine = std::mem::take(&mut file.written).read(|option| option.flag)?;
             Ok(file)
         };
         parse().with_context(|| format!("cannot read {}", path.display()))
@@ -147,22 +127,20 @@ impl ProjectFile {
                 .map(|name| access.files().resolve(access.folder(), name))
                 .collect::<Result<_, _>>()
         };
+        let mut machine = self.machine;
+        for path in machine.all_paths_mut() {
+            *path = own_file(access, &path.to_string_lossy())?;
+        }
         Ok(Settings {
             target: self.target,
             dialect: self.dialect,
             encoding: self.encoding,
-            ntsc: self.ntsc,
             include_folders: locate(self.include)?,
             defines: self.defines.into_iter().collect(),
             modules: locate(self.modules)?,
             data: self.data.iter().map(|name| own_file(access, name)).collect::<Result<_>>()?,
             start: self.start,
-            chip_ram: self.chip_ram,
-            slow_ram: self.slow_ram,
-            fast_ram: self.fast_ram,
-            df1: self.df1.map(|name| own_file(access, &name)).transpose()?,
-            wrap: self.wrap,
-            hardware: self.hardware,
+            machine,
             ..Settings::default()
         })
     }

@@ -1,12 +1,8 @@
-//! The machines, and the kinds of file that go with them.
-
-use std::path::Path;
+//! The list of machines. Everything about each is in its own crate's [`Description`].
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::Dialect;
-use trap15_machine::Processor;
-
-use trap15_files::has_extension;
+use trap15_machine::{Description, Format, Processor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,38 +13,37 @@ pub enum Target {
 }
 
 impl Target {
+    /// Where a file would suit several machines, it goes to the first.
     pub const ALL: [Self; 3] = [Self::Easy68k, Self::Amiga, Self::C64];
+
+    pub fn description(self) -> &'static Description {
+        match self {
+            Self::Easy68k => &trap15_easy68k::DESCRIPTION,
+            Self::Amiga => &trap15_amiga::DESCRIPTION,
+            Self::C64 => &trap15_c64::DESCRIPTION,
+        }
+    }
 
     /// The name on the command line and in project files.
     pub fn name(self) -> &'static str {
-        ["easy68k", "amiga", "c64"][self as usize]
+        self.description().name
     }
 
     pub fn title(self) -> &'static str {
-        ["EASy68K", "Amiga 500", "Commodore 64"][self as usize]
+        self.description().title
     }
 
     pub fn processor(self) -> Processor {
-        match self {
-            Self::Easy68k | Self::Amiga => Processor::M68000,
-            Self::C64 => Processor::Mos6510,
-        }
+        self.description().processor
     }
 
     pub fn usual_dialect(self) -> Dialect {
-        match self {
-            Self::Easy68k => Dialect::Easy68k,
-            Self::Amiga => Dialect::Devpac,
-            Self::C64 => Dialect::Acme,
-        }
+        self.description().dialect
     }
 
     pub fn usual_for(dialect: Dialect) -> Self {
-        match dialect {
-            Dialect::Easy68k => Self::Easy68k,
-            Dialect::Devpac => Self::Amiga,
-            Dialect::Acme => Self::C64,
-        }
+        let name = dialect.description().usual_target;
+        Self::ALL.into_iter().find(|target| target.name() == name).expect("it names a machine")
     }
 
     pub fn accepts(self, dialect: Dialect) -> bool {
@@ -57,42 +52,11 @@ impl Target {
 
     /// What it can be built as, the usual format first.
     pub fn formats(self) -> &'static [Format] {
-        match self {
-            Self::Easy68k => &[Format::SRecords, Format::Binary],
-            Self::Amiga => &[Format::Executable, Format::Adf, Format::Binary, Format::SRecords],
-            Self::C64 => &[Format::Prg, Format::D64, Format::Binary],
-        }
-    }
-}
-
-/// A file that holds an assembled program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    SRecords,
-    Binary,
-    Executable,
-    Adf,
-    Prg,
-    D64,
-}
-
-impl Format {
-    pub const ALL: [Self; 6] =
-        [Self::SRecords, Self::Binary, Self::Executable, Self::Adf, Self::Prg, Self::D64];
-
-    pub fn extension(self) -> &'static str {
-        ["S68", "bin", "exe", "adf", "prg", "d64"][self as usize]
+        self.description().formats
     }
 
-    pub fn from_extension(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| has_extension(path, &[format.extension()]))
-    }
-
-    pub(super) fn usual_target(self) -> Target {
-        match self {
-            Self::SRecords | Self::Binary => Target::Easy68k,
-            Self::Executable | Self::Adf => Target::Amiga,
-            Self::Prg | Self::D64 => Target::C64,
-        }
+    pub(super) fn usual_for_format(format: Format) -> Self {
+        let usual = Self::ALL.into_iter().find(|target| target.formats().contains(&format));
+        usual.expect("every format belongs to a machine")
     }
 }

@@ -42,11 +42,12 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { video: Video::Pal, chip_kb: 512, slow_kb: 512, fast_kb: 0 }
+        Self::USUAL
     }
 }
 
 impl Config {
+    pub const USUAL: Self = Self { video: Video::Pal, chip_kb: 512, slow_kb: 512, fast_kb: 0 };
     pub const CHIP_SIZES: &[u32] = &[512, 1024, 2048];
     pub const SLOW_SIZES: &[u32] = &[0, 512, 1024, 1536];
     pub const FAST_SIZES: &[u32] = &[0, 512, 1024, 2048, 4096, 8192];

@@ -10,6 +10,7 @@ mod cia;
 mod config;
 mod custom;
 mod denise;
+mod description;
 mod expansion;
 mod firmware;
 mod floppy;
@@ -26,9 +27,9 @@ mod sources;
 mod tap;
 
 pub use config::{BootError, Config, Video};
+pub use description::{DESCRIPTION, is_boot_block};
 pub use firmware::first_program;
 pub use floppy::disk::Disk;
 pub use machine::Amiga;
-pub use manual::registers;
 pub use media::{Media, Program};
 pub use rom::{Rom, RomError};

@@ -6,6 +6,7 @@
 mod board;
 mod boot;
 mod cia;
+mod description;
 mod drive;
 mod firmware;
 mod hints;
@@ -22,8 +23,9 @@ mod state;
 mod vic;
 
 pub use boot::{BootError, Setup};
+pub use description::DESCRIPTION;
 pub use firmware::{RomError, Roms};
-pub use manual::{kernal_entries, registers};
+pub use manual::kernal_entries;
 pub use standard::Standard;
 pub use state::C64;
 pub use vic::screen::PALETTE;

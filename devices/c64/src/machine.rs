@@ -2,7 +2,7 @@
 
 use trap15_asm::format::d64::Disk;
 use trap15_machine::{
-    Access, Beam, Block, Event, Machine, Output, Pace, Panel, Picture, Probes, Processor, Progress,
+    Access, Beam, Block, Description, Event, Machine, Output, Pace, Picture, Probes, Progress,
     Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
@@ -12,6 +12,10 @@ use crate::vic::screen::{self, VISIBLE, WIDTH};
 use crate::{input, panels};
 
 impl Machine for C64 {
+    fn description(&self) -> &'static Description {
+        &crate::DESCRIPTION
+    }
+
     fn ticks_per_second(&self) -> Ticks {
         self.board.standard.cycles_per_second()
     }
@@ -98,10 +102,6 @@ impl Machine for C64 {
         self.board.hints.take_notes(output);
     }
 
-    fn processor(&self) -> Processor {
-        Processor::Mos6510
-    }
-
     fn pc(&self) -> u32 {
         self.state.cpu.pc.into()
     }
@@ -139,10 +139,6 @@ impl Machine for C64 {
 
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
         panels::pixel_sources(&self.board, x, y)
-    }
-
-    fn panels(&self) -> Vec<Panel> {
-        panels::all()
     }
 
     fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {

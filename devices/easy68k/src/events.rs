@@ -1,9 +1,8 @@
 //! What the user, the debugger and the host do to the machine.
 
 use trap15_cpu::m68000::{self, ADDRESS_MASK};
-use trap15_machine::Event;
+use trap15_machine::{Event, Switch};
 
-use crate::hardware::control;
 use crate::interrupts::Source;
 use crate::state::{Activity, Easy68k, Wait};
 use crate::text;
@@ -45,7 +44,7 @@ impl Easy68k {
                 state.mouse.release(button, &state.keyboard);
                 state.interrupts.signal(Source::MouseUp);
             }
-            Event::Switch { control, value } => self.operate(control, value),
+            Event::Switch(switch) => self.operate(switch),
             Event::TimeOfDay { milliseconds } => {
                 let elapsed = now / HUNDREDTH % HUNDREDTHS_IN_A_DAY;
                 let at_start = u64::from(milliseconds / 10) + HUNDREDTHS_IN_A_DAY - elapsed;
@@ -74,19 +73,18 @@ impl Easy68k {
         self.update_interrupt_lines();
     }
 
-    fn operate(&mut self, control: u16, value: u32) {
+    fn operate(&mut self, switch: Switch) {
         let state = &mut self.state;
-        match control {
-            control::SWITCHES => self.flat.write(self.hardware.switches, &[value as u8]),
-            control::BUTTONS => self.flat.write(self.hardware.buttons, &[value as u8]),
-            control::INTERRUPT => state.interrupts.request(value.try_into().unwrap_or(0)),
-            control::RESET => {
+        match switch {
+            Switch::Switches(byte) => self.flat.write(self.hardware.switches, &[byte]),
+            Switch::Buttons(byte) => self.flat.write(self.hardware.buttons, &[byte]),
+            Switch::Interrupt { level } => state.interrupts.request(level),
+            Switch::Reset => {
                 self.flat.reset(&mut state.cpu);
                 self.go_on();
             }
-            _ => {
-                let level = control.wrapping_sub(control::AUTO_INTERRUPT).try_into().unwrap_or(0);
-                state.interrupts.set_timer(level, value, state.clock);
+            Switch::Timer { level, milliseconds } => {
+                state.interrupts.set_timer(level, milliseconds, state.clock);
             }
         }
     }

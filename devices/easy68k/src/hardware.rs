@@ -1,22 +1,21 @@
-//! The hardware window. Its devices are ordinary bytes of memory, so a pane draws it by peeking.
+//! The hardware window. Its devices are ordinary bytes of memory.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::ADDRESS_MASK;
+use trap15_machine::{HardwareWindow, Mapped};
+
+use crate::state::Easy68k;
 
 /// Where the devices lie. Users' settings and project files name these fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Addresses {
-    /// Eight 7-segment digits from the left, at every other address. Bits 0 to 7 light the top,
-    /// upper right, lower right, bottom, lower left, upper left and middle segments, and the point.
+    /// The first of eight, which lie at every other address.
     pub digits: u32,
-    /// Bit 7 is the leftmost, here and in the next two; 1 is lit.
     pub leds: u32,
-    /// 1 is up.
     pub switches: u32,
-    /// 0 while held.
     pub buttons: u32,
 }
 
@@ -29,12 +28,6 @@ impl Default for Addresses {
 impl Addresses {
     pub const USUAL: Self =
         Self { digits: 0xE0_0000, leds: 0xE0_0010, switches: 0xE0_0012, buttons: 0xE0_0014 };
-
-    /// Each device's name, as in the fields, with its address to change.
-    pub fn named(&mut self) -> [(&'static str, &mut u32); 4] {
-        let Self { digits, leds, switches, buttons } = self;
-        [("digits", digits), ("leds", leds), ("switches", switches), ("buttons", buttons)]
-    }
 
     /// Whether every device is within memory.
     pub fn fit(&self) -> bool {
@@ -49,19 +42,17 @@ impl Addresses {
     }
 }
 
-/// The numbers for [`trap15_machine::Event::Switch`].
-pub mod control {
-    /// The value is the new byte of the switches.
-    pub const SWITCHES: u16 = 0;
-    /// The value is the new byte of the push buttons.
-    pub const BUTTONS: u16 = 1;
-    /// Requests the interrupt whose level is the value.
-    pub const INTERRUPT: u16 = 2;
-    pub const RESET: u16 = 3;
-    /// Add the level, from 1 to 7. The value is the interval in milliseconds; 0 stops the timer.
-    pub const AUTO_INTERRUPT: u16 = 8;
+impl Easy68k {
+    pub(crate) fn read_hardware(&self) -> HardwareWindow {
+        let Addresses { digits, leds, switches, buttons } = self.hardware;
+        let byte = |address| Mapped { address, value: self.flat.byte(address) };
+        let segments = std::array::from_fn(|digit| self.flat.byte(digits + 2 * digit as u32));
+        HardwareWindow {
+            digits: Mapped { address: digits, value: segments },
+            leds: byte(leds),
+            switches: byte(switches),
+            buttons: byte(buttons),
+            timers: std::array::from_fn(|at| self.state.interrupts.timer_interval(at as u8 + 1)),
+        }
+    }
 }
-
-/// The panel that lists the interrupt levels. The row of each, from 1 to 7, holds its level and
-/// then its timer's interval in milliseconds, or nothing.
-pub const INTERRUPTS_PANEL: &str = "easy68k-interrupts";

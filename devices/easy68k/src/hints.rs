@@ -7,7 +7,7 @@ use trap15_cpu::layout::{Layout, Usage};
 use trap15_cpu::m68000::{self, ADDRESS_MASK, Effect, LONGEST_INSTRUCTION};
 use trap15_machine::{HintKind, Probes, Processor, Scene};
 
-use crate::reference::Task;
+use crate::reference::TRAP_15;
 use crate::state::Easy68k;
 
 /// How many instructions before a task to look through for the one that loaded its argument.
@@ -164,12 +164,12 @@ impl Easy68k {
 
     /// The task that the instruction at `pc` calls, if the code before it gives that as a number.
     fn task_at(&self, layout: &Layout, pc: u32) -> Option<u8> {
-        if self.flat.word(pc).to_be_bytes() != Task::CALL {
+        if self.flat.word(pc).to_be_bytes() != TRAP_15.code {
             return None;
         }
         let load = instructions_before(layout, pc)
             .find(|&pc| self.effect_at(pc, 0) != Effect::Untouched || self.ends_set_up(pc))?;
-        Task::number_loaded_by(&self.code_at(load))
+        (TRAP_15.number_loaded_by)(&self.code_at(load))
     }
 
     fn effect_at(&self, pc: u32, number: usize) -> Effect {

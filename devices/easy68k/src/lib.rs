@@ -4,6 +4,7 @@
 //! `state` holds the parts, `run` drives the processor and the clock, `tasks` serves TRAP #15, and
 //! `machine` presents the whole as a [`trap15_machine::Machine`].
 
+mod description;
 mod events;
 mod exceptions;
 mod fault;
@@ -31,14 +32,7 @@ mod text;
 mod time;
 mod wav;
 
-pub use reference::{TASKS, Task};
-pub use start::Options;
+pub use description::DESCRIPTION;
+pub use reference::TASKS;
+pub use start::{Options, PaceSetting};
 pub use state::Easy68k;
-
-/// The names that the machine gives in a [`trap15_machine::NoteKind::ShowPane`].
-pub mod pane {
-    pub const HARDWARE: &str = "hardware";
-    pub const FULL_SCREEN: &str = "full-screen";
-    /// The screen, in a window again.
-    pub const SCREEN: &str = "screen";
-}

@@ -3,14 +3,18 @@
 use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::Direction;
 use trap15_machine::{
-    Access, Block, Event, Machine, Output, Pace, Panel, Picture, Probes, Processor, Progress,
-    Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture, Probes,
+    Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::state::{Activity, Easy68k, Wait};
-use crate::{panels, time};
+use crate::time;
 
 impl Machine for Easy68k {
+    fn description(&self) -> &'static Description {
+        &crate::DESCRIPTION
+    }
+
     fn ticks_per_second(&self) -> Ticks {
         time::SECOND
     }
@@ -87,10 +91,6 @@ impl Machine for Easy68k {
         self.mixer.take(self.state.clock, &mut output.sound);
     }
 
-    fn processor(&self) -> Processor {
-        Processor::M68000
-    }
-
     fn pc(&self) -> u32 {
         self.instruction_address()
     }
@@ -125,8 +125,8 @@ impl Machine for Easy68k {
         vec![Watch::Pixel { x, y }]
     }
 
-    fn panels(&self) -> Vec<Panel> {
-        panels::list()
+    fn hardware_window(&mut self) -> Option<HardwareWindow> {
+        Some(self.read_hardware())
     }
 
     fn inspect(&mut self, panel: &str, _controls: &[u32]) -> Vec<Block> {

@@ -3,11 +3,11 @@
 use trap15_cpu::m68000::Vector;
 use trap15_machine::{Block, Cell, Link, Panel, Row};
 
-use crate::hardware::INTERRUPTS_PANEL;
 use crate::interrupts::Source;
 use crate::state::Easy68k;
 
 const SIMULATOR_PANEL: &str = "easy68k-simulator";
+const INTERRUPTS_PANEL: &str = "easy68k-interrupts";
 const BUFFER_PANEL: &str = "easy68k-back-buffer";
 
 pub fn list() -> Vec<Panel> {

@@ -3,72 +3,58 @@
 
 use std::sync::LazyLock;
 
+use trap15_machine::{Task, Tasks};
+
 const MANUAL: &str = include_str!("../../../docs/easy68k-tasks.md");
 
 /// Every task, group by group.
 pub static TASKS: LazyLock<Vec<Task>> = LazyLock::new(|| {
     let groups = MANUAL.split("\n## ").skip(1).filter_map(|group| group.split_once('\n'));
     let tasks = groups.flat_map(|(group, text)| {
-        text.split("\n### ").skip(1).filter_map(|entry| Task::parse(group.trim(), entry))
+        text.split("\n### ").skip(1).filter_map(|entry| parse(group.trim(), entry))
     });
     tasks.collect()
 });
 
-/// All of it is plain text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Task {
-    /// The value in D0.B.
-    pub number: u8,
-    pub title: String,
-    pub group: &'static str,
-    /// Empty if there are none.
-    pub inputs: String,
-    pub outputs: String,
-    pub description: String,
-    /// Lines of source that assemble and run as they are.
-    pub example: String,
+pub const TRAP_15: Tasks = Tasks {
+    instruction: "TRAP #15",
+    code: &[0x4E, 0x4F],
+    register: "d0",
+    number_loaded_by,
+    all: || &TASKS,
+};
+
+/// The low byte that the `MOVEQ`, `MOVE #` or `CLR` at the start of `code` leaves in D0.
+fn number_loaded_by(code: &[u8]) -> Option<u8> {
+    match *code {
+        [0x70, number, ..]
+        | [0x10 | 0x30, 0x3C, _, number, ..]
+        | [0x20, 0x3C, _, _, _, number, ..] => Some(number),
+        [0x42, 0x00 | 0x40 | 0x80, ..] => Some(0),
+        _ => None,
+    }
 }
 
-impl Task {
-    /// `TRAP #15`.
-    pub const CALL: [u8; 2] = [0x4E, 0x4F];
-
-    /// The low byte that the `MOVEQ`, `MOVE #` or `CLR` at the start of `code` leaves in D0.
-    pub fn number_loaded_by(code: &[u8]) -> Option<u8> {
-        match *code {
-            [0x70, number, ..]
-            | [0x10 | 0x30, 0x3C, _, number, ..]
-            | [0x20, 0x3C, _, _, _, number, ..] => Some(number),
-            [0x42, 0x00 | 0x40 | 0x80, ..] => Some(0),
-            _ => None,
+fn parse(group: &'static str, entry: &str) -> Option<Task> {
+    let (text, example) = entry.split_once("```m68k")?;
+    let mut lines = text.lines().map(|line| line.replace('`', ""));
+    let heading = lines.next()?;
+    let (number, title) = heading.split_once(": ")?;
+    let (mut inputs, mut outputs, mut description) = (String::new(), String::new(), Vec::new());
+    for line in lines.filter(|line| !line.is_empty()) {
+        match (line.strip_prefix("- In: "), line.strip_prefix("- Out: ")) {
+            (Some(registers), _) => inputs = registers.to_owned(),
+            (_, Some(registers)) => outputs = registers.to_owned(),
+            _ => description.push(line),
         }
     }
-
-    pub fn find(number: u8) -> Option<&'static Self> {
-        TASKS.iter().find(|task| task.number == number)
-    }
-
-    fn parse(group: &'static str, entry: &str) -> Option<Self> {
-        let (text, example) = entry.split_once("```m68k")?;
-        let mut lines = text.lines().map(|line| line.replace('`', ""));
-        let heading = lines.next()?;
-        let (number, title) = heading.split_once(": ")?;
-        let (mut inputs, mut outputs, mut description) = (String::new(), String::new(), Vec::new());
-        for line in lines.filter(|line| !line.is_empty()) {
-            match (line.strip_prefix("- In: "), line.strip_prefix("- Out: ")) {
-                (Some(registers), _) => inputs = registers.to_owned(),
-                (_, Some(registers)) => outputs = registers.to_owned(),
-                _ => description.push(line),
-            }
-        }
-        Some(Self {
-            number: number.parse().ok()?,
-            title: title.to_owned(),
-            group,
-            inputs,
-            outputs,
-            description: description.join(" "),
-            example: example.split("```").next()?.lines().skip(1).collect::<Vec<_>>().join("\n"),
-        })
-    }
+    Some(Task {
+        number: number.parse().ok()?,
+        title: title.to_owned(),
+        group,
+        inputs,
+        outputs,
+        description: description.join(" "),
+        example: example.split("```").next()?.lines().skip(1).collect::<Vec<_>>().join("\n"),
+    })
 }

@@ -1,8 +1,9 @@
 //! Looks now and then at what the program is doing between its tasks, for the pacing's sake.
 
+use trap15_machine::RequestedPane;
+
 use crate::hardware::Addresses;
 use crate::loops::{self, Loop};
-use crate::pane;
 use crate::state::{Activity, Easy68k};
 use crate::time::FRAME;
 
@@ -41,7 +42,7 @@ impl Easy68k {
             || beside.iter().all(|address| self.flat.long(*address) == u32::MAX)
         {
             if self.state.hardware_shown.replace(shown).is_none() {
-                self.show_pane(pane::HARDWARE);
+                self.show_pane(RequestedPane::Hardware);
             }
             let now = self.moment();
             self.state.pacing.showed_frame(now);

@@ -1,5 +1,6 @@
 //! The machine as a program finds it.
 
+use serde::Deserialize;
 use trap15_asm::{Program, SourceMap};
 use trap15_cpu::m68000::{Flat, InstructionSet};
 use trap15_machine::{Hints, Output, Probes};
@@ -16,13 +17,27 @@ const START_STATUS: u16 = 0x2000;
 /// 10:08:42.37, until an event says otherwise. Programs seed their random numbers from it.
 const START_TIME_OF_DAY: u32 = 3_652_237;
 
-/// What a user can choose in Sim68K's windows, and a program cannot.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a user can choose, and a program cannot.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
+    pub pace: PaceSetting,
     /// Text that reaches the right edge goes on in the next row.
-    pub wraps_text: bool,
+    pub wrap: bool,
     /// They must [fit](Addresses::fit).
     pub hardware: Addresses,
+}
+
+/// How fast the program runs against the machine's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PaceSetting {
+    /// Decided by how the program keeps time.
+    #[default]
+    Auto,
+    /// Always at EASy68K's speed.
+    Original,
+    Fast,
 }
 
 impl Easy68k {
@@ -54,7 +69,7 @@ impl Easy68k {
         Self {
             state,
             flat,
-            screen: Screen::new(options.wraps_text),
+            screen: Screen::new(options.wrap),
             mixer: Mixer::default(),
             hardware: options.hardware,
             probes: Probes::default(),

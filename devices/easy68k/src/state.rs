@@ -6,7 +6,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, Vector, VectorSet};
-use trap15_machine::{Fault, Hints, HostReply, Note, NoteKind, Output, Pages, Probes, Stop, Ticks};
+use trap15_machine::{
+    Fault, Hints, HostReply, Note, NoteKind, Output, Pages, Probes, RequestedPane, Stop, Ticks,
+};
 
 use crate::files::OpenFiles;
 use crate::hardware::Addresses;
@@ -79,7 +81,7 @@ pub(crate) struct State {
     pub hardware_shown: Option<[u8; 17]>,
     pub has_run_task: bool,
     pub notes_made: BTreeSet<String>,
-    pub pane_shown: String,
+    pub requested_pane: Option<RequestedPane>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,10 +158,9 @@ impl Easy68k {
         }
     }
 
-    pub(crate) fn show_pane(&mut self, name: &str) {
-        if self.state.pane_shown != name {
-            self.state.pane_shown = name.to_owned();
-            self.notes.push(Note { kind: NoteKind::ShowPane, pc: None, text: name.to_owned() });
+    pub(crate) fn show_pane(&mut self, pane: RequestedPane) {
+        if self.state.requested_pane.replace(pane) != Some(pane) {
+            self.notes.push(Note { kind: NoteKind::ShowPane(pane), pc: None, text: String::new() });
         }
     }
 }

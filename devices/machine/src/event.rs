@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{HostReply, Key};
+use crate::{HostReply, Key, Switch};
 
-/// Events are stored in saved states by variant and field name, so keep the names.
+/// Users' scripts spell events by variant and field name, in `send`, so keep the names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     /// A key goes down (again, on auto-repeat) or up.
@@ -31,11 +31,8 @@ pub enum Event {
         button: MouseButton,
         down: bool,
     },
-    /// A control on the machine's case or hardware window. Each machine documents its numbers.
-    Switch {
-        control: u16,
-        value: u32,
-    },
+    /// The user works a control of the hardware window.
+    Switch(Switch),
     /// A disk goes into the drive at this index of [`crate::Machine::drives`], in place of any that
     /// is there. `None` empties the drive.
     Disk {
@@ -62,6 +59,7 @@ pub enum Event {
     Resume,
 }
 
+/// An image of a disk, a ROM or a cartridge, read from the user's file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DiskFile {
     /// Tells disks apart: one that the guest has written to comes back as the guest left it.

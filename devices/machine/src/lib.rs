@@ -5,10 +5,14 @@
 //! plus the events after it therefore reproduces a run exactly, which gives stepping back, replay,
 //! reload and repeatable tests from one mechanism.
 
+mod boot;
 mod button;
 pub mod cia;
+mod description;
 mod event;
 mod fault;
+mod format;
+mod hardware_window;
 mod hint;
 mod hint_kind;
 mod host;
@@ -16,6 +20,7 @@ mod inspect;
 mod key;
 mod machine;
 mod manual;
+mod options;
 mod output;
 mod probe;
 mod processor;
@@ -23,9 +28,13 @@ mod resample;
 mod run;
 mod snapshot;
 
+pub use boot::BootRequest;
 pub use button::{Button, UnknownButton};
+pub use description::{Description, FirstPane, RawBinary};
 pub use event::{DiskFile, Event, JoystickInput, JoystickPort, MouseButton};
 pub use fault::Fault;
+pub use format::Format;
+pub use hardware_window::{HardwareWindow, Mapped, NumberedSwitch, Switch};
 pub use hint::{Hints, Scene};
 pub use hint_kind::HintKind;
 pub use host::{
@@ -35,8 +44,9 @@ pub use host::{
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
 pub use machine::{Drive, Machine};
-pub use manual::ManualEntry;
-pub use output::{Note, NoteKind, Output, Picture, SAMPLE_RATE, rgb};
+pub use manual::{Chapter, ManualEntry, Reference, Task, Tasks};
+pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};
+pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, HintProbes, Probes, Watch};
 pub use processor::{Processor, Register, RegisterRole};
 pub use resample::Resampler;

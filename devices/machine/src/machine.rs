@@ -3,8 +3,8 @@
 use trap15_cpu::footprint::Footprint;
 
 use crate::{
-    Beam, Block, Event, Output, Pace, Panel, Picture, Probes, Processor, Progress, Snapshot,
-    SnapshotError, Stop, Ticks, Until, Watch,
+    Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes,
+    Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Drive {
 /// - No guest program makes any method panic, or `run` outlast its [`Until`] by more than one
 ///   instruction.
 pub trait Machine: Send {
+    fn description(&self) -> &'static Description;
+
     fn ticks_per_second(&self) -> Ticks;
 
     /// The usual length of a frame.
@@ -52,7 +54,9 @@ pub trait Machine: Send {
     /// Appends to `output` all that was produced up to this moment and not yet taken.
     fn take_output(&mut self, output: &mut Output);
 
-    fn processor(&self) -> Processor;
+    fn processor(&self) -> Processor {
+        self.description().processor
+    }
 
     /// The address of the next instruction.
     fn pc(&self) -> u32;
@@ -88,14 +92,14 @@ pub trait Machine: Send {
         None
     }
 
-    /// The drives that take an [`Event::Disk`].
+    /// What is in each of [`Description::drives`].
     fn drives(&self) -> Vec<Drive> {
         Vec::new()
     }
 
     /// The number of the drive that a user has named, or else of the first.
     fn find_drive(&self, name: Option<&str>) -> Result<u8, String> {
-        let names: Vec<_> = self.drives().iter().map(|drive| drive.name).collect();
+        let names = self.description().drives;
         let is_meant = |known: &&str| name.is_none_or(|name| name.eq_ignore_ascii_case(known));
         match names.iter().position(is_meant) {
             Some(index) => Ok(index as u8),
@@ -112,9 +116,12 @@ pub trait Machine: Send {
         None
     }
 
-    /// The machine's own debugger panes: its chips' registers and its viewers.
+    fn hardware_window(&mut self) -> Option<HardwareWindow> {
+        None
+    }
+
     fn panels(&self) -> Vec<Panel> {
-        Vec::new()
+        (self.description().panels)()
     }
 
     /// The content of the panel with this [`Panel::id`], given a value for each of its controls.

@@ -1,4 +1,54 @@
-//! Chip registers and ROM routines in words, for the debugger's panels and the editor's help.
+//! Chip registers, ROM routines and system calls in words, for the debugger's panels and the
+//! editor's help.
+
+/// What a machine offers a program beyond its processor.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub chapters: &'static [Chapter],
+    /// Set if programs name chip registers by their offset from this address.
+    pub register_base: Option<u32>,
+    pub tasks: Option<Tasks>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Chapter {
+    pub title: &'static str,
+    pub entries: fn() -> &'static [ManualEntry],
+}
+
+/// System calls that the simulator serves itself, at no cost in cycles. One instruction makes them
+/// all, and a number in a register says which is meant.
+#[derive(Clone, Copy, Debug)]
+pub struct Tasks {
+    /// The instruction, as source and as bytes.
+    pub instruction: &'static str,
+    pub code: &'static [u8],
+    /// The register that holds the number, in lower case.
+    pub register: &'static str,
+    /// The number that the instruction at the start of these bytes leaves in the register.
+    pub number_loaded_by: fn(&[u8]) -> Option<u8>,
+    pub all: fn() -> &'static [Task],
+}
+
+impl Tasks {
+    pub fn find(&self, number: u8) -> Option<&'static Task> {
+        (self.all)().iter().find(|task| task.number == number)
+    }
+}
+
+/// One of the [`Tasks`], in plain text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    pub number: u8,
+    pub title: String,
+    pub group: &'static str,
+    /// Empty if there are none.
+    pub inputs: String,
+    pub outputs: String,
+    pub description: String,
+    /// Lines of source that assemble and run as they are.
+    pub example: String,
+}
 
 /// An address with a meaning of its own.
 #[derive(Clone, Debug)]

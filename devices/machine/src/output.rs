@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::HintKind;
 
 /// Sound frames a second, on every machine.
@@ -73,6 +75,15 @@ pub enum NoteKind {
     Information,
     Warning,
     Hint(HintKind),
-    /// The program asks for a pane to be shown; the text is its name.
-    ShowPane,
+    /// The program asks for a pane to be shown. The note has no text.
+    ShowPane(RequestedPane),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RequestedPane {
+    Hardware,
+    FullScreen,
+    /// The screen, in a window again.
+    Screen,
 }

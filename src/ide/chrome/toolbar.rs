@@ -9,6 +9,7 @@ use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::workspace::{SPEEDS, Workspace};
 use trap15_debugger::Speed;
+use trap15_machine::MachineOption;
 use trap15_project::Target;
 
 const HEIGHT: f32 = 28.0;
@@ -108,10 +109,10 @@ fn speed_menu(ui: &mut Ui, speed: Speed, requests: &mut Vec<Request>) {
 
 fn target_menu(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     let project = &workspace.project;
-    let standard = match project.target {
-        Target::Easy68k => "",
-        _ if project.is_ntsc() => " NTSC",
-        _ => " PAL",
+    let standard = match project.target.description().options.contains(&MachineOption::NTSC) {
+        true if project.is_ntsc() => " NTSC",
+        true => " PAL",
+        false => "",
     };
     let title =
         format!("{}  {}{standard}  {}", icon::REGISTERS, project.target.title(), icon::DOWN);

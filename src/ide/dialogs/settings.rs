@@ -7,8 +7,7 @@ use egui::PopupCloseBehavior;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, ThemePreference, Ui};
 use trap15_asm::Dialect;
-use trap15_easy68k::hardware::Addresses;
-use trap15_machine::HintKind;
+use trap15_machine::{Format, HintKind, MachineOption, OptionKind, OptionValue};
 
 use super::{Answer, buttons, modal};
 use crate::ide::preferences::Preferences;
@@ -16,7 +15,7 @@ use crate::ide::theme::{self, icon};
 use crate::ide::{folders, widgets};
 use trap15_debugger::ReloadMode;
 use trap15_host::Permissions;
-use trap15_project::{Project, Settings, Target};
+use trap15_project::{Project, Settings};
 
 pub struct ProjectSettings<'a> {
     pub project: &'a Project,
@@ -27,17 +26,21 @@ pub struct ProjectSettings<'a> {
 /// What takes another dialog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SettingsRequest {
-    AddRom,
     AddData,
-    ChooseSecondDisk,
+    /// A file for this option of the machine.
+    AddFile(&'static MachineOption),
 }
 
 impl SettingsRequest {
     pub fn fulfil(self, settings: &mut Settings, file: PathBuf) {
         match self {
-            Self::AddRom => settings.roms.push(file),
             Self::AddData => settings.data.push(file),
-            Self::ChooseSecondDisk => settings.df1 = Some(file),
+            Self::AddFile(option) => {
+                if let OptionKind::File(kind) = option.kind {
+                    let paths = [settings.machine.paths(option), &[file]].concat();
+                    settings.machine.set(option, kind.value(paths));
+                }
+            }
         }
     }
 }
@@ -74,14 +77,14 @@ fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
     result
 }
 
-fn choice<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, choices: &[(T, &str)]) {
+fn choice<T: PartialEq + Clone>(ui: &mut Ui, label: &str, value: &mut T, choices: &[(T, &str)]) {
     row(ui, label, |ui| {
         let current =
             choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, title)| title);
         let list =
             ComboBox::from_id_salt(label).selected_text(current).width(300.0).show_ui(ui, |ui| {
-                for &(choice, title) in choices {
-                    ui.selectable_value(value, choice, title);
+                for (choice, title) in choices {
+                    ui.selectable_value(value, choice.clone(), *title);
                 }
             });
         list.response.accessible_name(label);
@@ -133,40 +136,67 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
 
 fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
     let ProjectSettings { project, chosen, permissions } = settings;
-    if project.target != Target::C64 && project.format.is_none() {
-        let dialects = [
-            (None, "As the source suggests"),
-            (Some(Dialect::Easy68k), "EASy68K"),
-            (Some(Dialect::Devpac), "Devpac and vasm"),
-        ];
-        choice(ui, "Dialect", &mut chosen.dialect, &dialects);
+    let description = project.target.description();
+    let dialects = Dialect::ALL.into_iter().filter(|&dialect| project.target.accepts(dialect));
+    let dialects: Vec<_> = dialects.map(|it| (Some(it), it.description().title)).collect();
+    if dialects.len() > 1 && project.format.is_none() {
+        let choices = [&[(None, "As the source suggests")], &dialects[..]].concat();
+        choice(ui, "Dialect", &mut chosen.dialect, &choices);
     }
-    if project.target == Target::Easy68k {
-        let wraps = [(None, USUAL), (Some(false), "Is cut off"), (Some(true), "Wraps")];
-        choice(ui, "Text at the edge", &mut chosen.wrap, &wraps);
-        hardware(ui, &mut chosen.hardware, project.settings.hardware.unwrap_or_default());
-    } else {
-        let standards = [(None, USUAL), (Some(false), "PAL, 50 Hz"), (Some(true), "NTSC, 60 Hz")];
-        choice(ui, "Video", &mut chosen.ntsc, &standards);
-    }
-    if project.target == Target::Amiga {
-        memory(ui, "Chip RAM", &mut chosen.chip_ram, &[512, 1024]);
-        memory(ui, "Slow RAM", &mut chosen.slow_ram, &[0, 512, 1024, 1536]);
-        memory(ui, "Fast RAM", &mut chosen.fast_ram, &[0, 1024, 2048, 4096, 8192]);
-    }
-    let (label, files, none, request) = match project.target {
-        Target::Easy68k => {
-            ("Data in S-records", &mut chosen.data, "None", SettingsRequest::AddData)
+    let mut request = None;
+    for option in description.options {
+        let mut value = chosen.machine.get(option).cloned();
+        if machine_option(ui, option, &mut value, project) {
+            request = Some(SettingsRequest::AddFile(option));
         }
-        _ => ("ROM files", &mut chosen.roms, "Trap15's own firmware", SettingsRequest::AddRom),
-    };
-    let adds = file_row(ui, label, files, none).then_some(request);
-    let mut disks = Vec::from_iter(chosen.df1.take());
-    let adds_disk = project.target == Target::Amiga
-        && file_row(ui, "Disk in DF1", &mut disks, "No second drive");
-    chosen.df1 = disks.pop();
+        chosen.machine.set(option, value);
+    }
+    // Elsewhere the data belongs in the program's own file, or on its disk.
+    if description.formats[0] == Format::SRecords
+        && file_row(ui, "Data in S-records", &mut chosen.data, "None")
+    {
+        request = Some(SettingsRequest::AddData);
+    }
     row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
-    adds.or(adds_disk.then_some(SettingsRequest::ChooseSecondDisk))
+    request
+}
+
+/// Says whether the user wants to choose a file for it.
+fn machine_option(
+    ui: &mut Ui,
+    option: &MachineOption,
+    value: &mut Option<OptionValue>,
+    project: &Project,
+) -> bool {
+    let label = option.label;
+    match option.kind {
+        OptionKind::Flag { off, on } => {
+            let states = [(false, off), (true, on)];
+            one_of(
+                ui,
+                label,
+                value,
+                states.map(|(is_on, title)| (OptionValue::Flag(is_on), title)),
+            );
+        }
+        OptionKind::Choice(choices) => {
+            let choices = choices.iter().map(|&(name, title)| (OptionValue::Choice(name), title));
+            one_of(ui, label, value, choices);
+        }
+        OptionKind::Kilobytes { sizes, .. } => {
+            let titled = |&size: &u32| (OptionValue::Number(size.into()), format!("{size} KB"));
+            one_of(ui, label, value, sizes.iter().map(titled));
+        }
+        OptionKind::Number => number(ui, label, value),
+        OptionKind::Addresses(devices) => addresses(ui, option, devices, value, project),
+        OptionKind::File(kind) => {
+            let mut files = value.as_ref().map_or(&[][..], OptionValue::paths).to_vec();
+            let wants_file = file_row(ui, label, &mut files, kind.otherwise);
+            *value = kind.value(files);
+            return wants_file;
+        }
+    }
+    false
 }
 
 /// Says whether the user wants to add one.
@@ -187,19 +217,51 @@ fn file_row(ui: &mut Ui, label: &str, files: &mut Vec<PathBuf>, none: &str) -> b
 
 const USUAL: &str = "As trap15.toml says, or the usual";
 
-fn memory(ui: &mut Ui, label: &str, kilobytes: &mut Option<u32>, sizes: &[u32]) {
-    let titles: Vec<_> = sizes.iter().map(|size| (Some(*size), format!("{size} KB"))).collect();
-    let sizes = titles.iter().map(|(size, title)| (*size, title.as_str()));
-    choice(ui, label, kilobytes, &[(None, USUAL)].into_iter().chain(sizes).collect::<Vec<_>>());
+fn one_of(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<OptionValue>,
+    choices: impl IntoIterator<Item = (OptionValue, impl AsRef<str>)>,
+) {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let choices = choices.iter().map(|(value, title)| (Some(value.clone()), title.as_ref()));
+    choice(ui, label, value, &Vec::from_iter([(None, USUAL)].into_iter().chain(choices)));
 }
 
-fn hardware(ui: &mut Ui, chosen: &mut Option<Addresses>, in_use: Addresses) {
-    let mut addresses = chosen.unwrap_or(in_use);
+fn number(ui: &mut Ui, label: &str, value: &mut Option<OptionValue>) {
+    row(ui, label, |ui| {
+        let mut is_chosen = value.is_some();
+        if ui.checkbox(&mut is_chosen, "").accessible_name(format!("Choose {label}")).changed() {
+            *value = is_chosen.then_some(OptionValue::Number(0));
+        }
+        match value {
+            Some(OptionValue::Number(number)) => {
+                ui.add(DragValue::new(number)).accessible_name(label)
+            }
+            _ => ui.label(USUAL),
+        }
+    });
+}
+
+fn addresses(
+    ui: &mut Ui,
+    option: &MachineOption,
+    devices: &[(&'static str, u32)],
+    chosen: &mut Option<OptionValue>,
+    project: &Project,
+) {
+    let mut addresses = match chosen.as_ref().or(project.settings.machine.get(option)) {
+        Some(OptionValue::Addresses(in_use)) => in_use.clone(),
+        _ => devices.iter().copied().collect(),
+    };
+    let processor = project.target.processor();
     let (mut is_changed, mut is_removed) = (false, false);
-    for (index, (name, address)) in addresses.named().into_iter().enumerate() {
+    for (index, &(name, usual)) in devices.iter().enumerate() {
         let is_first = index == 0;
-        row(ui, if is_first { "Hardware addresses" } else { "" }, |ui| {
-            let field = DragValue::new(address).range(0..=0xFF_FFFF).hexadecimal(6, false, true);
+        row(ui, if is_first { option.label } else { "" }, |ui| {
+            let field = DragValue::new(addresses.entry(name).or_insert(usual))
+                .range(0..=processor.last_address())
+                .hexadecimal(processor.address_digits(), false, true);
             let field = ui.add(field.prefix("$")).accessible_name(format!("Address of the {name}"));
             is_changed |= field.changed();
             ui.label(name);
@@ -210,8 +272,8 @@ fn hardware(ui: &mut Ui, chosen: &mut Option<Addresses>, in_use: Addresses) {
     }
     if is_removed {
         *chosen = None;
-    } else if is_changed && addresses.fit() {
-        *chosen = Some(addresses);
+    } else if is_changed {
+        *chosen = Some(OptionValue::Addresses(addresses));
     }
 }
 

@@ -43,7 +43,7 @@ impl Pane {
         let mut all =
             vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
         all.extend([Self::Reference, Self::Screen, Self::Console]);
-        all.extend((target == Target::Easy68k).then_some(Self::Hardware));
+        all.extend(target.description().has_hardware_window.then_some(Self::Hardware));
         // The timeline is in the toolbar.
         let debug =
             DebugPane::common().into_iter().filter(|pane| !matches!(pane, DebugPane::Timeline));

@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Pane;
 use crate::ide::debug::DebugPane;
+use trap15_machine::{FirstPane, Panel};
 use trap15_project::Target;
+
+/// With no more registers than this, there is room for the watches beside them.
+const FEW_REGISTERS: usize = 8;
 
 /// The stored form of a dock: ours, so that it does not change with the docking library.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,43 +40,26 @@ impl Layout {
         let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
         let beside = |fraction, left, right| Box::new(Self::Beside { fraction, left, right });
         let above = |fraction, top, bottom| Box::new(Self::Above { fraction, top, bottom });
-        let debug = |titles: &[&str]| -> Vec<Pane> {
-            let named =
-                |title: &&str| DebugPane::common().into_iter().find(|pane| pane.title() == *title);
-            titles.iter().filter_map(named).map(Pane::Debug).collect()
-        };
-        let panel = |id, title| Pane::Debug(DebugPane::panel(id, title));
-        let (below, editor_share) = match target {
-            Target::Easy68k => {
-                ([vec![Pane::Console], debug(&["Memory", "Breakpoints", "Profiler"])], 0.72)
-            }
-            Target::Amiga => {
-                let panels = vec![
-                    panel("amiga-copper", "Copper list"),
-                    panel("amiga-planes", "Bitplanes"),
-                    Pane::Console,
-                ];
-                ([debug(&["Memory", "Disassembly"]), panels], 0.66)
-            }
-            Target::C64 => {
-                let panels = vec![panel("c64-vic", "VIC-II"), panel("c64-sprites", "Sprites")];
-                ([debug(&["Memory", "Breakpoints", "Disassembly"]), panels], 0.66)
-            }
-        };
-        let below = [vec![Pane::Problems, Pane::Messages], below.concat()].concat();
-        let (machine, screen_share) = match target {
-            Target::Easy68k | Target::Amiga => {
-                (tabs(debug(&["Registers", "Watches", "Stack", "Calls", "Symbols"])), 0.62)
-            }
-            // The 6510 has so few registers that there is room for the watches beside them.
-            Target::C64 => (
-                beside(
-                    0.45,
-                    tabs(debug(&["Registers"])),
-                    tabs(debug(&["Watches", "Stack", "Calls"])),
-                ),
-                0.66,
-            ),
+        let description = target.description();
+        let panels = (description.panels)();
+        let first = description.first_panes.iter().filter_map(|&pane| first_pane(pane, &panels));
+        let below = [Pane::Problems, Pane::Messages].into_iter().chain(first).collect();
+        // The chips' panels are taller than the other panes.
+        let has_panels = description.first_panes.iter().any(|it| matches!(it, FirstPane::Panel(_)));
+        let editor_share = if has_panels { 0.66 } else { 0.72 };
+
+        let registers = Pane::Debug(DebugPane::Registers);
+        let others = [
+            DebugPane::Watches(Default::default()),
+            DebugPane::Stack(Default::default()),
+            DebugPane::Calls,
+        ];
+        let others = others.into_iter().map(Pane::Debug);
+        let (machine, screen_share) = if description.processor.registers().len() <= FEW_REGISTERS {
+            (beside(0.45, tabs(vec![registers]), tabs(others.collect())), 0.66)
+        } else {
+            let symbols = Pane::Debug(DebugPane::Symbols(Default::default()));
+            (tabs([registers].into_iter().chain(others).chain([symbols]).collect()), 0.62)
         };
         let side = above(0.42, tabs(vec![Pane::Files]), tabs(vec![Pane::Outline]));
         let middle = above(editor_share, tabs(vec![Pane::NoFile]), tabs(below));
@@ -82,4 +69,17 @@ impl Layout {
             beside(0.595, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
         )
     }
+}
+
+fn first_pane(pane: FirstPane, panels: &[Panel]) -> Option<Pane> {
+    Some(Pane::Debug(match pane {
+        FirstPane::Console => return Some(Pane::Console),
+        FirstPane::Memory => DebugPane::memory(),
+        FirstPane::Disassembly => DebugPane::Disassembly(Default::default()),
+        FirstPane::Breakpoints => DebugPane::Breakpoints(Default::default()),
+        FirstPane::Profiler => DebugPane::Profiler(Default::default()),
+        FirstPane::Panel(id) => {
+            DebugPane::panel(id, panels.iter().find(|panel| panel.id == id)?.title)
+        }
+    }))
 }

@@ -21,9 +21,9 @@ pub enum Wiring {
 impl Wiring {
     /// The first player has the joystick that the keys work, or else the one that games use.
     pub fn new(target: Target, keys: KeyJoystick) -> Self {
-        match (target, keys) {
-            (Target::Easy68k, _) => Self::Keys,
-            (_, KeyJoystick::Port1) => Self::Ports([JoystickPort::One, JoystickPort::Two]),
+        match keys {
+            _ if !target.description().has_joysticks => Self::Keys,
+            KeyJoystick::Port1 => Self::Ports([JoystickPort::One, JoystickPort::Two]),
             _ => Self::Ports([JoystickPort::Two, JoystickPort::One]),
         }
     }

@@ -1,11 +1,10 @@
-//! EASy68K's hardware window: digits, LEDs, switches, push buttons and interrupts.
+//! A machine's hardware window: digits, LEDs, switches, push buttons and interrupts.
 
 use egui::{
     Align2, Color32, DragValue, FontId, Grid, Rect, Response, Role, ScrollArea, Sense, Shape,
     Stroke, Ui, WidgetInfo, pos2, vec2,
 };
-use trap15_easy68k::hardware::{self, Addresses, control};
-use trap15_machine::{Block, Event};
+use trap15_machine::{Event, HardwareWindow, Switch};
 
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
@@ -50,35 +49,6 @@ const ROWS: [(Device, f32); 4] = [
     (Device::Buttons, 28.0),
 ];
 
-struct Reading {
-    addresses: [u32; ROWS.len()],
-    /// Memory from the address of each of [`ROWS`] on.
-    bytes: [[u8; 16]; ROWS.len()],
-    /// Each level's timer interval in milliseconds, if it runs.
-    timers: Vec<Option<u32>>,
-}
-
-impl Reading {
-    fn take(session: &mut Session) -> Self {
-        let Addresses { digits, leds, switches, buttons } =
-            session.program().build.project.settings.hardware.unwrap_or_default();
-        let mut reading = Self {
-            addresses: [digits, leds, switches, buttons],
-            bytes: [[0; _]; _],
-            timers: Vec::new(),
-        };
-        for (&address, bytes) in reading.addresses.iter().zip(&mut reading.bytes) {
-            session.machine().peek(address, bytes);
-        }
-        if let [Block::Table { rows, .. }] =
-            &session.machine().inspect(hardware::INTERRUPTS_PANEL, &[])[..]
-        {
-            reading.timers = rows.iter().map(|row| row.cells.get(1)?.text.parse().ok()).collect();
-        }
-        reading
-    }
-}
-
 pub struct Hardware {
     /// A bit for each push button that the pointer holds down.
     held: u8,
@@ -93,11 +63,12 @@ impl Default for Hardware {
 
 impl Hardware {
     pub fn show(&mut self, ui: &mut Ui, view: &View, runner: &mut Runner) {
-        let Some(reading) = runner.ask((), Reading::take) else {
+        let read = |session: &mut Session| session.machine().hardware_window();
+        let Some(reading) = runner.ask((), read).and_then(|answer| *answer) else {
             return widgets::placeholder(ui, icon::HARDWARE, "Run or step to use the hardware.");
         };
-        let operate = |control, value| {
-            let event = Event::Switch { control, value };
+        let operate = |switch| {
+            let event = Event::Switch(switch);
             runner.send(if view.is_running() {
                 Command::Input(event)
             } else {
@@ -115,7 +86,7 @@ impl Hardware {
         });
     }
 
-    fn board(&mut self, ui: &mut Ui, reading: &Reading, operate: &impl Fn(u16, u32)) {
+    fn board(&mut self, ui: &mut Ui, reading: &HardwareWindow, operate: &impl Fn(Switch)) {
         let size = vec2(
             8.0 * COLUMN + LABEL_WIDTH + 12.0,
             ROWS.iter().map(|row| row.1).sum::<f32>() + 10.0,
@@ -123,8 +94,14 @@ impl Hardware {
         let (board, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(board, 8.0, BOARD);
         let (mut top, mut held) = (board.top() + 5.0, 0);
-        for (index, (device, height)) in ROWS.into_iter().enumerate() {
-            let (address, bytes) = (reading.addresses[index], reading.bytes[index]);
+        let HardwareWindow { digits, leds, switches, buttons, .. } = *reading;
+        for (device, height) in ROWS {
+            let address = match device {
+                Device::Digits => digits.address,
+                Device::Leds => leds.address,
+                Device::Switches => switches.address,
+                Device::Buttons => buttons.address,
+            };
             let label = pos2(board.right() - 7.0, top + height / 2.0);
             ui.painter().text(
                 label,
@@ -136,15 +113,15 @@ impl Hardware {
             for column in 0..8 {
                 let corner = pos2(board.left() + 6.0 + column as f32 * COLUMN, top);
                 let (cell, bit) = (Rect::from_min_size(corner, vec2(COLUMN, height)), 7 - column);
-                let is_set = bytes[0] >> bit & 1 == 1;
+                let is_set = |byte: u8| byte >> bit & 1 == 1;
                 match device {
-                    Device::Digits => digit(ui, cell, bytes[2 * column as usize]),
-                    Device::Leds => led(ui, cell, bit, is_set),
-                    Device::Switches if switch(ui, cell, bit, is_set).clicked() => {
-                        operate(control::SWITCHES, u32::from(bytes[0]) ^ 1 << bit);
+                    Device::Digits => digit(ui, cell, digits.value[column as usize]),
+                    Device::Leds => led(ui, cell, bit, is_set(leds.value)),
+                    Device::Switches if switch(ui, cell, bit, is_set(switches.value)).clicked() => {
+                        operate(Switch::Switches(switches.value ^ 1 << bit));
                     }
                     Device::Buttons => {
-                        let button = push_button(ui, cell, bit, !is_set);
+                        let button = push_button(ui, cell, bit, !is_set(buttons.value));
                         held |=
                             u8::from(button.is_pointer_button_down_on() || button.clicked()) << bit;
                     }
@@ -154,21 +131,21 @@ impl Hardware {
             top += height;
         }
         if std::mem::replace(&mut self.held, held) != held {
-            operate(control::BUTTONS, (!held).into());
+            operate(Switch::Buttons(!held));
             ui.ctx().request_repaint();
         }
     }
 
-    fn interrupts(&mut self, ui: &mut Ui, reading: &Reading, operate: &impl Fn(u16, u32)) {
+    fn interrupts(&mut self, ui: &mut Ui, reading: &HardwareWindow, operate: &impl Fn(Switch)) {
         ui.spacing_mut().interact_size.x = 28.0;
         ui.spacing_mut().button_padding.x = 2.0;
         ui.label(theme::bold("Interrupts"));
         Grid::new("interrupts").spacing([2.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
             ui.weak("Now");
-            for level in 1..=LEVELS as u32 {
+            for level in 1..=LEVELS as u8 {
                 let button = ui.add_sized([32.0, 22.0], egui::Button::new(level.to_string()));
                 if button.accessible_name(format!("Interrupt {level}")).clicked() {
-                    operate(control::INTERRUPT, level);
+                    operate(Switch::Interrupt { level });
                 }
             }
             ui.end_row();
@@ -178,7 +155,10 @@ impl Hardware {
                 let mut is_on = timer.is_some();
                 let tick = ui.add_sized([32.0, 20.0], egui::Checkbox::without_text(&mut is_on));
                 if tick.accessible_name(format!("Repeat interrupt {level}")).changed() {
-                    operate(control::AUTO_INTERRUPT + level, if is_on { interval } else { 0 });
+                    operate(Switch::Timer {
+                        level,
+                        milliseconds: if is_on { interval } else { 0 },
+                    });
                 }
             }
             ui.end_row();
@@ -191,7 +171,7 @@ impl Hardware {
                 let field =
                     ui.add_sized([32.0, 20.0], field).accessible_name(format!("Interval {level}"));
                 if field.changed() && timer.is_some() {
-                    operate(control::AUTO_INTERRUPT + level, *interval);
+                    operate(Switch::Timer { level, milliseconds: *interval });
                 }
             }
         });
@@ -201,7 +181,7 @@ impl Hardware {
             .button("Reset")
             .on_hover_text("Loads the stack pointer from $0, and the program counter from $4");
         if reset.clicked() {
-            operate(control::RESET, 0);
+            operate(Switch::Reset);
         }
     }
 }

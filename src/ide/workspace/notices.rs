@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use trap15_asm::Severity;
-use trap15_easy68k::pane;
-use trap15_machine::{Access, Note, NoteKind, Pace};
+use trap15_machine::{Access, Note, NoteKind, Pace, RequestedPane};
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
@@ -113,11 +112,13 @@ impl Workspace {
     }
 
     fn take_note(&mut self, Note { kind, text, .. }: Note, location: Option<Location>) {
-        let severity = match (kind, text.as_str()) {
-            (NoteKind::ShowPane, pane::HARDWARE) => return self.dock.show(Pane::Hardware),
-            (NoteKind::ShowPane, name) => return self.set_full_screen(name == pane::FULL_SCREEN),
-            (NoteKind::Information, _) => Severity::Note,
-            (NoteKind::Warning | NoteKind::Hint(_), _) => Severity::Warning,
+        let severity = match kind {
+            NoteKind::ShowPane(RequestedPane::Hardware) => return self.dock.show(Pane::Hardware),
+            NoteKind::ShowPane(pane) => {
+                return self.set_full_screen(pane == RequestedPane::FullScreen);
+            }
+            NoteKind::Information => Severity::Note,
+            NoteKind::Warning | NoteKind::Hint(_) => Severity::Warning,
         };
         if severity == Severity::Warning {
             self.say(

@@ -30,7 +30,7 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::{folders, widgets};
 use trap15_debugger::{Command, Goal};
-use trap15_project::{Target, is_source};
+use trap15_project::is_source;
 
 /// What the panes keep from frame to frame.
 pub(super) struct Panes {
@@ -168,7 +168,11 @@ impl Workspace {
             view: &self.run.view,
             runner: &self.run.runner,
             keys: &mut self.run.keys,
-            joystick: (self.project.target != Target::Easy68k)
+            joystick: self
+                .project
+                .target
+                .description()
+                .has_joysticks
                 .then_some(&mut self.choices.joystick),
             whole_pixels: preferences.whole_pixels,
         };

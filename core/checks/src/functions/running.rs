@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
-use trap15_machine::{Button, Event, Progress, Until};
+use trap15_machine::{Button, Event, NumberedSwitch, Progress, Until};
 
 use super::{Returned, Shared, choices, count, define, evaluate, place};
 use crate::Failure;
@@ -46,7 +46,8 @@ fn register_input(engine: &mut Engine, shared: &Shared) {
         send(bench, Event::MouseMove { x: x as i32, y: y as i32 })
     });
     define!(engine, shared, "set_switch", |bench, control: INT, value: INT| {
-        send(bench, Event::Switch { control: control as u16, value: value as u32 })
+        let switch = NumberedSwitch { control: control as u16, value: value as u32 }.try_into();
+        switch.map_err(Failure::of_script).and_then(|it| send(bench, Event::Switch(it)))
     });
     define!(engine, shared, "insert_disk", |bench, drive: &str, name: &str| {
         change_disk(bench, drive, Some(name))

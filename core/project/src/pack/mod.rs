@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use trap15_asm::format::srecord;
 use trap15_files::SharedFiles;
+use trap15_machine::MachineOptions;
 
-use super::{Build, Format, Project, Settings, Target};
+use super::{Build, Project, Settings};
 
 const LISTING_HEADING_LINES: usize = 4;
 
@@ -30,13 +31,10 @@ impl Pack {
     /// Takes the assembled program, not its source, and of the project's other files only those that
     /// the program mentions by name or that are in or under `also`.
     pub fn of(build: &Build, also: &[PathBuf]) -> Result<Self> {
-        let (project, given) = (&build.project, &build.project.settings);
-        ensure!(given.roms.is_empty(), "a ROM cannot be packed; leave out --rom");
-        let format = project.format.unwrap_or(match project.target {
-            Target::Amiga if build.is_boot_block() => Format::Adf,
-            Target::Amiga if build.assembly.program.sections().is_empty() => Format::SRecords,
-            target => target.formats()[0],
-        });
+        let project = &build.project;
+        ensure!(project.roms().next().is_none(), "a ROM cannot be packed; leave out --rom");
+        let runnable_format = project.target.description().runnable_format;
+        let format = project.format.unwrap_or_else(|| runnable_format(&build.assembly.program));
         let main = PathBuf::from(format!("{}.{}", project.name(), format.extension()));
         let mut files = assets::gather(build, also)?;
         files.insert(main.clone(), build.export(format)?.into());
@@ -51,28 +49,20 @@ impl Pack {
             let records = srecord::write(&trap15_asm::Program::absolute(build.data.clone()));
             files.insert(data[0].clone(), records.into());
         }
-        let df1 = build.df1.as_ref().map(|disk| {
-            let name = main.with_extension("df1.adf");
-            files.insert(name.clone(), disk.image.clone().into());
-            name
-        });
+        let mut machine = MachineOptions::default();
+        for (option, value) in project.chosen_options() {
+            let mut value = value.clone();
+            for (index, path) in value.paths_mut().iter_mut().enumerate() {
+                let bytes = build.media[&project.files.real_path(path)].to_vec();
+                let extension = path.extension().unwrap_or_default().display();
+                *path = main.with_extension(format!("{}-{index}.{extension}", option.flag));
+                files.insert(path.clone(), bytes.into());
+            }
+            machine.set(option, Some(value));
+        }
         let start = build.chosen_start()?.map(|address| address.to_string());
-        let Settings { ntsc, origin, chip_ram, slow_ram, fast_ram, wrap, hardware, .. } = *given;
-        let target = Some(project.target);
-        let settings = Settings {
-            target,
-            ntsc,
-            data,
-            start,
-            origin,
-            chip_ram,
-            slow_ram,
-            fast_ram,
-            df1,
-            wrap,
-            hardware,
-            ..Settings::default()
-        };
+        let (target, origin) = (Some(project.target), project.settings.origin);
+        let settings = Settings { target, data, start, origin, machine, ..Settings::default() };
         Ok(Self { main, settings, files })
     }
 
@@ -97,13 +87,11 @@ impl Pack {
         for (name, bytes) in &self.files {
             files.write_if_missing(&folder.join(name), bytes)?;
         }
-        let data = self.settings.data.iter().map(|name| folder.join(name)).collect();
-        let df1 = self.settings.df1.as_ref().map(|name| folder.join(name));
-        Project::open(
-            files,
-            &folder.join(&self.main),
-            &Settings { data, df1, ..self.settings.clone() },
-        )
+        let mut settings = self.settings.clone();
+        for name in settings.data.iter_mut().chain(settings.machine.all_paths_mut()) {
+            *name = folder.join(&*name);
+        }
+        Project::open(files, &folder.join(&self.main), &settings)
     }
 }
 

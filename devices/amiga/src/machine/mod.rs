@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::monitor::Monitor;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Drive, Event, Fault, HostRequest, Machine, Output, Panel, Picture,
-    Probes, Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, Machine, Output,
+    Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::agnus::beam::SHORT_LINE;
@@ -173,6 +173,10 @@ fn double_fault(pc: u32) -> Fault {
 }
 
 impl Machine for Amiga {
+    fn description(&self) -> &'static Description {
+        &crate::DESCRIPTION
+    }
+
     fn ticks_per_second(&self) -> Ticks {
         2 * Ticks::from(self.video().colour_clocks_per_second())
     }
@@ -258,10 +262,6 @@ impl Machine for Amiga {
         self.board.tap.hints.take_notes(output);
     }
 
-    fn processor(&self) -> Processor {
-        Processor::M68000
-    }
-
     fn pc(&self) -> u32 {
         self.cpu.pc() & ADDRESS_MASK
     }
@@ -323,10 +323,6 @@ impl Machine for Amiga {
             x: 2 * (2 * i32::from(column + 1) - i32::from(VISIBLE.start)),
             y: 2 * (i32::from(line) - i32::from(first_line)),
         })
-    }
-
-    fn panels(&self) -> Vec<Panel> {
-        inspect::panels()
     }
 
     fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {

@@ -1,11 +1,11 @@
 //! Time, the cycle counter, the hardware window and the size of the output window.
 
-use trap15_machine::NoteKind;
+use trap15_machine::{NoteKind, RequestedPane};
 
 use super::arguments::{Outcome, Pause};
+use crate::screen;
 use crate::state::Easy68k;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
-use crate::{pane, screen};
 
 /// The version of EASy68K whose behaviour this follows, 5.16.1.
 const VERSION: u32 = 0x0005_1001;
@@ -35,7 +35,7 @@ impl Easy68k {
 
     pub(super) fn use_hardware(&mut self) {
         match self.d(1) as u8 {
-            0 => self.show_pane(pane::HARDWARE),
+            0 => self.show_pane(RequestedPane::Hardware),
             1 => self.set_long(1, self.hardware.digits),
             2 => self.set_long(1, self.hardware.leds),
             3 => self.set_long(1, self.hardware.switches),
@@ -62,8 +62,8 @@ impl Easy68k {
         let present = self.screen.settings.size;
         match self.halves(1) {
             (0, 0) => self.set_halves(1, present.0, present.1),
-            (0, 1) => self.show_pane(pane::SCREEN),
-            (0, 2) => self.show_pane(pane::FULL_SCREEN),
+            (0, 1) => self.show_pane(RequestedPane::Screen),
+            (0, 2) => self.show_pane(RequestedPane::FullScreen),
             (width, height) => {
                 let (most_width, most_height) = screen::LARGEST;
                 if width > most_width || height > most_height {

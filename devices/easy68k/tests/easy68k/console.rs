@@ -150,7 +150,7 @@ fn printing_goes_to_the_host() {
 }
 
 fn wrapping(statements: &str) -> Rig {
-    Rig::new(statements).with_options(Options { wraps_text: true, ..Options::default() })
+    Rig::new(statements).with_options(Options { wrap: true, ..Options::default() })
 }
 
 #[test]

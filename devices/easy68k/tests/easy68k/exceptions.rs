@@ -1,6 +1,5 @@
-use trap15_easy68k::hardware::control;
 use trap15_easy68k::{Easy68k, Options};
-use trap15_machine::{Event, Machine, Pace, Stop, Until};
+use trap15_machine::{Event, Machine, Pace, Stop, Switch, Until};
 
 use crate::rig::{Rig, run};
 
@@ -104,7 +103,7 @@ const TICK: &str = "tick: ADDQ.L #1,D7 | RTE";
 fn a_timer_wakes_a_stopped_processor() {
     let mut rig = Rig::new(&format!("{TIMER} | wait: STOP #$2000 | BRA wait | {TICK}"));
     assert_eq!((rig.frames(61), rig.d(7), rig.machine.pace()), (Stop::Reached, 50, Pace::RealTime));
-    rig.apply(&[Event::Switch { control: control::AUTO_INTERRUPT + 1, value: 0 }]);
+    rig.apply(&[Event::Switch(Switch::Timer { level: 1, milliseconds: 0 })]);
     assert_eq!(
         (rig.frames(60), rig.d(7), rig.machine.pace()),
         (Stop::Reached, 50, Pace::AwaitingInput)
@@ -150,9 +149,7 @@ fn higher_levels_go_first_and_level_7_cannot_be_masked() {
     );
     for levels in [&[2, 7][..], &[7], &[3]] {
         rig.frames(1);
-        levels
-            .iter()
-            .for_each(|&value| rig.apply(&[Event::Switch { control: control::INTERRUPT, value }]));
+        levels.iter().for_each(|&level| rig.apply(&[Event::Switch(Switch::Interrupt { level })]));
     }
     rig.frames(1);
     assert_eq!(rig.d(7), 0x727);

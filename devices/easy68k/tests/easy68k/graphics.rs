@@ -154,5 +154,5 @@ fn the_window_is_resized_within_limits() {
         let picture = rig.machine.picture();
         assert_eq!((picture.width, picture.height), size);
     }
-    assert_eq!(run("MOVEQ #2,D1 | TASK 33").notes(), [trap15_easy68k::pane::FULL_SCREEN]);
+    assert_eq!(run("MOVEQ #2,D1 | TASK 33").panes(), [trap15_machine::RequestedPane::FullScreen]);
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use trap15_easy68k::TASKS;
 use trap15_machine::{
-    Access, Event, Key, Machine, MouseButton, Output, Probes, Snapshot, Stop, Until, Watch,
+    Access, Event, Key, Machine, MouseButton, Output, Probes, Snapshot, Stop, Switch, Until, Watch,
 };
 
 use crate::rig::{Rig, wav};
@@ -13,10 +13,12 @@ fn random_event(rng: &mut Rng) -> Event {
         3 | 4 => Event::Character('\r'),
         5 => Event::MouseMove { x: rng.i32(..), y: rng.i32(..) },
         6 => Event::MouseButton { button: MouseButton::Left, down: rng.bool() },
-        _ => Event::Switch {
-            control: rng.choice([0, 1, 2, 9, 15, 999]).unwrap(),
-            value: rng.u32(..9),
-        },
+        _ => Event::Switch(match rng.u8(..4) {
+            0 => Switch::Switches(rng.u8(..)),
+            1 => Switch::Buttons(rng.u8(..)),
+            2 => Switch::Interrupt { level: rng.u8(..9) },
+            _ => Switch::Timer { level: rng.u8(..9), milliseconds: rng.u32(..9) },
+        }),
     }
 }
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use trap15_asm::{Assembly, Dialect, MemoryFiles};
 use trap15_easy68k::{Easy68k, Options};
 use trap15_machine::{
-    Event, Fault, HostError, HostReply, HostRequest, Key, Machine, Output, Stop, Until,
+    Event, Fault, HostError, HostReply, HostRequest, Key, Machine, NoteKind, Output, RequestedPane,
+    Stop, Until,
 };
 
 pub const WHITE: u32 = 0xFF_FFFF;
@@ -191,6 +192,11 @@ impl Rig {
 
     pub fn seconds(&self) -> f64 {
         self.machine.progress().clock as f64 / self.machine.ticks_per_second() as f64
+    }
+
+    pub fn panes(&self) -> Vec<RequestedPane> {
+        let pane = |kind| if let NoteKind::ShowPane(pane) = kind { Some(pane) } else { None };
+        self.output.notes.iter().filter_map(|note| pane(note.kind)).collect()
     }
 
     pub fn notes(&self) -> Vec<&str> {

@@ -1,6 +1,6 @@
-use trap15_easy68k::hardware::{Addresses, control};
-use trap15_easy68k::{Options, TASKS, Task, pane};
-use trap15_machine::{Event, Machine, Stop, Until};
+use trap15_easy68k::hardware::Addresses;
+use trap15_easy68k::{Options, TASKS};
+use trap15_machine::{Event, Machine, RequestedPane, Stop, Switch, Until};
 
 use crate::rig::{Rig, run};
 
@@ -48,7 +48,7 @@ fn task_32_finds_the_hardware() {
     {
         assert_eq!(run(&format!("MOVEQ #{which},D1 | TASK 32")).d(1), answer);
     }
-    assert_eq!(run("TASK 32").notes(), [pane::HARDWARE]);
+    assert_eq!(run("TASK 32").panes(), [RequestedPane::Hardware]);
 }
 
 #[test]
@@ -56,16 +56,15 @@ fn switches_and_buttons_are_read_from_memory() {
     let source = "MOVE.B $E00012,D5 | MOVE.B $E00014,D6";
     let rig = run(source);
     assert_eq!((rig.d(5), rig.d(6)), (0, 0xFF));
-    let events = [(control::SWITCHES, 0x81), (control::BUTTONS, 0x7F)];
-    let rig =
-        Rig::new(source).with(&events.map(|(control, value)| Event::Switch { control, value }));
+    let events = [Switch::Switches(0x81), Switch::Buttons(0x7F)];
+    let rig = Rig::new(source).with(&events.map(Event::Switch));
     let rig = rig.finish();
     assert_eq!((rig.d(5), rig.d(6)), (0x81, 0x7F));
 }
 
 #[test]
 fn lighting_the_leds_shows_the_hardware_window() {
-    assert_eq!(run("MOVE.B #1,$E00010").notes(), [pane::HARDWARE]);
+    assert_eq!(run("MOVE.B #1,$E00010").panes(), [RequestedPane::Hardware]);
     let sweep = "LEA $DFFF00,A0 | MOVEQ #127,D7 | next: CLR.L (A0)+ | DBRA D7,next";
     assert_eq!(run(sweep).notes(), [""; 0]);
 }
@@ -73,7 +72,7 @@ fn lighting_the_leds_shows_the_hardware_window() {
 #[test]
 fn the_reset_button_reads_the_vectors() {
     let rig = run("MOVE.L #$8000,0 | MOVE.L #again,4 | SIMHALT | again: MOVE SR,D5");
-    let rig = rig.with(&[Event::Switch { control: control::RESET, value: 0 }]).finish();
+    let rig = rig.with(&[Event::Switch(Switch::Reset)]).finish();
     assert_eq!((rig.d(5) & 0xFF00, rig.machine.register(15)), (0x2700, 0x8000));
 }
 
@@ -86,7 +85,7 @@ fn the_manual_lists_exactly_the_tasks_that_exist() {
         rig.apply(&[Event::SetRegister { index: 0, value: number.into() }]);
         let is_unknown =
             matches!(rig.frames(1), Stop::Fault(fault) if fault.title.contains("Unknown"));
-        assert_eq!(Task::find(number).is_none(), is_unknown, "task {number}");
+        assert_eq!(TASKS.iter().all(|task| task.number != number), is_unknown, "task {number}");
     }
 }
 
@@ -123,7 +122,7 @@ fn moved_devices_are_reported_worked_and_always_usable() {
     let hardware = Addresses { leds: 0x8001, switches: 0x8003, ..Addresses::USUAL };
     let source = "MEMORY INVALID $8000,$8FFF | MOVEQ #3,D1 | TASK 32 | MOVEA.L D1,A0 | MOVE.B (A0),D5 | MOVE.B D5,$8001 | MOVE.B $E00012,D6";
     let rig = Rig::new(source).with_options(Options { hardware, ..Options::default() });
-    let rig = rig.with(&[Event::Switch { control: control::SWITCHES, value: 0x42 }]).finish();
+    let rig = rig.with(&[Event::Switch(Switch::Switches(0x42))]).finish();
     assert_eq!((rig.d(1), rig.d(5), rig.d(6)), (0x8003, 0x42, 0xFF));
-    assert_eq!(rig.notes(), [pane::HARDWARE]);
+    assert_eq!(rig.panes(), [RequestedPane::Hardware]);
 }

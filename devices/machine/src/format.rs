@@ -1,0 +1,34 @@
+//! The kinds of file that hold an assembled program.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    SRecords,
+    Binary,
+    Executable,
+    Adf,
+    Prg,
+    D64,
+}
+
+impl Format {
+    pub const ALL: [Self; 6] =
+        [Self::SRecords, Self::Binary, Self::Executable, Self::Adf, Self::Prg, Self::D64];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::SRecords => "S68",
+            Self::Binary => "bin",
+            Self::Executable => "exe",
+            Self::Adf => "adf",
+            Self::Prg => "prg",
+            Self::D64 => "d64",
+        }
+    }
+
+    pub fn from_extension(path: &Path) -> Option<Self> {
+        let found = path.extension()?;
+        Self::ALL.into_iter().find(|format| found.eq_ignore_ascii_case(format.extension()))
+    }
+}
