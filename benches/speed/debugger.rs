@@ -2,12 +2,13 @@
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use trap15_debugger::{
-    Breakpoint, Circumstances, Command, Goal, HintSettings, Keep, Notice, Place, Reason,
-    ReloadMode, Reloaded, Runner, SavedState, Session, Setting, Travel,
+    Breakpoint, Circumstances, Command, Goal, HintSettings, Job, Keep, Notice, Place, Reason,
+    ReloadMode, Reloaded, SavedState, Session, Setting, Start, Travel, finish,
 };
 use trap15_host::{Permissions, Sandbox};
 use trap15_machine::{Button, Until};
@@ -102,6 +103,17 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), start.elapsed())
 }
 
+/// As the IDE's thread does it: on every core, and interrupted for reports.
+fn travel_in(session: &mut Session, travel: &Travel) -> Option<Reason> {
+    let job = Job::new(trap15::native::clock(), trap15::native::cores(), Arc::default());
+    let mut work = std::pin::pin!(session.travel(travel, &job));
+    loop {
+        if let Poll::Ready(arrival) = job.resume(work.as_mut(), trap15::native::ENGINE_BUDGET) {
+            return arrival.ok().flatten();
+        }
+    }
+}
+
 /// Plays with random keys, and gives the most memory that the history took.
 fn play_ten_minutes(session: &mut Session) -> Result<usize> {
     let machine = session.machine();
@@ -136,7 +148,7 @@ pub fn searches(table: &mut Table) -> Result<()> {
             ("a breakpoint in start-up", Travel::RunBack, true),
         ] {
             let (work_start, start) = (cpu_time::ProcessTime::now(), Instant::now());
-            let found = session.travel(&travel, &mut |_| true);
+            let found = travel_in(&mut session, &travel);
             let [work_time, time] = [work_start.elapsed(), start.elapsed()];
             ensure!(found.is_some() == is_found, "{name}: {work} gave {found:?}");
             table.add(Line {
@@ -146,7 +158,7 @@ pub fn searches(table: &mut Table) -> Result<()> {
                 ..Line::default()
             });
         }
-        let mut jump = || timed(|| session.travel(&Travel::To(random.u64(..end)), &mut |_| true)).1;
+        let mut jump = || timed(|| travel_in(&mut session, &Travel::To(random.u64(..end)))).1;
         let slowest = (0..30).map(|_| jump()).max().unwrap_or_default();
         milliseconds(table, &format!("{name}: a timeline jump, slowest of 30"), slowest, None);
         let (bytes, time) = timed(|| session.save_state().to_bytes());
@@ -177,7 +189,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
         ..Line::default()
     });
 
-    let mut travel = |travel: Travel| timed(|| session.travel(&travel, &mut |_| true)).1;
+    let mut travel = |travel: Travel| timed(|| travel_in(&mut session, &travel)).1;
     let steps = (0..100)
         .map(|step| travel(if step % 2 == 0 { Travel::StepBack } else { Travel::FrameBack }));
     milliseconds(
@@ -191,12 +203,10 @@ pub fn waits(table: &mut Table) -> Result<()> {
     let circumstances = Circumstances { assets_changed: true, ..Circumstances::default() };
     let again = build(&main)?;
     let (outcome, time) = timed(|| {
-        session.reload(again.clone(), ReloadMode::Live, circumstances, host(&again), &mut |_| true)
+        let (sandbox, job) = (host(&again), Job::unlimited());
+        finish(session.reload(again.clone(), ReloadMode::Live, circumstances, sandbox, &job))
     });
-    ensure!(
-        matches!(outcome?, Reloaded::Replayed { reached_present: true, .. }),
-        "it did not replay"
-    );
+    ensure!(matches!(outcome?, Reloaded::Replayed { stopped: None, .. }), "it did not replay");
     milliseconds(table, "Replaying all ten minutes on a new build", time, None);
     milliseconds(
         table,
@@ -211,16 +221,11 @@ pub fn waits(table: &mut Table) -> Result<()> {
 fn patch_delay(main: &Path) -> Result<Duration> {
     let (wake, woken) = mpsc::channel();
     let mut runner =
-        Runner::new(trap15::native::clock(), move || _ = wake.send(()), trap15::native::host());
+        trap15::native::threaded_runner(trap15::native::host(), move |_| _ = wake.send(()));
     let (project, permissions) =
         (Project::open(&disk(), main, &Settings::default())?, Permissions::default());
     runner.set(Setting::Muted(true));
-    runner.send(Command::Start {
-        project: project.into(),
-        overlays: Overlays::new(),
-        permissions,
-        goal: Some(Goal::Run),
-    });
+    runner.start(Start { project, overlays: Overlays::new(), permissions, goal: Some(Goal::Run) });
     let enter: Button = "enter".parse()?;
     let rules = main.with_file_name("rules.X68");
     let text = std::fs::read_to_string(&rules)?;

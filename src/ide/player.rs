@@ -11,7 +11,7 @@ use super::panes::screen::{Screen, ScreenContext};
 use super::{theme, widgets};
 use crate::native::disk;
 use trap15_debugger::{
-    Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Status, View,
+    Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Start, Status, View,
 };
 use trap15_host::Permissions;
 use trap15_project::{Overlays, Pack, Project};
@@ -36,7 +36,8 @@ impl Player {
     fn new(context: &Context, project: Project) -> Self {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
-        let runner = Runner::new(crate::native::clock(), waker(context), crate::native::host());
+        let wake = waker(context);
+        let runner = crate::native::threaded_runner(crate::native::host(), move |_| wake());
         runner.set(Setting::Reload(ReloadMode::Off));
         runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();
@@ -48,8 +49,8 @@ impl Player {
 
     fn start(&mut self) {
         let (overlays, permissions) = (Overlays::new(), Permissions::default());
-        self.runner.send(Command::Start {
-            project: self.project.clone().into(),
+        self.runner.start(Start {
+            project: self.project.clone(),
             overlays,
             permissions,
             goal: Some(Goal::Run),

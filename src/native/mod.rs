@@ -7,16 +7,20 @@ pub mod gamepad;
 mod heap;
 mod host;
 pub mod packed;
+mod runner;
 mod saving;
 mod serial;
 mod socket;
+#[cfg(feature = "sound")]
+mod speaker;
 mod watcher;
 
 pub use clock::clock;
 pub use disk::disk;
 pub use heap::return_freed_memory;
 pub use host::{host, host_with_dialogs};
-pub use saving::remove_leftovers;
+pub use runner::{ENGINE_BUDGET, cores, platform, threaded_runner};
+pub use saving::{remove_leftovers, write as write_whole};
 
 /// The local date and time, as the heading of a listing shows them.
 pub fn timestamp() -> String {

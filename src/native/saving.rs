@@ -1,7 +1,7 @@
 //! Writes files on disk whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,12 +17,12 @@ const LONGEST_SAVE: Duration = Duration::from_secs(60);
 
 /// Replaces a file so that a crash of ours or a full disk leaves the old content or the new, never
 /// a mixture. The file keeps its permissions, and a symbolic link stays a link.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, mut content: impl Read) -> io::Result<()> {
     if is_stream(path) {
-        return File::options().append(true).open(path)?.write_all(bytes);
+        return io::copy(&mut content, &mut File::options().append(true).open(path)?).map(drop);
     }
     let path = disk().real_path(path);
-    move_into_place(stage(&path, bytes)?, &path)
+    move_into_place(stage(&path, content)?, &path)
 }
 
 /// As [`write`], but also proof against a power cut, and hard links stay linked.
@@ -43,7 +43,7 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(super) fn write_at(path: &Path, position: u64, bytes: &[u8]) -> io::Result<()> {
     // The file's other names may be sources, or lie outside the writer's folder.
     if has_other_links(path) {
-        write(path, &disk().read_limited(path)?)?;
+        write(path, &*disk().read_limited(path)?)?;
     }
     let mut file = File::options().write(true).open(path)?;
     file.seek(SeekFrom::Start(position))?;
@@ -70,7 +70,7 @@ fn has_other_links(_path: &Path) -> bool {
 }
 
 /// Writes the new content of `path` to a temporary file beside it.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn stage(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
     let permissions = fs::metadata(path).ok().map(|metadata| metadata.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
@@ -81,7 +81,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
         .make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
     permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
     // Through the plain file, so that an error does not name the temporary one.
-    file.as_file_mut().write_all(bytes)?;
+    io::copy(&mut content, file.as_file_mut())?;
     Ok(file)
 }
 

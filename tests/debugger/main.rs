@@ -10,15 +10,19 @@ mod runner;
 mod saved_states;
 mod searches;
 mod stepping;
+mod threadless;
 mod time_travel;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
 
 use tempfile::TempDir;
 use trap15::native::disk;
-use trap15_debugger::{Breakpoint, Goal, Keep, Place, Reason, Session, Travel};
+use trap15_debugger::{Breakpoint, Goal, Job, Keep, Place, Reason, Session, Travel};
 use trap15_host::{Permissions, Sandbox};
 use trap15_machine::Until;
 use trap15_project::{Build, BuildOptions, Overlays, Project, Settings};
@@ -114,6 +118,12 @@ fn start(main: &Path) -> Session {
     Session::new(build, host, Keep::Everything(trap15::native::clock())).unwrap()
 }
 
+fn cancelled_job() -> Job {
+    let job = Job::unlimited();
+    job.cancel();
+    job
+}
+
 /// Shorthand that keeps the tests readable.
 trait Drive {
     fn go(&mut self, goal: Goal) -> Reason;
@@ -136,7 +146,14 @@ impl Drive for Session {
     }
 
     fn back(&mut self, travel: Travel) -> Option<Reason> {
-        self.travel(&travel, &mut |_| true)
+        // On every core, and interrupted often, since that must change nothing.
+        let job = Job::new(trap15::native::clock(), trap15::native::cores(), Arc::default());
+        let mut work = pin!(self.travel(&travel, &job));
+        loop {
+            if let Poll::Ready(arrival) = job.resume(work.as_mut(), Duration::from_millis(1)) {
+                return arrival.unwrap();
+            }
+        }
     }
 
     fn stop_at(&mut self, breakpoints: &[Breakpoint]) {

@@ -1,9 +1,11 @@
 use std::fs;
 
-use trap15_debugger::{Circumstances, Goal, Reason, ReloadMode, Reloaded, Session, Travel};
+use trap15_debugger::{
+    Circumstances, Goal, Job, Reason, ReloadMode, Reloaded, Session, Travel, finish,
+};
 use trap15_machine::{Event, Key};
 
-use crate::{Drive, Fixture, build};
+use crate::{Drive, Fixture, build, cancelled_job};
 
 /// Adds STEP to `position` a hundred times a second, and twice while Space is held.
 pub const MOVER: &str = "STEP equ 1
@@ -30,9 +32,8 @@ copy ds.w 1
 ";
 
 fn reload_as(project: &Fixture, session: &mut Session, mode: ReloadMode) -> Reloaded {
-    session
-        .reload(build(&project.main), mode, Circumstances::default(), project.host(), &mut |_| true)
-        .unwrap()
+    let (build, job) = (build(&project.main), Job::unlimited());
+    finish(session.reload(build, mode, Circumstances::default(), project.host(), &job)).unwrap()
 }
 
 fn reload(project: &Fixture, session: &mut Session) -> Reloaded {
@@ -88,10 +89,7 @@ fn a_change_used_only_at_start_up_or_one_that_moves_code_replays_the_input() {
         let (presses, before) = (session.value("presses.w"), session.value(place));
         project.edit(from, to);
         let outcome = reload(&project, &mut session);
-        assert!(
-            matches!(outcome, Reloaded::Replayed { reached_present: true, .. }),
-            "{to}: {outcome}"
-        );
+        assert!(matches!(outcome, Reloaded::Replayed { stopped: None, .. }), "{to}: {outcome}");
         assert!(presses > 40);
         assert_eq!(
             (session.value("presses.w") % 256, session.value(place)),
@@ -112,8 +110,13 @@ fn errors_a_comment_or_a_cancelled_replay_leave_the_run_as_it_was() {
     assert_eq!(reload(&project, &mut session), Reloaded::Failed);
     project.edit(" tst.b d9", " nop\n tst.b d1");
     let (build, host) = (build(&project.main), project.host());
-    let outcome =
-        session.reload(build, ReloadMode::Live, Circumstances::default(), host, &mut |_| false);
+    let outcome = finish(session.reload(
+        build,
+        ReloadMode::Live,
+        Circumstances::default(),
+        host,
+        &cancelled_job(),
+    ));
     assert_eq!(outcome.unwrap(), Reloaded::Cancelled);
     assert!(session.machine().snapshot(None) == before);
 }
@@ -125,16 +128,15 @@ fn a_replay_stops_at_a_fault() {
     project.edit(" addq.w #1,presses", " illegal\n addq.w #1,presses");
     assert!(matches!(
         reload(&project, &mut session),
-        Reloaded::Replayed { reached_present: false, .. }
+        Reloaded::Replayed { stopped: Some(Reason::Fault(_)), .. }
     ));
     assert!(matches!(session.go(Goal::Run), Reason::Fault(_)));
     assert_eq!(session.progress().frames, 30);
 
     project.edit(" illegal\n", "");
     let ended = Circumstances { has_ended: true, ..Circumstances::default() };
-    session
-        .reload(build(&project.main), ReloadMode::Live, ended, project.host(), &mut |_| true)
-        .unwrap();
+    let (build, job) = (build(&project.main), Job::unlimited());
+    finish(session.reload(build, ReloadMode::Live, ended, project.host(), &job)).unwrap();
     assert_eq!(session.progress().frames, 120, "once it is mended, the whole play is still there");
 }
 

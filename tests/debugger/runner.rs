@@ -1,13 +1,15 @@
-//! The machine's thread, with real files changing under it.
+//! A runner with a thread of its own, with real files changing under it.
 
 use std::fs;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use trap15_debugger::{Command, Goal, Notice, Reason, Reloaded, Runner, Travel, View};
+use trap15_debugger::{
+    Command, Goal, Notice, Pending, Reason, Reloaded, Runner, Start, Travel, View,
+};
 use trap15_host::Permissions;
 use trap15_machine::{Event, Key};
-use trap15_project::{Overlays, Project, Settings};
+use trap15_project::{Build, Overlays, Project, Settings};
 
 use crate::reload::MOVER;
 use crate::{FACTORIALS, Fixture};
@@ -18,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Window {
     runner: Runner,
+    started: Option<Pending<Arc<Build>>>,
     woken: mpsc::Receiver<()>,
 }
 
@@ -25,14 +28,14 @@ impl Window {
     fn running(project: &Fixture) -> Self {
         let (wake, woken) = mpsc::channel();
         let runner =
-            Runner::new(trap15::native::clock(), move || _ = wake.send(()), trap15::native::host());
-        runner.send(Command::Start {
-            project: Project::open(&disk(), &project.main, &Settings::default()).unwrap().into(),
+            trap15::native::threaded_runner(trap15::native::host(), move |_| _ = wake.send(()));
+        let started = runner.start(Start {
+            project: Project::open(&disk(), &project.main, &Settings::default()).unwrap(),
             overlays: Overlays::new(),
             permissions: Permissions::default(),
             goal: Some(Goal::Run),
         });
-        Self { runner, woken }
+        Self { runner, woken, started: Some(started) }
     }
 
     fn wait<T>(
@@ -93,12 +96,8 @@ fn a_missing_asset_starts_the_program_when_it_arrives() {
         " org $1000\nstart lea text,a1\n moveq #14,d0\n trap #15\n simhalt\ntext incbin 'art\\text.bin'\n end start\n",
     );
     let mut window = Window::running(&project);
-    window.wait(|_, _, notices| {
-        notices
-            .iter()
-            .any(|n| matches!(n, Notice::Built(b) if b.assembly.has_errors()))
-            .then_some(())
-    });
+    let started = window.started.take().unwrap();
+    assert!(window.wait(|_, _, _| started.take()).unwrap().assembly.has_errors());
     fs::create_dir(project.path("new")).unwrap();
     fs::write(project.path("new/TEXT.BIN"), "found\0").unwrap();
     fs::rename(project.path("new"), project.path("Art")).unwrap();
@@ -160,7 +159,7 @@ fn the_end_of_a_run_is_still_the_end_after_going_back_and_forth() {
     let mut window = Window::running(&project);
     let end = window.wait_for_view(View::has_ended);
     assert_eq!(end.location.as_ref().unwrap().line, project.line("simhalt"));
-    window.runner.send(Command::Travel(Travel::To(0)));
+    window.runner.travel(Travel::To(0));
     assert_eq!(&*window.wait_for_view(|view| view.progress.clock == 0).console, "");
     window.runner.send(Command::Go(Goal::Run));
     let again = window.wait_for_view(View::has_ended);

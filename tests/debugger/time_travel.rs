@@ -1,10 +1,10 @@
 use std::fs;
 
-use trap15_debugger::{Goal, Reason, Session, Travel};
+use trap15_debugger::{Cancelled, Goal, Reason, Session, Travel, finish};
 use trap15_machine::{Button, Event, Snapshot, Until};
 use trap15_project::{Example, Target};
 
-use crate::{Drive, FACTORIALS, Fixture, start};
+use crate::{Drive, FACTORIALS, Fixture, cancelled_job, start};
 use trap15::native::disk;
 
 fn state(session: &mut Session) -> (Snapshot, Vec<u32>, String) {
@@ -117,7 +117,8 @@ cell ds.w 1
         session.back(Travel::To(end.clock));
     }
     assert_eq!(session.back(Travel::LastWrite { address: 0x5000, length: 4 }), None);
-    assert_eq!(session.travel(&Travel::LastChange { register: 6 }, &mut |_| false), None);
+    let search = Travel::LastChange { register: 6 };
+    assert_eq!(finish(session.travel(&search, &cancelled_job())), Err(Cancelled));
     assert_eq!(session.progress(), end);
 }
 

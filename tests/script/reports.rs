@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use trap15_checks::{Options, Reenactment, write_play};
-use trap15_debugger::{Keep, Session};
+use trap15_debugger::{Job, Keep, Session, finish};
 use trap15_host::{Permissions, Sandbox};
 use trap15_machine::{Button, Event, Key, Until};
 use trap15_project::{BuildOptions, Project, Settings};
@@ -64,7 +64,7 @@ fn a_failure_can_be_reenacted() {
         report.checks[1].failure().unwrap().reenactment.clone().unwrap();
     let mut session =
         Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
-    session.reenact(events, clock, &mut |_| true);
+    finish(session.reenact(events, clock, &Job::unlimited())).unwrap();
     assert_eq!(session.evaluate("pc == double && d1 == 8"), Ok(Some(1)));
 }
 

@@ -59,7 +59,7 @@ pub struct Failure {
     pub(super) blames_program: bool,
 }
 
-/// The way to a failure, for [`trap15_debugger::Command::Reenact`].
+/// The way to a failure, for [`trap15_debugger::Runner::reenact`].
 #[derive(Clone, Debug)]
 pub struct Reenactment {
     pub build: Arc<Build>,

@@ -1,8 +1,10 @@
 //! The debugger, written once for every [`trap15_machine::Machine`].
 //!
 //! A [`Recording`] is a machine with its past. A [`Session`] adds the program's source, breakpoints
-//! and stepping; the command line and scripts drive one directly. A [`Runner`] drives one on its own
-//! thread, in step with the wall clock, for the IDE.
+//! and stepping, and a [`Pump`] runs one with its input. The command line and scripts use those
+//! directly. A [`Runner`] adds the wall clock, live reload and sound, for the IDE.
+//!
+//! Nothing here blocks or has a thread. Long work takes a [`Job`], and can be interrupted.
 
 mod breakpoint;
 mod call_stack;
@@ -16,6 +18,7 @@ mod footprints;
 mod goal;
 mod hints;
 mod history;
+mod job;
 mod live_input;
 mod memory;
 mod number;
@@ -46,6 +49,7 @@ pub use event_log::{EventLog, Stamped};
 pub use expression::{Expression, ExpressionError};
 pub use goal::Goal;
 pub use hints::HintSettings;
+pub use job::{Cancelled, Cores, Job, OneCore, Task, finish};
 pub use memory::{read_bytes, read_value};
 pub use number::{NumberType, Radix, printable, sign_extend, size_suffix};
 pub use profile::{Cost, ProfileReport, Routine};
@@ -53,9 +57,11 @@ pub use program::{LoadedProgram, LoadedProgram as Program, Location};
 pub use pump::{Budget, Polled, Pump};
 pub use recording::{Bookmark, Keep, Recording};
 pub use reload::{Circumstances, ReloadMode, Reloaded};
-pub use runner::{Activity, Command, Frame, Notice, Runner, Setting, Speed, Status, View};
+pub use runner::{
+    Command, Connection, Engine, Frame, JobProgress, NextPoll, Notice, Pending, Platform,
+    RequestError, Runner, Setting, Speaker, Speed, Start, Status, StopCause, View,
+};
 pub use saved_state::SavedState;
-pub use search::Monitor;
 pub use session::{Reason, Session};
 pub use trace::TraceRow;
 pub use travel::Travel;

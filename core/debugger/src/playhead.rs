@@ -57,10 +57,9 @@ impl Playhead {
             until.clock = until.clock.min(next.clock);
         }
         let mut stop = self.machine.run(until);
-        if let Stop::Host(_) = stop {
-            let Some(Stamped { event: reply @ Event::HostReply(_), .. }) = next else {
-                return stop;
-            };
+        if let (Stop::Host(_), Some(Stamped { event: reply @ Event::HostReply(_), .. })) =
+            (&stop, next)
+        {
             self.machine.apply(reply);
             (self.cursor, stop) = (self.cursor + 1, Stop::Reached);
         }
@@ -69,6 +68,8 @@ impl Playhead {
         match stop {
             // The recorded run went on from here, after the user had mended something.
             Stop::Halted | Stop::Fault(_) if replayed => Stop::Reached,
+            // The user did something while the request waited. Its reply comes later in the log.
+            Stop::Host(_) if replayed => Stop::Reached,
             stop => stop,
         }
     }

@@ -7,7 +7,7 @@ use super::call_stack::open_calls;
 use super::code::StackLevel;
 use super::playhead::Stride;
 use super::profile::Profile;
-use super::{LoadedProgram, ProfileReport, Recording};
+use super::{Job, LoadedProgram, ProfileReport, Recording, finish};
 
 /// When there are this many copies, every other one goes.
 const MOST_COPIES: usize = 32;
@@ -94,15 +94,18 @@ impl Profiler {
             return *self = Self::start(recording.machine(), program);
         };
         (self.end, self.profile) = (copied.clock, profile.clone());
-        recording.excursion(Probes::default(), |recording| {
-            recording.seek(Until::clock(self.end));
+        let job = &Job::unlimited();
+        finish(recording.excursion(Probes::default(), async |recording| {
+            recording.seek(Until::clock(self.end), job).await;
             let mut before = Stance::of(recording.machine());
-            recording.replay(Until::clock(now), Stride::Instruction, |recording, _| {
-                let machine = recording.machine();
-                self.count(machine, before);
-                before = Stance::of(machine);
-                true
-            });
-        });
+            recording
+                .replay(Until::clock(now), Stride::Instruction, job, |recording, _| {
+                    let machine = recording.machine();
+                    self.count(machine, before);
+                    before = Stance::of(machine);
+                    true
+                })
+                .await;
+        }));
     }
 }

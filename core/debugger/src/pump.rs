@@ -12,19 +12,31 @@ use super::{Reason, Session};
 
 /// How long one call of [`Pump::poll`] may run.
 #[derive(Clone, Copy)]
-pub struct Budget<'a>(Option<(&'a dyn Clock, Duration)>);
+pub struct Budget<'a>(Limit<'a>);
+
+#[derive(Clone, Copy)]
+enum Limit<'a> {
+    OneSlice,
+    Deadline(&'a dyn Clock, Duration),
+    None,
+}
 
 impl<'a> Budget<'a> {
     /// A frame of the machine at most, and a few milliseconds of work at most.
-    pub const ONE_SLICE: Self = Self(None);
+    pub const ONE_SLICE: Self = Self(Limit::OneSlice);
+    pub const UNLIMITED: Self = Self(Limit::None);
 
     /// Slices until the clock shows `deadline`, and at least one.
     pub fn until(clock: &'a dyn Clock, deadline: Duration) -> Self {
-        Self(Some((clock, deadline)))
+        Self(Limit::Deadline(clock, deadline))
     }
 
-    fn is_spent(&self) -> bool {
-        self.0.is_none_or(|(clock, deadline)| clock.now() >= deadline)
+    pub(super) fn is_spent(&self) -> bool {
+        match self.0 {
+            Limit::OneSlice => true,
+            Limit::Deadline(clock, deadline) => clock.now() >= deadline,
+            Limit::None => false,
+        }
     }
 }
 
@@ -78,8 +90,8 @@ impl Pump {
             }
         };
         Polled {
+            waits_for_host: reason.is_none() && session.recording.waits_for_host(),
             reason,
-            waits_for_host: session.recording.waits_for_host(),
             typed: self.text.len() < untyped,
             output: session.take_output(),
             messages: session.recording.host().take_messages(),

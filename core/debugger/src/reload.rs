@@ -11,7 +11,7 @@ use trap15_machine::{Access, Button, Event, Probes, Stop, Ticks, Until, Watch};
 
 use super::changes::{Change, changes};
 use super::playhead::Stride;
-use super::{EventLog, Monitor, Program, Recording, Session, Stamped};
+use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, Stamped};
 use trap15_host::Sandbox;
 use trap15_project::{Build, Overlays};
 
@@ -42,7 +42,8 @@ pub enum Reloaded {
     /// The new program was given the recorded input for this much of its time.
     Replayed {
         milliseconds: u64,
-        reached_present: bool,
+        /// Why it did not get as far as the old program had.
+        stopped: Option<Reason>,
     },
     /// `because` completes "Restarted, because …", and is empty if the setting asked for it.
     Restarted {
@@ -59,8 +60,14 @@ impl std::fmt::Display for Reloaded {
             Self::Unchanged => write!(f, "Rebuilt; the program's bytes are unchanged"),
             Self::Patched { bytes: 1 } => write!(f, "Patched 1 byte into the running program"),
             Self::Patched { bytes } => write!(f, "Patched {bytes} bytes into the running program"),
-            Self::Replayed { milliseconds, reached_present } => {
-                let end = if reached_present { "" } else { ", up to where it stopped" };
+            Self::Replayed { milliseconds, ref stopped } => {
+                let end = match stopped {
+                    None => "",
+                    Some(Reason::BeforeEffect) => {
+                        ", up to where it would write a file or use a port"
+                    }
+                    Some(_) => ", up to where it stopped",
+                };
                 let seconds = milliseconds as f64 / 1000.0;
                 write!(f, "Started the new build and replayed {seconds:.1} s{end}")
             }
@@ -71,27 +78,34 @@ impl std::fmt::Display for Reloaded {
     }
 }
 
-/// What the user did, up to a moment.
+/// The events of a run, and how far it went.
 #[derive(Clone)]
-pub(super) struct Play {
+struct RecordedInput {
     events: EventLog,
     clock: Ticks,
 }
 
+pub(super) struct UnfinishedReplay {
+    stopped_at: Ticks,
+    input: RecordedInput,
+}
+
 impl Session {
-    /// Takes up `build`. If the program has to start again, it does so with `host`.
-    pub fn reload(
+    /// Takes up `build`. If the program has to start again, it does so in `sandbox`, and with its
+    /// effects held: a reload never changes anything outside the machine.
+    pub async fn reload(
         &mut self,
         build: Arc<Build>,
         mode: ReloadMode,
         Circumstances { assets_changed, has_ended }: Circumstances,
-        host: Sandbox,
-        monitor: Monitor,
+        sandbox: Sandbox,
+        job: &Job,
     ) -> Result<Reloaded> {
         if build.assembly.has_errors() {
             return Ok(Reloaded::Failed);
         }
-        let program = Arc::new(Program::new(build.clone(), self.program.section_addresses.clone()));
+        let addresses = self.program.section_addresses.clone();
+        let program = Arc::new(LoadedProgram::new(build.clone(), addresses));
         if let Some(changes) =
             changes(&self.program, &program).filter(|_| !assets_changed && !self.runs_other_build)
         {
@@ -102,35 +116,23 @@ impl Session {
             if mode == ReloadMode::Live
                 && !has_ended
                 && !changes.iter().any(|change| change.is_overwritten(self.machine()))
-                && !self.was_only_for_start_up(&changes)
+                && !self.was_only_for_start_up(&changes, job).await
             {
                 return Ok(self.patch(changes, program));
             }
         }
 
-        let mut fresh = Session::new(build, host, self.recording.keep().clone())?;
+        let mut fresh = Session::new(build, sandbox, self.recording.keep().clone())?;
+        fresh.recording.hold_effects(true);
         fresh.set_hints(&self.hints());
         let outcome = match self.recording.obstacle_to_repeating() {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
             Some(because) => Reloaded::Restarted { because },
-            None => {
-                let is_still_there =
-                    |(stopped, _): &&(Ticks, Play)| self.recording.head().clock == *stopped;
-                let unfinished = self.unfinished_play.as_ref().filter(is_still_there);
-                let play = unfinished.map_or_else(
-                    || Play { events: self.recording.events(), clock: self.progress().clock },
-                    |(_, play)| play.clone(),
-                );
-                let outcome = fresh.play(&play, monitor);
-                if let Reloaded::Replayed { reached_present: false, .. } = outcome {
-                    fresh.unfinished_play = Some((fresh.progress().clock, play));
-                }
-                outcome
-            }
+            None => match fresh.replay_input(self.input_to_replay(), job).await {
+                Ok(replayed) => replayed,
+                Err(Cancelled) => return Ok(Reloaded::Cancelled),
+            },
         };
-        if outcome == Reloaded::Cancelled {
-            return Ok(outcome);
-        }
         let breakpoints = self.breakpoints.carried_over(&self.program, &fresh.program);
         fresh.own_probes = Probes { hints: fresh.own_probes.hints, ..self.own_probes.clone() };
         fresh.set_breakpoints(&breakpoints, &Overlays::new());
@@ -139,7 +141,16 @@ impl Session {
         Ok(outcome)
     }
 
-    fn patch(&mut self, changes: Vec<Change>, program: Arc<Program>) -> Reloaded {
+    fn input_to_replay(&self) -> RecordedInput {
+        match &self.unfinished_replay {
+            Some(replay) if replay.stopped_at == self.recording.head().clock => {
+                replay.input.clone()
+            }
+            _ => RecordedInput { events: self.recording.events(), clock: self.progress().clock },
+        }
+    }
+
+    fn patch(&mut self, changes: Vec<Change>, program: Arc<LoadedProgram>) -> Reloaded {
         let mut patched = 0;
         for Segment { address, bytes } in changes.into_iter().flat_map(|change| change.runs) {
             patched += bytes.len();
@@ -151,40 +162,48 @@ impl Session {
         Reloaded::Patched { bytes: patched }
     }
 
-    /// Runs from the start to the play's end, with the user's input. Files are read afresh.
-    fn play(&mut self, &Play { ref events, clock }: &Play, monitor: Monitor) -> Reloaded {
-        let is_input = |stamped: &&Stamped| {
+    /// Runs from the start with the user's part of `input`. Files are read afresh.
+    async fn replay_input(
+        &mut self,
+        input: RecordedInput,
+        job: &Job,
+    ) -> Result<Reloaded, Cancelled> {
+        let is_from_user = |stamped: &&Stamped| {
             use Event::{HostReply, Poke, Resume, SetRegister};
             !matches!(stamped.event, HostReply(_) | Poke { .. } | SetRegister { .. } | Resume)
         };
-        let mut inputs = events.iter().filter(is_input).peekable();
-        let reached_present = loop {
+        let (mut events, end) = (input.events.iter().filter(is_from_user).peekable(), input.clock);
+        let stopped = loop {
             let now = self.progress().clock;
-            while let Some(due) = inputs.next_if(|next| next.clock <= now) {
+            while let Some(due) = events.next_if(|next| next.clock <= now) {
                 self.apply(due.event.clone());
             }
-            if now >= clock {
-                break true;
-            } else if !monitor(now as f32 / clock as f32) {
-                return Reloaded::Cancelled;
+            if now >= end {
+                break None;
             }
-            let until = Until::clock(inputs.peek().map_or(clock, |next| next.clock));
-            let stop = self.recording.hurry(until, clock);
-            if matches!(stop, Stop::Halted | Stop::Fault(_)) {
-                break false;
+            job.report(now as f32 / end as f32).await?;
+            let until = Until::clock(events.peek().map_or(end, |next| next.clock));
+            match self.recording.fast_forward(until, end) {
+                Stop::Host(_) if self.recording.waits_for_host() => {}
+                stop @ (Stop::Host(_) | Stop::Hint { .. } | Stop::Halted | Stop::Fault(_)) => {
+                    break Some(stop.into());
+                }
+                _ => {}
             }
         };
         self.settle();
-        let per_millisecond = self.machine().ticks_per_second() / 1000;
-        Reloaded::Replayed {
-            milliseconds: self.progress().clock / per_millisecond,
-            reached_present,
+        let clock = self.progress().clock;
+        if stopped.is_some() {
+            self.unfinished_replay =
+                Some(UnfinishedReplay { stopped_at: clock, input: input.clone() });
         }
+        let milliseconds = clock / (self.machine().ticks_per_second() / 1000);
+        Ok(Reloaded::Replayed { milliseconds, stopped })
     }
 
     /// Whether some change is to bytes that start-up used and that are no longer in use, such as a
     /// background drawn once. A patch of those would not show.
-    fn was_only_for_start_up(&mut self, changes: &[Change]) -> bool {
+    async fn was_only_for_start_up(&mut self, changes: &[Change], job: &Job) -> bool {
         let recording = &mut self.recording;
         let frame = recording.machine().ticks_per_frame();
         let (start, now) = (recording.start().clock, recording.progress().clock);
@@ -192,18 +211,18 @@ impl Session {
         let first_press = recording.events().iter().find(is_press).map(|press| press.clock);
 
         let mut unused: BTreeSet<usize> = (0..changes.len()).collect();
-        recording.look_ahead(
-            NEARBY_FRAMES * frame,
-            probes_for(changes, &unused),
-            |recording, stop| strike_used(recording, stop, changes, &mut unused),
-        );
+        let probes = probes_for(changes, &unused);
+        let strike = |recording: &mut Recording, stop: &Stop| {
+            strike_used(recording, stop, changes, &mut unused)
+        };
+        recording.look_ahead(NEARBY_FRAMES * frame, probes, job, strike).await;
         // In a young run, the nearby past would reach back into start-up.
         let recently = now - (NEARBY_FRAMES * frame).min((now - start) / 4);
-        strike_used_between(recording, recently..=now, changes, &mut unused);
+        strike_used_between(recording, recently..=now, changes, &mut unused, job).await;
         let candidates = unused.len();
         for from in [Some(start), first_press].into_iter().flatten() {
             let to = recently.min(from + START_UP_FRAMES * frame);
-            strike_used_between(recording, from..=to, changes, &mut unused);
+            strike_used_between(recording, from..=to, changes, &mut unused, job).await;
         }
         unused.len() < candidates
     }
@@ -245,21 +264,24 @@ fn strike_used(
     !unused.is_empty()
 }
 
-fn strike_used_between(
+async fn strike_used_between(
     recording: &mut Recording,
     clocks: RangeInclusive<Ticks>,
     changes: &[Change],
     unused: &mut BTreeSet<usize>,
+    job: &Job,
 ) {
-    if !unused.is_empty() && !clocks.is_empty() {
-        recording.excursion(probes_for(changes, unused), |recording| {
-            recording.seek(Until::clock(*clocks.start()));
-            let mut visit = |recording: &mut Recording, stop: &Stop| {
-                strike_used(recording, stop, changes, unused)
-            };
-            if visit(recording, &Stop::Reached) {
-                recording.replay(Until::clock(*clocks.end()), Stride::Slice, visit);
-            }
-        });
+    if unused.is_empty() || clocks.is_empty() {
+        return;
     }
+    let probes = probes_for(changes, unused);
+    let mut strike =
+        |recording: &mut Recording, stop: &Stop| strike_used(recording, stop, changes, unused);
+    let go_through = async |recording: &mut Recording| {
+        recording.seek(Until::clock(*clocks.start()), job).await;
+        if strike(recording, &Stop::Reached) {
+            recording.replay(Until::clock(*clocks.end()), Stride::Slice, job, &mut strike).await;
+        }
+    };
+    recording.excursion(probes, go_through).await;
 }

@@ -3,30 +3,28 @@
 //! The stretches between checkpoints are run again, the nearest first. Those that the footprints
 //! rule out are left out, and a search that goes on is shared with machines on the other cores.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use trap15_machine::{Machine, Output, Probes, Progress, Stop, Ticks, Until};
+use trap15_project::Build;
 
 use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride};
-use trap15_project::Build;
+use super::{Budget, Cancelled, Job, Task};
 
 /// Most searches are over before another machine would have started.
-const TIME_ALONE: Duration = Duration::from_millis(20);
+pub(super) const TIME_ALONE: Duration = Duration::from_millis(20);
 /// Each takes some tens of megabytes.
 const MOST_HELPERS: usize = 7;
-const WAITING_INTERVAL: Duration = Duration::from_millis(2);
 
-/// Long work reports the fraction done here, and gives up if the answer is `false`.
-pub type Monitor<'a> = &'a mut dyn FnMut(f32) -> bool;
-
-pub(super) struct Quest<'a> {
+/// What to search the past for.
+pub(super) struct Query<'a> {
     pub probes: Probes,
-    /// In slices, `matches` must hold only where one of the probes is met.
+    /// With [`Stride::Slice`], `matches` must hold only where one of the probes stops the machine.
     pub stride: Stride,
     /// Sees the machine after each stride, and at each stop that the probes cause.
     pub matches: &'a (dyn Fn(&mut dyn Machine, &Stop) -> bool + Sync),
@@ -34,8 +32,12 @@ pub(super) struct Quest<'a> {
     pub build: &'a Build,
 }
 
+/// A moment that matches, and the machine's stop there.
+pub(super) type Match = (Progress, Stop);
+
+/// What the cores share.
 struct Search<'a> {
-    quest: &'a Quest<'a>,
+    query: &'a Query<'a>,
     history: &'a History,
     /// The nearest first, each with its end.
     stretches: Vec<(&'a Checkpoint, Ticks)>,
@@ -44,112 +46,150 @@ struct Search<'a> {
     /// The index of the nearest stretch known to hold a match. Those beyond it no longer matter.
     nearest: AtomicUsize,
     /// The last match of each stretch that has one.
-    found: Mutex<BTreeMap<usize, (Progress, Stop)>>,
+    found: Mutex<BTreeMap<usize, Match>>,
     ticks_done: AtomicU64,
-    is_cancelled: AtomicBool,
+    cancel: &'a AtomicBool,
 }
 
-/// Searches up to where `own` stands, which has the quest's probes, and leaves that anywhere.
-pub(super) fn search_back(
+/// One machine's place in the stretch that it is going through.
+struct Scan {
+    stretch: usize,
+    last_match: Option<Match>,
+    /// The moment up to which the stretch has been added to the search's progress.
+    counted: Ticks,
+}
+
+/// A machine for another core.
+#[derive(Default)]
+struct Helper {
+    /// It is booted on that core. One that cannot be, as when a ROM file has gone, is `None`.
+    playhead: OnceCell<Option<Playhead>>,
+    scan: Option<Scan>,
+}
+
+/// Searches the history before the moment at which `own` stands. That machine must have the query's
+/// probes, and is left at some other moment.
+pub(super) async fn search_back(
     own: &mut Playhead,
     history: &History,
-    quest: &Quest,
-    monitor: Monitor,
-) -> Option<(Progress, Stop)> {
-    let may_match = |&(from, end): &(&Checkpoint, Ticks)| {
-        quest.stride == Stride::Instruction
-            || !history.footprints.rule_out(&quest.probes, &(from.progress.clock..=end))
-    };
-    let search = Search {
-        quest,
-        history,
-        stretches: history
-            .stretches_before(own.machine.progress().clock)
-            .filter(may_match)
-            .collect(),
-        next: AtomicUsize::new(0),
-        nearest: AtomicUsize::new(usize::MAX),
-        found: Mutex::default(),
-        ticks_done: AtomicU64::new(0),
-        is_cancelled: AtomicBool::new(false),
-    };
-    search.lead(own, monitor);
-    let found = search.found.into_inner().ok().filter(|_| !search.is_cancelled.into_inner())?;
-    found.into_values().next()
+    query: &Query<'_>,
+    job: &Job,
+) -> Result<Option<Match>, Cancelled> {
+    let search = Search::new(history, own.machine.progress().clock, query, job.cancel_flag());
+    let ticks: Ticks = search.stretches.iter().map(|(from, end)| end - from.progress.clock).sum();
+    let (mut own_scan, mut helpers) = (None, Vec::<Helper>::new());
+    let mut alone_until = Some(job.now() + TIME_ALONE);
+    while own_scan.is_some()
+        || helpers.iter().any(|helper| helper.scan.is_some())
+        || search.stretches_left() > 0
+    {
+        if alone_until.take_if(|until| job.now() >= *until).is_some() {
+            let count = (job.cores().count() - 1).min(search.stretches_left()).min(MOST_HELPERS);
+            helpers.resize_with(count, Helper::default);
+        }
+        let (search, budget) = (&search, job.budget_until(alone_until.unwrap_or(Duration::MAX)));
+        let mut tasks: Vec<Task> = vec![Box::new(|| search.work(own, &mut own_scan, budget))];
+        for helper in &mut helpers {
+            tasks.push(Box::new(move || search.help(helper, budget)));
+        }
+        job.cores().run_all(tasks);
+        job.report(search.ticks_done.load(Relaxed) as f32 / ticks as f32).await?;
+    }
+    let found = search.found.into_inner().expect("no task panics while it holds this");
+    Ok(found.into_values().next())
 }
 
-impl Search<'_> {
-    fn lead(&self, own: &mut Playhead, monitor: Monitor) {
-        let ticks: Ticks = self.stretches.iter().map(|(from, end)| end - from.progress.clock).sum();
-        let mut report = || {
-            if !monitor(self.ticks_done.load(Relaxed) as f32 / ticks as f32) {
-                self.is_cancelled.store(true, Relaxed);
-            }
+impl<'a> Search<'a> {
+    fn new(history: &'a History, end: Ticks, query: &'a Query, cancel: &'a AtomicBool) -> Self {
+        let may_match = |&(from, end): &(&Checkpoint, Ticks)| {
+            query.stride == Stride::Instruction
+                || !history.footprints.rule_out(&query.probes, &(from.progress.clock..=end))
         };
-        let began = Instant::now();
-        while began.elapsed() < TIME_ALONE {
-            if !self.take_stretch(own, &mut report) {
+        Self {
+            query,
+            history,
+            stretches: history.stretches_before(end).filter(may_match).collect(),
+            next: AtomicUsize::new(0),
+            nearest: AtomicUsize::new(usize::MAX),
+            found: Mutex::default(),
+            ticks_done: AtomicU64::new(0),
+            cancel,
+        }
+    }
+
+    /// How many stretches matter and have not been taken.
+    fn stretches_left(&self) -> usize {
+        let needed = self.stretches.len().min(self.nearest.load(Relaxed));
+        needed.saturating_sub(self.next.load(Relaxed))
+    }
+
+    fn help(&self, helper: &mut Helper, budget: Budget) {
+        helper.playhead.get_or_init(|| {
+            let mut playhead = Playhead::new(self.query.build.boot().ok()?);
+            playhead.restore(self.history.first()?, &self.history.events).ok()?;
+            playhead.machine.set_probes(&self.query.probes);
+            Some(playhead)
+        });
+        if let Some(Some(playhead)) = helper.playhead.get_mut() {
+            self.work(playhead, &mut helper.scan, budget);
+        }
+    }
+
+    /// Goes through stretches until none is left or the budget is spent.
+    fn work(&self, playhead: &mut Playhead, unfinished: &mut Option<Scan>, budget: Budget) {
+        while let Some(scan) = unfinished.take().or_else(|| self.take_stretch(playhead)) {
+            *unfinished = self.advance(playhead, scan);
+            if budget.is_spent() || self.cancel.load(Relaxed) {
                 return;
             }
         }
-        let needed = self.stretches.len().min(self.nearest.load(Relaxed));
-        let left = needed.saturating_sub(self.next.load(Relaxed));
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        thread::scope(|scope| {
-            let count = cores.min(left).saturating_sub(1).min(MOST_HELPERS);
-            let helpers: Vec<_> = (0..count).map(|_| scope.spawn(|| self.help())).collect();
-            while self.take_stretch(own, &mut report) {}
-            while !helpers.iter().all(|helper| helper.is_finished()) {
-                thread::sleep(WAITING_INTERVAL);
-                report();
-            }
-        });
-        trap15_host::return_freed_memory();
     }
 
-    /// A machine that cannot be had, as when a ROM file has gone, leaves the work to the others.
-    fn help(&self) -> Option<()> {
-        let mut helper = Playhead::new(self.quest.build.boot().ok()?);
-        helper.restore(self.history.first()?, &self.history.events).ok()?;
-        helper.machine.set_probes(&self.quest.probes);
-        while self.take_stretch(&mut helper, &mut || ()) {}
-        Some(())
+    fn take_stretch(&self, playhead: &mut Playhead) -> Option<Scan> {
+        let stretch = self.next.fetch_add(1, Relaxed);
+        let (from, _) = self.stretches.get(stretch).filter(|_| self.matters(stretch))?;
+        let restored = playhead.restore(from, &self.history.events);
+        restored.expect("a machine takes the snapshots of its own kind");
+        let last_match = self.look(playhead, Stop::Reached);
+        Some(Scan { stretch, last_match, counted: from.progress.clock })
     }
 
-    /// Searches the next stretch, and says whether there was one that matters.
-    fn take_stretch(&self, playhead: &mut Playhead, report: &mut dyn FnMut()) -> bool {
-        let index = self.next.fetch_add(1, Relaxed);
-        let matters = || index < self.nearest.load(Relaxed) && !self.is_cancelled.load(Relaxed);
-        let Some(&(from, end)) = self.stretches.get(index).filter(|_| matters()) else {
-            return false;
-        };
-        let log = &self.history.events;
-        playhead.restore(from, log).expect("a machine takes the snapshots of its own kind");
-        let (mut stop, mut found, mut counted) = (Stop::Reached, None, from.progress.clock);
-        let frame = playhead.machine.ticks_per_frame();
-        loop {
-            let now = playhead.machine.progress();
-            if (self.quest.matches)(&mut *playhead.machine, &stop) {
-                found = Some((now, stop.clone()));
-            }
+    fn matters(&self, stretch: usize) -> bool {
+        stretch < self.nearest.load(Relaxed)
+    }
+
+    fn look(&self, playhead: &mut Playhead, stop: Stop) -> Option<Match> {
+        let machine = &mut *playhead.machine;
+        (self.query.matches)(machine, &stop).then(|| (machine.progress(), stop))
+    }
+
+    /// Runs on for a quarter of a frame or more, and gives the scan back unless it is over. Single
+    /// steps are too many to look at the clock after each.
+    fn advance(&self, playhead: &mut Playhead, mut scan: Scan) -> Option<Scan> {
+        let (_, end) = self.stretches[scan.stretch];
+        let pause_at = scan.counted + playhead.machine.ticks_per_frame() / 4;
+        let (now, is_over) = loop {
+            let stop = playhead.run(Until::clock(end), self.query.stride, &self.history.events);
+            let now = playhead.machine.progress().clock;
             let is_over =
-                now.clock >= end || matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
-            // Single steps are too many to report each.
-            if is_over || now.clock - counted >= frame / 4 {
-                self.ticks_done.fetch_add(now.clock - counted, Relaxed);
-                counted = now.clock;
-                playhead.machine.take_output(&mut Output::default());
-                report();
+                now >= end || matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
+            if let found @ Some(_) = self.look(playhead, stop) {
+                scan.last_match = found;
             }
-            if is_over || !matters() {
-                break;
+            if is_over || now >= pause_at {
+                break (now, is_over);
             }
-            stop = playhead.run(Until::clock(end), self.quest.stride, log);
+        };
+        self.ticks_done.fetch_add(now - scan.counted, Relaxed);
+        playhead.machine.take_output(&mut Output::default());
+        if !is_over && self.matters(scan.stretch) {
+            return Some(Scan { counted: now, ..scan });
         }
-        if let Some(found) = found {
-            self.nearest.fetch_min(index, Relaxed);
-            self.found.lock().expect("no thread panics while it holds this").insert(index, found);
+        if let Some(found) = scan.last_match {
+            self.nearest.fetch_min(scan.stretch, Relaxed);
+            let mut all = self.found.lock().expect("no task panics while it holds this");
+            all.insert(scan.stretch, found);
         }
-        true
+        None
     }
 }

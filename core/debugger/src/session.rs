@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use trap15_asm::FileKind;
 use trap15_machine::{
     Access, BeamPosition, Event, Fault, HintKind, HintProbes, Machine, Note, NoteKind, Output,
-    Probes, Progress, Stop, Ticks, Until,
+    Probes, Progress, Stop, Until,
 };
 
 use super::breakpoint::Breakpoints;
@@ -15,7 +15,7 @@ use super::goal::Pursuit;
 use super::memory::read_registers;
 use super::playhead::Stride;
 use super::profiler::{Profiler, Stance};
-use super::reload::Play;
+use super::reload::UnfinishedReplay;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
@@ -53,6 +53,9 @@ pub enum Reason {
     WantsCharacter {
         blocking: bool,
     },
+    /// The program is about to write a file or use a port, and the user did not ask for this run.
+    /// See [`Recording::hold_effects`].
+    BeforeEffect,
     Halted,
     Fault(Fault),
 }
@@ -61,7 +64,8 @@ impl From<Stop> for Reason {
     /// What a stop means once it is known to end the run.
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Reached | Stop::Host(_) | Stop::Breakpoint => Self::Breakpoint,
+            Stop::Reached | Stop::Breakpoint => Self::Breakpoint,
+            Stop::Host(_) => Self::BeforeEffect,
             Stop::Beam(position) => Self::Beam(position),
             Stop::Coprocessor { address } => Self::Coprocessor { address },
             Stop::Hint { kind, pc } => Self::Hint { kind, pc },
@@ -86,9 +90,9 @@ pub struct Session {
     logged: Vec<Note>,
     /// What reloads have patched in, and when.
     pub(super) patches: Vec<Stamped>,
-    /// Where a reload's replay stopped early, and all that it was to play. Once the program is
-    /// mended, the next reload plays that.
-    pub(super) unfinished_play: Option<(Ticks, Play)>,
+    /// Set if a reload's replay stopped early, as at a fault. Once the program is mended, the next
+    /// reload replays all the input, and not only as far as this run got.
+    pub(super) unfinished_replay: Option<UnfinishedReplay>,
     /// Whether memory holds another build than [`Self::program`], from a saved state.
     pub(super) runs_other_build: bool,
 }
@@ -109,7 +113,7 @@ impl Session {
             judged: None,
             logged: Vec::new(),
             patches: Vec::new(),
-            unfinished_play: None,
+            unfinished_replay: None,
             runs_other_build: false,
         })
     }
@@ -231,8 +235,8 @@ impl Session {
         self.judged = Some((self.progress().instructions, self.machine().pc()));
     }
 
-    /// Runs towards the goal, up to `until`. Output piles up meanwhile, so for a long run call
-    /// [`Self::run_slice`] and [`Self::take_output`] in turn.
+    /// Runs towards the goal, up to `until`, in one go. Output piles up meanwhile, and a request that
+    /// the host answers late is waited for, so a front end uses a [`super::Pump`].
     pub fn run(&mut self, until: Until) -> Reason {
         loop {
             if let Some(reason) = self.run_slice(until) {
@@ -303,8 +307,12 @@ impl Session {
     }
 
     fn judge(&mut self, stop: Stop) -> Option<Reason> {
-        if matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::WantsCharacter { .. }) {
-            return Some(stop.into());
+        match stop {
+            Stop::Host(_) if self.recording.waits_for_host() => return None,
+            Stop::Host(_) | Stop::Halted | Stop::Fault(_) | Stop::WantsCharacter { .. } => {
+                return Some(stop.into());
+            }
+            _ => {}
         }
         // A machine reports one reason at a time, so any stop may also be at a breakpoint.
         let before = self.judged;

@@ -4,7 +4,7 @@ use trap15_machine::{Machine, Probes, Progress, Until};
 
 use super::memory::read_registers;
 use super::playhead::Stride;
-use super::{Session, instruction_at};
+use super::{Job, Session, finish, instruction_at};
 
 /// One instruction that ran.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,24 +33,28 @@ impl Session {
         };
         // The other stack pointers only repeat the one in use.
         let is_shown = |index: usize| !matches!(described[index].name, "pc" | "usp" | "ssp");
-        self.recording.excursion(Probes::default(), |recording| {
+        let job = &Job::unlimited();
+        finish(self.recording.excursion(Probes::default(), async |recording| {
             let instructions = now.instructions.saturating_sub(count);
-            recording.seek(Until { instructions, ..Until::NEVER });
+            recording.seek(Until { instructions, ..Until::NEVER }, job).await;
             let (mut rows, mut next) = (Vec::new(), upcoming(recording.machine()));
             let until = Until { instructions: now.instructions, ..Until::NEVER };
-            recording.replay(until, Stride::Instruction, |recording, _| {
-                if recording.progress().instructions > next.0.progress.instructions {
-                    let (mut row, before) =
-                        std::mem::replace(&mut next, upcoming(recording.machine()));
-                    row.cycles = next.0.progress.cycles.saturating_sub(row.progress.cycles);
-                    let values = next.1.iter().copied().enumerate();
-                    row.changes =
-                        values.filter(|&(i, value)| is_shown(i) && value != before[i]).collect();
-                    rows.push(row);
-                }
-                true
-            });
+            recording
+                .replay(until, Stride::Instruction, job, |recording, _| {
+                    if recording.progress().instructions > next.0.progress.instructions {
+                        let (mut row, before) =
+                            std::mem::replace(&mut next, upcoming(recording.machine()));
+                        row.cycles = next.0.progress.cycles.saturating_sub(row.progress.cycles);
+                        let values = next.1.iter().copied().enumerate();
+                        row.changes = values
+                            .filter(|&(i, value)| is_shown(i) && value != before[i])
+                            .collect();
+                        rows.push(row);
+                    }
+                    true
+                })
+                .await;
             rows
-        })
+        }))
     }
 }

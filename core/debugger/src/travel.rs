@@ -2,12 +2,12 @@
 
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
+use trap15_project::Build;
 
 use super::code::{StackLevel, call_before};
 use super::playhead::Stride;
-use super::search::Quest;
-use super::{EventLog, Monitor, Reason, Recording, Session, instruction_at};
-use trap15_project::Build;
+use super::search::Query;
+use super::{Cancelled, EventLog, Job, Reason, Recording, Session, instruction_at};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Travel {
@@ -50,125 +50,154 @@ impl Travel {
     }
 }
 
+/// What a search of the past gives: `None` if the history holds no such moment.
+type Found<T> = Result<Option<T>, Cancelled>;
+
 fn instruction(instructions: u64) -> Until {
     Until { instructions, ..Until::NEVER }
 }
 
 impl Session {
-    /// Gives `None`, and stays at the present moment, if the history holds no such moment or the
-    /// monitor gave up.
-    pub fn travel(&mut self, travel: &Travel, monitor: Monitor) -> Option<Reason> {
-        let now = self.progress();
-        let earlier =
-            |count: u64| count.checked_sub(1).filter(|_| now.clock > self.recording.start().clock);
-        let (target, reason) = match *travel {
-            // The halting instruction is not counted, but it did run.
-            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted() => {
-                (instruction(now.instructions), Reason::Arrived)
-            }
-            Travel::StepBack => (instruction(earlier(now.instructions)?), Reason::Arrived),
-            Travel::StepBackOver => {
-                let previous = instruction(earlier(now.instructions)?);
-                (self.call_just_left(previous, monitor).unwrap_or(previous), Reason::Arrived)
-            }
-            Travel::FrameBack => (Until::frames(earlier(now.frames.max(1))?), Reason::Arrived),
-            Travel::To(clock) => (Until::clock(clock), Reason::Arrived),
-            Travel::ToInstruction(count) => (instruction(count), Reason::Arrived),
-            Travel::RunBack => self.last_hit(monitor)?,
-            Travel::LastWrite { address, length } => {
-                let addresses = address..=address.saturating_add(length.saturating_sub(1));
-                self.last_access(vec![Watch::Memory { addresses, access: Access::Write }], monitor)?
-            }
-            Travel::LastDraw { x, y } => {
-                let watches = self.machine().pixel_sources(x, y);
-                self.last_access(watches, monitor)?
-            }
-            Travel::LastChange { register } => {
-                (self.last_change(register, monitor)?, Reason::Arrived)
-            }
-        };
-        self.recording.seek(target);
+    /// Gives `None` if the history holds no such moment. Then, and if it is cancelled, the session
+    /// stays at the present moment.
+    pub async fn travel(&mut self, travel: &Travel, job: &Job) -> Found<Reason> {
+        let Some((target, reason)) = self.destination(travel, job).await? else { return Ok(None) };
+        self.recording.seek(target, job).await;
         self.settle();
-        Some(reason)
+        Ok(Some(reason))
     }
 
     /// Takes `events` as the record of a run that went as far as `clock`, and goes through it.
-    pub fn reenact(&mut self, events: EventLog, clock: Ticks, monitor: Monitor) {
+    pub async fn reenact(
+        &mut self,
+        events: EventLog,
+        clock: Ticks,
+        job: &Job,
+    ) -> Result<(), Cancelled> {
         self.recording.adopt(events, clock);
-        self.recording.quietly(Probes::default(), |recording| {
-            recording.replay(Until::clock(clock), Stride::Slice, |recording, _| {
-                monitor(recording.progress().clock as f32 / clock as f32)
-            });
-        });
+        let go_through = async |recording: &mut Recording| {
+            let mut goes_on = true;
+            while goes_on && recording.is_in_the_past() {
+                let slice = recording.slice_of(Until::clock(clock));
+                recording.replay(slice, Stride::Slice, job, |_, _| true).await;
+                goes_on = slice.is_reached(&recording.progress());
+                job.report(recording.progress().clock as f32 / clock as f32).await?;
+            }
+            Ok(())
+        };
+        self.recording.quietly(Probes::default(), go_through).await?;
         self.settle();
+        Ok(())
     }
 
-    fn last_hit(&mut self, monitor: Monitor) -> Option<(Until, Reason)> {
+    async fn destination(&mut self, travel: &Travel, job: &Job) -> Found<(Until, Reason)> {
+        let now = self.progress();
+        let has_past = now.clock > self.recording.start().clock;
+        let previous = now.instructions.checked_sub(1).filter(|_| has_past).map(instruction);
+        let target = match *travel {
+            // The halting instruction is not counted, but it did run.
+            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted() => {
+                Some(instruction(now.instructions))
+            }
+            Travel::StepBack => previous,
+            Travel::StepBackOver => match previous {
+                Some(previous) => self.call_just_left(previous, job).await?.or(Some(previous)),
+                None => None,
+            },
+            Travel::FrameBack => has_past.then(|| Until::frames(now.frames.saturating_sub(1))),
+            Travel::To(clock) => Some(Until::clock(clock)),
+            Travel::ToInstruction(count) => Some(instruction(count)),
+            Travel::RunBack => return self.last_hit(job).await,
+            Travel::LastWrite { address, length } => {
+                let addresses = address..=address.saturating_add(length.saturating_sub(1));
+                let watch = Watch::Memory { addresses, access: Access::Write };
+                self.last_access(vec![watch], job).await?
+            }
+            Travel::LastDraw { x, y } => {
+                let watches = self.machine().pixel_sources(x, y);
+                self.last_access(watches, job).await?
+            }
+            Travel::LastChange { register } => self.last_change(register, job).await?,
+        };
+        Ok(target.map(|target| (target, Reason::Arrived)))
+    }
+
+    async fn last_hit(&mut self, job: &Job) -> Found<(Until, Reason)> {
         let (now, mut probes) = (self.progress(), Probes::default());
         self.breakpoints.add_probes(&mut probes);
         if probes == Probes::default() {
-            return None;
+            return Ok(None);
         }
         let matches = &|machine: &mut dyn Machine, stop: &Stop| {
             let pc = machine.pc() & machine.processor().last_address();
             machine.progress().instructions < now.instructions
                 && self.breakpoints.would_stop(stop, Some(pc), machine)
         };
-        let quest = Quest { probes, stride: Stride::Slice, matches, build: &self.program.build };
-        let (moment, stop) = self.recording.search_back(&quest, monitor)?;
-        Some((Until::clock(moment.clock), stop.into()))
+        let query = Query { probes, stride: Stride::Slice, matches, build: &self.program.build };
+        let found = self.recording.search_back(&query, job).await?;
+        Ok(found.map(|(moment, stop)| (Until::clock(moment.clock), stop.into())))
     }
 
     /// The moment just before the instruction that last made a watched access.
-    fn last_access(&mut self, watches: Vec<Watch>, monitor: Monitor) -> Option<(Until, Reason)> {
+    async fn last_access(&mut self, watches: Vec<Watch>, job: &Job) -> Found<Until> {
         let (probes, build) = (Probes { watches, ..Probes::default() }, &*self.program.build);
         let matches = &|_: &mut dyn Machine, stop: &Stop| matches!(stop, Stop::Watch { .. });
-        let quest = Quest { probes, stride: Stride::Slice, matches, build };
-        let (moment, Stop::Watch { pc, .. }) = self.recording.search_back(&quest, monitor)? else {
-            return None;
+        let query = Query { probes, stride: Stride::Slice, matches, build };
+        let Some((moment, Stop::Watch { pc, .. })) =
+            self.recording.search_back(&query, job).await?
+        else {
+            return Ok(None);
         };
         // For a write by a chip, the instruction that started the chip may lie further back.
         let before = instruction(moment.instructions.saturating_sub(1));
-        let start = self.recording.excursion(Probes::default(), |recording| {
-            recording.seek(before);
-            (recording.machine().pc() != pc)
-                .then(|| last_visit(recording, build, pc, monitor, |_| true))?
-        });
-        Some((start.unwrap_or(before), Reason::Arrived))
+        let find_start = async |recording: &mut Recording| {
+            recording.seek(before, job).await;
+            if recording.machine().pc() == pc {
+                return Ok(None);
+            }
+            last_visit(recording, build, pc, job, |_| true).await
+        };
+        Ok(self.recording.excursion(Probes::default(), find_start).await?.or(Some(before)))
     }
 
-    fn last_change(&mut self, register: usize, monitor: Monitor) -> Option<Until> {
+    async fn last_change(&mut self, register: usize, job: &Job) -> Found<Until> {
         let value = self.machine().register(register);
         let matches = &|machine: &mut dyn Machine, _: &Stop| machine.register(register) != value;
         let (probes, build) = (Probes::default(), &self.program.build);
-        let quest = Quest { probes, stride: Stride::Instruction, matches, build };
-        Some(instruction(self.recording.search_back(&quest, monitor)?.0.instructions))
+        let query = Query { probes, stride: Stride::Instruction, matches, build };
+        let found = self.recording.search_back(&query, job).await?;
+        Ok(found.map(|(moment, _)| instruction(moment.instructions)))
     }
 
     /// If the last instruction was a return, the moment of the call that it returned from.
-    fn call_just_left(&mut self, previous: Until, monitor: Monitor) -> Option<Until> {
+    async fn call_just_left(&mut self, previous: Until, job: &Job) -> Found<Until> {
         let machine = self.recording.machine();
         let (pc, level) = (machine.pc(), StackLevel::of(machine));
-        let call = call_before(machine, &self.program, pc)?;
-        self.recording.excursion(Probes::default(), |recording| {
-            recording.seek(previous);
+        let Some(call) = call_before(machine, &self.program, pc) else { return Ok(None) };
+        let find_call = async |recording: &mut Recording| {
+            recording.seek(previous, job).await;
             let pc = recording.machine().pc();
+            if instruction_at(recording.machine(), pc, NO_SYMBOLS).flow != Flow::Return {
+                return Ok(None);
+            }
             let is_outside = |machine: &dyn Machine| !StackLevel::of(machine).is_deeper_than(level);
-            (instruction_at(recording.machine(), pc, NO_SYMBOLS).flow == Flow::Return)
-                .then(|| last_visit(recording, &self.program.build, call, monitor, is_outside))?
-        })
+            last_visit(recording, &self.program.build, call, job, is_outside).await
+        };
+        self.recording.excursion(Probes::default(), find_call).await
     }
 }
 
-fn last_visit(
+/// The last moment at which the instruction at `address` was about to run, in a state that `accept`s.
+async fn last_visit(
     recording: &mut Recording,
     build: &Build,
     address: u32,
-    monitor: Monitor,
+    job: &Job,
     accept: impl Fn(&dyn Machine) -> bool + Sync,
-) -> Option<Until> {
+) -> Found<Until> {
     let probes = Probes { breakpoints: [address].into(), ..Probes::default() };
     let matches = &|machine: &mut dyn Machine, _: &Stop| machine.pc() == address && accept(machine);
-    let quest = Quest { probes, stride: Stride::Slice, matches, build };
-    Some(instruction(recording.search_back(&quest, monitor)?.0.instructions))
+    let query = Query { probes, stride: Stride::Slice, matches, build };
+    let found = recording.search_back(&query, job).await?;
+    Ok(found.map(|(moment, _)| instruction(moment.instructions)))
 }

@@ -8,7 +8,6 @@ mod clock;
 mod devices;
 mod failure;
 mod files;
-mod heap;
 mod host;
 mod permissions;
 mod printer;
@@ -16,12 +15,9 @@ mod quota;
 mod reply;
 mod sandbox;
 mod screenshot;
-#[cfg(feature = "sound")]
-pub mod speaker;
 
 pub use clock::{Clock, SharedClock};
 pub use failure::{Failure, HostMessage, Served};
-pub use heap::return_freed_memory;
 pub use host::{Connection, Host, Reach, SerialPort, Socket};
 pub use permissions::{Permission, Permissions, SerialPortGrant};
 pub use reply::Reply;

@@ -17,6 +17,12 @@ pub struct Arguments {
     /// Stop after this many frames (1/60 s each on easy68k)
     #[arg(long, value_name = "N")]
     pub(super) frames: Option<u64>,
+    /// Go on from this saved state. Frames and cycles in other options then count from there
+    #[arg(long, value_name = "FILE")]
+    pub(super) state: Option<PathBuf>,
+    /// Save the whole machine as it is when the run ends
+    #[arg(long, value_name = "FILE")]
+    pub(super) save_state: Option<PathBuf>,
     /// Hold a key, joy-up, joy-down, joy-left, joy-right, joy-fire, mouse-left or mouse-right from
     /// frame FROM up to, not including, TO
     #[arg(long, value_name = "INPUT@FROM..TO")]

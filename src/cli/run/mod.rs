@@ -8,9 +8,11 @@ mod keyboard;
 mod report;
 mod wav;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use annotate_snippets::Level;
+use anyhow::{Context, Result};
 use trap15_machine::Until;
 
 pub use arguments::Arguments;
@@ -19,7 +21,7 @@ use super::{Exit, UsageError, diagnostics};
 use crate::native::disk;
 use driver::Driver;
 use report::{End, peeks, report};
-use trap15_debugger::{Keep, Session};
+use trap15_debugger::{Keep, SavedState, Session};
 use trap15_files::Outputs;
 use trap15_host::{Sandbox, encode_png};
 use trap15_project::{Build, BuildOptions, Settings};
@@ -36,8 +38,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
 
     session.set_hints(&arguments.hint_settings());
-    // A misspelt place should not cost a whole run. Addresses may still move, so they are read again.
-    if session.program().assembly.program.sections().is_empty() {
+    if let Some(path) = &arguments.state {
+        load_state(&mut session, path)
+            .with_context(|| format!("cannot load {}", path.display()))?;
+    }
+    // A misspelt place should not cost a whole run. A ROM gives names their addresses only later.
+    if !session.program().info.awaits_loader() {
         peeks(&mut session, &arguments.peek)?;
     }
 
@@ -49,16 +55,24 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     for insert in &arguments.insert {
         inputs.push(insert.schedule(session.machine())?);
     }
-    let mut wav = arguments.wav.as_deref().map(Wav::create).transpose()?;
-    let [frames, cycles] =
-        [arguments.frames, arguments.max_cycles].map(|limit| limit.unwrap_or(u64::MAX));
-    let end = Driver::new(&mut session, inputs, wav.as_mut()).run_to_end(Until {
-        frames,
-        cycles,
+    let mut wav = arguments.wav.is_some().then(Wav::new).transpose()?;
+    // Frames and cycles count on from a loaded state.
+    let start = session.progress();
+    inputs.iter_mut().for_each(|(frame, _)| *frame = frame.saturating_add(start.frames));
+    let from = |start: u64, limit: Option<u64>| start.saturating_add(limit.unwrap_or(u64::MAX));
+    let limit = Until {
+        frames: from(start.frames, arguments.frames),
+        cycles: from(start.cycles, arguments.max_cycles),
         ..Until::NEVER
-    })?;
+    };
+    let end = Driver::new(&mut session, inputs, wav.as_mut()).run_to_end(limit)?;
 
-    wav.map(Wav::finish).transpose()?;
+    if let Some((wav, path)) = wav.zip(arguments.wav.as_ref()) {
+        wav.save(path, &outputs)?;
+    }
+    if let Some(path) = &arguments.save_state {
+        outputs.write(path, &session.save_state().to_bytes()?)?;
+    }
     if let Some(path) = &arguments.screenshot {
         outputs.write(path, &encode_png(session.machine().picture())?)?;
     }
@@ -77,12 +91,25 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     })
 }
 
-/// No output may replace a file that the run reads, except a disk that is saved over itself.
+fn load_state(session: &mut Session, path: &Path) -> Result<()> {
+    if !session.load_state(&SavedState::from_bytes(&disk().read_limited(path)?)?)? {
+        let caution = "is of another build, which it runs: lines and symbols may not fit it";
+        diagnostics::print_message(Level::WARNING, &format!("{} {caution}", path.display()));
+    }
+    Ok(())
+}
+
+/// No output may replace a file that the run reads, except a disk or a state that is saved over
+/// itself.
 fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
     let mut outputs = build.outputs();
     for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
         outputs.add_input(image);
     }
+    if let Some(path) = &arguments.save_state {
+        outputs.check(path)?;
+    }
+    arguments.state.iter().for_each(|state| outputs.add_input(state));
     for path in [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten() {
         outputs.check(path)?;
     }
@@ -91,6 +118,10 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
             outputs.remove_input(&build.project.main);
         }
         outputs.check(path)?;
+    }
+    if let Some(path) = &arguments.save_state {
+        // It was checked above against all the other inputs.
+        outputs.remove_input(path);
     }
     Ok(outputs)
 }

@@ -238,11 +238,7 @@ fn explain(ui: &mut Ui, context: &mut DebugContext, report: &Report, failure: &F
         if let Some(Reenactment { build, events, clock }) = &failure.reenactment
             && ui.button(format!("{} Debug this failure", icon::HISTORY)).clicked()
         {
-            context.runner.send(Command::Reenact {
-                build: build.clone(),
-                events: events.clone(),
-                clock: *clock,
-            });
+            context.runner.reenact(build.clone(), events.clone(), *clock);
         }
         if let Some(line) = failure.script_line
             && ui.button("Go to the script").clicked()

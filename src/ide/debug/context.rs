@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::DebugPane;
 use crate::ide::documents::Documents;
 use trap15_debugger::{
-    Breakpoint, Command, LoadedProgram, Location, Place, Radix, Runner, Session, Setting, Travel,
-    View, read_bytes,
+    Breakpoint, LoadedProgram, Location, Place, Radix, Runner, Session, Setting, Travel, View,
+    read_bytes,
 };
 use trap15_host::Permissions;
 use trap15_project::Project;
@@ -108,7 +108,7 @@ impl DebugContext<'_> {
     }
 
     pub fn travel(&self, travel: Travel) {
-        self.runner.send(Command::Travel(travel));
+        self.runner.travel(travel);
     }
 
     pub(super) fn has_breakpoint(&self, place: &Place) -> bool {

@@ -199,7 +199,7 @@ impl Screen {
             ui.weak(format!("Pixel {x}, {y}"));
             if ui.button(format!("{}  Go to the instruction that drew it", icon::HISTORY)).clicked()
             {
-                runner.send(Command::Travel(Travel::LastDraw { x, y }));
+                runner.travel(Travel::LastDraw { x, y });
             }
         });
     }

@@ -105,7 +105,11 @@ impl Workspace {
     pub(super) fn save(&mut self, path: &Path) -> bool {
         let Some(document) = self.documents.get_mut(path) else { return true };
         let name = folders::file_name(path);
-        match document.save() {
+        let saved = document.save();
+        if saved.is_ok() {
+            self.run.runner.send(Command::Saved(path.to_owned()));
+        }
+        match saved {
             Ok(()) => {
                 self.say(Severity::Note, format!("Saved {name}"));
                 return true;
@@ -254,6 +258,6 @@ impl Workspace {
         if self.run.view.program.is_none() {
             self.start(None);
         }
-        self.run.runner.send(Command::LoadState(path));
+        self.run.runner.load_state(self.project.files.clone(), path);
     }
 }

@@ -16,7 +16,9 @@ use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Version};
 use crate::ide::source::{Problem, Tracked};
 use crate::ide::widgets;
-use trap15_debugger::{Location, Notice, Program, Reason, Reloaded, Setting, Status};
+use trap15_debugger::{
+    Location, Notice, Pending, Program, Reason, Reloaded, RequestError, Setting, Status, StopCause,
+};
 use trap15_host::HostMessage;
 use trap15_project::Build;
 
@@ -40,9 +42,13 @@ impl Workspace {
         run.view = view;
         let wiring = Wiring::new(self.project.target, self.choices.joystick);
         run.pads.pass_on(&self.context, &run.view, &run.runner, wiring);
-        let is_reload = notices.iter().any(|notice| matches!(notice, Notice::Reloaded(_)));
-        for notice in notices {
-            self.take_notice(notice, is_reload);
+        notices.into_iter().for_each(|notice| self.take_notice(notice));
+        match self.run.starting.as_ref().and_then(Pending::take) {
+            Some(Ok(build)) => self.report_errors(build),
+            Some(Err(error @ RequestError::Failed(_))) => {
+                self.take_notice(Notice::Error(error.to_string()))
+            }
+            Some(Err(RequestError::Cancelled)) | None => {}
         }
         if self.run.view.status == Status::Running(Pace::AwaitingInput)
             && std::mem::take(&mut self.run.focus_on_input)
@@ -59,12 +65,8 @@ impl Workspace {
         }
     }
 
-    fn take_notice(&mut self, notice: Notice, is_reload: bool) {
+    fn take_notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Built(build) if std::mem::take(&mut self.run.is_starting) => {
-                self.report_errors(build)
-            }
-            Notice::Built(_) => {}
             Notice::Started => {
                 (self.run.messages, self.run.refusals, self.remark) = Default::default();
                 let is_clean =
@@ -75,8 +77,9 @@ impl Workspace {
                 }
             }
             // The user is editing, and a replay that comes to rest must not move the text away.
-            Notice::Stopped(reason) if is_reload && !matches!(reason, Reason::Fault(_)) => {}
-            Notice::Stopped(reason) => {
+            Notice::Stopped { reason, cause: StopCause::Reload }
+                if !matches!(reason, Reason::Fault(_)) => {}
+            Notice::Stopped { reason, .. } => {
                 self.stopped(&reason);
                 self.return_keyboard();
             }

@@ -24,9 +24,11 @@ use crate::ide::panes::messages::Messages;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::{Checker, Tracked};
-use trap15_debugger::{Command, Goal, HintSettings, ReloadMode, Runner, Speed, Travel, View};
+use trap15_debugger::{
+    Command, Goal, HintSettings, Pending, ReloadMode, Runner, Speed, Start, Travel, View,
+};
 use trap15_host::Permission;
-use trap15_project::{Project, is_source};
+use trap15_project::{Build, Project, is_source};
 
 pub const SPEEDS: [(Speed, &str); 9] = [
     (Speed::Times(0.01), "1%"),
@@ -50,8 +52,8 @@ pub struct Run {
     /// What the program was refused, and the user has not yet answered.
     pub(super) refusals: Vec<Permission>,
     pub(super) is_tracing: bool,
-    /// Whether the build under way is one that the user asked for.
-    pub(super) is_starting: bool,
+    /// The build under way that the user asked for.
+    pub(super) starting: Option<Pending<Arc<Build>>>,
     /// Whether the screen takes the keyboard as soon as the program waits for a key.
     pub(super) focus_on_input: bool,
     /// The guest's file dialogs, each with the way to answer it.
@@ -76,11 +78,11 @@ impl Run {
             wake();
             answer
         };
+        let context = context.clone();
         Self {
-            runner: Runner::new(
-                crate::native::clock(),
-                waker(context),
+            runner: crate::native::threaded_runner(
                 crate::native::host_with_dialogs(choose_file),
+                move |delay| context.request_repaint_after(delay),
             ),
             view: Arc::default(),
             tracked: None,
@@ -89,7 +91,7 @@ impl Run {
             messages: Messages::default(),
             refusals: Vec::new(),
             is_tracing: false,
-            is_starting: false,
+            starting: None,
             focus_on_input: false,
             dialogs,
             sent: None,
@@ -162,13 +164,13 @@ impl Workspace {
         if goal == Some(Goal::Run) {
             self.focus_screen();
         }
-        (self.run.is_starting, self.run.keys.was_used, self.remark) = (true, false, None);
-        self.run.runner.send(Command::Start {
-            project: self.project.clone().into(),
+        (self.run.keys.was_used, self.remark) = (false, None);
+        self.run.starting = Some(self.run.runner.start(Start {
+            project: self.project.clone(),
             overlays: self.documents.drafts().into_overlays(),
             permissions: self.choices.permissions.clone(),
             goal,
-        });
+        }));
     }
 
     /// Starts, unless the file in front is a source that the main file does not use: then the
@@ -203,7 +205,7 @@ impl Workspace {
 
     fn travel(&mut self, travel: Travel) {
         self.remark = None;
-        self.run.runner.send(Command::Travel(travel));
+        self.run.runner.travel(travel);
     }
 
     pub(super) fn run_action(&mut self, action: RunAction, preferences: &Preferences) {

@@ -1,4 +1,4 @@
-//! What a front end says to the machine's thread, and what it hears back.
+//! What a front end says to the engine, and what it hears back.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,44 +6,46 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use trap15_machine::{Event, Note, Ticks};
-
-use crate::{
-    Breakpoint, EventLog, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Travel,
-};
+use trap15_files::SharedFiles;
 use trap15_host::{HostMessage, Permissions};
+use trap15_machine::{Event, Note, Ticks};
 use trap15_project::{Build, Overlays, Project};
 
+use super::pending::{Delivery, Responder};
+use crate::{
+    Breakpoint, EventLog, Goal, HintSettings, Location, Reason, ReloadMode, Reloaded, Session,
+    Travel,
+};
+
+/// What [`super::Runner::start`] runs.
+pub struct Start {
+    pub project: Project,
+    /// Unsaved text, which is built in place of its file until that changes on disk.
+    pub overlays: Overlays,
+    pub permissions: Permissions,
+    /// Without one, the program waits at its first instruction.
+    pub goal: Option<Goal>,
+}
+
+/// Orders that cannot fail and have no answer. Requests that have one are methods of
+/// [`super::Runner`].
 pub enum Command {
-    /// Builds the project and boots it, then heads for `goal`, or else waits at the first
-    /// instruction. If the build has errors it starts as soon as they are mended on disk.
-    Start {
-        project: Box<Project>,
-        overlays: Overlays,
-        permissions: Permissions,
-        goal: Option<Goal>,
-    },
-    /// Boots a build, gives it exactly these events and pauses at `clock`, as for a failed check.
-    Reenact {
-        build: Arc<Build>,
-        events: EventLog,
-        clock: Ticks,
-    },
     /// Ends the run and stops watching its files.
     Stop,
     Go(Goal),
     /// Steps into one instruction after each interval.
     AutoTrace(Duration),
     Pause,
-    Travel(Travel),
     /// The user's input. While the past replays, only a press counts, and it takes over from there.
     Input(Event),
     /// A change to memory or a register.
     Edit(Event),
     /// The user gave up the unsaved text of this file, which the program may have been built from.
     ForgetDraft(PathBuf),
+    /// The user saved this file. It takes the place of any unsaved text that the program was built
+    /// from, even if the file's bytes are as they were.
+    Saved(PathBuf),
     Set(Setting),
-    LoadState(PathBuf),
 }
 
 /// These outlast a restart.
@@ -79,12 +81,14 @@ impl Default for Speed {
 /// Things that happen once. They queue, so that none is missed.
 #[derive(Clone, Debug)]
 pub enum Notice {
-    /// A build for a start or a reload is done. It may have errors.
-    Built(Arc<Build>),
     /// A program has been booted.
     Started,
     /// The run has come to rest, and [`super::View::location`] is the line to show.
-    Stopped(Reason),
+    Stopped {
+        reason: Reason,
+        cause: StopCause,
+    },
+    /// The notes that follow it are about the new build.
     Reloaded(Reloaded),
     /// The machine's remark, or a breakpoint's log message, and the line it is about.
     Note(Note, Option<Location>),
@@ -92,4 +96,43 @@ pub enum Notice {
     /// How something that the user asked for came out.
     Message(String),
     Error(String),
+}
+
+/// What brought the run to the moment at which it has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StopCause {
+    /// Running or stepping.
+    Run,
+    Start,
+    /// A move through time, a loaded state or a reenactment.
+    Travel,
+    /// A change to memory or a register, after which a run that had ended can go on.
+    Edit,
+    /// A saved file, so the user is probably still editing.
+    Reload,
+}
+
+/// Work on the session, if there is one.
+pub(super) type Call = Box<dyn FnOnce(Option<&mut Session>) -> Delivery + Send>;
+
+/// All that waits in the mailbox for the engine.
+pub(super) enum Message {
+    Command(Command),
+    Start(Box<Start>, Responder<Arc<Build>>),
+    Reenact {
+        build: Arc<Build>,
+        events: EventLog,
+        clock: Ticks,
+        responder: Responder<()>,
+    },
+    Travel(Travel, Responder<Option<Reason>>),
+    LoadState {
+        files: SharedFiles,
+        path: PathBuf,
+        responder: Responder<bool>,
+    },
+    Call(Call),
+    /// There is a new question.
+    Asked,
+    FilesTouched,
 }

@@ -1,58 +1,53 @@
-//! The project that was started, and the files whose change means a reload.
+//! Builds the project that was started, and knows which changes on disk would change the program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
-
-use crate::Recording;
-use trap15_files::Watcher;
 use trap15_project::{Build, BuildOptions, Input, Overlays, Project};
+
+use super::watch::FileWatch;
+use crate::{Job, Recording};
 
 pub(super) struct Sources {
     project: Project,
-    overlays: Overlays,
+    /// The editor's unsaved text that the program was started with.
+    drafts: Overlays,
+    /// What was on disk under each draft then. A draft lasts until that changes.
+    under_drafts: Vec<Input>,
     inputs: Vec<Input>,
     /// What the guest read at run time, by the name it used; `None` if that was ambiguous.
     assets: BTreeMap<String, Option<Input>>,
     /// Stays set until a new run has read them, since a reload can fail or be cancelled.
     assets_changed: bool,
-    watcher: Option<Box<dyn Watcher>>,
-    /// What the watcher has reported since this was last looked at.
-    touched: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// Whether the latest build is known to be out of date.
+    is_stale: bool,
+    watch: Option<FileWatch>,
 }
 
 impl Sources {
-    pub fn new(project: Project, overlays: Overlays) -> Self {
+    pub fn new(project: Project, drafts: Overlays, watch: Option<FileWatch>) -> Self {
+        let read = |path: &PathBuf| Input::read(&*project.files, path.clone());
         Self {
+            under_drafts: drafts.keys().map(read).collect(),
             project,
-            overlays,
+            drafts,
             inputs: Vec::new(),
             assets: BTreeMap::new(),
             assets_changed: false,
-            watcher: None,
-            touched: Arc::default(),
+            is_stale: false,
+            watch,
         }
     }
 
-    /// `wake` is called, from another thread, when it is worth asking [`Self::have_changed`].
-    pub fn start_watching(&mut self, wake: impl Fn() + Send + 'static) -> std::io::Result<()> {
-        let touched = self.touched.clone();
-        self.watcher = Some(self.project.files.watch(Box::new(move |paths| {
-            touched.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
-            wake();
-        }))?);
-        Ok(())
-    }
-
-    pub fn build(&mut self, cancel: Arc<AtomicBool>) -> Result<Arc<Build>> {
-        let (overlays, cancel) = (self.overlays.clone(), Some(cancel));
+    pub fn build(&mut self, job: &Job) -> Result<Arc<Build>> {
+        self.is_stale = false;
+        let (overlays, cancel) = (self.drafts.clone(), Some(job.cancel_flag().clone()));
         let build =
             self.project.build(&BuildOptions { overlays, cancel, ..BuildOptions::default() })?;
         self.inputs = build.inputs.clone();
-        self.watch();
+        self.update_watch();
         Ok(Arc::new(build))
     }
 
@@ -61,14 +56,13 @@ impl Sources {
         if recording.assets().eq(self.assets.keys()) {
             return;
         }
-        let mut known = std::mem::take(&mut self.assets);
+        let (files, mut known) = (&*self.project.files, std::mem::take(&mut self.assets));
         for name in recording.assets() {
-            let files = &*self.project.files;
-            let read =
-                || Some(Input::read(files, files.resolve(self.project.folder(), name).ok()?));
+            let path = || files.resolve(self.project.folder(), name).ok();
+            let read = || Some(Input::read(files, path()?));
             self.assets.insert(name.clone(), known.remove(name).unwrap_or_else(read));
         }
-        self.watch();
+        self.update_watch();
     }
 
     /// For a new run, which reads its files afresh.
@@ -82,41 +76,41 @@ impl Sources {
         self.assets_changed
     }
 
-    /// From here on, builds take this file from the disk.
-    pub fn forget_draft(&mut self, path: &Path) {
-        self.overlays.remove(path);
+    /// From here on, builds take this file from the disk. Says whether the program was built from
+    /// a draft of it.
+    pub fn forget_draft(&mut self, path: &Path) -> bool {
+        self.drafts.remove(path).is_some() && self.inputs.iter().any(|input| input.path == path)
     }
 
-    /// Whether the program would be different for what was touched since this was last asked.
+    /// The file on disk is now newer than any draft of it.
+    pub fn note_saved(&mut self, path: &Path) {
+        self.is_stale |= self.forget_draft(path);
+    }
+
+    /// Whether a build now would give another program than the latest did.
     pub fn have_changed(&mut self) -> bool {
-        let touched =
-            &std::mem::take(&mut *self.touched.lock().unwrap_or_else(PoisonError::into_inner));
+        let touched = self.watch.as_ref().map(FileWatch::take_touched).unwrap_or_default();
         if touched.is_empty() {
-            return false;
+            return self.is_stale;
         }
-        // What is on disk is now newer than the editor's text that was built.
-        let drafts = self.overlays.len();
-        self.overlays.retain(|path, _| !touched.contains(path));
-        let assets = self
-            .assets
-            .values()
-            .flatten()
-            .any(|asset| asset.has_changed(&*self.project.files, touched));
+        let files = self.project.files.clone();
+        let has_changed = |input: &Input| input.has_changed(&*files, &touched);
+        let saved: Vec<_> = self.under_drafts.extract_if(.., |file| has_changed(file)).collect();
+        saved.iter().for_each(|file| self.note_saved(&file.path));
+        let assets = self.assets.values().flatten().any(has_changed);
         self.assets_changed |= assets;
-        let changed = assets
-            || self.overlays.len() < drafts
-            || self.inputs.iter().any(|input| input.has_changed(&*self.project.files, touched));
-        if !changed {
+        self.is_stale |= assets || self.inputs.iter().any(has_changed);
+        if !self.is_stale {
             // A folder that was missing may be there now, and its files about to follow.
-            self.watch();
+            self.update_watch();
         }
-        changed
+        self.is_stale
     }
 
-    fn watch(&mut self) {
+    fn update_watch(&mut self) {
         let inputs = self.inputs.iter().chain(self.assets.values().flatten());
-        if let Some(watcher) = &mut self.watcher {
-            watcher.watch_files(&inputs.map(|input| input.path.as_path()).collect::<Vec<_>>());
+        if let Some(watch) = &mut self.watch {
+            watch.set_files(&inputs.map(|input| input.path.as_path()).collect::<Vec<_>>());
         }
     }
 }

@@ -20,7 +20,7 @@ pub enum Status {
 
 /// Long work that [`super::Runner::cancel`] can end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Activity {
+pub struct JobProgress {
     pub title: &'static str,
     pub fraction: f32,
 }
@@ -38,7 +38,7 @@ pub struct Frame {
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub status: Status,
-    pub activity: Option<Activity>,
+    pub activity: Option<JobProgress>,
     pub program: Option<Arc<Program>>,
     pub progress: Progress,
     /// The two ends of the history.

@@ -20,6 +20,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use trap15_debugger::Speaker;
 
 use playback::{Frame, LONGEST_BACKLOG, Playback};
 
@@ -30,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The device opens at the first sound that is not silence.
 #[derive(Default)]
-pub struct Speaker {
+pub struct DeviceSpeaker {
     state: State,
     has_complained: bool,
 }
@@ -43,10 +44,9 @@ enum State {
     NoDevice,
 }
 
-impl Speaker {
-    /// Queues frames at [`trap15_machine::SAMPLE_RATE`]. It fails at most once, to say that there
-    /// is no device.
-    pub fn play(&mut self, frames: &[Frame]) -> Result<()> {
+impl Speaker for DeviceSpeaker {
+    /// It fails at most once, to say that there is no device.
+    fn play(&mut self, frames: &[Frame]) -> Result<()> {
         if matches!(self.state, State::Closed) && frames.iter().any(|frame| *frame != [0, 0]) {
             self.state = State::Open(Connection::new(open_device, PATIENCE));
         }
@@ -56,10 +56,12 @@ impl Speaker {
     }
 
     /// Lets go of the device. If there was none, the next sound looks again.
-    pub fn close(&mut self) {
+    fn close(&mut self) {
         self.state = State::Closed;
     }
+}
 
+impl DeviceSpeaker {
     fn lose_device(&mut self, ending: Result<()>) -> Result<()> {
         let Err(error) = ending else {
             self.close();
@@ -117,7 +119,7 @@ mod tests {
 
     /// Plays on the device until the speaker lets go of it.
     fn play_on<Device: 'static>(
-        speaker: &mut Speaker,
+        speaker: &mut DeviceSpeaker,
         open: fn(Playback) -> Result<Device>,
     ) -> Result<()> {
         speaker.state = State::Open(Connection::new(open, Duration::from_millis(1)));
@@ -130,14 +132,14 @@ mod tests {
 
     #[test]
     fn silence_opens_no_device() {
-        let mut speaker = Speaker::default();
+        let mut speaker = DeviceSpeaker::default();
         speaker.play(&[[0, 0]; 800]).unwrap();
         assert!(matches!(speaker.state, State::Closed));
     }
 
     #[test]
     fn a_device_that_stops_taking_sound_is_let_go_so_that_another_can_open() {
-        let mut speaker = Speaker::default();
+        let mut speaker = DeviceSpeaker::default();
         play_on(&mut speaker, Ok).unwrap();
         assert!(matches!(speaker.state, State::Closed));
     }
@@ -145,7 +147,7 @@ mod tests {
     #[test]
     fn a_missing_device_is_reported_once_and_not_sought_again_in_the_run() {
         let absent = |_| Err::<(), _>(anyhow::anyhow!("no card"));
-        let mut speaker = Speaker::default();
+        let mut speaker = DeviceSpeaker::default();
         assert!(format!("{:#}", play_on(&mut speaker, absent).unwrap_err()).ends_with("no card"));
         speaker.play(SOUND).unwrap();
         assert!(matches!(speaker.state, State::NoDevice));

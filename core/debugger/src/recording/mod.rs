@@ -1,20 +1,21 @@
 //! A machine with its host and its past: runs it, and moves it to any moment it has been through.
 
-use std::collections::BTreeSet;
+mod replay;
+mod requests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
+use trap15_host::{Sandbox, SharedClock};
 use trap15_machine::{
-    Event, HostRequest, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks,
-    Until,
+    Event, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until,
 };
 
 use super::console::Console;
 use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride};
-use super::search::{self, Monitor, Quest};
 use super::{EventLog, Stamped};
-use trap15_host::{Sandbox, SharedClock};
+use requests::Requests;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
@@ -46,7 +47,7 @@ pub struct Bookmark {
 
 pub struct Recording {
     playhead: Playhead,
-    host: Sandbox,
+    requests: Requests,
     keep: Keep,
     history: History,
     /// The furthest moment reached.
@@ -56,38 +57,28 @@ pub struct Recording {
     output: Output,
     probes: Probes,
     /// Whether the history reaches back to the machine's start.
-    is_whole: bool,
-    has_effects: bool,
-    waits_for_host: bool,
-    /// The files that the guest asked for, as it named them, and those that it changed.
-    files_read: BTreeSet<String>,
-    files_written: BTreeSet<String>,
-    /// Since the last checkpoint, and since the last footprint.
-    work: Duration,
-    new_work: Duration,
+    reaches_start: bool,
+    work_since_checkpoint: Duration,
+    work_since_footprint: Duration,
     snapshot_cost: Duration,
     /// The latest bookmark's snapshot, whose pages the next can share.
     bookmarked: Option<Arc<Snapshot>>,
 }
 
 impl Recording {
-    pub(super) fn new(machine: Box<dyn Machine>, host: Sandbox, keep: Keep) -> Self {
+    pub(super) fn new(machine: Box<dyn Machine>, sandbox: Sandbox, keep: Keep) -> Self {
         let mut recording = Self {
             head: machine.progress(),
             playhead: Playhead::new(machine),
-            host,
+            requests: Requests::new(sandbox),
             keep,
             history: History::default(),
             console: Console::default(),
             output: Output::default(),
             probes: Probes::default(),
-            is_whole: true,
-            has_effects: false,
-            waits_for_host: false,
-            files_read: BTreeSet::new(),
-            files_written: BTreeSet::new(),
-            work: Duration::ZERO,
-            new_work: Duration::ZERO,
+            reaches_start: true,
+            work_since_checkpoint: Duration::ZERO,
+            work_since_footprint: Duration::ZERO,
             snapshot_cost: Duration::ZERO,
             bookmarked: None,
         };
@@ -105,7 +96,7 @@ impl Recording {
     }
 
     pub fn host(&mut self) -> &mut Sandbox {
-        &mut self.host
+        &mut self.requests.sandbox
     }
 
     pub fn progress(&self) -> Progress {
@@ -128,7 +119,17 @@ impl Recording {
 
     /// Whether the machine stands at a request that the host has yet to answer.
     pub fn waits_for_host(&self) -> bool {
-        self.waits_for_host
+        self.requests.is_pending
+    }
+
+    /// While effects are held, the run stops with [`super::Reason::BeforeEffect`] at any request
+    /// that would change something outside the machine.
+    pub fn hold_effects(&mut self, holds: bool) {
+        self.requests.holds_effects = holds;
+    }
+
+    pub fn holds_effects(&self) -> bool {
+        self.requests.holds_effects
     }
 
     pub(super) fn is_halted(&self) -> bool {
@@ -140,6 +141,11 @@ impl Recording {
         let mut events = self.history.events.clone();
         events.forget_from(self.playhead.cursor);
         events
+    }
+
+    /// How many events the machine has taken, forgotten ones included.
+    pub(super) fn events_taken(&self) -> usize {
+        self.playhead.cursor
     }
 
     /// The events of the whole history, those ahead of the present moment included.
@@ -154,9 +160,9 @@ impl Recording {
 
     /// Why running the same input again from the start is impossible, or would do harm outside.
     pub(super) fn obstacle_to_repeating(&self) -> Option<&'static str> {
-        if self.has_effects {
+        if self.requests.had_effects {
             Some("the program wrote files or used a port, which a replay would do again")
-        } else if matches!(self.keep, Keep::Nothing) || !self.is_whole {
+        } else if matches!(self.keep, Keep::Nothing) || !self.reaches_start {
             Some("the history does not reach back to the start")
         } else {
             None
@@ -216,11 +222,15 @@ impl Recording {
     }
 
     /// Runs one slice towards `until`, short enough to keep a front end responsive.
-    /// [`Stop::Reached`] therefore means only that the slice is over. Sandbox requests are served
-    /// here, or answered from the log, and never returned.
+    /// [`Stop::Reached`] therefore means only that the slice is over. A request is answered from the
+    /// log or by the host, and comes back as [`Stop::Host`] only if it is pending or held.
     pub(super) fn run_slice(&mut self, until: Until) -> Stop {
+        self.timed(|recording| recording.run_untimed(until, Stride::Slice))
+    }
+
+    fn timed(&mut self, run: impl FnOnce(&mut Self) -> Stop) -> Stop {
         let began = self.wall_time();
-        let stop = self.run_untimed(until, Stride::Slice);
+        let stop = run(self);
         self.account(self.wall_time() - began);
         stop
     }
@@ -231,12 +241,12 @@ impl Recording {
     }
 
     /// As [`Self::run_slice`], for a run that nobody looks at or hears before `destination`.
-    pub(super) fn hurry(&mut self, until: Until, destination: Ticks) -> Stop {
+    pub(super) fn fast_forward(&mut self, until: Until, destination: Ticks) -> Stop {
         let now = self.progress().clock;
         let last = self.history.last_where(|earlier| earlier.clock <= now);
         let gap = now - last.map_or(0, |last| last.progress.clock);
         if gap < destination.saturating_sub(now) / CHECKPOINTS_ON_THE_WAY {
-            self.work = Duration::ZERO;
+            self.work_since_checkpoint = Duration::ZERO;
         }
         let stop = self.run_slice(until);
         self.collect_output();
@@ -251,57 +261,48 @@ impl Recording {
     /// As [`Self::run_slice`], for callers that run single instructions by the million and
     /// [`Self::account`] for them together.
     pub(super) fn run_untimed(&mut self, until: Until, stride: Stride) -> Stop {
-        let stop = self.playhead.run(until, stride, &self.history.events);
-        if !self.is_in_the_past() {
-            self.head = self.progress();
-        }
-        let Stop::Host(request) = stop else { return stop };
-        self.note_request(&request);
-        let reply = loop {
-            match self.host.serve(&request) {
-                std::task::Poll::Ready(reply) => break reply,
-                std::task::Poll::Pending => std::thread::sleep(Duration::from_millis(1)),
-            }
-        };
+        self.requests.is_pending = false;
+        let stop = self.run_from_log(until, stride);
+        let Stop::Host(request) = &stop else { return stop };
+        let Some(reply) = self.requests.serve(request) else { return stop };
         self.apply(Event::HostReply(reply));
         Stop::Reached
     }
 
-    fn note_request(&mut self, request: &HostRequest) {
-        self.has_effects |= request.has_effects();
-        match request {
-            HostRequest::ReadFile { name }
-            | HostRequest::ReadAt { name, .. }
-            | HostRequest::FindFile { name } => self.files_read.insert(name.clone()),
-            HostRequest::WriteFile { name, .. }
-            | HostRequest::WriteAt { name, .. }
-            | HostRequest::DeleteFile { name } => self.files_written.insert(name.clone()),
-            _ => false,
-        };
+    /// Runs one stride without the host, so [`Stop::Host`] is a request that the log cannot answer.
+    fn run_from_log(&mut self, until: Until, stride: Stride) -> Stop {
+        let stop = self.playhead.run(until, stride, &self.history.events);
+        if !self.is_in_the_past() {
+            self.head = self.progress();
+        }
+        stop
     }
 
     /// The files that the guest has asked for and not changed, as it named them.
     pub fn assets(&self) -> impl Iterator<Item = &String> {
-        self.files_read.difference(&self.files_written)
+        self.requests.assets()
     }
 
     /// Takes a checkpoint once enough work would otherwise have to be repeated.
     pub(super) fn account(&mut self, work: Duration) {
-        self.work += work;
-        if self.work >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST) {
+        self.work_since_checkpoint += work;
+        if self.work_since_checkpoint
+            >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST)
+        {
             self.checkpoint();
         }
         if matches!(self.keep, Keep::Everything(_)) && !self.is_in_the_past() {
-            self.new_work += work;
-            if self.new_work >= self.history.footprints.period() {
+            self.work_since_footprint += work;
+            if self.work_since_footprint >= self.history.footprints.period() {
                 self.take_footprint();
             }
         }
     }
 
-    /// Only at the head: from the past, a jump could pass over what the footprint was to hold.
+    /// Footprints are taken only at the furthest moment reached. In the past, a jump through time
+    /// could skip writes that the footprint would then be missing.
     fn take_footprint(&mut self) {
-        self.new_work = Duration::ZERO;
+        self.work_since_footprint = Duration::ZERO;
         if let Some(footprint) = self.playhead.machine.take_footprint() {
             self.history.footprints.push(footprint, self.head.clock);
         }
@@ -315,7 +316,7 @@ impl Recording {
     }
 
     fn checkpoint(&mut self) {
-        self.work = Duration::ZERO;
+        self.work_since_checkpoint = Duration::ZERO;
         if !matches!(self.keep, Keep::Everything(_)) {
             return;
         }
@@ -327,7 +328,7 @@ impl Recording {
         // The quickest lately seen, so that one interruption of this thread does not leave a gap.
         let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
         self.snapshot_cost = (self.wall_time() - began).min(usual);
-        self.is_whole &= !self.history.forget_oldest(clock);
+        self.reaches_start &= !self.history.forget_oldest(clock);
     }
 
     fn present(&mut self) -> Checkpoint {
@@ -350,109 +351,6 @@ impl Recording {
         self.output.append(&mut new);
     }
 
-    fn return_to(&mut self, checkpoint: &Checkpoint) {
-        let restored = self.playhead.restore(checkpoint, &self.history.events);
-        restored.expect("a machine takes back its own snapshot");
-        self.console.move_to(checkpoint.console);
-        self.work = Duration::ZERO;
-    }
-
-    /// Returns to the last checkpoint that `is_early`, or else to the first of all.
-    fn rewind(&mut self, is_early: impl Fn(&Progress) -> bool) {
-        if let Some(checkpoint) = self.history.last_where(is_early).or(self.history.first()) {
-            self.return_to(&checkpoint.clone());
-        }
-    }
-
-    /// Runs `work` with other probes, and drops what the machine produces meanwhile.
-    pub(super) fn quietly<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (pending, usual) = (self.take_output(), self.probes.clone());
-        self.set_probes(Probes { panels: usual.panels.clone(), ..probes });
-        let result = work(self);
-        self.collect_output();
-        self.output = pending;
-        self.set_probes(usual);
-        result
-    }
-
-    /// Runs through the recorded past to `until`, passing the stop after each stride to `visit`,
-    /// which may end it early with `false`. Call it from within [`Self::quietly`].
-    pub(super) fn replay(
-        &mut self,
-        until: Until,
-        stride: Stride,
-        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
-    ) {
-        let until = Until { clock: until.clock.min(self.head.clock), ..until };
-        while !until.is_reached(&self.progress()) {
-            let stop = match stride {
-                Stride::Instruction => self.run_untimed(until, stride),
-                Stride::Slice => self.run_slice(until),
-            };
-            self.output.sound.clear();
-            if !visit(self, &stop) || matches!(stop, Stop::Halted | Stop::Fault(_)) {
-                break;
-            }
-        }
-    }
-
-    /// Moves to the first recorded moment at which `target` is reached.
-    pub fn seek(&mut self, target: Until) {
-        self.quietly(Probes::default(), |recording| {
-            let is_early = |progress: &Progress| !target.is_reached(progress);
-            let now = recording.progress();
-            let nearest = recording.history.last_where(is_early);
-            if !is_early(&now) || nearest.is_some_and(|at| at.progress.clock > now.clock) {
-                recording.rewind(is_early);
-            }
-            recording.replay(target, Stride::Slice, |_, _| true);
-        });
-    }
-
-    /// Runs `work`, which may move through the past, and comes back to the present.
-    pub(super) fn excursion<T>(&mut self, probes: Probes, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.quietly(probes, |recording| {
-            let present = recording.present();
-            let was_halted = recording.is_halted();
-            let result = work(recording);
-            recording.return_to(&present);
-            recording.playhead.is_halted = was_halted;
-            result
-        })
-    }
-
-    /// The latest moment up to the present that matches, and the stop there.
-    pub(super) fn search_back(
-        &mut self,
-        quest: &Quest,
-        monitor: Monitor,
-    ) -> Option<(Progress, Stop)> {
-        self.excursion(quest.probes.clone(), |recording| {
-            search::search_back(&mut recording.playhead, &recording.history, quest, monitor)
-        })
-    }
-
-    /// Runs a copy of the present for `ticks` with no input and no host, passing each stop to
-    /// `visit`, which may end it early with `false`. Nothing of it is recorded.
-    pub(super) fn look_ahead(
-        &mut self,
-        ticks: Ticks,
-        probes: Probes,
-        mut visit: impl FnMut(&mut Self, &Stop) -> bool,
-    ) {
-        self.excursion(probes, |recording| {
-            let until = Until::clock(recording.progress().clock.saturating_add(ticks));
-            while !until.is_reached(&recording.progress()) {
-                let slice = recording.slice_of(until);
-                let stop = recording.machine().run(slice);
-                let is_over = matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
-                if !visit(recording, &stop) || is_over {
-                    break;
-                }
-            }
-        });
-    }
-
     pub fn bookmark(&mut self) -> Bookmark {
         self.collect_output();
         let mut console = self.console.clone();
@@ -473,7 +371,7 @@ impl Recording {
         let mut console = Console::default();
         console.add(&Output { console: text.to_owned(), ..Output::default() });
         self.start_afresh(snapshot, EventLog::default(), console)?;
-        self.is_whole = false;
+        self.reaches_start = false;
         Ok(())
     }
 

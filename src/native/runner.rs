@@ -1,0 +1,65 @@
+//! Gives the debugger's runner this computer's threads, clock and speaker.
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use trap15_debugger::{Cores, Engine, NextPoll, Platform, Runner, Task};
+use trap15_host::Host;
+
+/// On its own thread the engine holds nobody up. This only spaces the reports of long work.
+pub const ENGINE_BUDGET: Duration = Duration::from_millis(40);
+
+/// A runner whose engine has a thread of its own. `wake` is called from there, with no delay,
+/// whenever there is something new to show.
+pub fn threaded_runner(
+    host: Arc<dyn Host>,
+    wake: impl Fn(Duration) + Send + Sync + 'static,
+) -> Runner {
+    let (ring, doorbell) = mpsc::sync_channel(1);
+    // A bell that has been rung already need not be rung again.
+    let (runner, connection) =
+        Runner::connect(move || wake(Duration::ZERO), move || _ = ring.try_send(()));
+    thread::spawn(move || {
+        let mut engine = Engine::new(connection, platform(host.clone()));
+        loop {
+            match engine.poll(ENGINE_BUDGET) {
+                NextPoll::After(delay) => _ = doorbell.recv_timeout(delay),
+                NextPoll::WhenWoken => _ = doorbell.recv(),
+                NextPoll::Never => break,
+            }
+        }
+        drop(engine);
+        host.release_memory();
+    });
+    runner
+}
+
+pub fn platform(host: Arc<dyn Host>) -> Platform {
+    let speaker = cfg_select! {
+        feature = "sound" => { Some(Box::new(super::speaker::DeviceSpeaker::default()) as _) }
+        _ => { None }
+    };
+    Platform { clock: super::clock(), cores: cores(), host, speaker }
+}
+
+pub fn cores() -> Arc<dyn Cores> {
+    Arc::new(Threads)
+}
+
+struct Threads;
+
+impl Cores for Threads {
+    fn count(&self) -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    fn run_all(&self, tasks: Vec<Task<'_>>) {
+        let mut tasks = tasks.into_iter();
+        let Some(own) = tasks.next() else { return };
+        thread::scope(|scope| {
+            tasks.for_each(|task| drop(scope.spawn(task)));
+            own();
+        });
+    }
+}
