@@ -48,13 +48,13 @@ fn a_state_that_would_swell_in_memory_is_refused() {
     assert!(state.to_bytes().unwrap_err().to_string().contains("limit of 400 MB"));
 }
 
-/// Each file was saved, at format version 1, by the program of the same name after five frames.
+/// Each file was saved by release 0.1.0, from the program of the same name after five frames.
 /// Users have such files too: when this fails, add a migration and leave the files as they are.
 #[test]
-fn states_of_the_first_format_still_load_and_run() {
+fn states_of_0_1_0_still_load_and_run() {
     for name in ["easy68k.X68", "amiga.s", "c64.a"] {
         let main = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/debugger/states")
+            .join("tests/debugger/states/0.1.0")
             .join(name);
         let state =
             SavedState::from_bytes(&std::fs::read(main.with_extension("t15state")).unwrap());
@@ -64,5 +64,31 @@ fn states_of_the_first_format_still_load_and_run() {
         unbroken.run_frames(7);
         assert!(unbroken.value("count.w") > 0);
         assert_eq!(loaded.value("count.w"), unbroken.value("count.w"), "{name}");
+    }
+}
+
+/// Release 0.2.0 saved each of these in the middle of a frame, with a sound playing and ten bytes
+/// of an open file read. The Amiga's file is on a disk in DF1, and the C64's on the D64 that it was
+/// started from. Both disks exist only in the states.
+#[test]
+fn states_of_0_2_0_go_on_with_their_sound_disk_and_open_file() {
+    let folder =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/debugger/states/0.2.0");
+    for name in ["easy68k.X68", "amiga.s", "c64.a"] {
+        let main = folder.join(name);
+        let state =
+            SavedState::from_bytes(&std::fs::read(main.with_extension("t15state")).unwrap());
+        let mut session = start(&main);
+        session.load_state(&state.unwrap()).unwrap();
+        assert_eq!(session.recording.console().to_lowercase(), "the quick ", "{name}");
+        let picture = session.machine().picture().pixels.to_vec();
+        session.run_frames(40);
+        let console = session.recording.console().to_lowercase();
+        assert!(console.starts_with("the quick brown fo"), "{name}: {console}");
+        assert!(session.machine().picture().pixels != picture, "{name}");
+        let output = session.take_output();
+        let loud = output.sound.iter().filter(|[left, _]| left.unsigned_abs() > 500);
+        assert!(loud.count() > 20_000, "{name}");
+        assert_eq!(output.notes, [], "{name}");
     }
 }

@@ -10,4 +10,5 @@ mod panes;
 mod safety;
 mod screen;
 mod typing;
+mod upgrade;
 mod window;
