@@ -21,6 +21,7 @@ mod history;
 mod job;
 mod live_input;
 mod memory;
+mod migration;
 mod number;
 mod page_pool;
 mod playhead;

@@ -14,10 +14,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_bytes::ByteBuf;
 use trap15_machine::{Pages, Snapshot};
 
+use crate::migration::{self, VERSION};
 use trap15_project::Target;
 
 const MAGIC: &[u8] = b"TRAP15 STATE";
-const VERSION: u16 = 1;
 const MAX_UNPACKED_SIZE: usize = 400 << 20;
 /// An item of a list takes more memory than the one byte that may stand for it in the file, so the
 /// lists have limits of their own. These are several times what the size above has room for.
@@ -132,7 +132,8 @@ impl SavedState {
         let regions: Vec<Pages> =
             stored.regions.0.iter().map(region).collect::<Option<_>>().context(DAMAGED)?;
         check_size(regions.iter().map(Pages::length).sum(), MAX_UNPACKED_SIZE)?;
-        let snapshot = Snapshot { chips: stored.chips.into_vec(), regions };
+        let chips = migration::upgrade(version, stored.target, stored.chips.into_vec());
+        let snapshot = Snapshot { chips: chips.context(DAMAGED)?, regions };
         Ok(Self {
             target: stored.target,
             program: stored.program,

@@ -10,8 +10,9 @@ const PAGE_SIZE: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
-    /// The processor and chips, as MessagePack with field names: a field added later with
-    /// `#[serde(default)]` leaves users' saved states readable.
+    /// The processor and chips, as MessagePack with field names: users' saved states stay
+    /// readable if a new field has a `#[serde(default)]`. Any other change needs a step in the
+    /// debugger's `migration` module.
     pub chips: Vec<u8>,
     /// The large things (memory, pictures, disks, sounds), in an order of the machine's choosing.
     pub regions: Vec<Pages>,

@@ -95,7 +95,6 @@ pub enum Step {
     SecondWord,
     Pause,
     /// A copper that wakes does this again in its next free slot, when the answer may have changed.
-    #[serde(alias = "Wake")]
     Compare,
     Sleep,
     AwaitBlitter,

@@ -72,7 +72,6 @@ pub struct Chips {
     pub disk: DiskController,
     pub serial: Serial,
     pub cias: [Cia8520; 2],
-    #[serde(rename = "drive")]
     pub drives: Drives,
     pub keyboard: Keyboard,
     pub ports: GamePorts,

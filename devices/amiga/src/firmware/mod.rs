@@ -37,7 +37,6 @@ use crate::memory::Memory;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Firmware {
-    #[serde(default = "Code::of_first_release")]
     pub code: Code,
     startup: Startup,
     heap: Heap,

@@ -63,11 +63,6 @@ const SOURCES: &[(&str, &str)] = sources! {
 pub struct Code(ByteBuf);
 
 impl Code {
-    /// For a state from Trap15 0.1.0, which carries none.
-    pub fn of_first_release() -> Self {
-        Self(ByteBuf::from(*include_bytes!("../../firmware/0.1.0.rom")))
-    }
-
     /// What the processor finds at $F80000, beginning with the reset vectors.
     pub fn image(&self) -> Vec<u8> {
         let mut image = self.0.to_vec();

@@ -13,11 +13,9 @@ pub const DRIVE_NAMES: [&str; 2] = ["DF0", "DF1"];
 /// The drives, which share one cable.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drives {
-    #[serde(flatten)]
     internal: Drive,
     /// Plugged in only when it is first given a disk, because Kickstart takes chip RAM for each
     /// drive that it finds.
-    #[serde(default)]
     external: Option<Drive>,
 }
 

@@ -12,7 +12,7 @@ use super::{Amiga, Standstill};
 use crate::board::{Board, Chips};
 use crate::config::Config;
 use crate::firmware::Firmware;
-use crate::floppy::disk::{Disk, RawTracks};
+use crate::floppy::disk::Disk;
 
 #[derive(Serialize, Deserialize)]
 struct State<'a> {
@@ -22,11 +22,7 @@ struct State<'a> {
     firmware: Cow<'a, Option<Firmware>>,
     standstill: Cow<'a, Option<Standstill>>,
     origin: Option<Progress>,
-    #[serde(default)]
     disks: Cow<'a, [Disk]>,
-    /// In place of `disks`, in a state from Trap15 0.1.0.
-    #[serde(default, skip_serializing)]
-    raw_tracks: Option<RawTracks>,
 }
 
 /// The regions that every snapshot has. An image for each disk follows them.
@@ -59,9 +55,6 @@ impl State<'_> {
     /// The disks, each with its image.
     fn take_disks(&mut self, snapshot: &Snapshot) -> Result<Vec<Disk>, SnapshotError> {
         let mut disks = std::mem::take(&mut self.disks).into_owned();
-        disks.extend(
-            self.raw_tracks.take().map(|raw_tracks| Disk { raw_tracks, ..Disk::default() }),
-        );
         for (index, disk) in (FIXED_REGIONS..).zip(&mut disks) {
             let pages = snapshot.regions.get(index).map_or(&[][..], |pages| &pages.0);
             disk.image = pages.concat();
@@ -83,7 +76,6 @@ impl Amiga {
             standstill: Cow::Borrowed(&self.standstill),
             origin: self.origin,
             disks: Cow::Borrowed(&self.board.disks),
-            raw_tracks: None,
         };
         let capture = |(index, bytes)| {
             Pages::capture(bytes, previous.and_then(|previous| previous.regions.get(index)))

@@ -132,17 +132,13 @@ fn a_program_that_cannot_be_placed_says_why() {
 fn a_saved_state_goes_on_with_the_firmware_that_it_was_made_with() {
     let mut guest = Guest::new("spin: bra.s spin");
     let state = guest.amiga.snapshot(None);
-    let first_release = include_bytes!("../../../firmware/0.1.0.rom");
-    let rom = |guest: &mut Guest| guest.bytes(0xF8_0000, first_release.len() as u32);
-    let present = rom(&mut guest);
-    assert!(present != first_release);
+    let present = guest.bytes(0xF8_0000, 16);
 
-    // With the field under another name, it is a state that carries no code.
-    let mut old = state.clone();
-    let name = old.chips.windows(5).position(|bytes| bytes == b"\xA4code").unwrap();
-    old.chips[name + 1] = b'n';
-    guest.amiga.restore(&old).unwrap();
-    assert!(rom(&mut guest) == first_release);
+    let mut other = state.clone();
+    let code = other.chips.windows(present.len()).position(|bytes| bytes == present).unwrap();
+    other.chips[code] ^= 0xFF;
+    guest.amiga.restore(&other).unwrap();
+    assert_eq!(guest.bytes(0xF8_0000, 1), [!present[0]]);
     guest.amiga.restore(&state).unwrap();
-    assert!(rom(&mut guest) == present);
+    assert_eq!(guest.bytes(0xF8_0000, 16), present);
 }
