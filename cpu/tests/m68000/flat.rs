@@ -144,3 +144,36 @@ fn host_accesses_wrap_at_the_end_of_memory() {
     flat.read(0xFFFF_FFFD, &mut bytes);
     assert_eq!(bytes, [0xFF, 1, 2, 3, 4, 0xFF]);
 }
+
+/// If a call from one instruction to the next kept its frame, a long chain would need more stack
+/// than this. Where the compiler does not turn them into jumps, chains must be short enough to fit.
+#[test]
+fn a_long_run_fits_on_a_small_stack() {
+    let register_only = [0x5280, 0x4E71, 0xE388, 0xC0C1];
+    let with_memory = [0x2080, 0x2410, 0x48E7, 0xC000, 0x4CDF, 0x0003];
+    let call_and_return = [0x6102, 0x6002, 0x4E75];
+    for body in [&register_only[..], &with_memory, &call_and_return, &[]] {
+        let branch_back = 0x6100 - 2 * (body.len() as u16 + 1);
+        let (mut cpu, mut flat) = load(&[body, &[branch_back]].concat());
+        cpu.set_a(0, 0x5000);
+        let run = move || {
+            let exit = flat.run(&mut cpu, Limit { instructions: 100_000, ..FOREVER });
+            (exit, cpu.instructions)
+        };
+        let thread = std::thread::Builder::new().stack_size(96 << 10).spawn(run).unwrap();
+        assert_eq!(thread.join().unwrap(), (Exit::Yield, 100_000));
+    }
+}
+
+#[test]
+fn a_branch_past_either_end_of_memory_wraps() {
+    // The furthest BRA.W backwards from the first word, and forwards from near the last.
+    for (from, displacement, to) in [(0, 0x8000_u16, 0xFF_8002), (0xFF_FFF0, 0x7FFE, 0x7FF0)] {
+        let (mut cpu, mut flat) = (Cpu::default(), Flat::default());
+        flat.write(from, &[[0x60, 0x00], displacement.to_be_bytes()].concat());
+        flat.write(to, &TRAP_15.to_be_bytes());
+        flat.jump(&mut cpu, from);
+        assert_eq!(run_to_exception(&mut cpu, &mut flat), Vector::TRAP_15);
+        assert_eq!(cpu.pc() & 0xFF_FFFF, to);
+    }
+}

@@ -1,4 +1,4 @@
-//! Flat memory as a [`Bus`], for the instructions that need attention.
+//! Flat memory as a [`Bus`], for the instructions that the fast path declines.
 
 use super::memory::Memory;
 use super::rules::Verdict;

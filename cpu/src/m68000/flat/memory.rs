@@ -1,5 +1,6 @@
-//! Memory, and the upkeep of what predecoded instructions may do to it unattended.
+//! Memory, and which accesses predecoded instructions may make without further checks.
 //!
+//! Each address has a *permit*: a bit for each kind of access that may start there on the fast path.
 //! [`Arena::permits`] is a cache. It starts empty, is filled a line at a time when the exact engine
 //! makes an access, and is emptied wherever the facts behind it change.
 
@@ -7,6 +8,7 @@ use std::ops::Range;
 
 use super::arena::{Arena, MEMORY_SIZE, permit};
 use super::rules::Rules;
+use super::slots::CodeAddress;
 use super::threaded;
 use crate::footprint::Footprint;
 use crate::m68000::form::Size;
@@ -39,9 +41,11 @@ mod mark {
     pub const QUEUED: u8 = 2;
     /// The program has stored to this byte of code, and will probably do so again.
     pub const PATCHED: u8 = 4;
-    /// This byte is in [`super::Tracks::written`]. While there are tracks, no other has a permit.
+    /// The footprint being collected already holds a write to this byte. Until it does, the byte has
+    /// no write permit, so that the exact engine makes the first write and records it.
     pub const WRITTEN: u8 = 8;
-    /// This address is in [`super::Tracks::reached`]. While there are tracks, no other has a slot.
+    /// The footprint being collected already holds this instruction. Until it does, its slot is
+    /// empty, so that the outer loop sees the first visit and records it.
     pub const REACHED: u8 = 16;
 }
 
@@ -69,7 +73,8 @@ pub struct Memory {
     marks: Vec<u8>,
     rules: Rules,
     stored_vectors: VectorSet,
-    /// What it wants to see has no permit. Its marks only ever make accesses quieter.
+    /// An access that it must see has no permit. It only ever loses interest in an address, so
+    /// permits once given stay right.
     pub monitor: Option<Monitor>,
     tracks: Option<Tracks>,
 }
@@ -243,12 +248,13 @@ impl Memory {
         }
         let end = address + encoding::decode(self.arena.word(address)).form.length() as usize;
         let is_patched = self.marks[address..end].iter().any(|marks| marks & mark::PATCHED != 0);
+        let slot = CodeAddress::containing(address);
         let (handler, code_end, queue_end) = if is_patched {
             (threaded::decode_each_time as _, address, furthest)
         } else {
-            (threaded::decode(&mut self.arena, address), end, end + QUEUE_SIZE)
+            (threaded::decode(&mut self.arena, slot), end, end + QUEUE_SIZE)
         };
-        self.arena.slot_mut(address).handler = Some(handler);
+        self.arena.slots.get_mut(slot).handler = Some(handler);
         for byte in address..queue_end {
             self.marks[byte] |= if byte < code_end { mark::CODE } else { mark::QUEUED };
         }
@@ -259,7 +265,7 @@ impl Memory {
     /// Empties the slot at an address, so that the next visit asks the engine's outer loop.
     pub fn forget_instruction(&mut self, address: usize) {
         if self.pages[address / PAGE_SIZE].has_code {
-            self.arena.slot_mut(address).handler = None;
+            self.arena.slots.get_mut(CodeAddress::containing(address)).handler = None;
         }
     }
 

@@ -6,7 +6,9 @@
 mod arena;
 mod attended;
 mod memory;
+mod operands;
 mod rules;
+mod slots;
 mod threaded;
 
 use std::ops::{Range, RangeInclusive};
@@ -16,6 +18,7 @@ use memory::{BLANK, Memory};
 pub use memory::{PAGE_COUNT, PAGE_SIZE};
 pub use rules::Region;
 use rules::Verdict;
+use slots::CodeAddress;
 
 use super::exact::Engine;
 use super::state::TRACE;
@@ -140,7 +143,7 @@ impl Flat {
         !cpu.is_diverted(&cpu.interrupt)
             && cpu.system & TRACE == 0
             && cpu.queue == [0, 2].map(|offset| self.memory.word(wrap(cpu.pc.wrapping_add(offset))))
-            && (self.memory.arena.slot_mut(address).handler.is_some()
+            && (self.memory.arena.slots.get(CodeAddress::containing(address)).handler.is_some()
                 || (!self.breakpoints.contains(cpu.pc)
                     && self.may_execute(cpu.pc, false)
                     && self.memory.predecode(address)))
