@@ -7,7 +7,7 @@ use crate::fault;
 use crate::state::{Activity, Easy68k};
 use crate::time::{self, SECOND};
 
-const SIMHALT: u32 = 0xFFFF_FFFF;
+pub const SIMHALT: u32 = 0xFFFF_FFFF;
 const STOP_CYCLES: u64 = 4;
 /// While it is stopped, the processor counts cycles at 8 MHz.
 const STOPPED_CYCLE: Ticks = SECOND / 8_000_000;
@@ -65,7 +65,7 @@ impl Easy68k {
         let stop = if self.has_handler(vector) {
             if self.state.interrupts.timer_interval(level).is_some() {
                 let now = self.moment();
-                self.state.pacing.waited(now);
+                self.state.pacing.on_timed_wait(now);
             }
             self.state.activity = Activity::Running;
             self.enter_handler()

@@ -6,8 +6,9 @@ use trap15_machine::Fault;
 
 use crate::state::Easy68k;
 
-const RTS: u16 = 0x4E75;
-const RTE: u16 = 0x4E73;
+pub const RTE: u16 = 0x4E73;
+pub const RTS: u16 = 0x4E75;
+pub const RTR: u16 = 0x4E77;
 
 impl Easy68k {
     pub(crate) fn explain(&self, exception: &Exception) -> Fault {

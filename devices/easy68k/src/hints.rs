@@ -176,7 +176,7 @@ impl Easy68k {
         m68000::effect_on(number, [self.flat.word(pc), self.flat.word(pc + 2)])
     }
 
-    fn code_at(&self, pc: u32) -> [u8; LONGEST_INSTRUCTION] {
+    pub(crate) fn code_at(&self, pc: u32) -> [u8; LONGEST_INSTRUCTION] {
         let mut bytes = [0; LONGEST_INSTRUCTION];
         self.flat.read(pc, &mut bytes);
         bytes

@@ -27,6 +27,7 @@ mod screen;
 mod snapshot;
 mod start;
 mod state;
+mod stray_jump;
 mod tasks;
 mod text;
 mod time;

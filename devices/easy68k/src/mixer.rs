@@ -2,10 +2,12 @@
 //! they are taken, and making them changes no state.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use trap15_machine::{SAMPLE_RATE, Ticks};
 
+use crate::files::is_same_file;
 use crate::time::SECOND;
 use crate::wav::Sound;
 
@@ -46,6 +48,8 @@ pub struct Playing {
     files: BTreeMap<String, Option<SoundId>>,
     slots: [BTreeMap<u8, SoundId>; 2],
     voices: Vec<Voice>,
+    /// The slot that the standard player was last asked to play, even if it was busy.
+    current_slot: Option<u8>,
 }
 
 #[derive(Default)]
@@ -62,7 +66,13 @@ impl Mixer {
         Self { playing, sounds, waiting: Vec::new(), made: now / TICKS_PER_FRAME }
     }
 
-    /// What came of this file before, if it has been asked for.
+    /// The sound in a file's bytes. One that is loaded already is not parsed again.
+    pub fn sound_in(&self, file: &Arc<[u8]>) -> Option<Sound> {
+        let loaded = self.sounds.iter().find(|sound| Arc::ptr_eq(&sound.file, file));
+        loaded.cloned().or_else(|| Sound::new(file.clone()))
+    }
+
+    /// The result of loading this file, if the program has named it before.
     pub fn known_file(&self, name: &str) -> Option<Option<SoundId>> {
         self.playing.files.get(&name.to_lowercase()).copied()
     }
@@ -82,7 +92,7 @@ impl Mixer {
 
     /// The program has changed this file, so it must be read again.
     pub fn forget_file(&mut self, name: &str) {
-        self.playing.files.remove(&name.to_lowercase());
+        self.playing.files.retain(|known, _| !is_same_file(known, name));
     }
 
     pub fn slots(&mut self, player: Player) -> &mut BTreeMap<u8, SoundId> {
@@ -98,6 +108,9 @@ impl Mixer {
         loops: bool,
         now: Ticks,
     ) -> bool {
+        if player == Player::Standard && slot.is_some() {
+            self.playing.current_slot = slot;
+        }
         let start = now / TICKS_PER_FRAME;
         self.start(Voice { player, sound: Some(sound), slot, start, loops }, now)
     }
@@ -124,9 +137,27 @@ impl Mixer {
         true
     }
 
-    /// Stops the player's voices: those of one slot, or all.
-    pub fn stop(&mut self, player: Player, slot: Option<u8>, now: Ticks) {
-        self.retain(now, |voice| voice.player != player || slot.is_some() && voice.slot != slot);
+    pub fn stop_all(&mut self, player: Player, now: Ticks) {
+        self.retain(now, |voice| voice.player != player);
+    }
+
+    /// Returns whether the player agreed. The standard one stops only for its current slot, and
+    /// then stops whatever it is playing.
+    pub fn stop_slot(&mut self, player: Player, slot: u8, now: Ticks) -> bool {
+        let is_from_slot = |voice: &Voice| voice.player == player && voice.slot == Some(slot);
+        if player == Player::DirectX {
+            self.retain(now, |voice| !is_from_slot(voice));
+            return true;
+        }
+        let is_current = match self.playing.current_slot {
+            Some(current) => current == slot,
+            // A state saved by 0.2.0 has voices but no current slot.
+            None => self.playing.voices.iter().any(is_from_slot),
+        };
+        if is_current {
+            self.stop_all(player, now);
+        }
+        is_current
     }
 
     /// Makes the sound so far, then drops the voices that have ended or are not to be kept.
@@ -166,16 +197,18 @@ impl Mixer {
         }
         let mut mix = vec![[0; 2]; count];
         for voice in &self.playing.voices {
-            self.add_voice(voice, &mut mix, first.saturating_sub(voice.start));
+            voice.add_to(&mut mix, first.saturating_sub(voice.start), &mut self.sounds);
         }
         let clip = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         self.waiting.extend(mix.iter().map(|frame| frame.map(clip)));
     }
+}
 
-    fn add_voice(&self, voice: &Voice, mut mix: &mut [[i32; 2]], elapsed: u64) {
-        let Some(id) = voice.sound else { return add_bell(mix, elapsed) };
-        let Some(sound) = self.sounds.get(id).filter(|sound| sound.duration() > 0) else { return };
-        if !voice.loops {
+impl Voice {
+    fn add_to(&self, mut mix: &mut [[i32; 2]], elapsed: u64, sounds: &mut [Sound]) {
+        let Some(id) = self.sound else { return add_bell(mix, elapsed) };
+        let Some(sound) = sounds.get_mut(id).filter(|sound| sound.duration() > 0) else { return };
+        if !self.loops {
             return sound.add_to(mix, elapsed);
         }
         let mut offset = elapsed % sound.duration();

@@ -62,17 +62,12 @@ impl Easy68k {
 
     fn describe_simulator(&self) -> Vec<Block> {
         let (state, screen) = (&self.state, &self.screen.settings);
-        let pacing = match (state.pacing.is_computing(), state.pacing.keeps_no_time()) {
-            (true, _) => "Fast: computing",
-            (false, false) => "Fast: the program keeps time itself",
-            (false, true) => "EASy68K's speed: the program keeps no time",
-        };
         let colour =
             |pixel: u32| Cell { swatch: Some(pixel), ..format!("${:06X}", pixel << 8 >> 8).into() };
         let (font, (width, height)) = (screen.font, screen.font.cell());
         let buffering = if screen.is_double_buffered { "double" } else { "single" };
         let settings: [(&str, Cell); 10] = [
-            ("Pacing", pacing.into()),
+            ("Pacing", state.pacing.description().into()),
             ("Window", format!("{}x{}, {buffering}-buffered", screen.size.0, screen.size.1).into()),
             ("Pen colour", colour(screen.pen_colour)),
             ("Fill colour", colour(screen.fill_colour)),

@@ -11,19 +11,19 @@ impl Easy68k {
     /// Tells the pacing what the program is doing between its tasks.
     pub(crate) fn review(&mut self) {
         let now = self.moment();
-        self.state.pacing.review(now.instructions);
+        self.state.pacing.on_sample(now.instructions);
         self.review_hardware();
         if self.state.activity != Activity::Running {
             return;
         }
         match loops::recognise(&self.state.cpu, &self.flat) {
             Some(Loop::Idle) => {
-                self.state.pacing.idled(now);
+                self.state.pacing.on_idle_loop(now);
                 // The loop still runs now and then, so that breakpoints and limits are met.
                 self.state.activity = Activity::Resting { until: now.clock + FRAME };
             }
             Some(Loop::Delay) if self.state.has_run_task || self.state.hardware_shown.is_some() => {
-                self.state.pacing.relied_on_speed(now);
+                self.state.pacing.on_delay_loop(now);
             }
             Some(Loop::Delay) | None => {}
         }
@@ -45,7 +45,7 @@ impl Easy68k {
                 self.show_pane(RequestedPane::Hardware);
             }
             let now = self.moment();
-            self.state.pacing.showed_frame(now);
+            self.state.pacing.on_display_change(now);
         }
     }
 }

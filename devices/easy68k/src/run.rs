@@ -86,6 +86,12 @@ impl Easy68k {
             }
             let exit = self.flat.run(&mut state.cpu, limit);
             state.clock += state.pacing.ticks_for(state.cpu.instructions - before);
+            if state.cpu.instructions > before
+                && let Some(fault) = self.stray_jump()
+            {
+                return self.fail(fault);
+            }
+            let state = &self.state;
             match exit {
                 // What comes after the limit is left for the next run, which raises it again.
                 Exit::Exception(_)
@@ -119,7 +125,9 @@ impl Easy68k {
 
     /// Moves the clock towards `end`, and returns whether it got there.
     pub(crate) fn pass_time(&mut self, end: Ticks, deadline: Ticks) -> bool {
-        self.state.clock = self.state.clock.max(end.min(deadline));
+        let elapsed = end.min(deadline).saturating_sub(self.state.clock);
+        self.state.clock += elapsed;
+        self.state.pacing.on_idle_time(elapsed);
         self.state.clock >= end
     }
 

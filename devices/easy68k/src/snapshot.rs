@@ -12,7 +12,6 @@ use crate::mixer::{Mixer, Playing};
 use crate::screen::{self, Settings};
 use crate::state::{Easy68k, State};
 use crate::time;
-use crate::wav::Sound;
 
 // The order of the snapshot's regions.
 const MEMORY: usize = 0;
@@ -86,7 +85,8 @@ impl Easy68k {
         let cells = snapshot.region(CELLS, self.screen.cells.len())?;
         let pages = |index: usize| snapshot.regions.get(index).map_or(&[][..], |pages| &pages.0);
         check(pages(FILE_BLOCKS).len() == MOST_OPEN, "its open files are missing")?;
-        let sounds: Option<_> = pages(SOUNDS).iter().cloned().map(Sound::new).collect();
+        let sounds: Option<_> =
+            pages(SOUNDS).iter().map(|file| self.mixer.sound_in(file)).collect();
         let sounds = sounds.ok_or_else(|| SnapshotError("a sound cannot be played".to_owned()))?;
 
         self.load_memory(memory);
@@ -94,7 +94,9 @@ impl Easy68k {
         if chips.state.memory_map != self.state.memory_map {
             chips.state.memory_map.install(&mut self.flat, &self.hardware);
         }
+        let pace = self.state.pacing.setting;
         self.state = chips.state;
+        self.state.pacing.setting = pace;
         for (file, block) in self.state.files.0.iter_mut().zip(pages(FILE_BLOCKS)) {
             file.iter_mut().for_each(|file| file.block = block.clone());
         }

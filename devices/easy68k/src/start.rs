@@ -8,6 +8,7 @@ use trap15_machine::{Hints, Output, Probes};
 use crate::hardware::Addresses;
 use crate::memory::{self, MemoryMap};
 use crate::mixer::Mixer;
+use crate::pacing::Pacing;
 use crate::screen::Screen;
 use crate::state::{Easy68k, State};
 
@@ -50,6 +51,7 @@ impl Easy68k {
             flat.write(segment.address, &segment.bytes);
         }
         let mut state = State {
+            pacing: Pacing::new(options.pace),
             memory_map: MemoryMap::of(program),
             assembled_vectors: memory::assembled_vectors(program, map, &flat),
             simhalt_off: program.simulator.simhalt_off,
@@ -66,12 +68,15 @@ impl Easy68k {
         }
         let first_address = program.segments().first().map(|segment| segment.address);
         flat.jump(cpu, program.start.map(|start| start.offset).or(first_address).unwrap_or(0));
+        let segments: Vec<_> =
+            program.segments().iter().map(|it| it.address..it.end() as u32).collect();
         Self {
             state,
             flat,
             screen: Screen::new(options.wrap),
             mixer: Mixer::default(),
             hardware: options.hardware,
+            program: segments.clone(),
             probes: Probes::default(),
             partial_loads: Default::default(),
             watch_hit: None,
@@ -80,7 +85,7 @@ impl Easy68k {
             notes: Vec::new(),
             saved_memory: None,
             hints: Hints::default(),
-            loaded: program.segments().iter().map(|it| it.address..it.end() as u32).collect(),
+            loaded: segments,
         }
     }
 }

@@ -35,6 +35,8 @@ pub struct Easy68k {
 
     // The rest is not state: snapshots hold none of it.
     pub(crate) hardware: Addresses,
+    /// The addresses that were assembled.
+    pub(crate) program: Vec<Range<u32>>,
     pub(crate) probes: Probes,
     pub(crate) partial_loads: PartialLoads,
     /// The first watch that the running task has set off.

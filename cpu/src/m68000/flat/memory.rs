@@ -239,7 +239,8 @@ impl Memory {
     /// Fills the slot of the instruction at an even address, unless it is too near the end of memory.
     pub fn predecode(&mut self, address: usize) -> bool {
         let furthest = address + LONGEST_INSTRUCTION + QUEUE_SIZE;
-        if furthest > MEMORY_SIZE {
+        // Blank memory gets no slot, so that a chain which reaches it reports where it came from.
+        if furthest > MEMORY_SIZE || self.word(address) == u16::from_be_bytes([BLANK; 2]) {
             return false;
         }
         for index in [address / PAGE_SIZE, (furthest - 1) / PAGE_SIZE] {

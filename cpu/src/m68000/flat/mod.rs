@@ -52,12 +52,13 @@ impl Limit {
 pub struct Flat {
     memory: Memory,
     breakpoints: Breakpoints,
+    previous_pc: Option<u32>,
 }
 
 impl Default for Flat {
     /// Every byte is `$FF`. Pages cost time and memory only once they are touched.
     fn default() -> Self {
-        Self { memory: Memory::new(), breakpoints: Breakpoints::default() }
+        Self { memory: Memory::new(), breakpoints: Breakpoints::default(), previous_pc: None }
     }
 }
 
@@ -94,6 +95,7 @@ impl Flat {
             let mut last = None;
             if self.can_run_predecoded(cpu) {
                 last = threaded::run(cpu, &mut self.memory.arena, instructions);
+                self.previous_pc = None;
                 self.jump(cpu, cpu.pc);
                 if last.is_none() && cpu.queue[0] & 0xFFF0 == 0x4E40 {
                     // A game makes millions of traps a second, and they have nothing to undo.
@@ -120,8 +122,16 @@ impl Flat {
         self.step(cpu, Some(stacked_pc)).unwrap_or_else(|| self.yield_or_break(cpu))
     }
 
+    /// Where the last instruction to run lies. It is known when a run has ended at a limit or on
+    /// reaching blank memory, but not after most other exceptions.
+    #[inline]
+    pub fn previous_pc(&self) -> Option<u32> {
+        self.previous_pc
+    }
+
     #[inline]
     fn arrive(&mut self, from: u32, cpu: &Cpu) {
+        self.previous_pc = Some(from & ADDRESS_MASK);
         if let Some(monitor) = &mut self.memory.monitor {
             monitor.arrive(from & ADDRESS_MASK, cpu.pc & ADDRESS_MASK);
         }

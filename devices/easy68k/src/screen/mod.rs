@@ -152,7 +152,7 @@ impl Screen {
 }
 
 /// The pixel for a guest's `$00BBGGRR`. With bit 31 set, Windows takes the low byte as the number
-/// of a colour of its desktop.
+/// of a colour of its desktop. Otherwise, with bit 24 set, the low word indexes its default palette.
 #[inline]
 pub fn colour(value: u32) -> u32 {
     #[rustfmt::skip]
@@ -162,6 +162,18 @@ pub fn colour(value: u32) -> u32 {
         0xA0A0A0, 0x6D6D6D, 0x000000, 0x000000, 0xFFFFFF, 0x696969, 0xE3E3E3, 0x000000,
         0xE1FFFF, 0x000000, 0xCC6600, 0xEAD1B9, 0xF2E4D7, 0xD77800, 0xF0F0F0,
     ];
-    let system = || SYSTEM_COLOURS.get(usize::from(value as u8)).copied().unwrap_or(0);
-    BLACK | if value >> 31 == 0 { value } else { system() }
+    #[rustfmt::skip]
+    const DEFAULT_PALETTE: [u32; 20] = [
+        0x000000, 0x000080, 0x008000, 0x008080, 0x800000, 0x800080, 0x808000, 0xC0C0C0,
+        0xC0DCC0, 0xF0CAA6, 0xF0FBFF, 0xA4A0A0, 0x808080, 0x0000FF, 0x00FF00, 0x00FFFF,
+        0xFF0000, 0xFF00FF, 0xFFFF00, 0xFFFFFF,
+    ];
+    let listed = if value & 1 << 31 != 0 {
+        SYSTEM_COLOURS.get(usize::from(value as u8))
+    } else if value & 1 << 24 != 0 {
+        DEFAULT_PALETTE.get(usize::from(value as u16))
+    } else {
+        return BLACK | value;
+    };
+    BLACK | listed.copied().unwrap_or(0)
 }

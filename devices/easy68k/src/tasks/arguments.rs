@@ -76,7 +76,7 @@ impl Easy68k {
 
     pub(super) fn count_poll(&mut self) {
         let now = self.moment();
-        let until = self.state.pacing.polled(now);
+        let until = self.state.pacing.on_poll(now);
         self.rest_until(until);
     }
 

@@ -31,8 +31,9 @@ impl Easy68k {
             };
             self.output.console.push_str(&text::decode(visible));
             while !visible.is_empty() {
-                let (fitting, rest) = visible.split_at(self.make_room().min(visible.len()));
+                let (fitting, rest) = visible.split_at(self.screen.room().min(visible.len()));
                 self.screen.print(fitting);
+                self.wrap_at_edge();
                 visible = rest;
             }
             if let Some(control) = control {
@@ -42,13 +43,14 @@ impl Easy68k {
         self.spend_on_text(codes.len());
     }
 
-    /// Wraps if the row is full, and gives the characters that fit. The transcript is not wrapped.
-    pub(super) fn make_room(&mut self) -> usize {
-        if self.screen.room() == 0 {
+    /// Returns whether the cursor went on to the next row. The transcript is not wrapped.
+    pub(super) fn wrap_at_edge(&mut self) -> bool {
+        let wraps = self.screen.room() == 0;
+        if wraps {
             self.screen.settings.column = 0;
             self.move_to_row(self.screen.settings.row.saturating_add(1));
         }
-        self.screen.room()
+        wraps
     }
 
     pub(super) fn spend_on_text(&mut self, length: usize) {
@@ -67,6 +69,7 @@ impl Easy68k {
             BACKSPACE => settings.column = settings.column.saturating_sub(1),
             b'\t' => {
                 self.screen.move_right(TAB_COLUMNS);
+                self.wrap_at_edge();
                 self.output.console.push('\t');
             }
             b'\n' => {
@@ -83,6 +86,14 @@ impl Easy68k {
     pub(super) fn new_line(&mut self) {
         self.obey(b'\r');
         self.obey(b'\n');
+    }
+
+    /// When text wraps, a column past the edge leads to the next row, whichever row was asked for.
+    fn move_cursor(&mut self, column: u16, row: u16) {
+        self.screen.settings.column = column;
+        if !self.wrap_at_edge() {
+            self.move_to_row(row);
+        }
     }
 
     fn move_to_row(&mut self, row: u16) {
@@ -126,7 +137,7 @@ impl Easy68k {
     }
 
     pub(super) fn use_cursor(&mut self) -> Outcome {
-        let settings = &mut self.screen.settings;
+        let settings = &self.screen.settings;
         match (self.state.cpu.d(1) as u16).to_be_bytes() {
             [0xFF, 0x00] => {
                 self.clear_screen();
@@ -136,13 +147,12 @@ impl Easy68k {
                 }
             }
             [0x00, 0xFF] => {
-                let position = [settings.column as u8, settings.row as u8];
+                let position = [settings.column, settings.row].map(|it| it.min(255) as u8);
                 self.set_word(1, u16::from_be_bytes(position));
             }
             position => {
                 let [column, row] = position.map(|byte| (byte as i8).max(0) as u16);
-                settings.column = column;
-                self.move_to_row(row);
+                self.move_cursor(column, row);
             }
         }
         Ok(())
@@ -151,6 +161,8 @@ impl Easy68k {
     pub(super) fn set_font(&mut self) {
         self.screen.settings.text_colour = screen::colour(self.d(1));
         self.screen.settings.font = Font::from_code(self.d(2));
+        // In larger cells, the cursor's place may be outside the window.
+        self.move_cursor(self.screen.settings.column, self.screen.settings.row);
     }
 
     pub(super) fn read_cell(&mut self) {

@@ -51,7 +51,7 @@ impl Easy68k {
     pub(super) fn seek(&mut self) {
         let (id, position) = (self.d(1), self.d(2));
         let file = self.state.files.get(id).filter(|_| position as i32 >= 0);
-        let moved = file.map(|file| file.position = position);
+        let moved = file.map(|file| (file.position, file.has_met_end) = (position, false));
         self.report_open(moved.is_some());
     }
 
@@ -103,7 +103,10 @@ impl Easy68k {
         if self.touches_rom(buffer, count as usize) {
             return Ok(());
         }
-        if count > 0 && file.buffered(count).is_none() {
+        if count == 0 {
+            return self.report(if file.has_met_end { Status::EndOfFile } else { Status::Error });
+        }
+        if file.buffered(count).is_none() {
             let (name, length) = (file.name.clone(), count.max(READ_AHEAD));
             match self.ask(HostRequest::ReadAt { name, position: file.position.into(), length })? {
                 HostReply::Bytes(block) => file.fill(block, length),
@@ -113,8 +116,9 @@ impl Easy68k {
         let bytes = file.buffered(count).unwrap_or_default();
         self.write_bytes(buffer, bytes)?;
         let length = bytes.len() as u32;
+        file.has_met_end = length < count;
         self.advance(file, length);
-        if length == 0 && count > 0 {
+        if length == 0 {
             return self.report(Status::EndOfFile);
         }
         self.set_long(2, length);
@@ -143,6 +147,10 @@ impl Easy68k {
 
     pub(super) fn delete_file(&mut self) -> Outcome {
         let name = self.read_name(self.a(1))?;
+        if self.state.files.is_open(&name) {
+            self.note(NoteKind::Warning, format!("`{name}` was not deleted: it is still open."));
+            return self.report(Status::Error);
+        }
         let reply = self.ask_about(&name, HostRequest::DeleteFile { name: name.clone() })?;
         self.report(Status::from(&reply))
     }

@@ -44,10 +44,10 @@ impl Easy68k {
     fn spend_on_pixel(&mut self) {
         self.state.has_run_task = true;
         if self.screen.settings.is_double_buffered {
-            self.state.pacing.plotted_in_frame(self.state.clock);
+            self.state.pacing.on_buffered_pixel(self.state.clock);
             self.spend_microseconds(1);
         } else {
-            self.state.pacing.plotted();
+            self.state.pacing.on_pixel();
             self.spend_microseconds(5);
         }
     }
@@ -92,7 +92,8 @@ impl Easy68k {
 
     pub(super) fn end_frame(&mut self) -> Outcome {
         let now = self.moment();
-        self.state.pacing.showed_frame(now).map_or(Ok(()), |until| Err(Pause::Until(until)))
+        self.state.pacing.on_display_change(now);
+        self.state.pacing.end_frame(now).map_or(Ok(()), |until| Err(Pause::Until(until)))
     }
 
     pub(super) fn draw_text(&mut self) -> Outcome {

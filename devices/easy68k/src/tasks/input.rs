@@ -12,7 +12,7 @@ impl Easy68k {
     fn next_character(&mut self) -> Outcome<u8> {
         self.state.keyboard.take_character().ok_or_else(|| {
             let now = self.moment();
-            self.state.pacing.asked(now);
+            self.state.pacing.on_input_wait(now);
             Pause::Character
         })
     }
@@ -47,7 +47,7 @@ impl Easy68k {
                 let echo_start = self.output.console.len();
                 // Only the finished line goes in the transcript, which cannot take anything back.
                 if !input.echo_off {
-                    self.output.console.push_str(&text::decode(&line));
+                    self.output.console.push_str(&text::decode(&line).replace(is_unprintable, ""));
                 }
                 self.new_line();
                 self.output.mark_echo_from(echo_start);
@@ -58,15 +58,16 @@ impl Easy68k {
                 let column = self.screen.settings.column;
                 self.echo(b' ');
                 self.screen.settings.column = column;
-            } else if code >= b' ' || code == b'\t' {
+            } else if !matches!(code, BACKSPACE | b'\n') {
                 input.typed.push(code);
+                self.wrap_at_edge();
                 self.echo(code);
+                self.wrap_at_edge();
             }
         }
     }
 
     fn echo(&mut self, code: u8) {
-        self.make_room();
         if self.state.input.echo_off {
             self.screen.move_right(1);
         } else {
@@ -148,6 +149,10 @@ impl Easy68k {
         let [level, chosen] = (self.d(1) as u16).to_be_bytes();
         self.state.interrupts.assign(sources, chosen, level);
     }
+}
+
+fn is_unprintable(character: char) -> bool {
+    character < ' ' && character != '\t'
 }
 
 /// Blanks, a sign and digits up to the first other character. It wraps, and is never an error.

@@ -31,9 +31,9 @@ mod network {
     pub const SUCCESS: u32 = 0;
     pub const ERROR: u32 = 1;
     pub const BAD_PROTOCOL: u32 = 2;
-    pub const NO_SOCKET: u32 = 3;
     pub const ADDRESS_IN_USE: u32 = 10048 << 16 | 5;
     pub const NAME_NOT_FOUND: u32 = 11001 << 16 | 8;
+    pub const NO_SOCKET: u32 = 10038 << 16 | ERROR;
     pub const REFUSED: u32 = 10013 << 16 | ERROR;
     pub const DISCONNECTED: u32 = 10101 << 16 | ERROR;
 }
@@ -113,7 +113,12 @@ impl Easy68k {
 
     /// Asks about the socket, and reports the result.
     fn ask_socket(&mut self, request: NetworkRequest) -> Outcome<HostReply> {
-        let reply = self.ask(HostRequest::Network(request))?;
+        let is_receiving = matches!(request, NetworkRequest::Receive { .. });
+        let reply = match self.ask(HostRequest::Network(request))? {
+            // With no socket, it is simply that nothing has arrived.
+            HostReply::Failed(HostError::NotOpen) if is_receiving => HostReply::Done,
+            reply => reply,
+        };
         let status = match reply {
             HostReply::Failed(HostError::NotOpen) => network::NO_SOCKET,
             HostReply::Failed(HostError::AddressInUse) => network::ADDRESS_IN_USE,

@@ -50,7 +50,7 @@ impl Easy68k {
         self.state.clock += self.screen.canvas.take_painted() / PIXELS_PER_TICK;
         self.reply = None;
         if !matches!(number, 7 | 8 | 19 | 42 | 61 | 103 | 107) {
-            self.state.pacing.worked();
+            self.state.pacing.on_work();
         }
         Some(outcome)
     }
@@ -69,7 +69,6 @@ impl Easy68k {
             // The screen always gives the program every key.
             24 => {}
             25 => self.scroll_block(),
-            8 => self.read_clock(),
             30 => self.state.cycles_at_clear = self.state.cpu.cycles,
             31 => self.read_cycles(),
             32 => self.use_hardware(),
@@ -109,6 +108,7 @@ impl Easy68k {
             4 => self.read_number(),
             5 => self.read_character(),
             7 => self.check_for_character(),
+            8 => self.read_clock(),
             9 => Err(Pause::Halt),
             10 => self.print_on_paper(),
             11 => self.use_cursor(),
@@ -148,11 +148,9 @@ impl Easy68k {
         })
     }
 
-    /// Charges what a piece of work takes in EASy68K, to a program that runs at its speed.
+    /// Tells the pacing what a piece of work takes in EASy68K.
     #[inline]
     fn spend_microseconds(&mut self, microseconds: Ticks) {
-        if self.state.pacing.is_at_original_speed() {
-            self.state.clock += microseconds * MICROSECOND;
-        }
+        self.state.clock += self.state.pacing.charge_task(microseconds * MICROSECOND);
     }
 }

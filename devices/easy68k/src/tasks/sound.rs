@@ -24,7 +24,8 @@ impl Easy68k {
             return Ok(None);
         }
         let sound = match self.ask(HostRequest::ReadFile { name: name.clone() })? {
-            HostReply::Bytes(file) => Sound::new(file).ok_or("is not a WAV file of plain samples"),
+            HostReply::Bytes(file) => Sound::new(file)
+                .ok_or("is not a WAV file of PCM, A-law, mu-law, ADPCM or MP3 sound"),
             HostReply::Failed(HostError::NotFound) => Err("was not found"),
             _ => Err("could not be read"),
         };
@@ -41,10 +42,9 @@ impl Easy68k {
 
     pub(super) fn load_slot(&mut self, player: Player) -> Outcome {
         let (sound, slot) = (self.named_sound()?, self.d(1) as u8);
-        match sound {
-            Some(sound) => self.mixer.slots(player).insert(slot, sound),
-            None => self.mixer.slots(player).remove(&slot),
-        };
+        if let Some(sound) = sound {
+            self.mixer.slots(player).insert(slot, sound);
+        }
         if player == Player::DirectX {
             self.set_word(0, sound.is_some().into());
         }
@@ -75,8 +75,9 @@ impl Easy68k {
             (action @ (0 | 1), Some(sound)) => {
                 self.mixer.play(player, sound, Some(slot), action == 1, now)
             }
-            (action @ 2, Some(_)) | (action @ 3, _) => {
-                self.mixer.stop(player, (action == 2).then_some(slot), now);
+            (2, Some(_)) => self.mixer.stop_slot(player, slot, now),
+            (3, _) => {
+                self.mixer.stop_all(player, now);
                 true
             }
             _ => false,

@@ -11,12 +11,19 @@ use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
 const VERSION: u32 = 0x0005_1001;
 
 impl Easy68k {
-    pub(super) fn read_clock(&mut self) {
-        let now = self.moment();
-        let hundredths = u64::from(self.state.time_of_day) + now.clock / HUNDREDTH;
-        self.set_long(1, (hundredths % HUNDREDTHS_IN_A_DAY) as u32);
-        let until = self.state.pacing.read_clock(now);
-        self.rest_until(until);
+    pub(super) fn read_clock(&mut self) -> Outcome {
+        let (now, pacing) = (self.moment(), &mut self.state.pacing);
+        let skip = pacing.on_clock_read(now);
+        // With one buffer, a game may have nothing else to mark the end of its frames.
+        let ends_frame = !self.screen.settings.is_double_buffered && pacing.has_drawn();
+        let held_until = if ends_frame { pacing.end_frame(now) } else { None };
+        let elapsed = held_until.unwrap_or(now.clock) / HUNDREDTH;
+        self.set_long(
+            1,
+            ((u64::from(self.state.time_of_day) + elapsed) % HUNDREDTHS_IN_A_DAY) as u32,
+        );
+        self.rest_until(skip);
+        held_until.map_or(Ok(()), |until| Err(Pause::Until(until)))
     }
 
     pub(super) fn delay(&mut self) -> Outcome {
@@ -24,7 +31,7 @@ impl Easy68k {
         if hundredths == 0 {
             return Ok(());
         }
-        self.state.pacing.waited(now);
+        self.state.pacing.on_timed_wait(now);
         Err(Pause::Until(now.clock + hundredths * HUNDREDTH))
     }
 

@@ -156,7 +156,9 @@ fn wrapping(statements: &str) -> Rig {
 #[test]
 fn wrapped_text_goes_on_in_the_next_row_but_stays_one_line_in_the_transcript() {
     const CURSOR: &str = "MOVE.W #$FF,D1 | TASK 11 | SIMHALT";
-    for (length, cursor) in [(80, 0x0001), (81, 0x0002), (200, 0x0003), (4000, 0x001F)] {
+    for (length, cursor) in
+        [(79, 0x0001), (80, 0x0002), (81, 0x0002), (200, 0x0003), (4000, 0x001F)]
+    {
         let source =
             format!("LEA text,A1 | TASK 13 | {CURSOR} | text: DCB.B {length},'x' | DC.B 0");
         let rig = wrapping(&source).finish();
@@ -170,4 +172,34 @@ fn backspace_follows_typed_text_back_over_a_wrap() {
     let mut corrected = wrapping(source).typed("abcd\x08\x08\x08\r").finish();
     let mut plain = wrapping(source).typed("a\r").finish();
     assert_eq!(corrected.pixels_of(WHITE), plain.pixels_of(WHITE));
+}
+
+#[test]
+fn the_cursor_wraps_however_it_passes_the_edge() {
+    for (statements, cursor) in [
+        ("MOVE.W #$4F03,D1 | TASK 11 | MOVEQ #'x',D1 | TASK 6", 0x0004),
+        ("MOVE.W #$4C03,D1 | TASK 11 | MOVEQ #9,D1 | TASK 6", 0x0004),
+        ("MOVE.W #$4F03,D1 | TASK 11 | TASK 5", 0x0004),
+        ("MOVE.W #$4F03,D1 | TASK 11 | TASK 4", 0x0005),
+        ("MOVE.W #$5009,D1 | TASK 11", 0x0001),
+        ("MOVE.W #$3203,D1 | TASK 11 | MOVE.L #$01120000,D2 | TASK 21", 0x0004),
+    ] {
+        let rig = wrapping(&format!("{statements} | MOVE.W #$FF,D1 | TASK 11")).typed("1\r");
+        assert_eq!(rig.finish().d(1), cursor, "{statements}");
+    }
+}
+
+#[test]
+fn a_larger_font_keeps_the_cursor_in_the_window() {
+    let mut rig = run("MOVE.W #$0519,D1 | TASK 11 | MOVE.L #$FFFFFF,D1 | MOVE.L #$01120000,D2
+        TASK 21 | MOVE.W #$FF,D1 | TASK 11 | MOVE.W D1,D5 | MOVEQ #'x',D1 | TASK 6");
+    assert_eq!(rig.d(5), 0x050F);
+    assert!((450..480).contains(&rig.bounds_of(WHITE)[1]));
+}
+
+#[test]
+fn the_column_that_is_read_stops_at_255() {
+    let source = "LEA text,A1 | TASK 14 | MOVE.W #$FF,D1 | TASK 11 | SIMHALT
+        text: DCB.B 300,'x' | DC.B 0";
+    assert_eq!(run(source).d(1), 0xFF00);
 }

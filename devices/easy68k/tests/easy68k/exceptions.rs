@@ -155,3 +155,39 @@ fn higher_levels_go_first_and_level_7_cannot_be_masked() {
     assert_eq!(rig.d(7), 0x727);
     assert!(matches!(rig.notes()[..], [note] if note.contains("level 3")));
 }
+
+#[test]
+fn a_return_or_computed_jump_into_empty_memory_is_a_fault_at_that_instruction() {
+    for source in [
+        "BSR work | SIMHALT | work: CLR.W -(SP) | bad: RTS",
+        "BSR work | SIMHALT | work: PEA buffer | bad: RTS | buffer: DS.B 80",
+        "BSR work | SIMHALT | work: CLR.L -(SP) | bad: RTR",
+        "MOVE.L #work,$80 | TRAP #0 | SIMHALT | work: CLR.L -(SP) | CLR.W -(SP) | bad: RTE",
+        "LEA $20000,A0 | bad: JSR (A0) | SIMHALT",
+    ] {
+        let mut rig = Rig::new(source);
+        let fault = rig.fault();
+        assert_eq!(fault.pc, rig.address("bad"), "{source}");
+        assert!(fault.title.ends_with("to empty memory"), "{source}: {}", fault.title);
+
+        let mut stepped = Rig::new(source);
+        let mut steps =
+            (1..20).map(|instructions| stepped.run(Until { instructions, ..Until::NEVER }));
+        assert_eq!(steps.find(|stop| *stop != Stop::Reached), Some(Stop::Fault(fault)), "{source}");
+    }
+}
+
+#[test]
+fn every_way_of_reaching_the_end_of_the_code_is_a_clean_halt() {
+    for source in [
+        "NOP",
+        "BRA done | DS.B 64 | done:",
+        "BRA main | work: RTS | main: BSR work",
+        "BRA main | work: RTS | main: LEA work,A0 | JSR (A0)",
+        "BRA main | work: RTE | main: MOVE.L #work,$80 | TRAP #0",
+        "PEA done | RTS | SIMHALT | done: SIMHALT",
+        "LEA done,A0 | JMP (A0) | done:",
+    ] {
+        assert_eq!(Rig::new(source).frames(1), Stop::Halted, "{source}");
+    }
+}

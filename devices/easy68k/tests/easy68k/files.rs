@@ -47,6 +47,11 @@ fn results_are_reported() {
         ("TASK 51 | BSET #16,D1 | TASK 55", 2, 0x10000),
         ("TASK 51 | LEA $FFFFFE,A1 | MOVEQ #3,D2 | TASK 53", 2, 0),
         ("TASK 54", 2, 0),
+        ("TASK 51 | TASK 54", 0, 0),
+        ("TASK 51 | TASK 53", 2, 0),
+        ("TASK 51 | LEA buffer,A1 | MOVEQ #9,D2 | TASK 53 | CLR.L D2 | TASK 53", 1, 0),
+        ("TASK 51 | LEA buffer,A1 | MOVEQ #9,D2 | TASK 53 | CLR.L D2 | TASK 55 | TASK 53", 2, 0),
+        ("TASK 51 | TASK 56 | TASK 57", 0, 0),
         ("TASK 59", 0, 0),
         ("TASK 57 | TASK 59", 2, 0),
         ("TASK 57 | TASK 57", 2, 0),
@@ -73,4 +78,17 @@ fn the_dialog_gives_a_path_or_is_cancelled() {
     assert_eq!(rig.requests, [HostRequest::ChooseFile(dialog)]);
     assert_eq!((rig.d(1), rig.bytes("buffer", 256)), (1, [&b"/a/b"[..], &[0; 252]].concat()));
     assert_eq!(program(source).replying([HostReply::Chosen(None)]).finish().d(1), 0);
+}
+
+#[test]
+fn an_open_file_is_not_deleted_however_it_is_spelt() {
+    for spelling in ["data", "DATA", ".\\Data.", "saves/../data"] {
+        let source = format!(
+            "TASK 51 | LEA other,A1 | TASK 57 | SIMHALT | other: DC.B '{spelling}',0 | DS.W 0"
+        );
+        let rig = program(&source).file("data", "abc").finish();
+        assert_eq!((rig.d(0), rig.requests.len()), (2, 1), "{spelling}");
+    }
+    let source = "TASK 51 | LEA other,A1 | TASK 57 | SIMHALT | other: DC.B 'old/data',0 | DS.W 0";
+    assert_eq!(program(source).file("data", "abc").file("old/data", "").finish().d(0), 0);
 }

@@ -156,3 +156,13 @@ fn the_window_is_resized_within_limits() {
     }
     assert_eq!(run("MOVEQ #2,D1 | TASK 33").panes(), [trap15_machine::RequestedPane::FullScreen]);
 }
+
+#[test]
+fn the_top_byte_of_a_colour_can_make_it_an_index() {
+    for (colour, seen) in
+        [(0x0212_3456, 0x12_3456), (0x0100_000D, RED), (0x7F12_3456, 0), (0xFF00_0005_u32, WHITE)]
+    {
+        let rig = run(&format!("MOVE.L #${colour:X},D1 | TASK 80 | CLR.L D1 | TASK 82 | TASK 83"));
+        assert_eq!(rig.d(0), seen, "{colour:X}");
+    }
+}

@@ -127,3 +127,11 @@ fn keys_and_the_mouse_interrupt_for_the_chosen_events() {
     }
     assert_eq!((rig.d(5), rig.d(6)), (1, 2));
 }
+
+#[test]
+fn a_line_holds_control_codes_that_the_transcript_leaves_out() {
+    let source = "LEA line,A1 | TASK 2 | SIMHALT | line: DS.B 80";
+    let mut rig = Rig::new(source).typed("a\x1B\x01b\r").finish();
+    assert_eq!(rig.bytes("line", 5), b"a\x1B\x01b\0");
+    assert_eq!(rig.output.console, "ab\n");
+}

@@ -92,3 +92,12 @@ fn polling_asks_the_host_fifty_times_a_second() {
         assert_eq!(rig.requests.len(), 50);
     }
 }
+
+#[test]
+fn with_no_socket_nothing_arrives_and_nothing_can_be_sent() {
+    for (task, result, count) in [(103, 0, 0), (107, 0, 0), (102, 0x2736_0001, 9)] {
+        let rig =
+            exchange(&format!("MOVEQ #9,D1 | TASK {task}"), HostReply::Failed(HostError::NotOpen));
+        assert_eq!((rig.d(0), rig.d(1)), (result, count), "task {task}");
+    }
+}

@@ -11,4 +11,5 @@ mod pacing;
 mod properties;
 mod rig;
 mod sound;
+mod sound_files;
 mod system;

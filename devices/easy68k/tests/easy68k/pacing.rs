@@ -1,6 +1,7 @@
 //! One small game for each way of keeping time. Each counts its frames in D7.
 
-use trap15_machine::{Machine, Pace, Stop, Until};
+use trap15_easy68k::{Options, PaceSetting};
+use trap15_machine::{Machine, Pace, Probes, Stop, Until};
 
 use crate::rig::{Rig, run};
 
@@ -38,27 +39,93 @@ fn an_occasional_look_at_the_clock_is_not_keeping_time() {
     assert!((85..95).contains(&frames), "{frames}");
 }
 
-#[test]
-fn a_game_that_only_reads_the_clock_is_held_to_sixty_frames() {
-    assert_eq!(play("", "TASK 8", "").0, 60);
+/// The milliseconds that each of the first ten frames takes, from when the program reaches `again`.
+fn frame_times(start: &str, frame: &str, pace: PaceSetting) -> Vec<f64> {
+    let mut rig = Rig::new(&format!("{start} | again: {frame} | BRA again"))
+        .with_options(Options { pace, ..Options::default() });
+    let breakpoints = [rig.address("again")].into_iter().collect();
+    rig.machine.set_probes(&Probes { breakpoints, ..Probes::default() });
+    let mut reach_next = || {
+        assert_eq!(rig.frames(600), Stop::Breakpoint);
+        1000.0 * rig.seconds()
+    };
+    let times: Vec<_> = (0..=10).map(|_| reach_next()).collect();
+    times.windows(2).map(|pair| pair[1] - pair[0]).collect()
+}
+
+fn work(instructions: u32) -> String {
+    format!("MOVE.W #{},D6 | work: MOVE.W D6,$8000 | DBRA D6,work", instructions / 2)
+}
+
+const TWO_BUFFERS: &str = "MOVEQ #17,D1 | TASK 92";
+
+#[track_caller]
+fn assert_all_near(times: &[f64], expected: f64) {
+    assert!(times.iter().all(|time| (time / expected - 1.0).abs() < 0.1), "{times:?}");
 }
 
 #[test]
-fn a_light_game_that_only_reads_the_clock_sees_every_hundredth() {
-    let mut rig = Rig::new(
-        "again: TASK 8 | SUB.L D1,D5 | ADDQ.L #1,D5 | BEQ step | ADDQ.L #1,D6
-         step: MOVE.L D1,D5 | TASK 94 | ADDQ.L #1,D7 | BRA again",
+fn a_frame_that_reads_the_clock_takes_what_it_did_in_the_original_up_to_a_sixtieth() {
+    let title_screens =
+        ["NOP", "MOVEQ #50,D1 | TASK 23", "MOVE.W #999,D6 | poll: TASK 19 | DBRA D6,poll"];
+    for (instructions, expected) in [(1000, 1.5), (6000, 4.0), (24_000, 13.0), (100_000, 16.67)] {
+        for title in title_screens {
+            let start = format!("{TWO_BUFFERS} | {title} | TASK 8 | TASK 94");
+            let frame = format!("TASK 8 | {} | TASK 94", work(instructions));
+            assert_all_near(&frame_times(&start, &frame, PaceSetting::Auto), expected);
+        }
+    }
+}
+
+#[test]
+fn with_one_buffer_reading_the_clock_ends_the_frame() {
+    let frame = format!("{} | TASK 87 | TASK 8", work(10_000));
+    assert_all_near(&frame_times("NOP", &frame, PaceSetting::Auto), 5.0);
+}
+
+#[test]
+fn a_guard_against_a_frame_of_no_time_is_not_a_wait() {
+    let guard = "spin: TASK 8 | CMP.L D1,D5 | BEQ spin | MOVE.L D1,D5";
+    let title = "MOVEQ #20,D4 | title: TASK 8 | CMP.L D1,D5 | BEQ title | MOVE.L D1,D5 | TASK 94
+        DBRA D4,title";
+    let frame = format!("{guard} | {} | TASK 94", work(100_000));
+    let times = frame_times(&format!("{TWO_BUFFERS} | {title}"), &frame, PaceSetting::Auto);
+    assert_all_near(&times[1..], 16.67);
+}
+
+#[test]
+fn a_game_that_waits_for_each_frame_is_not_held() {
+    let frame = format!("TASK 8 | MOVEQ #1,D1 | TASK 23 | {} | TASK 94", work(40_000));
+    assert_all_near(&frame_times(TWO_BUFFERS, &frame, PaceSetting::Auto)[1..], 10.4);
+}
+
+#[test]
+fn the_pace_option_overrides_every_rule() {
+    for timing in ["NOP", "TASK 8"] {
+        let frame = format!("{timing} | {} | TASK 94", work(120_000));
+        assert_all_near(&frame_times(TWO_BUFFERS, &frame, PaceSetting::Original), 61.0);
+        assert_all_near(&frame_times(TWO_BUFFERS, &frame, PaceSetting::Fast), 1.16);
+    }
+}
+
+#[test]
+fn a_saved_state_does_not_bring_its_pace_with_it() {
+    let source = "again: ADD.L D6,D5 | ADDQ.L #1,D6 | BRA again";
+    let mut slow = Rig::new(source)
+        .with_options(Options { pace: PaceSetting::Original, ..Options::default() });
+    slow.machine.restore(&Rig::new(source).machine.snapshot(None)).unwrap();
+    slow.frames(3);
+    assert_eq!(
+        (slow.machine.progress().instructions, slow.machine.pace()),
+        (100_000, Pace::RealTime)
     );
-    rig.frames(60);
-    let (frames, odd_steps) = (rig.d(7), rig.d(6));
-    rig.frames(60);
-    assert_eq!((rig.d(7) - frames, rig.d(6)), (100, odd_steps));
 }
 
 #[test]
 fn a_game_that_spins_on_the_clock_sets_its_own_rate_cheaply() {
-    let (frames, instructions) = play("", "TASK 8 | CMP.L D1,D5 | BEQ again | MOVE.L D1,D5", "");
-    assert!(frames == 100 && instructions < 2_200_000, "{frames} {instructions}");
+    let (frames, instructions) =
+        play("", "TASK 8 | CMP.L D5,D1 | BLO again | MOVE.L D1,D5 | ADDQ.L #2,D5", "");
+    assert!(frames == 50 && instructions < 1_200_000, "{frames} {instructions}");
 }
 
 #[test]

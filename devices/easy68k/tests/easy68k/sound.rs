@@ -76,3 +76,35 @@ fn the_bell_sounds() {
     let rig = play("MOVEQ #7,D1 | TASK 6").finish();
     assert!(rig.output.sound.iter().any(|frame| frame[0] > 5000));
 }
+
+#[test]
+fn a_slot_keeps_its_sound_when_a_load_fails() {
+    for (load, start) in [(71, 72), (74, 75)] {
+        let rig =
+            play(&format!("LEA a,A1 | TASK {load} | LEA absent,A1 | TASK {load} | TASK {start}"));
+        let rig = rig.finish();
+        assert_eq!((rig.d(0), count(&rig, [1000, 1000])), (1, 4800));
+    }
+}
+
+#[test]
+fn the_standard_player_stops_only_for_the_slot_that_it_was_last_asked_to_play() {
+    let load = "LEA a,A1 | MOVEQ #1,D1 | TASK 71 | LEA b,A1 | MOVEQ #2,D1 | TASK 71";
+    for (played, stopped, result, frames_heard) in [
+        (&[][..], 1, 0, 0),
+        (&[1], 1, 1, 0),
+        (&[1], 2, 0, 4800),
+        (&[1, 2], 1, 0, 4800),
+        (&[1, 2], 2, 1, 0),
+    ] {
+        let plays: String =
+            played.iter().map(|slot| format!("MOVEQ #{slot},D1 | TASK 72 | ")).collect();
+        let rig =
+            play(&format!("{load} | {plays} MOVEQ #{stopped},D1 | MOVEQ #2,D2 | TASK 76")).finish();
+        assert_eq!(
+            (rig.d(0), count(&rig, [1000, 1000])),
+            (result, frames_heard),
+            "{played:?} {stopped}"
+        );
+    }
+}
