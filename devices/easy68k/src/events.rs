@@ -3,8 +3,8 @@
 use trap15_cpu::m68000::{self, ADDRESS_MASK};
 use trap15_machine::{Event, Switch};
 
-use crate::interrupts::Source;
-use crate::state::{Activity, Easy68k, Wait};
+use crate::interrupts::InputSource;
+use crate::state::{Easy68k, RunState, Wait};
 use crate::text;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
 
@@ -12,20 +12,20 @@ impl Easy68k {
     pub(crate) fn take_event(&mut self, event: &Event) {
         let state = &mut self.state;
         let now = state.clock;
-        if let Activity::Resting { .. } = state.activity {
-            state.activity = Activity::Running;
+        if let RunState::Resting { .. } = state.activity {
+            state.activity = RunState::Running;
         }
         match *event {
             Event::Key { key, down: true } => {
                 state.keyboard.press(key, now);
-                state.interrupts.signal(Source::KeyDown);
+                state.interrupts.signal(InputSource::KeyDown);
             }
             Event::Key { key, down: false } => {
                 state.keyboard.release(key);
-                state.interrupts.signal(Source::KeyUp);
+                state.interrupts.signal(InputSource::KeyUp);
             }
             Event::Character(character) => {
-                let is_awaited = state.activity == Activity::InTask(Wait::Character);
+                let is_awaited = state.activity == RunState::InTask(Wait::Character);
                 state.keyboard.type_character(text::encode(character), now, is_awaited);
             }
             Event::ReleaseAll => {
@@ -34,15 +34,15 @@ impl Easy68k {
             }
             Event::MouseMove { x, y } => {
                 state.mouse.move_to(x, y);
-                state.interrupts.signal(Source::MouseMove);
+                state.interrupts.signal(InputSource::MouseMove);
             }
             Event::MouseButton { button, down: true } => {
                 state.mouse.press(button, now, &state.keyboard);
-                state.interrupts.signal(Source::MouseDown);
+                state.interrupts.signal(InputSource::MouseDown);
             }
             Event::MouseButton { button, down: false } => {
                 state.mouse.release(button, &state.keyboard);
-                state.interrupts.signal(Source::MouseUp);
+                state.interrupts.signal(InputSource::MouseUp);
             }
             Event::Switch(switch) => self.operate(switch),
             Event::TimeOfDay { milliseconds } => {
@@ -50,7 +50,7 @@ impl Easy68k {
                 let at_start = u64::from(milliseconds / 10) + HUNDREDTHS_IN_A_DAY - elapsed;
                 state.time_of_day = (at_start % HUNDREDTHS_IN_A_DAY) as u32;
             }
-            Event::HostReply(ref reply) if state.activity == Activity::InTask(Wait::Host) => {
+            Event::HostReply(ref reply) if state.activity == RunState::InTask(Wait::Host) => {
                 self.reply = Some(reply.clone());
             }
             Event::Poke { address, ref bytes } => {
@@ -64,8 +64,8 @@ impl Easy68k {
             }
             Event::SetRegister { index, value } => self.set_register(index, value),
             Event::Resume => {
-                if let Activity::Halted | Activity::Faulted(_) = state.activity {
-                    self.go_on();
+                if let RunState::Halted | RunState::Faulted(_) = state.activity {
+                    self.resume();
                 }
             }
             Event::HostReply(_) | Event::Joystick { .. } | Event::Disk { .. } => {}
@@ -81,7 +81,7 @@ impl Easy68k {
             Switch::Interrupt { level } => state.interrupts.request(level),
             Switch::Reset => {
                 self.flat.reset(&mut state.cpu);
-                self.go_on();
+                self.resume();
             }
             Switch::Timer { level, milliseconds } => {
                 state.interrupts.set_timer(level, milliseconds, state.clock);
@@ -95,15 +95,15 @@ impl Easy68k {
         cpu.set_register(index, value, |address| flat.word(address));
         let has_moved = (cpu.pc() ^ pc) & ADDRESS_MASK != 0;
         match self.state.activity {
-            Activity::InTask(_) if has_moved || cpu.d(0) as u8 != task => self.go_on(),
-            Activity::Stopped if has_moved => self.go_on(),
+            RunState::InTask(_) if has_moved || cpu.d(0) as u8 != task => self.resume(),
+            RunState::Stopped if has_moved => self.resume(),
             _ => {}
         }
     }
 
     /// Gives up whatever the machine was waiting for, and runs from the program counter.
-    fn go_on(&mut self) {
-        self.state.activity = Activity::Running;
+    fn resume(&mut self) {
+        self.state.activity = RunState::Running;
         self.state.cpu.activity = m68000::Activity::Running;
         self.state.input.typed.clear();
         self.reply = None;

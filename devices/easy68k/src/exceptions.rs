@@ -1,10 +1,10 @@
-//! What the machine does when the processor leaves off: exceptions, interrupts, STOP and halting.
+//! What the machine does when the processor stops executing instructions: exceptions, interrupts, STOP and halting.
 
 use trap15_cpu::m68000::{self, ADDRESS_MASK, Exception, Exit, Limit, StackedPc, Vector};
 use trap15_machine::{Fault, NoteKind, Stop, Ticks};
 
 use crate::fault;
-use crate::state::{Activity, Easy68k};
+use crate::state::{Easy68k, RunState};
 use crate::time::{self, SECOND};
 
 pub const SIMHALT: u32 = 0xFFFF_FFFF;
@@ -15,7 +15,7 @@ const STOPPED_CYCLE: Ticks = SECOND / 8_000_000;
 const LONGEST_ENDING: Ticks = 5 * SECOND;
 
 impl Easy68k {
-    pub(crate) fn after(&mut self, exit: Exit) -> Option<Stop> {
+    pub(crate) fn handle_exit(&mut self, exit: Exit) -> Option<Stop> {
         if self.state.cpu.activity == m68000::Activity::Stopped
             && !matches!(exit, Exit::Exception(_))
         {
@@ -37,12 +37,12 @@ impl Easy68k {
     fn raise(&mut self, exception: Exception) -> Option<Stop> {
         let vector = exception.vector;
         if vector == Vector::TRAP_15 {
-            self.review_arguments(self.state.cpu.d(0) as u8);
+            self.check_arguments(self.state.cpu.d(0) as u8);
         }
         if vector == Vector::TRAP_15
             && let Some(outcome) = self.serve_task()
         {
-            return self.conclude_task(outcome);
+            return self.handle_task_result(outcome);
         }
         if vector == Vector::LINE_F
             && !self.state.simhalt_off
@@ -67,7 +67,7 @@ impl Easy68k {
                 let now = self.moment();
                 self.state.pacing.on_timed_wait(now);
             }
-            self.state.activity = Activity::Running;
+            self.state.activity = RunState::Running;
             self.enter_handler()
         } else {
             // A program may start its timer a moment before it sets the vector.
@@ -87,12 +87,12 @@ impl Easy68k {
     fn enter_handler(&mut self) -> Option<Stop> {
         self.state.clock += self.state.pacing.ticks_for(1);
         let exit = self.flat.take_exception(&mut self.state.cpu, StackedPc::PastOpcode);
-        self.after(exit).or_else(|| self.breakpoint())
+        self.handle_exit(exit).or_else(|| self.breakpoint())
     }
 
     pub(crate) fn fail(&mut self, fault: Fault) -> Option<Stop> {
         self.state.clock += 1;
-        self.state.activity = Activity::Faulted(fault);
+        self.state.activity = RunState::Faulted(fault);
         None
     }
 
@@ -104,15 +104,15 @@ impl Easy68k {
         state.clock += 1;
         let soon = state.clock + 1..state.clock + LONGEST_ENDING;
         let last_sound = self.mixer.endings().filter(|end| soon.contains(end)).max();
-        state.activity = last_sound.map_or(Activity::Halted, |until| Activity::Ending { until });
-        self.review_hardware();
+        state.activity = last_sound.map_or(RunState::Halted, |until| RunState::Ending { until });
+        self.sample_hardware();
         None
     }
 
     /// STOP waits if an interrupt with a handler can arrive. Otherwise it is the program's end.
     fn stop(&mut self) {
         if self.handled_levels().next().is_some() {
-            self.state.activity = Activity::Stopped;
+            self.state.activity = RunState::Stopped;
         } else {
             let cpu = &mut self.state.cpu;
             cpu.activity = m68000::Activity::Running;
@@ -122,7 +122,7 @@ impl Easy68k {
         }
     }
 
-    pub(crate) fn stay_stopped(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
+    pub(crate) fn wait_in_stop(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
         if self.is_interrupt_due() {
             let limit = Limit { instructions: self.state.cpu.instructions + 1, cycles: u64::MAX };
             if let Exit::Exception(exception) = self.flat.run(&mut self.state.cpu, limit) {

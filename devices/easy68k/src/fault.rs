@@ -26,8 +26,8 @@ impl Easy68k {
             }
             (Vector::BUS_ERROR, Some(FailedAccess { address, direction, .. })) => {
                 let address = address & ADDRESS_MASK;
-                let obstacle = self.obstacle(&(address..=address + 3), direction);
-                let kind = obstacle.map_or(MemoryKind::Invalid, |(kind, _)| kind);
+                let violation = self.violation(&(address..=address + 3), direction);
+                let kind = violation.map_or(MemoryKind::Invalid, |(kind, _)| kind);
                 bus_error(usual.pc, kind, address, direction)
             }
             (Vector::ILLEGAL_INSTRUCTION, _) if opcode & 0xF8C0 == 0xE8C0 => {

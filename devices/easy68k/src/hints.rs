@@ -96,7 +96,7 @@ impl Easy68k {
     }
 
     /// Looks for an argument of which the program has set only the low part.
-    pub(crate) fn review_arguments(&mut self, task: u8) {
+    pub(crate) fn check_arguments(&mut self, task: u8) {
         let Some(monitor) = self.flat.monitor() else { return };
         let (registers, size) = numeric_arguments(task);
         let pc = self.instruction_address();
@@ -152,7 +152,7 @@ impl Easy68k {
                 Effect::Changed { size } => widest = widest.max(size),
                 // Once the load is found, what an earlier task was given is the part left over.
                 Effect::Untouched if !is_loaded && passes(pc) => {}
-                Effect::Untouched if self.ends_set_up(pc) => break,
+                Effect::Untouched if self.ends_basic_block(pc) => break,
                 Effect::Untouched => {}
             }
             if widest >= size {
@@ -168,7 +168,7 @@ impl Easy68k {
             return None;
         }
         let load = instructions_before(layout, pc)
-            .find(|&pc| self.effect_at(pc, 0) != Effect::Untouched || self.ends_set_up(pc))?;
+            .find(|&pc| self.effect_at(pc, 0) != Effect::Untouched || self.ends_basic_block(pc))?;
         (TRAP_15.number_loaded_by)(&self.code_at(load))
     }
 
@@ -182,7 +182,7 @@ impl Easy68k {
         bytes
     }
 
-    fn ends_set_up(&self, pc: u32) -> bool {
+    fn ends_basic_block(&self, pc: u32) -> bool {
         let flow =
             m68000::disassemble(pc, &self.code_at(pc), self.state.cpu.instruction_set, NO_SYMBOLS)
                 .flow;

@@ -10,7 +10,7 @@ const SHORTEST_INTERVAL: Ticks = 10 * MILLISECOND;
 
 /// What the user does that can interrupt. Each device's are in the order of its task's bits.
 #[derive(Clone, Copy, Debug)]
-pub enum Source {
+pub enum InputSource {
     KeyDown,
     KeyUp,
     MouseDown,
@@ -40,7 +40,7 @@ impl Interrupts {
         }
     }
 
-    pub fn signal(&mut self, source: Source) {
+    pub fn signal(&mut self, source: InputSource) {
         self.request(self.source_levels[source as usize]);
     }
 
@@ -58,7 +58,7 @@ impl Interrupts {
     }
 
     /// Gives `level` to those of `sources` whose bit is set in `chosen`.
-    pub fn assign(&mut self, sources: &[Source], chosen: u8, level: u8) {
+    pub fn assign(&mut self, sources: &[InputSource], chosen: u8, level: u8) {
         for (bit, source) in sources.iter().enumerate() {
             if chosen & 1 << bit != 0 && level <= 7 {
                 self.source_levels[*source as usize] = level;
@@ -66,7 +66,7 @@ impl Interrupts {
         }
     }
 
-    pub fn source_level(&self, source: Source) -> u8 {
+    pub fn source_level(&self, source: InputSource) -> u8 {
         self.source_levels[source as usize]
     }
 

@@ -14,9 +14,9 @@ const MOST_PASTED_CHARACTERS: usize = 64 * 1024;
 
 /// Presses, by key code or mouse button, that the program has not looked at yet.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Taps(BTreeMap<u8, Ticks>);
+pub struct UnseenPresses(BTreeMap<u8, Ticks>);
 
-impl Taps {
+impl UnseenPresses {
     pub fn press(&mut self, code: u8, now: Ticks) {
         self.0.insert(code, now);
     }
@@ -31,11 +31,11 @@ impl Taps {
 #[serde(default)]
 pub struct Keyboard {
     down: BTreeSet<Key>,
-    taps: Taps,
+    taps: UnseenPresses,
     pub last_pressed: u8,
     pub last_released: u8,
     typed: VecDeque<u8>,
-    /// Whether the newest of `typed` came from a key while the program was not reading.
+    /// Whether the newest of `typed` is type-ahead from a key, which the next key replaces.
     newest_is_replaceable: bool,
     /// When a key last went down, if no character has followed it.
     pressed_at: Option<Ticks>,
@@ -58,7 +58,7 @@ impl Keyboard {
 
     pub fn release_all(&mut self) {
         self.down.clear();
-        self.taps = Taps::default();
+        self.taps = UnseenPresses::default();
         (self.last_pressed, self.last_released) = (0, 0);
     }
 

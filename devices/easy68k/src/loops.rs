@@ -12,7 +12,7 @@ pub enum Loop {
     Delay,
 }
 
-/// Memory for a trial, which watches and hints must not see.
+/// Memory for the trial run, which must not set off watchpoints or hints.
 struct ReadOnly<'a>(&'a Flat);
 
 impl Bus for ReadOnly<'_> {

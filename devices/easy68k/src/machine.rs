@@ -7,7 +7,7 @@ use trap15_machine::{
     Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
-use crate::state::{Activity, Easy68k, Wait};
+use crate::state::{Easy68k, RunState, Wait};
 use crate::time;
 
 impl Machine for Easy68k {
@@ -30,11 +30,11 @@ impl Machine for Easy68k {
     fn pace(&self) -> Pace {
         let state = &self.state;
         match state.activity {
-            Activity::InTask(Wait::Character) if !state.keyboard.has_character() => {
+            RunState::InTask(Wait::Character) if !state.keyboard.has_character() => {
                 Pace::AwaitingInput
             }
-            Activity::Stopped if !self.can_wake() => Pace::AwaitingInput,
-            Activity::Running | Activity::InTask(Wait::Host | Wait::Character)
+            RunState::Stopped if !self.can_wake() => Pace::AwaitingInput,
+            RunState::Running | RunState::InTask(Wait::Host | Wait::Character)
                 if state.pacing.is_computing()
                     && state.interrupts.next_timer().is_none()
                     && self.mixer.endings().all(|end| end <= state.clock) =>
@@ -80,7 +80,7 @@ impl Machine for Easy68k {
     }
 
     fn picture(&mut self) -> Picture<'_> {
-        let is_asking = self.state.activity == Activity::InTask(Wait::Character);
+        let is_asking = self.state.activity == RunState::InTask(Wait::Character);
         self.screen.picture(is_asking && !self.state.input.prompt_off)
     }
 

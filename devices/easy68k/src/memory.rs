@@ -43,7 +43,7 @@ impl MemoryMap {
 
     /// The strictest rule that an access to these addresses runs into, and the first address to
     /// which it applies.
-    pub fn obstacle(
+    pub fn violation(
         &self,
         addresses: &RangeInclusive<u32>,
         direction: Direction,
@@ -57,9 +57,9 @@ impl MemoryMap {
         };
         let is_device = |address| hardware.ranges().iter().any(|range| range.contains(&address));
         let mut rules = self.ranges().rev().filter(|(kind, _)| applies(*kind));
-        let obstacle =
+        let violation =
             rules.find_map(|(kind, range)| Some((kind, first_shared(range, addresses)?)));
-        obstacle.filter(|_| !addresses.clone().all(is_device))
+        violation.filter(|_| !addresses.clone().all(is_device))
     }
 }
 

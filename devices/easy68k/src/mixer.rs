@@ -17,7 +17,7 @@ const MOST_VOICES: usize = 32;
 pub const MOST_FILES: usize = 1024;
 pub const MOST_BYTES: usize = 512 << 20;
 /// Sound that nobody takes is dropped beyond ten minutes.
-const MOST_WAITING_FRAMES: u64 = 600 * SAMPLE_RATE as u64;
+const MOST_UNTAKEN_FRAMES: u64 = 600 * SAMPLE_RATE as u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
@@ -43,7 +43,7 @@ struct Voice {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Playing {
+pub struct MixerState {
     /// By name in lower case, so that a file is asked for once. Nothing if it cannot be played.
     files: BTreeMap<String, Option<SoundId>>,
     slots: [BTreeMap<u8, SoundId>; 2],
@@ -54,16 +54,16 @@ pub struct Playing {
 
 #[derive(Default)]
 pub struct Mixer {
-    pub playing: Playing,
+    pub playing: MixerState,
     pub sounds: Vec<Sound>,
-    /// Frames made and not yet taken, which end at `made`.
-    waiting: Vec<[i16; 2]>,
-    made: u64,
+    /// Frames that are mixed and not yet taken. They end at frame `mixed_until` of the run.
+    untaken: Vec<[i16; 2]>,
+    mixed_until: u64,
 }
 
 impl Mixer {
-    pub fn resumed(playing: Playing, sounds: Vec<Sound>, now: Ticks) -> Self {
-        Self { playing, sounds, waiting: Vec::new(), made: now / TICKS_PER_FRAME }
+    pub fn resumed(playing: MixerState, sounds: Vec<Sound>, now: Ticks) -> Self {
+        Self { playing, sounds, untaken: Vec::new(), mixed_until: now / TICKS_PER_FRAME }
     }
 
     /// The sound in a file's bytes. One that is loaded already is not parsed again.
@@ -160,9 +160,9 @@ impl Mixer {
         is_current
     }
 
-    /// Makes the sound so far, then drops the voices that have ended or are not to be kept.
+    /// Mixes the sound up to now, then drops the voices that have ended or are not to be kept.
     fn retain(&mut self, now: Ticks, keep: impl Fn(&Voice) -> bool) {
-        self.catch_up(now);
+        self.mix_until(now);
         let mut voices = std::mem::take(&mut self.playing.voices);
         voices.retain(|voice| self.end(voice) > now && keep(voice));
         self.playing.voices = voices;
@@ -183,24 +183,24 @@ impl Mixer {
     }
 
     pub fn take(&mut self, now: Ticks, sound: &mut Vec<[i16; 2]>) {
-        self.catch_up(now);
-        sound.append(&mut self.waiting);
+        self.mix_until(now);
+        sound.append(&mut self.untaken);
     }
 
-    fn catch_up(&mut self, now: Ticks) {
+    fn mix_until(&mut self, now: Ticks) {
         let last = now / TICKS_PER_FRAME;
-        let first = std::mem::replace(&mut self.made, last);
-        let room = MOST_WAITING_FRAMES - self.waiting.len() as u64;
+        let first = std::mem::replace(&mut self.mixed_until, last);
+        let room = MOST_UNTAKEN_FRAMES - self.untaken.len() as u64;
         let count = last.saturating_sub(first).min(room) as usize;
         if self.endings().all(|end| end <= first * TICKS_PER_FRAME) {
-            return self.waiting.resize(self.waiting.len() + count, [0, 0]);
+            return self.untaken.resize(self.untaken.len() + count, [0, 0]);
         }
         let mut mix = vec![[0; 2]; count];
         for voice in &self.playing.voices {
             voice.add_to(&mut mix, first.saturating_sub(voice.start), &mut self.sounds);
         }
         let clip = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        self.waiting.extend(mix.iter().map(|frame| frame.map(clip)));
+        self.untaken.extend(mix.iter().map(|frame| frame.map(clip)));
     }
 }
 

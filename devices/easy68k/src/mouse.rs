@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use trap15_machine::{MouseButton, Ticks};
 
-use crate::keyboard::{ALT, CONTROL, Keyboard, SHIFT, Taps};
+use crate::keyboard::{ALT, CONTROL, Keyboard, SHIFT, UnseenPresses};
 use crate::time::MILLISECOND;
 
 const DOUBLE_CLICK: u8 = 1 << 3;
@@ -23,7 +23,7 @@ pub struct MouseState {
 pub struct Mouse {
     /// Only the buttons are in its flags.
     now: MouseState,
-    taps: Taps,
+    taps: UnseenPresses,
     pub last_down: MouseState,
     pub last_up: MouseState,
     /// The button and time of a click that the next could make double.
@@ -55,7 +55,7 @@ impl Mouse {
 
     pub fn release_all(&mut self) {
         self.now.flags = 0;
-        self.taps = Taps::default();
+        self.taps = UnseenPresses::default();
     }
 
     /// The present state, with a quick click held until it has been seen once.

@@ -3,7 +3,7 @@
 use trap15_cpu::m68000::Vector;
 use trap15_machine::{Block, Cell, Link, Panel, Row};
 
-use crate::interrupts::Source;
+use crate::interrupts::InputSource;
 use crate::state::Easy68k;
 
 const SIMULATOR_PANEL: &str = "easy68k-simulator";
@@ -41,11 +41,11 @@ impl Easy68k {
     fn describe_level(&self, level: u8) -> Row {
         let interrupts = &self.state.interrupts;
         let sources = [
-            (Source::KeyDown, "key down"),
-            (Source::KeyUp, "key up"),
-            (Source::MouseDown, "button down"),
-            (Source::MouseUp, "button up"),
-            (Source::MouseMove, "mouse move"),
+            (InputSource::KeyDown, "key down"),
+            (InputSource::KeyUp, "key up"),
+            (InputSource::MouseDown, "button down"),
+            (InputSource::MouseUp, "button up"),
+            (InputSource::MouseMove, "mouse move"),
         ];
         let sources =
             sources.iter().filter(|(source, _)| interrupts.source_level(*source) == level);

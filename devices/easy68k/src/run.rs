@@ -6,11 +6,11 @@
 use trap15_cpu::m68000::{Exception, Exit, Limit, Vector};
 use trap15_machine::{Progress, Stop, Ticks, Until};
 
-use crate::state::{Activity, Easy68k, Wait};
+use crate::state::{Easy68k, RunState, Wait};
 use crate::time::{self, FRAME};
 
-/// Instructions between two looks at what kind of loop the program is in.
-const REVIEW_PERIOD: u64 = 16_384;
+/// Instructions between two samples of what the program is doing.
+const SAMPLE_PERIOD: u64 = 16_384;
 
 impl Easy68k {
     pub(crate) fn totals(&self) -> Progress {
@@ -32,47 +32,47 @@ impl Easy68k {
                 || cpu.instructions >= limit.instructions
                 || cpu.cycles >= limit.cycles;
             let stop = match &self.state.activity {
-                Activity::Halted => return Stop::Halted,
-                Activity::Faulted(fault) => return Stop::Fault(fault.clone()),
-                Activity::InTask(Wait::Host) if self.reply.is_none() => self.retry_task(),
+                RunState::Halted => return Stop::Halted,
+                RunState::Faulted(fault) => return Stop::Fault(fault.clone()),
+                RunState::InTask(Wait::Host) if self.reply.is_none() => self.retry_task(),
                 _ if is_reached => return Stop::Reached,
-                Activity::Running => self.execute(deadline, limit),
-                &Activity::Resting { until } => self.rest(until, deadline),
-                Activity::Stopped => self.stay_stopped(deadline, limit),
-                &Activity::InTask(wait) => self.continue_task(wait, deadline),
-                &Activity::Ending { until } => {
+                RunState::Running => self.execute(deadline, limit),
+                &RunState::Resting { until } => self.skip_time(until, deadline),
+                RunState::Stopped => self.wait_in_stop(deadline, limit),
+                &RunState::InTask(wait) => self.continue_task(wait, deadline),
+                &RunState::Ending { until } => {
                     if self.pass_time(until, deadline) {
-                        self.state.activity = Activity::Halted;
+                        self.state.activity = RunState::Halted;
                     }
                     None
                 }
             };
-            self.catch_up();
+            self.run_due_work();
             self.review_suspicions();
             let hint = self.hints.take_stop();
             let stop =
                 if matches!(stop, None | Some(Stop::Breakpoint)) { hint.or(stop) } else { stop };
             match stop {
                 Some(_)
-                    if matches!(self.state.activity, Activity::Halted | Activity::Faulted(_)) => {}
+                    if matches!(self.state.activity, RunState::Halted | RunState::Faulted(_)) => {}
                 Some(stop) => return stop,
                 None => {}
             }
         }
     }
 
-    /// Does what has fallen due, so that the state at a tick is the same whether or not a run
-    /// ended there.
-    fn catch_up(&mut self) {
+    /// Fires timers and samples the program. This follows every step, so that the state at a tick
+    /// is the same whether or not a run ended there.
+    fn run_due_work(&mut self) {
         self.state.interrupts.fire_timers(self.state.clock);
         self.update_interrupt_lines();
         if self.state.cpu.instructions >= self.state.next_review {
-            self.state.next_review = self.state.cpu.instructions + REVIEW_PERIOD;
-            self.review();
+            self.state.next_review = self.state.cpu.instructions + SAMPLE_PERIOD;
+            self.sample();
         }
     }
 
-    /// Runs instructions and quick tasks until something else needs attention.
+    /// Runs instructions and pixel tasks until something else needs attention.
     fn execute(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
         let deadline = deadline.min(self.state.interrupts.next_timer().unwrap_or(deadline));
         let last = limit.instructions.min(self.state.next_review);
@@ -93,7 +93,7 @@ impl Easy68k {
             }
             let state = &self.state;
             match exit {
-                // What comes after the limit is left for the next run, which raises it again.
+                // An exception just past the limit is left for the next run, which raises it again.
                 Exit::Exception(_)
                     if state.cpu.instructions >= limit.instructions
                         || state.cpu.cycles >= limit.cycles =>
@@ -101,13 +101,13 @@ impl Easy68k {
                     return None;
                 }
                 Exit::Exception(Exception { vector: Vector::TRAP_15, .. })
-                    if self.serve_quick_task() =>
+                    if self.serve_pixel_task() =>
                 {
                     if let Some(stop) = self.complete_task() {
                         return Some(stop);
                     }
                 }
-                exit => return self.after(exit),
+                exit => return self.handle_exit(exit),
             }
         }
     }
@@ -116,7 +116,7 @@ impl Easy68k {
         self.flat.is_breakpoint(self.instruction_address()).then_some(Stop::Breakpoint)
     }
 
-    /// Only an event can end this wait, so a run with no deadline ends after a frame of it.
+    /// Waits for the user. A run with no deadline would never return, so it ends after a frame.
     pub(crate) fn await_event(&mut self, deadline: Ticks) -> Option<Stop> {
         let end = if deadline == time::END { self.state.clock + FRAME } else { deadline };
         self.pass_time(end, deadline);
@@ -131,10 +131,10 @@ impl Easy68k {
         self.state.clock >= end
     }
 
-    fn rest(&mut self, until: Ticks, deadline: Ticks) -> Option<Stop> {
+    fn skip_time(&mut self, until: Ticks, deadline: Ticks) -> Option<Stop> {
         let until = until.min(self.state.interrupts.next_timer().unwrap_or(until));
         if self.is_interrupt_due() || self.pass_time(until, deadline) {
-            self.state.activity = Activity::Running;
+            self.state.activity = RunState::Running;
         }
         None
     }

@@ -8,8 +8,8 @@ use trap15_cpu::m68000::{PAGE_COUNT, PAGE_SIZE, VectorSet};
 use trap15_machine::{HostReply, Pages, Snapshot, SnapshotError};
 
 use crate::files::MOST_OPEN;
-use crate::mixer::{Mixer, Playing};
-use crate::screen::{self, Settings};
+use crate::mixer::{Mixer, MixerState};
+use crate::screen::{self, ScreenState};
 use crate::state::{Easy68k, State};
 use crate::time;
 
@@ -25,11 +25,11 @@ const FILE_BLOCKS: usize = 5;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Chips {
+struct StoredFields {
     state: State,
     stored_vectors: VectorSet,
-    screen: Settings,
-    playing: Playing,
+    screen: ScreenState,
+    playing: MixerState,
     reply: Option<HostReply>,
 }
 
@@ -44,7 +44,7 @@ impl Easy68k {
         let sounds = Pages(self.mixer.sounds.iter().map(|sound| sound.file.clone()).collect());
         let blocks = self.state.files.0.iter().map(|file| file.as_ref().map(|it| it.block.clone()));
         let blocks = Pages(blocks.map(Option::unwrap_or_default).collect());
-        let chips = Chips {
+        let stored = StoredFields {
             state: self.state.clone(),
             stored_vectors: self.flat.stored_vectors(),
             screen: screen.settings.clone(),
@@ -52,7 +52,7 @@ impl Easy68k {
             reply: self.reply.clone(),
         };
         let memory = self.save_memory(earlier(MEMORY));
-        Snapshot::new(&chips, vec![memory, canvas, front, cells, sounds, blocks])
+        Snapshot::new(&stored, vec![memory, canvas, front, cells, sounds, blocks])
     }
 
     fn save_memory(&mut self, previous: Option<&Pages>) -> Pages {
@@ -68,16 +68,16 @@ impl Easy68k {
     }
 
     pub(crate) fn load(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        let chips: Chips = snapshot.decode_chips()?;
-        let (width, height) = chips.screen.size;
-        let cpu = &chips.state.cpu;
+        let stored: StoredFields = snapshot.decode_chips()?;
+        let (width, height) = stored.screen.size;
+        let cpu = &stored.state.cpu;
         let is_possible = (screen::SMALLEST.0..=screen::LARGEST.0).contains(&width)
             && (screen::SMALLEST.1..=screen::LARGEST.1).contains(&height)
-            && chips.state.clock.max(cpu.instructions).max(cpu.cycles) <= time::END
-            && chips.state.interrupt_level <= 7;
+            && stored.state.clock.max(cpu.instructions).max(cpu.cycles) <= time::END
+            && stored.state.interrupt_level <= 7;
         check(is_possible, "its screen or clock is impossible")?;
         let pixel_count = usize::from(width) * usize::from(height);
-        let front_count = if chips.screen.is_double_buffered { pixel_count } else { 0 };
+        let front_count = if stored.screen.is_double_buffered { pixel_count } else { 0 };
         let memory = snapshot.region(MEMORY, PAGE_COUNT * PAGE_SIZE)?;
         check(memory.0.iter().all(|page| page.len() == PAGE_SIZE), "its memory is not in pages")?;
         let canvas = snapshot.region(CANVAS, 4 * pixel_count)?;
@@ -90,18 +90,18 @@ impl Easy68k {
         let sounds = sounds.ok_or_else(|| SnapshotError("a sound cannot be played".to_owned()))?;
 
         self.load_memory(memory);
-        self.flat.set_stored_vectors(chips.stored_vectors);
-        if chips.state.memory_map != self.state.memory_map {
-            chips.state.memory_map.install(&mut self.flat, &self.hardware);
+        self.flat.set_stored_vectors(stored.stored_vectors);
+        if stored.state.memory_map != self.state.memory_map {
+            stored.state.memory_map.install(&mut self.flat, &self.hardware);
         }
         let pace = self.state.pacing.setting;
-        self.state = chips.state;
+        self.state = stored.state;
         self.state.pacing.setting = pace;
         for (file, block) in self.state.files.0.iter_mut().zip(pages(FILE_BLOCKS)) {
             file.iter_mut().for_each(|file| file.block = block.clone());
         }
         let screen = &mut self.screen;
-        screen.settings = chips.screen;
+        screen.settings = stored.screen;
         screen.canvas.reset(width.into(), height.into());
         screen.canvas.take_painted();
         screen.canvas.touched_watched = false;
@@ -109,8 +109,8 @@ impl Easy68k {
         screen.front.resize(front_count, 0);
         front.copy_to(cast_slice_mut(&mut screen.front));
         cells.copy_to(&mut screen.cells);
-        self.mixer = Mixer::resumed(chips.playing, sounds, self.state.clock);
-        self.reply = chips.reply;
+        self.mixer = Mixer::resumed(stored.playing, sounds, self.state.clock);
+        self.reply = stored.reply;
         self.watch_hit = None;
         self.output = Default::default();
         self.notes.clear();

@@ -22,8 +22,9 @@ use crate::screen::Screen;
 
 const MOST_NOTES: usize = 64;
 
-/// For a call's address and task, the partial load of each of D0 to D4. Reading the code to find
-/// them is too slow to do at each call of a drawing task.
+/// A cache, by a call's address and task, of how many bytes of each of D0 to D4 the code before the
+/// call loads, where that is fewer than the task uses. Drawing tasks are called too often to read
+/// the code each time.
 type PartialLoads = rustc_hash::FxHashMap<(u32, u8), [Option<u32>; 5]>;
 
 /// The EASy68K simulator with a program loaded.
@@ -33,13 +34,13 @@ pub struct Easy68k {
     pub(crate) screen: Screen,
     pub(crate) mixer: Mixer,
 
-    // The rest is not state: snapshots hold none of it.
+    // Snapshots hold none of the fields below, apart from `reply`.
     pub(crate) hardware: Addresses,
     /// The addresses that were assembled.
     pub(crate) program: Vec<Range<u32>>,
     pub(crate) probes: Probes,
     pub(crate) partial_loads: PartialLoads,
-    /// The first watch that the running task has set off.
+    /// The first watchpoint that the running task has hit.
     pub(crate) watch_hit: Option<Stop>,
     /// The host's answer, between its arrival and the task's next try.
     pub(crate) reply: Option<HostReply>,
@@ -49,7 +50,7 @@ pub struct Easy68k {
     /// Memory at the last snapshot or restore. Only dirty pages differ from it.
     pub(crate) saved_memory: Option<Pages>,
     pub(crate) hints: Hints,
-    /// What was loaded before the first instruction, until a monitor has been told.
+    /// Memory that was loaded before the first instruction, which the hints must count as written.
     pub(crate) loaded: Vec<Range<u32>>,
 }
 
@@ -59,9 +60,9 @@ pub struct Easy68k {
 pub(crate) struct State {
     pub cpu: Cpu,
     pub clock: Ticks,
-    pub activity: Activity,
+    pub activity: RunState,
     pub pacing: Pacing,
-    /// The instruction count at which the pacing next looks at what the program is doing.
+    /// The instruction count at which the program is next sampled.
     pub next_review: u64,
     pub interrupts: Interrupts,
     /// The level on the processor's interrupt lines.
@@ -87,7 +88,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Activity {
+pub(crate) enum RunState {
     #[default]
     Running,
     /// Skipping time that the program would spend in a loop. Any event or timer ends it.
@@ -145,7 +146,7 @@ impl Easy68k {
         is_set && handler != 0 && handler.is_multiple_of(2)
     }
 
-    /// Shows the processor the highest request.
+    /// Puts the highest pending level on the processor's interrupt lines.
     pub(crate) fn update_interrupt_lines(&mut self) {
         let level = self.state.interrupts.level();
         if std::mem::replace(&mut self.state.interrupt_level, level) != level {
@@ -153,7 +154,7 @@ impl Easy68k {
         }
     }
 
-    /// Tells the user something, once in a run: a program may do the same in every lap of a loop.
+    /// Tells the user something, once in a run: a program may do the same in every pass of a loop.
     pub(crate) fn note(&mut self, kind: NoteKind, text: String) {
         if self.state.notes_made.len() < MOST_NOTES && self.state.notes_made.insert(text.clone()) {
             self.notes.push(Note { kind, pc: Some(self.instruction_address()), text });

@@ -118,7 +118,7 @@ impl Canvas {
         copy.extend_from_slice(&self.pixels[..self.origin]);
     }
 
-    /// As [`Self::copy_to`], for a copy that the program asked for and so must pay for.
+    /// As [`Self::copy_to`], but counted as painting, since the program asked for it.
     pub fn present(&mut self, front: &mut Vec<u32>) {
         self.copy_to(front);
         self.painted += self.pixels.len() as u64;

@@ -23,7 +23,7 @@ const WHITE: u32 = rgb(255, 255, 255);
 /// All of the window's state but its pixels and cells.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub struct ScreenState {
     pub size: (u16, u16),
     pub is_double_buffered: bool,
     pub pen_colour: u32,
@@ -38,7 +38,7 @@ pub struct Settings {
     pub column: u16,
 }
 
-impl Default for Settings {
+impl Default for ScreenState {
     fn default() -> Self {
         Self {
             size: SMALLEST,
@@ -57,7 +57,7 @@ impl Default for Settings {
 }
 
 pub struct Screen {
-    pub settings: Settings,
+    pub settings: ScreenState,
     /// Everything is drawn here.
     pub canvas: Canvas,
     /// What the window shows while it is double-buffered; otherwise only scratch space.
@@ -71,7 +71,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(wraps_text: bool) -> Self {
         Self {
-            settings: Settings::default(),
+            settings: ScreenState::default(),
             canvas: Canvas::new(SMALLEST.0.into(), SMALLEST.1.into()),
             front: Vec::new(),
             cells: vec![b' '; MOST_ROWS * MOST_COLUMNS],
@@ -102,7 +102,7 @@ impl Screen {
     }
 
     pub fn stroke(&self) -> Stroke {
-        let Settings { pen_colour, mode, pen_width, .. } = self.settings;
+        let ScreenState { pen_colour, mode, pen_width, .. } = self.settings;
         Stroke { ink: Ink::new(pen_colour, mode), width: pen_width.max(1).into() }
     }
 

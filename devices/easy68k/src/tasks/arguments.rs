@@ -6,7 +6,7 @@ use trap15_asm::MemoryKind;
 use trap15_cpu::m68000::{ADDRESS_MASK, Direction};
 use trap15_machine::{Access, Fault, HostReply, HostRequest, Stop, Ticks, Watch};
 
-use crate::state::{Activity, Easy68k};
+use crate::state::{Easy68k, RunState};
 use crate::{fault, memory, text};
 
 /// Empty memory holds no zero, so a string without one would print megabytes of rubbish.
@@ -24,7 +24,7 @@ pub(crate) enum Pause {
     Fault(Box<Fault>),
 }
 
-pub(crate) type Outcome<T = ()> = Result<T, Pause>;
+pub(crate) type TaskResult<T = ()> = Result<T, Pause>;
 
 /// Whether a buffer ends within memory.
 pub(super) fn fits_memory(address: u32, length: u32) -> bool {
@@ -63,29 +63,29 @@ impl Easy68k {
     }
 
     /// Whether this is not the task's first try.
-    pub(super) fn has_waited(&self) -> bool {
-        matches!(self.state.activity, Activity::InTask(_))
+    pub(super) fn is_retry(&self) -> bool {
+        matches!(self.state.activity, RunState::InTask(_))
     }
 
-    /// Skips to the time that the pacing names for a loop that only polls.
-    pub(super) fn rest_until(&mut self, until: Option<Ticks>) {
+    /// Skips the time that a busy-wait would spend, if the pacing has found one.
+    pub(super) fn skip_until(&mut self, until: Option<Ticks>) {
         if let Some(until) = until {
-            self.state.activity = Activity::Resting { until };
+            self.state.activity = RunState::Resting { until };
         }
     }
 
     pub(super) fn count_poll(&mut self) {
         let now = self.moment();
         let until = self.state.pacing.on_poll(now);
-        self.rest_until(until);
+        self.skip_until(until);
     }
 
     /// The host's reply to the request, once it has come. A task asks at most once.
-    pub(super) fn ask(&mut self, request: HostRequest) -> Outcome<HostReply> {
+    pub(super) fn ask_host(&mut self, request: HostRequest) -> TaskResult<HostReply> {
         self.reply.take().ok_or_else(|| Pause::Host(Box::new(request)))
     }
 
-    pub(super) fn read_bytes(&mut self, address: u32, length: usize) -> Outcome<Vec<u8>> {
+    pub(super) fn read_bytes(&mut self, address: u32, length: usize) -> TaskResult<Vec<u8>> {
         self.check_access(address, length, Direction::Read)?;
         let mut bytes = vec![0; length];
         self.flat.read(address, &mut bytes);
@@ -93,14 +93,14 @@ impl Easy68k {
     }
 
     /// The bytes before the first zero, or the first `most`.
-    pub(super) fn read_text(&mut self, address: u32, most: usize) -> Outcome<Vec<u8>> {
+    pub(super) fn read_text(&mut self, address: u32, most: usize) -> TaskResult<Vec<u8>> {
         let bytes = (address..).map(|address| self.flat.byte(address & ADDRESS_MASK));
         let text: Vec<_> = bytes.take(most).take_while(|byte| *byte != 0).collect();
         self.check_access(address, most.min(text.len() + 1), Direction::Read)?;
         Ok(text)
     }
 
-    pub(super) fn read_whole_text(&mut self, address: u32) -> Outcome<Vec<u8>> {
+    pub(super) fn read_whole_text(&mut self, address: u32) -> TaskResult<Vec<u8>> {
         let text = self.read_text(address, LONGEST_STRING)?;
         if text.len() == LONGEST_STRING {
             return Err(Pause::Fault(
@@ -110,12 +110,12 @@ impl Easy68k {
         Ok(text)
     }
 
-    pub(super) fn read_name(&mut self, address: u32) -> Outcome<String> {
+    pub(super) fn read_name(&mut self, address: u32) -> TaskResult<String> {
         Ok(text::decode(&self.read_text(address, LONGEST_NAME)?).into_owned())
     }
 
     /// Nothing is written to a buffer that touches ROM.
-    pub(super) fn write_bytes(&mut self, address: u32, bytes: &[u8]) -> Outcome {
+    pub(super) fn write_bytes(&mut self, address: u32, bytes: &[u8]) -> TaskResult {
         self.check_access(address, bytes.len(), Direction::Write)?;
         if !self.touches_rom(address, bytes.len()) {
             self.flat.write(address, bytes);
@@ -123,21 +123,21 @@ impl Easy68k {
         Ok(())
     }
 
-    pub(super) fn write_text(&mut self, address: u32, text: &[u8]) -> Outcome {
+    pub(super) fn write_text(&mut self, address: u32, text: &[u8]) -> TaskResult {
         self.write_bytes(address, &[text, &[0]].concat())
     }
 
     pub(super) fn touches_rom(&self, address: u32, length: usize) -> bool {
-        let obstacle = span(address, length).and_then(|it| self.obstacle(&it, Direction::Write));
-        matches!(obstacle, Some((MemoryKind::Rom, _)))
+        let violation = span(address, length).and_then(|it| self.violation(&it, Direction::Write));
+        matches!(violation, Some((MemoryKind::Rom, _)))
     }
 
-    pub(crate) fn obstacle(
+    pub(crate) fn violation(
         &self,
         span: &RangeInclusive<u32>,
         direction: Direction,
     ) -> Option<(MemoryKind, u32)> {
-        self.state.memory_map.obstacle(
+        self.state.memory_map.violation(
             span,
             direction,
             self.state.cpu.is_supervisor(),
@@ -146,10 +146,10 @@ impl Easy68k {
     }
 
     /// Applies the memory map and the debugger's watches.
-    fn check_access(&mut self, address: u32, length: usize, direction: Direction) -> Outcome {
+    fn check_access(&mut self, address: u32, length: usize, direction: Direction) -> TaskResult {
         let Some(span) = span(address, length) else { return Ok(()) };
         let pc = self.instruction_address();
-        if let Some((kind, address)) = self.obstacle(&span, direction)
+        if let Some((kind, address)) = self.violation(&span, direction)
             && kind != MemoryKind::Rom
         {
             return Err(Pause::Fault(fault::bus_error(pc, kind, address, direction).into()));

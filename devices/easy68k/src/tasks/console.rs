@@ -2,7 +2,7 @@
 
 use trap15_machine::HostRequest;
 
-use super::arguments::Outcome;
+use super::arguments::TaskResult;
 use crate::screen::canvas::Area;
 use crate::screen::font::Font;
 use crate::screen::{self, MOST_COLUMNS, MOST_ROWS};
@@ -37,10 +37,10 @@ impl Easy68k {
                 visible = rest;
             }
             if let Some(control) = control {
-                self.obey(control);
+                self.apply_control_code(control);
             }
         }
-        self.spend_on_text(codes.len());
+        self.charge_for_text(codes.len());
     }
 
     /// Returns whether the cursor went on to the next row. The transcript is not wrapped.
@@ -53,15 +53,15 @@ impl Easy68k {
         wraps
     }
 
-    pub(super) fn spend_on_text(&mut self, length: usize) {
+    pub(super) fn charge_for_text(&mut self, length: usize) {
         self.state.clock += length as u64;
-        self.spend_microseconds(CHARACTER_MICROSECONDS * length as u64);
+        self.charge_microseconds(CHARACTER_MICROSECONDS * length as u64);
         if length > 1 && !self.screen.settings.is_double_buffered {
-            self.spend_microseconds(REPAINT_MICROSECONDS);
+            self.charge_microseconds(REPAINT_MICROSECONDS);
         }
     }
 
-    fn obey(&mut self, control: u8) {
+    fn apply_control_code(&mut self, control: u8) {
         let settings = &mut self.screen.settings;
         let row = settings.row;
         match control {
@@ -84,8 +84,8 @@ impl Easy68k {
     }
 
     pub(super) fn new_line(&mut self) {
-        self.obey(b'\r');
-        self.obey(b'\n');
+        self.apply_control_code(b'\r');
+        self.apply_control_code(b'\n');
     }
 
     /// When text wraps, a column past the edge leads to the next row, whichever row was asked for.
@@ -98,21 +98,21 @@ impl Easy68k {
 
     fn move_to_row(&mut self, row: u16) {
         if self.screen.move_to_row(row) {
-            self.spend_microseconds(REPAINT_MICROSECONDS);
+            self.charge_microseconds(REPAINT_MICROSECONDS);
         }
     }
 
     fn clear_screen(&mut self) {
         self.screen.clear();
-        self.spend_microseconds(REPAINT_MICROSECONDS);
+        self.charge_microseconds(REPAINT_MICROSECONDS);
     }
 
-    pub(super) fn print_counted(&mut self) -> Outcome {
+    pub(super) fn print_counted(&mut self) -> TaskResult {
         let count = usize::from(self.d(1) as u16).min(LONGEST_COUNTED_STRING);
         self.read_text(self.a(1), count).map(|text| self.print(&text))
     }
 
-    pub(super) fn print_string(&mut self) -> Outcome {
+    pub(super) fn print_string(&mut self) -> TaskResult {
         self.read_whole_text(self.a(1)).map(|text| self.print(&text))
     }
 
@@ -136,7 +136,7 @@ impl Easy68k {
         self.print(text.as_bytes());
     }
 
-    pub(super) fn use_cursor(&mut self) -> Outcome {
+    pub(super) fn use_cursor(&mut self) -> TaskResult {
         let settings = &self.screen.settings;
         match (self.state.cpu.d(1) as u16).to_be_bytes() {
             [0xFF, 0x00] => {
@@ -178,14 +178,14 @@ impl Easy68k {
         let fits = block.bottom < MOST_ROWS as i32 && block.right < MOST_COLUMNS as i32;
         if let Some((right, down)) = step.filter(|_| fits && width > 0 && height > 0) {
             self.screen.scroll_block(block, right, down);
-            self.spend_microseconds(REPAINT_MICROSECONDS);
+            self.charge_microseconds(REPAINT_MICROSECONDS);
         }
     }
 
-    pub(super) fn print_on_paper(&mut self) -> Outcome {
+    pub(super) fn print_on_paper(&mut self) -> TaskResult {
         let codes = self.read_whole_text(self.a(1))?;
         let mut text = text::decode(&codes).replace(char::from(VERTICAL_TAB), "\n\n\n\n");
         text.retain(|character| character >= ' ' || "\t\n\x0C".contains(character));
-        self.ask(HostRequest::Print { text }).map(drop)
+        self.ask_host(HostRequest::Print { text }).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use trap15_machine::{DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NoteKind};
 
-use super::arguments::{Outcome, fits_memory};
+use super::arguments::{TaskResult, fits_memory};
 use crate::files::{OpenFile, OpenFiles, READ_AHEAD};
 use crate::state::Easy68k;
 use crate::text;
@@ -28,7 +28,7 @@ impl From<&HostReply> for Status {
 }
 
 impl Easy68k {
-    fn report(&mut self, status: Status) -> Outcome {
+    fn report(&mut self, status: Status) -> TaskResult {
         self.set_word(0, status as u16);
         Ok(())
     }
@@ -55,22 +55,22 @@ impl Easy68k {
         self.report_open(moved.is_some());
     }
 
-    pub(super) fn open_file(&mut self) -> Outcome {
+    pub(super) fn open_file(&mut self) -> TaskResult {
         self.open(|name| HostRequest::FindFile { name })
     }
 
-    pub(super) fn create_file(&mut self) -> Outcome {
+    pub(super) fn create_file(&mut self) -> TaskResult {
         self.open(|name| HostRequest::WriteFile { name, bytes: Vec::new() })
     }
 
-    fn open(&mut self, request: fn(String) -> HostRequest) -> Outcome {
+    fn open(&mut self, request: fn(String) -> HostRequest) -> TaskResult {
         let name = self.read_name(self.a(1))?;
         let Some(id) = self.state.files.free_id() else {
             self.note(NoteKind::Warning, format!("`{name}` did not open: eight files are open."));
             self.set_long(1, u32::MAX);
             return self.report(Status::Error);
         };
-        let reply = self.ask_about(&name, request(name.clone()))?;
+        let reply = self.ask_about_file(&name, request(name.clone()))?;
         if reply == HostReply::Failed(HostError::NotFound) {
             self.note(NoteKind::Information, format!("The file `{name}` was not found."));
         }
@@ -81,9 +81,9 @@ impl Easy68k {
     }
 
     /// Asks the host, and forgets what is known of the file if that changed it.
-    fn ask_about(&mut self, name: &str, request: HostRequest) -> Outcome<HostReply> {
+    fn ask_about_file(&mut self, name: &str, request: HostRequest) -> TaskResult<HostReply> {
         let changes_file = request.has_effects();
-        let reply = self.ask(request)?;
+        let reply = self.ask_host(request)?;
         if changes_file {
             self.state.files.forget_blocks(name);
             self.mixer.forget_file(name);
@@ -97,7 +97,7 @@ impl Easy68k {
         self.state.files.get(id).filter(|_| fits).cloned()
     }
 
-    pub(super) fn read_file(&mut self) -> Outcome {
+    pub(super) fn read_file(&mut self) -> TaskResult {
         let Some(mut file) = self.file_for_transfer() else { return self.report(Status::Error) };
         let (buffer, count) = (self.a(1), self.d(2));
         if self.touches_rom(buffer, count as usize) {
@@ -108,7 +108,11 @@ impl Easy68k {
         }
         if file.buffered(count).is_none() {
             let (name, length) = (file.name.clone(), count.max(READ_AHEAD));
-            match self.ask(HostRequest::ReadAt { name, position: file.position.into(), length })? {
+            match self.ask_host(HostRequest::ReadAt {
+                name,
+                position: file.position.into(),
+                length,
+            })? {
                 HostReply::Bytes(block) => file.fill(block, length),
                 _ => return self.report(Status::Error),
             }
@@ -125,11 +129,12 @@ impl Easy68k {
         self.report(Status::Success)
     }
 
-    pub(super) fn write_file(&mut self) -> Outcome {
+    pub(super) fn write_file(&mut self) -> TaskResult {
         let Some(file) = self.file_for_transfer() else { return self.report(Status::Error) };
         let (name, position, length) = (file.name.clone(), file.position.into(), self.d(2));
         let bytes = self.read_bytes(self.a(1), length as usize)?;
-        let reply = self.ask_about(&file.name, HostRequest::WriteAt { name, position, bytes })?;
+        let reply =
+            self.ask_about_file(&file.name, HostRequest::WriteAt { name, position, bytes })?;
         let id = self.d(1);
         if let Some(file) = self.state.files.get(id).filter(|_| reply == HostReply::Done).cloned() {
             self.advance(file, length);
@@ -145,23 +150,23 @@ impl Easy68k {
         self.state.clock += u64::from(length) / 16;
     }
 
-    pub(super) fn delete_file(&mut self) -> Outcome {
+    pub(super) fn delete_file(&mut self) -> TaskResult {
         let name = self.read_name(self.a(1))?;
         if self.state.files.is_open(&name) {
             self.note(NoteKind::Warning, format!("`{name}` was not deleted: it is still open."));
             return self.report(Status::Error);
         }
-        let reply = self.ask_about(&name, HostRequest::DeleteFile { name: name.clone() })?;
+        let reply = self.ask_about_file(&name, HostRequest::DeleteFile { name: name.clone() })?;
         self.report(Status::from(&reply))
     }
 
-    pub(super) fn find_file(&mut self) -> Outcome {
+    pub(super) fn find_file(&mut self) -> TaskResult {
         let name = self.read_name(self.a(1))?;
-        let reply = self.ask(HostRequest::FindFile { name })?;
+        let reply = self.ask_host(HostRequest::FindFile { name })?;
         self.report(Status::from(&reply))
     }
 
-    pub(super) fn choose_file(&mut self) -> Outcome {
+    pub(super) fn choose_file(&mut self) -> TaskResult {
         let mut optional = |number| match self.a(number) {
             0 => Ok(String::new()),
             address => self.read_name(address),
@@ -171,7 +176,7 @@ impl Easy68k {
         let extensions = extensions.filter(|it| *it != "*").map(str::to_owned).collect();
         let purpose = if self.d(1) == 1 { DialogPurpose::Save } else { DialogPurpose::Open };
         let dialog = FileDialog { purpose, title, extensions, initial_name };
-        let HostReply::Chosen(Some(name)) = self.ask(HostRequest::ChooseFile(dialog))? else {
+        let HostReply::Chosen(Some(name)) = self.ask_host(HostRequest::ChooseFile(dialog))? else {
             self.set_long(1, 0);
             return self.report(Status::Success);
         };

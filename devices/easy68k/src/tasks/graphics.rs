@@ -1,6 +1,6 @@
 //! Graphics. Coordinates are signed words.
 
-use super::arguments::{Outcome, Pause};
+use super::arguments::{Pause, TaskResult};
 use super::console::REPAINT_MICROSECONDS;
 use crate::screen::canvas::{Area, BLACK, Ink};
 use crate::screen::shapes::{self, Point};
@@ -31,24 +31,24 @@ impl Easy68k {
     pub(super) fn plot(&mut self) {
         let (x, y) = self.point(1);
         self.screen.canvas.plot(x, y, Ink::plain(self.screen.settings.pen_colour));
-        self.spend_on_pixel();
+        self.charge_for_pixel();
     }
 
     pub(super) fn read_pixel(&mut self) {
         let (x, y) = self.point(1);
         self.set_long(0, self.screen.canvas.get(x, y).map_or(u32::MAX, |pixel| pixel & !BLACK));
-        self.spend_on_pixel();
+        self.charge_for_pixel();
     }
 
     #[inline]
-    fn spend_on_pixel(&mut self) {
+    fn charge_for_pixel(&mut self) {
         self.state.has_run_task = true;
         if self.screen.settings.is_double_buffered {
             self.state.pacing.on_buffered_pixel(self.state.clock);
-            self.spend_microseconds(1);
+            self.charge_microseconds(1);
         } else {
             self.state.pacing.on_pixel();
-            self.spend_microseconds(5);
+            self.charge_microseconds(5);
         }
     }
 
@@ -56,7 +56,7 @@ impl Easy68k {
         self.screen.line(from, to);
         let length = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
         self.state.clock += u64::from(length / 4) + u64::from(self.screen.settings.pen_width);
-        self.spend_microseconds(SHAPE_MICROSECONDS);
+        self.charge_microseconds(SHAPE_MICROSECONDS);
     }
 
     pub(super) fn draw_figure(&mut self, figure: Figure, fill: Option<Ink>) {
@@ -67,12 +67,12 @@ impl Easy68k {
             Figure::Ellipse => shapes::ellipse(canvas, area, stroke, fill),
         }
         self.state.clock += canvas.visible_rows(area.top..area.bottom).len() as u64;
-        self.spend_microseconds(SHAPE_MICROSECONDS);
+        self.charge_microseconds(SHAPE_MICROSECONDS);
     }
 
     pub(super) fn flood(&mut self) {
         self.screen.flood(self.point(1));
-        self.spend_microseconds(SHAPE_MICROSECONDS);
+        self.charge_microseconds(SHAPE_MICROSECONDS);
     }
 
     pub(super) fn set_drawing_mode(&mut self) {
@@ -84,22 +84,22 @@ impl Easy68k {
         }
     }
 
-    pub(super) fn flip(&mut self) -> Outcome {
+    pub(super) fn flip(&mut self) -> TaskResult {
         self.screen.flip();
-        self.spend_microseconds(REPAINT_MICROSECONDS);
+        self.charge_microseconds(REPAINT_MICROSECONDS);
         self.end_frame()
     }
 
-    pub(super) fn end_frame(&mut self) -> Outcome {
+    pub(super) fn end_frame(&mut self) -> TaskResult {
         let now = self.moment();
         self.state.pacing.on_display_change(now);
         self.state.pacing.end_frame(now).map_or(Ok(()), |until| Err(Pause::Until(until)))
     }
 
-    pub(super) fn draw_text(&mut self) -> Outcome {
+    pub(super) fn draw_text(&mut self) -> TaskResult {
         let text = self.read_text(self.a(1), LONGEST_TEXT)?;
         self.screen.draw_text(self.point(1), &text);
-        self.spend_on_text(text.len());
+        self.charge_for_text(text.len());
         Ok(())
     }
 

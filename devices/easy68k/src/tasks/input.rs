@@ -1,15 +1,15 @@
 //! The keyboard and the mouse.
 
-use super::arguments::{Outcome, Pause};
+use super::arguments::{Pause, TaskResult};
 use super::console::BACKSPACE;
-use crate::interrupts::Source;
+use crate::interrupts::InputSource;
 use crate::state::Easy68k;
 use crate::text;
 
 const LONGEST_LINE: usize = 79;
 
 impl Easy68k {
-    fn next_character(&mut self) -> Outcome<u8> {
+    fn next_character(&mut self) -> TaskResult<u8> {
         self.state.keyboard.take_character().ok_or_else(|| {
             let now = self.moment();
             self.state.pacing.on_input_wait(now);
@@ -17,12 +17,11 @@ impl Easy68k {
         })
     }
 
-    pub(super) fn read_character(&mut self) -> Outcome {
+    pub(super) fn read_character(&mut self) -> TaskResult {
         let code = self.next_character()?;
         self.set_byte(1, code);
         if !self.state.input.echo_off {
-            let feeds_line =
-                code == b'\r' && !(self.state.input.line_feed_off && self.has_waited());
+            let feeds_line = code == b'\r' && !(self.state.input.line_feed_off && self.is_retry());
             let echo_start = self.output.console.len();
             self.print(if feeds_line { b"\r\n" } else { std::slice::from_ref(&code) });
             self.output.mark_echo_from(echo_start);
@@ -33,12 +32,12 @@ impl Easy68k {
 
     /// As in EASy68K, a key that had to be waited for is seen at once even with two buffers.
     fn show_echo(&mut self) {
-        if self.has_waited() {
+        if self.is_retry() {
             self.screen.flip();
         }
     }
 
-    fn read_line(&mut self) -> Outcome<Vec<u8>> {
+    fn read_line(&mut self) -> TaskResult<Vec<u8>> {
         loop {
             let code = self.next_character()?;
             let input = &mut self.state.input;
@@ -76,27 +75,27 @@ impl Easy68k {
         }
     }
 
-    pub(super) fn read_string(&mut self) -> Outcome {
+    pub(super) fn read_string(&mut self) -> TaskResult {
         let line = self.read_line()?;
         self.write_text(self.a(1), &line)?;
         self.set_long(1, line.len() as u32);
         Ok(())
     }
 
-    pub(super) fn read_number(&mut self) -> Outcome {
+    pub(super) fn read_number(&mut self) -> TaskResult {
         self.read_line().map(|line| self.set_long(1, leading_number(&line)))
     }
 
-    pub(super) fn prompt_for_number(&mut self) -> Outcome {
-        if !self.has_waited() {
+    pub(super) fn prompt_for_number(&mut self) -> TaskResult {
+        if !self.is_retry() {
             self.print_string()?;
         }
         self.read_number()
     }
 
-    pub(super) fn check_for_character(&mut self) -> Outcome {
+    pub(super) fn check_for_character(&mut self) -> TaskResult {
         let is_waiting = self.state.keyboard.has_character();
-        if !is_waiting && !self.has_waited() {
+        if !is_waiting && !self.is_retry() {
             return Err(Pause::CharacterIfAny);
         }
         self.set_byte(1, is_waiting.into());
@@ -138,14 +137,18 @@ impl Easy68k {
     }
 
     pub(super) fn assign_mouse_interrupt(&mut self) {
-        self.assign_interrupt(&[Source::MouseDown, Source::MouseUp, Source::MouseMove]);
+        self.assign_interrupt(&[
+            InputSource::MouseDown,
+            InputSource::MouseUp,
+            InputSource::MouseMove,
+        ]);
     }
 
     pub(super) fn assign_key_interrupt(&mut self) {
-        self.assign_interrupt(&[Source::KeyDown, Source::KeyUp]);
+        self.assign_interrupt(&[InputSource::KeyDown, InputSource::KeyUp]);
     }
 
-    fn assign_interrupt(&mut self, sources: &[Source]) {
+    fn assign_interrupt(&mut self, sources: &[InputSource]) {
         let [level, chosen] = (self.d(1) as u16).to_be_bytes();
         self.state.interrupts.assign(sources, chosen, level);
     }

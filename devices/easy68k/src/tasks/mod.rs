@@ -4,18 +4,19 @@
 //! that has come. It must therefore change nothing before it asks the host.
 
 mod arguments;
+mod completion;
 mod console;
 mod files;
 mod graphics;
 mod input;
-mod link;
-mod progress;
+mod network;
+mod serial;
 mod sound;
 mod system;
 
 use trap15_machine::Ticks;
 
-use arguments::{Outcome, Pause};
+use arguments::{Pause, TaskResult};
 use graphics::Figure;
 
 use crate::mixer::Player;
@@ -23,14 +24,14 @@ use crate::screen;
 use crate::state::Easy68k;
 use crate::time::MICROSECOND;
 
-/// Drawing takes virtual time at any rate, so that no program asks more of a frame than a host can
-/// do in one.
+/// Drawing takes some virtual time even at the fast pace, so that a program cannot draw more in a
+/// frame than a real computer can keep up with.
 const PIXELS_PER_TICK: u64 = 16;
 
 impl Easy68k {
     /// Serves one of the tasks that programs call for every pixel, and returns whether it was one.
     #[inline]
-    pub(crate) fn serve_quick_task(&mut self) -> bool {
+    pub(crate) fn serve_pixel_task(&mut self) -> bool {
         match self.d(0) as u8 {
             80 => self.screen.settings.pen_colour = screen::colour(self.d(1)),
             81 => self.screen.settings.fill_colour = screen::colour(self.d(1)),
@@ -42,7 +43,7 @@ impl Easy68k {
     }
 
     /// Tries the task in D0.B. Nothing if there is no such task.
-    pub(crate) fn serve_task(&mut self) -> Option<Outcome> {
+    pub(crate) fn serve_task(&mut self) -> Option<TaskResult> {
         self.screen.canvas.take_painted();
         let number = self.d(0) as u8;
         let outcome = self.dispatch(number)?;
@@ -55,7 +56,7 @@ impl Easy68k {
         Some(outcome)
     }
 
-    fn dispatch(&mut self, number: u8) -> Option<Outcome> {
+    fn dispatch(&mut self, number: u8) -> Option<TaskResult> {
         match number {
             3 => self.print(&(self.d(1) as i32).to_string().into_bytes()),
             6 => self.print(&[self.d(1) as u8]),
@@ -94,13 +95,13 @@ impl Easy68k {
             92 => self.set_drawing_mode(),
             93 => self.screen.settings.pen_width = self.d(1) as u8,
             96 => self.read_pen_position(),
-            _ => return self.dispatch_pausing(number),
+            _ => return self.dispatch_fallible(number),
         }
         Some(Ok(()))
     }
 
     /// The tasks that can wait or fail.
-    fn dispatch_pausing(&mut self, number: u8) -> Option<Outcome> {
+    fn dispatch_fallible(&mut self, number: u8) -> Option<TaskResult> {
         Some(match number {
             0 => self.print_counted().map(|()| self.new_line()),
             1 => self.print_counted(),
@@ -150,7 +151,7 @@ impl Easy68k {
 
     /// Tells the pacing what a piece of work takes in EASy68K.
     #[inline]
-    fn spend_microseconds(&mut self, microseconds: Ticks) {
+    fn charge_microseconds(&mut self, microseconds: Ticks) {
         self.state.clock += self.state.pacing.charge_task(microseconds * MICROSECOND);
     }
 }

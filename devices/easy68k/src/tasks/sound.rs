@@ -2,14 +2,14 @@
 
 use trap15_machine::{HostError, HostReply, HostRequest, NoteKind};
 
-use super::arguments::Outcome;
+use super::arguments::TaskResult;
 use crate::mixer::{MOST_BYTES, MOST_FILES, Player, SoundId};
 use crate::state::Easy68k;
 use crate::wav::Sound;
 
 impl Easy68k {
     /// The sound in the file named at A1. The user is told once if there is none.
-    fn named_sound(&mut self) -> Outcome<Option<SoundId>> {
+    fn named_sound(&mut self) -> TaskResult<Option<SoundId>> {
         let name = self.read_name(self.a(1))?;
         if let Some(known) = self.mixer.known_file(&name) {
             return Ok(known);
@@ -23,7 +23,7 @@ impl Easy68k {
             self.note(NoteKind::Warning, text);
             return Ok(None);
         }
-        let sound = match self.ask(HostRequest::ReadFile { name: name.clone() })? {
+        let sound = match self.ask_host(HostRequest::ReadFile { name: name.clone() })? {
             HostReply::Bytes(file) => Sound::new(file)
                 .ok_or("is not a WAV file of PCM, A-law, mu-law, ADPCM or MP3 sound"),
             HostReply::Failed(HostError::NotFound) => Err("was not found"),
@@ -36,11 +36,11 @@ impl Easy68k {
         Ok(self.mixer.add_file(&name, sound.ok()))
     }
 
-    pub(super) fn play_file(&mut self, player: Player) -> Outcome {
+    pub(super) fn play_file(&mut self, player: Player) -> TaskResult {
         self.named_sound().map(|sound| self.play(player, sound, None))
     }
 
-    pub(super) fn load_slot(&mut self, player: Player) -> Outcome {
+    pub(super) fn load_slot(&mut self, player: Player) -> TaskResult {
         let (sound, slot) = (self.named_sound()?, self.d(1) as u8);
         if let Some(sound) = sound {
             self.mixer.slots(player).insert(slot, sound);

@@ -2,7 +2,7 @@
 
 use trap15_machine::{NoteKind, RequestedPane};
 
-use super::arguments::{Outcome, Pause};
+use super::arguments::{Pause, TaskResult};
 use crate::screen;
 use crate::state::Easy68k;
 use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
@@ -11,7 +11,7 @@ use crate::time::{HUNDREDTH, HUNDREDTHS_IN_A_DAY};
 const VERSION: u32 = 0x0005_1001;
 
 impl Easy68k {
-    pub(super) fn read_clock(&mut self) -> Outcome {
+    pub(super) fn read_clock(&mut self) -> TaskResult {
         let (now, pacing) = (self.moment(), &mut self.state.pacing);
         let skip = pacing.on_clock_read(now);
         // With one buffer, a game may have nothing else to mark the end of its frames.
@@ -22,11 +22,11 @@ impl Easy68k {
             1,
             ((u64::from(self.state.time_of_day) + elapsed) % HUNDREDTHS_IN_A_DAY) as u32,
         );
-        self.rest_until(skip);
+        self.skip_until(skip);
         held_until.map_or(Ok(()), |until| Err(Pause::Until(until)))
     }
 
-    pub(super) fn delay(&mut self) -> Outcome {
+    pub(super) fn delay(&mut self) -> TaskResult {
         let (now, hundredths) = (self.moment(), u64::from(self.d(1)));
         if hundredths == 0 {
             return Ok(());

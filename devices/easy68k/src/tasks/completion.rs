@@ -2,14 +2,14 @@
 
 use trap15_machine::{Access, Stop, Ticks};
 
-use super::arguments::{Outcome, Pause};
-use crate::state::{Activity, Easy68k, Wait};
+use super::arguments::{Pause, TaskResult};
+use crate::state::{Easy68k, RunState, Wait};
 
 impl Easy68k {
     pub(crate) fn continue_task(&mut self, wait: Wait, deadline: Ticks) -> Option<Stop> {
         match wait {
             Wait::Until(end) if self.state.clock >= end => {
-                self.state.activity = Activity::Running;
+                self.state.activity = RunState::Running;
                 self.complete_task()
             }
             Wait::Until(end) => {
@@ -23,21 +23,21 @@ impl Easy68k {
 
     pub(crate) fn retry_task(&mut self) -> Option<Stop> {
         let is_unanswered =
-            self.state.activity == Activity::InTask(Wait::Host) && self.reply.is_none();
+            self.state.activity == RunState::InTask(Wait::Host) && self.reply.is_none();
         match self.serve_task().unwrap_or(Ok(())) {
-            // A task does nothing before it asks, so asking again takes no time.
+            // The host has not answered yet. Repeating the request must not advance the clock.
             Err(Pause::Host(request)) if is_unanswered => Some(Stop::Host(*request)),
-            outcome => self.conclude_task(outcome),
+            outcome => self.handle_task_result(outcome),
         }
     }
 
-    pub(crate) fn conclude_task(&mut self, outcome: Outcome) -> Option<Stop> {
+    pub(crate) fn handle_task_result(&mut self, outcome: TaskResult) -> Option<Stop> {
         let wants =
             |blocking| self.probes.character_requests.then_some(Stop::WantsCharacter { blocking });
         let (wait, stop) = match outcome {
             Ok(()) => {
-                if let Activity::InTask(_) = self.state.activity {
-                    self.state.activity = Activity::Running;
+                if let RunState::InTask(_) = self.state.activity {
+                    self.state.activity = RunState::Running;
                 }
                 return self.complete_task();
             }
@@ -49,7 +49,7 @@ impl Easy68k {
             Err(Pause::Host(request)) => (Wait::Host, Some(Stop::Host(*request))),
         };
         self.state.clock += 1;
-        self.state.activity = Activity::InTask(wait);
+        self.state.activity = RunState::InTask(wait);
         stop
     }
 
