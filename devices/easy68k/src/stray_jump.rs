@@ -2,7 +2,6 @@
 //! address would otherwise seem to have finished.
 
 use trap15_cpu::disassembly::NO_SYMBOLS;
-use trap15_cpu::m68000::ADDRESS_MASK;
 use trap15_machine::{Fault, Processor};
 
 use crate::exceptions::SIMHALT;
@@ -34,7 +33,7 @@ impl Easy68k {
         // if an interrupt came there.
         let decode = |at| Some(Processor::M68000.disassemble(at, &self.code_at(at), NO_SYMBOLS));
         let follows_call = Processor::M68000.call_before(target, decode).is_some();
-        let follows_program = self.flat.long(target.wrapping_sub(4) & ADDRESS_MASK) != SIMHALT;
+        let follows_program = target.checked_sub(4).is_some_and(|at| self.flat.long(at) != SIMHALT);
         let (title, cause) = match self.flat.word(pc) {
             RTS | RTR if !follows_call => (
                 "Return to empty memory",

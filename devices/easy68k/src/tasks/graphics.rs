@@ -91,6 +91,7 @@ impl Easy68k {
     }
 
     pub(super) fn end_frame(&mut self) -> TaskResult {
+        self.charge_for_painting();
         let now = self.moment();
         self.state.pacing.on_display_change(now);
         self.state.pacing.end_frame(now).map_or(Ok(()), |until| Err(Pause::Until(until)))

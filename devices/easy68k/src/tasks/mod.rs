@@ -48,7 +48,7 @@ impl Easy68k {
         let number = self.d(0) as u8;
         let outcome = self.dispatch(number)?;
         self.state.has_run_task = true;
-        self.state.clock += self.screen.canvas.take_painted() / PIXELS_PER_TICK;
+        self.charge_for_painting();
         self.reply = None;
         if !matches!(number, 7 | 8 | 19 | 42 | 61 | 103 | 107) {
             self.state.pacing.on_work();
@@ -147,6 +147,10 @@ impl Easy68k {
             107 => self.receive_with_port(),
             _ => return None,
         })
+    }
+
+    fn charge_for_painting(&mut self) {
+        self.state.clock += self.screen.canvas.take_painted() / PIXELS_PER_TICK;
     }
 
     /// Tells the pacing what a piece of work takes in EASy68K.

@@ -85,7 +85,7 @@ fn with_one_buffer_reading_the_clock_ends_the_frame() {
 
 #[test]
 fn a_guard_against_a_frame_of_no_time_is_not_a_wait() {
-    let guard = "spin: TASK 8 | CMP.L D1,D5 | BEQ spin | MOVE.L D1,D5";
+    let guard = "NOP | spin: TASK 8 | CMP.L D1,D5 | BEQ spin | MOVE.L D1,D5";
     let title = "MOVEQ #20,D4 | title: TASK 8 | CMP.L D1,D5 | BEQ title | MOVE.L D1,D5 | TASK 94
         DBRA D4,title";
     let frame = format!("{guard} | {} | TASK 94", work(100_000));
