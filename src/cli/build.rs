@@ -1,14 +1,16 @@
 //! `trap15 build`.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use annotate_snippets::Level;
 use anyhow::{Context, Result};
 use trap15_asm::format::binary;
 
 use super::options::address;
 use super::{Exit, UsageError, diagnostics};
-use trap15_project::{Build, BuildOptions, Format, Settings};
+use crate::native;
+use trap15_project::{Build, BuildOptions, Export, Format, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +23,9 @@ pub struct Arguments {
     /// Also write a listing
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
+    /// Also put this file or folder on the disk, beside the files that the program names
+    #[arg(long, value_name = "PATH")]
+    with: Vec<PathBuf>,
     /// Only these addresses of a .bin, from FROM up to, not including, TO
     #[arg(long, value_name = "FROM..TO", value_parser = range)]
     range: Option<Range<u64>>,
@@ -36,65 +41,84 @@ fn range(text: &str) -> Result<Range<u64>, String> {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
+    let given = arguments.output.as_deref().map(format_of).transpose()?;
     let listing = arguments.listing.is_some();
-    let options = BuildOptions { listing, bytes_only: !listing, ..BuildOptions::default() };
-    let given = arguments.output.as_deref().map(|path| {
-        let message =
-            format!("{} does not end in .S68, .bin, .exe, .adf, .prg or .d64", path.display());
-        Format::from_extension(path)
-            .map(|format| (path.to_owned(), format))
-            .ok_or(UsageError(message))
-    });
-    let given = given.transpose()?;
+    // The source map tells where the names of a disk's files stand in the program.
+    let bytes_only = !listing && !matches!(given, Some(Format::Adf | Format::D64));
+    let options = BuildOptions { listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
         return Ok(Exit::Failed);
     };
-    let (path, format) = given.map_or_else(|| usual_output(&build), Ok)?;
-    if format != Format::Binary && (arguments.range.is_some() || arguments.split.is_some()) {
-        return Err(
-            UsageError("--range and --split need an output that ends in .bin".into()).into()
-        );
-    }
-    let bytes = match &arguments.range {
-        Some(range) => build.raw_image(Some(range.clone())),
-        None => build.export(format),
-    };
-    let bytes = bytes.with_context(|| {
-        format!("cannot make {} from {}", path.display(), arguments.source.display())
-    })?;
-    let outputs = build.outputs();
-    match arguments.split {
-        None => outputs.write(&path, &bytes)?,
-        Some(ways) => {
-            let stem = path.file_stem().unwrap_or_default().display();
-            for (index, part) in binary::split(&bytes, ways.into()).iter().enumerate() {
-                outputs.write(&path.with_file_name(format!("{stem}_{index}.bin")), part)?;
-            }
+    let format = given.unwrap_or_else(|| usual_format(&build));
+    check_usage(arguments, format)?;
+    let export = match &arguments.range {
+        Some(range) => {
+            build.raw_image(Some(range.clone())).map(|bytes| Export { bytes, ..Export::default() })
         }
-    }
+        None => build.export_with(format, &arguments.with),
+    };
+    let Export { bytes, contents, left_out } = export.with_context(|| {
+        format!("cannot make a .{} file from {}", format.extension(), arguments.source.display())
+    })?;
+    let path = match (&arguments.output, &build.assembly.program.output) {
+        (Some(path), _) => path.clone(),
+        (None, Some(named)) => build.named_output(&named.name, &bytes)?,
+        (None, None) => build.project.main.with_extension(format.extension()),
+    };
+
+    let mut files = match arguments.split {
+        None => vec![(path.clone(), bytes)],
+        Some(ways) => eprom_images(&path, &bytes, ways),
+    };
     if let Some(path) = &arguments.listing {
-        outputs.write(
-            path,
-            build
-                .listing(&crate::native::timestamp())
-                .context("only a source has a listing")?
-                .as_bytes(),
-        )?;
+        let text = build.listing(&native::timestamp()).context("only a source has a listing")?;
+        files.push((path.clone(), text.into()));
     }
+    write_all(&build, &arguments.with, &files)?;
+
+    if !contents.is_empty() {
+        let list = format!("{} holds:\n{}", path.display(), contents.join("\n"));
+        diagnostics::print_message(Level::NOTE, &list);
+    }
+    diagnostics::print_warnings(&left_out);
     Ok(Exit::Done)
 }
 
-fn usual_output(build: &Build) -> Result<(PathBuf, Format)> {
-    let project = &build.project;
-    let Some(named) = &build.assembly.program.output else {
-        let format = project.target.formats()[0];
-        return Ok((project.main.with_extension(format.extension()), format));
-    };
-    let path = trap15_files::FolderAccess::new(project.files.clone(), project.folder())
-        .writable(&named.name)
-        .with_context(|| {
-            format!("the source may not name {} as its output; give one with -o", named.name)
-        })?;
-    let format = if named.format.as_deref() == Some("cbm") { Format::Prg } else { Format::Binary };
-    Ok((path, format))
+fn format_of(output: &Path) -> Result<Format, UsageError> {
+    Format::from_extension(output).ok_or_else(|| {
+        let output = output.display();
+        UsageError(format!("{output} does not end in .S68, .bin, .exe, .adf, .prg or .d64"))
+    })
+}
+
+fn usual_format(build: &Build) -> Format {
+    match &build.assembly.program.output {
+        None => build.project.target.formats()[0],
+        Some(named) if named.format.as_deref() == Some("cbm") => Format::Prg,
+        Some(_) => Format::Binary,
+    }
+}
+
+fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> {
+    if format != Format::Binary && (arguments.range.is_some() || arguments.split.is_some()) {
+        Err(UsageError("--range and --split need an output that ends in .bin".into()))
+    } else if !matches!(format, Format::Adf | Format::D64) && !arguments.with.is_empty() {
+        Err(UsageError("--with needs an output that ends in .adf or .d64".into()))
+    } else {
+        Ok(())
+    }
+}
+
+fn eprom_images(path: &Path, bytes: &[u8], ways: u8) -> Vec<(PathBuf, Vec<u8>)> {
+    let stem = path.file_stem().unwrap_or_default().display();
+    let name = |index| path.with_file_name(format!("{stem}_{index}.bin"));
+    (0..ways).map(name).zip(binary::split(bytes, ways.into())).collect()
+}
+
+/// Writes nothing unless every file is allowed, and no two are the same.
+fn write_all(build: &Build, with: &[PathBuf], files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let mut outputs = build.outputs();
+    with.iter().for_each(|path| outputs.add_input(path));
+    outputs.check_all(files.iter().map(|(path, _)| path.as_path()))?;
+    Ok(files.iter().try_for_each(|(path, bytes)| outputs.write(path, bytes))?)
 }

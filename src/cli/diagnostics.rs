@@ -39,6 +39,10 @@ pub fn print_message(level: Level<'_>, text: &str) {
     print(Group::with_title(level.primary_title(text)));
 }
 
+pub fn print_warnings(texts: &[String]) {
+    texts.iter().for_each(|text| print_message(Level::WARNING, text));
+}
+
 /// A path as short as it can be from the working folder.
 fn shown(path: &Path) -> String {
     let here = disk().canonical(Path::new(".")).unwrap_or_default();

@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         return Ok(Exit::Failed);
     };
     build.boot()?;
-    let pack = Pack::of(&build, &arguments.with)?;
+    let (pack, left_out) = Pack::of(&build, &arguments.with)?;
     let usual = || format!("{}-game{}", build.project.name(), std::env::consts::EXE_SUFFIX).into();
     let path = arguments.output.clone().unwrap_or_else(usual);
     ensure!(
@@ -38,5 +38,6 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     packed::write(&pack, &path, &build.outputs())?;
     let names: String = pack.names().map(|name| format!("  {}\n", name.display())).collect();
     write!(std::io::stdout(), "{} plays:\n{names}", path.display())?;
+    diagnostics::print_warnings(&left_out);
     Ok(Exit::Done)
 }

@@ -40,7 +40,7 @@ fn a_pack_holds_the_program_and_the_files_it_names_and_nothing_private() {
 
     folder.fails("pack game/g.X68 -o game/diary.txt", 1, &["already there"]);
     folder.write("game/.scores", "3");
-    folder.fails("pack game/g.X68 -o packed --with game/.scores", 1, &["hidden"]);
+    assert!(folder.ok("pack game/g.X68 -o packed --with game/.scores").contains(".scores"));
 
     // Packing again makes a new file, so that a game that is running is not disturbed.
     let running = std::fs::File::open(folder.path("packed")).unwrap();

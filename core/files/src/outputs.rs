@@ -16,6 +16,8 @@ pub enum OutputError {
         .path.display(), .link.display(), .target.display()
     )]
     LinkLeavesProject { path: PathBuf, link: PathBuf, target: PathBuf },
+    #[error("{} is named for two outputs", .0.display())]
+    NamedTwice(PathBuf),
     #[error("cannot write {}", .path.display())]
     Io { path: PathBuf, source: io::Error },
 }
@@ -59,6 +61,22 @@ impl Outputs {
             }
             _ => Ok(()),
         }
+    }
+
+    /// As [`Self::check`] for each of a command's outputs, none of which may replace another.
+    pub fn check_all<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(), OutputError> {
+        let mut seen = HashSet::new();
+        for path in paths {
+            self.check(path)?;
+            let is_device = self.files.exists(path) && !self.files.is_file(path);
+            if !is_device && !seen.insert(self.files.real_path(path)) {
+                return Err(OutputError::NamedTwice(path.to_owned()));
+            }
+        }
+        Ok(())
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), OutputError> {

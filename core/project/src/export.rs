@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use trap15_amiga::is_boot_block;
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
 use trap15_asm::{Address, Contents, Program, Segment};
@@ -14,8 +14,23 @@ use super::{Build, Format};
 /// Where a boot block's code begins, after its name, checksum and root block.
 const BOOT_CODE_OFFSET: usize = 12;
 
+/// A file made from a build.
+#[derive(Clone, Debug, Default)]
+pub struct Export {
+    pub bytes: Vec<u8>,
+    /// The names of the files on a disk that was made, for the user to see before sharing it.
+    pub contents: Vec<String>,
+    /// A sentence for each file that the program may need, but that the disk lacks.
+    pub left_out: Vec<String>,
+}
+
 impl Build {
     pub fn export(&self, format: Format) -> Result<Vec<u8>> {
+        Ok(self.export_with(format, &[])?.bytes)
+    }
+
+    /// A disk also gets the files that the program names, and those in or under `requested`.
+    pub fn export_with(&self, format: Format, requested: &[PathBuf]) -> Result<Export> {
         let project = &self.project;
         let (extension, title) = (format.extension(), project.target.title());
         ensure!(
@@ -23,34 +38,33 @@ impl Build {
             "the {title} has no .{extension} files"
         );
         ensure!(!self.assembly.has_errors(), "the source has errors");
-        if let Some(file) = self.file.as_ref().filter(|_| project.format == Some(format)) {
-            return Ok(file.to_vec());
-        }
         ensure!(
             project.format.is_some() || self.has_bytes(),
             "the source produces no code or data"
         );
-        Ok(match format {
-            Format::SRecords => srecord::write(&*self.absolute_program()?),
-            Format::Binary => self.raw_image(None)?,
-            Format::Executable => {
+        let unchanged = self.file.as_ref().filter(|_| project.format == Some(format));
+        let bytes = match (unchanged, format) {
+            (Some(file), _) => file.to_vec(),
+            (None, Format::Adf) => return self.amiga_disk(requested),
+            (None, Format::D64) => return self.c64_disk(requested),
+            (None, Format::SRecords) => srecord::write(&*self.absolute_program()?),
+            (None, Format::Binary) => self.raw_image(None)?,
+            (None, Format::Executable) => {
                 let sections = self.assembly.program.sections();
                 ensure!(!sections.is_empty(), "an executable needs code that is not placed by ORG");
                 hunk::write(sections)
             }
-            Format::Adf if is_boot_block(&self.assembly.program) => {
-                adf::from_boot_block(&self.raw_image(None)?)?
-            }
-            Format::Adf => adf::bootable(&project.name(), &self.export(Format::Executable)?)?,
-            Format::Prg => {
+            (None, Format::Prg) => {
                 let start = binary::extent(self.absolute_program()?.segments()).start;
                 let load_address = u16::try_from(start).context("the program lies above $FFFF")?;
                 Prg { load_address, data: self.raw_image(None)? }.write()
             }
-            Format::D64 => d64::Disk::with_program(&project.name(), &self.export(Format::Prg)?)?
-                .image()
-                .to_vec(),
-        })
+        };
+        ensure!(
+            requested.is_empty(),
+            "further files can be added only to a disk that is made anew"
+        );
+        Ok(Export { bytes, ..Export::default() })
     }
 
     fn has_bytes(&self) -> bool {

@@ -144,7 +144,9 @@ impl Files for BuildFiles<'_> {
 
     /// Any file can be a binary include, and the program could then show it or carry it away.
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
-        if let Err(refusal) = self.binaries.reach(path) {
+        if let Err(refusal) = self.binaries.reach(path)
+            && self.files.is_file(path)
+        {
             self.refused_includes.borrow_mut().insert(path.to_owned());
             let folder = path.parent().unwrap_or(path);
             let how = format!("to allow it, say yes in the IDE or give -I {folder:?}");

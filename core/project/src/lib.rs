@@ -1,14 +1,17 @@
 //! A project: its main file, target and settings, and how it becomes a machine ready to run.
 
+mod assets;
 mod boot;
 mod build;
 mod disk;
+mod disk_image;
 mod encoding;
 mod examples;
 mod export;
 mod files;
 mod line_map;
 mod machine_options;
+mod named_output;
 mod open;
 mod pack;
 mod root;
@@ -28,6 +31,7 @@ pub use build::{Build, BuildOptions};
 pub use disk::read_disk;
 pub use encoding::LegacyEncoding;
 pub use examples::Example;
+pub use export::Export;
 pub use files::{Input, Overlays};
 pub use line_map::LineMap;
 pub use machine_options::{WrittenOptions, all_machine_options};

@@ -1,12 +1,8 @@
 //! Follows lines from one version of a text to another.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
-
-/// Past this, the comparison settles for a coarser answer.
-const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Lines count from 1.
 #[derive(Clone, Debug, Default)]
@@ -21,8 +17,7 @@ impl LineMap {
             return Self::default();
         }
         let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-        let deadline = Some(Instant::now() + PATIENCE);
-        let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline)
+        let changes = similar::capture_diff_slices(Algorithm::Myers, &old, &new)
             .iter()
             .filter(|operation| operation.tag() != DiffTag::Equal)
             .map(|operation| (operation.old_range(), operation.new_range()))

@@ -8,7 +8,7 @@ mod write;
 
 pub use boot::{BOOT_BLOCK_SIZE, boot_block, from_boot_block};
 pub use read::{Disk, Entry};
-pub use write::{Builder, bootable};
+pub use write::{Builder, STARTUP_SEQUENCE, bootable};
 
 use thiserror::Error;
 

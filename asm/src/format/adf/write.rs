@@ -10,20 +10,12 @@ const PAYLOAD: usize = block::SIZE - block::OFS_HEADER_BYTES;
 /// Everything is dated 1 January 1990 (in days from 1978), so that builds are repeatable.
 const DAY: u32 = 4383;
 
-/// A disk that runs `executable` when booted. `name` is adapted to name the volume and the file.
+/// The commands that AmigaDOS runs when it boots from a disk.
+pub const STARTUP_SEQUENCE: &str = "s/startup-sequence";
+
+/// The image of [`Builder::for_program`], with no further files.
 pub fn bootable(name: &str, executable: &[u8]) -> Result<Vec<u8>, Error> {
-    // The name becomes a shell command, and must not collide with a folder the system looks for.
-    let plain = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
-    let mut name: String = name.chars().take(block::NAME_LIMIT).map(plain).collect();
-    let reserved = ["", "c", "l", "s", "devs", "fonts", "libs"];
-    if reserved.contains(&name.to_lowercase().as_str()) {
-        name += "_program";
-    }
-    let mut disk = Builder::new(&name)?;
-    // With the colon, a program called "echo" is not taken for the shell's own command.
-    disk.add_file("s/startup-sequence", format!(":{name}\n").as_bytes())?;
-    disk.add_file(&name, executable)?;
-    Ok(disk.finish())
+    Ok(Builder::for_program(name, executable)?.0.finish())
 }
 
 /// A bootable OFS disk under construction.
@@ -47,6 +39,24 @@ impl Builder {
         set_field(root, block::DISK_CHANGED, DAY);
         set_field(root, block::DISK_CREATED, DAY);
         Ok(disk)
+    }
+
+    /// A disk that runs `executable` when booted, and `name` as it was adapted to name the volume
+    /// and the file.
+    pub fn for_program(name: &str, executable: &[u8]) -> Result<(Self, String), Error> {
+        // The name becomes a shell command, and must not collide with a folder the system looks for.
+        let plain =
+            |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
+        let mut name: String = name.chars().take(block::NAME_LIMIT).map(plain).collect();
+        let reserved = ["", "c", "l", "s", "devs", "fonts", "libs"];
+        if reserved.contains(&name.to_lowercase().as_str()) {
+            name += "_program";
+        }
+        let mut disk = Self::new(&name)?;
+        // With the colon, a program called "echo" is not taken for the shell's own command.
+        disk.add_file(STARTUP_SEQUENCE, format!(":{name}\n").as_bytes())?;
+        disk.add_file(&name, executable)?;
+        Ok((disk, name))
     }
 
     /// Adds a file, and the folders that its `/`-separated path names.

@@ -2,8 +2,6 @@
 //!
 //! Only the copy itself ever reads its [`Pack`], so the format needs no version.
 
-mod assets;
-
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -16,6 +14,7 @@ use trap15_files::SharedFiles;
 use trap15_machine::MachineOptions;
 
 use super::{Build, Project, Settings};
+use crate::assets::Assets;
 
 const LISTING_HEADING_LINES: usize = 4;
 
@@ -29,14 +28,17 @@ pub struct Pack {
 
 impl Pack {
     /// Takes the assembled program, not its source, and of the project's other files only those that
-    /// the program mentions by name or that are in or under `also`.
-    pub fn of(build: &Build, also: &[PathBuf]) -> Result<Self> {
+    /// the program mentions by name or that are in or under `also`. With the pack comes a sentence
+    /// for each file that the program may need, but that was left out.
+    pub fn of(build: &Build, also: &[PathBuf]) -> Result<(Self, Vec<String>)> {
         let project = &build.project;
         ensure!(project.roms().next().is_none(), "a ROM cannot be packed; leave out --rom");
         let runnable_format = project.target.description().runnable_format;
         let format = project.format.unwrap_or_else(|| runnable_format(&build.assembly.program));
         let main = PathBuf::from(format!("{}.{}", project.name(), format.extension()));
-        let mut files = assets::gather(build, also)?;
+        let Assets { files, left_out } = Assets::gather(build, also)?;
+        let mut files: BTreeMap<_, ByteBuf> =
+            files.into_iter().map(|(name, asset)| (name, asset.bytes.into())).collect();
         files.insert(main.clone(), build.export(format)?.into());
 
         let options = &build.assembly.program.simulator;
@@ -63,7 +65,7 @@ impl Pack {
         let start = build.chosen_start()?.map(|address| address.to_string());
         let (target, origin) = (Some(project.target), project.settings.origin);
         let settings = Settings { target, data, start, origin, machine, ..Settings::default() };
-        Ok(Self { main, settings, files })
+        Ok((Self { main, settings, files }, left_out))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Path> {

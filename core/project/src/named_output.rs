@@ -1,0 +1,93 @@
+//! The outputs that a source names for itself, as with `!to` and `!symbollist`.
+//!
+//! A source may come from anyone, so it replaces only what an earlier build could have made.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use trap15_files::{FolderAccess, has_extension};
+
+use crate::Build;
+
+/// All of a 6502's memory, and a header.
+const LARGEST_NAMED_PROGRAM: usize = 0x1_0000 + 4;
+const BUILD_EXTENSIONS: &[&str] = &["prg", "bin", "o", "obj", "rom", "sym", "lbl", "labels"];
+const DOCUMENT_EXTENSIONS: &[&str] = &[
+    "7z", "bmp", "csv", "db", "doc", "docx", "gif", "gz", "iff", "jpeg", "jpg", "mod", "mp3",
+    "ods", "odt", "ogg", "pdf", "png", "ppt", "pptx", "psd", "rar", "rtf", "tar", "wav", "xls",
+    "xlsx", "zip",
+];
+/// How documents, pictures, sounds, archives and this computer's programs begin.
+const DOCUMENT_SIGNATURES: &[&[u8]] = &[
+    b"PK\x03\x04",
+    b"%PDF",
+    b"\xD0\xCF\x11\xE0",
+    b"\x89PNG",
+    b"\xFF\xD8\xFF",
+    b"GIF8",
+    b"RIFF",
+    b"FORM",
+    b"OggS",
+    b"ID3",
+    b"\x1F\x8B\x08",
+    b"7z\xBC\xAF",
+    b"Rar!",
+    b"SQLite",
+    b"\x7FELF",
+];
+
+impl Build {
+    /// Where `bytes` may be written under a name that the source gave: in the main file's folder,
+    /// or from the project's root if only that has the name's folder.
+    pub fn named_output(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let files = &self.project.files;
+        let locate = |folder| FolderAccess::new(files.clone(), folder).writable(name);
+        let has_folder = |path: &PathBuf| path.parent().is_some_and(|it| files.is_folder(it));
+        let check = || {
+            let mut path = locate(self.project.folder())?;
+            if !has_folder(&path) {
+                path = locate(&self.project.root).ok().filter(has_folder).unwrap_or(path);
+            }
+            if files.exists(&path) {
+                ensure!(
+                    could_be_earlier_build(&path, &files.read_limited(&path)?, bytes),
+                    "the file that is there was not made by a build; move it away first"
+                );
+            }
+            anyhow::Ok(path)
+        };
+        check().with_context(|| format!("the source may not write {name}"))
+    }
+}
+
+fn could_be_earlier_build(path: &Path, old: &[u8], new: &[u8]) -> bool {
+    if old.is_empty() || old == new || has_extension(path, BUILD_EXTENSIONS) {
+        true
+    } else if is_text(old) {
+        is_symbol_list(old) && is_symbol_list(new)
+    } else {
+        old.len() <= LARGEST_NAMED_PROGRAM
+            && !has_extension(path, DOCUMENT_EXTENSIONS)
+            && !DOCUMENT_SIGNATURES.iter().any(|signature| old.starts_with(signature))
+    }
+}
+
+/// Machine code of more than a few bytes has control codes, or many bytes above ASCII.
+fn is_text(bytes: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    let is_mostly_ascii = bytes.iter().filter(|byte| !byte.is_ascii()).count() * 5 < bytes.len();
+    let is_utf_16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
+    let is_readable = is_mostly_ascii || str::from_utf8(bytes).is_ok();
+    bytes.len() > 3 && (is_utf_16 || is_readable && !bytes.iter().any(is_control))
+}
+
+/// Whether each line gives a name a number, as in `start = $801`.
+fn is_symbol_list(bytes: &[u8]) -> bool {
+    let is_number = |value: &str| {
+        value.trim_start().starts_with(|c: char| "$-".contains(c) || c.is_ascii_digit())
+    };
+    String::from_utf8_lossy(bytes)
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .all(|line| line.split_once('=').is_some_and(|(_, value)| is_number(value)))
+}
