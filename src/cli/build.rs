@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
+use trap15_asm::ExtraFile;
 use trap15_asm::format::binary;
 
 use super::options::address;
@@ -75,6 +76,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         files.push((path.clone(), text.into()));
     }
     write_all(&build, &arguments.with, &files)?;
+    write_extra_files(&build, &files);
 
     if !contents.is_empty() {
         let list = format!("{} holds:\n{}", path.display(), contents.join("\n"));
@@ -121,4 +123,17 @@ fn write_all(build: &Build, with: &[PathBuf], files: &[(PathBuf, Vec<u8>)]) -> R
     with.iter().for_each(|path| outputs.add_input(path));
     outputs.check_all(files.iter().map(|(path, _)| path.as_path()))?;
     Ok(files.iter().try_for_each(|(path, bytes)| outputs.write(path, bytes))?)
+}
+
+/// Writes the further files that the source asks for, such as its list of symbols. The program is
+/// whole without them, so one that cannot be written is only a warning.
+fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) {
+    let mut outputs = build.outputs();
+    written.iter().for_each(|(path, _)| outputs.add_input(path));
+    for ExtraFile { name, bytes } in &build.assembly.extra_files {
+        let write = || anyhow::Ok(outputs.write(&build.named_output(name, bytes)?, bytes)?);
+        if let Err(error) = write() {
+            diagnostics::print_message(Level::WARNING, &format!("{error:#}"));
+        }
+    }
 }

@@ -88,3 +88,16 @@ fn a_named_output_may_use_a_folder_of_the_root() {
     assert_eq!(build.named_output("a.prg", b"").unwrap(), Path::new("/g/src/a.prg"));
     assert!(build.named_output("../../a.prg", b"").is_err());
 }
+
+#[test]
+fn a_list_of_symbols_replaces_an_old_list_but_no_source() {
+    let source = |name| format!(" !sl \"{name}\"\n* = $801\nstart rts\n");
+    let folder = Folder::with(&[("names", "\tstart\t= $1000\n"), ("lib.a", "mine = 1\n")]);
+    folder.write("main.a", source("names"));
+    assert_eq!(folder.run("build main.a"), (0, String::new()));
+    assert!(String::from_utf8(folder.read("names")).unwrap().contains("= $801"));
+    folder.write("main.a", source("lib.a"));
+    let (status, said) = folder.run("build main.a");
+    assert!(status == 0 && said.contains("may not write lib.a"), "{said}");
+    assert_eq!(folder.read("lib.a"), b"mine = 1\n");
+}
