@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
+use trap15_checks::output::{self, Named};
+use trap15_checks::{Class, Limits, Options, Report, Script, Selection};
+use trap15_files::{Outputs, SCRIPT_EXTENSION, is_source};
+use trap15_project::{Settings, find_root};
 
 use super::permissions::PermissionOptions;
-use super::{Exit, UsageError, cannot_write};
-use crate::native::disk;
-use trap15_checks::output::{self, Named};
-use trap15_checks::{Limits, Options, Report, Script, Selection, Submission};
-use trap15_project::{Settings, is_source};
+use super::{Exit, UsageError};
+use crate::native::{disk, scripts};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,16 +47,46 @@ pub struct Arguments {
     #[arg(long, value_name = "N", requires = "submissions", help_heading = "Grading")]
     jobs: Option<usize>,
     #[command(flatten, next_help_heading = "Grading")]
-    limits: Limits,
+    limits: LimitOptions,
     #[command(flatten, next_help_heading = "Permissions (not for submissions)")]
     permissions: PermissionOptions,
+}
+
+#[derive(clap::Args)]
+struct LimitOptions {
+    /// The processor cycles that a submission may use in one check
+    #[arg(long, value_name = "N", default_value_t = Limits::USUAL.cycles)]
+    max_cycles: u64,
+    /// The bytes that a submission may print in one check
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::USUAL.output)]
+    max_output: u64,
+    /// The bytes by which a submission's files may grow, over all its checks
+    #[arg(long, value_name = "BYTES", default_value_t = Limits::USUAL.disk)]
+    max_disk: u64,
+    /// The file and device operations that a submission may ask for in one check
+    #[arg(long, value_name = "N", default_value_t = Limits::USUAL.requests)]
+    max_requests: u64,
+    /// The processor time that all of a submission's builds and checks may take
+    #[arg(long, value_name = "N", default_value_t = Limits::USUAL.seconds)]
+    max_seconds: u32,
+}
+
+impl LimitOptions {
+    fn limits(&self) -> Limits {
+        Limits {
+            cycles: self.max_cycles,
+            output: self.max_output,
+            disk: self.max_disk,
+            requests: self.max_requests,
+            seconds: self.max_seconds,
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let options = Options {
         settings: settings.clone(),
         permissions: arguments.permissions.permissions(),
-        host: Some(crate::native::host()),
         selection: match &arguments.only {
             Some(part) => Selection::Containing(part.clone()),
             None if arguments.list => Selection::None,
@@ -68,18 +99,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         ..Options::default()
     };
     let paths = script_paths(&arguments.scripts)?;
-    // The files are written even if nobody reads the summary to its end.
-    let say = |text: &str| _ = writeln!(io::stdout(), "{}", text.trim_end());
-    let reports = match (&arguments.submissions, &paths[..]) {
-        (Some(folder), [script]) => {
-            grade(arguments, &Script::read(&disk(), script)?, folder, &options, say)?
-        }
+    let read = |path: &PathBuf| Script::read(&disk(), path);
+    let scripts: Vec<_> = paths.iter().map(read).collect::<Result<_>>()?;
+    let outputs = checked_outputs(arguments, settings, &scripts)?;
+    let reports = match (&arguments.submissions, &scripts[..]) {
+        (Some(folder), [script]) => grade(arguments, script, folder, &options)?,
         (Some(_), _) => return Err(UsageError("--submissions takes one script".into()).into()),
         (None, _) => {
             let mut reports = Vec::new();
-            for path in &paths {
-                let (name, report) =
-                    (path.display().to_string(), Script::read(&disk(), path)?.run(&options));
+            for (path, script) in paths.iter().zip(&scripts) {
+                let (name, report) = (path.display().to_string(), scripts::run(script, &options)?);
                 say(&output::summary((&name, &report)));
                 reports.push((name, report));
             }
@@ -89,9 +118,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     let reports: Vec<Named> = reports.iter().map(|(name, report)| (&**name, report)).collect();
     say(&output::totals(&reports));
-    save(&arguments.junit, || Ok(output::junit(&reports).into()))?;
-    save(&arguments.record, || Ok(output::record(&reports).into()))?;
-    save(&arguments.csv, || Ok(output::csv(&reports)?))?;
+    save_results(arguments, outputs, &reports)?;
     if !reports.iter().all(|(_, report)| report.passed()) {
         return Ok(Exit::Failed);
     }
@@ -107,15 +134,10 @@ fn script_paths(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
             !is_source(path) || path.is_dir(),
             "{} is a program, not a script; its checks go in {}",
             path.display(),
-            path.with_extension(trap15_checks::EXTENSION).display()
+            path.with_extension(SCRIPT_EXTENSION).display()
         );
-        let found = if path.is_dir() { Script::find(&*disk(), path) } else { vec![path.clone()] };
-        ensure!(
-            !found.is_empty(),
-            "{} has no .{} scripts",
-            path.display(),
-            trap15_checks::EXTENSION
-        );
+        let found = if path.is_dir() { Script::find(&disk(), path) } else { vec![path.clone()] };
+        ensure!(!found.is_empty(), "{} has no .{} scripts", path.display(), SCRIPT_EXTENSION);
         paths.extend(found);
     }
     Ok(paths)
@@ -126,23 +148,60 @@ fn grade(
     script: &Script,
     folder: &Path,
     options: &Options,
-    say: impl Fn(&str),
 ) -> Result<Vec<(String, Report)>> {
-    let submissions = Submission::all_in(&*disk(), folder)?;
+    // Otherwise a slip of the teacher's would fail every student.
+    for path in &options.settings.named_paths() {
+        ensure!(disk().exists(path), "cannot find {}", path.display());
+    }
+    let Class { submissions, passed_over } = Class::read(&disk(), folder, script)?;
+    passed_over.iter().for_each(|entry| say(&output::passed_over_line(entry)));
     ensure!(!submissions.is_empty(), "{} has no submissions", folder.display());
     let progress = ProgressBar::new(submissions.len() as u64);
-    let (limits, jobs) = (arguments.limits, arguments.jobs);
-    let grades =
-        trap15_checks::grade(script, submissions, options, limits, jobs, &|_| progress.inc(1))?;
+    let (limits, jobs) = (arguments.limits.limits(), arguments.jobs);
+    let reports = scripts::grade(script, &submissions, limits, options, jobs, || progress.inc(1))?;
     progress.finish_and_clear();
-    for grade in &grades {
-        say(&output::grade_line((&grade.submission.name, &grade.report)));
-    }
-    Ok(grades.into_iter().map(|grade| (grade.submission.name, grade.report)).collect())
+    let grades: Vec<_> = submissions.into_iter().map(|it| it.name).zip(reports).collect();
+    grades.iter().for_each(|(name, report)| say(&output::grade_line((name, report))));
+    Ok(grades)
 }
 
-fn save(path: &Option<PathBuf>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let written = disk().save(path, &contents()?);
-    written.with_context(|| cannot_write(path))
+/// Refuses a bad name for a result now, and not after a whole class has been graded.
+fn checked_outputs(
+    arguments: &Arguments,
+    settings: &Settings,
+    scripts: &[Script],
+) -> Result<Outputs> {
+    let mut outputs = Outputs::new(disk());
+    for script in scripts {
+        outputs.add_project(&find_root(&*disk(), script.folder()));
+        outputs.add_input(&script.path);
+    }
+    arguments.submissions.iter().for_each(|folder| outputs.add_project(folder));
+    settings.named_paths().iter().for_each(|path| outputs.add_input(path));
+    let paths = [&arguments.junit, &arguments.record, &arguments.csv];
+    paths.into_iter().flatten().try_for_each(|path| outputs.check(path))?;
+    Ok(outputs)
+}
+
+fn save_results(arguments: &Arguments, mut outputs: Outputs, reports: &[Named]) -> Result<()> {
+    reports.iter().flat_map(|(_, report)| &report.inputs).for_each(|path| outputs.add_input(path));
+    let mut save = |path: &Path, bytes: &[u8]| {
+        // The next result must not replace this one.
+        outputs.write(path, bytes).map(|()| outputs.add_input(path))
+    };
+    if let Some(path) = &arguments.csv {
+        save(path, &output::csv(reports)?)?;
+    }
+    if let Some(path) = &arguments.junit {
+        save(path, output::junit(reports).as_bytes())?;
+    }
+    if let Some(path) = &arguments.record {
+        save(path, output::record(reports).as_bytes())?;
+    }
+    Ok(())
+}
+
+/// A closed pipe is ignored, so that the files are written even if nobody reads to the end.
+fn say(text: &str) {
+    _ = writeln!(io::stdout(), "{}", text.trim_end());
 }

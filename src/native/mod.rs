@@ -9,6 +9,7 @@ mod host;
 pub mod packed;
 mod runner;
 mod saving;
+pub mod scripts;
 mod serial;
 mod socket;
 #[cfg(feature = "sound")]

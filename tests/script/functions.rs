@@ -131,11 +131,19 @@ fn every_wait_ends_and_says_why() {
         ("load(\"../other.X68\")", "outside"),
         ("write_file(\"main.X68\", \"\")", "is a source"),
         ("save_picture(\"../x.png\")", "under the script's folder"),
+        ("sleep(30)", "no real clock"),
+        ("Fn(\"sleep\").call(0.5)", "no real clock"),
+        ("timestamp()", "no real clock"),
+        ("let f = || 1; loop { let g = f; f = || g.call(); }", "limit of 500"),
+        ("let f = || 1; loop { let g = [f]; f = || g[0].call(); }", "limit of 500"),
+        ("let f = Fn(\"x\"); loop { f = curry(Fn(\"x\"), take(f)); }", "limit of 500"),
+        ("let list = []; loop { list = [take(list)]; }", "limit of 500"),
+        ("set_text(\"buffer\", \"Ł\")", "not in windows-1252"),
+        ("read_teacher_file(\"../x.txt\")", "under the script's folder"),
+        ("with_reference(\"main.X68\", || load())", "cannot be in with_reference"),
         ("import \"main\" as again", "Module not found"),
     ] {
-        let report = folder.run(&format!("check(\"it\", || {{ {body}; }});"), &Options::default());
-        let message = &report.checks[0].failure().expect(body).message;
-        assert!(message.contains(words), "{body}: {message}");
+        folder.fails(body, words);
     }
 }
 

@@ -37,7 +37,7 @@ fn each_bad_submission_fails_alone() {
         ("filling/answer.X68", opening(52, fill, "big"), 1, "300000 bytes or 1000 files"),
         ("flat.X68", submission("", ""), 3, ""),
         ("hostile/answer.X68", submission(formula, "text DC.B '=1+1</failure>,\"',0"), 1, "=1+1"),
-        ("including/answer.X68", submission(&format!(" INCLUDE '{secret}'"), ""), 0, "outside"),
+        ("including/answer.X68", submission(&format!(" INCLUDE '{secret}'"), ""), 0, "secret.txt"),
         ("looping/answer.X68", submission("spin BRA spin", ""), 1, "2000000 cycles"),
         ("nested/week 1/mine.X68", submission("", ""), 3, ""),
         ("prying/answer.X68", opening(51, "", &secret), 1, "may not"),
@@ -94,27 +94,12 @@ fn neither_a_link_nor_a_project_file_leads_out_of_a_submission() {
 
 const RUNS: &str = r#"check("runs", || { run_to_end(); expect_equal(console(), "42"); });"#;
 
-/// The name, points, points possible and first problem of each submission in `class`.
-fn grades(folder: &Folder, options: &str) -> Vec<[String; 4]> {
-    folder.command(&format!("check.rhai --submissions class --csv out.csv{options}"));
-    let mut table = csv::Reader::from_path(folder.path("out.csv")).unwrap();
-    table
-        .records()
-        .map(Result::unwrap)
-        .map(|row| std::array::from_fn(|at| row[at].into()))
-        .collect()
-}
-
 #[test]
 fn a_submission_cannot_ask_the_host_without_end() {
     let retrying = opening(51, " BRA start", "absent");
     let recreating = opening(52, " MOVEQ #56,D0\n TRAP #15\n BRA start", "again");
-    let folder = Folder::with(&[
-        ("check.rhai", RUNS),
-        ("class/a.X68", &retrying),
-        ("class/b.X68", &recreating),
-    ]);
-    let rows = grades(&folder, " --max-requests 50");
+    let folder = Folder::with(&[("class/a.X68", &retrying), ("class/b.X68", &recreating)]);
+    let rows = folder.grade(RUNS, "--max-requests 50").rows;
     assert!(rows.len() == 2 && rows.iter().all(|row| row[3].contains("50 file and")), "{rows:?}");
 }
 
@@ -123,7 +108,6 @@ fn the_shallowest_source_or_project_file_is_graded() {
     let (good, bad) = (submission("", ""), submission(" SIMHALT", ""));
     let project = "main.easy68k = \"mine.X68\"";
     let folder = Folder::with(&[
-        ("check.rhai", RUNS),
         ("class/a/Backup/check.X68", &bad),
         ("class/a/check.X68", &good),
         ("class/b/Backup/mine.X68", &bad),
@@ -131,42 +115,70 @@ fn the_shallowest_source_or_project_file_is_graded() {
         ("class/b/mine.X68", &good),
         ("class/b/trap15.toml", project),
     ]);
-    assert_eq!(grades(&folder, ""), [["a", "1", "1", ""], ["b", "1", "1", ""]]);
+    assert_eq!(folder.grade(RUNS, "").rows, [["a", "1", "1", ""], ["b", "1", "1", ""]]);
 }
 
 #[test]
 fn a_negative_control_earns_no_points() {
     let script = format!("{RUNS} check_fails(\"control\", || run_to_end());");
     let broken = submission(" MOVE.W 1,D0", "");
-    let folder = Folder::with(&[("check.rhai", &script), ("class/a.X68", &broken)]);
-    assert_eq!(grades(&folder, "")[0][1..3], ["0", "1"]);
+    let folder = Folder::with(&[("class/a.X68", &broken)]);
+    assert_eq!(folder.grade(&script, "").rows[0][1..3], ["0", "1"]);
 }
 
 #[test]
 fn what_was_built_from_a_source_is_not_another_submission() {
-    let folder = Folder::with(&[("check.rhai", RUNS)]);
+    let folder = Folder::with(&[]);
     for name in ["bob.X68", "bob.S68", "BOB.l68", "eve.S68"] {
         folder.write(&format!("class/{name}"), "");
     }
-    let names: Vec<_> = grades(&folder, "").into_iter().map(|[name, ..]| name).collect();
+    let names: Vec<_> = folder.grade(RUNS, "").rows.into_iter().map(|[name, ..]| name).collect();
     assert_eq!(names, ["bob.X68", "eve.S68"]);
 }
 
 #[test]
 fn the_table_suits_any_spreadsheet() {
-    let folder = Folder::with(&[("check.rhai", RUNS), ("class/a;=1; @b;c.X68", "")]);
-    assert_eq!(grades(&folder, "")[0][0], "a;'=1;' @b;c.X68");
+    let folder = Folder::with(&[("class/a;=1; @b;c.X68", "")]);
+    assert_eq!(folder.grade(RUNS, "").rows[0][0], "a;'=1;' @b;c.X68");
     assert!(folder.read("out.csv").starts_with("\u{FEFF}submission,"));
 }
 
 #[test]
 #[cfg(unix)]
 fn a_link_among_the_submissions_gets_a_failing_row() {
-    let folder = Folder::with(&[("check.rhai", RUNS), ("class/a/a.X68", &submission("", ""))]);
+    let folder = Folder::with(&[("class/a/a.X68", &submission("", ""))]);
     std::os::unix::fs::symlink(folder.path("class/a"), folder.path("class/b")).unwrap();
-    let [name, points, _, problem] = &grades(&folder, "")[1];
+    let [name, points, _, problem] = &folder.grade(RUNS, "").rows[1];
     assert!(
         name == "b" && points == "0" && problem.contains("links are not followed"),
         "{problem}"
     );
+}
+
+#[test]
+fn a_submission_that_never_builds_still_runs_out_of_time() {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    use std::time::Duration;
+
+    use trap15_checks::{Class, Environment, Limits, Script};
+    use trap15_files::MemoryFileSystem;
+
+    // All in memory, and with a clock that gains a millisecond at each look.
+    static MILLISECONDS: AtomicU64 = AtomicU64::new(0);
+    let files = MemoryFileSystem::shared();
+    let script = r#"for n in 0..5000 { check("runs", || run_to_end()); }"#;
+    for (path, text) in [("/course/check.rhai", script), ("/course/class/a.X68", " MOVE.Q")] {
+        files.write_if_missing(path.as_ref(), text.as_bytes()).unwrap();
+    }
+    let script = Script::read(&files, "/course/check.rhai".as_ref()).unwrap();
+    let class = Class::read(&files, "/course/class".as_ref(), &script).unwrap();
+    let environment = Environment {
+        files,
+        processor_time: || Duration::from_millis(MILLISECONDS.fetch_add(1, Ordering::Relaxed)),
+        ..trap15::native::scripts::environment()
+    };
+    let limits = Limits { seconds: 1, ..Limits::USUAL };
+    let report = script.grade(&class.submissions[0], limits, &Default::default(), &environment);
+    assert!(report.checks[0].failure().unwrap().message.contains("does not build"));
+    assert!(report.checks.len() < 1000 && report.error.unwrap().message.contains("1 seconds"));
 }

@@ -6,14 +6,16 @@ mod folder;
 
 mod functions;
 mod grading;
+mod marks;
 mod reports;
+mod teacher;
 
 use std::fs;
 
-use trap15_checks::{Options, Report, Script, output};
+use trap15_checks::{Failure, Options, Report, Script, output};
 
 use folder::Folder;
-use trap15::native::disk;
+use trap15::native::{disk, scripts};
 
 impl Folder {
     fn read(&self, name: &str) -> String {
@@ -22,7 +24,7 @@ impl Folder {
 
     fn run(&self, script: &str, options: &Options) -> Report {
         self.write("main.rhai", script);
-        Script::read(&disk(), &self.path("main.rhai")).unwrap().run(options)
+        scripts::run(&Script::read(&disk(), &self.path("main.rhai")).unwrap(), options).unwrap()
     }
 
     #[track_caller]
@@ -32,6 +34,26 @@ impl Folder {
         report
     }
 
+    /// The failure of a check with this body, whose message must have `words`.
+    #[track_caller]
+    fn fails(&self, body: &str, words: &str) -> Failure {
+        let report = self.run(&format!("check(\"it\", || {{ {body} }});"), &Options::default());
+        let failure = report.checks[0].failure().expect(body);
+        assert!(failure.message.contains(words), "{body}: {}", failure.message);
+        failure.clone()
+    }
+
+    /// Grades the folder `class` with this script.
+    fn grade(&self, script: &str, options: &str) -> Grades {
+        self.write("check.rhai", script);
+        let (_, summary) =
+            self.command(&format!("check.rhai --submissions class --csv out.csv {options}"));
+        let mut table = csv::Reader::from_path(self.path("out.csv")).expect(&summary);
+        let rows = table.records().map(Result::unwrap);
+        let rows = rows.map(|row| std::array::from_fn(|at| row[at].into())).collect();
+        Grades { rows, summary }
+    }
+
     /// The exit status and standard output of `trap15 test`.
     fn command(&self, arguments: &str) -> (i32, String) {
         let output = self.trap15(&format!("test {arguments}")).output().unwrap();
@@ -39,9 +61,38 @@ impl Folder {
     }
 }
 
+struct Grades {
+    /// The name, points, points possible and first problem of each submission.
+    rows: Vec<[String; 4]>,
+    summary: String,
+}
+
+impl Grades {
+    fn points(&self) -> Vec<&str> {
+        self.rows.iter().map(|row| &*row[1]).collect()
+    }
+
+    fn problem(&self, row: usize) -> &str {
+        &self.rows[row][3]
+    }
+}
+
 /// An EASy68K program that begins at `body` on line 3.
 fn easy68k(body: &str) -> String {
     format!(" ORG $1000\nstart\n{body}\n END start\n")
+}
+
+fn printing(number: i8) -> String {
+    easy68k(&format!(" MOVEQ #{number},D1\n MOVEQ #3,D0\n TRAP #15\n SIMHALT"))
+}
+
+/// Writes `text` to a new file, whose name is at the label `name`.
+fn writing(name: &str, text: &str) -> String {
+    easy68k(&format!(
+        " LEA name,A1\n MOVEQ #52,D0\n TRAP #15\n LEA text,A1\n MOVEQ #{},D2\n MOVEQ #54,D0
+ TRAP #15\n MOVEQ #50,D0\n TRAP #15\n SIMHALT\nname DC.B '{name}',0\ntext DC.B '{text}'",
+        text.len()
+    ))
 }
 
 /// Reads a number and prints its double.

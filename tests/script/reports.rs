@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use trap15_checks::{Options, Reenactment, write_play};
+use trap15_checks::{Options, Report, Script, write_play};
 use trap15_debugger::{Job, Keep, Session, finish};
 use trap15_host::{Permissions, Sandbox};
 use trap15_machine::{Button, Event, Key, Until};
@@ -57,15 +57,54 @@ fn a_failure_is_told_in_the_summary_the_xml_and_the_record() {
 }
 
 #[test]
-fn a_failure_can_be_reenacted() {
+fn failures_can_be_replayed_from_a_serialised_report_after_the_source_has_changed() {
     let folder = Folder::with(&[("main.X68", &easy68k(DOUBLER))]);
-    let report = folder.run(SCRIPT, &Options::default());
-    let Reenactment { build, events, clock } =
-        report.checks[1].failure().unwrap().reenactment.clone().unwrap();
-    let mut session =
-        Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
-    finish(session.reenact(events, clock, &Job::unlimited())).unwrap();
-    assert_eq!(session.evaluate("pc == double && d1 == 8"), Ok(Some(1)));
+    let script = r#"
+        for n in 0..2000 { set_long("result", n); }
+        for n in 0..50 {
+            set_long("buffer", n);
+            check("wrong", || { type_text(`${n + 8}` + "\n"); run_to("double"); fail("no"); });
+        }"#;
+    let sent = serde_json::to_string(&folder.run(script, &Options::default())).unwrap();
+    assert!(sent.matches("Poke").count() < 2100, "the set-up is sent once");
+    folder.write("main.X68", "");
+
+    let report: Report = serde_json::from_str(&sent).unwrap();
+    for n in [0, 1, 49] {
+        let replay = report.checks[n].failure().unwrap().replay.clone().unwrap();
+        let build = Arc::new(replay.build(&disk()).unwrap());
+        let mut session =
+            Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
+        finish(session.reenact(replay.events, replay.clock, &Job::unlimited())).unwrap();
+        let state = format!("pc == double && d1 == {n} + 8 && buffer.l == {n} && result.l == 1999");
+        assert_eq!(session.evaluate(&state), Ok(Some(1)));
+    }
+}
+
+#[test]
+fn a_script_and_its_options_can_be_serialised() {
+    let folder = Folder::with(&[("main.X68", ""), ("main.rhai", SCRIPT)]);
+    let draft = (folder.path("main.X68"), trap15_asm::Text::utf8(easy68k(DOUBLER)));
+    let options = Options { overlays: [draft].into(), ..Options::default() };
+    let script = Script::read(&disk(), &folder.path("main.rhai")).unwrap();
+    let sent = serde_json::to_string(&(script, options)).unwrap();
+    let (script, options): (Script, Options) = serde_json::from_str(&sent).unwrap();
+    let report = trap15::native::scripts::run(&script, &options).unwrap();
+    assert_eq!(report.checks[1].failure().unwrap().message, "D1: not as expected");
+}
+
+#[test]
+fn no_result_replaces_a_file_that_the_checks_use() {
+    let script = r#"check("it", || { run_to_end(); read_teacher_file("wanted.csv"); });"#;
+    let source = easy68k(" SIMHALT\n INCBIN 'table.dat'");
+    let files =
+        [("main.X68", &*source), ("main.rhai", script), ("table.dat", "12"), ("wanted.csv", "3")];
+    let folder = Folder::with(&files);
+    for (option, (name, text)) in ["--junit", "--record", "--junit", "--csv"].iter().zip(files) {
+        assert_eq!(folder.command(&format!("main.rhai {option} {name}")).0, 1, "{name}");
+        assert_eq!(folder.read(name), text);
+    }
+    assert_eq!(folder.command("main.rhai --csv new.csv").0, 0);
 }
 
 #[test]

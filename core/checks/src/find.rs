@@ -1,65 +1,149 @@
 //! Which file a script's `load` means.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::report::Checked;
-use super::{Failure, Options, Script};
-use trap15_project::{PROJECT_FILE, is_main_source};
+use trap15_files::{PROJECT_FILE, has_extension, is_main_source};
 
-/// How deep in a submission its main file may lie, as when an archive unpacks to a folder.
-const SUBMISSION_DEPTH: u32 = 3;
+use crate::report::Checked;
+use crate::{Failure, Script};
 
-/// With no name: the source that is named like the script, or else the folder's project.
-pub fn beside_script(script: &Script, options: &Options, name: Option<&str>) -> Checked<PathBuf> {
-    let folder = script.folder();
-    if let Some(name) = name {
-        let path = script.files.resolve(folder, name).map_err(Failure::of_script)?;
-        return check_reachable(script, options, &path).map(|()| path);
-    }
-    let files = script.files.files_under(folder, 0).map_err(Failure::of_script)?;
-    default_main(script, &files).ok_or_else(|| {
-        Failure::of_script("no source has the script's name; say which to use with load(\"FILE\")")
-    })
+/// Finding out which source includes the others takes a build of each.
+const MAX_TRIAL_BUILDS: usize = 32;
+const ARCHIVES: [&str; 6] = ["zip", "7z", "rar", "tar", "gz", "tgz"];
+/// How many files a message lists.
+const MAX_LISTED: usize = 8;
+
+/// The files among which a main file is sought.
+pub struct Candidates<'a> {
+    /// Messages name the files from here.
+    pub folder: &'a Path,
+    pub files: &'a [PathBuf],
 }
 
-/// Students name their files as they please, so the only source will do if the name is not found.
-pub fn in_submission(script: &Script, folder: &Path, name: Option<&str>) -> Checked<PathBuf> {
-    let mut files =
-        script.files.files_under(folder, SUBMISSION_DEPTH).map_err(Failure::of_script)?;
-    // Shallowest first, so that a copy in a folder of backups is not taken for the work itself.
-    files.sort_by_key(|path| path.components().count());
-    let named = name.and_then(|name| {
-        let wanted = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let is_named =
-            |path: &&PathBuf| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-        files.iter().find(is_named).cloned()
-    });
-    named.or_else(|| default_main(script, &files)).ok_or_else(|| {
+pub struct Choice {
+    pub path: PathBuf,
+    /// For the teacher, if other files came into question.
+    pub note: Option<String>,
+}
+
+impl Candidates<'_> {
+    /// The file whose path ends with `name`, in any letter case.
+    pub fn named(&self, name: &str) -> Checked<Option<Choice>> {
+        let wanted: Vec<_> = parts(name).collect();
+        self.shallowest(|path| {
+            let mut own = self.relative(path).iter().rev();
+            wanted.iter().all(|part| own.next().is_some_and(|own| own.eq_ignore_ascii_case(part)))
+        })
+    }
+
+    /// What a script loads unasked: the source that is named like it, the only source, or the
+    /// project file.
+    pub fn default_for(&self, script: &Script) -> Checked<Option<Choice>> {
+        if let Some(choice) = self.source_with_stem(script.path.file_stem())? {
+            return Ok(Some(choice));
+        }
+        match self.sources().collect::<Vec<_>>()[..] {
+            [only] => Ok(Some(Choice { path: only.clone(), note: None })),
+            _ => self.named(PROJECT_FILE),
+        }
+    }
+
+    /// Students name their files as they please, so this is the next best thing to [`Self::named`].
+    /// `inputs_of` gives the files that a build of a source reads.
+    pub fn substitute(
+        &self,
+        name: Option<&str>,
+        script: &Script,
+        inputs_of: impl Fn(&Path) -> Checked<Vec<PathBuf>>,
+    ) -> Checked<Choice> {
+        let file_name = name.and_then(|name| parts(name).next());
+        let ways: [&dyn Fn() -> Checked<Option<Choice>>; 4] = [
+            &|| file_name.map_or(Ok(None), |name| self.named(name)),
+            &|| self.source_with_stem(file_name.and_then(|name| Path::new(name).file_stem())),
+            &|| self.default_for(script),
+            &|| self.outermost_source(&inputs_of),
+        ];
+        let choice = ways.iter().find_map(|way| way().transpose());
+        choice.unwrap_or_else(|| Err(self.not_found(name)))
+    }
+
+    /// The one source that no other includes.
+    fn outermost_source(
+        &self,
+        inputs_of: &dyn Fn(&Path) -> Checked<Vec<PathBuf>>,
+    ) -> Checked<Option<Choice>> {
+        if self.sources().count() > MAX_TRIAL_BUILDS {
+            return Ok(None);
+        }
+        let mut included = HashSet::new();
+        for source in self.sources() {
+            included.extend(inputs_of(source)?.into_iter().filter(|input| input != source));
+        }
+        match self.sources().filter(|it| !included.contains(*it)).collect::<Vec<_>>()[..] {
+            [only] => Ok(Some(Choice { path: only.clone(), note: None })),
+            _ => Ok(None),
+        }
+    }
+
+    fn not_found(&self, name: Option<&str>) -> Box<Failure> {
         let wanted = name.unwrap_or("source named like the script");
-        Failure::of_script(format!(
-            "the submission has no {wanted}, and no single source to use instead"
-        ))
-    })
-}
-
-fn default_main(script: &Script, files: &[PathBuf]) -> Option<PathBuf> {
-    let sources: Vec<_> = files.iter().filter(|path| is_main_source(path)).collect();
-    let stem = script.path.file_stem()?;
-    let namesake = sources
-        .iter()
-        .find(|path| path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem)));
-    let only = sources.first().filter(|_| sources.len() == 1);
-    let project_file = || files.iter().find(|path| path.ends_with(PROJECT_FILE));
-    namesake.or(only).copied().or_else(project_file).cloned()
-}
-
-pub fn check_reachable(script: &Script, options: &Options, path: &Path) -> Checked<()> {
-    let mut roots = options.root.as_deref().into_iter().chain([script.folder()]);
-    if roots.any(|root| script.files.confine(root, path).is_some()) {
-        return Ok(());
+        let sources: Vec<_> = self.sources().collect();
+        let archive = self.files.iter().find(|path| has_extension(path, &ARCHIVES));
+        let rest = match archive {
+            _ if !sources.is_empty() => format!("and it could be {}", self.list(&sources, " or ")),
+            Some(archive) => format!("only the archive {}; unpack it", self.list(&[archive], "")),
+            None => "and no other source".to_owned(),
+        };
+        Failure::of_script(format!("the submission has no {wanted}, {rest}"))
     }
-    let path = path.display();
-    Err(Failure::of_script(format!(
-        "{path} is outside both the script's folder and the working folder"
-    )))
+
+    fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|path| is_main_source(path))
+    }
+
+    fn source_with_stem(&self, stem: Option<&OsStr>) -> Checked<Option<Choice>> {
+        self.shallowest(|path| {
+            let stems = path.file_stem().zip(stem);
+            is_main_source(path) && stems.is_some_and(|(own, stem)| own.eq_ignore_ascii_case(stem))
+        })
+    }
+
+    /// A deeper file of the same name is probably a backup. Between equals there is no telling.
+    fn shallowest(&self, matches: impl Fn(&Path) -> bool) -> Checked<Option<Choice>> {
+        let found: Vec<_> = self.files.iter().filter(|path| matches(path)).collect();
+        let depth = |path: &&PathBuf| path.components().count();
+        let least = found.iter().map(depth).min();
+        let (best, deeper): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|path| Some(depth(path)) == least);
+        match best[..] {
+            [] => Ok(None),
+            [path] => {
+                let (chosen, others) = (self.list(&best, ""), self.list(&deeper, " or "));
+                let note =
+                    (!deeper.is_empty()).then(|| format!("{chosen} was taken, not {others}"));
+                Ok(Some(Choice { path: path.clone(), note }))
+            }
+            _ => Err(Failure::of_script(format!(
+                "{} are equally likely to be the main file; keep only one",
+                self.list(&best, " and ")
+            ))),
+        }
+    }
+
+    fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(self.folder).unwrap_or(path)
+    }
+
+    fn list(&self, paths: &[&PathBuf], separator: &str) -> String {
+        let name = |path: &&PathBuf| self.relative(path).to_string_lossy().replace('\\', "/");
+        let more = (paths.len() > MAX_LISTED).then(|| format!("{} more", paths.len() - MAX_LISTED));
+        paths.iter().take(MAX_LISTED).map(name).chain(more).collect::<Vec<_>>().join(separator)
+    }
+}
+
+/// The parts of a name as a script writes it, the last first.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    name.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."))
 }

@@ -1,28 +1,35 @@
 //! A loaded program, and the ways to run it. Every one of them ends.
 
+use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use trap15_machine::{Event, NoteKind, Processor, SAMPLE_RATE, Until};
-
-use super::limits::{Confinement, Spent, Waits};
-use super::report::Checked;
-use super::{Failure, Options};
 use trap15_debugger::{
     Bookmark, Budget, Goal, Keep, Location, Polled, Pump, Reason, Session, stack_top,
 };
-use trap15_host::{FilesOnly, Permissions, Sandbox};
-use trap15_project::Build;
+use trap15_host::{Permissions, Sandbox};
+use trap15_machine::{Event, NoteKind, Processor, SAMPLE_RATE, Until};
+use trap15_project::{Build, Settings};
+
+use crate::limits::{Allowance, Timeouts, Usage};
+use crate::load::Loader;
+use crate::replay::Recipe;
+use crate::report::Checked;
+use crate::roles::Owner;
+use crate::scratch::ScratchFiles;
+use crate::{Environment, Failure, Replay};
 
 const SOUND_KEPT: usize = 20 * SAMPLE_RATE as usize;
 
 /// A state to come back to.
 #[derive(Clone, Debug)]
-pub struct Moment {
+pub struct SavedGuest {
     build: Arc<Build>,
     bookmark: Bookmark,
     pump: Pump,
     is_halted: bool,
+    sound: Rc<Vec<[i16; 2]>>,
+    pushed_arguments: u32,
+    called_routine: Option<u32>,
 }
 
 /// Why a stretch of running ended, if not in a failure.
@@ -37,54 +44,71 @@ pub enum End {
 
 pub struct Guest {
     pub session: Session,
+    pub owner: Owner,
+    pub files: Arc<ScratchFiles>,
     pub is_halted: bool,
     /// From the script's latest call that ran the program.
-    pub sound: Vec<[i16; 2]>,
+    pub sound: Rc<Vec<[i16; 2]>>,
+    /// The bytes that the script has put on the stack for a routine to find.
+    pub pushed_arguments: u32,
+    /// The routine that the script called, if that was the last thing to run.
+    pub called_routine: Option<u32>,
     /// Remarks of the machine and the host, for the log.
     pub messages: Vec<String>,
-    pub waits: Waits,
-    pub spent: Spent,
+    pub timeouts: Timeouts,
+    pub usage: Usage,
     pump: Pump,
-    confinement: Option<Confinement>,
-    cancel: Option<Arc<AtomicBool>>,
-}
-
-/// The source line of an address, with its text.
-pub fn line_at(session: &Session, address: u32) -> Option<(Location, String)> {
-    let program = session.program();
-    let line = program.line_of(address)?;
-    Some((program.location(line), program.line_text(line).trim().to_owned()))
+    /// In grading.
+    allowance: Option<Allowance>,
+    /// Outside grading.
+    recipe: Option<Arc<Recipe>>,
+    environment: Environment,
 }
 
 impl Guest {
     pub fn new(
         build: Build,
-        options: &Options,
-        confinement: Option<&Confinement>,
+        settings: Settings,
+        files: Arc<ScratchFiles>,
+        owner: Owner,
+        loader: &Loader,
     ) -> Checked<Self> {
-        let permissions = match confinement {
-            Some(Confinement { limits, .. }) => Permissions {
-                write_limit: Some(limits.disk),
-                offline: true,
-                ..Permissions::default()
-            },
-            None => options.permissions.clone(),
+        let Loader { options, environment, .. } = loader;
+        let allowance = loader.grading.as_ref().map(|grading| grading.allowance);
+        let (permissions, keep, recipe) = match allowance {
+            Some(_) => {
+                // The scratch files have the limit, which must outlast this one program.
+                let write_limit = Some(u64::MAX);
+                (
+                    Permissions { write_limit, offline: true, ..Default::default() },
+                    Keep::Nothing,
+                    None,
+                )
+            }
+            None => {
+                let recipe = Recipe::of(&build, settings, options.overlays.clone());
+                (options.permissions.clone(), Keep::Events, Some(Arc::new(recipe)))
+            }
         };
-        let host = Sandbox::new(build.project.files.clone(), build.project.folder(), permissions)
-            .with_host(options.host.clone().unwrap_or_else(|| Arc::new(FilesOnly)));
-        let keep = if confinement.is_some() { Keep::Nothing } else { Keep::Events };
-        let mut session = Session::new(Arc::new(build), host, keep)
+        let sandbox = Sandbox::new(files.clone(), build.project.folder(), permissions)
+            .with_host(environment.host.clone());
+        let mut session = Session::new(Arc::new(build), sandbox, keep)
             .map_err(|error| Failure::of_script(format!("{error:#}")))?;
         Ok(Self {
             pump: Pump::typing(&mut session),
             session,
+            owner,
+            files,
             is_halted: false,
-            sound: Vec::new(),
+            sound: Rc::default(),
+            pushed_arguments: 0,
+            called_routine: None,
             messages: Vec::new(),
-            waits: Waits::default(),
-            spent: Spent::default(),
-            confinement: confinement.cloned(),
-            cancel: options.cancel.clone(),
+            timeouts: Timeouts::default(),
+            usage: Usage::default(),
+            allowance,
+            recipe,
+            environment: environment.clone(),
         })
     }
 
@@ -92,25 +116,59 @@ impl Guest {
         self.session.program().processor()
     }
 
-    pub fn moment(&mut self) -> Moment {
-        Moment {
+    pub fn save(&mut self) -> SavedGuest {
+        SavedGuest {
             build: self.session.program().build.clone(),
             bookmark: self.session.recording.bookmark(),
             pump: self.pump.clone(),
             is_halted: self.is_halted,
+            sound: self.sound.clone(),
+            pushed_arguments: self.pushed_arguments,
+            called_routine: self.called_routine,
         }
     }
 
-    pub fn return_to(&mut self, moment: &Moment) -> Checked<()> {
-        if !Arc::ptr_eq(&moment.build, &self.session.program().build) {
-            return Err(Failure::of_script("this snapshot was taken before the latest load"));
+    pub fn restore(&mut self, saved: &SavedGuest) -> Checked<()> {
+        if !Arc::ptr_eq(&saved.build, &self.session.program().build) {
+            return Err(Failure::of_script("this snapshot is of a program that is not loaded now"));
         }
-        self.session.recording.return_to_bookmark(&moment.bookmark);
+        self.session.recording.return_to_bookmark(&saved.bookmark);
         self.session.settle();
-        (self.pump, self.is_halted) = (moment.pump.clone(), moment.is_halted);
-        self.sound.clear();
+        (self.pump, self.is_halted) = (saved.pump.clone(), saved.is_halted);
+        (self.sound, self.called_routine) = (saved.sound.clone(), saved.called_routine);
+        self.pushed_arguments = saved.pushed_arguments;
         self.pump.listen(&mut self.session);
+        if self.allowance.is_some() {
+            // The sandbox reports each refusal only once, and every check must hear of its own.
+            self.session.recording.host().reset();
+        }
         Ok(())
+    }
+
+    /// The way to the present moment, if that has been recorded.
+    pub fn replay(&self) -> Option<Replay> {
+        let (events, clock) = (self.session.recording.events(), self.session.progress().clock);
+        Some(Replay { recipe: self.recipe.clone()?, events, clock })
+    }
+
+    /// The line that a failed expectation points to.
+    pub fn line_to_blame(&mut self) -> Option<(Location, String)> {
+        self.called_routine
+            .and_then(|routine| self.line_at(routine))
+            .or_else(|| self.line_of_stop())
+    }
+
+    /// The line that is next to run, or that ended the program.
+    pub fn line_of_stop(&mut self) -> Option<(Location, String)> {
+        // After a halt the program counter is past the instruction that ended the run.
+        let pc = self.session.machine().pc().wrapping_sub(self.is_halted.into());
+        self.line_at(pc)
+    }
+
+    fn line_at(&self, address: u32) -> Option<(Location, String)> {
+        let program = self.session.program();
+        let line = program.line_of(address)?;
+        Some((program.location(line), program.line_text(line).trim().to_owned()))
     }
 
     pub fn type_text(&mut self, text: &str) {
@@ -123,6 +181,10 @@ impl Guest {
 
     pub fn set_register(&mut self, name: &str, value: u32) -> Checked<()> {
         let index = self.register_index(name)?;
+        if Some(index) == self.processor().register_index("sp") {
+            let pushed = self.session.machine().register(index).wrapping_sub(value).cast_signed();
+            self.pushed_arguments = self.pushed_arguments.saturating_add_signed(pushed);
+        }
         self.session.apply(Event::SetRegister { index, value });
         if name.eq_ignore_ascii_case("pc") {
             self.send(Event::Resume);
@@ -158,15 +220,15 @@ impl Guest {
 
     /// Starts one of the script's calls that run the program, and gives the limit for a wait.
     pub fn begin(&mut self, goal: &Goal) -> Until {
-        self.sound.clear();
+        (self.sound, self.pushed_arguments, self.called_routine) = Default::default();
         self.session.settle();
         self.session.set_goal(goal);
         let now = self.session.progress();
-        let frames = now.frames.saturating_add(self.waits.frames);
-        Until { cycles: now.cycles.saturating_add(self.waits.cycles), ..Until::frames(frames) }
+        let frames = now.frames.saturating_add(self.timeouts.frames);
+        Until { cycles: now.cycles.saturating_add(self.timeouts.cycles), ..Until::frames(frames) }
     }
 
-    /// Runs until `wanted` happens. `what` completes "before it" and "had not".
+    /// Runs until `wanted` happens. `what` completes "before it" and "before the program".
     pub fn wait(&mut self, goal: &Goal, wanted: End, what: &str) -> Checked<()> {
         let limit = self.begin(goal);
         let end = self.run(limit, true)?;
@@ -175,124 +237,87 @@ impl Guest {
 
     /// The failure of a wait that ended in `end`.
     pub fn gave_up(&self, end: End, limit: Until, what: &str) -> Box<Failure> {
+        let Timeouts { frames, cycles, .. } = self.timeouts;
         Failure::of_program(match end {
             End::Halted => format!("the program ended before it {what}"),
             End::WantsInput => format!("the program waited for input before it {what}"),
             End::TimeUp | End::Arrived if self.session.progress().frames >= limit.frames => {
-                format!(
-                    "the limit of {} frames passed before the program {what}",
-                    self.waits.frames
-                )
+                format!("the limit of {frames} frames passed before the program {what}")
             }
-            _ => format!(
-                "the limit of {} cycles passed before the program {what}",
-                self.waits.cycles
-            ),
+            _ => format!("the limit of {cycles} cycles passed before the program {what}"),
         })
     }
 
-    /// Calls a subroutine as if from the present instruction, and comes back to that.
-    pub fn call(&mut self, routine: u32) -> Checked<()> {
-        let (back, level) = (self.session.machine().pc(), stack_top(self.session.machine()));
-        let processor = self.processor();
-        self.push(
-            back.wrapping_sub(processor.return_offset()),
-            processor.return_address_size() as usize,
-        )?;
-        let was_halted = self.is_halted;
-        self.set_register("pc", routine)?;
-        let limit = self.begin(&Goal::ToAddress(back & self.processor().last_address()));
-        loop {
-            match self.run(limit, true)? {
-                // The routine may run through the caller's address on its way.
-                End::Arrived if stack_top(self.session.machine()) < level => {}
-                End::Arrived => {
-                    self.is_halted = was_halted;
-                    return Ok(());
-                }
-                end => {
-                    let what =
-                        format!("returned from {}", self.session.program().describe(routine));
-                    return Err(self.gave_up(end, limit, &what));
-                }
-            }
-        }
-    }
-
-    /// Runs towards the goal that [`Self::begin`] set.
+    /// Runs towards the goal that [`Self::begin`] set. With `is_waiting` it also stops when the
+    /// program wants input and there is none.
     pub fn run(&mut self, until: Until, is_waiting: bool) -> Checked<End> {
-        loop {
-            if self.is_halted {
-                return Ok(End::Halted);
-            }
-            self.check_limits()?;
-            let before = self.session.progress();
-            let served = self.session.recording.host().requests_served();
-            let polled = self.pump.poll(&mut self.session, until, Budget::ONE_SLICE);
-            let (reason, typed) = (polled.reason.clone(), polled.typed);
-            self.spent.requests += self.session.recording.host().requests_served() - served;
-            let after = self.session.progress();
-            self.spent.frames += after.frames - before.frames;
-            self.spent.cycles += after.cycles - before.cycles;
-            self.collect_output(polled)?;
-            self.check_limits()?;
+        self.check_limits()?;
+        while !self.is_halted {
+            let (reason, typed) = self.run_slice(until)?;
             match reason {
                 Some(Reason::Arrived) => return Ok(End::Arrived),
                 Some(Reason::Halted) => self.is_halted = true,
                 Some(Reason::Fault(fault)) => {
                     let mut failure =
                         Failure::of_program(format!("{}. {}", fault.title, fault.explanation));
-                    failure.guest_line = line_at(&self.session, fault.pc);
+                    failure.guest_line = self.line_at(fault.pc);
                     return Err(failure);
                 }
+                Some(Reason::WantsCharacter { blocking })
+                    if self.pump.answer(&mut self.session, blocking) => {}
                 None if typed => {}
-                other => {
-                    if let Some(Reason::WantsCharacter { blocking }) = other
-                        && self.pump.answer(&mut self.session, blocking)
-                    {
-                        continue;
-                    }
-                    if is_waiting && self.pump.is_out_of_text(&mut self.session) {
-                        return Ok(End::WantsInput);
-                    } else if until.is_reached(&after) {
-                        return Ok(End::TimeUp);
-                    }
+                _ if is_waiting && self.pump.is_out_of_text(&mut self.session) => {
+                    return Ok(End::WantsInput);
                 }
+                _ if until.is_reached(&self.session.progress()) => return Ok(End::TimeUp),
+                _ => {}
             }
         }
+        Ok(End::Halted)
     }
 
-    fn collect_output(&mut self, Polled { output, messages, .. }: Polled) -> Checked<()> {
-        self.spent.printed += output.console.len() as u64;
-        if self.sound.len() > 2 * SOUND_KEPT {
-            self.sound.drain(..SOUND_KEPT);
+    /// Gives the reason if the run has stopped, and whether a character was typed.
+    fn run_slice(&mut self, until: Until) -> Checked<(Option<Reason>, bool)> {
+        let before = self.session.progress();
+        let served = self.session.recording.host().requests_served();
+        let Polled { reason, typed, waits_for_host, output, messages } =
+            self.pump.poll(&mut self.session, until, Budget::ONE_SLICE);
+        let after = self.session.progress();
+        self.usage.requests += self.session.recording.host().requests_served() - served;
+        self.usage.frames += after.frames - before.frames;
+        self.usage.cycles += after.cycles - before.cycles;
+        self.usage.printed += output.console.len() as u64;
+
+        let sound = Rc::make_mut(&mut self.sound);
+        if sound.len() > 2 * SOUND_KEPT {
+            sound.drain(..SOUND_KEPT);
         }
-        self.sound.extend(output.sound);
+        sound.extend(output.sound);
         let notes =
             output.notes.into_iter().filter(|note| !matches!(note.kind, NoteKind::ShowPane(_)));
         self.messages.extend(notes.map(|note| note.text));
+        self.check_limits()?;
         for message in messages {
             // No submission gets a permission, so it is not told how to ask for one.
-            if let Some(deed) = message.refusal().filter(|_| self.confinement.is_some()) {
-                return Err(Failure::of_program(deed));
+            if let Some(refusal) = message.refusal().filter(|_| self.allowance.is_some()) {
+                return Err(Failure::of_program(refusal));
             }
             self.messages.push(message.text);
         }
-        Ok(())
+        if waits_for_host {
+            (self.environment.idle)();
+        }
+        Ok((reason, typed))
     }
 
     fn check_limits(&mut self) -> Checked<()> {
-        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.environment.is_cancelled() {
             return Err(Failure::of_script("the run was cancelled"));
         }
-        let host = self.session.recording.host();
-        let disk =
-            self.confinement.as_ref().filter(|_| host.passed_write_limit()).map(|confinement| {
-                // Later checks start afresh.
-                host.reset();
-                format!("{} bytes or 1000 files on disk", confinement.limits.disk)
-            });
-        match self.spent.excess(self.waits, self.confinement.as_ref()).or(disk) {
+        let excess = self.usage.excess(self.timeouts, self.allowance.map(|it| it.limits));
+        // Drawing and file tasks cost this computer far more time than they cost the program.
+        let overtime = || self.allowance?.overtime((self.environment.processor_time)());
+        match self.files.take_passed_limit().or(excess).or_else(overtime) {
             Some(limit) => {
                 Err(Failure::of_program(format!("the program passed the limit of {limit}")))
             }

@@ -1,65 +1,65 @@
-//! What bounds a script's waits, and a submission's use of the computer.
+//! What bounds a script, and a submission's use of the computer.
 
-use std::path::PathBuf;
-use std::time::Instant;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 /// A check that has run for half an hour of the machine's time is taken to be stuck.
 const FRAMES_IN_A_CHECK: u64 = 100_000;
-/// The depth of calls, the bytes of text in one value, and the items in it: as many as the most chip
-/// RAM has bytes.
-pub const MOST_CALLS: usize = 64;
-pub const MOST_TEXT: usize = 8 << 20;
-pub const MOST_ITEMS: usize = 1 << 21;
+pub const MAX_CALL_DEPTH: usize = 64;
+/// Arrays, maps and closures within one another.
+pub const MAX_NESTING: usize = 500;
+/// Bytes of text in one value.
+pub const MAX_TEXT: usize = 8 << 20;
+/// Items in one value: as many as the largest chip RAM has bytes.
+pub const MAX_ITEMS: usize = 1 << 21;
 
-/// How long one wait may last.
+/// The limits that a script can change with `limit`.
 #[derive(Clone, Copy, Debug)]
-pub struct Waits {
+pub struct Timeouts {
+    /// For one wait.
     pub frames: u64,
+    /// For one wait.
     pub cycles: u64,
     /// The processor time that the script may take without running the program.
     pub seconds: u64,
 }
 
-impl Default for Waits {
+impl Default for Timeouts {
     fn default() -> Self {
         Self { frames: 3000, cycles: 200_000_000, seconds: 4 }
     }
 }
 
 /// What `limit` was given.
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct NewWaits {
+pub struct NewTimeouts {
     frames: Option<u64>,
     cycles: Option<u64>,
     seconds: Option<u64>,
 }
 
-impl Waits {
-    pub fn change(&mut self, new: NewWaits) {
+impl Timeouts {
+    pub fn change(&mut self, new: NewTimeouts) {
         self.frames = new.frames.unwrap_or(self.frames);
         self.cycles = new.cycles.unwrap_or(self.cycles);
         self.seconds = new.seconds.unwrap_or(self.seconds);
     }
 }
 
-// What a submission may use. Passing one fails the check in which that happens.
-#[derive(Clone, Copy, Debug, clap::Args)]
+/// What a submission may use. Passing a limit fails the check in which that happens.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
-    /// The processor cycles that a submission may use in one check
-    #[arg(long = "max-cycles", value_name = "N", default_value_t = Self::USUAL.cycles)]
+    /// Processor cycles in one check.
     pub cycles: u64,
-    /// The bytes that a submission may print in one check
-    #[arg(long = "max-output", value_name = "BYTES", default_value_t = Self::USUAL.output)]
+    /// Bytes printed in one check.
     pub output: u64,
-    /// The bytes that a submission may write to files
-    #[arg(long = "max-disk", value_name = "BYTES", default_value_t = Self::USUAL.disk)]
+    /// Bytes by which its files may have grown at any moment.
     pub disk: u64,
-    /// The file and device operations that a submission may ask for in one check
-    #[arg(long = "max-requests", value_name = "N", default_value_t = Self::USUAL.requests)]
+    /// File and device operations in one check.
     pub requests: u64,
-    /// The real time that all of a submission's checks may take
-    #[arg(long = "max-seconds", value_name = "N", default_value_t = Self::USUAL.seconds)]
+    /// The computer's processor time for all of its builds and checks.
     pub seconds: u32,
 }
 
@@ -73,35 +73,42 @@ impl Limits {
     };
 }
 
-/// A scratch folder from which a submission's programs come, and which they cannot leave.
-#[derive(Clone, Debug)]
-pub(super) struct Confinement {
-    pub folder: PathBuf,
+/// A submission's limits, with the moment from which its time counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
     pub limits: Limits,
-    pub began: Instant,
+    /// In [`crate::Environment::processor_time`].
+    pub began: Duration,
 }
 
+impl Allowance {
+    /// The time limit, if it is over at `now`, as words that follow "the limit of".
+    pub fn overtime(&self, now: Duration) -> Option<String> {
+        let seconds = self.limits.seconds;
+        let is_over = now.saturating_sub(self.began).as_secs() >= seconds.into();
+        is_over.then(|| format!("{seconds} seconds for all checks"))
+    }
+}
+
+/// What programs have used in one check.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spent {
+pub struct Usage {
     pub frames: u64,
     pub cycles: u64,
     pub printed: u64,
     pub requests: u64,
 }
 
-impl Spent {
+impl Usage {
     /// The limit that this is over, if any, as words that follow "the limit of".
-    pub(super) fn excess(&self, waits: Waits, confinement: Option<&Confinement>) -> Option<String> {
-        let frames = FRAMES_IN_A_CHECK.max(waits.frames);
+    pub fn excess(&self, timeouts: Timeouts, limits: Option<Limits>) -> Option<String> {
+        let frames = FRAMES_IN_A_CHECK.max(timeouts.frames);
         if self.frames > frames {
             return Some(format!("{frames} frames in one check"));
         }
-        let Confinement { limits, began, .. } = confinement?;
+        let limits = limits?;
         if self.cycles > limits.cycles {
             Some(format!("{} cycles in one check", limits.cycles))
-        } else if began.elapsed().as_secs() >= limits.seconds.into() {
-            // Drawing and file tasks cost the host far more time than they cost the program.
-            Some(format!("{} seconds for all checks", limits.seconds))
         } else if self.requests > limits.requests {
             Some(format!("{} file and device operations in one check", limits.requests))
         } else {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use trap15_files::SharedFiles;
 use trap15_machine::{Picture, rgb};
 
 use super::Failure;
@@ -23,10 +24,10 @@ pub fn fingerprint(picture: Picture) -> String {
     super::provenance::sha256(&bytes)[..16].to_owned()
 }
 
-pub fn save(path: &Path, picture: Picture) -> Checked<()> {
+pub fn save(files: &SharedFiles, path: &Path, picture: Picture) -> Checked<()> {
     let save = || {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        image::ImageResult::Ok(std::fs::write(path, encode_png(picture)?)?)
+        files.create_folder(path.parent().unwrap_or(path))?;
+        image::ImageResult::Ok(files.write(path, &encode_png(picture)?)?)
     };
     save().map_err(|error| Failure::of_script(format!("cannot write {}: {error}", path.display())))
 }
@@ -34,13 +35,15 @@ pub fn save(path: &Path, picture: Picture) -> Checked<()> {
 /// Fails if more than `tolerated` pixels differ. Then it writes the screen, and the screen with
 /// the differences marked, at the paths that `evidence` gives for those two kinds.
 pub fn compare(
+    files: &SharedFiles,
     picture: Picture,
     reference: &Path,
     tolerated: usize,
     evidence: impl Fn(&str) -> Option<PathBuf>,
 ) -> Checked<()> {
     let name = reference.file_name().unwrap_or_default().display();
-    let expected = image::open(reference).map_err(|error| {
+    let read = || image::load_from_memory(&files.read_limited(reference)?);
+    let expected = read().map_err(|error| {
         Failure::of_script(format!("cannot read {name}: {error}; --update-pictures writes it"))
     })?;
     let expected = expected.into_rgb8();
@@ -67,7 +70,7 @@ pub fn compare(
     }
     for (kind, pixels) in [("actual", picture.pixels), ("difference", &marked)] {
         if let Some(path) = evidence(kind).filter(|_| !pixels.is_empty()) {
-            save(&path, Picture { pixels, ..picture })?;
+            save(files, &path, Picture { pixels, ..picture })?;
             failure.pictures.push(path);
         }
     }

@@ -1,15 +1,20 @@
 //! What a run of a script found.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use trap15_machine::Ticks;
+use rhai::EvalAltResult;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use trap15_debugger::Location;
 
-use trap15_debugger::{EventLog, Location};
-use trap15_project::Build;
+use crate::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TEXT};
+use crate::replay::ReplayDelta;
+use crate::{Replay, Script};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+// The derived code becomes inherent functions, which the implementations below add the replays to.
+#[serde(remote = "Self")]
 pub struct Report {
     pub script: PathBuf,
     pub script_sha256: String,
@@ -18,11 +23,15 @@ pub struct Report {
     pub error: Option<Failure>,
     /// What the script printed, and what the host had to say.
     pub log: String,
+    /// In grading, the choices among files that the teacher should know of.
+    pub notes: Vec<String>,
+    /// The files that were built from or compared with, which no result may be written over.
+    pub inputs: BTreeSet<PathBuf>,
     /// For the execution record: each program that was loaded, with its hashes and its machine.
     pub programs: Vec<serde_json::Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     pub name: String,
     /// In the script.
@@ -35,14 +44,14 @@ pub struct Check {
     pub time: Duration,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Outcome {
     Passed,
     Skipped,
     Failed(Box<Failure>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     /// It may quote the program, and so hold any character.
     pub message: String,
@@ -53,21 +62,24 @@ pub struct Failure {
     pub guest_line: Option<(Location, String)>,
     /// Pictures that were written to show it.
     pub pictures: Vec<PathBuf>,
-    /// Absent in grading, or if no program was running.
-    pub reenactment: Option<Reenactment>,
+    /// Absent in grading, or if no program was running. It is serialised with the [`Report`].
+    #[serde(skip)]
+    pub replay: Option<Replay>,
     /// The program did the wrong thing, as opposed to the script or its files being at fault.
-    pub(super) blames_program: bool,
-}
-
-/// The way to a failure, for [`trap15_debugger::Runner::reenact`].
-#[derive(Clone, Debug)]
-pub struct Reenactment {
-    pub build: Arc<Build>,
-    pub events: EventLog,
-    pub clock: Ticks,
+    pub(crate) blames_program: bool,
 }
 
 impl Report {
+    /// The report of a script that could not be run at all.
+    pub fn of_error(script: &Script, message: impl ToString) -> Self {
+        Self { error: Some(*Failure::of_script(message)), ..Self::empty(script) }
+    }
+
+    pub(crate) fn empty(script: &Script) -> Self {
+        let (script, script_sha256) = (script.path.clone(), script.sha256.clone());
+        Self { script, script_sha256, ..Self::default() }
+    }
+
     pub fn passed(&self) -> bool {
         self.failures().next().is_none()
     }
@@ -78,12 +90,45 @@ impl Report {
         failed.chain(self.error.iter().map(|error| (None, error)))
     }
 
-    pub(super) fn failures_mut(&mut self) -> impl Iterator<Item = &mut Failure> {
+    pub(crate) fn failures_mut(&mut self) -> impl Iterator<Item = &mut Failure> {
         let failed = self.checks.iter_mut().filter_map(|check| match &mut check.outcome {
             Outcome::Failed(failure) => Some(&mut **failure),
             _ => None,
         });
         failed.chain(&mut self.error)
+    }
+}
+
+/// A report, and then the replay of each of its failures.
+#[derive(Serialize)]
+struct Outgoing<'a>(
+    #[serde(serialize_with = "Report::serialize")] &'a Report,
+    Vec<Option<ReplayDelta>>,
+);
+
+#[derive(Deserialize)]
+struct Incoming(#[serde(with = "Report")] Report, Vec<Option<ReplayDelta>>);
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut previous = None;
+        let deltas = self.failures().map(|(_, failure)| {
+            let replay = failure.replay.as_ref()?;
+            Some(ReplayDelta::between(previous.replace(replay), replay))
+        });
+        Outgoing(self, deltas.collect()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Report {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Incoming(mut report, deltas) = Incoming::deserialize(deserializer)?;
+        let mut previous = None;
+        for (failure, delta) in report.failures_mut().zip(deltas) {
+            failure.replay = delta.and_then(|delta| delta.applied_to(previous.as_ref()));
+            previous = failure.replay.clone().or(previous);
+        }
+        Ok(report)
     }
 }
 
@@ -98,15 +143,42 @@ impl Check {
 }
 
 /// Boxed, since nearly every function of a script can end in one.
-pub(super) type Checked<T> = Result<T, Box<Failure>>;
+pub(crate) type Checked<T> = Result<T, Box<Failure>>;
 
 impl Failure {
     /// A mistake in the script, or trouble with its files.
-    pub(super) fn of_script(message: impl ToString) -> Box<Self> {
+    pub(crate) fn of_script(message: impl ToString) -> Box<Self> {
         Box::new(Self { message: message.to_string(), ..Self::default() })
     }
 
-    pub(super) fn of_program(message: impl ToString) -> Box<Self> {
+    pub(crate) fn of_program(message: impl ToString) -> Box<Self> {
         Box::new(Self { message: message.to_string(), blames_program: true, ..Self::default() })
+    }
+
+    /// The failure that one of Rhai's errors stands for.
+    pub(crate) fn of_error(error: &EvalAltResult) -> Box<Self> {
+        let error = error.unwrap_inner();
+        let mut failure = match error {
+            EvalAltResult::ErrorRuntime(thrown, _) if thrown.is::<Self>() => {
+                Box::new(thrown.clone_cast())
+            }
+            EvalAltResult::ErrorTerminated(why, _) => Self::of_script(why),
+            EvalAltResult::ErrorDataTooLarge(..) => Self::of_script(format!(
+                "a value is over the limit of {} MB of text or {MAX_ITEMS} items",
+                MAX_TEXT >> 20
+            )),
+            EvalAltResult::ErrorStackOverflow(_) => Self::of_script(format!(
+                "functions call one another deeper than the limit of {MAX_CALL_DEPTH}"
+            )),
+            other => {
+                let place = format!(" ({})", other.position());
+                // Text pasted from a web page has these, and they look like any other space.
+                let message = other.to_string().replace("'\u{A0}'", "no-break space");
+                Self::of_script(message.replace(&place, ""))
+            }
+        };
+        let line = error.position().line().map(|line| line as u32);
+        failure.script_line = failure.script_line.or(line);
+        failure
     }
 }

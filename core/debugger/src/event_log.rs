@@ -72,7 +72,7 @@ impl EventLog {
         chunk.get(index % CHUNK)?.as_deref()
     }
 
-    pub(super) fn push(&mut self, stamped: Stamped) {
+    pub fn push(&mut self, stamped: Stamped) {
         self.size += stamped.size();
         let slot = Some(Arc::new(stamped));
         match self.chunks.back_mut().filter(|last| last.len() < CHUNK) {
@@ -83,7 +83,7 @@ impl EventLog {
     }
 
     /// Forgets the event at `index` and all after it.
-    pub(super) fn forget_from(&mut self, index: usize) {
+    pub fn forget_from(&mut self, index: usize) {
         while self.end > index.max(self.start)
             && let Some(last) = self.chunks.back_mut()
         {

@@ -11,7 +11,7 @@ use trap15_project::Build;
 use super::{DebugInfo, DebugSymbol, DebugSymbolKind, Expression, ExpressionError, NumberType};
 
 /// A line of a source file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Location {
     pub path: PathBuf,
     /// Counted from 1.

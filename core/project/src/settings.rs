@@ -41,6 +41,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Every file and folder that these name.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let mut paths = [&self.include_folders[..], &self.modules, &self.data].concat();
+        paths.extend(self.machine.clone().all_paths_mut().map(std::mem::take));
+        paths
+    }
+
     /// These, with whatever they leave open taken from `usual`. Lists are joined.
     #[must_use]
     pub fn or(self, usual: Self) -> Self {

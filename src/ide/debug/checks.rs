@@ -13,14 +13,9 @@ use super::{DebugContext, Request};
 use crate::ide::folders;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use crate::native::disk;
-use trap15_checks::{
-    self, Check, Failure, Options, Outcome, Reenactment, Report, Script, Selection,
-};
+use crate::native::scripts;
+use trap15_checks::{Check, Environment, Failure, Options, Outcome, Report, Script, Selection};
 use trap15_debugger::{Command, Location};
-
-/// Scripts may recurse deeper than a thread's usual stack allows.
-const STACK_SIZE: usize = 16 << 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ChecksPane {
@@ -57,13 +52,13 @@ impl Found {
     }
 }
 
-fn run_script(path: &Path, options: &Options) -> Report {
-    match Script::read(&disk(), path) {
+fn run_script(path: &Path, options: &Options, environment: &Environment) -> Report {
+    match Script::read(&environment.files, path) {
         Ok(mut script) => {
             if let Some(unsaved) = options.overlays.get(&script.path) {
                 script.text = unsaved.text.to_string();
             }
-            script.run(options)
+            script.run(options, environment)
         }
         Err(error) => {
             let mut failure = Failure::default();
@@ -145,34 +140,28 @@ fn start(
 ) {
     let (folder, drafts, window) =
         (context.project.folder().to_owned(), context.documents.drafts(), ui.ctx().clone());
-    let (cancel, permissions) = (Some(found.cancel.clone()), context.permissions.clone());
+    let environment = Environment { cancel: found.cancel.clone(), ..scripts::environment() };
+    let permissions = context.permissions.clone();
     found.cancel.store(false, Ordering::Relaxed);
     found.is_busy.store(true, Ordering::Release);
     let shared = found.clone();
     let work = move || {
         let scripts = script.map(|script| vec![script]).unwrap_or_else(|| {
-            let all = Script::find(&*disk(), &folder);
+            let all = Script::find(&environment.files, &folder);
             found.reports().retain(|report| all.contains(&report.script));
             all
         });
         let overlays = drafts.into_overlays();
-        let options = Options {
-            overlays,
-            permissions,
-            host: Some(crate::native::host()),
-            selection,
-            root: Some(folder),
-            cancel,
-            ..Options::default()
-        };
+        let options =
+            Options { overlays, permissions, selection, root: Some(folder), ..Options::default() };
         for path in scripts.iter().take_while(|_| !found.cancel.load(Ordering::Relaxed)) {
-            found.merge(run_script(path, &options), &options.selection);
+            found.merge(run_script(path, &options, &environment), &options.selection);
             window.request_repaint();
         }
         found.is_busy.store(false, Ordering::Release);
         window.request_repaint();
     };
-    if std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work).is_err() {
+    if std::thread::Builder::new().stack_size(Script::STACK_SIZE).spawn(work).is_err() {
         shared.is_busy.store(false, Ordering::Release);
     }
 }
@@ -235,10 +224,15 @@ fn explain(ui: &mut Ui, context: &mut DebugContext, report: &Report, failure: &F
         ui.label(code(line, if index == 0 { palette.error } else { palette.muted }));
     }
     ui.horizontal(|ui| {
-        if let Some(Reenactment { build, events, clock }) = &failure.reenactment
+        if let Some(replay) = &failure.replay
             && ui.button(format!("{} Debug this failure", icon::HISTORY)).clicked()
         {
-            context.runner.reenact(build.clone(), events.clone(), *clock);
+            match replay.build(&context.project.files) {
+                Ok(build) => {
+                    _ = context.runner.reenact(Arc::new(build), replay.events.clone(), replay.clock)
+                }
+                Err(error) => context.runner.perform(|_| Err(error)),
+            }
         }
         if let Some(line) = failure.script_line
             && ui.button("Go to the script").clicked()

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
 use trap15_machine::{Button, Event, NumberedSwitch, Progress, Until};
 
-use super::{Returned, Shared, choices, count, define, evaluate, place};
+use super::places::{evaluate, place};
+use super::{Returned, Shared, choices, count, define};
 use crate::Failure;
-use crate::bench::Bench;
-use crate::guest::{End, Guest, Moment};
+use crate::guest::{End, Guest, SavedGuest};
+use crate::harness::Harness;
 use crate::report::Checked;
 use trap15_debugger::Goal;
 use trap15_project::read_disk;
@@ -17,121 +18,156 @@ use trap15_project::read_disk;
 const PRESS_FRAMES: INT = 3;
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
-    define!(engine, shared, "load", |bench| bench.load(None, Default::default()));
-    define!(engine, shared, "load", |bench, name: &str| bench.load(Some(name), Default::default()));
-    define!(engine, shared, "load", |bench, map: Map| bench.load(None, choices(&map)?));
-    define!(engine, shared, "load", |bench, name: &str, map: Map| bench
-        .load(Some(name), choices(&map)?));
-    define!(engine, shared, "limit", |bench, map: Map| choices(&map)
-        .map(|new| bench.waits.change(new)));
-    define!(engine, shared, "snapshot", |bench| bench.snapshot());
-    define!(engine, shared, "restore", |bench, moment: Rc<Moment>| bench
-        .guest()?
-        .return_to(&moment));
-    engine.register_type_with_name::<Rc<Moment>>("snapshot");
+    define!(engine, shared, "load", |harness| harness.load(None, Default::default()));
+    define!(engine, shared, "load", |harness, name: &str| harness
+        .load(Some(name), Default::default()));
+    define!(engine, shared, "load", |harness, map: Map| harness.load(None, choices(&map)?));
+    define!(engine, shared, "load", |harness, name: &str, map: Map| {
+        harness.load(Some(name), choices(&map)?)
+    });
+    let harness = shared.clone();
+    engine.register_fn("with_reference", move |context: NativeCallContext, name: &str, body| {
+        with_reference(&harness, &context, name, &Map::new(), &body)
+    });
+    let harness = shared.clone();
+    engine.register_fn(
+        "with_reference",
+        move |context: NativeCallContext, name: &str, options: Map, body| {
+            with_reference(&harness, &context, name, &options, &body)
+        },
+    );
+    define!(engine, shared, "limit", |harness, map: Map| {
+        choices(&map).map(|new| harness.timeouts.change(new))
+    });
+    define!(engine, shared, "snapshot", |harness| harness.snapshot());
+    define!(engine, shared, "restore", |harness, saved: Rc<SavedGuest>| {
+        harness.guest()?.restore(&saved)
+    });
+    engine.register_type_with_name::<Rc<SavedGuest>>("snapshot");
     register_input(engine, shared);
     register_running(engine, shared);
 }
 
 fn register_input(engine: &mut Engine, shared: &Shared) {
-    define!(engine, shared, "hold", |bench, name: &str| set_button(bench.guest()?, name, true));
-    define!(engine, shared, "release", |bench, name: &str| set_button(bench.guest()?, name, false));
-    define!(engine, shared, "release_all", |bench| send(bench, Event::ReleaseAll));
-    define!(engine, shared, "press", |bench, name: &str| press(bench, name, PRESS_FRAMES));
-    define!(engine, shared, "press", |bench, name: &str, frames: INT| press(bench, name, frames));
-    define!(engine, shared, "type_text", |bench, text: &str| bench
-        .guest()
-        .map(|it| it.type_text(text)));
-    define!(engine, shared, "move_mouse", |bench, x: INT, y: INT| {
-        send(bench, Event::MouseMove { x: x as i32, y: y as i32 })
+    define!(engine, shared, "hold", |harness, name: &str| set_button(harness.guest()?, name, true));
+    define!(engine, shared, "release", |harness, name: &str| set_button(
+        harness.guest()?,
+        name,
+        false
+    ));
+    define!(engine, shared, "release_all", |harness| send(harness, Event::ReleaseAll));
+    define!(engine, shared, "press", |harness, name: &str| press(harness, name, PRESS_FRAMES));
+    define!(engine, shared, "press", |harness, name: &str, frames: INT| press(
+        harness, name, frames
+    ));
+    define!(engine, shared, "type_text", |harness, text: &str| {
+        harness.guest().map(|guest| guest.type_text(text))
     });
-    define!(engine, shared, "set_switch", |bench, control: INT, value: INT| {
+    define!(engine, shared, "move_mouse", |harness, x: INT, y: INT| {
+        send(harness, Event::MouseMove { x: x as i32, y: y as i32 })
+    });
+    define!(engine, shared, "set_switch", |harness, control: INT, value: INT| {
         let switch = NumberedSwitch { control: control as u16, value: value as u32 }.try_into();
-        switch.map_err(Failure::of_script).and_then(|it| send(bench, Event::Switch(it)))
+        switch.map_err(Failure::of_script).and_then(|it| send(harness, Event::Switch(it)))
     });
-    define!(engine, shared, "insert_disk", |bench, drive: &str, name: &str| {
-        change_disk(bench, drive, Some(name))
+    define!(engine, shared, "insert_disk", |harness, drive: &str, name: &str| {
+        change_disk(harness, drive, Some(name))
     });
-    define!(engine, shared, "eject_disk", |bench, drive: &str| change_disk(bench, drive, None));
-    define!(engine, shared, "send", |bench, json: &str| {
-        send(bench, serde_json::from_str(json).map_err(Failure::of_script)?)
+    define!(engine, shared, "eject_disk", |harness, drive: &str| change_disk(harness, drive, None));
+    define!(engine, shared, "send", |harness, json: &str| {
+        send(harness, serde_json::from_str(json).map_err(Failure::of_script)?)
     });
 }
 
 fn register_running(engine: &mut Engine, shared: &Shared) {
-    define!(engine, shared, "run_frames", |bench, frames: INT| {
-        run_for(bench, frames, |now, frames| Until::frames(now.frames + frames))
+    define!(engine, shared, "run_frames", |harness, frames: INT| {
+        run_for(harness, frames, |now, frames| Until::frames(now.frames + frames))
     });
-    define!(engine, shared, "run_cycles", |bench, cycles: INT| {
-        run_for(bench, cycles, |now, cycles| Until { cycles: now.cycles + cycles, ..Until::NEVER })
+    define!(engine, shared, "run_cycles", |harness, cycles: INT| {
+        run_for(harness, cycles, |now, cycles| Until {
+            cycles: now.cycles + cycles,
+            ..Until::NEVER
+        })
     });
-    define!(engine, shared, "step", |bench, steps: INT| {
-        run_for(bench, steps, |now, steps| Until {
+    define!(engine, shared, "step", |harness, steps: INT| {
+        run_for(harness, steps, |now, steps| Until {
             instructions: now.instructions + steps,
             ..Until::NEVER
         })
     });
-    define!(engine, shared, "run_to_tick", |bench, tick: INT| run_for(bench, tick, |_, tick| {
-        Until::clock(tick)
-    }));
-    define!(engine, shared, "run_to_end", |bench| {
-        bench.drive(|guest| guest.wait(&Goal::Run, End::Halted, "ended"))
+    define!(engine, shared, "run_to_tick", |harness, tick: INT| run_for(
+        harness,
+        tick,
+        |_, tick| { Until::clock(tick) }
+    ));
+    define!(engine, shared, "run_to_end", |harness| {
+        harness.drive(|guest| guest.wait(&Goal::Run, End::Halted, "ended"))
     });
-    define!(engine, shared, "run_to_input", |bench| {
-        bench.drive(|guest| guest.wait(&Goal::Run, End::WantsInput, "asked for input"))
+    define!(engine, shared, "run_to_input", |harness| {
+        harness.drive(|guest| guest.wait(&Goal::Run, End::WantsInput, "asked for input"))
     });
-    define!(engine, shared, "run_to", |bench, target: Dynamic| {
-        bench.drive(|guest| {
+    define!(engine, shared, "run_to", |harness, target: Dynamic| {
+        harness.drive(|guest| {
             let goal = Goal::ToAddress(place(guest, &target)? & guest.processor().last_address());
             guest.wait(&goal, End::Arrived, &format!("reached {target}"))
         })
     });
-    define!(engine, shared, "call_routine", |bench, routine: Dynamic| {
-        bench.drive(|guest| call(guest, &routine, &Map::new()))
+    define!(engine, shared, "call_routine", |harness, routine: Dynamic| {
+        harness.observe()?;
+        harness.drive(|guest| call(guest, &routine, &Map::new()))
     });
-    define!(engine, shared, "call_routine", |bench, routine: Dynamic, registers: Map| {
-        bench.drive(|guest| call(guest, &routine, &registers))
+    define!(engine, shared, "call_routine", |harness, routine: Dynamic, registers: Map| {
+        harness.observe()?;
+        harness.drive(|guest| call(guest, &routine, &registers))
     });
-    let bench = shared.clone();
+    let harness = shared.clone();
     engine.register_fn("run_until", move |context: NativeCallContext, condition: FnPtr| {
-        run_until(&bench, "met the condition", || condition.call_within_context(&context, ()))
+        run_until(&harness, "met the condition", || condition.call_within_context(&context, ()))
     });
-    let bench = shared.clone();
+    let harness = shared.clone();
     engine.register_fn("run_until", move |condition: &str| {
-        let holds = || Ok(evaluate(bench.borrow_mut().guest()?, condition)? != 0);
-        run_until(&bench, &format!("had {condition}"), holds)
+        let holds = || Ok(evaluate(harness.borrow_mut().guest()?, condition)? != 0);
+        run_until(&harness, &format!("had {condition}"), holds)
     });
-    define!(engine, shared, "halted", |bench| Ok(bench.guest()?.is_halted));
+    define!(engine, shared, "halted", |harness| Ok(harness.observe()?.is_halted));
     let totals: [(_, fn(Progress) -> _); 3] = [
         ("frames", |it| it.frames),
         ("cycles", |it| it.cycles),
         ("instructions", |it| it.instructions),
     ];
     for (name, total) in totals {
-        define!(engine, shared, name, |bench| Ok(total(bench.guest()?.session.progress()) as INT));
+        define!(engine, shared, name, |harness| {
+            Ok(total(harness.observe()?.session.progress()) as INT)
+        });
     }
 }
 
-fn send(bench: &mut Bench, event: Event) -> Checked<()> {
-    bench.guest().map(|guest| guest.send(event))
+fn with_reference(
+    shared: &Shared,
+    context: &NativeCallContext,
+    name: &str,
+    options: &Map,
+    body: &FnPtr,
+) -> Returned<Dynamic> {
+    shared.borrow_mut().begin_reference(name, choices(options)?)?;
+    let result = body.call_within_context(context, ());
+    Ok(shared.borrow_mut().end_reference(result)?)
 }
 
-fn change_disk(bench: &mut Bench, drive: &str, name: Option<&str>) -> Checked<()> {
+fn send(harness: &mut Harness, event: Event) -> Checked<()> {
+    harness.guest().map(|guest| guest.send(event))
+}
+
+fn change_disk(harness: &mut Harness, drive: &str, name: Option<&str>) -> Checked<()> {
     let read = |name| {
-        let folder = bench.script.folder();
-        let path = bench
-            .script
-            .files
-            .resolve(folder, name)
-            .ok()
-            .and_then(|path| bench.script.files.confine(folder, &path));
-        let path = path.ok_or_else(|| format!("`{name}` is not under the script's folder"))?;
-        read_disk(&*bench.script.files, &path).map_err(|error| format!("{error:#}"))
+        let path = harness.loader.use_teacher_file(name)?;
+        let disk = read_disk(&*harness.loader.environment.files, &path);
+        disk.map_err(|error| Failure::of_script(format!("{error:#}")))
     };
-    let disk = name.map(read).transpose().map_err(Failure::of_script)?;
+    let disk = name.map(read).transpose()?;
     let drive =
-        bench.guest()?.session.machine().find_drive(Some(drive)).map_err(Failure::of_script)?;
-    send(bench, Event::Disk { drive, disk })
+        harness.guest()?.session.machine().find_drive(Some(drive)).map_err(Failure::of_script)?;
+    send(harness, Event::Disk { drive, disk })
 }
 
 fn set_button(guest: &mut Guest, name: &str, down: bool) -> Checked<()> {
@@ -140,9 +176,9 @@ fn set_button(guest: &mut Guest, name: &str, down: bool) -> Checked<()> {
     Ok(())
 }
 
-fn press(bench: &mut Bench, name: &str, frames: INT) -> Checked<()> {
+fn press(harness: &mut Harness, name: &str, frames: INT) -> Checked<()> {
     let frames = count(frames)?;
-    bench.drive(|guest| {
+    harness.drive(|guest| {
         guest.begin(&Goal::Run);
         for (down, frames) in [(true, frames), (false, PRESS_FRAMES as u64)] {
             set_button(guest, name, down)?;
@@ -152,9 +188,9 @@ fn press(bench: &mut Bench, name: &str, frames: INT) -> Checked<()> {
     })
 }
 
-fn run_for(bench: &mut Bench, amount: INT, until: fn(Progress, u64) -> Until) -> Checked<()> {
+fn run_for(harness: &mut Harness, amount: INT, until: fn(Progress, u64) -> Until) -> Checked<()> {
     let amount = count(amount)?;
-    bench.drive(|guest| guest.run_for(until(guest.session.progress(), amount)))
+    harness.drive(|guest| guest.run_for(until(guest.session.progress(), amount)))
 }
 
 /// Gives all the registers after the return, and the cycles that the call took.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Named, explain, plain};
+use super::{Named, UniqueNames, explain, plain};
 use crate::{Failure, Outcome, Report};
 
 fn escape(text: &str) -> String {
@@ -21,8 +21,11 @@ fn problem(element: &str, failure: &Failure, report: &Report) -> String {
 
 pub fn junit(reports: &[Named]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    let mut suite_names = UniqueNames::default();
     for &(name, report) in reports {
-        let (name, file) = (escape(name), escape(&report.script.to_string_lossy()));
+        let name = suite_names.claim(&escape(name));
+        let file = escape(&report.script.to_string_lossy());
+        let mut case_names = UniqueNames::default();
         let errors = usize::from(report.error.is_some());
         let (tests, failures) = (report.checks.len() + errors, report.failures().count() - errors);
         let skipped =
@@ -41,7 +44,7 @@ pub fn junit(reports: &[Named]) -> String {
                 Outcome::Failed(failure) => problem("failure", failure, report),
             };
             let (check_name, line, time) =
-                (escape(&check.name), check.line, check.time.as_secs_f64());
+                (case_names.claim(&escape(&check.name)), check.line, check.time.as_secs_f64());
             _ = writeln!(
                 xml,
                 "    <testcase name=\"{check_name}\" classname=\"{name}\" file=\"{file}\" \
@@ -49,14 +52,15 @@ pub fn junit(reports: &[Named]) -> String {
             );
         }
         if let Some(error) = &report.error {
-            let body = problem("error", error, report);
+            let (case, body) = (case_names.claim("the script"), problem("error", error, report));
             _ = writeln!(
                 xml,
-                "    <testcase name=\"the script\" classname=\"{name}\">{body}</testcase>"
+                "    <testcase name=\"{case}\" classname=\"{name}\">{body}</testcase>"
             );
         }
-        if !report.log.is_empty() {
-            _ = writeln!(xml, "    <system-out>{}</system-out>", lines(report.log.lines()));
+        let remarks = lines(report.notes.iter().map(String::as_str).chain(report.log.lines()));
+        if !remarks.is_empty() {
+            _ = writeln!(xml, "    <system-out>{remarks}</system-out>");
         }
         xml += "  </testsuite>\n";
     }

@@ -9,8 +9,10 @@ mod table;
 
 pub use junit::junit;
 pub use record::record;
-pub use summary::{explain, grade_line, summary, totals};
+pub use summary::{explain, grade_line, passed_over_line, summary, totals};
 pub use table::csv;
+
+use std::collections::HashMap;
 
 use super::Report;
 
@@ -22,4 +24,23 @@ fn plain(text: &str) -> String {
     let is_special = |it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}');
     let show = |it: char| if is_special(it) { it.escape_default().to_string() } else { it.into() };
     text.chars().map(show).collect()
+}
+
+/// Numbers repeated names, as in "sorts (2)", for readers that keep only one entry of each name.
+#[derive(Default)]
+struct UniqueNames {
+    /// Each name given out, and the last number that was tried after it.
+    taken: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    fn claim(&mut self, name: &str) -> String {
+        let mut unique = name.to_owned();
+        while self.taken.contains_key(&unique) {
+            let number = self.taken.entry(name.to_owned()).and_modify(|it| *it += 1).or_default();
+            unique = format!("{name} ({number})");
+        }
+        self.taken.insert(unique.clone(), 1);
+        unique
+    }
 }

@@ -45,6 +45,7 @@ pub fn record(reports: &[Named]) -> String {
             "passed": report.passed(),
             "programs": report.programs,
             "checks": report.checks.iter().map(check).collect::<Value>(),
+            "notes": report.notes,
             "error": report.error.as_ref().map(failure),
         })
     };

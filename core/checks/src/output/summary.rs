@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{Named, plain};
-use crate::{Failure, Outcome, Report};
+use crate::{Failure, Outcome, PassedOver, Report};
 
 /// A failure in full, on several lines.
 pub fn explain(failure: &Failure, script: &Path) -> Vec<String> {
@@ -60,13 +60,18 @@ pub(super) fn first_problem(report: &Report) -> String {
     plain(&text)
 }
 
-/// One submission's result on one line.
+/// One submission's result on one line, and a further line for each note about it.
 pub fn grade_line((name, report): Named) -> String {
     let passed = report.checks.iter().filter(|check| check.passed()).count();
     let verdict = if report.passed() { "ok" } else { "FAIL" };
     let line =
         format!("{verdict:4}  {:24} {passed:3} passed  {}", plain(name), first_problem(report));
-    line.trim_end().to_owned()
+    let notes = report.notes.iter().map(|note| format!("\n      note: {}", plain(note)));
+    notes.fold(line.trim_end().to_owned(), |lines, note| lines + note.as_str())
+}
+
+pub fn passed_over_line(PassedOver { name, reason }: &PassedOver) -> String {
+    format!("skip  {:24} not graded: {reason}", plain(name))
 }
 
 pub fn totals(reports: &[Named]) -> String {

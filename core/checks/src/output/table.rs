@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::summary::first_problem;
-use super::{Named, plain};
+use super::{Named, UniqueNames, plain};
 use crate::{Check, Outcome, Report};
 
 /// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. Where
@@ -27,6 +27,11 @@ fn keyed(report: &Report) -> impl Iterator<Item = ((&str, usize), &Check)> {
     })
 }
 
+/// Rounded, so that 0.1 and 0.2 make 0.3.
+fn sum(points: impl Iterator<Item = f64>) -> f64 {
+    (points.fold(0.0, |sum, points| sum + points) * 1e9).round() / 1e9
+}
+
 pub fn csv(reports: &[Named]) -> Result<Vec<u8>, csv::Error> {
     // A script that stops early leaves checks out, so the columns are those that anyone reached.
     let (mut columns, mut indexes) = (Vec::new(), HashMap::new());
@@ -36,20 +41,20 @@ pub fn csv(reports: &[Named]) -> Result<Vec<u8>, csv::Error> {
             columns.len() - 1
         });
     }
-    let sum = |points: &mut dyn Iterator<Item = f64>| points.fold(0.0, |sum, points| sum + points);
-    let possible = sum(&mut columns.iter().map(|check| check.points));
+    let possible = sum(columns.iter().map(|check| check.points));
 
     // Without a byte-order mark, Excel garbles names that are not ASCII.
     let mut table = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
     let headings = ["submission", "points", "possible", "first problem"].map(String::from);
-    table
-        .write_record(headings.into_iter().chain(columns.iter().map(|check| inert(&check.name))))?;
+    let headings = headings.into_iter().chain(columns.iter().map(|check| inert(&check.name)));
+    let mut unique = UniqueNames::default();
+    table.write_record(headings.map(|heading| unique.claim(&heading)))?;
     for &(name, report) in reports {
         let mut points = vec![0.0; columns.len()];
         for (key, check) in keyed(report).filter(|(_, check)| check.passed()) {
             points[indexes[&key]] = check.points;
         }
-        let total = sum(&mut points.iter().copied());
+        let total = sum(points.iter().copied());
         let start =
             [inert(name), total.to_string(), possible.to_string(), inert(&first_problem(report))];
         table.write_record(start.into_iter().chain(points.iter().map(f64::to_string)))?;

@@ -6,65 +6,67 @@ use rhai::{Engine, INT, Map};
 use trap15_machine::Picture;
 
 use super::{Shared, count, define};
-use crate::bench::Bench;
+use crate::harness::Harness;
 use crate::report::Checked;
 use crate::{Failure, picture, sound};
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
-    define!(engine, shared, "console", |bench| Ok(bench
-        .guest()?
-        .session
-        .recording
-        .console()
-        .to_owned()));
+    define!(engine, shared, "console", |harness| {
+        Ok(harness.observe()?.session.recording.console().to_owned())
+    });
+    define!(engine, shared, "transcript", |harness| {
+        Ok(harness.observe()?.session.recording.transcript().to_owned())
+    });
 
-    define!(engine, shared, "picture_width", |bench| Ok(INT::from(screen(bench)?.width)));
-    define!(engine, shared, "picture_height", |bench| Ok(INT::from(screen(bench)?.height)));
-    define!(engine, shared, "picture_hash", |bench| screen(bench).map(picture::fingerprint));
-    define!(engine, shared, "pixel", |bench, x: INT, y: INT| {
-        let mut pixels = area(screen(bench)?, [x, y, 1, 1])?;
+    define!(engine, shared, "picture_width", |harness| Ok(INT::from(screen(harness)?.width)));
+    define!(engine, shared, "picture_height", |harness| Ok(INT::from(screen(harness)?.height)));
+    define!(engine, shared, "picture_hash", |harness| screen(harness).map(picture::fingerprint));
+    define!(engine, shared, "pixel", |harness, x: INT, y: INT| {
+        let mut pixels = area(screen(harness)?, [x, y, 1, 1])?;
         Ok(pixels.next().map_or(0, |(_, _, colour)| colour))
     });
-    define!(engine, shared, "find_colour", |bench, colour: INT| {
-        let screen = screen(bench)?;
+    define!(engine, shared, "find_colour", |harness, colour: INT| {
+        let screen = screen(harness)?;
         find_colour(screen, colour, [0, 0, screen.width.into(), screen.height.into()])
     });
     define!(
         engine,
         shared,
         "find_colour",
-        |bench, colour: INT, x: INT, y: INT, width: INT, height: INT| {
-            find_colour(screen(bench)?, colour, [x, y, width, height])
+        |harness, colour: INT, x: INT, y: INT, width: INT, height: INT| {
+            find_colour(screen(harness)?, colour, [x, y, width, height])
         }
     );
-    define!(engine, shared, "save_picture", |bench, name: &str| {
-        match output_path(bench, name)? {
-            Some(path) => picture::save(&path, screen(bench)?),
+    define!(engine, shared, "save_picture", |harness, name: &str| {
+        let files = harness.loader.environment.files.clone();
+        match output_path(harness, name)? {
+            Some(path) => picture::save(&files, &path, screen(harness)?),
             None => Ok(()),
         }
     });
-    define!(engine, shared, "expect_picture", |bench, name: &str| expect_picture(bench, name, 0));
-    define!(engine, shared, "expect_picture", |bench, name: &str, tolerated: INT| {
-        expect_picture(bench, name, tolerated)
+    define!(engine, shared, "expect_picture", |harness, name: &str| expect_picture(
+        harness, name, 0
+    ));
+    define!(engine, shared, "expect_picture", |harness, name: &str, tolerated: INT| {
+        expect_picture(harness, name, tolerated)
     });
 
     for (name, measure) in
         [("sound_level", sound::level as fn(&[f64]) -> f64), ("sound_pitch", sound::pitch)]
     {
-        define!(engine, shared, name, |bench| Ok(measure(&sound::samples(
-            &bench.guest()?.sound,
-            None
-        ))));
-        define!(engine, shared, name, |bench, side: &str| {
+        define!(engine, shared, name, |harness| {
+            Ok(measure(&sound::samples(&harness.observe()?.sound, None)))
+        });
+        define!(engine, shared, name, |harness, side: &str| {
             let side = ["left", "right"].iter().position(|&known| known == side);
             let side = side.ok_or_else(|| Failure::of_script("a side is \"left\" or \"right\""))?;
-            Ok(measure(&sound::samples(&bench.guest()?.sound, Some(side))))
+            Ok(measure(&sound::samples(&harness.observe()?.sound, Some(side))))
         });
     }
 }
 
-fn screen(bench: &mut Bench) -> Checked<Picture<'_>> {
-    Ok(bench.guest()?.session.machine().picture())
+fn screen(harness: &mut Harness) -> Checked<Picture<'_>> {
+    Ok(harness.observe()?.session.machine().picture())
 }
 
 /// The place and colour of each pixel in a rectangle.
@@ -106,36 +108,38 @@ fn find_colour(screen: Picture, colour: INT, within: [INT; 4]) -> Checked<Map> {
 }
 
 /// A PNG file under the script's folder.
-fn beside_script(bench: &Bench, name: &str) -> Checked<PathBuf> {
-    let path = trap15_files::FolderAccess::new(bench.script.files.clone(), bench.script.folder())
-        .writable(name)
-        .ok();
+fn beside_script(harness: &Harness, name: &str) -> Checked<PathBuf> {
+    let path = harness.loader.script_folder().writable(name).ok();
     path.filter(|path| trap15_files::has_extension(path, &["png"])).ok_or_else(|| {
         Failure::of_script(format!("`{name}` is not a .png file under the script's folder"))
     })
 }
 
 /// Where a picture is written. In grading, that is nowhere unless a folder was chosen.
-fn output_path(bench: &Bench, name: &str) -> Checked<Option<PathBuf>> {
-    let path = beside_script(bench, name)?;
-    Ok(match &bench.options.pictures {
+fn output_path(harness: &Harness, name: &str) -> Checked<Option<PathBuf>> {
+    let path = beside_script(harness, name)?;
+    Ok(match &harness.loader.options.pictures {
         Some(folder) => Some(folder.join(path.file_name().unwrap_or_default())),
-        None => bench.confinement.is_none().then_some(path),
+        None => harness.loader.grading.is_none().then_some(path),
     })
 }
 
-fn expect_picture(bench: &mut Bench, name: &str, tolerated: INT) -> Checked<()> {
-    let reference = beside_script(bench, name)?;
-    // A negative control sees a wrong screen on purpose, which is neither a reference nor news.
-    let is_control = bench.is_negative_control;
-    if bench.options.update_pictures && !is_control {
-        return picture::save(&reference, screen(bench)?);
+fn expect_picture(harness: &mut Harness, name: &str, tolerated: INT) -> Checked<()> {
+    let (reference, files) =
+        (beside_script(harness, name)?, harness.loader.environment.files.clone());
+    // A negative control sees a wrong screen on purpose, so that screen must not be saved.
+    let is_control = harness.is_in_negative_control();
+    if harness.loader.options.update_pictures && !is_control {
+        return picture::save(&files, &reference, screen(harness)?);
     }
-    let output = output_path(bench, name)?.filter(|_| !is_control);
+    harness.loader.inputs.insert(reference.clone());
+    harness.observe()?;
+    harness.note_verdict()?;
+    let output = output_path(harness, name)?.filter(|_| !is_control);
     let evidence = |kind: &str| {
         // Not through a link that someone left under that name.
         Some(output.as_ref()?.with_extension(format!("{kind}.png")))
-            .filter(|path| !path.is_symlink())
+            .filter(|path| !files.is_link(path))
     };
-    picture::compare(screen(bench)?, &reference, count(tolerated)? as usize, evidence)
+    picture::compare(&files, screen(harness)?, &reference, count(tolerated)? as usize, evidence)
 }

@@ -1,0 +1,349 @@
+//! The state of a running script: its programs, and the checks so far.
+
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use rhai::EvalAltResult;
+
+use crate::guest::{Guest, SavedGuest};
+use crate::limits::{Timeouts, Usage};
+use crate::load::{LoadOptions, Loader};
+use crate::report::Checked;
+use crate::roles::{Owner, Roles};
+use crate::{Check, Failure, Outcome, Report, provenance};
+
+const MAX_LOG: usize = 1 << 20;
+const MAX_CHECKS: usize = 100_000;
+/// Each can hold several megabytes.
+const MAX_SNAPSHOTS: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum CheckKind {
+    /// With its points.
+    Worth(f64),
+    /// It passes only if the program fails. Any broken program does, so it is worth no points.
+    NegativeControl,
+}
+
+/// The program that code outside checks works on, and that each check starts from.
+struct SetUp {
+    guest: Guest,
+    /// Where checks start. It is saved only when one first touches the program.
+    start: Option<SavedGuest>,
+    /// An earlier check has moved the program on from there.
+    must_rewind: bool,
+}
+
+impl SetUp {
+    fn new(guest: Guest) -> Self {
+        Self { guest, start: None, must_rewind: false }
+    }
+
+    fn guest(&mut self, is_for_check: bool) -> Checked<&mut Guest> {
+        if std::mem::take(&mut self.must_rewind)
+            && let Some(start) = &self.start
+        {
+            self.guest.restore(start)?;
+        }
+        match is_for_check {
+            true => _ = self.start.get_or_insert_with(|| self.guest.save()),
+            false => self.start = None,
+        }
+        Ok(&mut self.guest)
+    }
+}
+
+struct OpenCheck {
+    kind: CheckKind,
+    began: Duration,
+    /// A program that the check loaded for itself.
+    guest: Option<Guest>,
+    /// The set-up's, to be put back.
+    outer_timeouts: Timeouts,
+    outer_usage: Usage,
+}
+
+pub struct Harness {
+    pub loader: Loader,
+    pub timeouts: Timeouts,
+    /// Whether any of the student's programs has been run.
+    pub has_run: bool,
+    /// By the open check, or else by the set-up.
+    usage: Usage,
+    /// When the script was first seen computing since a program last ran.
+    computing_since: Option<Duration>,
+    /// Those that the script was given.
+    snapshots: Vec<Weak<SavedGuest>>,
+    /// In grading, a program that failed to load stays here to fail the checks that are about it.
+    set_up: Option<Checked<SetUp>>,
+    check: Option<OpenCheck>,
+    /// Within `with_reference`, which charges the student nothing: the usage is to be put back.
+    reference: Option<(Guest, Usage)>,
+    report: Report,
+}
+
+impl Harness {
+    pub fn new(loader: Loader) -> Self {
+        Self {
+            report: Report::empty(&loader.script),
+            loader,
+            timeouts: Timeouts::default(),
+            has_run: false,
+            usage: Usage::default(),
+            computing_since: None,
+            snapshots: Vec::new(),
+            set_up: None,
+            check: None,
+            reference: None,
+        }
+    }
+
+    pub fn log(&mut self, line: &str) {
+        let log = &mut self.report.log;
+        if log.len() < MAX_LOG {
+            log.extend([&line[..line.floor_char_boundary(MAX_LOG)], "\n"]);
+        }
+    }
+
+    pub fn load(&mut self, name: Option<&str>, chosen: LoadOptions) -> Checked<()> {
+        self.refuse_within_reference("load")?;
+        self.roles().into_iter().for_each(Roles::forget_judged);
+        let guest = self.loader.load(name, chosen).map(|guest| self.recorded(guest));
+        match &mut self.check {
+            Some(check) => check.guest = Some(guest?),
+            None if self.loader.grading.is_some() => self.set_up = Some(guest.map(SetUp::new)),
+            None => self.set_up = Some(Ok(SetUp::new(guest?))),
+        }
+        Ok(())
+    }
+
+    /// Adds a program that has just been loaded to the execution record.
+    fn recorded(&mut self, mut guest: Guest) -> Guest {
+        if self.loader.options.record {
+            let program = provenance::describe(&mut guest.session);
+            if !self.report.programs.contains(&program) {
+                self.report.programs.push(program);
+            }
+        }
+        guest
+    }
+
+    /// The program that the script's functions work on, which is loaded by default if need be.
+    pub fn guest(&mut self) -> Checked<&mut Guest> {
+        let has_own = self.check.as_ref().is_some_and(|check| check.guest.is_some());
+        if self.set_up.is_none() && self.reference.is_none() && !has_own {
+            let guest = self.loader.load(None, LoadOptions::default())?;
+            self.set_up = Some(Ok(SetUp::new(self.recorded(guest))));
+        }
+        let is_for_check = self.check.is_some();
+        match (&mut self.reference, &mut self.check, &mut self.set_up) {
+            (Some((guest, _)), ..) | (_, Some(OpenCheck { guest: Some(guest), .. }), _) => {
+                Ok(guest)
+            }
+            (.., Some(Ok(set_up))) => set_up.guest(is_for_check),
+            (.., Some(Err(failure))) => Err(failure.clone()),
+            (.., None) => unreachable!("a program has just been loaded"),
+        }
+    }
+
+    /// As [`Self::guest`], for a function that gives the script a value to judge the program by.
+    pub fn observe(&mut self) -> Checked<&mut Guest> {
+        if self.loader.grading.is_some() {
+            let owner = self.guest()?.owner.clone();
+            self.roles().into_iter().for_each(|roles| roles.note_observation(&owner));
+        }
+        self.guest()
+    }
+
+    /// Call before anything that can pass or fail the open check.
+    pub fn note_verdict(&mut self) -> Checked<()> {
+        if self.check.is_none() || self.reference.is_some() || self.loader.grading.is_none() {
+            return Ok(());
+        }
+        let current = self.current_owner()?;
+        self.roles().map_or(Ok(()), |roles| roles.note_verdict(current.as_ref()))
+    }
+
+    fn current_owner(&self) -> Checked<Option<Owner>> {
+        let guest = match (self.check.as_ref().and_then(|it| it.guest.as_ref()), &self.set_up) {
+            (Some(guest), _) | (_, Some(Ok(SetUp { guest, .. }))) => Some(guest),
+            (_, Some(Err(failure))) => return Err(failure.clone()),
+            (_, None) => None,
+        };
+        Ok(guest.map(|guest| guest.owner.clone()))
+    }
+
+    fn roles(&mut self) -> Option<&mut Roles> {
+        self.loader.grading.as_mut().map(|grading| &mut grading.roles)
+    }
+
+    pub fn snapshot(&mut self) -> Checked<Rc<SavedGuest>> {
+        self.snapshots.retain(|snapshot| snapshot.strong_count() > 0);
+        if self.snapshots.len() == MAX_SNAPSHOTS {
+            let message = format!("the script keeps the limit of {MAX_SNAPSHOTS} snapshots");
+            return Err(Failure::of_script(message));
+        }
+        let saved = Rc::new(self.guest()?.save());
+        self.snapshots.push(Rc::downgrade(&saved));
+        Ok(saved)
+    }
+
+    /// Lets `action` run the program, and counts what that uses against the open check.
+    pub fn drive<T>(&mut self, action: impl FnOnce(&mut Guest) -> Checked<T>) -> Checked<T> {
+        let (timeouts, before) = (self.timeouts, self.usage);
+        let guest = self.guest()?;
+        (guest.timeouts, guest.usage) = (timeouts, before);
+        let result = action(guest);
+        let (usage, messages) = (guest.usage, std::mem::take(&mut guest.messages));
+        if (usage.frames, usage.cycles) != (before.frames, before.cycles) {
+            self.computing_since = None;
+        }
+        self.has_run |= self.reference.is_none();
+        self.usage = usage;
+        messages.iter().for_each(|message| self.log(message));
+        result
+    }
+
+    /// Why the script must be interrupted now, if it must. A count of its steps would not do: one
+    /// step may take a nanosecond, or go over a whole picture or array.
+    pub fn interruption(&mut self) -> Option<String> {
+        if self.roles().is_some_and(|roles| roles.must_restart()) {
+            return Some("the script is to be run again".into());
+        } else if let Err(failure) = self.loader.check_time() {
+            return Some(failure.message);
+        }
+        let (now, seconds) = (self.now(), self.timeouts.seconds);
+        let computing = now.saturating_sub(*self.computing_since.get_or_insert(now));
+        (computing > Duration::from_secs(seconds)).then(|| {
+            format!("the script passed the limit of {seconds} seconds without running the program")
+        })
+    }
+
+    fn now(&self) -> Duration {
+        (self.loader.environment.processor_time)()
+    }
+
+    /// [`Self::end_reference`] must follow.
+    pub fn begin_reference(&mut self, name: &str, chosen: LoadOptions) -> Checked<()> {
+        self.refuse_within_reference("with_reference")?;
+        let guest = self.loader.load_reference(name, chosen).map_err(blame_reference)?;
+        self.reference = Some((self.recorded(guest), std::mem::take(&mut self.usage)));
+        Ok(())
+    }
+
+    pub fn end_reference<T>(&mut self, result: Result<T, Box<EvalAltResult>>) -> Checked<T> {
+        let result = result.map_err(|error| blame_reference(self.located(&error)));
+        if let Some((_, usage)) = self.reference.take() {
+            self.usage = usage;
+        }
+        result
+    }
+
+    fn refuse_within_reference(&self, function: &str) -> Checked<()> {
+        match self.reference {
+            Some(_) => Err(Failure::of_script(format!("{function} cannot be in with_reference"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_in_negative_control(&self) -> bool {
+        self.check.as_ref().is_some_and(|check| check.kind == CheckKind::NegativeControl)
+    }
+
+    /// Says whether the check's body should run. If so, [`Self::end_check`] must follow.
+    pub fn begin_check(&mut self, name: &str, kind: CheckKind, line: u32) -> Checked<bool> {
+        self.refuse_within_reference("a check")?;
+        if self.check.is_some() {
+            return Err(Failure::of_script("a check cannot be inside another"));
+        } else if self.report.checks.len() == MAX_CHECKS {
+            return Err(Failure::of_script(format!("there are more than {MAX_CHECKS} checks")));
+        }
+        let points = if let CheckKind::Worth(points) = kind { points } else { 0.0 };
+        let (name, outcome, time) = (name.to_owned(), Outcome::Skipped, Duration::ZERO);
+        let is_selected = self.loader.options.selection.includes(&name);
+        self.report.checks.push(Check { name, line, points, outcome, frames: 0, cycles: 0, time });
+        if is_selected {
+            self.computing_since = None;
+            self.check = Some(OpenCheck {
+                kind,
+                began: self.now(),
+                guest: None,
+                outer_timeouts: self.timeouts,
+                outer_usage: std::mem::take(&mut self.usage),
+            });
+        }
+        Ok(is_selected)
+    }
+
+    pub fn end_check(&mut self, result: Result<(), Box<EvalAltResult>>) {
+        let result = result.map_err(|error| self.located(&error)).and(self.note_verdict());
+        let now = self.now();
+        let (Some(open), Some(check)) = (self.check.take(), self.report.checks.last_mut()) else {
+            return;
+        };
+        let result = match (open.kind, result) {
+            (CheckKind::NegativeControl, Ok(())) => {
+                Err(Failure::of_program("this should have failed, but nothing did"))
+            }
+            (CheckKind::NegativeControl, Err(failure)) if failure.blames_program => Ok(()),
+            (_, result) => result,
+        };
+        check.outcome = match result {
+            Ok(()) => Outcome::Passed,
+            Err(mut failure) => {
+                failure.script_line.get_or_insert(check.line);
+                Outcome::Failed(failure)
+            }
+        };
+        (check.frames, check.cycles) = (self.usage.frames, self.usage.cycles);
+        check.time = now.saturating_sub(open.began);
+        (self.timeouts, self.usage) = (open.outer_timeouts, open.outer_usage);
+        self.computing_since = None;
+        if let Some(Ok(set_up)) = &mut self.set_up {
+            set_up.must_rewind = true;
+        }
+        if open.guest.is_some() {
+            self.roles().into_iter().for_each(Roles::forget_judged);
+        }
+    }
+
+    /// The failure that an error stands for, with where the program stood.
+    fn located(&mut self, error: &EvalAltResult) -> Box<Failure> {
+        let mut failure = Failure::of_error(error);
+        let guest = match (&mut self.reference, &mut self.check, &mut self.set_up) {
+            (Some((guest, _)), ..) | (_, Some(OpenCheck { guest: Some(guest), .. }), _) => guest,
+            (.., Some(Ok(SetUp { guest, must_rewind: false, .. }))) => guest,
+            _ => return failure,
+        };
+        if failure.blames_program {
+            failure.guest_line = failure.guest_line.or_else(|| guest.line_to_blame());
+            failure.replay = guest.replay();
+        }
+        failure
+    }
+
+    pub fn finish(&mut self, result: Result<(), Box<EvalAltResult>>) -> Report {
+        self.report.error = match result {
+            Err(error) => {
+                if let (Ok(Some(owner)), Some(roles)) = (self.current_owner(), self.roles()) {
+                    roles.note_judged(&owner);
+                }
+                Some(*self.located(&error))
+            }
+            Ok(()) if self.report.checks.is_empty() => {
+                Some(*Failure::of_script("the script has no checks"))
+            }
+            Ok(()) => None,
+        };
+        self.report.notes = std::mem::take(&mut self.loader.notes);
+        self.report.inputs = std::mem::take(&mut self.loader.inputs);
+        std::mem::take(&mut self.report)
+    }
+}
+
+/// What goes wrong with the teacher's program is no fault of the student's.
+fn blame_reference(mut failure: Box<Failure>) -> Box<Failure> {
+    failure.message = format!("in the reference: {}", failure.message);
+    failure.blames_program = false;
+    failure
+}
