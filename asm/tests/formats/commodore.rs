@@ -118,3 +118,50 @@ fn mutated_disks_and_programs_never_panic_or_hang() {
         _ = Prg::read(&program[..rng.usize(..14)]).map(|prg| prg.sys_address());
     }
 }
+
+/// Three files, after `edit` has been given their entries and the block availability map.
+fn edited_disk(edit: impl FnOnce(&mut [u8], &mut [u8])) -> Disk {
+    let mut disk = Disk::blank(b"TEST");
+    for name in [b"A", b"B", b"C"] {
+        disk.add(name, FileKind::Program, &name.repeat(600)).unwrap();
+    }
+    let mut image = disk.image().to_vec();
+    let (map, entries) = image[DIRECTORY_OFFSET - 256..].split_at_mut(256);
+    edit(entries, map);
+    Disk::open(image).unwrap()
+}
+
+fn contents(disk: &Disk, name: &[u8]) -> Vec<u8> {
+    disk.read(&disk.find(name).unwrap().unwrap()).unwrap()
+}
+
+#[test]
+fn scratching_changes_only_the_entry_and_the_map_and_spares_locked_files() {
+    let before = edited_disk(|entries, _| {
+        entries[2] |= 0x40;
+        entries[64 + 2] &= 0x7F;
+    });
+    let mut disk = before.clone();
+    assert_eq!(disk.scratch(b"*"), Ok(2));
+    let changed = (0..before.image().len()).filter(|&at| before.image()[at] != disk.image()[at]);
+    let outside_map: Vec<_> =
+        changed.filter(|at| !(4..144).contains(&at.wrapping_sub(DIRECTORY_OFFSET - 256))).collect();
+    assert_eq!(outside_map, [DIRECTORY_OFFSET + 34, DIRECTORY_OFFSET + 66]);
+    assert_eq!(disk.free_blocks(), before.free_blocks() + 3);
+    assert!(matches!(disk.write(b"A", FileKind::Program, b"new"), Err(d64::Error::Locked(_))));
+}
+
+#[test]
+fn writing_spares_files_that_share_sectors_or_are_missing_from_the_map() {
+    let mut disk = edited_disk(|entries, map| {
+        entries.copy_within(3..5, 32 + 3);
+        map[17 * 4..][..4].copy_from_slice(&[21, 0xFF, 0xFF, 0x1F]);
+    });
+    disk.write(b"A", FileKind::Program, &[7; 9000]).unwrap();
+    let expected = [vec![7; 9000], b"A".repeat(600), b"C".repeat(600)];
+    assert_eq!([b"A", b"B", b"C"].map(|name| contents(&disk, name)), expected);
+
+    let before = disk.clone();
+    assert_eq!(disk.write(b"C", FileKind::Program, &vec![0; 170_000]), Err(d64::Error::Full));
+    assert_eq!(disk, before);
+}

@@ -7,6 +7,7 @@ mod storage;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use trap15_asm::format::d64::FileKind;
 
 pub use outcome::Interruption;
 use outcome::{Outcome, Status};
@@ -47,8 +48,12 @@ pub struct Drive {
 }
 
 impl Drive {
-    fn set_status(&mut self, Status(code, text): Status) {
-        let bytes = format!("{code:02},{text},00,00\r").into_bytes();
+    fn set_status(&mut self, status: Status) {
+        self.set_status_with_count(status, 0);
+    }
+
+    fn set_status_with_count(&mut self, Status(code, text): Status, count: usize) {
+        let bytes = format!("{code:02},{text},{count:02},00\r").into_bytes();
         self.channels.insert(COMMAND_CHANNEL, Channel::Reading { bytes, position: 0 });
     }
 
@@ -63,6 +68,8 @@ impl Drive {
         if channel == COMMAND_CHANNEL {
             return self.command(text).map(|()| true);
         }
+        // The drive closes a file that still has the channel.
+        self.flush(channel)?;
         let opened = self.open_file(channel, text)?;
         self.channels.remove(&channel);
         let result = opened.map(|file| _ = self.channels.insert(channel, file));
@@ -79,8 +86,12 @@ impl Drive {
         } else if text.starts_with(b"$") {
             return Ok(self.storage.directory()?.map(reading));
         }
-        let is_program =
-            options.contains(&b'P') || (channel == SAVE_CHANNEL && !options.contains(&b'S'));
+        let is_program = match self.storage.kind_of(name).filter(|_| options.contains(&b'A')) {
+            Some(kind) => kind == FileKind::Program,
+            None => {
+                options.contains(&b'P') || (channel == SAVE_CHANNEL && !options.contains(&b'S'))
+            }
+        };
         let writing = |bytes| Channel::Writing { name: name.to_vec(), is_program, bytes };
         Ok(if options.contains(&b'A') {
             self.storage.read(name)?.map(writing)
@@ -100,9 +111,8 @@ impl Drive {
         let status = match text {
             [] => return Ok(()),
             [b'I' | b'V', ..] | [b'U', b'I' | b'J' | b':' | b'9', ..] => Status::OK,
-            [b'S', ..] => {
-                self.storage.delete(after_drive(text))?.err().unwrap_or(Status::SCRATCHED)
-            }
+            [b'S', ..] if text.contains(&b':') => return self.scratch(after_drive(text)),
+            [b'S', ..] => Status::NO_NAME,
             [b'M' | b'B' | b'U' | b'P' | b'&' | b'N' | b'R' | b'C', ..] => {
                 return Err(Interruption::Unsupported(
                     text[..text.len().min(3)].escape_ascii().to_string(),
@@ -114,21 +124,48 @@ impl Drive {
         Ok(())
     }
 
-    /// Returns whether a file was written.
+    /// Deletes the files that match any of the patterns, which have commas between them.
+    fn scratch(&mut self, patterns: &[u8]) -> Result<(), Interruption> {
+        let (mut status, mut count) = (Status::SCRATCHED, 0);
+        for pattern in patterns.split(|&code| code == b',') {
+            match self.storage.scratch(after_drive(pattern))? {
+                Ok(deleted) => count += deleted,
+                Err(failure) => status = failure,
+            }
+        }
+        self.set_status_with_count(status, count);
+        Ok(())
+    }
+
+    /// Stores what has been written to a channel. `None` if it is not open for writing.
+    fn flush(&mut self, channel: u8) -> Result<Option<Result<(), Status>>, Interruption> {
+        Ok(match self.channels.get(&channel) {
+            Some(Channel::Writing { bytes, .. }) if bytes.len() > FILE_LIMIT => {
+                Some(Err(Status::DISK_FULL))
+            }
+            Some(Channel::Writing { name, is_program, bytes }) => {
+                Some(self.storage.write(name, *is_program, bytes)?)
+            }
+            _ => None,
+        })
+    }
+
+    /// Returns whether a file was written. As on a real drive, closing the command channel
+    /// completes every file that is being written.
     pub fn close(&mut self, channel: u8) -> Result<bool, Interruption> {
-        let mut has_written = false;
-        if let Some(Channel::Writing { name, is_program, bytes }) = self.channels.get(&channel) {
-            let result = if bytes.len() > FILE_LIMIT {
-                Err(Status::DISK_FULL)
-            } else {
-                self.storage.write(name, *is_program, bytes)?
-            };
-            has_written = self.report(result);
+        let channels =
+            if channel == COMMAND_CHANNEL { 0..COMMAND_CHANNEL } else { channel..channel + 1 };
+        let mut results = Vec::new();
+        for channel in channels {
+            results.extend(self.flush(channel)?);
+        }
+        if !results.is_empty() {
+            self.report(results.iter().copied().collect());
         }
         if channel != COMMAND_CHANNEL {
             self.channels.remove(&channel);
         }
-        Ok(has_written)
+        Ok(results.iter().any(Result::is_ok))
     }
 
     /// Chooses the channel for [`Self::send`] and [`Self::receive`]. If `is_opening`, what is

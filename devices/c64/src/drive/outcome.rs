@@ -24,6 +24,7 @@ impl Status {
     pub const WRITE_PROTECTED: Self = Self(26, "WRITE PROTECT ON");
     pub const BAD_COMMAND: Self = Self(31, "SYNTAX ERROR");
     pub const BAD_NAME: Self = Self(33, "SYNTAX ERROR");
+    pub const NO_NAME: Self = Self(34, "SYNTAX ERROR");
     pub const NOT_FOUND: Self = Self(62, "FILE NOT FOUND");
     pub const EXISTS: Self = Self(63, "FILE EXISTS");
     pub const DISK_FULL: Self = Self(72, "DISK FULL");

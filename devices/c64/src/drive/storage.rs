@@ -44,20 +44,10 @@ fn disk_outcome<T>(result: Result<T, d64::Error>) -> Outcome<T> {
     match result {
         Ok(value) => Ok(Ok(value)),
         Err(d64::Error::Full | d64::Error::DirectoryFull) => Ok(Err(Status::DISK_FULL)),
+        Err(d64::Error::Locked(_)) => Ok(Err(Status::WRITE_PROTECTED)),
         Err(d64::Error::Exists(_)) => Ok(Err(Status::EXISTS)),
         Err(error) => Err(Interruption::Damaged(error)),
     }
-}
-
-/// A copy of the disk with only its other files.
-fn without(disk: &Disk, pattern: &[u8]) -> Result<Disk, d64::Error> {
-    let mut copy = Disk::blank(disk.name());
-    for entry in disk.entries()? {
-        if entry.kind != FileKind::Deleted && !d64::matches(pattern, &entry.name) {
-            copy.add(&entry.name, entry.kind, &disk.read(&entry)?)?;
-        }
-    }
-    Ok(copy)
 }
 
 impl Storage {
@@ -109,16 +99,11 @@ impl Storage {
 
     /// Creates or replaces a file.
     pub fn write(&mut self, name: &[u8], is_program: bool, bytes: &[u8]) -> Outcome<()> {
+        let is_user_file = self.kind_of(name) == Some(FileKind::User);
         if let Some(disk) = &mut self.disk {
-            let kind = if is_program { FileKind::Program } else { FileKind::Sequential };
-            let mut write = || {
-                let mut changed =
-                    if disk.find(name)?.is_some() { without(disk, name)? } else { disk.clone() };
-                changed.add(name, kind, bytes)?;
-                *disk = changed;
-                Ok(())
-            };
-            return disk_outcome(write());
+            let other = if is_user_file { FileKind::User } else { FileKind::Sequential };
+            let kind = if is_program { FileKind::Program } else { other };
+            return disk_outcome(disk.write(name, kind, bytes));
         }
         let extension = if is_program { ".prg" } else { ".seq" };
         let new_name =
@@ -132,14 +117,20 @@ impl Storage {
         })
     }
 
-    pub fn delete(&mut self, pattern: &[u8]) -> Outcome<()> {
+    /// The kind of a file on the disk.
+    pub fn kind_of(&self, name: &[u8]) -> Option<FileKind> {
+        Some(self.disk.as_ref()?.find(name).ok()??.kind)
+    }
+
+    /// Gives the number of files deleted.
+    pub fn scratch(&mut self, pattern: &[u8]) -> Outcome<usize> {
         if let Some(disk) = &mut self.disk {
-            return disk_outcome(without(disk, pattern).map(|changed| *disk = changed));
+            return disk_outcome(disk.scratch(pattern));
         }
-        let Some(name) = self.find_on_host(pattern)? else { return Ok(Ok(())) };
+        let Some(name) = self.find_on_host(pattern)? else { return Ok(Ok(0)) };
         Ok(match self.ask(HostRequest::DeleteFile { name })? {
             HostReply::Failed(error) => Err(host_status(error)),
-            _ => Ok(()),
+            _ => Ok(1),
         })
     }
 

@@ -127,3 +127,41 @@ fn a_fast_loader_and_a_damaged_disk_are_explained() {
     let fault = Rig::with(&code, |setup| setup.disk = Some(Disk::open(image).unwrap())).fault();
     assert!(fault.explanation.contains("track 99"), "{fault:?}");
 }
+
+fn files_of(rig: &Rig) -> Vec<(String, FileKind, Vec<u8>)> {
+    let disk = Disk::open(rig.machine.disk_image().unwrap().to_vec()).unwrap();
+    let entries = disk.entries().unwrap().into_iter();
+    entries
+        .map(|it| (it.name.escape_ascii().to_string(), it.kind, disk.read(&it).unwrap()))
+        .collect()
+}
+
+#[test]
+fn scratching_takes_a_list_and_needs_a_colon() {
+    let scratch = |command| {
+        let mut rig = with_disk(&format!(
+            r#" +file 15, 15, "{command}" : jsr $ffc0 : +print_channel 15 : rts"#
+        ));
+        (rig.finish().output().console, files_of(&rig).len())
+    };
+    assert_eq!(scratch("S0:LEVEL1,0:N*,NONE"), ("01, FILES SCRATCHED,02,00\n".into(), 0));
+    assert_eq!(scratch("S*"), ("34,SYNTAX ERROR,00,00\n".into(), 2));
+}
+
+#[test]
+fn appending_changes_one_file_and_is_kept_however_its_channel_ends() {
+    for ending in [
+        "lda #2 : jsr $ffc3",
+        r#"+file 15, 15, "" : jsr $ffc0 : lda #15 : jsr $ffc3"#,
+        r#"+file 3, 2, "NOTES" : jsr $ffc0"#,
+    ] {
+        let mut rig = with_disk(&format!(
+            r#" +file 2, 2, "*,A" : jsr $ffc0 : ldx #2 : jsr $ffc9 : lda #4 : jsr $ffd2 : jsr $ffcc
+                {ending} : rts"#
+        ));
+        rig.finish();
+        let level = ("LEVEL1".into(), FileKind::Program, vec![0x00, 0x30, 1, 2, 3, 4]);
+        let notes = ("NOTES".into(), FileKind::Sequential, b"SOME TEXT".into());
+        assert_eq!(files_of(&rig), [level, notes], "{ending}");
+    }
+}

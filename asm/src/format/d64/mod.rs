@@ -1,5 +1,7 @@
 //! Images of 1541 disks, as Peter Schepers's D64.TXT describes them. Names are PETSCII bytes, as a
-//! program passes them to the KERNAL. The side sectors of relative files are not read or written.
+//! program passes them to the KERNAL. The records of relative files are not read or written.
+
+mod edit;
 
 use thiserror::Error;
 
@@ -10,14 +12,13 @@ const STANDARD_TRACKS: u8 = 35;
 const DIRECTORY_TRACK: u8 = 18;
 const BAM: Place = Place { track: DIRECTORY_TRACK, sector: 0 };
 const DIRECTORY: Place = Place { track: DIRECTORY_TRACK, sector: 1 };
-const FILE_INTERLEAVE: u8 = 10;
-const DIRECTORY_INTERLEAVE: u8 = 3;
 const ENTRY_SIZE: usize = 32;
 const NAME_LENGTH: usize = 16;
 const DISK_NAME: usize = 0x90;
 /// Shifted space, which pads names.
 const PADDING: u8 = 0xA0;
 const CLOSED: u8 = 0x80;
+const LOCKED: u8 = 0x40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -35,12 +36,17 @@ pub struct Entry {
     /// The length that the directory claims.
     pub blocks: u16,
     is_closed: bool,
+    is_locked: bool,
     start: Place,
+    /// The first side sector of a relative file.
+    side_sector: Place,
+    /// Where the entry lies in the image.
+    offset: usize,
 }
 
 impl Entry {
     /// Nothing for a slot that is free.
-    fn parse(slot: &[u8]) -> Option<Self> {
+    fn parse(slot: &[u8], offset: usize) -> Option<Self> {
         (slot[2] != 0).then(|| Self {
             name: unpadded(&slot[5..][..NAME_LENGTH]).to_vec(),
             kind: match slot[2] & 7 {
@@ -52,7 +58,10 @@ impl Entry {
             },
             blocks: u16::from_le_bytes([slot[30], slot[31]]),
             is_closed: slot[2] & CLOSED != 0,
+            is_locked: slot[2] & LOCKED != 0,
             start: Place { track: slot[3], sector: slot[4] },
+            side_sector: Place { track: slot[21], sector: slot[22] },
+            offset,
         })
     }
 }
@@ -73,9 +82,11 @@ pub enum Error {
     DirectoryFull,
     #[error("the disk already has a file \"{0}\"")]
     Exists(String),
+    #[error("the file \"{0}\" is locked")]
+    Locked(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
     track: u8,
     sector: u8,
@@ -114,6 +125,7 @@ pub fn petscii_name(name: &str) -> Vec<u8> {
 
 /// Whether `name` fits a drive's pattern, where `?` is any character and `*` any ending.
 pub fn matches(pattern: &[u8], name: &[u8]) -> bool {
+    let pattern = clipped(pattern);
     let same = |(&wanted, &actual)| wanted == b'?' || wanted == actual;
     let (prefix, open_ended) = match memchr::memchr(b'*', pattern) {
         Some(star) => (&pattern[..star], true),
@@ -154,8 +166,8 @@ impl Disk {
         for track in 1..=STANDARD_TRACKS {
             disk.set_free_map(track, (1 << sectors_on(track)) - 1);
         }
-        disk.allocate(DIRECTORY_TRACK, BAM.sector);
-        disk.allocate(DIRECTORY_TRACK, DIRECTORY.sector);
+        disk.set_free(BAM, false);
+        disk.set_free(DIRECTORY, false);
         disk.sector_mut(DIRECTORY)[1] = 0xFF;
         disk
     }
@@ -218,7 +230,9 @@ impl Disk {
     }
 
     fn entries_in(&self, place: Place) -> impl Iterator<Item = Entry> {
-        self.sector(place).chunks(ENTRY_SIZE).filter_map(Entry::parse)
+        let slots =
+            self.sector(place).chunks(ENTRY_SIZE).zip((place.offset()..).step_by(ENTRY_SIZE));
+        slots.filter_map(|(slot, offset)| Entry::parse(slot, offset))
     }
 
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
@@ -236,75 +250,19 @@ impl Disk {
         Ok(data)
     }
 
-    /// Adds a file. The disk is unchanged if that fails.
-    pub fn add(&mut self, name: &[u8], kind: FileKind, data: &[u8]) -> Result<(), Error> {
-        let name = clipped(name);
-        if self.entries()?.iter().any(|entry| entry.name == name) {
-            return Err(Error::Exists(name.escape_ascii().to_string()));
-        }
-        let mut changed = self.clone();
-        let slot = changed.free_slot()?;
-        let places = changed.write_chain(data)?;
-        let slot = &mut changed.image[slot..][..ENTRY_SIZE];
-        slot[2..].fill(0);
-        slot[2..5].copy_from_slice(&[CLOSED | kind as u8, places[0].track, places[0].sector]);
-        put_name(&mut slot[5..], name);
-        slot[30..].copy_from_slice(&(places.len() as u16).to_le_bytes());
-        *self = changed;
-        Ok(())
-    }
-
-    fn write_chain(&mut self, data: &[u8]) -> Result<Vec<Place>, Error> {
-        let mut places: Vec<Place> = Vec::new();
-        for _ in 0..data.len().div_ceil(PAYLOAD).max(1) {
-            let from = places.last().map_or(0, |place| place.sector + FILE_INTERLEAVE);
-            let place = file_tracks().find_map(|track| self.allocate(track, from));
-            places.push(place.ok_or(Error::Full)?);
-        }
-        let mut pieces = data.chunks(PAYLOAD);
-        for (index, &place) in places.iter().enumerate() {
-            let piece = pieces.next().unwrap_or_default();
-            let next = places.get(index + 1);
-            let link = next.map_or([0, piece.len() as u8 + 1], |next| [next.track, next.sector]);
-            let sector = self.sector_mut(place);
-            sector.fill(0);
-            sector[..2].copy_from_slice(&link);
-            sector[2..][..piece.len()].copy_from_slice(piece);
-        }
-        Ok(places)
-    }
-
-    /// The offset in the image of an unused directory entry, adding a sector if need be.
-    fn free_slot(&mut self) -> Result<usize, Error> {
-        let mut last = DIRECTORY;
-        for place in self.chain(DIRECTORY, "the directory") {
-            let place = place?;
-            let mut slots = self.sector(place).chunks(ENTRY_SIZE);
-            if let Some(index) = slots.position(|slot| slot[2] == 0) {
-                return Ok(place.offset() + index * ENTRY_SIZE);
-            }
-            last = place;
-        }
-        let added = self.allocate(DIRECTORY_TRACK, last.sector + DIRECTORY_INTERLEAVE);
-        let added = added.ok_or(Error::DirectoryFull)?;
-        self.sector_mut(last)[..2].copy_from_slice(&[added.track, added.sector]);
-        self.sector_mut(added).fill(0);
-        self.sector_mut(added)[1] = 0xFF;
-        Ok(added.offset())
-    }
-
-    /// Claims the first free sector of `track` that comes round at or after `from`.
-    fn allocate(&mut self, track: u8, from: u8) -> Option<Place> {
-        let (map, count) = (self.free_map(track), sectors_on(track));
-        let mut sectors = (from..from + count).map(|sector| sector % count);
-        let sector = sectors.find(|sector| map >> sector & 1 != 0)?;
-        self.set_free_map(track, map & !(1 << sector));
-        Some(Place { track, sector })
-    }
-
     fn free_map(&self, track: u8) -> u32 {
         let entry = &self.sector(BAM)[usize::from(track) * 4..];
         u32::from_le_bytes([entry[1], entry[2], entry[3], 0]) & ((1 << sectors_on(track)) - 1)
+    }
+
+    /// The map covers only the standard tracks.
+    fn set_free(&mut self, Place { track, sector }: Place, is_free: bool) {
+        if track <= STANDARD_TRACKS {
+            self.set_free_map(
+                track,
+                self.free_map(track) & !(1 << sector) | u32::from(is_free) << sector,
+            );
+        }
     }
 
     fn set_free_map(&mut self, track: u8, map: u32) {
