@@ -61,7 +61,7 @@ impl Firmware {
     pub fn call(&mut self, word: u16, system: &mut System) -> Outcome {
         let Some(service) = Service::from_word(word) else { return faults::stray_jump(system) };
         let [d0, d1, a1] = [system.cpu.d(0), system.cpu.d(1), system.cpu.a(1)];
-        match service {
+        let outcome = match service {
             Service::Reset if self.startup.reset(system) => Outcome::Continue,
             Service::Reset => {
                 self.note(NoteKind::Information, "The program reset the machine.".into(), system);
@@ -145,7 +145,8 @@ impl Firmware {
                 let is_freed = loader::unload_hunks(d1, &mut self.heap, system.memory);
                 system.answer(dos::boolean(is_freed))
             }
-        }
+        };
+        self.dos.serve_ram_disk(outcome, &mut self.heap, system)
     }
 
     /// Finishes the call that ended in [`Outcome::Host`].
@@ -167,6 +168,11 @@ impl Firmware {
             .into_iter()
             .all(|at| is_in_rom(memory.long(at)));
         (is_unhandled && !is_supervisor_call).then(|| faults::explain(exception))
+    }
+
+    /// Where the boot block lies, if a disk was booted.
+    pub fn boot_block(&self) -> Option<u32> {
+        self.startup.boot_block
     }
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {

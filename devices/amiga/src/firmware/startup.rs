@@ -31,7 +31,7 @@ pub struct Startup {
     /// The AllocMem flags for the firmware's own needs.
     placement: u32,
     has_reset: bool,
-    boot_block: Option<u32>,
+    pub boot_block: Option<u32>,
     /// The commands still to run, once the boot block has handed over.
     script: Option<VecDeque<Command>>,
     /// The program that is about to run, is running, or ran last.

@@ -5,7 +5,7 @@ use trap15_asm::format::adf::Entry;
 use super::disks::file_system;
 use super::{
     DOSTRUE, Dos, ERROR_INVALID_LOCK, ERROR_NO_MORE_ENTRIES, ERROR_OBJECT_WRONG_TYPE, IfAbsent,
-    Kind, Object,
+    Kind, Object, ram_disk,
 };
 use crate::firmware::guest::{USE_A_ROM, to_latin1};
 use crate::firmware::system::{Outcome, System};
@@ -50,8 +50,8 @@ impl Dos {
         };
         match self.find_on_disk(&name, system) {
             Some(object) => self.give_handle(object, system),
-            None if path.is_empty() && self.uses_host => {
-                self.give_handle(Object { kind: Kind::Folder, ..Object::default() }, system)
+            None if path.is_empty() && self.uses_host || ram_disk::is_folder(&path) => {
+                self.give_handle(Object { kind: Kind::Folder, path, ..Object::default() }, system)
             }
             None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
         }
@@ -65,7 +65,8 @@ impl Dos {
     }
 
     pub fn parent_dir(&mut self, system: &mut System) -> Outcome {
-        let Some(object) = self.object(system).filter(|object| !object.path.is_empty()) else {
+        let has_parent = |object: &&mut Object| !["", ram_disk::ROOT].contains(&&*object.path);
+        let Some(object) = self.object(system).filter(has_parent) else {
             return self.fail(0, 0, system);
         };
         let path = object.path.rsplit_once('/').map_or("", |(parent, _)| parent).into();
@@ -85,7 +86,8 @@ impl Dos {
             return self.fail(ERROR_INVALID_LOCK, 0, system);
         };
         // The disk knows the name's letter case, and that of its top folder.
-        let disk = file_system(object.disk, system).filter(|_| object.kind != Kind::HostFile);
+        let is_on_disk = object.kind != Kind::HostFile && !ram_disk::holds(&object.path);
+        let disk = file_system(object.disk, system).filter(|_| is_on_disk);
         let entry = disk.and_then(|disk| disk.find(&object.path).ok()?).unwrap_or_else(|| Entry {
             name: object.path.rsplit('/').next().unwrap_or_default().into(),
             is_folder: object.kind == Kind::Folder,
@@ -99,16 +101,20 @@ impl Dos {
         let Some(folder) = self.object(system).filter(|object| object.kind == Kind::Folder) else {
             return self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system);
         };
-        let Some(disk) = file_system(folder.disk, system) else {
+        let (disk, path) = (folder.disk, folder.path.clone());
+        let entries = if ram_disk::holds(&path) {
+            self.ram_disk.list(&path)
+        } else if let Some(disk) = file_system(disk, system) {
+            disk.find(&path).ok().flatten().and_then(|it| disk.list(&it).ok()).unwrap_or_default()
+        } else {
             let explanation = format!(
                 "The program called ExNext on the project's folder. The built-in firmware lists \
                  only the folders of a disk. {USE_A_ROM}"
             );
             return system.refuse("Unsupported system call", explanation);
         };
-        let entries = disk.find(&folder.path).ok().flatten().and_then(|it| disk.list(&it).ok());
         let given = system.memory.long(system.cpu.d(2).wrapping_add(FIB_DISK_KEY));
-        match entries.unwrap_or_default().get(given as usize) {
+        match entries.get(given as usize) {
             Some(entry) => describe(entry, given + 1, system),
             None => self.fail(ERROR_NO_MORE_ENTRIES, 0, system),
         }

@@ -1,5 +1,5 @@
-//! The files of dos.library. They come from disks, which are read only, or from the
-//! project's folder.
+//! The files of dos.library. They come from disks, which are read only, from the project's
+//! folder, or from the RAM disk.
 
 mod console;
 mod date;
@@ -7,6 +7,7 @@ mod disks;
 mod files;
 mod locks;
 mod path;
+mod ram_disk;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use self::console::Console;
 pub use self::date::date_stamp;
 pub use self::path::path_from;
 use self::path::{Named, resolve};
+use self::ram_disk::RamDisk;
 use super::heap::Heap;
 use super::loader::Loaded;
 use super::system::{Outcome, System};
@@ -37,11 +39,13 @@ const MODE_NEWFILE: u32 = 1006;
 
 const ERROR_NO_FREE_STORE: u32 = 103;
 const ERROR_FILE_NOT_OBJECT: u32 = 121;
+const ERROR_OBJECT_IN_USE: u32 = 202;
 const ERROR_OBJECT_NOT_FOUND: u32 = 205;
 const ERROR_INVALID_LOCK: u32 = 211;
 const ERROR_OBJECT_WRONG_TYPE: u32 = 212;
 const ERROR_DISK_WRITE_PROTECTED: u32 = 214;
 const ERROR_SEEK_ERROR: u32 = 219;
+const ERROR_DISK_FULL: u32 = 221;
 const ERROR_WRITE_PROTECTED: u32 = 223;
 const ERROR_NOT_A_DOS_DISK: u32 = 225;
 const ERROR_NO_MORE_ENTRIES: u32 = 232;
@@ -56,6 +60,7 @@ enum Kind {
     Nil,
     Folder,
     DiskFile,
+    /// In the project's folder, or on the RAM disk.
     HostFile,
 }
 
@@ -78,7 +83,8 @@ struct Object {
 enum IfAbsent {
     Fail,
     Create,
-    /// The name began at a volume, and the project's folder may be some way down from that.
+    /// Tries again without the path's first folder. The name began at a volume, and the project's
+    /// folder may have been some way down from that.
     DropFolder,
 }
 
@@ -110,6 +116,7 @@ pub struct Dos {
     current_lock: u32,
     error: u32,
     waiting: Option<Waiting>,
+    ram_disk: RamDisk,
 }
 
 pub fn boolean(is_true: bool) -> u32 {
@@ -169,29 +176,50 @@ impl Dos {
             Named::Nil => return self.give_handle(device(Kind::Nil), system),
             Named::Path(path) => path,
         };
-        if mode == MODE_NEWFILE {
-            return self.create(path, system);
+        let is_on_disk = self.leads_to_disk(&name, system);
+        match mode {
+            MODE_NEWFILE if is_on_disk => return self.fail(ERROR_DISK_WRITE_PROTECTED, 0, system),
+            MODE_NEWFILE => return self.create(path, system),
+            _ => {}
         }
         match self.find_on_disk(&name, system) {
             Some(Object { kind: Kind::Folder, .. }) => {
                 self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system)
             }
             Some(file) => self.give_handle(file, system),
+            None if is_on_disk && mode == MODE_READWRITE => {
+                self.fail(ERROR_OBJECT_NOT_FOUND, 0, system)
+            }
             None if mode == MODE_READWRITE => self.find_on_host(path, IfAbsent::Create, system),
             None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
         }
     }
 
+    /// Whether a path that is on no disk leads anywhere.
+    fn is_writable(&self, path: &str) -> bool {
+        self.uses_host || ram_disk::holds(path)
+    }
+
+    /// As in AmigaDOS, a file that is open or locked can be neither replaced nor deleted.
+    fn is_in_use(&self, path: &str) -> bool {
+        let is_it = |object: &Object| {
+            object.kind == Kind::HostFile && object.path.to_lowercase() == path.to_lowercase()
+        };
+        self.objects.values().any(is_it)
+    }
+
     fn create(&mut self, path: String, system: &mut System) -> Outcome {
-        if !self.uses_host {
+        if !self.is_writable(&path) {
             return self.fail(ERROR_DISK_WRITE_PROTECTED, 0, system);
+        } else if self.is_in_use(&path) {
+            return self.fail(ERROR_OBJECT_IN_USE, 0, system);
         }
         let request = HostRequest::WriteFile { name: path.clone(), bytes: Vec::new() };
         self.ask(Waiting::Open { path, if_absent: IfAbsent::Fail }, request)
     }
 
     fn find_on_host(&mut self, path: String, if_absent: IfAbsent, system: &mut System) -> Outcome {
-        if !self.uses_host {
+        if !self.is_writable(&path) {
             return self.fail(ERROR_OBJECT_NOT_FOUND, 0, system);
         }
         // Reading it is the only way to learn its size.
@@ -211,8 +239,9 @@ impl Dos {
             _ if self.find_on_disk(&name, system).is_some() => {
                 self.fail(ERROR_DISK_WRITE_PROTECTED, 0, system)
             }
-            Some(name) if self.uses_host => {
-                self.ask(Waiting::Delete, HostRequest::DeleteFile { name })
+            Some(path) if self.is_in_use(&path) => self.fail(ERROR_OBJECT_IN_USE, 0, system),
+            Some(path) if self.is_writable(&path) && !self.leads_to_disk(&name, system) => {
+                self.ask(Waiting::Delete, HostRequest::DeleteFile { name: path })
             }
             _ => self.fail(ERROR_OBJECT_NOT_FOUND, 0, system),
         }
@@ -244,6 +273,24 @@ impl Dos {
         system.answer(self.error)
     }
 
+    /// Answers at once any request that is for the RAM disk, and so not for the host.
+    pub fn serve_ram_disk(
+        &mut self,
+        mut outcome: Outcome,
+        heap: &mut Heap,
+        system: &mut System,
+    ) -> Outcome {
+        while let Outcome::Host(request) = &outcome
+            && let Some(reply) = self.ram_disk.serve(request, system.memory.ram().len())
+        {
+            outcome = self.host_reply(&reply, heap, system);
+            if reply == HostReply::Failed(HostError::Other) {
+                self.error = ERROR_DISK_FULL;
+            }
+        }
+        outcome
+    }
+
     pub fn host_reply(
         &mut self,
         reply: &HostReply,
@@ -266,7 +313,7 @@ impl Dos {
             (Some(Waiting::Open { path, if_absent }), HostReply::Failed(HostError::NotFound)) => {
                 match (if_absent, path.split_once('/')) {
                     (IfAbsent::Create, _) => self.create(path, system),
-                    (IfAbsent::DropFolder, Some((_, rest))) => {
+                    (IfAbsent::DropFolder, Some((_, rest))) if !ram_disk::holds(&path) => {
                         self.find_on_host(rest.into(), if_absent, system)
                     }
                     _ => self.fail(error, 0, system),

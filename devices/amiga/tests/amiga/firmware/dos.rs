@@ -299,3 +299,67 @@ fn formatted_text_follows_the_autodoc() {
         assert_eq!(guest.output.console, format!("{expected}%"));
     }
 }
+
+#[test]
+fn the_ram_disk_is_scratch_space_of_its_own() {
+    for name in ["RAM:level", "Ram Disk:level", "T:level", "ENV:level", "RAM://level"] {
+        let body = program(&format!(
+            r#"named Open,"{name}",MODE_OLDFILE
+              report.l d7
+              named Open,"{name}",MODE_NEWFILE
+              say "data",4
+              move.l d7,d1
+              call Close
+              named Open,"{name}",MODE_OLDFILE
+              file Read,BUFFER,80
+              report.l BUFFER
+              move.l d7,d1
+              call Close
+              named DeleteFile,"{name}",0
+              report.l d7
+              named DeleteFile,"{name}",0
+              error"#
+        ));
+        let expected = [0, 4, u32::from_be_bytes(*b"data"), u32::MAX, 205];
+        let mut guest = Guest::new(&body);
+        guest.files.insert("level".into(), b"kept".into());
+        assert_eq!(guest.finish(), expected, "{name}");
+        assert_eq!(Vec::from_iter(guest.files), [("level".into(), b"kept".into())]);
+        assert_eq!(Guest::boot(disk_with("level", b"kept", &body)).unwrap().finish(), expected);
+    }
+}
+
+#[test]
+fn the_ram_disk_can_be_the_current_folder_and_fills_up() {
+    let mut guest = Guest::new(&program(
+        r#"named Lock,"RAM:",ACCESS_READ
+          move.l d7,d1
+          call CurrentDir
+          named Open,":big",MODE_NEWFILE
+          file Write,0,600000
+          file Write,0,600000
+          error"#,
+    ));
+    assert_eq!(guest.finish(), [600_000, FAILED, 221]);
+    assert!(guest.files.is_empty());
+}
+
+#[test]
+fn a_file_is_safe_while_it_is_open_and_from_changes_meant_for_a_disk() {
+    let body = program(
+        r#"named Open,"Test:level",MODE_NEWFILE
+          error
+          named DeleteFile,"DF0:level",0
+          error
+          named Open,"level",MODE_OLDFILE
+          named Open,"LEVEL",MODE_NEWFILE
+          error
+          named DeleteFile,"level",0
+          error"#,
+    );
+    let mut guest =
+        Guest::with(Config::default(), &body, Some(disk_with("other", b"", " rts"))).unwrap();
+    guest.files.insert("level".into(), b"kept".into());
+    assert_eq!(guest.finish(), [214, 205, 202, 202]);
+    assert_eq!(Vec::from_iter(guest.files), [("level".into(), b"kept".into())]);
+}
