@@ -142,3 +142,70 @@ fn the_calls_are_those_that_stepping_sees() {
     let game = trap15_project::Example::all()[0].install(&*disk(), folder.path()).unwrap();
     compare_with_stepping(crate::start(&game), 60_000, 199);
 }
+
+/// `handler` calls a player that jumps through a table, and leaves its return addresses behind.
+const AMIGA_WITH_PLAYER: &str = " section code,code
+start move.w #$7fff,$dff09a
+ move.l #handler,$6c
+ move.w #$c020,$dff09a
+again bsr await ;await
+ ENDING
+await cmp.w #2,ticks
+ blo await
+ rts ;here
+handler movem.l d0-d7/a0-a6,-(sp)
+ bsr player ;stale
+ movem.l (sp)+,d0-d7/a0-a6
+ move.w #$20,$dff09c
+ rte
+player lea effect(pc),a0
+ jsr (a0) ;stale too
+ bsr channel ;stale as well
+ rts
+channel jmp (a0)
+effect addq.w #1,ticks
+ rts
+ticks dc.w 0
+";
+
+#[test]
+fn an_interrupt_that_has_returned_leaves_no_calls() {
+    for ending in ["rts", "bra again"] {
+        let project = Fixture::named("main.s", &AMIGA_WITH_PLAYER.replace("ENDING", ending));
+        let mut session = project.session();
+        session.go(Goal::ToLine { path: project.main.clone(), line: project.line(";here") });
+        let program = session.program().clone();
+        let calls = session.call_stack().into_iter().map(|frame| program.describe(frame.call));
+        assert_eq!(calls.collect::<Vec<_>>(), ["again"]);
+    }
+}
+
+#[test]
+fn a_stale_call_through_a_table_is_not_listed_in_a_routine_that_never_returns() {
+    let source = " org $1000
+start bsr early ;early
+ bsr late ;late
+early bsr table ;stale
+ rts
+table lea leaf,a0
+ jsr (a0) ;stale too
+ jmp (a0)
+leaf rts
+late lea -20(sp),sp
+forever bra forever ;here
+ end start
+";
+    check("main.X68", source, &["late"]);
+    let source = "* = $c000
+start jsr early ;early
+  jsr late ;late
+early jsr table ;stale
+  rts
+table jmp (vector)
+leaf rts
+vector !word leaf
+late tsx : dex : dex : dex : txs
+forever jmp forever ;here
+";
+    check("main.a", source, &["late"]);
+}

@@ -5,6 +5,9 @@ mod call_stack;
 mod console;
 mod expressions;
 mod hints;
+mod interrupts;
+mod loading;
+mod pixels;
 mod reload;
 mod runner;
 mod saved_states;
@@ -12,6 +15,7 @@ mod searches;
 mod stepping;
 mod threadless;
 mod time_travel;
+mod values;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -112,7 +116,10 @@ fn build(main: &Path) -> Arc<Build> {
 }
 
 fn start(main: &Path) -> Session {
-    let build = build(main);
+    start_build(build(main))
+}
+
+fn start_build(build: Arc<Build>) -> Session {
     assert!(!build.assembly.has_errors(), "{}", build.assembly.report());
     let host = Sandbox::new(disk(), build.project.folder(), Permissions::default());
     Session::new(build, host, Keep::Everything(trap15::native::clock())).unwrap()

@@ -1,9 +1,13 @@
 //! The calls and interrupts that have not returned yet.
 //!
 //! They are worked out from the machine as it stands, so they hold after any jump through time and
-//! cost the running program nothing. A [`Sketch`] follows each routine to its return, stepping over
-//! its calls, which shows where on the stack the way back lies. Where that fails, as in a routine
-//! that never returns, the stack is searched for the return address of a call that can lead here.
+//! cost the running program nothing. A [`ShadowCpu`] follows each routine to its return, stepping
+//! over its calls, which shows where on the stack the return address lies.
+//!
+//! Where that fails, as in a routine that never returns, the stack is searched. Stacks are full of
+//! return addresses left by calls that have long returned, so one counts only if the routine that
+//! was called leads to the present instruction, and pushes on the way exactly what lies above the
+//! address. A frame for which that cannot be shown is left out.
 
 use std::collections::VecDeque;
 
@@ -14,17 +18,17 @@ use trap15_machine::{Machine, Processor};
 use super::code::{call_before, instruction_at, may_start_instruction, stack_extent};
 use super::memory::read_value;
 use super::program::LoadedProgram;
-use super::sketch::Sketch;
+use super::shadow_cpu::ShadowCpu;
 
 /// How much of the stack is looked at.
 const STACK_BYTES: u32 = 8192;
-/// For so many instructions a routine goes its own way, which takes it through jump tables and
-/// loops that pop. Then it may be waiting for something, and is led out by the shortest way.
+/// A routine is first run for this many instructions, which takes it through jump tables and loops
+/// that pop. If it has not returned by then it may be waiting, and is led out by the shortest path.
 const FREE_STEPS: usize = 400;
 /// The most instructions of one routine that are explored.
 const LARGEST_ROUTINE: usize = 2000;
 /// The most instructions that are looked at in all.
-const EFFORT: usize = 100_000;
+const MOST_DECODED: usize = 100_000;
 
 const RTE: u32 = 0x4E73;
 const RTI: u32 = 0x40;
@@ -43,14 +47,29 @@ pub struct CallFrame {
 
 /// The innermost first.
 pub(super) fn open_calls(machine: &mut dyn Machine, program: &LoadedProgram) -> Vec<CallFrame> {
-    let (mut sketch, mut pc) = (Sketch::of(machine), machine.pc());
-    let mut unwinder = Unwinder { machine, program, code: FxHashMap::default(), effort: 0 };
+    let (mut cpu, mut pc) = (ShadowCpu::of(machine), machine.pc());
+    let mut unwinder = Unwinder { machine, program, code: FxHashMap::default(), decoded: 0 };
     let mut frames = Vec::new();
-    while let Some((frame, back)) = unwinder.leave_routine(&mut sketch, pc) {
+    while let Some((frame, back)) = unwinder.leave_routine(&mut cpu, pc) {
         frames.push(frame);
         pc = back;
     }
+    drop_loader_frames(&mut frames, machine.pc(), program);
     frames
+}
+
+/// Drops the outermost calls, by which the firmware or a ROM came to start the program.
+fn drop_loader_frames(frames: &mut Vec<CallFrame>, pc: u32, program: &LoadedProgram) {
+    let is_programs = |frame: &CallFrame| {
+        frame.is_interrupt
+            || program.contains(frame.call)
+            || frame.routine.is_some_and(|routine| program.contains(routine))
+    };
+    match frames.iter().rposition(is_programs) {
+        Some(outermost) => frames.truncate(outermost + 1),
+        None if program.contains(pc) => frames.clear(),
+        None => {}
+    }
 }
 
 struct Unwinder<'a> {
@@ -58,43 +77,43 @@ struct Unwinder<'a> {
     program: &'a LoadedProgram,
     /// Each instruction's flow, and the address after it.
     code: FxHashMap<u32, (Flow, u32)>,
-    effort: usize,
+    decoded: usize,
 }
 
-/// What exploring a routine came to.
-enum Way {
+/// The result of looking for a path through a routine.
+enum Path {
     /// The instructions that lead there, the last first.
     Found(Vec<u32>),
-    Nowhere,
-    /// It has a computed jump, or data among its code, or is too large.
+    None,
+    /// The routine has a computed jump, or data among its code, or is too large.
     Unknown,
 }
 
 impl Unwinder<'_> {
-    /// Gives the frame of the routine at `pc` and where it returns to, with `sketch` as it is then.
-    fn leave_routine(&mut self, sketch: &mut Sketch, pc: u32) -> Option<(CallFrame, u32)> {
-        if self.effort > EFFORT {
+    /// Gives the frame of the routine at `pc` and where it returns to, with `cpu` as it is then.
+    fn leave_routine(&mut self, cpu: &mut ShadowCpu, pc: u32) -> Option<(CallFrame, u32)> {
+        if self.decoded > MOST_DECODED {
             return None;
         }
-        let (top, mut returned) = (sketch.stack_top(), sketch.clone());
+        let mut returned = cpu.clone();
         let unwound = self.run_to_return(&mut returned, pc);
-        // A routine may also leave by dropping its callers, whose frames are then further in.
-        let doubtful = unwound.is_none_or(|(frame, _)| !self.can_lead_to(frame.routine, pc));
-        let end = unwound.map_or(u32::MAX, |(frame, _)| frame.slot);
-        match doubtful.then(|| self.search_stack(top, end, pc)).flatten() {
+        // The return may not be this routine's own. It may leave by dropping its callers, or call
+        // something that never comes back and so run on into the next routine.
+        let is_doubtful = unwound.is_none_or(|(frame, _)| !self.can_lead_to(frame.routine, pc));
+        match is_doubtful.then(|| self.search_stack(cpu, pc)).flatten() {
             Some((frame, back)) => {
-                sketch.set_stack_top(frame.slot + self.machine.processor().return_address_size());
+                cpu.set_stack_top(frame.slot + self.machine.processor().return_address_size());
                 Some((frame, back))
             }
-            None => unwound.inspect(|_| *sketch = returned),
+            None => unwound.inspect(|_| *cpu = returned),
         }
     }
 
-    fn run_to_return(&mut self, sketch: &mut Sketch, mut pc: u32) -> Option<(CallFrame, u32)> {
-        let (top, mut way_out) = (sketch.stack_top(), Vec::new());
+    fn run_to_return(&mut self, cpu: &mut ShadowCpu, mut pc: u32) -> Option<(CallFrame, u32)> {
+        let (top, mut way_out) = (cpu.stack_top(), Vec::new());
         for step in 0.. {
             if step == FREE_STEPS {
-                let Way::Found(way) = self.explore(pc, |_, flow| flow == Flow::Return) else {
+                let Path::Found(way) = self.explore(pc, |_, flow| flow == Flow::Return) else {
                     break;
                 };
                 way_out = way;
@@ -102,26 +121,26 @@ impl Unwinder<'_> {
             if step >= FREE_STEPS {
                 pc = way_out.pop()?;
             }
-            let ((flow, next), before) = (self.decode(pc)?, sketch.stack_top());
-            let is_own_address = before < top && sketch.has_stored_to(before);
+            let ((flow, next), before) = (self.decode(pc)?, cpu.stack_top());
+            let is_own_address = before < top && cpu.has_stored_to(before);
             pc = match flow {
                 // To return to an address that the routine has pushed itself is to jump.
                 Flow::Return if !is_own_address => {
-                    return self.take_return(sketch, pc).filter(|_| before >= top);
+                    return self.take_return(cpu, pc).filter(|_| before >= top);
                 }
                 Flow::Call { .. } => next,
-                _ => sketch.step(self.machine, pc).unwrap_or(next),
+                _ => cpu.step(self.machine, pc).unwrap_or(next),
             };
         }
         None
     }
 
-    fn take_return(&mut self, sketch: &mut Sketch, pc: u32) -> Option<(CallFrame, u32)> {
-        let (processor, top) = (self.machine.processor(), sketch.stack_top());
+    fn take_return(&mut self, cpu: &mut ShadowCpu, pc: u32) -> Option<(CallFrame, u32)> {
+        let (processor, top) = (self.machine.processor(), cpu.stack_top());
         let opcode = read_value(self.machine, pc, processor.word_size());
-        let back = sketch.step(self.machine, pc)?;
+        let back = cpu.step(self.machine, pc)?;
         if opcode != if processor == Processor::M68000 { RTE } else { RTI } {
-            return self.call_at(sketch.stack_top().wrapping_sub(processor.return_address_size()));
+            return self.call_at(cpu.stack_top().wrapping_sub(processor.return_address_size()));
         }
         // The status lies before the address.
         let slot = top.wrapping_add(processor.word_size() as u32);
@@ -134,7 +153,8 @@ impl Unwinder<'_> {
             slot,
             is_interrupt: trap.is_none(),
         };
-        self.decode(back).map(|_| (frame, back))
+        let is_on_stack = stack_extent(processor, top, STACK_BYTES).contains(&slot);
+        self.decode(back).filter(|_| is_on_stack).map(|_| (frame, back))
     }
 
     /// The frame whose return address is in `slot`, if a call ends at that address.
@@ -148,36 +168,56 @@ impl Unwinder<'_> {
         Some((CallFrame { call, routine, slot, is_interrupt: false }, back))
     }
 
-    fn search_stack(&mut self, top: u32, end: u32, pc: u32) -> Option<(CallFrame, u32)> {
+    fn search_stack(&mut self, cpu: &ShadowCpu, pc: u32) -> Option<(CallFrame, u32)> {
         let processor = self.machine.processor();
-        let stack = stack_extent(processor, top, STACK_BYTES);
-        let last = stack.end.min(end).checked_sub(processor.return_address_size())?;
-        (top..=last).step_by(processor.word_size()).find_map(|slot| {
-            self.call_at(slot).filter(|(frame, _)| self.can_lead_to(frame.routine, pc))
+        let stack = stack_extent(processor, cpu.stack_top(), STACK_BYTES);
+        let last = stack.end.checked_sub(processor.return_address_size())?;
+        (stack.start..=last).step_by(processor.word_size()).find_map(|slot| {
+            self.call_at(slot).filter(|(frame, _)| self.explains_stack(frame, cpu, pc))
         })
+    }
+
+    /// Whether the frame's routine, entered with its return address in the frame's slot, comes to
+    /// `pc` with the stack pointer that `cpu` has there.
+    fn explains_stack(&mut self, frame: &CallFrame, cpu: &ShadowCpu, pc: u32) -> bool {
+        // Past a computed call or jump the path is unknown, so nothing more may have been pushed.
+        let Some(entry) = frame.routine else { return frame.slot == cpu.stack_top() };
+        let path = match self.explore(entry, |at, _| at == pc) {
+            Path::Unknown => self.explore(entry, |_, flow| flow == Flow::Jump { target: None }),
+            path => path,
+        };
+        let Path::Found(path) = path else { return false };
+        let mut trial = cpu.clone();
+        trial.set_stack_top(frame.slot);
+        for &at in path[1..].iter().rev() {
+            if !matches!(self.decode(at), Some((Flow::Call { .. }, _))) {
+                trial.step(self.machine, at);
+            }
+        }
+        trial.stack_top() == cpu.stack_top()
     }
 
     /// Whether `pc` may be in the routine that starts at `entry`.
     fn can_lead_to(&mut self, entry: Option<u32>, pc: u32) -> bool {
-        entry.is_none_or(|entry| !matches!(self.explore(entry, |at, _| at == pc), Way::Nowhere))
+        entry.is_none_or(|entry| !matches!(self.explore(entry, |at, _| at == pc), Path::None))
     }
 
-    /// Looks for the shortest way from `start` to a wanted instruction, over any calls.
-    fn explore(&mut self, start: u32, is_wanted: impl Fn(u32, Flow) -> bool) -> Way {
+    /// Looks for the shortest path from `start` to a wanted instruction, over any calls.
+    fn explore(&mut self, start: u32, is_wanted: impl Fn(u32, Flow) -> bool) -> Path {
         let mut came_from = FxHashMap::from_iter([(start, None)]);
-        let (mut waiting, mut failure) = (VecDeque::from([start]), Way::Nowhere);
+        let (mut waiting, mut failure) = (VecDeque::from([start]), Path::None);
         while let Some(pc) = waiting.pop_front() {
-            if came_from.len() > LARGEST_ROUTINE || self.effort > EFFORT {
-                return Way::Unknown;
+            if came_from.len() > LARGEST_ROUTINE || self.decoded > MOST_DECODED {
+                return Path::Unknown;
             }
             let onward = match self.decode(pc) {
                 Some((flow, _)) if is_wanted(pc, flow) => {
-                    return Way::Found(
+                    return Path::Found(
                         std::iter::successors(Some(pc), |at| came_from[at]).collect(),
                     );
                 }
                 None | Some((Flow::Jump { target: None }, _)) => {
-                    failure = Way::Unknown;
+                    failure = Path::Unknown;
                     [None; 2]
                 }
                 Some((Flow::Return, _)) => [None; 2],
@@ -198,7 +238,7 @@ impl Unwinder<'_> {
     /// `None` where the source has data. A word that is no instruction, such as SIMHALT, is taken to
     /// go nowhere.
     fn decode(&mut self, pc: u32) -> Option<(Flow, u32)> {
-        self.effort += 1;
+        self.decoded += 1;
         if !may_start_instruction(self.machine, self.program, pc) {
             return None;
         }

@@ -9,6 +9,14 @@ use trap15_machine::{Machine, Processor};
 
 use super::LoadedProgram;
 
+// Indexes into `Processor::registers`: looking them up by name would slow the profiler.
+const M68000_SP: usize = 15;
+pub(super) const M68000_SR: usize = 17;
+pub(super) const M68000_USP: usize = 18;
+pub(super) const M68000_SSP: usize = 19;
+const MOS6510_SP: usize = 3;
+pub(super) const MOS6510_STATUS: usize = 5;
+
 const SUPERVISOR: u32 = 1 << 13;
 const MOS6510_STACK: u32 = mos6510::STACK_PAGE as u32;
 
@@ -51,14 +59,13 @@ pub(super) struct StackLevel {
 
 impl StackLevel {
     pub fn of(machine: &dyn Machine) -> Self {
-        // Indexes into `Processor::registers`: looking them up by name would slow the profiler.
         match machine.processor() {
             Processor::M68000 => Self {
-                top: machine.register(15),
-                supervisor: machine.register(17) & SUPERVISOR != 0,
+                top: machine.register(M68000_SP),
+                supervisor: machine.register(M68000_SR) & SUPERVISOR != 0,
             },
             Processor::Mos6510 => {
-                Self { top: MOS6510_STACK + machine.register(3) + 1, supervisor: false }
+                Self { top: MOS6510_STACK + machine.register(MOS6510_SP) + 1, supervisor: false }
             }
         }
     }

@@ -61,16 +61,12 @@ impl Expression {
         processor: Processor,
         symbol: &dyn Fn(&str) -> Option<i64>,
     ) -> Result<Self, ExpressionError> {
-        Parser { rest: text, processor, symbol, knows_flags: true, nodes: 0 }.whole()
-    }
-
-    /// As [`Self::parse`], but the names of the flags mean nothing.
-    pub fn parse_address(
-        text: &str,
-        processor: Processor,
-        symbol: &dyn Fn(&str) -> Option<i64>,
-    ) -> Result<Self, ExpressionError> {
-        Parser { rest: text, processor, symbol, knows_flags: false, nodes: 0 }.whole()
+        let mut parser = Parser { rest: text, processor, symbol, nodes: 0 };
+        let expression = parser.binary(0)?;
+        match parser.rest.trim() {
+            "" => Ok(expression),
+            rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
+        }
     }
 
     /// The value now, or nothing after a division by zero.
@@ -129,21 +125,12 @@ struct Parser<'a> {
     rest: &'a str,
     processor: Processor,
     symbol: &'a dyn Fn(&str) -> Option<i64>,
-    knows_flags: bool,
     nodes: usize,
 }
 
 type Parsed = Result<Expression, ExpressionError>;
 
 impl<'a> Parser<'a> {
-    fn whole(mut self) -> Parsed {
-        let expression = self.binary(0)?;
-        match self.rest.trim() {
-            "" => Ok(expression),
-            rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
-        }
-    }
-
     fn eat(&mut self, token: &str) -> bool {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
@@ -257,10 +244,9 @@ impl<'a> Parser<'a> {
         }
         match trap15_asm::parse_number(word).or(symbol) {
             Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
-            None if self.knows_flags => self.flag(word).ok_or_else(|| {
+            None => self.flag(word).ok_or_else(|| {
                 ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
             }),
-            None => Err(ExpressionError(format!("`{word}` is not a number, register or symbol"))),
         }
     }
 

@@ -64,6 +64,7 @@ impl Footprints {
 fn may_meet(footprint: &Footprint, probes: &Probes) -> bool {
     let is_watched = |watch: &Watch| match watch {
         Watch::Memory { addresses, access: Access::Write } => footprint.written.overlaps(addresses),
+        Watch::DisplayWrite(write) => footprint.written.overlaps(&(write.address..=write.address)),
         Watch::Memory { access: Access::Read, .. } | Watch::Pixel { .. } => true,
     };
     probes.watches.iter().any(is_watched)

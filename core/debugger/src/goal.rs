@@ -28,27 +28,28 @@ pub enum Goal {
     NextRasterLine,
 }
 
-/// A [`Goal`] as seen from where the run set out.
+/// How a [`Goal`] is to be reached, worked out from the state in which the run began.
 #[derive(Default)]
-pub(super) enum Pursuit {
+pub(super) enum StepPlan {
     #[default]
     Endless,
     Until(Until),
     Addresses(Vec<u32>),
     Beam(BeamPosition),
-    /// One instruction, or up to a call's return; and then again, while still `within` a macro call.
+    /// Runs one instruction, or a call up to its return. That is repeated for as long as the next
+    /// instruction belongs to the line `within`, as all of a macro call's do.
     Over {
         instructions: u64,
         call: Option<(u32, StackLevel)>,
         within: Option<Line>,
     },
-    /// The shallowest that the routine's stack has been. The return that passes it is its own.
+    /// Runs until a return pops the stack above `level`, the shallowest that it has been so far.
     Out {
         level: StackLevel,
     },
 }
 
-impl Pursuit {
+impl StepPlan {
     pub fn new(goal: &Goal, machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
         let now = machine.progress();
         match goal {
@@ -139,7 +140,7 @@ impl Pursuit {
                 if machine.progress().instructions < instructions || !call.is_none_or(is_back) {
                     return false;
                 }
-                // A line's first instruction ends the step, or a loop of one line would never.
+                // The step ends at the line's first instruction, so that a one-line loop stops too.
                 let pc = machine.pc();
                 let goes_on = program.entry_at(pc).is_some_and(|entry| {
                     let first = program.info.lines.on_line(entry.site).next();

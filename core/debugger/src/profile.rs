@@ -6,6 +6,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
 use super::code::StackLevel;
+use super::step::{Action, Position};
 use super::{LoadedProgram, instruction_at};
 
 /// Deeper recursion is charged to the routine at this depth.
@@ -74,8 +75,31 @@ impl Profile {
         }
     }
 
-    /// Records the instruction at `pc`, which began with the stack at `before` and has just run.
-    pub fn record(&mut self, machine: &mut dyn Machine, pc: u32, before: StackLevel, cycles: u64) {
+    pub fn record(&mut self, machine: &mut dyn Machine, action: Action) {
+        match action {
+            Action::Instruction { from, to, cycles } => {
+                self.record_instruction(machine, from, to, cycles)
+            }
+            Action::Interrupt { handler, cycles } => {
+                self.enter(handler.pc, handler.level);
+                self.charge(cycles);
+            }
+        }
+    }
+
+    fn charge(&mut self, cycles: u64) {
+        self.cycles += cycles;
+        self.routines[self.open.last().map_or(0, |call| call.routine)].own_cycles += cycles;
+    }
+
+    fn record_instruction(
+        &mut self,
+        machine: &mut dyn Machine,
+        from: Position,
+        to: Position,
+        cycles: u64,
+    ) {
+        let pc = from.pc;
         let instruction = self.instructions.entry(pc).or_insert_with(|| {
             let decoded = instruction_at(machine, pc, NO_SYMBOLS);
             Instruction {
@@ -86,15 +110,15 @@ impl Profile {
         });
         instruction.cost.count += 1;
         instruction.cost.cycles += cycles;
-        self.cycles += cycles;
-        self.routines[self.open.last().map_or(0, |call| call.routine)].own_cycles += cycles;
+        let (flow, next) = (instruction.flow, instruction.next);
+        self.charge(cycles);
 
-        let level = StackLevel::of(machine);
-        // A call, or an interrupt: something was pushed, and control did not simply go on.
-        if level.is_deeper_than(before) && machine.pc() != instruction.next {
-            self.enter(machine.pc(), level);
-        } else if matches!(instruction.flow, Flow::Return | Flow::Jump { .. }) {
-            while let Some(call) = self.open.pop_if(|call| call.level.is_deeper_than(level)) {
+        // Besides a call, an instruction that raises an exception pushes and goes elsewhere.
+        let has_left = matches!(flow, Flow::Call { .. }) || to.pc != next;
+        if has_left && to.level.is_deeper_than(from.level) {
+            self.enter(to.pc, to.level);
+        } else if matches!(flow, Flow::Return | Flow::Jump { .. }) {
+            while let Some(call) = self.open.pop_if(|call| call.level.is_deeper_than(to.level)) {
                 self.routines[call.routine].total_cycles +=
                     call.entered.map_or(0, |at| self.cycles - at);
             }

@@ -4,28 +4,14 @@
 use trap15_machine::{Machine, Probes, Progress, Ticks, Until};
 
 use super::call_stack::open_calls;
-use super::code::StackLevel;
 use super::playhead::Stride;
 use super::profile::Profile;
+use super::step::{CpuState, actions};
 use super::{Job, LoadedProgram, ProfileReport, Recording, finish};
 
-/// When there are this many copies, every other one goes.
+/// When there are this many copies of the profile, every second one is dropped.
 const MOST_COPIES: usize = 32;
 const FIRST_COPY_INTERVAL: u64 = 100_000;
-
-/// The machine before an instruction.
-#[derive(Clone, Copy)]
-pub(super) struct Stance {
-    pub pc: u32,
-    pub level: StackLevel,
-    pub progress: Progress,
-}
-
-impl Stance {
-    pub fn of(machine: &dyn Machine) -> Self {
-        Self { pc: machine.pc(), level: StackLevel::of(machine), progress: machine.progress() }
-    }
-}
 
 pub(super) struct Profiler {
     pub is_on: bool,
@@ -54,8 +40,8 @@ impl Profiler {
         (self.copies[0].0.clock..=self.end).contains(&clock)
     }
 
-    /// Before a run: gives the moment from which instructions are new to it. From outside what it
-    /// has counted, it begins afresh.
+    /// Call it before a run. Gives the moment up to which instructions have already been counted.
+    /// If the machine stands outside the counted stretch, a new profile begins.
     pub fn resume(&mut self, machine: &mut dyn Machine, program: &LoadedProgram) -> Ticks {
         if !self.covers(machine.progress().clock) {
             *self = Self::start(machine, program);
@@ -64,14 +50,12 @@ impl Profiler {
     }
 
     /// Counts the step that has just been made from `before`.
-    pub fn count(&mut self, machine: &mut dyn Machine, before: Stance) {
+    pub fn count(&mut self, machine: &mut dyn Machine, before: CpuState) {
         let now = machine.progress();
         self.end = now.clock;
-        if now.instructions <= before.progress.instructions {
-            return;
+        for action in actions(machine, before).into_iter().flatten() {
+            self.profile.record(machine, action);
         }
-        let cycles = now.cycles.saturating_sub(before.progress.cycles);
-        self.profile.record(machine, before.pc, before.level, cycles);
         let (copied, _) = &self.copies[self.copies.len() - 1];
         if now.instructions >= copied.instructions + self.copy_interval {
             if self.copies.len() == MOST_COPIES {
@@ -97,12 +81,12 @@ impl Profiler {
         let job = &Job::unlimited();
         finish(recording.excursion(Probes::default(), async |recording| {
             recording.seek(Until::clock(self.end), job).await;
-            let mut before = Stance::of(recording.machine());
+            let mut before = CpuState::of(recording.machine());
             recording
                 .replay(Until::clock(now), Stride::Instruction, job, |recording, _| {
                     let machine = recording.machine();
                     self.count(machine, before);
-                    before = Stance::of(machine);
+                    before = CpuState::of(machine);
                     true
                 })
                 .await;

@@ -36,12 +36,11 @@ pub struct LoadedProgram {
 impl LoadedProgram {
     /// Without `section_addresses`, a relocatable program has lines and names but no addresses.
     pub fn new(build: Arc<Build>, section_addresses: Option<Vec<u32>>) -> Self {
-        let mut info = DebugInfo::from_assembly(&build.assembly, build.project.target.processor());
+        let mut info = DebugInfo::from_assembly(&build.assembly);
         let mut assembly = build.assembly.clone();
         if let Some(addresses) = section_addresses.as_ref().filter(|_| info.awaits_loader()) {
             info.relocate(addresses);
             Arc::make_mut(&mut assembly).relocate(addresses);
-            info.lines = assembly.map.clone();
         }
         Self { build, info, assembly, section_addresses }
     }
@@ -61,8 +60,18 @@ impl LoadedProgram {
 
     /// The SHA-256 of the program's bytes and their addresses.
     pub(super) fn fingerprint(&self) -> [u8; 32] {
+        self.fingerprint_of(&self.image())
+    }
+
+    /// It may have been taken before a ROM had loaded the program.
+    pub(super) fn has_fingerprint(&self, fingerprint: [u8; 32]) -> bool {
+        [self.fingerprint(), self.fingerprint_of(&self.build.assembly.program)]
+            .contains(&fingerprint)
+    }
+
+    fn fingerprint_of(&self, image: &trap15_asm::Program) -> [u8; 32] {
         let mut hash = Sha256::new_with_prefix(self.build.file.as_deref().unwrap_or_default());
-        for segment in self.image().segments() {
+        for segment in image.segments() {
             hash.update(segment.address.to_be_bytes());
             hash.update(&segment.bytes);
         }
@@ -180,11 +189,6 @@ impl LoadedProgram {
     /// As [`Self::parse`], but a variable's bare name stands for its content.
     pub fn parse_watch(&self, text: &str) -> Result<Expression, ExpressionError> {
         self.parse(&self.watch_expression(text.trim()))
-    }
-
-    /// As [`Self::parse`], but without the flags, so that a missing label `n` or `z` is an error.
-    pub fn parse_address(&self, text: &str) -> Result<Expression, ExpressionError> {
-        Expression::parse_address(text, self.processor(), &|name| self.value_of(name))
     }
 
     fn value_of(&self, name: &str) -> Option<i64> {

@@ -133,6 +133,7 @@ impl Session {
                 Err(Cancelled) => return Ok(Reloaded::Cancelled),
             },
         };
+        fresh.follow_loader();
         let breakpoints = self.breakpoints.carried_over(&self.program, &fresh.program);
         fresh.own_probes = Probes { hints: fresh.own_probes.hints, ..self.own_probes.clone() };
         fresh.set_breakpoints(&breakpoints, &Overlays::new());

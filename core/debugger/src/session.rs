@@ -11,11 +11,12 @@ use trap15_machine::{
 
 use super::breakpoint::Breakpoints;
 use super::call_stack::open_calls;
-use super::goal::Pursuit;
+use super::goal::StepPlan;
 use super::memory::read_registers;
 use super::playhead::Stride;
-use super::profiler::{Profiler, Stance};
+use super::profiler::Profiler;
 use super::reload::UnfinishedReplay;
+use super::step::CpuState;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     ProfileReport, Program, Recording, SavedState, Stamped,
@@ -64,7 +65,7 @@ impl From<Stop> for Reason {
     /// What a stop means once it is known to end the run.
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Reached | Stop::Breakpoint => Self::Breakpoint,
+            Stop::Reached | Stop::ProgramLoaded | Stop::Breakpoint => Self::Breakpoint,
             Stop::Host(_) => Self::BeforeEffect,
             Stop::Beam(position) => Self::Beam(position),
             Stop::Coprocessor { address } => Self::Coprocessor { address },
@@ -83,7 +84,7 @@ pub struct Session {
     pub(super) breakpoints: Breakpoints,
     /// What the front end looks out for, apart from breakpoints.
     pub(super) own_probes: Probes,
-    pursuit: Pursuit,
+    step_plan: StepPlan,
     profiler: Option<Profiler>,
     /// The instruction count and address at which breakpoints were last looked at.
     judged: Option<(u64, u32)>,
@@ -108,7 +109,7 @@ impl Session {
             recording: Recording::new(machine, host, keep),
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
-            pursuit: Pursuit::Endless,
+            step_plan: StepPlan::Endless,
             profiler: None,
             judged: None,
             logged: Vec::new(),
@@ -202,14 +203,14 @@ impl Session {
     }
 
     pub fn set_goal(&mut self, goal: &Goal) {
-        self.pursuit = Pursuit::new(goal, self.recording.machine(), &self.program);
+        self.step_plan = StepPlan::new(goal, self.recording.machine(), &self.program);
         self.update_probes();
     }
 
     fn update_probes(&mut self) {
         let mut probes = self.own_probes.clone();
         self.breakpoints.add_probes(&mut probes);
-        self.pursuit.add_probes(&mut probes);
+        self.step_plan.add_probes(&mut probes);
         self.recording.set_probes(probes);
     }
 
@@ -247,7 +248,7 @@ impl Session {
 
     /// Runs for a few milliseconds at most, and gives the reason if the run is over.
     pub fn run_slice(&mut self, until: Until) -> Option<Reason> {
-        let limit = self.pursuit.limit(until);
+        let limit = self.step_plan.limit(until);
         let (stop, stepped_out) = if self.judged.is_none() || limit.is_reached(&self.progress()) {
             // A breakpoint on the very first instruction is looked at before anything runs.
             (Stop::Reached, false)
@@ -267,20 +268,20 @@ impl Session {
         if let Some(counted) = counted.filter(|&counted| counted > recording.progress().clock) {
             (until.clock, profiler) = (until.clock.min(counted), None);
         }
-        if profiler.is_none() && !self.pursuit.needs_single_steps() {
+        if profiler.is_none() && !self.step_plan.needs_single_steps() {
             return (recording.run_slice(until), false);
         }
         let (began, until) = (recording.wall_time(), recording.slice_of(until));
         let (mut stop, mut arrived) = (Stop::Reached, false);
         for _ in 0..STEPS_PER_SLICE {
-            let before = Stance::of(recording.machine());
+            let before = CpuState::of(recording.machine());
             if stop != Stop::Reached || arrived || until.is_reached(&before.progress) {
                 break;
             }
             stop = recording.run_untimed(until, Stride::Instruction);
             let machine = recording.machine();
             arrived = machine.progress().instructions > before.progress.instructions
-                && self.pursuit.after_step(machine, before.pc);
+                && self.step_plan.after_step(machine, before.position.pc);
             if let Some(profiler) = &mut profiler {
                 profiler.count(machine, before);
             }
@@ -290,9 +291,10 @@ impl Session {
     }
 
     /// A ROM loads the program some time after the start, and only then has it addresses.
-    fn follow_loader(&mut self) {
-        if self.program.section_addresses.is_none()
+    pub(super) fn follow_loader(&mut self) {
+        if !self.program.info.sections.is_empty()
             && let addresses @ Some(_) = self.recording.machine().section_addresses()
+            && addresses != self.program.section_addresses
         {
             let program = Program::new(self.program.build.clone(), addresses);
             self.replace_program(Arc::new(program));
@@ -328,10 +330,10 @@ impl Session {
         if is_hit || matches!(stop, Stop::Hint { .. }) {
             return Some(stop.into());
         }
-        if self.pursuit.advance(&stop, arrived_at, machine, &self.program) {
+        if self.step_plan.advance(&stop, arrived_at, machine, &self.program) {
             return Some(Reason::Arrived);
         }
-        if matches!(self.pursuit, Pursuit::Over { .. }) {
+        if matches!(self.step_plan, StepPlan::Over { .. }) {
             self.update_probes();
         }
         None
@@ -354,7 +356,8 @@ impl Session {
         self.breakpoints.forget_hits_after(0);
         self.patches.clear();
         self.set_profiling(self.is_profiling());
-        self.runs_other_build = state.program != Some(self.program.fingerprint());
+        self.follow_loader();
+        self.runs_other_build = !state.program.is_some_and(|it| self.program.has_fingerprint(it));
         self.settle();
         Ok(!self.runs_other_build)
     }

@@ -4,10 +4,10 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 use trap15_project::Build;
 
-use super::code::{StackLevel, call_before};
+use super::code::{StackLevel, call_before, may_start_instruction};
 use super::playhead::Stride;
 use super::search::Query;
-use super::{Cancelled, EventLog, Job, Reason, Recording, Session, instruction_at};
+use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, instruction_at};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Travel {
@@ -30,7 +30,7 @@ pub enum Travel {
     LastChange {
         register: usize,
     },
-    /// To the instruction that last drew this pixel, or wrote the memory it is shown from.
+    /// To the instruction, of the processor or the copper, that drew this pixel as it is on show.
     LastDraw {
         x: u32,
         y: u32,
@@ -86,6 +86,7 @@ impl Session {
             Ok(())
         };
         self.recording.quietly(Probes::default(), go_through).await?;
+        self.follow_loader();
         self.settle();
         Ok(())
     }
@@ -111,12 +112,9 @@ impl Session {
             Travel::LastWrite { address, length } => {
                 let addresses = address..=address.saturating_add(length.saturating_sub(1));
                 let watch = Watch::Memory { addresses, access: Access::Write };
-                self.last_access(vec![watch], job).await?
+                return last_access(&mut self.recording, &self.program, vec![watch], job).await;
             }
-            Travel::LastDraw { x, y } => {
-                let watches = self.machine().pixel_sources(x, y);
-                self.last_access(watches, job).await?
-            }
+            Travel::LastDraw { x, y } => return self.last_draw(x, y, job).await,
             Travel::LastChange { register } => self.last_change(register, job).await?,
         };
         Ok(target.map(|target| (target, Reason::Arrived)))
@@ -138,26 +136,20 @@ impl Session {
         Ok(found.map(|(moment, stop)| (Until::clock(moment.clock), stop.into())))
     }
 
-    /// The moment just before the instruction that last made a watched access.
-    async fn last_access(&mut self, watches: Vec<Watch>, job: &Job) -> Found<Until> {
-        let (probes, build) = (Probes { watches, ..Probes::default() }, &*self.program.build);
-        let matches = &|_: &mut dyn Machine, stop: &Stop| matches!(stop, Stop::Watch { .. });
-        let query = Query { probes, stride: Stride::Slice, matches, build };
-        let Some((moment, Stop::Watch { pc, .. })) =
-            self.recording.search_back(&query, job).await?
-        else {
-            return Ok(None);
-        };
-        // For a write by a chip, the instruction that started the chip may lie further back.
-        let before = instruction(moment.instructions.saturating_sub(1));
-        let find_start = async |recording: &mut Recording| {
-            recording.seek(before, job).await;
-            if recording.machine().pc() == pc {
-                return Ok(None);
+    async fn last_draw(&mut self, x: u32, y: u32, job: &Job) -> Found<(Until, Reason)> {
+        let shown_at = self.machine().pixel_shown_at(x, y);
+        let search = async |recording: &mut Recording| {
+            recording.seek(Until::clock(shown_at), job).await;
+            let groups = recording.machine().pixel_sources(x, y);
+            for watches in groups.into_iter().filter(|watches| !watches.is_empty()) {
+                if let found @ Some(_) = last_access(recording, &self.program, watches, job).await?
+                {
+                    return Ok(found);
+                }
             }
-            last_visit(recording, build, pc, job, |_| true).await
+            Ok(None)
         };
-        Ok(self.recording.excursion(Probes::default(), find_start).await?.or(Some(before)))
+        self.recording.excursion(Probes::default(), search).await
     }
 
     async fn last_change(&mut self, register: usize, job: &Job) -> Found<Until> {
@@ -185,6 +177,39 @@ impl Session {
         };
         self.recording.excursion(Probes::default(), find_call).await
     }
+}
+
+/// The moment just before the instruction that last made a watched access, or just after it if that
+/// was the copper's.
+async fn last_access(
+    recording: &mut Recording,
+    program: &LoadedProgram,
+    watches: Vec<Watch>,
+    job: &Job,
+) -> Found<(Until, Reason)> {
+    let (probes, build) = (Probes { watches, ..Probes::default() }, &*program.build);
+    let matches = &|_: &mut dyn Machine, stop: &Stop| {
+        matches!(stop, Stop::Watch { .. } | Stop::Coprocessor { .. })
+    };
+    let query = Query { probes, stride: Stride::Slice, matches, build };
+    let Some((moment, stop)) = recording.search_back(&query, job).await? else { return Ok(None) };
+    let (before, after) =
+        (instruction(moment.instructions.saturating_sub(1)), Until::clock(moment.clock));
+    let Stop::Watch { pc, .. } = stop else { return Ok(Some((after, stop.into()))) };
+    let find_start = async |recording: &mut Recording| {
+        recording.seek(before, job).await;
+        let machine = recording.machine();
+        if machine.pc() == pc {
+            return Ok(Some((before, Reason::Arrived)));
+        } else if !may_start_instruction(machine, program, pc) {
+            // What the source has as data, and yet writes, is a copper instruction.
+            return Ok(Some((after, Reason::Coprocessor { address: pc })));
+        }
+        // For a write by a chip, the instruction that started the chip lies further back.
+        let start = last_visit(recording, build, pc, job, |_| true).await?;
+        Ok(Some((start.unwrap_or(before), Reason::Arrived)))
+    };
+    recording.excursion(Probes::default(), find_start).await
 }
 
 /// The last moment at which the instruction at `address` was about to run, in a state that `accept`s.

@@ -151,6 +151,7 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
         adf::check_size(image).with_context(|| format!("cannot use {path} as a disk"))?;
     }
     let mut amiga = Amiga::new(config, media)?;
+    amiga.expect_program(&request.assembly.program);
     amiga.apply(&Event::Disk { drive: 1, disk: df1.map(Box::new) });
     Ok(Box::new(amiga))
 }

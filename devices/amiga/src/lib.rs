@@ -14,6 +14,7 @@ mod description;
 mod expansion;
 mod firmware;
 mod floppy;
+mod hooks;
 mod inspect;
 mod keyboard;
 mod machine;
@@ -24,7 +25,6 @@ mod paula;
 mod ports;
 mod rom;
 mod sources;
-mod tap;
 
 pub use config::{BootError, Config, Video};
 pub use description::{DESCRIPTION, is_boot_block};

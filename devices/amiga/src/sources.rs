@@ -1,5 +1,6 @@
 //! Where in memory each line of the picture came from, for the debugger.
 
+use crate::agnus::Clock;
 use crate::agnus::plan::Plan;
 use crate::custom::{self, DisplayMode};
 use crate::denise::{self, Denise, shifters};
@@ -24,7 +25,22 @@ type Record = [u32; field::COUNT];
 pub struct LineSources(Vec<Record>);
 
 /// What one line was made from.
-pub struct Line<'a>(&'a Record);
+pub struct Line(Record);
+
+/// One bit of chip RAM that DMA fetched for a pixel.
+#[derive(Clone, Copy)]
+pub struct FetchedBit {
+    pub address: u32,
+    pub mask: u8,
+    /// When it was fetched.
+    pub slots_into_line: Clock,
+}
+
+/// The slots by which each plane's word is fetched before that of the first plane.
+const LORES_FETCH_LEADS: [u32; 6] = [0, 4, 2, 6, 1, 5];
+const HIRES_FETCH_LEADS: [u32; 6] = [0, 2, 1, 3, 0, 0];
+/// The slot of the first sprite's first word. Each further word comes two slots later.
+const FIRST_SPRITE_SLOT: Clock = 0x15;
 
 impl LineSources {
     pub fn new() -> Self {
@@ -43,8 +59,8 @@ impl LineSources {
         &mut self.0[usize::from(line % 512)]
     }
 
-    pub fn line(&self, line: u16) -> Line<'_> {
-        Line(&self.0[usize::from(line % 512)])
+    pub fn line(&self, line: u16) -> Line {
+        Line(self.0[usize::from(line % 512)])
     }
 
     /// Notes the pointers before the first fetch of a plan. A line's first plan with fetches stands.
@@ -77,15 +93,24 @@ impl LineSources {
     /// Notes Denise's settings at the end of a row.
     #[inline]
     pub fn note_row(&mut self, line: u16, denise: &Denise) {
-        let record = self.record(line);
-        record[field::DELAYS] = denise.delays.into();
-        for (start, sprite) in record[field::SPRITE_STARTS..].iter_mut().zip(&denise.sprites.0) {
-            *start = sprite.start().into();
-        }
+        note_settings(self.record(line), denise);
     }
 }
 
-impl Line<'_> {
+#[inline]
+fn note_settings(record: &mut Record, denise: &Denise) {
+    record[field::DELAYS] = denise.delays.into();
+    for (start, sprite) in record[field::SPRITE_STARTS..].iter_mut().zip(&denise.sprites.0) {
+        *start = sprite.start().into();
+    }
+}
+
+impl Line {
+    /// Takes Denise's present settings, for a row that she has not finished.
+    pub fn note_row(&mut self, denise: &Denise) {
+        note_settings(&mut self.0, denise);
+    }
+
     fn mode(&self) -> DisplayMode {
         DisplayMode(self.0[field::MODE] as u16)
     }
@@ -101,15 +126,24 @@ impl Line<'_> {
         &self.0[field::PLANE_POINTERS..][..count]
     }
 
-    /// The byte of each plane that has a bit at this high-resolution pixel.
-    pub fn plane_bytes(&self, hires_x: u32) -> impl Iterator<Item = u32> {
+    /// The bit of each plane at this high-resolution pixel.
+    pub fn plane_bits(&self, hires_x: u32) -> impl Iterator<Item = FetchedBit> {
         let mode = self.mode();
         let arrival = self.0[field::FIRST_PIXEL] as u16 & 0x3FF;
         self.planes().iter().enumerate().filter_map(move |(plane, pointer)| {
             let delay = (self.0[field::DELAYS] >> (plane % 2 * 4)) as u16 & 15;
             let first = u32::from(shifters::taken_at(arrival, delay, mode));
             let bit = hires_x.checked_sub(2 * first)? >> u8::from(!mode.is_hires());
-            (bit < 16 * self.words()).then(|| pointer.wrapping_add(bit / 8))
+            let (slots_per_word, leads) =
+                if mode.is_hires() { (4, HIRES_FETCH_LEADS) } else { (8, LORES_FETCH_LEADS) };
+            let first_slot = u32::from(arrival.saturating_sub(denise::plane_data_arrival(0))) / 2;
+            (bit < 16 * self.words()).then(|| FetchedBit {
+                address: pointer.wrapping_add(bit / 8),
+                mask: 0x80 >> (bit % 8),
+                slots_into_line: (first_slot + bit / 16 * slots_per_word)
+                    .saturating_sub(leads[plane])
+                    .into(),
+            })
         })
     }
 
@@ -119,11 +153,14 @@ impl Line<'_> {
         Some((address, self.0[field::SPRITE_STARTS + sprite] & 0x1FF))
     }
 
-    /// The address of the two words of each sprite over this pixel.
-    pub fn sprite_words(&self, x: u32) -> impl Iterator<Item = u32> {
-        let sprites = (0..8).filter_map(|sprite| self.sprite(sprite));
-        sprites
-            .filter(move |&(_, start)| (start + 1..=start + 16).contains(&x))
-            .map(|(address, _)| address)
+    /// The two bits of a sprite at this low-resolution pixel, the lower first.
+    pub fn sprite_bits(&self, sprite: usize, x: u32) -> Option<[FetchedBit; 2]> {
+        let (address, start) = self.sprite(sprite)?;
+        let bit = x.checked_sub(start + 1).filter(|&bit| bit < 16)?;
+        Some([0, 1].map(|word: u32| FetchedBit {
+            address: address.wrapping_add(2 * word + bit / 8),
+            mask: 0x80 >> (bit % 8),
+            slots_into_line: FIRST_SPRITE_SLOT + 4 * sprite as Clock + 2 * Clock::from(word),
+        }))
     }
 }

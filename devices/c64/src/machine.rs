@@ -2,8 +2,8 @@
 
 use trap15_asm::format::d64::Disk;
 use trap15_machine::{
-    Access, Beam, Block, Description, Event, Machine, Output, Pace, Picture, Probes, Progress,
-    Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Beam, Block, Description, DisplayWrite, Event, Machine, Output, Pace, Picture, Probes,
+    Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::board::marks;
@@ -79,6 +79,15 @@ impl Machine for C64 {
         let marks = &mut self.board.marks;
         probe_marks(&self.probes).for_each(|(addresses, mark)| marks.clear(addresses, mark));
         probe_marks(probes).for_each(|(addresses, mark)| marks.set(addresses, mark));
+        let since_power_on = |watch: &Watch| {
+            let Watch::DisplayWrite(write) = *watch else { return None };
+            Some(DisplayWrite {
+                deadline: write.deadline.saturating_add(self.state.origin),
+                ..write
+            })
+        };
+        self.board.observer.display_writes =
+            probes.watches.iter().filter_map(since_power_on).collect();
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -137,8 +146,14 @@ impl Machine for C64 {
         self.state.drive.storage.disk.as_ref().map(Disk::image)
     }
 
-    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
-        panels::pixel_sources(&self.board, x, y)
+    fn pixel_shown_at(&mut self, x: u32, y: u32) -> Ticks {
+        let cycle = panels::pixel_cycle(&self.board, x, y);
+        cycle.map_or(0, |cycle| (cycle + 1).saturating_sub(self.state.origin))
+    }
+
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Vec<Watch>> {
+        self.board.catch_up_video();
+        panels::pixel_sources(&self.board, x, y, self.state.origin)
     }
 
     fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {
@@ -179,12 +194,16 @@ fn probe_marks(probes: &Probes) -> impl Iterator<Item = (std::ops::RangeInclusiv
         Some((address..=address, marks::BREAKPOINT))
     });
     let watches = probes.watches.iter().filter_map(|watch| {
-        let Watch::Memory { addresses, access } = watch else { return None };
+        let (addresses, access) = match watch {
+            Watch::Memory { addresses, access } => (addresses.clone(), *access),
+            Watch::DisplayWrite(write) => (write.address..=write.address, Access::Write),
+            Watch::Pixel { .. } => return None,
+        };
         let (first, last) =
             (u16::try_from(*addresses.start()).ok()?, (*addresses.end()).min(0xFFFF) as u16);
         Some((
             first..=last,
-            if *access == Access::Read { marks::WATCH_READ } else { marks::WATCH_WRITE },
+            if access == Access::Read { marks::WATCH_READ } else { marks::WATCH_WRITE },
         ))
     });
     breakpoints.chain(watches)

@@ -64,6 +64,7 @@ impl Machine for Easy68k {
                     memory.push((addresses.clone(), Direction::Write));
                 }
                 Watch::Pixel { x, y } => pixels.push((*x as i32, *y as i32)),
+                Watch::DisplayWrite(_) => {}
             }
         }
         if probes.watches != self.probes.watches {
@@ -121,8 +122,18 @@ impl Machine for Easy68k {
         self.flat.take_footprint(&self.state.cpu)
     }
 
-    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
-        vec![Watch::Pixel { x, y }]
+    fn pixel_shown_at(&mut self, _x: u32, _y: u32) -> Ticks {
+        let (settings, now) = (&self.screen.settings, self.state.clock);
+        // A tick later, the task that showed the buffer has done all its drawing.
+        if settings.is_double_buffered {
+            now.min(settings.flipped_at.saturating_add(1))
+        } else {
+            now
+        }
+    }
+
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Vec<Watch>> {
+        vec![vec![Watch::Pixel { x, y }]]
     }
 
     fn hardware_window(&mut self) -> Option<HardwareWindow> {

@@ -47,7 +47,7 @@ pub use machine::{Drive, Machine};
 pub use manual::{Chapter, ManualEntry, Reference, Task, Tasks};
 pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};
 pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};
-pub use probe::{Access, BeamPosition, HintProbes, Probes, Watch};
+pub use probe::{Access, BeamPosition, DisplayWrite, HintProbes, Probes, Watch};
 pub use processor::{Processor, Register, RegisterRole};
 pub use resample::Resampler;
 pub use run::{Pace, Progress, Stop, Ticks, Until};

@@ -108,8 +108,14 @@ pub trait Machine: Send {
         }
     }
 
-    /// The watches that catch whatever decides this pixel of [`Machine::picture`].
-    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch>;
+    /// When this pixel of [`Machine::picture`] was put on the screen: as the beam passed it, or as
+    /// a hidden buffer was shown. What the program has drawn since is not yet to be seen.
+    fn pixel_shown_at(&mut self, x: u32, y: u32) -> Ticks;
+
+    /// At the moment of [`Machine::pixel_shown_at`], the watches that catch what drew the pixel.
+    /// They come in groups, such as its shape and then its colour: the last write of the first
+    /// group that has any is the one that drew it.
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Vec<Watch>>;
 
     /// Where the video beam is, on a machine that has one.
     fn beam(&mut self) -> Option<Beam> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use trap15_cpu::layout::Layout;
 use trap15_cpu::m68000::Direction;
 
-use crate::HintKind;
+use crate::{HintKind, Ticks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Probes {
@@ -40,6 +40,28 @@ pub enum Watch {
     Memory { addresses: RangeInclusive<u32>, access: Access },
     /// Drawing on this pixel, on a machine whose screen is not in memory.
     Pixel { x: u32, y: u32 },
+    /// Of several that are caught while one instruction runs, the last is reported. One by the
+    /// copper is reported as [`crate::Stop::Coprocessor`].
+    DisplayWrite(DisplayWrite),
+}
+
+/// A write to a byte that a video chip turns into pixels, made in time for the beam to show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DisplayWrite {
+    pub address: u32,
+    /// Where several pixels share the byte: the bits of which the write must change one.
+    pub changes: Option<u8>,
+    /// The moment by which the write must be complete.
+    pub deadline: Ticks,
+}
+
+impl DisplayWrite {
+    /// Whether it catches a write that flipped the bits `flipped` of a byte, and ended at `clock`.
+    pub fn catches(&self, address: u32, flipped: u8, clock: Ticks) -> bool {
+        address == self.address
+            && clock <= self.deadline
+            && self.changes.is_none_or(|bits| bits & flipped != 0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

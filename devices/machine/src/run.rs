@@ -55,6 +55,9 @@ impl Until {
 pub enum Stop {
     /// The [`Until`] was reached.
     Reached,
+    /// A ROM has loaded the program and is about to enter it, so
+    /// [`crate::Machine::section_addresses`] has changed. A debugger arms its breakpoints and runs on.
+    ProgramLoaded,
     /// The next instruction to run is at one of [`crate::Probes::breakpoints`].
     Breakpoint,
     /// The beam passed one of [`crate::Probes::beam`].

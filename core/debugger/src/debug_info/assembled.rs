@@ -1,23 +1,18 @@
 //! Debug information from our own assembler.
 
-use trap15_asm::{Assembly, FileKind, MapKind, SourceFile, Symbol, SymbolKind};
-use trap15_machine::Processor;
+use trap15_asm::{Assembly, FileKind, ItemFormat, MapKind, SourceFile, Symbol, SymbolKind};
 
 use super::{DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, Variable};
 use crate::NumberType;
 
 impl DebugInfo {
     /// Files keep their ids, so a [`trap15_asm::Line`] means the same in both.
-    pub fn from_assembly(assembly: &Assembly, processor: Processor) -> Self {
+    pub fn from_assembly(assembly: &Assembly) -> Self {
         let sections = assembly.program.sections().iter();
         Self {
             files: assembly.files.iter().map(file).collect(),
             lines: assembly.map.clone(),
-            symbols: assembly
-                .symbols
-                .iter()
-                .filter_map(|it| symbol(it, assembly, processor))
-                .collect(),
+            symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly)).collect(),
             sections: sections.map(|it| DebugSection { size: it.size, address: None }).collect(),
             breakpoints: assembly.program.simulator.breakpoints.clone(),
         }
@@ -32,9 +27,9 @@ fn file(source: &SourceFile) -> DebugFile {
     file
 }
 
-fn symbol(symbol: &Symbol, assembly: &Assembly, processor: Processor) -> Option<DebugSymbol> {
+fn symbol(symbol: &Symbol, assembly: &Assembly) -> Option<DebugSymbol> {
     let (kind, variable) = match symbol.kind {
-        SymbolKind::Label => (DebugSymbolKind::Label, variable_at(symbol, assembly, processor)),
+        SymbolKind::Label => (DebugSymbolKind::Label, variable_at(symbol, assembly)),
         SymbolKind::Constant | SymbolKind::Variable => (DebugSymbolKind::Constant, None),
         SymbolKind::Registers | SymbolKind::Macro => return None,
     };
@@ -50,15 +45,9 @@ fn symbol(symbol: &Symbol, assembly: &Assembly, processor: Processor) -> Option<
 }
 
 /// The data from a label to the end of the statement that it lies in.
-fn variable_at(label: &Symbol, assembly: &Assembly, processor: Processor) -> Option<Variable> {
+fn variable_at(label: &Symbol, assembly: &Assembly) -> Option<Variable> {
     let entry = assembly.map.find(label.address()).filter(|entry| entry.kind != MapKind::Code)?;
     let size = entry.len - (label.value - entry.address.offset);
-    let width = |word: &str| match word.to_lowercase().as_str() {
-        "dc.l" | "ds.l" | "dcb.l" | "!32" => Some(4),
-        "dc" | "ds" | "dc.w" | "ds.w" | "dcb.w" | "!word" | "!wo" | "!16" => Some(2),
-        "dc.b" | "ds.b" | "dcb.b" => Some(1),
-        _ => None,
-    };
-    let width = assembly.line_text(entry.line)?.split([' ', '\t', ':']).find_map(width);
-    Some(Variable { size, item: NumberType::native(width.unwrap_or(1), processor) })
+    let ItemFormat { width: bytes, big_endian: is_big_endian } = entry.item;
+    Some(Variable { size, item: NumberType { bytes, is_big_endian } })
 }

@@ -47,6 +47,7 @@ impl DebugSection {
 impl DebugInfo {
     /// Makes every address absolute, given where a loader has put each section.
     pub fn relocate(&mut self, section_addresses: &[u32]) {
+        self.lines.relocate(section_addresses);
         self.symbols.relocate(section_addresses);
         for (section, &address) in self.sections.iter_mut().zip(section_addresses) {
             section.address = Some(address);

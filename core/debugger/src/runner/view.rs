@@ -106,6 +106,9 @@ impl View {
         self.ticks_per_second = machine.ticks_per_second();
         self.location = match &self.status {
             Status::Paused(Reason::Hint { pc, .. }) => program.locate(*pc),
+            Status::Paused(Reason::Coprocessor { address }) => {
+                program.locate(*address).or_else(|| program.locate(self.pc))
+            }
             Status::Paused(Reason::Fault(fault)) => program.locate(fault.pc),
             // After a halt the program counter is past the instruction that ended the run.
             Status::Paused(Reason::Halted) => program.locate(self.pc.wrapping_sub(1)),

@@ -83,6 +83,19 @@ impl Beam {
         }
     }
 
+    /// The counters as they were one line ago, unless that is before power-on.
+    pub fn on_previous_line(&self, interlaced: bool) -> Option<Self> {
+        let mut beam = self.clone();
+        beam.is_long_line = self.video == Video::Ntsc && !self.is_long_line;
+        beam.line_start = self.line_start.checked_sub(beam.line_length().into())?;
+        if self.line == 0 {
+            beam.frames = self.frames.saturating_sub(1);
+            beam.is_long_frame ^= interlaced;
+        }
+        beam.line = self.line.checked_sub(1).unwrap_or(beam.lines() - 1);
+        Some(beam)
+    }
+
     /// A moment that is not after the start of the next frame, unless the counters are written.
     pub fn earliest_frame_end(&self) -> Clock {
         let lines_left = self.lines().saturating_sub(self.line + 1);

@@ -8,8 +8,8 @@ use crate::agnus::Clock;
 use crate::cia::CLOCKS_PER_CYCLE;
 use crate::custom::{self, OFFSET_MASK};
 use crate::expansion;
+use crate::hooks::Writer;
 use crate::memory::{ADDRESS_MASK, Device, ROM_START};
-use crate::tap::Writer;
 
 /// The address lines that select each CIA when low, and the half of the data bus that it is on.
 const CIA_SELECTS: [(u32, u16); 2] = [(0x1000, 0), (0x2000, 8)];
@@ -80,7 +80,7 @@ impl Board {
             pins.set_interrupt_level(level, 2 * arrival);
             self.find_next_event();
         }
-        if self.tap.hit.is_some() {
+        if self.hooks.hit.is_some() {
             pins.end_run();
         }
     }
@@ -114,7 +114,7 @@ impl Board {
             Device::Custom => {
                 self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
-                if offset > custom::INTREQR && self.tap.hints.is_on() && !pins.is_unused_read() {
+                if offset > custom::INTREQR && self.hooks.hints.is_on() && !pins.is_unused_read() {
                     self.check_read(offset, pins.instruction_address());
                 }
                 let value = self.read_register(offset);
@@ -206,7 +206,10 @@ impl Board {
     #[inline]
     fn check_deadline(&self, pins: &mut Pins, offset: u16) {
         let moves_beam = matches!(offset, custom::VPOSW | custom::VHPOSW);
-        if moves_beam || self.tap.hit.is_some() || self.tap.is_active && offset > custom::INTREQR {
+        if moves_beam
+            || self.hooks.hit.is_some()
+            || self.hooks.is_active && offset > custom::INTREQR
+        {
             pins.end_run();
         }
     }
@@ -233,14 +236,32 @@ impl Board {
                 _ => {}
             }
         }
-        self.tap.hit = None;
+        self.hooks.hit = None;
+    }
+
+    /// Writes `size` bytes while there are watches. A byte is in both halves of `word`, as on the bus.
+    #[inline(never)]
+    fn write_watched(&mut self, pins: &mut Pins, address: u32, size: u32, word: u16) {
+        self.watch(pins, address, size, Access::Write);
+        let Some(place) = self.begin_write(pins, address, word) else { return };
+        let old = self.memory.word_at(place & !1);
+        match size {
+            1 => self.memory.set_byte_at(place, word as u8),
+            _ => self.memory.set_word_at(place, word),
+        }
+        let writer = Writer::Processor(pins.instruction_address());
+        let flipped = old ^ self.memory.word_at(place & !1);
+        self.hooks.word_written(writer, place as u32 & !1, flipped, self.chips.now);
+        if self.hooks.hit.is_some() {
+            pins.end_run();
+        }
     }
 
     #[inline(always)]
     fn watch(&mut self, pins: &mut Pins, address: u32, size: u32, access: Access) {
-        if self.tap.is_watching() {
-            self.tap.access(pins.instruction_address(), address, size, access);
-            if self.tap.hit.is_some() {
+        if self.hooks.is_watching() {
+            self.hooks.access(pins.instruction_address(), address, size, access);
+            if self.hooks.hit.is_some() {
                 pins.end_run();
             }
         }
@@ -263,15 +284,18 @@ impl Bus for Board {
     }
 
     fn write_word(&mut self, pins: &mut Pins, address: u32, value: u16) {
-        self.watch(pins, address, 2, Access::Write);
-        if let Some(place) = self.begin_write(pins, address, value) {
+        if self.hooks.is_watching() {
+            self.write_watched(pins, address, 2, value);
+        } else if let Some(place) = self.begin_write(pins, address, value) {
             self.memory.set_word_at(place, value);
         }
     }
 
     fn write_byte(&mut self, pins: &mut Pins, address: u32, value: u8) {
-        self.watch(pins, address, 1, Access::Write);
-        if let Some(place) = self.begin_write(pins, address, u16::from_be_bytes([value; 2])) {
+        let word = u16::from_be_bytes([value; 2]);
+        if self.hooks.is_watching() {
+            self.write_watched(pins, address, 1, word);
+        } else if let Some(place) = self.begin_write(pins, address, word) {
             self.memory.set_byte_at(place, value);
         }
     }

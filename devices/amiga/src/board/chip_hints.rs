@@ -5,14 +5,14 @@ use trap15_machine::HintKind;
 use super::Board;
 use crate::agnus::blitter::{A, CHANNELS, LINE};
 use crate::custom::*;
+use crate::hooks::Writer;
 use crate::manual;
 use crate::memory::{ADDRESS_MASK, EXTENDED_ROM_START};
-use crate::tap::Writer;
 
 impl Board {
     fn hint(&mut self, kind: HintKind, pc: u32, text: impl FnOnce() -> String) {
-        self.tap.hints.raise(kind, pc, text);
-        self.tap.hit = self.tap.hit.take().or(self.tap.hints.take_stop());
+        self.hooks.hints.raise(kind, pc, text);
+        self.hooks.hit = self.hooks.hit.take().or(self.hooks.hints.take_stop());
     }
 
     /// Call before the write takes effect.

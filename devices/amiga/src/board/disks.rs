@@ -9,8 +9,8 @@ use crate::custom::dma;
 use crate::floppy::DRIVE_NAMES;
 use crate::floppy::disk::Disk;
 use crate::floppy::drive::{CLOCKS_PER_BYTE, Drive};
+use crate::hooks::Owner;
 use crate::paula::disk::{Transfer, WORD_SYNC};
-use crate::tap::Owner;
 
 impl Board {
     /// Does nothing if there is no such drive, or the file is not an ADF image.

@@ -35,6 +35,7 @@ use crate::firmware::Firmware;
 use crate::floppy::Drives;
 use crate::floppy::disk::Disk;
 use crate::floppy::drive::Drive;
+use crate::hooks::DebugHooks;
 use crate::keyboard::Keyboard;
 use crate::memory::Memory;
 use crate::paula::audio::Audio;
@@ -43,7 +44,6 @@ use crate::paula::interrupts::Interrupts;
 use crate::paula::serial::Serial;
 use crate::ports::GamePorts;
 use crate::sources::LineSources;
-use crate::tap::Tap;
 
 /// A register write that has been on the bus, and takes effect a few slots later.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -89,7 +89,7 @@ pub struct Chips {
     cia_due: [Clock; 2],
     drive_due: Clock,
     /// The line that Denise is drawing, and when it began.
-    row_line: u16,
+    pub row_line: u16,
     row_start: Clock,
     row_is_in_second_field: bool,
     pub is_interlaced: bool,
@@ -178,7 +178,7 @@ pub struct Board {
     pub sources: LineSources,
     /// Console text and notes not yet taken.
     pub output: Output,
-    pub tap: Tap,
+    pub hooks: DebugHooks,
     /// Unless the user gave a ROM.
     pub firmware: Option<Firmware>,
 
@@ -207,7 +207,7 @@ impl Board {
             screen: Screen::new(config.video),
             sources: LineSources::new(),
             output: Output::default(),
-            tap: Tap::default(),
+            hooks: DebugHooks::default(),
             firmware: None,
             plans: Plans::new(chips.bitplanes.basis),
             footprint: Footprint::EVERYTHING,
@@ -223,13 +223,13 @@ impl Board {
         board
     }
 
-    /// Works out afresh all that follows from the chips' state and the tap.
+    /// Works out afresh all that follows from the chips' state and the hooks.
     pub fn refresh(&mut self) {
         self.plans.select(self.chips.bitplanes.basis);
         self.footprint = Footprint::EVERYTHING;
         self.denise_tools = denise::Tools::new(&self.chips.denise);
         self.update_overlay();
-        self.tap.look_ahead(&self.chips.beam, self.chips.now);
+        self.hooks.look_ahead(&self.chips.beam, self.chips.now);
         self.reschedule();
     }
 

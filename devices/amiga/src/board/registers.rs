@@ -6,9 +6,9 @@ use super::{Board, DelayedWrite};
 use crate::agnus::copper::Step;
 use crate::agnus::{Clock, bitplanes};
 use crate::custom::*;
+use crate::hooks::Writer;
 use crate::memory::CUSTOM_START;
 use crate::paula::disk::WORD_SYNC;
-use crate::tap::Writer;
 
 /// What the bus holds when no chip drives it.
 const UNDRIVEN: u16 = 0xFFFF;
@@ -78,8 +78,10 @@ impl Board {
     #[inline]
     pub fn write_register(&mut self, offset: u16, value: u16, writer: Writer) {
         self.chips.written[usize::from(offset / 2)] = value;
-        if self.tap.is_active {
-            self.tap.access(writer.address(), CUSTOM_START + u32::from(offset), 2, Access::Write);
+        if self.hooks.is_active {
+            let address = CUSTOM_START + u32::from(offset);
+            self.hooks.access(writer.address(), address, 2, Access::Write);
+            self.hooks.word_written(writer, address, u16::MAX, self.chips.now);
         }
         match offset {
             COLOR00..=COLOR31 | BPLCON1 | BPLCON2 | CLXCON => self.write_denise(offset, value),
@@ -88,7 +90,7 @@ impl Board {
     }
 
     fn write_other_register(&mut self, offset: u16, value: u16, writer: Writer) {
-        if self.tap.hints.is_on() {
+        if self.hooks.hints.is_on() {
             self.check_write(offset, value, writer);
         }
         let now = self.chips.now;
@@ -109,7 +111,7 @@ impl Board {
             BLTSIZE => {
                 self.chips.blit_starter = writer.address();
                 self.chips.blitter.write(offset, value);
-                self.tap.blit_started(
+                self.hooks.blit_started(
                     &self.chips.blitter,
                     writer,
                     self.chips.beam.position(now - 1),

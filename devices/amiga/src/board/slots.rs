@@ -9,9 +9,9 @@ use crate::agnus::plan::Slot;
 use crate::agnus::{Clock, NEVER, sprites};
 use crate::custom::{self, dma, interrupt};
 use crate::denise::ROW_START_SLOT;
+use crate::hooks::{Owner, Writer};
 use crate::paula::audio;
 use crate::paula::disk;
-use crate::tap::{Owner, Writer};
 
 /// The columns that belong to the disk, the voices and the sprites.
 pub(super) const WANTABLE: u64 = 0x000A_AAAA_AAAA_AA80;
@@ -37,7 +37,7 @@ impl Board {
         }
     }
 
-    /// Runs until the processor's interrupt lines change, the tap is hit or `limit` comes, and gives
+    /// Runs until the processor's interrupt lines change, a probe is hit or `limit` comes, and gives
     /// that moment. The board may stop a little short of it.
     pub fn idle_to(&mut self, limit: Clock) -> Clock {
         loop {
@@ -46,16 +46,16 @@ impl Board {
                 return end;
             }
             self.run_to(end.min(self.earliest_surprise().max(self.chips.now) + 1));
-            if self.tap.hit.is_some() {
+            if self.hooks.hit.is_some() {
                 return self.chips.now;
             }
         }
     }
 
-    /// No slot before this one raises an interrupt or hits the tap.
+    /// No slot before this one raises an interrupt or hits a probe.
     pub fn earliest_surprise(&self) -> Clock {
         match self.is_blitting {
-            true if self.tap.is_watching() => self.chips.now,
+            true if self.hooks.is_watching() => self.chips.now,
             true => self.next_event.min(self.chips.now + self.chips.blitter.least_slots_left()),
             false => self.next_event,
         }
@@ -78,7 +78,7 @@ impl Board {
                 self.is_blitting && self.run_blitter(is_free, insists) || !is_free
             };
             if !is_taken {
-                self.tap.record(&self.chips.beam, slot, Owner::Processor);
+                self.hooks.record(&self.chips.beam, slot, Owner::Processor);
                 return slot;
             }
             waited += 1;
@@ -99,7 +99,7 @@ impl Board {
         let mut rank = self.plans.current.free_before(column);
         let end_rank = self.plans.current.free_before(end);
         while rank < end_rank {
-            if !self.tap.is_watching() {
+            if !self.hooks.is_watching() {
                 rank +=
                     self.chips.blitter.run_words(end_rank - rank, &mut self.memory, self.footprint);
                 if rank == end_rank {
@@ -162,8 +162,12 @@ impl Board {
     pub(super) fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
         let place = self.memory.dma_place(address);
         self.before_chip_write(place);
+        if self.hooks.is_watching() {
+            let (address, flipped) = (place as u32, self.memory.word_at(place) ^ word);
+            self.hooks.access(starter, address, 2, Access::Write);
+            self.hooks.word_written(Writer::Processor(starter), address, flipped, self.chips.now);
+        }
         self.memory.set_word_at(place, word);
-        self.tap.access(starter, place as u32, 2, Access::Write);
     }
 
     /// Runs one slot in full, and says whether a chip took it. The blitter stands back if the
@@ -194,8 +198,8 @@ impl Board {
         if was_blitting && self.run_blitter(owner == Owner::Nobody, insists) {
             owner = Owner::Blitter;
         }
-        if self.tap.is_active {
-            self.tap.pass(&self.chips.beam, slot, owner);
+        if self.hooks.is_active {
+            self.hooks.pass(&self.chips.beam, slot, owner);
             self.fetch_planes();
         }
         self.find_next_event();
@@ -216,8 +220,8 @@ impl Board {
         } else {
             Action::Nothing
         };
-        if self.tap.is_active && !matches!(action, Action::Nothing | Action::HeldBus) {
-            self.tap.copper_fetched(copper, self.memory.dma_place(copper.address) as u32);
+        if self.hooks.is_active && !matches!(action, Action::Nothing | Action::HeldBus) {
+            self.hooks.copper_fetched(copper, self.memory.dma_place(copper.address) as u32);
         }
         if action == Action::Fetched && copper.step == Step::Stopped {
             self.check_stopped_copper();
@@ -307,7 +311,7 @@ impl Board {
         }
         self.want_sprite_slots(now);
         self.schedule_copper(now);
-        self.tap.look_ahead(&self.chips.beam, now);
+        self.hooks.look_ahead(&self.chips.beam, now);
     }
 
     /// Books the slots from `from` on in which sprites would fetch.
@@ -351,9 +355,9 @@ impl Board {
             0 => NEVER,
             slots => chips.beam.line_start + Clock::from(slots.trailing_zeros()),
         };
-        self.next_event = self.next_timer.min(wanted).min(chips.copper.due).min(self.tap.due);
+        self.next_event = self.next_timer.min(wanted).min(chips.copper.due).min(self.hooks.due);
         self.horizon = self.next_event.min(chips.interrupts.next_arrival());
-        if self.is_blitting || self.tap.hit.is_some() {
+        if self.is_blitting || self.hooks.hit.is_some() {
             self.horizon = 0;
         }
         self.quiet_until = self.horizon;

@@ -5,7 +5,7 @@ use trap15_machine::{Block, Control, ControlKind, Link, Row};
 use super::{beam_cell, bit, black_or_white, image, linked, pointer};
 use crate::agnus::blitter::{Blitter, CHANNELS, D, DESCENDING, FILL, LINE};
 use crate::board::Board;
-use crate::tap::{BLITS_KEPT, Blit, Writer};
+use crate::hooks::{BLITS_KEPT, Blit, Writer};
 
 pub fn controls() -> Vec<Control> {
     vec![Control::new("Blits ago", ControlKind::Number(0..=BLITS_KEPT as u32 - 1), 0)]
@@ -17,7 +17,7 @@ pub fn content(board: &Board, controls: &[u32]) -> Vec<Block> {
         true => format!("The blitter is busy, with {} rows to go.", blitter.rows_left),
         false => "The blitter is idle.".into(),
     })];
-    let blits = board.tap.blits.iter().flatten();
+    let blits = board.hooks.blits.iter().flatten();
     let Some(chosen) = blits.clone().nth(controls[0] as usize).or(blits.clone().next_back()) else {
         blocks
             .push(Block::Text("Blits that start while this panel is open are listed here.".into()));

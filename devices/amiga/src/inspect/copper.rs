@@ -34,7 +34,7 @@ pub fn content(board: &Board, controls: &[u32]) -> Vec<Block> {
         _ => "is running",
     };
     let place = |address| board.memory.dma_place(address) as u32;
-    let current = board.tap.copper_stop.unwrap_or(place(copper.address));
+    let current = board.hooks.copper_stop.unwrap_or(place(copper.address));
     let mut rows = Vec::new();
     let mut after_skip = false;
     let mut is_past_line_255 = false;

@@ -2,6 +2,7 @@
 
 mod blits;
 mod copper;
+mod pixel;
 mod planes;
 mod registers;
 mod slots;
@@ -10,10 +11,10 @@ mod voices;
 
 use trap15_machine::{BeamPosition, Block, Cell, Control, Link, Panel};
 
-pub use planes::pixel_sources;
+pub use pixel::Pixel;
 
 use crate::board::Board;
-use crate::tap::{BLITS_PANEL, SLOT_MAP_PANEL};
+use crate::hooks::{BLITS_PANEL, SLOT_MAP_PANEL};
 
 struct Viewer {
     id: &'static str,

@@ -1,13 +1,10 @@
-//! The bitplanes, and the memory behind a pixel.
+//! The bitplanes.
 
-use trap15_machine::{Access, Block, Control, ControlKind, Link, Region, Watch};
+use trap15_machine::{Block, Control, ControlKind, Link, Region};
 
 use super::{bit, black_or_white, image};
 use crate::board::Board;
-use crate::custom::COLOR00;
 use crate::denise::palette::Palette;
-use crate::denise::screen::{Screen, VISIBLE};
-use crate::memory::CUSTOM_START;
 
 pub fn controls() -> Vec<Control> {
     vec![
@@ -79,26 +76,4 @@ fn displayed(board: &Board) -> Vec<Block> {
         blocks.push(Block::Text("No bitplanes were fetched in the last frame.".into()));
     }
     blocks
-}
-
-/// The bytes of the planes and the words of the sprites at a pixel; or, where there are none, the
-/// background's colour register.
-pub fn pixel_sources(board: &Board, x: u32, y: u32) -> Vec<Watch> {
-    let Some(line) = Screen::visible_lines(board.config.video).nth(y as usize / 2) else {
-        return Vec::new();
-    };
-    let line = board.sources.line(line);
-    let hires_x = x.saturating_add(2 * u32::from(VISIBLE.start));
-    let place = |address: u32| board.memory.dma_place(address) as u32 | address & 1;
-    let planes = line.plane_bytes(hires_x).map(|address| (place(address), 1));
-    let sprites = line.sprite_words(hires_x / 2).map(|address| (place(address), 4));
-    let mut sources: Vec<(u32, u32)> = planes.chain(sprites).collect();
-    if sources.is_empty() {
-        sources.push((CUSTOM_START + u32::from(COLOR00), 2));
-    }
-    let watch = |(first, size)| Watch::Memory {
-        addresses: first..=first + size - 1,
-        access: Access::Write,
-    };
-    sources.into_iter().map(watch).collect()
 }

@@ -4,7 +4,7 @@ use trap15_machine::{BeamPosition, Block, Cell, Link, Region, Row, rgb};
 
 use crate::agnus::beam::SHORT_LINE;
 use crate::board::Board;
-use crate::tap::Owner;
+use crate::hooks::Owner;
 
 /// In the order of [`Owner`].
 const LEGEND: [(u32, &str); 9] = [
@@ -29,7 +29,7 @@ fn counts<'a>(owners: impl IntoIterator<Item = &'a Owner>) -> [usize; LEGEND.len
 }
 
 pub fn content(board: &Board, _: &[u32]) -> Vec<Block> {
-    let lines = board.tap.slot_map.iter().flatten().map(|line| &line[..SHORT_LINE.into()]);
+    let lines = board.hooks.slot_map.iter().flatten().map(|line| &line[..SHORT_LINE.into()]);
     let totals = counts(lines.clone().flatten());
     if totals[Owner::Refresh as usize] == 0 {
         return vec![Block::Text("Run or step a frame with this panel open to fill it.".into())];

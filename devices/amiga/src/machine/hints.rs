@@ -16,7 +16,7 @@ const SYSTEM_INTERRUPT_VECTORS: Range<u32> = 0x68..0x70;
 
 impl Amiga {
     pub(super) fn renew_monitor(&mut self, has_run: bool) {
-        let hints = &self.board.tap.hints;
+        let hints = &self.board.hooks.hints;
         if hints.needs_new_monitor(self.monitor.as_ref()) {
             let mut monitor = hints.monitor(self.monitor.take(), Processor::M68000, has_run);
             monitor.mark_written(SYSTEM_INTERRUPT_VECTORS);
@@ -46,10 +46,10 @@ impl Amiga {
             if suspicion.kind != SuspicionKind::UnwrittenRead
                 || (scene.is_absolute(suspicion) && holds_nothing(suspicion, monitor, memory))
             {
-                board.tap.hints.review(suspicion, &scene);
+                board.hooks.hints.review(suspicion, &scene);
             }
         }
-        board.tap.hit = board.tap.hit.take().or(board.tap.hints.take_stop());
+        board.hooks.hit = board.hooks.hit.take().or(board.hooks.hints.take_stop());
         exit
     }
 }

@@ -1,6 +1,7 @@
 //! The whole computer: a processor, the board, and the firmware if the user gave no ROM.
 
 mod hints;
+mod program_finder;
 mod start;
 mod state;
 
@@ -12,6 +13,8 @@ use trap15_machine::{
     Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
+use self::program_finder::{LOOK_INTERVAL, ProgramFinder};
+use crate::agnus::Clock;
 use crate::agnus::beam::SHORT_LINE;
 use crate::board::{Board, is_firmware_call};
 use crate::config::Video;
@@ -47,9 +50,32 @@ pub struct Amiga {
     monitor: Option<Monitor>,
     /// The instruction that the monitor last saw fetch.
     last_fetched: u32,
+    program_finder: Option<ProgramFinder>,
 }
 
 impl Amiga {
+    /// Says which relocatable program is on the boot disk, so that [`Machine::section_addresses`]
+    /// can tell where it was loaded.
+    pub fn expect_program(&mut self, program: &trap15_asm::Program) {
+        let finder = ProgramFinder::new(program);
+        self.program_finder = match &self.board.firmware {
+            None => finder,
+            Some(firmware) => firmware.boot_block().zip(finder).map(|(address, mut finder)| {
+                finder.place_boot_block(address);
+                finder
+            }),
+        };
+    }
+
+    /// The cycle since power-on at which the machine's clock was 0.
+    fn origin_cycle(&self) -> u64 {
+        self.origin.unwrap_or_default().cycles
+    }
+
+    fn ticks_at(&self, slot: Clock) -> Ticks {
+        (2 * slot).saturating_sub(self.origin_cycle())
+    }
+
     /// Since power-on.
     fn totals(&self) -> Progress {
         let Cpu { cycles, instructions, .. } = self.cpu;
@@ -59,12 +85,17 @@ impl Amiga {
     /// A cycle up to which the processor can run without passing `until` or a probe on the chips.
     fn deadline(&self, until: Until, progress: Progress) -> u64 {
         let instructions = until.instructions - progress.instructions - 1;
-        let most = (until.clock - progress.clock)
+        let mut most = (until.clock - progress.clock)
             .min(until.cycles - progress.cycles)
             .min(instructions.saturating_mul(SHORTEST_INSTRUCTION).saturating_add(1));
         let mut slot = self.board.chips.beam.earliest_frame_end();
-        if self.board.tap.can_stop() {
+        if self.board.hooks.can_stop() {
             slot = slot.min(self.board.earliest_surprise());
+        }
+        if self.program_finder.as_ref().is_some_and(ProgramFinder::is_searching)
+            && self.cpu.activity != Activity::Stopped
+        {
+            most = most.min(LOOK_INTERVAL);
         }
         self.cpu.cycles.saturating_add(most).min(2 * slot + 2).max(self.cpu.cycles + 1)
     }
@@ -198,10 +229,10 @@ impl Machine for Amiga {
     }
 
     fn run(&mut self, until: Until) -> Stop {
-        self.board.tap.copper_stop = None;
+        self.board.hooks.copper_stop = None;
         let mut stop = None;
         loop {
-            let hit = self.board.tap.hit.take();
+            let hit = self.board.hooks.hit.take();
             match &self.standstill {
                 Some(Standstill::Halted) => return Stop::Halted,
                 Some(Standstill::Fault(fault)) => return Stop::Fault(fault.clone()),
@@ -215,6 +246,11 @@ impl Machine for Amiga {
                 return stop;
             }
             stop = self.run_processor(self.deadline(until, progress));
+            if let Some(finder) = self.program_finder.as_mut().filter(|it| it.is_searching())
+                && finder.look(&self.cpu, &self.board.memory)
+            {
+                stop.get_or_insert(Stop::ProgramLoaded);
+            }
         }
     }
 
@@ -242,7 +278,8 @@ impl Machine for Amiga {
     fn set_probes(&mut self, probes: &Probes) {
         self.breakpoints = probes.breakpoints.iter().copied().collect();
         self.reports_character_requests = probes.character_requests;
-        self.board.tap.set_probes(probes, self.board.config.video.lines());
+        let (lines, origin) = (self.video().lines(), self.origin_cycle());
+        self.board.hooks.set_probes(probes, lines, origin);
         self.renew_monitor(self.progress().instructions > 0);
         self.board.refresh();
     }
@@ -259,7 +296,7 @@ impl Machine for Amiga {
         self.board.finish_sound();
         self.board.chips.audio.mixer.take(&mut output.sound);
         output.append(&mut self.board.output);
-        self.board.tap.hints.take_notes(output);
+        self.board.hooks.hints.take_notes(output);
     }
 
     fn pc(&self) -> u32 {
@@ -280,20 +317,26 @@ impl Machine for Amiga {
 
     fn snapshot(&mut self, previous: Option<&Snapshot>) -> Snapshot {
         let snapshot = self.save(previous);
-        self.board.tap.hints.saved(snapshot)
+        self.board.hooks.hints.saved(snapshot)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         self.load(snapshot)?;
         self.last_fetched = self.pc();
-        if !self.board.tap.hints.restored(snapshot) {
+        if let Some(finder) = &mut self.program_finder {
+            finder.restored(&self.cpu, &self.board.memory);
+        }
+        if !self.board.hooks.hints.restored(snapshot) {
             self.monitor.iter_mut().for_each(Monitor::forget_stores);
         }
         Ok(())
     }
 
     fn section_addresses(&self) -> Option<Vec<u32>> {
-        self.board.firmware.as_ref()?.section_addresses()
+        match &self.program_finder {
+            Some(finder) => finder.section_addresses.clone(),
+            None => self.board.firmware.as_ref()?.section_addresses(),
+        }
     }
 
     fn disk_image(&self) -> Option<&[u8]> {
@@ -308,9 +351,17 @@ impl Machine for Amiga {
         DRIVE_NAMES.into_iter().enumerate().map(describe).collect()
     }
 
-    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Watch> {
+    fn pixel_shown_at(&mut self, x: u32, y: u32) -> Ticks {
+        let slot = inspect::Pixel::at(&self.board, x, y).and_then(|it| it.shown_at(&self.board));
+        self.ticks_at(slot.unwrap_or(0))
+    }
+
+    fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Vec<Watch>> {
         self.board.settle();
-        inspect::pixel_sources(&self.board, x, y)
+        let pixel = inspect::Pixel::at(&self.board, x, y);
+        pixel
+            .map(|pixel| pixel.sources(&self.board, |slot| self.ticks_at(slot)))
+            .unwrap_or_default()
     }
 
     fn beam(&mut self) -> Option<Beam> {

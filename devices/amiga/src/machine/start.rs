@@ -53,6 +53,7 @@ impl Amiga {
             woven_at: None,
             monitor: None,
             last_fetched: 0,
+            program_finder: None,
         }
     }
 

@@ -114,8 +114,8 @@ impl Amiga {
         self.woven_at = None;
         self.board.chips = state.chips.into_owned();
         self.board.output = Output::default();
-        self.board.tap.blits.iter_mut().for_each(VecDeque::clear);
-        self.board.tap.copper_stop = None;
+        self.board.hooks.blits.iter_mut().for_each(VecDeque::clear);
+        self.board.hooks.copper_stop = None;
         self.board.refresh();
         Ok(())
     }

@@ -76,9 +76,10 @@ impl Board {
             self.run_vic(self.chips.clock + 1, value);
             self.stall_due = self.chips.vic.next_stall();
         }
+        let flipped = self.ram[usize::from(address)] ^ value;
         self.store(address, value, self.chips.clock);
         if self.marks.at(address) & marks::WATCH_WRITE != 0 {
-            self.report(address, Access::Write);
+            self.report_write(address, flipped, self.chips.clock + 1);
         }
         if self.marks.at(address) & marks::MONITOR_WRITE != 0 {
             self.monitor_access(address, Access::Write);
@@ -100,6 +101,15 @@ impl Board {
     #[inline(always)]
     fn tick(&mut self) {
         self.chips.clock = self.chips.clock.wrapping_add(1);
+    }
+
+    /// For a write to a watched address, which flipped these bits of RAM and is complete at `clock`.
+    fn report_write(&mut self, address: u16, flipped: u8, clock: u64) {
+        let mut watches = self.observer.display_writes.iter();
+        let narrowed = watches.find(|watch| watch.address == address.into());
+        if narrowed.is_none_or(|watch| watch.catches(address.into(), flipped, clock)) {
+            self.report(address, Access::Write);
+        }
     }
 
     fn report(&mut self, address: u16, access: Access) {
@@ -199,9 +209,10 @@ impl Board {
 
     /// A write by the firmware that the emulator makes for it. It takes no time.
     pub fn poke_watched(&mut self, address: u16, value: u8) {
+        let flipped = self.ram[usize::from(address)] ^ value;
         self.poke(address, value);
         if self.marks.at(address) & marks::WATCH_WRITE != 0 {
-            self.report(address, Access::Write);
+            self.report_write(address, flipped, self.chips.clock);
         }
     }
 

@@ -11,7 +11,7 @@ mod viewers;
 
 use trap15_machine::{Block, Cell, Control, ControlKind, Link, Panel, Row};
 
-pub use sources::pixel_sources;
+pub use sources::{pixel_cycle, pixel_sources};
 
 use crate::vic::screen;
 use crate::{C64, manual};

@@ -1,6 +1,6 @@
 //! Probes and panels.
 
-use trap15_machine::{Access, BeamPosition, Block, Machine, Probes, Row, Stop, Watch};
+use trap15_machine::{Access, BeamPosition, Block, Machine, Probes, Row, Stop, Until, Watch};
 
 use crate::{Rig, START};
 
@@ -72,12 +72,14 @@ fn the_raster_panel_places_writes_and_the_cycle_panel_walks_an_instruction() {
 #[test]
 fn a_pixel_leads_to_the_bytes_that_decide_it() {
     let mut rig = Rig::new(" jmp *");
+    rig.frames(1);
     let mut sources = |x, y| -> Vec<u32> {
-        let first = |watch| {
-            if let Watch::Memory { addresses, .. } = watch { *addresses.start() } else { 0 }
-        };
-        rig.machine.pixel_sources(x, y).into_iter().map(first).collect()
+        let next_time = rig.machine.pixel_shown_at(x, y) + rig.machine.ticks_per_frame();
+        rig.machine.run(Until::clock(next_time));
+        let address =
+            |watch| if let Watch::DisplayWrite(write) = watch { write.address } else { 0 };
+        rig.machine.pixel_sources(x, y).concat().into_iter().map(address).collect()
     };
     assert_eq!(sources(31, 35), [0xD020]);
-    assert_eq!(sources(32 + 8, 35 + 8), [0xD021, 0x0429, 0xD829]);
+    assert_eq!(sources(32 + 8, 35 + 8), [0x0429, 0xD021]);
 }

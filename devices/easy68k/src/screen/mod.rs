@@ -7,7 +7,7 @@ pub mod font;
 pub mod shapes;
 
 use serde::{Deserialize, Serialize};
-use trap15_machine::{Picture, rgb};
+use trap15_machine::{Picture, Ticks, rgb};
 
 use canvas::{BLACK, Canvas, Ink};
 use font::{Font, FontCache};
@@ -26,6 +26,8 @@ const WHITE: u32 = rgb(255, 255, 255);
 pub struct ScreenState {
     pub size: (u16, u16),
     pub is_double_buffered: bool,
+    /// When the hidden buffer was last shown.
+    pub flipped_at: Ticks,
     pub pen_colour: u32,
     /// Also the background of text.
     pub fill_colour: u32,
@@ -43,6 +45,7 @@ impl Default for ScreenState {
         Self {
             size: SMALLEST,
             is_double_buffered: false,
+            flipped_at: 0,
             pen_colour: WHITE,
             fill_colour: BLACK,
             pen_width: 1,
@@ -80,23 +83,24 @@ impl Screen {
         }
     }
 
-    pub fn resize(&mut self, width: u16, height: u16) {
+    pub fn resize(&mut self, width: u16, height: u16, now: Ticks) {
         let size = (width.clamp(SMALLEST.0, LARGEST.0), height.clamp(SMALLEST.1, LARGEST.1));
         self.settings.size = size;
         self.canvas.reset(size.0.into(), size.1.into());
-        self.flip();
+        self.flip(now);
     }
 
-    pub fn set_double_buffered(&mut self, on: bool) {
+    pub fn set_double_buffered(&mut self, on: bool, now: Ticks) {
         let was_on = std::mem::replace(&mut self.settings.is_double_buffered, on);
         if !was_on {
-            self.flip();
+            self.flip(now);
         }
     }
 
     /// Shows what has been drawn.
-    pub fn flip(&mut self) {
+    pub fn flip(&mut self, now: Ticks) {
         if self.settings.is_double_buffered {
+            self.settings.flipped_at = now;
             self.canvas.present(&mut self.front);
         }
     }

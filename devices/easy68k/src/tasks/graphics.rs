@@ -78,14 +78,14 @@ impl Easy68k {
     pub(super) fn set_drawing_mode(&mut self) {
         match self.d(1) as u8 {
             mode @ 0..16 => self.screen.settings.mode = mode,
-            16 => self.screen.set_double_buffered(false),
-            17 => self.screen.set_double_buffered(true),
+            16 => self.screen.set_double_buffered(false, self.state.clock),
+            17 => self.screen.set_double_buffered(true, self.state.clock),
             _ => {}
         }
     }
 
     pub(super) fn flip(&mut self) -> TaskResult {
-        self.screen.flip();
+        self.screen.flip(self.state.clock);
         self.charge_microseconds(REPAINT_MICROSECONDS);
         self.end_frame()
     }

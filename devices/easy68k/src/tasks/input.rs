@@ -33,7 +33,7 @@ impl Easy68k {
     /// As in EASy68K, a key that had to be waited for is seen at once even with two buffers.
     fn show_echo(&mut self) {
         if self.is_retry() {
-            self.screen.flip();
+            self.screen.flip(self.state.clock);
         }
     }
 

@@ -79,7 +79,7 @@ impl Easy68k {
                     );
                     self.note(NoteKind::Warning, text);
                 }
-                self.screen.resize(width, height);
+                self.screen.resize(width, height, self.state.clock);
             }
         }
     }

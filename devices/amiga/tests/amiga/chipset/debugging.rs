@@ -82,13 +82,18 @@ fn a_watch_catches_the_blitter_and_blames_who_started_it() {
 }
 
 #[test]
-fn a_pixel_leads_to_its_planes_and_sprites() {
+fn a_pixel_leads_to_its_shape_and_then_its_colour() {
     let mut amiga = scene().amiga;
-    let y = 2 * (0x41 - 26);
-    let planes = [written(SCRATCH + 4, SCRATCH + 4), written(SCRATCH + 44, SCRATCH + 44)];
-    let sprite = written(SCRATCH + 88, SCRATCH + 91);
-    assert_eq!(amiga.pixel_sources(2 * (0xA1 - 0x5C), y), [&planes[..], &[sprite]].concat());
-    assert_eq!(amiga.pixel_sources(0, y), [written(0xDF_F180, 0xDF_F181)]);
+    let mut sources = |x| -> Vec<Vec<u32>> {
+        let address = |watch| match watch {
+            Watch::DisplayWrite(write) => write.address,
+            other => panic!("{other:?}"),
+        };
+        let groups = amiga.pixel_sources(x, 2 * (0x41 - 26)).into_iter();
+        groups.map(|group| group.into_iter().map(address).collect()).collect()
+    };
+    assert_eq!(sources(2 * (0xA1 - 0x5C))[0], [SCRATCH + 88, SCRATCH + 90]);
+    assert_eq!(sources(0), [[0xDF_F180]]);
 }
 
 #[test]

@@ -5,9 +5,7 @@ use trap15_cpu::m68000::{self, Activity, Breakpoints, Exception, Pins};
 use trap15_cpu::mos6510;
 use trap15_machine::{Machine, Processor};
 
-/// Of [`Processor::registers`], those up to the status register.
-const M68000_REGISTERS_IN_USE: usize = 18;
-const M68000_USP: usize = 18;
+use super::code::{M68000_SR, M68000_USP};
 
 #[derive(Clone)]
 enum Cpu {
@@ -16,19 +14,19 @@ enum Cpu {
 }
 
 #[derive(Clone)]
-pub(super) struct Sketch {
+pub(super) struct ShadowCpu {
     cpu: Cpu,
-    /// What it has stored, which only it sees.
+    /// The bytes that it has written. They never reach the machine.
     stores: FxHashMap<u32, u8>,
 }
 
-impl Sketch {
+impl ShadowCpu {
     pub fn of(machine: &dyn Machine) -> Self {
         let cpu = match machine.processor() {
             Processor::M68000 => {
                 let mut cpu = Box::<m68000::Cpu>::default();
-                // The status comes before A7, whose meaning it chooses.
-                for index in [M68000_USP].into_iter().chain((0..M68000_REGISTERS_IN_USE).rev()) {
+                // The status is set before A7, because it decides which stack pointer A7 is.
+                for index in [M68000_USP].into_iter().chain((0..=M68000_SR).rev()) {
                     cpu.set_register(index, machine.register(index), |_| 0);
                 }
                 Cpu::M68000(cpu)
@@ -64,7 +62,7 @@ impl Sketch {
 
     /// Runs the instruction at `pc`, and gives where it leads, unless that is an exception.
     pub fn step(&mut self, machine: &mut dyn Machine, pc: u32) -> Option<u32> {
-        let mut memory = Memory { machine, stores: &mut self.stores };
+        let mut memory = ShadowBus { machine, stores: &mut self.stores };
         match &mut self.cpu {
             Cpu::M68000(cpu) => {
                 cpu.activity = Activity::Running;
@@ -82,12 +80,13 @@ impl Sketch {
     }
 }
 
-struct Memory<'a> {
+/// The machine's memory, overlaid with the shadow processor's own stores.
+struct ShadowBus<'a> {
     machine: &'a mut dyn Machine,
     stores: &'a mut FxHashMap<u32, u8>,
 }
 
-impl Memory<'_> {
+impl ShadowBus<'_> {
     fn byte(&mut self, address: u32) -> u8 {
         self.stores.get(&address).copied().unwrap_or_else(|| {
             let mut byte = [0];
@@ -101,7 +100,7 @@ impl Memory<'_> {
     }
 }
 
-impl m68000::Bus for Memory<'_> {
+impl m68000::Bus for ShadowBus<'_> {
     fn fetch(&mut self, _: &mut Pins, address: u32) -> u16 {
         self.word(address)
     }
@@ -127,7 +126,7 @@ impl m68000::Bus for Memory<'_> {
     }
 }
 
-impl mos6510::Bus for Memory<'_> {
+impl mos6510::Bus for ShadowBus<'_> {
     fn read(&mut self, address: u16, _: mos6510::Read) -> u8 {
         self.byte(address.into())
     }

@@ -1,9 +1,10 @@
-//! What the debugger has attached to the board. None of it is state, and none of it changes a run.
+//! The debugger's watches, breakpoints and traces on the board. They are not state, and they do not
+//! change a run.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 
-use trap15_machine::{Access, BeamPosition, Hints, Probes, Stop, Watch};
+use trap15_machine::{Access, BeamPosition, DisplayWrite, Hints, Probes, Stop, Ticks, Watch};
 
 use crate::agnus::beam::Beam;
 use crate::agnus::blitter::Blitter;
@@ -54,10 +55,10 @@ pub struct Blit {
     pub position: BeamPosition,
 }
 
-pub struct Tap {
+pub struct DebugHooks {
     /// Whether there is anything to look out for.
     pub is_active: bool,
-    /// The next slot that the tap wants to see.
+    /// The next slot that must be run in full, so that [`Self::pass`] sees it.
     pub due: Clock,
     /// The first thing caught since this was last taken.
     pub hit: Option<Stop>,
@@ -69,11 +70,13 @@ pub struct Tap {
     pub copper_stop: Option<u32>,
     pub hints: Hints,
     watches: Vec<(RangeInclusive<u32>, Access)>,
+    /// With their deadlines in cycles since power-on.
+    display_writes: Vec<DisplayWrite>,
     beam: Vec<BeamPosition>,
     copper: BTreeSet<u32>,
 }
 
-impl Default for Tap {
+impl Default for DebugHooks {
     fn default() -> Self {
         Self {
             is_active: false,
@@ -84,19 +87,29 @@ impl Default for Tap {
             copper_stop: None,
             hints: Hints::default(),
             watches: Vec::new(),
+            display_writes: Vec::new(),
             beam: Vec::new(),
             copper: BTreeSet::new(),
         }
     }
 }
 
-impl Tap {
-    pub fn set_probes(&mut self, probes: &Probes, lines: u16) {
-        let in_memory = probes.watches.iter().filter_map(|watch| match watch {
-            Watch::Memory { addresses, access } => Some((addresses.clone(), *access)),
-            Watch::Pixel { .. } => None,
-        });
-        self.watches = in_memory.collect();
+impl DebugHooks {
+    /// `origin` is the cycle at which the machine's clock was 0.
+    pub fn set_probes(&mut self, probes: &Probes, lines: u16, origin: Ticks) {
+        (self.watches, self.display_writes) = (Vec::new(), Vec::new());
+        for watch in &probes.watches {
+            match watch {
+                Watch::Memory { addresses, access } => {
+                    self.watches.push((addresses.clone(), *access))
+                }
+                Watch::DisplayWrite(write) => {
+                    let deadline = write.deadline.saturating_add(origin);
+                    self.display_writes.push(DisplayWrite { deadline, ..*write });
+                }
+                Watch::Pixel { .. } => {}
+            }
+        }
         self.beam.clone_from(&probes.beam);
         self.copper.clone_from(&probes.coprocessor);
         let empty_map = || vec![[Owner::Nobody; 228]; lines.into()];
@@ -114,7 +127,7 @@ impl Tap {
 
     #[inline]
     pub fn is_watching(&self) -> bool {
-        !self.watches.is_empty()
+        !self.watches.is_empty() || !self.display_writes.is_empty()
     }
 
     /// Notes an access to `size` bytes by the instruction at `pc`, or by a chip that it started.
@@ -127,6 +140,19 @@ impl Tap {
                     self.hit = Some(Stop::Watch { pc, address, access });
                 }
                 return;
+            }
+        }
+    }
+
+    /// Notes a write, in the slot before `now`, that flipped these bits of the word at `address`.
+    #[inline(never)]
+    pub fn word_written(&mut self, writer: Writer, address: u32, flipped: u16, now: Clock) {
+        for (address, flipped) in (address..).zip(flipped.to_be_bytes()) {
+            if self.display_writes.iter().any(|watch| watch.catches(address, flipped, 2 * now)) {
+                self.hit = Some(match writer {
+                    Writer::Processor(pc) => Stop::Watch { pc, address, access: Access::Write },
+                    Writer::Copper(address) => Stop::Coprocessor { address },
+                });
             }
         }
     }
