@@ -4,29 +4,31 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use lsp_types::{Location, Position, Range, Uri};
+use lsp_types::{Position, Range};
+use serde::Serialize;
 use trap15_asm::{Assembly, FileId, FileKind, Line, Span};
 use url::Url;
 
 use super::document::Document;
-use crate::native::disk;
 use trap15_analysis::Topic;
 
-/// The real path of a `file:` URI, as builds name files.
-pub fn path(uri: &Uri) -> Option<PathBuf> {
-    let path = Url::parse(uri.as_str()).ok()?.to_file_path().ok()?;
-    Some(disk().canonical(&path).unwrap_or(path))
+/// The protocol's type of this name, but with any text as its URI. Editors send URIs that are not
+/// strictly valid, with raw brackets or accents, and know a file only by their own spelling.
+#[derive(Clone, PartialEq, Eq, Serialize)]
+pub struct Location {
+    pub uri: String,
+    pub range: Range,
 }
 
 /// An open file keeps the editor's own spelling, which may lead through a link.
-pub fn uri(documents: &BTreeMap<PathBuf, Document>, path: &Path) -> Option<Uri> {
+pub fn uri(documents: &BTreeMap<PathBuf, Document>, path: &Path) -> Option<String> {
     if let Some(document) = documents.get(path) {
         return Some(document.uri.clone());
     }
     // A URL may hold these as they are, but a URI may not.
     let url = Url::from_file_path(path).ok()?;
     let escapes = [('[', "%5B"), (']', "%5D"), ('|', "%7C"), ('^', "%5E")];
-    escapes.iter().fold(String::from(url), |url, (from, to)| url.replace(*from, to)).parse().ok()
+    Some(escapes.iter().fold(String::from(url), |url, (from, to)| url.replace(*from, to)))
 }
 
 /// Byte offsets into a line, counted from 1, as UTF-16 positions.
@@ -46,7 +48,7 @@ pub fn whole(line: Line) -> Span {
 pub struct Spans<'a> {
     assembly: &'a Assembly,
     documents: &'a BTreeMap<PathBuf, Document>,
-    files: BTreeMap<FileId, (Option<Uri>, Vec<&'a str>)>,
+    files: BTreeMap<FileId, (Option<String>, Vec<&'a str>)>,
 }
 
 impl<'a> Spans<'a> {
@@ -56,7 +58,7 @@ impl<'a> Spans<'a> {
 
     /// `None` in a file that is built in.
     pub fn location(&mut self, span: Span) -> Option<Location> {
-        Some(Location::new(self.file(span.line.file).0.clone()?, self.range(span)))
+        Some(Location { uri: self.file(span.line.file).0.clone()?, range: self.range(span) })
     }
 
     pub fn range(&mut self, span: Span) -> Range {
@@ -64,7 +66,7 @@ impl<'a> Spans<'a> {
         range(span.line.number, text.unwrap_or(&""), span.columns())
     }
 
-    fn file(&mut self, id: FileId) -> &(Option<Uri>, Vec<&'a str>) {
+    fn file(&mut self, id: FileId) -> &(Option<String>, Vec<&'a str>) {
         self.files.entry(id).or_insert_with(|| {
             let file = self.assembly.file(id);
             let uri = uri(self.documents, &file.path).filter(|_| file.kind != FileKind::BuiltIn);

@@ -2,65 +2,90 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location,
-    PublishDiagnosticsParams, Range, Uri,
-};
+use lsp_types::{DiagnosticSeverity, Range};
+use serde::Serialize;
 use trap15_asm::{ExpansionKind, Severity};
 
-use super::convert::{self, Spans, whole};
+use super::convert::{self, Location, Spans, whole};
 use super::workspace::Workspace;
 
-/// What the editor was last told, by file.
+/// The parameters of `publishDiagnostics`.
+#[derive(Serialize)]
+pub struct FileDiagnostics {
+    uri: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Diagnostic {
+    range: Range,
+    severity: DiagnosticSeverity,
+    source: &'static str,
+    message: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related_information: Vec<Related>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+struct Related {
+    location: Location,
+    message: String,
+}
+
+impl Diagnostic {
+    fn new(range: Range, severity: Severity, message: String) -> Self {
+        let severity = match severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Note => DiagnosticSeverity::INFORMATION,
+        };
+        Self { range, severity, source: "trap15", message, related_information: Vec::new() }
+    }
+}
+
+/// What the editor was last told, by URI.
 #[derive(Default)]
-pub struct Published(BTreeMap<String, (Uri, Vec<Diagnostic>)>);
+pub struct Published(BTreeMap<String, Vec<Diagnostic>>);
 
 impl Published {
     /// Builds what has changed, and gives the lists that differ now.
-    pub fn update(&mut self, workspace: &mut Workspace) -> Vec<PublishDiagnosticsParams> {
+    pub fn update(&mut self, workspace: &mut Workspace) -> Vec<FileDiagnostics> {
         let builds = workspace.all_builds();
-        let mut now = Self::default();
         // An empty list tells the editor that a file has been looked at.
-        workspace.documents.values().for_each(|document| _ = now.list(&document.uri));
-        for (main, built) in &builds {
+        let documents = workspace.documents.values();
+        let mut now: BTreeMap<_, _> = documents.map(|it| (it.uri.clone(), Vec::new())).collect();
+        let mut add = |(uri, diagnostic)| now.entry(uri).or_default().push(diagnostic);
+        for (main, built) in builds {
             match built {
                 Ok(build) => {
                     let mut spans = Spans::new(&build.assembly, &workspace.documents);
                     let found = build.assembly.diagnostics.iter();
-                    found.filter_map(|it| translate(&mut spans, it)).for_each(|it| now.add(it));
+                    found.filter_map(|it| translate(&mut spans, it)).for_each(&mut add);
                 }
                 Err(message) => {
-                    let problem = Diagnostic::new_simple(Range::default(), message.clone());
-                    convert::uri(&workspace.documents, main)
-                        .into_iter()
-                        .for_each(|uri| now.add((uri, problem.clone())));
+                    if let Some(uri) = convert::uri(&workspace.documents, &main) {
+                        add((uri, Diagnostic::new(Range::default(), Severity::Error, message)));
+                    }
                 }
             }
         }
         // Two programs that include the same file may find the same fault in it.
-        for (_, list) in now.0.values_mut() {
+        for list in now.values_mut() {
             let mut seen = HashSet::new();
             list.retain(|it| seen.insert((it.range, it.message.clone())));
         }
-        let before = std::mem::replace(self, now).0;
-        let gone = before.iter().filter(|(key, _)| !self.0.contains_key(*key));
-        let cleared = gone.map(|(_, (uri, _))| (uri.clone(), Vec::new()));
-        let changed = self.0.iter().filter(|&(key, list)| before.get(key) != Some(list));
-        let lists = cleared.chain(changed.map(|(_, list)| list.clone()));
-        lists.map(|(uri, list)| PublishDiagnosticsParams::new(uri, list, None)).collect()
-    }
-
-    fn list(&mut self, uri: &Uri) -> &mut Vec<Diagnostic> {
-        &mut self.0.entry(uri.as_str().into()).or_insert_with(|| (uri.clone(), Vec::new())).1
-    }
-
-    fn add(&mut self, (uri, diagnostic): (Uri, Diagnostic)) {
-        self.list(&uri).push(Diagnostic { source: Some("trap15".into()), ..diagnostic });
+        let before = std::mem::replace(&mut self.0, now);
+        let gone = before.keys().filter(|uri| !self.0.contains_key(*uri));
+        let cleared = gone.map(|uri| (uri.clone(), Vec::new()));
+        let changed = self.0.iter().filter(|&(uri, list)| before.get(uri) != Some(list));
+        let lists = cleared.chain(changed.map(|(uri, list)| (uri.clone(), list.clone())));
+        lists.map(|(uri, diagnostics)| FileDiagnostics { uri, diagnostics }).collect()
     }
 }
 
-/// A fault inside a macro is shown at the call, with the way in as related information.
-fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(Uri, Diagnostic)> {
+/// A fault inside a macro is shown at the call, with the chain of calls as related information.
+fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(String, Diagnostic)> {
     let mut trail: Vec<(Location, String)> = Vec::new();
     trail.extend(spans.location(found.span).map(|place| (place, "here".into())));
     for step in &found.via {
@@ -75,18 +100,8 @@ fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(Uri, 
     };
     let index = trail.iter().position(is_site).or((!trail.is_empty()).then_some(0))?;
     let (Location { uri, range }, _) = trail.remove(index);
-    let related = trail
-        .into_iter()
-        .map(|(location, message)| DiagnosticRelatedInformation { location, message });
+    let related = trail.into_iter().map(|(location, message)| Related { location, message });
     let help = found.help.as_ref().map_or(String::new(), |help| format!("\n{help}"));
-    let diagnostic = Diagnostic {
-        severity: Some(match found.severity {
-            Severity::Error => DiagnosticSeverity::ERROR,
-            Severity::Warning => DiagnosticSeverity::WARNING,
-            Severity::Note => DiagnosticSeverity::INFORMATION,
-        }),
-        related_information: Some(related.collect::<Vec<_>>()).filter(|list| !list.is_empty()),
-        ..Diagnostic::new_simple(range, format!("{}{help}", found.message))
-    };
-    Some((uri, diagnostic))
+    let diagnostic = Diagnostic::new(range, found.severity, format!("{}{help}", found.message));
+    Some((uri, Diagnostic { related_information: related.collect(), ..diagnostic }))
 }

@@ -1,18 +1,14 @@
 //! A file that the editor has open.
 
-use std::path::PathBuf;
-
 use encoding_rs::Encoding;
-use lsp_types::{Position, TextDocumentContentChangeEvent, Uri};
+use lsp_types::{Position, TextDocumentContentChangeEvent};
 
 pub struct Document {
     /// As the editor spells it.
-    pub uri: Uri,
+    pub uri: String,
     pub text: String,
     /// That of the file on disk, which decides the bytes of its strings.
     pub encoding: &'static Encoding,
-    /// The file through which it is built, once that has been sought.
-    pub main: Option<PathBuf>,
 }
 
 impl Document {

@@ -1,113 +1,149 @@
-//! The language server: [`crate::analysis`] for other editors, over standard input and output.
+//! The language server: [`trap15_analysis`] for other editors, over standard input and output.
 
 mod convert;
 mod diagnostics;
 mod document;
-mod main_file;
 mod outline;
 mod requests;
 mod semantic_tokens;
 mod transport;
 mod workspace;
 
+use std::io;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use anyhow::Result;
-use lsp_server::{Message, Notification, Request};
+use anyhow::{Result, ensure};
+use lsp_server::ErrorCode;
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
-    DidSaveTextDocument, Exit, Notification as _, PublishDiagnostics,
+    DidSaveTextDocument, Exit, Initialized, Notification as _, PublishDiagnostics,
 };
-use lsp_types::request::{Initialize, Request as _, Shutdown};
-use lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
-};
-use serde::Deserialize;
+use lsp_types::request::{Initialize, RegisterCapability, Request as _, Shutdown};
 use serde_json::{Value, from_value, json};
+use trap15_project::Settings;
 
 use diagnostics::Published;
-use transport::Json;
-use trap15_project::Settings;
+use transport::{Incoming, Json, Refusal};
 use workspace::Workspace;
 
 /// A build waits for this long a pause in the typing.
 const PAUSE: Duration = Duration::from_millis(60);
 
-/// What is used of the client's greeting.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Greeting {
-    root_uri: Option<Uri>,
-    workspace_folders: Option<Vec<lsp_types::WorkspaceFolder>>,
+/// Where the server is in the protocol's lifecycle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Uninitialized,
+    Serving,
+    ShutDown,
+}
+
+struct Server {
+    stage: Stage,
+    workspace: Workspace,
+    published: Published,
+    /// The editor can be asked to report changes on disk.
+    can_watch_files: bool,
 }
 
 /// Serves one editor until it leaves. `settings` apply to every project.
 pub fn serve(settings: Settings) -> Result<()> {
     let messages = transport::incoming();
-    let (mut workspace, mut published) = (Workspace::new(settings), Published::default());
-    let mut has_news = false;
+    let mut server = Server {
+        stage: Stage::Uninitialized,
+        workspace: Workspace::new(crate::native::disk(), settings),
+        published: Published::default(),
+        can_watch_files: false,
+    };
     loop {
-        let message = match messages.recv_timeout(if has_news { PAUSE } else { Duration::MAX }) {
-            Ok(message) => message?,
-            Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            Err(RecvTimeoutError::Timeout) => {
-                has_news = false;
-                published
-                    .update(&mut workspace)
-                    .into_iter()
-                    .try_for_each(transport::notify::<PublishDiagnostics>)?;
-                continue;
+        let is_due = server.stage == Stage::Serving && server.workspace.has_changed;
+        match messages.recv_timeout(if is_due { PAUSE } else { Duration::MAX }) {
+            Ok(Incoming::Request { id, method, params }) => {
+                transport::respond(&id, server.answer(&method, params))?;
             }
-        };
-        match message {
-            Message::Request(Request { id, method, params }) => {
-                let answer = match &*method {
-                    Initialize::METHOD => Ok(greet(&mut workspace, params)),
-                    Shutdown::METHOD => Ok(Json::of(())),
-                    _ => requests::answer(&mut workspace, &method, params),
-                };
-                transport::respond(id, answer)?;
-            }
-            Message::Notification(notification) if notification.method == Exit::METHOD => {
-                return Ok(());
-            }
-            Message::Notification(notification) => {
-                has_news |= take_note(&mut workspace, notification).is_some()
-            }
-            Message::Response(_) => {}
+            Ok(Incoming::Notification { method, .. }) if method == Exit::METHOD => break,
+            Ok(Incoming::Notification { method, params }) => server.take_note(&method, params)?,
+            Ok(Incoming::Invalid { id, refusal }) => transport::respond(&id, Err(refusal))?,
+            Ok(Incoming::Response) => {}
+            Err(RecvTimeoutError::Timeout) => server.publish_diagnostics()?,
+            Err(RecvTimeoutError::Disconnected) => break,
         }
+    }
+    ensure!(server.stage == Stage::ShutDown, "the editor left without asking for a shutdown");
+    Ok(())
+}
+
+impl Server {
+    fn answer(&mut self, method: &str, params: Value) -> Result<Json, Refusal> {
+        let refuse = |code, why: &str| Err(Refusal(code, why.into()));
+        match (self.stage, method) {
+            (Stage::Uninitialized, Initialize::METHOD) => Ok(self.initialize(&params)),
+            (Stage::Uninitialized, _) => {
+                refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first")
+            }
+            (Stage::Serving, Initialize::METHOD) => {
+                refuse(ErrorCode::InvalidRequest, "the server is already initialized")
+            }
+            (Stage::Serving, Shutdown::METHOD) => {
+                self.stage = Stage::ShutDown;
+                Ok(Json::of(()))
+            }
+            (Stage::Serving, _) => requests::answer(&mut self.workspace, method, params),
+            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
+        }
+    }
+
+    fn initialize(&mut self, params: &Value) -> Json {
+        let folders = params["workspaceFolders"].as_array().into_iter().flatten();
+        let roots = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
+        self.workspace.set_roots(roots.filter_map(Value::as_str));
+        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+        self.can_watch_files = watching["dynamicRegistration"] == true;
+        self.stage = Stage::Serving;
+        let server = json!({ "name": "trap15", "version": env!("CARGO_PKG_VERSION") });
+        Json::of(json!({ "capabilities": requests::capabilities(), "serverInfo": server }))
+    }
+
+    /// A notification has no reply, so one that makes no sense is ignored.
+    fn take_note(&mut self, method: &str, mut params: Value) -> io::Result<()> {
+        if self.stage != Stage::Serving || !params.is_object() && method != Initialized::METHOD {
+            return Ok(());
+        }
+        let uri = params["textDocument"]["uri"].as_str().unwrap_or("").to_owned();
+        match method {
+            Initialized::METHOD if std::mem::take(&mut self.can_watch_files) => watch_files()?,
+            DidOpenTextDocument::METHOD => {
+                if let Some(text) = params["textDocument"]["text"].as_str() {
+                    self.workspace.open(uri, text.to_owned());
+                }
+            }
+            DidChangeTextDocument::METHOD => {
+                let changes = from_value(params["contentChanges"].take()).unwrap_or_default();
+                self.workspace.change(&uri, changes);
+            }
+            DidCloseTextDocument::METHOD => self.workspace.close(&uri),
+            DidSaveTextDocument::METHOD => self.workspace.saved(&uri),
+            DidChangeWatchedFiles::METHOD => {
+                let changes = params["changes"].as_array().into_iter().flatten();
+                self.workspace.files_changed(changes.filter_map(|change| change["uri"].as_str()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn publish_diagnostics(&mut self) -> io::Result<()> {
+        let lists = self.published.update(&mut self.workspace);
+        lists.iter().try_for_each(|list| transport::notify(PublishDiagnostics::METHOD, list))
     }
 }
 
-fn greet(workspace: &mut Workspace, greeting: Value) -> Json {
-    let Greeting { root_uri, workspace_folders } = from_value(greeting).unwrap_or_default();
-    let roots = workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root_uri);
-    workspace.main_files.roots = roots.filter_map(|uri| convert::path(&uri)).collect();
-    let server = json!({ "name": "trap15", "version": env!("CARGO_PKG_VERSION") });
-    Json::of(json!({ "capabilities": requests::capabilities(), "serverInfo": server }))
-}
-
-/// `None` if the notification changes nothing or makes no sense.
-fn take_note(
-    workspace: &mut Workspace,
-    Notification { method, params }: Notification,
-) -> Option<()> {
-    match &*method {
-        DidOpenTextDocument::METHOD => {
-            let opened = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-            workspace.open(convert::path(&opened.uri)?, opened.uri, opened.text);
-        }
-        DidChangeTextDocument::METHOD => {
-            let params = from_value::<DidChangeTextDocumentParams>(params).ok()?;
-            workspace.change(&convert::path(&params.text_document.uri)?, params.content_changes);
-        }
-        DidCloseTextDocument::METHOD => {
-            let closed = from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document;
-            workspace.close(&convert::path(&closed.uri)?);
-        }
-        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => workspace.disk_changed(),
-        _ => return None,
-    }
-    Some(())
+/// Asks the editor to report changes to any file, since an include can have any name.
+fn watch_files() -> io::Result<()> {
+    let registration = json!({
+        "id": "files",
+        "method": DidChangeWatchedFiles::METHOD,
+        "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
+    });
+    transport::request(RegisterCapability::METHOD, json!({ "registrations": [registration] }))
 }

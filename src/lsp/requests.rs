@@ -6,17 +6,16 @@ use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionTextEdit, HoverContents,
-    Location, MarkupContent, MarkupKind, Position, Range, TextDocumentIdentifier,
-    TextDocumentSyncKind, TextEdit,
+    MarkupContent, MarkupKind, Position, Range, TextDocumentSyncKind, TextEdit,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use trap15_asm::{SymbolKind, WordKind};
 
-use super::convert::{self, Spans};
+use super::convert::{self, Location, Spans};
 use super::document::Document;
 use super::transport::{Json, Refusal};
-use super::workspace::Workspace;
+use super::workspace::{Freshness, Workspace};
 use super::{outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
 use trap15_project::Build;
@@ -52,6 +51,11 @@ struct Parameters {
     context: Value,
 }
 
+#[derive(Deserialize)]
+struct TextDocumentIdentifier {
+    uri: String,
+}
+
 struct Question<'a> {
     build: &'a Build,
     document: &'a Document,
@@ -84,17 +88,20 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
     };
     let parameters: Parameters = serde_json::from_value(parameters)
         .map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
-    let path = convert::path(&parameters.text_document.uri);
+    let path = workspace.path(&parameters.text_document.uri);
     let Some(path) = path.as_deref().filter(|path| workspace.documents.contains_key(*path)) else {
         return Ok(Json::of(()));
     };
-    let built = match method {
+    let freshness = match method {
         // These are asked for at each keystroke, and do well enough on the last build.
         request::Completion::METHOD
         | request::SemanticTokensFullRequest::METHOD
-        | request::SemanticTokensRangeRequest::METHOD => workspace.recent_build_of(path),
-        _ => workspace.build_of(path),
+        | request::SemanticTokensRangeRequest::METHOD => Freshness::Recent,
+        // Edits at old positions would destroy text.
+        request::Rename::METHOD => Freshness::Rebuilt,
+        _ => Freshness::Current,
     };
+    let built = workspace.build_of(path, freshness);
     let (Ok(build), document) = (&built, &workspace.documents[path]) else {
         return Ok(Json::of(()));
     };
@@ -177,7 +184,7 @@ fn rename(question: &mut Question) -> Answer {
         let uri = question.spans.location(spans[0])?.uri;
         let edits =
             spans.iter().map(|&span| TextEdit::new(question.spans.range(span), name.clone()));
-        Some((uri.as_str().to_owned(), edits.collect()))
+        Some((uri, edits.collect()))
     });
     Ok(Json::of(Edit { changes: files.collect() }))
 }

@@ -1,14 +1,14 @@
-//! Messages on standard input and output.
+//! JSON-RPC messages on standard input and output.
 //!
-//! lsp-server reads them. It would write only a tree of JSON values, which for the outline of a long
-//! file takes many times as long to build as the text does.
+//! lsp-server's own transport gives up at the first malformed message. It also writes only trees of
+//! JSON values, which for the outline of a long file take many times as long to build as the text.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 
-use lsp_server::{ErrorCode, Message, RequestId, Response};
-use lsp_types::notification::Notification;
+use lsp_server::ErrorCode;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 /// A value as JSON text.
 pub struct Json(String);
@@ -22,34 +22,99 @@ impl Json {
 /// Why a request has no answer. The editor shows the words to its user.
 pub struct Refusal(pub ErrorCode, pub String);
 
+pub enum Incoming {
+    Request {
+        id: Value,
+        method: String,
+        params: Value,
+    },
+    Notification {
+        method: String,
+        params: Value,
+    },
+    /// To a request of ours, none of which needs its answer.
+    Response,
+    /// With a null `id` if it has none that can be read.
+    Invalid {
+        id: Value,
+        refusal: Refusal,
+    },
+}
+
 /// The editor's messages as they arrive, until it closes the pipe.
-pub fn incoming() -> Receiver<io::Result<Message>> {
+pub fn incoming() -> Receiver<Incoming> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| Message::read(&mut input).transpose())
-            .try_for_each(|message| sender.send(message))
-            .ok()
+        let mut bodies = std::iter::from_fn(|| read_body(&mut input));
+        bodies.try_for_each(|body| sender.send(parse(&body))).ok()
     });
     receiver
 }
 
-pub fn respond(id: RequestId, answer: Result<Json, Refusal>) -> io::Result<()> {
-    match answer {
-        Ok(result) => send(("id", Json::of(id)), ("result", result)),
-        Err(Refusal(code, why)) => {
-            Message::from(Response::new_err(id, code as i32, why)).write(&mut io::stdout())
+/// Skips whatever comes before the next header with a length. `None` at the end of the input.
+fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut length = None;
+    let length = loop {
+        let mut line = Vec::new();
+        input.read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        // After a length that was too short, the rest of that body comes first on the line.
+        if let Some((_, value)) = line.rsplit_once("content-length:") {
+            length = value.trim().parse::<u64>().ok();
+        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+            break length;
+        }
+    };
+    let mut body = Vec::new();
+    input.take(length).read_to_end(&mut body).ok()?;
+    Some(body)
+}
+
+fn parse(body: &[u8]) -> Incoming {
+    let invalid = |id, code, why| Incoming::Invalid { id, refusal: Refusal(code, why) };
+    let mut message = match serde_json::from_slice(body) {
+        Ok(Value::Object(message)) => message,
+        Ok(_) => serde_json::Map::new(),
+        Err(error) => return invalid(Value::Null, ErrorCode::ParseError, error.to_string()),
+    };
+    let params = message.remove("params").unwrap_or_default();
+    match (message.remove("method"), message.remove("id")) {
+        (Some(Value::String(method)), Some(id)) => Incoming::Request { id, method, params },
+        (Some(Value::String(method)), None) => Incoming::Notification { method, params },
+        _ if message.contains_key("result") || message.contains_key("error") => Incoming::Response,
+        (_, id) => {
+            let why = "a message must be an object with a method".into();
+            invalid(id.unwrap_or_default(), ErrorCode::InvalidRequest, why)
         }
     }
 }
 
-pub fn notify<N: Notification>(parameters: N::Params) -> io::Result<()> {
-    send(("method", Json::of(N::METHOD)), ("params", Json::of(parameters)))
+pub fn respond(id: &Value, answer: Result<Json, Refusal>) -> io::Result<()> {
+    let outcome = match answer {
+        Ok(result) => ("result", result),
+        Err(Refusal(code, why)) => {
+            ("error", Json::of(json!({ "code": code as i32, "message": why })))
+        }
+    };
+    send(&[("id", Json::of(id)), outcome])
 }
 
-fn send((key, Json(value)): (&str, Json), (body_key, Json(body)): (&str, Json)) -> io::Result<()> {
-    let start = format!(r#"{{"jsonrpc":"2.0","{key}":{value},"{body_key}":"#);
+pub fn notify(method: &str, params: impl Serialize) -> io::Result<()> {
+    send(&[("method", Json::of(method)), ("params", Json::of(params))])
+}
+
+/// For a request that is made only once, so that its method can serve as its id.
+pub fn request(method: &str, params: impl Serialize) -> io::Result<()> {
+    send(&[("id", Json::of(method)), ("method", Json::of(method)), ("params", Json::of(params))])
+}
+
+fn send(members: &[(&str, Json)]) -> io::Result<()> {
+    let mut body = String::from(r#"{"jsonrpc":"2.0""#);
+    for (key, Json(value)) in members {
+        body.extend([",\"", key, "\":", value]);
+    }
     let mut output = io::stdout().lock();
-    write!(output, "Content-Length: {}\r\n\r\n{start}{body}}}", start.len() + body.len() + 1)?;
+    write!(output, "Content-Length: {}\r\n\r\n{body}}}", body.len() + 1)?;
     output.flush()
 }

@@ -1,145 +1,156 @@
-//! The open documents, and the builds of the projects that they belong to.
+//! The documents that the editor has open, joined to the project model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use lsp_types::{TextDocumentContentChangeEvent, Uri};
+use encoding_rs::{Encoding, UTF_8};
+use lsp_types::TextDocumentContentChangeEvent;
 use trap15_asm::Text;
+use trap15_files::SharedFiles;
+use trap15_project::{Project, Settings, TextFile};
+use trap15_workspace::{Built, ProjectModel};
+use url::Url;
 
 use super::document::Document;
-use super::main_file::MainFiles;
-use crate::native::disk;
-use trap15_project::{Build, BuildOptions, Overlays, Project, Settings, TextFile};
 
-/// Why a project could not be opened, if it could not.
-pub type Built = Result<Arc<Build>, String>;
-
-struct Cached {
-    built: Built,
-    is_stale: bool,
+/// How closely a build must match the present state of things.
+#[derive(Clone, Copy)]
+pub enum Freshness {
+    /// It may be a few keystrokes old.
+    Recent,
+    /// It has the present text of the open documents, and of the files that they include.
+    Current,
+    /// It is made afresh, whatever the editor has or has not reported.
+    Rebuilt,
 }
 
 pub struct Workspace {
+    files: SharedFiles,
     settings: Settings,
-    pub main_files: MainFiles,
+    model: ProjectModel,
+    /// Where a document that has no file yet is taken to be.
+    untitled_folder: PathBuf,
     pub documents: BTreeMap<PathBuf, Document>,
-    /// By main file.
-    builds: BTreeMap<PathBuf, Cached>,
-}
-
-fn reads(built: &Built, path: &Path) -> bool {
-    built.as_ref().is_ok_and(|build| build.assembly.file_id(path).is_some())
+    /// The documents whose latest text the model has not been given yet.
+    edited: BTreeSet<PathBuf>,
+    /// Whether anything has happened since [`Self::all_builds`].
+    pub has_changed: bool,
 }
 
 impl Workspace {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(files: SharedFiles, settings: Settings) -> Self {
         Self {
+            model: ProjectModel::new(files.clone(), settings.clone()),
+            untitled_folder: files.real_path(Path::new(".")),
+            files,
             settings,
-            main_files: MainFiles::default(),
             documents: BTreeMap::new(),
-            builds: BTreeMap::new(),
+            edited: BTreeSet::new(),
+            has_changed: false,
         }
     }
 
-    pub fn open(&mut self, path: PathBuf, uri: Uri, text: String) {
-        let encoding = TextFile::read(&*disk(), &path, Default::default())
-            .map_or(encoding_rs::UTF_8, |file| file.format.encoding);
-        self.touch(&path);
-        self.documents.insert(path, Document { uri, text, encoding, main: None });
+    pub fn set_roots<'a>(&mut self, uris: impl Iterator<Item = &'a str>) {
+        let roots: Vec<_> = uris.filter_map(|uri| self.path(uri)).collect();
+        if let Some(first) = roots.first() {
+            self.untitled_folder.clone_from(first);
+        }
+        self.model.set_search_roots(roots);
     }
 
-    pub fn change(&mut self, path: &Path, changes: Vec<TextDocumentContentChangeEvent>) {
-        if let Some(document) = self.documents.get_mut(path) {
-            changes.into_iter().for_each(|change| document.apply(change));
-            self.touch(path);
+    /// The path by which builds know a document: its real path, with links followed.
+    pub fn path(&self, uri: &str) -> Option<PathBuf> {
+        // The file may have been created, moved or deleted since it was opened.
+        if let Some((path, _)) = self.documents.iter().find(|(_, document)| document.uri == uri) {
+            return Some(path.clone());
+        }
+        let url = Url::parse(uri).ok()?;
+        match url.scheme() {
+            "file" => Some(self.files.real_path(&url.to_file_path().ok()?)),
+            "untitled" => Some(self.untitled_folder.join(Path::new(url.path()).file_name()?)),
+            _ => None,
         }
     }
 
-    pub fn close(&mut self, path: &Path) {
-        self.documents.remove(path);
-        self.touch(path);
+    pub fn open(&mut self, uri: String, text: String) {
+        let Some(path) = self.path(&uri) else { return };
+        let encoding = self.encoding_on_disk(&path);
+        self.documents.insert(path.clone(), Document { uri, text, encoding });
+        self.mark_edited(path);
     }
 
-    /// Any file may have changed, and with it which file includes which.
-    pub fn disk_changed(&mut self) {
-        self.builds.clear();
-        self.main_files.disk_changed();
-        self.documents.values_mut().for_each(|document| document.main = None);
+    fn encoding_on_disk(&self, path: &Path) -> &'static Encoding {
+        let project = Project::open(&self.files, path, &self.settings);
+        let legacy = project.map(|project| project.encoding()).unwrap_or_default();
+        TextFile::read(&*self.files, path, legacy).map_or(UTF_8, |file| file.format.encoding)
     }
 
-    fn touch(&mut self, path: &Path) {
-        for (main, cached) in &mut self.builds {
-            cached.is_stale |= main == path || reads(&cached.built, path);
+    pub fn change(&mut self, uri: &str, changes: Vec<TextDocumentContentChangeEvent>) {
+        let Some(path) = self.path(uri) else { return };
+        let Some(document) = self.documents.get_mut(&path) else { return };
+        changes.into_iter().for_each(|change| document.apply(change));
+        self.mark_edited(path);
+    }
+
+    pub fn close(&mut self, uri: &str) {
+        let Some(path) = self.path(uri) else { return };
+        self.documents.remove(&path);
+        self.mark_edited(path);
+    }
+
+    /// An editor that does not watch files reports nothing but saves, so any file may have changed.
+    pub fn saved(&mut self, uri: &str) {
+        self.model.all_files_changed();
+        self.has_changed = true;
+        let Some(path) = self.path(uri) else { return };
+        let encoding = self.encoding_on_disk(&path);
+        if let Some(document) = self.documents.get_mut(&path) {
+            document.encoding = encoding;
+            self.mark_edited(path);
         }
     }
 
-    /// The build that a document is part of, as of the present text.
-    pub fn build_of(&mut self, path: &Path) -> Built {
-        if let Some(main) = self.documents.get(path).and_then(|document| document.main.clone()) {
-            let built = self.build(&main);
-            if main == path || reads(&built, path) {
-                return built;
+    pub fn files_changed<'a>(&mut self, uris: impl Iterator<Item = &'a str>) {
+        let touched = uris.filter_map(|uri| self.path(uri)).collect();
+        self.model.files_changed(&touched);
+        self.has_changed = true;
+    }
+
+    fn mark_edited(&mut self, path: PathBuf) {
+        self.edited.insert(path);
+        self.has_changed = true;
+    }
+
+    /// Copying a long text at each keystroke would be wasted, so that waits for the next build.
+    fn pass_on_edits(&mut self) {
+        for path in std::mem::take(&mut self.edited) {
+            match self.documents.get(&path) {
+                Some(Document { text, encoding, .. }) => {
+                    self.model.set_text(&path, Text { text: text.as_str().into(), encoding });
+                }
+                None => self.model.remove_text(&path),
             }
         }
-        let main = self.find_main(path).unwrap_or(path.into());
-        let built = self.build(&main);
-        if let Some(document) = self.documents.get_mut(path) {
-            document.main = Some(main);
-        }
-        built
     }
 
-    /// `None` if the file is a program of its own.
-    fn find_main(&mut self, path: &Path) -> Option<PathBuf> {
-        let named = self.main_files.named(path);
-        if named.iter().any(|main| main == path) {
-            return None;
+    /// The build that a document is part of.
+    pub fn build_of(&mut self, path: &Path, freshness: Freshness) -> Built {
+        self.pass_on_edits();
+        match freshness {
+            Freshness::Recent => return self.model.recent_build_of(path),
+            Freshness::Current => self.has_changed |= self.model.check_inputs(),
+            Freshness::Rebuilt => {
+                self.model.all_files_changed();
+                self.has_changed = true;
+            }
         }
-        let main = named.into_iter().find(|main| reads(&self.build(main), path));
-        main.or_else(|| {
-            self.main_files.including(path).into_iter().find(|main| reads(&self.build(main), path))
-        })
+        self.model.build_of(path)
     }
 
-    /// As [`Self::build_of`], but possibly a few keystrokes old.
-    pub fn recent_build_of(&mut self, path: &Path) -> Built {
-        let main = self.documents.get(path).and_then(|document| document.main.as_ref());
-        match main.and_then(|main| self.builds.get(main)) {
-            Some(cached) => cached.built.clone(),
-            None => self.build_of(path),
-        }
-    }
-
-    /// The build of each open document's project, under its main file. Others are forgotten.
+    /// The build of each open document's project, under its main file.
     pub fn all_builds(&mut self) -> Vec<(PathBuf, Built)> {
-        for path in self.documents.keys().cloned().collect::<Vec<_>>() {
-            _ = self.build_of(&path);
-        }
-        let documents = &self.documents;
-        self.builds.retain(|main, _| documents.values().any(|it| it.main.as_ref() == Some(main)));
-        self.builds.iter().map(|(main, cached)| (main.clone(), cached.built.clone())).collect()
-    }
-
-    fn build(&mut self, main: &Path) -> Built {
-        if let Some(cached) = self.builds.get(main).filter(|cached| !cached.is_stale) {
-            return cached.built.clone();
-        }
-        let overlay = |(path, document): (&PathBuf, &Document)| {
-            (
-                path.clone(),
-                Text { text: document.text.as_str().into(), encoding: document.encoding },
-            )
-        };
-        let overlays: Overlays = self.documents.iter().map(overlay).collect();
-        let options = BuildOptions { overlays, cross_references: true, ..BuildOptions::default() };
-        let built = match main.exists() {
-            true => Project::open(&disk(), main, &self.settings)
-                .and_then(|project| project.build(&options)),
-            false => Err(anyhow::anyhow!("save this file to have it checked")),
-        };
-        let built = built.map(Arc::new).map_err(|error| format!("{error:#}"));
-        self.builds.insert(main.into(), Cached { built: built.clone(), is_stale: false });
-        built
+        self.pass_on_edits();
+        self.has_changed = false;
+        self.model.builds_of(self.documents.keys().map(PathBuf::as_path))
     }
 }

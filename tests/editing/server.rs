@@ -1,6 +1,6 @@
 //! `trap15 lsp`, through pipes.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use lsp_server::{Message, Notification, Request};
@@ -20,13 +20,21 @@ struct Client {
 }
 
 impl Client {
-    fn start(files: &[(&str, &str)]) -> Self {
+    fn spawn(files: &[(&str, &str)]) -> Self {
         let folder = Folder::with(files);
         let mut server =
             folder.trap15("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { folder, server, output };
-        let greeting = json!({ "capabilities": {}, "rootUri": client.uri("") });
+        Self { folder, server, output }
+    }
+
+    fn start(files: &[(&str, &str)]) -> Self {
+        Self::start_with(files, json!({}))
+    }
+
+    fn start_with(files: &[(&str, &str)], capabilities: Value) -> Self {
+        let mut client = Self::spawn(files);
+        let greeting = json!({ "capabilities": capabilities, "rootUri": client.uri("") });
         assert_eq!(
             client.ask("initialize", greeting).unwrap()["capabilities"]["hoverProvider"],
             true
@@ -59,9 +67,23 @@ impl Client {
         response.response_result.map_err(|error| error.message)
     }
 
+    /// Sends any bytes as a message, and gives the error code of the reply.
+    fn error_code(&mut self, body: &[u8]) -> Value {
+        let input = self.server.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n", body.len()).unwrap();
+        input.write_all(body).unwrap();
+        let header: String = (&mut self.output).lines().take(2).map(Result::unwrap).collect();
+        let length = header.trim_start_matches("Content-Length: ").parse().unwrap();
+        let reply: Value = serde_json::from_reader((&mut self.output).take(length)).unwrap();
+        reply["error"]["code"].clone()
+    }
+
     fn open(&mut self, name: &str, text: &str) {
-        let document =
-            json!({ "uri": self.uri(name), "languageId": "asm", "version": 1, "text": text });
+        self.open_uri(&self.uri(name), text);
+    }
+
+    fn open_uri(&mut self, uri: &str, text: &str) {
+        let document = json!({ "uri": uri, "languageId": "asm", "version": 1, "text": text });
         self.tell("textDocument/didOpen", json!({ "textDocument": document }));
     }
 
@@ -90,7 +112,10 @@ impl Client {
 
     /// The next list of diagnostics for a file.
     fn diagnostics(&mut self, name: &str) -> Value {
-        let uri = self.uri(name);
+        self.diagnostics_of_uri(&self.uri(name))
+    }
+
+    fn diagnostics_of_uri(&mut self, uri: &str) -> Value {
         self.receive(|message| match message {
             Message::Notification(it) if it.params["uri"] == uri => {
                 Some(it.params["diagnostics"].clone())
@@ -199,6 +224,87 @@ fn nonsense_is_answered_and_the_server_leaves_when_told() {
     client.ask("shutdown", Value::Null).unwrap();
     client.tell("exit", Value::Null);
     assert!(client.server.wait().unwrap().success());
+}
+
+#[test]
+fn the_lifecycle_is_enforced_and_leaving_without_a_shutdown_is_a_failure() {
+    let request = |method| json!({ "jsonrpc": "2.0", "id": 1, "method": method }).to_string();
+    let mut client = Client::spawn(&[]);
+    let mut code = |method| client.error_code(request(method).as_bytes());
+    let codes = ["shutdown", "initialize", "initialize", "shutdown", "shutdown"].map(&mut code);
+    assert_eq!(json!(codes), json!([-32002, null, -32600, null, -32600]));
+
+    let mut client = Client::start(&[]);
+    client.tell("exit", Value::Null);
+    assert_eq!(client.server.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn malformed_messages_are_refused_and_the_server_goes_on() {
+    let mut client = Client::start(&[]);
+    assert_eq!(client.error_code(b"{\"id\": 1, \"method\""), -32700);
+    assert_eq!(client.error_code(b"\"\xFF\""), -32700);
+    assert_eq!(client.error_code(b"[1, 2]"), -32600);
+    assert_eq!(client.error_code(b"{\"id\": 2, \"method\": 7}"), -32600);
+    client.server.stdin.as_mut().unwrap().write_all(b"stray line\r\n\r\nstray text").unwrap();
+    client.tell("textDocument/didChange", json!([1]));
+    client.tell("textDocument/didChange", json!({ "textDocument": 1, "contentChanges": 2 }));
+    assert_eq!(client.ask("shutdown", Value::Null), Ok(Value::Null));
+}
+
+#[test]
+fn a_uri_with_raw_brackets_and_accents_is_understood_and_keeps_its_spelling() {
+    let (name, text) = ("é [1]/main.X68", "start BRA start\n BRA nowhere\n END start\n");
+    let mut client = Client::start(&[(name, text)]);
+    let uri = format!("{}/{name}", client.uri("").trim_end_matches('/'));
+    client.open_uri(&uri, text);
+    assert_eq!(client.diagnostics_of_uri(&uri)[0]["range"], range(1, 5, 12));
+    let place =
+        json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 12 } });
+    assert_eq!(client.ask("textDocument/definition", place).unwrap()["uri"], uri);
+}
+
+#[test]
+fn a_document_that_was_never_saved_is_checked_in_the_dialect_of_its_text() {
+    let mut client = Client::start(&[("part.a", "limit = 9\n")]);
+    for uri in [&*client.uri("new.asm"), "untitled:Untitled-1"] {
+        client.open_uri(uri, "* = $1000\n!src \"part.a\"\n lda #limit + more\n");
+        let found = client.diagnostics_of_uri(uri);
+        assert_eq!((found.as_array().unwrap().len(), &found[0]["range"]), (1, &range(2, 14, 18)));
+    }
+}
+
+#[test]
+fn the_editor_is_asked_to_watch_files_and_its_reports_are_followed() {
+    let watching =
+        json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut client = Client::start_with(&[("main.X68", MAIN), (PART_NAME, PART)], watching);
+    let asked = client.receive(|it| if let Message::Request(it) = it { Some(it) } else { None });
+    assert_eq!(asked.method, "client/registerCapability");
+    assert_eq!(asked.params["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+    client.send(lsp_server::Response::new_ok(asked.id, ()));
+    client.open("main.X68", MAIN);
+    assert_eq!(client.diagnostics("main.X68"), json!([]));
+
+    client.folder.write(PART_NAME, " RTS\n");
+    let changes = json!({ "changes": [{ "uri": client.uri(PART_NAME), "type": 2 }] });
+    client.tell("workspace/didChangeWatchedFiles", changes);
+    assert_eq!(client.diagnostics("main.X68")[0]["range"], range(2, 10, 15));
+}
+
+#[test]
+fn answers_fit_an_include_that_has_changed_on_disk_unreported() {
+    let mut client = Client::start(&[("main.X68", MAIN), (PART_NAME, PART)]);
+    let part = client.uri(PART_NAME);
+    client.open("main.X68", MAIN);
+    assert_eq!(client.diagnostics("main.X68"), json!([]));
+
+    client.folder.write(PART_NAME, format!("other NOP\n{PART}"));
+    let changes = &client.ask_at("rename", "main.X68", 2, 12, "tally").unwrap()["changes"];
+    assert_eq!(changes[&part], json!([{ "range": range(1, 0, 5), "newText": "tally" }]));
+    client.folder.write(PART_NAME, format!("\n\n{PART}"));
+    let found = client.ask_at("definition", "main.X68", 2, 12, "").unwrap();
+    assert_eq!(found["range"], range(2, 0, 5));
 }
 
 #[test]

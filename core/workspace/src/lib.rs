@@ -11,7 +11,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use main_file::MainFileSearch;
 use trap15_asm::Text;
 use trap15_files::SharedFiles;
-use trap15_project::{Build, BuildOptions, Overlays, PROJECT_FILE, Project, Settings};
+use trap15_project::{
+    Build, BuildOptions, Input, OpenOptions, Overlays, PROJECT_FILE, Project, Settings,
+};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
 pub type Built = Result<Arc<Build>, String>;
@@ -111,6 +113,20 @@ impl ProjectModel {
         self.forget_mains();
     }
 
+    /// Looks for changes, which nobody has reported, to the files that the builds read from disk.
+    /// Returns whether there are any.
+    pub fn check_inputs(&mut self) -> bool {
+        let builds = self.builds.values().filter(|cached| !cached.is_stale);
+        let inputs = builds.filter_map(|it| it.built.as_ref().ok()).flat_map(|build| &build.inputs);
+        let has_changed = |input: &&Input| {
+            !self.texts.contains_key(&input.path)
+                && input.has_changed(&*self.files, &BTreeSet::from([input.path.clone()]))
+        };
+        let changed: BTreeSet<_> = inputs.filter(has_changed).map(|it| it.path.clone()).collect();
+        self.files_changed(&changed);
+        !changed.is_empty()
+    }
+
     /// For an editor that cannot say which files have changed.
     pub fn all_files_changed(&mut self) {
         self.builds.clear();
@@ -189,10 +205,8 @@ impl ProjectModel {
 
     fn build_main(&mut self, main: &Path) -> Built {
         self.current_build(main).unwrap_or_else(|| {
-            let project = match self.files.exists(main) {
-                true => Project::open(&self.files, main, &self.settings),
-                false => return Err("save this file to have it checked".to_owned()),
-            };
+            let options = OpenOptions { overlays: self.texts.clone(), ..OpenOptions::default() };
+            let project = Project::open_with(&self.files, main, &self.settings, &options);
             self.build_and_cache(main, project.map_err(|error| format!("{error:#}")))
         })
     }
