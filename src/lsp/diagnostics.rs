@@ -86,21 +86,21 @@ impl Published {
 
 /// A fault inside a macro is shown at the call, with the chain of calls as related information.
 fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(String, Diagnostic)> {
-    let mut trail: Vec<(Location, String)> = Vec::new();
-    trail.extend(spans.location(found.span).map(|place| (place, "here".into())));
+    let mut chain: Vec<(Location, String)> = Vec::new();
+    chain.extend(spans.location(found.span).map(|place| (place, "here".into())));
     for step in &found.via {
         let verb = if step.kind == ExpansionKind::Macro { "called" } else { "included" };
         let words = format!("`{}` is {verb} here", step.name);
-        trail.extend(spans.location(whole(step.line)).map(|place| (place, words)));
+        chain.extend(spans.location(whole(step.line)).map(|place| (place, words)));
     }
     let site = spans.location(whole(found.site()));
     let is_site = |(place, _): &(Location, String)| {
         site.as_ref()
             .is_some_and(|it| it.uri == place.uri && it.range.start.line == place.range.start.line)
     };
-    let index = trail.iter().position(is_site).or((!trail.is_empty()).then_some(0))?;
-    let (Location { uri, range }, _) = trail.remove(index);
-    let related = trail.into_iter().map(|(location, message)| Related { location, message });
+    let index = chain.iter().position(is_site).or((!chain.is_empty()).then_some(0))?;
+    let (Location { uri, range }, _) = chain.remove(index);
+    let related = chain.into_iter().map(|(location, message)| Related { location, message });
     let help = found.help.as_ref().map_or(String::new(), |help| format!("\n{help}"));
     let diagnostic = Diagnostic::new(range, found.severity, format!("{}{help}", found.message));
     Some((uri, Diagnostic { related_information: related.collect(), ..diagnostic }))

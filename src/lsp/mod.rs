@@ -24,7 +24,7 @@ use serde_json::{Value, from_value, json};
 use trap15_project::Settings;
 
 use diagnostics::Published;
-use transport::{Incoming, Json, Refusal};
+use transport::{Incoming, Json, RequestError};
 use workspace::Workspace;
 
 /// A build waits for this long a pause in the typing.
@@ -62,8 +62,10 @@ pub fn serve(settings: Settings) -> Result<()> {
                 transport::respond(&id, server.answer(&method, params))?;
             }
             Ok(Incoming::Notification { method, .. }) if method == Exit::METHOD => break,
-            Ok(Incoming::Notification { method, params }) => server.take_note(&method, params)?,
-            Ok(Incoming::Invalid { id, refusal }) => transport::respond(&id, Err(refusal))?,
+            Ok(Incoming::Notification { method, params }) => {
+                server.handle_notification(&method, params)?
+            }
+            Ok(Incoming::Invalid { id, error }) => transport::respond(&id, Err(error))?,
             Ok(Incoming::Response) => {}
             Err(RecvTimeoutError::Timeout) => server.publish_diagnostics()?,
             Err(RecvTimeoutError::Disconnected) => break,
@@ -74,8 +76,8 @@ pub fn serve(settings: Settings) -> Result<()> {
 }
 
 impl Server {
-    fn answer(&mut self, method: &str, params: Value) -> Result<Json, Refusal> {
-        let refuse = |code, why: &str| Err(Refusal(code, why.into()));
+    fn answer(&mut self, method: &str, params: Value) -> Result<Json, RequestError> {
+        let refuse = |code, why: &str| Err(RequestError(code, why.into()));
         match (self.stage, method) {
             (Stage::Uninitialized, Initialize::METHOD) => Ok(self.initialize(&params)),
             (Stage::Uninitialized, _) => {
@@ -105,7 +107,7 @@ impl Server {
     }
 
     /// A notification has no reply, so one that makes no sense is ignored.
-    fn take_note(&mut self, method: &str, mut params: Value) -> io::Result<()> {
+    fn handle_notification(&mut self, method: &str, mut params: Value) -> io::Result<()> {
         if self.stage != Stage::Serving || !params.is_object() && method != Initialized::METHOD {
             return Ok(());
         }

@@ -14,7 +14,7 @@ use trap15_asm::{SymbolKind, WordKind};
 
 use super::convert::{self, Location, Spans};
 use super::document::Document;
-use super::transport::{Json, Refusal};
+use super::transport::{Json, RequestError};
 use super::workspace::{Freshness, Workspace};
 use super::{outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
@@ -56,7 +56,7 @@ struct TextDocumentIdentifier {
     uri: String,
 }
 
-struct Question<'a> {
+struct Query<'a> {
     build: &'a Build,
     document: &'a Document,
     cursor: Cursor<'a>,
@@ -64,30 +64,30 @@ struct Question<'a> {
     parameters: &'a Parameters,
 }
 
-type Answer = Result<Json, Refusal>;
+type Answer = Result<Json, RequestError>;
 
 /// `null` if there is nothing to say.
 pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Answer {
-    let handler: fn(&mut Question) -> Answer = match method {
-        request::HoverRequest::METHOD => |question| Ok(Json::of(hover(question))),
-        request::Completion::METHOD => |question| Ok(Json::of(completion(question))),
-        request::GotoDefinition::METHOD => |question| Ok(Json::of(definition(question))),
-        request::References::METHOD => |question| Ok(Json::of(references(question))),
-        request::PrepareRenameRequest::METHOD => |question| Ok(Json::of(prepare_rename(question))),
+    let handler: fn(&mut Query) -> Answer = match method {
+        request::HoverRequest::METHOD => |query| Ok(Json::of(hover(query))),
+        request::Completion::METHOD => |query| Ok(Json::of(completion(query))),
+        request::GotoDefinition::METHOD => |query| Ok(Json::of(definition(query))),
+        request::References::METHOD => |query| Ok(Json::of(references(query))),
+        request::PrepareRenameRequest::METHOD => |query| Ok(Json::of(prepare_rename(query))),
         request::Rename::METHOD => rename,
-        request::DocumentSymbolRequest::METHOD => |question| {
-            let items = question.analysis().outline(question.cursor.path);
-            Ok(Json::of(outline::document_symbols(&mut question.spans, &items)))
+        request::DocumentSymbolRequest::METHOD => |query| {
+            let items = query.analysis().outline(query.cursor.path);
+            Ok(Json::of(outline::document_symbols(&mut query.spans, &items)))
         },
         request::SemanticTokensFullRequest::METHOD
-        | request::SemanticTokensRangeRequest::METHOD => |question| {
-            let (dialect, range) = (question.build.project.dialect, question.parameters.range);
-            Ok(Json::of(semantic_tokens::of(dialect, &question.document.text, range)))
+        | request::SemanticTokensRangeRequest::METHOD => |query| {
+            let (dialect, range) = (query.build.project.dialect, query.parameters.range);
+            Ok(Json::of(semantic_tokens::of(dialect, &query.document.text, range)))
         },
-        _ => return Err(Refusal(ErrorCode::MethodNotFound, method.into())),
+        _ => return Err(RequestError(ErrorCode::MethodNotFound, method.into())),
     };
     let parameters: Parameters = serde_json::from_value(parameters)
-        .map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
+        .map_err(|error| RequestError(ErrorCode::InvalidParams, error.to_string()))?;
     let path = workspace.path(&parameters.text_document.uri);
     let Some(path) = path.as_deref().filter(|path| workspace.documents.contains_key(*path)) else {
         return Ok(Json::of(()));
@@ -108,10 +108,10 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
     let (_, text, column) = document.locate(parameters.position);
     let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
     let spans = Spans::new(&build.assembly, &workspace.documents);
-    handler(&mut Question { build, document, cursor, spans, parameters: &parameters })
+    handler(&mut Query { build, document, cursor, spans, parameters: &parameters })
 }
 
-impl<'a> Question<'a> {
+impl<'a> Query<'a> {
     fn analysis(&self) -> Analysis<'a> {
         Analysis::of(self.build)
     }
@@ -121,17 +121,17 @@ impl<'a> Question<'a> {
     }
 }
 
-fn hover(question: &Question) -> Option<lsp_types::Hover> {
-    let hover = question.analysis().hover(&question.cursor)?;
+fn hover(query: &Query) -> Option<lsp_types::Hover> {
+    let hover = query.analysis().hover(&query.cursor)?;
     let markup =
         MarkupContent { kind: MarkupKind::Markdown, value: convert::markdown(&hover.topic) };
-    let (contents, range) = (HoverContents::Markup(markup), Some(question.range(hover.bytes)));
+    let (contents, range) = (HoverContents::Markup(markup), Some(query.range(hover.bytes)));
     Some(lsp_types::Hover { contents, range })
 }
 
-fn completion(question: &Question) -> CompletionList {
-    let completions = question.analysis().complete(&question.cursor);
-    let range = question.range(completions.replaces);
+fn completion(query: &Query) -> CompletionList {
+    let completions = query.analysis().complete(&query.cursor);
+    let range = query.range(completions.replaces);
     let item = |(index, item): (usize, trap15_analysis::Completion)| CompletionItem {
         kind: Some(match item.kind {
             CompletionKind::Word(WordKind::Mnemonic) => CompletionItemKind::OPERATOR,
@@ -152,38 +152,37 @@ fn completion(question: &Question) -> CompletionList {
     CompletionList { is_incomplete: completions.is_cut_short, items }
 }
 
-fn definition(question: &mut Question) -> Option<Location> {
-    let span = question.analysis().definition(&question.cursor)?;
-    question.spans.location(span)
+fn definition(query: &mut Query) -> Option<Location> {
+    let span = query.analysis().definition(&query.cursor)?;
+    query.spans.location(span)
 }
 
-fn references(question: &mut Question) -> Option<Vec<Location>> {
-    let (symbol, _) = question.analysis().symbol_at(&question.cursor)?;
-    let mut spans = question.analysis().occurrences(symbol);
-    if question.parameters.context["includeDeclaration"] == false {
+fn references(query: &mut Query) -> Option<Vec<Location>> {
+    let (symbol, _) = query.analysis().symbol_at(&query.cursor)?;
+    let mut spans = query.analysis().occurrences(symbol);
+    if query.parameters.context["includeDeclaration"] == false {
         spans.retain(|&span| Some(span) != symbol.definition);
     }
-    Some(spans.into_iter().filter_map(|span| question.spans.location(span)).collect())
+    Some(spans.into_iter().filter_map(|span| query.spans.location(span)).collect())
 }
 
-fn prepare_rename(question: &Question) -> Option<Range> {
-    Some(question.range(question.analysis().symbol_at(&question.cursor)?.1))
+fn prepare_rename(query: &Query) -> Option<Range> {
+    Some(query.range(query.analysis().symbol_at(&query.cursor)?.1))
 }
 
-fn rename(question: &mut Question) -> Answer {
+fn rename(query: &mut Query) -> Answer {
     /// The protocol's `WorkspaceEdit`, with its files in a fixed order.
     #[derive(Serialize)]
     struct Edit {
         changes: BTreeMap<String, Vec<TextEdit>>,
     }
 
-    let name = &question.parameters.new_name;
-    let spans = trap15_analysis::rename(question.build, &question.cursor, name)
-        .map_err(|why| Refusal(ErrorCode::RequestFailed, why.to_string()))?;
+    let name = &query.parameters.new_name;
+    let spans = trap15_analysis::rename(query.build, &query.cursor, name)
+        .map_err(|why| RequestError(ErrorCode::RequestFailed, why.to_string()))?;
     let files = spans.chunk_by(|one, other| one.line.file == other.line.file).filter_map(|spans| {
-        let uri = question.spans.location(spans[0])?.uri;
-        let edits =
-            spans.iter().map(|&span| TextEdit::new(question.spans.range(span), name.clone()));
+        let uri = query.spans.location(spans[0])?.uri;
+        let edits = spans.iter().map(|&span| TextEdit::new(query.spans.range(span), name.clone()));
         Some((uri, edits.collect()))
     });
     Ok(Json::of(Edit { changes: files.collect() }))

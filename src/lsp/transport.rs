@@ -20,7 +20,7 @@ impl Json {
 }
 
 /// Why a request has no answer. The editor shows the words to its user.
-pub struct Refusal(pub ErrorCode, pub String);
+pub struct RequestError(pub ErrorCode, pub String);
 
 pub enum Incoming {
     Request {
@@ -37,7 +37,7 @@ pub enum Incoming {
     /// With a null `id` if it has none that can be read.
     Invalid {
         id: Value,
-        refusal: Refusal,
+        error: RequestError,
     },
 }
 
@@ -72,7 +72,7 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 fn parse(body: &[u8]) -> Incoming {
-    let invalid = |id, code, why| Incoming::Invalid { id, refusal: Refusal(code, why) };
+    let invalid = |id, code, why| Incoming::Invalid { id, error: RequestError(code, why) };
     let mut message = match serde_json::from_slice(body) {
         Ok(Value::Object(message)) => message,
         Ok(_) => serde_json::Map::new(),
@@ -90,10 +90,10 @@ fn parse(body: &[u8]) -> Incoming {
     }
 }
 
-pub fn respond(id: &Value, answer: Result<Json, Refusal>) -> io::Result<()> {
+pub fn respond(id: &Value, answer: Result<Json, RequestError>) -> io::Result<()> {
     let outcome = match answer {
         Ok(result) => ("result", result),
-        Err(Refusal(code, why)) => {
+        Err(RequestError(code, why)) => {
             ("error", Json::of(json!({ "code": code as i32, "message": why })))
         }
     };

@@ -205,7 +205,7 @@ fn rename_finds_every_use_and_refuses_what_would_change_the_program() {
     assert!(matches!(source.rename("BNE.S   .lo‸op", ".DONE"), Err(RenameError::Clash(_))));
     assert!(matches!(source.rename("BSR     ot‸her", "Greet"), Err(RenameError::Clash(_))));
     assert!(matches!(source.rename("BSR     ot‸her", "a1"), Err(RenameError::Reserved(_))));
-    assert!(matches!(source.rename("BSR     ot‸her", ".x"), Err(RenameError::Reach(_))));
+    assert!(matches!(source.rename("BSR     ot‸her", ".x"), Err(RenameError::Scope(_))));
     assert!(matches!(source.rename("BSR     ot‸her", "two words"), Err(RenameError::Invalid(_))));
 
     let pasted =

@@ -1,6 +1,7 @@
 //! What every dialect needs: files, the chain of calls and includes, diagnostics, output, the
 //! listing and the limits.
 
+mod expansions;
 pub mod limits;
 mod line_breaks;
 mod lines;
@@ -10,33 +11,32 @@ mod output;
 mod problem;
 mod reporter;
 mod sources;
-mod trail;
 
 use std::sync::Arc;
 
+pub use expansions::Origin;
 pub use lines::{Lines, Place};
 pub use listing::Shown;
 pub use names::{Names, Spelling};
 pub use problem::{Columns, Problem, Result, excerpt, pasted_text_help};
 pub use sources::END_OF_FILE;
-pub use trail::Origin;
 
 use crate::{
     Address, Assembly, ExpansionKind, ExtraFile, Files, ItemFormat, Line, MapEntry, MapKind,
     Options, SourceMap, Symbol,
 };
+use expansions::ExpansionStack;
 use limits::Budget;
 use listing::{Recorder, Row};
 use output::Output;
 use reporter::Reporter;
 use sources::Sources;
-use trail::Trail;
 
 pub struct Engine<'a> {
     pub options: &'a Options,
     pub sources: Sources<'a>,
     pub budget: Budget<'a>,
-    pub trail: Trail,
+    pub expansions: ExpansionStack,
     pub reporter: Reporter,
     pub output: Output,
     pub listing: Option<Recorder>,
@@ -52,7 +52,7 @@ impl<'a> Engine<'a> {
             options,
             sources: Sources::new(files, &options.include_folders),
             budget: Budget::new(options.cancel.as_deref()),
-            trail: Trail::default(),
+            expansions: ExpansionStack::default(),
             reporter: Reporter::default(),
             output: Output::default(),
             listing: options.listing.then(Recorder::default),
@@ -64,7 +64,7 @@ impl<'a> Engine<'a> {
 
     /// Forgets all but the files and the work spent, for another pass.
     pub fn restart(&mut self) {
-        self.trail = Trail::default();
+        self.expansions = ExpansionStack::default();
         self.reporter = Reporter::default();
         self.output.restart();
         self.listing = self.options.listing.then(Recorder::default);
@@ -79,7 +79,7 @@ impl<'a> Engine<'a> {
         self.lines_read += 1;
         self.at = Origin { line, serial: self.lines_read, rewritten: false, ..self.at };
         if let Some(listing) = &mut self.listing {
-            listing.begin(line, text, self.trail.macro_depth());
+            listing.begin(line, text, self.expansions.macro_depth());
             self.budget.spend(Recorder::ROW_COST + 2 * text.len())?;
         }
         self.budget.spend(32 + text.len())
@@ -132,13 +132,13 @@ impl<'a> Engine<'a> {
     pub fn enter(&mut self, kind: ExpansionKind, name: Arc<str>) -> Result<Origin> {
         self.budget.spend(if kind == ExpansionKind::Macro { 64 } else { 512 })?;
         let caller = self.at;
-        self.at.expansion = Some(self.trail.enter(kind, name, caller)?);
+        self.at.expansion = Some(self.expansions.enter(kind, name, caller)?);
         Ok(caller)
     }
 
     pub fn leave(&mut self, caller: Origin) {
         if let Some(id) = self.at.expansion {
-            self.trail.leave(id);
+            self.expansions.leave(id);
         }
         self.at = caller;
     }
@@ -158,7 +158,7 @@ impl<'a> Engine<'a> {
     #[cold]
     pub fn report_at(&mut self, at: Origin, problem: Problem) {
         let problem = self.budget.spend(512).err().unwrap_or(problem);
-        self.reporter.add(at, self.trail.site(at), problem);
+        self.reporter.add(at, self.expansions.site(at), problem);
     }
 
     /// Whether a fatal problem has been reported.
@@ -207,7 +207,7 @@ impl<'a> Engine<'a> {
         }
         if len > 0 && !self.options.bytes_only {
             let Origin { line, expansion, .. } = self.at;
-            let site = self.trail.site(self.at);
+            let site = self.expansions.site(self.at);
             self.output.map(MapEntry { address, len, kind, item, line, site, expansion });
         }
     }
@@ -215,7 +215,7 @@ impl<'a> Engine<'a> {
     pub fn finish(mut self, symbols: Vec<Symbol>) -> Assembly {
         self.report_false_line_breaks();
         let files = self.sources.into_files();
-        let diagnostics = self.reporter.finish(&self.trail, &files);
+        let diagnostics = self.reporter.finish(&self.expansions, &files);
         let (program, entries) = self.output.finish();
         Assembly {
             dialect: self.options.dialect,
@@ -225,7 +225,7 @@ impl<'a> Engine<'a> {
             program,
             symbols,
             extra_files: self.extra_files,
-            map: SourceMap::new(entries, self.trail.into_expansions()),
+            map: SourceMap::new(entries, self.expansions.into_expansions()),
         }
     }
 }

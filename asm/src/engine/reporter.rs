@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::expansions::{ExpansionStack, Origin};
 use super::limits::MESSAGES;
 use super::problem::{Details, Problem};
-use super::trail::{Origin, Trail};
 use crate::{Diagnostic, Line, Severity, SourceFile, Span};
 
 #[derive(Default)]
@@ -71,7 +71,11 @@ impl Reporter {
     }
 
     /// The diagnostics in the order of their statements, each with its statement's serial.
-    pub(super) fn finish(mut self, trail: &Trail, files: &[SourceFile]) -> Vec<(u32, Diagnostic)> {
+    pub(super) fn finish(
+        mut self,
+        expansions: &ExpansionStack,
+        files: &[SourceFile],
+    ) -> Vec<(u32, Diagnostic)> {
         self.problems.sort_by_key(|(at, _)| at.serial);
         let mut lines_of = FxHashMap::<_, Vec<&str>>::default();
         let describe = |(at, details): (Origin, Details)| {
@@ -86,7 +90,7 @@ impl Reporter {
             };
             let start = text.floor_char_boundary(start) as u32;
             let span = Span { line, start, end: start.max(text.ceil_char_boundary(end) as u32) };
-            (at.serial, Diagnostic { severity, span, message, help, via: trail.via(at) })
+            (at.serial, Diagnostic { severity, span, message, help, via: expansions.via(at) })
         };
         self.problems.into_iter().map(describe).collect()
     }

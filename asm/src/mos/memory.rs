@@ -16,7 +16,7 @@ struct Relocation {
     outer: Option<Index>,
 }
 
-pub struct Memory {
+pub struct AddressSpace {
     /// What this and earlier passes have assembled.
     image: Vec<u8>,
     /// Where the next byte goes.
@@ -29,7 +29,7 @@ pub struct Memory {
     pub relocation: Option<Index>,
 }
 
-impl Default for Memory {
+impl Default for AddressSpace {
     fn default() -> Self {
         Self {
             image: vec![0; SIZE],
@@ -41,7 +41,7 @@ impl Default for Memory {
     }
 }
 
-impl Memory {
+impl AddressSpace {
     pub fn restart(&mut self) {
         self.position = None;
     }

@@ -3,7 +3,7 @@
 mod memory;
 mod text;
 
-pub use memory::Memory;
+pub use memory::AddressSpace;
 pub use text::{Conversion, Table};
 
 use crate::WordKind;

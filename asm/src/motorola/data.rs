@@ -190,7 +190,7 @@ impl Assembler<'_, '_> {
             self.count_output(len.into())?;
         }
         if !is_settled && size == Size::Byte {
-            self.items.doubt_parity();
+            self.items.mark_parity_unknown();
         }
         self.items.blocks.push(Block { count, size, fill, kind });
         self.engine.show(if kind == MapKind::Data {

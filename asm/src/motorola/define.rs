@@ -159,7 +159,7 @@ impl Assembler<'_, '_> {
     fn redefinition(&self, id: SymbolId, name: Word) -> Problem {
         let help = match self.symbols[id].definition {
             Some(Span { line, .. })
-                if line == self.engine.at.line && self.engine.trail.macro_depth() > 0 =>
+                if line == self.engine.at.line && self.engine.expansions.macro_depth() > 0 =>
             {
                 "a label in a macro needs \\@ in its name, to differ from call to call".into()
             }

@@ -97,17 +97,17 @@ pub(super) struct Items {
     pub binaries: Vec<(Arc<[u8]>, Range<usize>)>,
     pub checks: Vec<(Expr, Check)>,
     /// Something of unsettled size has gone before, so an even address may turn out odd.
-    parity_unsure: bool,
+    parity_unknown: bool,
     /// That has been so in some area.
-    parity_ever_unsure: bool,
+    parity_ever_unknown: bool,
     any_space_taken: bool,
     /// The bytes to be output so far.
     output_size: u64,
 }
 
 impl Items {
-    pub fn doubt_parity(&mut self) {
-        (self.parity_unsure, self.parity_ever_unsure) = (true, true);
+    pub fn mark_parity_unknown(&mut self) {
+        (self.parity_unknown, self.parity_ever_unknown) = (true, true);
     }
 }
 
@@ -155,7 +155,7 @@ impl Assembler<'_, '_> {
 
     pub fn switch_area(&mut self, area: u16) -> Result<()> {
         self.areas.switch(area);
-        self.items.parity_unsure = self.items.parity_ever_unsure;
+        self.items.parity_unknown = self.items.parity_ever_unknown;
         self.odd_label = None;
         self.push(Content::Area(area), 0)
     }
@@ -164,7 +164,7 @@ impl Assembler<'_, '_> {
         let number = self.number_now(address)?;
         self.areas.set_origin(number as u32);
         if address.settled().is_none() {
-            self.items.doubt_parity();
+            self.items.mark_parity_unknown();
         }
         self.odd_label = None;
         self.push(Content::Origin(address), 0)
@@ -187,8 +187,8 @@ impl Assembler<'_, '_> {
     pub fn align(&mut self, alignment: Alignment) -> Result<()> {
         match alignment.boundary {
             1 => {}
-            boundary if boundary % 2 == 1 => self.items.doubt_parity(),
-            _ => self.items.parity_unsure = false,
+            boundary if boundary % 2 == 1 => self.items.mark_parity_unknown(),
+            _ => self.items.parity_unknown = false,
         }
         self.push(Content::Align(alignment), alignment.padding(self.areas.pc()))
     }
@@ -196,7 +196,7 @@ impl Assembler<'_, '_> {
     /// Moves to an even address, as instructions need.
     #[inline]
     pub fn align_to_word(&mut self) -> Result<()> {
-        if self.areas.pc().number & 1 == 0 && !self.items.parity_unsure {
+        if self.areas.pc().number & 1 == 0 && !self.items.parity_unknown {
             return Ok(());
         }
         if let Some((origin, label)) = self.odd_label.take() {

@@ -31,7 +31,7 @@ impl<'a> Analysis<'a> {
         let wants_macro = token.kind == TokenKind::MacroCall;
         let scope = line.and_then(|line| self.scope_at(line));
         // The smallest wins: known to be on this line, then of the right sort, then nearest.
-        let remoteness = |symbol: &&Symbol| {
+        let distance = |symbol: &&Symbol| {
             let definition = symbol.definition.map(|span| span.line);
             let near = definition.zip(line).filter(|(one, other)| one.file == other.file);
             (
@@ -44,7 +44,7 @@ impl<'a> Analysis<'a> {
         };
         let symbols = self.assembly.symbols.iter();
         let namesakes = symbols.filter(|symbol| self.same_name(symbol.written_name(), name));
-        Some((namesakes.min_by_key(remoteness)?, bytes))
+        Some((namesakes.min_by_key(distance)?, bytes))
     }
 
     /// The name of the scope whose local labels `line` most likely sees.

@@ -14,7 +14,7 @@ pub enum RenameError {
     #[error("`{0}` is not a valid name")]
     Invalid(String),
     #[error("the new name must be as local as `{0}` is: keep its mark, or lack of one")]
-    Reach(String),
+    Scope(String),
     #[error("`{0}` is a word of the assembler's own")]
     Reserved(String),
     #[error("there already is a symbol `{0}`")]
@@ -70,7 +70,7 @@ fn check_name(analysis: Analysis, symbol: &Symbol, new_name: &str) -> Result<(),
         return Err(RenameError::Invalid(new_name.into()));
     }
     if marks(rules, symbol.written_name()) != marks(rules, new_name) {
-        return Err(RenameError::Reach(symbol.written_name().into()));
+        return Err(RenameError::Scope(symbol.written_name().into()));
     }
     let word = analysis.assembly.dialect.classify(new_name);
     if matches!(word, Some(WordKind::Register | WordKind::Mnemonic)) {

@@ -132,7 +132,7 @@ impl<'a> Knowledge<'a> {
 }
 
 /// Makes the marks of one file for one frame.
-pub(super) struct Marker<'a> {
+pub(super) struct RowMarker<'a> {
     pub palette: &'a Palette,
     pub knowledge: Knowledge<'a>,
     pub breakpoints: &'a Breakpoints,
@@ -144,7 +144,7 @@ pub(super) struct Marker<'a> {
     pub unfinished: Option<usize>,
 }
 
-impl Marker<'_> {
+impl RowMarker<'_> {
     pub fn marks(&self, document: &Document, line: usize) -> RowMarks {
         let (palette, knowledge) = (self.palette, self.knowledge);
         let breakpoint = self.breakpoints.index_at(&document.path, line);

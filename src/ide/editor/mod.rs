@@ -29,7 +29,7 @@ pub use find_bar::QueryFields;
 use find_bar::{Direction, FindBar, FindOutcome};
 pub use hover::show_topic;
 pub use knowledge::Knowledge;
-use knowledge::Marker;
+use knowledge::RowMarker;
 pub use values::watch_expression;
 
 use super::actions::{self, Action, EditAction, GoAction, RunAction};
@@ -271,7 +271,7 @@ impl Editor {
                 context.runner.ask(text.clone(), move |session| values::operands(session, &text));
             (line, values.map(|values| values.to_string()).unwrap_or_default())
         });
-        let marker = Marker {
+        let marker = RowMarker {
             palette: theme::palette(ui),
             knowledge,
             breakpoints: context.breakpoints,

@@ -5,7 +5,7 @@ use trap15_machine::Processor;
 
 use super::Knowledge;
 use crate::ide::documents::Document;
-use trap15_debugger::{Runner, Session, read_value, sign_extend, size_suffix};
+use trap15_debugger::{Runner, Session, sign_extend, size_suffix};
 
 /// How many items of a variable a tooltip shows.
 const ITEMS: u32 = 8;
@@ -25,18 +25,12 @@ impl Value {
     }
 
     fn of(session: &mut Session, name: &str) -> Option<Self> {
-        let program = session.program().clone();
-        let Some(symbol) = program.assembly.symbol(name) else {
-            let register = program.parse(name).ok()?;
-            let items = vec![register.evaluate(session.machine())? as u32];
-            return Some(Self { bits: register.bits(), items });
+        let readings = match session.program().symbol(name) {
+            Some(_) => session.read_items(name, ITEMS)?,
+            None => vec![session.read(name).ok()?],
         };
-        let size = program.variable_size(name)?;
-        let count = (program.entry_at(symbol.value)?.len / size).clamp(1, ITEMS);
-        let item = |index| {
-            read_value(session.machine(), symbol.value.wrapping_add(index * size), size as usize)
-        };
-        Some(Self { bits: size as u8 * 8, items: (0..count).map(item).collect() })
+        let items = readings.iter().map(|reading| reading.value).collect();
+        Some(Self { bits: readings.first()?.bits, items })
     }
 
     pub fn hex(&self, item: u32) -> String {
@@ -72,7 +66,7 @@ pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<Str
 /// The registers and variables that a line names, with their values: `d1.w = 42, a0 = $1032`.
 pub(super) fn operands(session: &mut Session, text: &str) -> String {
     let program = session.program().clone();
-    let all = program.assembly.dialect.tokens(text);
+    let all = program.build.project.dialect.tokens(text);
     let operation = all.iter().find(|token| token.kind == TokenKind::Instruction);
     let operation = operation.map_or("", |token| &text[token.bytes.clone()]).to_lowercase();
     let is_68000 = program.processor() == Processor::M68000;

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::names::{NameId, Reach};
+use super::names::{NameId, Visibility};
 use crate::index::Index;
 
 /// A scope's further names go into the hash table.
@@ -84,5 +84,5 @@ impl<T> Locals<T> {
 }
 
 fn chain_of(scope: u32, name: NameId) -> usize {
-    2 * scope as usize + usize::from(name.reach() == Reach::Cheap)
+    2 * scope as usize + usize::from(name.visibility() == Visibility::Cheap)
 }

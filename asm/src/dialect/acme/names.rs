@@ -6,7 +6,7 @@ use crate::engine;
 
 /// Where a name can be seen, which its first character decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Visibility {
     Global = 1,
     /// `.name`: one zone or macro call.
     Zone,
@@ -22,20 +22,20 @@ pub enum Reach {
 pub struct NameId(NonZeroU32);
 
 impl NameId {
-    /// The low bits hold the name's reach, which keeps the tree small.
-    const REACH_BITS: u32 = 3;
+    /// The low bits hold the name's visibility, which keeps the tree small.
+    const VISIBILITY_BITS: u32 = 3;
 
     pub fn index(self) -> usize {
-        (self.0.get() >> Self::REACH_BITS) as usize
+        (self.0.get() >> Self::VISIBILITY_BITS) as usize
     }
 
-    pub fn reach(self) -> Reach {
-        match self.0.get() & ((1 << Self::REACH_BITS) - 1) {
-            1 => Reach::Global,
-            2 => Reach::Zone,
-            3 => Reach::Cheap,
-            4 => Reach::Backward,
-            _ => Reach::Forward,
+    pub fn visibility(self) -> Visibility {
+        match self.0.get() & ((1 << Self::VISIBILITY_BITS) - 1) {
+            1 => Visibility::Global,
+            2 => Visibility::Zone,
+            3 => Visibility::Cheap,
+            4 => Visibility::Backward,
+            _ => Visibility::Forward,
         }
     }
 }
@@ -49,15 +49,15 @@ impl Names {
     }
 
     pub fn intern(&mut self, text: &str) -> NameId {
-        let reach = match text.as_bytes().first() {
-            Some(b'.') => Reach::Zone,
-            Some(b'@') => Reach::Cheap,
-            Some(b'-') => Reach::Backward,
-            Some(b'+') => Reach::Forward,
-            _ => Reach::Global,
+        let visibility = match text.as_bytes().first() {
+            Some(b'.') => Visibility::Zone,
+            Some(b'@') => Visibility::Cheap,
+            Some(b'-') => Visibility::Backward,
+            Some(b'+') => Visibility::Forward,
+            _ => Visibility::Global,
         };
-        let bits = self.0.intern(0, text) << NameId::REACH_BITS | reach as u32;
-        NameId(NonZeroU32::new(bits).expect("no reach is 0"))
+        let bits = self.0.intern(0, text) << NameId::VISIBILITY_BITS | visibility as u32;
+        NameId(NonZeroU32::new(bits).expect("no visibility is 0"))
     }
 
     pub fn text(&self, id: NameId) -> &str {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::locals::Locals;
-use super::names::{NameId, Names, Reach};
+use super::names::{NameId, Names, Visibility};
 use super::tree::Name;
 use super::value::{Amount, Number, Value};
 use crate::engine::Place;
@@ -35,11 +35,11 @@ pub struct Scopes {
 
 impl Scopes {
     /// Global names are all in scope 0, which no local name can be confused with.
-    pub fn number_for(&self, reach: Reach) -> u32 {
-        match reach {
-            Reach::Global => 0,
-            Reach::Cheap => self.cheap.number,
-            Reach::Zone | Reach::Backward | Reach::Forward => self.zone.number,
+    pub fn number_for(&self, visibility: Visibility) -> u32 {
+        match visibility {
+            Visibility::Global => 0,
+            Visibility::Cheap => self.cheap.number,
+            Visibility::Zone | Visibility::Backward | Visibility::Forward => self.zone.number,
         }
     }
 }
@@ -62,7 +62,7 @@ pub struct Slot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum AssignError {
     Differs,
     /// A string or a list was read before its definition, and taken for a number.
     UsedAsNumber,
@@ -92,15 +92,15 @@ impl Slot {
         new: Value,
         variable: bool,
         postfix: Option<u8>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), AssignError> {
         let (Value::Number(old), &Value::Number(number)) = (&mut self.value, &new) else {
             return match &self.value {
-                _ if postfix.is_some() => Err(Refusal::PostfixOnObject),
+                _ if postfix.is_some() => Err(AssignError::PostfixOnObject),
                 Value::Number(Number { amount: Amount::Unknown, late: true, .. }) if !variable => {
-                    Err(Refusal::UsedAsNumber)
+                    Err(AssignError::UsedAsNumber)
                 }
                 old if self.kind.is_some() && !variable && old.differs(&new) => {
-                    Err(Refusal::Differs)
+                    Err(AssignError::Differs)
                 }
                 _ => {
                     self.value = new;
@@ -109,11 +109,11 @@ impl Slot {
             };
         };
         if !variable && Value::Number(*old).differs(&new) {
-            return Err(Refusal::Differs);
+            return Err(AssignError::Differs);
         }
         let width = old.width.or(number.width);
         if self.has_been_read && postfix.is_some() && postfix != width {
-            return Err(Refusal::LatePostfix);
+            return Err(AssignError::LatePostfix);
         }
         *old = Number {
             amount: if variable || old.amount == Amount::Unknown {
@@ -180,7 +180,7 @@ impl Symbols {
     /// The slot that `name` means here, made if need be. It may be an alias.
     #[inline]
     pub fn find(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
-        if name.id.reach() == Reach::Global
+        if name.id.visibility() == Visibility::Global
             && let Some(&Some(id)) = self.globals.get(name.id.index())
         {
             return id;
@@ -190,12 +190,12 @@ impl Symbols {
 
     fn find_slowly(&mut self, name: Name, file: FileId, scopes: &Scopes) -> SlotId {
         let id = SlotId(Index::new(self.slots.len()));
-        let found = if name.id.reach() == Reach::Global {
+        let found = if name.id.visibility() == Visibility::Global {
             let index = name.id.index();
             self.globals.resize(self.globals.len().max(index + 1), None);
             *self.globals[index].insert(id)
         } else {
-            let scope = scopes.number_for(name.id.reach());
+            let scope = scopes.number_for(name.id.visibility());
             let local = self.locals.get_or(scope, name.id, Local::new(id));
             if std::mem::take(&mut local.is_passed) {
                 local.current = *self.slots[local.current.0.get()].successor.get_or_insert(id);
@@ -203,11 +203,11 @@ impl Symbols {
             local.current
         };
         if found == id {
-            let zone_title = scopes.zone.title.filter(|_| name.id.reach() == Reach::Zone);
+            let zone_title = scopes.zone.title.filter(|_| name.id.visibility() == Visibility::Zone);
             self.slots.push(Slot::new(name.id, zone_title.or(scopes.cheap.title)));
         }
         if let Some(uses) = &mut self.local_uses
-            && matches!(name.id.reach(), Reach::Zone | Reach::Cheap)
+            && matches!(name.id.visibility(), Visibility::Zone | Visibility::Cheap)
         {
             uses.entry((file, name.place)).or_insert(found);
         }
@@ -224,11 +224,11 @@ impl Symbols {
     /// Reads `name` if it is a symbol of its own with a known integer, and its use needs no record.
     #[inline(always)]
     pub fn read_integer(&mut self, name: NameId, scopes: &Scopes) -> Option<Number> {
-        let id = match name.reach() {
-            Reach::Global => (*self.globals.get(name.index())?)?,
+        let id = match name.visibility() {
+            Visibility::Global => (*self.globals.get(name.index())?)?,
             _ if self.local_uses.is_some() => return None,
-            reach => {
-                let local = self.locals.get(scopes.number_for(reach), name)?;
+            visibility => {
+                let local = self.locals.get(scopes.number_for(visibility), name)?;
                 Some(local.current).filter(|_| !local.is_passed)?
             }
         };
@@ -259,7 +259,8 @@ impl Symbols {
     /// The text of the file that `!symbollist` names: the global numbers, as ACME writes them.
     pub fn list(&self, names: &Names) -> String {
         let line = |slot: &Slot| {
-            let number = slot.value.to_number().filter(|_| slot.name.reach() == Reach::Global)?;
+            let number =
+                slot.value.to_number().filter(|_| slot.name.visibility() == Visibility::Global)?;
             let value = match number.amount {
                 Amount::Unknown => return None,
                 Amount::Integer(value) => format!("${:x}", value as u32),
@@ -287,15 +288,15 @@ impl Symbols {
         let mut globals = FxHashMap::default();
         for slot in &self.slots {
             let Some(kind) = slot.kind else { continue };
-            let scope = match slot.name.reach() {
-                Reach::Backward | Reach::Forward => continue,
-                Reach::Global => {
+            let scope = match slot.name.visibility() {
+                Visibility::Backward | Visibility::Forward => continue,
+                Visibility::Global => {
                     if self.local_uses.is_some() {
                         globals.insert((slot.name, false), symbols.len());
                     }
                     ""
                 }
-                Reach::Zone | Reach::Cheap => {
+                Visibility::Zone | Visibility::Cheap => {
                     let Entry::Vacant(entry) = locals.entry(slot.definition) else { continue };
                     entry.insert(symbols.len());
                     slot.scope_title.map_or("zone", |title| names.text(title))

@@ -136,12 +136,12 @@ pub enum Message {
 
 /// A mistake or doubt found while parsing. It is reported only if its statement is reached.
 #[derive(Clone, Debug)]
-pub struct Remark {
+pub struct ParseProblem {
     pub place: Place,
     pub problem: Problem,
 }
 
-impl Remark {
+impl ParseProblem {
     #[cold]
     pub fn error(place: Place, message: impl Into<String>) -> Self {
         Self { place, problem: Problem::error(message) }
@@ -220,7 +220,7 @@ pub enum Directive {
     Loop { before: Option<Condition>, after: Option<Condition> },
     Message { kind: Message, parts: Items },
     EndOfFile,
-    Remark(Remark),
+    ParseProblem(ParseProblem),
 }
 
 /// Statements lie in source order, so a statement's block is a run of those that follow it.

@@ -96,7 +96,7 @@ pub fn topics(target: Target, dialect: Dialect) -> Vec<Topic> {
 /// The topics that have every word of `query`, those with the words in their titles first.
 pub fn search<'a>(topics: &'a [Topic], query: &str) -> Vec<&'a Topic> {
     let query = query.to_lowercase();
-    let remoteness = |topic: &Topic| {
+    let distance = |topic: &Topic| {
         let title = topic.title.to_lowercase();
         let rows = topic.rows.iter().flat_map(|(left, right)| [left, right]);
         let body = || topic.paragraphs.iter().chain(rows.clone());
@@ -109,8 +109,8 @@ pub fn search<'a>(topics: &'a [Topic], query: &str) -> Vec<&'a Topic> {
         };
         query.split_whitespace().map(score).sum::<Option<usize>>()
     };
-    let mut found: Vec<_> = topics.iter().filter_map(|it| Some((remoteness(it)?, it))).collect();
-    found.sort_by_key(|&(remoteness, _)| remoteness);
+    let mut found: Vec<_> = topics.iter().filter_map(|it| Some((distance(it)?, it))).collect();
+    found.sort_by_key(|&(distance, _)| distance);
     found.into_iter().map(|(_, topic)| topic).collect()
 }
 

@@ -1,7 +1,8 @@
 //! The pseudo-ops.
 
 use super::super::tree::{
-    Condition, Directive, ExpressionId, FileName, Message, Op, Parameter, Remark, Sequence, Setting,
+    Condition, Directive, ExpressionId, FileName, Message, Op, Parameter, ParseProblem, Sequence,
+    Setting,
 };
 use super::scan;
 use super::{Parsed, Parser};
@@ -230,7 +231,7 @@ impl Parser<'_> {
                 Some(successor) => problem.help(format!("ACME has replaced it with `{successor}`")),
                 None => problem.suggest(written, DIRECTIVES.iter().map(|&(name, _)| name)),
             };
-            Remark { place, problem }
+            ParseProblem { place, problem }
         })
     }
 
@@ -284,7 +285,7 @@ impl Parser<'_> {
         };
         let place = self.place_from(start);
         if text.is_empty() {
-            return Err(Remark::error(place, "the file name is empty"));
+            return Err(ParseProblem::error(place, "the file name is empty"));
         }
         Ok(FileName { text: text.replace("\\\\", "\\"), place })
     }
@@ -295,7 +296,7 @@ impl Parser<'_> {
         let format = if self.accept(b',') { self.keyword(&formats, "format")? } else { "cbm" };
         if format == "apple" {
             let message = "an Apple header is not written, only the plain bytes";
-            self.warnings.push(Remark::warning(file.place, message));
+            self.warnings.push(ParseProblem::warning(file.place, message));
         }
         Ok(Directive::Output { file, format })
     }
@@ -359,7 +360,10 @@ impl Parser<'_> {
         let counter = self.target()?;
         let sequence = if self.accept_keyword(&[("in", ())]).is_some() {
             if counter.postfix.is_some() {
-                return Err(Remark::error(counter.name.place, "only a counter can have a postfix"));
+                return Err(ParseProblem::error(
+                    counter.name.place,
+                    "only a counter can have a postfix",
+                ));
             }
             Sequence::In(self.expression()?)
         } else {

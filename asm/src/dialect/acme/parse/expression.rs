@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::super::operator::{Binary, Unary};
-use super::super::tree::{Expression, ExpressionId, Items, Node, Remark, Term};
+use super::super::tree::{Expression, ExpressionId, Items, Node, ParseProblem, Term};
 use super::scan;
 use super::{Parsed, Parser};
 use crate::engine::excerpt;
@@ -185,7 +185,7 @@ impl Parser<'_> {
         }
         if self.peek() == b'(' {
             let unknown = || {
-                Remark::error(
+                ParseProblem::error(
                     self.place_from(start),
                     format!("`{}` is not a function", excerpt(self.slice(self.place_from(start)))),
                 )
@@ -229,11 +229,11 @@ impl Parser<'_> {
         self.advance(digits as usize);
         if digits == 0 {
             self.word();
-            return Err(Remark::error(self.place_from(start), "this is not a valid number"));
+            return Err(ParseProblem::error(self.place_from(start), "this is not a valid number"));
         }
         if radix == 2 && digits % 4 != 0 && digits > 4 {
             let message = format!("this binary number has {digits} digits");
-            self.warnings.push(Remark::warning(self.place_from(start), message));
+            self.warnings.push(ParseProblem::warning(self.place_from(start), message));
         }
         // Leading zeros ask for the width that other digits would have needed.
         let digits_in_byte = 8_u32.div_ceil(radix.ilog2());
@@ -266,7 +266,7 @@ impl Parser<'_> {
         let start = self.position;
         match self.string(b'\'')?[..] {
             [byte] => self.add(Node::Character(byte)),
-            _ => Err(Remark::error(
+            _ => Err(ParseProblem::error(
                 self.place_from(start),
                 "single quotes hold exactly one 8-bit character",
             )),
@@ -287,7 +287,8 @@ impl Parser<'_> {
                 Some(b'r') => b'\r',
                 Some(&byte @ (b'\\' | b'"' | b'\'')) => byte,
                 _ => {
-                    let error = Remark::error(self.place_from(start), "this has an unknown escape");
+                    let error =
+                        ParseProblem::error(self.place_from(start), "this has an unknown escape");
                     return Err(error.help("write `\\\\` for a backslash"));
                 }
             });

@@ -10,14 +10,14 @@ pub use directive::DIRECTIVES;
 pub use tokens::tokens;
 
 use super::CHOOSE_PROCESSOR;
-use super::names::{Names, Reach};
+use super::names::{Names, Visibility};
 use super::tree::{
-    Argument, Condition, Directive, Items, Name, Op, Remark, Statement, Target, Tree,
+    Argument, Condition, Directive, Items, Name, Op, ParseProblem, Statement, Target, Tree,
 };
 use crate::encode::mos6510::{self, InstructionSet, Mnemonic, Processor};
 use crate::engine::{END_OF_FILE, Engine, Lines, Place, Problem, excerpt, limits};
 
-type Parsed<T> = Result<T, Remark>;
+type Parsed<T> = Result<T, ParseProblem>;
 
 struct Parser<'a> {
     text: &'a str,
@@ -33,7 +33,7 @@ struct Parser<'a> {
     /// After an `!eof` comes prose, whose words must not pass for uses of symbols.
     is_past_eof: bool,
     /// About the statement being parsed; they go into the tree after it.
-    warnings: Vec<Remark>,
+    warnings: Vec<ParseProblem>,
     names: &'a mut Names,
     tree: Tree,
 }
@@ -61,7 +61,7 @@ pub fn parse(engine: &Engine, lines: Lines, names: &mut Names) -> Tree {
             return parser.tree;
         }
         let stray = parser.unexpected("this closes no block");
-        parser.push_remark(stray);
+        parser.push_problem(stray);
         parser.position += 1;
     }
 }
@@ -88,22 +88,22 @@ impl Parser<'_> {
     fn recovering(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<()>) {
         let nesting = self.nesting;
         let first = self.tree.statements.len();
-        if let Err(remark) = parse(self).and_then(|()| self.end_of_statement()) {
+        if let Err(fault) = parse(self).and_then(|()| self.end_of_statement()) {
             self.nesting = nesting;
-            self.recover(first, remark);
+            self.recover(first, fault);
         }
         while let Some(warning) = self.warnings.pop() {
-            self.push_remark(warning);
+            self.push_problem(warning);
         }
     }
 
     #[cold]
-    fn recover(&mut self, first: usize, remark: Remark) {
+    fn recover(&mut self, first: usize, fault: ParseProblem) {
         let statements = &self.tree.statements[first..];
         let labels = statements.iter().take_while(|it| matches!(it.op, Op::Label(_))).count();
         self.warnings.clear();
         self.tree.statements.truncate(first + labels);
-        self.push_remark(remark);
+        self.push_problem(fault);
         self.skip_statement();
     }
 
@@ -147,7 +147,7 @@ impl Parser<'_> {
 
     /// An indented word before something that is no command was most likely meant as a mnemonic.
     #[cold]
-    fn not_an_instruction(&mut self, start: usize) -> Remark {
+    fn not_an_instruction(&mut self, start: usize) -> ParseProblem {
         let label = self.tree.statements.last().filter(|it| matches!(it.op, Op::Label(_)));
         let label = label.map(|label| label.place).filter(|&place| {
             self.is_indented(place) && self.text[place.end as usize..start].trim_ascii().is_empty()
@@ -164,7 +164,7 @@ impl Parser<'_> {
         } else {
             problem.suggest(word, mos6510::names())
         };
-        Remark { place, problem }
+        ParseProblem { place, problem }
     }
 
     fn mnemonic_or_label(&mut self, mnemonic: Mnemonic, start: usize) -> Parsed<()> {
@@ -172,10 +172,10 @@ impl Parser<'_> {
         let mentions = self.tree.mentions.len();
         match self.instruction(mnemonic, start).and_then(|()| self.end_of_statement()) {
             Ok(()) => {}
-            Err(remark) => {
+            Err(fault) => {
                 self.tree.statements.truncate(head + 1);
                 self.tree.mentions.truncate(mentions);
-                self.push_remark(remark);
+                self.push_problem(fault);
             }
         }
         self.begin_otherwise(head);
@@ -210,9 +210,12 @@ impl Parser<'_> {
         }
         self.push(Op::Label(target), start);
         let alone = self.at_statement_end() && self.peek() != b':';
-        if alone && target.name.id.reach() == Reach::Global && self.is_indented(target.name.place) {
+        if alone
+            && target.name.id.visibility() == Visibility::Global
+            && self.is_indented(target.name.place)
+        {
             let message = "this is taken as a label, though it is indented like an instruction";
-            self.warnings.push(Remark::warning(target.name.place, message));
+            self.warnings.push(ParseProblem::warning(target.name.place, message));
         }
         self.command()
     }
@@ -285,7 +288,7 @@ impl Parser<'_> {
     fn mention(&mut self, name: Name, is_macro: bool) {
         if self.engine.options.cross_references
             && !self.is_past_eof
-            && name.id.reach() == Reach::Global
+            && name.id.visibility() == Visibility::Global
         {
             self.tree.mentions.push((name, is_macro));
         }
@@ -302,14 +305,14 @@ impl Parser<'_> {
         self.advance(1);
         let opening = self.place_from(start);
         while let Some(warning) = self.warnings.pop() {
-            self.push_remark(warning);
+            self.push_problem(warning);
         }
         self.statements();
         self.nesting -= 1;
         if self.accept(b'}') {
             Ok(())
         } else {
-            Err(Remark::error(opening, "this block is never closed"))
+            Err(ParseProblem::error(opening, "this block is never closed"))
         }
     }
 
@@ -322,7 +325,7 @@ impl Parser<'_> {
     fn deeper(&mut self) -> Parsed<()> {
         self.nesting += 1;
         limits::check_nesting(self.nesting)
-            .map_err(|problem| Remark { problem, ..self.unexpected("") })
+            .map_err(|problem| ParseProblem { problem, ..self.unexpected("") })
     }
 
     /// Adds a statement that began at `start` and ends with the last token, and gives its index.
@@ -347,9 +350,9 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn push_remark(&mut self, remark: Remark) {
-        let place = remark.place;
-        let index = self.push_directive(Directive::Remark(remark), self.position);
+    fn push_problem(&mut self, fault: ParseProblem) {
+        let place = fault.place;
+        let index = self.push_directive(Directive::ParseProblem(fault), self.position);
         let statement = &mut self.tree.statements[index];
         let since = self.text.as_bytes().get(place.start as usize..self.line_start);
         statement.line -= memchr::memchr_iter(b'\n', since.unwrap_or_default()).count() as u32;

@@ -1,6 +1,6 @@
 //! The smallest steps of parsing: blanks, words, names, quotes and line ends.
 
-use super::super::tree::{Name, Remark};
+use super::super::tree::{Name, ParseProblem};
 use super::{Parsed, Parser};
 use crate::engine::{Place, excerpt, pasted_text_help};
 
@@ -166,7 +166,7 @@ impl<'a> Parser<'a> {
             text.chars().find_map(pasted_text_help).filter(|_| !text.trim().is_empty())
         {
             let message = format!("`{}` is read as one name", excerpt(text));
-            self.warnings.push(Remark::error(place, message).help(help));
+            self.warnings.push(ParseProblem::error(place, message).help(help));
         }
     }
 
@@ -176,7 +176,10 @@ impl<'a> Parser<'a> {
         let (length, is_closed) = quoted_length(self.rest(), closing);
         self.advance(length);
         if !is_closed {
-            return Err(Remark::error(self.place_from(start), "these quotes are never closed"));
+            return Err(ParseProblem::error(
+                self.place_from(start),
+                "these quotes are never closed",
+            ));
         }
         Ok(&self.text[start + 1..self.position - 1])
     }
@@ -241,9 +244,9 @@ impl<'a> Parser<'a> {
         &self.text[place.start as usize..place.end as usize]
     }
 
-    /// A remark about the word or character that comes next.
+    /// An error about the word or character that comes next.
     #[cold]
-    pub(super) fn unexpected(&self, message: &str) -> Remark {
+    pub(super) fn unexpected(&self, message: &str) -> ParseProblem {
         let rest = self.rest();
         let word = rest.iter().take_while(|&&byte| in_word(byte)).count();
         let length = word.max(usize::from(!matches!(rest, [] | [b'\n' | b'\r', ..])));
@@ -255,6 +258,6 @@ impl<'a> Parser<'a> {
             .rev()
             .take(80)
             .find_map(pasted_text_help);
-        help.into_iter().fold(Remark::error(place, message), Remark::help)
+        help.into_iter().fold(ParseProblem::error(place, message), ParseProblem::help)
     }
 }

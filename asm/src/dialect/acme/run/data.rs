@@ -30,15 +30,15 @@ impl From<mos6510::Problem> for Problem {
 
 /// How the items of one `!byte` or `!text` statement are stored.
 #[derive(Clone, Copy)]
-enum Layout {
+enum DataFormat {
     Integers(ItemFormat),
     Text { xor: u8 },
 }
 
-impl Layout {
+impl DataFormat {
     fn of_numbers(self) -> ItemFormat {
         match self {
-            Self::Integers(format) => format,
+            Self::Integers(item) => item,
             Self::Text { .. } => ItemFormat::BYTES,
         }
     }
@@ -100,7 +100,7 @@ impl Assembler<'_, '_> {
         big_endian: bool,
         values: Items,
     ) -> Result<()> {
-        self.items(tree, Layout::Integers(ItemFormat { width, big_endian }), values)
+        self.items(tree, DataFormat::Integers(ItemFormat { width, big_endian }), values)
     }
 
     #[inline(never)]
@@ -113,18 +113,18 @@ impl Assembler<'_, '_> {
     ) -> Result<()> {
         let xor = self.byte(tree, xor, 0)?;
         self.pass.statement_conversion = conversion;
-        let outcome = self.items(tree, Layout::Text { xor }, values);
+        let outcome = self.items(tree, DataFormat::Text { xor }, values);
         self.pass.statement_conversion = None;
         outcome
     }
 
-    fn items(&mut self, tree: &Tree, layout: Layout, values: Items) -> Result<()> {
+    fn items(&mut self, tree: &Tree, format: DataFormat, values: Items) -> Result<()> {
         self.bytes.clear();
         self.engine.budget.spend(2 * values.range().len())?;
         for expression in &tree.expressions[values.range()] {
             let stored = match self.plain_number(expression) {
-                Some(number) => self.store_number(number, layout),
-                None => self.any_value(tree, expression).and_then(|it| self.store(&it, layout)),
+                Some(number) => self.store_number(number, format),
+                None => self.any_value(tree, expression).and_then(|it| self.store(&it, format)),
             };
             if let Err(problem) = stored {
                 self.engine.report(problem.at(columns(tree, expression.place)));
@@ -133,30 +133,30 @@ impl Assembler<'_, '_> {
                 break;
             }
         }
-        self.flush(MapKind::Data, layout.of_numbers())
+        self.flush(MapKind::Data, format.of_numbers())
     }
 
     #[inline]
-    fn store(&mut self, value: &Value, layout: Layout) -> Result<()> {
+    fn store(&mut self, value: &Value, format: DataFormat) -> Result<()> {
         match value {
-            &Value::Number(number) => self.store_number(number, layout),
-            _ => self.store_object(value, layout),
+            &Value::Number(number) => self.store_number(number, format),
+            _ => self.store_object(value, format),
         }
     }
 
-    fn store_object(&mut self, value: &Value, layout: Layout) -> Result<()> {
+    fn store_object(&mut self, value: &Value, format: DataFormat) -> Result<()> {
         self.engine.budget.spend(4 * value.size())?;
-        match (value, layout) {
+        match (value, format) {
             (Value::List(list), _) => {
-                list.items.iter().try_for_each(|item| self.store(item, layout))
+                list.items.iter().try_for_each(|item| self.store(item, format))
             }
-            (Value::Text(text), Layout::Text { xor }) => {
+            (Value::Text(text), DataFormat::Text { xor }) => {
                 let table = *self.table();
                 self.bytes.extend(text.iter().map(|&byte| table[usize::from(byte)] ^ xor));
                 Ok(())
             }
             (Value::Text(text), _) if text.len() <= 1 => text.iter().try_for_each(|&byte| {
-                self.store(&Value::integer(self.convert(byte).into()), layout)
+                self.store(&Value::integer(self.convert(byte).into()), format)
             }),
             _ => Err(Problem::error("a string of several characters is not a number")
                 .help("use `!text`, `!pet` or `!scr` for strings")),
@@ -164,8 +164,8 @@ impl Assembler<'_, '_> {
     }
 
     #[inline]
-    fn store_number(&mut self, number: Number, layout: Layout) -> Result<()> {
-        let ItemFormat { width, big_endian } = layout.of_numbers();
+    fn store_number(&mut self, number: Number, format: DataFormat) -> Result<()> {
+        let ItemFormat { width, big_endian } = format.of_numbers();
         let (bytes, checked) = integer_bytes(number.to_integer().unwrap_or(0), width, big_endian);
         let end = self.bytes.len() + usize::from(width);
         self.bytes.extend_from_slice(&bytes);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::super::names::{NameId, Reach};
-use super::super::symbols::{Refusal, Scope, Scopes, Site, Slot, SlotId};
+use super::super::names::{NameId, Visibility};
+use super::super::symbols::{AssignError, Scope, Scopes, Site, Slot, SlotId};
 use super::super::tree::{Argument, ExpressionId, Items, Name, Parameter, Statement, Target, Tree};
 use super::super::value::{Amount, Value};
 use super::{Assembler, Flow, columns};
@@ -93,16 +93,18 @@ impl Assembler<'_, '_> {
     #[inline(never)]
     pub(super) fn label(&mut self, tree: &Tree, target: Target) -> Result<()> {
         let name = target.name;
-        let kind = if name.id.reach() == Reach::Backward {
+        let kind = if name.id.visibility() == Visibility::Backward {
             SymbolKind::Variable
         } else {
             SymbolKind::Label
         };
         let defined = self.define(tree, target, Value::Number(self.counter()), kind);
-        match name.id.reach() {
-            Reach::Global => self.pass.scopes.cheap = self.new_cheap_scope(name.id),
-            Reach::Forward => self.symbols.pass_forward_label(name, tree.file, &self.pass.scopes),
-            Reach::Zone | Reach::Cheap | Reach::Backward => {}
+        match name.id.visibility() {
+            Visibility::Global => self.pass.scopes.cheap = self.new_cheap_scope(name.id),
+            Visibility::Forward => {
+                self.symbols.pass_forward_label(name, tree.file, &self.pass.scopes)
+            }
+            Visibility::Zone | Visibility::Cheap | Visibility::Backward => {}
         }
         self.symbols.slot(defined?).relocation = self.memory.relocation;
         if !self.memory.is_counter_set() {
@@ -151,18 +153,18 @@ impl Assembler<'_, '_> {
         slot.kind.get_or_insert(kind);
         match assigned {
             Ok(()) => Ok(id),
-            Err(refusal) => {
+            Err(error) => {
                 let name = excerpt(self.names.text(target.name.id));
                 let earlier = (first != site).then_some(first);
-                Err(self.refusal(refusal, name, earlier).at(columns(tree, target.name.place)))
+                Err(self.assign_problem(error, name, earlier).at(columns(tree, target.name.place)))
             }
         }
     }
 
     #[cold]
-    fn refusal(&self, refusal: Refusal, name: &str, earlier: Option<Site>) -> Problem {
-        match refusal {
-            Refusal::Differs => {
+    fn assign_problem(&self, error: AssignError, name: &str, earlier: Option<Site>) -> Problem {
+        match error {
+            AssignError::Differs => {
                 let problem = Problem::error(format!("`{name}` already has a different value"));
                 match earlier {
                     Some(site) => problem.help(self.defined_at(site)),
@@ -172,12 +174,14 @@ impl Assembler<'_, '_> {
                     ),
                 }
             }
-            Refusal::UsedAsNumber => Problem::error(format!("`{name}` is used before this line"))
-                .help("a string or a list must be defined before its first use"),
-            Refusal::LatePostfix => {
+            AssignError::UsedAsNumber => {
+                Problem::error(format!("`{name}` is used before this line"))
+                    .help("a string or a list must be defined before its first use")
+            }
+            AssignError::LatePostfix => {
                 Problem::error(format!("`{name}` has already been used without this postfix"))
             }
-            Refusal::PostfixOnObject => Problem::error("only a number can have a postfix"),
+            AssignError::PostfixOnObject => Problem::error("only a number can have a postfix"),
         }
     }
 
@@ -216,7 +220,7 @@ impl Assembler<'_, '_> {
             return Err(problem.at(columns(tree, twice.name.place)));
         }
         let references = parameters.iter().map(|parameter| parameter.by_reference).collect();
-        let signature = (self.pass.scopes.number_for(name.id.reach()), name.id, references);
+        let signature = (self.pass.scopes.number_for(name.id.visibility()), name.id, references);
         let title = self.names.text(name.id);
         if let Some(earlier) = self.macros.by_signature.get(&signature) {
             let problem = Problem::error(format!("the macro `{}` already exists", excerpt(title)));
@@ -240,7 +244,7 @@ impl Assembler<'_, '_> {
     ) -> Result<Flow> {
         let arguments = &tree.arguments[arguments.range()];
         let references = arguments.iter().map(|it| matches!(it, Argument::Reference(_))).collect();
-        let signature = (self.pass.scopes.number_for(name.reach()), name, references);
+        let signature = (self.pass.scopes.number_for(name.visibility()), name, references);
         let Some(called) = self.macros.by_signature.get(&signature).cloned() else {
             let start = statement.place.start + 1;
             let place = Place { start, end: start + self.names.text(name).len() as u32 };

@@ -13,9 +13,9 @@ use crate::engine::{Lines, Result};
 use crate::{ExpansionKind, FileId, Span};
 
 #[derive(Default)]
-pub struct Files(FxHashMap<FileId, Rc<Tree>>);
+pub struct ParsedFiles(FxHashMap<FileId, Rc<Tree>>);
 
-impl Files {
+impl ParsedFiles {
     pub fn span(&self, (file, place): Site) -> Span {
         self.0[&file].span(place)
     }

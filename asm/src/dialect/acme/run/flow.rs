@@ -212,7 +212,7 @@ impl Assembler<'_, '_> {
         };
         if kind == Message::Warning {
             let line = self.engine.at.line;
-            if self.is_first_pass && complete && self.engine.trail.macro_depth() == 0 {
+            if self.is_first_pass && complete && self.engine.expansions.macro_depth() == 0 {
                 self.first_warnings.entry(line).or_insert_with(|| problem.clone());
             } else {
                 self.first_warnings.remove(&line);

@@ -12,15 +12,15 @@ use rustc_hash::FxHashMap;
 
 use super::names::{NameId, Names};
 use super::symbols::{Scopes, Symbols};
-use super::tree::{Directive, Items, Op, Remark, Statement, Tree};
+use super::tree::{Directive, Items, Op, ParseProblem, Statement, Tree};
 use super::value::Value;
 use crate::encode::mos6510::{InstructionSet, Processor, RegisterWidths};
 use crate::engine::{Columns, Engine, Origin, Place, Problem, Result, limits};
-use crate::mos::{Conversion, Memory, Table};
+use crate::mos::{AddressSpace, Conversion, Table};
 use crate::{ExtraFile, FileId, Line, OutputFile, Symbol, SymbolKind};
 use define::{Macros, Override};
 use evaluate::Unresolved;
-use files::Files;
+use files::ParsedFiles;
 
 /// Blocks, macro calls and includes in one another, all counted together.
 const MAX_DEPTH: u32 = 1000;
@@ -78,11 +78,11 @@ impl Default for Pass {
 struct Assembler<'e, 'a> {
     engine: &'e mut Engine<'a>,
     names: Names,
-    files: Files,
+    files: ParsedFiles,
     symbols: Symbols,
     macros: Macros,
     overrides: FxHashMap<NameId, Override>,
-    memory: Memory,
+    memory: AddressSpace,
     /// The byte from `!initmem`.
     fill: Option<u8>,
     output: Option<OutputFile>,
@@ -102,10 +102,10 @@ pub fn assemble(engine: &mut Engine) -> Vec<Symbol> {
         symbols: Symbols::new(engine.options.cross_references),
         engine,
         names: Names::default(),
-        files: Files::default(),
+        files: ParsedFiles::default(),
         macros: Macros::default(),
         overrides: FxHashMap::default(),
-        memory: Memory::default(),
+        memory: AddressSpace::default(),
         fill: None,
         output: None,
         symbol_list: None,
@@ -287,12 +287,12 @@ impl Assembler<'_, '_> {
             Directive::Loop { before, after } => return self.repeat(tree, before, after, body),
             Directive::Message { kind, parts } => self.message(tree, kind, parts)?,
             Directive::EndOfFile => return Ok(Flow::EndOfFile),
-            Directive::Remark(ref remark) => self.remark(tree, remark),
+            Directive::ParseProblem(ref fault) => self.report_parse_problem(tree, fault),
         }
         Ok(Flow::Next)
     }
 
-    fn remark(&mut self, tree: &Tree, remark: &Remark) {
-        self.engine.report(remark.problem.clone().at(columns(tree, remark.place)));
+    fn report_parse_problem(&mut self, tree: &Tree, fault: &ParseProblem) {
+        self.engine.report(fault.problem.clone().at(columns(tree, fault.place)));
     }
 }

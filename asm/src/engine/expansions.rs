@@ -18,7 +18,7 @@ pub struct Origin {
 }
 
 #[derive(Default)]
-pub struct Trail {
+pub struct ExpansionStack {
     expansions: Vec<Expansion>,
     /// For each expansion of a macro, the outermost call.
     sites: Vec<Option<Line>>,
@@ -26,7 +26,7 @@ pub struct Trail {
     include_depth: u32,
 }
 
-impl Trail {
+impl ExpansionStack {
     pub fn macro_depth(&self) -> u32 {
         self.macro_depth
     }
