@@ -21,7 +21,7 @@ const MAX_CHAIN: usize = 8;
 
 /// Builds the project at `path` and prints what the assembler says. `None` if there are errors.
 pub fn build(path: &Path, settings: &Settings, options: &BuildOptions) -> Result<Option<Build>> {
-    let build = Project::open(&disk(), path, settings)?.build(options)?;
+    let build = Project::open_for(&disk(), path, settings, options)?.build(options)?;
     print_assembly(&build.assembly);
     Ok(Some(build).filter(|build| !build.assembly.has_errors()))
 }

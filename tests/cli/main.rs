@@ -3,6 +3,7 @@
 mod amiga;
 mod benchmarks;
 mod build;
+mod dialects;
 #[cfg(unix)]
 mod docs;
 mod files;

@@ -20,6 +20,8 @@ use super::{Format, Input, Overlays, Project, text};
 #[derive(Clone, Debug, Default)]
 pub struct BuildOptions {
     pub overlays: Overlays,
+    /// The format that the program is wanted in. It counts when the dialect has to be guessed.
+    pub output_format: Option<Format>,
     pub listing: bool,
     /// Leaves out the symbols and the source map.
     pub bytes_only: bool,
@@ -54,7 +56,10 @@ impl Project {
         let files = BuildFiles::new(self, options);
         let (assembly, file) = match self.format {
             None => {
-                (trap15_asm::assemble(&self.main, &self.assembler_options(options), &files), None)
+                let mut assembly =
+                    trap15_asm::assemble(&self.main, &self.assembler_options(options), &files);
+                assembly.diagnostics.extend(self.dialect_ambiguity(options));
+                (assembly, None)
             }
             Some(format) => {
                 let bytes = files.input(&self.main).with_context(|| cannot_read(&self.main))?;
@@ -76,7 +81,7 @@ impl Project {
         Ok(Build { project: self.clone(), assembly, file, data, media, inputs, refused_includes })
     }
 
-    fn assembler_options(&self, options: &BuildOptions) -> Options {
+    pub(super) fn assembler_options(&self, options: &BuildOptions) -> Options {
         // Other assemblers are usually run in the root, and seek includes from there.
         let root = Some(self.root.clone()).filter(|root| root != self.folder());
         Options {

@@ -3,6 +3,7 @@
 mod assets;
 mod boot;
 mod build;
+mod dialect;
 mod disk;
 mod disk_image;
 mod encoding;
@@ -62,6 +63,8 @@ pub struct Project {
     /// The include folders that the user chose. Unlike those of the project file, they allow binary
     /// includes from outside the root.
     allowed_folders: Vec<PathBuf>,
+    /// The dialect was guessed, and another fitted the source as well.
+    dialect_is_ambiguous: bool,
 }
 
 /// Whether the same program was opened in the same way. File systems cannot be compared.
@@ -71,6 +74,7 @@ impl PartialEq for Project {
             == (&other.root, &other.main, other.format, other.target, other.dialect)
             && (&self.settings, &self.mains, &self.allowed_folders)
                 == (&other.settings, &other.mains, &other.allowed_folders)
+            && self.dialect_is_ambiguous == other.dialect_is_ambiguous
     }
 }
 

@@ -3,21 +3,35 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use trap15_asm::Dialect;
 use trap15_asm::format::hunk;
 use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE, SharedFiles, has_extension};
 
 use crate::root::find_root;
 use crate::settings::ProjectFile;
-use crate::{Format, Project, Settings, Target, text};
+use crate::{BuildOptions, Format, Project, Settings, Target};
 
 impl Project {
     /// Opens a source, an assembled file, or a folder or `trap15.toml` that names its main files.
     /// If `path` is one target's main file and `chosen` asks for another target that has its own,
     /// that one is opened.
     pub fn open(files: &SharedFiles, path: &Path, chosen: &Settings) -> Result<Self> {
-        let path =
-            files.canonical(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Self::open_for(files, path, chosen, &BuildOptions::default())
+    }
+
+    /// As [`Self::open`], for a build with these options. Their overlays may hold a main file that
+    /// has never been saved, and they help to guess its dialect.
+    pub fn open_for(
+        files: &SharedFiles,
+        path: &Path,
+        chosen: &Settings,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        let path = match options.overlays.contains_key(path) {
+            true => path.to_owned(),
+            false => {
+                files.canonical(path).with_context(|| format!("cannot open {}", path.display()))?
+            }
+        };
         let is_folder = files.is_folder(&path);
         let folder = path.parent().filter(|_| !is_folder).unwrap_or(&path);
         let root = find_root(&**files, folder);
@@ -47,19 +61,33 @@ impl Project {
         }
 
         let format = format_of(&**files, main);
-        let (target, dialect) = match format {
+        let target = match format {
             Some(format) => {
                 let usable = settings.target.filter(|target| target.formats().contains(&format));
                 let target = chosen.target.or(usable).unwrap_or(Target::usual_for_format(format));
                 let (name, title) = (main.display(), target.title());
                 ensure!(target.formats().contains(&format), "{name} is not a file for the {title}");
-                (target, target.usual_dialect())
+                target
             }
-            None => source_language(&**files, main, &settings)?,
+            // For a source this is settled below, with the dialect.
+            None => settings.target.unwrap_or(Target::ALL[0]),
         };
-        let (files, main, allowed_folders) =
-            (files.clone(), main.clone(), chosen.include_folders.clone());
-        Ok(Self { files, root, main, format, target, dialect, settings, mains, allowed_folders })
+        let mut project = Self {
+            files: files.clone(),
+            root,
+            main: main.clone(),
+            format,
+            target,
+            dialect: target.usual_dialect(),
+            settings,
+            mains,
+            allowed_folders: chosen.include_folders.clone(),
+            dialect_is_ambiguous: false,
+        };
+        if format.is_none() {
+            project.choose_dialect_and_target(options)?;
+        }
+        Ok(project)
     }
 }
 
@@ -69,29 +97,4 @@ fn format_of(files: &dyn FileSystem, path: &Path) -> Option<Format> {
         let start = files.is_file(path).then(|| files.read_at(path, 0, 4).ok())??;
         hunk::recognise(&start).then_some(Format::Executable)
     })
-}
-
-fn source_language(
-    files: &dyn FileSystem,
-    main: &Path,
-    settings: &Settings,
-) -> Result<(Target, Dialect)> {
-    let evident = || {
-        if has_extension(main, &["x68"]) {
-            Some(Dialect::Easy68k)
-        } else if has_extension(main, &["a", "acme"]) {
-            Some(Dialect::Acme)
-        } else {
-            let bytes = files.read_limited(main).ok()?;
-            Dialect::guess(&text::decode(&bytes, settings.encoding.unwrap_or_default()).ok()?.0)
-        }
-    };
-    let dialect = settings.dialect.unwrap_or_else(|| match settings.target {
-        Some(target) => evident().filter(|&d| target.accepts(d)).unwrap_or(target.usual_dialect()),
-        None => evident().unwrap_or_default(),
-    });
-    let target = settings.target.unwrap_or(Target::usual_for(dialect));
-    let (name, title) = (dialect.name(), target.title());
-    ensure!(target.accepts(dialect), "the {name} dialect is not for the {title}'s processor");
-    Ok((target, dialect))
 }

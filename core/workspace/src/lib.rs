@@ -11,9 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use main_file::MainFileSearch;
 use trap15_asm::Text;
 use trap15_files::SharedFiles;
-use trap15_project::{
-    Build, BuildOptions, Input, OpenOptions, Overlays, PROJECT_FILE, Project, Settings,
-};
+use trap15_project::{Build, BuildOptions, Input, Overlays, PROJECT_FILE, Project, Settings};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
 pub type Built = Result<Arc<Build>, String>;
@@ -205,8 +203,7 @@ impl ProjectModel {
 
     fn build_main(&mut self, main: &Path) -> Built {
         self.current_build(main).unwrap_or_else(|| {
-            let options = OpenOptions { overlays: self.texts.clone(), ..OpenOptions::default() };
-            let project = Project::open_with(&self.files, main, &self.settings, &options);
+            let project = Project::open_for(&self.files, main, &self.settings, &self.options());
             self.build_and_cache(main, project.map_err(|error| format!("{error:#}")))
         })
     }
@@ -216,17 +213,21 @@ impl ProjectModel {
     }
 
     fn build_and_cache(&mut self, main: &Path, project: Result<Project, String>) -> Built {
-        let options = BuildOptions {
-            overlays: self.texts.clone(),
-            cross_references: true,
-            cancel: Some(self.cancel.clone()),
-            ..BuildOptions::default()
-        };
+        let options = self.options();
         let build = |project: Project| project.build(&options).map_err(|why| format!("{why:#}"));
         let built = project.and_then(build).map(Arc::new);
         let cached = CachedBuild { built: built.clone(), is_stale: self.is_cancelled() };
         self.builds.insert(main.to_owned(), cached);
         built
+    }
+
+    fn options(&self) -> BuildOptions {
+        BuildOptions {
+            overlays: self.texts.clone(),
+            cross_references: true,
+            cancel: Some(self.cancel.clone()),
+            ..BuildOptions::default()
+        }
     }
 
     fn is_cancelled(&self) -> bool {

@@ -1,0 +1,46 @@
+//! Sources whose dialect nobody has chosen, and the files that a source asks for.
+
+use crate::folder::Folder;
+
+/// EASy68K pads three characters on the right, and vasm on the left.
+const EITHER: &str = "start move.l #'abc',d1\n rts\n end start\n";
+
+#[test]
+fn a_source_for_the_simulator_runs_there_whatever_its_comments_and_masks_look_like() {
+    let source = "go move.l #$DFFFFFFF,d1 not $dff000\n moveq #3,d0\n trap #15 print\n \
+                  moveq #9,d0\n trap #15 stop\n end go\n";
+    assert_eq!(Folder::with(&[("a.asm", source)]).ok("run a.asm --frames 9"), "-536870913");
+}
+
+#[test]
+fn a_source_that_two_dialects_assemble_differently_needs_a_choice() {
+    let folder = Folder::with(&[("a.s", EITHER)]);
+    folder.fails("build a.s -o a.bin", 1, &["a.s:1", "--dialect easy68k", "--dialect devpac"]);
+    assert!(!folder.path("a.bin").exists());
+    for (choice, value) in [("--dialect easy68k", b"abc\0"), ("--target amiga", b"\0abc")] {
+        folder.ok(&format!("build a.s -o a.bin {choice}"));
+        assert_eq!(&folder.read("a.bin")[2..6], value, "{choice}");
+    }
+}
+
+#[test]
+fn the_extension_of_the_output_is_such_a_choice() {
+    let folder = Folder::with(&[("a.s", EITHER)]);
+    folder.ok("build a.s -o a.exe");
+    assert!(folder.read("a.exe").windows(6).any(|code| code == b"\x22\x3C\0abc"));
+    folder.ok("build a.s -o a.S68");
+    assert!(String::from_utf8(folder.read("a.S68")).unwrap().contains("223C61626300"));
+}
+
+#[test]
+fn a_symbol_list_replaces_an_older_one_and_nothing_else() {
+    let source = |name| format!("!sl \"{name}\"\n* = $0801\nstart jmp start\n");
+    let folder = Folder::with(&[("a.a", &source("list")), ("list", "\tstart\t= $1000\n")]);
+    folder.ok("build a.a -o a.prg");
+    assert_eq!(folder.read("list"), b"\tstart\t= $801\n");
+    for name in ["a.a", "../list"] {
+        folder.write("a.a", source(name));
+        folder.fails("build a.a -o a.prg", 1, &[name]);
+        assert_eq!(folder.read("a.a"), source(name).as_bytes());
+    }
+}
