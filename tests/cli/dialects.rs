@@ -40,7 +40,8 @@ fn a_symbol_list_replaces_an_older_one_and_nothing_else() {
     assert_eq!(folder.read("list"), b"\tstart\t= $801\n");
     for name in ["a.a", "../list"] {
         folder.write("a.a", source(name));
-        folder.fails("build a.a -o a.prg", 1, &[name]);
+        let said = folder.typing("", "build a.a -o a.prg").err;
+        assert!(said.contains(name) && !folder.path("../list").exists(), "{said}");
         assert_eq!(folder.read("a.a"), source(name).as_bytes());
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{LineState, Token};
+use rustc_hash::FxHashSet;
+
+use super::{LineState, TokenKind, WordKind, without_size};
 use crate::{
     Assembly, Diagnostic, Dialect, FileId, Files, Layout, Line, Options, Severity, Span, assemble,
 };
@@ -79,31 +81,57 @@ pub fn guess_dialect(
 
 /// The candidates with the most evidence in these texts, in their order.
 fn likeliest<'t>(candidates: &[Dialect], texts: impl IntoIterator<Item = &'t str>) -> Vec<Dialect> {
-    let mut scores = vec![0; candidates.len()];
-    let best = |scores: &[u32]| scores.iter().copied().max().unwrap_or(0);
+    let mut tallies: Vec<_> = candidates.iter().map(|&dialect| Tally::new(dialect)).collect();
+    let best = |tallies: &[Tally]| tallies.iter().map(|tally| tally.score).max().unwrap_or(0);
     'texts: for text in texts {
-        let mut states = vec![LineState::default(); candidates.len()];
-        for line in text.split(['\n', '\r', '\0']).filter(|line| !line.is_empty()).take(MOST_LINES)
-        {
-            for ((dialect, state), score) in candidates.iter().zip(&mut states).zip(&mut scores) {
-                *score += evidence(*dialect, line, &dialect.scan_line(line, state));
-            }
-            let best = best(&scores);
-            if scores.iter().filter(|&&score| best - score < DECISIVE_LEAD).count() == 1 {
+        tallies.iter_mut().for_each(|tally| tally.state = LineState::default());
+        let lines = text.split(['\n', '\r', '\0']).filter(|line| !line.is_empty());
+        for line in lines.take(MOST_LINES) {
+            tallies.iter_mut().for_each(|tally| tally.add(line));
+            let best = best(&tallies);
+            if tallies.iter().filter(|tally| best - tally.score < DECISIVE_LEAD).count() == 1 {
                 break 'texts;
             }
         }
     }
-    let best = best(&scores);
-    candidates.iter().zip(scores).filter(|&(_, score)| score == best).map(|(&it, _)| it).collect()
+    let best = best(&tallies);
+    tallies.iter().filter(|tally| tally.score == best).map(|tally| tally.dialect).collect()
 }
 
-fn evidence(dialect: Dialect, line: &str, tokens: &[Token]) -> u32 {
-    let is_known = |token: &Token| {
-        token.kind.is_built_in_operation() && dialect.classify(token.text(line)).is_some()
-    };
-    let own_signs = (dialect.description().evidence)(line, tokens);
-    own_signs + if tokens.iter().any(is_known) { KNOWN_OPERATION } else { 0 }
+/// The evidence for one dialect in the lines so far.
+struct Tally {
+    dialect: Dialect,
+    state: LineState,
+    score: u32,
+    /// Directives whose names the source has defined, in lower case. A macro called `TEXT` is no
+    /// sign of a dialect that has such a directive.
+    redefined: FxHashSet<String>,
+}
+
+impl Tally {
+    fn new(dialect: Dialect) -> Self {
+        Self { dialect, state: LineState::default(), score: 0, redefined: FxHashSet::default() }
+    }
+
+    fn add(&mut self, line: &str) {
+        let tokens = self.dialect.scan_line(line, &mut self.state);
+        let mut has_operation = false;
+        for token in &tokens {
+            let word = token.text(line);
+            match (token.kind, self.dialect.classify(word)) {
+                (TokenKind::Label, Some(WordKind::Directive)) => {
+                    self.redefined.insert(word.to_ascii_lowercase());
+                }
+                (TokenKind::Instruction | TokenKind::Directive, Some(_)) => {
+                    let name = without_size(word).to_ascii_lowercase();
+                    has_operation |= !self.redefined.contains(&name);
+                }
+                _ => {}
+            }
+        }
+        self.score += (self.dialect.description().evidence)(line, &tokens);
+        self.score += if has_operation { KNOWN_OPERATION } else { 0 };
+    }
 }
 
 fn has_warnings(assembly: &Assembly) -> bool {

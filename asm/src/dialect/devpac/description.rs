@@ -127,6 +127,7 @@ fn is_amiga_idiom(line: &str, tokens: &[Token]) -> bool {
             is_address
                 && parse_number(first.text(line)) == Some(4)
                 && second.kind == TokenKind::Register
+                && second.text(line).starts_with(['a', 'A'])
         }
         "jsr" | "jmp" => prefix == "-" && is_library_base,
         "section" => second.kind != TokenKind::Comment,
