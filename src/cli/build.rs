@@ -46,7 +46,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let listing = arguments.listing.is_some();
     // The source map tells where the names of a disk's files stand in the program.
     let bytes_only = !listing && !matches!(given, Some(Format::Adf | Format::D64));
-    let options = BuildOptions { listing, bytes_only, ..BuildOptions::default() };
+    let options =
+        BuildOptions { output_format: given, listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
         return Ok(Exit::Failed);
     };

@@ -35,6 +35,7 @@ fn comments_and_lookalikes_do_not_count() {
         " MOVE.L #$BFE00100,D2",
         " MOVE.L #4,A6",
         " MOVE.W 4,D0",
+        " MOVE.L (4,A6),A6",
         "TEXT MACRO\n ENDM\n TEXT 'a'",
         " MOVE.L 4(A6),A6",
         " MOVE.L D0,D1 like $dff180 in exec/ and _LVOOpen",

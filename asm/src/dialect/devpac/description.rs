@@ -123,7 +123,10 @@ fn is_amiga_idiom(line: &str, tokens: &[Token]) -> bool {
     let is_library_base = second.text(line).eq_ignore_ascii_case("a6");
     match &*name {
         "move" | "movea" => {
-            let is_address = !prefix.contains('#') && !line[first.bytes.end..].starts_with('(');
+            // An open bracket before the register would make the 4 a displacement.
+            let before = &line[operation.bytes.end..second.bytes.start];
+            let is_address =
+                !prefix.contains('#') && before.matches('(').count() == before.matches(')').count();
             is_address
                 && parse_number(first.text(line)) == Some(4)
                 && second.kind == TokenKind::Register
