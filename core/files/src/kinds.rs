@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use trap15_asm::Dialect;
+
 pub const PROJECT_FILE: &str = "trap15.toml";
 pub const SCRIPT_EXTENSION: &str = "rhai";
 
@@ -12,7 +14,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Whether the file is named as a source that may be a whole program.
 pub fn is_main_source(path: &Path) -> bool {
-    has_extension(path, &["x68", "s", "a", "asm", "acme"])
+    Dialect::from_extension(path).is_some() || has_extension(path, &["s", "asm"])
 }
 
 /// Whether the file is named as a source of any kind, or as a part of one.

@@ -155,5 +155,5 @@ impl ProjectFile {
 
 /// A file that the project file names, which must lie under its folder.
 fn own_file(access: &FolderAccess, name: &str) -> Result<PathBuf> {
-    access.readable(name).with_context(|| format!("{PROJECT_FILE} may not name {name}"))
+    access.readable(name).with_context(|| format!("{PROJECT_FILE} may not name `{name}`"))
 }
