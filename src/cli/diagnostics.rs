@@ -10,7 +10,7 @@ use trap15_asm::{Assembly, Diagnostic, ExpansionKind, Line, Severity};
 use trap15_machine::{Fault, Note, NoteKind};
 
 use crate::native::disk;
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
 /// Further messages with the same words are only counted.
@@ -49,18 +49,20 @@ fn shown(path: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
+/// Quotes a line of the file at `path`, if its text is at hand.
 fn with_line<'a>(
     group: Group<'a>,
-    assembly: &'a Assembly,
+    path: &Path,
+    text: Option<&'a str>,
     line: Line,
     columns: Option<std::ops::Range<usize>>,
 ) -> Group<'a> {
-    let Some(text) = assembly.line_text(line) else { return group };
+    let Some(text) = text else { return group };
     let whole = text.len() - text.trim_start().len()..text.trim_end().len();
     let columns = columns.filter(|columns| text.get(columns.clone()).is_some()).unwrap_or(whole);
     let snippet = Snippet::source(text).line_start(line.number as usize);
     let marked = AnnotationKind::Primary.span(columns.start.min(columns.end)..columns.end);
-    group.element(snippet.path(shown(&assembly.file(line.file).path)).annotation(marked))
+    group.element(snippet.path(shown(path)).annotation(marked))
 }
 
 fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
@@ -71,10 +73,10 @@ fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
     };
     let Diagnostic { span, message, help, via, .. } = diagnostic;
     let title = Group::with_title(level.primary_title(message));
-    let mut group = with_line(title, assembly, span.line, Some(span.columns()));
-    if assembly.line_text(span.line).is_none() {
-        let path = shown(&assembly.file(span.line.file).path);
-        group = group.element(Level::NOTE.message(format!("in {path}")));
+    let (path, text) = (&assembly.file(span.line.file).path, assembly.line_text(span.line));
+    let mut group = with_line(title, path, text, span.line, Some(span.columns()));
+    if text.is_none() {
+        group = group.element(Level::NOTE.message(format!("in {}", shown(path))));
     }
     for step in via.iter().take(MAX_CHAIN) {
         let place = format!("{}:{}", shown(&assembly.file(step.line.file).path), step.line.number);
@@ -109,7 +111,7 @@ fn print_assembly(assembly: &Assembly) {
 }
 
 fn print_at(
-    program: &Program,
+    program: &LoadedProgram,
     level: Level<'_>,
     title: &str,
     pc: Option<u32>,
@@ -117,17 +119,18 @@ fn print_at(
 ) {
     let mut group = Group::with_title(level.primary_title(title));
     if let Some(line) = pc.and_then(|pc| program.line_of(pc)) {
-        group = with_line(group, &program.assembly, line, None);
+        let file = program.info.file(line.file);
+        group = with_line(group, &file.path, file.line(line.number), line, None);
     }
     print(group.elements(detail.map(|detail| Level::NOTE.message(detail))));
 }
 
-pub fn print_fault(program: &Program, fault: &Fault) {
+pub fn print_fault(program: &LoadedProgram, fault: &Fault) {
     let title = format!("{} at ${}", fault.title, program.hex(fault.pc));
     print_at(program, Level::ERROR, &title, Some(fault.pc), Some(&fault.explanation));
 }
 
-pub fn print_note(program: &Program, note: &Note) {
+pub fn print_note(program: &LoadedProgram, note: &Note) {
     let level = match note.kind {
         NoteKind::Information => Level::NOTE,
         NoteKind::Warning => Level::WARNING,

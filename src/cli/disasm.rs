@@ -9,7 +9,7 @@ use trap15_asm::{MapKind, Segment};
 use trap15_machine::Processor;
 
 use super::{Exit, diagnostics};
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 use trap15_project::{BuildOptions, Settings};
 
 const DATA_BYTES_PER_LINE: u32 = 8;
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         .absolute_program()
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
     let bases = build.assembly.program.packed_bases(build.origin());
-    let program = Program::new(build.clone(), Some(bases));
+    let program = LoadedProgram::new(build.clone(), Some(bases));
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
         print_segment(&mut out, &program, segment)?;
@@ -40,7 +40,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn print_segment(out: &mut impl Write, program: &Program, segment: &Segment) -> io::Result<()> {
+fn print_segment(
+    out: &mut impl Write,
+    program: &LoadedProgram,
+    segment: &Segment,
+) -> io::Result<()> {
     let processor = program.processor();
     let word_size = processor.word_size();
     // The column at which the text begins, which leaves room for the longest line's bytes.

@@ -7,7 +7,7 @@ use trap15_asm::{Address, MapEntry, MapKind, Segment};
 use trap15_machine::{Machine, Stop};
 
 use super::memory::read_bytes;
-use super::{DebugInfo, DebugSymbolKind, Program};
+use super::{DebugInfo, DebugSymbolKind, LoadedProgram};
 
 /// A statement's changes are watched as at most this many ranges.
 const MAX_WATCHED_RANGES: usize = 256;
@@ -44,7 +44,7 @@ impl Change {
 }
 
 /// How the bytes differ, if labels, statement boundaries and all else are the same.
-pub(super) fn changes(old: &Program, new: &Program) -> Option<Vec<Change>> {
+pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Change>> {
     let (before, after) = (old.image(), new.image());
     let extents =
         |segments: &[Segment]| segments.iter().map(|s| (s.address, s.end())).collect::<Vec<_>>();

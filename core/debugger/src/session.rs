@@ -19,7 +19,7 @@ use super::reload::UnfinishedReplay;
 use super::step::CpuState;
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
-    ProfileReport, Program, Recording, SavedState, Stamped,
+    LoadedProgram, ProfileReport, Recording, SavedState, Stamped,
 };
 use trap15_host::Sandbox;
 use trap15_project::{Build, Overlays};
@@ -80,7 +80,7 @@ impl From<Stop> for Reason {
 
 pub struct Session {
     pub recording: Recording,
-    pub(super) program: Arc<Program>,
+    pub(super) program: Arc<LoadedProgram>,
     pub(super) breakpoints: Breakpoints,
     /// What the front end looks out for, apart from breakpoints.
     pub(super) own_probes: Probes,
@@ -105,7 +105,7 @@ impl Session {
         let sources = build.assembly.files.iter().filter(|file| file.kind == FileKind::Source);
         host.set_sources(sources.map(|file| &file.path));
         Ok(Self {
-            program: Arc::new(Program::new(build, machine.section_addresses())),
+            program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
             recording: Recording::new(machine, host, keep),
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
@@ -119,7 +119,7 @@ impl Session {
         })
     }
 
-    pub fn program(&self) -> &Arc<Program> {
+    pub fn program(&self) -> &Arc<LoadedProgram> {
         &self.program
     }
 
@@ -296,12 +296,12 @@ impl Session {
             && let addresses @ Some(_) = self.recording.machine().section_addresses()
             && addresses != self.program.section_addresses
         {
-            let program = Program::new(self.program.build.clone(), addresses);
+            let program = LoadedProgram::new(self.program.build.clone(), addresses);
             self.replace_program(Arc::new(program));
         }
     }
 
-    pub(super) fn replace_program(&mut self, program: Arc<Program>) {
+    pub(super) fn replace_program(&mut self, program: Arc<LoadedProgram>) {
         let breakpoints = self.breakpoints.carried_over(&self.program, &program);
         self.program = program;
         self.set_hints(&self.hints());

@@ -319,7 +319,8 @@ pub fn toggle_breakpoint(
 ) {
     let with_code = || {
         let tracked = &knowledge.checked?.tracked;
-        let assembly = Some(&tracked.program.assembly).filter(|assembly| !assembly.has_errors())?;
+        let assembly =
+            Some(&tracked.program.build.assembly).filter(|assembly| !assembly.has_errors())?;
         Some(tracked.line_now(
             document,
             assembly.map.next_code_line(tracked.line_then(document, line)?)?.number,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use trap15_machine::{Beam, Drive, Pace, Panel, Picture, Progress, Ticks};
 
-use crate::{BreakpointStatus, Location, Program, Reason, Session};
+use crate::{BreakpointStatus, LoadedProgram, Location, Reason, Session};
 
 /// How much of the end of the console transcript a view holds.
 const CONSOLE_BYTES: usize = 256 << 10;
@@ -39,7 +39,7 @@ pub struct Frame {
 pub struct View {
     pub status: Status,
     pub activity: Option<JobProgress>,
-    pub program: Option<Arc<Program>>,
+    pub program: Option<Arc<LoadedProgram>>,
     pub progress: Progress,
     /// The two ends of the history.
     pub start: Progress,
