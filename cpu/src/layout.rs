@@ -23,12 +23,12 @@ pub struct Part {
 
 /// Empty for a program without source.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Layout {
+pub struct MemoryLayout {
     /// In order of address, without overlaps.
     parts: Vec<Part>,
 }
 
-impl Layout {
+impl MemoryLayout {
     /// Where parts overlap, the one that starts higher wins.
     pub fn new(mut parts: Vec<Part>) -> Self {
         parts.sort_by_key(|part| part.addresses.start);

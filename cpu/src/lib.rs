@@ -6,4 +6,4 @@ pub mod disassembly;
 pub mod footprint;
 pub mod layout;
 pub mod m68000;
-pub mod monitor;
+pub mod memory_checker;

@@ -261,7 +261,11 @@ impl Loader {
         let mut machine = chosen.machine.read(|option| option.key)?;
         for path in machine.all_paths_mut() {
             // It must be one of the script's own files, which a submission cannot otherwise see.
-            *path = self.script_folder().readable(&path.to_string_lossy())?;
+            let name = path.to_string_lossy().into_owned();
+            *path = self
+                .script_folder()
+                .readable(&name)
+                .map_err(|refusal| anyhow::anyhow!("cannot use {name}: {refusal}"))?;
             if self.grading.is_some() && !self.student_files.was_written(path) {
                 self.student_files.provide(path, &self.environment.files.read_limited(path)?)?;
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::MapKind;
-use trap15_cpu::layout::{Layout, Part, Usage};
+use trap15_cpu::layout::{MemoryLayout, Part, Usage};
 use trap15_machine::HintKind;
 
 use super::LoadedProgram;
@@ -23,7 +23,7 @@ impl Default for HintSettings {
     }
 }
 
-pub(super) fn layout(program: &LoadedProgram) -> Layout {
+pub(super) fn layout(program: &LoadedProgram) -> MemoryLayout {
     let mut parts: Vec<Part> = Vec::new();
     for entry in program.info.lines.entries() {
         if entry.address.section.is_some() {
@@ -42,5 +42,5 @@ pub(super) fn layout(program: &LoadedProgram) -> Layout {
             _ => parts.push(Part { addresses, usage, name }),
         }
     }
-    Layout::new(parts)
+    MemoryLayout::new(parts)
 }

@@ -4,6 +4,7 @@
 //! ([`Cpu::run`]), or much faster on plain memory ([`Flat::run`]).
 
 mod bus;
+mod checked_bus;
 mod context;
 mod disassembler;
 mod effect;
@@ -14,16 +15,15 @@ mod flags;
 mod flat;
 mod form;
 mod instructions;
-mod monitored;
 mod state;
 mod timing;
 
 pub use bus::{Breakpoints, Bus, FunctionCode, Pins};
+pub use checked_bus::CheckedBus;
 pub use disassembler::disassemble;
 pub use effect::{Effect, effect_on};
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
 pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
-pub use monitored::Monitored;
 pub use state::{Activity, Cpu, InstructionSet};
 
 /// The 24 address lines.

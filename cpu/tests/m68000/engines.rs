@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_cpu::layout::{Layout, Part, Usage};
+use trap15_cpu::layout::{MemoryLayout, Part, Usage};
 use trap15_cpu::m68000::{
     Activity, Breakpoints, Cpu, Direction, Exit, Flat, InstructionSet, Limit, PAGE_SIZE, StackedPc,
     disassemble,
 };
-use trap15_cpu::monitor::Monitor;
+use trap15_cpu::memory_checker::MemoryChecker;
 
 use crate::support::Ram;
 
@@ -89,7 +89,8 @@ impl Pair {
         pair.poke(DATA, &data);
         if rng.bool() {
             let code = Part { addresses: CODE..CODE + CODE_SIZE, usage: Usage::Code, name: None };
-            pair.flat.set_monitor(Monitor::new(Arc::new(Layout::new(vec![code])), 1 << 24));
+            pair.flat
+                .set_checker(MemoryChecker::new(Arc::new(MemoryLayout::new(vec![code])), 1 << 24));
         }
         pair.restart(rng);
         pair
@@ -149,7 +150,7 @@ impl Pair {
             if let Exit::Exception(_) = exit {
                 exit = self.flat.take_exception(cpu, StackedPc::Exact);
             }
-            self.flat.take_suspicions();
+            self.flat.take_findings();
             if exit != Exit::Yield || is_reached(limit, cpu) {
                 return exit;
             }

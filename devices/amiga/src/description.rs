@@ -13,7 +13,7 @@ use trap15_machine::{
 
 use crate::floppy::DRIVE_NAMES;
 use crate::memory::ROM_START;
-use crate::{Amiga, Config, Disk, Media, Program, Rom, RomError, Video, inspect, manual};
+use crate::{Amiga, BootProgram, Config, Disk, Media, Rom, RomError, Video, inspect, manual};
 
 pub static DESCRIPTION: Description = Description {
     name: "amiga",
@@ -161,22 +161,22 @@ fn disk(request: &BootRequest) -> Result<Disk> {
     Ok(disk.with_path(request.main.display().to_string()))
 }
 
-fn program(request: &BootRequest) -> Result<Program> {
+fn program(request: &BootRequest) -> Result<BootProgram> {
     if request.format == Some(Format::Executable) {
-        return Ok(Program::Executable(hunk::read(&(request.export)(Format::Executable)?)?));
+        return Ok(BootProgram::Executable(hunk::read(&(request.export)(Format::Executable)?)?));
     }
     let program = &request.assembly.program;
     Ok(match &program.contents {
         Contents::Relocatable(sections) => {
             let mut executable = Executable::default();
             executable.sections.clone_from(sections);
-            Program::Executable(executable)
+            BootProgram::Executable(executable)
         }
         Contents::Absolute(segments) => {
             let first = segments.first().context("the program has no code")?.address;
             let start = request.start.or(program.start.map(|start| start.offset));
             let segments = segments.iter().chain(request.data);
-            Program::Absolute {
+            BootProgram::Absolute {
                 segments: segments
                     .map(|segment| (segment.address, segment.bytes.clone()))
                     .collect(),

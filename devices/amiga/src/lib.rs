@@ -31,5 +31,5 @@ pub use description::{DESCRIPTION, is_boot_block};
 pub use firmware::first_program;
 pub use floppy::disk::Disk;
 pub use machine::Amiga;
-pub use media::{Media, Program};
+pub use media::{BootProgram, Media};
 pub use rom::{Rom, RomError};

@@ -8,7 +8,7 @@ use crate::rom::Rom;
 #[derive(Clone, Debug)]
 pub enum Media {
     /// The built-in firmware starts this program. `disk` is in DF0.
-    Program { program: Program, disk: Option<Disk> },
+    Program { program: BootProgram, disk: Option<Disk> },
     /// The built-in firmware boots this disk.
     Disk(Disk),
     /// A Kickstart or AROS ROM starts from reset, with `disk` in DF0.
@@ -16,7 +16,7 @@ pub enum Media {
 }
 
 #[derive(Clone, Debug)]
-pub enum Program {
+pub enum BootProgram {
     /// Hunks that go wherever there is room.
     Executable(Executable),
     /// Bytes that go at fixed addresses.

@@ -29,11 +29,11 @@ pub enum Device {
 #[derive(Clone, Copy)]
 struct Bank {
     device: Device,
-    /// Where the bank starts in [`Memory::bytes`].
+    /// Where the bank starts in [`AmigaMemory::bytes`].
     offset: u32,
 }
 
-pub struct Memory {
+pub struct AmigaMemory {
     /// Chip, slow and fast RAM, then the ROM and the extended ROM.
     bytes: Vec<u8>,
     banks: [Bank; 256],
@@ -46,7 +46,7 @@ pub struct Memory {
     dma_mask: usize,
 }
 
-impl Memory {
+impl AmigaMemory {
     /// Each ROM is padded to a power of two, and repeats through its 512 KB.
     pub fn new(config: &Config, rom: &[u8], extended_rom: &[u8]) -> Self {
         let mut bytes = Vec::new();

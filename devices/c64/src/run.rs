@@ -67,7 +67,7 @@ impl C64 {
             {
                 self.end_if_quiet();
             }
-            self.review_suspicions();
+            self.review_findings();
             let hit = self.board.observer.hit.take();
             if let Some(stop) = self.standing_stop().or(hit) {
                 return stop;

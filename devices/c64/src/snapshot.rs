@@ -66,7 +66,7 @@ impl C64 {
         board.observer.vic_writes.clear();
         board.rewire();
         if !board.hints.restored(snapshot) {
-            board.monitor.iter_mut().for_each(|monitor| monitor.forget_stores());
+            board.checker.iter_mut().for_each(|checker| checker.forget_stores());
         }
         self.asked_at = None;
         Ok(())

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_cpu::layout::{Layout, Usage};
+use trap15_cpu::layout::{MemoryLayout, Usage};
 use trap15_cpu::m68000::{self, ADDRESS_MASK, Effect, LONGEST_INSTRUCTION};
-use trap15_machine::{HintKind, Probes, Processor, Scene};
+use trap15_machine::{HintContext, HintKind, Probes, Processor};
 
 use crate::reference::TRAP_15;
 use crate::state::Easy68k;
@@ -39,7 +39,7 @@ fn preserves(task: u8, number: usize) -> bool {
 }
 
 /// The addresses of the instructions that lie just before `pc`, nearest first.
-fn instructions_before(layout: &Layout, pc: u32) -> impl Iterator<Item = u32> {
+fn instructions_before(layout: &MemoryLayout, pc: u32) -> impl Iterator<Item = u32> {
     let previous = |pc: &u32| {
         let part = layout.part_at(pc.wrapping_sub(1)).filter(|part| part.usage == Usage::Code)?;
         Some(part.addresses.start)
@@ -58,46 +58,46 @@ fn suffix(size: u32) -> char {
 impl Easy68k {
     pub(crate) fn set_hint_probes(&mut self, probes: &Probes) {
         self.hints.set_probes(probes);
-        if self.hints.needs_new_monitor(self.flat.monitor()) {
+        if self.hints.needs_new_checker(self.flat.checker()) {
             self.partial_loads.clear();
             let has_run = self.state.cpu.instructions > 0;
-            let mut monitor =
-                self.hints.monitor(self.flat.take_monitor(), Processor::M68000, has_run);
-            self.loaded.drain(..).for_each(|addresses| monitor.mark_written(addresses));
+            let mut checker =
+                self.hints.checker(self.flat.take_checker(), Processor::M68000, has_run);
+            self.loaded.drain(..).for_each(|addresses| checker.mark_written(addresses));
             for bytes in self.hardware.ranges() {
-                monitor.mark_written(*bytes.start()..*bytes.end() + 1);
+                checker.mark_written(*bytes.start()..*bytes.end() + 1);
             }
-            self.flat.set_monitor(monitor);
+            self.flat.set_checker(checker);
         }
     }
 
-    /// The state has come from a run whose stores the monitor has not seen.
+    /// The state has come from a run whose stores the checker has not seen.
     pub(crate) fn forget_stores(&mut self) {
-        if let Some(mut monitor) = self.flat.take_monitor() {
-            monitor.forget_stores();
-            self.flat.set_monitor(monitor);
+        if let Some(mut checker) = self.flat.take_checker() {
+            checker.forget_stores();
+            self.flat.set_checker(checker);
         }
     }
 
     #[inline]
-    pub(crate) fn review_suspicions(&mut self) {
-        for suspicion in self.flat.take_suspicions() {
-            let Some(monitor) = self.flat.monitor() else { return };
-            let scene = Scene {
+    pub(crate) fn review_findings(&mut self) {
+        for finding in self.flat.take_findings() {
+            let Some(checker) = self.flat.checker() else { return };
+            let context = HintContext {
                 processor: Processor::M68000,
-                monitor,
+                checker,
                 pc: self.state.cpu.pc() & ADDRESS_MASK,
                 stack: self.state.cpu.a(7),
                 peek: &|address| self.flat.byte(address),
                 is_provided: &|_| false,
             };
-            self.hints.review(suspicion, &scene);
+            self.hints.review(finding, &context);
         }
     }
 
     /// Looks for an argument of which the program has set only the low part.
     pub(crate) fn check_arguments(&mut self, task: u8) {
-        let Some(monitor) = self.flat.monitor() else { return };
+        let Some(checker) = self.flat.checker() else { return };
         let (registers, size) = numeric_arguments(task);
         let pc = self.instruction_address();
         if registers.is_empty() {
@@ -106,7 +106,7 @@ impl Easy68k {
         let loads = match self.partial_loads.get(&(pc, task)) {
             Some(&known) => known,
             None => {
-                let partial_load = |number| self.partial_load(monitor.layout(), pc, number, size);
+                let partial_load = |number| self.partial_load(checker.layout(), pc, number, size);
                 let loads = std::array::from_fn(|number| {
                     registers.contains(&number).then(|| partial_load(number))?
                 });
@@ -143,7 +143,13 @@ impl Easy68k {
 
     /// The most bytes of a register that the code leading up to `pc` sets, if it loads some and
     /// sets fewer than `size`.
-    fn partial_load(&self, layout: &Layout, pc: u32, number: usize, size: u32) -> Option<u32> {
+    fn partial_load(
+        &self,
+        layout: &MemoryLayout,
+        pc: u32,
+        number: usize,
+        size: u32,
+    ) -> Option<u32> {
         let (mut widest, mut is_loaded) = (0, false);
         let passes = |pc| self.task_at(layout, pc).is_some_and(|task| preserves(task, number));
         for pc in instructions_before(layout, pc) {
@@ -163,7 +169,7 @@ impl Easy68k {
     }
 
     /// The task that the instruction at `pc` calls, if the code before it gives that as a number.
-    fn task_at(&self, layout: &Layout, pc: u32) -> Option<u8> {
+    fn task_at(&self, layout: &MemoryLayout, pc: u32) -> Option<u8> {
         if self.flat.word(pc).to_be_bytes() != TRAP_15.code {
             return None;
         }

@@ -48,7 +48,7 @@ impl Easy68k {
                 }
             };
             self.run_due_work();
-            self.review_suspicions();
+            self.review_findings();
             let hint = self.hints.take_stop();
             let stop =
                 if matches!(stop, None | Some(Stop::Breakpoint)) { hint.or(stop) } else { stop };

@@ -35,7 +35,7 @@ pub use event::{DiskFile, Event, JoystickInput, JoystickPort, MouseButton};
 pub use fault::Fault;
 pub use format::Format;
 pub use hardware_window::{HardwareWindow, Mapped, NumberedSwitch, Switch};
-pub use hint::{Hints, Scene};
+pub use hint::{HintContext, Hints};
 pub use hint_kind::HintKind;
 pub use host::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,

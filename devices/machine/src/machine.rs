@@ -73,11 +73,17 @@ pub trait Machine: Send {
 
     /// Returns to a saved state and drops output not yet taken. A snapshot may come from a damaged
     /// file: if it is refused, the machine is unchanged.
+    ///
+    /// A machine may know its own snapshots by the identity of their pages. After any other, such
+    /// as one from a file, it cannot tell what was ever written, and gives no hint that needs that.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError>;
 
-    /// What was written and reached since the last call, wherever a [`Watch`] for writes or a
-    /// breakpoint could have stopped the run. The first call gives nothing, and starts the
-    /// tracking. It is not state: it goes on across a restore.
+    /// The addresses that were written, and the instructions that were reached, since the last call.
+    /// A search of the past skips any stretch whose footprint cannot hold a match, so it must cover
+    /// everything that a [`Watch`] for writes or a breakpoint could have stopped at.
+    ///
+    /// The first call starts the tracking and gives `None`, as does a machine that keeps no
+    /// footprints. Tracking is not part of the state: a restore does not reset it.
     fn take_footprint(&mut self) -> Option<Footprint> {
         None
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use trap15_cpu::layout::Layout;
+use trap15_cpu::layout::MemoryLayout;
 use trap15_cpu::m68000::Direction;
 
 use crate::{HintKind, Ticks};
@@ -29,7 +29,7 @@ pub struct Probes {
 /// Turns hints on; see [`Probes::hints`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HintProbes {
-    pub layout: Arc<Layout>,
+    pub layout: Arc<MemoryLayout>,
     /// The hints that also end the run, with [`crate::Stop::Hint`].
     pub stop_on: BTreeSet<HintKind>,
 }

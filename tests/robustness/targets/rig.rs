@@ -65,7 +65,7 @@ fn boot(target: Target, other_model: bool) -> Box<dyn Machine> {
             let video = if other_model { Video::Ntsc } else { Video::Pal };
             let disk = trap15_amiga::Disk::from_adf(adf::bootable("data", &file).unwrap());
             let program =
-                trap15_amiga::Program::Absolute { segments: vec![(CODE, bytes)], start: CODE };
+                trap15_amiga::BootProgram::Absolute { segments: vec![(CODE, bytes)], start: CODE };
             let media = Media::Program { program, disk: disk.ok().filter(|_| !other_model) };
             Box::new(Amiga::new(Config { video, ..Config::default() }, media).unwrap())
         }

@@ -13,7 +13,7 @@ use super::threaded;
 use crate::footprint::Footprint;
 use crate::m68000::form::Size;
 use crate::m68000::{Direction, LONGEST_INSTRUCTION, Vector, VectorSet, encoding};
-use crate::monitor::Monitor;
+use crate::memory_checker::MemoryChecker;
 
 /// The unit in which changes to memory are noticed.
 pub const PAGE_SIZE: usize = 16 * 1024;
@@ -33,7 +33,7 @@ const OVERHANG: usize = 3;
 /// each further one stands for its whole line. That bounds the cost.
 const EXACT_FIRST_WRITES: usize = 8192;
 
-/// The bits of [`Memory::marks`].
+/// The bits of [`FlatMemory::marks`].
 mod mark {
     /// A slot holds a copy of this byte.
     pub const CODE: u8 = 1;
@@ -51,7 +51,7 @@ mod mark {
 
 /// A [`Footprint`] in the making.
 #[derive(Default)]
-struct Tracks {
+struct FootprintLog {
     written: Vec<Range<usize>>,
     reached: Vec<usize>,
 }
@@ -66,7 +66,7 @@ struct Page {
     known_lines: u64,
 }
 
-pub struct Memory {
+pub struct FlatMemory {
     pub arena: Box<Arena>,
     pages: Box<[Page; PAGE_COUNT]>,
     /// One for each byte.
@@ -75,15 +75,15 @@ pub struct Memory {
     stored_vectors: VectorSet,
     /// An access that it must see has no permit. It only ever loses interest in an address, so
     /// permits once given stay right.
-    pub monitor: Option<Monitor>,
-    tracks: Option<Tracks>,
+    pub checker: Option<MemoryChecker>,
+    footprint_log: Option<FootprintLog>,
 }
 
 fn page_range(index: usize) -> Range<usize> {
     index * PAGE_SIZE..(index + 1) * PAGE_SIZE
 }
 
-impl Memory {
+impl FlatMemory {
     pub fn new() -> Self {
         Self {
             arena: Arena::new(),
@@ -91,8 +91,8 @@ impl Memory {
             marks: vec![0; MEMORY_SIZE],
             rules: Rules::default(),
             stored_vectors: VectorSet::default(),
-            monitor: None,
-            tracks: None,
+            checker: None,
+            footprint_log: None,
         }
     }
 
@@ -146,7 +146,8 @@ impl Memory {
     pub fn take_footprint(&mut self) -> Option<Footprint> {
         self.forget_all_permits();
         self.forget_all_instructions();
-        let Tracks { written, reached } = self.tracks.replace(Tracks::default())?;
+        let FootprintLog { written, reached } =
+            self.footprint_log.replace(FootprintLog::default())?;
         let mut unmark = |range: Range<usize>, mark: u8| {
             self.marks[range.clone()].iter_mut().for_each(|marks| *marks &= !mark);
             range.start as u32..range.end as u32
@@ -159,23 +160,23 @@ impl Memory {
 
     #[inline]
     pub fn track_arrival(&mut self, address: usize) {
-        if let Some(tracks) = &mut self.tracks
+        if let Some(footprint_log) = &mut self.footprint_log
             && self.marks[address] & mark::REACHED == 0
         {
             self.marks[address] |= mark::REACHED;
-            tracks.reached.push(address);
+            footprint_log.reached.push(address);
         }
     }
 
     #[inline]
     pub fn track_write(&mut self, mut range: Range<usize>) {
-        if let Some(tracks) = &mut self.tracks
+        if let Some(footprint_log) = &mut self.footprint_log
             && self.marks[range.clone()].iter().any(|marks| marks & mark::WRITTEN == 0)
         {
-            if tracks.written.len() >= EXACT_FIRST_WRITES {
+            if footprint_log.written.len() >= EXACT_FIRST_WRITES {
                 range = range.start / LINE_SIZE * LINE_SIZE..range.end.next_multiple_of(LINE_SIZE);
             }
-            tracks.written.push(range.clone());
+            footprint_log.written.push(range.clone());
             self.marks[range.clone()].iter_mut().for_each(|marks| *marks |= mark::WRITTEN);
             self.review_permits(range.start as u32..range.end as u32);
         }
@@ -295,7 +296,7 @@ impl Memory {
         (0..PAGE_COUNT).for_each(|index| self.forget_permits(index));
     }
 
-    /// Catches up with a change in what the monitor wants to see.
+    /// Catches up with a change in what the checker wants to see.
     pub fn review_permits(&mut self, addresses: Range<u32>) {
         let Range { start, end } = addresses.start as usize..addresses.end as usize;
         for line in (start..end).step_by(LINE_SIZE) {
@@ -331,7 +332,7 @@ impl Memory {
         let start = changed.start.saturating_sub(OVERHANG);
         let involved = start..MEMORY_SIZE.min(changed.end + OVERHANG);
         let mut buffer = [0; LINE_SIZE + 2 * OVERHANG];
-        let required = if self.tracks.is_some() { mark::WRITTEN } else { 0 };
+        let required = if self.footprint_log.is_some() { mark::WRITTEN } else { 0 };
         for index in start / PAGE_SIZE..=(involved.end - 1) / PAGE_SIZE {
             let Page { is_filled, is_dirty, .. } = self.pages[index];
             let of_page = if is_filled { READ } else { 0 }
@@ -349,11 +350,11 @@ impl Memory {
                 *byte &= !ANY_WRITE;
             }
         }
-        if let Some(monitor) = &self.monitor {
-            for (byte, quiet) in buffer.iter_mut().zip(monitor.quiet_in(involved.clone())) {
-                *byte &= if quiet.read { READ } else { 0 }
-                    | if quiet.write { ANY_WRITE } else { 0 }
-                    | if quiet.push { permit::PUSH } else { 0 };
+        if let Some(checker) = &self.checker {
+            for (byte, cleared) in buffer.iter_mut().zip(checker.cleared_in(involved.clone())) {
+                *byte &= if cleared.read { READ } else { 0 }
+                    | if cleared.write { ANY_WRITE } else { 0 }
+                    | if cleared.push { permit::PUSH } else { 0 };
             }
         }
         if self.rules.concern(&involved) {

@@ -1,33 +1,33 @@
 //! The 68000 on 16 MB of plain memory with no wait states.
 //!
 //! Most instructions run predecoded (`threaded`). The rest go to the exact engine, one at a time,
-//! with memory as its bus (`attended`). Both give the same state and cycles.
+//! with memory as its bus (`slow_path`). Both give the same state and cycles.
 
 mod arena;
-mod attended;
 mod memory;
 mod operands;
 mod rules;
 mod slots;
+mod slow_path;
 mod threaded;
 
 use std::ops::{Range, RangeInclusive};
 
-use attended::Attended;
-use memory::{BLANK, Memory};
+use memory::{BLANK, FlatMemory};
 pub use memory::{PAGE_COUNT, PAGE_SIZE};
+use rules::AccessOutcome;
 pub use rules::Region;
-use rules::Verdict;
 use slots::CodeAddress;
+use slow_path::SlowPathBus;
 
 use super::exact::Engine;
 use super::state::TRACE;
 use super::{
     ADDRESS_MASK, Activity, Breakpoints, Cpu, Direction, Exception, Exit, StackedPc, Vector,
-    VectorSet, monitored,
+    VectorSet, checked_bus,
 };
 use crate::footprint::Footprint;
-use crate::monitor::{Monitor, Suspicion};
+use crate::memory_checker::{Finding, MemoryChecker};
 
 /// A run ends at the first instruction boundary at which either total of the [`Cpu`] is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Limit {
 ///
 /// Its state is the bytes and [`Self::stored_vectors`]; all else is a setting or a cache.
 pub struct Flat {
-    memory: Memory,
+    memory: FlatMemory,
     breakpoints: Breakpoints,
     previous_pc: Option<u32>,
 }
@@ -58,7 +58,7 @@ pub struct Flat {
 impl Default for Flat {
     /// Every byte is `$FF`. Pages cost time and memory only once they are touched.
     fn default() -> Self {
-        Self { memory: Memory::new(), breakpoints: Breakpoints::default(), previous_pc: None }
+        Self { memory: FlatMemory::new(), breakpoints: Breakpoints::default(), previous_pc: None }
     }
 }
 
@@ -86,7 +86,7 @@ impl Flat {
         loop {
             self.memory.track_arrival(wrap(cpu.pc));
             let instructions = limit.safe_instructions(cpu);
-            if instructions == 0 || self.monitor().is_some_and(Monitor::has_suspicions) {
+            if instructions == 0 || self.checker().is_some_and(MemoryChecker::has_findings) {
                 return Exit::Yield;
             }
             if cpu.is_idle(&cpu.interrupt) {
@@ -132,8 +132,8 @@ impl Flat {
     #[inline]
     fn arrive(&mut self, from: u32, cpu: &Cpu) {
         self.previous_pc = Some(from & ADDRESS_MASK);
-        if let Some(monitor) = &mut self.memory.monitor {
-            monitor.arrive(from & ADDRESS_MASK, cpu.pc & ADDRESS_MASK);
+        if let Some(checker) = &mut self.memory.checker {
+            checker.arrive(from & ADDRESS_MASK, cpu.pc & ADDRESS_MASK);
         }
     }
 
@@ -162,7 +162,7 @@ impl Flat {
     /// Only an opcode's address counts, so that code can end where an invalid range begins.
     fn may_execute(&self, pc: u32, is_supervisor: bool) -> bool {
         let rules = self.memory.rules();
-        rules.verdict(pc & ADDRESS_MASK, Direction::Read, is_supervisor) == Verdict::Allowed
+        rules.outcome(pc & ADDRESS_MASK, Direction::Read, is_supervisor) == AccessOutcome::Allowed
     }
 
     /// One step of the exact engine, which takes exceptions only if told how.
@@ -172,7 +172,7 @@ impl Flat {
         let can_fetch =
             cpu.is_diverted(&cpu.interrupt) || self.may_execute(cpu.pc, cpu.is_supervisor());
         let mut bus =
-            Attended { memory: &mut self.memory, intercepts: taking.is_none(), watch: None };
+            SlowPathBus { memory: &mut self.memory, intercepts: taking.is_none(), watch: None };
         let mut engine = Engine::new(cpu, &mut bus, 0);
         engine.stacked_pc = taking.unwrap_or(StackedPc::Exact);
         let result = if can_fetch { engine.step() } else { engine.refuse_fetch(Vector::BUS_ERROR) };
@@ -182,8 +182,8 @@ impl Flat {
         cpu.interrupt.sampled_at = before.interrupt.sampled_at;
         if let Err(exception) = result {
             *cpu = before;
-            if let Some(monitor) = &mut self.memory.monitor {
-                monitored::report_exception(monitor, &exception);
+            if let Some(checker) = &mut self.memory.checker {
+                checked_bus::report_exception(checker, &exception);
             }
             return Some(Exit::Exception(exception));
         }
@@ -215,7 +215,7 @@ impl Flat {
 
     /// As [`Cpu::reset`].
     pub fn reset(&mut self, cpu: &mut Cpu) {
-        cpu.reset(&mut Attended { memory: &mut self.memory, intercepts: false, watch: None });
+        cpu.reset(&mut SlowPathBus { memory: &mut self.memory, intercepts: false, watch: None });
     }
 
     /// Reads for the host: regions and watches do not apply.
@@ -248,10 +248,10 @@ impl Flat {
     /// The processor's prefetch queue is left alone; [`Self::jump`] refills it.
     pub fn write(&mut self, address: u32, bytes: &[u8]) {
         for (address, part) in page_parts(address, bytes.len()) {
-            if let Some(monitor) = &mut self.memory.monitor {
+            if let Some(checker) = &mut self.memory.checker {
                 let written = address as u32..(address + part.len()) as u32;
-                if monitor.quiet_in(address..address + part.len()).any(|quiet| !quiet.read) {
-                    monitor.mark_written(written.clone());
+                if checker.cleared_in(address..address + part.len()).any(|cleared| !cleared.read) {
+                    checker.mark_written(written.clone());
                     self.memory.review_permits(written);
                 }
             }
@@ -321,26 +321,26 @@ impl Flat {
         }
     }
 
-    /// From now on a run yields as long as the monitor has suspicions. Host writes count as stores.
-    pub fn set_monitor(&mut self, monitor: Monitor) {
-        self.memory.monitor = Some(monitor);
+    /// From now on a run yields as long as the checker has findings. Host writes count as stores.
+    pub fn set_checker(&mut self, checker: MemoryChecker) {
+        self.memory.checker = Some(checker);
         self.memory.forget_all_permits();
         self.memory.forget_all_instructions();
     }
 
-    /// Takes the monitor out, to change it.
-    pub fn take_monitor(&mut self) -> Option<Monitor> {
+    /// Takes the checker out, to change it.
+    pub fn take_checker(&mut self) -> Option<MemoryChecker> {
         self.memory.forget_all_permits();
-        self.memory.monitor.take()
+        self.memory.checker.take()
     }
 
     #[inline]
-    pub fn monitor(&self) -> Option<&Monitor> {
-        self.memory.monitor.as_ref()
+    pub fn checker(&self) -> Option<&MemoryChecker> {
+        self.memory.checker.as_ref()
     }
 
-    pub fn take_suspicions(&mut self) -> Vec<Suspicion> {
-        self.memory.monitor.as_mut().map(Monitor::take_suspicions).unwrap_or_default()
+    pub fn take_findings(&mut self) -> Vec<Finding> {
+        self.memory.checker.as_mut().map(MemoryChecker::take_findings).unwrap_or_default()
     }
 
     pub fn set_breakpoints(&mut self, breakpoints: Breakpoints) {

@@ -21,7 +21,7 @@ pub enum Region {
 
 /// What becomes of an access, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum AccessOutcome {
     Allowed,
     Ignored,
     BusError,
@@ -35,14 +35,19 @@ pub struct Rules {
 
 impl Rules {
     #[inline]
-    pub fn verdict(&self, address: u32, direction: Direction, is_supervisor: bool) -> Verdict {
+    pub fn outcome(
+        &self,
+        address: u32,
+        direction: Direction,
+        is_supervisor: bool,
+    ) -> AccessOutcome {
         let regions = self.regions.iter().filter(|(range, _)| range.contains(&address));
-        regions.fold(Verdict::Allowed, |verdict, (_, region)| match (region, direction) {
-            (Region::Ram, _) => Verdict::Allowed,
-            (Region::Rom, Direction::Write) => verdict.max(Verdict::Ignored),
-            (Region::ReadOnly, Direction::Write) | (Region::Invalid, _) => Verdict::BusError,
-            (Region::Protected, _) if !is_supervisor => Verdict::BusError,
-            _ => verdict,
+        regions.fold(AccessOutcome::Allowed, |outcome, (_, region)| match (region, direction) {
+            (Region::Ram, _) => AccessOutcome::Allowed,
+            (Region::Rom, Direction::Write) => outcome.max(AccessOutcome::Ignored),
+            (Region::ReadOnly, Direction::Write) | (Region::Invalid, _) => AccessOutcome::BusError,
+            (Region::Protected, _) if !is_supervisor => AccessOutcome::BusError,
+            _ => outcome,
         })
     }
 
@@ -55,7 +60,7 @@ impl Rules {
 
     /// Whether an access needs no attention, in either mode.
     pub fn is_plain(&self, address: u32, direction: Direction) -> bool {
-        self.verdict(address, direction, false) == Verdict::Allowed
+        self.outcome(address, direction, false) == AccessOutcome::Allowed
             && !self.is_watched(address, direction)
     }
 

@@ -1,14 +1,14 @@
 //! Bitplane DMA: its registers, the vertical display window, and the fetches themselves.
 //!
 //! Fetches are made late, usually a line's worth at once. That gives the same words as long as
-//! they are brought up to date before a write to their registers or to the [`Footprint`].
+//! they are brought up to date before a write to their registers or to the [`ChipRange`].
 
 use serde::{Deserialize, Serialize};
 
-use super::footprint::Footprint;
+use super::chip_range::ChipRange;
 use super::plan::{Basis, Fetch, Inputs, Plan};
 use crate::custom::{self, DisplayMode};
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 /// Stands for the wire from DMACON as if it were a register: 1 for on.
 pub const ENABLE: u16 = 0x200;
@@ -79,7 +79,7 @@ impl Bitplanes {
         &mut self,
         column: u8,
         plan: &Plan,
-        memory: &Memory,
+        memory: &AmigaMemory,
         mut deliver: impl FnMut(Fetch, u16),
     ) {
         let mut fetched = self.fetched;
@@ -97,20 +97,20 @@ impl Bitplanes {
     }
 
     /// Holds every word that the rest of the line will fetch.
-    pub fn footprint(&self, plan: &Plan, memory: &Memory) -> Footprint {
+    pub fn fetch_range(&self, plan: &Plan, memory: &AmigaMemory) -> ChipRange {
         /// No plane is fetched more often than in every fourth slot.
         const MOST_BYTES: usize = 2 * 57;
         if self.fetched >= plan.fetches.len() {
-            return Footprint::default();
+            return ChipRange::default();
         }
         let planes = &self.pointers[..plan.basis.inputs.mode.planes_fetched()];
         let places = planes.iter().map(|&pointer| memory.dma_place(pointer));
         let start = places.clone().min().unwrap_or(0);
         let end = places.max().unwrap_or(0) + MOST_BYTES;
         if plan.is_contiguous && end <= memory.chip_addresses().len() {
-            Footprint::new(start..end)
+            ChipRange::new(start..end)
         } else {
-            Footprint::EVERYTHING
+            ChipRange::EVERYTHING
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::beam::Beam;
 use super::{Clock, NEVER};
 use crate::custom;
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 /// A short line has an odd length, so the copper's last step in it slips from this slot to the
 /// next. Nobody else can use the slot it leaves.
@@ -32,7 +32,7 @@ pub enum Operation {
 }
 
 impl Instruction {
-    pub fn at(address: u32, memory: &Memory) -> Self {
+    pub fn at(address: u32, memory: &AmigaMemory) -> Self {
         Self(memory.dma_read(address), memory.dma_read(address.wrapping_add(2)))
     }
 
@@ -183,7 +183,13 @@ impl Copper {
 
     /// Takes a step in a free slot.
     #[inline]
-    pub fn run(&mut self, line: u16, column: u8, blitter_busy: bool, memory: &Memory) -> Action {
+    pub fn run(
+        &mut self,
+        line: u16,
+        column: u8,
+        blitter_busy: bool,
+        memory: &AmigaMemory,
+    ) -> Action {
         self.step = match self.step {
             Step::Stopped | Step::Sleep | Step::AwaitBlitter => self.step,
             Step::BeforeJump => Step::Jump,
@@ -213,7 +219,7 @@ impl Copper {
     }
 
     #[inline]
-    fn fetch(&mut self, memory: &Memory) -> u16 {
+    fn fetch(&mut self, memory: &AmigaMemory) -> u16 {
         let word = memory.dma_read(self.pc);
         self.pc = self.pc.wrapping_add(2);
         word
@@ -221,7 +227,7 @@ impl Copper {
 
     /// Only a MOVE can be skipped, and a forbidden one stops the copper even then.
     #[inline]
-    fn finish_instruction(&mut self, memory: &Memory) -> Action {
+    fn finish_instruction(&mut self, memory: &AmigaMemory) -> Action {
         self.instruction.1 = self.fetch(memory);
         let Operation::Move { offset, value } = self.instruction.operation() else {
             self.step = Step::Pause;

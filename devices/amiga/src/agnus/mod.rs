@@ -6,8 +6,8 @@
 pub mod beam;
 pub mod bitplanes;
 pub mod blitter;
+pub mod chip_range;
 pub mod copper;
-pub mod footprint;
 pub mod plan;
 pub mod sprites;
 

@@ -69,7 +69,7 @@ impl Board {
     fn catch_up(&mut self, pins: &mut Pins) {
         self.run_to(wanted_slot(pins));
         self.signal(pins);
-        self.horizon = self.earliest_surprise().min(self.chips.interrupts.next_arrival());
+        self.horizon = self.earliest_interruption().min(self.chips.interrupts.next_arrival());
     }
 
     /// Passes on the interrupt levels that have arrived, and no later ones: what the processor has

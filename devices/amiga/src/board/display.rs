@@ -21,7 +21,7 @@ impl Board {
     /// Call before changing a word of chip RAM, in case a fetch that is owed would have read it.
     #[inline]
     pub(super) fn before_chip_write(&mut self, place: usize) {
-        if self.footprint.contains(place) {
+        if self.fetch_range.contains(place) {
             self.fetch_planes();
         }
     }
@@ -58,7 +58,7 @@ impl Board {
         let mut basis = self.chips.bitplanes.basis;
         let inputs = self.chips.bitplanes.inputs();
         if inputs == basis.inputs {
-            return self.find_footprint();
+            return self.find_fetch_range();
         }
         let from = self.chips.beam.column(self.chips.now);
         basis.sequencer.skip(basis.from..from, basis.inputs);
@@ -69,12 +69,12 @@ impl Board {
         self.plans.select(basis);
         self.chips.bitplanes.basis = basis;
         self.chips.bitplanes.fetched = 0;
-        self.find_footprint();
+        self.find_fetch_range();
     }
 
-    fn find_footprint(&mut self) {
+    fn find_fetch_range(&mut self) {
         let (chips, plan) = (&self.chips, &self.plans.current);
-        self.footprint = chips.bitplanes.footprint(plan, &self.memory);
+        self.fetch_range = chips.bitplanes.fetch_range(plan, &self.memory);
         if chips.bitplanes.fetched == 0 {
             self.sources.note_planes(chips.beam.line, &chips.bitplanes.pointers, plan);
         }

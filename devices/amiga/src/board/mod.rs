@@ -21,8 +21,8 @@ use trap15_machine::Output;
 use crate::agnus::beam::Beam;
 use crate::agnus::bitplanes::Bitplanes;
 use crate::agnus::blitter::Blitter;
+use crate::agnus::chip_range::ChipRange;
 use crate::agnus::copper::Copper;
-use crate::agnus::footprint::Footprint;
 use crate::agnus::plan::{Basis, Plans};
 use crate::agnus::sprites::SpriteChannels;
 use crate::agnus::{Clock, NEVER};
@@ -37,7 +37,7 @@ use crate::floppy::disk::Disk;
 use crate::floppy::drive::Drive;
 use crate::hooks::DebugHooks;
 use crate::keyboard::Keyboard;
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 use crate::paula::audio::Audio;
 use crate::paula::disk::DiskController;
 use crate::paula::interrupts::Interrupts;
@@ -171,7 +171,7 @@ impl Chips {
 pub struct Board {
     pub config: Config,
     pub chips: Chips,
-    pub memory: Memory,
+    pub memory: AmigaMemory,
     /// Every disk that has been in a drive, in the order in which they came.
     pub disks: Vec<Disk>,
     pub screen: Screen,
@@ -184,7 +184,7 @@ pub struct Board {
 
     // The rest follows from the above, and is kept only to save time.
     plans: Plans,
-    footprint: Footprint,
+    fetch_range: ChipRange,
     denise_tools: Box<denise::Tools>,
     /// When a delayed write, a peripheral or the end of a line or row is next due.
     next_timer: Clock,
@@ -198,7 +198,7 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(config: Config, memory: Memory, disk: Option<Disk>) -> Self {
+    pub fn new(config: Config, memory: AmigaMemory, disk: Option<Disk>) -> Self {
         let chips = Chips::new(&config, disk.is_some());
         let mut board = Self {
             config,
@@ -210,7 +210,7 @@ impl Board {
             hooks: DebugHooks::default(),
             firmware: None,
             plans: Plans::new(chips.bitplanes.basis),
-            footprint: Footprint::EVERYTHING,
+            fetch_range: ChipRange::EVERYTHING,
             denise_tools: denise::Tools::new(&chips.denise),
             next_timer: 0,
             next_event: 0,
@@ -226,7 +226,7 @@ impl Board {
     /// Works out afresh all that follows from the chips' state and the hooks.
     pub fn refresh(&mut self) {
         self.plans.select(self.chips.bitplanes.basis);
-        self.footprint = Footprint::EVERYTHING;
+        self.fetch_range = ChipRange::EVERYTHING;
         self.denise_tools = denise::Tools::new(&self.chips.denise);
         self.update_overlay();
         self.hooks.look_ahead(&self.chips.beam, self.chips.now);

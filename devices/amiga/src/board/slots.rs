@@ -3,7 +3,7 @@
 use trap15_machine::Access;
 
 use super::Board;
-use crate::agnus::blitter::Activity;
+use crate::agnus::blitter::SlotWork;
 use crate::agnus::copper::{self, Action, Step};
 use crate::agnus::plan::Slot;
 use crate::agnus::{Clock, NEVER, sprites};
@@ -45,7 +45,7 @@ impl Board {
             if self.chips.now >= end {
                 return end;
             }
-            self.run_to(end.min(self.earliest_surprise().max(self.chips.now) + 1));
+            self.run_to(end.min(self.earliest_interruption().max(self.chips.now) + 1));
             if self.hooks.hit.is_some() {
                 return self.chips.now;
             }
@@ -53,7 +53,7 @@ impl Board {
     }
 
     /// No slot before this one raises an interrupt or hits a probe.
-    pub fn earliest_surprise(&self) -> Clock {
+    pub fn earliest_interruption(&self) -> Clock {
         match self.is_blitting {
             true if self.hooks.is_watching() => self.chips.now,
             true => self.next_event.min(self.chips.now + self.chips.blitter.least_slots_left()),
@@ -100,8 +100,11 @@ impl Board {
         let end_rank = self.plans.current.free_before(end);
         while rank < end_rank {
             if !self.hooks.is_watching() {
-                rank +=
-                    self.chips.blitter.run_words(end_rank - rank, &mut self.memory, self.footprint);
+                rank += self.chips.blitter.run_words(
+                    end_rank - rank,
+                    &mut self.memory,
+                    self.fetch_range,
+                );
                 if rank == end_rank {
                     break;
                 }
@@ -130,7 +133,7 @@ impl Board {
     }
 
     #[inline]
-    fn serve_blitter(&mut self, activity: Activity) {
+    fn serve_blitter(&mut self, activity: SlotWork) {
         if let Some((address, word)) = activity.write {
             self.dma_write(address, word, self.chips.blit_starter);
         }

@@ -3,7 +3,7 @@
 use trap15_machine::{Fault, Processor};
 
 use super::system::{Outcome, System};
-use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
+use crate::memory::{ADDRESS_MASK, AmigaMemory, ROM_START};
 
 /// The end of a message about something that the firmware cannot do.
 pub const USE_A_ROM: &str =
@@ -38,7 +38,7 @@ pub fn to_latin1(text: &str) -> impl Iterator<Item = u8> {
     text.chars().map(|character| u8::try_from(character).unwrap_or(b'?'))
 }
 
-impl Memory {
+impl AmigaMemory {
     pub(super) fn set_long(&mut self, address: u32, value: u32) {
         self.write(address, &value.to_be_bytes());
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 pub const MEMF_PUBLIC: u32 = 1;
 pub const MEMF_CHIP: u32 = 1 << 1;
@@ -47,7 +47,7 @@ fn covers(outer: &Range<u32>, inner: &Range<u32>) -> bool {
 }
 
 impl Heap {
-    pub fn new(memory: &Memory) -> Self {
+    pub fn new(memory: &AmigaMemory) -> Self {
         let region = |addresses: Range<u32>, kind| Region {
             free: Vec::from_iter(Some(addresses.clone()).filter(|all| !all.is_empty())),
             addresses,

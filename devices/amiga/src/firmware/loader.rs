@@ -6,7 +6,7 @@ use trap15_asm::format::hunk::Executable;
 
 use super::guest::to_latin1;
 use super::heap::{FIRST_FREE_ADDRESS, Heap, MEMF_CHIP, MEMF_FAST};
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 /// Before each hunk lie its size and a BPTR to the next. Self-unpacking programs follow them.
 const HUNK_HEADER: u32 = 8;
@@ -30,7 +30,7 @@ impl Loaded {
     pub fn executable(
         executable: &Executable,
         heap: &mut Heap,
-        memory: &mut Memory,
+        memory: &mut AmigaMemory,
     ) -> Result<Self, String> {
         let mut loaded = Self::default();
         for (index, section) in executable.sections.iter().enumerate() {
@@ -71,7 +71,7 @@ impl Loaded {
         segments: &[(u32, Vec<u8>)],
         start: u32,
         heap: &mut Heap,
-        memory: &mut Memory,
+        memory: &mut AmigaMemory,
     ) -> Result<Self, String> {
         let ram = [memory.chip_addresses(), memory.slow_addresses(), memory.fast_addresses()];
         for (address, bytes) in segments.iter().filter(|(_, bytes)| !bytes.is_empty()) {
@@ -107,7 +107,7 @@ impl Loaded {
         [name, arguments]: [&str; 2],
         requirements: u32,
         heap: &mut Heap,
-        memory: &mut Memory,
+        memory: &mut AmigaMemory,
     ) -> Result<(), String> {
         let name: Vec<u8> = to_latin1(name).take(u8::MAX.into()).collect();
         let mut text = [&[name.len() as u8], &name[..], &[0]].concat();
@@ -131,7 +131,7 @@ impl Loaded {
 
 /// Frees the chain of hunks that begins at a BPTR, as the program may have rearranged it. Returns
 /// false if there is none, or one of them is not allocated.
-pub fn unload_hunks(mut hunk: u32, heap: &mut Heap, memory: &Memory) -> bool {
+pub fn unload_hunks(mut hunk: u32, heap: &mut Heap, memory: &AmigaMemory) -> bool {
     while hunk != 0 {
         let address = hunk.wrapping_mul(4).wrapping_sub(4);
         if !heap.free(address, memory.long(address).max(HUNK_HEADER)) {

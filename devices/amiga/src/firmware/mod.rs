@@ -30,8 +30,8 @@ pub use self::script::first_program;
 use self::startup::Startup;
 use self::system::{Outcome, System};
 use crate::config::BootError;
-use crate::media::Program;
-use crate::memory::Memory;
+use crate::media::BootProgram;
+use crate::memory::AmigaMemory;
 
 /// Part of every snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub struct Firmware {
 impl Firmware {
     /// Prepares to start `program`, or without one to boot the disk. RAM is zeroed and visible at
     /// address 0; the processor is reset afterwards.
-    pub fn new(program: Option<Program>, system: &mut System) -> Result<Self, BootError> {
+    pub fn new(program: Option<BootProgram>, system: &mut System) -> Result<Self, BootError> {
         let dos = Dos::new(program.is_some());
         let mut heap = Heap::new(system.memory);
         let startup = Startup::new(program, &mut heap, system)?;
@@ -160,7 +160,7 @@ impl Firmware {
     }
 
     /// Explains an exception that is about to be taken, unless the program has a handler for it.
-    pub fn fault(&self, exception: &Exception, memory: &Memory) -> Option<Fault> {
+    pub fn fault(&self, exception: &Exception, memory: &AmigaMemory) -> Option<Fault> {
         let is_supervisor_call =
             exception.vector == Vector::PRIVILEGE_VIOLATION && is_in_rom(exception.pc);
         let trap_code = self.startup.exec_base.wrapping_add(ROM.trap_code);

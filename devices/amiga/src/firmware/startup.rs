@@ -12,7 +12,7 @@ use super::rom::ROM;
 use super::script::{self, Command};
 use super::system::{Outcome, System};
 use crate::config::{BootError, Video};
-use crate::media::Program;
+use crate::media::BootProgram;
 
 const BOOT_CODE_OFFSET: u32 = 12;
 
@@ -41,20 +41,20 @@ pub struct Startup {
 
 impl Startup {
     pub fn new(
-        program: Option<Program>,
+        program: Option<BootProgram>,
         heap: &mut Heap,
         system: &mut System,
     ) -> Result<Self, BootError> {
         let mut startup = Self::default();
         match program {
-            Some(Program::Absolute { segments, start }) => {
+            Some(BootProgram::Absolute { segments, start }) => {
                 let loaded = Loaded::absolute(&segments, start, heap, system.memory);
                 startup.program = Some(loaded.map_err(BootError::Program)?);
                 // Such a program takes the memory after its bytes for its own.
                 startup.placement = MEMF_REVERSE;
                 startup.reserve_own_memory(heap, ROM.chip_size)?;
             }
-            Some(Program::Executable(executable)) => {
+            Some(BootProgram::Executable(executable)) => {
                 startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY)?;
                 let loaded = Loaded::executable(&executable, heap, system.memory);
                 startup.program = Some(loaded.map_err(BootError::Program)?);

@@ -6,7 +6,7 @@ use trap15_machine::{Fault, HostRequest, Output};
 use crate::config::Config;
 use crate::floppy::Drives;
 use crate::floppy::disk::Disk;
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 /// Lent to the firmware while it serves a call. The call takes no time, and reaches no chip: the
 /// firmware's 68000 code does that.
@@ -15,7 +15,7 @@ pub struct System<'a> {
     /// Its program counter is already past the calling word, and may be changed. The prefetch
     /// queue is filled afresh after the call.
     pub cpu: &'a mut Cpu,
-    pub memory: &'a mut Memory,
+    pub memory: &'a mut AmigaMemory,
     pub drives: &'a Drives,
     /// Every disk that has been in a drive. One that was booted is the first.
     pub disks: &'a mut [Disk],

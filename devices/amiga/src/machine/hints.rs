@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use trap15_cpu::m68000::{Exit, Monitored};
-use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
-use trap15_machine::{Processor, Scene};
+use trap15_cpu::m68000::{CheckedBus, Exit};
+use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
+use trap15_machine::{HintContext, Processor};
 
 use super::Amiga;
-use crate::memory::{ADDRESS_MASK, Memory, ROM_START};
+use crate::memory::{ADDRESS_MASK, AmigaMemory, ROM_START};
 
 const VECTORS_END: u32 = 0x400;
 
@@ -15,38 +15,38 @@ const VECTORS_END: u32 = 0x400;
 const SYSTEM_INTERRUPT_VECTORS: Range<u32> = 0x68..0x70;
 
 impl Amiga {
-    pub(super) fn renew_monitor(&mut self, has_run: bool) {
+    pub(super) fn renew_checker(&mut self, has_run: bool) {
         let hints = &self.board.hooks.hints;
-        if hints.needs_new_monitor(self.monitor.as_ref()) {
-            let mut monitor = hints.monitor(self.monitor.take(), Processor::M68000, has_run);
-            monitor.mark_written(SYSTEM_INTERRUPT_VECTORS);
-            self.monitor = Some(monitor);
+        if hints.needs_new_checker(self.checker.as_ref()) {
+            let mut checker = hints.checker(self.checker.take(), Processor::M68000, has_run);
+            checker.mark_written(SYSTEM_INTERRUPT_VECTORS);
+            self.checker = Some(checker);
             self.last_fetched = self.cpu.pc() & ADDRESS_MASK;
         }
     }
 
-    /// Runs the processor, under the monitor if there is one.
+    /// Runs the processor, under the checker if there is one.
     pub(super) fn run_monitored(&mut self, deadline: u64) -> Exit {
         let Self { cpu, board, breakpoints, .. } = self;
-        let Some(monitor) = &mut self.monitor else {
+        let Some(checker) = &mut self.checker else {
             return cpu.run(&mut **board, deadline, breakpoints);
         };
-        let mut bus = Monitored { bus: &mut **board, monitor, previous: &mut self.last_fetched };
+        let mut bus = CheckedBus { bus: &mut **board, checker, previous: &mut self.last_fetched };
         let exit = cpu.run(&mut bus, deadline, breakpoints);
-        for suspicion in monitor.take_suspicions() {
+        for finding in checker.take_findings() {
             let memory = &board.memory;
-            let scene = Scene {
+            let context = HintContext {
                 processor: Processor::M68000,
-                monitor,
+                checker,
                 pc: cpu.pc() & ADDRESS_MASK,
                 stack: cpu.a(7),
                 peek: &|address| memory.byte(address),
                 is_provided: &|address| address >= ROM_START,
             };
-            if suspicion.kind != SuspicionKind::UnwrittenRead
-                || (scene.is_absolute(suspicion) && holds_nothing(suspicion, monitor, memory))
+            if finding.kind != FindingKind::UnwrittenRead
+                || (context.is_absolute(finding) && holds_nothing(finding, checker, memory))
             {
-                board.hooks.hints.review(suspicion, &scene);
+                board.hooks.hints.review(finding, &context);
             }
         }
         board.hooks.hit = board.hooks.hit.take().or(board.hooks.hints.take_stop());
@@ -57,9 +57,9 @@ impl Amiga {
 /// The loader, the system and DMA all store unseen, so only a place that none of them has a use
 /// for counts as never written.
 fn holds_nothing(
-    Suspicion { pc, address, .. }: Suspicion,
-    monitor: &Monitor,
-    memory: &Memory,
+    Finding { pc, address, .. }: Finding,
+    checker: &MemoryChecker,
+    memory: &AmigaMemory,
 ) -> bool {
     if address < VECTORS_END {
         const MOVE_LONG: u16 = 2;
@@ -68,6 +68,6 @@ fn holds_nothing(
         return !takes_vector;
     }
     memory.chip_addresses().contains(&address)
-        && monitor.layout().part_at(address).is_none()
+        && checker.layout().part_at(address).is_none()
         && memory.long(address & !1) == 0
 }

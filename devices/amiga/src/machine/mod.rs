@@ -7,7 +7,7 @@ mod state;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
-use trap15_cpu::monitor::Monitor;
+use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::{
     Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, Machine, Output,
     Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
@@ -47,8 +47,8 @@ pub struct Amiga {
     reports_character_requests: bool,
     /// The cycle at which the picture was last put together.
     woven_at: Option<u64>,
-    monitor: Option<Monitor>,
-    /// The instruction that the monitor last saw fetch.
+    checker: Option<MemoryChecker>,
+    /// The instruction that the checker last saw fetch.
     last_fetched: u32,
     program_finder: Option<ProgramFinder>,
 }
@@ -90,7 +90,7 @@ impl Amiga {
             .min(instructions.saturating_mul(SHORTEST_INSTRUCTION).saturating_add(1));
         let mut slot = self.board.chips.beam.earliest_frame_end();
         if self.board.hooks.can_stop() {
-            slot = slot.min(self.board.earliest_surprise());
+            slot = slot.min(self.board.earliest_interruption());
         }
         if self.program_finder.as_ref().is_some_and(ProgramFinder::is_searching)
             && self.cpu.activity != Activity::Stopped
@@ -280,7 +280,7 @@ impl Machine for Amiga {
         self.reports_character_requests = probes.character_requests;
         let (lines, origin) = (self.video().lines(), self.origin_cycle());
         self.board.hooks.set_probes(probes, lines, origin);
-        self.renew_monitor(self.progress().instructions > 0);
+        self.renew_checker(self.progress().instructions > 0);
         self.board.refresh();
     }
 
@@ -327,7 +327,7 @@ impl Machine for Amiga {
             finder.restored(&self.cpu, &self.board.memory);
         }
         if !self.board.hooks.hints.restored(snapshot) {
-            self.monitor.iter_mut().for_each(Monitor::forget_stores);
+            self.checker.iter_mut().for_each(MemoryChecker::forget_stores);
         }
         Ok(())
     }

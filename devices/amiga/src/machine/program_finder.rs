@@ -5,7 +5,7 @@
 use trap15_asm::{Contents, Program};
 use trap15_cpu::m68000::Cpu;
 
-use crate::memory::{ADDRESS_MASK, Memory};
+use crate::memory::{ADDRESS_MASK, AmigaMemory};
 
 /// The cycles between two looks. A system takes far longer than this from loading a program to
 /// entering it, so the program is found before its first instruction.
@@ -59,14 +59,14 @@ impl ProgramFinder {
     }
 
     /// Before the program was loaded, a run may go another way and load it elsewhere.
-    pub fn restored(&mut self, cpu: &Cpu, memory: &Memory) {
+    pub fn restored(&mut self, cpu: &Cpu, memory: &AmigaMemory) {
         if self.settled_at.is_none_or(|settled_at| cpu.cycles < settled_at) {
             self.look(cpu, memory);
         }
     }
 
     /// Returns whether it has found new addresses.
-    pub fn look(&mut self, cpu: &Cpu, memory: &Memory) -> bool {
+    pub fn look(&mut self, cpu: &Cpu, memory: &AmigaMemory) -> bool {
         let (found, is_certain) = if self.first_bytes().starts_with(b"DOS") {
             // It may be seen in a disk buffer first. The copy that counts is the one that runs.
             let known = self.section_addresses.as_ref().map(|addresses| addresses[0]);
@@ -86,7 +86,7 @@ impl ProgramFinder {
     }
 
     /// A shell keeps the segment list of the command that it is about to run in `cli_Module`.
-    fn find_hunks(&self, memory: &Memory) -> Option<Vec<u32>> {
+    fn find_hunks(&self, memory: &AmigaMemory) -> Option<Vec<u32>> {
         let field = |base: u32, offset| memory.long(base.wrapping_add(offset));
         let from_bptr = |bptr: u32| (bptr != 0).then_some(bptr << 2 & ADDRESS_MASK);
         let task = field(memory.long(EXEC_BASE_POINTER), THIS_TASK);
@@ -110,7 +110,7 @@ impl ProgramFinder {
     }
 
     /// While a ROM checks a boot block's sum, one of the registers points to the block.
-    fn find_boot_block(&self, cpu: &Cpu, memory: &Memory) -> Option<Vec<u32>> {
+    fn find_boot_block(&self, cpu: &Cpu, memory: &AmigaMemory) -> Option<Vec<u32>> {
         let code = self.first_bytes().get(BOOT_CODE_OFFSET..)?;
         let is_block = |&address: &u32| {
             holds(memory, address, b"DOS") && holds(memory, address + BOOT_CODE_OFFSET as u32, code)
@@ -120,6 +120,6 @@ impl ProgramFinder {
     }
 }
 
-fn holds(memory: &Memory, address: u32, bytes: &[u8]) -> bool {
+fn holds(memory: &AmigaMemory, address: u32, bytes: &[u8]) -> bool {
     (address..).zip(bytes).all(|(address, &byte)| memory.byte(address) == byte)
 }

@@ -9,8 +9,8 @@ use crate::config::{BootError, Config};
 use crate::custom::interrupt;
 use crate::firmware::{Code, Firmware};
 use crate::floppy::disk::Disk;
-use crate::media::{Media, Program};
-use crate::memory::Memory;
+use crate::media::{BootProgram, Media};
+use crate::memory::AmigaMemory;
 use crate::rom::Rom;
 
 /// The firmware takes a frame or two to reach the program.
@@ -31,7 +31,7 @@ impl Amiga {
             Media::Disk(disk) => Self::start_firmware(config, None, Some(disk)),
             Media::Rom { rom, extended, disk } => {
                 let extended = extended.as_ref().map_or(&[][..], Rom::bytes);
-                let memory = Memory::new(&config, rom.bytes(), extended);
+                let memory = AmigaMemory::new(&config, rom.bytes(), extended);
                 let mut amiga = Self::switched_off(Board::new(config, memory, disk));
                 amiga.reset();
                 amiga.count_from_here();
@@ -51,7 +51,7 @@ impl Amiga {
             breakpoints: Breakpoints::default(),
             reports_character_requests: false,
             woven_at: None,
-            monitor: None,
+            checker: None,
             last_fetched: 0,
             program_finder: None,
         }
@@ -65,10 +65,10 @@ impl Amiga {
 
     fn start_firmware(
         config: Config,
-        program: Option<Program>,
+        program: Option<BootProgram>,
         disk: Option<Disk>,
     ) -> Result<Self, BootError> {
-        let memory = Memory::new(&config, &Code::default().image(), &[]);
+        let memory = AmigaMemory::new(&config, &Code::default().image(), &[]);
         let mut amiga = Self::switched_off(Board::new(config, memory, disk));
         amiga.board.memory.set_overlay(false);
         amiga.board.firmware =

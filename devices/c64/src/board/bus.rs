@@ -62,8 +62,8 @@ impl Board {
         if marks & marks::WATCH_READ != 0 && purpose == Read::Data {
             self.report(address, Access::Read);
         }
-        if marks & marks::MONITOR_READ != 0 && purpose == Read::Data {
-            self.monitor_access(address, Access::Read);
+        if marks & marks::CHECK_READ != 0 && purpose == Read::Data {
+            self.checker_access(address, Access::Read);
         }
         self.end_cycle(address, value, Some(purpose));
         value
@@ -81,8 +81,8 @@ impl Board {
         if self.marks.at(address) & marks::WATCH_WRITE != 0 {
             self.report_write(address, flipped, self.chips.clock + 1);
         }
-        if self.marks.at(address) & marks::MONITOR_WRITE != 0 {
-            self.monitor_access(address, Access::Write);
+        if self.marks.at(address) & marks::CHECK_WRITE != 0 {
+            self.checker_access(address, Access::Write);
         }
         self.end_cycle(address, value, None);
     }

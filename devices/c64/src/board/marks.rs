@@ -19,9 +19,9 @@ pub const BREAKPOINT: u16 = 1 << 8;
 pub const SERVICE: u16 = 1 << 9;
 /// The built-in firmware has something here.
 pub const BUILT_IN: u16 = 1 << 10;
-/// The monitor behind the hints wants to see a read, a write, or control coming here.
-pub const MONITOR_READ: u16 = 1 << 13;
-pub const MONITOR_WRITE: u16 = 1 << 14;
+/// The checker behind the hints wants to see a read, a write, or control coming here.
+pub const CHECK_READ: u16 = 1 << 13;
+pub const CHECK_WRITE: u16 = 1 << 14;
 pub const NOT_CODE: u16 = 1 << 15;
 
 pub const CHIP_ADDRESSES: RangeInclusive<u16> = 0xD000..=0xDFFF;

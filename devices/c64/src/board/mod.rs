@@ -13,7 +13,7 @@ mod port;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use trap15_cpu::monitor::Monitor;
+use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::Hints;
 use trap15_machine::Output;
 
@@ -62,7 +62,7 @@ pub struct Board {
     pub output: Output,
     pub observer: Observer,
     pub hints: Hints,
-    pub monitor: Option<Monitor>,
+    pub checker: Option<MemoryChecker>,
     /// The address of the instruction being run, or between instructions of the last one.
     pub instruction: u16,
     /// The processor's inner loop ends at this cycle.
@@ -114,7 +114,7 @@ impl Board {
             output: Output::default(),
             observer: Observer::default(),
             hints: Hints::default(),
-            monitor: None,
+            checker: None,
             instruction: 0,
             deadline: 0,
             read_marks: 0,
@@ -138,12 +138,12 @@ impl Board {
 
     fn map_memory(&mut self) {
         let mapped = self.chips.port.mapped();
-        self.read_marks = mapped | marks::PORT | marks::WATCH_READ | marks::MONITOR_READ;
+        self.read_marks = mapped | marks::PORT | marks::WATCH_READ | marks::CHECK_READ;
         self.write_marks = mapped & marks::CHIPS
             | marks::PORT
             | marks::IDLE_BYTE
             | marks::WATCH_WRITE
-            | marks::MONITOR_WRITE;
+            | marks::CHECK_WRITE;
     }
 
     fn find_patterns(&mut self) {

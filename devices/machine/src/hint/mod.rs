@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use trap15_cpu::layout::Usage;
-use trap15_cpu::monitor::{Monitor, Suspicion};
+use trap15_cpu::memory_checker::{Finding, MemoryChecker};
 
 use crate::{HintKind, HintProbes, Note, NoteKind, Output, Probes, Processor, Snapshot, Stop};
-pub use review::Scene;
+pub use review::HintContext;
 
 /// A machine's outbox for hints. Each is given once for each instruction.
 #[derive(Clone, Debug, Default)]
@@ -51,35 +51,40 @@ impl Hints {
         }
     }
 
-    /// Gives the hint that a suspicion deserves, if any.
-    pub fn review(&mut self, suspicion: Suspicion, scene: &Scene) {
+    /// Gives the hint that a finding deserves, if any.
+    pub fn review(&mut self, finding: Finding, context: &HintContext) {
         if self.is_on()
-            && let Some((kind, pc, text)) = scene.judge(suspicion)
+            && let Some((kind, pc, text)) = context.hint_for(finding)
         {
             self.raise(kind, pc, || text);
         }
     }
 
-    /// Whether the probes bring a source that the machine's monitor does not know.
-    pub fn needs_new_monitor(&self, monitor: Option<&Monitor>) -> bool {
+    /// Whether the probes bring a source that the machine's checker does not know.
+    pub fn needs_new_checker(&self, checker: Option<&MemoryChecker>) -> bool {
         self.probes.as_ref().is_some_and(|HintProbes { layout, .. }| {
-            !layout.parts().is_empty() && monitor.is_none_or(|monitor| monitor.layout() != layout)
+            !layout.parts().is_empty() && checker.is_none_or(|checker| checker.layout() != layout)
         })
     }
 
-    /// A monitor for the present source. A machine keeps it even while hints are off, as they are
+    /// A checker for the present source. A machine keeps it even while hints are off, as they are
     /// in a replay, so that it misses no store.
-    pub fn monitor(&self, old: Option<Monitor>, processor: Processor, has_run: bool) -> Monitor {
+    pub fn checker(
+        &self,
+        old: Option<MemoryChecker>,
+        processor: Processor,
+        has_run: bool,
+    ) -> MemoryChecker {
         let layout = self.probes.as_ref().map(|probes| probes.layout.clone()).unwrap_or_default();
-        if let Some(mut monitor) = old {
-            monitor.set_layout(layout);
-            return monitor;
+        if let Some(mut checker) = old {
+            checker.set_layout(layout);
+            return checker;
         }
-        let mut monitor = Monitor::new(layout, processor.last_address() as usize + 1);
+        let mut checker = MemoryChecker::new(layout, processor.last_address() as usize + 1);
         if has_run {
-            monitor.forget_stores();
+            checker.forget_stores();
         }
-        monitor
+        checker
     }
 
     /// Notes a snapshot that the machine has made.
@@ -92,7 +97,7 @@ impl Hints {
     }
 
     /// Drops what has not been taken, and tells whether the snapshot is of the machine's own past.
-    /// If not, its monitor has not seen the stores that led there.
+    /// If not, its checker has not seen the stores that led there.
     pub fn restored(&mut self, snapshot: &Snapshot) -> bool {
         self.stop = None;
         for note in self.notes.drain(..) {

@@ -1,9 +1,9 @@
-//! Decides whether a monitor's suspicion deserves a hint, and words it.
+//! Decides whether a checker's finding deserves a hint, and words it.
 
 use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
-use trap15_cpu::layout::{Layout, Part, Usage};
+use trap15_cpu::layout::{MemoryLayout, Part, Usage};
 use trap15_cpu::m68000::{Effect, LONGEST_INSTRUCTION, effect_on};
-use trap15_cpu::monitor::{Monitor, Suspicion, SuspicionKind};
+use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
 
 use crate::{HintKind, Processor};
 
@@ -13,28 +13,28 @@ const SHORTEST_INCLUDED_ROUTINE: usize = 128;
 /// How far up the stack to look for the return address that was missed.
 const STACK_SEARCH: u32 = 128;
 
-/// A machine just after the instruction under suspicion, or before it if it faulted.
-pub struct Scene<'a> {
+/// A machine just after the instruction that a finding is about, or before it if it faulted.
+pub struct HintContext<'a> {
     pub processor: Processor,
-    pub monitor: &'a Monitor,
+    pub checker: &'a MemoryChecker,
     pub pc: u32,
     /// The address of the item on top of the stack.
     pub stack: u32,
     pub peek: &'a dyn Fn(u32) -> u8,
-    /// Whether the system may have put a value or a routine at an address, unseen by the monitor.
+    /// Whether the system may have put a value or a routine at an address, unseen by the checker.
     pub is_provided: &'a dyn Fn(u32) -> bool,
 }
 
 /// The kind, the instruction to show it at, and the text.
-type Verdict = Option<(HintKind, u32, String)>;
+type Hint = (HintKind, u32, String);
 
-impl Scene<'_> {
-    pub(super) fn judge(&self, suspicion: Suspicion) -> Verdict {
-        let Suspicion { kind, pc, address } = suspicion;
+impl HintContext<'_> {
+    pub(super) fn hint_for(&self, finding: Finding) -> Option<Hint> {
+        let Finding { kind, pc, address } = finding;
         match kind {
-            SuspicionKind::UnwrittenRead => self.unwritten_read(suspicion),
-            SuspicionKind::StoreIntoCode => self.store_into_code(pc, address),
-            SuspicionKind::StackOverflow => {
+            FindingKind::UnwrittenRead => self.unwritten_read(finding),
+            FindingKind::StoreIntoCode => self.store_into_code(pc, address),
+            FindingKind::StackOverflow => {
                 let victim = match self.layout().usage_at(address)? {
                     Usage::Code => format!("the code at {}", self.name(address)),
                     _ => self.name(address),
@@ -45,13 +45,13 @@ impl Scene<'_> {
                 );
                 Some((HintKind::StackOverflow, pc, text))
             }
-            SuspicionKind::LeftCode if self.is_plain_return(pc) => self.return_to(pc, address),
-            SuspicionKind::LeftCode => self.running_into_data(pc, address),
+            FindingKind::LeftCode if self.is_plain_return(pc) => self.return_to(pc, address),
+            FindingKind::LeftCode => self.running_into_data(pc, address),
         }
     }
 
-    /// Whether the instruction under suspicion gives the address as a number, with no register.
-    pub fn is_absolute(&self, Suspicion { pc, address, .. }: Suspicion) -> bool {
+    /// Whether the instruction that a finding is about gives the address as a number, with no register.
+    pub fn is_absolute(&self, Finding { pc, address, .. }: Finding) -> bool {
         const MARK: &str = "@";
         let symbols = |named: u32| {
             // The second word of a long word may be the first that was never written.
@@ -62,14 +62,14 @@ impl Scene<'_> {
         text.contains(MARK) && !text.contains("#@") && !is_indexed
     }
 
-    fn unwritten_read(&self, suspicion: Suspicion) -> Verdict {
-        let Suspicion { pc, address, .. } = suspicion;
-        if (self.is_provided)(address) || self.is_harmless_read(suspicion) {
+    fn unwritten_read(&self, finding: Finding) -> Option<Hint> {
+        let Finding { pc, address, .. } = finding;
+        if (self.is_provided)(address) || self.is_harmless_read(finding) {
             return None;
         }
         let advice = match self.layout().part_at(address) {
             Some(_) => "The source only sets space aside for it, so give it a value first.",
-            None if self.is_absolute(suspicion) => {
+            None if self.is_absolute(finding) => {
                 "If you meant the number itself, write # before it. Otherwise give it a value first."
             }
             None => "Check the pointer or index that leads there.",
@@ -80,10 +80,10 @@ impl Scene<'_> {
     }
 
     /// Whether the value that was never written has no effect, at least for now.
-    fn is_harmless_read(&self, suspicion: Suspicion) -> bool {
-        let Suspicion { pc, address, .. } = suspicion;
+    fn is_harmless_read(&self, finding: Finding) -> bool {
+        let Finding { pc, address, .. } = finding;
         let is_outside = self.layout().part_at(address).is_none();
-        if self.processor != Processor::M68000 || (is_outside && self.is_absolute(suspicion)) {
+        if self.processor != Processor::M68000 || (is_outside && self.is_absolute(finding)) {
             return false;
         }
         let text = self.disassemble(pc, NO_SYMBOLS).text;
@@ -93,12 +93,12 @@ impl Scene<'_> {
             "bset" | "bclr" => true,
             "move.b" | "move.w" | "move.l" if !sets_data_register => true,
             // Three-byte pixels are read four bytes at a time, so the last one overhangs.
-            "move.l" => is_outside && address != 0 && self.monitor.quiet(address - 1).read,
+            "move.l" => is_outside && address != 0 && self.checker.cleared(address - 1).read,
             _ => false,
         }
     }
 
-    fn store_into_code(&self, pc: u32, address: u32) -> Verdict {
+    fn store_into_code(&self, pc: u32, address: u32) -> Option<Hint> {
         let instruction = self.layout().part_at(address)?.addresses.start;
         // With so few registers, patching an operand is everyday practice on the 6510.
         if self.processor == Processor::Mos6510 && address != instruction {
@@ -112,7 +112,7 @@ impl Scene<'_> {
         Some((HintKind::StoreIntoCode, pc, text))
     }
 
-    fn return_to(&self, pc: u32, target: u32) -> Verdict {
+    fn return_to(&self, pc: u32, target: u32) -> Option<Hint> {
         if let Some(call) = self.call_before(target) {
             return self.running_into_data(call, target);
         }
@@ -120,7 +120,7 @@ impl Scene<'_> {
         let slot = if self.pc == pc { self.stack } else { self.stack.wrapping_sub(size) };
         let missed = (1..STACK_SEARCH).find(|&distance| {
             let call = self.call_before(self.return_address_at(slot.wrapping_add(distance)));
-            call.is_some_and(|call| self.monitor.is_code(call))
+            call.is_some_and(|call| self.checker.is_code(call))
         });
         // A program may enter the system by pushing an address and returning.
         if (self.is_provided)(target) && missed.is_none_or(|distance| distance >= size) {
@@ -138,13 +138,13 @@ impl Scene<'_> {
         Some((HintKind::UnbalancedReturn, pc, text))
     }
 
-    fn running_into_data(&self, pc: u32, target: u32) -> Verdict {
+    fn running_into_data(&self, pc: u32, target: u32) -> Option<Hint> {
         let Part { addresses, usage, name } = self.layout().part_at(target)?;
         let Disassembly { length, flow, .. } = self.disassemble(pc, NO_SYMBOLS);
         let falls_through = target == pc + length && !matches!(flow, Flow::Jump { .. });
         let is_meant = match usage {
             Usage::Code => true,
-            Usage::Reserved if self.monitor.quiet(target).read => true,
+            Usage::Reserved if self.checker.cleared(target).read => true,
             Usage::Data if self.processor == Processor::M68000 && self.word(target) == 0xFFFF => {
                 true
             }
@@ -172,8 +172,8 @@ impl Scene<'_> {
         (!is_meant).then_some((HintKind::RunningIntoData, pc, text))
     }
 
-    fn layout(&self) -> &Layout {
-        self.monitor.layout()
+    fn layout(&self) -> &MemoryLayout {
+        self.checker.layout()
     }
 
     /// An address, by its variable if it has one.

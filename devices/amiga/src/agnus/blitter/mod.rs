@@ -8,9 +8,9 @@ mod logic;
 
 use serde::{Deserialize, Serialize};
 
-use super::footprint::Footprint;
+use super::chip_range::ChipRange;
 use crate::custom;
-use crate::memory::Memory;
+use crate::memory::AmigaMemory;
 
 /// The channels, in the order of their registers.
 pub const C: usize = 0;
@@ -67,7 +67,7 @@ enum Stage {
 
 /// What the blitter did in one slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Activity {
+pub struct SlotWork {
     pub took_bus: bool,
     /// An address and a word that the caller is to write.
     pub write: Option<(u32, u16)>,
@@ -215,8 +215,8 @@ impl Blitter {
 
     /// Passes one slot, which `is_free` if the blitter may have it.
     #[inline(always)]
-    pub fn step(&mut self, is_free: bool, memory: &Memory) -> Activity {
-        let mut activity = Activity::default();
+    pub fn step(&mut self, is_free: bool, memory: &AmigaMemory) -> SlotWork {
+        let mut activity = SlotWork::default();
         self.stage = match self.stage {
             Stage::Body if is_free => return self.run_cycle(memory),
             Stage::Commit => Stage::FirstStart,
@@ -238,8 +238,8 @@ impl Blitter {
 
     /// Runs a cycle of the body in a free slot.
     #[inline(always)]
-    pub fn run_cycle(&mut self, memory: &Memory) -> Activity {
-        let mut activity = Activity { took_bus: true, write: None, interrupts: false };
+    pub fn run_cycle(&mut self, memory: &AmigaMemory) -> SlotWork {
+        let mut activity = SlotWork { took_bus: true, write: None, interrupts: false };
         match self.cycles[usize::from(self.cycle % 8)] {
             Cycle::Idle => activity.took_bus = false,
             Cycle::ReadA => self.data[A] = self.read(A, memory),
@@ -276,9 +276,9 @@ impl Blitter {
     }
 
     /// Runs as many whole words as fit in `slots` free slots, writing straight to memory, and gives
-    /// the slots used. Stops short of the last word, and of any write into `footprint`.
+    /// the slots used. Stops short of the last word, and of any write into `fetch_range`.
     #[inline]
-    pub fn run_words(&mut self, slots: u8, memory: &mut Memory, footprint: Footprint) -> u8 {
+    pub fn run_words(&mut self, slots: u8, memory: &mut AmigaMemory, fetch_range: ChipRange) -> u8 {
         if self.cycle != 0 || self.is_line || slots < self.cycle_count {
             return 0;
         }
@@ -287,7 +287,7 @@ impl Blitter {
         let mut left = slots;
         while left >= self.cycle_count && (self.rows_left > 1 || self.column + 1 < self.width) {
             let write = self.pending_write.map(|(address, word)| (memory.dma_place(address), word));
-            if write.is_some_and(|(place, _)| footprint.contains(place)) {
+            if write.is_some_and(|(place, _)| fetch_range.contains(place)) {
                 break;
             }
             if a {
@@ -331,7 +331,7 @@ impl Blitter {
     }
 
     #[inline]
-    fn read(&mut self, channel: usize, memory: &Memory) -> u16 {
+    fn read(&mut self, channel: usize, memory: &AmigaMemory) -> u16 {
         memory.dma_read(self.next_address(channel))
     }
 

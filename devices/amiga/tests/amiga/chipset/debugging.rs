@@ -4,7 +4,7 @@ use trap15_machine::{Access, BeamPosition, Block, Link, Machine, Probes, Row, St
 
 use super::rig::{self, Guest, SCRATCH, display, point};
 
-fn scene() -> Guest {
+fn context() -> Guest {
     let list = point("bplpt", &[0, 40]) + &point("sprpt", &[80]);
     let data = "dcb.w 40,$f0f0\n dc.w $4050,$4200,-1,0,-1,0,0,0";
     display(&(list + "bplcon0,$2200,bpl1mod,-40,bpl2mod,-40,$5061,$fffe,color+2,$f80"), data)
@@ -30,7 +30,7 @@ fn written(first: u32, last: u32) -> Watch {
 
 #[test]
 fn a_copper_breakpoint_stops_within_an_instruction_of_the_move() {
-    let mut guest = scene();
+    let mut guest = context();
     let list = rows(&mut guest, "amiga-copper");
     let [.., wait, write, end] = &list[..] else { panic!("too short") };
     assert_eq!(
@@ -49,7 +49,7 @@ fn a_copper_breakpoint_stops_within_an_instruction_of_the_move() {
 
 #[test]
 fn a_beam_probe_stops_once_in_each_frame() {
-    let mut guest = scene();
+    let mut guest = context();
     let position = BeamPosition { line: 300, column: 100 };
     guest.amiga.set_probes(&Probes { beam: vec![position], ..Probes::default() });
     for frame in 3..6 {
@@ -83,7 +83,7 @@ fn a_watch_catches_the_blitter_and_blames_who_started_it() {
 
 #[test]
 fn a_pixel_leads_to_its_shape_and_then_its_colour() {
-    let mut amiga = scene().amiga;
+    let mut amiga = context().amiga;
     let mut sources = |x| -> Vec<Vec<u32>> {
         let address = |watch| match watch {
             Watch::DisplayWrite(write) => write.address,
@@ -98,7 +98,7 @@ fn a_pixel_leads_to_its_shape_and_then_its_colour() {
 
 #[test]
 fn the_slot_map_counts_each_owner() {
-    let mut guest = scene();
+    let mut guest = context();
     open_every_panel(&mut guest);
     guest.run(2);
     let rows = rows(&mut guest, "amiga-dma");
@@ -112,7 +112,7 @@ fn the_slot_map_counts_each_owner() {
 
 #[test]
 fn the_viewers_describe_the_frame() {
-    let mut guest = scene();
+    let mut guest = context();
     assert_eq!(texts(&rows(&mut guest, "amiga-sprites")[0]), ["0", "160", "64", "2", "$040054"]);
     let registers = rows(&mut guest, "amiga-custom");
     assert!(

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use trap15_amiga::{Config, Media, Program};
+use trap15_amiga::{BootProgram, Config, Media};
 use trap15_asm::format::{adf, hunk};
 use trap15_asm::{Assembly, Dialect, Layout, MemoryFiles, Options};
 use trap15_machine::JoystickInput::{self, Down, Fire, Left, Right, Up};
@@ -36,7 +36,7 @@ fn started_three_ways(name: &str) -> [Guest; 3] {
     let executable = hunk::write(assembly.program.sections());
     assert!(executable == std::fs::read(folder().join(name).join("demo.exe")).unwrap());
     let disk = adf::bootable(name, &executable).unwrap();
-    let program = Program::Executable(hunk::read(&executable).unwrap());
+    let program = BootProgram::Executable(hunk::read(&executable).unwrap());
     let from_source = Guest::start(Config::default(), Media::Program { program, disk: None });
     let ways = [
         (from_source.unwrap(), 5),

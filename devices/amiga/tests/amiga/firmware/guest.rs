@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use trap15_amiga::{Amiga, BootError, Config, Disk, Media, Program};
+use trap15_amiga::{Amiga, BootError, BootProgram, Config, Disk, Media};
 use trap15_asm::format::hunk;
 use trap15_asm::{Assembly, Dialect, Layout, MemoryFiles, Options};
 use trap15_machine::{
@@ -89,10 +89,10 @@ impl Guest {
     pub fn with(config: Config, body: &str, disk: Option<Vec<u8>>) -> Result<Self, BootError> {
         let mut assembly = assemble(body, Layout::Relocatable);
         let program = match assembly.program.segments() {
-            [] => {
-                Program::Executable(hunk::read(&hunk::write(assembly.program.sections())).unwrap())
-            }
-            segments => Program::Absolute {
+            [] => BootProgram::Executable(
+                hunk::read(&hunk::write(assembly.program.sections())).unwrap(),
+            ),
+            segments => BootProgram::Absolute {
                 start: segments[0].address,
                 segments: segments.iter().map(|part| (part.address, part.bytes.clone())).collect(),
             },

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 /// A stretch of places in chip RAM. The default is empty.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Footprint {
+pub struct ChipRange {
     start: usize,
     length: usize,
 }
 
-impl Footprint {
+impl ChipRange {
     pub const EVERYTHING: Self = Self { start: 0, length: usize::MAX };
 
     pub fn new(places: Range<usize>) -> Self {

@@ -1,13 +1,13 @@
 //! Notices what a program does to memory that its source gives no reason to expect.
 //!
-//! A [`Monitor`] keeps a few marks for each byte, so that nearly every access is cleared by one
-//! test. It only suspects: whoever runs the processor looks at the instruction and decides.
+//! A [`MemoryChecker`] keeps a few marks for each byte, so that nearly every access is cleared by one
+//! test. A finding is not yet a mistake: the machine looks at the instruction and decides.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::layout::{Layout, Usage};
+use crate::layout::{MemoryLayout, Usage};
 
 /// Part of an instruction of the source.
 const CODE: u8 = 1;
@@ -30,15 +30,15 @@ const BLOCK_SIZE: u32 = 4096;
 const STACK_REACH: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Suspicion {
-    pub kind: SuspicionKind,
+pub struct Finding {
+    pub kind: FindingKind,
     /// An instruction of the source.
     pub pc: u32,
     pub address: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SuspicionKind {
+pub enum FindingKind {
     UnwrittenRead,
     StoreIntoCode,
     StackOverflow,
@@ -46,48 +46,48 @@ pub enum SuspicionKind {
     LeftCode,
 }
 
-/// Which accesses to a byte the monitor has no interest in.
+/// The accesses to a byte that are *cleared*: they need no more checking, so they may take a fast path.
 #[derive(Clone, Copy, Debug)]
-pub struct Quiet {
+pub struct Cleared {
     pub read: bool,
     pub write: bool,
     pub push: bool,
 }
 
-/// Addresses given to it lie within its memory.
+/// Every address given to it must lie within the size that it was made with.
 #[derive(Clone, Debug)]
-pub struct Monitor {
-    layout: Arc<Layout>,
+pub struct MemoryChecker {
+    layout: Arc<MemoryLayout>,
     marks: Vec<u8>,
-    /// [`WRITTEN`] once stores may have been missed, and so in effect a mark of every byte.
+    /// Marks that count as set on every byte: [`WRITTEN`] once stores may have been missed.
     assumed: u8,
     first_accesses: u32,
     /// The starts of the variables that serve as stacks, or have been run over by one.
     stacks: BTreeSet<u32>,
-    suspicions: Vec<Suspicion>,
+    findings: Vec<Finding>,
 }
 
-impl Monitor {
+impl MemoryChecker {
     /// For a program that has not yet run, in a memory of `size` bytes.
-    pub fn new(layout: Arc<Layout>, size: usize) -> Self {
-        let mut monitor = Self {
+    pub fn new(layout: Arc<MemoryLayout>, size: usize) -> Self {
+        let mut checker = Self {
             layout: Arc::default(),
             marks: vec![0; size],
             assumed: 0,
             first_accesses: 0,
             stacks: BTreeSet::new(),
-            suspicions: Vec::new(),
+            findings: Vec::new(),
         };
-        monitor.set_layout(layout);
-        monitor
+        checker.set_layout(layout);
+        checker
     }
 
-    pub fn layout(&self) -> &Arc<Layout> {
+    pub fn layout(&self) -> &Arc<MemoryLayout> {
         &self.layout
     }
 
     /// Keeps what is known of stores.
-    pub fn set_layout(&mut self, layout: Arc<Layout>) {
+    pub fn set_layout(&mut self, layout: Arc<MemoryLayout>) {
         let old = std::mem::replace(&mut self.layout, layout.clone());
         for part in old.parts().iter().filter(|part| part.usage == Usage::Code) {
             self.marks_in(part.addresses.clone()).for_each(|marks| *marks &= !(CODE | GUARDED));
@@ -112,12 +112,12 @@ impl Monitor {
     }
 
     #[inline]
-    pub fn has_suspicions(&self) -> bool {
-        !self.suspicions.is_empty()
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty()
     }
 
-    pub fn take_suspicions(&mut self) -> Vec<Suspicion> {
-        std::mem::take(&mut self.suspicions)
+    pub fn take_findings(&mut self) -> Vec<Finding> {
+        std::mem::take(&mut self.findings)
     }
 
     #[inline]
@@ -126,44 +126,44 @@ impl Monitor {
     }
 
     #[inline]
-    pub fn quiet(&self, address: u32) -> Quiet {
-        self.quiet_by(self.marks[address as usize])
+    pub fn cleared(&self, address: u32) -> Cleared {
+        self.cleared_by(self.marks[address as usize])
     }
 
     #[inline]
-    pub fn quiet_in(&self, addresses: Range<usize>) -> impl Iterator<Item = Quiet> {
-        self.marks[addresses].iter().map(|&marks| self.quiet_by(marks))
+    pub fn cleared_in(&self, addresses: Range<usize>) -> impl Iterator<Item = Cleared> {
+        self.marks[addresses].iter().map(|&marks| self.cleared_by(marks))
     }
 
     #[inline(always)]
-    fn quiet_by(&self, marks: u8) -> Quiet {
+    fn cleared_by(&self, marks: u8) -> Cleared {
         let marks = marks | self.assumed;
         let write = marks & (WRITTEN | GUARDED) == WRITTEN;
-        Quiet { read: marks & WRITTEN != 0, write, push: write && marks & PUSHED != 0 }
+        Cleared { read: marks & WRITTEN != 0, write, push: write && marks & PUSHED != 0 }
     }
 
     /// The instruction at `pc` reads a byte or an aligned word. Like [`Self::write`] and
-    /// [`Self::push`], this gives the addresses that have become quiet.
+    /// [`Self::push`], this gives the addresses that have become cleared.
     #[inline]
     pub fn read(&mut self, pc: u32, bytes: Range<u32>) -> Option<Range<u32>> {
-        let is_quiet = [bytes.start, bytes.end - 1].map(|address| self.quiet(address).read);
-        if is_quiet == [false; 2] {
+        let is_cleared = [bytes.start, bytes.end - 1].map(|address| self.cleared(address).read);
+        if is_cleared == [false; 2] {
             self.suspect_read(pc, bytes.start);
         }
-        (is_quiet != [true; 2]).then(|| self.first_access(bytes, WRITTEN))
+        (is_cleared != [true; 2]).then(|| self.first_access(bytes, WRITTEN))
     }
 
     #[inline]
     pub fn write(&mut self, pc: u32, bytes: Range<u32>) -> Option<Range<u32>> {
-        let is_quiet = self.quiet(bytes.start).write && self.quiet(bytes.end - 1).write;
-        (!is_quiet).then(|| self.first_write(pc, bytes))
+        let is_cleared = self.cleared(bytes.start).write && self.cleared(bytes.end - 1).write;
+        (!is_cleared).then(|| self.first_write(pc, bytes))
     }
 
     /// A write to the stack.
     #[inline]
     pub fn push(&mut self, pc: u32, bytes: Range<u32>) -> Option<Range<u32>> {
-        let is_quiet = self.quiet(bytes.start).push && self.quiet(bytes.end - 1).push;
-        (!is_quiet).then(|| self.first_push(pc, bytes))
+        let is_cleared = self.cleared(bytes.start).push && self.cleared(bytes.end - 1).push;
+        (!is_cleared).then(|| self.first_push(pc, bytes))
     }
 
     /// Control passes from the instruction at `pc` to `address`.
@@ -171,14 +171,14 @@ impl Monitor {
     pub fn arrive(&mut self, pc: u32, address: u32) {
         if self.marks[address as usize] & (CODE | VISITED) == 0 {
             self.marks[address as usize] |= VISITED;
-            self.suspect(SuspicionKind::LeftCode, pc, address);
+            self.suspect(FindingKind::LeftCode, pc, address);
         }
     }
 
     #[cold]
-    fn suspect(&mut self, kind: SuspicionKind, pc: u32, address: u32) {
+    fn suspect(&mut self, kind: FindingKind, pc: u32, address: u32) {
         if self.is_code(pc) {
-            self.suspicions.push(Suspicion { kind, pc, address });
+            self.findings.push(Finding { kind, pc, address });
         }
     }
 
@@ -186,14 +186,14 @@ impl Monitor {
     fn suspect_read(&mut self, pc: u32, address: u32) {
         if self.marks[pc as usize] & SUSPECTED == 0 {
             self.marks[pc as usize] |= SUSPECTED;
-            self.suspect(SuspicionKind::UnwrittenRead, pc, address);
+            self.suspect(FindingKind::UnwrittenRead, pc, address);
         }
     }
 
     #[cold]
     fn first_write(&mut self, pc: u32, bytes: Range<u32>) -> Range<u32> {
         if let Some(address) = self.unguard(bytes.clone()) {
-            self.suspect(SuspicionKind::StoreIntoCode, pc, address);
+            self.suspect(FindingKind::StoreIntoCode, pc, address);
         }
         self.first_access(bytes, WRITTEN)
     }
@@ -212,7 +212,7 @@ impl Monitor {
         let came_from_above =
             self.marks_in(end..end.saturating_add(STACK_REACH)).any(|marks| *marks & PUSHED != 0);
         if self.stacks.insert(start) && (hits_code || came_from_above) {
-            self.suspect(SuspicionKind::StackOverflow, pc, bytes.start);
+            self.suspect(FindingKind::StackOverflow, pc, bytes.start);
         }
         self.mark(bytes.clone(), WRITTEN | PUSHED);
         bytes

@@ -1,17 +1,17 @@
 //! Flat memory as a [`Bus`], for the instructions that the fast path declines.
 
-use super::memory::Memory;
-use super::rules::Verdict;
-use crate::m68000::{Bus, Direction, Exception, Exit, Pins, monitored};
+use super::memory::FlatMemory;
+use super::rules::AccessOutcome;
+use crate::m68000::{Bus, Direction, Exception, Exit, Pins, checked_bus};
 
-pub struct Attended<'a> {
-    pub memory: &'a mut Memory,
+pub struct SlowPathBus<'a> {
+    pub memory: &'a mut FlatMemory,
     pub intercepts: bool,
     /// The first watched access.
     pub watch: Option<Exit>,
 }
 
-impl Attended<'_> {
+impl SlowPathBus<'_> {
     /// Applies the memory map and the watches, and tells whether the access goes ahead.
     #[inline]
     fn admit(&mut self, pins: &mut Pins, address: u32, size: u32, direction: Direction) -> bool {
@@ -21,23 +21,23 @@ impl Attended<'_> {
         }
         let rules = self.memory.rules();
         let bytes = [address, address + size - 1];
-        let [first, last] = bytes.map(|byte| rules.verdict(byte, direction, pins.is_supervisor));
-        let verdict = first.max(last);
-        if verdict == Verdict::BusError {
+        let [first, last] = bytes.map(|byte| rules.outcome(byte, direction, pins.is_supervisor));
+        let outcome = first.max(last);
+        if outcome == AccessOutcome::BusError {
             pins.raise_bus_error();
         } else if let Some(address) = bytes.into_iter().find(|&at| rules.is_watched(at, direction))
         {
             let pc = pins.instruction_address();
             self.watch.get_or_insert(Exit::Watch { pc, address, direction });
         }
-        if verdict != Verdict::Allowed {
+        if outcome != AccessOutcome::Allowed {
             return false;
         }
-        if let Some(monitor) = &mut self.memory.monitor
-            && let Some(quietened) =
-                monitored::report(monitor, pins, address..address + size, direction)
+        if let Some(checker) = &mut self.memory.checker
+            && let Some(cleared) =
+                checked_bus::report(checker, pins, address..address + size, direction)
         {
-            self.memory.review_permits(quietened);
+            self.memory.review_permits(cleared);
         }
         true
     }
@@ -58,7 +58,7 @@ impl Attended<'_> {
     }
 }
 
-impl Bus for Attended<'_> {
+impl Bus for SlowPathBus<'_> {
     fn fetch(&mut self, _: &mut Pins, address: u32) -> u16 {
         self.memory.word(address as usize)
     }

@@ -1,14 +1,14 @@
-//! Shows a processor's accesses to a [`Monitor`].
+//! Shows a processor's accesses to a [`MemoryChecker`].
 
 use std::ops::Range;
 
 use super::{ADDRESS_MASK, Bus, Direction, Exception, Pins};
-use crate::monitor::Monitor;
+use crate::memory_checker::MemoryChecker;
 
-/// Gives the addresses that have become quiet.
+/// Gives the addresses that have become cleared.
 #[inline]
 pub(super) fn report(
-    monitor: &mut Monitor,
+    checker: &mut MemoryChecker,
     pins: &Pins,
     bytes: Range<u32>,
     direction: Direction,
@@ -16,32 +16,32 @@ pub(super) fn report(
     let pc = pins.instruction_address() & ADDRESS_MASK;
     match direction {
         Direction::Read if pins.is_unused_read() => None,
-        Direction::Read => monitor.read(pc, bytes),
-        Direction::Write if pins.is_push => monitor.push(pc, bytes),
-        Direction::Write => monitor.write(pc, bytes),
+        Direction::Read => checker.read(pc, bytes),
+        Direction::Write if pins.is_push => checker.push(pc, bytes),
+        Direction::Write => checker.write(pc, bytes),
     }
 }
 
 /// A jump to an odd address never arrives, but where it came from matters all the more.
-pub(super) fn report_exception(monitor: &mut Monitor, exception: &Exception) {
+pub(super) fn report_exception(checker: &mut MemoryChecker, exception: &Exception) {
     if let Some(access) = exception.access.filter(|access| access.is_fetch) {
-        monitor.arrive(exception.pc & ADDRESS_MASK, access.address & ADDRESS_MASK);
+        checker.arrive(exception.pc & ADDRESS_MASK, access.address & ADDRESS_MASK);
     }
 }
 
-/// A bus with a monitor in front of it. A suspicion ends the run after its instruction.
-pub struct Monitored<'a, B> {
+/// A bus with a checker in front of it. A finding ends the run after its instruction.
+pub struct CheckedBus<'a, B> {
     pub bus: &'a mut B,
-    pub monitor: &'a mut Monitor,
+    pub checker: &'a mut MemoryChecker,
     /// The instruction last seen to fetch. Keep it from one run to the next.
     pub previous: &'a mut u32,
 }
 
-impl<B> Monitored<'_, B> {
+impl<B> CheckedBus<'_, B> {
     #[inline]
     fn report(&mut self, pins: &mut Pins, address: u32, size: u32, direction: Direction) {
-        if report(self.monitor, pins, address..address + size, direction).is_some()
-            && self.monitor.has_suspicions()
+        if report(self.checker, pins, address..address + size, direction).is_some()
+            && self.checker.has_findings()
         {
             pins.end_run();
         }
@@ -50,15 +50,15 @@ impl<B> Monitored<'_, B> {
     #[inline]
     fn reach(&mut self, pc: u32) {
         let pc = pc & ADDRESS_MASK;
-        self.monitor.arrive(std::mem::replace(self.previous, pc), pc);
+        self.checker.arrive(std::mem::replace(self.previous, pc), pc);
     }
 }
 
-impl<B: Bus> Bus for Monitored<'_, B> {
+impl<B: Bus> Bus for CheckedBus<'_, B> {
     fn fetch(&mut self, pins: &mut Pins, address: u32) -> u16 {
         self.reach(pins.instruction_address());
         let word = self.bus.fetch(pins, address);
-        if self.monitor.has_suspicions() {
+        if self.checker.has_findings() {
             pins.end_run();
         }
         word
@@ -99,7 +99,7 @@ impl<B: Bus> Bus for Monitored<'_, B> {
 
     fn intercepts(&mut self, exception: &Exception) -> bool {
         self.reach(exception.pc);
-        report_exception(self.monitor, exception);
+        report_exception(self.checker, exception);
         self.bus.intercepts(exception)
     }
 }
