@@ -14,6 +14,7 @@ mod options;
 #[cfg(feature = "ide")]
 mod pack;
 mod run;
+mod run_state;
 
 use std::fs;
 use std::io::Write;

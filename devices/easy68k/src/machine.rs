@@ -27,12 +27,15 @@ impl Machine for Easy68k {
         self.totals()
     }
 
+    fn awaits_character(&self) -> bool {
+        self.state.activity == RunState::InTask(Wait::Character)
+            && !self.state.keyboard.has_character()
+    }
+
     fn pace(&self) -> Pace {
         let state = &self.state;
         match state.activity {
-            RunState::InTask(Wait::Character) if !state.keyboard.has_character() => {
-                Pace::AwaitingInput
-            }
+            _ if self.awaits_character() => Pace::AwaitingInput,
             RunState::Stopped if !self.can_wake() => Pace::AwaitingInput,
             RunState::Running | RunState::InTask(Wait::Host | Wait::Character)
                 if state.pacing.is_computing()

@@ -38,6 +38,12 @@ pub trait Machine: Send {
         Pace::RealTime
     }
 
+    /// Whether the program still waits at a blocking request for a character that
+    /// [`Stop::WantsCharacter`] will not report again, as in a state that was saved there.
+    fn awaits_character(&self) -> bool {
+        false
+    }
+
     /// Runs until the limit or another [`Stop`]. A breakpoint at the starting address does not stop
     /// it. A call for a single instruction is cheap: the profiler makes millions a second.
     fn run(&mut self, until: Until) -> Stop;

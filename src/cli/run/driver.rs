@@ -40,6 +40,10 @@ impl<'a> Driver<'a> {
 
     pub fn run_to_end(&mut self, limit: Until) -> Result<End> {
         let is_terminal = io::stdin().is_terminal();
+        if self.session.machine().awaits_character() {
+            // The run goes on from a saved state, in which the program had already asked.
+            self.type_character(true)?;
+        }
         // When the program last did anything but wait.
         let mut last_busy = self.session.progress();
         loop {

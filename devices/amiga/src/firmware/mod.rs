@@ -154,6 +154,10 @@ impl Firmware {
         self.dos.host_reply(reply, &mut self.heap, system)
     }
 
+    pub fn awaits_character(&self) -> bool {
+        self.dos.console.awaits_character()
+    }
+
     /// Takes a character for the console.
     pub fn type_character(&mut self, character: char) {
         self.dos.console.type_character(character);

@@ -217,6 +217,10 @@ impl Machine for Amiga {
         line * Ticks::from(self.video().lines())
     }
 
+    fn awaits_character(&self) -> bool {
+        self.board.firmware.as_ref().is_some_and(|firmware| firmware.awaits_character())
+    }
+
     fn progress(&self) -> Progress {
         let (totals, origin) = (self.totals(), self.origin.unwrap_or_default());
         let cycles = totals.cycles.saturating_sub(origin.cycles);

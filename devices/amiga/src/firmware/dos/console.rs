@@ -72,6 +72,10 @@ impl Console {
         Some(self.line.drain(..length.min(self.line.len())).collect())
     }
 
+    pub fn awaits_character(&self) -> bool {
+        self.has_asked
+    }
+
     /// True once for each character that is waited for.
     pub fn should_ask(&mut self) -> bool {
         !std::mem::replace(&mut self.has_asked, true)
