@@ -94,8 +94,9 @@ impl History {
         self.checkpoints.len() < count
     }
 
-    /// The checkpoint whose loss leaves the smallest gap for its distance from the user. Gaps grow
-    /// with the root of the distance: in proportion, the furthest would take seconds to cross.
+    /// The checkpoint to drop: the one that leaves the smallest gap, given how far it is from `now`.
+    /// Gaps are allowed to grow with the square root of that distance. If they grew in proportion
+    /// to it, reaching an old moment would take seconds.
     fn least_missed(&self, now: Ticks) -> Option<usize> {
         let clock = |index: usize| self.checkpoints[index].progress.clock;
         let loss = |index: usize| {

@@ -46,7 +46,8 @@ impl LiveInput {
         self.waiting.push_back(event);
     }
 
-    /// For a move through time. Releases wait for the present, or their keys would stay down.
+    /// Drops waiting input before a move through time. Releases are kept until the run is back at
+    /// its furthest moment, since their keys would otherwise stay down.
     pub fn keep_only_releases(&mut self) {
         self.waiting.retain(|event| pressed(event) == Some(false));
     }

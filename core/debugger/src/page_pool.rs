@@ -1,5 +1,5 @@
-//! Keeps each page of the snapshots once, however often the program comes back to it. A game's
-//! picture is mostly the same few rows, at times too far apart for the machine itself to share.
+//! Stores equal pages of the history's snapshots only once. A machine shares a page only with its
+//! previous snapshot, but a game's picture often returns to rows that it had much earlier.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ const PAGE_OVERHEAD: usize = 96;
 #[derive(Default)]
 pub(super) struct PagePool {
     pages: FxHashSet<Arc<[u8]>>,
-    /// By the page's address, so that one that is already here need not be read.
+    /// How many snapshots use each page. The key is its address, which spares hashing its bytes.
     uses: FxHashMap<usize, usize>,
     size: usize,
 }

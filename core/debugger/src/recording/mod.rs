@@ -19,10 +19,10 @@ use requests::Requests;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
-/// Where snapshots are slow to take, this keeps their share of the time small.
+/// The work between two checkpoints is at least this many times what a snapshot costs.
 const WORK_PER_SNAPSHOT_COST: u32 = 10;
-/// On the way to a moment, checkpoints lie one part in this many of the remaining way apart. Most of
-/// any more would be thinned out before the user came to need them.
+/// When fast-forwarding, the gap between checkpoints is at least the remaining way divided by this.
+/// Denser ones would be thinned out again before the user could need them.
 const CHECKPOINTS_ON_THE_WAY: Ticks = 150;
 
 /// How much of the past a run keeps.
@@ -205,7 +205,7 @@ impl Recording {
         self.head = self.progress();
     }
 
-    /// Gives a run that has not begun a recorded future.
+    /// Takes `events`, up to `clock`, as the recorded future of a run that has not begun.
     pub(super) fn adopt(&mut self, events: EventLog, clock: Ticks) {
         self.history.events = events;
         self.head.clock = clock;
@@ -325,7 +325,8 @@ impl Recording {
         let checkpoint = self.present();
         let clock = checkpoint.progress.clock;
         self.history.insert(checkpoint);
-        // The quickest lately seen, so that one interruption of this thread does not leave a gap.
+        // The estimate can at most double, so that one snapshot that the system happened to
+        // interrupt does not cause a long gap before the next.
         let usual = self.snapshot_cost * 2 + Duration::from_micros(100);
         self.snapshot_cost = (self.wall_time() - began).min(usual);
         self.reaches_start &= !self.history.forget_oldest(clock);
