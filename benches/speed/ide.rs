@@ -7,6 +7,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,9 @@ use anyhow::{Context as _, Result, ensure};
 use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, RawInput, Rect, Shape, vec2};
 use tempfile::TempDir;
-use trap15::ide::{Ide, Launch};
+use trap15::ide::Ide;
+use trap15::ide::host::Folders;
+use trap15::native::desktop::DesktopHost;
 use trap15_asm::SymbolKind;
 use trap15_project::{BuildOptions, Project, Settings};
 
@@ -47,10 +50,9 @@ impl Window {
         context.set_request_repaint_callback(move |asked| {
             let _ = Instant::now().checked_add(asked.delay).map(|when| wish.send(when));
         });
-        let launch =
-            Launch { file: Some(main.into()), home: Some(home.path().into()), ..Launch::default() };
+        let host = Rc::new(DesktopHost::new(&context, disk(), Folders::under(home.path())));
         let start = ThreadTime::now();
-        let ide = Ide::new(&context, launch);
+        let ide = Ide::new(&context, host, Some(main.into()), Settings::default());
         let (opened, text, longest_frame) = (Instant::now(), String::new(), start.elapsed());
         let mut window = Self { context, ide, wishes, opened, text, longest_frame, _home: home };
         window.draw(Vec::new());

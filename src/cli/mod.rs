@@ -86,7 +86,7 @@ fn play_or_dispatch() -> Result<Exit> {
     if let Some(pack) =
         std::env::current_exe().ok().and_then(|own| crate::native::packed::read(&own))
     {
-        return crate::ide::play(&pack?).map(|()| Exit::Done);
+        return crate::native::desktop::play(&pack?).map(|()| Exit::Done);
     }
     dispatch(Arguments::parse())
 }
@@ -119,7 +119,7 @@ fn print_completions(arguments: &CompletionArguments) -> Result<Exit> {
 
 #[cfg(feature = "ide")]
 fn open_ide(file: Option<PathBuf>, settings: Settings) -> Result<Exit> {
-    crate::ide::run(crate::ide::Launch { file, settings, home: None }).map(|()| Exit::Done)
+    crate::native::desktop::run_ide(file, settings).map(|()| Exit::Done)
 }
 
 #[cfg(not(feature = "ide"))]

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::theme::icon;
-use crate::native::disk;
-use trap15_files::has_extension;
+use trap15_files::{FileSystem, has_extension};
 use trap15_project::is_source;
 
 #[derive(Clone, Debug)]
@@ -21,12 +20,12 @@ impl Entry {
 }
 
 /// What a folder holds, without hidden entries: folders first, then by name.
-pub fn list(folder: &Path) -> Vec<Entry> {
-    let found = disk().visible_entries(folder).unwrap_or_default().into_iter();
+pub fn list(files: &dyn FileSystem, folder: &Path) -> Vec<Entry> {
+    let found = files.visible_entries(folder).unwrap_or_default().into_iter();
     let mut entries: Vec<_> = found
         .map(|trap15_files::Entry { path, .. }| Entry {
             name: file_name(&path),
-            is_folder: path.is_dir(),
+            is_folder: files.is_folder(&path),
             path,
         })
         .collect();
@@ -59,12 +58,5 @@ pub fn icon_of(path: &Path) -> &'static str {
         () if has_extension(path, &["wav"]) => icon::SOUND,
         () if has_extension(path, &["rhai"]) => icon::CHECKS,
         () => icon::FILE,
-    }
-}
-
-/// Shows a file or folder in the program that the system has for it.
-pub fn open_outside(context: &egui::Context, path: &Path) {
-    if let Ok(url) = url::Url::from_file_path(path) {
-        context.open_url(egui::OpenUrl::new_tab(url));
     }
 }

@@ -1,29 +1,20 @@
 //! The window of a packed game: only its screen.
 
-use anyhow::Result;
 use egui::{Context, Key, Modifiers, Ui, ViewportCommand};
 
-use super::launch::Launch;
-use super::native::{open_window, waker};
+use super::host::SharedHost;
 use super::panes::guest_keys::{GuestKeys, KeyJoystick};
 use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
 use super::{theme, widgets};
-use crate::native::disk;
 use trap15_debugger::{
     Command, Goal, HintSettings, Notice, Reason, ReloadMode, Runner, Setting, Start, Status, View,
 };
 use trap15_host::Permissions;
-use trap15_project::{Overlays, Pack, Project};
+use trap15_project::{Overlays, Project};
 
-/// Unpacks the game into the user's data folder, where it can keep its scores, and plays it.
-pub fn play(pack: &Pack) -> Result<()> {
-    let project = pack.install(&disk(), &Launch::default().folders().data.join("games"))?;
-    let viewport = egui::ViewportBuilder::default().with_inner_size([964.0, 750.0]);
-    open_window(&project.name(), viewport, |context| Player::new(context, project))
-}
-
-struct Player {
+pub struct Player {
+    host: SharedHost,
     project: Project,
     runner: Runner,
     screen: Screen,
@@ -33,15 +24,15 @@ struct Player {
 }
 
 impl Player {
-    fn new(context: &Context, project: Project) -> Self {
+    pub fn new(context: &Context, host: SharedHost, project: Project) -> Self {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
-        let wake = waker(context);
-        let runner = crate::native::threaded_runner(crate::native::host(), move |_| wake());
+        // A game's file dialogs count as cancelled.
+        let (runner, _) = host.new_runner();
         runner.set(Setting::Reload(ReloadMode::Off));
         runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();
-        let mut player = Self { project, runner, screen, keys, pads, problem: None };
+        let mut player = Self { host, project, runner, screen, keys, pads, problem: None };
         player.screen.is_bare = true;
         player.start();
         player
@@ -107,7 +98,7 @@ impl eframe::App for Player {
             .into_iter()
             .for_each(|event| self.runner.send(Command::Input(event)));
         let wiring = Wiring::new(self.project.target, KeyJoystick::Port2);
-        self.pads.pass_on(ui.ctx(), &view, &self.runner, wiring);
+        self.pads.pass_on(ui.ctx(), &*self.host, &view, &self.runner, wiring);
         if toggles {
             self.screen.is_full = !self.screen.is_full;
             ui.send_viewport_cmd(ViewportCommand::Fullscreen(self.screen.is_full));

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 
-use super::store::Store;
+use super::store::{self, Store};
 use trap15_debugger::{HintSettings, ReloadMode};
+use trap15_files::FileSystem;
 
 const FILE: &str = "preferences.json";
 const RECENT_PROJECTS: usize = 10;
@@ -56,8 +57,8 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    pub fn load(store: &Store) -> Self {
-        let mut preferences: Self = store.load(Path::new(FILE)).unwrap_or_default();
+    pub fn load(files: &dyn FileSystem, data_folder: &Path) -> Self {
+        let mut preferences: Self = store::read(files, &data_folder.join(FILE)).unwrap_or_default();
         preferences.set_zoom(preferences.zoom);
         preferences
     }

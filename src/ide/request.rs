@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::actions::Action;
 use super::layout::Pane;
 use trap15_debugger::{Location, Speed};
-use trap15_project::Target;
+use trap15_project::{LegacyEncoding, Target};
 
 #[derive(Clone, Debug)]
 pub enum Request {
@@ -21,6 +21,10 @@ pub enum Request {
     /// A file or folder of the tree. The user is asked first.
     RenameEntry(PathBuf),
     DeleteEntry(PathBuf),
+    /// In the program that the system has for it.
+    OpenExternally(PathBuf),
+    /// Reads the project's files that are not Unicode in this encoding from now on.
+    SetEncoding(LegacyEncoding),
     Jump(Jump),
     Show(Pane),
     SetTarget(Target),

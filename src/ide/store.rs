@@ -2,24 +2,24 @@
 //! project, so a project that arrives from someone else cannot grant itself a permission.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
-use std::{fs, io};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use crate::native::disk;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
+use trap15_files::{FileSystem, SharedFiles, has_extension};
+
+use super::host::{NextStep, SharedHost};
 
 /// Every field has a name and a default, so that a release can read the files of any other. The
 /// version is for a change that this does not cover.
 const FORMAT_VERSION: u32 = 1;
 
 /// How long a change waits for others to be written with, and so the most that a kill can lose.
-const GATHERING: Duration = Duration::from_millis(250);
+const WRITE_DELAY: Duration = Duration::from_millis(250);
 
 /// How long after a failure, such as a full disk, the writing is tried again.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -31,125 +31,156 @@ struct Versioned<T> {
     content: T,
 }
 
-/// Makes a file's bytes, on the writer's thread. `None` removes the file.
-type Content = Option<Box<dyn Fn() -> serde_json::Result<Vec<u8>> + Send>>;
-type Change = (PathBuf, Content);
+enum Change {
+    /// The bytes are made in the background.
+    Write(Box<dyn Fn() -> serde_json::Result<Vec<u8>> + Send>),
+    Remove,
+}
 
-/// Writes on a thread of its own, so that typing never waits for the disk.
+/// Writes in the background, so that typing never waits for the disk.
 pub struct Store {
-    folder: PathBuf,
-    writer: Option<(Sender<Change>, JoinHandle<()>)>,
-    failure: Arc<Mutex<Option<String>>>,
+    host: SharedHost,
+    writer: Arc<Writer>,
+}
+
+struct Writer {
+    files: SharedFiles,
+    queue: Mutex<Queue>,
+    /// Held while a batch is written, so that an older batch cannot overtake a newer one.
+    writing: Mutex<()>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Default)]
+struct Queue {
+    changes: BTreeMap<PathBuf, Change>,
+    /// Whether a job is there to write the changes.
+    has_job: bool,
+    failure: Option<String>,
 }
 
 impl Store {
-    /// `wake` is called when [`Self::failure`] changes.
-    pub fn new(folder: PathBuf, wake: impl Fn() + Send + 'static) -> Self {
-        let ((sender, changes), failure) = (mpsc::channel(), Arc::<Mutex<_>>::default());
-        let shared = failure.clone();
-        let thread = std::thread::spawn(move || {
-            let (mut pending, mut is_open) = (BTreeMap::new(), true);
-            while is_open {
-                is_open = gather(&changes, &mut pending);
-                let now = write_all(&mut pending);
-                if shared
-                    .lock()
-                    .is_ok_and(|mut old| std::mem::replace(&mut *old, now.clone()) != now)
-                {
-                    wake();
-                }
-            }
-        });
-        Self { folder, writer: Some((sender, thread)), failure }
+    pub fn new(host: SharedHost) -> Self {
+        let (files, wake) = (host.files().clone(), host.waker());
+        let writer = Writer { files, queue: Mutex::default(), writing: Mutex::default(), wake };
+        Self { host, writer: Arc::new(writer) }
     }
 
-    /// `None` if the file is missing or damaged. A damaged one is set aside, not overwritten.
+    fn path_of(&self, name: &Path) -> PathBuf {
+        self.host.folders().data.join(name)
+    }
+
+    /// See [`read`].
     pub fn load<T: DeserializeOwned>(&self, name: &Path) -> Option<T> {
-        let path = self.folder.join(name);
-        let content = serde_json::from_slice(&fs::read(&path).ok()?).ok();
-        if content.is_none() {
-            let _ = fs::rename(&path, path.with_extension("damaged"));
-        }
-        content
+        read(&*self.writer.files, &self.path_of(name))
     }
 
-    pub fn load_all<T: DeserializeOwned>(&self, kind: &str) -> Vec<T> {
-        let files = fs::read_dir(self.folder.join(kind)).into_iter().flatten().flatten();
-        let paths =
-            files.map(|file| file.path()).filter(|p| trap15_files::has_extension(p, &["json"]));
-        paths.filter_map(|path| self.load(&path)).collect()
+    /// The names of the files of one kind.
+    pub fn names(&self, kind: &str) -> Vec<PathBuf> {
+        let entries = self.writer.files.list(&self.path_of(kind.as_ref())).unwrap_or_default();
+        let stored = entries.iter().filter(|entry| has_extension(&entry.path, &["json"]));
+        stored.filter_map(|entry| Some(Path::new(kind).join(entry.path.file_name()?))).collect()
+    }
+
+    /// At once, and not in the background.
+    pub fn rename(&self, old: &Path, new: &Path) -> io::Result<()> {
+        self.writer.files.rename(&self.path_of(old), &self.path_of(new))
     }
 
     pub fn save(&self, name: &Path, content: impl Serialize + Send + 'static) {
         let file = Versioned { version: FORMAT_VERSION, content };
-        self.send(name, Some(Box::new(move || serde_json::to_vec_pretty(&file))));
+        self.enqueue(name, Change::Write(Box::new(move || serde_json::to_vec_pretty(&file))));
     }
 
     pub fn remove(&self, name: &Path) {
-        self.send(name, None);
+        self.enqueue(name, Change::Remove);
     }
 
-    fn send(&self, name: &Path, content: Content) {
-        if let Some((sender, _)) = &self.writer {
-            let _ = sender.send((self.folder.join(name), content));
+    fn enqueue(&self, name: &Path, change: Change) {
+        let mut queue = self.writer.queue();
+        queue.changes.insert(self.path_of(name), change);
+        if std::mem::replace(&mut queue.has_job, true) {
+            return;
         }
+        drop(queue);
+        // The job ends with the store, which writes the rest itself.
+        let (writer, mut has_waited) = (Arc::downgrade(&self.writer), false);
+        self.host.spawn(Box::new(move || match std::mem::replace(&mut has_waited, true) {
+            false => NextStep::After(WRITE_DELAY),
+            true => writer.upgrade().map_or(NextStep::Done, |writer| writer.step()),
+        }));
+    }
+
+    /// Writes all that is waiting now, so that it can be loaded.
+    pub fn flush(&self) {
+        self.writer.write_batch();
     }
 
     /// Why something has not been written yet, for as long as that is so.
     pub fn failure(&self) -> Option<String> {
-        self.failure.lock().ok()?.clone()
+        self.writer.queue().failure.clone()
     }
 }
 
 impl Drop for Store {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.writer.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
+        self.flush();
     }
 }
 
-/// Waits until there is something to write, and says whether more can come.
-fn gather(changes: &Receiver<Change>, pending: &mut BTreeMap<PathBuf, Content>) -> bool {
-    match changes.recv_timeout(if pending.is_empty() { Duration::MAX } else { RETRY_AFTER }) {
-        Ok(first) => {
-            let deadline = Instant::now() + GATHERING;
-            let left = || deadline.checked_duration_since(Instant::now());
-            let more = std::iter::from_fn(|| changes.recv_timeout(left()?).ok());
-            pending.extend([first].into_iter().chain(more));
-            true
-        }
-        Err(error) => error == RecvTimeoutError::Timeout,
+impl Writer {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-/// Leaves what fails in `pending`, and gives the reason. Removals come last, so that a text whose
-/// file was renamed is never without a copy.
-fn write_all(pending: &mut BTreeMap<PathBuf, Content>) -> Option<String> {
-    let mut failure = None;
-    for is_removal in [false, true] {
-        pending.retain(|path, content| {
-            content.is_none() != is_removal || {
-                let written = write(path, content);
-                let reason =
-                    |error| format!("{}: {error}", path.parent().unwrap_or(path).display());
-                written.map_err(|error| failure = Some(reason(error))).is_err()
+    fn step(&self) -> NextStep {
+        self.write_batch();
+        let mut queue = self.queue();
+        queue.has_job = !queue.changes.is_empty();
+        match (queue.has_job, &queue.failure) {
+            (false, _) => NextStep::Done,
+            (true, None) => NextStep::After(WRITE_DELAY),
+            (true, Some(_)) => NextStep::After(RETRY_AFTER),
+        }
+    }
+
+    /// What fails goes back in the queue, unless something newer has taken its place.
+    fn write_batch(&self) {
+        let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut batch = Vec::from_iter(std::mem::take(&mut self.queue().changes));
+        // Removals come last, so that a text whose file was renamed is never without a copy.
+        batch.sort_by_key(|(_, change)| matches!(change, Change::Remove));
+        let mut failure = None;
+        for (path, change) in batch {
+            if let Err(error) = self.apply(&path, &change) {
+                failure = Some(format!("{}: {error}", path.parent().unwrap_or(&path).display()));
+                self.queue().changes.entry(path).or_insert(change);
             }
-        });
+        }
+        if std::mem::replace(&mut self.queue().failure, failure.clone()) != failure {
+            (self.wake)();
+        }
     }
-    failure
+
+    fn apply(&self, path: &Path, change: &Change) -> io::Result<()> {
+        match change {
+            Change::Write(bytes) => {
+                self.files.create_folder(path.parent().unwrap_or(path))?;
+                self.files.save(path, &bytes()?)
+            }
+            Change::Remove if self.files.exists(path) => self.files.remove(path),
+            Change::Remove => Ok(()),
+        }
+    }
 }
 
-fn write(path: &Path, content: &Content) -> io::Result<()> {
-    match content {
-        Some(content) => {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            disk().save(path, &content()?)
-        }
-        None if path.exists() => fs::remove_file(path),
-        None => Ok(()),
+/// `None` if the file is missing or damaged. A damaged one is set aside, not overwritten.
+pub fn read<T: DeserializeOwned>(files: &dyn FileSystem, path: &Path) -> Option<T> {
+    let content = serde_json::from_slice(&files.read(path).ok()?).ok();
+    if content.is_none() {
+        let _ = files.rename(path, &path.with_extension("damaged"));
     }
+    content
 }
 
 /// The name of the file of some `kind` that is about `subject`.

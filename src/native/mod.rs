@@ -1,9 +1,11 @@
 //! The native host: this computer's files, threads, clock and devices.
 
 mod clock;
+#[cfg(feature = "ide")]
+pub mod desktop;
 mod disk;
 #[cfg(feature = "ide")]
-pub mod gamepad;
+mod gamepad;
 mod heap;
 mod host;
 pub mod packed;

@@ -52,8 +52,10 @@ fn a_rename_never_replaces_another_file() {
 }
 
 #[test]
-fn deleting_asks_first_and_keeps_unsaved_text() {
+fn deleting_asks_first_uses_the_trash_and_keeps_unsaved_text() {
     let computer = Computer::with(&[("main.X68", SUM), ("a.X68", "* a\n"), ("b.X68", "* b\n")]);
+    let trash = computer.home().join("trash");
+    fs::create_dir(&trash).unwrap();
     let mut window = computer.open("main.X68");
     window.click("a.X68");
     window.choose("a.X68", "Delete…");
@@ -62,6 +64,7 @@ fn deleting_asks_first_and_keeps_unsaved_text() {
     window.choose("a.X68", "Delete…");
     window.click("Delete it");
     assert!(!computer.path("a.X68").exists() && !window.has("a.X68 tab"));
+    assert_eq!(fs::read_to_string(trash.join("a.X68")).unwrap(), "* a\n");
 
     window.click("b.X68");
     window.type_text("* mine ");
@@ -69,6 +72,19 @@ fn deleting_asks_first_and_keeps_unsaved_text() {
     window.click("Delete it");
     assert!(window.has("b.X68 is no longer on disk"));
     assert_eq!(window.caret_line(), "* mine * b");
+}
+
+#[test]
+fn without_a_trash_nothing_is_deleted_until_a_second_yes() {
+    let computer = Computer::with(&[("main.X68", SUM), ("a.X68", "* a\n")]);
+    let mut window = computer.open("main.X68");
+    for (answer, is_kept) in [("Keep it", true), ("Delete it for good", false)] {
+        window.choose("a.X68", "Delete…");
+        window.click("Delete it");
+        assert!(window.has("The trash does not take a.X68"));
+        window.click(answer);
+        assert_eq!(computer.path("a.X68").exists(), is_kept);
+    }
 }
 
 #[test]

@@ -4,11 +4,15 @@
 mod buffer;
 mod debugging;
 mod editing;
+mod encodings;
 mod files;
 mod first_minute;
+mod one_thread;
 mod panes;
+mod projects;
 mod safety;
 mod screen;
+mod trash;
 mod typing;
 mod upgrade;
 mod window;

@@ -25,21 +25,64 @@ fn a_save_keeps_the_encoding_line_ends_and_trailer() {
     window.press_with(CTRL, Key::S);
     assert!(window.has("line 2 has `→`") && !computer.read("main.X68").contains('→'));
     window.click("Save as UTF-8");
+    window.wait_for("UTF-8, CR LF");
     assert!(computer.read("main.X68").starts_with("* é\r\n* →* déjà"));
 }
 
-/// Leaves what a killed process would: the copy of the text, and no tidying up.
+fn has_copy_of(computer: &Computer, text: &str) -> bool {
+    let copies = fs::read_dir(computer.home().join("data/unsaved")).into_iter().flatten().flatten();
+    copies
+        .filter(|copy| copy.path().extension().is_some_and(|found| found == "json"))
+        .filter_map(|copy| fs::read_to_string(copy.path()).ok())
+        .any(|copy| copy.contains(text))
+}
+
+/// Leaves what killing the process would: the copy of the text, no tidying up, and no window's lock.
 fn kill_once_backed_up(computer: &Computer, mut window: Window, text: &str) {
-    window.wait_until("the copy of the unsaved text", |_| {
-        let copies =
-            fs::read_dir(computer.home().join("data/unsaved")).into_iter().flatten().flatten();
-        let copies =
-            copies.filter(|copy| copy.path().extension().is_some_and(|found| found == "json"));
-        copies
-            .filter_map(|copy| fs::read_to_string(copy.path()).ok())
-            .any(|copy| copy.contains(text))
-    });
+    window.wait_until("the copy of the unsaved text", |_| has_copy_of(computer, text));
     std::mem::forget(window);
+    for lock in fs::read_dir(computer.home().join("data/windows")).unwrap() {
+        fs::remove_file(lock.unwrap().path()).unwrap();
+    }
+}
+
+#[test]
+fn a_second_window_neither_takes_nor_removes_the_first_ones_text() {
+    let computer = Computer::with(&[("one.X68", SUM), ("two.X68", SUM)]);
+    let mut first = computer.open("one.X68");
+    first.type_text("* first");
+    first.wait_until("the copy", |_| has_copy_of(&computer, "* first"));
+    for name in ["one.X68", "two.X68"] {
+        let mut second = computer.open(name);
+        assert!(!second.has("Brought back") && !second.caret_line().contains("* first"));
+        second.type_text("* second");
+        second.wait_until("the copy", |_| has_copy_of(&computer, "* second"));
+        second.press_with(CTRL, Key::Q);
+        second.click("Don't save");
+    }
+    assert!(has_copy_of(&computer, "* first") && !has_copy_of(&computer, "* second"));
+    kill_once_backed_up(&computer, first, "* first");
+    assert!(computer.open("one.X68").caret_line().starts_with("* first"));
+}
+
+#[test]
+fn the_texts_of_two_killed_windows_both_come_back() {
+    let (computer, mut first) = open("* file\n");
+    let mut second = computer.open("main.X68");
+    first.type_text("* first ");
+    second.type_text("* second ");
+    kill_once_backed_up(&computer, first, "* first ");
+    kill_once_backed_up(&computer, second, "* second ");
+    let mut texts = [true, false].map(|is_one_left| {
+        let mut window = computer.open("main.X68");
+        assert_eq!(window.has("Another window's text of main.X68"), is_one_left);
+        let text = window.caret_line();
+        window.press_with(CTRL, Key::Q);
+        window.click("Don't save");
+        text
+    });
+    texts.sort();
+    assert_eq!(texts, ["* first * file", "* second * file"]);
 }
 
 #[test]
@@ -105,7 +148,7 @@ fn a_state_that_cannot_be_saved_is_reported_while_there_are_edits() {
     window.type_text("* edited");
     window.command("Save the machine's state");
     window.enter("nowhere/main.t15state");
-    window.wait_for("Cannot save");
+    window.wait_for("cannot write");
 }
 
 #[test]

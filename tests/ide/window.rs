@@ -2,14 +2,21 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
-use trap15::ide::{Ide, Launch};
+use trap15::ide::Ide;
+use trap15::ide::host::{Folders, SharedHost};
+use trap15::native::desktop::DesktopHost;
 use trap15::native::disk;
+use trap15_project::Settings;
+
+use crate::trash::DiskWithTrash;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -81,15 +88,9 @@ impl Computer {
     }
 
     fn launch(&self, file: Option<PathBuf>) -> Window {
-        let launch = Launch { file, home: Some(self.home()), ..Launch::default() };
-        let builder = Harness::builder().with_size(vec2(1366.0, 768.0)).with_step_dt(1.0 / 30.0);
-        let builder = builder.with_os(egui::os::OperatingSystem::Nix).with_max_steps(3);
-        // The docking library gives its splitters no names.
-        let builder = builder.with_accessibility_check(false);
-        let mut window =
-            Window(builder.build_eframe(|creation| Ide::new(&creation.egui_ctx, launch)));
-        window.settle();
-        window
+        let files = Arc::new(DiskWithTrash(self.home().join("trash")));
+        let folders = Folders::under(&self.home());
+        Window::new(|context| Rc::new(DesktopHost::new(context, files, folders)), file)
     }
 }
 
@@ -109,6 +110,18 @@ fn text_of(node: &Node) -> String {
 }
 
 impl Window {
+    pub fn new(host: impl FnOnce(&Context) -> SharedHost, file: Option<PathBuf>) -> Self {
+        let builder = Harness::builder().with_size(vec2(1366.0, 768.0)).with_step_dt(1.0 / 30.0);
+        let builder = builder.with_os(egui::os::OperatingSystem::Nix).with_max_steps(3);
+        // The docking library gives its splitters no names.
+        let builder = builder.with_accessibility_check(false);
+        let mut window = Window(builder.build_eframe(|creation| {
+            Ide::new(&creation.egui_ctx, host(&creation.egui_ctx), file, Settings::default())
+        }));
+        window.settle();
+        window
+    }
+
     pub fn settle(&mut self) {
         self.0.run_steps(3);
     }

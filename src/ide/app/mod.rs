@@ -1,5 +1,6 @@
 //! The application: the start page or a project, the dialogs over them, and one frame's work.
 
+mod opening;
 mod questions;
 mod window;
 
@@ -7,32 +8,33 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::{Context, Frame, Margin, Panel, Ui};
-use questions::{Departure, Dialog};
+use opening::{MainFileSearch, Opening};
+use questions::{Dialog, Leaving};
 
 use super::actions::{self, Action, AppAction, EditAction, GoAction, Scope, Shortcuts};
 use super::chrome::{menus, status_bar, toolbar};
-use super::dialogs::{Field, Item, Palette, Pick, Picker};
+use super::dialogs::{Field, Item, Palette, Picker};
+use super::documents::Backups;
 use super::gallery::{Gallery, GalleryChoice, Starter};
-use super::launch::{Folders, Launch};
-use super::native::waker;
+use super::host::{FileRequest, SharedHost};
 use super::preferences::Preferences;
 use super::request::Request;
 use super::store::Store;
 use super::workspace::Workspace;
-use super::{documents, folders, theme, widgets};
-use crate::native::disk;
+use super::{theme, widgets};
 use trap15_project::Settings;
 
 pub struct Ide {
     context: Context,
     store: Rc<Store>,
-    projects_folder: PathBuf,
+    host: SharedHost,
     preferences: Preferences,
     stored_preferences: Preferences,
     workspace: Option<Workspace>,
     /// Shown in place of the workspace while it exists.
     gallery: Option<Gallery>,
     dialog: Option<Dialog>,
+    main_file_search: Option<MainFileSearch>,
     shortcuts: Shortcuts,
     /// When something was first done that may not have been stored.
     changed_at: Option<f64>,
@@ -41,55 +43,50 @@ pub struct Ide {
 }
 
 impl Ide {
-    pub fn new(context: &Context, launch: Launch) -> Self {
+    /// Opens `file`, or else the last project, or else the start page. Any `settings` that are
+    /// given replace those stored for the project.
+    pub fn new(
+        context: &Context,
+        host: SharedHost,
+        file: Option<PathBuf>,
+        settings: Settings,
+    ) -> Self {
         theme::install(context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        let Folders { data, projects } = launch.folders();
-        let store = Rc::new(Store::new(data, waker(context)));
-        let preferences = Preferences::load(&store);
-        let last = preferences.recent.first().filter(|main| main.exists()).cloned();
+        let preferences = Preferences::load(&**host.files(), &host.folders().data);
+        let last = preferences.recent.first().filter(|main| host.files().exists(main)).cloned();
         let mut ide = Self {
             context: context.clone(),
-            store,
-            projects_folder: projects,
+            store: Rc::new(Store::new(host.clone())),
+            host,
             stored_preferences: preferences.clone(),
             preferences,
             workspace: None,
             gallery: None,
             dialog: None,
+            main_file_search: None,
             shortcuts: Shortcuts::default(),
             changed_at: Some(0.0),
             title: String::new(),
             is_quitting: false,
         };
-        if let Some(path) = launch.file.or(last) {
-            ide.open_project(&path, &launch.settings);
-        } else {
-            ide.tell_of_orphans();
+        match (file, last) {
+            (Some(file), _) => ide.open_file(file, settings),
+            (None, Some(main)) => ide.open_project(&Opening { main, in_front: None, settings }),
+            (None, None) => ide.tell_of_orphans(),
         }
         ide
     }
 
-    fn open_project(&mut self, path: &Path, settings: &Settings) {
-        self.remember();
-        match Workspace::open(&self.context, self.store.clone(), path, settings) {
-            Ok(workspace) => (self.workspace, self.gallery) = (Some(workspace), None),
-            Err(error) => self.complain(
-                format!("Cannot open {}", folders::file_name(path)),
-                format!("{error:#}"),
-            ),
-        }
-    }
-
-    fn complain(&mut self, title: String, text: String) {
+    fn show_message(&mut self, title: String, text: String) {
         self.dialog = Some(Dialog::Message { title, text });
     }
 
-    fn remember(&mut self) {
+    fn store_changes(&mut self) {
         self.changed_at = None;
         if let Some(workspace) = &mut self.workspace {
-            workspace.remember();
-            self.preferences.note_recent(&workspace.project.main);
+            workspace.store();
+            self.preferences.note_recent(&workspace.model.project.main);
         }
         if self.preferences != self.stored_preferences {
             self.preferences.save(&self.store);
@@ -106,6 +103,7 @@ impl Ide {
             // Fonts that were installed during a frame come with the next.
             return context.request_repaint();
         }
+        self.finish_main_file_search();
         if let Some(workspace) = &mut self.workspace {
             workspace.begin_frame(&self.preferences);
         }
@@ -123,6 +121,10 @@ impl Ide {
         match &mut self.workspace {
             Some(workspace) if self.gallery.is_none() => {
                 show_workspace(ui, workspace, &self.preferences, &mut requests)
+            }
+            None if self.gallery.is_none() && self.main_file_search.is_some() => {
+                egui::CentralPanel::default()
+                    .show(ui, |ui| widgets::placeholder(ui, theme::icon::FILE, "Opening…"));
             }
             _ => self.show_gallery(ui, &mut requests),
         }
@@ -156,15 +158,15 @@ impl Ide {
 
     /// Unsaved text comes back with a project, so without one the user is told where it is.
     fn tell_of_orphans(&mut self) {
-        let names: Vec<_> =
-            documents::orphans(&self.store).map(|path| path.display().to_string()).collect();
+        let orphans = Backups::new(self.host.clone(), self.store.clone()).orphans();
+        let names: Vec<_> = orphans.iter().map(|path| path.display().to_string()).collect();
         if !names.is_empty() {
             let text = format!(
                 "The project has been moved or deleted, but Trap15 has kept the text of {}. It \
                  comes back in a tab when you open any project.",
                 names.join(", ")
             );
-            self.complain("Unsaved text is waiting".into(), text);
+            self.show_message("Unsaved text is waiting".into(), text);
         }
     }
 
@@ -176,7 +178,7 @@ impl Ide {
             return self.shortcuts.take(&self.context, |action| matches!(action, Action::App(_)));
         };
         let (is_captured, is_editing) =
-            (workspace.guest_has_every_key(), workspace.editor_has_focus());
+            (workspace.guest_has_every_key(), workspace.tabs.editor_has_focus(&self.context));
         self.shortcuts.take(&self.context, |action| match action {
             Action::Go(GoAction::FullScreen) => true,
             _ if is_captured => false,
@@ -193,25 +195,24 @@ impl Ide {
     }
 
     fn show_gallery(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
-        let gallery = self.gallery.get_or_insert_with(|| Gallery::new(waker(&self.context)));
-        let open = self.workspace.as_ref().map(|workspace| workspace.project.name());
-        match gallery.show(ui, &self.preferences.recent, open.as_deref()) {
+        let gallery = self.gallery.get_or_insert_with(Gallery::new);
+        let (files, projects) = (&**self.host.files(), &self.host.folders().projects);
+        let open = self.workspace.as_ref().map(|workspace| workspace.model.project.name());
+        match gallery.show(ui, &*self.host, &self.preferences.recent, open.as_deref()) {
             Some(GalleryChoice::Start(Starter::Example(example))) => {
-                match example.install(&*disk(), &self.projects_folder.join("examples")) {
+                match example.install(files, &projects.join("examples")) {
                     Ok(main) => requests.push(Request::OpenProject(main)),
                     Err(error) => {
-                        let text = format!("{}: {error}", self.projects_folder.display());
-                        self.complain("Cannot copy the example".into(), text);
+                        let text = format!("{}: {error}", projects.display());
+                        self.show_message("Cannot copy the example".into(), text);
                     }
                 }
             }
             Some(GalleryChoice::Start(Starter::Template(template))) => {
                 let names = (1..).map(|number| format!("program{number}"));
-                let name = names.into_iter().find(|name| !self.projects_folder.join(name).exists());
-                let (name, folder) = (
-                    Field::new(name.unwrap_or_default()),
-                    self.projects_folder.display().to_string(),
-                );
+                let name = names.into_iter().find(|name| !files.exists(&projects.join(name)));
+                let (name, folder) =
+                    (Field::new(name.unwrap_or_default()), projects.display().to_string());
                 self.dialog = Some(Dialog::NewProject { template, name, folder, problem: None });
             }
             Some(GalleryChoice::Open) => requests.push(Action::App(AppAction::Open).into()),
@@ -231,17 +232,11 @@ impl Ide {
         };
         match request {
             Some(Request::Action(Action::App(action))) => self.perform(action),
-            Some(Request::Open(path) | Request::OpenProject(path)) => {
-                if self
-                    .workspace
-                    .as_ref()
-                    .is_some_and(|open| open.project.main == disk().real_path(&path))
-                {
-                    self.gallery = None;
-                } else {
-                    self.ask_to_leave(Departure::Open(path));
-                }
+            Some(Request::Open(path)) => self.open_file(path, Settings::default()),
+            Some(Request::OpenProject(main)) => {
+                self.ask_to_open(Opening { main, in_front: None, settings: Settings::default() });
             }
+            Some(Request::OpenExternally(path)) => self.host.open_externally(&path),
             _ => {}
         }
     }
@@ -250,24 +245,30 @@ impl Ide {
         let preferences = &mut self.preferences;
         match action {
             AppAction::Gallery => {
-                self.gallery = Some(Gallery::new(waker(&self.context)));
+                self.gallery = Some(Gallery::new());
             }
             AppAction::Open | AppAction::OpenPath => {
-                let open = self.workspace.as_ref().map(|workspace| workspace.project.folder());
-                let folder =
-                    open.or(self.projects_folder.ancestors().find(|folder| folder.is_dir()));
-                let pick = Pick::open("Open a file", folder.unwrap_or(Path::new(".")));
+                let open =
+                    self.workspace.as_ref().map(|workspace| workspace.model.project.folder());
+                let folder = open.or(self
+                    .host
+                    .folders()
+                    .projects
+                    .ancestors()
+                    .find(|it| self.host.files().is_folder(it)));
+                let request = FileRequest::open("Open a file", folder.unwrap_or(Path::new(".")));
                 self.dialog = Some(Dialog::Open(Picker::new(
-                    pick,
+                    &self.host,
+                    request,
                     action == AppAction::Open && preferences.system_dialogs,
                 )));
             }
             AppAction::Settings => {
                 self.dialog = Some(Dialog::Settings(
-                    self.workspace.as_ref().map(|open| Box::new(open.choices.clone())),
+                    self.workspace.as_ref().map(|open| Box::new(open.model.choices.clone())),
                 ));
             }
-            AppAction::Quit => self.ask_to_leave(Departure::Quit),
+            AppAction::Quit => self.ask_to_leave(Leaving::Quit),
             AppAction::Palette(scope) => self.dialog = Some(Dialog::Palette(Palette::new(scope))),
             AppAction::SwitchTheme => {
                 let is_dark = self.context.theme() == egui::Theme::Dark;
@@ -332,6 +333,6 @@ impl eframe::App for Ide {
 
 impl Drop for Ide {
     fn drop(&mut self) {
-        self.remember();
+        self.store_changes();
     }
 }

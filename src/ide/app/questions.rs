@@ -1,20 +1,19 @@
 //! The dialogs that belong to no one project, and what follows from each answer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::task::Poll;
 
 use egui::ViewportCommand;
 
 use super::Ide;
+use super::opening::Opening;
 use crate::ide::actions::AppAction;
-use crate::ide::dialogs::{
-    self, Choice, Field, Palette, Pick, Picker, ProjectSettings, SettingsRequest,
-};
+use crate::ide::dialogs::{self, Choice, Field, Palette, Picker, ProjectSettings, SettingsRequest};
 use crate::ide::gallery::Template;
+use crate::ide::host::FileRequest;
+use crate::ide::project::{Choices, OpenProject};
 use crate::ide::request::Request;
-use crate::ide::workspace::{Choices, Workspace};
 use crate::ide::{folders, theme, widgets};
-use trap15_project::Settings;
 
 pub(super) enum Dialog {
     Message {
@@ -32,35 +31,35 @@ pub(super) enum Dialog {
     /// With the project's choices as they were when it opened.
     Settings(Option<Box<Choices>>),
     AddFile(Picker, SettingsRequest),
-    Unsaved(Departure),
+    Unsaved(Leaving),
     Shortcuts,
     About,
 }
 
 /// A way of leaving the open project.
 #[derive(Clone)]
-pub(super) enum Departure {
+pub(super) enum Leaving {
     Quit,
-    Open(PathBuf),
+    Open(Box<Opening>),
 }
 
 impl Ide {
-    pub(super) fn ask_to_leave(&mut self, departure: Departure) {
+    pub(super) fn ask_to_leave(&mut self, leaving: Leaving) {
         match &self.workspace {
             Some(workspace) if !workspace.unsaved_files().is_empty() => {
-                self.dialog = Some(Dialog::Unsaved(departure))
+                self.dialog = Some(Dialog::Unsaved(leaving))
             }
-            _ => self.leave(departure),
+            _ => self.leave(leaving),
         }
     }
 
-    fn leave(&mut self, departure: Departure) {
+    fn leave(&mut self, leaving: Leaving) {
         if let Some(workspace) = &mut self.workspace {
             workspace.end_frame();
         }
-        match departure {
-            Departure::Open(path) => self.open_project(&path, &Settings::default()),
-            Departure::Quit => {
+        match leaving {
+            Leaving::Open(opening) => self.open_project(&opening),
+            Leaving::Quit => {
                 self.is_quitting = true;
                 self.context.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -81,7 +80,7 @@ impl Ide {
             self.workspace
                 .iter_mut()
                 .filter(|_| self.dialog.is_none() && requests.is_empty())
-                .for_each(Workspace::focus_editor);
+                .for_each(|workspace| workspace.tabs.focus_editor());
         }
     }
 
@@ -114,7 +113,11 @@ impl Ide {
                     dialogs::buttons(ui, &[("Create", ())], Some("Cancel"))
                 });
                 let Poll::Ready(Some(())) = answer else { return answer.map(drop) };
-                match template.create(Path::new(folder.trim()), name.text.trim()) {
+                match template.create(
+                    &**self.host.files(),
+                    Path::new(folder.trim()),
+                    name.text.trim(),
+                ) {
                     Ok(main) => requests.push(Request::OpenProject(main)),
                     Err(error) => *problem = Some(format!("Cannot create it: {error}.")),
                 }
@@ -124,34 +127,41 @@ impl Ide {
             Dialog::AddFile(picker, purpose) => picker.show(context).map(|path| {
                 self.perform(AppAction::Settings);
                 if let Some((workspace, path)) = self.workspace.as_mut().zip(path) {
-                    purpose.fulfil(&mut workspace.choices.settings, path);
+                    purpose.fulfil(&mut workspace.model.choices.settings, path);
                 }
             }),
-            Dialog::Unsaved(departure) => self.ask_to_save(departure),
+            Dialog::Unsaved(leaving) => self.ask_to_save(leaving),
         }
     }
 
     fn ask_settings(&mut self, before: Option<&Choices>) -> Poll<()> {
-        let project =
-            self.workspace.as_mut().map(|Workspace { project, choices, .. }| ProjectSettings {
+        let project = self.workspace.as_mut().map(|open| &mut open.model).map(
+            |OpenProject { project, choices, .. }| ProjectSettings {
                 project,
                 chosen: &mut choices.settings,
                 permissions: &mut choices.permissions,
-            });
-        dialogs::settings(&self.context, &mut self.preferences, project).map(|request| {
+            },
+        );
+        dialogs::settings(&self.context, &mut self.preferences, project).map(|wanted| {
             let Some(workspace) = &mut self.workspace else { return };
             workspace.apply_settings();
-            if before.is_some_and(|before| before.permissions != workspace.choices.permissions) {
-                workspace.withdraw_permissions();
+            if before
+                .is_some_and(|before| before.permissions != workspace.model.choices.permissions)
+            {
+                // The program may be using a permission that has been taken back.
+                workspace.run.stop();
             }
-            let pick = Pick::open("Add a file", workspace.project.folder());
-            self.dialog = request.map(|purpose| {
-                Dialog::AddFile(Picker::new(pick, self.preferences.system_dialogs), purpose)
+            let request = FileRequest::open("Add a file", workspace.model.project.folder());
+            self.dialog = wanted.map(|purpose| {
+                Dialog::AddFile(
+                    Picker::new(&self.host, request, self.preferences.system_dialogs),
+                    purpose,
+                )
             });
         })
     }
 
-    fn ask_to_save(&mut self, departure: &Departure) -> Poll<()> {
+    fn ask_to_save(&mut self, leaving: &Leaving) -> Poll<()> {
         let Some(workspace) = &mut self.workspace else { return Poll::Ready(()) };
         let names: Vec<_> =
             workspace.unsaved_files().iter().map(|path| folders::file_name(path)).collect();
@@ -167,7 +177,7 @@ impl Ide {
             workspace.discard_all();
         }
         if workspace.save_all() {
-            self.leave(departure.clone());
+            self.leave(leaving.clone());
         } else {
             self.gallery = None;
         }

@@ -5,20 +5,20 @@ use std::time::Duration;
 use egui::ViewportCommand;
 
 use super::Ide;
-use super::questions::Departure;
+use super::questions::Leaving;
 
 /// How long a change to the layout, the tabs or the settings may wait to be stored.
-const REMEMBER_AFTER: Duration = Duration::from_millis(400);
+const STORE_AFTER: Duration = Duration::from_millis(400);
 
 impl Ide {
     /// Keeps the window's title, answers its close button, and stores what has changed.
     pub(super) fn follow_window(&mut self) {
         let context = self.context.clone();
         let title = match &self.workspace {
-            Some(open) if open.documents.unsaved().next().is_some() => {
-                format!("• {} – Trap15", open.project.name())
+            Some(open) if open.model.documents.unsaved().next().is_some() => {
+                format!("• {} – Trap15", open.model.project.name())
             }
-            Some(open) => format!("{} – Trap15", open.project.name()),
+            Some(open) => format!("{} – Trap15", open.model.project.name()),
             None => "Trap15".to_owned(),
         };
         if title != self.title {
@@ -28,7 +28,7 @@ impl Ide {
         let (window, now, is_active) =
             context.input(|input| (input.viewport().clone(), input.time, !input.events.is_empty()));
         if window.close_requested() && !self.is_quitting {
-            self.ask_to_leave(Departure::Quit);
+            self.ask_to_leave(Leaving::Quit);
             if !self.is_quitting {
                 context.send_viewport_cmd(ViewportCommand::CancelClose);
                 context.request_repaint();
@@ -43,9 +43,9 @@ impl Ide {
         }
         if let Some(since) = self.changed_at.or(is_active.then_some(now)) {
             self.changed_at = Some(since);
-            match REMEMBER_AFTER.checked_sub(Duration::from_secs_f64((now - since).max(0.0))) {
+            match STORE_AFTER.checked_sub(Duration::from_secs_f64((now - since).max(0.0))) {
                 Some(left) => context.request_repaint_after(left),
-                None => self.remember(),
+                None => self.store_changes(),
             }
         }
     }

@@ -37,7 +37,7 @@ fn panes(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let mut items = |ui: &mut Ui, panes: Vec<Pane>| {
         for pane in panes {
-            let tick = if workspace.dock.has(&pane) { icon::TICK } else { "" };
+            let tick = if workspace.tabs.dock.has(&pane) { icon::TICK } else { "" };
             let item = widgets::menu_item(pane.icon(), &pane.title()).shortcut_text(tick);
             if ui.add(item).accessible_name(format!("Show {}", pane.title())).clicked() {
                 requests.push(Request::Show(pane));
@@ -47,7 +47,7 @@ fn panes(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     let (common, panels) = workspace.available_panes();
     items(ui, common);
     ui.separator();
-    ui.menu_button(format!("{} chips and viewers", workspace.project.target.title()), |ui| {
+    ui.menu_button(format!("{} chips and viewers", workspace.model.project.target.title()), |ui| {
         if panels.is_empty() {
             ui.weak("Run or step to see these.");
         }

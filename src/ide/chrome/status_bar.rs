@@ -1,6 +1,6 @@
-//! What the program is doing, the latest news, and where the caret is.
+//! What the program is doing, the latest message, and where the caret is.
 
-use egui::{Align, Color32, Label, Layout, ProgressBar, RichText, Sense, Ui};
+use egui::{Align, Color32, Label, Layout, Popup, ProgressBar, RichText, ScrollArea, Sense, Ui};
 use trap15_asm::Severity;
 use trap15_machine::Pace;
 
@@ -8,11 +8,12 @@ use crate::ide::actions::{Action, AppAction, Scope};
 use crate::ide::documents::Document;
 use crate::ide::layout::Pane;
 use crate::ide::request::Request;
-use crate::ide::source::{Problem, Size};
+use crate::ide::source::{CheckStatus, Problem, Size};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::widgets;
 use crate::ide::workspace::Workspace;
 use trap15_debugger::{Reason, Status, View};
+use trap15_project::LegacyEncoding;
 
 /// The cycles of a longer selection mean little, and summing them would be felt.
 const MOST_LINES_SUMMED: usize = 2000;
@@ -25,26 +26,65 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
         if let Some(document) = workspace.active_document() {
             document_facts(ui, document, workspace, requests);
         }
-        if let Some(checked) = &workspace.checker.latest {
-            let (errors, warnings) =
-                (checked.count(Severity::Error), checked.count(Severity::Warning));
-            let (text, colour) = match (errors, warnings) {
-                (0, 0) => (format!("{} Assembles", icon::SUCCESS), palette.muted),
-                (0, _) => (
-                    format!("{} {}", icon::WARNING, widgets::count(warnings, "warning")),
-                    palette.warning,
-                ),
-                _ => {
-                    (format!("{} {}", icon::ERROR, widgets::count(errors, "error")), palette.error)
-                }
-            };
+        if let Some((text, colour)) = verdict(workspace, palette) {
             requests.extend(link(ui, text, colour).then_some(Request::Show(Pane::Problems)));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
             let (state, colour) = state(view, palette);
             widgets::badge(ui, &state, colour);
-            news(ui, workspace);
+            activity_or_message(ui, workspace);
+        });
+    });
+}
+
+/// How the program of the file in front assembled.
+fn verdict(workspace: &Workspace, palette: &Palette) -> Option<(String, Color32)> {
+    let checked = match workspace.check_status() {
+        CheckStatus::Pending => return None,
+        CheckStatus::Failed(_) => {
+            return Some((format!("{} Cannot be built", icon::ERROR), palette.error));
+        }
+        CheckStatus::NotIncluded => return Some(("Not in any program".into(), palette.muted)),
+        CheckStatus::Built(checked) => checked,
+    };
+    let (symbol, text, colour) =
+        match (checked.count(Severity::Error), checked.count(Severity::Warning)) {
+            (0, 0) => (icon::SUCCESS, "Assembles".into(), palette.muted),
+            (0, warnings) => (icon::WARNING, widgets::count(warnings, "warning"), palette.warning),
+            (errors, _) => (icon::ERROR, widgets::count(errors, "error"), palette.error),
+        };
+    let is_main = checked.build().project.main == workspace.model.project.main;
+    let aside = if is_main { "" } else { ", outside the main program" };
+    Some((format!("{symbol} {text}{aside}"), colour))
+}
+
+/// The file's encoding and line ends. A file that is not Unicode can be reopened in another encoding.
+fn text_format(ui: &mut Ui, document: &Document, requests: &mut Vec<Request>) {
+    let line_end = match document.format.line_end {
+        "\r\n" => "CR LF",
+        "\r" => "CR",
+        _ => "LF",
+    };
+    let name = document.format.encoding.name();
+    let text = format!("{name}, {line_end}");
+    if !document.has_legacy_encoding() {
+        ui.weak(text);
+        return;
+    }
+    let label =
+        Label::new(RichText::new(text).color(theme::palette(ui).muted)).sense(Sense::click());
+    let label = ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand);
+    Popup::menu(&label.on_hover_text("Reopen in another encoding")).show(|ui| {
+        // The scroll bar lies over the rows.
+        ui.set_min_width(130.0);
+        ui.weak("Reopen as");
+        ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+            for encoding in LegacyEncoding::all() {
+                if ui.selectable_label(encoding.name() == name, encoding.name()).clicked() {
+                    requests.push(Request::SetEncoding(encoding));
+                }
+            }
         });
     });
 }
@@ -77,9 +117,9 @@ fn state(view: &View, palette: &Palette) -> (String, Color32) {
     }
 }
 
-fn news(ui: &mut Ui, workspace: &Workspace) {
+fn activity_or_message(ui: &mut Ui, workspace: &Workspace) {
     let palette = theme::palette(ui);
-    let is_error = workspace.remark.as_ref().is_some_and(|it| it.severity == Severity::Error);
+    let is_error = workspace.status.as_ref().is_some_and(|it| it.severity == Severity::Error);
     if let Some(activity) = workspace.run.view.activity {
         ui.label(activity.title);
         ui.add(
@@ -91,15 +131,15 @@ fn news(ui: &mut Ui, workspace: &Workspace) {
         if link(ui, "Cancel".into(), palette.accent) {
             workspace.run.runner.cancel();
         }
-    } else if !is_error && !workspace.run.is_over() && workspace.has_unsaved_changes_to_run() {
+    } else if !is_error && workspace.run.would_reload(&workspace.model.documents) {
         ui.weak("Edited. Save to bring the change into the running program.");
-    } else if let Some(remark) = &workspace.remark {
-        let colour = if remark.severity == Severity::Note {
+    } else if let Some(message) = &workspace.status {
+        let colour = if message.severity == Severity::Note {
             palette.text
         } else {
-            Problem::badge(remark.severity, palette).1
+            Problem::badge(message.severity, palette).1
         };
-        ui.add(Label::new(RichText::new(remark.text.replace('\n', " ")).color(colour)).truncate());
+        ui.add(Label::new(RichText::new(message.text.replace('\n', " ")).color(colour)).truncate());
     }
 }
 
@@ -110,12 +150,7 @@ fn document_facts(
     requests: &mut Vec<Request>,
 ) {
     let (palette, buffer) = (theme::palette(ui), &document.buffer);
-    let line_end = match document.format.line_end {
-        "\r\n" => "CR LF",
-        "\r" => "CR",
-        _ => "LF",
-    };
-    ui.weak(format!("{}, {line_end}", document.format.encoding.name()));
+    text_format(ui, document, requests);
     if buffer.overtype {
         ui.colored_label(palette.changed, "Overtype");
     }

@@ -6,8 +6,9 @@ use crate::ide::actions::{Action, AppAction, RunAction};
 use crate::ide::debug::DebugPane;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
+use crate::ide::run::SPEEDS;
 use crate::ide::theme::{self, icon};
-use crate::ide::workspace::{SPEEDS, Workspace};
+use crate::ide::workspace::Workspace;
 use trap15_debugger::Speed;
 use trap15_machine::MachineOption;
 use trap15_project::Target;
@@ -43,7 +44,7 @@ pub fn show(
             target_menu(ui, workspace, requests);
             let speaker = if preferences.muted { icon::MUTED } else { icon::SOUND };
             requests.extend(button(ui, Action::App(AppAction::ToggleSound), speaker, true));
-            speed_menu(ui, workspace.choices.speed, requests);
+            speed_menu(ui, workspace.model.choices.speed, requests);
             divider(ui);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 workspace.show_debug_pane(ui, &mut DebugPane::Timeline);
@@ -74,7 +75,9 @@ fn main_button(ui: &mut Ui, workspace: &Workspace) -> Option<Request> {
     let palette = theme::palette(ui);
     let (action, title, fill) = match () {
         () if workspace.run.view.is_running() => (RunAction::Pause, "Pause", palette.accent),
-        () if workspace.run.is_over() || workspace.has_newer_text() => {
+        () if workspace.run.is_over()
+            || workspace.run.is_older_than(&workspace.model.documents) =>
+        {
             (RunAction::Run, "Run", palette.success)
         }
         () => (RunAction::Run, "Continue", palette.success),
@@ -108,7 +111,7 @@ fn speed_menu(ui: &mut Ui, speed: Speed, requests: &mut Vec<Request>) {
 }
 
 fn target_menu(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
-    let project = &workspace.project;
+    let project = &workspace.model.project;
     let standard = match project.target.description().options.contains(&MachineOption::NTSC) {
         true if project.is_ntsc() => " NTSC",
         true => " PAL",
@@ -121,7 +124,7 @@ fn target_menu(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) 
     Popup::menu(&button).show(|ui| {
         for target in Target::ALL {
             let item = Button::selectable(target == project.target, target.title());
-            let item = ui.add_enabled(workspace.can_run_on(target), item);
+            let item = ui.add_enabled(workspace.model.can_run_on(target), item);
             if item.on_disabled_hover_text("This project has no program for it").clicked() {
                 requests.push(Request::SetTarget(target));
             }

@@ -2,8 +2,8 @@
 //! a play as a new one.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
 
 use egui::{ScrollArea, Ui};
 use serde::{Deserialize, Serialize};
@@ -11,34 +11,40 @@ use serde::{Deserialize, Serialize};
 use super::value::code;
 use super::{DebugContext, Request};
 use crate::ide::folders;
+use crate::ide::task::Task;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use crate::native::scripts;
-use trap15_checks::{Check, Environment, Failure, Options, Outcome, Report, Script, Selection};
+use trap15_checks::{
+    Check, Environment, Failure, Options, Outcome, Replay, Report, Script, Selection,
+};
 use trap15_debugger::{Command, Location};
+use trap15_project::Build;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ChecksPane {
     #[serde(skip)]
-    found: Option<Arc<Found>>,
+    state: Option<Arc<ChecksState>>,
 }
 
-/// Shared with the thread that runs the scripts.
+type ReplayBuild = Task<anyhow::Result<(Build, Replay)>>;
+
+/// Shared with the task that runs the scripts.
 #[derive(Debug, Default)]
-struct Found {
+struct ChecksState {
     reports: Mutex<Vec<Report>>,
-    is_busy: AtomicBool,
-    cancel: Arc<AtomicBool>,
+    task: Mutex<Option<Task<()>>>,
+    /// Builds the program of the failure that the user wants to debug.
+    to_debug: Mutex<Option<ReplayBuild>>,
 }
 
-impl Found {
-    fn reports(&self) -> std::sync::MutexGuard<'_, Vec<Report>> {
-        self.reports.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
+impl ChecksState {
     /// Checks that were skipped this time keep what they showed before.
     fn merge(&self, mut report: Report, selection: &Selection) {
-        let mut reports = self.reports();
+        let mut reports = lock(&self.reports);
         let Some(known) = reports.iter_mut().find(|known| known.script == report.script) else {
             return reports.push(report);
         };
@@ -70,14 +76,16 @@ fn run_script(path: &Path, options: &Options, environment: &Environment) -> Repo
 
 impl ChecksPane {
     pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext) {
-        let is_new = self.found.is_none();
-        let found = self.found.get_or_insert_default().clone();
-        let is_busy = found.is_busy.load(Ordering::Acquire);
+        let is_new = self.state.is_none();
+        let state = self.state.get_or_insert_default().clone();
+        finish_debugging(context, &state);
+        Task::take_finished(&mut lock(&state.task));
+        let is_busy = lock(&state.task).is_some();
         let mut wanted = is_new.then_some((None, Selection::None));
         ui.horizontal_wrapped(|ui| {
             if is_busy {
                 if ui.button(format!("{} Stop the checks", icon::STOP)).clicked() {
-                    found.cancel.store(true, Ordering::Relaxed);
+                    lock(&state.task).iter().for_each(Task::cancel);
                 }
             } else if ui.button(format!("{} Run all checks", icon::RUN)).clicked() {
                 wanted = Some((None, Selection::All));
@@ -93,10 +101,10 @@ impl ChecksPane {
                     Ok(trap15_checks::write_play(session, "a recorded play").into_bytes())
                 });
             }
-            summary(ui, &found.reports(), is_busy);
+            summary(ui, &lock(&state.reports), is_busy);
         });
 
-        let reports = found.reports();
+        let reports = lock(&state.reports);
         if reports.is_empty() && !is_busy && !is_new {
             widgets::placeholder(
                 ui,
@@ -110,7 +118,7 @@ impl ChecksPane {
                 for (index, check) in report.checks.iter().enumerate() {
                     if ui
                         .push_id((&report.script, index), |ui| {
-                            check_row(ui, context, report, check, is_busy)
+                            check_row(ui, context, &state, report, check, is_busy)
                         })
                         .inner
                     {
@@ -120,49 +128,59 @@ impl ChecksPane {
                         ));
                     }
                 }
-                report.error.iter().for_each(|error| explain(ui, context, report, error));
+                report.error.iter().for_each(|error| explain(ui, context, &state, report, error));
             }
         });
         drop(reports);
         if let Some((script, selection)) = wanted {
-            start(ui, context, found, script, selection);
+            start(context, state, script, selection);
         }
     }
 }
 
-/// Runs one script, or else all that there are now, on a thread of its own.
+/// Runs one script, or else all that there are now, with a step of the task for each.
 fn start(
-    ui: &Ui,
     context: &DebugContext,
-    found: Arc<Found>,
+    state: Arc<ChecksState>,
     script: Option<PathBuf>,
     selection: Selection,
 ) {
-    let (folder, drafts, window) =
-        (context.project.folder().to_owned(), context.documents.drafts(), ui.ctx().clone());
-    let environment = Environment { cancel: found.cancel.clone(), ..scripts::environment() };
-    let permissions = context.permissions.clone();
-    found.cancel.store(false, Ordering::Relaxed);
-    found.is_busy.store(true, Ordering::Release);
-    let shared = found.clone();
-    let work = move || {
-        let scripts = script.map(|script| vec![script]).unwrap_or_else(|| {
-            let all = Script::find(&environment.files, &folder);
-            found.reports().retain(|report| all.contains(&report.script));
-            all
-        });
-        let overlays = drafts.into_overlays();
-        let options =
-            Options { overlays, permissions, selection, root: Some(folder), ..Options::default() };
-        for path in scripts.iter().take_while(|_| !found.cancel.load(Ordering::Relaxed)) {
-            found.merge(run_script(path, &options, &environment), &options.selection);
-            window.request_repaint();
-        }
-        found.is_busy.store(false, Ordering::Release);
-        window.request_repaint();
+    let (environment, folder) =
+        (context.host.script_environment(), context.project.folder().to_owned());
+    let options = Options {
+        overlays: context.documents.drafts().into_overlays(),
+        permissions: context.permissions.clone(),
+        selection,
+        root: Some(folder.clone()),
+        ..Options::default()
     };
-    if std::thread::Builder::new().stack_size(Script::STACK_SIZE).spawn(work).is_err() {
-        shared.is_busy.store(false, Ordering::Release);
+    let (shared, wake) = (state.clone(), context.host.waker());
+    let mut remaining = script.map(|script| vec![script].into_iter());
+    let task = Task::in_steps(context.host, move |cancel| {
+        let find_all = || {
+            let all = Script::find(&environment.files, &folder);
+            lock(&shared.reports).retain(|report| all.contains(&report.script));
+            all.into_iter()
+        };
+        let Some(path) = remaining.get_or_insert_with(find_all).next() else {
+            return Poll::Ready(());
+        };
+        let environment = Environment { cancel: cancel.clone(), ..environment.clone() };
+        shared.merge(run_script(&path, &options, &environment), &options.selection);
+        wake();
+        Poll::Pending
+    });
+    *lock(&state.task) = Some(task);
+}
+
+/// Takes the debugger to a failure, once its program has been built.
+fn finish_debugging(context: &mut DebugContext, state: &ChecksState) {
+    let Some(outcome) = Task::take_finished(&mut lock(&state.to_debug)) else { return };
+    match outcome.unwrap_or_else(|aborted| Err(aborted.into())) {
+        Ok((build, replay)) => {
+            _ = context.runner.reenact(Arc::new(build), replay.events, replay.clock)
+        }
+        Err(error) => context.requests.push(Request::ShowError(format!("{error:#}"))),
     }
 }
 
@@ -187,6 +205,7 @@ fn summary(ui: &mut Ui, reports: &[Report], is_busy: bool) {
 fn check_row(
     ui: &mut Ui,
     context: &mut DebugContext,
+    state: &ChecksState,
     report: &Report,
     check: &Check,
     is_busy: bool,
@@ -211,12 +230,18 @@ fn check_row(
         run.clicked()
     });
     if let Some(failure) = check.failure() {
-        ui.indent("failure", |ui| explain(ui, context, report, failure));
+        ui.indent("failure", |ui| explain(ui, context, state, report, failure));
     }
     row.inner
 }
 
-fn explain(ui: &mut Ui, context: &mut DebugContext, report: &Report, failure: &Failure) {
+fn explain(
+    ui: &mut Ui,
+    context: &mut DebugContext,
+    state: &ChecksState,
+    report: &Report,
+    failure: &Failure,
+) {
     let palette = theme::palette(ui);
     for (index, line) in
         trap15_checks::output::explain(failure, &report.script).into_iter().enumerate()
@@ -227,12 +252,9 @@ fn explain(ui: &mut Ui, context: &mut DebugContext, report: &Report, failure: &F
         if let Some(replay) = &failure.replay
             && ui.button(format!("{} Debug this failure", icon::HISTORY)).clicked()
         {
-            match replay.build(&context.project.files) {
-                Ok(build) => {
-                    _ = context.runner.reenact(Arc::new(build), replay.events.clone(), replay.clock)
-                }
-                Err(error) => context.runner.perform(|_| Err(error)),
-            }
+            let (replay, files) = (replay.clone(), context.project.files.clone());
+            let build = Task::new(context.host, move |_| Ok((replay.build(&files)?, replay)));
+            *lock(&state.to_debug) = Some(build);
         }
         if let Some(line) = failure.script_line
             && ui.button("Go to the script").clicked()

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DebugPane;
 use crate::ide::documents::Documents;
+use crate::ide::host::IdeHost;
 use trap15_debugger::{
     Breakpoint, LoadedProgram, Location, Place, Radix, Runner, Session, Setting, Travel, View,
     read_bytes,
@@ -16,6 +17,7 @@ use trap15_host::Permissions;
 use trap15_project::Project;
 
 pub struct DebugContext<'a> {
+    pub host: &'a dyn IdeHost,
     pub runner: &'a mut Runner,
     pub view: &'a View,
     pub project: &'a Project,
@@ -32,6 +34,8 @@ pub enum Request {
     GoToSource(Location),
     /// Brings forward a pane of this kind, opening this one if there is none.
     ShowPane(DebugPane),
+    /// In the status bar.
+    ShowError(String),
     /// Opens one more memory pane.
     AddMemoryPane,
     AddBreakpoint(Breakpoint),

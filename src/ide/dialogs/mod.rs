@@ -8,6 +8,6 @@ mod settings;
 
 pub use help::{about, shortcuts};
 pub use palette::{Choice, Item, Palette};
-pub use parts::{Answer, Field, ask, buttons, modal, on, tell};
-pub use picker::{Pick, Picker};
+pub use parts::{Answer, Field, ask, buttons, confirm, modal, on, tell};
+pub use picker::Picker;
 pub use settings::{ProjectSettings, SettingsRequest, settings};

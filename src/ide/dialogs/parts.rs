@@ -1,4 +1,4 @@
-//! What every dialog is made of, and the two simplest.
+//! What every dialog is made of, and the simplest ones.
 
 use std::task::Poll;
 
@@ -74,10 +74,20 @@ pub fn ask<T: Copy>(
     })
 }
 
+/// Asks before something that is hard to undo. Enter takes the safe way, as Escape does.
+pub fn confirm(context: &Context, title: &str, text: &str, safe: &str, risky: &str) -> Answer<()> {
+    let answer = modal(context, title, 460.0, |ui| {
+        ui.label(text);
+        buttons(ui, &[(safe, None), (risky, Some(()))], None)
+    });
+    answer.map(Option::flatten)
+}
+
 /// Tells the user of something that must not be missed.
 pub fn tell(context: &Context, title: &str, text: &str) -> Answer<()> {
     modal(context, title, 460.0, |ui| {
-        ui.add(egui::Label::new(text).selectable(true));
+        let scroll = egui::ScrollArea::vertical().max_height(context.content_rect().height() / 2.0);
+        scroll.show(ui, |ui| ui.add(egui::Label::new(text).selectable(true)));
         buttons(ui, &[("OK", ())], None)
     })
 }

@@ -4,47 +4,18 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Poll, Wake, Waker};
-use std::time::{Duration, Instant};
 
 use egui::{Context, ScrollArea, Ui};
-use rfd::{AsyncFileDialog, FileHandle};
 
 use super::{Answer, buttons, modal};
+use crate::ide::host::{FileChoice, FileRequest, SharedHost};
 use crate::ide::theme::{self, icon};
 use crate::ide::{folders, widgets};
 
-/// A system without a file dialog answers as if the user had cancelled, but sooner than this.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-
-#[derive(Clone, Debug)]
-pub struct Pick {
-    pub title: String,
-    pub folder: PathBuf,
-    /// The name to offer, if the file is to be written.
-    pub save_as: Option<String>,
-    /// Empty for every file.
-    pub extensions: Vec<String>,
-}
-
-impl Pick {
-    pub fn open(title: &str, folder: &Path) -> Self {
-        Self { title: title.into(), folder: folder.into(), save_as: None, extensions: Vec::new() }
-    }
-
-    pub fn only(self, extension: &str) -> Self {
-        Self { extensions: vec![extension.into()], ..self }
-    }
-
-    pub fn save(title: &str, folder: &Path, name: String) -> Self {
-        Self { save_as: Some(name), ..Self::open(title, folder) }
-    }
-}
-
-type SystemDialog = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
-
 pub struct Picker {
-    pick: Pick,
-    system: Option<(SystemDialog, Instant)>,
+    host: SharedHost,
+    request: FileRequest,
+    system_dialog: Option<Pin<Box<dyn Future<Output = FileChoice>>>>,
     typed: String,
     wants_focus: bool,
     /// The folder that the typed path is in, and what it holds.
@@ -60,28 +31,37 @@ impl Wake for Repaint {
 }
 
 impl Picker {
-    pub fn new(pick: Pick, in_system_dialog: bool) -> Self {
-        let system = in_system_dialog.then(|| (system_dialog(&pick), Instant::now()));
-        let start = pick.folder.join(pick.save_as.as_deref().unwrap_or(""));
-        Self { typed: start.display().to_string(), pick, system, wants_focus: true, listing: None }
+    pub fn new(host: &SharedHost, request: FileRequest, in_system_dialog: bool) -> Self {
+        let system_dialog = in_system_dialog.then(|| host.choose_file(&request));
+        let start = request.folder.join(request.save_as.as_deref().unwrap_or(""));
+        Self {
+            host: host.clone(),
+            typed: start.display().to_string(),
+            request,
+            system_dialog,
+            wants_focus: true,
+            listing: None,
+        }
     }
 
     pub fn show(&mut self, context: &Context) -> Answer<PathBuf> {
-        if let Some((dialog, opened)) = &mut self.system {
+        if let Some(dialog) = &mut self.system_dialog {
             let waker = Waker::from(Arc::new(Repaint(context.clone())));
             match dialog.as_mut().poll(&mut std::task::Context::from_waker(&waker)) {
-                Poll::Ready(None) if opened.elapsed() < QUICKEST_CANCEL => self.system = None,
-                answer => return answer.map(|file| file.map(|file| file.path().to_owned())),
+                Poll::Pending => return Poll::Pending,
+                Poll::Ready(FileChoice::Chosen(path)) => return Poll::Ready(Some(path)),
+                Poll::Ready(FileChoice::Cancelled) => return Poll::Ready(None),
+                Poll::Ready(FileChoice::NoDialog) => self.system_dialog = None,
             }
         }
-        modal(context, &self.pick.title.clone(), 560.0, |ui| self.typed_path(ui))
+        modal(context, &self.request.title.clone(), 560.0, |ui| self.typed_path(ui))
     }
 
     fn path(&self) -> PathBuf {
         let typed = self.typed.trim().trim_matches('"');
-        match typed.strip_prefix("~/").zip(std::env::home_dir()) {
+        match typed.strip_prefix("~/").zip(self.host.files().home()) {
             Some((rest, home)) => home.join(rest),
-            None => self.pick.folder.join(typed),
+            None => self.request.folder.join(typed),
         }
     }
 
@@ -90,9 +70,9 @@ impl Picker {
         if widgets::is_reachable(ui) && std::mem::take(&mut self.wants_focus) {
             widgets::focus_at_end(&field, &self.typed);
         }
-        let path = self.path();
+        let (path, files) = (self.path(), self.host.files().clone());
         let answer = match self.browse(ui, &path) {
-            Some(clicked) if clicked.is_file() && self.pick.save_as.is_none() => {
+            Some(clicked) if files.is_file(&clicked) && self.request.save_as.is_none() => {
                 return Poll::Ready(Some(clicked));
             }
             Some(clicked) => {
@@ -100,15 +80,15 @@ impl Picker {
                 Poll::Pending
             }
             None => {
-                let verb = match self.pick.save_as {
+                let verb = match self.request.save_as {
                     None => "Open",
-                    Some(_) if path.is_file() => "Replace",
+                    Some(_) if files.is_file(&path) => "Replace",
                     Some(_) => "Save",
                 };
                 buttons(ui, &[(verb, ())], Some("Cancel"))
             }
         };
-        if answer == Poll::Ready(Some(())) && path.is_dir() {
+        if answer == Poll::Ready(Some(())) && files.is_folder(&path) {
             self.go_to(&path);
             return Poll::Pending;
         }
@@ -116,9 +96,10 @@ impl Picker {
     }
 
     fn go_to(&mut self, path: &Path) {
-        let name = self.pick.save_as.as_deref().unwrap_or("");
-        self.typed =
-            if path.is_dir() { path.join(name) } else { path.into() }.display().to_string();
+        let name = self.request.save_as.as_deref().unwrap_or("");
+        self.typed = if self.host.files().is_folder(path) { path.join(name) } else { path.into() }
+            .display()
+            .to_string();
         self.wants_focus = true;
     }
 
@@ -126,11 +107,12 @@ impl Picker {
     fn browse(&mut self, ui: &mut Ui, path: &Path) -> Option<PathBuf> {
         let is_folder = self.typed.ends_with(['/', MAIN_SEPARATOR]);
         let folder = path.parent().filter(|_| !is_folder).unwrap_or(path);
-        let begun = path.file_name().filter(|_| !is_folder && self.pick.save_as.is_none());
+        let begun = path.file_name().filter(|_| !is_folder && self.request.save_as.is_none());
         let begun = begun.unwrap_or_default().to_string_lossy().to_lowercase();
         self.listing.take_if(|(listed, _)| listed != folder);
-        let (_, entries) =
-            self.listing.get_or_insert_with(|| (folder.into(), folders::list(folder)));
+        let (_, entries) = self
+            .listing
+            .get_or_insert_with(|| (folder.into(), folders::list(&**self.host.files(), folder)));
         let up = folder.parent().map(|parent| (icon::UP, "..", parent));
         let entries = entries.iter().filter(|entry| entry.name.to_lowercase().starts_with(&begun));
         let rows: Vec<_> = up
@@ -162,21 +144,5 @@ impl Picker {
             );
         });
         clicked
-    }
-}
-
-fn system_dialog(pick: &Pick) -> SystemDialog {
-    let mut dialog = AsyncFileDialog::new().set_title(&pick.title).set_directory(&pick.folder);
-    // macOS merges the filters into one, so no file of another kind could be picked.
-    if !pick.extensions.is_empty() && !cfg!(target_os = "macos") {
-        // Filters go by letter case on Linux.
-        let cases = |extension: &String| [extension.to_lowercase(), extension.to_uppercase()];
-        let extensions: Vec<_> = pick.extensions.iter().flat_map(cases).collect();
-        dialog =
-            dialog.add_filter(pick.extensions.join(", "), &extensions).add_filter("All", &["*"]);
-    }
-    match &pick.save_as {
-        Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
-        None => Box::pin(dialog.pick_file()),
     }
 }

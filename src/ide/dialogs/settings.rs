@@ -157,6 +157,11 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
     {
         request = Some(SettingsRequest::AddData);
     }
+    if !chosen.include_folders.is_empty() {
+        let folders =
+            |ui: &mut Ui| removable(ui, &mut chosen.include_folders, |it| it.display().to_string());
+        row(ui, "Includes may come from", |ui| ui.vertical(folders));
+    }
     row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
     request
 }

@@ -3,11 +3,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::ide::store::fingerprint;
 use crate::ide::text::{Buffer, TabStops};
-use crate::native::disk;
-use trap15_files::has_extension;
-use trap15_project::{TextError, TextFile, TextFormat};
+use trap15_files::{FileSystem, has_extension};
+use trap15_project::{LegacyEncoding, TextError, TextFile, TextFormat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Disk {
@@ -38,18 +39,20 @@ pub struct Document {
     pub has_tab: bool,
     /// The fingerprint of the text on disk that the edits began from.
     pub(super) base: String,
+    /// How the file is read if it is not Unicode.
+    pub(super) legacy_encoding: LegacyEncoding,
 }
 
 impl Document {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        let file = TextFile::read(&*disk(), path, Default::default())?;
+    pub fn open(files: &dyn FileSystem, path: &Path, encoding: LegacyEncoding) -> io::Result<Self> {
+        let file = TextFile::read(files, path, encoding)?;
         if file.text.contains('\0') {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not a text file"));
         }
-        Ok(Self::new(path, file, Disk::Unchanged))
+        Ok(Self::new(path, file, Disk::Unchanged, encoding))
     }
 
-    pub fn new(path: &Path, file: TextFile, disk: Disk) -> Self {
+    pub fn new(path: &Path, file: TextFile, disk: Disk, legacy_encoding: LegacyEncoding) -> Self {
         let mut buffer = Buffer::new(&file.text, tab_stops(path, &file.format));
         buffer.read_only = disk == Disk::Unrelated;
         Self {
@@ -59,6 +62,7 @@ impl Document {
             format: file.format,
             disk,
             has_tab: false,
+            legacy_encoding,
         }
     }
 
@@ -67,17 +71,23 @@ impl Document {
         self.buffer.is_modified() || (self.has_tab && matches!(self.disk, Disk::Gone(_)))
     }
 
+    /// Whether the file is not Unicode, so that the project's `encoding` decides how it reads.
+    pub fn has_legacy_encoding(&self) -> bool {
+        self.format.encoding.output_encoding() != UTF_8
+    }
+
     /// Looks at the file again. A change there is taken over unless that would lose edits.
-    pub fn compare_with_disk(&mut self) {
+    pub fn compare_with_disk(&mut self, files: &dyn FileSystem) {
         if self.disk == Disk::Unrelated {
             return;
         }
-        match TextFile::read(&*disk(), &self.path, Default::default()) {
+        match TextFile::read(files, &self.path, self.legacy_encoding) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 self.disk = Disk::Gone("It was deleted, moved or renamed.".to_owned());
             }
             Err(error) => self.disk = Disk::Gone(format!("It cannot be read: {error}.")),
             Ok(file) if fingerprint(file.text.as_bytes()) == self.base => {
+                self.follow_format(file);
                 self.disk = Disk::Unchanged;
             }
             Ok(file) if self.buffer.is_modified() && *self.buffer.text() != file.text => {
@@ -85,6 +95,21 @@ impl Document {
             }
             Ok(file) => self.adopt(file),
         }
+    }
+
+    /// Takes over the format of a file whose text has not changed, as far as its bytes show one.
+    fn follow_format(&mut self, TextFile { text, mut format }: TextFile) {
+        if text.is_ascii()
+            && format.trailer.is_ascii()
+            && !format.byte_order_mark
+            && self.has_legacy_encoding()
+        {
+            format.encoding = self.format.encoding;
+        }
+        if !text.contains('\n') && format.trailer.is_empty() {
+            format.line_end = self.format.line_end;
+        }
+        self.format = format;
     }
 
     fn adopt(&mut self, file: TextFile) {
@@ -115,19 +140,26 @@ impl Document {
         }
     }
 
-    pub fn save(&mut self) -> Result<(), SaveError> {
+    /// Without `convert_to`, the file keeps its encoding.
+    pub fn save(
+        &mut self,
+        files: &dyn FileSystem,
+        convert_to: Option<&'static Encoding>,
+    ) -> Result<(), SaveError> {
         // The watcher can be late, and on a network drive silent.
-        self.compare_with_disk();
+        self.compare_with_disk(files);
         match self.disk {
             Disk::Changed(_) => Err(SaveError::Conflict),
             Disk::Unchanged | Disk::Unrelated if !self.buffer.is_modified() => Ok(()),
             _ => {
                 let text = self.buffer.text().to_string();
-                self.format.write(&*disk(), &self.path, &text)?;
+                let encoding = convert_to.unwrap_or(self.format.encoding);
+                let format = TextFormat { encoding, ..self.format.clone() };
+                format.write(files, &self.path, &text)?;
+                self.format = format;
                 // A line end may have been added before the trailer.
-                let written = TextFile::read(&*disk(), &self.path, Default::default())
-                    .map_or(text, |file| file.text);
-                self.match_disk(&written);
+                let written = TextFile::read(files, &self.path, self.legacy_encoding);
+                self.match_disk(&written.map_or(text, |file| file.text));
                 Ok(())
             }
         }

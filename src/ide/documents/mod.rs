@@ -3,24 +3,24 @@
 mod backup;
 mod document;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use backup::orphans;
+pub use backup::{Backups, Recovered};
 pub use document::{Disk, Document, SaveError};
 use encoding_rs::Encoding;
 use ropey::Rope;
 use trap15_asm::Text;
 
-use super::store::Store;
 use super::text::Revision;
-use trap15_project::Overlays;
+use trap15_files::SharedFiles;
+use trap15_project::{LegacyEncoding, Overlays, TextFile};
 
 /// The revision of each document at some moment, such as the start of a build.
 pub type Revisions = BTreeMap<PathBuf, Revision>;
 
-/// The text of some documents at one moment. It is cheap to take, for another thread to use.
+/// The text of some documents at one moment. It is cheap to take, for a task to use.
 #[derive(Clone)]
 pub struct Drafts(Vec<(PathBuf, Rope, &'static Encoding)>);
 
@@ -28,6 +28,10 @@ impl Drafts {
     pub fn of<'a>(documents: impl Iterator<Item = &'a Document>) -> Self {
         let draft = |d: &Document| (d.path.clone(), d.buffer.text().clone(), d.format.encoding);
         Self(documents.map(draft).collect())
+    }
+
+    pub fn text_of(&self, path: &Path) -> Option<String> {
+        self.0.iter().find(|(own, ..)| own == path).map(|(_, text, _)| text.to_string())
     }
 
     pub fn into_overlays(self) -> Overlays {
@@ -39,13 +43,18 @@ impl Drafts {
 }
 
 /// A document stays here after its tab is closed, so that its lines can still be followed.
-#[derive(Default)]
 pub struct Documents {
+    files: SharedFiles,
+    /// The project's, for the files that are not Unicode.
+    encoding: LegacyEncoding,
     open: BTreeMap<PathBuf, Document>,
-    backed_up: Revisions,
 }
 
 impl Documents {
+    pub fn new(files: SharedFiles, encoding: LegacyEncoding) -> Self {
+        Self { files, encoding, open: BTreeMap::new() }
+    }
+
     pub fn get(&self, path: &Path) -> Option<&Document> {
         self.open.get(path)
     }
@@ -56,12 +65,27 @@ impl Documents {
 
     pub fn open(&mut self, path: &Path) -> io::Result<&mut Document> {
         if !self.open.contains_key(path) {
-            self.insert(Document::open(path)?);
+            self.insert(Document::open(&*self.files, path, self.encoding)?);
         }
         Ok(self.open.get_mut(path).expect("it was just inserted"))
     }
 
-    pub fn insert(&mut self, document: Document) {
+    /// Opens a file for a tab, with the text that is on disk now unless it has been edited.
+    pub fn open_in_tab(&mut self, path: &Path) -> io::Result<()> {
+        let files = self.files.clone();
+        let document = self.open(path)?;
+        if !std::mem::replace(&mut document.has_tab, true) {
+            document.compare_with_disk(&*files);
+        }
+        Ok(())
+    }
+
+    /// Adds a text that was not read from its file.
+    pub fn add(&mut self, path: &Path, text: TextFile, disk: Disk) {
+        self.insert(Document::new(path, text, disk, self.encoding));
+    }
+
+    fn insert(&mut self, document: Document) {
         self.open.insert(document.path.clone(), document);
     }
 
@@ -74,10 +98,6 @@ impl Documents {
 
     pub fn iter(&self) -> impl Iterator<Item = &Document> {
         self.open.values()
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Document> {
-        self.open.values_mut()
     }
 
     pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
@@ -99,36 +119,31 @@ impl Documents {
             document.keep_own_version();
             document.base.clear();
             document.buffer.set_saved(true);
-            document.compare_with_disk();
+            document.compare_with_disk(&*self.files);
             document.has_tab = false;
         }
     }
 
-    /// Brings the copies of unsaved text up to date.
-    pub fn back_up(&mut self, store: &Store, project: &Path) {
-        self.backed_up.retain(|path, _| {
-            let is_needed = self.open.get(path).is_some_and(Document::is_unsaved);
-            if !is_needed {
-                backup::remove(store, path);
-            }
-            is_needed
-        });
-        for document in self.open.values().filter(|document| document.is_unsaved()) {
-            let revision = document.buffer.revision();
-            if self.backed_up.insert(document.path.clone(), revision) != Some(revision) {
-                backup::save(store, project, document);
+    /// Looks again at the files that are, or are in, one of the `touched` paths.
+    pub fn compare_with_disk(&mut self, touched: &BTreeSet<PathBuf>) {
+        for (path, document) in &mut self.open {
+            if touched.iter().any(|place| path.starts_with(place)) {
+                document.compare_with_disk(&*self.files);
             }
         }
     }
 
-    /// Opens the text that an earlier run left unsaved. Returns the files.
-    pub fn recover(&mut self, store: &Store, project: &Path) -> Vec<PathBuf> {
-        let adopt = |document: Document| {
-            let path = document.path.clone();
-            self.backed_up.insert(path.clone(), document.buffer.revision());
-            self.insert(document);
-            path
-        };
-        backup::restore(store, project).map(adopt).collect()
+    /// Reads the files that are not Unicode in the project's encoding. One with unsaved edits
+    /// keeps the encoding that they were made in, until it is saved.
+    pub fn follow_encoding(&mut self, encoding: LegacyEncoding) {
+        self.encoding = encoding;
+        for document in self.open.values_mut() {
+            if document.legacy_encoding != encoding && !document.is_unsaved() {
+                document.legacy_encoding = encoding;
+                // Text that reads the same in both is taken from the disk too, for its format.
+                document.base.clear();
+                document.compare_with_disk(&*self.files);
+            }
+        }
     }
 }

@@ -9,9 +9,10 @@ use egui::{
     Align2, Color32, CornerRadius, FontId, Frame, Margin, Panel, Rect, RichText, Role, ScrollArea,
     Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use pictures::Photographer;
+use pictures::{Screenshot, Screenshots};
 pub use starters::{Starter, Template};
 
+use super::host::IdeHost;
 use super::theme::{self, icon};
 use super::widgets::{self, ListRow};
 use super::{folders, logo};
@@ -31,7 +32,7 @@ pub enum GalleryChoice {
 }
 
 enum Thumbnail {
-    NotOrdered,
+    NotRequested,
     Missing,
     /// With the picture's width over its height.
     Ready(TextureHandle, f32),
@@ -46,44 +47,44 @@ struct Card {
 
 pub struct Gallery {
     cards: Vec<Card>,
-    photographer: Photographer,
+    screenshots: Screenshots,
 }
 
 impl Gallery {
-    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+    pub fn new() -> Self {
         let card = |starter: Starter| {
             let (title, description) = starter.caption();
-            Card { starter, title, description, thumbnail: Thumbnail::NotOrdered }
+            Card { starter, title, description, thumbnail: Thumbnail::NotRequested }
         };
         let cards = Starter::all().into_iter().map(card).collect();
-        Self { cards, photographer: Photographer::new(wake) }
+        Self { cards, screenshots: Screenshots::default() }
     }
 
     /// `open_project` is the name of the one to go back to.
     pub fn show(
         &mut self,
         ui: &mut Ui,
+        host: &dyn IdeHost,
         recent: &[PathBuf],
         open_project: Option<&str>,
     ) -> Option<GalleryChoice> {
-        for (index, photo) in self.photographer.pictures.try_iter() {
-            let Some(photo) = photo else { continue };
-            let shape =
-                photo.image.width() as f32 * photo.pixel_aspect / photo.image.height() as f32;
-            let smooth = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-            let texture = ui.ctx().load_texture("gallery", photo.image, smooth);
-            self.cards[index].thumbnail = Thumbnail::Ready(texture, shape);
-        }
         let palette = theme::palette(ui);
         let side = Frame::new().fill(palette.chrome).inner_margin(Margin::symmetric(18, 24));
         let side = Panel::left("start").frame(side).resizable(false).exact_size(264.0);
-        let from_side = side.show(ui, |ui| sidebar(ui, recent, open_project)).inner;
+        let from_side = side.show(ui, |ui| sidebar(ui, host, recent, open_project)).inner;
         let page = egui::CentralPanel::default().frame(Frame::new().fill(palette.surface));
         let from_page = page.show(ui, |ui| {
             let scroll =
                 ScrollArea::vertical().auto_shrink(false).content_margin(Margin::symmetric(28, 24));
             scroll.show(ui, |ui| self.sections(ui)).inner
         });
+        if let Some((index, Screenshot { image, pixel_aspect })) = self.screenshots.poll(host) {
+            let shape = image.width() as f32 * pixel_aspect / image.height() as f32;
+            let smooth = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+            let texture = ui.ctx().load_texture("gallery", image, smooth);
+            self.cards[index].thumbnail = Thumbnail::Ready(texture, shape);
+            ui.ctx().request_repaint();
+        }
         from_side.or(from_page.inner.map(GalleryChoice::Start))
     }
 
@@ -193,9 +194,9 @@ impl Gallery {
             let image = egui::Image::new(texture).uv(Rect::from_center_size(pos2(0.5, 0.5), part));
             return image.corner_radius(corners).paint_at(ui, rect);
         }
-        if matches!(card.thumbnail, Thumbnail::NotOrdered) {
+        if matches!(card.thumbnail, Thumbnail::NotRequested) {
             card.thumbnail = Thumbnail::Missing;
-            let _ = self.photographer.orders.send((index, card.starter));
+            self.screenshots.request(index, card.starter);
         }
         let (font, colour) = (FontId::proportional(34.0), Color32::from_gray(70));
         ui.painter().rect_filled(rect, corners, Color32::BLACK);
@@ -203,7 +204,12 @@ impl Gallery {
     }
 }
 
-fn sidebar(ui: &mut Ui, recent: &[PathBuf], open_project: Option<&str>) -> Option<GalleryChoice> {
+fn sidebar(
+    ui: &mut Ui,
+    host: &dyn IdeHost,
+    recent: &[PathBuf],
+    open_project: Option<&str>,
+) -> Option<GalleryChoice> {
     let palette = theme::palette(ui);
     ui.horizontal(|ui| {
         logo::show(ui, 40.0);
@@ -232,10 +238,10 @@ fn sidebar(ui: &mut Ui, recent: &[PathBuf], open_project: Option<&str>) -> Optio
         GalleryChoice::Open,
     );
     ui.add_space(18.0);
-    if recent.is_empty() {
-        ui.weak("To open a project of your own, you can also drop its main file on this window.");
-    } else {
+    if !recent.is_empty() {
         ui.label(RichText::new("RECENT").font(theme::bold_font(11.0)).color(palette.muted));
+    } else if host.accepts_dropped_files() {
+        ui.weak("To open a project of your own, you can also drop its main file on this window.");
     }
     ui.add_space(4.0);
     for path in recent {

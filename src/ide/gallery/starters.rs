@@ -1,9 +1,9 @@
 //! What a user can start from: the examples, and the templates for new projects.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::native::disk;
+use trap15_files::FileSystem;
 use trap15_project::{Example, Target};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,20 +35,20 @@ const TEMPLATES: [Template; 5] = [
 
 impl Template {
     /// Makes the project `name` in a folder of its own under `parent`, and returns its main file.
-    pub fn create(&self, parent: &Path, name: &str) -> io::Result<PathBuf> {
+    pub fn create(&self, files: &dyn FileSystem, parent: &Path, name: &str) -> io::Result<PathBuf> {
         if name.is_empty() || name.contains(['/', '\\']) {
             return Err(io::Error::other("it needs a name, without slashes"));
         }
         let main = parent.join(name).join(format!("{name}.{}", self.extension));
-        if main.exists() {
+        if files.exists(&main) {
             return Err(io::Error::new(
                 io::ErrorKind::AlreadyExists,
                 "that project already exists",
             ));
         }
-        fs::create_dir_all(parent.join(name))?;
+        files.create_folder(&parent.join(name))?;
         let (heading, body) = self.text.split_once('\n').unwrap_or_default();
-        disk().save(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
+        files.save(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
         Ok(main)
     }
 }
@@ -86,10 +86,10 @@ impl Starter {
     }
 
     /// Writes its files under `parent`, and returns the main one.
-    pub(super) fn write_to(&self, parent: &Path) -> io::Result<PathBuf> {
+    pub(super) fn write_to(&self, files: &dyn FileSystem, parent: &Path) -> io::Result<PathBuf> {
         match self {
-            Self::Example(example) => example.install(&*disk(), parent),
-            Self::Template(template) => template.create(parent, "template"),
+            Self::Example(example) => example.install(files, parent),
+            Self::Template(template) => template.create(files, parent, "template"),
         }
     }
 }

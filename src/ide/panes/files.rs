@@ -11,6 +11,7 @@ use crate::ide::folders::{self, Entry};
 use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
+use trap15_files::FileSystem;
 use trap15_project::{Project, is_source};
 
 #[derive(Default)]
@@ -21,16 +22,16 @@ pub struct FileTree {
 }
 
 impl FileTree {
-    pub fn refresh(&mut self, root: &Path) {
+    pub fn refresh(&mut self, project: &Project) {
         self.rows.clear();
-        self.add_rows(root, 0);
+        self.add_rows(&*project.files, project.folder(), 0);
     }
 
-    fn add_rows(&mut self, folder: &Path, depth: usize) {
-        for entry in folders::list(folder) {
+    fn add_rows(&mut self, files: &dyn FileSystem, folder: &Path, depth: usize) {
+        for entry in folders::list(files, folder) {
             let inner = self.expanded.contains(&entry.path).then(|| entry.path.clone());
             self.rows.push((depth, entry));
-            inner.inspect(|inner| self.add_rows(inner, depth + 1));
+            inner.inspect(|inner| self.add_rows(files, inner, depth + 1));
         }
     }
 
@@ -86,7 +87,7 @@ impl FileTree {
             if !self.expanded.remove(&folder) {
                 self.expanded.insert(folder);
             }
-            self.refresh(project.folder());
+            self.refresh(project);
         }
     }
 }
@@ -110,6 +111,6 @@ fn menu(ui: &mut Ui, entry: &Entry, main: &Path, requests: &mut Vec<Request>) {
     }
     if ui.button("Show the folder").clicked() {
         let folder = entry.path.parent().filter(|_| !entry.is_folder);
-        folders::open_outside(ui.ctx(), folder.unwrap_or(&entry.path));
+        requests.push(Request::OpenExternally(folder.unwrap_or(&entry.path).to_owned()));
     }
 }

@@ -1,12 +1,12 @@
 //! Hands the gamepads to the running program, whichever pane has the keyboard.
 
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 
 use egui::Context;
 use trap15_machine::{Button, Event, JoystickInput, JoystickPort, Key};
 
 use super::guest_keys::KeyJoystick;
-use crate::native::gamepad::{self, Joystick};
+use crate::ide::host::{IdeHost, Joystick};
 use trap15_debugger::{Command, Runner, View};
 use trap15_project::Target;
 
@@ -52,15 +52,16 @@ pub struct GuestPads {
 
 impl GuestPads {
     /// Call once a frame.
-    pub fn pass_on(&mut self, context: &Context, view: &View, runner: &Runner, wiring: Wiring) {
+    pub fn pass_on(
+        &mut self,
+        context: &Context,
+        host: &dyn IdeHost,
+        view: &View,
+        runner: &Runner,
+        wiring: Wiring,
+    ) {
         if self.changes.is_none() && view.is_running() {
-            let ((sender, changes), context) = (mpsc::channel(), context.clone());
-            gamepad::listen(move |joysticks| {
-                if sender.send(joysticks).is_ok() {
-                    context.request_repaint();
-                }
-            });
-            self.changes = Some(changes);
+            self.changes = Some(host.gamepads());
         }
         let wiring = context.input(|input| input.focused).then_some(wiring);
         for event in self.events(view.is_running(), wiring) {
@@ -128,7 +129,7 @@ mod tests {
         wiring: Option<Wiring>,
         changes: &[[Joystick; 2]],
     ) -> String {
-        let (sender, receiver) = mpsc::channel();
+        let (sender, receiver) = std::sync::mpsc::channel();
         changes.iter().for_each(|change| sender.send(*change).unwrap());
         pads.changes = Some(receiver);
         let describe = |(button, down)| {

@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, Pos2, Rect, RichText, ScrollArea, Sense, Texture
 
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use crate::native::disk;
+use trap15_files::FileSystem;
 
 /// Where a BMP file says how many bits a pixel has.
 const BMP_DEPTH_OFFSET: usize = 28;
@@ -25,8 +25,9 @@ pub struct ImagePreview {
 }
 
 impl ImagePreview {
-    pub fn new(context: &egui::Context, path: &Path) -> Self {
-        let loaded = load(context, path).with_context(|| format!("Cannot show {}", path.display()));
+    pub fn new(context: &egui::Context, files: &dyn FileSystem, path: &Path) -> Self {
+        let loaded =
+            load(context, files, path).with_context(|| format!("Cannot show {}", path.display()));
         Self { loaded, zoom: None }
     }
 
@@ -67,8 +68,8 @@ impl ImagePreview {
     }
 }
 
-fn load(context: &egui::Context, path: &Path) -> Result<Loaded> {
-    let bytes = disk().read_limited(path)?;
+fn load(context: &egui::Context, files: &dyn FileSystem, path: &Path) -> Result<Loaded> {
+    let bytes = files.read_limited(path)?;
     let pixels = image::load_from_memory(&bytes)?.into_rgba8();
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let limit = context.input(|input| input.max_texture_side);

@@ -84,7 +84,9 @@ impl Messages {
                     Some(Subject::Line(location)) => {
                         requests.push(Request::Jump(Jump::new(Version::Running, location.clone())));
                     }
-                    Some(Subject::File(path)) => folders::open_outside(ui.ctx(), path),
+                    Some(Subject::File(path)) => {
+                        requests.push(Request::OpenExternally(path.clone()))
+                    }
                     None => {}
                 }
             }

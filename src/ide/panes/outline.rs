@@ -12,11 +12,11 @@ use crate::ide::request::{Jump, Request, Version};
 use crate::ide::source::Tracked;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 
 #[derive(Default)]
 pub struct Outline {
-    made_from: (Weak<Program>, PathBuf),
+    made_from: (Weak<LoadedProgram>, PathBuf),
     items: Vec<(String, SymbolKind, Span)>,
 }
 

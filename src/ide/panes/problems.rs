@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{FontId, TextFormat, Ui};
 
 use crate::ide::request::{Jump, Request, Version};
-use crate::ide::source::{Checker, Problem};
+use crate::ide::source::{CheckStatus, Problem};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 
@@ -12,11 +12,15 @@ pub fn jump_to(problem: &Problem) -> Jump {
     Jump::new(Version::Checked, problem.location.clone()).selecting(problem.bytes.clone())
 }
 
-pub fn show(ui: &mut Ui, checker: &Checker, requests: &mut Vec<Request>) {
-    let problems = match (&checker.latest, &checker.failure) {
-        (_, Some(failure)) => return widgets::placeholder(ui, icon::ERROR, failure),
-        (None, _) => return widgets::placeholder(ui, icon::BUILD, "Assembling…"),
-        (Some(checked), _) => &checked.problems,
+pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
+    let problems = match status {
+        CheckStatus::Failed(failure) => return widgets::placeholder(ui, icon::ERROR, failure),
+        CheckStatus::Pending => return widgets::placeholder(ui, icon::BUILD, "Assembling…"),
+        CheckStatus::NotIncluded => {
+            let text = "No program includes this file, so it is not assembled.";
+            return widgets::placeholder(ui, icon::INFO, text);
+        }
+        CheckStatus::Built(checked) => &checked.problems,
     };
     if problems.is_empty() {
         return widgets::placeholder(

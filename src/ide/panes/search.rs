@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::path::PathBuf;
+use std::task::Poll;
 
 use egui::text::LayoutJob;
-use egui::{Context, FontId, TextFormat, Ui};
+use egui::{FontId, TextFormat, Ui};
 
 use crate::ide::documents::{Documents, Drafts};
 use crate::ide::editor::QueryFields;
+use crate::ide::host::IdeHost;
 use crate::ide::request::{Jump, Request, Version};
+use crate::ide::task::Task;
 use crate::ide::text::Finder;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
-use crate::native::disk;
 use trap15_debugger::Location;
 use trap15_files::has_extension;
-use trap15_project::{TextFile, is_source};
+use trap15_project::{Project, is_source};
 
 /// A list longer than this helps nobody; Replace all still reaches every match.
 const MOST_HITS: usize = 10_000;
@@ -48,13 +49,6 @@ struct Results {
     files: BTreeSet<PathBuf>,
 }
 
-struct Job {
-    finder: Finder,
-    folder: PathBuf,
-    drafts: Drafts,
-    reply: Sender<Results>,
-}
-
 /// The user asked to replace every match in these files.
 pub struct ReplaceAll {
     pub finder: Finder,
@@ -62,10 +56,10 @@ pub struct ReplaceAll {
     pub files: BTreeSet<PathBuf>,
 }
 
+#[derive(Default)]
 pub struct Search {
     pub fields: QueryFields,
-    jobs: Sender<Job>,
-    awaited: Option<Receiver<Results>>,
+    task: Option<Task<Results>>,
     results: Results,
     /// The symbol whose uses are listed, in place of a search's results.
     symbol: Option<String>,
@@ -73,18 +67,6 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(context: Context) -> Self {
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        std::thread::spawn(move || {
-            while let Ok(first) = inbox.recv() {
-                inbox.try_iter().last().unwrap_or(first).run();
-                context.request_repaint();
-            }
-        });
-        let (fields, results) = Default::default();
-        Self { fields, jobs, awaited: None, results, symbol: None, is_stale: false }
-    }
-
     pub fn begin(&mut self, text: String) {
         self.fields.begin(text);
         self.is_stale = true;
@@ -92,18 +74,15 @@ impl Search {
 
     pub fn show_uses(&mut self, symbol: String, hits: Vec<Hit>) {
         let files = hits.iter().map(|hit| hit.location.path.clone()).collect();
-        (self.results, self.symbol, self.awaited) = (Results { hits, files }, Some(symbol), None);
+        (self.results, self.symbol, self.task) = (Results { hits, files }, Some(symbol), None);
     }
 
-    fn start(&mut self, folder: &Path, documents: &Documents) {
+    fn start(&mut self, host: &dyn IdeHost, project: &Project, documents: &Documents) {
         self.symbol = None;
-        let (reply, awaited) = mpsc::channel();
-        self.awaited = self.fields.finder().map(|finder| {
-            let (finder, folder) = (finder.clone(), folder.to_owned());
-            let _ = self.jobs.send(Job { finder, folder, drafts: documents.drafts(), reply });
-            awaited
-        });
-        if self.awaited.is_none() {
+        let start =
+            |finder: &Finder| search(host, finder.clone(), project.clone(), documents.drafts());
+        self.task = self.fields.finder().map(start);
+        if self.task.is_none() {
             self.results = Results::default();
         }
     }
@@ -111,19 +90,20 @@ impl Search {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        folder: &Path,
+        host: &dyn IdeHost,
+        project: &Project,
         documents: &Documents,
         requests: &mut Vec<Request>,
     ) -> Option<ReplaceAll> {
-        if let Some(results) = self.awaited.as_ref().and_then(|awaited| awaited.try_recv().ok()) {
-            (self.results, self.awaited) = (results, None);
+        if let Some(results) = Task::take_finished(&mut self.task) {
+            self.results = results.unwrap_or_default();
         }
         let replaces = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let width = ((ui.available_width() - 230.0) / 2.0).clamp(70.0, 280.0);
             let field = self.fields.show_query(ui, "Find in the project", width);
             if std::mem::take(&mut self.is_stale) || field.changed() || widgets::submitted(&field) {
-                self.start(folder, documents);
+                self.start(host, project, documents);
             }
             widgets::text_field(
                 ui,
@@ -132,7 +112,7 @@ impl Search {
                 width,
             );
             let is_ready =
-                self.symbol.is_none() && self.awaited.is_none() && !self.results.hits.is_empty();
+                self.symbol.is_none() && self.task.is_none() && !self.results.hits.is_empty();
             ui.add_enabled(is_ready, egui::Button::new("Replace in files")).clicked()
         });
         self.list(ui, requests);
@@ -183,26 +163,28 @@ impl Search {
     }
 }
 
-impl Job {
-    fn run(self) {
-        let (overlays, mut results) = (self.drafts.into_overlays(), Results::default());
-        let is_text =
-            |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
-        let paths = disk().nearest_files(&self.folder).into_iter().filter(is_text);
-        for path in paths.map(|path| disk().real_path(&path)).collect::<BTreeSet<_>>() {
-            let text = match overlays.get(&path) {
-                Some(draft) => draft.text.to_string(),
-                None => TextFile::read(&*disk(), &path, Default::default())
-                    .map(|file| file.text)
-                    .unwrap_or_default(),
-            };
-            let mut found = self.finder.in_text(&text).peekable();
-            results.files.extend(found.peek().map(|_| path.clone()));
-            let hits = found.take(MOST_HITS - results.hits.len()).map(|(number, line, bytes)| {
-                Hit::new(Location { path: path.clone(), line: number as u32 + 1 }, line, bytes)
-            });
-            results.hits.extend(hits);
-        }
-        let _ = self.reply.send(results);
-    }
+/// Searches one file in each step.
+fn search(host: &dyn IdeHost, finder: Finder, project: Project, drafts: Drafts) -> Task<Results> {
+    let (mut remaining, mut results) = (None, Results::default());
+    Task::in_steps(host, move |_| {
+        let Some(path) = remaining.get_or_insert_with(|| text_files(&project)).pop_first() else {
+            return Poll::Ready(std::mem::take(&mut results));
+        };
+        let on_disk = || project.read_text(&path).map(|file| file.text).unwrap_or_default();
+        let text = drafts.text_of(&path).unwrap_or_else(on_disk);
+        let mut found = finder.in_text(&text).peekable();
+        results.files.extend(found.peek().map(|_| path.clone()));
+        let hits = found.take(MOST_HITS - results.hits.len()).map(|(number, line, bytes)| {
+            Hit::new(Location { path: path.clone(), line: number as u32 + 1 }, line, bytes)
+        });
+        results.hits.extend(hits);
+        Poll::Pending
+    })
+}
+
+fn text_files(project: &Project) -> BTreeSet<PathBuf> {
+    let is_text =
+        |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
+    let paths = project.files.nearest_files(project.folder()).into_iter().filter(is_text);
+    paths.map(|path| project.files.real_path(&path)).collect()
 }

@@ -1,165 +1,231 @@
-//! Assembles the text as it is typed, on a thread of its own.
+//! Assembles the text in the background as it is typed: the main program, and the program of each
+//! source on show that is not part of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use trap15_asm::{Line, Severity};
+use trap15_project::{Project, Settings, is_source};
+use trap15_workspace::{Built, ProjectModel};
 
-use super::{Problem, Tracked};
+use super::Checked;
 use crate::ide::documents::{Documents, Drafts, Revisions};
-use trap15_debugger::Program;
-use trap15_project::{BuildOptions, Project};
+use crate::ide::folders;
+use crate::ide::host::SharedHost;
+use crate::ide::task::Task;
 
 /// A build starts once typing has paused for this long.
-const QUIET: Duration = Duration::from_millis(200);
+const TYPING_PAUSE: Duration = Duration::from_millis(200);
 
-struct Job {
-    project: Project,
-    drafts: Drafts,
-    revisions: Revisions,
-    cancel: Arc<AtomicBool>,
+/// How the latest build of a program came out.
+#[derive(Default)]
+pub enum CheckStatus {
+    #[default]
+    Pending,
+    Built(Checked),
+    /// Why there can be no build at all, such as a damaged main file.
+    Failed(String),
+    /// The file is a header, which means nothing alone, and no program includes it.
+    NotIncluded,
 }
 
-/// A finished build of the text.
-pub struct Checked {
-    pub tracked: Tracked,
-    /// Errors first.
-    pub problems: Vec<Problem>,
-    by_line: BTreeMap<Line, Vec<usize>>,
-}
-
-impl Checked {
-    pub fn problems_on(&self, line: Line) -> impl Iterator<Item = &Problem> {
-        self.by_line.get(&line).into_iter().flatten().map(|&index| &self.problems[index])
-    }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        self.problems.iter().filter(|problem| problem.severity == severity).count()
-    }
-
-    /// The files that the build read or looked for.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.tracked.program.build.inputs.iter().map(|input| &input.path)
-    }
-
-    pub fn uses(&self, path: &Path) -> bool {
-        self.inputs().any(|input| input == path)
-            || self.tracked.program.assembly.file_id(path).is_some()
+impl CheckStatus {
+    pub fn built(&self) -> Option<&Checked> {
+        match self {
+            Self::Built(checked) => Some(checked),
+            _ => None,
+        }
     }
 }
 
-/// The flag tells which job it answers.
-type Outcome = (Arc<AtomicBool>, Result<Checked, String>);
+#[derive(Default)]
+struct Results {
+    main: CheckStatus,
+    /// By source, for those outside the main program.
+    others: BTreeMap<PathBuf, CheckStatus>,
+}
 
 pub struct Checker {
-    jobs: Sender<Job>,
-    outcomes: Receiver<Outcome>,
-    /// The flag that cancels the job under way.
-    pending: Option<Arc<AtomicBool>>,
+    host: SharedHost,
+    /// The task has it while there is one, so only one build is ever under way.
+    model: Option<ProjectModel>,
+    task: Option<Task<(ProjectModel, Results)>>,
+    /// When the next build starts, on the host's clock. The task's results are outdated until then.
+    due: Option<Duration>,
+    /// The revisions that the latest request was for.
     requested: Revisions,
-    pub latest: Option<Checked>,
-    /// Why there can be no build at all, such as a damaged main file.
-    pub failure: Option<String>,
+    /// What has changed on disk since the model was last told.
+    touched: BTreeSet<PathBuf>,
+    /// The sources on show when the latest build started.
+    shown: BTreeSet<PathBuf>,
+    results: Results,
 }
 
 impl Checker {
-    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        let (outbox, outcomes) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut quiet = Duration::ZERO;
-            while let Ok(first) = inbox.recv() {
-                let job =
-                    std::iter::from_fn(|| inbox.recv_timeout(quiet).ok()).fold(first, |_, b| b);
-                quiet = QUIET;
-                if outbox.send((job.cancel.clone(), job.run())).is_ok() {
-                    wake();
-                }
-            }
-        });
+    pub fn new(host: SharedHost) -> Self {
+        let (model, task, requested, touched, shown, results) = Default::default();
         Self {
-            jobs,
-            outcomes,
-            pending: None,
-            requested: <_>::default(),
-            latest: None,
-            failure: None,
+            due: Some(host.clock().now()),
+            host,
+            model,
+            task,
+            requested,
+            touched,
+            shown,
+            results,
         }
     }
 
-    /// Starts again, giving up the build under way.
-    pub fn check(&mut self, project: &Project, documents: &Documents) {
-        self.cancel();
-        self.requested = documents.revisions();
-        let _ = self.jobs.send(Job {
-            project: project.clone(),
-            drafts: documents.drafts(),
-            revisions: self.requested.clone(),
-            cancel: self.pending.insert(Arc::default()).clone(),
-        });
+    /// The latest build of the main program.
+    pub fn main(&self) -> Option<&Checked> {
+        self.results.main.built()
     }
 
-    pub fn check_if_edited(&mut self, project: &Project, documents: &Documents) {
-        let requested = |path: &Path| self.requested.get(path).copied().unwrap_or(0);
-        if documents.iter().any(|document| document.buffer.revision() != requested(&document.path))
-        {
-            self.check(project, documents);
+    /// That of the program that a source belongs to. For any other file, that of the main program.
+    pub fn status_of(&self, path: Option<&Path>) -> &CheckStatus {
+        let is_outside =
+            |path: &&Path| is_source(path) && self.main().is_some_and(|it| !it.uses(path));
+        match path.and_then(|path| self.results.others.get(path)) {
+            Some(status) => status,
+            None if path.filter(is_outside).is_some() => &CheckStatus::Pending,
+            None => &self.results.main,
         }
     }
 
-    fn cancel(&mut self) {
-        self.pending.take().inspect(|flag| flag.store(true, Ordering::Relaxed));
+    fn statuses(&self) -> impl Iterator<Item = &CheckStatus> {
+        self.results.others.values().chain([&self.results.main])
     }
 
-    /// Whether [`Self::latest`] is older than the text.
+    /// The files that the latest builds read or looked for.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.statuses().filter_map(CheckStatus::built).flat_map(Checked::inputs)
+    }
+
+    /// Whether the results are older than the text.
     pub fn is_busy(&self) -> bool {
-        self.pending.is_some()
+        self.due.is_some() || self.task.is_some()
+    }
+
+    /// For another project, or the same with other settings.
+    pub fn start_afresh(&mut self) {
+        self.results = Results::default();
+        self.request(Duration::ZERO);
+    }
+
+    /// Builds again if one of the `touched` paths leads to an input that has changed.
+    pub fn files_changed(&mut self, touched: &BTreeSet<PathBuf>) {
+        self.touched.extend(touched.iter().cloned());
+        let files = &**self.host.files();
+        let is_outdated = |status: &CheckStatus| {
+            status.built().is_none_or(|checked| {
+                checked.build().inputs.iter().any(|input| input.has_changed(files, touched))
+            })
+        };
+        // Any source may now include one that was a program of its own.
+        let may_regroup = !self.results.others.is_empty() && touched.iter().any(|it| is_source(it));
+        if may_regroup || self.statuses().any(is_outdated) {
+            self.request(TYPING_PAUSE);
+        }
+    }
+
+    fn request(&mut self, delay: Duration) {
+        self.task.iter().for_each(Task::cancel);
+        self.due = Some(self.host.clock().now() + delay);
     }
 
     /// Takes in a finished build, and says whether there was one.
     pub fn poll(&mut self) -> bool {
-        let Some((flag, outcome)) = self.outcomes.try_iter().last() else { return false };
-        if self.pending.take_if(|pending| Arc::ptr_eq(pending, &flag)).is_none() {
-            return false;
-        }
-        self.failure = outcome.as_ref().err().cloned();
-        self.latest = outcome.ok();
-        true
-    }
-}
-
-impl Drop for Checker {
-    fn drop(&mut self) {
-        self.cancel();
-    }
-}
-
-impl Job {
-    fn run(self) -> Result<Checked, String> {
-        let options = BuildOptions {
-            overlays: self.drafts.into_overlays(),
-            cross_references: true,
-            cancel: Some(self.cancel),
-            ..BuildOptions::default()
+        let results = match Task::take_finished(&mut self.task) {
+            None => return false,
+            Some(Ok((model, results))) => {
+                self.model = Some(model);
+                results
+            }
+            Some(Err(why)) => {
+                Results { main: CheckStatus::Failed(why.to_string()), ..Results::default() }
+            }
         };
-        let build = self.project.build(&options).map_err(|error| format!("{error:#}"))?;
-        let program = Arc::new(Program::new(Arc::new(build), None));
-        // These build their indexes when first used, which should not be while a key waits.
-        program.assembly.map.on_line(Line::default()).next();
-        for file in self.revisions.keys().filter_map(|path| program.assembly.file_id(path)) {
-            program.line_text(Line { file, number: 1 });
+        let is_current = self.due.is_none();
+        if is_current {
+            self.results = results;
         }
-        let diagnostics = program.assembly.diagnostics.iter();
-        let mut problems: Vec<_> = diagnostics.map(|found| Problem::new(found, &program)).collect();
-        problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-        let mut by_line = BTreeMap::<Line, Vec<usize>>::new();
-        for (index, problem) in problems.iter().enumerate() {
-            by_line.entry(problem.line).or_default().push(index);
+        is_current
+    }
+
+    /// Starts a build when one is due. `shown` are the files whose editors can be seen.
+    pub fn update<'a>(
+        &mut self,
+        project: &Project,
+        documents: &Documents,
+        shown: impl Iterator<Item = &'a Path>,
+    ) {
+        let shown: BTreeSet<_> = shown.filter(|it| is_source(it)).map(Path::to_owned).collect();
+        let requested = |path: &Path| self.requested.get(path).copied().unwrap_or(0);
+        let is_unchecked = |path: &PathBuf| self.main().is_none_or(|main| !main.uses(path));
+        if documents.iter().any(|it| it.buffer.revision() != requested(&it.path)) {
+            self.requested = documents.revisions();
+            self.request(TYPING_PAUSE);
+        } else if !self.is_busy() && shown.difference(&self.shown).any(is_unchecked) {
+            self.request(Duration::ZERO);
         }
-        Ok(Checked { tracked: Tracked::new(program, self.revisions), problems, by_line })
+        let Some(due) = self.due.filter(|_| self.task.is_none()) else { return };
+        match due.saturating_sub(self.host.clock().now()) {
+            Duration::ZERO => self.start(project, documents, shown),
+            left => self.host.wake_after(left),
+        }
+    }
+
+    fn start(&mut self, project: &Project, documents: &Documents, shown: BTreeSet<PathBuf>) {
+        let new_model = || ProjectModel::new(self.host.files().clone(), Settings::default());
+        let mut model = self.model.take().unwrap_or_else(new_model);
+        let check = Check {
+            project: project.clone(),
+            drafts: documents.drafts(),
+            revisions: documents.revisions(),
+            touched: std::mem::take(&mut self.touched),
+            shown: shown.clone(),
+        };
+        (self.due, self.shown) = (None, shown);
+        self.task = Some(Task::new(&*self.host, move |cancel| {
+            model.set_cancel_flag(cancel.clone());
+            let results = check.run(&mut model);
+            (model, results)
+        }));
+    }
+}
+
+/// What the task is given.
+struct Check {
+    project: Project,
+    drafts: Drafts,
+    revisions: Revisions,
+    touched: BTreeSet<PathBuf>,
+    shown: BTreeSet<PathBuf>,
+}
+
+impl Check {
+    fn run(self, model: &mut ProjectModel) -> Results {
+        model.set_texts(self.drafts.into_overlays());
+        model.files_changed(&self.touched);
+        let status = |built: Built| match built {
+            Ok(build) => CheckStatus::Built(Checked::new(build, self.revisions.clone())),
+            Err(why) => CheckStatus::Failed(why),
+        };
+        let main = status(model.build_project(&self.project));
+        let is_outside = |path: &PathBuf| {
+            *path != self.project.main && main.built().is_none_or(|main| !main.uses(path))
+        };
+        let (mut others, mut mains) = (BTreeMap::new(), vec![self.project.main.clone()]);
+        for path in self.shown.into_iter().filter(is_outside) {
+            let its_main = model.main_of(&path);
+            let its_status = match its_main == path && folders::is_header(&path) {
+                true => CheckStatus::NotIncluded,
+                false => status(model.build_of(&path)),
+            };
+            others.insert(path, its_status);
+            mains.push(its_main);
+        }
+        model.retain_builds(|main| mains.iter().any(|wanted| wanted == main));
+        Results { main, others }
     }
 }

@@ -6,7 +6,7 @@ use egui::{Color32, Ui};
 use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
 
 use crate::ide::theme::{self, Palette, icon};
-use trap15_debugger::{Location, Program};
+use trap15_debugger::{LoadedProgram, Location};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -18,11 +18,11 @@ pub struct Problem {
     pub message: String,
     pub help: Option<String>,
     /// The macros and includes that led here, innermost first.
-    pub trail: Vec<(String, Location)>,
+    pub backtrace: Vec<(String, Location)>,
 }
 
 impl Problem {
-    pub fn new(diagnostic: &Diagnostic, program: &Program) -> Self {
+    pub fn new(diagnostic: &Diagnostic, program: &LoadedProgram) -> Self {
         let (line, span) = (diagnostic.site(), diagnostic.span);
         let text = program.line_text(line);
         let is_at_call = line != span.line;
@@ -41,7 +41,7 @@ impl Problem {
             },
             message: diagnostic.message.clone(),
             help: diagnostic.help.clone(),
-            trail: written.into_iter().chain(steps).collect(),
+            backtrace: written.into_iter().chain(steps).collect(),
         }
     }
 
@@ -60,7 +60,7 @@ impl Problem {
         if let Some(help) = &self.help {
             ui.label(help);
         }
-        for (step, location) in &self.trail {
+        for (step, location) in &self.backtrace {
             ui.weak(format!("{step} {location}"));
         }
     }

@@ -1,20 +1,20 @@
 //! Ties the lines of a build to the documents, which go on being edited.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use trap15_asm::{FileId, Line};
+use trap15_asm::{Assembly, FileId, Line};
 
 use crate::ide::documents::{Document, Revisions};
 use crate::ide::text::Revision;
 use trap15_analysis::{Analysis, Cost};
-use trap15_debugger::Program;
+use trap15_debugger::LoadedProgram;
 use trap15_project::LineMap;
 
-/// How a file of the build stood to its document at one revision.
-struct Anchor {
+/// How a file of the build compared with its document at one revision.
+struct Baseline {
     file: FileId,
     revision: Revision,
     /// `None` if the two were the same.
@@ -24,20 +24,22 @@ struct Anchor {
 }
 
 pub struct Tracked {
-    pub program: Arc<Program>,
+    pub program: Arc<LoadedProgram>,
     /// `None` for a document that is not part of the build.
-    anchors: RefCell<BTreeMap<PathBuf, Option<Anchor>>>,
+    baselines: RefCell<BTreeMap<PathBuf, Option<Baseline>>>,
     costs: RefCell<BTreeMap<Line, Option<Cost>>>,
+    /// The assembly with the addresses that the loader gave it.
+    loaded: OnceCell<Arc<Assembly>>,
 }
 
 impl Tracked {
     /// `built_from` saves comparing the texts that are known to be those revisions.
-    pub fn new(program: Arc<Program>, built_from: Revisions) -> Self {
-        let anchors = built_from.into_iter().map(|(path, revision)| {
-            let file = program.assembly.file_id(&path);
+    pub fn new(program: Arc<LoadedProgram>, built_from: Revisions) -> Self {
+        let baselines = built_from.into_iter().map(|(path, revision)| {
+            let file = program.build.assembly.file_id(&path);
             (
                 path,
-                file.map(|file| Anchor {
+                file.map(|file| Baseline {
                     file,
                     revision,
                     difference: None,
@@ -45,38 +47,48 @@ impl Tracked {
                 }),
             )
         });
-        Self { anchors: RefCell::new(anchors.collect()), costs: RefCell::default(), program }
+        Self {
+            baselines: RefCell::new(baselines.collect()),
+            costs: RefCell::default(),
+            loaded: OnceCell::new(),
+            program,
+        }
     }
 
-    fn with_anchor<T>(&self, document: &Document, read: impl FnOnce(&Anchor) -> T) -> Option<T> {
-        let mut anchors = self.anchors.borrow_mut();
-        let anchor = anchors.entry(document.path.clone()).or_insert_with(|| {
-            let file = self.program.assembly.file_id(&document.path)?;
-            let (built, now) = (&*self.program.assembly.file(file).text, document.buffer.text());
+    fn with_baseline<T>(
+        &self,
+        document: &Document,
+        read: impl FnOnce(&Baseline) -> T,
+    ) -> Option<T> {
+        let mut baselines = self.baselines.borrow_mut();
+        let baseline = baselines.entry(document.path.clone()).or_insert_with(|| {
+            let file = self.program.build.assembly.file_id(&document.path)?;
+            let (built, now) =
+                (&*self.program.build.assembly.file(file).text, document.buffer.text());
             let difference = (now != built).then(|| LineMap::between(built, &String::from(now)));
-            Some(Anchor {
+            Some(Baseline {
                 file,
                 revision: document.buffer.revision(),
                 difference,
                 compared: Cell::default(),
             })
         });
-        anchor.as_ref().map(read)
+        baseline.as_ref().map(read)
     }
 
     pub fn file_of(&self, document: &Document) -> Option<FileId> {
-        self.with_anchor(document, |anchor| anchor.file)
+        self.with_baseline(document, |baseline| baseline.file)
     }
 
     /// Whether the document is part of the build, and does not read as it did then.
     pub fn differs(&self, document: &Document) -> bool {
-        let differs = self.with_anchor(document, |anchor| {
+        let differs = self.with_baseline(document, |baseline| {
             let revision = document.buffer.revision();
-            let known = anchor.compared.get().filter(|&(compared, _)| compared == revision);
-            let built = &*self.program.assembly.file(anchor.file).text;
+            let known = baseline.compared.get().filter(|&(compared, _)| compared == revision);
+            let built = &*self.program.build.assembly.file(baseline.file).text;
             let differs =
                 known.map_or_else(|| document.buffer.text() != built, |(_, differs)| differs);
-            anchor.compared.set(Some((revision, differs)));
+            baseline.compared.set(Some((revision, differs)));
             differs
         });
         differs.unwrap_or(false)
@@ -84,24 +96,33 @@ impl Tracked {
 
     /// The document's line, counted from 0, for the build's line `number`.
     pub fn line_now(&self, document: &Document, number: u32) -> usize {
-        let line = self.with_anchor(document, |anchor| {
-            let number = anchor.difference.as_ref().map_or(number, |map| map.follow(number));
-            document.buffer.line_now(anchor.revision, number.saturating_sub(1) as usize)
+        let line = self.with_baseline(document, |baseline| {
+            let number = baseline.difference.as_ref().map_or(number, |map| map.follow(number));
+            document.buffer.line_now(baseline.revision, number.saturating_sub(1) as usize)
         });
         line.unwrap_or(number.saturating_sub(1) as usize).min(document.buffer.line_count() - 1)
     }
 
     /// The build's line for a line of the document, if that still reads as it did.
     pub fn line_then(&self, document: &Document, line: usize) -> Option<Line> {
-        let then = self.with_anchor(document, |anchor| {
-            let line = document.buffer.line_then(anchor.revision, line)?;
-            Some(Line { file: anchor.file, number: line as u32 + 1 })
+        let then = self.with_baseline(document, |baseline| {
+            let line = document.buffer.line_then(baseline.revision, line)?;
+            Some(Line { file: baseline.file, number: line as u32 + 1 })
         });
         then?.filter(|&then| document.buffer.line(line) == self.program.line_text(then))
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
-        Analysis { assembly: &self.program.assembly, target: self.program.build.project.target }
+        let assembly = self.loaded.get_or_init(|| {
+            let sections = self.program.info.sections.iter();
+            let addresses: Option<Vec<_>> = sections.map(|section| section.address).collect();
+            let mut assembly = self.program.build.assembly.clone();
+            if let Some(addresses) = addresses.filter(|addresses| !addresses.is_empty()) {
+                Arc::make_mut(&mut assembly).relocate(&addresses);
+            }
+            assembly
+        });
+        Analysis { assembly, target: self.program.build.project.target }
     }
 
     pub fn cost(&self, line: Line) -> Option<Cost> {
@@ -110,9 +131,10 @@ impl Tracked {
 
     /// The build's line at or above a line of the document, which is in the same scope as a rule.
     pub fn line_near(&self, document: &Document, line: usize) -> Option<Line> {
-        self.with_anchor(document, |anchor| {
-            let then = (0..=line).rev().find_map(|l| document.buffer.line_then(anchor.revision, l));
-            Line { file: anchor.file, number: then.unwrap_or(0) as u32 + 1 }
+        self.with_baseline(document, |baseline| {
+            let then =
+                (0..=line).rev().find_map(|l| document.buffer.line_then(baseline.revision, l));
+            Line { file: baseline.file, number: then.unwrap_or(0) as u32 + 1 }
         })
     }
 }

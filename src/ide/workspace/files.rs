@@ -1,42 +1,44 @@
-//! Opening, saving and closing files.
+//! Opening and closing files, the File menu, and the file tree's commands.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use trap15_asm::Severity;
+use trap15_debugger::Session;
+use trap15_files::has_extension;
+use trap15_host::encode_png;
+use trap15_project::{Format, PROJECT_FILE, Project};
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
 use crate::ide::actions::FileAction;
-use crate::ide::dialogs::{Field, Pick, Picker};
-use crate::ide::documents::{Document, SaveError};
+use crate::ide::dialogs::{Field, Picker};
+use crate::ide::documents::Document;
+use crate::ide::host::FileRequest;
 use crate::ide::layout::Pane;
 use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::Request;
+use crate::ide::run::AfterStart;
 use crate::ide::{folders, widgets};
-use crate::native::disk;
-use trap15_debugger::{Command, Session};
-use trap15_files::has_extension;
-use trap15_host::encode_png;
-use trap15_project::{Format, TextError};
 
 const STATE_EXTENSION: &str = "t15state";
 
 impl Workspace {
-    /// Returns a request to open the file as a project, if it is not of this one.
+    /// Hands the request back if the file belongs to another project.
     pub(super) fn open_file(&mut self, path: &Path) -> Option<Request> {
         // A link in the project's folder is the project's, wherever it leads.
-        let is_in_folder =
-            path.starts_with(self.project.folder()) && path.ancestors().any(Path::is_symlink);
-        let path = &disk().real_path(path);
-        let is_built_in = self.checker.latest.as_ref().is_some_and(|checked| checked.uses(path));
-        let is_own = is_built_in
+        let files = self.host.files();
+        let is_in_folder = path.starts_with(self.model.project.folder())
+            && path.ancestors().any(|it| files.is_link(it));
+        let path = &files.real_path(path);
+        let is_input = self.model.checker.main().is_some_and(|checked| checked.uses(path));
+        let is_own = is_input
             || is_in_folder
-            || path.starts_with(self.project.folder())
-            || self.documents.get(path).is_some();
-        let is_assembled = Format::from_extension(path).is_some() && !is_built_in;
+            || path.starts_with(self.model.project.folder())
+            || self.model.documents.get(path).is_some();
+        let is_assembled = Format::from_extension(path).is_some() && !is_input;
         if has_extension(path, &[STATE_EXTENSION]) {
             self.load_state(path.to_owned());
         } else if is_assembled && is_own {
@@ -48,32 +50,23 @@ impl Workspace {
         {
             self.open_tab(path);
         } else {
-            return Some(Request::OpenProject(path.to_owned()));
+            return Some(Request::Open(path.to_owned()));
         }
         None
     }
 
     /// Brings a file's tab to the front, opening it if need be.
     pub(super) fn show_file(&mut self, path: &Path) -> Option<()> {
-        let is_new = !self.dock.has(&Pane::File(path.to_owned()));
-        if !folders::is_picture(path) {
-            match self.documents.open(path) {
-                Ok(document) if !document.has_tab => {
-                    document.has_tab = true;
-                    document.compare_with_disk();
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    self.say(
-                        Severity::Warning,
-                        format!("Cannot show {}: {error}", folders::file_name(path)),
-                    );
-                    return None;
-                }
-            }
+        if !folders::is_picture(path)
+            && let Err(error) = self.model.documents.open_in_tab(path)
+        {
+            let name = folders::file_name(path);
+            self.set_status(Severity::Warning, format!("Cannot show {name}: {error}"));
+            return None;
         }
-        self.dock.show(Pane::File(path.to_owned()));
-        self.active = Some(path.to_owned());
+        let is_new = !self.tabs.dock.has(&Pane::File(path.to_owned()));
+        self.tabs.dock.show(Pane::File(path.to_owned()));
+        self.tabs.active = Some(path.to_owned());
         if is_new {
             self.watch();
         }
@@ -81,107 +74,62 @@ impl Workspace {
     }
 
     /// Shows a file and gives it the keyboard.
-    pub(super) fn open_tab(&mut self, path: &Path) {
+    pub fn open_tab(&mut self, path: &Path) {
         if self.show_file(path).is_some() {
-            self.editor(path).focus();
+            self.tabs.editor(path).focus();
         }
     }
 
     pub(super) fn close_file(&mut self, path: &Path) {
-        if self.documents.get(path).is_some_and(Document::is_unsaved) {
+        if self.model.documents.get(path).is_some_and(Document::is_unsaved) {
             self.prompt = Some(Prompt::CloseUnsaved(path.to_owned()));
             return;
         }
-        self.dock.replace_file(path, None);
-        self.documents.get_mut(path).into_iter().for_each(|document| document.has_tab = false);
+        if let Some(document) = self.model.documents.get_mut(path) {
+            document.has_tab = false;
+        }
         self.panes.pictures.remove(path);
-        if self.active.as_deref() == Some(path) {
-            self.active = self.dock.visible().find_map(Pane::file).map(Path::to_owned);
-            self.focus_editor();
+        self.tabs.close(path);
+    }
+
+    pub(super) fn rename_entry(&mut self, old: &Path, name: &str) -> Result<()> {
+        let is_listed = self.model.project.mains.values().any(|main| main.starts_with(old));
+        let renamed = self.model.rename_entry(old, name)?;
+        self.tabs.follow_rename(&renamed, &self.model.documents);
+        if let Some(main) = renamed.follow(&self.model.project.main) {
+            self.set_project(Project::open(
+                self.host.files(),
+                &main,
+                &self.model.choices.settings,
+            )?);
         }
-    }
-
-    /// Returns whether it was saved. If not, the user is being told why.
-    pub(super) fn save(&mut self, path: &Path) -> bool {
-        let Some(document) = self.documents.get_mut(path) else { return true };
-        let name = folders::file_name(path);
-        let saved = document.save();
-        if saved.is_ok() {
-            self.run.runner.send(Command::Saved(path.to_owned()));
+        self.follow_disk(&[renamed.old, renamed.new].into());
+        let done = format!("Renamed {} to {name}", folders::file_name(old));
+        match is_listed {
+            true => self
+                .set_status(Severity::Warning, format!("{done}. {PROJECT_FILE} has the old name")),
+            false => self.set_status(Severity::Note, done),
         }
-        match saved {
-            Ok(()) => {
-                self.say(Severity::Note, format!("Saved {name}"));
-                return true;
-            }
-            Err(SaveError::Conflict) => self.prompt = Some(Prompt::Overwrite(path.to_owned())),
-            Err(SaveError::Text(error @ TextError::Unencodable { .. })) => {
-                self.prompt =
-                    Some(Prompt::Unencodable { path: path.to_owned(), problem: error.to_string() });
-            }
-            Err(error) => {
-                let is_homeless = path.parent().is_some_and(|folder| !folder.is_dir());
-                let problem =
-                    if is_homeless { "its folder is gone".to_owned() } else { error.to_string() };
-                self.prompt = Some(Prompt::NotSaved { path: path.to_owned(), problem });
-            }
-        }
-        self.show_file(path);
-        false
-    }
-
-    /// Returns whether everything was saved.
-    pub fn save_all(&mut self) -> bool {
-        self.unsaved_files().iter().all(|path| self.save(path))
-    }
-
-    pub fn discard_all(&mut self) {
-        self.unsaved_files().iter().for_each(|path| self.discard(path));
-        self.end_frame();
-    }
-
-    /// Gives up a file's edits, also for the program that was built from them.
-    pub(super) fn discard(&mut self, path: &Path) {
-        self.documents.discard(path);
-        self.run.runner.send(Command::ForgetDraft(path.to_owned()));
-    }
-
-    pub fn unsaved_files(&self) -> Vec<PathBuf> {
-        self.documents.unsaved().map(|document| document.path.clone()).collect()
-    }
-
-    pub(super) fn save_as(&mut self, old: &Path, new: &Path) -> Result<()> {
-        let document = self.documents.get(old).context("the file is no longer open")?;
-        if new == old {
-            self.save(old);
-            return Ok(());
-        }
-        ensure!(
-            !self.documents.get(new).is_some_and(Document::is_unsaved),
-            "it has unsaved edits in another tab"
-        );
-        let (text, selection) = (document.buffer.text().to_string(), document.buffer.selection());
-        document.format.write(&*disk(), new, &text)?;
-        let copy = self.documents.open(new)?;
-        copy.compare_with_disk();
-        copy.buffer.select(selection);
-        self.breakpoints.move_file(old, copy);
-        self.discard(old);
-        self.dock.replace_file(new, None);
-        self.dock.replace_file(old, Some(new.to_owned()));
-        self.open_tab(new);
-        if old == self.project.main {
-            self.switch_main(new);
-        }
-        self.say(Severity::Note, format!("Saved {}", new.display()));
         Ok(())
+    }
+
+    /// Once a file or folder has been deleted, its tabs close, but for those with unsaved edits.
+    pub(super) fn follow_deletion(&mut self, path: &Path, report: String) {
+        let is_edited = |it: &Path| self.model.documents.get(it).is_some_and(Document::is_unsaved);
+        let inside = self.tabs.dock.files().filter(|it| it.starts_with(path) && !is_edited(it));
+        for open in inside.map(Path::to_owned).collect::<Vec<_>>() {
+            self.close_file(&open);
+        }
+        self.follow_disk(&[path.to_owned()].into());
+        self.set_status(Severity::Note, report);
     }
 
     /// The files are changed in their tabs and not saved, so that it can be looked over and undone.
     pub(super) fn replace_all(&mut self, ReplaceAll { finder, replacement, files }: ReplaceAll) {
         let (mut places, mut changed) = (0, 0);
         for path in &files {
-            if let Some(document) = self.show_file(path).and_then(|()| self.documents.get_mut(path))
+            if let Some(document) =
+                self.show_file(path).and_then(|()| self.model.documents.get_mut(path))
             {
                 let edits = finder.edits(&document.buffer, &replacement);
                 (places, changed) = (places + edits.len(), changed + 1);
@@ -190,11 +138,19 @@ impl Workspace {
         }
         self.panes.search.is_stale = true;
         let (places, files) = (widgets::count(places, "place"), widgets::count(changed, "file"));
-        self.say(Severity::Note, format!("Replaced {places} in {files}, not yet saved"));
+        self.set_status(Severity::Note, format!("Replaced {places} in {files}, not yet saved"));
     }
 
-    pub(super) fn pick(&mut self, pick: Pick, purpose: Purpose, preferences: &Preferences) {
-        self.prompt = Some(Prompt::Pick(Picker::new(pick, preferences.system_dialogs), purpose));
+    pub(super) fn pick(
+        &mut self,
+        request: FileRequest,
+        purpose: Purpose,
+        preferences: &Preferences,
+    ) {
+        self.prompt = Some(Prompt::Pick(
+            Picker::new(&self.host, request, preferences.system_dialogs),
+            purpose,
+        ));
     }
 
     pub(super) fn pick_output(
@@ -204,33 +160,43 @@ impl Workspace {
         purpose: Purpose,
         preferences: &Preferences,
     ) {
-        let name = format!("{}.{extension}", self.project.name());
-        self.pick(Pick::save(title, self.project.folder(), name), purpose, preferences);
+        let name = format!("{}.{extension}", self.model.project.name());
+        self.pick(
+            FileRequest::save(title, self.model.project.folder(), name),
+            purpose,
+            preferences,
+        );
     }
 
     pub(super) fn pick_new_name(&mut self, path: &Path, preferences: &Preferences) {
-        let folder =
-            path.ancestors().find(|folder| folder.is_dir()).unwrap_or(self.project.folder());
+        let folder = path
+            .ancestors()
+            .find(|folder| self.host.files().is_folder(folder))
+            .unwrap_or(self.model.project.folder());
         self.pick(
-            Pick::save("Save as", folder, folders::file_name(path)),
+            FileRequest::save("Save as", folder, folders::file_name(path)),
             Purpose::SaveAs(path.to_owned()),
             preferences,
         );
     }
 
     pub(super) fn file_action(&mut self, action: FileAction, preferences: &Preferences) {
-        let active = self.active.clone().unwrap_or_default();
+        let active = self.tabs.active.clone().unwrap_or_default();
         match action {
             FileAction::New => {
-                let extension =
-                    self.project.main.extension().filter(|_| self.project.format.is_none());
+                let extension = self
+                    .model
+                    .project
+                    .main
+                    .extension()
+                    .filter(|_| self.model.project.format.is_none());
                 let name = format!(
                     "new.{}",
                     extension.map_or("X68".into(), |found| found.to_string_lossy())
                 );
                 self.prompt = Some(Prompt::NewFile(Field::new(name)));
             }
-            FileAction::Save => drop(self.save(&active)),
+            FileAction::Save => drop(self.save(&active, None)),
             FileAction::SaveAll => drop(self.save_all()),
             FileAction::SaveAs => self.pick_new_name(&active, preferences),
             FileAction::Close => self.close_file(&active),
@@ -248,16 +214,18 @@ impl Workspace {
                 self.pick_output("Save the state", STATE_EXTENSION, purpose, preferences)
             }
             FileAction::LoadState => {
-                let pick = Pick::open("Load a state", self.project.folder()).only(STATE_EXTENSION);
-                self.pick(pick, Purpose::LoadState, preferences);
+                let request = FileRequest::open("Load a state", self.model.project.folder())
+                    .only(STATE_EXTENSION);
+                self.pick(request, Purpose::LoadState, preferences);
             }
         }
     }
 
     pub(super) fn load_state(&mut self, path: PathBuf) {
         if self.run.view.program.is_none() {
-            self.start(None);
+            self.start(AfterStart::Pause);
         }
-        self.run.runner.load_state(self.project.files.clone(), path);
+        // The outcome comes back as a message.
+        self.run.runner.load_state(self.host.files().clone(), path);
     }
 }

@@ -1,80 +1,80 @@
-//! Moving about the project: jumps, definitions, uses, and what the palette can go to.
+//! Moving about the project: jumps, definitions and uses.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use trap15_asm::{FileKind, Severity, Symbol};
+use trap15_asm::{FileKind, Severity};
 
 use super::Workspace;
 use super::prompts::Prompt;
 use super::rename::Rename;
-use crate::ide::actions::{GoAction, Scope};
-use crate::ide::dialogs::Item;
+use crate::ide::actions::GoAction;
 use crate::ide::documents::{Disk, Document};
-use crate::ide::folders;
 use crate::ide::layout::{Layout, Pane};
 use crate::ide::panes::problems;
 use crate::ide::panes::search::Hit;
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Version};
 use crate::ide::source::Tracked;
 use crate::ide::text::Selection;
-use crate::ide::theme::icon;
-use crate::native::disk;
 use trap15_debugger::Location;
-use trap15_project::{TextFile, TextFormat, is_source};
-
-/// How many jumps Go back can undo.
-const TRAIL_LENGTH: usize = 100;
+use trap15_project::{TextFile, TextFormat};
 
 impl Workspace {
-    fn tracked(&self, version: Version) -> Option<&Tracked> {
-        match version {
-            Version::Edited => None,
-            Version::Checked => self.checker.latest.as_ref().map(|checked| &checked.tracked),
-            Version::Running => self.run.tracked.as_ref(),
-        }
+    /// The build of the program that the file in front belongs to.
+    fn checked_build(&self) -> Option<&Tracked> {
+        self.check_status().built().map(|checked| &checked.tracked)
     }
 
     /// Opens a file that exists only inside the assembler, such as a system include.
     fn open_built_in(&mut self, path: &Path) -> Option<()> {
-        let assembly = &self.tracked(Version::Checked)?.program.assembly;
+        let assembly = &self.checked_build()?.program.build.assembly;
         let file = Some(assembly.file(assembly.file_id(path)?))
             .filter(|file| file.kind == FileKind::BuiltIn)?;
         let text = TextFile { text: file.text.to_string(), format: TextFormat::default() };
-        self.documents.insert(Document::new(path, text, Disk::Unrelated));
+        self.model.documents.add(path, text, Disk::Unrelated);
         Some(())
     }
 
     /// Shows a line without moving the caret or the keyboard, and returns where the line is now.
     pub(super) fn reveal(&mut self, Jump { version, location, .. }: &Jump) -> Option<usize> {
-        if self.documents.get(&location.path).is_none() {
+        if self.model.documents.get(&location.path).is_none() {
             self.open_built_in(&location.path);
         }
+        // The line counts in the build of the file that the user comes from.
+        let origin = self.tabs.active.clone();
         self.show_file(&location.path)?;
-        let document = self.documents.get(&location.path)?;
-        let line = match self.tracked(*version) {
+        let document = self.model.documents.get(&location.path)?;
+        let tracked = match version {
+            Version::Edited => None,
+            Version::Checked => {
+                self.model.checker.status_of(origin.as_deref()).built().map(|it| &it.tracked)
+            }
+            Version::Running => self.run.tracked.as_ref(),
+        };
+        let line = match tracked {
             Some(tracked) => tracked.line_now(document, location.line),
             None => (location.line.max(1) as usize).min(document.buffer.line_count()) - 1,
         };
-        self.editor(&location.path).reveal_line(line);
+        self.tabs.editor(&location.path).reveal_line(line);
         Some(line)
     }
 
     pub(super) fn jump(&mut self, jump: &Jump) {
-        self.trail.extend(self.here());
-        self.trail.drain(..self.trail.len().saturating_sub(TRAIL_LENGTH));
+        if let Some(origin) = self.here() {
+            self.tabs.push_jump_origin(origin);
+        }
         self.go_to(jump);
     }
 
     fn go_to(&mut self, jump: &Jump) -> Option<()> {
         let line = self.reveal(jump)?;
-        let buffer = &mut self.documents.get_mut(&jump.location.path)?.buffer;
+        let buffer = &mut self.model.documents.get_mut(&jump.location.path)?.buffer;
         buffer.select(match &jump.bytes {
             Some(bytes) => (buffer.position_in_line(line, bytes.start)
                 ..buffer.position_in_line(line, bytes.end))
                 .into(),
             None => Selection::at(buffer.indentation(line).end),
         });
-        self.editor(&jump.location.path).focus();
+        self.tabs.editor(&jump.location.path).focus();
         Some(())
     }
 
@@ -86,7 +86,7 @@ impl Workspace {
     }
 
     pub fn go_to_line(&mut self, line: usize) {
-        if let Some(path) = self.active.clone() {
+        if let Some(path) = self.tabs.active.clone() {
             self.jump(&Jump::new(
                 Version::Edited,
                 Location { path, line: line.try_into().unwrap_or(u32::MAX) },
@@ -94,29 +94,25 @@ impl Workspace {
         }
     }
 
-    pub fn focus_editor(&mut self) {
-        if let Some(path) = self.active.clone() {
-            self.editor(&path).focus();
-        }
-    }
-
     pub(super) fn go_action(&mut self, action: GoAction) {
         let nothing_here =
             |found: Option<()>| found.is_none().then_some("There is no symbol at the cursor");
-        let complaint = match action {
+        let failure = match action {
             GoAction::Definition => nothing_here(self.go_to_definition()),
             GoAction::Uses => nothing_here(self.list_uses()),
             GoAction::Rename => nothing_here(self.ask_new_name()),
             GoAction::NextProblem => {
                 self.go_to_next_problem().is_none().then_some("There are no problems")
             }
-            GoAction::Back => self.trail.pop().and_then(|jump| self.go_to(&jump)).and(None),
+            GoAction::Back => {
+                self.tabs.pop_jump_origin().and_then(|jump| self.go_to(&jump)).and(None)
+            }
             other => {
                 self.change_view(other);
                 None
             }
         };
-        complaint.inspect(|text| self.say(Severity::Note, *text));
+        failure.inspect(|text| self.set_status(Severity::Note, *text));
     }
 
     fn change_view(&mut self, action: GoAction) {
@@ -125,26 +121,22 @@ impl Workspace {
                 self.panes.search.begin(
                     self.active_document().map(|d| d.buffer.selected_text()).unwrap_or_default(),
                 );
-                self.dock.show(Pane::Search);
+                self.tabs.dock.show(Pane::Search);
             }
             GoAction::NextInstruction => self.show_next_instruction(),
             GoAction::NextTab | GoAction::PreviousTab => {
-                let mut files: Vec<_> = self.dock.files().map(Path::to_owned).collect();
-                if action == GoAction::PreviousTab {
-                    files.reverse();
-                }
-                let mut later = files.iter().skip_while(|path| Some(*path) != self.active.as_ref());
-                later.nth(1).or(files.first()).inspect(|path| self.open_tab(path));
+                let next = self.tabs.next_file(action == GoAction::PreviousTab);
+                next.inspect(|path| self.open_tab(path));
             }
             GoAction::Help => {
                 let topic = self.at_caret(|analysis, cursor| Some(analysis.hover(cursor)?.topic));
                 self.panes.reference.show_topic(topic);
-                self.dock.show(Pane::Reference);
+                self.tabs.dock.show(Pane::Reference);
             }
             GoAction::FullScreen => self.set_full_screen(!self.panes.screen.is_full),
             GoAction::ResetLayout => {
-                self.dock.rearrange(Layout::usual(self.project.target));
-                self.active.clone().inspect(|path| self.open_tab(path));
+                self.tabs.dock.rearrange(Layout::usual(self.model.project.target));
+                self.tabs.active.clone().inspect(|path| self.open_tab(path));
             }
             _ => {}
         }
@@ -160,7 +152,7 @@ impl Workspace {
 
     fn go_to_definition(&mut self) -> Option<()> {
         let span = self.at_caret(|analysis, cursor| analysis.definition(cursor))?;
-        let location = self.tracked(Version::Checked)?.program.location(span.line);
+        let location = self.checked_build()?.program.location(span.line);
         self.jump(
             &Jump::new(Version::Checked, location)
                 .selecting(span.start as usize..span.start as usize),
@@ -173,13 +165,13 @@ impl Workspace {
             let (symbol, _) = analysis.symbol_at(cursor)?;
             Some((symbol.name.clone(), analysis.occurrences(symbol)))
         })?;
-        let program = &self.tracked(Version::Checked)?.program;
+        let program = &self.checked_build()?.program;
         let hits = spans.iter().map(|span| {
             Hit::new(program.location(span.line), program.line_text(span.line), span.columns())
         });
         let hits = hits.collect();
         self.panes.search.show_uses(name, hits);
-        self.dock.show(Pane::Search);
+        self.tabs.dock.show(Pane::Search);
         Some(())
     }
 
@@ -192,7 +184,7 @@ impl Workspace {
     }
 
     fn go_to_next_problem(&mut self) -> Option<()> {
-        let (checked, here) = (self.checker.latest.as_ref()?, self.active_document());
+        let (checked, here) = (self.check_status().built()?, self.active_document());
         let caret = here
             .and_then(|document| checked.tracked.line_near(document, document.buffer.caret_line()));
         let later = checked.problems.iter().filter(|problem| Some(problem.line) > caret);
@@ -201,55 +193,7 @@ impl Workspace {
             .or(checked.problems.iter().min_by_key(|problem| problem.line))?;
         let (jump, severity, text) = (problems::jump_to(next), next.severity, next.message.clone());
         self.jump(&jump);
-        self.say(severity, text);
+        self.set_status(severity, text);
         Some(())
-    }
-
-    /// The files, symbols or panes that the command palette offers.
-    pub fn palette_items(&self, scope: Scope) -> Vec<Item<Request>> {
-        match scope {
-            Scope::Files => self.file_items(),
-            Scope::Commands => self.pane_items(),
-            Scope::Symbols => self.symbol_items().unwrap_or_default(),
-            Scope::Line => Vec::new(),
-        }
-    }
-
-    fn file_items(&self) -> Vec<Item<Request>> {
-        let folder = self.project.folder();
-        let mut paths = disk().nearest_files(folder);
-        paths.sort_by_cached_key(|path| !is_source(path));
-        let item = |path: PathBuf| Item {
-            icon: folders::icon_of(&path),
-            title: folders::relative(&path, folder),
-            detail: String::new(),
-            value: Request::Open(path),
-        };
-        paths.into_iter().map(item).collect()
-    }
-
-    fn pane_items(&self) -> Vec<Item<Request>> {
-        let (common, panels) = self.available_panes();
-        let item = |pane: Pane| Item {
-            icon: pane.icon(),
-            title: format!("Show {}", pane.title()),
-            detail: "Pane".into(),
-            value: Request::Show(pane),
-        };
-        common.into_iter().chain(panels).map(item).collect()
-    }
-
-    fn symbol_items(&self) -> Option<Vec<Item<Request>>> {
-        let program = &self.tracked(Version::Checked)?.program;
-        let item = |symbol: &Symbol| {
-            let location = program.location(symbol.definition?.line);
-            Some(Item {
-                icon: icon::SYMBOL,
-                title: symbol.name.clone(),
-                detail: location.to_string(),
-                value: Request::Jump(Jump::new(Version::Checked, location)),
-            })
-        };
-        Some(program.assembly.symbols.iter().filter_map(item).collect())
     }
 }

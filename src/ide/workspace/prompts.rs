@@ -4,30 +4,38 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::task::Poll;
 
-use anyhow::Context as _;
 use egui::Context;
+use trap15_machine::Event;
+use trap15_project::read_disk;
 
 use super::Workspace;
-use super::disks::DiskChange;
-use super::export::Export;
+use super::choosers::{DiskChange, choose_disk_change, choose_export};
 use super::rename::Rename;
+use super::saving::SaveObstacle;
 use crate::ide::debug::Content;
-use crate::ide::dialogs::{self, Field, Pick, Picker, on};
+use crate::ide::dialogs::{self, Field, Picker, on};
 use crate::ide::folders;
+use crate::ide::host::FileRequest;
 use crate::ide::preferences::Preferences;
-use crate::native::disk;
-use trap15_debugger::Goal;
+use crate::ide::project::ExportKind;
+use crate::ide::run::AfterStart;
 
 pub(super) enum Prompt {
-    Message { title: String, text: String },
+    Message {
+        title: String,
+        text: String,
+    },
     CloseUnsaved(PathBuf),
-    Overwrite(PathBuf),
-    Unencodable { path: PathBuf, problem: String },
-    NotSaved { path: PathBuf, problem: String },
-    WhichProgram { path: PathBuf, goal: Option<Goal> },
+    NotSaved(PathBuf, SaveObstacle),
+    WhichProgram {
+        path: PathBuf,
+        then: AfterStart,
+    },
     NewFile(Field),
     RenameEntry(PathBuf, Field),
     DeleteEntry(PathBuf),
+    /// With the reason why it could not be moved there.
+    NoTrash(PathBuf, String),
     Rename(Rename),
     Export,
     ChangeDisk,
@@ -37,7 +45,7 @@ pub(super) enum Prompt {
 /// What a file is being picked for.
 pub(super) enum Purpose {
     SaveAs(PathBuf),
-    Export(Export),
+    Export(ExportKind),
     LoadState,
     /// For the drive with this index.
     Disk(u8),
@@ -55,10 +63,14 @@ impl Workspace {
         let Some(mut prompt) = self.prompt.take() else { return };
         if self.ask(context, &mut prompt, preferences).is_pending() {
             self.prompt.get_or_insert(prompt);
-        } else if matches!(prompt, Prompt::Pick(_, Purpose::Guest(_) | Purpose::Disk(_))) {
+            return;
+        }
+        // What follows from the answer is drawn in the next frame.
+        context.request_repaint();
+        if matches!(prompt, Prompt::Pick(_, Purpose::Guest(_) | Purpose::Disk(_))) {
             self.panes.screen.focus();
         } else if self.prompt.is_none() && !matches!(prompt, Prompt::WhichProgram { .. }) {
-            self.focus_editor();
+            self.tabs.focus_editor();
         }
     }
 
@@ -80,65 +92,17 @@ impl Workspace {
                         if !saves {
                             self.discard(path);
                         }
-                        if !saves || self.save(path) {
+                        if !saves || self.save(path, None) {
                             self.close_file(path);
                         }
                     },
                 )
             }
-            Prompt::Overwrite(path) => {
-                let text = "Something else changed it on disk while you were editing it.";
-                let choices = [("Save mine as…", false), ("Overwrite it", true)];
-                on(
-                    dialogs::ask(
-                        context,
-                        &titled("There are two versions of", path),
-                        text,
-                        &choices,
-                    ),
-                    |overwrites| match self.documents.get_mut(path).filter(|_| overwrites) {
-                        Some(document) => {
-                            document.keep_own_version();
-                            self.save(path);
-                        }
-                        None => self.pick_new_name(path, preferences),
-                    },
-                )
+            Prompt::NotSaved(path, obstacle) => {
+                self.ask_about_save(context, path, obstacle, preferences)
             }
-            Prompt::Unencodable { path, problem } => {
-                let text = format!(
-                    "Nothing was written, because {problem}. Remove it, or change the file to UTF-8."
-                );
-                on(
-                    dialogs::ask(
-                        context,
-                        &titled("Cannot save", path),
-                        &text,
-                        &[("Save as UTF-8", ())],
-                    ),
-                    |()| {
-                        if let Some(document) = self.documents.get_mut(path) {
-                            document.format.encoding = encoding_rs::UTF_8;
-                        }
-                        self.save(path);
-                    },
-                )
-            }
-            Prompt::NotSaved { path, problem } => {
-                let text = format!(
-                    "{}: {problem}.\nNothing on disk was changed, and your text is still here.",
-                    path.display()
-                );
-                let answer = dialogs::ask(
-                    context,
-                    &titled("Cannot save", path),
-                    &text,
-                    &[("Save elsewhere…", ())],
-                );
-                on(answer, |()| self.pick_new_name(path, preferences))
-            }
-            Prompt::WhichProgram { path, goal } => {
-                let (this, main) = (titled("Run", path), titled("Run", &self.project.main));
+            Prompt::WhichProgram { path, then } => {
+                let (this, main) = (titled("Run", path), titled("Run", &self.model.project.main));
                 let text = format!("{} is not part of the main program.", folders::file_name(path));
                 on(
                     dialogs::ask(
@@ -151,40 +115,60 @@ impl Workspace {
                         if switches {
                             self.switch_main(path);
                         }
-                        self.start(goal.take());
+                        self.start(then.clone());
                     },
                 )
             }
             Prompt::NewFile(field) => {
-                let place = format!("In {}", self.project.folder().display());
+                let place = format!("In {}", self.model.project.folder().display());
                 on(ask_name(context, "New file", &place, field, "Create"), |name| {
-                    let created = self.create_file(&name);
-                    self.complain_of(format!("Cannot create {name}"), created);
+                    let created = self.model.create_file(&name).map(|path| self.open_tab(&path));
+                    self.report_failure(format!("Cannot create {name}"), created);
                 })
             }
             Prompt::RenameEntry(path, field) => {
                 let text = "Sources that name it are not changed.";
                 on(ask_name(context, &titled("Rename", path), text, field, "Rename"), |name| {
                     let renamed = self.rename_entry(path, &name);
-                    self.complain_of(titled("Cannot rename", path), renamed);
+                    self.report_failure(titled("Cannot rename", path), renamed);
                 })
             }
             Prompt::DeleteEntry(path) => {
-                let what = if path.is_dir() { "The folder and all that is in it" } else { "It" };
-                let answer =
-                    dialogs::modal(context, &(titled("Delete", path) + "?"), 460.0, |ui| {
-                        ui.label(format!(
-                            "{what} will be gone for good, and not in the recycle bin."
-                        ));
-                        dialogs::buttons(ui, &[("Keep it", false), ("Delete it", true)], None)
-                    });
-                on(answer, |deletes| {
-                    let deleted = if deletes { self.delete_entry(path) } else { Ok(()) };
-                    self.complain_of(titled("Cannot delete", path), deleted);
-                })
+                let (files, name) = (self.host.files().clone(), folders::file_name(path));
+                let text = match files.is_folder(path) {
+                    true => "The folder and all that is in it go to the trash.",
+                    false => "It goes to the trash.",
+                };
+                let title = format!("Delete {name}?");
+                on(
+                    dialogs::confirm(context, &title, text, "Keep it", "Delete it"),
+                    |()| match files.trash(path) {
+                        Ok(()) => self.follow_deletion(path, format!("Moved {name} to the trash")),
+                        Err(why) => {
+                            self.prompt = Some(Prompt::NoTrash(path.clone(), why.to_string()))
+                        }
+                    },
+                )
+            }
+            Prompt::NoTrash(path, why) => {
+                let title = titled("The trash does not take", path);
+                let text =
+                    format!("{why}\nIt can only be deleted for good, which cannot be undone.");
+                on(
+                    dialogs::confirm(context, &title, &text, "Keep it", "Delete it for good"),
+                    |()| {
+                        let deleted = self.host.files().remove(path);
+                        let deleted =
+                            deleted.map(|()| self.follow_deletion(path, titled("Deleted", path)));
+                        self.report_failure(
+                            titled("Cannot delete", path),
+                            deleted.map_err(Into::into),
+                        );
+                    },
+                )
             }
             Prompt::Rename(rename) => self.rename(context, rename),
-            Prompt::Export => on(self.choose_export(context), |export| {
+            Prompt::Export => on(choose_export(context, &self.model.project), |export| {
                 self.pick_output(
                     "Export",
                     export.extension(),
@@ -192,38 +176,57 @@ impl Workspace {
                     preferences,
                 );
             }),
-            Prompt::ChangeDisk => on(self.choose_disk_change(context), |change| match change {
-                DiskChange::Eject(drive) => self.change_disk(drive, None),
-                DiskChange::Insert(drive) => {
-                    let pick = Pick::open("Insert a disk", self.project.folder()).only("adf");
-                    self.pick(pick, Purpose::Disk(drive), preferences);
-                }
-            }),
+            Prompt::ChangeDisk => {
+                on(choose_disk_change(context, &self.run.view.drives), |change| match change {
+                    DiskChange::Eject(drive) => self.change_disk(drive, None),
+                    DiskChange::Insert(drive) => {
+                        let request =
+                            FileRequest::open("Insert a disk", self.model.project.folder())
+                                .only("adf");
+                        self.pick(request, Purpose::Disk(drive), preferences);
+                    }
+                })
+            }
             Prompt::Pick(picker, purpose) => {
-                on(picker.show(context), |path| self.use_picked(purpose, disk().real_path(&path)))
+                on(picker.show(context), |path| self.use_picked(purpose, path))
             }
         }
     }
 
     fn use_picked(&mut self, purpose: &Purpose, path: PathBuf) {
+        // An output keeps the name that was given, so that the writer sees any link in it.
+        let real = self.host.files().real_path(&path);
         match purpose {
             Purpose::SaveAs(old) => {
-                let saved = self.save_as(old, &path);
-                self.complain_of(format!("Cannot save {}", folders::file_name(&path)), saved);
+                let saved = self.save_as(old, &real);
+                self.report_failure(format!("Cannot save {}", folders::file_name(&path)), saved);
             }
-            Purpose::Export(export) => self.export(*export, path),
+            Purpose::Export(export) => self.exports.push_back(self.model.export(*export, path)),
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {
-                    let saved = disk().save(&path, &content(session)?);
-                    saved.with_context(|| format!("Cannot save {}", path.display()))?;
+                    let bytes = content(session)?;
+                    session.program().build.outputs().write(&path, &bytes)?;
                     Ok(format!("Saved {}", path.display()))
                 });
             }
-            Purpose::LoadState => self.load_state(path),
-            Purpose::Disk(drive) => self.change_disk(*drive, Some(path)),
-            Purpose::Guest(reply) => drop(reply.send(Some(path))),
+            Purpose::LoadState => self.load_state(real),
+            Purpose::Disk(drive) => self.change_disk(*drive, Some(real)),
+            Purpose::Guest(answer) => drop(answer.send(Some(real))),
         }
+    }
+
+    /// Without an image, the drive is emptied.
+    fn change_disk(&self, drive: u8, image: Option<PathBuf>) {
+        let files = self.host.files().clone();
+        self.run.runner.perform(move |session| {
+            session.apply(Event::Disk {
+                drive,
+                disk: image.as_deref().map(|path| read_disk(&*files, path)).transpose()?,
+            });
+            let inserted = |path: PathBuf| format!("Inserted {}", folders::file_name(&path));
+            Ok(image.map_or("Ejected the disk".into(), inserted))
+        });
     }
 }
 

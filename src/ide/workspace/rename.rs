@@ -1,6 +1,5 @@
-//! Renaming a symbol in every file, once another thread has found that the program stays the same.
+//! Renaming a symbol in every file, once a task has found that the program stays the same.
 
-use std::sync::mpsc::{self, Receiver};
 use std::task::Poll;
 
 use egui::Context;
@@ -8,7 +7,7 @@ use trap15_asm::{Severity, Span};
 
 use super::Workspace;
 use crate::ide::dialogs::{self, Field};
-use crate::ide::native::waker;
+use crate::ide::task::Task;
 use crate::ide::text::Edit;
 use crate::ide::{theme, widgets};
 use trap15_analysis::{Cursor, RenameError};
@@ -23,9 +22,9 @@ enum Renaming {
     Typing {
         refusal: Option<String>,
     },
-    /// For a build of the present text.
+    /// Waiting for a build of the present text.
     Waiting,
-    Trying(Receiver<Result<Vec<Span>, RenameError>>),
+    Trying(Task<Result<Vec<Span>, RenameError>>),
 }
 
 impl Rename {
@@ -55,52 +54,52 @@ impl Workspace {
                 rename.progress = Renaming::Waiting;
                 context.request_repaint();
             }
-            (_, Renaming::Waiting) if !self.checker.is_busy() => {
+            (_, Renaming::Waiting) if !self.model.checker.is_busy() => {
                 let Some(outcome) = self.try_rename(new) else { return Poll::Ready(()) };
                 rename.progress = Renaming::Trying(outcome);
             }
-            (_, Renaming::Trying(outcome)) => match outcome.try_recv() {
-                Ok(Ok(spans)) => {
+            (_, Renaming::Trying(outcome)) => match outcome.poll() {
+                Poll::Ready(Ok(Ok(spans))) => {
                     self.apply_rename(&spans, &rename.old, &new);
                     return Poll::Ready(());
                 }
-                Ok(Err(why)) => {
+                Poll::Ready(Ok(Err(why))) => {
                     (rename.progress, rename.field) =
                         (Renaming::Typing { refusal: Some(why.to_string()) }, Field::new(new));
                     context.request_repaint();
                 }
-                Err(_) => {}
+                Poll::Ready(Err(_)) => return Poll::Ready(()),
+                Poll::Pending => {}
             },
             _ => {}
         }
         Poll::Pending
     }
 
-    fn try_rename(&self, new: String) -> Option<Receiver<Result<Vec<Span>, RenameError>>> {
-        let build = self.checker.latest.as_ref()?.tracked.program.build.clone();
+    fn try_rename(&self, new: String) -> Option<Task<Result<Vec<Span>, RenameError>>> {
+        let build = self.check_status().built()?.build().clone();
         let (path, line, text, column) = self
             .at_caret(|_, at| Some((at.path.to_owned(), at.line, at.text.to_owned(), at.column)))?;
-        let ((reply, outcome), wake) = (mpsc::channel(), waker(&self.context));
-        std::thread::spawn(move || {
-            let _ = reply.send(trap15_analysis::rename(
+        Some(Task::new(&*self.host, move |_| {
+            trap15_analysis::rename(
                 &build,
                 &Cursor { path: &path, line, text: &text, column },
                 &new,
-            ));
-            wake();
-        });
-        Some(outcome)
+            )
+        }))
     }
 
     fn apply_rename(&mut self, spans: &[Span], old: &str, new: &str) {
         // The spans would miss their words if a file had changed on disk meanwhile.
-        let Some(checked) = self.checker.latest.as_ref().filter(|_| !self.checker.is_busy()) else {
-            return self.say(Severity::Warning, "Not renamed: a file has just changed");
+        let Some(checked) = self.check_status().built().filter(|_| !self.model.checker.is_busy())
+        else {
+            return self.set_status(Severity::Warning, "Not renamed: a file has just changed");
         };
-        let (program, active) = (checked.tracked.program.clone(), self.active.clone());
+        let (program, active) = (checked.tracked.program.clone(), self.tabs.active.clone());
         for spans in spans.chunk_by(|one, other| one.line.file == other.line.file) {
-            let path = &program.assembly.file(spans[0].line.file).path;
-            if let Some(document) = self.show_file(path).and_then(|()| self.documents.get_mut(path))
+            let path = &program.build.assembly.file(spans[0].line.file).path;
+            if let Some(document) =
+                self.show_file(path).and_then(|()| self.model.documents.get_mut(path))
             {
                 let position = |span: &Span, byte: u32| {
                     document.buffer.position_in_line(span.line.number as usize - 1, byte as usize)
@@ -113,7 +112,7 @@ impl Workspace {
             }
         }
         active.inspect(|path| self.open_tab(path));
-        self.say(
+        self.set_status(
             Severity::Note,
             format!("Renamed {old} to {new} in {}", widgets::count(spans.len(), "place")),
         );

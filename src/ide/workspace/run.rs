@@ -1,139 +1,114 @@
-//! Starting, stepping and stopping the program.
+//! The window's side of a run: the Run menu, and showing what the program does.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use egui::Context;
-use trap15_machine::{DialogPurpose, Event, FileDialog};
+use trap15_asm::Severity;
+use trap15_debugger::{Command, Goal, LoadedProgram, Reason, Travel};
+use trap15_machine::{Event, RequestedPane};
+use trap15_project::Build;
 
-use super::Workspace;
-use super::prompts::Prompt;
+use super::prompts::{Prompt, Purpose};
+use super::{Workspace, editor_knowledge};
 use crate::ide::actions::RunAction;
 use crate::ide::debug::DebugPane;
-use crate::ide::dialogs::Pick;
-use crate::ide::editor::{self, Knowledge};
-use crate::ide::folders;
+use crate::ide::editor;
+use crate::ide::host::GuestDialog;
 use crate::ide::layout::Pane;
-use crate::ide::native::waker;
 use crate::ide::panes::console::Console;
-use crate::ide::panes::guest_keys::GuestKeys;
-use crate::ide::panes::guest_pads::GuestPads;
-use crate::ide::panes::messages::Messages;
+use crate::ide::panes::guest_pads::Wiring;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Jump, Request, Version};
-use crate::ide::source::{Checker, Tracked};
-use trap15_debugger::{
-    Command, Goal, HintSettings, Pending, ReloadMode, Runner, Speed, Start, Travel, View,
-};
-use trap15_host::Permission;
-use trap15_project::{Build, Project, is_source};
-
-pub const SPEEDS: [(Speed, &str); 9] = [
-    (Speed::Times(0.01), "1%"),
-    (Speed::Times(0.1), "10%"),
-    (Speed::Times(0.25), "25%"),
-    (Speed::Times(0.5), "50%"),
-    (Speed::Times(1.0), "100%"),
-    (Speed::Times(2.0), "200%"),
-    (Speed::Times(4.0), "400%"),
-    (Speed::Times(8.0), "800%"),
-    (Speed::Turbo, "Turbo"),
-];
-
-pub struct Run {
-    pub runner: Runner,
-    pub view: Arc<View>,
-    pub(super) tracked: Option<Tracked>,
-    pub(super) keys: GuestKeys,
-    pub(super) pads: GuestPads,
-    pub(super) messages: Messages,
-    /// What the program was refused, and the user has not yet answered.
-    pub(super) refusals: Vec<Permission>,
-    pub(super) is_tracing: bool,
-    /// The build under way that the user asked for.
-    pub(super) starting: Option<Pending<Arc<Build>>>,
-    /// Whether the screen takes the keyboard as soon as the program waits for a key.
-    pub(super) focus_on_input: bool,
-    /// The guest's file dialogs, each with the way to answer it.
-    pub(super) dialogs: Receiver<(Pick, Sender<Option<PathBuf>>)>,
-    pub(super) sent: Option<(bool, ReloadMode, HintSettings)>,
-}
-
-impl Run {
-    pub(super) fn new(context: &Context) -> Self {
-        let ((ask, dialogs), wake) = (mpsc::channel(), waker(context));
-        let choose_file = move |dialog: &FileDialog, folder: &std::path::Path| {
-            let save_as =
-                (dialog.purpose == DialogPurpose::Save).then(|| dialog.initial_name.clone());
-            let pick = Pick {
-                save_as,
-                extensions: dialog.extensions.clone(),
-                ..Pick::open(&dialog.title, folder)
-            };
-            let (reply, answer) = trap15_host::Reply::later();
-            // If the window has gone, the dialog counts as cancelled.
-            let _ = ask.send((pick, reply));
-            wake();
-            answer
-        };
-        let context = context.clone();
-        Self {
-            runner: crate::native::threaded_runner(
-                crate::native::host_with_dialogs(choose_file),
-                move |delay| context.request_repaint_after(delay),
-            ),
-            view: Arc::default(),
-            tracked: None,
-            keys: GuestKeys::default(),
-            pads: GuestPads::default(),
-            messages: Messages::default(),
-            refusals: Vec::new(),
-            is_tracing: false,
-            starting: None,
-            focus_on_input: false,
-            dialogs,
-            sent: None,
-        }
-    }
-
-    pub(super) fn knowledge<'a>(
-        &'a self,
-        project: &'a Project,
-        checker: &'a Checker,
-    ) -> Knowledge<'a> {
-        Knowledge {
-            project,
-            checked: checker.latest.as_ref(),
-            running: self.tracked.as_ref(),
-            view: &self.view,
-        }
-    }
-
-    pub(super) fn end_frame(&mut self) {
-        if let Some(release) = self.keys.finish(self.view.is_running() && !self.focus_on_input) {
-            self.runner.send(Command::Input(release));
-        }
-    }
-
-    /// Whether going on means starting again.
-    pub fn is_over(&self) -> bool {
-        self.view.program.is_none() || (self.view.has_ended() && !self.view.is_in_the_past())
-    }
-}
+use crate::ide::run::{AfterStart, RunEvent, SPEEDS};
+use crate::ide::source::Problem;
+use crate::ide::widgets;
 
 impl Workspace {
+    pub(super) fn follow_run(&mut self, preferences: &Preferences) {
+        self.run.follow_preferences(preferences);
+        for event in self.run.poll() {
+            self.show_run_event(event);
+        }
+        let wiring = Wiring::new(self.model.project.target, self.model.choices.joystick);
+        self.panes.pads.pass_on(
+            &self.context,
+            &*self.host,
+            &self.run.view,
+            &self.run.runner,
+            wiring,
+        );
+        if self.prompt.is_none()
+            && let Some(GuestDialog { request, answer }) = self.run.take_dialog()
+        {
+            self.pick(request, Purpose::Guest(answer), preferences);
+        }
+    }
+
+    fn show_run_event(&mut self, event: RunEvent) {
+        let dock = &mut self.tabs.dock;
+        match event {
+            RunEvent::BuildFailed(build) => self.show_first_error(build),
+            RunEvent::StartFailed => {
+                self.panes.screen.release(&self.context);
+                dock.show(Pane::Messages);
+            }
+            RunEvent::Started => {
+                self.status = None;
+                let is_clean = self.model.checker.main().is_none_or(|it| it.problems.is_empty());
+                let memory = Pane::Debug(DebugPane::memory());
+                if is_clean && dock.is_visible(&Pane::Problems) && dock.has(&memory) {
+                    dock.show(memory);
+                }
+            }
+            RunEvent::Stopped(reason) => {
+                self.set_full_screen(false);
+                if reason != Reason::Halted && self.run.view.program.is_some() {
+                    self.show_next_instruction();
+                }
+                self.return_keyboard();
+            }
+            RunEvent::NeedsKeyboard => self.focus_screen(),
+            RunEvent::ShowPane(RequestedPane::Hardware) => dock.show(Pane::Hardware),
+            RunEvent::ShowPane(pane) => self.set_full_screen(pane == RequestedPane::FullScreen),
+            RunEvent::Status(message) => self.status = Some(message),
+        }
+    }
+
+    fn show_first_error(&mut self, build: Arc<Build>) {
+        let program = LoadedProgram::new(build, None);
+        let Some(first) = program.build.assembly.errors().next() else { return };
+        let Problem { location, bytes, message, .. } = Problem::new(first, &program);
+        let errors = widgets::count(program.build.assembly.errors().count(), "error");
+        self.panes.screen.release(&self.context);
+        self.tabs.dock.show(Pane::Problems);
+        self.jump(
+            &Jump::new(Version::Edited, location.clone()).selecting(bytes.start..bytes.start),
+        );
+        self.set_status(Severity::Error, format!("Not started: {errors}. {location}: {message}"));
+    }
+
+    /// After a run that took no keys, the user can type on in the source. After one that did, a key
+    /// may still be on its way, and must not land there.
+    fn return_keyboard(&mut self) {
+        if self.panes.screen.has_or_wants_focus(&self.context)
+            && !self.panes.keys.was_used
+            && !self.run.view.is_running()
+        {
+            self.panes.screen.release(&self.context);
+            self.tabs.focus_editor();
+        }
+    }
+
     pub(super) fn show_next_instruction(&mut self) {
         match self.run.view.location.clone() {
             Some(location) => drop(self.reveal(&Jump::new(Version::Running, location))),
-            None => self.dock.show(Pane::Debug(DebugPane::Disassembly(Default::default()))),
+            None => self.tabs.dock.show(Pane::Debug(DebugPane::Disassembly(Default::default()))),
         }
     }
 
     pub(super) fn focus_screen(&mut self) {
         if !Console::has_focus(&self.context) {
-            self.dock.show(Pane::Screen);
+            self.tabs.dock.show(Pane::Screen);
             self.panes.screen.focus();
         }
     }
@@ -145,104 +120,74 @@ impl Workspace {
         }
     }
 
-    /// Whether the text differs from what the running program was built from.
-    pub fn has_newer_text(&self) -> bool {
-        let Some(tracked) = &self.run.tracked else { return false };
-        self.documents.iter().any(|document| tracked.differs(document))
-    }
-
-    /// Whether saving would change the running program.
-    pub fn has_unsaved_changes_to_run(&self) -> bool {
-        let Some(tracked) = &self.run.tracked else { return false };
-        let reloads = self.run.sent.as_ref().is_some_and(|(_, mode, _)| *mode != ReloadMode::Off);
-        reloads && self.documents.unsaved().any(|document| tracked.differs(document))
-    }
-
-    /// Builds and starts the program. Without a goal it waits at its first instruction.
-    pub(super) fn start(&mut self, goal: Option<Goal>) {
-        self.breakpoints.send(&self.documents, &self.run.runner);
-        if goal == Some(Goal::Run) {
+    pub(super) fn start(&mut self, then: AfterStart) {
+        if then == AfterStart::Go(Goal::Run) {
             self.focus_screen();
         }
-        (self.run.keys.was_used, self.remark) = (false, None);
-        self.run.starting = Some(self.run.runner.start(Start {
-            project: self.project.clone(),
-            overlays: self.documents.drafts().into_overlays(),
-            permissions: self.choices.permissions.clone(),
-            goal,
-        }));
+        (self.panes.keys.was_used, self.status) = (false, None);
+        self.run.start(&mut self.model, then);
     }
 
     /// Starts, unless the file in front is a source that the main file does not use: then the
     /// user may mean that one.
-    fn start_or_ask(&mut self, goal: Option<Goal>) {
-        let is_stranger = |path: &&PathBuf| {
-            let is_unused = self.checker.latest.as_ref().is_some_and(|checked| !checked.uses(path));
-            is_unused
-                && is_source(path)
-                && !folders::is_header(path)
-                && **path != self.project.main
-                && !self.checker.is_busy()
-        };
-        match self.active.as_ref().filter(is_stranger).filter(|_| self.project.format.is_none()) {
-            Some(path) => self.prompt = Some(Prompt::WhichProgram { path: path.clone(), goal }),
-            None => self.start(goal),
+    fn start_or_ask(&mut self, then: AfterStart) {
+        match self.tabs.active.clone().filter(|path| self.model.is_other_program(path)) {
+            Some(path) => self.prompt = Some(Prompt::WhichProgram { path, then }),
+            None => self.start(then),
         }
     }
 
     fn go(&mut self, goal: Goal) {
         let is_step = !matches!(goal, Goal::Run | Goal::ToLine { .. });
-        self.run.focus_on_input = goal != Goal::Run;
-        if self.run.is_over() || (!is_step && self.has_newer_text()) {
-            return self.start_or_ask((!is_step).then_some(goal));
+        if self.run.is_over() || (!is_step && self.run.is_older_than(&self.model.documents)) {
+            return self.start_or_ask(if is_step {
+                AfterStart::Pause
+            } else {
+                AfterStart::Go(goal)
+            });
         }
         if goal == Goal::Run {
             self.focus_screen();
         }
-        self.remark = None;
-        self.run.runner.send(Command::Go(goal));
+        self.status = None;
+        self.run.go(goal);
     }
 
     fn travel(&mut self, travel: Travel) {
-        self.remark = None;
+        self.status = None;
+        // A search that finds nothing comes back as a message.
         self.run.runner.travel(travel);
     }
 
     pub(super) fn run_action(&mut self, action: RunAction, preferences: &Preferences) {
-        let was_tracing = self.run.is_tracing;
-        if !matches!(action, RunAction::ToggleBreakpoint | RunAction::Slower | RunAction::Faster) {
-            self.run.is_tracing = false;
-        }
+        let interval = Duration::from_millis(preferences.auto_trace_milliseconds);
         match action {
             RunAction::Run => self.go(Goal::Run),
-            RunAction::Restart => self.start_or_ask(Some(Goal::Run)),
-            RunAction::Rewind => self.start_or_ask(None),
-            RunAction::Pause => self.run.runner.send(Command::Pause),
-            RunAction::AutoTrace if was_tracing => self.run.runner.send(Command::Pause),
+            RunAction::Restart => self.start_or_ask(AfterStart::Go(Goal::Run)),
+            RunAction::Rewind => self.start_or_ask(AfterStart::Pause),
+            RunAction::Pause => self.run.pause(),
             RunAction::Stop => {
                 self.set_full_screen(false);
-                self.run.runner.send(Command::Stop);
+                self.run.stop();
             }
             RunAction::StepInto => self.go(Goal::StepInto),
             RunAction::StepOver => self.go(Goal::StepOver),
             RunAction::StepOut => self.go(Goal::StepOut),
             RunAction::StepFrame => self.go(Goal::NextFrame),
-            RunAction::AutoTrace => {
-                if self.run.is_over() {
-                    self.start(None);
-                }
-                (self.run.is_tracing, self.run.focus_on_input) = (true, true);
-                self.run.runner.send(Command::AutoTrace(Duration::from_millis(
-                    preferences.auto_trace_milliseconds,
-                )));
+            RunAction::AutoTrace if self.run.is_tracing() => self.run.pause(),
+            RunAction::AutoTrace if self.run.is_over() => {
+                self.start(AfterStart::AutoTrace(interval))
             }
+            RunAction::AutoTrace => self.run.auto_trace(interval),
             RunAction::BackInto => self.travel(Travel::StepBack),
             RunAction::BackOver => self.travel(Travel::StepBackOver),
             RunAction::BackFrame => self.travel(Travel::FrameBack),
             RunAction::Backwards => self.travel(Travel::RunBack),
             RunAction::Slower | RunAction::Faster => {
-                let now =
-                    SPEEDS.iter().position(|(speed, _)| *speed == self.choices.speed).unwrap_or(0);
+                let now = SPEEDS
+                    .iter()
+                    .position(|(speed, _)| *speed == self.model.choices.speed)
+                    .unwrap_or(0);
                 let next =
                     if action == RunAction::Faster { now + 1 } else { now.saturating_sub(1) };
                 self.handle(Request::SetSpeed(SPEEDS[next.min(SPEEDS.len() - 1)].0), preferences);
@@ -256,17 +201,23 @@ impl Workspace {
     }
 
     fn act_at_cursor(&mut self, action: RunAction) -> Option<()> {
-        let document = self.documents.get(self.active.as_ref()?)?;
+        let document = self.model.documents.get(self.tabs.active.as_ref()?)?;
         let (path, line) = (document.path.clone(), document.buffer.caret_line());
-        let knowledge = self.run.knowledge(&self.project, &self.checker);
+        let checked = self.model.checker.status_of(Some(&path)).built();
+        let knowledge = editor_knowledge(
+            &self.model.project,
+            checked,
+            self.run.tracked.as_ref(),
+            &self.run.view,
+        );
         match action {
             RunAction::ToggleBreakpoint => {
-                editor::toggle_breakpoint(document, line, knowledge, &mut self.breakpoints)
+                editor::toggle_breakpoint(document, line, knowledge, &mut self.model.breakpoints)
             }
-            RunAction::EditBreakpoint => self.editor(&path).edit_breakpoint(&path, line),
+            RunAction::EditBreakpoint => self.tabs.editor(&path).edit_breakpoint(&path, line),
             RunAction::Watch => {
-                self.debug.add_watch(editor::watch_expression(document, knowledge)?);
-                self.dock.show(Pane::Debug(DebugPane::Watches(Default::default())));
+                self.panes.debug.add_watch(editor::watch_expression(document, knowledge)?);
+                self.tabs.dock.show(Pane::Debug(DebugPane::Watches(Default::default())));
             }
             RunAction::JumpToCursor => {
                 let tracked = knowledge.running?;

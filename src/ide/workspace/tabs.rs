@@ -1,343 +1,128 @@
-//! Draws the dock and the pane in each of its tabs.
+//! The tabs that are open, the editor of each file, and which of them is in front.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use egui::text::LayoutJob;
-use egui::{Color32, Context, FontId, Id, Key, Margin, Modifiers, TextFormat, Ui, WidgetText};
-use egui_dock::tab_viewer::OnCloseResponse;
-use egui_dock::{DockArea, DockState, TabStyle, TabViewer};
-use trap15_asm::Severity;
+use egui::Context;
+use trap15_project::Target;
 
-use super::Workspace;
-use super::prompts::Purpose;
-use crate::ide::debug::{self, DebugContext, DebugPane};
-use crate::ide::dialogs::Pick;
-use crate::ide::documents::Document;
-use crate::ide::editor::{Editor, EditorContext, Knowledge};
-use crate::ide::layout::{Pane, Tab, dock_style};
-use crate::ide::panes::console::Console;
-use crate::ide::panes::files::FileTree;
-use crate::ide::panes::hardware::Hardware;
-use crate::ide::panes::image::ImagePreview;
-use crate::ide::panes::outline::Outline;
-use crate::ide::panes::problems;
-use crate::ide::panes::reference::Reference;
-use crate::ide::panes::screen::{Screen, ScreenContext};
-use crate::ide::panes::search::{ReplaceAll, Search};
-use crate::ide::preferences::Preferences;
-use crate::ide::request::{Jump, Request, Version};
-use crate::ide::theme::{self, Palette, icon};
-use crate::ide::{folders, widgets};
-use trap15_debugger::{Command, Goal};
-use trap15_project::is_source;
+use crate::ide::documents::{Document, Documents};
+use crate::ide::editor::Editor;
+use crate::ide::folders;
+use crate::ide::layout::{Dock, Layout, Pane};
+use crate::ide::project::{Renamed, StoredProject};
+use crate::ide::request::Jump;
 
-/// What the panes keep from frame to frame.
-pub(super) struct Panes {
-    pub files: FileTree,
-    pub search: Search,
-    pub reference: Reference,
-    pub screen: Screen,
-    pub pictures: BTreeMap<PathBuf, ImagePreview>,
-    outline: Outline,
-    console: Console,
-    hardware: Hardware,
-    /// What panes have asked for that waits until the dock has been drawn.
-    debug_requests: Vec<debug::Request>,
-    replace_all: Option<ReplaceAll>,
+/// How many jumps Go back can undo.
+const MOST_JUMPS: usize = 100;
+
+pub struct Tabs {
+    pub dock: Dock,
+    /// The file that commands apply to.
+    pub active: Option<PathBuf>,
+    /// Those of the targets that are not in use.
+    layouts: BTreeMap<Target, Layout>,
+    editors: BTreeMap<PathBuf, Editor>,
+    /// Where the caret was before each jump.
+    jump_origins: Vec<Jump>,
 }
 
-impl Panes {
-    pub fn new(context: &Context) -> Self {
-        Self {
-            files: FileTree::default(),
-            search: Search::new(context.clone()),
-            reference: Reference::default(),
-            screen: Screen::default(),
-            pictures: BTreeMap::new(),
-            outline: Outline::default(),
-            console: Console::default(),
-            hardware: Hardware::default(),
-            debug_requests: Vec::new(),
-            replace_all: None,
+impl Tabs {
+    /// Opens the files of the stored layout, with their carets where they were.
+    pub fn restore(stored: &StoredProject, target: Target, documents: &mut Documents) -> Self {
+        let mut layouts = stored.layouts.clone();
+        let dock = Dock::new(layouts.remove(&target).unwrap_or_else(|| Layout::usual(target)));
+        let (active, editors, jump_origins) = Default::default();
+        let mut tabs = Self { dock, active, layouts, editors, jump_origins };
+        for path in tabs.dock.files().map(Path::to_owned).collect::<Vec<_>>() {
+            match documents.open(&path) {
+                Ok(document) => document.has_tab = true,
+                Err(_) if folders::is_picture(&path) => {}
+                Err(_) => tabs.dock.replace_file(&path, None),
+            }
+        }
+        for (path, &caret) in &stored.carets {
+            if let Some(document) = documents.get_mut(path) {
+                document.buffer.select(caret..caret);
+                tabs.editor(path).reveal_line(document.buffer.caret_line());
+            }
+        }
+        tabs
+    }
+
+    /// What [`Self::restore`] needs.
+    pub fn to_stored(&self, target: Target, documents: &Documents) -> StoredProject {
+        let mut layouts = self.layouts.clone();
+        layouts.insert(target, self.dock.layout());
+        let open = self.dock.files().filter_map(|path| documents.get(path));
+        let carets = open.map(|it| (it.path.clone(), it.buffer.selection().caret)).collect();
+        StoredProject { layouts, active: self.active.clone(), carets, ..StoredProject::default() }
+    }
+
+    /// Each target has a layout of its own.
+    pub fn switch_target(&mut self, old: Target, new: Target) {
+        if old != new {
+            self.layouts.insert(old, self.dock.layout());
+            self.dock.rearrange(self.layouts.remove(&new).unwrap_or_else(|| Layout::usual(new)));
         }
     }
-}
 
-impl Workspace {
-    pub fn is_full_screen(&self) -> bool {
-        self.panes.screen.is_full
+    pub fn editor(&mut self, path: &Path) -> &mut Editor {
+        self.editors.entry(path.to_owned()).or_insert_with(|| Editor::new(path))
     }
 
-    /// Whether the IDE's shortcuts are the guest's for now. Shift+Escape ends that.
-    pub fn guest_has_every_key(&mut self) -> bool {
-        let has_keys = Screen::has_focus(&self.context) || Console::has_focus(&self.context);
-        if (has_keys || self.is_full_screen())
-            && self.context.input_mut(|input| input.consume_key(Modifiers::SHIFT, Key::Escape))
-        {
-            self.set_full_screen(false);
-            self.panes.screen.release(&self.context);
+    pub fn editor_has_focus(&self, context: &Context) -> bool {
+        self.editors.values().any(|editor| editor.has_focus(context))
+    }
+
+    pub fn focus_editor(&mut self) {
+        if let Some(path) = self.active.clone() {
+            self.editor(&path).focus();
+        }
+    }
+
+    /// The files whose tabs are in front.
+    pub fn visible_files(&self) -> impl Iterator<Item = &Path> {
+        self.dock.visible().filter_map(Pane::file)
+    }
+
+    /// The file of the tab after the active one, or before it.
+    pub fn next_file(&self, is_backwards: bool) -> Option<PathBuf> {
+        let mut files: Vec<_> = self.dock.files().collect();
+        if is_backwards {
+            files.reverse();
+        }
+        let mut later = files.iter().skip_while(|path| Some(**path) != self.active.as_deref());
+        later.nth(1).or(files.first()).map(|path| path.to_path_buf())
+    }
+
+    pub fn close(&mut self, path: &Path) {
+        self.dock.replace_file(path, None);
+        if self.active.as_deref() == Some(path) {
+            let next = self.visible_files().next().map(Path::to_owned);
+            self.active = next;
             self.focus_editor();
         }
-        self.panes.screen.has_every_key(&self.context, &self.run.view)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, preferences: &Preferences, requests: &mut Vec<Request>) {
-        if self.is_full_screen() {
-            return self.show_screen(ui, preferences, requests);
-        }
-        self.ask_permission(ui);
-        let palette = theme::palette(ui);
-        let mut state = std::mem::replace(&mut self.dock.state, DockState::new(Vec::new()));
-        DockArea::new(&mut state)
-            .style(dock_style(ui, palette))
-            .show_leaf_collapse_buttons(false)
-            .show_leaf_close_all_buttons(false)
-            .show_inside(ui, &mut Viewer { workspace: self, preferences, palette, requests });
-        self.dock.state = state;
-        if let Some(replace) = self.panes.replace_all.take() {
-            self.replace_all(replace);
-        }
-        for request in std::mem::take(&mut self.panes.debug_requests) {
-            self.serve_debug_pane(request, preferences);
-        }
-    }
-
-    /// A strip rather than a dialog, so that a key meant for a game cannot answer it.
-    fn ask_permission(&mut self, ui: &mut Ui) {
-        let Some(permission) = self.run.refusals.first().cloned() else { return };
-        let text = format!(
-            "{}  The program was refused something. {}",
-            icon::PERMISSION,
-            permission.question()
-        );
-        let (refuses, allows) = widgets::banner(ui, theme::palette(ui).warning, &text, |ui| {
-            (ui.button("Don't allow").clicked(), ui.button("Allow and restart").clicked())
-        });
-        if allows || refuses {
-            self.run.refusals.retain(|other| *other != permission);
-        }
-        if allows {
-            self.choices.permissions.grant(permission);
-            self.start(Some(Goal::Run));
-        }
-    }
-
-    /// Stops a program that has been allowed more than it is now.
-    pub fn withdraw_permissions(&self) {
-        self.run.runner.send(Command::Stop);
-    }
-
-    pub fn show_debug_pane(&mut self, ui: &mut Ui, pane: &mut DebugPane) {
-        let mut context = DebugContext {
-            runner: &mut self.run.runner,
-            view: &self.run.view,
-            project: &self.project,
-            documents: &self.documents,
-            permissions: &self.choices.permissions,
-            state: &mut self.debug,
-            breakpoints: &self.breakpoints.list,
-            requests: &mut self.panes.debug_requests,
-        };
-        pane.show(ui, &mut context);
-    }
-
-    fn serve_debug_pane(&mut self, request: debug::Request, preferences: &Preferences) {
-        let list = &mut self.breakpoints.list;
-        match request {
-            debug::Request::GoToSource(location) => {
-                self.jump(&Jump::new(Version::Running, location))
+    pub fn follow_rename(&mut self, renamed: &Renamed, documents: &Documents) {
+        let moved = |path: &Path| Some((path.to_owned(), renamed.follow(path)?));
+        for (from, to) in self.dock.files().filter_map(moved).collect::<Vec<_>>() {
+            self.editors.remove(&from);
+            if let Some(Document { buffer, .. }) = documents.get(&to) {
+                self.editor(&to).reveal_line(buffer.caret_line());
             }
-            debug::Request::ShowPane(pane) => self.dock.show(Pane::Debug(pane)),
-            debug::Request::Save(name, content) => {
-                let pick = Pick::save("Save", self.project.folder(), name.to_owned());
-                self.pick(pick, Purpose::FromSession(content), preferences);
-            }
-            debug::Request::AddMemoryPane => self.dock.add(Pane::Debug(DebugPane::memory())),
-            debug::Request::AddBreakpoint(breakpoint) => list.push(breakpoint),
-            debug::Request::ChangeBreakpoint(index, new) if index < list.len() => list[index] = new,
-            debug::Request::RemoveBreakpoint(index) if index < list.len() => {
-                drop(list.remove(index))
-            }
-            debug::Request::ChangeBreakpoint(..) | debug::Request::RemoveBreakpoint(_) => {}
+            self.dock.replace_file(&from, Some(to));
         }
+        self.active = self.active.take().map(|active| renamed.follow(&active).unwrap_or(active));
     }
 
-    fn show_screen(&mut self, ui: &mut Ui, preferences: &Preferences, requests: &mut Vec<Request>) {
-        let context = ScreenContext {
-            view: &self.run.view,
-            runner: &self.run.runner,
-            keys: &mut self.run.keys,
-            joystick: self
-                .project
-                .target
-                .description()
-                .has_joysticks
-                .then_some(&mut self.choices.joystick),
-            whole_pixels: preferences.whole_pixels,
-        };
-        requests.extend(self.panes.screen.show(ui, context).map(Request::from));
+    pub fn push_jump_origin(&mut self, origin: Jump) {
+        self.jump_origins.push(origin);
+        self.jump_origins.drain(..self.jump_origins.len().saturating_sub(MOST_JUMPS));
     }
 
-    fn show_file_pane(
-        &mut self,
-        ui: &mut Ui,
-        path: &Path,
-        preferences: &Preferences,
-        requests: &mut Vec<Request>,
-    ) {
-        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed())
-        {
-            self.active = Some(path.to_owned());
-        }
-        let Some(document) = self.documents.get_mut(path) else {
-            let preview = self.panes.pictures.entry(path.to_owned());
-            return preview.or_insert_with(|| ImagePreview::new(ui.ctx(), path)).show(ui);
-        };
-        let run = &mut self.run;
-        let checked = self.checker.latest.as_ref();
-        let mut context = EditorContext {
-            knowledge: Knowledge {
-                project: &self.project,
-                checked,
-                running: run.tracked.as_ref(),
-                view: &run.view,
-            },
-            runner: &mut run.runner,
-            breakpoints: &mut self.breakpoints,
-            preferences,
-            hints: &run.messages.hints().collect::<Vec<_>>(),
-            is_tracing: run.is_tracing,
-            requests,
-        };
-        self.editors.entry(path.to_owned()).or_insert_with(|| Editor::new(path)).show(
-            ui,
-            document,
-            &mut context,
-        );
-    }
-}
-
-struct Viewer<'a> {
-    workspace: &'a mut Workspace,
-    preferences: &'a Preferences,
-    palette: &'a Palette,
-    requests: &'a mut Vec<Request>,
-}
-
-impl Viewer<'_> {
-    /// What follows a tab's title.
-    fn badge(&self, pane: &Pane) -> Option<(String, Color32)> {
-        let Workspace { documents, checker, run, .. } = &*self.workspace;
-        let counted = |count: usize, colour| (count > 0).then(|| (count.to_string(), colour));
-        match pane {
-            Pane::File(path) => documents
-                .get(path)
-                .is_some_and(Document::is_unsaved)
-                .then(|| ("●".into(), self.palette.accent)),
-            Pane::Problems => {
-                let checked = checker.latest.as_ref()?;
-                counted(checked.count(Severity::Error), self.palette.error)
-                    .or(counted(checked.count(Severity::Warning), self.palette.warning))
-            }
-            Pane::Messages => counted(run.messages.unread, self.palette.warning),
-            _ => None,
-        }
-    }
-}
-
-impl TabViewer for Viewer<'_> {
-    type Tab = Tab;
-
-    fn id(&mut self, tab: &mut Tab) -> Id {
-        Id::unique(("tab", tab.number))
-    }
-
-    fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        let format = |colour| TextFormat::simple(FontId::proportional(12.5), colour);
-        let mut job = LayoutJob::default();
-        if tab.pane.file() == Some(&self.workspace.project.main) {
-            job.append(&format!("{} ", icon::MAIN_FILE), 0.0, format(self.palette.warning));
-        }
-        job.append(&tab.pane.title(), 0.0, format(Color32::PLACEHOLDER));
-        if let Some((text, colour)) = self.badge(&tab.pane) {
-            job.append(&format!(" {text}"), 2.0, format(colour));
-        }
-        job.into()
-    }
-
-    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (workspace, requests) = (&mut *self.workspace, &mut *self.requests);
-        let Workspace { project, documents, checker, run, panes, active, .. } = workspace;
-        match &mut tab.pane {
-            Pane::File(path) => workspace.show_file_pane(ui, path, self.preferences, requests),
-            Pane::NoFile => {
-                widgets::placeholder(ui, icon::FILE, "Choose a file on the left, or press Ctrl+P.")
-            }
-            Pane::Files => panes.files.show(ui, project, documents, active.as_deref(), requests),
-            Pane::Outline => {
-                let document = active.as_ref().and_then(|path| documents.get(path));
-                panes.outline.show(
-                    ui,
-                    checker.latest.as_ref().map(|checked| &checked.tracked).zip(document),
-                    requests,
-                );
-            }
-            Pane::Problems => problems::show(ui, checker, requests),
-            Pane::Messages => run.messages.show(ui, requests),
-            Pane::Search => {
-                panes.replace_all = panes.search.show(ui, project.folder(), documents, requests)
-            }
-            Pane::Reference => panes.reference.show(ui, project),
-            Pane::Screen => workspace.show_screen(ui, self.preferences, requests),
-            Pane::Console => panes.console.show(ui, &run.view, &run.runner, &mut run.keys),
-            Pane::Hardware => panes.hardware.show(ui, &run.view, &mut run.runner),
-            Pane::Debug(pane) => workspace.show_debug_pane(ui, pane),
-        }
-    }
-
-    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{} tab", tab.pane.title()))
-        });
-        if let Some(path) = tab.pane.file() {
-            let response = response.clone().on_hover_text(path.display().to_string());
-            self.requests.extend(response.clicked().then(|| Request::Open(path.to_owned())));
-        }
-    }
-
-    fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: egui_dock::NodePath) {
-        match tab.pane.file() {
-            Some(path) if is_source(path) && ui.button("Make this the main file").clicked() => {
-                self.requests.push(Request::MakeMain(path.to_owned()));
-            }
-            None if ui.button("Close").clicked() => {
-                self.requests.push(Request::CloseTab(tab.number))
-            }
-            _ => {}
-        }
-    }
-
-    /// Only a file has a close button: other panes are seldom closed, and their tabs are many.
-    fn is_closeable(&self, tab: &Tab) -> bool {
-        tab.pane.file().is_some()
-    }
-
-    fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
-        self.requests.extend(tab.pane.file().map(|path| Request::CloseFile(path.to_owned())));
-        OnCloseResponse::Ignore
-    }
-
-    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
-        [false; 2]
-    }
-
-    fn tab_style_override(&self, tab: &Tab, style: &TabStyle) -> Option<TabStyle> {
-        let is_text = tab.pane.file().is_some_and(|path| !folders::is_picture(path));
-        (is_text || matches!(tab.pane, Pane::Screen)).then(|| {
-            let mut style = style.clone();
-            style.tab_body.inner_margin = Margin::ZERO;
-            style
-        })
+    pub fn pop_jump_origin(&mut self) -> Option<Jump> {
+        self.jump_origins.pop()
     }
 }

@@ -18,8 +18,9 @@ cfg_select! {
 
 use std::sync::Mutex;
 
-pub use players::Joystick;
 use players::{PadId, Players, Reading};
+
+use crate::ide::host::Joystick;
 
 type Listener = Box<dyn Fn([Joystick; 2]) + Send>;
 

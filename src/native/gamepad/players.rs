@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trap15_machine::JoystickInput;
+use crate::ide::host::Joystick;
 
 /// How far a stick leans to close a switch. Pushed fully, it gives eight about equal directions.
 const CLOSES_AT: f32 = 0.4;
@@ -18,24 +18,6 @@ pub struct Reading {
     pub d_pad: [i8; 2],
     pub fire: bool,
     pub start: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Joystick {
-    /// Across and down: -1, 0 or 1.
-    pub direction: [i8; 2],
-    pub fire: bool,
-    /// The pad's Start button, for the games that wait for a key to begin.
-    pub start: bool,
-}
-
-impl Joystick {
-    pub fn closed_switches(self) -> impl Iterator<Item = JoystickInput> {
-        use JoystickInput::*;
-        let Self { direction: [x, y], fire, .. } = self;
-        let switches = [(Up, y < 0), (Down, y > 0), (Left, x < 0), (Right, x > 0), (Fire, fire)];
-        switches.into_iter().filter_map(|(switch, is_closed)| is_closed.then_some(switch))
-    }
 }
 
 #[derive(Default)]
@@ -92,7 +74,8 @@ impl Players {
 
 #[cfg(test)]
 mod tests {
-    use super::JoystickInput::*;
+    use trap15_machine::JoystickInput::{self, *};
+
     use super::*;
 
     const FIRE: Reading = Reading { stick: [0.0; 2], d_pad: [0; 2], fire: true, start: false };

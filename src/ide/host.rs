@@ -1,0 +1,156 @@
+//! All that the IDE needs of the computer it runs on. No call waits for the user, a device or
+//! another thread, so a host may have a single thread.
+
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::rc::Rc;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use trap15_checks::Environment;
+use trap15_debugger::Runner;
+use trap15_files::SharedFiles;
+use trap15_host::{Reply, SharedClock};
+use trap15_machine::{DialogPurpose, FileDialog, JoystickInput};
+
+pub type SharedHost = Rc<dyn IdeHost>;
+
+pub trait IdeHost {
+    /// The user's projects and the IDE's stored data, with watching and the trash.
+    fn files(&self) -> &SharedFiles;
+
+    fn folders(&self) -> &Folders;
+
+    /// Tidies up after saves into `folder` whose process was killed.
+    fn remove_unfinished_saves(&self, folder: &Path);
+
+    /// A name of letters and digits that no other window has or has had.
+    fn window_name(&self) -> &str;
+
+    /// Whether the window of that name, in this process or another, is still open.
+    fn is_window_open(&self, name: &str) -> bool;
+
+    /// Calls `job` between frames or on another thread until it is done, then draws a frame.
+    fn spawn(&self, job: Job);
+
+    fn clock(&self) -> &SharedClock;
+
+    /// The local date and time, as the heading of a listing shows them.
+    fn timestamp(&self) -> String;
+
+    /// Has a frame drawn after `delay`, if none is drawn before.
+    fn wake_after(&self, delay: Duration);
+
+    /// Has a frame drawn when it is called, from any thread.
+    fn waker(&self) -> Box<dyn Fn() + Send + Sync>;
+
+    /// What scripted checks run in. A job has the stack that they need.
+    fn script_environment(&self) -> Environment;
+
+    /// Something to run programs in, and the file dialogs that they ask for.
+    fn new_runner(&self) -> (Runner, Receiver<GuestDialog>);
+
+    /// The joysticks of the two players: as they are now, and after each change.
+    fn gamepads(&self) -> Receiver<[Joystick; 2]>;
+
+    /// Opens the system's file dialog.
+    fn choose_file(&self, request: &FileRequest) -> Pin<Box<dyn Future<Output = FileChoice>>>;
+
+    /// Shows a file or folder in the program that the system has for it.
+    fn open_externally(&self, path: &Path);
+
+    /// Whether a file that is dropped on the window arrives.
+    fn accepts_dropped_files(&self) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub struct Folders {
+    /// For settings, layouts and unsaved text.
+    pub data: PathBuf,
+    /// For new projects and copies of the examples.
+    pub projects: PathBuf,
+}
+
+impl Folders {
+    pub fn under(home: &Path) -> Self {
+        Self { data: home.join("data"), projects: home.join("projects") }
+    }
+}
+
+/// Background work, of which each call does one step.
+pub type Job = Box<dyn FnMut() -> NextStep + Send>;
+
+pub enum NextStep {
+    After(Duration),
+    Done,
+}
+
+/// What a file dialog is to ask for.
+#[derive(Clone, Debug)]
+pub struct FileRequest {
+    pub title: String,
+    pub folder: PathBuf,
+    /// The name to offer, if the file is to be written.
+    pub save_as: Option<String>,
+    /// Empty for every file.
+    pub extensions: Vec<String>,
+}
+
+impl FileRequest {
+    pub fn open(title: &str, folder: &Path) -> Self {
+        Self { title: title.into(), folder: folder.into(), save_as: None, extensions: Vec::new() }
+    }
+
+    pub fn only(self, extension: &str) -> Self {
+        Self { extensions: vec![extension.into()], ..self }
+    }
+
+    pub fn save(title: &str, folder: &Path, name: String) -> Self {
+        Self { save_as: Some(name), ..Self::open(title, folder) }
+    }
+}
+
+/// A file dialog that the running program waits for.
+pub struct GuestDialog {
+    pub request: FileRequest,
+    /// Dropping it tells the program that the user cancelled.
+    pub answer: Sender<Option<PathBuf>>,
+}
+
+impl GuestDialog {
+    /// Also gives the reply that the program's side polls.
+    pub fn new(dialog: &FileDialog, folder: &Path) -> (Self, Reply<Option<PathBuf>>) {
+        let request = FileRequest {
+            save_as: (dialog.purpose == DialogPurpose::Save).then(|| dialog.initial_name.clone()),
+            extensions: dialog.extensions.clone(),
+            ..FileRequest::open(&dialog.title, folder)
+        };
+        let (answer, reply) = Reply::later();
+        (Self { request, answer }, reply)
+    }
+}
+
+pub enum FileChoice {
+    Chosen(PathBuf),
+    Cancelled,
+    /// The system has no file dialog, so the IDE shows its own.
+    NoDialog,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Joystick {
+    /// Across and down: -1, 0 or 1.
+    pub direction: [i8; 2],
+    pub fire: bool,
+    /// The pad's Start button, for the games that wait for a key to begin.
+    pub start: bool,
+}
+
+impl Joystick {
+    pub fn closed_switches(self) -> impl Iterator<Item = JoystickInput> {
+        use JoystickInput::*;
+        let Self { direction: [x, y], fire, .. } = self;
+        let switches = [(Up, y < 0), (Down, y > 0), (Left, x < 0), (Right, x > 0), (Fire, fire)];
+        switches.into_iter().filter_map(|(switch, is_closed)| is_closed.then_some(switch))
+    }
+}

@@ -1,0 +1,61 @@
+//! A build of the text as it was at some moment, with its problems.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use trap15_asm::{Line, Severity};
+use trap15_debugger::LoadedProgram;
+use trap15_project::Build;
+
+use super::{Problem, Tracked};
+use crate::ide::documents::Revisions;
+
+pub struct Checked {
+    pub tracked: Tracked,
+    /// Errors first.
+    pub problems: Vec<Problem>,
+    by_line: BTreeMap<Line, Vec<usize>>,
+}
+
+impl Checked {
+    /// `revisions` are those of the documents that it was built from.
+    pub(super) fn new(build: Arc<Build>, revisions: Revisions) -> Self {
+        let program = Arc::new(LoadedProgram::new(build, None));
+        // These build their indexes when first used, which should not be while a key waits.
+        program.build.assembly.map.on_line(Line::default()).next();
+        for file in revisions.keys().filter_map(|path| program.build.assembly.file_id(path)) {
+            program.line_text(Line { file, number: 1 });
+        }
+        let diagnostics = program.build.assembly.diagnostics.iter();
+        let mut problems: Vec<_> = diagnostics.map(|found| Problem::new(found, &program)).collect();
+        problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+        let mut by_line = BTreeMap::<Line, Vec<usize>>::new();
+        for (index, problem) in problems.iter().enumerate() {
+            by_line.entry(problem.line).or_default().push(index);
+        }
+        Self { tracked: Tracked::new(program, revisions), problems, by_line }
+    }
+
+    pub fn build(&self) -> &Arc<Build> {
+        &self.tracked.program.build
+    }
+
+    pub fn problems_on(&self, line: Line) -> impl Iterator<Item = &Problem> {
+        self.by_line.get(&line).into_iter().flatten().map(|&index| &self.problems[index])
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity == severity).count()
+    }
+
+    /// The files that the build read or looked for.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tracked.program.build.inputs.iter().map(|input| &input.path)
+    }
+
+    pub fn uses(&self, path: &Path) -> bool {
+        self.inputs().any(|input| input == path)
+            || self.tracked.program.build.assembly.file_id(path).is_some()
+    }
+}

@@ -1,0 +1,100 @@
+//! Which commands can be used now, and who carries out each request.
+
+use trap15_debugger::Setting;
+
+use super::prompts::Prompt;
+use super::{Workspace, editor_knowledge};
+use crate::ide::actions::{Action, FileAction, GoAction, RunAction};
+use crate::ide::debug::DebugPane;
+use crate::ide::dialogs::Field;
+use crate::ide::folders;
+use crate::ide::layout::Pane;
+use crate::ide::preferences::Preferences;
+use crate::ide::request::Request;
+
+impl Workspace {
+    pub fn can(&self, action: Action) -> bool {
+        let (view, has_document) = (&self.run.view, self.active_document().is_some());
+        let has_past = view.progress.clock > view.start.clock;
+        match action {
+            Action::App(_) => true,
+            Action::Edit(_)
+            | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)
+            | Action::Go(GoAction::Definition | GoAction::Uses | GoAction::Rename)
+            | Action::Run(
+                RunAction::ToCursor
+                | RunAction::ToggleBreakpoint
+                | RunAction::EditBreakpoint
+                | RunAction::Watch,
+            ) => has_document,
+            Action::File(FileAction::ChangeDisk) => !view.drives.is_empty(),
+            Action::File(FileAction::Close) => self.tabs.active.is_some(),
+            Action::File(FileAction::SaveScreenshot | FileAction::SaveState)
+            | Action::Go(GoAction::NextInstruction)
+            | Action::Run(RunAction::Stop | RunAction::StepOut | RunAction::JumpToCursor) => {
+                view.program.is_some()
+            }
+            Action::Run(RunAction::Pause) => view.is_running() || view.activity.is_some(),
+            Action::Run(
+                RunAction::BackInto
+                | RunAction::BackOver
+                | RunAction::BackFrame
+                | RunAction::Backwards,
+            ) => has_past,
+            Action::File(_) | Action::Go(_) | Action::Run(_) => true,
+        }
+    }
+
+    /// Returns a request that is for the application rather than this project.
+    pub fn handle(&mut self, request: Request, preferences: &Preferences) -> Option<Request> {
+        match request {
+            Request::Action(Action::App(_))
+            | Request::OpenProject(_)
+            | Request::OpenExternally(_) => return Some(request),
+            Request::Action(action) if !self.can(action) => {}
+            Request::Action(Action::File(action)) => self.file_action(action, preferences),
+            Request::Action(Action::Go(action)) => self.go_action(action),
+            Request::Action(Action::Run(action)) => self.run_action(action, preferences),
+            Request::Action(Action::Edit(action)) => {
+                let (path, model) = (self.tabs.active.clone()?, &mut self.model);
+                let checked = model.checker.status_of(Some(&path)).built();
+                let knowledge = editor_knowledge(
+                    &model.project,
+                    checked,
+                    self.run.tracked.as_ref(),
+                    &self.run.view,
+                );
+                let document = model.documents.get_mut(&path)?;
+                self.tabs.editor(&path).perform(&self.context, action, document, knowledge);
+            }
+            Request::Open(path) => return self.open_file(&path),
+            Request::CloseFile(path) => self.close_file(&path),
+            Request::CloseTab(number) => self.tabs.dock.close(number),
+            Request::MakeMain(path) => self.switch_main(&path),
+            Request::RenameEntry(path) => {
+                let field = Field::new(folders::file_name(&path));
+                self.prompt = Some(Prompt::RenameEntry(path, field));
+            }
+            Request::DeleteEntry(path) => self.prompt = Some(Prompt::DeleteEntry(path)),
+            Request::Jump(jump) => self.jump(&jump),
+            Request::Show(pane) => self.tabs.dock.show(pane),
+            Request::SetTarget(target) => match self.model.choose_target(target) {
+                Some(main) => self.switch_main(&main),
+                None => self.apply_settings(),
+            },
+            Request::SetEncoding(encoding) => self.set_encoding(encoding),
+            Request::SetSpeed(speed) => {
+                self.model.choices.speed = speed;
+                self.run.runner.set(Setting::Speed(speed));
+            }
+        }
+        None
+    }
+
+    /// The panes that can be opened.
+    pub fn available_panes(&self) -> (Vec<Pane>, Vec<Pane>) {
+        let panel =
+            |panel: &trap15_machine::Panel| Pane::Debug(DebugPane::panel(panel.id, panel.title));
+        (Pane::all(self.model.project.target), self.run.view.panels.iter().map(panel).collect())
+    }
+}

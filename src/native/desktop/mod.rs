@@ -1,0 +1,65 @@
+//! The desktop as the IDE's host, and the system's window for the IDE and for a packed game.
+
+mod dialog;
+mod host;
+mod window_lock;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::Result;
+use directories::{ProjectDirs, UserDirs};
+use egui::{Context, ViewportBuilder};
+pub use host::DesktopHost;
+use trap15_project::{Pack, Settings};
+
+use super::disk;
+use crate::ide::host::{Folders, SharedHost};
+use crate::ide::{Ide, Player, Preferences, window_icon};
+
+/// Names a folder for all that the IDE would otherwise put in the user's own folders.
+const HOME_VARIABLE: &str = "TRAP15_HOME";
+
+/// Opens the IDE, and returns when its window is closed. See [`Ide::new`].
+pub fn run_ide(file: Option<PathBuf>, settings: Settings) -> Result<()> {
+    let preferences = Preferences::load(&*disk(), &user_folders().data);
+    let viewport = ViewportBuilder::default()
+        .with_inner_size(preferences.window_size.unwrap_or([1600.0, 960.0]))
+        .with_maximized(preferences.maximized)
+        .with_min_inner_size([720.0, 460.0]);
+    open_window("Trap15", viewport, |context, host| Ide::new(context, host, file, settings))
+}
+
+/// Unpacks a game into the user's data folder, where it can keep its scores, and plays it.
+pub fn play(pack: &Pack) -> Result<()> {
+    let project = pack.install(&disk(), &user_folders().data.join("games"))?;
+    let viewport = ViewportBuilder::default().with_inner_size([964.0, 750.0]);
+    open_window(&project.name(), viewport, |context, host| Player::new(context, host, project))
+}
+
+fn open_window<A: eframe::App + 'static>(
+    title: &str,
+    viewport: ViewportBuilder,
+    create: impl FnOnce(&Context, SharedHost) -> A,
+) -> Result<()> {
+    let viewport = viewport.with_app_id("trap15").with_icon(window_icon());
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let host = DesktopHost::new(&creation.egui_ctx, disk(), user_folders());
+        Ok(Box::new(create(&creation.egui_ctx, Rc::new(host))))
+    });
+    eframe::run_native(title, options, create)
+        .map_err(|error| anyhow::anyhow!("cannot open a window: {error}"))
+}
+
+fn user_folders() -> Folders {
+    let usual = || {
+        let user = UserDirs::new()?;
+        Some(Folders {
+            data: ProjectDirs::from("", "", "Trap15")?.data_dir().to_owned(),
+            projects: user.document_dir().unwrap_or(user.home_dir()).join("Trap15"),
+        })
+    };
+    let given = std::env::var_os(HOME_VARIABLE).map(|home| Folders::under(home.as_ref()));
+    given.or_else(usual).unwrap_or_else(|| Folders::under(&std::env::temp_dir().join("trap15")))
+}
