@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use crate::{
-    Diagnostic, Dialect, FileId, Line, Program, Severity, SourceFile, SourceMap, Symbol, SymbolKind,
-};
+use crate::{Diagnostic, Dialect, FileId, Line, Program, Severity, SourceFile, SourceMap, Symbol};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
@@ -61,7 +59,7 @@ impl Assembly {
 
     /// The symbol with a value that has this name, in this letter case if there is one.
     pub fn symbol(&self, name: &str) -> Option<&Symbol> {
-        let values = || self.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Macro);
+        let values = || self.symbols.iter().filter(|symbol| symbol.kind.has_value());
         values()
             .find(|symbol| symbol.name == name)
             .or_else(|| values().find(|symbol| symbol.name.eq_ignore_ascii_case(name)))

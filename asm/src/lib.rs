@@ -35,8 +35,8 @@ pub use dialect::{
 pub use files::{FileError, Files, MemoryFiles, Text};
 pub use options::{Layout, Options, parse_number};
 pub use program::{
-    Address, Contents, MemoryKind, MemoryRange, MemoryType, OutputFile, Program, Relocation,
-    Section, SectionKind, Segment, SimulatorOptions,
+    Address, BreakTrigger, Contents, MemoryKind, MemoryRange, MemoryType, OutputFile, Program,
+    Relocation, Section, SectionKind, Segment, SimulatorOptions, SourceBreakpoint,
 };
 pub use source::{FileId, FileKind, Line, SourceFile, Span};
 pub use source_map::{

@@ -118,8 +118,27 @@ pub struct SimulatorOptions {
     pub bit_fields: bool,
     /// `*[sim68k]simhalt_off`.
     pub simhalt_off: bool,
-    /// The instruction after each `*[sim68k]break`.
-    pub breakpoints: Vec<Address>,
+}
+
+/// A stop that the source asks of the debugger, as with `*[sim68k]break` or `.break`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceBreakpoint {
+    pub address: Address,
+    pub trigger: BreakTrigger,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BreakTrigger {
+    /// Before the instruction there, if the condition is empty or holds.
+    Execution { condition: String },
+    /// After an access to `length` bytes from there.
+    Access { length: u32, read: bool, write: bool },
+}
+
+impl SourceBreakpoint {
+    pub fn before(address: Address) -> Self {
+        Self { address, trigger: BreakTrigger::Execution { condition: String::new() } }
+    }
 }
 
 /// The output file that a source names.
@@ -127,7 +146,7 @@ pub struct SimulatorOptions {
 pub struct OutputFile {
     /// As written. The caller must keep it inside the project.
     pub name: String,
-    /// The format's name in lower case, if one was given: `cbm`, `plain`.
+    /// The format's name in lower case, if one was given: `cbm`, `plain`, `d64`.
     pub format: Option<String>,
 }
 
@@ -139,7 +158,10 @@ pub struct Program {
     /// At most one range of each kind, in the order of [`MemoryKind::ALL`].
     pub memory_map: Vec<MemoryRange>,
     pub simulator: SimulatorOptions,
+    pub breakpoints: Vec<SourceBreakpoint>,
     pub output: Option<OutputFile>,
+    /// The image of the disk that the source makes, if the program is the first on it.
+    pub disk: Option<Vec<u8>>,
     /// The byte for gaps between segments in a flat image.
     pub fill: u8,
     /// Where the source would have a relocatable program lie, when no loader chooses.
@@ -197,8 +219,8 @@ impl Program {
         self.contents = Contents::Absolute(segments.collect());
         self.start =
             Some(self.start.unwrap_or(Address { section: Some(0), offset: 0 }).relocated(bases));
-        for breakpoint in &mut self.simulator.breakpoints {
-            *breakpoint = breakpoint.relocated(bases);
+        for breakpoint in &mut self.breakpoints {
+            breakpoint.address = breakpoint.address.relocated(bases);
         }
     }
 }

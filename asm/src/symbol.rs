@@ -12,7 +12,16 @@ pub enum SymbolKind {
     Variable,
     /// A name for a register or a list of them. Its value is the `MOVEM` mask.
     Registers,
+    /// Or a function of a dialect's script language.
     Macro,
+    /// It stands for no one number: a list, a namespace, a parameter, a label that is never reached.
+    Valueless,
+}
+
+impl SymbolKind {
+    pub fn has_value(self) -> bool {
+        !matches!(self, Self::Macro | Self::Valueless)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

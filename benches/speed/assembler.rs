@@ -1,6 +1,7 @@
-//! `trap15 build` in each dialect, against ACME and vasm.
+//! `trap15 build` in each dialect, against ACME, vasm and Kick Assembler.
 //!
 //! ACME is `acme` on the path. For the two 68000 dialects, set `TRAP15_VASM` to a `vasmm68k_mot`.
+//! Set `TRAP15_KICK` to the command that runs Kick Assembler, such as `java -jar KickAss.jar`.
 //! A line without its peer shows our time alone.
 
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::process::Command;
 use anyhow::Result;
 use trap15_asm::Dialect;
 
-use crate::generated::{Style, source};
+use crate::generated::{KICK_SCRIPTS, Style, source};
 use crate::measure::{child_seconds, trap15};
 use crate::table::{Line, Table};
 
@@ -31,6 +32,11 @@ pub fn row(table: &mut Table) -> Result<()> {
             }
         }
     }
+    for (what, script) in KICK_SCRIPTS {
+        let main = folder.path().join("main.asm");
+        std::fs::write(&main, script)?;
+        table.add(line(format!("assembler: kick, {what}"), Dialect::Kick, &main)?);
+    }
     Ok(())
 }
 
@@ -41,10 +47,18 @@ fn text(seconds: f64) -> String {
 fn line(work: String, dialect: Dialect, main: &Path) -> Result<Line> {
     let vasm = || std::env::var_os("TRAP15_VASM").map(Command::new);
     let acme = || Command::new("acme").arg("--version").output().ok().map(|_| Command::new("acme"));
+    let kick = || {
+        let written = std::env::var("TRAP15_KICK").ok()?;
+        let mut words = written.split_whitespace();
+        let mut command = Command::new(words.next()?);
+        command.args(words);
+        Some(command)
+    };
     let (target, extension, peer_name, peer, peer_options): (_, _, _, _, &[_]) = match dialect {
         Dialect::Easy68k => ("easy68k", "S68", "vasm", vasm(), &["-quiet", "-Fsrec"]),
         Dialect::Devpac => ("amiga", "exe", "vasm", vasm(), &["-quiet", "-Fhunkexe", "-nosym"]),
         Dialect::Acme => ("c64", "prg", "ACME", acme(), &["-f", "cbm"]),
+        Dialect::Kick => ("c64", "prg", "Kick Assembler", kick(), &[]),
     };
     let output = main.with_extension(extension);
     let choice = ["--dialect", dialect.name(), "--target", target];

@@ -110,6 +110,72 @@ routine_{n}
         rts
 ";
 
+const KICK_PLAIN: &str = "\
+// Copies a table, and clamps each value.
+routine_{n}: {
+        .label count = {k}
+        ldx #count - 1
+!next:  lda table,x             // the next entry
+        cmp #LIMIT * 2 + 1
+        bcc !+
+        jsr routine_{other}
+!:      sta $0400 + {k},x
+        dex
+        bpl !next-
+        rts
+table:  .byte {k}, $1f, <routine_{other}.table, %1010
+        .text \"some text\"
+}
+";
+
+const KICK_MACROS: &str = "\
+.pseudocommand poke address : value {
+        lda value
+        sta address
+}
+.macro Plot(x, target) {
+        poke $d000 : #x
+        .if (x > 50) inc $d010
+        jsr target
+}
+";
+
+const KICK_CALLS: &str = "\
+routine_{n}:
+        poke $d020 : #{k}
+        Plot({k}, routine_{other})
+        rts
+";
+
+/// Sources that spend their time in Kick Assembler's script language, each with what it makes.
+pub const KICK_SCRIPTS: [(&str, &str); 2] = [
+    (
+        "a table of 64 KB",
+        "*=0\n.fill $10000, 128 + 60*sin(toRadians(i*360/256)) + 60*cos(i/700)\n",
+    ),
+    (
+        "a fractal as a bitmap",
+        "\
+.function escapes(a, b) {
+    .var x = 0; .var y = 0
+    .for (var n = 0; n < 16; n++) {
+        .var next = x*x - y*y + a
+        .eval y = 2*x*y + b; .eval x = next
+        .if (x*x + y*y > 4) .return n & 1
+    }
+    .return 0
+}
+.function row(cell, line) {
+    .var bits = 0
+    .for (var p = 0; p < 8; p++)
+        .eval bits = bits << 1 | escapes((mod(cell, 40)*8 + p)/100 - 2.2, (floor(cell/40)*8 + line)/100 - 1)
+    .return bits
+}
+.fill 8000, row(i >> 3, i & 7)
+",
+    ),
+];
+
 /// A long 6510 program does not fit in memory, so it is made of overlays.
 const ROUTINES_PER_OVERLAY: usize = 1000;
 
@@ -118,10 +184,13 @@ pub fn source(dialect: Dialect, style: Style, lines: usize) -> String {
         Dialect::Easy68k => ("LIMIT equ 50\n org $1000\n", " end routine_0\n"),
         Dialect::Devpac => ("LIMIT equ 50\n section main,code\n", ""),
         Dialect::Acme => ("LIMIT = 50\n", ""),
+        Dialect::Kick => (".const LIMIT = 50\n", ""),
     };
     let (macros, routine) = match (dialect, style) {
         (Dialect::Acme, Style::Plain) => ("", MOS6510_PLAIN),
         (Dialect::Acme, Style::Macros) => (MOS6510_MACROS, MOS6510_CALLS),
+        (Dialect::Kick, Style::Plain) => ("", KICK_PLAIN),
+        (Dialect::Kick, Style::Macros) => (KICK_MACROS, KICK_CALLS),
         (_, Style::Plain) => ("", M68000_PLAIN),
         (_, Style::Macros) => (M68000_MACROS, M68000_CALLS),
     };
@@ -129,8 +198,11 @@ pub fn source(dialect: Dialect, style: Style, lines: usize) -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut text = [start, macros].concat();
     for number in 0..routines {
-        if dialect == Dialect::Acme && number % ROUTINES_PER_OVERLAY == 0 {
-            text += "* = $1000, overlay, invisible\n";
+        match dialect {
+            _ if number % ROUTINES_PER_OVERLAY != 0 => {}
+            Dialect::Acme => text += "* = $1000, overlay, invisible\n",
+            Dialect::Kick if number > 0 => text += &format!(".segment Part{number} []\n"),
+            _ => {}
         }
         let fields =
             [("{n}", number), ("{other}", rng.usize(..routines)), ("{k}", rng.usize(1..=100))];

@@ -98,6 +98,7 @@ fn usual_format(build: &Build) -> Format {
     match &build.assembly.program.output {
         None => build.project.target.formats()[0],
         Some(named) if named.format.as_deref() == Some("cbm") => Format::Prg,
+        Some(named) if named.format.as_deref() == Some("d64") => Format::D64,
         Some(_) => Format::Binary,
     }
 }

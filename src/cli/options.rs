@@ -70,8 +70,8 @@ impl ProjectOptions {
     }
 }
 
-fn one_of<T: Copy + Send + Sync + 'static>(
-    all: [T; 3],
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.map(name))

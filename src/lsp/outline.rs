@@ -17,7 +17,9 @@ pub fn document_symbols(spans: &mut Spans, items: &[OutlineItem]) -> Vec<Documen
             kind: match item.symbol.kind {
                 SymbolKind::Label => lsp_types::SymbolKind::FUNCTION,
                 SymbolKind::Constant => lsp_types::SymbolKind::CONSTANT,
-                SymbolKind::Variable | SymbolKind::Registers => lsp_types::SymbolKind::VARIABLE,
+                SymbolKind::Variable | SymbolKind::Registers | SymbolKind::Valueless => {
+                    lsp_types::SymbolKind::VARIABLE
+                }
                 SymbolKind::Macro => lsp_types::SymbolKind::METHOD,
             },
             tags: None,

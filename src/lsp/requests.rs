@@ -136,9 +136,9 @@ fn completion(query: &Query) -> CompletionList {
         kind: Some(match item.kind {
             CompletionKind::Word(WordKind::Mnemonic) => CompletionItemKind::OPERATOR,
             CompletionKind::Word(WordKind::Register)
-            | CompletionKind::Symbol(SymbolKind::Registers | SymbolKind::Variable) => {
-                CompletionItemKind::VARIABLE
-            }
+            | CompletionKind::Symbol(
+                SymbolKind::Registers | SymbolKind::Variable | SymbolKind::Valueless,
+            ) => CompletionItemKind::VARIABLE,
             CompletionKind::Word(_) => CompletionItemKind::KEYWORD,
             CompletionKind::Symbol(SymbolKind::Label) => CompletionItemKind::FUNCTION,
             CompletionKind::Symbol(SymbolKind::Constant) => CompletionItemKind::CONSTANT,

@@ -180,6 +180,7 @@ fn a_fault_can_be_mended_by_hand_and_the_run_goes_on() {
         .program
         .as_ref()
         .unwrap()
+        .build
         .assembly
         .symbol("n")
         .unwrap()

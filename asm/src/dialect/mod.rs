@@ -5,6 +5,7 @@ mod description;
 mod devpac;
 mod easy68k;
 mod guess;
+mod kick;
 mod token;
 
 use std::path::Path;
@@ -25,17 +26,20 @@ pub enum Dialect {
     /// Devpac, vasm's Motorola syntax and AsmOne.
     Devpac,
     Acme,
+    /// Kick Assembler.
+    Kick,
 }
 
 impl Dialect {
     /// Where several fit a source equally well, the first is taken.
-    pub const ALL: [Self; 3] = [Self::Easy68k, Self::Devpac, Self::Acme];
+    pub const ALL: [Self; 4] = [Self::Easy68k, Self::Devpac, Self::Acme, Self::Kick];
 
     pub fn description(self) -> &'static Description {
         match self {
             Self::Easy68k => &easy68k::DESCRIPTION,
             Self::Devpac => &devpac::DESCRIPTION,
             Self::Acme => &acme::DESCRIPTION,
+            Self::Kick => &kick::DESCRIPTION,
         }
     }
 

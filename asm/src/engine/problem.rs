@@ -70,6 +70,10 @@ impl Problem {
         problem
     }
 
+    pub fn is_fatal(&self) -> bool {
+        self.0.fatal
+    }
+
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());

@@ -1,4 +1,4 @@
-//! As much of Commodore BASIC 2 as it takes to tell where a line's `SYS` leads.
+//! As much of Commodore BASIC 2 as it takes to write a `SYS` line, and to tell where one leads.
 
 /// Where BASIC keeps its program.
 pub const BASIC_START: u16 = 0x0801;
@@ -15,6 +15,14 @@ const PEEK: u8 = 0xC2;
 const PI: u8 = 0xFF;
 /// BASIC reaches no further into a line, and brackets can nest no deeper.
 const LONGEST_LINE: usize = 255;
+
+/// The whole program `10 SYS address`, to be stored at `origin`.
+pub fn sys_line(origin: u16, address: i64) -> Vec<u8> {
+    const LINE_NUMBER: u8 = 10;
+    let digits = address.to_string();
+    let [low, high] = origin.wrapping_add(6 + digits.len() as u16).to_le_bytes();
+    [&[low, high, LINE_NUMBER, 0, SYS], digits.as_bytes(), &[0; 3]].concat()
+}
 
 /// The address after the `SYS` of a tokenised line, if it can be told without running BASIC.
 pub fn sys_address(line: &[u8]) -> Option<u16> {

@@ -10,7 +10,7 @@ use crate::encode::m68000::Size;
 use crate::motorola::operation_of;
 use crate::{
     Address, Assembly, FileId, FileKind, ItemFormat, Line, MapEntry, MapKind, Program, Severity,
-    SourceFile, SourceMap, Span, Symbol, SymbolKind,
+    SourceBreakpoint, SourceFile, SourceMap, Span, Symbol, SymbolKind,
 };
 
 /// Where a row's source text begins.
@@ -179,7 +179,7 @@ pub fn read(path: &Path, text: Arc<str>, mut program: Program) -> Result<Assembl
         program.simulator.simhalt_off |= says("*[sim68k]simhalt_off");
         if let Some(entry) = row.entry(rows.get(index + 1).map(|next| next.address)) {
             if entry.kind == MapKind::Code && std::mem::take(&mut breaks) {
-                program.simulator.breakpoints.push(entry.address);
+                program.breakpoints.push(SourceBreakpoint::before(entry.address));
             }
             entries.push(entry);
         }

@@ -6,5 +6,7 @@ pub mod binary;
 pub mod d64;
 pub mod hunk;
 pub mod listing;
+pub mod picture;
 pub mod prg;
+pub mod sid;
 pub mod srecord;

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::basic;
 
-pub use basic::BASIC_START;
+pub use basic::{BASIC_START, sys_line};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prg {

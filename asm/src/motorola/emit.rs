@@ -8,7 +8,9 @@ use super::{Area, Assembler};
 use crate::encode::m68000::{Fault, Size};
 use crate::engine::limits::check_output_size;
 use crate::engine::{Problem, Result, Shown};
-use crate::{Address, ItemFormat, MapKind, Relocation, Section, SectionKind, Severity};
+use crate::{
+    Address, ItemFormat, MapKind, Relocation, Section, SectionKind, Severity, SourceBreakpoint,
+};
 
 const JMP_LONG: [u8; 2] = [0x4E, 0xF9];
 
@@ -210,7 +212,7 @@ impl Emitter<'_, '_, '_> {
             && !bytes.is_empty()
             && std::mem::take(&mut self.breakpoint_pending)
         {
-            self.asm.engine.output.program.simulator.breakpoints.push(at);
+            self.asm.engine.output.program.breakpoints.push(SourceBreakpoint::before(at));
         }
         self.asm.engine.emit(at, bytes, kind, format)
     }

@@ -8,6 +8,7 @@ use crate::build;
 fn program(dialect: Dialect, line: &str) -> String {
     match dialect {
         Dialect::Acme => format!("* = $1000\n{line}\n rts\n"),
+        Dialect::Kick => format!("* = $1000\n{}\n rts\n", line.replace(';', "//")),
         _ => format!(" org $1000\n{line}\n rts\n end $1000\n"),
     }
 }
@@ -37,8 +38,11 @@ fn no_statement_is_lost_behind_a_false_line_end() {
 #[test]
 fn such_characters_are_harmless_in_strings_and_between_comments() {
     for dialect in Dialect::ALL {
-        let data =
-            if dialect == Dialect::Acme { " !text \"\u{B} nop \"" } else { " dc.b '\u{B} nop '" };
+        let data = match dialect {
+            Dialect::Acme => " !text \"\u{B} nop \"",
+            Dialect::Kick => " .text \"\u{B} nop \"",
+            _ => " dc.b '\u{B} nop '",
+        };
         for line in
             [data, " nop ; one\u{2028}; two", " nop ; page\u{C}", " nop ; \u{C3}\u{85} and so"]
         {

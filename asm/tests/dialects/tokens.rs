@@ -1,6 +1,6 @@
 //! The tokens that editors colour.
 
-use trap15_asm::Dialect::{self, Acme, Devpac, Easy68k};
+use trap15_asm::Dialect::{self, Acme, Devpac, Easy68k, Kick};
 use trap15_asm::{LineState, TokenKind};
 
 use crate::build;
@@ -25,6 +25,17 @@ fn a_line_is_split_as_the_assembler_reads_it() {
         (Devpac, "1$ draw.w 2$,(a0,d1.w)", "Lab:1$|Mac:draw|Sym:2$|Reg:a0|Reg:d1"),
         (Devpac, " include exec/exec.i ; a", "Dir:include|Str:exec/exec.i|Com:; a"),
         (Acme, "- lda (p),y : +m x // c", "Lab:-|Ins:lda|Sym:p|Reg:y|Mac:+|Mac:m|Sym:x|Com:// c"),
+        (
+            Kick,
+            "!: lda.zp p,x; bne !- // c",
+            "Lab:!|Ins:lda.zp|Sym:p|Reg:x|Ins:bne|Sym:!-|Com:// c",
+        ),
+        (
+            Kick,
+            ".if (a.b) M(1, y) else .byte 'c'",
+            "Dir:.if|Sym:a|Sym:b|Mac:M|Num:1|Sym:y|Dir:else|Dir:.byte|Str:'c'",
+        ),
+        (Kick, "#import \"a\" /* c", "Dir:#import|Str:\"a\"|Com:/* c"),
         (Acme, "!src <a/b.a>", "Dir:!src|Str:<a/b.a>"),
         (Acme, "top } else { !by %#., x", "Lab:top|Dir:else|Dir:!by|Num:%#.|Sym:x"),
     ] {
@@ -60,6 +71,10 @@ fn every_name_that_the_assembler_reads_is_a_token() {
         (
             Acme,
             "*=0\nn=1\n!macro m .x, ~.y {lda #<.x}\ngo +m n, ~n:@c bne @c\n!for i, 0, n {!by i}",
+        ),
+        (
+            Kick,
+            ".const n=1\n.macro M(a) { lda v:#<a }\ngo: M(n); sta go.v,x\n.for (var i=0; i<n; i++) .byte i",
         ),
     ] {
         let assembly = build(dialect, source);

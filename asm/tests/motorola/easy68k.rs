@@ -2,6 +2,7 @@
 
 use trap15_asm::{
     Address, Dialect, Layout, MemoryKind, MemoryRange, MemoryType, Options, Relocation,
+    SourceBreakpoint,
 };
 
 use crate::{build_files, check, check_warned, code, easy68k};
@@ -216,7 +217,7 @@ fn directives_speak_to_the_simulator() {
     );
     let simulator = built.program.simulator;
     assert_eq!((simulator.bit_fields, simulator.simhalt_off), (true, false));
-    assert_eq!(simulator.breakpoints, [Address::absolute(0x1004)]);
+    assert_eq!(built.program.breakpoints, [SourceBreakpoint::before(Address::absolute(0x1004))]);
 }
 
 #[test]

@@ -80,7 +80,7 @@ impl<'a> Analysis<'a> {
     pub(super) fn value_of(&self, symbol: &Symbol) -> Option<String> {
         let (value, sections) = (symbol.value, self.assembly.program.sections());
         Some(match (symbol.kind, symbol.section.and_then(|at| sections.get(usize::from(at)))) {
-            (SymbolKind::Macro | SymbolKind::Registers, _) => return None,
+            (SymbolKind::Macro | SymbolKind::Registers | SymbolKind::Valueless, _) => return None,
             (_, Some(section)) => format!("${value:X} in section {}", section.name),
             (SymbolKind::Label, None) => format!("${value:04X}"),
             (_, None) => format!("{} = ${value:X}", value as i32),
@@ -94,6 +94,7 @@ impl<'a> Analysis<'a> {
             SymbolKind::Variable => ("variable", "Last value"),
             SymbolKind::Registers => ("name for registers", ""),
             SymbolKind::Macro => ("macro", ""),
+            SymbolKind::Valueless => ("name", ""),
         };
         let title = format!("{} ({kind})", symbol.name);
         let mut topic = Topic { title, group: "Symbols", ..Topic::default() };

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use trap15_asm::{BreakTrigger, SourceBreakpoint};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Stop, Ticks, Watch};
 
 use super::{Expression, LoadedProgram};
@@ -56,6 +57,20 @@ pub struct Breakpoint {
 impl Breakpoint {
     pub fn at(place: Place) -> Self {
         Self { place, enabled: true, condition: String::new(), from_hit: 0, log: String::new() }
+    }
+}
+
+impl From<&SourceBreakpoint> for Breakpoint {
+    fn from(asked: &SourceBreakpoint) -> Self {
+        let address = asked.address.offset.to_string();
+        match asked.trigger.clone() {
+            BreakTrigger::Execution { condition } => {
+                Self { condition, ..Self::at(Place::Address { address }) }
+            }
+            BreakTrigger::Access { length, read, write } => {
+                Self::at(Place::Memory { address, length, read, write })
+            }
+        }
     }
 }
 
@@ -250,10 +265,8 @@ impl Breakpoints {
 
     pub fn arm(&mut self, program: &LoadedProgram, machine: &mut dyn Machine) {
         self.armed.truncate(self.given);
-        for start in program.info.breakpoints.iter().filter(|start| start.section.is_none()) {
-            let place = Place::Address { address: start.offset.to_string() };
-            self.armed.push(Armed::new(Breakpoint::at(place)));
-        }
+        let placed = program.info.breakpoints.iter().filter(|it| it.address.section.is_none());
+        self.armed.extend(placed.map(|asked| Armed::new(asked.into())));
         self.armed.iter_mut().for_each(|armed| armed.arm(program, machine));
     }
 

@@ -55,7 +55,7 @@ pub use job::{Cancelled, Cores, Job, OneCore, Task, finish};
 pub use memory::{read_bytes, read_value};
 pub use number::{NumberType, Radix, printable, sign_extend, size_suffix};
 pub use profile::{Cost, ProfileReport, Routine};
-pub use program::{LoadedProgram, LoadedProgram as Program, Location};
+pub use program::{LoadedProgram, Location};
 pub use pump::{Budget, Polled, Pump};
 pub use recording::{Bookmark, Keep, Recording};
 pub use reload::{Circumstances, ReloadMode, Reloaded};

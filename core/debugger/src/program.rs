@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use trap15_asm::{Assembly, Line, MapEntry, MapKind};
+use trap15_asm::{Line, MapEntry, MapKind};
 use trap15_machine::Processor;
 use trap15_project::Build;
 
@@ -28,8 +28,6 @@ impl std::fmt::Display for Location {
 pub struct LoadedProgram {
     pub build: Arc<Build>,
     pub info: DebugInfo,
-    /// The build's assembly, with every address absolute once the loader has placed it.
-    pub assembly: Arc<Assembly>,
     pub(super) section_addresses: Option<Vec<u32>>,
 }
 
@@ -37,12 +35,10 @@ impl LoadedProgram {
     /// Without `section_addresses`, a relocatable program has lines and names but no addresses.
     pub fn new(build: Arc<Build>, section_addresses: Option<Vec<u32>>) -> Self {
         let mut info = DebugInfo::from_assembly(&build.assembly);
-        let mut assembly = build.assembly.clone();
         if let Some(addresses) = section_addresses.as_ref().filter(|_| info.awaits_loader()) {
             info.relocate(addresses);
-            Arc::make_mut(&mut assembly).relocate(addresses);
         }
-        Self { build, info, assembly, section_addresses }
+        Self { build, info, section_addresses }
     }
 
     /// The program's bytes as the loader left them in memory.

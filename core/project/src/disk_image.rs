@@ -32,6 +32,12 @@ impl Build {
     }
 
     pub(crate) fn c64_disk(&self, requested: &[PathBuf]) -> Result<Export> {
+        if let Some(image) = &self.assembly.program.disk {
+            ensure!(requested.is_empty(), "the source makes this disk; name further files there");
+            let entries = d64::Disk::open(image.clone())?.entries()?;
+            let contents = entries.iter().map(|it| it.name.escape_ascii().to_string()).collect();
+            return Ok(Export { bytes: image.clone(), contents, left_out: Vec::new() });
+        }
         let mut disk = d64::Disk::with_program(&self.project.name(), &self.export(Format::Prg)?)?;
         let program = String::from_utf8_lossy(disk.name()).into_owned();
         let export = fill(vec![program], Assets::gather(self, requested)?, |path, asset| {

@@ -5,13 +5,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use trap15_asm::format::d64;
 use trap15_files::{FolderAccess, has_extension};
 
 use crate::Build;
 
 /// All of a 6502's memory, and a header.
 const LARGEST_NAMED_PROGRAM: usize = 0x1_0000 + 4;
-const BUILD_EXTENSIONS: &[&str] = &["prg", "bin", "o", "obj", "rom", "sym", "lbl", "labels"];
+const BUILD_EXTENSIONS: &[&str] =
+    &["prg", "bin", "crt", "o", "obj", "rom", "sym", "vs", "lbl", "labels"];
 const DOCUMENT_EXTENSIONS: &[&str] = &[
     "7z", "bmp", "csv", "db", "doc", "docx", "gif", "gz", "iff", "jpeg", "jpg", "mod", "mp3",
     "ods", "odt", "ogg", "pdf", "png", "ppt", "pptx", "psd", "rar", "rtf", "tar", "wav", "xls",
@@ -63,6 +65,8 @@ impl Build {
 fn could_be_earlier_build(path: &Path, old: &[u8], new: &[u8]) -> bool {
     if old.is_empty() || old == new || has_extension(path, BUILD_EXTENSIONS) {
         true
+    } else if let Some(old_name) = disk_name(old) {
+        disk_name(new) == Some(old_name)
     } else if is_text(old) {
         is_symbol_list(old) && is_symbol_list(new)
     } else {
@@ -70,6 +74,10 @@ fn could_be_earlier_build(path: &Path, old: &[u8], new: &[u8]) -> bool {
             && !has_extension(path, DOCUMENT_EXTENSIONS)
             && !DOCUMENT_SIGNATURES.iter().any(|signature| old.starts_with(signature))
     }
+}
+
+fn disk_name(image: &[u8]) -> Option<Vec<u8>> {
+    d64::Disk::open(image.to_vec()).ok().map(|disk| disk.name().to_vec())
 }
 
 /// Machine code of more than a few bytes has control codes, or many bytes above ASCII.
@@ -81,13 +89,14 @@ fn is_text(bytes: &[u8]) -> bool {
     bytes.len() > 3 && (is_utf_16 || is_readable && !bytes.iter().any(is_control))
 }
 
-/// Whether each line gives a name a number, as in `start = $801`.
+/// Whether each line gives a name a number, as in `start = $801`, or is one of the commands with
+/// which VICE's monitor is given labels and breakpoints.
 fn is_symbol_list(bytes: &[u8]) -> bool {
     let is_number = |value: &str| {
         value.trim_start().starts_with(|c: char| "$-".contains(c) || c.is_ascii_digit())
     };
-    String::from_utf8_lossy(bytes)
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .all(|line| line.split_once('=').is_some_and(|(_, value)| is_number(value)))
+    String::from_utf8_lossy(bytes).lines().filter(|line| !line.trim().is_empty()).all(|line| {
+        ["al ", "break ", "watch "].iter().any(|command| line.starts_with(command))
+            || line.split_once('=').is_some_and(|(_, value)| is_number(value))
+    })
 }

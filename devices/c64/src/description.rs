@@ -20,7 +20,7 @@ pub static DESCRIPTION: Description = Description {
     source_extension: "a",
     layout: Layout::Absolute,
     formats: &[Format::Prg, Format::D64, Format::Binary],
-    runnable_format: |_| Format::Prg,
+    runnable_format: |program| if program.disk.is_some() { Format::D64 } else { Format::Prg },
     // A BASIC line at the origin may name the start.
     raw_binary: RawBinary { origin: Some(BASIC_START as u32), starts_at_origin: false },
     options: OPTIONS,
@@ -73,7 +73,8 @@ impl Options {
 fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     let options: Options = request.config(OPTIONS)?;
     let roms = options.roms()?;
-    let (program, disk) = if request.format == Some(Format::D64) {
+    let has_disk = request.format == Some(Format::D64) || request.assembly.program.disk.is_some();
+    let (program, disk) = if has_disk {
         let disk = Disk::open((request.export)(Format::D64)?)?;
         let file = disk.read(&disk.first_program()?.context("the disk has no program on it")?)?;
         (Prg::read(&file).context("its first program is damaged")?, Some(disk))

@@ -164,10 +164,10 @@ fn document_facts(
             .then_some(Action::App(AppAction::Palette(Scope::Line)).into()),
     );
 
-    let (lines, knowledge) = (buffer.selected_lines(), workspace.knowledge());
+    let (lines, source_info) = (buffer.selected_lines(), workspace.source_info());
     if !buffer.selection().is_empty() && lines.len() <= MOST_LINES_SUMMED {
         let count = widgets::count(lines.len(), "line");
-        let costs = lines.filter_map(|line| knowledge.cost(document, line));
+        let costs = lines.filter_map(|line| source_info.cost(document, line));
         if let Some(total) = costs.map(|cost| Size::from(&cost)).reduce(Size::plus) {
             ui.colored_label(palette.syntax.macro_call, format!("{count}: {total}"));
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use egui::{Event, Id, Key, Modifiers, Popup, Rect, RichText, Ui, vec2};
 use trap15_asm::{SymbolKind, WordKind};
 
-use super::Knowledge;
+use super::SourceInfo;
 use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, is_word_character};
 use crate::ide::theme::{self, icon};
@@ -53,18 +53,18 @@ impl Completion {
         }
     }
 
-    pub fn open_on_request(&mut self, document: &Document, knowledge: Knowledge) {
-        self.open(document, knowledge);
+    pub fn open_on_request(&mut self, document: &Document, source_info: SourceInfo) {
+        self.open(document, source_info);
         if self.is_open() {
             (self.selected, self.is_requested) = (Some(0), true);
         }
     }
 
-    fn open(&mut self, document: &Document, knowledge: Knowledge) {
+    fn open(&mut self, document: &Document, source_info: SourceInfo) {
         self.close();
         let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
         if let Some(found) =
-            knowledge.analyse(document, caret, |analysis, at| Some(analysis.complete(at)))
+            source_info.analyse(document, caret, |analysis, at| Some(analysis.complete(at)))
         {
             self.typed = buffer.position_in_line(buffer.caret_line(), found.replaces.start)..caret;
             self.items = found.items;
@@ -76,7 +76,7 @@ impl Completion {
         &mut self,
         event: &Event,
         document: &Document,
-        knowledge: Knowledge,
+        source_info: SourceInfo,
         opens_itself: bool,
     ) {
         let was_open = self.is_open();
@@ -91,9 +91,9 @@ impl Completion {
             return self.close();
         }
         if self.is_requested {
-            self.open_on_request(document, knowledge);
+            self.open_on_request(document, source_info);
         } else {
-            self.open(document, knowledge);
+            self.open(document, source_info);
         }
         let shortest = if was_open { 1 } else { SHORTEST_WORD };
         if self.typed.len() < shortest
@@ -185,6 +185,8 @@ pub fn symbol_badge(kind: SymbolKind, syntax: &theme::Syntax) -> (&'static str, 
         SymbolKind::Label => (icon::SYMBOL, syntax.label),
         SymbolKind::Macro => (icon::STACK, syntax.macro_call),
         SymbolKind::Registers => (icon::REGISTERS, syntax.register),
-        SymbolKind::Constant | SymbolKind::Variable => (icon::CONSTANT, syntax.number),
+        SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Valueless => {
+            (icon::CONSTANT, syntax.number)
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Grid, RichText, Sense, Tooltip, Ui};
 
-use super::Knowledge;
+use super::SourceInfo;
 use super::grid::{Part, Pointed};
 use super::values::Value;
 use crate::ide::documents::Document;
@@ -32,7 +32,7 @@ impl Hover {
         ui: &Ui,
         Pointed { line, part, rect }: &Pointed,
         document: &Document,
-        knowledge: Knowledge,
+        source_info: SourceInfo,
         runner: &mut Runner,
         hint: Option<&str>,
     ) {
@@ -41,7 +41,7 @@ impl Hover {
             self.known = None;
             return;
         }
-        let mut problems: Vec<_> = knowledge.problems(document, *line).collect();
+        let mut problems: Vec<_> = source_info.problems(document, *line).collect();
         let (mut help, mut cost) = (Help::default(), None);
         match part {
             Part::Token(bytes) => {
@@ -51,10 +51,10 @@ impl Hover {
                 help = self.help(
                     document,
                     document.buffer.position_in_line(*line, bytes.start),
-                    knowledge,
+                    source_info,
                 );
             }
-            Part::Listing => (problems, cost) = (Vec::new(), knowledge.cost(document, *line)),
+            Part::Listing => (problems, cost) = (Vec::new(), source_info.cost(document, *line)),
             Part::Note => {}
         }
         let hint = hint.filter(|_| *part == Part::Note);
@@ -72,7 +72,7 @@ impl Hover {
             ui.set_max_width(ui.spacing().tooltip_width);
             problems.iter().for_each(|problem| problem.show(ui));
             hint.inspect(|hint| drop(ui.label(format!("{}  {hint}", icon::HINT))));
-            cost.inspect(|cost| show_cost(ui, cost, knowledge));
+            cost.inspect(|cost| show_cost(ui, cost, source_info));
             value.inspect(|(name, value)| show_value(ui, name, value));
             if let Some(topic) = &help.topic {
                 if !problems.is_empty() || value.is_some() {
@@ -83,11 +83,11 @@ impl Hover {
         });
     }
 
-    fn help(&mut self, document: &Document, position: usize, knowledge: Knowledge) -> Help {
+    fn help(&mut self, document: &Document, position: usize, source_info: SourceInfo) -> Help {
         let key = (position, document.buffer.revision());
         self.known.take_if(|(known, _)| *known != key);
         let ask = || {
-            knowledge.analyse(document, position, |analysis, cursor| {
+            source_info.analyse(document, position, |analysis, cursor| {
                 let hover = analysis.hover(cursor);
                 let register = analysis.tokens(cursor).into_iter().find(|token| {
                     token.kind == TokenKind::Register && token.bytes.contains(&cursor.column)
@@ -101,10 +101,10 @@ impl Hover {
     }
 }
 
-fn show_cost(ui: &mut Ui, cost: &Cost, knowledge: Knowledge) {
+fn show_cost(ui: &mut Ui, cost: &Cost, source_info: SourceInfo) {
     let more =
         if !cost.bytes.is_empty() && cost.length as usize > cost.bytes.len() { " …" } else { "" };
-    ui.monospace(format!("{}  {}{more}", knowledge.address_of(cost), knowledge.bytes_of(cost)));
+    ui.monospace(format!("{}  {}{more}", source_info.address_of(cost), source_info.bytes_of(cost)));
     ui.weak(Size::from(cost).to_string());
 }
 

@@ -9,11 +9,11 @@ mod grid;
 mod gutter;
 mod hover;
 mod keys;
-mod knowledge;
 mod labels;
 mod marks;
 mod paint;
 mod row;
+mod source_info;
 mod values;
 
 use std::collections::BTreeMap;
@@ -28,8 +28,8 @@ use egui::{Context, Id, Ui};
 pub use find_bar::QueryFields;
 use find_bar::{Direction, FindBar, FindOutcome};
 pub use hover::show_topic;
-pub use knowledge::Knowledge;
-use knowledge::RowMarker;
+use source_info::RowMarker;
+pub use source_info::SourceInfo;
 pub use values::watch_expression;
 
 use super::actions::{self, Action, EditAction, GoAction, RunAction};
@@ -65,7 +65,7 @@ const MENU: &[&[Action]] = &[
 ];
 
 pub struct EditorContext<'a> {
-    pub knowledge: Knowledge<'a>,
+    pub source_info: SourceInfo<'a>,
     pub runner: &'a mut Runner,
     pub breakpoints: &'a mut Breakpoints,
     pub preferences: &'a Preferences,
@@ -121,13 +121,13 @@ impl Editor {
         context: &Context,
         action: EditAction,
         document: &mut Document,
-        knowledge: Knowledge,
+        source_info: SourceInfo,
     ) {
-        let dialect = knowledge.dialect_of(document);
+        let dialect = source_info.dialect_of(document);
         let marks = dialect.map_or(&[";"][..], |dialect| dialect.description().comment_marks);
         self.completion.close();
         if action == EditAction::Complete {
-            self.completion.open_on_request(document, knowledge);
+            self.completion.open_on_request(document, source_info);
         }
         let buffer = &mut document.buffer;
         match action {
@@ -185,9 +185,9 @@ impl Editor {
             self.completion.close_unless_pointed_at();
         }
 
-        let knowledge = context.knowledge;
+        let source_info = context.source_info;
         let on_own_line =
-            |&(location, text)| Some((knowledge.running_line(document, location)?, text));
+            |&(location, text)| Some((source_info.running_line(document, location)?, text));
         let hints: BTreeMap<usize, &str> = context.hints.iter().filter_map(on_own_line).collect();
         let output = self.show_area(ui, document, context, &hints);
         self.follow_gutter(&output, document, context);
@@ -196,7 +196,7 @@ impl Editor {
                 ui,
                 pointed,
                 document,
-                context.knowledge,
+                context.source_info,
                 context.runner,
                 hints.get(&pointed.line).copied(),
             );
@@ -214,7 +214,7 @@ impl Editor {
             }
         }
         if let Some(menu) = &mut self.breakpoint_menu
-            && !menu.show(ui, &document.path, context.breakpoints, knowledge.view)
+            && !menu.show(ui, &document.path, context.breakpoints, source_info.view)
         {
             self.breakpoint_menu = None;
         }
@@ -225,13 +225,13 @@ impl Editor {
             let revision = document.buffer.revision();
             let is_for_list = self.completion.handle(&event, &mut document.buffer);
             if !is_for_list {
-                labels::outdent_before(&event, document, context.knowledge);
+                labels::outdent_before(&event, document, context.source_info);
             }
             if !is_for_list && self.area.handle(ui.ctx(), &event, &mut document.buffer) {
                 self.completion.follow(
                     &event,
                     document,
-                    context.knowledge,
+                    context.source_info,
                     context.preferences.suggestions,
                 );
             }
@@ -256,7 +256,7 @@ impl Editor {
         context: &mut EditorContext,
         hints: &BTreeMap<usize, &str>,
     ) -> AreaOutput {
-        let (knowledge, view) = (context.knowledge, context.knowledge.view);
+        let (source_info, view) = (context.source_info, context.source_info.view);
         let profile = context.runner.ask((), |session: &mut Session| session.profile());
         let is_marked = context.is_tracing
             || matches!(&view.status, Status::Paused(why) if *why != Reason::Halted);
@@ -264,7 +264,7 @@ impl Editor {
             .location
             .as_ref()
             .filter(|_| is_marked)
-            .and_then(|l| knowledge.running_line(document, l));
+            .and_then(|l| source_info.running_line(document, l));
         let next = next.map(|line| {
             let text = document.buffer.line(line).to_string();
             let values =
@@ -273,7 +273,7 @@ impl Editor {
         });
         let marker = RowMarker {
             palette: theme::palette(ui),
-            knowledge,
+            source_info,
             breakpoints: context.breakpoints,
             profile: profile.as_deref().and_then(Option::as_ref),
             hints,
@@ -281,12 +281,12 @@ impl Editor {
             unfinished: (self.typed.is_some() || self.completion.is_open())
                 .then(|| document.buffer.caret_line()),
         };
-        let is_listed = context.preferences.listing && knowledge.has_listing(document);
+        let is_listed = context.preferences.listing && source_info.has_listing(document);
         let presentation = Presentation {
-            dialect: knowledge.dialect_of(document),
-            address_digits: is_listed.then(|| knowledge.address_digits()),
+            dialect: source_info.dialect_of(document),
+            address_digits: is_listed.then(|| source_info.address_digits()),
             marks: &|document, line| marker.marks(document, line),
-            inset: knowledge.fault(document),
+            inset: source_info.fault(document),
             highlight: self.find.highlight(),
         };
         self.area.show(ui, document, &presentation)
@@ -300,7 +300,7 @@ impl Editor {
     ) {
         let Some(line) = output.margin_line else { return };
         if output.gutter.clicked() {
-            toggle_breakpoint(document, line, context.knowledge, context.breakpoints);
+            toggle_breakpoint(document, line, context.source_info, context.breakpoints);
         } else if let Some(place) =
             output.gutter.hover_pos().filter(|_| output.gutter.secondary_clicked())
         {
@@ -314,11 +314,11 @@ impl Editor {
 pub fn toggle_breakpoint(
     document: &Document,
     line: usize,
-    knowledge: Knowledge,
+    source_info: SourceInfo,
     breakpoints: &mut Breakpoints,
 ) {
     let with_code = || {
-        let tracked = &knowledge.checked?.tracked;
+        let tracked = &source_info.checked?.tracked;
         let assembly =
             Some(&tracked.program.build.assembly).filter(|assembly| !assembly.has_errors())?;
         Some(tracked.line_now(

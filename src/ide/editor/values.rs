@@ -3,7 +3,7 @@
 use trap15_asm::TokenKind;
 use trap15_machine::Processor;
 
-use super::Knowledge;
+use super::SourceInfo;
 use crate::ide::documents::Document;
 use trap15_debugger::{Runner, Session, sign_extend, size_suffix};
 
@@ -43,16 +43,16 @@ impl Value {
 }
 
 /// What to watch to follow the selection, or the register or symbol at the caret.
-pub fn watch_expression(document: &Document, knowledge: Knowledge) -> Option<String> {
+pub fn watch_expression(document: &Document, source_info: SourceInfo) -> Option<String> {
     let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
     let symbol = || {
-        knowledge.analyse(document, caret, |analysis, cursor| {
+        source_info.analyse(document, caret, |analysis, cursor| {
             Some(analysis.symbol_at(cursor)?.0.name.clone())
         })
     };
     let symbol = || {
-        let (name, program) = (symbol()?, &knowledge.checked?.tracked.program);
-        let program = knowledge.running.map_or(program, |running| &running.program);
+        let (name, program) = (symbol()?, &source_info.checked?.tracked.program);
+        let program = source_info.running.map_or(program, |running| &running.program);
         Some(program.watch_expression(&name))
     };
     let selected =

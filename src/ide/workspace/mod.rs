@@ -29,7 +29,7 @@ use trap15_debugger::{Command, Setting, View};
 use trap15_project::{Project, Settings};
 
 use super::documents::{Document, Recovered};
-use super::editor::Knowledge;
+use super::editor::SourceInfo;
 use super::folders;
 use super::host::SharedHost;
 use super::preferences::Preferences;
@@ -207,7 +207,7 @@ impl Workspace {
     }
 
     /// What is known about the file in front.
-    pub fn knowledge(&self) -> Knowledge<'_> {
+    pub fn source_info(&self) -> SourceInfo<'_> {
         let Self { model, run, tabs, .. } = self;
         let checked = model.checker.status_of(tabs.active.as_deref()).built();
         editor_knowledge(&model.project, checked, run.tracked.as_ref(), &run.view)
@@ -220,8 +220,8 @@ fn editor_knowledge<'a>(
     checked: Option<&'a Checked>,
     running: Option<&'a Tracked>,
     view: &'a View,
-) -> Knowledge<'a> {
-    Knowledge { project: checked.map_or(main, |it| &it.build().project), checked, running, view }
+) -> SourceInfo<'a> {
+    SourceInfo { project: checked.map_or(main, |it| &it.build().project), checked, running, view }
 }
 
 fn describe_recovery(recovered: &Recovered) -> Option<StatusMessage> {

@@ -147,7 +147,7 @@ impl Workspace {
         ask: impl FnOnce(trap15_analysis::Analysis<'a>, &trap15_analysis::Cursor) -> Option<T>,
     ) -> Option<T> {
         let document = self.active_document()?;
-        self.knowledge().analyse(document, document.buffer.selection().caret, ask)
+        self.source_info().analyse(document, document.buffer.selection().caret, ask)
     }
 
     fn go_to_definition(&mut self) -> Option<()> {

@@ -175,7 +175,7 @@ impl Workspace {
         let checked = model.checker.status_of(Some(path)).built();
         let mut context = EditorContext {
             is_tracing: run.is_tracing(),
-            knowledge: editor_knowledge(&model.project, checked, run.tracked.as_ref(), &run.view),
+            source_info: editor_knowledge(&model.project, checked, run.tracked.as_ref(), &run.view),
             runner: &mut run.runner,
             breakpoints: &mut model.breakpoints,
             preferences,

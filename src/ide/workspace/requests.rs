@@ -58,14 +58,14 @@ impl Workspace {
             Request::Action(Action::Edit(action)) => {
                 let (path, model) = (self.tabs.active.clone()?, &mut self.model);
                 let checked = model.checker.status_of(Some(&path)).built();
-                let knowledge = editor_knowledge(
+                let source_info = editor_knowledge(
                     &model.project,
                     checked,
                     self.run.tracked.as_ref(),
                     &self.run.view,
                 );
                 let document = model.documents.get_mut(&path)?;
-                self.tabs.editor(&path).perform(&self.context, action, document, knowledge);
+                self.tabs.editor(&path).perform(&self.context, action, document, source_info);
             }
             Request::Open(path) => return self.open_file(&path),
             Request::CloseFile(path) => self.close_file(&path),

@@ -204,7 +204,7 @@ impl Workspace {
         let document = self.model.documents.get(self.tabs.active.as_ref()?)?;
         let (path, line) = (document.path.clone(), document.buffer.caret_line());
         let checked = self.model.checker.status_of(Some(&path)).built();
-        let knowledge = editor_knowledge(
+        let source_info = editor_knowledge(
             &self.model.project,
             checked,
             self.run.tracked.as_ref(),
@@ -212,15 +212,15 @@ impl Workspace {
         );
         match action {
             RunAction::ToggleBreakpoint => {
-                editor::toggle_breakpoint(document, line, knowledge, &mut self.model.breakpoints)
+                editor::toggle_breakpoint(document, line, source_info, &mut self.model.breakpoints)
             }
             RunAction::EditBreakpoint => self.tabs.editor(&path).edit_breakpoint(&path, line),
             RunAction::Watch => {
-                self.panes.debug.add_watch(editor::watch_expression(document, knowledge)?);
+                self.panes.debug.add_watch(editor::watch_expression(document, source_info)?);
                 self.tabs.dock.show(Pane::Debug(DebugPane::Watches(Default::default())));
             }
             RunAction::JumpToCursor => {
-                let tracked = knowledge.running?;
+                let tracked = source_info.running?;
                 let (_, starts) =
                     tracked.program.code_from(&path, tracked.line_near(document, line)?.number)?;
                 let (index, value) =

@@ -48,6 +48,12 @@ pub const ALL: &[Target] = &[
         words: || sources::words(Dialect::Acme),
     },
     Target {
+        name: "kick_source",
+        check: |input| sources::assemble(Dialect::Kick, input),
+        seeds: || sources::seeds(Dialect::Kick),
+        words: || sources::words(Dialect::Kick),
+    },
+    Target {
         name: "analysis",
         check: sources::analyse,
         seeds: || Dialect::ALL.map(sources::seeds).concat(),

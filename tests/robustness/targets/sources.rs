@@ -129,6 +129,7 @@ pub fn seeds(dialect: Dialect) -> Inputs {
         Dialect::Easy68k => include_str!("tours/easy68k.X68"),
         Dialect::Devpac => include_str!("tours/devpac.s"),
         Dialect::Acme => include_str!("tours/acme.a"),
+        Dialect::Kick => include_str!("tours/kick.asm"),
     };
     let mut seeds = vec![format!("{tour}{FILE_BREAK}; included\n nop\n").into_bytes()];
     for example in Example::all().iter().filter(|it| it.target.usual_dialect() == dialect) {

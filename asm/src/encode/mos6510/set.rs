@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Encoding, Form};
+use super::{Encoding, Form, Meaning};
 
 /// A word of three or four characters in lower case, packed so that it is cheap to look up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,16 @@ impl InstructionSet {
     #[inline]
     pub(super) fn encoding(&self, mnemonic: Mnemonic, form: Form) -> Option<&Encoding> {
         self.encodings.get(&(mnemonic, form))
+    }
+
+    /// The opcode for an operand of this form and of this length in bytes.
+    pub fn opcode(&self, mnemonic: Mnemonic, form: Form, width: u8) -> Option<u8> {
+        self.encoding(mnemonic, form)?.opcode(width)
+    }
+
+    pub fn is_branch(&self, mnemonic: Mnemonic) -> bool {
+        let direct = self.encoding(mnemonic, Form::Direct);
+        direct.is_some_and(|encoding| matches!(encoding.meaning, Meaning::Branch(_)))
     }
 
     pub(super) fn add(&mut self, name: Mnemonic, form: Form, width: u8, code: u8) -> &mut Encoding {

@@ -88,12 +88,17 @@ impl Disk {
         data: &[u8],
     ) -> Result<(), Error> {
         let places = self.write_chain(data)?;
+        self.put_entry(slot, name, CLOSED | kind as u8, &places);
+        Ok(())
+    }
+
+    pub(super) fn put_entry(&mut self, slot: usize, name: &[u8], kind: u8, places: &[Place]) {
+        let [track, sector] = places.first().map_or([0; 2], |first| [first.track, first.sector]);
         let slot = &mut self.image[slot..][..ENTRY_SIZE];
         slot[2..].fill(0);
-        slot[2..5].copy_from_slice(&[CLOSED | kind as u8, places[0].track, places[0].sector]);
+        slot[2..5].copy_from_slice(&[kind, track, sector]);
         put_name(&mut slot[5..], name);
         slot[30..].copy_from_slice(&(places.len() as u16).to_le_bytes());
-        Ok(())
     }
 
     fn write_chain(&mut self, data: &[u8]) -> Result<Vec<Place>, Error> {
@@ -103,6 +108,12 @@ impl Disk {
             let place = file_tracks().find_map(|track| self.allocate(track, from, &used));
             places.push(place.ok_or(Error::Full)?);
         }
+        self.fill_chain(&places, data);
+        Ok(places)
+    }
+
+    /// Spreads the data over these sectors, each linked to the next.
+    pub(super) fn fill_chain(&mut self, places: &[Place], data: &[u8]) {
         let mut pieces = data.chunks(PAYLOAD);
         for (index, &place) in places.iter().enumerate() {
             let piece = pieces.next().unwrap_or_default();
@@ -113,11 +124,10 @@ impl Disk {
             sector[..2].copy_from_slice(&link);
             sector[2..][..piece.len()].copy_from_slice(piece);
         }
-        Ok(places)
     }
 
     /// The offset in the image of an unused directory entry, adding a sector if need be.
-    fn free_slot(&mut self) -> Result<usize, Error> {
+    pub(super) fn free_slot(&mut self) -> Result<usize, Error> {
         let mut last = DIRECTORY;
         for place in self.chain(DIRECTORY, "the directory") {
             let place = place?;
@@ -137,7 +147,12 @@ impl Disk {
     }
 
     /// Claims the first free sector of `track` that comes round at or after `from`.
-    fn allocate(&mut self, track: u8, from: u8, used: &BTreeSet<Place>) -> Option<Place> {
+    pub(super) fn allocate(
+        &mut self,
+        track: u8,
+        from: u8,
+        used: &BTreeSet<Place>,
+    ) -> Option<Place> {
         let (map, count) = (self.free_map(track), sectors_on(track));
         let mut places = (from..from + count).map(|sector| Place { track, sector: sector % count });
         let place = places.find(|place| map >> place.sector & 1 != 0 && !used.contains(place))?;

@@ -2,8 +2,11 @@
 //! program passes them to the KERNAL. The records of relative files are not read or written.
 
 mod edit;
+mod master;
 
 use thiserror::Error;
+
+pub use master::{Master, MasterFile};
 
 const SECTOR_SIZE: usize = 256;
 /// A sector begins with the track and sector of the next one.

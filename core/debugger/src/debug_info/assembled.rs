@@ -14,7 +14,7 @@ impl DebugInfo {
             lines: assembly.map.clone(),
             symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly)).collect(),
             sections: sections.map(|it| DebugSection { size: it.size, address: None }).collect(),
-            breakpoints: assembly.program.simulator.breakpoints.clone(),
+            breakpoints: assembly.program.breakpoints.clone(),
         }
     }
 }
@@ -31,7 +31,7 @@ fn symbol(symbol: &Symbol, assembly: &Assembly) -> Option<DebugSymbol> {
     let (kind, variable) = match symbol.kind {
         SymbolKind::Label => (DebugSymbolKind::Label, variable_at(symbol, assembly)),
         SymbolKind::Constant | SymbolKind::Variable => (DebugSymbolKind::Constant, None),
-        SymbolKind::Registers | SymbolKind::Macro => return None,
+        SymbolKind::Registers | SymbolKind::Macro | SymbolKind::Valueless => return None,
     };
     Some(DebugSymbol {
         name: symbol.name.clone(),

@@ -10,7 +10,7 @@ mod symbols;
 
 use std::path::Path;
 
-use trap15_asm::{Address, FileId, SourceMap};
+use trap15_asm::{FileId, SourceBreakpoint, SourceMap};
 
 pub use source_file::DebugFile;
 pub use symbols::{DebugSymbol, DebugSymbolKind, SymbolTable, Variable};
@@ -25,8 +25,8 @@ pub struct DebugInfo {
     pub symbols: SymbolTable,
     /// Empty for a program at fixed addresses.
     pub sections: Vec<DebugSection>,
-    /// The instructions at which the source itself asks for a stop.
-    pub breakpoints: Vec<Address>,
+    /// The stops that the source itself asks for.
+    pub breakpoints: Vec<SourceBreakpoint>,
 }
 
 /// A part of a relocatable program, such as an Amiga hunk.
@@ -53,7 +53,7 @@ impl DebugInfo {
             section.address = Some(address);
         }
         for breakpoint in &mut self.breakpoints {
-            *breakpoint = breakpoint.relocated(section_addresses);
+            breakpoint.address = breakpoint.address.relocated(section_addresses);
         }
     }
 

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use trap15_asm::{Assembly, Dialect, MemoryFiles, Options, SymbolKind};
+use trap15_asm::{Assembly, Dialect, MemoryFiles, Options};
 
 pub const BASIC: RangeInclusive<u16> = 0xA000..=0xBFFF;
 pub const KERNAL: RangeInclusive<u16> = 0xE000..=0xFFFF;
@@ -59,7 +59,7 @@ impl BuiltIn {
             rom[segment.address as usize % ROM_SIZE..][..segment.bytes.len()]
                 .copy_from_slice(&segment.bytes);
         }
-        let labels = || assembly.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::Macro);
+        let labels = || assembly.symbols.iter().filter(|symbol| symbol.kind.has_value());
         let is_entry = |name: &str| name.starts_with(|first: char| first.is_ascii_uppercase());
         let mut entries: Vec<u16> = labels()
             .filter(|symbol| is_entry(&symbol.name))

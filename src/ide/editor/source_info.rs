@@ -16,14 +16,14 @@ use trap15_files::has_extension;
 use trap15_project::{Project, is_source};
 
 #[derive(Clone, Copy)]
-pub struct Knowledge<'a> {
+pub struct SourceInfo<'a> {
     pub project: &'a Project,
     pub checked: Option<&'a Checked>,
     pub running: Option<&'a Tracked>,
     pub view: &'a View,
 }
 
-impl<'a> Knowledge<'a> {
+impl<'a> SourceInfo<'a> {
     /// `None` for a file that is not assembly source.
     pub fn dialect_of(&self, document: &Document) -> Option<Dialect> {
         let path = &document.path;
@@ -134,7 +134,7 @@ impl<'a> Knowledge<'a> {
 /// Makes the marks of one file for one frame.
 pub(super) struct RowMarker<'a> {
     pub palette: &'a Palette,
-    pub knowledge: Knowledge<'a>,
+    pub source_info: SourceInfo<'a>,
     pub breakpoints: &'a Breakpoints,
     pub profile: Option<&'a ProfileReport>,
     pub hints: &'a BTreeMap<usize, &'a str>,
@@ -146,27 +146,28 @@ pub(super) struct RowMarker<'a> {
 
 impl RowMarker<'_> {
     pub fn marks(&self, document: &Document, line: usize) -> RowMarks {
-        let (palette, knowledge) = (self.palette, self.knowledge);
+        let (palette, source_info) = (self.palette, self.source_info);
         let breakpoint = self.breakpoints.index_at(&document.path, line);
         let mut marks = RowMarks {
             breakpoint: breakpoint.map(|index| mark_of(&self.breakpoints.list[index])),
             heat: self.heat(document, line).unwrap_or(0.0),
-            listing: knowledge.cost(document, line).map(|cost| self.listing(&cost)),
+            listing: source_info.cost(document, line).map(|cost| self.listing(&cost)),
             ..RowMarks::default()
         };
         if let Some((_, values)) = self.next.as_ref().filter(|(next, _)| *next == line) {
-            let is_fault = matches!(knowledge.view.status, Status::Paused(Reason::Fault(_)));
+            let is_fault = matches!(source_info.view.status, Status::Paused(Reason::Fault(_)));
             marks.arrow = Some(if is_fault { palette.error } else { palette.current });
             marks.note = (!values.is_empty()).then(|| (values.clone(), palette.warning));
         }
         if let Some(hint) = self.hints.get(&line) {
             marks.note = Some((format!("{}  {hint}", icon::HINT), palette.warning));
         }
-        let status = breakpoint.and_then(|index| knowledge.view.breakpoints.get(index));
+        let status = breakpoint.and_then(|index| source_info.view.breakpoints.get(index));
         if let Some(problem) = status.and_then(|status| status.problem.as_ref()) {
             marks.note = Some((format!("Breakpoint: {problem}"), palette.warning));
         }
-        let problems = knowledge.problems(document, line).filter(|_| self.unfinished != Some(line));
+        let problems =
+            source_info.problems(document, line).filter(|_| self.unfinished != Some(line));
         for (index, problem) in problems.enumerate() {
             let (_, colour) = Problem::badge(problem.severity, palette);
             if index == 0 {
@@ -181,12 +182,12 @@ impl RowMarker<'_> {
 
     fn heat(&self, document: &Document, line: usize) -> Option<f32> {
         let profile = self.profile?;
-        let line: Line = self.knowledge.running?.line_then(document, line)?;
+        let line: Line = self.source_info.running?.line_then(document, line)?;
         Some((profile.lines.get(&line)?.cycles as f32 / profile.hottest.max(1) as f32).min(1.0))
     }
 
     fn listing(&self, cost: &Cost) -> Listing {
-        let mut bytes = self.knowledge.bytes_of(cost);
+        let mut bytes = self.source_info.bytes_of(cost);
         if bytes.len() > BYTES_LENGTH {
             bytes.truncate(BYTES_LENGTH - 1);
             bytes.push('…');
@@ -197,7 +198,7 @@ impl RowMarker<'_> {
             _ => cycles,
         });
         Listing {
-            address: self.knowledge.address_of(cost),
+            address: self.source_info.address_of(cost),
             bytes,
             cycles: cycles.unwrap_or_default(),
         }
