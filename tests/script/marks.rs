@@ -78,6 +78,8 @@ fn a_slip_in_the_script_passes_nothing() {
         r#"expect_equal(call_routine("nothing"), #{ dl: 4 })"#,
         r#"expect_equal(call_routine("nothing").dl, 4)"#,
         r#"let after = call_routine("nothing"); expect_equal(after.D1, after.D2)"#,
+        r#"expect(call_routine("nothing").dl != 5)"#,
+        r#"find_colour(0)["cuont"] != 0"#,
         r#"expect_equal(console(), 42)"#,
     ] {
         let script = format!(r#"check("a", || {{ {slip} }}); check_fails("b", || {{ {slip} }});"#);

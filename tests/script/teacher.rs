@@ -98,9 +98,11 @@ fn the_teachers_includes_and_data_reach_every_submission_and_nothing_else_does()
         ),
     ]);
     assert!(folder.trap15("build input.X68").output().unwrap().status.success());
-    let script = r#"check("it", || output() == with_reference("ref.X68", || output()));"#;
-    let class = folder.grade(&format!("{OUTPUT} {script}"), "-I . --data input.S68");
-    assert_eq!(class.points(), ["1", "0", "0", "0"], "{}", class.summary);
+    for name in [r#""ref.X68""#, "`ref.X68`"] {
+        let script = format!(r#"check("it", || output() == with_reference({name}, || output()));"#);
+        let class = folder.grade(&format!("{OUTPUT} {script}"), "-I . --data input.S68");
+        assert_eq!(class.points(), ["1", "0", "0", "0"], "{}", class.summary);
+    }
 }
 
 #[test]
@@ -122,4 +124,54 @@ fn a_script_changes_nothing_outside_its_own_folder() {
     assert_eq!([folder.read("mine/marks.txt"), folder.read("mine/notes.txt")], ["kept", "kept"]);
     assert_eq!(folder.command("download/main.rhai --allow-files mine").0, 0);
     assert_eq!(folder.read("mine/notes.txt"), "lost");
+}
+
+#[test]
+fn values_gathered_from_two_parts_are_never_the_teachers() {
+    let (one, two) = (printing(1), printing(2));
+    let folder = Folder::with(&[
+        ("one.X68", &format!("* Model answer\n{one}")),
+        ("two.X68", &format!("* Model answer\n{two}")),
+        ("class/both/one.X68", &one),
+        ("class/both/two.X68", &two),
+        ("class/first/one.X68", &one),
+        ("class/second/two.X68", &two),
+    ]);
+    let gather = r#"load("one.X68"); let a = output(); load("two.X68"); let b = output();"#;
+    for script in [
+        format!(r#"{gather} check("one", 1, || a == "1"); check("two", 2, || b == "2");"#),
+        format!(r#"check("both", 3, || {{ {gather} expect_equal([a, b], ["1", "2"]); }});"#),
+        format!(
+            r#"{gather} check("ends", 0, || run_to_end());
+               check("one", 1, || a == "1"); check("two", 2, || output() == "2");"#
+        ),
+    ] {
+        let class = folder.grade(&format!("{OUTPUT} {script}"), "");
+        assert_eq!(class.points(), ["3", "0", "0"], "{script}\n{}", class.summary);
+        assert!(class.problem(1).contains("has no two.X68"), "{}", class.summary);
+    }
+}
+
+#[test]
+fn a_plainly_loaded_reference_serves_every_check() {
+    let script = r#"load("ref.X68"); let wanted = output(); load("hw.X68");
+        check("ends", 1, || run_to_end());
+        check("agrees", 2, || output() == wanted);
+        check("agrees again", 4, || output() == wanted);"#;
+    let class = class().grade(&format!("{OUTPUT} {script}"), "");
+    assert_eq!(class.points(), ["7", "7", "1", "1", "0", "0"], "{}", class.summary);
+}
+
+#[test]
+fn a_reference_that_cannot_be_found_is_not_replaced_by_the_students_work() {
+    let folder = Folder::with(&[("class/a/hw.X68", &printing(7)), ("class/b/x.X68", &printing(7))]);
+    for load in [r#"load("hw.X68")"#, "load()"] {
+        let script = format!(
+            r#"{OUTPUT} load("../answers/ref.X68"); let wanted = output(); {load};
+               for n in 0..2 {{ check("it", || output() == wanted); }}"#
+        );
+        let class = folder.grade(&script, "");
+        assert_eq!(class.points(), ["0", "0"], "{}", class.summary);
+        assert!(class.problem(0).contains("has no ../answers/ref.X68"), "{}", class.summary);
+    }
 }

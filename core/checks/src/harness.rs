@@ -136,6 +136,14 @@ impl Harness {
             self.set_up = Some(Ok(SetUp::new(self.recorded(guest))));
         }
         let is_for_check = self.check.is_some();
+        // Whatever a check does with a program can fail it, and so judges that program.
+        if is_for_check
+            && self.reference.is_none()
+            && let Ok(Some(owner)) = self.current_owner()
+            && let Some(roles) = self.roles()
+        {
+            roles.note_observation(&owner);
+        }
         match (&mut self.reference, &mut self.check, &mut self.set_up) {
             (Some((guest, _)), ..) | (_, Some(OpenCheck { guest: Some(guest), .. }), _) => {
                 Ok(guest)
@@ -161,7 +169,11 @@ impl Harness {
             return Ok(());
         }
         let current = self.current_owner()?;
-        self.roles().map_or(Ok(()), |roles| roles.note_verdict(current.as_ref()))
+        if let (Some(grading), Some(check)) = (&mut self.loader.grading, self.report.checks.last())
+        {
+            grading.roles.note_verdict(&check.name, current.as_ref());
+        }
+        Ok(())
     }
 
     fn current_owner(&self) -> Checked<Option<Owner>> {
@@ -326,7 +338,7 @@ impl Harness {
         self.report.error = match result {
             Err(error) => {
                 if let (Ok(Some(owner)), Some(roles)) = (self.current_owner(), self.roles()) {
-                    roles.note_judged(&owner);
+                    roles.note_judged_alone(&owner);
                 }
                 Some(*self.located(&error))
             }

@@ -14,7 +14,7 @@ use crate::find::{Candidates, Choice};
 use crate::guest::Guest;
 use crate::limits::Allowance;
 use crate::report::Checked;
-use crate::roles::{Owner, Role, Roles};
+use crate::roles::{Found, Owner, Role, Roles};
 use crate::scratch::ScratchFiles;
 use crate::view::SubmissionView;
 use crate::{Environment, Failure, Options, Script};
@@ -101,12 +101,13 @@ impl Loader {
             Some(grading) => self.find_for_grading(grading.view.clone(), name)?,
             None => {
                 let main = self.find_beside_script(name)?;
-                (main.clone(), Owner::Student { main, shadows: None })
+                let name = name.map(str::to_owned);
+                (main.clone(), Owner::Student { main, name, found: Found::AsAsked })
             }
         };
         let guest = self.start(&main, chosen, owner.clone());
         if let (Err(_), Some(grading)) = (&guest, &mut self.grading) {
-            grading.roles.note_judged(&owner);
+            grading.roles.note_judged_alone(&owner);
         }
         guest
     }
@@ -173,23 +174,32 @@ impl Loader {
         view: Arc<SubmissionView>,
         name: Option<&str>,
     ) -> Checked<(PathBuf, Owner)> {
+        if let Some(stand_in) = self.grading.as_ref().and_then(|it| it.roles.stand_in_for(name)) {
+            return Ok((self.teacher_file(stand_in)?, Owner::Reference));
+        }
         let candidates = Candidates { folder: view.folder(), files: view.own_files() };
         let inputs_of = |source: &Path| self.inputs_of(source);
         let Some(name) = name else {
             let choice = candidates.substitute(None, &self.script, inputs_of)?;
-            return Ok(self.take_student_file(choice, None));
+            return Ok(self.take_student_file(choice, None, Found::AsAsked));
         };
         let files = &self.environment.files;
         let teachers = self.teacher_file(name).ok();
         let teachers = teachers.filter(|it| files.is_file(it) && !it.starts_with(view.class()));
         let role = self.grading.as_ref().map(|grading| grading.roles.of(name));
-        let (choice, shadows) = match (candidates.named(name)?, teachers, role) {
+        let (choice, found) = match (candidates.named(name)?, teachers, role) {
+            (.., Some(Role::Shadowed)) => {
+                return Err(Failure::of_script(format!(
+                    "the script compares two programs, and the submission has its own {name}; load \
+                     a reference with with_reference"
+                )));
+            }
             (Some(choice), teachers, _) => {
                 let read = |path: &Path| files.read_limited(path).ok();
                 let differs = teachers.is_some_and(|path| read(&path) != read(&choice.path));
-                (choice, differs.then(|| name.to_owned()))
+                (choice, if differs { Found::Shadowing } else { Found::AsAsked })
             }
-            (None, Some(path), Some(Role::Reference)) => {
+            (None, Some(path), Some(Role::Open)) => {
                 self.note(format!("{name} was not handed in, so the teacher's was the reference"));
                 return Ok((path, Owner::PresumedReference { name: name.to_owned() }));
             }
@@ -199,17 +209,24 @@ impl Loader {
                      must load it with with_reference)"
                 )));
             }
-            (None, ..) => (candidates.substitute(Some(name), &self.script, inputs_of)?, None),
+            (None, ..) => {
+                (candidates.substitute(Some(name), &self.script, inputs_of)?, Found::Substitute)
+            }
         };
         if let Some(grading) = &mut self.grading {
             grading.roles.note_name(name, &choice.path);
         }
-        Ok(self.take_student_file(choice, shadows))
+        Ok(self.take_student_file(choice, Some(name.to_owned()), found))
     }
 
-    fn take_student_file(&mut self, choice: Choice, shadows: Option<String>) -> (PathBuf, Owner) {
+    fn take_student_file(
+        &mut self,
+        choice: Choice,
+        name: Option<String>,
+        found: Found,
+    ) -> (PathBuf, Owner) {
         choice.note.into_iter().for_each(|note| self.note(note));
-        (choice.path.clone(), Owner::Student { main: choice.path, shadows })
+        (choice.path.clone(), Owner::Student { main: choice.path, name, found })
     }
 
     fn note(&mut self, note: String) {
@@ -228,7 +245,7 @@ impl Loader {
     fn start(&mut self, main: &Path, chosen: LoadOptions, owner: Owner) -> Checked<Guest> {
         let settings =
             self.settings(chosen).map_err(|error| Failure::of_script(format!("{error:#}")))?;
-        let is_students = matches!(owner, Owner::Student { .. });
+        let is_students = owner.student_file().is_some();
         let files = self.files(is_students).clone();
         let changes = files.changes();
         let is_same = |failed: &&FailedBuild| {

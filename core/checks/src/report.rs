@@ -167,6 +167,9 @@ impl Failure {
                 "a value is over the limit of {} MB of text or {MAX_ITEMS} items",
                 MAX_TEXT >> 20
             )),
+            EvalAltResult::ErrorPropertyNotFound(name, _) => {
+                Self::of_script(format!("the value has no field `{name}`"))
+            }
             EvalAltResult::ErrorStackOverflow(_) => Self::of_script(format!(
                 "functions call one another deeper than the limit of {MAX_CALL_DEPTH}"
             )),

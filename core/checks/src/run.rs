@@ -30,20 +30,24 @@ impl Script {
         options: &Options,
         environment: &Environment,
     ) -> Report {
-        let allowance = Allowance { limits, began: (environment.processor_time)() };
         let view = match SubmissionView::new(&environment.files, submission, self, options) {
             Ok(view) => Arc::new(view),
             Err(error) => return Report::of_error(self, format!("{error:#}")),
         };
         let pictures = options.pictures.as_ref().map(|pictures| pictures.join(&submission.name));
-        let options = Options { pictures, update_pictures: false, ..options.clone() };
+        let attempt = |roles, pictures| {
+            // The student is not charged for the time of an attempt that gave no marks.
+            let allowance = Allowance { limits, began: (environment.processor_time)() };
+            let grading = Some(Grading { view: view.clone(), allowance, roles });
+            let options = Options { pictures, update_pictures: false, ..options.clone() };
+            self.run_with(Loader::new(self.clone(), options, environment.clone(), grading))
+        };
         let mut roles = Roles::default();
         let mut report = loop {
-            let grading = Some(Grading { view: view.clone(), allowance, roles });
-            let loader = Loader::new(self.clone(), options.clone(), environment.clone(), grading);
-            match self.run_with(loader) {
-                (_, Some(corrected)) => roles = corrected,
-                (report, None) => break report,
+            let (report, learnt) = attempt(roles, pictures.clone());
+            match learnt.for_restart(|trial| attempt(trial, None).0) {
+                Some(corrected) => roles = corrected,
+                None => break report,
             }
         };
         // Where the class lies on the teacher's computer means nothing to a student.
@@ -55,12 +59,12 @@ impl Script {
         report
     }
 
-    /// Also gives the roles for another attempt, if this one presumed wrongly.
-    fn run_with(&self, loader: Loader) -> (Report, Option<Roles>) {
+    /// Also gives what the run has shown of the names that the script loads.
+    fn run_with(&self, loader: Loader) -> (Report, Roles) {
         let harness = Rc::new(RefCell::new(Harness::new(loader)));
         let result = functions::engine(&harness).run(&self.text);
         let mut harness = harness.borrow_mut();
         let report = harness.finish(result);
-        (report, harness.loader.grading.take().and_then(|grading| grading.roles.for_restart()))
+        (report, harness.loader.grading.take().map(|grading| grading.roles).unwrap_or_default())
     }
 }

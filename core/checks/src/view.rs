@@ -111,9 +111,10 @@ impl SubmissionView {
     /// Scripts, the source that is named like this one, and the files that it names in quotes.
     fn is_secret(&self, real: &Path) -> bool {
         let name = real.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_quoted = ['"', '/', '\\']
-            .iter()
-            .any(|before| self.script_text.contains(&format!("{before}{name}\"")));
+        let is_quoted = ['"', '`'].into_iter().any(|quote| {
+            let is_after = |before| self.script_text.contains(&format!("{before}{name}{quote}"));
+            [quote, '/', '\\'].into_iter().any(is_after)
+        });
         let is_namesake = real.with_extension(SCRIPT_EXTENSION) == self.script;
         let is_beside_script = self.script.parent().is_some_and(|folder| real.starts_with(folder));
         has_extension(real, &[SCRIPT_EXTENSION])

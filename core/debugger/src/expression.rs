@@ -69,6 +69,15 @@ impl Expression {
         }
     }
 
+    /// The processor's flag of this name, in any letter case.
+    pub fn flag(name: &str, processor: Processor) -> Option<Self> {
+        processor.registers().iter().enumerate().find_map(|(index, register)| {
+            let RegisterRole::Status(flags) = register.role else { return None };
+            let &(_, bit) = flags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
+            Some(Self::Flag { index, bit })
+        })
+    }
+
     /// The value now, or nothing after a division by zero.
     pub fn evaluate(&self, machine: &mut dyn Machine) -> Option<i64> {
         Some(match self {
@@ -244,18 +253,10 @@ impl<'a> Parser<'a> {
         }
         match trap15_asm::parse_number(word).or(symbol) {
             Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
-            None => self.flag(word).ok_or_else(|| {
+            None => Expression::flag(word, self.processor).ok_or_else(|| {
                 ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
             }),
         }
-    }
-
-    fn flag(&self, word: &str) -> Option<Expression> {
-        self.processor.registers().iter().enumerate().find_map(|(index, register)| {
-            let RegisterRole::Status(flags) = register.role else { return None };
-            let &(_, bit) = flags.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))?;
-            Some(Expression::Flag { index, bit })
-        })
     }
 }
 

@@ -112,7 +112,7 @@ fn mismatch(message: String, expected: String, actual: String) -> Checked<()> {
 }
 
 fn expect_equal(actual: &Dynamic, expected: &Dynamic, what: &str) -> Checked<()> {
-    // `mine.D1` and `theirs.D1` are both `()`, whatever the programs did.
+    // Two functions that give no value would agree, whatever the programs did.
     if actual.is_unit() && expected.is_unit() {
         return Err(Failure::of_script(format!("both values are {}", kind(actual))));
     }

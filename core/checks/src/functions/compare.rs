@@ -112,7 +112,7 @@ pub fn kind(value: &Dynamic) -> &'static str {
         "bool" => "true or false",
         "array" => "an array",
         "map" => "a map",
-        "()" => "`()` (which a misspelt field gives)",
+        "()" => "`()`",
         other => other,
     }
 }

@@ -12,7 +12,6 @@ use crate::Failure;
 use crate::guest::Guest;
 use crate::harness::Harness;
 use crate::report::Checked;
-use crate::roles::Owner;
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
     define!(engine, shared, "read_file", |harness, name: &str| read_file(harness, name));
@@ -73,7 +72,7 @@ fn read_file(harness: &mut Harness, name: &str) -> Checked<String> {
     let expects_output = harness.loader.grading.is_some() && harness.has_run;
     let guest = harness.observe()?;
     let (path, files) = (readable(guest, name)?, &guest.session.program().build.project.files);
-    let was_handed_in = matches!(guest.owner, Owner::Student { .. })
+    let was_handed_in = guest.owner.student_file().is_some()
         && files.exists(&path)
         && !guest.files.was_written(&path);
     if expects_output && was_handed_in && !is_source(&path) {

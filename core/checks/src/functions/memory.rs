@@ -1,7 +1,7 @@
 //! Registers, symbols and memory.
 
 use rhai::{Array, Dynamic, Engine, INT};
-use trap15_machine::{Event, RegisterRole};
+use trap15_machine::Event;
 
 use super::files::{encode, encoding};
 use super::places::{evaluate, place};
@@ -10,7 +10,7 @@ use crate::Failure;
 use crate::guest::Guest;
 use crate::limits::MAX_ITEMS;
 use crate::report::Checked;
-use trap15_debugger::{read_value, sign_extend};
+use trap15_debugger::{Expression, read_value, sign_extend};
 
 const SIZES: [(&str, usize); 3] = [("byte", 1), ("word", 2), ("long", 4)];
 /// A string in memory with no end is cut off here.
@@ -67,13 +67,9 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
 }
 
 fn flag(guest: &mut Guest, name: &str) -> Checked<bool> {
-    let found = guest.processor().registers().iter().find_map(|register| {
-        let RegisterRole::Status(flags) = register.role else { return None };
-        Some((register.name, flags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1))
-    });
-    let (register, bit) =
-        found.ok_or_else(|| Failure::of_script(format!("there is no flag `{name}`")))?;
-    Ok(guest.register(register)? >> bit & 1 != 0)
+    let flag = Expression::flag(name, guest.processor());
+    let flag = flag.ok_or_else(|| Failure::of_script(format!("there is no flag `{name}`")))?;
+    Ok(flag.evaluate(guest.session.machine()) == Some(1))
 }
 
 fn read(guest: &mut Guest, at: &Dynamic, length: usize) -> Checked<Vec<u8>> {

@@ -60,6 +60,8 @@ pub fn engine(harness: &Shared) -> Engine {
     engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(128, 128);
     engine.set_max_string_size(MAX_TEXT).set_max_array_size(MAX_ITEMS);
     engine.set_max_map_size(MAX_ITEMS);
+    // Otherwise a misspelt field is `()`, and `after.dl != 5` holds for any program.
+    engine.set_fail_on_invalid_map_property(true);
 
     let (shared, environment) = (harness.clone(), harness.borrow().loader.environment.clone());
     engine.on_progress(move |steps| {
