@@ -1,4 +1,6 @@
-//! Interrupt handlers in the profile.
+//! Interrupt handlers in the profile, and at breakpoints.
+
+use trap15_debugger::{Goal, Reason};
 
 use crate::{Drive, Fixture};
 
@@ -62,5 +64,34 @@ fn a_68000_handler_is_counted_from_its_first_instruction() {
 runs dc.w 0\n end start\n"
         );
         check("main.X68", &source);
+    }
+}
+
+#[test]
+fn the_return_from_an_interrupt_is_no_second_hit_of_a_breakpoint() {
+    let work = "loop addq.l #1,d7 ;here\n bra loop\nirq addq.w #1,runs";
+    let amiga = format!(
+        " section code,code\nstart move.w #$7fff,$dff09a\n move.l #irq,$6c\n moveq #0,d7
+ move.w #$c020,$dff09a\n{work}\n move.w #$20,$dff09c\n rte\nruns dc.w 0\n"
+    );
+    let easy68k = format!(
+        " org $1000\nstart move.l #irq,$64\n moveq #32,d0\n moveq #6,d1\n move.b #$81,d2
+ moveq #3,d3\n trap #15\n move #$2000,sr\n{work}\n rte\nruns dc.w 0\n end start\n"
+    );
+    let c64 = "* = $c000\nstart sei : lda #<irq : sta $fffe : lda #>irq : sta $ffff
+ lda #$35 : sta $01 : ldx #0 : cli\nloop inx ;here\n jmp loop
+irq inc runs : bit $dc0d : rti\nruns !byte 0\n";
+    for (name, source, counter) in
+        [("main.s", &*amiga, "d7.b"), ("main.X68", &easy68k, "d7.b"), ("main.a", c64, "x")]
+    {
+        let project = Fixture::named(name, source);
+        let mut session = project.session();
+        session.stop_at(&[project.breakpoint(";here")]);
+        let mut passes = 0;
+        while session.read("runs").unwrap().value < 4 {
+            assert_eq!(session.go(Goal::Run), Reason::Breakpoint);
+            assert_eq!(session.value(counter), passes % 256, "{name}");
+            passes += 1;
+        }
     }
 }

@@ -194,3 +194,15 @@ fn the_amiga_and_the_c64_are_patched_too() {
         assert_eq!(session.value("value.w"), 0x122, "{name}");
     }
 }
+
+#[test]
+fn a_change_to_the_disk_in_the_second_drive_is_taken_up() {
+    let project = Fixture::named("main.s", " section code,code\nstart bra start\n");
+    std::fs::write(project.path("trap15.toml"), "df1 = 'data.adf'").unwrap();
+    let fill_disk = |byte| std::fs::write(project.path("data.adf"), vec![byte; 880 << 10]).unwrap();
+    fill_disk(0);
+    let mut session = project.session();
+    assert_eq!(reload(&project, &mut session), Reloaded::Unchanged);
+    fill_disk(1);
+    assert!(matches!(reload(&project, &mut session), Reloaded::Replayed { .. }));
+}

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::{BreakTrigger, SourceBreakpoint};
-use trap15_machine::{Access, BeamPosition, Machine, Probes, Stop, Ticks, Watch};
+use trap15_machine::{Access, BeamPosition, Machine, Probes, Progress, Stop, Ticks, Watch};
 
+use super::step::Position;
 use super::{Expression, LoadedProgram};
 use trap15_project::{LineMap, Overlays};
 
@@ -104,6 +105,11 @@ struct Armed {
     /// When it was hit, in order, but for the earliest hits, which are only counted.
     hit_clocks: VecDeque<Ticks>,
     earliest_hits: u64,
+    /// How many instructions had run at its latest hit, if it is on an instruction.
+    hit_after: Option<u64>,
+    /// Its hits at which an interrupt was taken before the instruction could run. The handler's
+    /// return comes to the instruction again, but is no new hit.
+    interrupted: Vec<Position>,
 }
 
 impl Armed {
@@ -117,6 +123,8 @@ impl Armed {
             fixed_address: None,
             earliest_hits: 0,
             hit_clocks: VecDeque::new(),
+            hit_after: None,
+            interrupted: Vec::new(),
         }
     }
 
@@ -296,10 +304,17 @@ impl Breakpoints {
     ) -> bool {
         let mut stops = false;
         for armed in &mut self.armed {
-            if !armed.is_hit(stop, arrived_at, machine) {
+            let is_back =
+                |hit: &mut Position| arrived_at.is_some() && *hit == Position::of(machine);
+            let Progress { clock, instructions, .. } = machine.progress();
+            if armed.interrupted.pop_if(is_back).is_some() {
+                // The next interrupt may come before the instruction too.
+                armed.hit_after = Some(instructions);
+                continue;
+            } else if !armed.is_hit(stop, arrived_at, machine) {
                 continue;
             }
-            let clock = machine.progress().clock;
+            armed.hit_after = matches!(armed.trigger, Trigger::Code(_)).then_some(instructions);
             armed.note_hit(clock);
             match armed.log.is_empty() {
                 _ if armed.hits_by(clock) < armed.breakpoint.from_hit => {}
@@ -308,6 +323,25 @@ impl Breakpoints {
             }
         }
         stops
+    }
+
+    /// Whether one was hit at the instruction that comes after this many.
+    pub fn was_hit_after(&self, instructions: u64) -> bool {
+        self.armed.iter().any(|armed| armed.hit_after == Some(instructions))
+    }
+
+    /// An interrupt was taken before the instruction at `position`, which comes after this many.
+    pub fn note_interrupt(&mut self, instructions: u64, position: Position) {
+        for armed in &mut self.armed {
+            if armed.hit_after.take_if(|after| *after == instructions).is_some() {
+                armed.interrupted.push(position);
+            }
+        }
+    }
+
+    /// After a move through time, which may have skipped the handlers' returns.
+    pub fn forget_interrupts(&mut self) {
+        self.armed.iter_mut().for_each(|armed| armed.interrupted.clear());
     }
 
     /// Whether a run backwards ends here. Hit counts and log messages do not apply backwards.

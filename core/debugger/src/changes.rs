@@ -50,6 +50,7 @@ pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Ch
         |segments: &[Segment]| segments.iter().map(|s| (s.address, s.end())).collect::<Vec<_>>();
     let is_comparable = old.build.file == new.build.file
         && old.build.data == new.build.data
+        && old.build.media == new.build.media
         && before.sections() == after.sections()
         && (before.start, &before.memory_map) == (after.start, &after.memory_map)
         && before.simulator.bit_fields == after.simulator.bit_fields

@@ -16,7 +16,7 @@ use super::memory::read_registers;
 use super::playhead::Stride;
 use super::profiler::Profiler;
 use super::reload::UnfinishedReplay;
-use super::step::CpuState;
+use super::step::{Action, CpuState, actions};
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
     LoadedProgram, ProfileReport, Recording, SavedState, Stamped,
@@ -268,18 +268,26 @@ impl Session {
         if let Some(counted) = counted.filter(|&counted| counted > recording.progress().clock) {
             (until.clock, profiler) = (until.clock.min(counted), None);
         }
-        if profiler.is_none() && !self.step_plan.needs_single_steps() {
+        // The step from a breakpoint is made singly, to see whether an interrupt comes first.
+        let mut is_at_hit = self.breakpoints.was_hit_after(recording.progress().instructions);
+        let needs_single_steps = profiler.is_some() || self.step_plan.needs_single_steps();
+        if !needs_single_steps && !is_at_hit {
             return (recording.run_slice(until), false);
         }
         let (began, until) = (recording.wall_time(), recording.slice_of(until));
         let (mut stop, mut arrived) = (Stop::Reached, false);
-        for _ in 0..STEPS_PER_SLICE {
+        for _ in 0..if needs_single_steps { STEPS_PER_SLICE } else { 1 } {
             let before = CpuState::of(recording.machine());
             if stop != Stop::Reached || arrived || until.is_reached(&before.progress) {
                 break;
             }
             stop = recording.run_untimed(until, Stride::Instruction);
             let machine = recording.machine();
+            if std::mem::take(&mut is_at_hit)
+                && let [Some(Action::Interrupt { .. }), _] = actions(machine, before)
+            {
+                self.breakpoints.note_interrupt(before.progress.instructions, before.position);
+            }
             arrived = machine.progress().instructions > before.progress.instructions
                 && self.step_plan.after_step(machine, before.position.pc);
             if let Some(profiler) = &mut profiler {
@@ -354,6 +362,7 @@ impl Session {
             .load(&state.snapshot, &state.console)
             .context("it does not fit this machine")?;
         self.breakpoints.forget_hits_after(0);
+        self.breakpoints.forget_interrupts();
         self.patches.clear();
         self.set_profiling(self.is_profiling());
         self.follow_loader();

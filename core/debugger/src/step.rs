@@ -21,14 +21,14 @@ const MOS6510_INTERRUPT_CYCLES: u64 = 7;
 const MOS6510_X: usize = 1;
 
 /// Where a processor stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Position {
     pub pc: u32,
     pub level: StackLevel,
 }
 
 impl Position {
-    fn of(machine: &dyn Machine) -> Self {
+    pub fn of(machine: &dyn Machine) -> Self {
         Self { pc: machine.pc(), level: StackLevel::of(machine) }
     }
 }

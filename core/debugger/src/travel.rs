@@ -63,6 +63,7 @@ impl Session {
     pub async fn travel(&mut self, travel: &Travel, job: &Job) -> Found<Reason> {
         let Some((target, reason)) = self.destination(travel, job).await? else { return Ok(None) };
         self.recording.seek(target, job).await;
+        self.breakpoints.forget_interrupts();
         self.settle();
         Ok(Some(reason))
     }
