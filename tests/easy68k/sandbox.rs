@@ -165,15 +165,12 @@ fn a_chosen_file_is_within_reach_until_a_restart() {
 #[test]
 fn the_write_limit_counts_gaps_and_printing() {
     let (place, mut host) = place(Permissions { write_limit: Some(10), ..Permissions::default() });
-    assert_eq!(
-        (serve(&mut host, &write("a", "12345678")), host.passed_write_limit()),
-        (HostReply::Done, false)
-    );
+    assert_eq!(serve(&mut host, &write("a", "12345678")), HostReply::Done);
     let far = HostRequest::WriteAt { name: "a".into(), position: 1 << 30, bytes: vec![0] };
     for request in [far, write("b", "123"), HostRequest::Print { text: "123".into() }] {
         assert_eq!(serve(&mut host, &request), REFUSED);
     }
-    assert!(host.passed_write_limit());
+    assert!(host.take_messages()[0].text.contains("limit of 10 bytes"));
     assert_eq!(fs::metadata(place.project.join("a")).unwrap().len(), 8);
 }
 

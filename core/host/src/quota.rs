@@ -15,17 +15,11 @@ pub(super) struct Quota {
     most_bytes: u64,
     bytes: u64,
     files: u32,
-    pub was_passed: bool,
 }
 
 impl Quota {
     pub fn new(most_bytes: Option<u64>) -> Self {
-        Self {
-            most_bytes: most_bytes.unwrap_or(USUAL_LIMIT),
-            bytes: 0,
-            files: 0,
-            was_passed: false,
-        }
+        Self { most_bytes: most_bytes.unwrap_or(USUAL_LIMIT), bytes: 0, files: 0 }
     }
 
     pub fn reset(&mut self) {
@@ -43,21 +37,20 @@ impl Quota {
         let bytes = self.bytes.saturating_add(new.unwrap_or(0)).saturating_sub(old.unwrap_or(0));
         let files = (self.files + u32::from(new.is_some())).saturating_sub(old.is_some().into());
         if bytes > self.most_bytes {
-            return Err(self.refuse(&match self.most_bytes {
+            return Err(over_limit(&match self.most_bytes {
                 limit if limit.is_multiple_of(1 << 20) => format!("{} MB", limit >> 20),
                 limit => format!("{limit} bytes"),
             }));
         } else if files > MOST_FILES {
-            return Err(self.refuse(&format!("{MOST_FILES} files")));
+            return Err(over_limit(&format!("{MOST_FILES} files")));
         }
         let changed = change()?;
         (self.bytes, self.files) = (bytes, files);
         Ok(changed)
     }
+}
 
-    fn refuse(&mut self, limit: &str) -> Failure {
-        self.was_passed = true;
-        let text = format!("The program tried to write more than its limit of {limit}.");
-        Failure::explained(HostError::Refused, text)
-    }
+fn over_limit(limit: &str) -> Failure {
+    let text = format!("The program tried to write more than its limit of {limit}.");
+    Failure::explained(HostError::Refused, text)
 }

@@ -104,11 +104,6 @@ impl Sandbox {
         std::mem::take(&mut self.messages)
     }
 
-    /// Whether the guest tried to write more than its limit in this run.
-    pub fn passed_write_limit(&self) -> bool {
-        self.files.quota.was_passed
-    }
-
     fn accept(&mut self, request: &HostRequest) -> Result<Response, Failure> {
         let (files, host, permissions) = (&mut self.files, &*self.host, &self.permissions);
         Ok(Response::Now(match request {

@@ -27,8 +27,6 @@ pub struct BuildOptions {
     pub bytes_only: bool,
     pub cross_references: bool,
     pub cancel: Option<Arc<AtomicBool>>,
-    /// If given, no file outside this folder can be read.
-    pub confined_to: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]

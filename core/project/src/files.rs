@@ -47,8 +47,6 @@ pub(super) struct BuildFiles<'a> {
     files: &'a dyn FileSystem,
     overlays: &'a Overlays,
     encoding: LegacyEncoding,
-    /// What any file must be within, if the build is confined.
-    any_file: Option<FolderAccess>,
     /// What a binary include must be within.
     binaries: FolderAccess,
     inputs: RefCell<BTreeMap<PathBuf, Option<Arc<[u8]>>>>,
@@ -58,15 +56,12 @@ pub(super) struct BuildFiles<'a> {
 
 impl<'a> BuildFiles<'a> {
     pub fn new(project: &'a Project, options: &'a BuildOptions) -> Self {
-        let access = |folder: &Path| FolderAccess::new(project.files.clone(), folder);
-        // A folder that the build is confined to is the project, whatever marks it has.
-        let root = options.confined_to.as_ref().unwrap_or(&project.root);
+        let root = FolderAccess::new(project.files.clone(), &project.root);
         Self {
             files: &*project.files,
             overlays: &options.overlays,
             encoding: project.encoding(),
-            any_file: options.confined_to.as_deref().map(access),
-            binaries: access(root).allowing(&project.allowed_folders),
+            binaries: root.allowing(&project.allowed_folders),
             inputs: RefCell::default(),
             refused_includes: RefCell::default(),
             bytes_read: Cell::new(0),
@@ -88,7 +83,6 @@ impl<'a> BuildFiles<'a> {
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        self.check_allowed(path)?;
         self.inputs.borrow_mut().insert(path.to_owned(), None);
         let too_much = || {
             let limit = MAX_BUILD_SIZE >> 20;
@@ -106,17 +100,11 @@ impl<'a> BuildFiles<'a> {
     fn record(&self, path: &Path, bytes: Arc<[u8]>) {
         self.inputs.borrow_mut().insert(path.to_owned(), Some(bytes));
     }
-
-    fn check_allowed(&self, path: &Path) -> Result<(), FileError> {
-        let reached = self.any_file.as_ref().map(|access| access.reach(path)).transpose();
-        reached.map(drop).map_err(|refusal| FileError::Other(refusal.to_string()))
-    }
 }
 
 impl Files for BuildFiles<'_> {
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
         let path = self.files.resolve(folder, name).map_err(|e| FileError::Other(e.to_string()))?;
-        self.check_allowed(&path)?;
         match self.files.canonical(&path) {
             Ok(real) if !self.files.is_folder(&real) => Ok(real),
             _ if self.overlays.contains_key(&path) => Ok(path),

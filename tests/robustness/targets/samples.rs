@@ -23,8 +23,7 @@ pub fn build_file(name: &str, bytes: &[u8]) -> Option<Build> {
 
 pub fn build(main: &Path) -> Option<Build> {
     let project = Project::open(&disk(), main, &Settings::default()).ok()?;
-    let confined_to = Some(project.folder().to_owned());
-    project.build(&BuildOptions { listing: true, confined_to, ..BuildOptions::default() }).ok()
+    project.build(&BuildOptions { listing: true, ..BuildOptions::default() }).ok()
 }
 
 /// Assembles a source that has no mistakes.
