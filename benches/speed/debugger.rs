@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use trap15_debugger::{
-    Breakpoint, Circumstances, Command, Goal, HintSettings, Job, Keep, Notice, Place, Reason,
+    Breakpoint, Command, Goal, HintSettings, Job, Keep, Notice, Place, Reason, ReloadContext,
     ReloadMode, Reloaded, SavedState, Session, Setting, Start, Travel, finish,
 };
 use trap15_host::{Permissions, Sandbox};
@@ -200,7 +200,7 @@ pub fn waits(table: &mut Table) -> Result<()> {
     );
     travel(Travel::To(end));
 
-    let circumstances = Circumstances { assets_changed: true, ..Circumstances::default() };
+    let circumstances = ReloadContext { assets_changed: true, ..ReloadContext::default() };
     let again = build(&main)?;
     let (outcome, time) = timed(|| {
         let (sandbox, job) = (host(&again), Job::unlimited());

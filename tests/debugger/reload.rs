@@ -1,7 +1,7 @@
 use std::fs;
 
 use trap15_debugger::{
-    Circumstances, Goal, Job, Reason, ReloadMode, Reloaded, Session, Travel, finish,
+    Goal, Job, Reason, ReloadContext, ReloadMode, Reloaded, Session, Travel, finish,
 };
 use trap15_machine::{Event, Key};
 
@@ -33,7 +33,7 @@ copy ds.w 1
 
 fn reload_as(project: &Fixture, session: &mut Session, mode: ReloadMode) -> Reloaded {
     let (build, job) = (build(&project.main), Job::unlimited());
-    finish(session.reload(build, mode, Circumstances::default(), project.host(), &job)).unwrap()
+    finish(session.reload(build, mode, ReloadContext::default(), project.host(), &job)).unwrap()
 }
 
 fn reload(project: &Fixture, session: &mut Session) -> Reloaded {
@@ -113,7 +113,7 @@ fn errors_a_comment_or_a_cancelled_replay_leave_the_run_as_it_was() {
     let outcome = finish(session.reload(
         build,
         ReloadMode::Live,
-        Circumstances::default(),
+        ReloadContext::default(),
         host,
         &cancelled_job(),
     ));
@@ -134,7 +134,7 @@ fn a_replay_stops_at_a_fault() {
     assert_eq!(session.progress().frames, 30);
 
     project.edit(" illegal\n", "");
-    let ended = Circumstances { has_ended: true, ..Circumstances::default() };
+    let ended = ReloadContext { has_ended: true, ..ReloadContext::default() };
     let (build, job) = (build(&project.main), Job::unlimited());
     finish(session.reload(build, ReloadMode::Live, ended, project.host(), &job)).unwrap();
     assert_eq!(session.progress().frames, 120, "once it is mended, the whole play is still there");

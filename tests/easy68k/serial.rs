@@ -16,7 +16,7 @@ fn a_port_needs_permission() {
     let mut guest = Guest::program(PROGRAM, Permissions::default());
     guest.finish();
     assert_eq!(guest.value("d0"), 2);
-    let messages = guest.session.recording.host().take_messages();
+    let messages = guest.session.recording.sandbox().take_messages();
     assert!(matches!(&messages[0].needs, Some(Permission::Serial(port)) if port.name == "com4"));
 }
 

@@ -1,9 +1,9 @@
 //! Renaming a symbol, when that leaves the program as it was.
 
 use trap15_asm::{FileKind, NameRules, Span, Symbol, SymbolKind, Text, WordKind};
+use trap15_project::{Build, BuildOptions, Overlays, TextFile};
 
 use super::{Analysis, Cursor};
-use trap15_project::{Build, BuildOptions, Overlays, TextFile};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenameError {

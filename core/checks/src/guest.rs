@@ -12,7 +12,7 @@ use trap15_project::{Build, Settings};
 
 use crate::limits::{Allowance, Timeouts, Usage};
 use crate::load::Loader;
-use crate::replay::Recipe;
+use crate::replay::BuildInputs;
 use crate::report::Checked;
 use crate::roles::Owner;
 use crate::scratch::ScratchFiles;
@@ -58,10 +58,10 @@ pub struct Guest {
     pub timeouts: Timeouts,
     pub usage: Usage,
     pump: Pump,
-    /// In grading.
+    /// Set only in grading.
     allowance: Option<Allowance>,
-    /// Outside grading.
-    recipe: Option<Arc<Recipe>>,
+    /// For the replays of failures. Grading makes none.
+    build_inputs: Option<Arc<BuildInputs>>,
     environment: Environment,
 }
 
@@ -75,7 +75,7 @@ impl Guest {
     ) -> Checked<Self> {
         let Loader { options, environment, .. } = loader;
         let allowance = loader.grading.as_ref().map(|grading| grading.allowance);
-        let (permissions, keep, recipe) = match allowance {
+        let (permissions, keep, build_inputs) = match allowance {
             Some(_) => {
                 // The scratch files have the limit, which must outlast this one program.
                 let write_limit = Some(u64::MAX);
@@ -86,8 +86,8 @@ impl Guest {
                 )
             }
             None => {
-                let recipe = Recipe::of(&build, settings, options.overlays.clone());
-                (options.permissions.clone(), Keep::Events, Some(Arc::new(recipe)))
+                let build_inputs = BuildInputs::of(&build, settings, options.overlays.clone());
+                (options.permissions.clone(), Keep::Events, Some(Arc::new(build_inputs)))
             }
         };
         let sandbox = Sandbox::new(files.clone(), build.project.folder(), permissions)
@@ -107,7 +107,7 @@ impl Guest {
             timeouts: Timeouts::default(),
             usage: Usage::default(),
             allowance,
-            recipe,
+            build_inputs,
             environment: environment.clone(),
         })
     }
@@ -133,14 +133,14 @@ impl Guest {
             return Err(Failure::of_script("this snapshot is of a program that is not loaded now"));
         }
         self.session.recording.return_to_bookmark(&saved.bookmark);
-        self.session.settle();
+        self.session.pass_breakpoints_here();
         (self.pump, self.is_halted) = (saved.pump.clone(), saved.is_halted);
         (self.sound, self.called_routine) = (saved.sound.clone(), saved.called_routine);
         self.pushed_arguments = saved.pushed_arguments;
         self.pump.listen(&mut self.session);
         if self.allowance.is_some() {
             // The sandbox reports each refusal only once, and every check must hear of its own.
-            self.session.recording.host().reset();
+            self.session.recording.sandbox().reset();
         }
         Ok(())
     }
@@ -148,7 +148,7 @@ impl Guest {
     /// The way to the present moment, if that has been recorded.
     pub fn replay(&self) -> Option<Replay> {
         let (events, clock) = (self.session.recording.events(), self.session.progress().clock);
-        Some(Replay { recipe: self.recipe.clone()?, events, clock })
+        Some(Replay { build_inputs: self.build_inputs.clone()?, events, clock })
     }
 
     /// The line that a failed expectation points to.
@@ -221,7 +221,7 @@ impl Guest {
     /// Starts one of the script's calls that run the program, and gives the limit for a wait.
     pub fn begin(&mut self, goal: &Goal) -> Until {
         (self.sound, self.pushed_arguments, self.called_routine) = Default::default();
-        self.session.settle();
+        self.session.pass_breakpoints_here();
         self.session.set_goal(goal);
         let now = self.session.progress();
         let frames = now.frames.saturating_add(self.timeouts.frames);
@@ -279,11 +279,11 @@ impl Guest {
     /// Gives the reason if the run has stopped, and whether a character was typed.
     fn run_slice(&mut self, until: Until) -> Checked<(Option<Reason>, bool)> {
         let before = self.session.progress();
-        let served = self.session.recording.host().requests_served();
+        let served = self.session.recording.sandbox().requests_served();
         let Polled { reason, typed, waits_for_host, output, messages } =
             self.pump.poll(&mut self.session, until, Budget::ONE_SLICE);
         let after = self.session.progress();
-        self.usage.requests += self.session.recording.host().requests_served() - served;
+        self.usage.requests += self.session.recording.sandbox().requests_served() - served;
         self.usage.frames += after.frames - before.frames;
         self.usage.cycles += after.cycles - before.cycles;
         self.usage.printed += output.console.len() as u64;

@@ -58,7 +58,7 @@ struct OpenCheck {
     began: Duration,
     /// A program that the check loaded for itself.
     guest: Option<Guest>,
-    /// The set-up's, to be put back.
+    /// The set-up's timeouts and usage, to be put back when the check ends.
     outer_timeouts: Timeouts,
     outer_usage: Usage,
 }
@@ -68,11 +68,11 @@ pub struct Harness {
     pub timeouts: Timeouts,
     /// Whether any of the student's programs has been run.
     pub has_run: bool,
-    /// By the open check, or else by the set-up.
+    /// What the open check has used, or else the set-up.
     usage: Usage,
     /// When the script was first seen computing since a program last ran.
     computing_since: Option<Duration>,
-    /// Those that the script was given.
+    /// The snapshots that the script was given.
     snapshots: Vec<Weak<SavedGuest>>,
     /// In grading, a program that failed to load stays here to fail the checks that are about it.
     set_up: Option<Checked<SetUp>>,

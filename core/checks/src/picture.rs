@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use trap15_files::SharedFiles;
+use trap15_host::encode_png;
 use trap15_machine::{Picture, rgb};
 
 use super::Failure;
 use super::report::Checked;
-use trap15_host::encode_png;
 
 const DIFFERENT: u32 = rgb(0xFF, 0x00, 0xFF);
 

@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::path::Path;
 
 use serde_json::json;
+use trap15_debugger::{Session, StampedEvent};
 use trap15_machine::{Button, Drive, Event, NumberedSwitch};
 
 use super::picture;
 use super::provenance::script_options;
-use trap15_debugger::{Session, Stamped};
 
 /// How much of the console's end the script looks for.
 const CONSOLE_TAIL: usize = 200;
@@ -63,15 +63,16 @@ pub fn write_play(session: &mut Session, name: &str) -> String {
 
 /// The statement for the start of `events`, and how many of them it stands for.
 fn statement(
-    first: &Stamped,
-    events: &[Stamped],
+    first: &StampedEvent,
+    events: &[StampedEvent],
     folder: &Path,
     drives: &[Drive],
 ) -> (Option<String>, usize) {
     if let Some((button, down)) = Button::of(&first.event)
         && let Some((name, _)) = Button::all().find(|&(_, other)| other == button)
     {
-        let usual: Vec<_> = button.events(down).map(|event| Stamped { event, ..*first }).collect();
+        let usual: Vec<_> =
+            button.events(down).map(|event| StampedEvent { event, ..*first }).collect();
         if events.starts_with(&usual) {
             let verb = if down { "hold" } else { "release" };
             return (Some(format!("{verb}({})", literal(&name))), usual.len());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use trap15_debugger::{EventLog, Stamped};
+use trap15_debugger::{EventLog, StampedEvent};
 use trap15_files::SharedFiles;
 use trap15_machine::Ticks;
 use trap15_project::{Build, BuildOptions, Overlays, Project, Settings};
@@ -17,14 +17,14 @@ use crate::scratch::ScratchFiles;
 /// one run share their memory.
 #[derive(Clone, Debug)]
 pub struct Replay {
-    pub(crate) recipe: Arc<Recipe>,
+    pub(crate) build_inputs: Arc<BuildInputs>,
     pub events: EventLog,
     pub clock: Ticks,
 }
 
 /// All that a build was made from.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Recipe {
+pub(crate) struct BuildInputs {
     main: PathBuf,
     /// As they were chosen, without those of the project file.
     settings: Settings,
@@ -33,7 +33,7 @@ pub(crate) struct Recipe {
     inputs: Vec<(PathBuf, Arc<[u8]>)>,
 }
 
-impl Recipe {
+impl BuildInputs {
     pub fn of(build: &Build, settings: Settings, overlays: Overlays) -> Self {
         let inputs =
             build.inputs.iter().filter_map(|it| Some((it.path.clone(), it.bytes.clone()?)));
@@ -44,7 +44,7 @@ impl Recipe {
 impl Replay {
     /// Builds the program as it was when it failed, even if its sources have changed since.
     pub fn build(&self, files: &SharedFiles) -> Result<Build> {
-        let Recipe { main, settings, overlays, inputs } = &*self.recipe;
+        let BuildInputs { main, settings, overlays, inputs } = &*self.build_inputs;
         let as_it_was = ScratchFiles::new(files.clone(), Vec::new());
         for (path, bytes) in inputs {
             as_it_was.provide(path, bytes)?;
@@ -62,20 +62,20 @@ impl Replay {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ReplayDelta {
     /// `None` if it is the same.
-    recipe: Option<Arc<Recipe>>,
+    build_inputs: Option<Arc<BuildInputs>>,
     /// How many events the two begin with alike.
     shared: usize,
-    rest: Vec<Stamped>,
+    rest: Vec<StampedEvent>,
     clock: Ticks,
 }
 
 impl ReplayDelta {
     pub fn between(previous: Option<&Replay>, replay: &Replay) -> Self {
-        let previous = previous.filter(|it| Arc::ptr_eq(&it.recipe, &replay.recipe));
+        let previous = previous.filter(|it| Arc::ptr_eq(&it.build_inputs, &replay.build_inputs));
         let pairs = previous.into_iter().flat_map(|it| it.events.iter()).zip(replay.events.iter());
         let shared = pairs.take_while(|(a, b)| std::ptr::eq(*a, *b)).count();
         Self {
-            recipe: previous.is_none().then(|| replay.recipe.clone()),
+            build_inputs: previous.is_none().then(|| replay.build_inputs.clone()),
             shared,
             rest: replay.events.iter().skip(shared).cloned().collect(),
             clock: replay.clock,
@@ -83,10 +83,10 @@ impl ReplayDelta {
     }
 
     pub fn applied_to(self, previous: Option<&Replay>) -> Option<Replay> {
-        let recipe = self.recipe.or_else(|| Some(previous?.recipe.clone()))?;
+        let build_inputs = self.build_inputs.or_else(|| Some(previous?.build_inputs.clone()))?;
         let mut events = previous.map(|it| it.events.clone()).unwrap_or_default();
         events.forget_from(self.shared);
         self.rest.into_iter().for_each(|stamped| events.push(stamped));
-        Some(Replay { recipe, events, clock: self.clock })
+        Some(Replay { build_inputs, events, clock: self.clock })
     }
 }

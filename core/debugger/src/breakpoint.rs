@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use trap15_asm::{BreakTrigger, SourceBreakpoint};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Progress, Stop, Ticks, Watch};
-
-use super::step::Position;
-use super::{Expression, LoadedProgram};
 use trap15_project::{LineMap, Overlays};
+
+use super::step::CpuPosition;
+use super::{Expression, LoadedProgram};
 
 /// Going back in time takes back this many hits at most.
 const REMEMBERED_HITS: usize = 65_536;
@@ -109,7 +109,7 @@ struct Armed {
     hit_after: Option<u64>,
     /// Its hits at which an interrupt was taken before the instruction could run. The handler's
     /// return comes to the instruction again, but is no new hit.
-    interrupted: Vec<Position>,
+    interrupted: Vec<CpuPosition>,
 }
 
 impl Armed {
@@ -305,7 +305,7 @@ impl Breakpoints {
         let mut stops = false;
         for armed in &mut self.armed {
             let is_back =
-                |hit: &mut Position| arrived_at.is_some() && *hit == Position::of(machine);
+                |hit: &mut CpuPosition| arrived_at.is_some() && *hit == CpuPosition::of(machine);
             let Progress { clock, instructions, .. } = machine.progress();
             if armed.interrupted.pop_if(is_back).is_some() {
                 // The next interrupt may come before the instruction too.
@@ -331,7 +331,7 @@ impl Breakpoints {
     }
 
     /// An interrupt was taken before the instruction at `position`, which comes after this many.
-    pub fn note_interrupt(&mut self, instructions: u64, position: Position) {
+    pub fn note_interrupt(&mut self, instructions: u64, position: CpuPosition) {
         for armed in &mut self.armed {
             if armed.hit_after.take_if(|after| *after == instructions).is_some() {
                 armed.interrupted.push(position);

@@ -12,12 +12,12 @@ const CHUNK: usize = 512;
 
 /// An event and the moment at which the machine took it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamped {
+pub struct StampedEvent {
     pub clock: Ticks,
     pub event: Event,
 }
 
-impl Stamped {
+impl StampedEvent {
     /// Roughly the memory that it takes in a log.
     fn size(&self) -> usize {
         let heap = match &self.event {
@@ -37,7 +37,7 @@ impl Stamped {
 #[derive(Clone, Debug, Default)]
 pub struct EventLog {
     /// Each covers [`CHUNK`] indices, from a multiple of that. Forgotten events are `None`.
-    chunks: VecDeque<Arc<Vec<Option<Arc<Stamped>>>>>,
+    chunks: VecDeque<Arc<Vec<Option<Arc<StampedEvent>>>>>,
     /// The index of the oldest event that is kept.
     start: usize,
     end: usize,
@@ -53,7 +53,7 @@ impl EventLog {
         self.len() == 0
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Stamped> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &StampedEvent> {
         self.chunks.iter().flat_map(|chunk| chunk.iter()).filter_map(Option::as_deref)
     }
 
@@ -67,12 +67,12 @@ impl EventLog {
         self.size
     }
 
-    pub(super) fn get(&self, index: usize) -> Option<&Stamped> {
+    pub(super) fn get(&self, index: usize) -> Option<&StampedEvent> {
         let chunk = self.chunks.get((index / CHUNK).checked_sub(self.start / CHUNK)?)?;
         chunk.get(index % CHUNK)?.as_deref()
     }
 
-    pub fn push(&mut self, stamped: Stamped) {
+    pub fn push(&mut self, stamped: StampedEvent) {
         self.size += stamped.size();
         let slot = Some(Arc::new(stamped));
         match self.chunks.back_mut().filter(|last| last.len() < CHUNK) {
@@ -107,8 +107,8 @@ impl EventLog {
     }
 }
 
-impl FromIterator<Stamped> for EventLog {
-    fn from_iter<I: IntoIterator<Item = Stamped>>(events: I) -> Self {
+impl FromIterator<StampedEvent> for EventLog {
+    fn from_iter<I: IntoIterator<Item = StampedEvent>>(events: I) -> Self {
         let mut log = Self::default();
         events.into_iter().for_each(|stamped| log.push(stamped));
         log
@@ -123,7 +123,7 @@ impl Serialize for EventLog {
 
 impl<'de> Deserialize<'de> for EventLog {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Vec::<Stamped>::deserialize(deserializer)?.into_iter().collect())
+        Ok(Vec::<StampedEvent>::deserialize(deserializer)?.into_iter().collect())
     }
 }
 
@@ -131,8 +131,8 @@ impl<'de> Deserialize<'de> for EventLog {
 mod tests {
     use super::*;
 
-    fn at(clock: usize) -> Stamped {
-        Stamped { clock: clock as Ticks, event: Event::Poke { address: 0, bytes: vec![0; 3] } }
+    fn at(clock: usize) -> StampedEvent {
+        StampedEvent { clock: clock as Ticks, event: Event::Poke { address: 0, bytes: vec![0; 3] } }
     }
 
     #[test]

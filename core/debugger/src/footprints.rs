@@ -6,7 +6,8 @@ use std::time::Duration;
 use trap15_cpu::footprint::Footprint;
 use trap15_machine::{Access, Probes, Ticks, Watch};
 
-/// The work that one footprint covers in a young run. Taking one costs about a fiftieth of it.
+/// The running time that one footprint covers, until they are joined. Taking a footprint costs about
+/// a fiftieth of this.
 const SHORTEST_PERIOD: Duration = Duration::from_millis(50);
 const BUDGET: usize = 8 << 20;
 
@@ -21,7 +22,7 @@ pub(super) struct Footprints {
 }
 
 impl Footprints {
-    /// The work after which another is due.
+    /// The running time after which the next footprint is due.
     pub fn period(&self) -> Duration {
         SHORTEST_PERIOD.saturating_mul(2_u32.saturating_pow(self.joins))
     }

@@ -45,7 +45,7 @@ impl History {
         self.checkpoints.first()
     }
 
-    /// The last checkpoint whose progress `is_early`, which must hold for a leading run of them.
+    /// The last checkpoint whose progress `is_early`. That must hold for all before it too.
     pub fn last_where(&self, is_early: impl Fn(&Progress) -> bool) -> Option<&Checkpoint> {
         let count = self.checkpoints.partition_point(|each| is_early(&each.progress));
         self.checkpoints[..count].last()
@@ -116,7 +116,7 @@ mod tests {
     use trap15_machine::{Event, HostReply, Pages};
 
     use super::*;
-    use crate::Stamped;
+    use crate::StampedEvent;
 
     fn checkpoint(clock: Ticks, next_event: usize) -> Checkpoint {
         let memory = Pages(vec![clock.to_be_bytes().repeat(1 << 17).into()]);
@@ -157,7 +157,7 @@ mod tests {
         let reply = Event::HostReply(HostReply::Bytes(vec![0; 1 << 20].into()));
         for clock in 0..100 {
             history.insert(checkpoint(clock, history.events.end()));
-            history.events.push(Stamped { clock, event: reply.clone() });
+            history.events.push(StampedEvent { clock, event: reply.clone() });
             history.forget_oldest(clock);
         }
         assert!(history.events.size() <= EVENT_BUDGET);

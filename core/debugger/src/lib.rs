@@ -47,20 +47,20 @@ pub use code::{instruction_at, stack_extent, stack_top};
 pub use debug_info::{
     DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, SymbolTable, Variable,
 };
-pub use event_log::{EventLog, Stamped};
+pub use event_log::{EventLog, StampedEvent};
 pub use expression::{Expression, ExpressionError};
 pub use goal::Goal;
 pub use hints::HintSettings;
 pub use job::{Cancelled, Cores, Job, OneCore, Task, finish};
 pub use memory::{read_bytes, read_value};
 pub use number::{NumberType, Radix, printable, sign_extend, size_suffix};
-pub use profile::{Cost, ProfileReport, Routine};
+pub use profile::{ProfileCost, ProfileReport, Routine};
 pub use program::{LoadedProgram, Location};
 pub use pump::{Budget, Polled, Pump};
 pub use recording::{Bookmark, Keep, Recording};
-pub use reload::{Circumstances, ReloadMode, Reloaded};
+pub use reload::{ReloadContext, ReloadMode, Reloaded};
 pub use runner::{
-    Command, Connection, Engine, Frame, JobProgress, NextPoll, Notice, Pending, Platform,
+    Command, Engine, EngineLink, Frame, JobProgress, NextPoll, Notice, Pending, Platform,
     RequestError, Runner, Setting, Speaker, Speed, Start, Status, StopCause, View,
 };
 pub use saved_state::SavedState;

@@ -3,12 +3,12 @@
 use trap15_machine::{Event, Machine, SnapshotError, Stop, Until};
 
 use super::history::Checkpoint;
-use super::{EventLog, Stamped};
+use super::{EventLog, StampedEvent};
 
-/// With at most a frame, this bounds the time before a caller gets to look up.
+/// With at most a frame, this bounds the time before control returns to the caller.
 const SLICE_INSTRUCTIONS: u64 = 400_000;
 
-/// How far to run before looking up.
+/// How far to run before returning to the caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stride {
     /// A few milliseconds of work at most.
@@ -57,7 +57,7 @@ impl Playhead {
             until.clock = until.clock.min(next.clock);
         }
         let mut stop = self.machine.run(until);
-        if let (Stop::Host(_), Some(Stamped { event: reply @ Event::HostReply(_), .. })) =
+        if let (Stop::Host(_), Some(StampedEvent { event: reply @ Event::HostReply(_), .. })) =
             (&stop, next)
         {
             self.machine.apply(reply);
@@ -74,7 +74,8 @@ impl Playhead {
         }
     }
 
-    /// A reply is not due by the clock: it waits for its request.
+    /// Applies the logged events up to the present tick, and says whether there were any. It stops
+    /// at a host's reply, which is applied only when the machine makes its request.
     pub fn take_due_events(&mut self, log: &EventLog) -> bool {
         let before = self.cursor;
         while let Some(next) = log.get(self.cursor)
@@ -86,4 +87,9 @@ impl Playhead {
         }
         self.cursor > before
     }
+}
+
+/// Whether running on would only give the same stop again.
+pub(super) fn is_standstill(stop: &Stop) -> bool {
+    matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_))
 }

@@ -6,14 +6,14 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
 use super::code::StackLevel;
-use super::step::{Action, Position};
+use super::step::{CpuPosition, StepAction};
 use super::{LoadedProgram, instruction_at};
 
 /// Deeper recursion is charged to the routine at this depth.
 const MAX_DEPTH: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost {
+pub struct ProfileCost {
     /// How many times it ran.
     pub count: u64,
     pub cycles: u64,
@@ -32,7 +32,7 @@ pub struct Routine {
 pub struct ProfileReport {
     pub cycles: u64,
     /// A macro's instructions count both at their own lines and at the call.
-    pub lines: FxHashMap<Line, Cost>,
+    pub lines: FxHashMap<Line, ProfileCost>,
     /// The cycles of the costliest line.
     pub hottest: u64,
     /// The costliest first.
@@ -41,7 +41,7 @@ pub struct ProfileReport {
 
 #[derive(Clone)]
 struct Instruction {
-    cost: Cost,
+    cost: ProfileCost,
     flow: Flow,
     next: u32,
 }
@@ -75,12 +75,12 @@ impl Profile {
         }
     }
 
-    pub fn record(&mut self, machine: &mut dyn Machine, action: Action) {
+    pub fn record(&mut self, machine: &mut dyn Machine, action: StepAction) {
         match action {
-            Action::Instruction { from, to, cycles } => {
+            StepAction::Instruction { from, to, cycles } => {
                 self.record_instruction(machine, from, to, cycles)
             }
-            Action::Interrupt { handler, cycles } => {
+            StepAction::Interrupt { handler, cycles } => {
                 self.enter(handler.pc, handler.level);
                 self.charge(cycles);
             }
@@ -95,15 +95,15 @@ impl Profile {
     fn record_instruction(
         &mut self,
         machine: &mut dyn Machine,
-        from: Position,
-        to: Position,
+        from: CpuPosition,
+        to: CpuPosition,
         cycles: u64,
     ) {
         let pc = from.pc;
         let instruction = self.instructions.entry(pc).or_insert_with(|| {
             let decoded = instruction_at(machine, pc, NO_SYMBOLS);
             Instruction {
-                cost: Cost::default(),
+                cost: ProfileCost::default(),
                 flow: decoded.flow,
                 next: pc.wrapping_add(decoded.length),
             }
@@ -142,7 +142,7 @@ impl Profile {
     }
 
     pub fn report(&self, program: &LoadedProgram) -> ProfileReport {
-        let mut lines = FxHashMap::<Line, Cost>::default();
+        let mut lines = FxHashMap::<Line, ProfileCost>::default();
         for (&address, instruction) in &self.instructions {
             let Some(entry) = program.entry_at(address) else { continue };
             for line in

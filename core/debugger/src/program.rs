@@ -59,7 +59,7 @@ impl LoadedProgram {
         self.fingerprint_of(&self.image())
     }
 
-    /// It may have been taken before a ROM had loaded the program.
+    /// Whether it is this program's fingerprint, from before or after a ROM loaded it.
     pub(super) fn has_fingerprint(&self, fingerprint: [u8; 32]) -> bool {
         [self.fingerprint(), self.fingerprint_of(&self.build.assembly.program)]
             .contains(&fingerprint)

@@ -62,7 +62,7 @@ pub struct Pump {
     text: VecDeque<char>,
     /// The program has asked for a character, and waits.
     is_awaited: bool,
-    /// The program polls and there is nothing to type, so it need not be stopped to be told no.
+    /// The program polls for a key and there is nothing to type, so its polls do not stop the run.
     is_polled: bool,
 }
 
@@ -94,7 +94,7 @@ impl Pump {
             reason,
             typed: self.text.len() < untyped,
             output: session.take_output(),
-            messages: session.recording.host().take_messages(),
+            messages: session.recording.sandbox().take_messages(),
         }
     }
 

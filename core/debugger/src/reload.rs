@@ -1,4 +1,5 @@
-//! Live reload: brings a new build into a running session, by the gentlest way that shows it.
+//! Live reload: brings a new build into a running session, by patching it in if that shows the
+//! change, or else by replaying the input or restarting.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -7,13 +8,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use trap15_asm::Segment;
+use trap15_host::Sandbox;
 use trap15_machine::{Access, Button, Event, Probes, Stop, Ticks, Until, Watch};
+use trap15_project::{Build, Overlays};
 
 use super::changes::{Change, changes};
 use super::playhead::Stride;
-use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, Stamped};
-use trap15_host::Sandbox;
-use trap15_project::{Build, Overlays};
+use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, StampedEvent};
 
 /// Bytes used within this many frames of the present, ahead or behind, are still in use.
 const NEARBY_FRAMES: Ticks = 12;
@@ -97,11 +98,11 @@ impl Session {
         &mut self,
         build: Arc<Build>,
         mode: ReloadMode,
-        Circumstances { assets_changed, has_ended }: Circumstances,
+        ReloadContext { assets_changed, has_ended }: ReloadContext,
         sandbox: Sandbox,
         job: &Job,
     ) -> Result<Reloaded> {
-        if build.assembly.has_errors() {
+        if build.has_errors() {
             return Ok(Reloaded::Failed);
         }
         let addresses = self.program.section_addresses.clone();
@@ -125,7 +126,7 @@ impl Session {
         let mut fresh = Session::new(build, sandbox, self.recording.keep().clone())?;
         fresh.recording.hold_effects(true);
         fresh.set_hints(&self.hints());
-        let outcome = match self.recording.obstacle_to_repeating() {
+        let outcome = match self.recording.why_not_replayable() {
             _ if mode != ReloadMode::Live => Reloaded::Restarted { because: "" },
             Some(because) => Reloaded::Restarted { because },
             None => match fresh.replay_input(self.input_to_replay(), job).await {
@@ -157,7 +158,7 @@ impl Session {
             patched += bytes.len();
             let event = Event::Poke { address, bytes };
             self.apply(event.clone());
-            self.patches.push(Stamped { clock: self.progress().clock, event });
+            self.patches.push(StampedEvent { clock: self.progress().clock, event });
         }
         self.replace_program(program);
         Reloaded::Patched { bytes: patched }
@@ -169,7 +170,7 @@ impl Session {
         input: RecordedInput,
         job: &Job,
     ) -> Result<Reloaded, Cancelled> {
-        let is_from_user = |stamped: &&Stamped| {
+        let is_from_user = |stamped: &&StampedEvent| {
             use Event::{HostReply, Poke, Resume, SetRegister};
             !matches!(stamped.event, HostReply(_) | Poke { .. } | SetRegister { .. } | Resume)
         };
@@ -192,7 +193,7 @@ impl Session {
                 _ => {}
             }
         };
-        self.settle();
+        self.pass_breakpoints_here();
         let clock = self.progress().clock;
         if stopped.is_some() {
             self.unfinished_replay =
@@ -208,22 +209,23 @@ impl Session {
         let recording = &mut self.recording;
         let frame = recording.machine().ticks_per_frame();
         let (start, now) = (recording.start().clock, recording.progress().clock);
-        let is_press = |stamped: &&Stamped| matches!(Button::of(&stamped.event), Some((_, true)));
+        let is_press =
+            |stamped: &&StampedEvent| matches!(Button::of(&stamped.event), Some((_, true)));
         let first_press = recording.events().iter().find(is_press).map(|press| press.clock);
 
         let mut unused: BTreeSet<usize> = (0..changes.len()).collect();
         let probes = probes_for(changes, &unused);
-        let strike = |recording: &mut Recording, stop: &Stop| {
-            strike_used(recording, stop, changes, &mut unused)
+        let remove = |recording: &mut Recording, stop: &Stop| {
+            remove_used(recording, stop, changes, &mut unused)
         };
-        recording.look_ahead(NEARBY_FRAMES * frame, probes, job, strike).await;
-        // In a young run, the nearby past would reach back into start-up.
+        recording.look_ahead(NEARBY_FRAMES * frame, probes, job, remove).await;
+        // Early in a run, that many frames would reach back into start-up.
         let recently = now - (NEARBY_FRAMES * frame).min((now - start) / 4);
-        strike_used_between(recording, recently..=now, changes, &mut unused, job).await;
+        remove_used_between(recording, recently..=now, changes, &mut unused, job).await;
         let candidates = unused.len();
         for from in [Some(start), first_press].into_iter().flatten() {
             let to = recently.min(from + START_UP_FRAMES * frame);
-            strike_used_between(recording, from..=to, changes, &mut unused, job).await;
+            remove_used_between(recording, from..=to, changes, &mut unused, job).await;
         }
         unused.len() < candidates
     }
@@ -231,7 +233,7 @@ impl Session {
 
 /// What is known of a run when its files change.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Circumstances {
+pub struct ReloadContext {
     /// A file that the program read at run time is different.
     pub assets_changed: bool,
     /// The program has halted or faulted, so that no patch would show.
@@ -250,8 +252,8 @@ fn probes_for(changes: &[Change], wanted: &BTreeSet<usize>) -> Probes {
     probes
 }
 
-/// Strikes the changes that this stop shows to be in use, and says whether any are left.
-fn strike_used(
+/// Removes from `unused` the changes that this stop shows in use, and says whether any are left.
+fn remove_used(
     recording: &mut Recording,
     stop: &Stop,
     changes: &[Change],
@@ -265,7 +267,7 @@ fn strike_used(
     !unused.is_empty()
 }
 
-async fn strike_used_between(
+async fn remove_used_between(
     recording: &mut Recording,
     clocks: RangeInclusive<Ticks>,
     changes: &[Change],
@@ -276,12 +278,12 @@ async fn strike_used_between(
         return;
     }
     let probes = probes_for(changes, unused);
-    let mut strike =
-        |recording: &mut Recording, stop: &Stop| strike_used(recording, stop, changes, unused);
+    let mut remove =
+        |recording: &mut Recording, stop: &Stop| remove_used(recording, stop, changes, unused);
     let go_through = async |recording: &mut Recording| {
         recording.seek(Until::clock(*clocks.start()), job).await;
-        if strike(recording, &Stop::Reached) {
-            recording.replay(Until::clock(*clocks.end()), Stride::Slice, job, &mut strike).await;
+        if remove(recording, &Stop::Reached) {
+            recording.replay(Until::clock(*clocks.end()), Stride::Slice, job, &mut remove).await;
         }
     };
     recording.excursion(probes, go_through).await;

@@ -13,9 +13,9 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_bytes::ByteBuf;
 use trap15_machine::{Pages, Snapshot};
+use trap15_project::Target;
 
 use crate::migration::{self, VERSION};
-use trap15_project::Target;
 
 const MAGIC: &[u8] = b"TRAP15 STATE";
 const MAX_UNPACKED_SIZE: usize = 400 << 20;

@@ -13,12 +13,12 @@ use trap15_machine::{Machine, Output, Probes, Progress, Stop, Ticks, Until};
 use trap15_project::Build;
 
 use super::history::{Checkpoint, History};
-use super::playhead::{Playhead, Stride};
+use super::playhead::{Playhead, Stride, is_standstill};
 use super::{Budget, Cancelled, Job, Task};
 
-/// Most searches are over before another machine would have started.
-pub(super) const TIME_ALONE: Duration = Duration::from_millis(20);
-/// Each takes some tens of megabytes.
+/// A search keeps to one core for this long. Most end sooner than another machine could boot.
+pub(super) const SINGLE_CORE_TIME: Duration = Duration::from_millis(20);
+/// Each machine on another core takes some tens of megabytes.
 const MOST_HELPERS: usize = 7;
 
 /// What to search the past for.
@@ -78,16 +78,17 @@ pub(super) async fn search_back(
     let search = Search::new(history, own.machine.progress().clock, query, job.cancel_flag());
     let ticks: Ticks = search.stretches.iter().map(|(from, end)| end - from.progress.clock).sum();
     let (mut own_scan, mut helpers) = (None, Vec::<Helper>::new());
-    let mut alone_until = Some(job.now() + TIME_ALONE);
+    let mut single_core_until = Some(job.now() + SINGLE_CORE_TIME);
     while own_scan.is_some()
         || helpers.iter().any(|helper| helper.scan.is_some())
         || search.stretches_left() > 0
     {
-        if alone_until.take_if(|until| job.now() >= *until).is_some() {
+        if single_core_until.take_if(|until| job.now() >= *until).is_some() {
             let count = (job.cores().count() - 1).min(search.stretches_left()).min(MOST_HELPERS);
             helpers.resize_with(count, Helper::default);
         }
-        let (search, budget) = (&search, job.budget_until(alone_until.unwrap_or(Duration::MAX)));
+        let (search, budget) =
+            (&search, job.budget_until(single_core_until.unwrap_or(Duration::MAX)));
         let mut tasks: Vec<Task> = vec![Box::new(|| search.work(own, &mut own_scan, budget))];
         for helper in &mut helpers {
             tasks.push(Box::new(move || search.help(helper, budget)));
@@ -171,8 +172,7 @@ impl<'a> Search<'a> {
         let (now, is_over) = loop {
             let stop = playhead.run(Until::clock(end), self.query.stride, &self.history.events);
             let now = playhead.machine.progress().clock;
-            let is_over =
-                now >= end || matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_));
+            let is_over = now >= end || is_standstill(&stop);
             if let found @ Some(_) = self.look(playhead, stop) {
                 scan.last_match = found;
             }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use trap15_asm::FileKind;
+use trap15_host::Sandbox;
 use trap15_machine::{
     Access, BeamPosition, Event, Fault, HintKind, HintProbes, Machine, Note, NoteKind, Output,
     Probes, Progress, Stop, Until,
 };
+use trap15_project::{Build, Overlays};
 
 use super::breakpoint::Breakpoints;
 use super::call_stack::open_calls;
@@ -16,13 +17,11 @@ use super::memory::read_registers;
 use super::playhead::Stride;
 use super::profiler::Profiler;
 use super::reload::UnfinishedReplay;
-use super::step::{Action, CpuState, actions};
+use super::step::{CpuState, StepAction, actions};
 use super::{
     Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
-    LoadedProgram, ProfileReport, Recording, SavedState, Stamped,
+    LoadedProgram, ProfileReport, Recording, SavedState, StampedEvent,
 };
-use trap15_host::Sandbox;
-use trap15_project::{Build, Overlays};
 
 /// Single steps are slow, so a slice of them is short.
 const STEPS_PER_SLICE: usize = 20_000;
@@ -39,7 +38,7 @@ pub enum Reason {
     Coprocessor {
         address: u32,
     },
-    /// The instruction at `pc` drew a hint that was set to stop the run.
+    /// The instruction at `pc` caused a hint that was set to stop the run.
     Hint {
         kind: HintKind,
         pc: u32,
@@ -82,15 +81,15 @@ pub struct Session {
     pub recording: Recording,
     pub(super) program: Arc<LoadedProgram>,
     pub(super) breakpoints: Breakpoints,
-    /// What the front end looks out for, apart from breakpoints.
+    /// The probes that the front end has asked for, apart from those of breakpoints and steps.
     pub(super) own_probes: Probes,
     step_plan: StepPlan,
     profiler: Option<Profiler>,
     /// The instruction count and address at which breakpoints were last looked at.
-    judged: Option<(u64, u32)>,
+    last_position: Option<(u64, u32)>,
     logged: Vec<Note>,
     /// What reloads have patched in, and when.
-    pub(super) patches: Vec<Stamped>,
+    pub(super) patches: Vec<StampedEvent>,
     /// Set if a reload's replay stopped early, as at a fault. Once the program is mended, the next
     /// reload replays all the input, and not only as far as this run got.
     pub(super) unfinished_replay: Option<UnfinishedReplay>,
@@ -100,18 +99,17 @@ pub struct Session {
 
 impl Session {
     /// Boots the build. It stands before its first instruction, with the goal [`Goal::Run`].
-    pub fn new(build: Arc<Build>, mut host: Sandbox, keep: Keep) -> Result<Self> {
+    pub fn new(build: Arc<Build>, mut sandbox: Sandbox, keep: Keep) -> Result<Self> {
         let machine = build.boot()?;
-        let sources = build.assembly.files.iter().filter(|file| file.kind == FileKind::Source);
-        host.set_sources(sources.map(|file| &file.path));
+        sandbox.set_sources(build.sources());
         Ok(Self {
             program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
-            recording: Recording::new(machine, host, keep),
+            recording: Recording::new(machine, sandbox, keep),
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
             step_plan: StepPlan::Endless,
             profiler: None,
-            judged: None,
+            last_position: None,
             logged: Vec::new(),
             patches: Vec::new(),
             unfinished_replay: None,
@@ -231,9 +229,9 @@ impl Session {
         self.profiler.as_ref().map(|profiler| profiler.report(&self.program))
     }
 
-    /// Takes the user to have seen the present moment: a breakpoint here will not stop the next run.
-    pub fn settle(&mut self) {
-        self.judged = Some((self.progress().instructions, self.machine().pc()));
+    /// A breakpoint at the present instruction will not stop the next run.
+    pub fn pass_breakpoints_here(&mut self) {
+        self.last_position = Some((self.progress().instructions, self.machine().pc()));
     }
 
     /// Runs towards the goal, up to `until`, in one go. Output piles up meanwhile, and a request that
@@ -249,14 +247,15 @@ impl Session {
     /// Runs for a few milliseconds at most, and gives the reason if the run is over.
     pub fn run_slice(&mut self, until: Until) -> Option<Reason> {
         let limit = self.step_plan.limit(until);
-        let (stop, stepped_out) = if self.judged.is_none() || limit.is_reached(&self.progress()) {
-            // A breakpoint on the very first instruction is looked at before anything runs.
-            (Stop::Reached, false)
-        } else {
-            self.advance(limit)
-        };
+        let (stop, stepped_out) =
+            if self.last_position.is_none() || limit.is_reached(&self.progress()) {
+                // A breakpoint on the very first instruction is looked at before anything runs.
+                (Stop::Reached, false)
+            } else {
+                self.advance(limit)
+            };
         self.follow_loader();
-        let reason = self.judge(stop).or(stepped_out.then_some(Reason::Arrived));
+        let reason = self.reason_to_stop(stop).or(stepped_out.then_some(Reason::Arrived));
         reason.or(until.is_reached(&self.progress()).then_some(Reason::Reached))
     }
 
@@ -284,7 +283,7 @@ impl Session {
             stop = recording.run_untimed(until, Stride::Instruction);
             let machine = recording.machine();
             if std::mem::take(&mut is_at_hit)
-                && let [Some(Action::Interrupt { .. }), _] = actions(machine, before)
+                && let [Some(StepAction::Interrupt { .. }), _] = actions(machine, before)
             {
                 self.breakpoints.note_interrupt(before.progress.instructions, before.position);
             }
@@ -294,11 +293,12 @@ impl Session {
                 profiler.count(machine, before);
             }
         }
-        recording.account(recording.wall_time() - began);
+        recording.note_work(recording.wall_time() - began);
         (stop, arrived)
     }
 
-    /// A ROM loads the program some time after the start, and only then has it addresses.
+    /// Under a ROM, the program is loaded some time after the start. This relocates its debug
+    /// information once the addresses are known.
     pub(super) fn follow_loader(&mut self) {
         if !self.program.info.sections.is_empty()
             && let addresses @ Some(_) = self.recording.machine().section_addresses()
@@ -316,7 +316,8 @@ impl Session {
         self.set_breakpoints(&breakpoints, &Overlays::new());
     }
 
-    fn judge(&mut self, stop: Stop) -> Option<Reason> {
+    /// Counts the breakpoints' hits and advances the step plan. `None` means that the run goes on.
+    fn reason_to_stop(&mut self, stop: Stop) -> Option<Reason> {
         match stop {
             Stop::Host(_) if self.recording.waits_for_host() => return None,
             Stop::Host(_) | Stop::Halted | Stop::Fault(_) | Stop::WantsCharacter { .. } => {
@@ -325,11 +326,11 @@ impl Session {
             _ => {}
         }
         // A machine reports one reason at a time, so any stop may also be at a breakpoint.
-        let before = self.judged;
-        self.settle();
+        let before = self.last_position;
+        self.pass_breakpoints_here();
         let machine = self.recording.machine();
         let pc = machine.pc() & machine.processor().last_address();
-        let arrived_at = (self.judged != before).then_some(pc);
+        let arrived_at = (self.last_position != before).then_some(pc);
 
         let mut messages = Vec::new();
         let is_hit = self.breakpoints.count_hits(&stop, arrived_at, machine, &mut messages);
@@ -367,7 +368,7 @@ impl Session {
         self.set_profiling(self.is_profiling());
         self.follow_loader();
         self.runs_other_build = !state.program.is_some_and(|it| self.program.has_fingerprint(it));
-        self.settle();
+        self.pass_breakpoints_here();
         Ok(!self.runs_other_build)
     }
 }

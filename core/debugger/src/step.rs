@@ -22,12 +22,12 @@ const MOS6510_X: usize = 1;
 
 /// Where a processor stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Position {
+pub(super) struct CpuPosition {
     pub pc: u32,
     pub level: StackLevel,
 }
 
-impl Position {
+impl CpuPosition {
     pub fn of(machine: &dyn Machine) -> Self {
         Self { pc: machine.pc(), level: StackLevel::of(machine) }
     }
@@ -36,7 +36,7 @@ impl Position {
 /// The processor before a step.
 #[derive(Clone, Copy)]
 pub(super) struct CpuState {
-    pub position: Position,
+    pub position: CpuPosition,
     pub progress: Progress,
     /// The 68000's status register and supervisor stack pointer.
     status: u32,
@@ -50,7 +50,7 @@ impl CpuState {
             Processor::Mos6510 => [0; 2],
         };
         Self {
-            position: Position::of(machine),
+            position: CpuPosition::of(machine),
             progress: machine.progress(),
             status,
             supervisor_top,
@@ -59,33 +59,33 @@ impl CpuState {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Action {
+pub(super) enum StepAction {
     Instruction {
-        from: Position,
-        to: Position,
+        from: CpuPosition,
+        to: CpuPosition,
         cycles: u64,
     },
     /// `cycles` are those of the entry, where they can be told from the instruction's.
     Interrupt {
-        handler: Position,
+        handler: CpuPosition,
         cycles: u64,
     },
 }
 
 /// What the machine has done in the single step since `before`, in order.
-pub(super) fn actions(machine: &mut dyn Machine, before: CpuState) -> [Option<Action>; 2] {
-    let (now, progress) = (Position::of(machine), machine.progress());
+pub(super) fn actions(machine: &mut dyn Machine, before: CpuState) -> [Option<StepAction>; 2] {
+    let (now, progress) = (CpuPosition::of(machine), machine.progress());
     let has_run = progress.instructions > before.progress.instructions;
     let cycles = progress.cycles.saturating_sub(before.progress.cycles);
     let instruction =
-        |from, to, cycles| has_run.then_some(Action::Instruction { from, to, cycles });
+        |from, to, cycles| has_run.then_some(StepAction::Instruction { from, to, cycles });
     let interrupted = match machine.processor() {
         Processor::M68000 => m68000_handler(machine, before, has_run).map(|handler| {
-            [Some(Action::Interrupt { handler, cycles: 0 }), instruction(handler, now, cycles)]
+            [Some(StepAction::Interrupt { handler, cycles: 0 }), instruction(handler, now, cycles)]
         }),
         Processor::Mos6510 if has_run => mos6510_interrupted(machine, before.position).map(|to| {
             let entry = MOS6510_INTERRUPT_CYCLES.min(cycles);
-            let interrupt = Action::Interrupt { handler: now, cycles: entry };
+            let interrupt = StepAction::Interrupt { handler: now, cycles: entry };
             [instruction(before.position, to, cycles - entry), Some(interrupt)]
         }),
         Processor::Mos6510 => None,
@@ -94,7 +94,11 @@ pub(super) fn actions(machine: &mut dyn Machine, before: CpuState) -> [Option<Ac
 }
 
 /// The start of the handler, if the step began by taking an interrupt.
-fn m68000_handler(machine: &mut dyn Machine, before: CpuState, has_run: bool) -> Option<Position> {
+fn m68000_handler(
+    machine: &mut dyn Machine,
+    before: CpuState,
+    has_run: bool,
+) -> Option<CpuPosition> {
     let mask = |status: u32| status >> 8 & 7;
     let (pc, top) = (machine.pc(), before.supervisor_top.wrapping_sub(M68000_FRAME));
     let last_address = Processor::M68000.last_address();
@@ -106,7 +110,7 @@ fn m68000_handler(machine: &mut dyn Machine, before: CpuState, has_run: bool) ->
     }
     let level = StackLevel { top, supervisor: true };
     if !has_run {
-        return Some(Position { pc, level });
+        return Some(CpuPosition { pc, level });
     }
     // The mask gives the level, unless the handler's first instruction has changed it.
     let levels = (mask(before.status) + 1).min(7)..=7;
@@ -122,12 +126,12 @@ fn m68000_handler(machine: &mut dyn Machine, before: CpuState, has_run: bool) ->
             Flow::Branch { target } => target == pc,
             Flow::Next | Flow::Return => false,
         };
-        (leads_here || handler + first.length == pc).then_some(Position { pc: handler, level })
+        (leads_here || handler + first.length == pc).then_some(CpuPosition { pc: handler, level })
     })
 }
 
 /// Where the instruction at `from` led, if an interrupt was taken after it.
-fn mos6510_interrupted(machine: &mut dyn Machine, from: Position) -> Option<Position> {
+fn mos6510_interrupted(machine: &mut dyn Machine, from: CpuPosition) -> Option<CpuPosition> {
     const TXS: u32 = 0x9A;
     if machine.register(MOS6510_STATUS) & MOS6510_INTERRUPT_DISABLE == 0 {
         return None;
@@ -147,6 +151,9 @@ fn mos6510_interrupted(machine: &mut dyn Machine, from: Position) -> Option<Posi
     let top = now.top + MOS6510_FRAME;
     let has_frame = top as u8 == from.level.top.wrapping_add_signed(popped) as u8;
     (has_frame && MOS6510_VECTORS.iter().any(|&vector| read_value(machine, vector, 2) == pc)).then(
-        || Position { pc: read_value(machine, now.top + 1, 2), level: StackLevel { top, ..now } },
+        || CpuPosition {
+            pc: read_value(machine, now.top + 1, 2),
+            level: StackLevel { top, ..now },
+        },
     )
 }

@@ -64,7 +64,7 @@ impl Session {
         let Some((target, reason)) = self.destination(travel, job).await? else { return Ok(None) };
         self.recording.seek(target, job).await;
         self.breakpoints.forget_interrupts();
-        self.settle();
+        self.pass_breakpoints_here();
         Ok(Some(reason))
     }
 
@@ -86,9 +86,9 @@ impl Session {
             }
             Ok(())
         };
-        self.recording.quietly(Probes::default(), go_through).await?;
+        self.recording.without_output(Probes::default(), go_through).await?;
         self.follow_loader();
-        self.settle();
+        self.pass_breakpoints_here();
         Ok(())
     }
 

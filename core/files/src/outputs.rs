@@ -10,7 +10,7 @@ use crate::kinds::handwritten_kind;
 #[derive(Debug, thiserror::Error)]
 pub enum OutputError {
     #[error("{} is {kind}, so it was left alone", .path.display())]
-    Precious { path: PathBuf, kind: &'static str },
+    Protected { path: PathBuf, kind: &'static str },
     #[error(
         "{} was not written: the link {} leads out of the project, to {}",
         .path.display(), .link.display(), .target.display()
@@ -57,7 +57,7 @@ impl Outputs {
         let input = self.inputs.contains(&real).then_some("one of this command's own files");
         match input.or(handwritten_kind(&real)) {
             Some(kind) if self.files.exists(&real) => {
-                Err(OutputError::Precious { path: path.to_owned(), kind })
+                Err(OutputError::Protected { path: path.to_owned(), kind })
             }
             _ => Ok(()),
         }

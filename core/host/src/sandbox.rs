@@ -1,4 +1,4 @@
-//! The one door between a guest and this computer.
+//! Checks each of a guest's requests, and passes on those that are allowed.
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -140,7 +140,17 @@ impl Project {
 }
 
 impl Build {
-    /// The way to write what is made from this build, which spares all that the build depends on.
+    pub fn has_errors(&self) -> bool {
+        self.assembly.has_errors()
+    }
+
+    /// The source files that were assembled.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.assembly.files.iter();
+        files.filter(|file| file.kind == FileKind::Source).map(|file| &file.path)
+    }
+
+    /// The way to write what is made from this build, which never replaces a file that it read.
     pub fn outputs(&self) -> Outputs {
         let Project { files, root, .. } = &self.project;
         let mut outputs = Outputs::new(files.clone());

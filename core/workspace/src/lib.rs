@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use main_file::MainFileSearch;
 use trap15_asm::Text;
-use trap15_files::SharedFiles;
-use trap15_project::{Build, BuildOptions, Input, Overlays, PROJECT_FILE, Project, Settings};
+use trap15_files::{PROJECT_FILE, SharedFiles};
+use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Settings};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
 pub type Built = Result<Arc<Build>, String>;

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use trap15_analysis::included_names;
-use trap15_files::{Metadata, SharedFiles};
-use trap15_project::{LegacyEncoding, PROJECT_FILE, Project, Settings, TextFile, is_source};
+use trap15_files::{Metadata, PROJECT_FILE, SharedFiles, is_source};
+use trap15_project::{LegacyEncoding, Project, Settings, TextFile};
 
 /// How far above a file its main file is looked for, and how far below that.
 const LEVELS: usize = 3;
@@ -26,7 +26,7 @@ pub(super) struct MainFileSearch {
 struct Includes {
     /// The file names that a source includes, in lower case.
     names: Vec<String>,
-    /// The source's, when it was read.
+    /// The source's metadata when it was read.
     metadata: Option<Metadata>,
 }
 

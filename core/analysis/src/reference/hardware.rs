@@ -1,9 +1,9 @@
 //! What each machine offers a program beyond its processor.
 
 use trap15_machine::{ManualEntry, Task, Tasks};
+use trap15_project::Target;
 
 use super::Topic;
-use trap15_project::Target;
 
 /// The addresses with a meaning of their own, each with its group.
 fn places(target: Target) -> impl Iterator<Item = (&'static ManualEntry, &'static str)> {

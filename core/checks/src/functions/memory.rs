@@ -1,6 +1,7 @@
 //! Registers, symbols and memory.
 
 use rhai::{Array, Dynamic, Engine, INT};
+use trap15_debugger::{Expression, read_value, sign_extend};
 use trap15_machine::Event;
 
 use super::files::{encode, encoding};
@@ -10,7 +11,6 @@ use crate::Failure;
 use crate::guest::Guest;
 use crate::limits::MAX_ITEMS;
 use crate::report::Checked;
-use trap15_debugger::{Expression, read_value, sign_extend};
 
 const SIZES: [(&str, usize); 3] = [("byte", 1), ("word", 2), ("long", 4)];
 /// A string in memory with no end is cut off here.

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
+use trap15_debugger::Goal;
 use trap15_machine::{Button, Event, NumberedSwitch, Progress, Until};
+use trap15_project::read_disk;
 
 use super::places::{evaluate, place};
 use super::{Returned, Shared, choices, count, define};
@@ -11,8 +13,6 @@ use crate::Failure;
 use crate::guest::{End, Guest, SavedGuest};
 use crate::harness::Harness;
 use crate::report::Checked;
-use trap15_debugger::Goal;
-use trap15_project::read_disk;
 
 /// Long enough for a program that looks once a frame to see a press, and then its end.
 const PRESS_FRAMES: INT = 3;

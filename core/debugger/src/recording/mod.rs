@@ -14,8 +14,8 @@ use trap15_machine::{
 use super::console::Console;
 use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride};
-use super::{EventLog, Stamped};
-use requests::Requests;
+use super::{EventLog, StampedEvent};
+use requests::HostRequests;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
@@ -47,7 +47,7 @@ pub struct Bookmark {
 
 pub struct Recording {
     playhead: Playhead,
-    requests: Requests,
+    requests: HostRequests,
     keep: Keep,
     history: History,
     /// The furthest moment reached.
@@ -70,7 +70,7 @@ impl Recording {
         let mut recording = Self {
             head: machine.progress(),
             playhead: Playhead::new(machine),
-            requests: Requests::new(sandbox),
+            requests: HostRequests::new(sandbox),
             keep,
             history: History::default(),
             console: Console::default(),
@@ -95,7 +95,7 @@ impl Recording {
         &self.keep
     }
 
-    pub fn host(&mut self) -> &mut Sandbox {
+    pub fn sandbox(&mut self) -> &mut Sandbox {
         &mut self.requests.sandbox
     }
 
@@ -159,7 +159,7 @@ impl Recording {
     }
 
     /// Why running the same input again from the start is impossible, or would do harm outside.
-    pub(super) fn obstacle_to_repeating(&self) -> Option<&'static str> {
+    pub(super) fn why_not_replayable(&self) -> Option<&'static str> {
         if self.requests.had_effects {
             Some("the program wrote files or used a port, which a replay would do again")
         } else if matches!(self.keep, Keep::Nothing) || !self.reaches_start {
@@ -199,7 +199,7 @@ impl Recording {
         self.forget_future();
         self.playhead.machine.apply(&event);
         if !matches!(self.keep, Keep::Nothing) {
-            self.history.events.push(Stamped { clock: self.head.clock, event });
+            self.history.events.push(StampedEvent { clock: self.head.clock, event });
             self.playhead.cursor += 1;
         }
         self.head = self.progress();
@@ -231,7 +231,7 @@ impl Recording {
     fn timed(&mut self, run: impl FnOnce(&mut Self) -> Stop) -> Stop {
         let began = self.wall_time();
         let stop = run(self);
-        self.account(self.wall_time() - began);
+        self.note_work(self.wall_time() - began);
         stop
     }
 
@@ -240,7 +240,7 @@ impl Recording {
         if let Keep::Everything(clock) = &self.keep { clock.now() } else { Duration::ZERO }
     }
 
-    /// As [`Self::run_slice`], for a run that nobody looks at or hears before `destination`.
+    /// As [`Self::run_slice`], for a run that is neither shown nor heard before `destination`.
     pub(super) fn fast_forward(&mut self, until: Until, destination: Ticks) -> Stop {
         let now = self.progress().clock;
         let last = self.history.last_where(|earlier| earlier.clock <= now);
@@ -258,8 +258,8 @@ impl Recording {
         self.playhead.limit(until, Stride::Slice)
     }
 
-    /// As [`Self::run_slice`], for callers that run single instructions by the million and
-    /// [`Self::account`] for them together.
+    /// As [`Self::run_slice`], without reading the clock. It is for callers that run single
+    /// instructions by the million, and then call [`Self::note_work`] once for them all.
     pub(super) fn run_untimed(&mut self, until: Until, stride: Stride) -> Stop {
         self.requests.is_pending = false;
         let stop = self.run_from_log(until, stride);
@@ -284,7 +284,7 @@ impl Recording {
     }
 
     /// Takes a checkpoint once enough work would otherwise have to be repeated.
-    pub(super) fn account(&mut self, work: Duration) {
+    pub(super) fn note_work(&mut self, work: Duration) {
         self.work_since_checkpoint += work;
         if self.work_since_checkpoint
             >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST)

@@ -5,7 +5,7 @@ use trap15_machine::{Probes, Progress, Stop, Ticks, Until};
 
 use super::Recording;
 use crate::history::Checkpoint;
-use crate::playhead::Stride;
+use crate::playhead::{Stride, is_standstill};
 use crate::search::{self, Match, Query};
 use crate::{Cancelled, Job};
 
@@ -13,7 +13,7 @@ impl Recording {
     /// Moves to the first recorded moment at which `target` is reached. The way there is at most the
     /// gap between two checkpoints, so it cannot be cancelled.
     pub(crate) async fn seek(&mut self, target: Until, job: &Job) {
-        self.quietly(Probes::default(), async |recording| {
+        self.without_output(Probes::default(), async |recording| {
             let is_early = |progress: &Progress| !target.is_reached(progress);
             let now = recording.progress();
             let nearest = recording.history.last_where(is_early);
@@ -29,7 +29,7 @@ impl Recording {
     }
 
     /// Runs `work` with other probes, and drops what the machine produces meanwhile.
-    pub(crate) async fn quietly<T>(
+    pub(crate) async fn without_output<T>(
         &mut self,
         probes: Probes,
         work: impl AsyncFnOnce(&mut Self) -> T,
@@ -43,13 +43,14 @@ impl Recording {
         result
     }
 
-    /// As [`Self::quietly`], for `work` that moves through time. It comes back to the present.
+    /// As [`Self::without_output`], for `work` that moves through time and must then return to the
+    /// present.
     pub(crate) async fn excursion<T>(
         &mut self,
         probes: Probes,
         work: impl AsyncFnOnce(&mut Self) -> T,
     ) -> T {
-        self.quietly(probes, async |recording| {
+        self.without_output(probes, async |recording| {
             let (present, was_halted) = (recording.present(), recording.is_halted());
             let result = work(recording).await;
             recording.return_to(&present);
@@ -60,7 +61,7 @@ impl Recording {
     }
 
     /// Runs through the recorded past to `until`, passing the stop after each stride to `visit`,
-    /// which may end it early with `false`. Call it from within [`Self::quietly`].
+    /// which may end it early with `false`. Call it from within [`Self::without_output`].
     pub(crate) async fn replay(
         &mut self,
         until: Until,
@@ -123,9 +124,4 @@ impl Recording {
         self.console.move_to(checkpoint.console);
         self.work_since_checkpoint = Default::default();
     }
-}
-
-/// Whether running on would only give the same stop again.
-fn is_standstill(stop: &Stop) -> bool {
-    matches!(stop, Stop::Halted | Stop::Fault(_) | Stop::Host(_))
 }

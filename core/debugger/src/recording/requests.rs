@@ -6,7 +6,7 @@ use std::task::Poll;
 use trap15_host::Sandbox;
 use trap15_machine::{HostReply, HostRequest};
 
-pub(super) struct Requests {
+pub(super) struct HostRequests {
     pub sandbox: Sandbox,
     /// Whether to leave unanswered any request that would change something outside the machine.
     pub holds_effects: bool,
@@ -19,7 +19,7 @@ pub(super) struct Requests {
     files_written: BTreeSet<String>,
 }
 
-impl Requests {
+impl HostRequests {
     pub fn new(sandbox: Sandbox) -> Self {
         Self {
             sandbox,

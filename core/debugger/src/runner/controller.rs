@@ -15,27 +15,27 @@ use super::mailbox::{Mailbox, Questions};
 use super::outbox::Outbox;
 use super::paced_run::{Burst, PacedRun};
 use super::protocol::Message;
-use super::settings::Settings;
-use super::sound::Sound;
-use super::sources::Sources;
+use super::settings::RunnerSettings;
+use super::sound::SoundOutput;
+use super::sources::WatchedSources;
 use super::watch::FileWatch;
 use super::{Command, Notice, Platform, Start, Status, StopCause, View};
-use crate::search::TIME_ALONE;
+use crate::search::SINGLE_CORE_TIME;
 use crate::{EventLog, Goal, Job, Keep, Reason, SavedState, Session, Travel};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
 const BURST: Duration = Duration::from_millis(12);
-const NO_PROGRAM: &str = "No program has been started";
+pub(super) const NO_PROGRAM: &str = "No program has been started";
 
 pub(super) struct Controller {
     pub clock: SharedClock,
     pub host: Arc<dyn Host>,
     pub job: Rc<Job>,
     pub outbox: Outbox,
-    pub settings: Settings,
-    sound: Sound,
+    pub settings: RunnerSettings,
+    sound: SoundOutput,
     permissions: Permissions,
-    pub sources: Option<Sources>,
+    pub sources: Option<WatchedSources>,
     /// Where to head once the program has started, which may be when its errors are mended.
     first_goal: Option<Goal>,
     pub run: Option<PacedRun>,
@@ -49,8 +49,8 @@ impl Controller {
             host: platform.host,
             job,
             outbox: Outbox::new(mailbox),
-            settings: Settings::default(),
-            sound: Sound::new(platform.speaker),
+            settings: RunnerSettings::default(),
+            sound: SoundOutput::new(platform.speaker),
             permissions: Permissions::default(),
             sources: None,
             first_goal: None,
@@ -91,7 +91,7 @@ impl Controller {
         let answer = match message {
             Message::Asked => return false,
             Message::FilesTouched => return self.follow_files().await,
-            Message::Command(command) => return self.obey(command).await,
+            Message::Command(command) => return self.handle_command(command).await,
             Message::Start(start, responder) => responder.answer(self.start(*start)),
             Message::Reenact { build, events, clock, responder } => {
                 responder.answer(self.reenact(build, events, clock).await)
@@ -107,12 +107,12 @@ impl Controller {
     }
 
     /// Says whether the view may have changed.
-    async fn obey(&mut self, command: Command) -> bool {
+    async fn handle_command(&mut self, command: Command) -> bool {
         match command {
             Command::Stop => self.stop(),
             Command::Go(goal) => self.resume(&goal, None),
             Command::AutoTrace(interval) => self.resume(&Goal::StepInto, Some(interval)),
-            Command::Pause if self.view.is_running() => self.rest(Reason::Reached, StopCause::Run),
+            Command::Pause if self.view.is_running() => self.pause(Reason::Reached, StopCause::Run),
             Command::Pause => {}
             Command::Input(event) => {
                 self.give_input(event);
@@ -158,7 +158,7 @@ impl Controller {
         };
         if can_go_on {
             session.apply(Event::Resume);
-            self.rest(Reason::Arrived, StopCause::Edit);
+            self.pause(Reason::Arrived, StopCause::Edit);
         }
         result
     }
@@ -180,20 +180,20 @@ impl Controller {
         if let Err(error) = &watch {
             self.outbox.notify(Notice::Error(format!("Live reload is off: {error}")));
         }
-        self.sources = Some(Sources::new(project, overlays, watch.ok()));
+        self.sources = Some(WatchedSources::new(project, overlays, watch.ok()));
         self.build_and_boot()
     }
 
     /// Boots the program unless it has errors.
     pub fn build_and_boot(&mut self) -> Result<Arc<Build>> {
         let build = self.sources.as_mut().context(NO_PROGRAM)?.build(&self.job)?;
-        if !build.assembly.has_errors() {
+        if !build.has_errors() {
             let mut session = self.new_session(&build)?;
             session.apply(self.time_of_day());
             self.install(session);
             match self.first_goal.take() {
                 Some(goal) => self.go(&goal, None),
-                None => self.rest(Reason::Arrived, StopCause::Start),
+                None => self.pause(Reason::Arrived, StopCause::Start),
             }
         }
         Ok(build)
@@ -205,7 +205,7 @@ impl Controller {
         let work = session.reenact(events, clock, &self.job);
         self.outbox.with_progress("Replaying", &self.job, work, || ()).await?;
         self.install(session);
-        self.rest(Reason::Arrived, StopCause::Travel);
+        self.pause(Reason::Arrived, StopCause::Travel);
         Ok(())
     }
 
@@ -235,7 +235,7 @@ impl Controller {
         let session = &mut self.run.as_mut().context(NO_PROGRAM)?.session;
         let mut load = || session.load_state(&SavedState::from_bytes(&files.read_limited(path)?)?);
         let is_same_build = load().with_context(|| format!("Cannot load {}", path.display()))?;
-        self.rest(Reason::Arrived, StopCause::Travel);
+        self.pause(Reason::Arrived, StopCause::Travel);
         Ok(is_same_build)
     }
 
@@ -247,18 +247,18 @@ impl Controller {
         pump.live.keep_only_releases();
         let work = session.travel(travel, &self.job);
         let arrival = self.outbox.with_progress("Searching the past", &self.job, work, || ()).await;
-        if self.clock.now() - began >= TIME_ALONE {
+        if self.clock.now() - began >= SINGLE_CORE_TIME {
             // The search may have had other machines to help it.
             self.host.release_memory();
         }
         if let Ok(Some(reason)) = &arrival {
             self.view.previous_registers = registers;
-            self.rest(reason.clone(), StopCause::Travel);
+            self.pause(reason.clone(), StopCause::Travel);
         }
         Ok(arrival?)
     }
 
-    /// As [`Self::go`], at the user's own word, which lets the program write files again.
+    /// As [`Self::go`], when the user asks for it. That lets the program write files again.
     fn resume(&mut self, goal: &Goal, auto_trace: Option<Duration>) {
         self.run.iter_mut().for_each(|run| run.session.recording.hold_effects(false));
         self.go(goal, auto_trace);
@@ -273,14 +273,14 @@ impl Controller {
         self.view.status = Status::Running(run.session.machine().pace());
     }
 
-    pub fn rest(&mut self, reason: Reason, cause: StopCause) {
+    pub fn pause(&mut self, reason: Reason, cause: StopCause) {
         let Some(run) = &mut self.run else { return };
-        run.session.settle();
+        run.session.pass_breakpoints_here();
         self.view.status = Status::Paused(reason.clone());
         self.outbox.notify(Notice::Stopped { reason, cause });
     }
 
-    /// Says whether there is news.
+    /// Says whether the view may have changed.
     fn run_burst(&mut self) -> bool {
         let Some(run) = &mut self.run else { return false };
         let (before, budget) =
@@ -316,7 +316,7 @@ impl Controller {
                                 Run lets it go on";
                     self.outbox.notify(Notice::Message(text.into()));
                 }
-                self.rest(reason, cause);
+                self.pause(reason, cause);
             }
         }
         true

@@ -14,7 +14,7 @@ use super::mailbox::Mailbox;
 use crate::Job;
 
 /// The engine's end of a [`super::Runner`]. Unlike the engine, it can be sent to another thread.
-pub struct Connection(pub(super) Arc<Mailbox>);
+pub struct EngineLink(pub(super) Arc<Mailbox>);
 
 /// When [`Engine::poll`] is to be called again. It may be called sooner, and should be whenever the
 /// engine is woken.
@@ -31,21 +31,21 @@ pub struct Engine {
     mailbox: Arc<Mailbox>,
     job: Rc<Job>,
     /// `None` only during a poll.
-    state: Option<State>,
+    state: Option<EngineState>,
 }
 
-enum State {
+enum EngineState {
     BetweenTurns(Box<Controller>),
     /// A turn with long work in it has the controller, and gives it back at its end.
     InTurn(Pin<Box<dyn Future<Output = Box<Controller>>>>),
 }
 
 impl Engine {
-    pub fn new(Connection(mailbox): Connection, platform: Platform) -> Self {
+    pub fn new(EngineLink(mailbox): EngineLink, platform: Platform) -> Self {
         let (clock, cores) = (platform.clock.clone(), platform.cores.clone());
         let job = Rc::new(Job::new(clock, cores, mailbox.cancel_flag.clone()));
         let controller = Box::new(Controller::new(mailbox.clone(), platform, job.clone()));
-        Self { mailbox, job, state: Some(State::BetweenTurns(controller)) }
+        Self { mailbox, job, state: Some(EngineState::BetweenTurns(controller)) }
     }
 
     /// Does what is due, for about `budget` at most. It never waits.
@@ -53,13 +53,13 @@ impl Engine {
         let deadline = self.job.now().saturating_add(budget);
         while self.next_poll() == NextPoll::After(Duration::ZERO) {
             let mut turn = match self.state.take().expect("polls do not nest") {
-                State::BetweenTurns(controller) => Box::pin(take_turn(controller)),
-                State::InTurn(turn) => turn,
+                EngineState::BetweenTurns(controller) => Box::pin(take_turn(controller)),
+                EngineState::InTurn(turn) => turn,
             };
             let time_left = deadline.saturating_sub(self.job.now());
             self.state = Some(match self.job.resume(turn.as_mut(), time_left) {
-                Poll::Ready(controller) => State::BetweenTurns(controller),
-                Poll::Pending => State::InTurn(turn),
+                Poll::Ready(controller) => EngineState::BetweenTurns(controller),
+                Poll::Pending => EngineState::InTurn(turn),
             });
             if self.job.now() >= deadline {
                 break;
@@ -71,7 +71,7 @@ impl Engine {
     fn next_poll(&self) -> NextPoll {
         match &self.state {
             _ if self.mailbox.is_closed() => NextPoll::Never,
-            Some(State::BetweenTurns(controller)) if self.mailbox.waiting_messages() == 0 => {
+            Some(EngineState::BetweenTurns(controller)) if self.mailbox.waiting_messages() == 0 => {
                 controller.time_to_next_run().map_or(NextPoll::WhenWoken, NextPoll::After)
             }
             _ => NextPoll::After(Duration::ZERO),

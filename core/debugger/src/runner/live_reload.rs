@@ -3,15 +3,15 @@
 use anyhow::Result;
 
 use super::controller::Controller;
-use super::sources::Sources;
+use super::sources::WatchedSources;
 use super::{Notice, StopCause};
-use crate::{Circumstances, Goal, Reason, ReloadMode, Reloaded};
+use crate::{Goal, Reason, ReloadContext, ReloadMode, Reloaded};
 
 impl Controller {
     /// Reloads if the program's files have changed, and says whether they had.
     pub(super) async fn follow_files(&mut self) -> bool {
         let sources = self.sources.as_mut().filter(|_| self.settings.reload != ReloadMode::Off);
-        if !sources.is_some_and(Sources::have_changed) {
+        if !sources.is_some_and(WatchedSources::have_changed) {
             return false;
         }
         let outcome = match self.run {
@@ -41,8 +41,8 @@ impl Controller {
         Ok(())
     }
 
-    /// Gives `None` if another save came during a long replay. That does not wait for the end of
-    /// it: its own reload is next in the mailbox.
+    /// Gives `None` if another save came during a long replay. The replay is then cancelled, and
+    /// the reload for that save is next in the mailbox.
     async fn take_up_new_build(&mut self) -> Result<Option<Reloaded>> {
         let Some(sources) = &mut self.sources else { return Ok(None) };
         let build = sources.build(&self.job)?;
@@ -50,12 +50,12 @@ impl Controller {
         let (Some(run), Some(sources)) = (&mut self.run, &mut self.sources) else {
             return Ok(None);
         };
-        let circumstances = Circumstances {
+        let context = ReloadContext {
             assets_changed: sources.assets_changed(),
             has_ended: self.view.has_ended(),
         };
         let (job, mut is_outdated) = (&*self.job, false);
-        let work = run.session.reload(build, self.settings.reload, circumstances, sandbox, job);
+        let work = run.session.reload(build, self.settings.reload, context, sandbox, job);
         let look_for_saves = || {
             if sources.have_changed() {
                 is_outdated = true;
@@ -77,16 +77,16 @@ impl Controller {
             sources.follow_assets(&session.recording);
         }
         let (notes, messages) =
-            (session.take_output().notes, session.recording.host().take_messages());
+            (session.take_output().notes, session.recording.sandbox().take_messages());
         self.outbox.pass_on(notes, messages, session);
 
         let was_running = self.view.is_running();
         session.recording.hold_effects(was_held || !was_running);
         match (early_stop, run.auto_trace) {
-            (Some(reason), _) => self.rest(reason, StopCause::Reload),
+            (Some(reason), _) => self.pause(reason, StopCause::Reload),
             (None, Some(interval)) if was_running => self.go(&Goal::StepInto, Some(interval)),
             (None, _) if was_running || self.view.has_ended() => self.go(&Goal::Run, None),
-            (None, _) => self.rest(Reason::Arrived, StopCause::Reload),
+            (None, _) => self.pause(Reason::Arrived, StopCause::Reload),
         }
     }
 }

@@ -61,7 +61,7 @@ struct Shared {
 
 pub(super) struct Mailbox {
     shared: Mutex<Shared>,
-    /// Whether to give up the work in hand.
+    /// Whether to cancel the work that is under way.
     pub cancel_flag: Arc<AtomicBool>,
     wake_front_end: Wake,
     wake_engine: Wake,

@@ -32,7 +32,7 @@ use trap15_files::SharedFiles;
 use trap15_machine::Ticks;
 use trap15_project::Build;
 
-pub use engine::{Connection, Engine, NextPoll};
+pub use engine::{Engine, EngineLink, NextPoll};
 use mailbox::{Mailbox, Question};
 pub use pending::{Pending, RequestError};
 pub use platform::{Platform, Speaker};
@@ -42,7 +42,7 @@ pub use view::{Frame, JobProgress, Status, View};
 
 use super::{EventLog, Reason, Session, Travel};
 
-/// Without a thread, the share of each drawing of the window that the engine may take.
+/// Without a thread, the share of each frame of the window that the engine may take.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
 
 pub struct Runner {
@@ -64,10 +64,10 @@ impl Runner {
     pub fn connect(
         wake: impl Fn() + Send + Sync + 'static,
         wake_engine: impl Fn() + Send + Sync + 'static,
-    ) -> (Self, Connection) {
+    ) -> (Self, EngineLink) {
         let mailbox = Arc::new(Mailbox::new(Box::new(wake), Box::new(wake_engine)));
         let runner = Self { mailbox: mailbox.clone(), asked: HashSet::new(), own_engine: None };
-        (runner, Connection(mailbox))
+        (runner, EngineLink(mailbox))
     }
 
     /// A runner that does its work in [`Self::poll`]. It calls `wake` to ask for the next poll
@@ -80,7 +80,7 @@ impl Runner {
         runner
     }
 
-    /// Call once at the start of each drawing of the window. It gives the newest view and the
+    /// Call once at the start of each frame of the window. It gives the newest view and the
     /// notices since the last call, resolves each [`Pending`] that the view accounts for, and drops
     /// the questions that were not asked again since.
     pub fn poll(&mut self) -> (Arc<View>, Vec<Notice>) {
@@ -166,7 +166,7 @@ impl Runner {
     ) -> Pending<T> {
         let (responder, pending) = pending::request(remark);
         self.mailbox.post(Message::Call(Box::new(move |session| {
-            responder.answer(session.context("No program has been started").and_then(work))
+            responder.answer(session.context(controller::NO_PROGRAM).and_then(work))
         })));
         pending
     }

@@ -10,7 +10,7 @@ use super::pacer::Pacer;
 use crate::{Budget, Polled, Pump, Reason, Session};
 
 /// While a silent program only waits for a key, it is run once in this many frames.
-const DOZE_FRAMES: u64 = 6;
+const IDLE_FRAMES: u64 = 6;
 
 pub(super) struct PacedRun {
     pub session: Session,
@@ -43,8 +43,9 @@ impl PacedRun {
             Speed::Turbo if pace == Pace::AwaitingInput => Some(1.0),
             _ => None,
         };
-        let dozes = pace == Pace::AwaitingInput && is_silent && self.pump.live.is_empty();
-        let frames = if dozes { DOZE_FRAMES } else { times.map_or(1, |times| times.ceil() as u64) };
+        let is_idle = pace == Pace::AwaitingInput && is_silent && self.pump.live.is_empty();
+        let frames =
+            if is_idle { IDLE_FRAMES } else { times.map_or(1, |times| times.ceil() as u64) };
         let until = times.map_or(Until::NEVER, |_| Until::frames(before.frames + frames));
 
         let mut polled = self.pump.poll(session, until, budget);

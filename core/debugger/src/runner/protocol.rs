@@ -27,7 +27,7 @@ pub struct Start {
     pub goal: Option<Goal>,
 }
 
-/// Orders that cannot fail and have no answer. Requests that have one are methods of
+/// Commands that cannot fail and have no answer. Requests that have one are methods of
 /// [`super::Runner`].
 pub enum Command {
     /// Ends the run and stops watching its files.
@@ -83,7 +83,7 @@ impl Default for Speed {
 pub enum Notice {
     /// A program has been booted.
     Started,
-    /// The run has come to rest, and [`super::View::location`] is the line to show.
+    /// The run has paused, and [`super::View::location`] is the line to show.
     Stopped {
         reason: Reason,
         cause: StopCause,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{Setting, Speed};
-use crate::{Breakpoint, HintSettings, ReloadMode, Session};
 use trap15_project::Overlays;
 
+use super::{Setting, Speed};
+use crate::{Breakpoint, HintSettings, ReloadMode, Session};
+
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct RunnerSettings {
     pub speed: Speed,
     pub muted: bool,
     pub reload: ReloadMode,
@@ -18,7 +19,7 @@ pub(super) struct Settings {
     panels: BTreeSet<String>,
 }
 
-impl Settings {
+impl RunnerSettings {
     pub fn change(&mut self, setting: Setting, session: Option<&mut Session>) {
         let give: fn(&Self, &mut Session) = match setting {
             Setting::Speed(speed) => return self.speed = speed,

@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::Speaker;
 
-pub(super) struct Sound {
+pub(super) struct SoundOutput {
     speaker: Option<Box<dyn Speaker>>,
     is_silent: bool,
 }
 
-impl Sound {
+impl SoundOutput {
     pub fn new(speaker: Option<Box<dyn Speaker>>) -> Self {
         Self { speaker, is_silent: true }
     }

@@ -10,7 +10,7 @@ use trap15_project::{Build, BuildOptions, Input, Overlays, Project};
 use super::watch::FileWatch;
 use crate::{Job, Recording};
 
-pub(super) struct Sources {
+pub(super) struct WatchedSources {
     project: Project,
     /// The editor's unsaved text that the program was started with.
     drafts: Overlays,
@@ -26,7 +26,7 @@ pub(super) struct Sources {
     watch: Option<FileWatch>,
 }
 
-impl Sources {
+impl WatchedSources {
     pub fn new(project: Project, drafts: Overlays, watch: Option<FileWatch>) -> Self {
         let read = |path: &PathBuf| Input::read(&*project.files, path.clone());
         Self {

@@ -1,4 +1,4 @@
-//! Collects the news of which files have been touched on disk.
+//! Collects the paths that the file system reports as touched.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -13,7 +13,7 @@ pub(super) struct FileWatch {
 }
 
 impl FileWatch {
-    /// `wake` is called, perhaps from another thread, when [`Self::take_touched`] has news.
+    /// `wake` is called, perhaps from another thread, when [`Self::take_touched`] has more.
     pub fn new(files: &dyn FileSystem, wake: impl Fn() + Send + 'static) -> io::Result<Self> {
         let touched = Arc::<Mutex<BTreeSet<_>>>::default();
         let reported = touched.clone();

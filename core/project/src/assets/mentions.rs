@@ -42,7 +42,7 @@ impl Mention {
 
 /// How much of a file's path a pattern holds, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum PathPart {
     WholePath,
     /// The last part only. The program may join it to the folder's name as it runs.
     FileName,
@@ -51,7 +51,7 @@ enum Part {
 
 struct Pattern {
     text: Vec<u8>,
-    part: Part,
+    part: PathPart,
     /// Indexes of the names that it stands for.
     owners: Vec<usize>,
 }
@@ -61,7 +61,7 @@ pub(super) fn find<'a>(
     build: &Build,
     names: &'a [PathBuf],
 ) -> Result<BTreeMap<&'a PathBuf, Mention>> {
-    // A disk with no program that we can find names nothing that we could.
+    // There is nothing to search in a disk on which no program can be found.
     let Ok(program) = build.absolute_program() else { return Ok(BTreeMap::new()) };
     let has_1541 = build.project.target.formats().contains(&Format::D64);
     let patterns = patterns(build, names, has_1541);
@@ -71,7 +71,7 @@ pub(super) fn find<'a>(
     let mut best: BTreeMap<usize, Mention> = BTreeMap::new();
     for segment in program.segments().iter().chain(&build.data) {
         let folded: Vec<u8> = segment.bytes.iter().map(|&byte| fold(byte, has_1541)).collect();
-        let text = Text { segment, folded: &folded, layout: &layout };
+        let text = SegmentText { segment, folded: &folded, layout: &layout };
         let mut hits: Vec<_> = searcher
             .find_overlapping_iter(&folded)
             .map(|hit| (hit.range(), hit.pattern().as_usize()))
@@ -79,13 +79,13 @@ pub(super) fn find<'a>(
             .collect();
         // Of names that end together, the longest is meant: `hiscore.dat` does not name `score.dat`.
         let group = |(range, index): &(Range<usize>, usize)| {
-            (range.end, patterns[*index].part == Part::FolderName)
+            (range.end, patterns[*index].part == PathPart::FolderName)
         };
         hits.sort_by_key(|hit| (group(hit), hit.0.start, patterns[hit.1].part));
         hits.dedup_by_key(|hit| group(hit));
         for (range, index) in hits {
             let mention = match patterns[index].part {
-                Part::WholePath if text.continues_path(range.start) => Mention::InPassing,
+                PathPart::WholePath if text.continues_path(range.start) => Mention::InPassing,
                 _ if text.is_in_sentence(&range) => Mention::InPassing,
                 _ => Mention::Named(segment.bytes[range].to_vec()),
             };
@@ -94,7 +94,7 @@ pub(super) fn find<'a>(
     }
 
     let is_named_folder = |(index, mention): &(&usize, &Mention)| {
-        patterns[**index].part == Part::FolderName && **mention != Mention::InPassing
+        patterns[**index].part == PathPart::FolderName && **mention != Mention::InPassing
     };
     let in_named_folder: HashSet<_> = best
         .iter()
@@ -106,14 +106,14 @@ pub(super) fn find<'a>(
         for owner in &patterns[index].owners {
             let name = &names[*owner];
             let mention = match patterns[index].part {
-                Part::WholePath => mention.clone(),
-                Part::FileName
+                PathPart::WholePath => mention.clone(),
+                PathPart::FileName
                     if *mention != Mention::InPassing && in_named_folder.contains(owner) =>
                 {
                     Mention::InParts
                 }
-                Part::FileName => Mention::InPassing,
-                Part::FolderName => continue,
+                PathPart::FileName => Mention::InPassing,
+                PathPart::FolderName => continue,
             };
             keep_best(&mut found, name, mention);
         }
@@ -135,18 +135,18 @@ fn keep_best<K: Ord>(mentions: &mut BTreeMap<K, Mention>, key: K, mention: Menti
 
 fn patterns(build: &Build, names: &[PathBuf], has_1541: bool) -> Vec<Pattern> {
     let (own_name, legacy) = (build.project.name(), build.project.encoding().encoding());
-    let mut owners: BTreeMap<(Vec<u8>, Part), Vec<usize>> = BTreeMap::new();
+    let mut owners: BTreeMap<(Vec<u8>, PathPart), Vec<usize>> = BTreeMap::new();
     for (index, name) in names.iter().enumerate() {
         // A title is often the program's own name, and does not ask for its earlier build.
         let short = without_1541_extension(name)
             .filter(|short| has_1541 && !short.as_os_str().eq_ignore_ascii_case(&own_name));
         let mut spellings = Vec::new();
         for path in short.iter().chain([name]) {
-            spellings.push((slashed(path), Part::WholePath));
+            spellings.push((slashed(path), PathPart::WholePath));
             if let Some(folder) = path.parent().and_then(Path::file_name) {
                 let file = path.file_name().unwrap_or_default();
-                spellings.push((file.to_string_lossy().into(), Part::FileName));
-                spellings.push((folder.to_string_lossy().into(), Part::FolderName));
+                spellings.push((file.to_string_lossy().into(), PathPart::FileName));
+                spellings.push((folder.to_string_lossy().into(), PathPart::FolderName));
             }
         }
         for (text, part) in spellings {
@@ -165,7 +165,7 @@ fn patterns(build: &Build, names: &[PathBuf], has_1541: bool) -> Vec<Pattern> {
     owners.into_iter().map(|((text, part), owners)| Pattern { text, part, owners }).collect()
 }
 
-/// One byte for all those that find the same file.
+/// Folds letter case and the two slashes, which do not matter in a file's name.
 fn fold(byte: u8, is_petscii: bool) -> u8 {
     match byte {
         b'\\' => b'/',
@@ -205,13 +205,13 @@ impl LineLayout {
 }
 
 /// A stretch of the program, read as text.
-struct Text<'a> {
+struct SegmentText<'a> {
     segment: &'a Segment,
     folded: &'a [u8],
     layout: &'a LineLayout,
 }
 
-impl Text<'_> {
+impl SegmentText<'_> {
     fn address(&self, at: usize) -> u32 {
         self.segment.address.wrapping_add(at as u32)
     }
@@ -226,13 +226,13 @@ impl Text<'_> {
     }
 
     /// Whether the bytes are a name of their own, and not a part of a longer one or of an instruction.
-    fn is_whole_name(&self, range: &Range<usize>, part: Part) -> bool {
+    fn is_whole_name(&self, range: &Range<usize>, part: PathPart) -> bool {
         let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-        let is_folder = part == Part::FolderName;
+        let is_folder = part == PathPart::FolderName;
         let next = self.after(range.end).first();
         let ends = !next.is_some_and(|byte| is_in_name(byte) || *byte == b'/' && !is_folder);
-        // Any byte of an instruction or a table may come before a string, so that only a name with
-        // no extension is doubted for it.
+        // The byte before a string may be a letter by chance, as part of an instruction or a table.
+        // So a letter there rules out only a name with no extension.
         let begins = self.folded[range.clone()].contains(&b'.')
             || !self.before(range.start).last().is_some_and(is_in_name);
         ends && begins && !self.layout.is_code(self.address(range.start))
