@@ -179,24 +179,21 @@ fn checked_outputs(
     arguments.submissions.iter().for_each(|folder| outputs.add_project(folder));
     settings.named_paths().iter().for_each(|path| outputs.add_input(path));
     let paths = [&arguments.junit, &arguments.record, &arguments.csv];
-    paths.into_iter().flatten().try_for_each(|path| outputs.check(path))?;
+    outputs.check_all(paths.into_iter().flatten().map(PathBuf::as_path))?;
     Ok(outputs)
 }
 
 fn save_results(arguments: &Arguments, mut outputs: Outputs, reports: &[Named]) -> Result<()> {
     reports.iter().flat_map(|(_, report)| &report.inputs).for_each(|path| outputs.add_input(path));
-    let mut save = |path: &Path, bytes: &[u8]| {
-        // The next result must not replace this one.
-        outputs.write(path, bytes).map(|()| outputs.add_input(path))
-    };
+
     if let Some(path) = &arguments.csv {
-        save(path, &output::csv(reports)?)?;
+        outputs.write(path, &output::csv(reports)?)?;
     }
     if let Some(path) = &arguments.junit {
-        save(path, output::junit(reports).as_bytes())?;
+        outputs.write(path, output::junit(reports).as_bytes())?;
     }
     if let Some(path) = &arguments.record {
-        save(path, output::record(reports).as_bytes())?;
+        outputs.write(path, output::record(reports).as_bytes())?;
     }
     Ok(())
 }

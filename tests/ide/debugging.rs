@@ -274,3 +274,47 @@ fn every_machine_can_be_stepped_and_every_pane_opened() {
         }
     }
 }
+
+#[test]
+fn a_program_continues_after_a_save_that_ended_its_last_line() {
+    let (computer, mut window) = open(&format!("{SUM}*~Tab size~4~\n"));
+    window.press_with(CTRL, Key::End);
+    window.type_text("* la");
+    window.press_with(CTRL, Key::S);
+    window.type_text("st");
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("main.X68"), format!("{SUM}* last\n*~Tab size~4~\n"));
+    window.press(Key::F7);
+    window.wait_for("Paused at");
+    assert!(window.has("Continue the program"));
+}
+
+#[test]
+fn a_program_continues_while_a_file_that_it_includes_as_bytes_is_open() {
+    let main = "start SIMHALT\n incbin 'level.txt'\n end start\n";
+    let computer = Computer::with(&[("main.X68", main), ("level.txt", "#..#")]);
+    let mut window = computer.open("main.X68");
+    window.click("level.txt");
+    window.wait_for("Text of level.txt");
+    window.press(Key::F7);
+    window.wait_for("Paused at");
+    assert!(window.has("Continue the program"));
+}
+
+#[test]
+fn edits_that_were_undone_stay_out_of_a_reload() {
+    let main = "start moveq #one+two,d1\n moveq #3,d0\n trap #15\n SIMHALT\n\
+                \x20include 'part.X68'\n end start\n";
+    let main = format!("one equ 1\n{main}");
+    let computer = Computer::with(&[("main.X68", &main), ("part.X68", "two equ 20\n")]);
+    let mut window = computer.open("main.X68");
+    window.press(Key::End);
+    window.type_text("1");
+    window.press(Key::F9);
+    window.wait_for("Finished");
+    window.click("Console tab");
+    window.wait_until("31", |window| window.texts().contains(&"31".into()));
+    window.command("Undo");
+    computer.write("part.X68", "two equ 70\n");
+    window.wait_until("71", |window| window.texts().contains(&"71".into()));
+}

@@ -238,3 +238,51 @@ fn damaged_or_future_settings_do_not_stop_a_project_opening() {
     window.press(Key::F9);
     window.wait_for("Breakpoint at main.X68:4");
 }
+
+#[test]
+fn a_file_that_can_no_longer_be_read_is_not_saved_over() {
+    let (computer, mut window) = open("* one\n");
+    window.type_text("* mine ");
+    let theirs = b"\xEF\xBB\xBF* marked as UTF-8, but d\xE9j\xE0 is not\n";
+    computer.write("main.X68", theirs);
+    window.press_with(CTRL, Key::S);
+    assert!(window.has("can no longer be read") && window.has("Save elsewhere…"));
+    assert_eq!(fs::read(computer.path("main.X68")).unwrap(), theirs);
+}
+
+#[test]
+fn a_pasted_trailer_is_saved_once() {
+    const TRAILER: &str = "*~Tab type~1~\n*~Tab size~4~\n";
+    let (computer, mut window) = open("");
+    window.send([egui::Event::Paste(format!(" nop\n{TRAILER}"))]);
+    for _ in 0..2 {
+        window.press_with(CTRL, Key::Home);
+        window.type_text("*");
+        window.press_with(CTRL, Key::S);
+    }
+    assert_eq!(computer.read("main.X68"), format!("** nop\n{TRAILER}"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rename_edits_nothing_if_a_file_has_changed_unnoticed() {
+    let main = "start bsr draw\n include 'part.X68'\n end start\n";
+    let computer = Computer::with(&[("main.X68", main), ("part.X68", "draw rts\n")]);
+    // The watcher does not see a write through a name in another folder.
+    let other_name = computer.home().join("part.X68");
+    fs::hard_link(computer.path("part.X68"), &other_name).unwrap();
+    let mut window = computer.open("main.X68");
+    let changed = "* a new line\ndraw rts\n";
+    fs::write(&other_name, changed).unwrap();
+    window.press(Key::End);
+    window.press(Key::F2);
+    window.enter("paint");
+    window.wait_for("Not renamed: part.X68 has just changed");
+    assert_eq!(window.caret_line(), "start bsr draw");
+
+    window.press(Key::F2);
+    window.enter("paint");
+    window.wait_for("Renamed draw to paint");
+    window.command("Save all");
+    assert_eq!(computer.read("part.X68"), changed.replace("draw", "paint"));
+}

@@ -26,6 +26,9 @@ pub enum Disk {
 pub enum SaveError {
     #[error("it has changed on disk since it was opened")]
     Conflict,
+    /// Something has replaced the file, and the user cannot be shown what a save would destroy.
+    #[error("the file there has changed, and can no longer be read")]
+    Unreadable,
     #[error(transparent)]
     Text(#[from] TextError),
 }
@@ -150,19 +153,34 @@ impl Document {
         self.compare_with_disk(files);
         match self.disk {
             Disk::Changed(_) => Err(SaveError::Conflict),
+            Disk::Gone(_) if files.exists(&self.path) => Err(SaveError::Unreadable),
             Disk::Unchanged | Disk::Unrelated if !self.buffer.is_modified() => Ok(()),
             _ => {
                 let text = self.buffer.text().to_string();
                 let encoding = convert_to.unwrap_or(self.format.encoding);
                 let format = TextFormat { encoding, ..self.format.clone() };
-                format.write(files, &self.path, &text)?;
+                let bytes = format.encode(&text)?;
+                files.save(&self.path, &bytes).map_err(TextError::Io)?;
                 self.format = format;
-                // A line end may have been added before the trailer.
-                let written = TextFile::read(files, &self.path, self.legacy_encoding);
-                self.match_disk(&written.map_or(text, |file| file.text));
+                match TextFile::decode(&bytes, self.legacy_encoding) {
+                    Ok(written) => self.show_as_written(written),
+                    Err(_) => self.match_disk(&text),
+                }
                 Ok(())
             }
         }
+    }
+
+    /// A saved file can read differently from the text that was saved: a line end is added before
+    /// the trailer, and a pasted trailer is set aside. Builds read the file, so the editor must too.
+    fn show_as_written(&mut self, written: TextFile) {
+        if *self.buffer.text() != written.text {
+            let selection = self.buffer.selection();
+            self.buffer.set_text(&written.text);
+            self.buffer.select(selection);
+        }
+        self.match_disk(&written.text);
+        self.follow_format(written);
     }
 }
 

@@ -138,7 +138,7 @@ impl Documents {
     pub fn follow_encoding(&mut self, encoding: LegacyEncoding) {
         self.encoding = encoding;
         for document in self.open.values_mut() {
-            if document.legacy_encoding != encoding && !document.is_unsaved() {
+            if document.legacy_encoding != encoding && !document.buffer.is_modified() {
                 document.legacy_encoding = encoding;
                 // Text that reads the same in both is taken from the disk too, for its format.
                 document.base.clear();

@@ -39,6 +39,7 @@ use super::preferences::Preferences;
 use super::request::Request;
 use super::text::{Indent, Selection};
 use super::{folders, theme, widgets};
+use trap15_asm::Severity;
 use trap15_debugger::{Location, Reason, Runner, Session, Status};
 
 /// For this long after a keystroke, the line it was on shows no errors.
@@ -318,13 +319,10 @@ pub fn toggle_breakpoint(
     breakpoints: &mut Breakpoints,
 ) {
     let with_code = || {
-        let tracked = &source_info.checked?.tracked;
-        let assembly =
-            Some(&tracked.program.build.assembly).filter(|assembly| !assembly.has_errors())?;
-        Some(tracked.line_now(
-            document,
-            assembly.map.next_code_line(tracked.line_then(document, line)?)?.number,
-        ))
+        let tracked = &source_info.checked.filter(|it| it.count(Severity::Error) == 0)?.tracked;
+        let built_line = tracked.line_then(document, line)?.number;
+        let (code_line, _) = tracked.program.code_from(&document.path, built_line)?;
+        Some(tracked.line_now(document, code_line))
     };
     let is_set = breakpoints.index_at(&document.path, line).is_some();
     let line = with_code().filter(|_| !is_set).unwrap_or(line);

@@ -2,7 +2,8 @@
 
 mod events;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use trap15_debugger::{
 use trap15_host::Permission;
 use trap15_project::Build;
 
-use super::documents::Documents;
+use super::documents::{Document, Documents};
 use super::host::{GuestDialog, IdeHost};
 use super::panes::messages::Messages;
 use super::preferences::Preferences;
@@ -65,6 +66,8 @@ pub struct RunController {
     /// What the program was refused, and the user has not yet answered.
     pub refusals: Vec<Permission>,
     state: RunState,
+    /// The files whose unsaved text the runner builds from.
+    drafts: BTreeSet<PathBuf>,
     dialogs: Receiver<GuestDialog>,
     /// What the runner was last told.
     preferences: Option<RunPreferences>,
@@ -86,9 +89,9 @@ impl RunState {
 impl RunController {
     pub fn new(host: &dyn IdeHost) -> Self {
         let (runner, dialogs) = host.new_runner();
-        let (view, tracked, messages, refusals, preferences) = Default::default();
+        let (view, tracked, messages, refusals, drafts, preferences) = Default::default();
         let state = RunState::Stopped;
-        Self { runner, view, tracked, messages, refusals, state, dialogs, preferences }
+        Self { runner, view, tracked, messages, refusals, state, drafts, dialogs, preferences }
     }
 
     pub fn follow_preferences(&mut self, Preferences { muted, reload, hints, .. }: &Preferences) {
@@ -104,9 +107,11 @@ impl RunController {
     /// Builds the text as it is on screen, and starts it.
     pub fn start(&mut self, open: &mut OpenProject, then: AfterStart) {
         open.breakpoints.send(&open.documents, &self.runner);
+        let overlays = open.documents.drafts().into_overlays();
+        self.drafts = overlays.keys().cloned().collect();
         let build = self.runner.start(Start {
             project: open.project.clone(),
-            overlays: open.documents.drafts().into_overlays(),
+            overlays,
             permissions: open.choices.permissions.clone(),
             goal: match &then {
                 AfterStart::Go(goal) => Some(goal.clone()),
@@ -148,8 +153,12 @@ impl RunController {
         self.runner.send(Command::Saved(path.to_owned()));
     }
 
-    pub fn edits_discarded(&self, path: &Path) {
-        self.runner.send(Command::ForgetDraft(path.to_owned()));
+    /// Keeps edits that the user has discarded or undone out of the next reload.
+    pub fn forget_abandoned_drafts(&mut self, documents: &Documents) {
+        let is_abandoned = |path: &PathBuf| !documents.get(path).is_some_and(Document::is_unsaved);
+        for path in self.drafts.extract_if(.., is_abandoned) {
+            self.runner.send(Command::ForgetDraft(path));
+        }
     }
 
     /// The oldest file dialog that the program has asked for.

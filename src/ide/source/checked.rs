@@ -22,9 +22,9 @@ impl Checked {
     /// `revisions` are those of the documents that it was built from.
     pub(super) fn new(build: Arc<Build>, revisions: Revisions) -> Self {
         let program = Arc::new(LoadedProgram::new(build, None));
-        // These build their indexes when first used, which should not be while a key waits.
+        // These make their indexes when first used. Here in the background, that delays no typing.
         program.build.assembly.map.on_line(Line::default()).next();
-        for file in revisions.keys().filter_map(|path| program.build.assembly.file_id(path)) {
+        for file in revisions.keys().filter_map(|path| program.info.file_id(path)) {
             program.line_text(Line { file, number: 1 });
         }
         let diagnostics = program.build.assembly.diagnostics.iter();
@@ -56,6 +56,6 @@ impl Checked {
 
     pub fn uses(&self, path: &Path) -> bool {
         self.inputs().any(|input| input == path)
-            || self.tracked.program.build.assembly.file_id(path).is_some()
+            || self.tracked.program.info.file_id(path).is_some()
     }
 }

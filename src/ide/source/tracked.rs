@@ -17,7 +17,7 @@ use trap15_project::LineMap;
 struct Baseline {
     file: FileId,
     revision: Revision,
-    /// `None` if the two were the same.
+    /// `None` if the two were the same, or the build has no text for the file.
     difference: Option<LineMap>,
     /// Whether the texts differed at the revision last asked about.
     compared: Cell<Option<(Revision, bool)>>,
@@ -28,7 +28,7 @@ pub struct Tracked {
     /// `None` for a document that is not part of the build.
     baselines: RefCell<BTreeMap<PathBuf, Option<Baseline>>>,
     costs: RefCell<BTreeMap<Line, Option<Cost>>>,
-    /// The assembly with the addresses that the loader gave it.
+    /// For the editor's analysis: the assembly, with the addresses that the loader gave it.
     loaded: OnceCell<Arc<Assembly>>,
 }
 
@@ -36,7 +36,7 @@ impl Tracked {
     /// `built_from` saves comparing the texts that are known to be those revisions.
     pub fn new(program: Arc<LoadedProgram>, built_from: Revisions) -> Self {
         let baselines = built_from.into_iter().map(|(path, revision)| {
-            let file = program.build.assembly.file_id(&path);
+            let file = program.info.file_id(&path);
             (
                 path,
                 file.map(|file| Baseline {
@@ -62,10 +62,9 @@ impl Tracked {
     ) -> Option<T> {
         let mut baselines = self.baselines.borrow_mut();
         let baseline = baselines.entry(document.path.clone()).or_insert_with(|| {
-            let file = self.program.build.assembly.file_id(&document.path)?;
-            let (built, now) =
-                (&*self.program.build.assembly.file(file).text, document.buffer.text());
-            let difference = (now != built).then(|| LineMap::between(built, &String::from(now)));
+            let (file, now) = (self.program.info.file_id(&document.path)?, document.buffer.text());
+            let built = self.program.info.file(file).text().filter(|built| now != built);
+            let difference = built.map(|built| LineMap::between(built, &String::from(now)));
             Some(Baseline {
                 file,
                 revision: document.buffer.revision(),
@@ -85,7 +84,10 @@ impl Tracked {
         let differs = self.with_baseline(document, |baseline| {
             let revision = document.buffer.revision();
             let known = baseline.compared.get().filter(|&(compared, _)| compared == revision);
-            let built = &*self.program.build.assembly.file(baseline.file).text;
+            let Some(built) = self.program.info.file(baseline.file).text() else {
+                // There is no text to compare with, as for a file that was included as bytes.
+                return document.buffer.is_modified();
+            };
             let differs =
                 known.map_or_else(|| document.buffer.text() != built, |(_, differs)| differs);
             baseline.compared.set(Some((revision, differs)));
@@ -129,7 +131,7 @@ impl Tracked {
         self.costs.borrow_mut().entry(line).or_insert_with(|| self.analysis().cost(line)).clone()
     }
 
-    /// The build's line at or above a line of the document, which is in the same scope as a rule.
+    /// The build's line at or above a line of the document, and so usually in the same scope.
     pub fn line_near(&self, document: &Document, line: usize) -> Option<Line> {
         self.with_baseline(document, |baseline| {
             let then =

@@ -2,10 +2,9 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::time::Duration;
 
 use ropey::{Rope, RopeSlice};
-use similar::{DiffTag, TextDiff};
+use similar::{Algorithm, DiffTag};
 use trap15_asm::{Dialect, LineState};
 
 use super::history::{History, Run, Splice, Step};
@@ -175,10 +174,8 @@ impl Buffer {
         let old = self.text.to_string();
         let old_lines: Vec<_> = old.split_inclusive('\n').collect();
         let new_lines: Vec<_> = new.split_inclusive('\n').collect();
-        let diff = TextDiff::configure()
-            .timeout(Duration::from_millis(100))
-            .diff_slices(&old_lines, &new_lines);
-        let changes = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        let diff = similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
+        let changes = diff.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         // Counting old lines here gives positions in order even for an insertion, whose own index
         // may lie within a deletion next to it.
         let mut next_old = 0;

@@ -160,6 +160,7 @@ impl Workspace {
     /// Passes on what the user has changed. Call it once this frame's requests are done.
     pub fn end_frame(&mut self) {
         self.model.breakpoints.send_if_changed(&self.model.documents, &self.run.runner);
+        self.run.forget_abandoned_drafts(&self.model.documents);
         self.model.follow_edits(self.tabs.visible_files());
         self.panes.debug.end_frame(&self.run.runner);
         if let Some(release) = self.panes.keys.finish(self.run.has_keyboard()) {

@@ -90,7 +90,7 @@ impl Workspace {
                     dialogs::ask(context, &title, text, &[("Save", true), ("Don't save", false)]),
                     |saves| {
                         if !saves {
-                            self.discard(path);
+                            self.model.documents.discard(path);
                         }
                         if !saves || self.save(path, None) {
                             self.close_file(path);

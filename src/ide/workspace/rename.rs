@@ -1,5 +1,6 @@
 //! Renaming a symbol in every file, once a task has found that the program stays the same.
 
+use std::sync::Arc;
 use std::task::Poll;
 
 use egui::Context;
@@ -9,8 +10,9 @@ use super::Workspace;
 use crate::ide::dialogs::{self, Field};
 use crate::ide::task::Task;
 use crate::ide::text::Edit;
-use crate::ide::{theme, widgets};
+use crate::ide::{folders, theme, widgets};
 use trap15_analysis::{Cursor, RenameError};
+use trap15_debugger::{DebugFile, LoadedProgram};
 
 pub(super) struct Rename {
     old: String,
@@ -24,7 +26,8 @@ enum Renaming {
     },
     /// Waiting for a build of the present text.
     Waiting,
-    Trying(Task<Result<Vec<Span>, RenameError>>),
+    /// The spans that the task finds count in this build.
+    Trying(Arc<LoadedProgram>, Task<Result<Vec<Span>, RenameError>>),
 }
 
 impl Rename {
@@ -55,12 +58,12 @@ impl Workspace {
                 context.request_repaint();
             }
             (_, Renaming::Waiting) if !self.model.checker.is_busy() => {
-                let Some(outcome) = self.try_rename(new) else { return Poll::Ready(()) };
-                rename.progress = Renaming::Trying(outcome);
+                let Some(trying) = self.try_rename(new) else { return Poll::Ready(()) };
+                rename.progress = trying;
             }
-            (_, Renaming::Trying(outcome)) => match outcome.poll() {
+            (_, Renaming::Trying(program, outcome)) => match outcome.poll() {
                 Poll::Ready(Ok(Ok(spans))) => {
-                    self.apply_rename(&spans, &rename.old, &new);
+                    self.apply_rename(program, &spans, &rename.old, &new);
                     return Poll::Ready(());
                 }
                 Poll::Ready(Ok(Err(why))) => {
@@ -76,28 +79,37 @@ impl Workspace {
         Poll::Pending
     }
 
-    fn try_rename(&self, new: String) -> Option<Task<Result<Vec<Span>, RenameError>>> {
-        let build = self.check_status().built()?.build().clone();
+    fn try_rename(&self, new: String) -> Option<Renaming> {
+        let program = self.check_status().built()?.tracked.program.clone();
+        let build = program.build.clone();
         let (path, line, text, column) = self
             .at_caret(|_, at| Some((at.path.to_owned(), at.line, at.text.to_owned(), at.column)))?;
-        Some(Task::new(&*self.host, move |_| {
+        let task = Task::new(&*self.host, move |_| {
             trap15_analysis::rename(
                 &build,
                 &Cursor { path: &path, line, text: &text, column },
                 &new,
             )
-        }))
+        });
+        Some(Renaming::Trying(program, task))
     }
 
-    fn apply_rename(&mut self, spans: &[Span], old: &str, new: &str) {
-        // The spans would miss their words if a file had changed on disk meanwhile.
-        let Some(checked) = self.check_status().built().filter(|_| !self.model.checker.is_busy())
-        else {
-            return self.set_status(Severity::Warning, "Not renamed: a file has just changed");
-        };
-        let (program, active) = (checked.tracked.program.clone(), self.tabs.active.clone());
-        for spans in spans.chunk_by(|one, other| one.line.file == other.line.file) {
-            let path = &program.build.assembly.file(spans[0].line.file).path;
+    fn apply_rename(&mut self, program: &LoadedProgram, spans: &[Span], old: &str, new: &str) {
+        let edited_files = spans.chunk_by(|one, other| one.line.file == other.line.file);
+        let edited_files = edited_files.map(|spans| (program.info.file(spans[0].line.file), spans));
+        // In any other text than was built, the edits would land on the wrong words.
+        for (file, _) in edited_files.clone() {
+            let document = self.model.documents.open(&file.path);
+            if !document.is_ok_and(|it| file.text().is_some_and(|built| it.buffer.text() == built))
+            {
+                self.follow_disk(&[file.path.clone()].into());
+                let name = folders::file_name(&file.path);
+                let text = format!("Not renamed: {name} has just changed");
+                return self.set_status(Severity::Warning, text);
+            }
+        }
+        let active = self.tabs.active.clone();
+        for (DebugFile { path, .. }, spans) in edited_files {
             if let Some(document) =
                 self.show_file(path).and_then(|()| self.model.documents.get_mut(path))
             {

@@ -61,14 +61,8 @@ impl Workspace {
     }
 
     pub fn discard_all(&mut self) {
-        self.unsaved_files().iter().for_each(|path| self.discard(path));
+        self.unsaved_files().iter().for_each(|path| self.model.documents.discard(path));
         self.end_frame();
-    }
-
-    /// Gives up a file's edits, also for the program that was built from them.
-    pub(super) fn discard(&mut self, path: &Path) {
-        self.model.documents.discard(path);
-        self.run.edits_discarded(path);
     }
 
     pub fn unsaved_files(&self) -> Vec<PathBuf> {
@@ -82,7 +76,7 @@ impl Workspace {
         }
         self.model.save_copy(old, new)?;
         self.run.file_saved(new);
-        self.discard(old);
+        self.model.documents.discard(old);
         self.tabs.dock.replace_file(new, None);
         self.tabs.dock.replace_file(old, Some(new.to_owned()));
         self.open_tab(new);
