@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
         return Ok(Exit::Failed);
     };
-    let format = given.unwrap_or_else(|| usual_format(&build));
+    let format = given.unwrap_or_else(|| build.usual_format());
     check_usage(arguments, format)?;
     let export = match &arguments.range {
         Some(range) => {
@@ -92,15 +92,6 @@ fn format_of(output: &Path) -> Result<Format, UsageError> {
         let output = output.display();
         UsageError(format!("{output} does not end in .S68, .bin, .exe, .adf, .prg or .d64"))
     })
-}
-
-fn usual_format(build: &Build) -> Format {
-    match &build.assembly.program.output {
-        None => build.project.target.formats()[0],
-        Some(named) if named.format.as_deref() == Some("cbm") => Format::Prg,
-        Some(named) if named.format.as_deref() == Some("d64") => Format::D64,
-        Some(_) => Format::Binary,
-    }
 }
 
 fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> {

@@ -3,27 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::theme::icon;
-use trap15_files::{FileSystem, has_extension};
+use trap15_files::{FileSystem, SCRIPT_EXTENSION, has_extension};
 use trap15_project::is_source;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct FolderEntry {
     pub path: PathBuf,
     pub name: String,
     pub is_folder: bool,
 }
 
-impl Entry {
+impl FolderEntry {
     pub fn icon(&self) -> &'static str {
         if self.is_folder { icon::FOLDER } else { icon_of(&self.path) }
     }
 }
 
 /// What a folder holds, without hidden entries: folders first, then by name.
-pub fn list(files: &dyn FileSystem, folder: &Path) -> Vec<Entry> {
+pub fn list(files: &dyn FileSystem, folder: &Path) -> Vec<FolderEntry> {
     let found = files.visible_entries(folder).unwrap_or_default().into_iter();
     let mut entries: Vec<_> = found
-        .map(|trap15_files::Entry { path, .. }| Entry {
+        .map(|trap15_files::Entry { path, .. }| FolderEntry {
             name: file_name(&path),
             is_folder: files.is_folder(&path),
             path,
@@ -56,7 +56,7 @@ pub fn icon_of(path: &Path) -> &'static str {
         () if is_source(path) => icon::FILE_CODE,
         () if is_picture(path) => icon::IMAGE,
         () if has_extension(path, &["wav"]) => icon::SOUND,
-        () if has_extension(path, &["rhai"]) => icon::CHECKS,
+        () if has_extension(path, &[SCRIPT_EXTENSION]) => icon::CHECKS,
         () => icon::FILE,
     }
 }

@@ -40,7 +40,7 @@ impl From<Action> for Request {
 /// Puts the caret somewhere.
 #[derive(Clone, Debug)]
 pub struct Jump {
-    pub version: Version,
+    pub version: TextVersion,
     pub location: Location,
     /// What to select within the line; `None` goes to its first word.
     pub bytes: Option<Range<usize>>,
@@ -48,14 +48,14 @@ pub struct Jump {
 
 /// Which text of a file a line's number counts in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
+pub enum TextVersion {
     Edited,
     Checked,
     Running,
 }
 
 impl Jump {
-    pub fn new(version: Version, location: Location) -> Self {
+    pub fn new(version: TextVersion, location: Location) -> Self {
         Self { version, location, bytes: None }
     }
 

@@ -103,7 +103,7 @@ impl Store {
             return;
         }
         drop(queue);
-        // The job ends with the store, which writes the rest itself.
+        // The job ends once the store is dropped, since dropping it writes whatever is left.
         let (writer, mut has_waited) = (Arc::downgrade(&self.writer), false);
         self.host.spawn(Box::new(move || match std::mem::replace(&mut has_waited, true) {
             false => NextStep::After(WRITE_DELAY),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use trap15_asm::{Assembly, FileId, FileKind, Line, Span};
 use url::Url;
 
-use super::document::Document;
+use super::document::TextDocument;
 use trap15_analysis::Topic;
 
 /// The protocol's type of this name, but with any text as its URI. Editors send URIs that are not
@@ -21,7 +21,7 @@ pub struct Location {
 }
 
 /// An open file keeps the editor's own spelling, which may lead through a link.
-pub fn uri(documents: &BTreeMap<PathBuf, Document>, path: &Path) -> Option<String> {
+pub fn uri(documents: &BTreeMap<PathBuf, TextDocument>, path: &Path) -> Option<String> {
     if let Some(document) = documents.get(path) {
         return Some(document.uri.clone());
     }
@@ -47,12 +47,12 @@ pub fn whole(line: Line) -> Span {
 /// Converts any number of an assembly's spans, splitting each file into lines once.
 pub struct Spans<'a> {
     assembly: &'a Assembly,
-    documents: &'a BTreeMap<PathBuf, Document>,
+    documents: &'a BTreeMap<PathBuf, TextDocument>,
     files: BTreeMap<FileId, (Option<String>, Vec<&'a str>)>,
 }
 
 impl<'a> Spans<'a> {
-    pub fn new(assembly: &'a Assembly, documents: &'a BTreeMap<PathBuf, Document>) -> Self {
+    pub fn new(assembly: &'a Assembly, documents: &'a BTreeMap<PathBuf, TextDocument>) -> Self {
         Self { assembly, documents, files: BTreeMap::new() }
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use trap15_asm::{ExpansionKind, Severity};
 
 use super::convert::{self, Location, Spans, whole};
-use super::workspace::Workspace;
+use super::open_files::OpenFiles;
 
 /// The parameters of `publishDiagnostics`.
 #[derive(Serialize)]
@@ -50,21 +50,21 @@ pub struct Published(BTreeMap<String, Vec<Diagnostic>>);
 
 impl Published {
     /// Builds what has changed, and gives the lists that differ now.
-    pub fn update(&mut self, workspace: &mut Workspace) -> Vec<FileDiagnostics> {
-        let builds = workspace.all_builds();
+    pub fn update(&mut self, open_files: &mut OpenFiles) -> Vec<FileDiagnostics> {
+        let builds = open_files.all_builds();
         // An empty list tells the editor that a file has been looked at.
-        let documents = workspace.documents.values();
+        let documents = open_files.documents.values();
         let mut now: BTreeMap<_, _> = documents.map(|it| (it.uri.clone(), Vec::new())).collect();
         let mut add = |(uri, diagnostic)| now.entry(uri).or_default().push(diagnostic);
         for (main, built) in builds {
             match built {
                 Ok(build) => {
-                    let mut spans = Spans::new(&build.assembly, &workspace.documents);
+                    let mut spans = Spans::new(&build.assembly, &open_files.documents);
                     let found = build.assembly.diagnostics.iter();
                     found.filter_map(|it| translate(&mut spans, it)).for_each(&mut add);
                 }
                 Err(message) => {
-                    if let Some(uri) = convert::uri(&workspace.documents, &main) {
+                    if let Some(uri) = convert::uri(&open_files.documents, &main) {
                         add((uri, Diagnostic::new(Range::default(), Severity::Error, message)));
                     }
                 }

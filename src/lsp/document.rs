@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use lsp_types::{Position, TextDocumentContentChangeEvent};
 
-pub struct Document {
+pub struct TextDocument {
     /// As the editor spells it.
     pub uri: String,
     pub text: String,
@@ -11,7 +11,7 @@ pub struct Document {
     pub encoding: &'static Encoding,
 }
 
-impl Document {
+impl TextDocument {
     /// The offset at which a position's line starts, that line, and the position's offset in it.
     /// A position beyond the line or the text is taken to be at its end.
     pub fn locate(&self, position: Position) -> (usize, &str, usize) {

@@ -3,11 +3,11 @@
 mod convert;
 mod diagnostics;
 mod document;
+mod open_files;
 mod outline;
 mod requests;
 mod semantic_tokens;
 mod transport;
-mod workspace;
 
 use std::io;
 use std::sync::mpsc::RecvTimeoutError;
@@ -24,8 +24,8 @@ use serde_json::{Value, from_value, json};
 use trap15_project::Settings;
 
 use diagnostics::Published;
+use open_files::OpenFiles;
 use transport::{Incoming, Json, RequestError};
-use workspace::Workspace;
 
 /// A build waits for this long a pause in the typing.
 const PAUSE: Duration = Duration::from_millis(60);
@@ -40,7 +40,7 @@ enum Stage {
 
 struct Server {
     stage: Stage,
-    workspace: Workspace,
+    open_files: OpenFiles,
     published: Published,
     /// The editor can be asked to report changes on disk.
     can_watch_files: bool,
@@ -51,12 +51,12 @@ pub fn serve(settings: Settings) -> Result<()> {
     let messages = transport::incoming();
     let mut server = Server {
         stage: Stage::Uninitialized,
-        workspace: Workspace::new(crate::native::disk(), settings),
+        open_files: OpenFiles::new(crate::native::disk(), settings),
         published: Published::default(),
         can_watch_files: false,
     };
     loop {
-        let is_due = server.stage == Stage::Serving && server.workspace.has_changed;
+        let is_due = server.stage == Stage::Serving && server.open_files.has_changed;
         match messages.recv_timeout(if is_due { PAUSE } else { Duration::MAX }) {
             Ok(Incoming::Request { id, method, params }) => {
                 transport::respond(&id, server.answer(&method, params))?;
@@ -90,7 +90,7 @@ impl Server {
                 self.stage = Stage::ShutDown;
                 Ok(Json::of(()))
             }
-            (Stage::Serving, _) => requests::answer(&mut self.workspace, method, params),
+            (Stage::Serving, _) => requests::answer(&mut self.open_files, method, params),
             (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
         }
     }
@@ -98,7 +98,7 @@ impl Server {
     fn initialize(&mut self, params: &Value) -> Json {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten();
         let roots = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
-        self.workspace.set_roots(roots.filter_map(Value::as_str));
+        self.open_files.set_roots(roots.filter_map(Value::as_str));
         let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
         self.can_watch_files = watching["dynamicRegistration"] == true;
         self.stage = Stage::Serving;
@@ -116,18 +116,18 @@ impl Server {
             Initialized::METHOD if std::mem::take(&mut self.can_watch_files) => watch_files()?,
             DidOpenTextDocument::METHOD => {
                 if let Some(text) = params["textDocument"]["text"].as_str() {
-                    self.workspace.open(uri, text.to_owned());
+                    self.open_files.open(uri, text.to_owned());
                 }
             }
             DidChangeTextDocument::METHOD => {
                 let changes = from_value(params["contentChanges"].take()).unwrap_or_default();
-                self.workspace.change(&uri, changes);
+                self.open_files.change(&uri, changes);
             }
-            DidCloseTextDocument::METHOD => self.workspace.close(&uri),
-            DidSaveTextDocument::METHOD => self.workspace.saved(&uri),
+            DidCloseTextDocument::METHOD => self.open_files.close(&uri),
+            DidSaveTextDocument::METHOD => self.open_files.saved(&uri),
             DidChangeWatchedFiles::METHOD => {
                 let changes = params["changes"].as_array().into_iter().flatten();
-                self.workspace.files_changed(changes.filter_map(|change| change["uri"].as_str()));
+                self.open_files.files_changed(changes.filter_map(|change| change["uri"].as_str()));
             }
             _ => {}
         }
@@ -135,7 +135,7 @@ impl Server {
     }
 
     fn publish_diagnostics(&mut self) -> io::Result<()> {
-        let lists = self.published.update(&mut self.workspace);
+        let lists = self.published.update(&mut self.open_files);
         lists.iter().try_for_each(|list| transport::notify(PublishDiagnostics::METHOD, list))
     }
 }

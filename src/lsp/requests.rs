@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use trap15_asm::{SymbolKind, WordKind};
 
 use super::convert::{self, Location, Spans};
-use super::document::Document;
+use super::document::TextDocument;
+use super::open_files::{Freshness, OpenFiles};
 use super::transport::{Json, RequestError};
-use super::workspace::{Freshness, Workspace};
 use super::{outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
 use trap15_project::Build;
@@ -56,40 +56,40 @@ struct TextDocumentIdentifier {
     uri: String,
 }
 
-struct Query<'a> {
+struct RequestContext<'a> {
     build: &'a Build,
-    document: &'a Document,
+    document: &'a TextDocument,
     cursor: Cursor<'a>,
     spans: Spans<'a>,
     parameters: &'a Parameters,
 }
 
-type Answer = Result<Json, RequestError>;
+type RequestResult = Result<Json, RequestError>;
 
 /// `null` if there is nothing to say.
-pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Answer {
-    let handler: fn(&mut Query) -> Answer = match method {
-        request::HoverRequest::METHOD => |query| Ok(Json::of(hover(query))),
-        request::Completion::METHOD => |query| Ok(Json::of(completion(query))),
-        request::GotoDefinition::METHOD => |query| Ok(Json::of(definition(query))),
-        request::References::METHOD => |query| Ok(Json::of(references(query))),
-        request::PrepareRenameRequest::METHOD => |query| Ok(Json::of(prepare_rename(query))),
+pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> RequestResult {
+    let handler: fn(&mut RequestContext) -> RequestResult = match method {
+        request::HoverRequest::METHOD => |context| Ok(Json::of(hover(context))),
+        request::Completion::METHOD => |context| Ok(Json::of(completion(context))),
+        request::GotoDefinition::METHOD => |context| Ok(Json::of(definition(context))),
+        request::References::METHOD => |context| Ok(Json::of(references(context))),
+        request::PrepareRenameRequest::METHOD => |context| Ok(Json::of(prepare_rename(context))),
         request::Rename::METHOD => rename,
-        request::DocumentSymbolRequest::METHOD => |query| {
-            let items = query.analysis().outline(query.cursor.path);
-            Ok(Json::of(outline::document_symbols(&mut query.spans, &items)))
+        request::DocumentSymbolRequest::METHOD => |context| {
+            let items = context.analysis().outline(context.cursor.path);
+            Ok(Json::of(outline::document_symbols(&mut context.spans, &items)))
         },
         request::SemanticTokensFullRequest::METHOD
-        | request::SemanticTokensRangeRequest::METHOD => |query| {
-            let (dialect, range) = (query.build.project.dialect, query.parameters.range);
-            Ok(Json::of(semantic_tokens::of(dialect, &query.document.text, range)))
+        | request::SemanticTokensRangeRequest::METHOD => |context| {
+            let (dialect, range) = (context.build.project.dialect, context.parameters.range);
+            Ok(Json::of(semantic_tokens::of(dialect, &context.document.text, range)))
         },
         _ => return Err(RequestError(ErrorCode::MethodNotFound, method.into())),
     };
     let parameters: Parameters = serde_json::from_value(parameters)
         .map_err(|error| RequestError(ErrorCode::InvalidParams, error.to_string()))?;
-    let path = workspace.path(&parameters.text_document.uri);
-    let Some(path) = path.as_deref().filter(|path| workspace.documents.contains_key(*path)) else {
+    let path = open_files.path(&parameters.text_document.uri);
+    let Some(path) = path.as_deref().filter(|path| open_files.documents.contains_key(*path)) else {
         return Ok(Json::of(()));
     };
     let freshness = match method {
@@ -101,17 +101,17 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
         request::Rename::METHOD => Freshness::Rebuilt,
         _ => Freshness::Current,
     };
-    let built = workspace.build_of(path, freshness);
-    let (Ok(build), document) = (&built, &workspace.documents[path]) else {
+    let built = open_files.build_of(path, freshness);
+    let (Ok(build), document) = (&built, &open_files.documents[path]) else {
         return Ok(Json::of(()));
     };
     let (_, text, column) = document.locate(parameters.position);
     let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
-    let spans = Spans::new(&build.assembly, &workspace.documents);
-    handler(&mut Query { build, document, cursor, spans, parameters: &parameters })
+    let spans = Spans::new(&build.assembly, &open_files.documents);
+    handler(&mut RequestContext { build, document, cursor, spans, parameters: &parameters })
 }
 
-impl<'a> Query<'a> {
+impl<'a> RequestContext<'a> {
     fn analysis(&self) -> Analysis<'a> {
         Analysis::of(self.build)
     }
@@ -121,17 +121,17 @@ impl<'a> Query<'a> {
     }
 }
 
-fn hover(query: &Query) -> Option<lsp_types::Hover> {
-    let hover = query.analysis().hover(&query.cursor)?;
+fn hover(context: &RequestContext) -> Option<lsp_types::Hover> {
+    let hover = context.analysis().hover(&context.cursor)?;
     let markup =
         MarkupContent { kind: MarkupKind::Markdown, value: convert::markdown(&hover.topic) };
-    let (contents, range) = (HoverContents::Markup(markup), Some(query.range(hover.bytes)));
+    let (contents, range) = (HoverContents::Markup(markup), Some(context.range(hover.bytes)));
     Some(lsp_types::Hover { contents, range })
 }
 
-fn completion(query: &Query) -> CompletionList {
-    let completions = query.analysis().complete(&query.cursor);
-    let range = query.range(completions.replaces);
+fn completion(context: &RequestContext) -> CompletionList {
+    let completions = context.analysis().complete(&context.cursor);
+    let range = context.range(completions.replaces);
     let item = |(index, item): (usize, trap15_analysis::Completion)| CompletionItem {
         kind: Some(match item.kind {
             CompletionKind::Word(WordKind::Mnemonic) => CompletionItemKind::OPERATOR,
@@ -152,37 +152,38 @@ fn completion(query: &Query) -> CompletionList {
     CompletionList { is_incomplete: completions.is_cut_short, items }
 }
 
-fn definition(query: &mut Query) -> Option<Location> {
-    let span = query.analysis().definition(&query.cursor)?;
-    query.spans.location(span)
+fn definition(context: &mut RequestContext) -> Option<Location> {
+    let span = context.analysis().definition(&context.cursor)?;
+    context.spans.location(span)
 }
 
-fn references(query: &mut Query) -> Option<Vec<Location>> {
-    let (symbol, _) = query.analysis().symbol_at(&query.cursor)?;
-    let mut spans = query.analysis().occurrences(symbol);
-    if query.parameters.context["includeDeclaration"] == false {
+fn references(context: &mut RequestContext) -> Option<Vec<Location>> {
+    let (symbol, _) = context.analysis().symbol_at(&context.cursor)?;
+    let mut spans = context.analysis().occurrences(symbol);
+    if context.parameters.context["includeDeclaration"] == false {
         spans.retain(|&span| Some(span) != symbol.definition);
     }
-    Some(spans.into_iter().filter_map(|span| query.spans.location(span)).collect())
+    Some(spans.into_iter().filter_map(|span| context.spans.location(span)).collect())
 }
 
-fn prepare_rename(query: &Query) -> Option<Range> {
-    Some(query.range(query.analysis().symbol_at(&query.cursor)?.1))
+fn prepare_rename(context: &RequestContext) -> Option<Range> {
+    Some(context.range(context.analysis().symbol_at(&context.cursor)?.1))
 }
 
-fn rename(query: &mut Query) -> Answer {
+fn rename(context: &mut RequestContext) -> RequestResult {
     /// The protocol's `WorkspaceEdit`, with its files in a fixed order.
     #[derive(Serialize)]
     struct Edit {
         changes: BTreeMap<String, Vec<TextEdit>>,
     }
 
-    let name = &query.parameters.new_name;
-    let spans = trap15_analysis::rename(query.build, &query.cursor, name)
+    let name = &context.parameters.new_name;
+    let spans = trap15_analysis::rename(context.build, &context.cursor, name)
         .map_err(|why| RequestError(ErrorCode::RequestFailed, why.to_string()))?;
     let files = spans.chunk_by(|one, other| one.line.file == other.line.file).filter_map(|spans| {
-        let uri = query.spans.location(spans[0])?.uri;
-        let edits = spans.iter().map(|&span| TextEdit::new(query.spans.range(span), name.clone()));
+        let uri = context.spans.location(spans[0])?.uri;
+        let edits =
+            spans.iter().map(|&span| TextEdit::new(context.spans.range(span), name.clone()));
         Some((uri, edits.collect()))
     });
     Ok(Json::of(Edit { changes: files.collect() }))

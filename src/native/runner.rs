@@ -7,7 +7,8 @@ use std::time::Duration;
 use trap15_debugger::{Cores, Engine, NextPoll, Platform, Runner, Task};
 use trap15_host::Host;
 
-/// On its own thread the engine holds nobody up. This only spaces the reports of long work.
+/// How long one poll may take. The engine has its own thread, so this only decides how often long
+/// work reports its progress.
 pub const ENGINE_BUDGET: Duration = Duration::from_millis(40);
 
 /// A runner whose engine has a thread of its own. `wake` is called from there, with no delay,
@@ -16,16 +17,16 @@ pub fn threaded_runner(
     host: Arc<dyn Host>,
     wake: impl Fn(Duration) + Send + Sync + 'static,
 ) -> Runner {
-    let (ring, doorbell) = mpsc::sync_channel(1);
-    // A bell that has been rung already need not be rung again.
+    let (wake_engine, wakeups) = mpsc::sync_channel(1);
+    // If the channel is full, a wake-up is already waiting.
     let (runner, connection) =
-        Runner::connect(move || wake(Duration::ZERO), move || _ = ring.try_send(()));
+        Runner::connect(move || wake(Duration::ZERO), move || _ = wake_engine.try_send(()));
     thread::spawn(move || {
         let mut engine = Engine::new(connection, platform(host.clone()));
         loop {
             match engine.poll(ENGINE_BUDGET) {
-                NextPoll::After(delay) => _ = doorbell.recv_timeout(delay),
-                NextPoll::WhenWoken => _ = doorbell.recv(),
+                NextPoll::After(delay) => _ = wakeups.recv_timeout(delay),
+                NextPoll::WhenWoken => _ = wakeups.recv(),
                 NextPoll::Never => break,
             }
         }

@@ -14,11 +14,11 @@ use super::host::PollPacer;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct NativeSocket {
-    state: State,
+    state: SocketState,
     pacer: PollPacer,
 }
 
-enum State {
+enum SocketState {
     Udp {
         socket: UdpSocket,
         /// A client's server, or where a server last heard from.
@@ -40,10 +40,10 @@ pub(super) fn connect(
     let mut found = (server, port).to_socket_addrs().into_iter().flatten();
     let peer = found.find_map(|address| version_4(address).ok()).ok_or(HostError::NotFound)?;
     let state = match protocol {
-        Protocol::Udp => State::udp(UdpSocket::bind((interface(reach), 0))?, peer, false)?,
+        Protocol::Udp => SocketState::udp(UdpSocket::bind((interface(reach), 0))?, peer, false)?,
         Protocol::Tcp => {
             let stream = TcpStream::connect_timeout(&peer.into(), CONNECT_TIMEOUT);
-            State::connected(stream.map_err(|error| {
+            SocketState::connected(stream.map_err(|error| {
                 let text = format!("The program could not connect to {peer}: {error}.");
                 Failure::explained(HostError::Disconnected, text)
             })?)?
@@ -57,12 +57,12 @@ pub(super) fn listen(protocol: Protocol, port: u16, reach: Reach) -> io::Result<
     let state = match protocol {
         Protocol::Udp => {
             let peer = SocketAddrV4::new(Ipv4Addr::LOCALHOST, port);
-            State::udp(UdpSocket::bind(address)?, peer, true)?
+            SocketState::udp(UdpSocket::bind(address)?, peer, true)?
         }
         Protocol::Tcp => {
             let listener = TcpListener::bind(address)?;
             listener.set_nonblocking(true)?;
-            State::Listening(listener)
+            SocketState::Listening(listener)
         }
     };
     Ok(state.into_socket())
@@ -75,7 +75,7 @@ fn interface(reach: Reach) -> Ipv4Addr {
     }
 }
 
-impl State {
+impl SocketState {
     fn udp(socket: UdpSocket, peer: SocketAddrV4, is_server: bool) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         Ok(Self::Udp { socket, peer, is_server })
@@ -130,10 +130,10 @@ impl Socket for NativeSocket {
     fn send(&mut self, bytes: &[u8], address: Option<Ipv4Addr>, port: Option<u16>) -> Served {
         self.state.accept_client()?;
         let sent = match &mut self.state {
-            State::Listening(_) => return Err(HostError::Other.into()),
-            State::Connected(stream) => stream.write(bytes),
-            State::Udp { socket, peer, is_server: false } => socket.send_to(bytes, *peer),
-            State::Udp { socket, peer, is_server: true } => {
+            SocketState::Listening(_) => return Err(HostError::Other.into()),
+            SocketState::Connected(stream) => stream.write(bytes),
+            SocketState::Udp { socket, peer, is_server: false } => socket.send_to(bytes, *peer),
+            SocketState::Udp { socket, peer, is_server: true } => {
                 socket.send_to(bytes, (address.unwrap_or(*peer.ip()), port.unwrap_or(peer.port())))
             }
         };
@@ -149,7 +149,7 @@ impl Socket for NativeSocket {
 
     fn local_address(&self) -> io::Result<Ipv4Addr> {
         let own = match &self.state {
-            State::Connected(stream) => version_4(stream.local_addr()?).ok(),
+            SocketState::Connected(stream) => version_4(stream.local_addr()?).ok(),
             _ => None,
         };
         Ok(own.map_or(Ipv4Addr::LOCALHOST, |address| *address.ip()))

@@ -25,7 +25,7 @@ pub(super) struct DiskWatcher {
 impl DiskWatcher {
     pub fn new(mut on_change: OnChange) -> notify::Result<Self> {
         let (sender, events) = mpsc::channel::<notify::Result<Event>>();
-        // Merely opening a file is an event too, and a reload opens files.
+        // Leave out the events for opening a file, since every build opens files.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher =
             Self { inner: RecommendedWatcher::new(sender, config)?, folders: Arc::default() };

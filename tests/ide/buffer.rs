@@ -195,3 +195,13 @@ fn random_edits_and_undos_restore_the_text() {
         assert_eq!(*buffer.text(), last, "seed {seed}");
     }
 }
+
+#[test]
+fn a_long_text_can_be_replaced_by_its_own_lines_in_another_order() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut lines: Vec<_> = (0..20_000).map(|n| format!(" dc.w {}\n", n % 5000)).collect();
+    let mut buffer = buffer(&lines.concat());
+    random.shuffle(&mut lines);
+    buffer.set_text(&lines.concat());
+    assert!(*buffer.text() == lines.concat());
+}

@@ -150,3 +150,10 @@ fn a_failure_after_the_end_names_the_line_that_ended_the_program() {
     let report = folder.run(script, &Options::default());
     assert_eq!(report.checks[0].failure().unwrap().guest_line.as_ref().unwrap().1, "SIMHALT");
 }
+
+#[test]
+fn one_name_for_two_results_is_refused_before_anything_runs() {
+    let folder = Folder::with(&[("main.X68", &easy68k(DOUBLER)), ("main.rhai", SCRIPT)]);
+    assert_eq!(folder.command("main.rhai --junit out --record out"), (1, String::new()));
+    assert!(!folder.path("out").exists());
+}

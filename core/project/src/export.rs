@@ -25,6 +25,16 @@ pub struct Export {
 }
 
 impl Build {
+    /// The format of the output that the source names, or else the target's usual one.
+    pub fn usual_format(&self) -> Format {
+        match self.assembly.program.output.as_ref().map(|named| named.format.as_deref()) {
+            None => self.project.target.formats()[0],
+            Some(Some("cbm")) => Format::Prg,
+            Some(Some("d64")) => Format::D64,
+            Some(_) => Format::Binary,
+        }
+    }
+
     pub fn export(&self, format: Format) -> Result<Vec<u8>> {
         Ok(self.export_with(format, &[])?.bytes)
     }

@@ -8,7 +8,7 @@ use crate::ide::actions::{Action, AppAction, Scope};
 use crate::ide::documents::Document;
 use crate::ide::layout::Pane;
 use crate::ide::request::Request;
-use crate::ide::source::{CheckStatus, Problem, Size};
+use crate::ide::source::{CheckStatus, Problem, TotalCost};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::widgets;
 use crate::ide::workspace::Workspace;
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
         if let Some(document) = workspace.active_document() {
             document_facts(ui, document, workspace, requests);
         }
-        if let Some((text, colour)) = verdict(workspace, palette) {
+        if let Some((text, colour)) = build_summary(workspace, palette) {
             requests.extend(link(ui, text, colour).then_some(Request::Show(Pane::Problems)));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
 }
 
 /// How the program of the file in front assembled.
-fn verdict(workspace: &Workspace, palette: &Palette) -> Option<(String, Color32)> {
+fn build_summary(workspace: &Workspace, palette: &Palette) -> Option<(String, Color32)> {
     let checked = match workspace.check_status() {
         CheckStatus::Pending => return None,
         CheckStatus::Failed(_) => {
@@ -168,7 +168,7 @@ fn document_facts(
     if !buffer.selection().is_empty() && lines.len() <= MOST_LINES_SUMMED {
         let count = widgets::count(lines.len(), "line");
         let costs = lines.filter_map(|line| source_info.cost(document, line));
-        if let Some(total) = costs.map(|cost| Size::from(&cost)).reduce(Size::plus) {
+        if let Some(total) = costs.map(|cost| TotalCost::from(&cost)).reduce(TotalCost::plus) {
             ui.colored_label(palette.syntax.macro_call, format!("{count}: {total}"));
         }
     }

@@ -12,7 +12,8 @@ use trap15_debugger::LoadedProgram;
 
 /// Enough for the longest instruction of either processor.
 const BYTES_PER_ROW: usize = 12;
-/// How far back decoding starts, to have fallen into step by the time it arrives.
+/// How many bytes before an address decoding starts, so that it has found the instruction
+/// boundaries by then.
 const RUN_UP: u32 = 48;
 const ROWS_ABOVE_THE_PC: usize = 3;
 

@@ -75,7 +75,7 @@ impl DebugPane {
         ]
     }
 
-    /// The same for any two panes of one kind.
+    /// Panes of the same kind have the same title, which is how the dock recognises them.
     pub fn title(&self) -> &str {
         match self {
             Self::Registers => "Registers",

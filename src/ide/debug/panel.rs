@@ -7,7 +7,7 @@ use egui::{Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use serde::{Deserialize, Serialize};
 use trap15_machine::{Block, Cell, Control, ControlKind, Link, Region, Row};
 
-use super::picture::Picture;
+use super::picture::PixelTexture;
 use super::value::code;
 use super::{DebugContext, links, table};
 use crate::ide::theme::{self, icon};
@@ -26,7 +26,7 @@ pub struct PanelPane {
     #[serde(skip)]
     blocks: Arc<Vec<Block>>,
     #[serde(skip)]
-    pictures: BTreeMap<usize, Picture>,
+    pictures: BTreeMap<usize, PixelTexture>,
 }
 
 impl PanelPane {

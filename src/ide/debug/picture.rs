@@ -7,15 +7,15 @@ use crate::ide::theme;
 const MAX_MAGNIFICATION: f32 = 6.0;
 
 #[derive(Clone, Default)]
-pub(super) struct Picture(Option<TextureHandle>);
+pub(super) struct PixelTexture(Option<TextureHandle>);
 
-impl std::fmt::Debug for Picture {
+impl std::fmt::Debug for PixelTexture {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str("Picture")
     }
 }
 
-impl Picture {
+impl PixelTexture {
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }

@@ -21,7 +21,7 @@ pub struct StackPane {
     previous: Previous<Vec<(u32, u32)>>,
 }
 
-/// A return address, or else as much of what lies between two as a register holds.
+/// One row of the pane: a return address, or up to a register's width of other data.
 struct Slot {
     address: u32,
     size: u32,

@@ -19,7 +19,7 @@ pub struct Picker {
     typed: String,
     wants_focus: bool,
     /// The folder that the typed path is in, and what it holds.
-    listing: Option<(PathBuf, Vec<folders::Entry>)>,
+    listing: Option<(PathBuf, Vec<folders::FolderEntry>)>,
 }
 
 struct Repaint(Context);

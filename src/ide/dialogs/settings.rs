@@ -23,7 +23,7 @@ pub struct ProjectSettings<'a> {
     pub permissions: &'a mut Permissions,
 }
 
-/// What takes another dialog.
+/// A change for which the user must first choose a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SettingsRequest {
     AddData,
@@ -151,7 +151,7 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         }
         chosen.machine.set(option, value);
     }
-    // Elsewhere the data belongs in the program's own file, or on its disk.
+    // Machines that do not load S-records keep data in the program's own file, or on its disk.
     if description.formats[0] == Format::SRecords
         && file_row(ui, "Data in S-records", &mut chosen.data, "None")
     {

@@ -12,7 +12,7 @@ use ropey::Rope;
 use serde::{Deserialize, Serialize, Serializer};
 use trap15_project::{LegacyEncoding, TextFile, TextFormat};
 
-use super::document::{Disk, Document};
+use super::document::{DiskState, Document};
 use super::{Documents, Revisions};
 use crate::ide::host::SharedHost;
 use crate::ide::store::{self, Store};
@@ -171,7 +171,7 @@ impl Backups {
         let encoding = edited_in.filter(|it| it.encoding() != UTF_8).unwrap_or(project_encoding);
         let mut document = Document::open(files, &path, encoding).unwrap_or_else(|_| {
             let empty = TextFile { text: String::new(), format: format.into() };
-            Document::new(&path, empty, Disk::Unchanged, encoding)
+            Document::new(&path, empty, DiskState::Unchanged, encoding)
         });
         document.buffer.set_text(&text);
         document.base = base;

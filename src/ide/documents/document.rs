@@ -11,7 +11,7 @@ use trap15_files::{FileSystem, has_extension};
 use trap15_project::{LegacyEncoding, TextError, TextFile, TextFormat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Disk {
+pub enum DiskState {
     /// The file is as it was when it was opened or saved.
     Unchanged,
     /// Something else changed the file while there were unsaved edits. The user has to choose.
@@ -37,7 +37,7 @@ pub struct Document {
     pub path: PathBuf,
     pub buffer: Buffer,
     pub format: TextFormat,
-    pub disk: Disk,
+    pub disk: DiskState,
     /// Whether the user has it open. Only then is its text missed when the file goes.
     pub has_tab: bool,
     /// The fingerprint of the text on disk that the edits began from.
@@ -52,12 +52,17 @@ impl Document {
         if file.text.contains('\0') {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not a text file"));
         }
-        Ok(Self::new(path, file, Disk::Unchanged, encoding))
+        Ok(Self::new(path, file, DiskState::Unchanged, encoding))
     }
 
-    pub fn new(path: &Path, file: TextFile, disk: Disk, legacy_encoding: LegacyEncoding) -> Self {
+    pub fn new(
+        path: &Path,
+        file: TextFile,
+        disk: DiskState,
+        legacy_encoding: LegacyEncoding,
+    ) -> Self {
         let mut buffer = Buffer::new(&file.text, tab_stops(path, &file.format));
-        buffer.read_only = disk == Disk::Unrelated;
+        buffer.read_only = disk == DiskState::Unrelated;
         Self {
             path: path.to_owned(),
             buffer,
@@ -71,7 +76,7 @@ impl Document {
 
     /// Whether closing it would lose text.
     pub fn is_unsaved(&self) -> bool {
-        self.buffer.is_modified() || (self.has_tab && matches!(self.disk, Disk::Gone(_)))
+        self.buffer.is_modified() || (self.has_tab && matches!(self.disk, DiskState::Gone(_)))
     }
 
     /// Whether the file is not Unicode, so that the project's `encoding` decides how it reads.
@@ -81,20 +86,20 @@ impl Document {
 
     /// Looks at the file again. A change there is taken over unless that would lose edits.
     pub fn compare_with_disk(&mut self, files: &dyn FileSystem) {
-        if self.disk == Disk::Unrelated {
+        if self.disk == DiskState::Unrelated {
             return;
         }
         match TextFile::read(files, &self.path, self.legacy_encoding) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.disk = Disk::Gone("It was deleted, moved or renamed.".to_owned());
+                self.disk = DiskState::Gone("It was deleted, moved or renamed.".to_owned());
             }
-            Err(error) => self.disk = Disk::Gone(format!("It cannot be read: {error}.")),
+            Err(error) => self.disk = DiskState::Gone(format!("It cannot be read: {error}.")),
             Ok(file) if fingerprint(file.text.as_bytes()) == self.base => {
                 self.follow_format(file);
-                self.disk = Disk::Unchanged;
+                self.disk = DiskState::Unchanged;
             }
             Ok(file) if self.buffer.is_modified() && *self.buffer.text() != file.text => {
-                self.disk = Disk::Changed(file);
+                self.disk = DiskState::Changed(file);
             }
             Ok(file) => self.adopt(file),
         }
@@ -124,21 +129,21 @@ impl Document {
     fn match_disk(&mut self, text: &str) {
         self.buffer.set_saved(true);
         self.base = fingerprint(text.as_bytes());
-        self.disk = Disk::Unchanged;
+        self.disk = DiskState::Unchanged;
     }
 
     /// Settles a conflict for the file on disk. Undo brings the edits back.
     pub fn take_disk_version(&mut self) {
-        if let Disk::Changed(file) = self.disk.clone() {
+        if let DiskState::Changed(file) = self.disk.clone() {
             self.adopt(file);
         }
     }
 
     /// Settles a conflict for the edits, so that the next save overwrites the file.
     pub fn keep_own_version(&mut self) {
-        if let Disk::Changed(file) = &self.disk {
+        if let DiskState::Changed(file) = &self.disk {
             self.base = fingerprint(file.text.as_bytes());
-            self.disk = Disk::Unchanged;
+            self.disk = DiskState::Unchanged;
             self.buffer.set_saved(false);
         }
     }
@@ -152,9 +157,9 @@ impl Document {
         // The watcher can be late, and on a network drive silent.
         self.compare_with_disk(files);
         match self.disk {
-            Disk::Changed(_) => Err(SaveError::Conflict),
-            Disk::Gone(_) if files.exists(&self.path) => Err(SaveError::Unreadable),
-            Disk::Unchanged | Disk::Unrelated if !self.buffer.is_modified() => Ok(()),
+            DiskState::Changed(_) => Err(SaveError::Conflict),
+            DiskState::Gone(_) if files.exists(&self.path) => Err(SaveError::Unreadable),
+            DiskState::Unchanged | DiskState::Unrelated if !self.buffer.is_modified() => Ok(()),
             _ => {
                 let text = self.buffer.text().to_string();
                 let encoding = convert_to.unwrap_or(self.format.encoding);

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use backup::{Backups, Recovered};
-pub use document::{Disk, Document, SaveError};
+pub use document::{DiskState, Document, SaveError};
 use encoding_rs::Encoding;
 use ropey::Rope;
 use trap15_asm::Text;
@@ -81,7 +81,7 @@ impl Documents {
     }
 
     /// Adds a text that was not read from its file.
-    pub fn add(&mut self, path: &Path, text: TextFile, disk: Disk) {
+    pub fn add(&mut self, path: &Path, text: TextFile, disk: DiskState) {
         self.insert(Document::new(path, text, disk, self.encoding));
     }
 

@@ -8,7 +8,7 @@ use egui::{
 };
 use trap15_asm::Dialect;
 
-use super::grid::{Grid, PADDING, Pointed};
+use super::grid::{PADDING, Pointed, TextGrid};
 use super::gutter::Gutter;
 use super::keys;
 use super::marks::{Inset, RowMarks};
@@ -147,7 +147,7 @@ impl TextArea {
         let inset = shown.inset.as_ref().map(|inset| paint::InsetBox::new(ui, inset, self.view.x));
         let digits =
             ui.painter().layout_no_wrap("0".repeat(100), theme::code_font(), <_>::default());
-        let grid = Grid {
+        let grid = TextGrid {
             cell: vec2(digits.size().x / 100.0, row_height()),
             inset: inset.as_ref().map(|inset| (inset.line, inset.height())),
         };
@@ -234,14 +234,14 @@ impl TextArea {
         buffer: &Buffer,
         dialect: Option<Dialect>,
         line: usize,
-        grid: &Grid,
+        grid: &TextGrid,
     ) -> Row {
         let block = |x: f32| (x / grid.cell.x) as usize / COLUMN_BLOCK * COLUMN_BLOCK;
         let columns = block(self.offset.x)..block(self.offset.x + self.view.x) + COLUMN_BLOCK;
         Row::new(ui, buffer, dialect, line, columns, grid.cell.x)
     }
 
-    fn scroll_to_revealed(&mut self, buffer: &Buffer, grid: &Grid) {
+    fn scroll_to_revealed(&mut self, buffer: &Buffer, grid: &TextGrid) {
         let Some(reveal) = self.reveal.take() else { return };
         let keep_in_view = |offset: f32, span: Range<f32>, view: f32| {
             offset.max(span.end - view).min(span.start).max(0.0)

@@ -21,7 +21,7 @@ const VISIBLE_ROWS: usize = 8;
 const SHORTEST_WORD: usize = 2;
 
 #[derive(Default)]
-pub(super) struct Completion {
+pub(super) struct CompletionList {
     /// Empty while the list is closed.
     items: Vec<trap15_analysis::Completion>,
     /// The word so far.
@@ -33,7 +33,7 @@ pub(super) struct Completion {
     is_pointed_at: bool,
 }
 
-impl Completion {
+impl CompletionList {
     pub fn is_open(&self) -> bool {
         !self.items.is_empty()
     }

@@ -9,13 +9,13 @@ pub(super) const PADDING: Vec2 = vec2(8.0, 4.0);
 
 /// Where lines and columns are, measured from the top left of the text.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct TextGrid {
     pub cell: Vec2,
     /// The line that the inset follows, and the inset's height.
     pub inset: Option<(usize, f32)>,
 }
 
-impl Grid {
+impl TextGrid {
     pub fn top_of(&self, line: usize) -> f32 {
         let gap = self.inset.filter(|&(above, _)| line > above).map_or(0.0, |(_, height)| height);
         PADDING.y + line as f32 * self.cell.y + gap

@@ -6,7 +6,7 @@ use super::SourceInfo;
 use super::grid::{Part, Pointed};
 use super::values::Value;
 use crate::ide::documents::Document;
-use crate::ide::source::Size;
+use crate::ide::source::TotalCost;
 use crate::ide::text::Revision;
 use crate::ide::theme::{self, icon};
 use trap15_analysis::{Cost, Topic};
@@ -21,12 +21,12 @@ struct Help {
 }
 
 #[derive(Default)]
-pub(super) struct Hover {
+pub(super) struct HoverTooltip {
     /// The last word asked about, since asking takes a while in a large project.
     known: Option<((usize, Revision), Help)>,
 }
 
-impl Hover {
+impl HoverTooltip {
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -105,7 +105,7 @@ fn show_cost(ui: &mut Ui, cost: &Cost, source_info: SourceInfo) {
     let more =
         if !cost.bytes.is_empty() && cost.length as usize > cost.bytes.len() { " …" } else { "" };
     ui.monospace(format!("{}  {}{more}", source_info.address_of(cost), source_info.bytes_of(cost)));
-    ui.weak(Size::from(cost).to_string());
+    ui.weak(TotalCost::from(cost).to_string());
 }
 
 fn show_value(ui: &mut Ui, name: &str, value: &Value) {

@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use area::{AreaOutput, Presentation, TextArea};
 use breakpoint_menu::BreakpointMenu;
-use completion::Completion;
+use completion::CompletionList;
 pub use completion::symbol_badge;
 use egui::{Context, Id, Ui};
 pub use find_bar::QueryFields;
@@ -34,7 +34,7 @@ pub use values::watch_expression;
 
 use super::actions::{self, Action, EditAction, GoAction, RunAction};
 use super::breakpoints::Breakpoints;
-use super::documents::{Disk, Document};
+use super::documents::{DiskState, Document};
 use super::preferences::Preferences;
 use super::request::Request;
 use super::text::{Indent, Selection};
@@ -80,8 +80,8 @@ pub struct EditorContext<'a> {
 pub struct Editor {
     area: TextArea,
     find: FindBar,
-    completion: Completion,
-    hover: hover::Hover,
+    completion: CompletionList,
+    hover: hover::HoverTooltip,
     breakpoint_menu: Option<BreakpointMenu>,
     caret_corner: egui::Pos2,
     /// The line last typed on, and when.
@@ -93,8 +93,8 @@ impl Editor {
         Self {
             area: TextArea::new(Id::unique(("editor", path))),
             find: FindBar::default(),
-            completion: Completion::default(),
-            hover: hover::Hover::default(),
+            completion: CompletionList::default(),
+            hover: hover::HoverTooltip::default(),
             breakpoint_menu: None,
             caret_corner: egui::Pos2::ZERO,
             typed: None,
@@ -336,7 +336,7 @@ pub fn toggle_breakpoint(
 fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
     let (palette, name) = (theme::palette(ui), folders::file_name(&document.path));
     match document.disk.clone() {
-        Disk::Changed(_) => {
+        DiskState::Changed(_) => {
             let text = format!("{name} has changed on disk, and you have unsaved edits.");
             widgets::banner(ui, palette.warning, &text, |ui| {
                 if ui.button("Keep my edits").clicked() {
@@ -351,7 +351,7 @@ fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
                 }
             });
         }
-        Disk::Gone(why) => {
+        DiskState::Gone(why) => {
             let text = format!("{name} is no longer on disk. {why} Its text is safe here.");
             widgets::banner(ui, palette.error, &text, |ui| {
                 if ui.button("Save as…").clicked() {
@@ -360,7 +360,7 @@ fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
                 }
             });
         }
-        Disk::Unrelated => {
+        DiskState::Unrelated => {
             widgets::banner(
                 ui,
                 palette.accent,
@@ -368,6 +368,6 @@ fn banner(ui: &mut Ui, document: &mut Document, context: &mut EditorContext) {
                 |_| (),
             );
         }
-        Disk::Unchanged => {}
+        DiskState::Unchanged => {}
     }
 }

@@ -9,7 +9,7 @@ use egui::{
     StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::grid::{Grid, Part, Pointed};
+use super::grid::{Part, Pointed, TextGrid};
 use super::gutter::{self, Gutter};
 use super::marks::{Inset, RowMarks};
 use super::row::Row;
@@ -22,7 +22,7 @@ const NOTE_GAP: usize = 3;
 
 /// Where the text area's parts are on the screen this frame.
 pub(super) struct Canvas {
-    pub grid: Grid,
+    pub grid: TextGrid,
     pub gutter: Gutter,
     pub gutter_rect: Rect,
     pub text_rect: Rect,

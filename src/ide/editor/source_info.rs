@@ -8,7 +8,7 @@ use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
-use crate::ide::source::{Checked, Problem, Size, Tracked};
+use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
 use crate::ide::theme::{Palette, icon};
 use trap15_analysis::{Analysis, Cost, Cursor};
 use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
@@ -18,8 +18,8 @@ use trap15_project::{Project, is_source};
 #[derive(Clone, Copy)]
 pub struct SourceInfo<'a> {
     pub project: &'a Project,
-    pub checked: Option<&'a Checked>,
-    pub running: Option<&'a Tracked>,
+    pub checked: Option<&'a CheckedBuild>,
+    pub running: Option<&'a TrackedProgram>,
     pub view: &'a View,
 }
 
@@ -53,7 +53,7 @@ impl<'a> SourceInfo<'a> {
     }
 
     /// The running program while it is this text, since it has the real addresses.
-    fn listed(&self, document: &Document) -> Option<&'a Tracked> {
+    fn listed(&self, document: &Document) -> Option<&'a TrackedProgram> {
         let running = self.running.filter(|running| !running.differs(document));
         running
             .into_iter()
@@ -92,7 +92,7 @@ impl<'a> SourceInfo<'a> {
         document: &Document,
         line: usize,
     ) -> impl Iterator<Item = &'a Problem> + use<'a> {
-        let on_line = |checked: &'a Checked| {
+        let on_line = |checked: &'a CheckedBuild| {
             Some(checked.problems_on(checked.tracked.line_then(document, line)?))
         };
         self.checked.and_then(on_line).into_iter().flatten()
@@ -193,7 +193,7 @@ impl RowMarker<'_> {
             bytes.push('…');
         }
         // A range that does not fit shows its least.
-        let cycles = Size::from(cost).cycles().map(|cycles| match cycles.split_once('–') {
+        let cycles = TotalCost::from(cost).cycles().map(|cycles| match cycles.split_once('–') {
             Some((least, most)) if least.len() + most.len() > 3 => format!("{least}+"),
             _ => cycles,
         });

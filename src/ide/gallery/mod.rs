@@ -188,7 +188,7 @@ impl Gallery {
     fn picture(&mut self, ui: &Ui, index: usize, rect: Rect, corners: CornerRadius) {
         let card = &mut self.cards[index];
         if let Thumbnail::Ready(texture, shape) = &card.thumbnail {
-            // The picture fills the place, and loses the least of two edges.
+            // The picture covers the whole area, cropped evenly on two opposite sides.
             let excess = shape / rect.aspect_ratio();
             let part = vec2(1.0 / excess.max(1.0), excess.min(1.0));
             let image = egui::Image::new(texture).uv(Rect::from_center_size(pos2(0.5, 0.5), part));

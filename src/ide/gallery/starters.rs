@@ -9,28 +9,15 @@ use trap15_project::{Example, Target};
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
     target: Target,
-    extension: &'static str,
     text: &'static str,
 }
 
 const TEMPLATES: [Template; 5] = [
-    Template {
-        target: Target::Easy68k,
-        extension: "X68",
-        text: include_str!("templates/program.X68"),
-    },
-    Template {
-        target: Target::Easy68k,
-        extension: "X68",
-        text: include_str!("templates/exercise.X68"),
-    },
-    Template {
-        target: Target::Easy68k,
-        extension: "X68",
-        text: include_str!("templates/game.X68"),
-    },
-    Template { target: Target::Amiga, extension: "s", text: include_str!("templates/amiga.s") },
-    Template { target: Target::C64, extension: "a", text: include_str!("templates/c64.a") },
+    Template { target: Target::Easy68k, text: include_str!("templates/program.X68") },
+    Template { target: Target::Easy68k, text: include_str!("templates/exercise.X68") },
+    Template { target: Target::Easy68k, text: include_str!("templates/game.X68") },
+    Template { target: Target::Amiga, text: include_str!("templates/amiga.s") },
+    Template { target: Target::C64, text: include_str!("templates/c64.a") },
 ];
 
 impl Template {
@@ -39,7 +26,9 @@ impl Template {
         if name.is_empty() || name.contains(['/', '\\']) {
             return Err(io::Error::other("it needs a name, without slashes"));
         }
-        let main = parent.join(name).join(format!("{name}.{}", self.extension));
+        let main = parent
+            .join(name)
+            .join(format!("{name}.{}", self.target.description().source_extension));
         if files.exists(&main) {
             return Err(io::Error::new(
                 io::ErrorKind::AlreadyExists,

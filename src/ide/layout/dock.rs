@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Rect, pos2};
 use egui_dock::{DockState, Node, NodeIndex, NodePath, Split, SurfaceIndex, TabPath, Tree};
 
-use super::pane::Neighbourhood;
+use super::pane::DockRegion;
 use super::style::PADDING;
 use super::{Layout, Pane};
 use crate::ide::theme;
@@ -119,16 +119,16 @@ impl Dock {
     }
 
     pub fn add(&mut self, pane: Pane) {
-        let is_neighbour = |tab: &Tab| tab.pane.neighbourhood() == pane.neighbourhood();
+        let is_in_region = |tab: &Tab| tab.pane.region() == pane.region();
         let place = self
             .state
-            .find_tab_from(is_neighbour)
+            .find_tab_from(is_in_region)
             .map(|path| NodePath::new(path.surface, path.node));
-        let (split, fraction) = match pane.neighbourhood() {
-            Neighbourhood::Side => (Split::Left, 0.15),
-            Neighbourhood::Editor => (Split::Left, 0.55),
-            Neighbourhood::Below => (Split::Below, 0.72),
-            Neighbourhood::Screen | Neighbourhood::Machine => (Split::Right, 0.68),
+        let (split, fraction) = match pane.region() {
+            DockRegion::Side => (Split::Left, 0.15),
+            DockRegion::Editor => (Split::Left, 0.55),
+            DockRegion::Below => (Split::Below, 0.72),
+            DockRegion::Screen | DockRegion::Machine => (Split::Right, 0.68),
         };
         let tab = self.tab(pane);
         if let Some(leaf) = place.and_then(|place| self.state.leaf_mut(place).ok()) {

@@ -27,9 +27,9 @@ pub enum Pane {
     Debug(DebugPane),
 }
 
-/// Panes of one kind open side by side.
+/// A part of the window. A new pane opens as a tab beside the others of its region.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Neighbourhood {
+pub(super) enum DockRegion {
     Editor,
     Side,
     Below,
@@ -94,20 +94,20 @@ impl Pane {
         self.file() == other.file() && self.title() == other.title()
     }
 
-    pub(super) fn neighbourhood(&self) -> Neighbourhood {
+    pub(super) fn region(&self) -> DockRegion {
         use DebugPane::{Breakpoints, Checks, Disassembly, Log, Memory, Panel, Profiler};
         match self {
-            Self::File(_) | Self::NoFile => Neighbourhood::Editor,
-            Self::Files | Self::Outline => Neighbourhood::Side,
+            Self::File(_) | Self::NoFile => DockRegion::Editor,
+            Self::Files | Self::Outline => DockRegion::Side,
             Self::Problems | Self::Messages | Self::Search | Self::Console | Self::Hardware => {
-                Neighbourhood::Below
+                DockRegion::Below
             }
             Self::Debug(
                 Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
                 | Log,
-            ) => Neighbourhood::Below,
-            Self::Screen | Self::Reference => Neighbourhood::Screen,
-            Self::Debug(_) => Neighbourhood::Machine,
+            ) => DockRegion::Below,
+            Self::Screen | Self::Reference => DockRegion::Screen,
+            Self::Debug(_) => DockRegion::Machine,
         }
     }
 }

@@ -7,7 +7,7 @@ use egui::{RichText, Ui};
 
 use crate::ide::actions::{Action, FileAction};
 use crate::ide::documents::{Document, Documents};
-use crate::ide::folders::{self, Entry};
+use crate::ide::folders::{self, FolderEntry};
 use crate::ide::request::Request;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
@@ -18,7 +18,7 @@ use trap15_project::{Project, is_source};
 pub struct FileTree {
     expanded: BTreeSet<PathBuf>,
     /// Each with its depth.
-    rows: Vec<(usize, Entry)>,
+    rows: Vec<(usize, FolderEntry)>,
 }
 
 impl FileTree {
@@ -92,7 +92,7 @@ impl FileTree {
     }
 }
 
-fn menu(ui: &mut Ui, entry: &Entry, main: &Path, requests: &mut Vec<Request>) {
+fn menu(ui: &mut Ui, entry: &FolderEntry, main: &Path, requests: &mut Vec<Request>) {
     if !entry.is_folder && entry.path != main && ui.button("Make this the main file").clicked() {
         requests.push(Request::MakeMain(entry.path.clone()));
     }

@@ -7,7 +7,7 @@ use egui::Ui;
 use trap15_asm::Severity;
 
 use crate::ide::folders;
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::source::Problem;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
@@ -82,7 +82,8 @@ impl Messages {
                 let is_clicked = row.on_hover_text(&message.text).clicked();
                 match message.subject.as_ref().filter(|_| is_clicked) {
                     Some(Subject::Line(location)) => {
-                        requests.push(Request::Jump(Jump::new(Version::Running, location.clone())));
+                        requests
+                            .push(Request::Jump(Jump::new(TextVersion::Running, location.clone())));
                     }
                     Some(Subject::File(path)) => {
                         requests.push(Request::OpenExternally(path.clone()))

@@ -8,8 +8,8 @@ use trap15_asm::{Span, SymbolKind};
 
 use crate::ide::documents::Document;
 use crate::ide::editor::symbol_badge;
-use crate::ide::request::{Jump, Request, Version};
-use crate::ide::source::Tracked;
+use crate::ide::request::{Jump, Request, TextVersion};
+use crate::ide::source::TrackedProgram;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 use trap15_debugger::LoadedProgram;
@@ -24,7 +24,7 @@ impl Outline {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        source: Option<(&Tracked, &Document)>,
+        source: Option<(&TrackedProgram, &Document)>,
         requests: &mut Vec<Request>,
     ) {
         let empty = |ui: &mut Ui| widgets::placeholder(ui, icon::OUTLINE, "No labels here.");
@@ -59,7 +59,7 @@ impl Outline {
                 .show(ui)
                 .clicked()
             {
-                let jump = Jump::new(Version::Checked, tracked.program.location(span.line));
+                let jump = Jump::new(TextVersion::Checked, tracked.program.location(span.line));
                 requests.push(Request::Jump(jump));
             }
         });

@@ -3,13 +3,13 @@
 use egui::text::LayoutJob;
 use egui::{FontId, TextFormat, Ui};
 
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::source::{CheckStatus, Problem};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 
 pub fn jump_to(problem: &Problem) -> Jump {
-    Jump::new(Version::Checked, problem.location.clone()).selecting(problem.bytes.clone())
+    Jump::new(TextVersion::Checked, problem.location.clone()).selecting(problem.bytes.clone())
 }
 
 pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {

@@ -88,7 +88,7 @@ impl Screen {
         let whole = ui.available_rect_before_wrap();
         if view.program.is_none() || view.frame.pixels.is_empty() {
             self.shown = None;
-            return invitation(ui);
+            return idle_placeholder(ui);
         }
         let footer_height = if self.is_bare { 0.0 } else { FOOTER_HEIGHT };
         let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer_height);
@@ -252,7 +252,7 @@ impl Screen {
     }
 }
 
-fn invitation(ui: &mut Ui) -> Option<Action> {
+fn idle_placeholder(ui: &mut Ui) -> Option<Action> {
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).sunken);
     widgets::placeholder(ui, icon::SCREEN, "The program's screen appears here.");
     ui.add_space(6.0);

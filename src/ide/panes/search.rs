@@ -11,13 +11,13 @@ use egui::{FontId, TextFormat, Ui};
 use crate::ide::documents::{Documents, Drafts};
 use crate::ide::editor::QueryFields;
 use crate::ide::host::IdeHost;
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::task::Task;
 use crate::ide::text::Finder;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 use trap15_debugger::Location;
-use trap15_files::has_extension;
+use trap15_files::{SCRIPT_EXTENSION, has_extension};
 use trap15_project::{Project, is_source};
 
 /// A list longer than this helps nobody; Replace all still reaches every match.
@@ -44,7 +44,7 @@ impl Hit {
 }
 
 #[derive(Default)]
-struct Results {
+struct SearchResults {
     hits: Vec<Hit>,
     files: BTreeSet<PathBuf>,
 }
@@ -59,8 +59,8 @@ pub struct ReplaceAll {
 #[derive(Default)]
 pub struct Search {
     pub fields: QueryFields,
-    task: Option<Task<Results>>,
-    results: Results,
+    task: Option<Task<SearchResults>>,
+    results: SearchResults,
     /// The symbol whose uses are listed, in place of a search's results.
     symbol: Option<String>,
     pub is_stale: bool,
@@ -74,7 +74,8 @@ impl Search {
 
     pub fn show_uses(&mut self, symbol: String, hits: Vec<Hit>) {
         let files = hits.iter().map(|hit| hit.location.path.clone()).collect();
-        (self.results, self.symbol, self.task) = (Results { hits, files }, Some(symbol), None);
+        (self.results, self.symbol, self.task) =
+            (SearchResults { hits, files }, Some(symbol), None);
     }
 
     fn start(&mut self, host: &dyn IdeHost, project: &Project, documents: &Documents) {
@@ -83,7 +84,7 @@ impl Search {
             |finder: &Finder| search(host, finder.clone(), project.clone(), documents.drafts());
         self.task = self.fields.finder().map(start);
         if self.task.is_none() {
-            self.results = Results::default();
+            self.results = SearchResults::default();
         }
     }
 
@@ -125,7 +126,7 @@ impl Search {
     }
 
     fn list(&self, ui: &mut Ui, requests: &mut Vec<Request>) {
-        let Results { hits, files } = &self.results;
+        let SearchResults { hits, files } = &self.results;
         let (places, files) =
             (widgets::count(hits.len(), "place"), widgets::count(files.len(), "file"));
         match &self.symbol {
@@ -142,7 +143,8 @@ impl Search {
             }
             None => ui.weak(format!("{places} in {files}")),
         };
-        let version = if self.symbol.is_some() { Version::Checked } else { Version::Edited };
+        let version =
+            if self.symbol.is_some() { TextVersion::Checked } else { TextVersion::Edited };
         let palette = theme::palette(ui);
         widgets::list(ui, hits.len(), |ui, index| {
             let Hit { location, bytes, excerpt } = &hits[index];
@@ -164,8 +166,13 @@ impl Search {
 }
 
 /// Searches one file in each step.
-fn search(host: &dyn IdeHost, finder: Finder, project: Project, drafts: Drafts) -> Task<Results> {
-    let (mut remaining, mut results) = (None, Results::default());
+fn search(
+    host: &dyn IdeHost,
+    finder: Finder,
+    project: Project,
+    drafts: Drafts,
+) -> Task<SearchResults> {
+    let (mut remaining, mut results) = (None, SearchResults::default());
     Task::in_steps(host, move |_| {
         let Some(path) = remaining.get_or_insert_with(|| text_files(&project)).pop_first() else {
             return Poll::Ready(std::mem::take(&mut results));
@@ -183,8 +190,9 @@ fn search(host: &dyn IdeHost, finder: Finder, project: Project, drafts: Drafts) 
 }
 
 fn text_files(project: &Project) -> BTreeSet<PathBuf> {
-    let is_text =
-        |path: &PathBuf| is_source(path) || has_extension(path, &["rhai", "toml", "txt", "md"]);
+    let is_text = |path: &PathBuf| {
+        is_source(path) || has_extension(path, &[SCRIPT_EXTENSION, "toml", "txt", "md"])
+    };
     let paths = project.files.nearest_files(project.folder()).into_iter().filter(is_text);
     paths.map(|path| project.files.real_path(&path)).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use trap15_project::TextFile;
 
 use super::OpenProject;
-use crate::ide::documents::{Disk, Document};
+use crate::ide::documents::{DiskState, Document};
 use crate::ide::folders;
 
 /// A file or folder that has been given another name.
@@ -33,7 +33,11 @@ impl OpenProject {
         let main = self.documents.get(&self.project.main);
         let format = main.map(|main| main.format.clone()).unwrap_or_default();
         if self.documents.get(&path).is_none() {
-            self.documents.add(&path, TextFile { text: String::new(), format }, Disk::Unchanged);
+            self.documents.add(
+                &path,
+                TextFile { text: String::new(), format },
+                DiskState::Unchanged,
+            );
         }
         Ok(path)
     }

@@ -25,7 +25,7 @@ use super::breakpoints::Breakpoints;
 use super::documents::{Backups, Documents, Recovered};
 use super::folders;
 use super::host::SharedHost;
-use super::source::{Checked, Checker};
+use super::source::{CheckedBuild, Checker};
 use super::store::Store;
 
 pub struct OpenProject {
@@ -58,7 +58,7 @@ impl OpenProject {
         let recovered = backups.recover(&mut documents, &project.main);
         let mut breakpoints = Breakpoints::new(stored.breakpoints.clone());
         for path in breakpoints.files() {
-            // The breakpoints of an open file follow its changes on disk. Those of a missing file stay.
+            // Opening a file makes its breakpoints follow changes on disk. If it fails, they stay put.
             let _ = documents.open(path);
         }
         // The stored lines count in the text as it was last seen, saved or not.
@@ -123,7 +123,7 @@ impl OpenProject {
     /// Whether `path` is a source that the main file does not use, and so may be a program itself.
     pub fn is_other_program(&self, path: &Path) -> bool {
         let is_current =
-            |main: &&Checked| !self.documents.iter().any(|it| main.tracked.differs(it));
+            |main: &&CheckedBuild| !self.documents.iter().any(|it| main.tracked.differs(it));
         self.project.format.is_none()
             && path != self.project.main
             && is_source(path)

@@ -91,7 +91,7 @@ pub fn find_main_file(host: &dyn IdeHost, store: &Store, path: &Path) -> Option<
     let includer = projects
         .into_iter()
         .find(|stored| stored.includes.contains(&path) && host.files().exists(&stored.main));
-    // Its settings may be what leads it to the file.
+    // The includer may find the file only through its own include folders.
     let (known, settings) = includer.map(|it| (it.main, it.choices.settings)).unzip();
     let mut model = ProjectModel::new(host.files().clone(), settings.unwrap_or_default());
     model.set_known_mains(Vec::from_iter(known));

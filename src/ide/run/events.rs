@@ -10,7 +10,7 @@ use trap15_project::Build;
 
 use super::{AfterStart, RunController, RunState};
 use crate::ide::panes::messages::{Message, Messages, Subject};
-use crate::ide::source::Tracked;
+use crate::ide::source::TrackedProgram;
 use crate::ide::status::StatusMessage;
 
 /// What the window has to act on.
@@ -34,7 +34,7 @@ impl RunController {
         let (view, notices) = self.runner.poll();
         let tracked = self.tracked.as_ref().map(|tracked| Arc::as_ptr(&tracked.program));
         if view.program.as_ref().map(Arc::as_ptr) != tracked {
-            self.tracked = view.program.clone().map(|it| Tracked::new(it, <_>::default()));
+            self.tracked = view.program.clone().map(|it| TrackedProgram::new(it, <_>::default()));
         }
         self.view = view;
         let mut events = Vec::new();

@@ -20,7 +20,7 @@ use super::host::{GuestDialog, IdeHost};
 use super::panes::messages::Messages;
 use super::preferences::Preferences;
 use super::project::OpenProject;
-use super::source::Tracked;
+use super::source::TrackedProgram;
 
 pub const SPEEDS: [(Speed, &str); 9] = [
     (Speed::Times(0.01), "1%"),
@@ -61,7 +61,7 @@ pub struct RunController {
     pub runner: Runner,
     pub view: Arc<View>,
     /// The running program, with its lines followed through the edits since it was built.
-    pub tracked: Option<Tracked>,
+    pub tracked: Option<TrackedProgram>,
     pub messages: Messages,
     /// What the program was refused, and the user has not yet answered.
     pub refusals: Vec<Permission>,

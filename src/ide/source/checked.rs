@@ -8,17 +8,17 @@ use trap15_asm::{Line, Severity};
 use trap15_debugger::LoadedProgram;
 use trap15_project::Build;
 
-use super::{Problem, Tracked};
+use super::{Problem, TrackedProgram};
 use crate::ide::documents::Revisions;
 
-pub struct Checked {
-    pub tracked: Tracked,
+pub struct CheckedBuild {
+    pub tracked: TrackedProgram,
     /// Errors first.
     pub problems: Vec<Problem>,
     by_line: BTreeMap<Line, Vec<usize>>,
 }
 
-impl Checked {
+impl CheckedBuild {
     /// `revisions` are those of the documents that it was built from.
     pub(super) fn new(build: Arc<Build>, revisions: Revisions) -> Self {
         let program = Arc::new(LoadedProgram::new(build, None));
@@ -34,7 +34,7 @@ impl Checked {
         for (index, problem) in problems.iter().enumerate() {
             by_line.entry(problem.line).or_default().push(index);
         }
-        Self { tracked: Tracked::new(program, revisions), problems, by_line }
+        Self { tracked: TrackedProgram::new(program, revisions), problems, by_line }
     }
 
     pub fn build(&self) -> &Arc<Build> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use trap15_project::{Project, Settings, is_source};
 use trap15_workspace::{Built, ProjectModel};
 
-use super::Checked;
+use super::CheckedBuild;
 use crate::ide::documents::{Documents, Drafts, Revisions};
 use crate::ide::folders;
 use crate::ide::host::SharedHost;
@@ -22,7 +22,7 @@ const TYPING_PAUSE: Duration = Duration::from_millis(200);
 pub enum CheckStatus {
     #[default]
     Pending,
-    Built(Checked),
+    Built(CheckedBuild),
     /// Why there can be no build at all, such as a damaged main file.
     Failed(String),
     /// The file is a header, which means nothing alone, and no program includes it.
@@ -30,7 +30,7 @@ pub enum CheckStatus {
 }
 
 impl CheckStatus {
-    pub fn built(&self) -> Option<&Checked> {
+    pub fn built(&self) -> Option<&CheckedBuild> {
         match self {
             Self::Built(checked) => Some(checked),
             _ => None,
@@ -39,7 +39,7 @@ impl CheckStatus {
 }
 
 #[derive(Default)]
-struct Results {
+struct CheckResults {
     main: CheckStatus,
     /// By source, for those outside the main program.
     others: BTreeMap<PathBuf, CheckStatus>,
@@ -47,9 +47,9 @@ struct Results {
 
 pub struct Checker {
     host: SharedHost,
-    /// The task has it while there is one, so only one build is ever under way.
+    /// `None` while the task is using it. Only one task runs at a time.
     model: Option<ProjectModel>,
-    task: Option<Task<(ProjectModel, Results)>>,
+    task: Option<Task<(ProjectModel, CheckResults)>>,
     /// When the next build starts, on the host's clock. The task's results are outdated until then.
     due: Option<Duration>,
     /// The revisions that the latest request was for.
@@ -58,7 +58,7 @@ pub struct Checker {
     touched: BTreeSet<PathBuf>,
     /// The sources on show when the latest build started.
     shown: BTreeSet<PathBuf>,
-    results: Results,
+    results: CheckResults,
 }
 
 impl Checker {
@@ -77,7 +77,7 @@ impl Checker {
     }
 
     /// The latest build of the main program.
-    pub fn main(&self) -> Option<&Checked> {
+    pub fn main(&self) -> Option<&CheckedBuild> {
         self.results.main.built()
     }
 
@@ -98,7 +98,7 @@ impl Checker {
 
     /// The files that the latest builds read or looked for.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.statuses().filter_map(CheckStatus::built).flat_map(Checked::inputs)
+        self.statuses().filter_map(CheckStatus::built).flat_map(CheckedBuild::inputs)
     }
 
     /// Whether the results are older than the text.
@@ -108,7 +108,7 @@ impl Checker {
 
     /// For another project, or the same with other settings.
     pub fn start_afresh(&mut self) {
-        self.results = Results::default();
+        self.results = CheckResults::default();
         self.request(Duration::ZERO);
     }
 
@@ -141,9 +141,10 @@ impl Checker {
                 self.model = Some(model);
                 results
             }
-            Some(Err(why)) => {
-                Results { main: CheckStatus::Failed(why.to_string()), ..Results::default() }
-            }
+            Some(Err(why)) => CheckResults {
+                main: CheckStatus::Failed(why.to_string()),
+                ..CheckResults::default()
+            },
         };
         let is_current = self.due.is_none();
         if is_current {
@@ -178,7 +179,7 @@ impl Checker {
     fn start(&mut self, project: &Project, documents: &Documents, shown: BTreeSet<PathBuf>) {
         let new_model = || ProjectModel::new(self.host.files().clone(), Settings::default());
         let mut model = self.model.take().unwrap_or_else(new_model);
-        let check = Check {
+        let check = CheckRequest {
             project: project.clone(),
             drafts: documents.drafts(),
             revisions: documents.revisions(),
@@ -195,7 +196,7 @@ impl Checker {
 }
 
 /// What the task is given.
-struct Check {
+struct CheckRequest {
     project: Project,
     drafts: Drafts,
     revisions: Revisions,
@@ -203,12 +204,12 @@ struct Check {
     shown: BTreeSet<PathBuf>,
 }
 
-impl Check {
-    fn run(self, model: &mut ProjectModel) -> Results {
+impl CheckRequest {
+    fn run(self, model: &mut ProjectModel) -> CheckResults {
         model.set_texts(self.drafts.into_overlays());
         model.files_changed(&self.touched);
         let status = |built: Built| match built {
-            Ok(build) => CheckStatus::Built(Checked::new(build, self.revisions.clone())),
+            Ok(build) => CheckStatus::Built(CheckedBuild::new(build, self.revisions.clone())),
             Err(why) => CheckStatus::Failed(why),
         };
         let main = status(model.build_project(&self.project));
@@ -226,6 +227,6 @@ impl Check {
             mains.push(its_main);
         }
         model.retain_builds(|main| mains.iter().any(|wanted| wanted == main));
-        Results { main, others }
+        CheckResults { main, others }
     }
 }

@@ -3,11 +3,11 @@
 mod checked;
 mod checker;
 mod problem;
-mod size;
+mod total_cost;
 mod tracked;
 
-pub use checked::Checked;
+pub use checked::CheckedBuild;
 pub use checker::{CheckStatus, Checker};
 pub use problem::Problem;
-pub use size::Size;
-pub use tracked::Tracked;
+pub use total_cost::TotalCost;
+pub use tracked::TrackedProgram;

@@ -23,7 +23,7 @@ struct Baseline {
     compared: Cell<Option<(Revision, bool)>>,
 }
 
-pub struct Tracked {
+pub struct TrackedProgram {
     pub program: Arc<LoadedProgram>,
     /// `None` for a document that is not part of the build.
     baselines: RefCell<BTreeMap<PathBuf, Option<Baseline>>>,
@@ -32,7 +32,7 @@ pub struct Tracked {
     loaded: OnceCell<Arc<Assembly>>,
 }
 
-impl Tracked {
+impl TrackedProgram {
     /// `built_from` saves comparing the texts that are known to be those revisions.
     pub fn new(program: Arc<LoadedProgram>, built_from: Revisions) -> Self {
         let baselines = built_from.into_iter().map(|(path, revision)| {

@@ -7,7 +7,7 @@ use ropey::{Rope, RopeSlice};
 use similar::{Algorithm, DiffTag};
 use trap15_asm::{Dialect, LineState};
 
-use super::history::{History, Run, Splice, Step};
+use super::history::{EditRun, History, Splice, Step};
 use super::line_states::LineStates;
 use super::lines::LineShift;
 use super::{Selection, TabStops};
@@ -163,7 +163,7 @@ impl Buffer {
         self.replace_in_run(range, text, None);
     }
 
-    pub(super) fn replace_in_run(&mut self, range: Range<usize>, text: &str, run: Option<Run>) {
+    pub(super) fn replace_in_run(&mut self, range: Range<usize>, text: &str, run: Option<EditRun>) {
         let after = Selection::at(range.start + text.chars().count());
         self.commit(vec![Edit::new(range, text)], after, run);
     }
@@ -189,7 +189,7 @@ impl Buffer {
         self.edit(edits);
     }
 
-    fn commit(&mut self, edits: Vec<Edit>, after: Selection, run: Option<Run>) {
+    fn commit(&mut self, edits: Vec<Edit>, after: Selection, run: Option<EditRun>) {
         if self.read_only {
             return;
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use trap15_asm::Dialect;
 
-use super::history::Run;
+use super::history::EditRun;
 use super::{Buffer, Edit, Motion, Selection};
 
 /// How far a block is indented or outdented.
@@ -28,7 +28,7 @@ impl Buffer {
         if text.starts_with(char::is_whitespace) {
             self.end_run();
         }
-        self.replace_in_run(range, text, Some(Run::Typing));
+        self.replace_in_run(range, text, Some(EditRun::Typing));
     }
 
     /// Moves the text of the caret's line to the first column.
@@ -45,7 +45,7 @@ impl Buffer {
         let selection = self.selection();
         if selection.is_empty() {
             let passed = Selection { caret: self.destination(motion), ..selection };
-            self.replace_in_run(passed.range(), "", Some(Run::Deleting));
+            self.replace_in_run(passed.range(), "", Some(EditRun::Deleting));
         } else {
             self.replace(selection.range(), "");
         }
@@ -60,7 +60,7 @@ impl Buffer {
         {
             let stop = self.tab_stops.before(self.column_of(selection.caret));
             let start = self.position_at(line, stop as f32).min(selection.caret - 1);
-            self.replace_in_run(start..selection.caret, "", Some(Run::Deleting));
+            self.replace_in_run(start..selection.caret, "", Some(EditRun::Deleting));
         } else {
             self.delete(Motion::Left);
         }

@@ -19,9 +19,9 @@ pub(super) struct Step {
     pub after: Selection,
 }
 
-/// Consecutive edits of one run are undone together.
+/// A kind of edit. Consecutive edits of the same kind are undone together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Run {
+pub(super) enum EditRun {
     Typing,
     Deleting,
 }
@@ -30,7 +30,7 @@ pub(super) enum Run {
 pub(super) struct History {
     done: Vec<Step>,
     undone: Vec<Step>,
-    open_run: Option<Run>,
+    open_run: Option<EditRun>,
     /// The length of `done` at which the text is what was saved, while that can still be reached.
     saved_at: Option<usize>,
 }
@@ -40,7 +40,7 @@ impl History {
         Self { done: Vec::new(), undone: Vec::new(), open_run: None, saved_at: Some(0) }
     }
 
-    pub fn record(&mut self, step: Step, run: Option<Run>) {
+    pub fn record(&mut self, step: Step, run: Option<EditRun>) {
         self.undone.clear();
         self.saved_at = self.saved_at.filter(|&length| length <= self.done.len());
         match self.done.last_mut() {

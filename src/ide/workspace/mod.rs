@@ -35,7 +35,7 @@ use super::host::SharedHost;
 use super::preferences::Preferences;
 use super::project::{Exported, OpenProject, StoredProject};
 use super::run::RunController;
-use super::source::{CheckStatus, Checked, Tracked};
+use super::source::{CheckStatus, CheckedBuild, TrackedProgram};
 use super::status::StatusMessage;
 use super::store::Store;
 use super::task::Task;
@@ -218,8 +218,8 @@ impl Workspace {
 /// A source outside the main program is known by its own project, with its own dialect and machine.
 fn editor_knowledge<'a>(
     main: &'a Project,
-    checked: Option<&'a Checked>,
-    running: Option<&'a Tracked>,
+    checked: Option<&'a CheckedBuild>,
+    running: Option<&'a TrackedProgram>,
     view: &'a View,
 ) -> SourceInfo<'a> {
     SourceInfo { project: checked.map_or(main, |it| &it.build().project), checked, running, view }

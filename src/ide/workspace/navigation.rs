@@ -8,19 +8,19 @@ use super::Workspace;
 use super::prompts::Prompt;
 use super::rename::Rename;
 use crate::ide::actions::GoAction;
-use crate::ide::documents::{Disk, Document};
+use crate::ide::documents::{DiskState, Document};
 use crate::ide::layout::{Layout, Pane};
 use crate::ide::panes::problems;
 use crate::ide::panes::search::Hit;
-use crate::ide::request::{Jump, Version};
-use crate::ide::source::Tracked;
+use crate::ide::request::{Jump, TextVersion};
+use crate::ide::source::TrackedProgram;
 use crate::ide::text::Selection;
 use trap15_debugger::Location;
 use trap15_project::{TextFile, TextFormat};
 
 impl Workspace {
     /// The build of the program that the file in front belongs to.
-    fn checked_build(&self) -> Option<&Tracked> {
+    fn checked_build(&self) -> Option<&TrackedProgram> {
         self.check_status().built().map(|checked| &checked.tracked)
     }
 
@@ -30,7 +30,7 @@ impl Workspace {
         let file = Some(assembly.file(assembly.file_id(path)?))
             .filter(|file| file.kind == FileKind::BuiltIn)?;
         let text = TextFile { text: file.text.to_string(), format: TextFormat::default() };
-        self.model.documents.add(path, text, Disk::Unrelated);
+        self.model.documents.add(path, text, DiskState::Unrelated);
         Some(())
     }
 
@@ -44,11 +44,11 @@ impl Workspace {
         self.show_file(&location.path)?;
         let document = self.model.documents.get(&location.path)?;
         let tracked = match version {
-            Version::Edited => None,
-            Version::Checked => {
+            TextVersion::Edited => None,
+            TextVersion::Checked => {
                 self.model.checker.status_of(origin.as_deref()).built().map(|it| &it.tracked)
             }
-            Version::Running => self.run.tracked.as_ref(),
+            TextVersion::Running => self.run.tracked.as_ref(),
         };
         let line = match tracked {
             Some(tracked) => tracked.line_now(document, location.line),
@@ -82,13 +82,13 @@ impl Workspace {
         let Document { path, buffer, .. } = self.active_document()?;
         let (line, byte) = buffer.line_and_byte(buffer.selection().caret);
         let location = Location { path: path.clone(), line: line as u32 + 1 };
-        Some(Jump::new(Version::Edited, location).selecting(byte..byte))
+        Some(Jump::new(TextVersion::Edited, location).selecting(byte..byte))
     }
 
     pub fn go_to_line(&mut self, line: usize) {
         if let Some(path) = self.tabs.active.clone() {
             self.jump(&Jump::new(
-                Version::Edited,
+                TextVersion::Edited,
                 Location { path, line: line.try_into().unwrap_or(u32::MAX) },
             ));
         }
@@ -154,7 +154,7 @@ impl Workspace {
         let span = self.at_caret(|analysis, cursor| analysis.definition(cursor))?;
         let location = self.checked_build()?.program.location(span.line);
         self.jump(
-            &Jump::new(Version::Checked, location)
+            &Jump::new(TextVersion::Checked, location)
                 .selecting(span.start as usize..span.start as usize),
         );
         Some(())

@@ -10,8 +10,8 @@ use crate::ide::actions::Scope;
 use crate::ide::dialogs::Item;
 use crate::ide::folders;
 use crate::ide::layout::Pane;
-use crate::ide::request::{Jump, Request, Version};
-use crate::ide::source::Checked;
+use crate::ide::request::{Jump, Request, TextVersion};
+use crate::ide::source::CheckedBuild;
 use crate::ide::theme::icon;
 
 impl Workspace {
@@ -49,7 +49,7 @@ fn pane_items((common, panels): (Vec<Pane>, Vec<Pane>)) -> Vec<Item<Request>> {
     common.into_iter().chain(panels).map(item).collect()
 }
 
-fn symbol_items(checked: &Checked) -> Vec<Item<Request>> {
+fn symbol_items(checked: &CheckedBuild) -> Vec<Item<Request>> {
     let program = &checked.tracked.program;
     let item = |symbol: &Symbol| {
         let location = program.location(symbol.definition?.line);
@@ -57,7 +57,7 @@ fn symbol_items(checked: &Checked) -> Vec<Item<Request>> {
             icon: icon::SYMBOL,
             title: symbol.name.clone(),
             detail: location.to_string(),
-            value: Request::Jump(Jump::new(Version::Checked, location)),
+            value: Request::Jump(Jump::new(TextVersion::Checked, location)),
         })
     };
     checked.build().assembly.symbols.iter().filter_map(item).collect()

@@ -29,7 +29,7 @@ use crate::ide::panes::screen::{Screen, ScreenContext};
 use crate::ide::panes::search::{ReplaceAll, Search};
 use crate::ide::preferences::Preferences;
 use crate::ide::project::OpenProject;
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::theme::{self, Palette, icon};
 use crate::ide::{folders, widgets};
 use trap15_project::is_source;
@@ -120,7 +120,7 @@ impl Workspace {
         let list = &mut self.model.breakpoints.list;
         match request {
             debug::Request::GoToSource(location) => {
-                self.jump(&Jump::new(Version::Running, location))
+                self.jump(&Jump::new(TextVersion::Running, location))
             }
             debug::Request::ShowPane(pane) => self.tabs.dock.show(Pane::Debug(pane)),
             debug::Request::Save(name, content) => {

@@ -18,7 +18,7 @@ use crate::ide::layout::Pane;
 use crate::ide::panes::console::Console;
 use crate::ide::panes::guest_pads::Wiring;
 use crate::ide::preferences::Preferences;
-use crate::ide::request::{Jump, Request, Version};
+use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::run::{AfterStart, RunEvent, SPEEDS};
 use crate::ide::source::Problem;
 use crate::ide::widgets;
@@ -82,7 +82,7 @@ impl Workspace {
         self.panes.screen.release(&self.context);
         self.tabs.dock.show(Pane::Problems);
         self.jump(
-            &Jump::new(Version::Edited, location.clone()).selecting(bytes.start..bytes.start),
+            &Jump::new(TextVersion::Edited, location.clone()).selecting(bytes.start..bytes.start),
         );
         self.set_status(Severity::Error, format!("Not started: {errors}. {location}: {message}"));
     }
@@ -101,7 +101,7 @@ impl Workspace {
 
     pub(super) fn show_next_instruction(&mut self) {
         match self.run.view.location.clone() {
-            Some(location) => drop(self.reveal(&Jump::new(Version::Running, location))),
+            Some(location) => drop(self.reveal(&Jump::new(TextVersion::Running, location))),
             None => self.tabs.dock.show(Pane::Debug(DebugPane::Disassembly(Default::default()))),
         }
     }

@@ -27,37 +27,38 @@ use playback::{Frame, LONGEST_BACKLOG, Playback};
 const MOST_WAITING_CHUNKS: usize = 256;
 /// A device that takes no sound for this long is let go: the program is paused, or the device has
 /// been unplugged. The next sound opens whichever device is the default by then.
-const PATIENCE: Duration = Duration::from_secs(3);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The device opens at the first sound that is not silence.
 #[derive(Default)]
 pub struct DeviceSpeaker {
-    state: State,
-    has_complained: bool,
+    state: DeviceState,
+    has_reported_failure: bool,
 }
 
 #[derive(Default)]
-enum State {
+enum DeviceState {
     #[default]
     Closed,
-    Open(Connection),
+    Open(DeviceThread),
     NoDevice,
 }
 
 impl Speaker for DeviceSpeaker {
     /// It fails at most once, to say that there is no device.
     fn play(&mut self, frames: &[Frame]) -> Result<()> {
-        if matches!(self.state, State::Closed) && frames.iter().any(|frame| *frame != [0, 0]) {
-            self.state = State::Open(Connection::new(open_device, PATIENCE));
+        if matches!(self.state, DeviceState::Closed) && frames.iter().any(|frame| *frame != [0, 0])
+        {
+            self.state = DeviceState::Open(DeviceThread::new(open_device, IDLE_TIMEOUT));
         }
-        let State::Open(connection) = &self.state else { return Ok(()) };
-        connection.send(frames);
-        connection.ending.try_recv().map_or(Ok(()), |ending| self.lose_device(ending))
+        let DeviceState::Open(thread) = &self.state else { return Ok(()) };
+        thread.send(frames);
+        thread.ending.try_recv().map_or(Ok(()), |ending| self.lose_device(ending))
     }
 
     /// Lets go of the device. If there was none, the next sound looks again.
     fn close(&mut self) {
-        self.state = State::Closed;
+        self.state = DeviceState::Closed;
     }
 }
 
@@ -67,8 +68,8 @@ impl DeviceSpeaker {
             self.close();
             return Ok(());
         };
-        self.state = State::NoDevice;
-        if std::mem::replace(&mut self.has_complained, true) {
+        self.state = DeviceState::NoDevice;
+        if std::mem::replace(&mut self.has_reported_failure, true) {
             return Ok(());
         }
         Err(error).context("Playing without sound, as no sound device could be opened")
@@ -76,7 +77,7 @@ impl DeviceSpeaker {
 }
 
 /// Opening a device takes tens of milliseconds, so a thread of its own opens and holds it.
-struct Connection {
+struct DeviceThread {
     chunks: SyncSender<Vec<Frame>>,
     /// Tells that the device did not open, or has been let go.
     ending: Receiver<Result<()>>,
@@ -84,8 +85,8 @@ struct Connection {
     _keep_open: Sender<()>,
 }
 
-impl Connection {
-    fn new<Device: 'static>(open: fn(Playback) -> Result<Device>, patience: Duration) -> Self {
+impl DeviceThread {
+    fn new<Device: 'static>(open: fn(Playback) -> Result<Device>, idle_timeout: Duration) -> Self {
         let (chunks, receiver) = mpsc::sync_channel(MOST_WAITING_CHUNKS);
         let (_keep_open, closed) = mpsc::channel();
         let (report, ending) = mpsc::channel();
@@ -93,10 +94,10 @@ impl Connection {
             let playback = Playback::new(receiver);
             let took_sound = playback.took_sound.clone();
             let _device = open(playback).map_err(|error| report.send(Err(error))).ok()?;
-            while closed.recv_timeout(patience) == Err(RecvTimeoutError::Timeout)
+            while closed.recv_timeout(idle_timeout) == Err(RecvTimeoutError::Timeout)
                 && took_sound.swap(false, Ordering::Relaxed)
             {}
-            // Before the device is closed, since that never ends if its sound server has died.
+            // Report first: closing the device never returns if its sound server has died.
             report.send(Ok(())).ok()
         });
         Self { chunks, ending, _keep_open }
@@ -122,8 +123,8 @@ mod tests {
         speaker: &mut DeviceSpeaker,
         open: fn(Playback) -> Result<Device>,
     ) -> Result<()> {
-        speaker.state = State::Open(Connection::new(open, Duration::from_millis(1)));
-        while matches!(speaker.state, State::Open(_)) {
+        speaker.state = DeviceState::Open(DeviceThread::new(open, Duration::from_millis(1)));
+        while matches!(speaker.state, DeviceState::Open(_)) {
             speaker.play(SOUND)?;
             std::thread::yield_now();
         }
@@ -134,14 +135,14 @@ mod tests {
     fn silence_opens_no_device() {
         let mut speaker = DeviceSpeaker::default();
         speaker.play(&[[0, 0]; 800]).unwrap();
-        assert!(matches!(speaker.state, State::Closed));
+        assert!(matches!(speaker.state, DeviceState::Closed));
     }
 
     #[test]
     fn a_device_that_stops_taking_sound_is_let_go_so_that_another_can_open() {
         let mut speaker = DeviceSpeaker::default();
         play_on(&mut speaker, Ok).unwrap();
-        assert!(matches!(speaker.state, State::Closed));
+        assert!(matches!(speaker.state, DeviceState::Closed));
     }
 
     #[test]
@@ -150,7 +151,7 @@ mod tests {
         let mut speaker = DeviceSpeaker::default();
         assert!(format!("{:#}", play_on(&mut speaker, absent).unwrap_err()).ends_with("no card"));
         speaker.play(SOUND).unwrap();
-        assert!(matches!(speaker.state, State::NoDevice));
+        assert!(matches!(speaker.state, DeviceState::NoDevice));
         play_on(&mut speaker, absent).unwrap();
     }
 }

@@ -14,8 +14,8 @@ pub type Frame = [i16; 2];
 
 const FRAMES_PER_MILLISECOND: usize = SAMPLE_RATE as usize / 1000;
 /// Sound gathered before playing starts, to ride out the unevenness of the machine's slices.
-const LEAD: usize = 50 * FRAMES_PER_MILLISECOND;
-/// A backlog beyond this, as from a run faster than real time, is cut back to [`LEAD`].
+const PREBUFFER: usize = 50 * FRAMES_PER_MILLISECOND;
+/// A backlog beyond this, as from a run faster than real time, is cut back to [`PREBUFFER`].
 pub const LONGEST_BACKLOG: usize = 150 * FRAMES_PER_MILLISECOND;
 /// How often the device's thread looks for new sound, in frames.
 const REFILL_PERIOD: usize = FRAMES_PER_MILLISECOND;
@@ -52,9 +52,9 @@ impl Playback {
                 self.took_sound.store(true, Ordering::Relaxed);
             }
             if self.backlog.len() > LONGEST_BACKLOG {
-                self.backlog.drain(..self.backlog.len() - LEAD);
+                self.backlog.drain(..self.backlog.len() - PREBUFFER);
             }
-            self.is_playing |= self.backlog.len() >= LEAD;
+            self.is_playing |= self.backlog.len() >= PREBUFFER;
         }
         self.frames_until_refill -= 1;
         let frame = if self.is_playing { self.backlog.pop_front() } else { None };
@@ -101,15 +101,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sound_waits_for_its_lead_and_silence_follows_it() {
+    fn sound_waits_for_the_prebuffer_and_silence_follows_it() {
         let (sender, receiver) = mpsc::channel();
         let mut playback = Playback::new(receiver);
-        sender.send(vec![[16384, -16384]; LEAD - 1]).unwrap();
+        sender.send(vec![[16384, -16384]; PREBUFFER - 1]).unwrap();
         assert!(playback.by_ref().take(2 * REFILL_PERIOD).all(|sample| sample == 0.0));
         sender.send(vec![[16384, -16384]]).unwrap();
-        let samples: Vec<_> = playback.take(2 * LEAD + 2).collect();
+        let samples: Vec<_> = playback.take(2 * PREBUFFER + 2).collect();
         assert_eq!(samples[..2], [0.5, -0.5]);
-        assert_eq!(samples[2 * LEAD - 2..], [0.5, -0.5, 0.0, 0.0]);
+        assert_eq!(samples[2 * PREBUFFER - 2..], [0.5, -0.5, 0.0, 0.0]);
     }
 
     #[test]
@@ -117,8 +117,8 @@ mod tests {
         let (sender, receiver) = mpsc::channel();
         let mut playback = Playback::new(receiver);
         sender.send(vec![[1, 1]; LONGEST_BACKLOG]).unwrap();
-        sender.send(vec![[2, 2]; LEAD]).unwrap();
+        sender.send(vec![[2, 2]; PREBUFFER]).unwrap();
         assert_eq!(playback.next_frame(), [2, 2]);
-        assert_eq!(playback.backlog.len(), LEAD - 1);
+        assert_eq!(playback.backlog.len(), PREBUFFER - 1);
     }
 }

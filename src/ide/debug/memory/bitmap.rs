@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 use serde::{Deserialize, Serialize};
 use trap15_machine::rgb;
 
-use crate::ide::debug::picture::Picture;
+use crate::ide::debug::picture::PixelTexture;
 use crate::ide::debug::{DebugContext, links, table};
 use trap15_debugger::LoadedProgram;
 
@@ -27,14 +27,14 @@ pub(super) struct Bitmap {
     /// Rows are padded to four bytes and run upwards, as in a BMP file.
     as_bmp: bool,
     #[serde(skip)]
-    picture: Picture,
+    picture: PixelTexture,
     #[serde(skip)]
     pointed: u32,
 }
 
 impl Default for Bitmap {
     fn default() -> Self {
-        Self { width: 320, depth: 1, as_bmp: false, picture: Picture::default(), pointed: 0 }
+        Self { width: 320, depth: 1, as_bmp: false, picture: PixelTexture::default(), pointed: 0 }
     }
 }
 
@@ -75,8 +75,8 @@ impl Bitmap {
         let wheel = table::wheel_rows(ui) * if self.as_bmp { -8 } else { 8 };
         *top = (i64::from(*top) + wheel * i64::from(stride)).clamp(0, last.into()) as u32;
         let space = ui.available_size();
-        let rows =
-            ((space.y / Picture::magnification(width as f32, space.x)) as u32).clamp(1, MAX_ROWS);
+        let rows = ((space.y / PixelTexture::magnification(width as f32, space.x)) as u32)
+            .clamp(1, MAX_ROWS);
         let row_in_memory = |row: u32| if self.as_bmp { rows - 1 - row } else { row };
 
         if let Some(bytes) = context.peek(*top, (rows * stride) as usize) {

@@ -7,7 +7,7 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, EventFilter, Key, Rect, Response, Sense, Ui, vec2};
 use trap15_machine::Event;
 
-use super::{MemoryPane, Selection};
+use super::{ByteSelection, MemoryPane};
 use crate::ide::debug::table::{self, ROW_HEIGHT};
 use crate::ide::debug::value;
 use crate::ide::debug::{DebugContext, links};
@@ -234,7 +234,7 @@ impl MemoryPane {
             )
         });
         if pressed && !shift && !(secondary && self.selection.contains(address)) {
-            self.selection = Selection::at(address);
+            self.selection = ByteSelection::at(address);
             self.typing = if in_text { Typing::Text } else { Typing::HighDigit };
             response.request_focus();
         } else if dragging {
@@ -267,7 +267,8 @@ impl MemoryPane {
                     };
                     let cursor = page.moved(self.selection.cursor, by);
                     let anchor = if modifiers.shift { self.selection.anchor } else { cursor };
-                    (self.selection, self.reveal) = (Selection { anchor, cursor }, Some(cursor));
+                    (self.selection, self.reveal) =
+                        (ByteSelection { anchor, cursor }, Some(cursor));
                     if let Typing::LowDigit(_) = self.typing {
                         self.typing = Typing::HighDigit;
                     }

@@ -28,7 +28,7 @@ pub struct MemoryPane {
     #[serde(skip)]
     reveal: Option<u32>,
     #[serde(skip)]
-    selection: Selection,
+    selection: ByteSelection,
     #[serde(skip)]
     typing: grid::Typing,
     #[serde(skip)]
@@ -38,12 +38,12 @@ pub struct MemoryPane {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Selection {
+struct ByteSelection {
     anchor: u32,
     cursor: u32,
 }
 
-impl Selection {
+impl ByteSelection {
     fn at(address: u32) -> Self {
         Self { anchor: address, cursor: address }
     }
@@ -89,7 +89,7 @@ impl MemoryPane {
     }
 
     fn go_to(&mut self, address: u32) {
-        (self.selection, self.reveal) = (Selection::at(address), Some(address));
+        (self.selection, self.reveal) = (ByteSelection::at(address), Some(address));
     }
 
     fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use egui::Ui;
 use trap15_machine::Event;
 
-use super::Selection;
+use super::ByteSelection;
 use crate::ide::debug::DebugContext;
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
@@ -49,7 +49,7 @@ fn search(session: &mut Session, from: u32, pattern: &[u8]) -> Option<u32> {
 }
 
 impl Tools {
-    pub fn buttons(&mut self, ui: &mut Ui, selection: Selection) {
+    pub fn buttons(&mut self, ui: &mut Ui, selection: ByteSelection) {
         for (tool, symbol, name) in [
             (Tool::Search, icon::SEARCH, "Search memory"),
             (Tool::Block, icon::EDIT, "Fill, copy or save a block"),
@@ -68,8 +68,8 @@ impl Tools {
         ui: &mut Ui,
         context: &mut DebugContext,
         program: &LoadedProgram,
-        selection: Selection,
-    ) -> Option<Selection> {
+        selection: ByteSelection,
+    ) -> Option<ByteSelection> {
         match self.open? {
             Tool::Search => {
                 ui.horizontal_wrapped(|ui| self.search_bar(ui, context, program, selection)).inner
@@ -86,8 +86,8 @@ impl Tools {
         ui: &mut Ui,
         context: &mut DebugContext,
         program: &LoadedProgram,
-        selection: Selection,
-    ) -> Option<Selection> {
+        selection: ByteSelection,
+    ) -> Option<ByteSelection> {
         let field = widgets::text_field(ui, &mut self.sought, "Hex bytes or \"text\"", 170.0);
         let sought = pattern(&self.sought);
         if (widgets::submitted(&field) | ui.button("Find next").clicked()) && !sought.is_empty() {
@@ -103,7 +103,7 @@ impl Tools {
             .ask((from, sought.clone()), move |session| search(session, from, &sought))?;
         (self.searching, self.not_found) = (None, found.is_none());
         let last = program.processor().last_address();
-        found.map(|anchor| Selection {
+        found.map(|anchor| ByteSelection {
             anchor,
             cursor: (anchor + length.saturating_sub(1)).min(last),
         })

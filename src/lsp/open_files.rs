@@ -11,7 +11,7 @@ use trap15_project::{Project, Settings, TextFile};
 use trap15_workspace::{Built, ProjectModel};
 use url::Url;
 
-use super::document::Document;
+use super::document::TextDocument;
 
 /// How closely a build must match the present state of things.
 #[derive(Clone, Copy)]
@@ -24,20 +24,20 @@ pub enum Freshness {
     Rebuilt,
 }
 
-pub struct Workspace {
+pub struct OpenFiles {
     files: SharedFiles,
     settings: Settings,
     model: ProjectModel,
     /// Where a document that has no file yet is taken to be.
     untitled_folder: PathBuf,
-    pub documents: BTreeMap<PathBuf, Document>,
+    pub documents: BTreeMap<PathBuf, TextDocument>,
     /// The documents whose latest text the model has not been given yet.
     edited: BTreeSet<PathBuf>,
     /// Whether anything has happened since [`Self::all_builds`].
     pub has_changed: bool,
 }
 
-impl Workspace {
+impl OpenFiles {
     pub fn new(files: SharedFiles, settings: Settings) -> Self {
         Self {
             model: ProjectModel::new(files.clone(), settings.clone()),
@@ -75,7 +75,7 @@ impl Workspace {
     pub fn open(&mut self, uri: String, text: String) {
         let Some(path) = self.path(&uri) else { return };
         let encoding = self.encoding_on_disk(&path);
-        self.documents.insert(path.clone(), Document { uri, text, encoding });
+        self.documents.insert(path.clone(), TextDocument { uri, text, encoding });
         self.mark_edited(path);
     }
 
@@ -125,7 +125,7 @@ impl Workspace {
     fn pass_on_edits(&mut self) {
         for path in std::mem::take(&mut self.edited) {
             match self.documents.get(&path) {
-                Some(Document { text, encoding, .. }) => {
+                Some(TextDocument { text, encoding, .. }) => {
                     self.model.set_text(&path, Text { text: text.as_str().into(), encoding });
                 }
                 None => self.model.remove_text(&path),

@@ -1,15 +1,15 @@
-//! The room and the time that some lines take.
+//! The bytes and the cycles that some lines take.
 
 use trap15_analysis::Cost;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Size {
+pub struct TotalCost {
     pub bytes: u64,
     least_cycles: u64,
     most_cycles: u64,
 }
 
-impl Size {
+impl TotalCost {
     pub fn plus(self, other: Self) -> Self {
         Self {
             bytes: self.bytes + other.bytes,
@@ -28,14 +28,14 @@ impl Size {
     }
 }
 
-impl std::fmt::Display for Size {
+impl std::fmt::Display for TotalCost {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{} byte{}", self.bytes, if self.bytes == 1 { "" } else { "s" })?;
         self.cycles().map_or(Ok(()), |cycles| write!(formatter, ", {cycles} cycles"))
     }
 }
 
-impl From<&Cost> for Size {
+impl From<&Cost> for TotalCost {
     fn from(cost: &Cost) -> Self {
         let (least, most) = cost.cycles.map_or((0, 0), |cycles| (cycles.least, cycles.most));
         Self { bytes: cost.length.into(), least_cycles: least.into(), most_cycles: most.into() }
