@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use trap15_asm::ExtraFile;
 use trap15_asm::format::binary;
 
@@ -64,7 +64,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     })?;
     let path = match (&arguments.output, &build.assembly.program.output) {
         (Some(path), _) => path.clone(),
-        (None, Some(named)) => build.named_output(&named.name, &bytes)?,
+        (None, Some(named)) => build
+            .named_output(&named.name, &bytes)
+            .map_err(|error| anyhow!("{error:#}; name the output with -o"))?,
         (None, None) => build.project.main.with_extension(format.extension()),
     };
 

@@ -56,6 +56,7 @@ seeded_tests! {
     easy68k_source: 300,
     devpac_source: 300,
     acme_source: 300,
+    kick_source: 300,
     analysis: 100,
     expression: 2000,
     project_file: 200,

@@ -37,8 +37,19 @@ const CONDITIONS: [(&str, &str, &str); 18] = [
 ];
 
 /// Assemblers' other names for undocumented instructions.
-const ALIASES: [(&str, Mnemonic); 3] =
-    [("asr", Mnemonic::Alr), ("dop", Mnemonic::Nop), ("top", Mnemonic::Nop)];
+const ALIASES: [(Mnemonic, &[&str]); 11] = [
+    (Mnemonic::Alr, &["asr"]),
+    (Mnemonic::Anc, &["anc2"]),
+    (Mnemonic::Ane, &["xaa"]),
+    (Mnemonic::Dcp, &["dcm"]),
+    (Mnemonic::Isc, &["ins", "isb"]),
+    (Mnemonic::Las, &["lae", "lds"]),
+    (Mnemonic::Nop, &["dop", "top"]),
+    (Mnemonic::Sbc, &["sbc2"]),
+    (Mnemonic::Sbx, &["axs"]),
+    (Mnemonic::Sha, &["ahx"]),
+    (Mnemonic::Tas, &["shs"]),
+];
 
 pub(super) fn topics(dialect: Dialect) -> Vec<Topic> {
     match dialect.description().processor {
@@ -118,8 +129,9 @@ fn m68000_cycles(statement: &str) -> Option<Cycles> {
 }
 
 fn mos6510_mnemonic(name: &str) -> Option<Mnemonic> {
-    let own = Mnemonic::ALL.iter().map(|&mnemonic| (mnemonic.name(), mnemonic));
-    Some(own.chain(ALIASES).find(|(own, _)| own.eq_ignore_ascii_case(name))?.1)
+    let is_name = |other: &str| other.eq_ignore_ascii_case(name);
+    let own = Mnemonic::ALL.iter().copied().find(|mnemonic| is_name(mnemonic.name()));
+    own.or_else(|| Some(ALIASES.iter().find(|(_, names)| names.iter().copied().any(is_name))?.0))
 }
 
 fn mos6510_topic(dialect: Dialect, mnemonic: Mnemonic) -> Topic {
