@@ -20,7 +20,8 @@ const MULTICOLOUR_CELL: u8 = 0x08;
 /// The last cycle in which the beam drew this pixel of the picture.
 pub fn pixel_cycle(board: &Board, x: u32, y: u32) -> Option<u64> {
     let standard = board.standard;
-    let column = (x < WIDTH as u32).then(|| (x + VISIBLE.start as u32) / 8)?;
+    let is_in_picture = x < WIDTH as u32 && (y as usize) < board.screen.pixels.len() / WIDTH;
+    let column = is_in_picture.then(|| (x + VISIBLE.start as u32) / 8)?;
     let is_there = |&cycle: &u64| {
         let position = standard.position_at(cycle);
         (i64::from(standard.row_of(position.line)), position.column.into()) == (y.into(), column)
