@@ -1,6 +1,7 @@
 //! The ACME dialect.
 
 mod language;
+mod library;
 mod mistakes;
 mod passes;
 mod random;

@@ -103,6 +103,8 @@ pub enum Condition {
 #[derive(Clone, Debug)]
 pub struct FileName {
     pub text: String,
+    /// It was written in angle brackets.
+    pub is_in_library: bool,
     pub place: Place,
 }
 

@@ -278,6 +278,7 @@ impl Parser<'_> {
     fn file_name(&mut self) -> Parsed<FileName> {
         self.skip_blanks();
         let start = self.position;
+        let is_in_library = self.peek() == b'<';
         let text = match self.peek() {
             b'"' => self.quoted(b'"')?,
             b'<' => self.quoted(b'>')?,
@@ -287,7 +288,7 @@ impl Parser<'_> {
         if text.is_empty() {
             return Err(ParseProblem::error(place, "the file name is empty"));
         }
-        Ok(FileName { text: text.replace("\\\\", "\\"), place })
+        Ok(FileName { text: text.replace("\\\\", "\\"), is_in_library, place })
     }
 
     fn output(&mut self) -> Parsed<Directive> {

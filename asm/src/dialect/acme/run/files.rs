@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
 use super::super::parse::parse;
@@ -10,7 +11,17 @@ use super::super::symbols::Site;
 use super::super::tree::{FileName, Items, Name, Tree};
 use super::{Assembler, Flow, columns};
 use crate::engine::{Lines, Result};
-use crate::{ExpansionKind, FileId, Span};
+use crate::{ExpansionKind, FileId, FileKind, Span};
+
+/// Our own versions of the files in ACME's library, with lower-case paths.
+static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/include/acme");
+
+/// The path and text of the library's file with this name.
+fn library_file(name: &FileName) -> Option<(String, &'static str)> {
+    let path = name.is_in_library.then(|| name.text.replace('\\', "/").to_ascii_lowercase())?;
+    let text = LIBRARY.get_file(&path)?.contents_utf8()?;
+    Some((path, text))
+}
 
 #[derive(Default)]
 pub struct ParsedFiles(FxHashMap<FileId, Rc<Tree>>);
@@ -51,8 +62,10 @@ impl Assembler<'_, '_> {
 
     #[inline(never)]
     pub(super) fn include(&mut self, tree: &Tree, name: &FileName) -> Result<Flow> {
-        let path = self.locate(tree, name)?;
-        let file = self.engine.sources.open(&path)?;
+        let file = match (self.locate(tree, name), library_file(name)) {
+            (Err(_), Some((path, text))) => self.engine.sources.open_built_in(&path, text),
+            (path, _) => self.engine.sources.open(&path?)?,
+        };
         let caller = self.engine.enter(ExpansionKind::Include, name.text.as_str().into())?;
         let flow = self.file(file);
         self.engine.leave(caller);
@@ -63,7 +76,9 @@ impl Assembler<'_, '_> {
     /// that names it.
     pub(super) fn locate(&mut self, tree: &Tree, name: &FileName) -> Result<PathBuf> {
         let sources = &mut self.engine.sources;
-        let found = sources.locate(&name.text, &[FileId::MAIN, tree.file]);
+        let has_folder = sources.file(tree.file).kind == FileKind::Source;
+        let beside = if has_folder { &[FileId::MAIN, tree.file][..] } else { &[FileId::MAIN] };
+        let found = sources.locate(&name.text, beside);
         let found = found.and_then(|path| path.ok_or_else(|| sources.not_found(&name.text)));
         found.map_err(|problem| problem.at(columns(tree, name.place)))
     }
