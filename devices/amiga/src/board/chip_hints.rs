@@ -1,6 +1,6 @@
 //! Hints about the use of the custom chips.
 
-use trap15_machine::HintKind;
+use trap15_machine::{HintKind, Note, NoteKind};
 
 use super::Board;
 use crate::agnus::blitter::{A, CHANNELS, LINE};
@@ -8,6 +8,10 @@ use crate::custom::*;
 use crate::hooks::Writer;
 use crate::manual;
 use crate::memory::{ADDRESS_MASK, EXTENDED_ROM_START};
+
+// Registers that only later chips have.
+const BPLCON3: u16 = 0x106;
+const FMODE: u16 = 0x1FC;
 
 impl Board {
     fn hint(&mut self, kind: HintKind, pc: u32, text: impl FnOnce() -> String) {
@@ -44,6 +48,27 @@ impl Board {
                 self.check_pointer(u32::from(high) << 16 | u32::from(value), name, writer);
             }
             _ => {}
+        }
+    }
+
+    /// Programs for any Amiga reset the AGA registers, so only a value that turns something on counts.
+    pub(super) fn warn_of_aga(&mut self, offset: u16, value: u16, writer: Writer) {
+        let feature = match offset {
+            BPLCON0 if value & 0x7010 == 0x0010 => "eight bit planes",
+            BPLCON3 if value & 0xE000 != 0 => "more than 32 colours",
+            BPLCON3 if value & 0x0200 != 0 => "24-bit colours",
+            FMODE if value & 0x000F != 0 => "a wider fetch mode",
+            _ => return,
+        };
+        if !std::mem::replace(&mut self.chips.has_asked_for_aga, true) {
+            let text = format!(
+                "The program asks for {feature}{}, which needs the AGA chips of an Amiga 1200. This \
+                 Amiga 500 lacks them, so the picture may be wrong. Build the program here, and run \
+                 it in an emulator of the Amiga 1200.",
+                place_of(writer)
+            );
+            let pc = Some(self.culprit(writer));
+            self.output.notes.push(Note { kind: NoteKind::Warning, pc, text });
         }
     }
 

@@ -81,6 +81,9 @@ pub struct Chips {
     pub copper_starter: u32,
     pub blit_starter: u32,
     pub disk_starter: u32,
+    /// The program has been told that it needs chips which this machine lacks.
+    #[serde(default)]
+    has_asked_for_aga: bool,
     /// Soonest first.
     delayed_writes: Vec<DelayedWrite>,
     /// A bit for each column still to come in which the disk, a voice or a sprite wants the bus.
@@ -122,6 +125,7 @@ impl Chips {
             ports: GamePorts::default(),
             written: vec![0; 256],
             copper_starter: 0,
+            has_asked_for_aga: false,
             blit_starter: 0,
             disk_starter: 0,
             delayed_writes: Vec::new(),

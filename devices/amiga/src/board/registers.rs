@@ -93,6 +93,7 @@ impl Board {
         if self.hooks.hints.is_on() {
             self.check_write(offset, value, writer);
         }
+        self.warn_of_aga(offset, value, writer);
         let now = self.chips.now;
         if let Some(delay) = delay_of(offset, writer) {
             self.delay_write(now - 1 + delay, offset, value);

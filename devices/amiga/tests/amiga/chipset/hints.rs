@@ -53,3 +53,15 @@ fn read_of_a_write_only_register() {
 fn copper_list_with_no_end() {
     check(HintKind::EndlessCopperList, START_COPPER, "open", "ended");
 }
+
+#[test]
+fn a_program_that_needs_aga_is_told_once() {
+    let warnings = |program: &str| {
+        let mut guest = rig::start(program, LISTS);
+        guest.run(2);
+        guest.output.notes.iter().filter(|note| note.text.contains("AGA")).count()
+    };
+    assert_eq!(warnings(" move.w #3,$1fc(a5)\n move.w #$0210,bplcon0(a5)"), 1);
+    assert_eq!(warnings(" move.w #$2000,$106(a5)"), 1);
+    assert_eq!(warnings(" move.w #0,$1fc(a5)\n move.w #$0c00,$106(a5)"), 0);
+}
