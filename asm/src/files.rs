@@ -42,6 +42,12 @@ pub trait Files {
 
     /// Reads a located file as it is.
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError>;
+
+    /// The files in `folder` and up to `depth` folders below it, the shallowest first, by the paths
+    /// that [`Self::locate`] gives. Without this, only files that are named can be found.
+    fn files_under(&self, _folder: &Path, _depth: usize) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// Files held in memory, for tests and built-in firmware. Sources are UTF-8.
@@ -99,5 +105,14 @@ impl Files for MemoryFiles {
 
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
         Ok(self.get(path)?.1.clone())
+    }
+
+    fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let levels = |path: &Path| Some(path.strip_prefix(folder).ok()?.iter().count());
+        let mut paths: Vec<_> =
+            self.by_folded_path.values().map(|(path, _)| path.clone()).collect();
+        paths.retain(|path| levels(path).is_some_and(|levels| levels <= depth + 1));
+        paths.sort_by_key(|path| levels(path));
+        paths
     }
 }

@@ -30,7 +30,7 @@ pub use assembly::{Assembly, ExtraFile, Listing};
 pub use diagnostic::{Diagnostic, Severity, Via};
 pub use dialect::{
     Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LocalScope, NameRules,
-    ProcessorFamily, Token, TokenKind, WordKind, guess_dialect, without_size,
+    ProcessorFamily, Token, TokenKind, WordKind, exports_names, guess_dialect, without_size,
 };
 pub use files::{FileError, Files, MemoryFiles, Text};
 pub use options::{Layout, Options, parse_number};
@@ -54,5 +54,7 @@ pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
             Vec::new()
         }
     };
-    engine.finish(symbols)
+    let mut assembly = engine.finish(symbols);
+    dialect::explain_errors(&mut assembly);
+    assembly
 }

@@ -28,7 +28,11 @@ pub struct Options {
     pub overrides: Vec<(String, i64)>,
     /// Searched after the folders that the dialect tries by itself.
     pub include_folders: Vec<PathBuf>,
-    /// Further source files, each with its own symbols, joined by `XDEF` and `XREF`.
+    /// The folder that all of the project lies under, if that is not the main file's. Modules, and
+    /// files that have moved, are sought there.
+    pub root: Option<PathBuf>,
+    /// Further source files, each with its own symbols, joined by `XDEF` and `XREF`; and object
+    /// files. Others that the program needs are found without being named.
     pub modules: Vec<PathBuf>,
     /// Fills [`Assembly::listing`](crate::Assembly::listing).
     pub listing: bool,

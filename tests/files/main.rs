@@ -4,6 +4,7 @@ mod assets;
 mod file_systems;
 #[path = "../support/folder.rs"]
 mod folder;
+mod modules;
 mod names;
 mod outputs;
 mod projects;

@@ -63,6 +63,8 @@ seeded_tests! {
     s_records: 300,
     listing: 200,
     hunk: 300,
+    hunk_object: 300,
+    ilbm: 300,
     adf: 150,
     prg: 200,
     d64: 200,

@@ -15,7 +15,7 @@ pub(super) const KNOWN_OPERATION: u32 = 2;
 /// A lead of this much settles it.
 const DECISIVE_LEAD: u32 = 10 * KNOWN_OPERATION;
 /// Further lines of a file add nothing to the verdict.
-const MOST_LINES: usize = 5000;
+pub(super) const MOST_LINES: usize = 5000;
 
 impl Dialect {
     /// The dialect that a text's tokens point to. Plain 68000 code, which either of its dialects

@@ -4,6 +4,7 @@ mod acme;
 mod description;
 mod devpac;
 mod easy68k;
+mod foreign;
 mod guess;
 mod kick;
 mod token;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use description::{
     Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, WordKind,
 };
+pub use devpac::exports_names;
+pub(crate) use foreign::explain_errors;
 pub use guess::{Guess, guess_dialect};
 pub use token::{LineState, Token, TokenKind};
 

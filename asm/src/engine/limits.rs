@@ -15,6 +15,8 @@ pub const OUTPUT_SIZE: u64 = 64 << 20;
 pub const SOURCE_SIZE: usize = 24 << 20;
 /// Bytes in one line, after a macro's arguments are put in.
 pub const LINE_LENGTH: usize = 4 << 20;
+/// How many folders deep a project is searched for files.
+pub const FOLDER_DEPTH: usize = 8;
 /// Errors, and likewise other messages.
 pub const MESSAGES: usize = 1000;
 /// In the units of [`Budget::spend`]: about three million statements.
@@ -22,6 +24,7 @@ const WORK: u64 = 512 << 20;
 const WORK_BETWEEN_CHECKS: u64 = 1 << 18;
 
 /// Bounds the time and memory of an assembly, and notices when it is cancelled.
+#[derive(Clone)]
 pub struct Budget<'a> {
     spent: u64,
     next_check: u64,
@@ -38,6 +41,11 @@ impl<'a> Budget<'a> {
     pub fn spend(&mut self, units: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(units as u64);
         if self.spent < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    /// Takes on what a copy of this budget has spent.
+    pub fn catch_up_with(&mut self, copy: &Budget) {
+        self.spent = copy.spent;
     }
 
     #[cold]

@@ -12,6 +12,7 @@ mod problem;
 mod reporter;
 mod sources;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use expansions::Origin;
@@ -22,8 +23,8 @@ pub use problem::{Columns, Problem, Result, excerpt, pasted_text_help};
 pub use sources::END_OF_FILE;
 
 use crate::{
-    Address, Assembly, ExpansionKind, ExtraFile, Files, ItemFormat, Line, MapEntry, MapKind,
-    Options, SourceMap, Symbol,
+    Address, Assembly, ExpansionKind, ExtraFile, FileId, Files, ItemFormat, Line, MapEntry,
+    MapKind, Options, SourceMap, Symbol,
 };
 use expansions::ExpansionStack;
 use limits::Budget;
@@ -71,6 +72,12 @@ impl<'a> Engine<'a> {
         self.extra_files.clear();
         self.at = Origin::default();
         self.lines_read = 0;
+    }
+
+    /// The files under the project's root, the shallowest first.
+    pub fn project_files(&self) -> Vec<PathBuf> {
+        let root = self.options.root.as_deref().unwrap_or(self.sources.folder(FileId::MAIN));
+        self.sources.host().files_under(root, limits::FOLDER_DEPTH)
     }
 
     /// Moves on to a statement. `text` is what the listing shows for it.

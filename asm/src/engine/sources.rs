@@ -108,6 +108,25 @@ impl<'a> Sources<'a> {
             .help(format!("names are relative to the main file's folder, {}", folder.display()))
     }
 
+    pub fn host(&self) -> &'a dyn Files {
+        self.host
+    }
+
+    /// The file with this path, if it has been read.
+    pub fn id_of(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().zip(0..).find(|(file, _)| file.path == path).map(|(_, id)| FileId(id))
+    }
+
+    /// The first few of these paths, for a message.
+    pub fn listed(&self, paths: &[PathBuf]) -> String {
+        const MOST: usize = 4;
+        let folder = self.folder(FileId::MAIN);
+        let short =
+            |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        let more = (paths.len() > MOST).then(|| format!("{} more", paths.len() - MOST));
+        paths.iter().take(MOST).map(short).chain(more).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.index()]
     }
@@ -144,7 +163,7 @@ impl<'a> Sources<'a> {
         self.files
     }
 
-    fn folder(&self, id: FileId) -> &Path {
+    pub fn folder(&self, id: FileId) -> &Path {
         self.file(id).path.parent().unwrap_or(Path::new(""))
     }
 

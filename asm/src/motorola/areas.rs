@@ -120,6 +120,17 @@ impl Areas {
         } else {
             let counter = &mut self.counters[usize::from(self.current)];
             (counter.position, counter.anchor) = (address, Anchor::Fixed);
+            self.displacement = None;
+        }
+    }
+
+    /// `LOAD`, in an absolute program. Without an `ORG` before it, it means nothing.
+    pub(super) fn set_load_address(&mut self, address: u32) {
+        let pc = self.pc();
+        let counter = &mut self.counters[usize::from(self.current)];
+        if counter.anchor == Anchor::Fixed && self.offset.is_none() {
+            counter.position = address;
+            self.displacement = Some((pc.number as u32).wrapping_sub(address));
         }
     }
 

@@ -19,6 +19,9 @@ impl Word<'_> {
     }
 }
 
+/// All that a dialect may enclose a string in.
+pub const QUOTES: &[u8] = b"'\"`";
+
 const NAME_BYTES: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0u8;
@@ -107,7 +110,7 @@ impl<'t> Cursor<'t> {
 
     /// A field, or what is between quotes.
     pub fn text(&mut self) -> Result<Word<'t>> {
-        if matches!(self.peek(), b'"' | b'\'') { self.quoted() } else { Ok(self.field()) }
+        if QUOTES.contains(&self.peek()) { self.quoted() } else { Ok(self.field()) }
     }
 
     /// A comma and the space after it.

@@ -133,12 +133,12 @@ impl Assembler<'_, '_> {
 
     /// The bytes of the quoted string that starts here.
     pub(super) fn string<'t>(&mut self, cursor: &mut Cursor<'t>) -> Result<Cow<'t, [u8]>> {
-        let (quote, doubled) = if cursor.peek() == b'"' { ("\"", "\"\"") } else { ("'", "''") };
+        let quote = &cursor.rest()[..1];
         let inside = cursor.quoted()?;
         if inside.text.bytes().all(|byte| byte.is_ascii() && byte != quote.as_bytes()[0]) {
             return Ok(inside.text.as_bytes().into());
         }
-        let text = inside.text.replace(doubled, quote);
+        let text = inside.text.replace(&quote.repeat(2), quote);
         let encoding = match self.engine.sources.legacy_encoding(self.engine.at.line.file) {
             Some(encoding) => encoding,
             None if self.rules.unicode_strings == UTF_8 => return Ok(text.into_bytes().into()),

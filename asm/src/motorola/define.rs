@@ -231,7 +231,7 @@ impl Assembler<'_, '_> {
     }
 
     /// `sections` gives the section that each area became.
-    pub(super) fn into_symbols(mut self, sections: &[Option<u16>]) -> Vec<Symbol> {
+    pub(super) fn symbol_list(&mut self, sections: &[Option<u16>]) -> Vec<Symbol> {
         let mut uses = std::mem::take(&mut self.symbols.uses);
         for (id, _) in &mut uses {
             *id = self.symbols.meaning(*id);

@@ -129,7 +129,7 @@ impl Emitter<'_, '_, '_> {
                 if own.is_empty() {
                     self.bytes(at, bytes, kind, format)
                 } else {
-                    self.fixed_up(at, bytes, format, own)
+                    self.fixed_up(at, bytes, kind, format, own)
                 }
             }
             Content::Instruction(index) => {
@@ -151,7 +151,7 @@ impl Emitter<'_, '_, '_> {
                 self.bytes(at, &bytes[range.clone()], MapKind::Data, ItemFormat::BYTES)
             }
             Content::Align(alignment) => self.padding(at, item.size, alignment.fill),
-            Content::Label(_) | Content::Origin(_) | Content::Area(_) => {
+            Content::Label(_) | Content::Origin(_) | Content::Load(_) | Content::Area(_) => {
                 if let Some(row) = self.asm.engine.row() {
                     row.address = Some(item.position);
                 }
@@ -221,6 +221,7 @@ impl Emitter<'_, '_, '_> {
         &mut self,
         at: Address,
         bytes: &[u8],
+        kind: MapKind,
         format: ItemFormat,
         fixups: &[Fixup],
     ) -> Result<()> {
@@ -236,7 +237,7 @@ impl Emitter<'_, '_, '_> {
             });
             self.asm.engine.check(stored.map_err(|problem| problem.at(fixup.columns)));
         }
-        let emitted = self.bytes(at, &data, MapKind::Data, format);
+        let emitted = self.bytes(at, &data, kind, format);
         self.scratch = data;
         emitted
     }

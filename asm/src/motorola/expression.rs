@@ -188,13 +188,25 @@ impl Assembler<'_, '_> {
             return Ok(self.name_with_spaces(cursor, start));
         }
         let mut id = self.symbols.intern(name.text);
-        if self.rules.qualified_local_names && cursor.eat(b'\\') {
+        if self.rules.qualified_local_names && self.is_qualifier(id, *cursor) {
+            cursor.at += 1;
             self.note_use(id, name);
             name = self.name(cursor).ok_or_else(|| cursor.expected("a local label"))?;
             id = self.symbols.intern_local(self.symbols.meaning(id), name.text);
         }
         self.note_use(id, name);
         Ok(self.symbol_node(id, cursor.since(start).columns))
+    }
+
+    /// Whether a local label of `owner` follows. AsmOne's `|` means that only between labels, since
+    /// between other values it is an operator.
+    fn is_qualifier(&self, owner: SymbolId, cursor: Cursor) -> bool {
+        if (cursor.peek(), cursor.ahead(1)) != (b'|', b'.') {
+            return cursor.peek() == b'\\';
+        }
+        let is_label = |id| self.symbols[self.symbols.meaning(id)].kind == SymbolKind::Label;
+        let local = self.name(&mut Cursor { at: cursor.at + 1, ..cursor });
+        is_label(owner) && local.and_then(|name| self.symbols.find(name.text)).is_none_or(is_label)
     }
 
     /// EASy68K drops the spaces between brackets, even from the middle of a name.

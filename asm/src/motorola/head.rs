@@ -42,9 +42,13 @@ impl<'t> Head<'t> {
         if cursor.at_comment_or_end() {
             return Ok(());
         }
-        let word = cursor.take_while(|byte| {
+        if rules.marked_operations && cursor.eat(b'>') {
+            return self.read_operation(cursor, rules);
+        }
+        rules.skip_letters(cursor, |byte| {
             continues_name(byte) || byte == b'.' || (rules.at_sign_in_names && byte == b'@')
         });
+        let word = cursor.since(start.at);
         let is_defined = rules.equals_sign_defines && cursor.after_space().peek() == b'=';
         if !(in_first_column || cursor.peek() == b':' || is_defined) {
             *cursor = start;
@@ -75,7 +79,7 @@ impl<'t> Head<'t> {
         }
         if !(rules.equals_sign_defines && cursor.eat(b'=')) {
             cursor.eat(b'.');
-            cursor.skip_while(continues_name);
+            rules.skip_letters(cursor, continues_name);
         }
         self.operation = cursor.since(start);
         if self.operation.is_empty() {

@@ -40,6 +40,8 @@ pub(super) enum Content {
     Align(Alignment),
     Label(SymbolId),
     Origin(Expr),
+    /// Where what follows is stored, while its labels go on as they were.
+    Load(Expr),
     Area(u16),
     /// An index into the checks.
     Check(u32),
@@ -96,6 +98,8 @@ pub(super) struct Items {
     pub blocks: Vec<Block>,
     pub binaries: Vec<(Arc<[u8]>, Range<usize>)>,
     pub checks: Vec<(Expr, Check)>,
+    /// What ready-made code addresses relative to the PC, each with a place in that code's section.
+    pub relative_targets: Vec<(Value, Expr)>,
     /// Something of unsettled size has gone before, so an even address may turn out odd.
     parity_unknown: bool,
     /// That has been so in some area.
@@ -168,6 +172,19 @@ impl Assembler<'_, '_> {
         }
         self.odd_label = None;
         self.push(Content::Origin(address), 0)
+    }
+
+    pub fn set_load_address(&mut self, address: Expr) -> Result<()> {
+        let number = self.number_now(address)?;
+        self.areas.set_load_address(number as u32);
+        self.push(Content::Load(address), 0)
+    }
+
+    /// Whether a named label stands at the location counter.
+    pub fn is_labelled(&self) -> bool {
+        let is_empty = |item: &&Item| item.size == 0 || matches!(item.content, Content::Align(_));
+        let is_named = |item: &Item| matches!(item.content, Content::Label(id) if !self.symbols.name(id).is_empty());
+        self.items.list.iter().rev().take(16).take_while(is_empty).any(is_named)
     }
 
     pub fn set_start(&mut self, address: Expr) -> Result<()> {

@@ -3,7 +3,9 @@
 use super::Assembler;
 use super::data::block_len;
 use super::items::{Content, Item};
+use super::statement::Statement;
 use super::symbols::State;
+use crate::encode::m68000::{Op, Size};
 use crate::engine::limits::PASSES;
 use crate::engine::{Problem, Result};
 
@@ -23,13 +25,40 @@ impl Assembler<'_, '_> {
             self.formulas.refresh(&self.symbols);
             self.resize_instructions(pass)?;
             moved = self.place_items();
-            if moved.is_none() {
+            if moved.is_none() && !self.lengthen_short_branches() {
                 return Ok(());
             }
         }
         self.engine.at = self.items.list[moved.unwrap_or(0)].origin;
         Err(Problem::fatal(format!("addresses still change after the limit of {PASSES} passes"))
             .help("the size of something here depends on itself"))
+    }
+
+    /// Gives the word form to each `.s` branch that cannot reach in the settled layout, as AsmOne
+    /// does. Returns whether there was one.
+    fn lengthen_short_branches(&mut self) -> bool {
+        let mut found = false;
+        for index in 0..self.items.list.len() {
+            let Item { content: Content::Instruction(number), pc, origin, .. } =
+                self.items.list[index]
+            else {
+                continue;
+            };
+            let Statement { instruction, exprs: [target, _], .. } =
+                self.items.statements[number as usize];
+            if instruction.mnemonic.op == Op::Bcc
+                && matches!(instruction.size, Some(Size::Short | Size::Byte))
+                && let Some(target) = self.estimate(target).filter(|target| target.is_beside(pc))
+                && i8::try_from(target.number.wrapping_sub(pc.number).wrapping_sub(2)).is_err()
+            {
+                self.items.statements[number as usize].instruction.size = Some(Size::Word);
+                let problem =
+                    Problem::warning("a short branch cannot reach this far, so .W is used");
+                self.engine.report_at(origin, problem.help("write .W, or no size"));
+                found = true;
+            }
+        }
+        found
     }
 
     /// Joins sections that reach into one another by branches or PC-relative operands, as a linker
@@ -41,7 +70,10 @@ impl Assembler<'_, '_> {
                 continue;
             };
             let target = self.items.statements[number as usize].pc_relative_target();
-            if let Some(target) = target.and_then(|target| self.estimate(target))
+            self.items.relative_targets.extend(target.map(|target| (pc, target)));
+        }
+        for (pc, target) in std::mem::take(&mut self.items.relative_targets) {
+            if let Some(target) = self.estimate(target)
                 && target.is_floating()
                 && pc.is_floating()
             {
@@ -62,6 +94,10 @@ impl Assembler<'_, '_> {
                 Content::Origin(address) => {
                     let address = self.estimate(address).unwrap_or_default();
                     self.areas.set_origin(address.number as u32);
+                }
+                Content::Load(address) => {
+                    let address = self.estimate(address).unwrap_or_default();
+                    self.areas.set_load_address(address.number as u32);
                 }
                 Content::Label(id) => self.symbols[id].state = State::Moving(self.areas.pc()),
                 Content::Align(alignment) => size = alignment.padding(self.areas.pc()),

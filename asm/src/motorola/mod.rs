@@ -16,6 +16,7 @@ mod instruction;
 mod items;
 mod keywords;
 mod layout;
+mod linking;
 mod macros;
 mod operand;
 mod reader;
@@ -27,11 +28,12 @@ mod tokens;
 mod value;
 
 pub use areas::Area;
-pub use cursor::{Cursor, Word, continues_name, is_space};
+pub use cursor::{Cursor, QUOTES, Word, continues_name, is_space};
 pub use formulas::Expr;
 pub use head::{Head, operation_of};
 pub use items::{Alignment, Check};
 pub use keywords::Keywords;
+pub use linking::{MissingName, Patch};
 pub use macros::{Call, Rewriter};
 pub use operand::Written;
 pub use reader::{Bracket, Flow, Frame, Language};
@@ -40,6 +42,8 @@ pub use statement::Draft;
 pub use symbols::{State, SymbolId};
 pub use tokens::{Operands, REGISTERS, is_register, tokens};
 pub use value::{Binary, Value};
+
+use rustc_hash::FxHashMap;
 
 use crate::engine::{Engine, Origin, Problem};
 use crate::{Layout, Symbol};
@@ -62,6 +66,8 @@ pub struct Assembler<'e, 'a> {
     pub optimisations: u16,
     /// For each address register, what to subtract from a label used as its displacement.
     pub bases: [Option<Expr>; 8],
+    /// For each missing name that several files export, a list of them.
+    pub rival_exporters: FxHashMap<String, String>,
 
     rules: &'static Rules,
     formulas: Formulas,
@@ -76,6 +82,8 @@ pub struct Assembler<'e, 'a> {
     /// A label at an odd address that nothing has been put at yet.
     odd_label: Option<(Origin, SymbolId)>,
     overrides_used: Vec<bool>,
+    /// The undefined symbols whose values were needed.
+    missing: Vec<SymbolId>,
     /// How often a likely name has been wanted for an error.
     suggestions: u32,
 }
@@ -95,6 +103,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
             flow: Flow::Continue,
             optimisations: 0,
             bases: [None; 8],
+            rival_exporters: FxHashMap::default(),
 
             rules,
             formulas: Formulas::default(),
@@ -106,6 +115,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
             unknown_operations: Vec::new(),
             odd_label: None,
             suggestions: 0,
+            missing: Vec::new(),
             overrides_used: vec![false; options.overrides.len()],
         }
     }
@@ -121,7 +131,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
     }
 
     /// Lays out and emits what has been read. Gives the symbols.
-    pub fn finish(mut self) -> Vec<Symbol> {
+    pub fn finish(&mut self) -> Vec<Symbol> {
         self.report_unknown_operations();
         self.report_unused_overrides();
         self.report_duplicate_exports();
@@ -132,6 +142,6 @@ impl<'e, 'a> Assembler<'e, 'a> {
             self.engine.check(laid_out);
         }
         let sections = self.emit();
-        if self.engine.options.bytes_only { Vec::new() } else { self.into_symbols(&sections) }
+        if self.engine.options.bytes_only { Vec::new() } else { self.symbol_list(&sections) }
     }
 }

@@ -1,7 +1,7 @@
 //! Parses addressing modes and register lists.
 
 use super::Assembler;
-use super::cursor::{Cursor, continues_name};
+use super::cursor::{Cursor, QUOTES, continues_name};
 use super::formulas::Expr;
 use super::symbols::State;
 use super::value::Binary;
@@ -312,9 +312,11 @@ fn suffix(cursor: &mut Cursor) -> Option<Size> {
 fn holds_more_than_expression(mut cursor: Cursor) -> bool {
     let mut depth = 0u32;
     loop {
-        cursor.skip_while(|byte| !matches!(byte, b'(' | b')' | b',' | b'.' | b'\'' | b'"'));
+        cursor.skip_while(|byte| {
+            !matches!(byte, b'(' | b')' | b',' | b'.') && !QUOTES.contains(&byte)
+        });
         match cursor.peek() {
-            b'\'' | b'"' if cursor.quoted().is_ok() => continue,
+            quote if QUOTES.contains(&quote) && cursor.quoted().is_ok() => continue,
             b'(' => depth += 1,
             b')' if depth > 0 => depth -= 1,
             b',' => return true,

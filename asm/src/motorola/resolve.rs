@@ -93,8 +93,10 @@ impl Assembler<'_, '_> {
     fn explain(&mut self, why: Unresolved) -> Problem {
         match why {
             Unresolved::Undefined(id, columns) => {
+                self.missing.push(id);
                 let message = format!("`{}` is not defined", excerpt(self.symbols.name(id)));
-                self.suggest(Problem::error(message), id).at(columns)
+                let ambiguity = self.ambiguous_export(id);
+                ambiguity.unwrap_or_else(|| self.suggest(Problem::error(message), id)).at(columns)
             }
             Unresolved::NotAValue(id, columns) => {
                 let name = excerpt(self.symbols.name(id));
@@ -132,7 +134,7 @@ impl Assembler<'_, '_> {
             problem.help("the registers are D0 to D7 and A0 to A7")
         } else if self.symbols[id].owner.is_some() && self.symbols.has_namesake(id) {
             problem.help("a local label is seen only between the two ordinary labels around it")
-        } else if !self.engine.options.modules.is_empty() && self.symbols.has_namesake(id) {
+        } else if self.symbols.has_several_modules() && self.symbols.has_namesake(id) {
             problem.help("another module defines it, but does not export it with XDEF")
         } else {
             let hint = is_hex.then(|| format!("a hexadecimal number starts with $: ${name}"));

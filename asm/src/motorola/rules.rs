@@ -33,13 +33,17 @@ pub struct Rules {
     pub operands_may_touch_operation: bool,
     /// `ENDM` and its like may stand alone in the first column.
     pub unindented_block_ends: bool,
+    /// `>` may stand before an operation, even in the first column, as in `>EXTERN`.
+    pub marked_operations: bool,
 
     // Names.
     pub at_sign_in_names: bool,
     pub dots_in_names: bool,
+    /// Letters beyond ASCII count as letters.
+    pub accents_in_names: bool,
     /// `name$` and `12$` are local labels.
     pub dollar_ends_local_names: bool,
-    /// `global\.local` reaches a local label from outside its scope.
+    /// `global\.local` or `global|.local` reaches a local label from outside its scope.
     pub qualified_local_names: bool,
     /// Between brackets, spaces are dropped even from the middle of a name.
     pub spaces_in_bracketed_names: bool,
@@ -64,7 +68,8 @@ pub struct Rules {
     pub prefixes: &'static [u8],
 
     // Strings and data.
-    pub double_quoted_strings: bool,
+    /// The characters that can enclose a string.
+    pub quotes: &'static [u8],
     /// What strings are stored as if the source file is Unicode.
     pub unicode_strings: &'static Encoding,
     /// In a word or long word of data, a string that fits is a number, and not padded text.
@@ -79,7 +84,21 @@ pub struct Rules {
 
 impl Rules {
     pub fn is_quote(&self, byte: u8) -> bool {
-        byte == b'\'' || byte == b'"' && self.double_quoted_strings
+        self.quotes.contains(&byte)
+    }
+
+    fn starts_with_accent(&self, text: &str) -> bool {
+        self.accents_in_names && text.starts_with(|it: char| !it.is_ascii() && it.is_alphabetic())
+    }
+
+    /// Skips the bytes that are `wanted`, and any letters beyond ASCII that the dialect allows.
+    #[inline]
+    pub fn skip_letters(&self, cursor: &mut Cursor, wanted: impl Fn(u8) -> bool) {
+        cursor.skip_while(&wanted);
+        while !cursor.peek().is_ascii() && self.starts_with_accent(cursor.rest()) {
+            cursor.at = cursor.line.ceil_char_boundary(cursor.at + 1);
+            cursor.skip_while(&wanted);
+        }
     }
 
     /// The base of the number that starts here, if one does.
@@ -100,13 +119,15 @@ impl Rules {
         match cursor.peek() {
             b'A'..=b'Z' | b'a'..=b'z' | b'_' => {}
             b'.' if continues_name(cursor.ahead(1)) => {}
+            b'.' if self.starts_with_accent(&cursor.rest()[1..]) => {}
+            0x80.. if self.starts_with_accent(cursor.rest()) => {}
             b'@' if self.at_sign_in_names => {}
             b'0'..=b'9' if self.is_numeric_label(*cursor) => {}
             _ => return None,
         }
         loop {
-            cursor.at += 1;
-            cursor.skip_while(continues_name);
+            cursor.at += usize::from(cursor.peek().is_ascii());
+            self.skip_letters(cursor, continues_name);
             let is_size = matches!(cursor.ahead(1) | 0x20, b'b' | b'w' | b'l')
                 && !continues_name(cursor.ahead(2));
             let has_dot = cursor.peek() == b'.' && continues_name(cursor.ahead(1)) && !is_size;

@@ -5,7 +5,7 @@
 //! defined stands for the defined member of its family, if there is exactly one. That is how
 //! AsmOne's mixed case works, and a local label used across a structured statement.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::Rules;
 use super::value::Value;
@@ -16,7 +16,7 @@ use crate::{Span, SymbolKind};
 /// Spellings of one name beyond this many are not told apart.
 const SPELLINGS: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SymbolId(Index);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum State {
     /// A label that moves until the layout settles.
     Moving(Value),
     Formula(u32),
-    /// Defined by another module.
+    /// Defined by another module, or under another spelling of its owner.
     Imported(SymbolId),
     /// 0 to 7 for data registers, 8 to 15 for address registers.
     Register(u8),
@@ -69,6 +69,7 @@ pub struct Symbols {
     /// The owner of local symbols from here on.
     pub scope: SymbolId,
     stretch: u32,
+    modules: u32,
     exports: Vec<SymbolId>,
     pub(super) uses: Vec<(SymbolId, Span)>,
     pub(super) has_register_names: bool,
@@ -87,6 +88,7 @@ impl Symbols {
             macros: SymbolId::new(0),
             scope: SymbolId::new(0),
             stretch: 0,
+            modules: 0,
             exports: Vec::new(),
             uses: Vec::new(),
             has_register_names: false,
@@ -104,6 +106,7 @@ impl Symbols {
     }
 
     pub(super) fn begin_module(&mut self) {
+        self.modules += 1;
         self.globals = self.unnamed();
         self.macros = self.unnamed();
         self.scope = self.unnamed();
@@ -198,6 +201,7 @@ impl Symbols {
 
     /// Gives each undefined global symbol the meaning that another module exports for it.
     pub(super) fn link(&mut self) {
+        self.link_qualified_locals();
         if self.exports.is_empty() {
             return;
         }
@@ -213,11 +217,40 @@ impl Symbols {
         }
     }
 
+    /// Resolves `global\.local` where the global label came later, in another letter case.
+    fn link_qualified_locals(&mut self) {
+        for id in self.ids() {
+            if let Entry { state: State::Undefined, owner: Some(owner), .. } = self[id]
+                && self.meaning(owner) != owner
+                && let Some(family) = self.family(self.meaning(owner), self.name(id))
+                && let Some(local) = (self.defined_member(family, self.name(id), 0))
+                    .or_else(|| self.only_definition(family))
+            {
+                self[id].state = State::Imported(local);
+            }
+        }
+    }
+
     pub(super) fn defined_exports(&self) -> impl Iterator<Item = SymbolId> {
         self.exports
             .iter()
             .map(|&id| self.meaning(id))
             .filter(|&id| self[id].state != State::Undefined)
+    }
+
+    /// The symbols that an `XDEF` or `XREF` names.
+    pub(super) fn declared(&self) -> FxHashSet<SymbolId> {
+        self.exports.iter().copied().collect()
+    }
+
+    /// The names that lines have defined.
+    pub fn defined_names(&self) -> impl Iterator<Item = &str> {
+        self.ids().filter(|&id| self[id].definition.is_some()).map(|id| self.name(id))
+    }
+
+    pub(super) fn has_several_modules(&self) -> bool {
+        // The table begins with one of its own, before the main file's.
+        self.modules > 2
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = SymbolId> + use<> {

@@ -1,5 +1,6 @@
 //! What holds for every dialect.
 
+mod foreign;
 mod guess;
 mod text;
 mod tokens;

@@ -237,7 +237,7 @@ fn org_fixes_addresses() {
         (code(&built).as_str(), built.program.start),
         ("0010 41F8 1002 4EB8 1002", Some(Address::absolute(0x1002)))
     );
-    check(devpac, &[(" nop\n org $100\nl jmp l", "4E71 4EF8 0100")]);
+    check(devpac, &[(" nop\ncopied org $100\nl jmp l", "4E71 4EF8 0100")]);
 }
 
 #[test]

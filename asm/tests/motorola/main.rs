@@ -1,9 +1,11 @@
 //! The two 68000 dialects.
 
+mod asmone;
 mod cases;
 mod devpac;
 mod easy68k;
 mod limits;
+mod linking;
 mod mistakes;
 mod random;
 mod results;

@@ -144,7 +144,7 @@ fn addresses_that_a_loader_cannot_adjust_are_refused() {
         &[
             ("l dc.w l", "l", "whole long word"),
             ("l move.w #l>>16,d0", "#l>>16", "once the program is loaded"),
-            (" move.w (a0,d0.w*2),d1", "d0.w*2", "cannot scale"),
+            (" move.w (a0,d0.w*2),d1", "d0.w*2", "needs a 68020"),
             ("a nop\nb assert b-a=4,too short", "b assert b-a=4,too short", "too short"),
         ],
     );

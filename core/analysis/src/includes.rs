@@ -27,8 +27,8 @@ pub fn included_names(text: &str) -> Vec<String> {
 
 /// The file name, quoted or not, in what follows an include directive.
 fn file_operand(rest: &str) -> Option<&str> {
-    match rest.trim_start().strip_prefix(['"', '\'', '<']) {
-        Some(quoted) => quoted.split(['"', '\'', '>']).next(),
+    match rest.trim_start().strip_prefix(['"', '\'', '`', '<']) {
+        Some(quoted) => quoted.split(['"', '\'', '`', '>']).next(),
         None => rest.split_whitespace().next(),
     }
 }

@@ -235,11 +235,15 @@ impl Loader {
         }
     }
 
-    /// The files that a build of one of the student's sources reads.
+    /// The files that go into a build of one of the student's sources.
     fn inputs_of(&self, source: &Path) -> Checked<Vec<PathBuf>> {
         self.check_time()?;
         let build = self.build(source, &self.options.settings, true).ok();
-        Ok(build.into_iter().flat_map(|build| build.inputs).map(|input| input.path).collect())
+        Ok(build
+            .iter()
+            .flat_map(|build| &build.assembly.files)
+            .map(|file| file.path.clone())
+            .collect())
     }
 
     fn start(&mut self, main: &Path, chosen: LoadOptions, owner: Owner) -> Checked<Guest> {

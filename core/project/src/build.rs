@@ -87,6 +87,7 @@ impl Project {
             defines: self.settings.defines.clone(),
             overrides: self.settings.overrides.clone(),
             include_folders: self.settings.include_folders.iter().cloned().chain(root).collect(),
+            root: Some(self.root.clone()),
             modules: self.settings.modules.clone(),
             listing: options.listing,
             bytes_only: options.bytes_only,

@@ -142,6 +142,17 @@ impl Files for BuildFiles<'_> {
         }
         self.input(path)
     }
+
+    /// Links are left out, so nothing outside the folder is found.
+    fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let listed = self.files.files_under(folder, depth as u32);
+        let mut paths = listed.unwrap_or_else(|_| self.files.nearest_files(folder));
+        paths.extend(self.overlays.keys().filter(|path| !self.files.exists(path)).cloned());
+        let levels = |path: &Path| Some(path.strip_prefix(folder).ok()?.iter().count());
+        paths.retain(|path| levels(path).is_some_and(|levels| levels <= depth + 1));
+        paths.sort_by_key(|path| levels(path));
+        paths
+    }
 }
 
 fn file_error(error: io::Error) -> FileError {

@@ -10,11 +10,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use main_file::MainFileSearch;
 use trap15_asm::Text;
-use trap15_files::{PROJECT_FILE, SharedFiles};
+use trap15_files::{PROJECT_FILE, SharedFiles, has_extension, is_main_source};
 use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Settings};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
 pub type Built = Result<Arc<Build>, String>;
+
+/// A file that a failed build has not seen may be the module that it lacks.
+fn may_be_mended_by(build: &Build, path: &Path) -> bool {
+    (is_main_source(path) || has_extension(path, &["o"]))
+        && path.starts_with(&build.project.root)
+        && build.assembly.has_errors()
+        && build.inputs.iter().all(|input| input.path != path)
+}
 
 struct CachedBuild {
     built: Built,
@@ -88,7 +96,8 @@ impl ProjectModel {
     fn outdate_builds_of(&mut self, path: &Path) {
         for (main, cached) in &mut self.builds {
             let looked_for = |build: &Arc<Build>| build.inputs.iter().any(|it| it.path == path);
-            cached.is_stale |= main == path || cached.built.as_ref().is_ok_and(looked_for);
+            let depends = |build: &Arc<Build>| looked_for(build) || may_be_mended_by(build, path);
+            cached.is_stale |= main == path || cached.built.as_ref().is_ok_and(depends);
         }
     }
 
@@ -105,6 +114,7 @@ impl ProjectModel {
         for cached in self.builds.values_mut().filter(|cached| !cached.is_stale) {
             let is_current = |build: &Arc<Build>| {
                 !build.inputs.iter().any(|input| input.has_changed(&*self.files, touched))
+                    && !touched.iter().any(|path| may_be_mended_by(build, path))
             };
             cached.is_stale = changes_all || !cached.built.as_ref().is_ok_and(is_current);
         }
@@ -136,7 +146,8 @@ impl ProjectModel {
         self.mains.clear();
     }
 
-    /// The main file through which `path` is assembled. That is `path` itself if nothing includes it.
+    /// The main file through which `path` is assembled. That is `path` itself if nothing includes or
+    /// links it.
     pub fn main_of(&mut self, path: &Path) -> PathBuf {
         if let Some(main) = self.mains.get(path).cloned()
             && (main == path || self.includes(&main, path))
@@ -156,7 +167,9 @@ impl ProjectModel {
             return None;
         }
         named.into_iter().find(|main| self.includes(main, path)).or_else(|| {
-            self.search.likely_includers(path).into_iter().find(|main| self.includes(main, path))
+            let mut likely = self.search.likely_includers(path);
+            likely.extend(self.search.likely_linkers(path));
+            likely.into_iter().find(|main| self.includes(main, path))
         })
     }
 

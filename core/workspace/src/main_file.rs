@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use trap15_analysis::included_names;
-use trap15_files::{Metadata, PROJECT_FILE, SharedFiles, is_source};
+use trap15_asm::exports_names;
+use trap15_files::{Metadata, PROJECT_FILE, SharedFiles, is_main_source, is_source};
 use trap15_project::{LegacyEncoding, Project, Settings, TextFile};
 
 /// How far above a file its main file is looked for, and how far below that.
@@ -26,6 +27,7 @@ pub(super) struct MainFileSearch {
 struct Includes {
     /// The file names that a source includes, in lower case.
     names: Vec<String>,
+    exports_names: bool,
     /// The source's metadata when it was read.
     metadata: Option<Metadata>,
 }
@@ -72,6 +74,26 @@ impl MainFileSearch {
         chain
     }
 
+    /// If `path` offers names to other modules, the sources in its folder or above that may be main
+    /// files: one that is called so, and those that offer none.
+    pub fn likely_linkers(&mut self, path: &Path) -> Vec<PathBuf> {
+        let mut sources = self.sources_around(path);
+        let is_called_main =
+            |file: &Path| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+        let exports = |file: &Path| self.includes.get(file).is_some_and(|it| it.exports_names);
+        if is_called_main(path) || !exports(path) {
+            return Vec::new();
+        }
+        sources.retain(|file| {
+            is_main_source(file)
+                && file.parent().is_some_and(|folder| path.starts_with(folder))
+                && (is_called_main(file) || !exports(file))
+        });
+        sources.sort_by_key(|file| !is_called_main(file));
+        sources.truncate(MOST_CANDIDATES);
+        sources
+    }
+
     fn root_of(&self, path: &Path) -> Option<&PathBuf> {
         self.roots.iter().find(|root| path.starts_with(root))
     }
@@ -113,7 +135,8 @@ fn read_includes(files: &SharedFiles, known: &mut HashMap<PathBuf, Includes>, fi
     let metadata = files.metadata(file).ok();
     if known.get(file).is_none_or(|includes| includes.metadata != metadata) {
         let source = TextFile::read(&**files, file, LegacyEncoding::default());
-        let names = source.map(|source| included_names(&source.text)).unwrap_or_default();
-        known.insert(file.to_owned(), Includes { names, metadata });
+        let text = source.map(|source| source.text).unwrap_or_default();
+        let (names, exports_names) = (included_names(&text), exports_names(&text));
+        known.insert(file.to_owned(), Includes { names, exports_names, metadata });
     }
 }

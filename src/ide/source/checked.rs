@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use trap15_asm::{Line, Severity};
 use trap15_debugger::LoadedProgram;
-use trap15_project::Build;
+use trap15_files::is_main_source;
+use trap15_project::{Build, Input};
 
 use super::{Problem, TrackedProgram};
 use crate::ide::documents::Revisions;
@@ -55,7 +56,9 @@ impl CheckedBuild {
     }
 
     pub fn uses(&self, path: &Path) -> bool {
-        self.inputs().any(|input| input == path)
+        // A source may have been read only in the search for a module.
+        let counts = |input: &Input| input.bytes.is_none() || !is_main_source(path);
+        self.tracked.program.build.inputs.iter().any(|input| input.path == path && counts(input))
             || self.tracked.program.info.file_id(path).is_some()
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, d64, hunk, listing, srecord};
-use trap15_asm::{Program, Segment};
+use trap15_asm::{Dialect, Layout, MemoryFiles, Options, Program, Segment, assemble};
 use trap15_machine::Event;
 use trap15_project::{Format, PROJECT_FILE, Target};
 
@@ -94,6 +94,38 @@ fn small_executable() -> Vec<u8> {
 
 pub fn hunk_seeds() -> Inputs {
     [exports(Target::Amiga, Format::Executable), vec![small_executable()]].concat()
+}
+
+/// Whether a source builds, with the input beside it under this name.
+fn builds_with(source: &str, name: &str, input: &[u8]) -> bool {
+    let files = MemoryFiles::new().with("main.s", source).with(name, input);
+    let options = Options { layout: Layout::Relocatable, ..Options::new(Dialect::Devpac) };
+    !assemble(Path::new("main.s"), &options, &files).has_errors()
+}
+
+pub fn hunk_object(input: &[u8]) -> bool {
+    builds_with(" xdef m\nm jsr f", "part.o", input);
+    hunk::object::read(input).is_ok()
+}
+
+/// It exports `f`, which branches to `m` and then holds its own address.
+pub fn hunk_object_seeds() -> Inputs {
+    let code = [0x3E7, 0, 0x3E9, 2, 0x6000_0000, 0, 0x3EC, 1, 0, 4, 0];
+    let symbols = [0x3EF, 0x0100_0001, 0x6600_0000, 0, 0x8300_0001, 0x6D00_0000, 1, 2, 0, 0x3F2];
+    vec![code.into_iter().chain(symbols).flat_map(u32::to_be_bytes).collect()]
+}
+
+pub fn ilbm(input: &[u8]) -> bool {
+    builds_with(" inciff p,rn,a\n inciffp p,ce\n inciffs p", "p", input)
+}
+
+pub fn ilbm_seeds() -> Inputs {
+    let picture = |packing: u8, body: &[u8]| {
+        let header = [0, 16, 0, 2, 0, 0, 0, 0, 2, 0, packing, 0, 0, 0, 1, 1, 0, 16, 0, 2];
+        let chunks = b"CMAP\0\0\0\x06abcdefBODY\0\0\0\x08";
+        [b"FORM\0\0\0\x3EILBMBMHD\0\0\0\x14", &header[..], chunks, body].concat()
+    };
+    vec![picture(0, b"12345678"), picture(1, b"\xFDa\x80\x03bcde")]
 }
 
 const ADF_BLOCK: usize = 512;

@@ -90,6 +90,18 @@ pub const ALL: &[Target] = &[
         words: || longwords((0x3E7..=0x3FE).chain([0, 1, 1 << 29, 3 << 30])),
     },
     Target {
+        name: "hunk_object",
+        check: formats::hunk_object,
+        seeds: formats::hunk_object_seeds,
+        words: || longwords((0x3E7..=0x3FE).chain([0, 1, 0x0100_0001, 0x8100_0001, 0x8400_0001])),
+    },
+    Target {
+        name: "ilbm",
+        check: formats::ilbm,
+        seeds: formats::ilbm_seeds,
+        words: || split("BMHD|CMAP|BODY"),
+    },
+    Target {
         name: "adf",
         check: formats::adf,
         seeds: formats::adf_seeds,

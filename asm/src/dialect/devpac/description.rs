@@ -73,7 +73,9 @@ fn operands(operation: Operation) -> Operands {
     };
     match directive {
         Directive::Name(Naming::Value(_)) => Operands::SpacedExpression,
-        Directive::Include | Directive::Incbin | Directive::Incdir => Operands::FileName,
+        Directive::Include | Directive::Incbin | Directive::Inciff(_) | Directive::Incdir => {
+            Operands::FileName
+        }
         Directive::Iif => Operands::Condition,
         Directive::Name(Naming::Reset(_) | Naming::Rseven | Naming::Inline | Naming::Einline)
         | Directive::Place(Placing::Push | Placing::Pop | Placing::Even | Placing::Odd)

@@ -68,6 +68,9 @@ impl Devpac<'_, '_> {
             }
             Directive::Include => return self.include_source(cursor),
             Directive::Incbin => return self.include_binary(cursor),
+            Directive::Inciff(part) => return self.include_picture(part, cursor),
+            Directive::Extern => return self.external_file(head, cursor),
+            Directive::Load => return self.load(cursor),
             Directive::Incdir => return self.add_include_folders(cursor),
             Directive::Macro => {
                 cursor.eat(b'<');
@@ -89,7 +92,7 @@ impl Devpac<'_, '_> {
             }
             Directive::End => return self.end(cursor),
             Directive::Fail => {
-                let text = cursor.rest().trim().trim_matches(['"', '\'']);
+                let text = cursor.rest().trim().trim_matches(['"', '\'', '`']);
                 return Err(Problem::error(if text.is_empty() {
                     "FAIL was reached"
                 } else {
@@ -129,6 +132,7 @@ impl Devpac<'_, '_> {
             Directive::Movec => return self.move_control(cursor),
             Directive::Jumpptr => {
                 let start = self.asm.last_expression(cursor)?;
+                self.sections.entry = Some(start);
                 return self.asm.set_start(start);
             }
             Directive::Auto => {
@@ -220,7 +224,7 @@ impl Devpac<'_, '_> {
         let mut message = String::new();
         while !cursor.at_end() {
             let mut after = *cursor;
-            let expr = (!matches!(cursor.peek(), b'"' | b'\''))
+            let expr = (!super::RULES.is_quote(cursor.peek()))
                 .then(|| self.asm.expression(&mut after).ok())
                 .flatten();
             match expr.and_then(|expr| self.asm.estimate(expr)) {

@@ -1,6 +1,8 @@
 //! Finds included files by the names that Amiga sources give them.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
@@ -19,7 +21,7 @@ const INCLUDE_FOLDERS: usize = 200;
 impl Devpac<'_, '_> {
     pub(super) fn add_include_folders(&mut self, cursor: &mut Cursor) -> Result<()> {
         loop {
-            let mut folder = cursor.text()?.text.to_owned();
+            let mut folder = name_or_rest(cursor).text.to_owned();
             if !folder.ends_with([':', '/', '\\']) && !folder.is_empty() {
                 folder.push('/');
             }
@@ -58,17 +60,28 @@ impl Devpac<'_, '_> {
         self.asm.engine.sources.open(&path)
     }
 
-    /// `INCBIN name[,offset[,length]]`.
-    pub(super) fn include_binary(&mut self, cursor: &mut Cursor) -> Result<()> {
+    /// Reads our stand-in for amiga.lib.
+    pub(super) fn read_library(&mut self) {
+        let text = include_str!("../../../include/amiga.lib.i");
+        let file = self.asm.engine.sources.open_built_in("amiga.lib", text);
+        self.read_file(file);
+    }
+
+    /// Reads the file that is named here.
+    pub(super) fn open_binary(&mut self, cursor: &mut Cursor) -> Result<Arc<[u8]>> {
         let name = file_name(cursor)?;
         let candidates = self.candidates(name.text)?;
         let path = self
             .locate(&candidates)
             .transpose()
             .unwrap_or_else(|| self.locate_loosely(name, &candidates));
-        let bytes = path
-            .and_then(|path| self.asm.engine.sources.open_binary(&path))
-            .map_err(|problem| problem.at(name.columns))?;
+        path.and_then(|path| self.asm.engine.sources.open_binary(&path))
+            .map_err(|problem| problem.at(name.columns))
+    }
+
+    /// `INCBIN name[,offset[,length]]`.
+    pub(super) fn include_binary(&mut self, cursor: &mut Cursor) -> Result<()> {
+        let bytes = self.open_binary(cursor)?;
         let offset = if cursor.comma() { self.asm.number(cursor)? } else { 0 };
         let length = if cursor.comma() { self.asm.number(cursor)? } else { 0 };
         let start = usize::try_from(offset).ok().filter(|&start| start <= bytes.len());
@@ -142,9 +155,8 @@ impl Devpac<'_, '_> {
             Some(name.text).filter(|name| name.contains(['/', '\\']) && !name.contains(':'));
         let mut shortened =
             relative.into_iter().chain(on_volumes.flat_map(tails)).flat_map(upwards);
-        let path = shortened
-            .find_map(|name| sources.locate(&name, &beside).ok()?)
-            .ok_or_else(|| sources.not_found(name.text))?;
+        let near = shortened.find_map(|name| sources.locate(&name, &beside).ok()?);
+        let path = near.map_or_else(|| self.locate_moved(name, candidates), Ok)?;
         let problem = Problem::warning(format!(
             "there is no such file here, so `{}` is used",
             path.display()
@@ -152,10 +164,59 @@ impl Devpac<'_, '_> {
         self.asm.engine.report(problem.at(name.columns));
         Ok(path)
     }
+
+    /// The folders of the author's disk are often rearranged when its files are archived. So a file
+    /// on a volume is also sought by its name in all of the project. The one is taken whose folders
+    /// agree best with those written, and then one under the main file's folder.
+    fn locate_moved(&mut self, name: Word, candidates: &[String]) -> Result<PathBuf> {
+        let engine = &mut *self.asm.engine;
+        let on_volumes: Vec<_> = candidates.iter().filter(|path| path.contains(':')).collect();
+        if on_volumes.is_empty() {
+            return Err(engine.sources.not_found(name.text));
+        }
+        let files = self.project_files.get_or_insert_with(|| engine.project_files());
+        engine.budget.spend(16 * files.len() * on_volumes.len())?;
+        let folder = engine.sources.folder(FileId::MAIN);
+        let likeness = |file: &Path| {
+            let parts = on_volumes.iter().map(|written| common_tail(written, file)).max()?;
+            (parts > 0).then(|| (parts, file.starts_with(folder)))
+        };
+        let mut found: Vec<_> = files.iter().filter_map(|it| Some((likeness(it)?, it))).collect();
+        let best = found.iter().map(|&(likeness, _)| likeness).max();
+        found.retain(|&(likeness, _)| Some(likeness) == best);
+        let found: Vec<_> = found.into_iter().map(|(_, file)| file.clone()).collect();
+        let Some((first, others)) = found.split_first() else {
+            return Err(engine.sources.not_found(name.text));
+        };
+        let contents = |path: &PathBuf| engine.sources.host().bytes(path).ok();
+        if others.iter().all(|other| contents(other) == contents(first)) {
+            return Ok(first.clone());
+        }
+        let help = format!("write the path of one of these: {}", engine.sources.listed(&found));
+        Err(engine.sources.not_found(name.text).help(help))
+    }
+}
+
+/// How many of its last parts a written path shares with a file's.
+fn common_tail(written: &str, file: &Path) -> usize {
+    let pairs = written.rsplit(['/', '\\', ':']).zip(file.iter().rev());
+    let is_same = |(part, real): &(&str, &OsStr)| {
+        let lower = |text: &str| text.to_lowercase();
+        real.to_str().is_some_and(|real| real.len() == part.len() && lower(real) == lower(part))
+    };
+    pairs.take_while(is_same).count()
+}
+
+/// As in vasm, a name whose quote is never closed ends with the line.
+fn name_or_rest<'t>(cursor: &mut Cursor<'t>) -> Word<'t> {
+    let start = cursor.at + 1;
+    cursor.text().unwrap_or_else(|_| {
+        Cursor { at: cursor.line.trim_ascii_end().len().max(start), ..*cursor }.since(start)
+    })
 }
 
 fn file_name<'t>(cursor: &mut Cursor<'t>) -> Result<Word<'t>> {
-    Some(cursor.text()?)
+    Some(name_or_rest(cursor))
         .filter(|name| !name.is_empty())
         .ok_or_else(|| cursor.expected("the name of a file"))
 }

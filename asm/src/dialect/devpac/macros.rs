@@ -1,11 +1,13 @@
 //! Macro calls, the parameters of a macro's body, and repeats.
 
 use super::Devpac;
-use super::words::{Directive, directive};
+use super::words::{Directive, OPERATIONS};
 use crate::SymbolKind;
 use crate::engine::limits::check_nesting;
 use crate::engine::{Problem, Result};
-use crate::motorola::{Bracket, Call, Cursor, Expr, Flow, Frame, Language, Rewriter, is_space};
+use crate::motorola::{
+    Bracket, Call, Cursor, Expr, Flow, Frame, Language, QUOTES, Rewriter, is_space,
+};
 
 impl Devpac<'_, '_> {
     pub(super) fn call(&mut self, mut call: Call, cursor: &mut Cursor) -> Result<()> {
@@ -36,7 +38,7 @@ impl Devpac<'_, '_> {
         cursor.at += 1;
         let mut start = cursor.at;
         loop {
-            cursor.skip_while(|byte| !matches!(byte, b'>' | b'"' | b'\''));
+            cursor.skip_while(|byte| byte != b'>' && !QUOTES.contains(&byte));
             match (cursor.peek(), cursor.ahead(1)) {
                 (0, _) => {
                     return Err(Problem::error("this argument has a `<` with no `>`")
@@ -142,10 +144,12 @@ impl Devpac<'_, '_> {
         let count = self.asm.number(cursor);
         let counter = cursor.comma().then(|| self.asm.expect_name(cursor)).transpose();
         let ended = self.asm.end_operands(cursor);
-        let body = self.asm.take_block(frame, "ENDR", |word| match directive(word)? {
-            Directive::Rept => Some(Bracket::Open),
-            Directive::Closer("REPT") => Some(Bracket::Close),
-            _ => None,
+        let body = self.asm.take_block(frame, "ENDR", |word| {
+            match OPERATIONS.get(word)?.directive()? {
+                Directive::Rept => Some(Bracket::Open),
+                Directive::Closer("REPT") => Some(Bracket::Close),
+                _ => None,
+            }
         })?;
         let (count, counter, ()) = (count?, counter?, ended?);
         if let Some(name) = counter {
@@ -178,10 +182,10 @@ fn plain_argument<'t>(cursor: &mut Cursor<'t>) -> crate::motorola::Word<'t> {
     let (start, mut depth) = (cursor.at, 0u32);
     loop {
         cursor.skip_while(|byte| {
-            !matches!(byte, b',' | b'(' | b')' | b'"' | b'\'' | b';') && !is_space(byte)
+            !matches!(byte, b',' | b'(' | b')' | b';') && !QUOTES.contains(&byte) && !is_space(byte)
         });
         match cursor.peek() {
-            b'"' | b'\'' => {
+            quote if QUOTES.contains(&quote) => {
                 skip_string(cursor);
                 continue;
             }

@@ -5,21 +5,31 @@ mod conditions;
 mod description;
 mod directives;
 mod includes;
+mod loading;
 mod macros;
+mod modules;
 mod names;
+mod objects;
 mod optimise;
+mod pictures;
 mod sections;
 mod words;
 
 pub use description::DESCRIPTION;
+pub use modules::exports_names;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use crate::encode::m68000::Strictness;
 use crate::engine::{Engine, Problem, Result};
 use crate::motorola::{
-    Assembler, Binary, Call, Cursor, Expr, Flow, Frame, Head, Language, Operator, Rewriter, Rules,
-    SymbolId,
+    Assembler, Binary, Call, Cursor, Expr, Flow, Frame, Head, Language, Operator, QUOTES, Rewriter,
+    Rules, SymbolId,
 };
 use crate::{FileId, Layout, Symbol, SymbolKind};
+use loading::Loads;
+use modules::{Links, ModuleSearch};
 use sections::Sections;
 use words::{OPERATIONS, Operation};
 
@@ -35,9 +45,11 @@ static RULES: Rules = Rules {
     comment_may_touch_label: true,
     operands_may_touch_operation: true,
     unindented_block_ends: true,
+    marked_operations: true,
 
     at_sign_in_names: true,
     dots_in_names: true,
+    accents_in_names: true,
     dollar_ends_local_names: true,
     qualified_local_names: true,
     spaces_in_bracketed_names: false,
@@ -53,7 +65,7 @@ static RULES: Rules = Rules {
     operator,
     prefixes: b"([-~+!",
 
-    double_quoted_strings: true,
+    quotes: QUOTES,
     unicode_strings: &encoding_rs::UTF_8_INIT,
     short_strings_are_numbers: true,
     pads_three_characters: false,
@@ -88,20 +100,30 @@ fn operator(first: u8, second: u8) -> Option<Operator> {
     })
 }
 
+/// Starts again when an `ORG` shows the program to be absolute, and when modules are found for names
+/// that it lacks.
 fn assemble(engine: &mut Engine) -> Vec<Symbol> {
-    let mut layout = engine.options.layout;
+    let (mut layout, mut search) = (engine.options.layout, ModuleSearch::default());
     loop {
-        let mut asm = Assembler::new(engine, &RULES, layout, sections::default_area());
-        let module = Module::begin(&mut asm);
-        let mut reader = Devpac { asm, module, sections: Sections::default() };
-        reader.read_program();
-        if reader.asm.flow != Flow::RestartAbsolute {
+        let links = &search.links;
+        let is_linked = !(engine.options.modules.is_empty()
+            && links.modules.is_empty()
+            && links.library_names.is_empty());
+        let mut reader = Devpac::new(engine, layout, is_linked);
+        reader.read_program(links);
+        if reader.asm.flow == Flow::RestartAbsolute {
+            layout = Layout::Absolute;
+        } else {
             let symbols = reader.asm.finish();
-            start_at_first_instruction(engine);
-            return symbols;
+            let missing = reader.asm.missing_names();
+            let has_new_links = search.resolve(missing, engine);
+            if !matches!(has_new_links, Ok(true)) {
+                engine.check(has_new_links.map(drop));
+                start_at_first_instruction(engine);
+                return symbols;
+            }
         }
         engine.restart();
-        layout = Layout::Absolute;
     }
 }
 
@@ -115,6 +137,9 @@ struct Devpac<'e, 'a> {
     asm: Assembler<'e, 'a>,
     module: Module,
     sections: Sections,
+    loads: Loads,
+    /// Listed when a file is first missed.
+    project_files: Option<Vec<PathBuf>>,
 }
 
 /// What starts afresh with each source file that is assembled by itself.
@@ -159,19 +184,57 @@ impl Module {
     }
 }
 
-impl Devpac<'_, '_> {
-    fn read_program(&mut self) {
+impl<'e, 'a> Devpac<'e, 'a> {
+    fn new(engine: &'e mut Engine<'a>, layout: Layout, is_linked: bool) -> Self {
+        let mut asm = Assembler::new(engine, &RULES, layout, sections::default_area());
+        let module = Module::begin(&mut asm);
+        let sections = Sections::new(is_linked && layout == Layout::Relocatable);
+        Self { asm, module, sections, loads: Loads::default(), project_files: None }
+    }
+
+    fn read_program(&mut self, links: &Links) {
+        self.asm.rival_exporters.clone_from(&links.rival_exporters);
         self.read_module(FileId::MAIN);
-        for path in &self.asm.engine.options.modules {
+        for path in self.asm.engine.options.modules.iter().chain(&links.modules) {
             if self.asm.flow == Flow::RestartAbsolute || self.asm.engine.stopped() {
                 return;
             }
             self.asm.flow = Flow::Continue;
-            self.module = Module::begin(&mut self.asm);
-            match self.asm.engine.sources.open(path) {
-                Ok(file) => self.read_module(file),
-                Err(problem) => self.asm.engine.report_at(Default::default(), problem),
+            if let Err(problem) = self.link(path) {
+                self.asm.engine.report_at(Default::default(), problem);
             }
+        }
+        if self.asm.flow == Flow::RestartAbsolute {
+            return;
+        }
+        self.asm.flow = Flow::Continue;
+        if !links.library_names.is_empty() {
+            self.link_library(&links.library_names);
+        }
+        let finished = self.finish_loads();
+        self.asm.engine.check(finished);
+        self.report_uncopied_origin();
+    }
+
+    fn link(&mut self, path: &Path) -> Result<()> {
+        if modules::is_object(path) {
+            return self.link_object(path);
+        }
+        self.module = Module::begin(&mut self.asm);
+        let file = self.asm.engine.sources.open(path)?;
+        self.read_module(file);
+        Ok(())
+    }
+
+    /// As with a linker's library, a name that a module exports is not taken from it.
+    fn link_library(&mut self, names: &BTreeSet<String>) {
+        let mut names = names.clone();
+        self.asm.exported_names().for_each(|(name, _)| _ = names.remove(name));
+        self.module = Module::begin(&mut self.asm);
+        self.read_library();
+        for name in names {
+            let id = self.asm.symbols.intern(&name);
+            self.asm.symbols.export(id);
         }
     }
 

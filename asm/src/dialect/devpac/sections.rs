@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Devpac;
 use super::words::Placing;
 use crate::encode::m68000::Size;
-use crate::engine::{Problem, Result, excerpt};
+use crate::engine::{Origin, Problem, Result, excerpt};
 use crate::motorola::{Alignment, Area, Binary, Cursor, Expr, Flow, Head};
 use crate::{FileId, MapKind, MemoryType, SectionKind};
 
@@ -15,12 +15,26 @@ const NOP: u16 = 0x4E71;
 pub struct Sections {
     /// Whether the source has named a section yet.
     any_named: bool,
+    /// The program is linked, so it starts with its code whatever section comes first in the source.
+    code_first: bool,
+    /// The first area is empty, and is being kept for the first code section.
+    first_is_free: bool,
+    /// Where a relocatable program begins.
+    pub entry: Option<Expr>,
+    /// An `ORG` after code, with no label from which the program could copy what follows.
+    pub uncopied_origin: Option<Origin>,
     pushed: Vec<u16>,
     /// For each area, the module that last entered it and where that module's part begins.
     starts: FxHashMap<u16, (FileId, Expr)>,
     module: FileId,
     /// Where the last `OFFSET` block ended.
     last_offset: u32,
+}
+
+impl Sections {
+    pub fn new(code_first: bool) -> Self {
+        Self { code_first, ..Self::default() }
+    }
 }
 
 /// Where code goes until the source names a section.
@@ -91,11 +105,15 @@ impl Devpac<'_, '_> {
         }
     }
 
-    fn enter_named(&mut self, area: Area) -> Result<()> {
+    pub(super) fn enter_named(&mut self, area: Area) -> Result<()> {
         let is_first = !std::mem::replace(&mut self.sections.any_named, true);
         // A label above the first SECTION line belongs to that section. An empty one before it
         // would leave the program with nothing to start at.
-        if is_first && self.sections.module == FileId::MAIN && self.asm.is_empty() {
+        self.sections.first_is_free |=
+            is_first && self.sections.module == FileId::MAIN && self.asm.is_empty();
+        if self.sections.first_is_free
+            && (area.kind == SectionKind::Code || !self.sections.code_first)
+        {
             self.asm.areas.redefine_first(area);
             return self.enter(0);
         }
@@ -105,6 +123,8 @@ impl Devpac<'_, '_> {
     }
 
     fn enter(&mut self, area: u16) -> Result<()> {
+        self.end_loaded_part()?;
+        self.sections.first_is_free &= area != 0;
         self.sections.last_offset = self.asm.areas.offset.unwrap_or(self.sections.last_offset);
         self.asm.switch_area(area)?;
         let module = self.sections.module;
@@ -113,7 +133,9 @@ impl Devpac<'_, '_> {
             if self.sections.starts.contains_key(&area) {
                 self.asm.align(Alignment { boundary: 4, offset: 0, fill: Some(0) })?;
             }
-            self.sections.starts.insert(area, (module, self.asm.here()?));
+            let start = self.asm.here()?;
+            self.sections.starts.insert(area, (module, start));
+            self.sections.entry.get_or_insert(start);
         }
         Ok(())
     }
@@ -127,7 +149,22 @@ impl Devpac<'_, '_> {
             self.asm.flow = Flow::RestartAbsolute;
             return Ok(());
         }
+        self.end_loaded_part()?;
+        self.report_uncopied_origin();
+        if self.asm.areas.pc().is_floating() && !self.asm.is_labelled() {
+            self.sections.uncopied_origin = Some(self.asm.engine.at);
+        }
         self.asm.set_origin(address)
+    }
+
+    pub(super) fn report_uncopied_origin(&mut self) {
+        if let Some(origin) = self.sections.uncopied_origin.take() {
+            let problem = Problem::warning(
+                "this ORG comes after code, so nothing puts what follows it at that address",
+            );
+            let help = "add LOAD with the same address, or a label before ORG to copy it from";
+            self.asm.engine.report_at(origin, problem.help(help));
+        }
     }
 
     /// `CNOP offset,boundary`, `ALIGN bits`, or AsmOne's `ALIGN offset,boundary`.

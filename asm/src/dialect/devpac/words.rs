@@ -16,6 +16,13 @@ pub enum Operation {
 }
 
 impl Operation {
+    pub fn directive(self) -> Option<Directive> {
+        match self {
+            Self::Directive(directive) | Self::Extra(directive) => Some(directive),
+            Self::Instruction(_) => None,
+        }
+    }
+
     pub fn kind(self) -> WordKind {
         match self {
             Self::Instruction(_) | Self::Extra(Directive::Movec) => WordKind::Mnemonic,
@@ -40,6 +47,9 @@ pub enum Directive {
     Dcb,
     Include,
     Incbin,
+    Inciff(PicturePart),
+    Extern,
+    Load,
     Incdir,
     Macro,
     Mexit,
@@ -61,6 +71,14 @@ pub enum Directive {
     Jumpptr,
     Auto,
     Ignored,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PicturePart {
+    Planes,
+    Palette,
+    /// The planes as the file holds them, packed or not.
+    Body,
 }
 
 /// Directives that define or publish symbols.
@@ -213,10 +231,16 @@ const EXTRAS: &[(&str, Directive)] = &[
     ("movec", Directive::Movec),
     ("jumpptr", Directive::Jumpptr),
     ("auto", Directive::Auto),
-    (
-        "page nopage plen llen spc ttl idnt output comment msource far load jumperr",
-        Directive::Ignored,
-    ),
+    ("image", Directive::Incbin),
+    ("inciff", Directive::Inciff(PicturePart::Planes)),
+    ("inciffp", Directive::Inciff(PicturePart::Palette)),
+    ("inciffs", Directive::Inciff(PicturePart::Body)),
+    ("extern", Directive::Extern),
+    ("load", Directive::Load),
+    ("qrept", Directive::Rept),
+    ("endqr", Directive::Closer("REPT")),
+    ("page nopage plen llen spc ttl idnt output comment msource far jumperr", Directive::Ignored),
+    ("setcpu setfpu setmmu", Directive::Ignored),
     ("machine fpu mc68000 mc68010 mc68020 mc68030 mc68040 mc68060", Directive::Ignored),
 ];
 

@@ -33,9 +33,11 @@ static RULES: Rules = Rules {
     comment_may_touch_label: false,
     operands_may_touch_operation: false,
     unindented_block_ends: false,
+    marked_operations: false,
 
     at_sign_in_names: false,
     dots_in_names: false,
+    accents_in_names: false,
     dollar_ends_local_names: false,
     qualified_local_names: false,
     spaces_in_bracketed_names: true,
@@ -50,7 +52,7 @@ static RULES: Rules = Rules {
     operator,
     prefixes: b"(-~",
 
-    double_quoted_strings: false,
+    quotes: b"'",
     // That is the simulator's font, which should show what the editor does.
     unicode_strings: &encoding_rs::WINDOWS_1252_INIT,
     short_strings_are_numbers: false,

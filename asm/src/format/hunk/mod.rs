@@ -4,6 +4,8 @@
 //! later system accepts, as `dos/doshunks.h` lists them. Symbols and debug blocks are passed over,
 //! and overlays are refused.
 
+pub mod object;
+
 use thiserror::Error;
 
 use crate::{Address, Contents, MemoryType, Program, Relocation, Section, SectionKind, Segment};
@@ -49,6 +51,12 @@ pub enum Error {
     NotExecutable,
     #[error("it is an object file, which must be linked before it can run")]
     ObjectFile,
+    #[error("it is not a hunk object file")]
+    NotObject,
+    #[error("it uses the small-data model, which is not supported")]
+    SmallData,
+    #[error("it has an external symbol of type {0}, which is not supported")]
+    UnknownSymbol(u8),
     #[error("it is cut short in {0}")]
     Truncated(&'static str),
     #[error("its header names resident libraries, which AmigaOS does not load")]
