@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use trap15_debugger::{Cores, Engine, NextPoll, Platform, Runner, Task};
+use trap15_debugger::{CoreTask, Cores, Engine, NextPoll, Platform, Runner};
 use trap15_host::Host;
 
 /// How long one poll may take. The engine has its own thread, so this only decides how often long
@@ -55,7 +55,7 @@ impl Cores for Threads {
         thread::available_parallelism().map_or(1, usize::from)
     }
 
-    fn run_all(&self, tasks: Vec<Task<'_>>) {
+    fn run_all(&self, tasks: Vec<CoreTask<'_>>) {
         let mut tasks = tasks.into_iter();
         let Some(own) = tasks.next() else { return };
         thread::scope(|scope| {

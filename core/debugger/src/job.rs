@@ -17,14 +17,14 @@ use trap15_host::SharedClock;
 
 use super::Budget;
 
-pub type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+pub type CoreTask<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// The processor cores that a host lends to a search.
 pub trait Cores: Send + Sync {
     fn count(&self) -> usize;
 
     /// Runs the tasks, side by side if it can, and returns when all have ended.
-    fn run_all(&self, tasks: Vec<Task<'_>>);
+    fn run_all(&self, tasks: Vec<CoreTask<'_>>);
 }
 
 /// For a host without threads.
@@ -35,7 +35,7 @@ impl Cores for OneCore {
         1
     }
 
-    fn run_all(&self, tasks: Vec<Task<'_>>) {
+    fn run_all(&self, tasks: Vec<CoreTask<'_>>) {
         tasks.into_iter().for_each(|task| task());
     }
 }

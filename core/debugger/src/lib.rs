@@ -51,7 +51,7 @@ pub use event_log::{EventLog, StampedEvent};
 pub use expression::{Expression, ExpressionError};
 pub use goal::Goal;
 pub use hints::HintSettings;
-pub use job::{Cancelled, Cores, Job, OneCore, Task, finish};
+pub use job::{Cancelled, CoreTask, Cores, Job, OneCore, finish};
 pub use memory::{read_bytes, read_value};
 pub use number::{NumberType, Radix, printable, sign_extend, size_suffix};
 pub use profile::{ProfileCost, ProfileReport, Routine};

@@ -14,7 +14,7 @@ use trap15_project::Build;
 
 use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride, is_standstill};
-use super::{Budget, Cancelled, Job, Task};
+use super::{Budget, Cancelled, CoreTask, Job};
 
 /// A search keeps to one core for this long. Most end sooner than another machine could boot.
 pub(super) const SINGLE_CORE_TIME: Duration = Duration::from_millis(20);
@@ -89,7 +89,7 @@ pub(super) async fn search_back(
         }
         let (search, budget) =
             (&search, job.budget_until(single_core_until.unwrap_or(Duration::MAX)));
-        let mut tasks: Vec<Task> = vec![Box::new(|| search.work(own, &mut own_scan, budget))];
+        let mut tasks: Vec<CoreTask> = vec![Box::new(|| search.work(own, &mut own_scan, budget))];
         for helper in &mut helpers {
             tasks.push(Box::new(move || search.help(helper, budget)));
         }

@@ -41,7 +41,8 @@ impl Insert {
         let drive = machine
             .find_drive(self.drive.as_deref())
             .map_err(|reason| UsageError(format!("--insert: {reason}")))?;
-        let disk = self.image.as_deref().map(|path| read_disk(&*disk(), path)).transpose()?;
+        let read = |path| read_disk(&*disk(), machine.description(), path);
+        let disk = self.image.as_deref().map(read).transpose()?;
         Ok((self.frame, Event::Disk { drive, disk }))
     }
 }

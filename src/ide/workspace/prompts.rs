@@ -220,10 +220,9 @@ impl Workspace {
     fn change_disk(&self, drive: u8, image: Option<PathBuf>) {
         let files = self.host.files().clone();
         self.run.runner.perform(move |session| {
-            session.apply(Event::Disk {
-                drive,
-                disk: image.as_deref().map(|path| read_disk(&*files, path)).transpose()?,
-            });
+            let read = |path| read_disk(&*files, session.machine().description(), path);
+            let disk = image.as_deref().map(read).transpose()?;
+            session.apply(Event::Disk { drive, disk });
             let inserted = |path: PathBuf| format!("Inserted {}", folders::file_name(&path));
             Ok(image.map_or("Ejected the disk".into(), inserted))
         });

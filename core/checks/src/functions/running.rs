@@ -159,14 +159,15 @@ fn send(harness: &mut Harness, event: Event) -> Checked<()> {
 }
 
 fn change_disk(harness: &mut Harness, drive: &str, name: Option<&str>) -> Checked<()> {
+    let machine = harness.guest()?.session.machine();
+    let drive = machine.find_drive(Some(drive)).map_err(Failure::of_script)?;
+    let description = machine.description();
     let read = |name| {
         let path = harness.loader.use_teacher_file(name)?;
-        let disk = read_disk(&*harness.loader.environment.files, &path);
+        let disk = read_disk(&*harness.loader.environment.files, description, &path);
         disk.map_err(|error| Failure::of_script(format!("{error:#}")))
     };
     let disk = name.map(read).transpose()?;
-    let drive =
-        harness.guest()?.session.machine().find_drive(Some(drive)).map_err(Failure::of_script)?;
     send(harness, Event::Disk { drive, disk })
 }
 
