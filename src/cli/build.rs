@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use trap15_asm::ExtraFile;
 use trap15_asm::format::binary;
 
-use super::options::address;
+use super::options::{address, extensions};
 use super::{Exit, UsageError, diagnostics};
 use crate::native;
 use trap15_project::{Build, BuildOptions, Export, Format, Settings};
@@ -17,9 +17,7 @@ use trap15_project::{Build, BuildOptions, Export, Format, Settings};
 pub struct Arguments {
     /// The main source, or an assembled file to convert
     source: PathBuf,
-    /// The output, whose extension is its format: .S68, .bin, .exe, .adf, .prg or .d64
-    /// [default: the one the source names, else the target's usual format beside the source]
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = output_help())]
     output: Option<PathBuf>,
     /// Also write a listing
     #[arg(long, value_name = "FILE")]
@@ -35,6 +33,14 @@ pub struct Arguments {
     split: Option<u8>,
 }
 
+fn output_help() -> String {
+    format!(
+        "The output, whose extension is its format: {} [default: the one the source names, else \
+         the target's usual format beside the source]",
+        extensions(&Format::ALL)
+    )
+}
+
 fn range(text: &str) -> Result<Range<u64>, String> {
     let (from, to) = text.split_once("..").ok_or("write it as FROM..TO, such as $1000..$2000")?;
     let range = u64::from(address(from)?)..u64::from(address(to)?);
@@ -45,7 +51,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let given = arguments.output.as_deref().map(format_of).transpose()?;
     let listing = arguments.listing.is_some();
     // The source map tells where the names of a disk's files stand in the program.
-    let bytes_only = !listing && !matches!(given, Some(Format::Adf | Format::D64));
+    let bytes_only = !listing && !given.is_some_and(Format::is_disk);
     let options =
         BuildOptions { output_format: given, listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
@@ -92,15 +98,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 fn format_of(output: &Path) -> Result<Format, UsageError> {
     Format::from_extension(output).ok_or_else(|| {
         let output = output.display();
-        UsageError(format!("{output} does not end in .S68, .bin, .exe, .adf, .prg or .d64"))
+        UsageError(format!("{output} does not end in {}", extensions(&Format::ALL)))
     })
 }
 
 fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> {
     if format != Format::Binary && (arguments.range.is_some() || arguments.split.is_some()) {
         Err(UsageError("--range and --split need an output that ends in .bin".into()))
-    } else if !matches!(format, Format::Adf | Format::D64) && !arguments.with.is_empty() {
-        Err(UsageError("--with needs an output that ends in .adf or .d64".into()))
+    } else if !format.is_disk() && !arguments.with.is_empty() {
+        let disks: Vec<_> = Format::ALL.into_iter().filter(|format| format.is_disk()).collect();
+        Err(UsageError(format!("--with needs an output that ends in {}", extensions(&disks))))
     } else {
         Ok(())
     }

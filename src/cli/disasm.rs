@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use trap15_asm::{MapKind, Segment};
 use trap15_machine::Processor;
 
+use super::options::program_help;
 use super::{Exit, diagnostics};
 use trap15_debugger::LoadedProgram;
 use trap15_project::{BuildOptions, Settings};
@@ -17,7 +18,7 @@ const OUTPUT_BUFFER: usize = 64 << 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A source, or an .S68, .bin, .exe, .adf, .prg or .d64 file
+    #[arg(help = program_help())]
     file: PathBuf,
 }
 

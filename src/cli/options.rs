@@ -8,7 +8,7 @@ use trap15_asm::{Dialect, parse_number};
 
 use super::machine_options::MachineArguments;
 use crate::native::disk;
-use trap15_project::{Settings, Target};
+use trap15_project::{Format, Settings, Target};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project options")]
@@ -88,4 +88,18 @@ fn definition(text: &str) -> Result<(String, i64), String> {
 pub(super) fn address(text: &str) -> Result<u32, String> {
     let address = parse_number(text).and_then(|value| u32::try_from(value).ok());
     address.ok_or(format!("`{text}` is not an address such as $1000 or 0x1000"))
+}
+
+/// The help for an argument that is a program of any kind.
+pub(super) fn program_help() -> String {
+    format!("A source, or an {} file", extensions(&Format::ALL))
+}
+
+/// As a phrase, such as `.bin, .adf or .d64`.
+pub(super) fn extensions(formats: &[Format]) -> String {
+    let names: Vec<_> = formats.iter().map(|format| format!(".{}", format.extension())).collect();
+    match &names[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
 }

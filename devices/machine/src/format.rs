@@ -27,6 +27,11 @@ impl Format {
         }
     }
 
+    /// Whether it is a disk image, which can hold other files beside the program.
+    pub fn is_disk(self) -> bool {
+        matches!(self, Self::Adf | Self::D64)
+    }
+
     pub fn from_extension(path: &Path) -> Option<Self> {
         let found = path.extension()?;
         Self::ALL.into_iter().find(|format| found.eq_ignore_ascii_case(format.extension()))

@@ -7,12 +7,13 @@ use trap15_machine::HintKind;
 
 use super::hold::Hold;
 use super::insert::Insert;
+use crate::cli::options::program_help;
 use crate::cli::permissions::PermissionOptions;
 use trap15_debugger::HintSettings;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A source, or an .S68, .bin, .exe, .adf, .prg or .d64 file
+    #[arg(help = program_help())]
     pub(super) file: PathBuf,
     /// Stop after this many frames (1/60 s each on easy68k)
     #[arg(long, value_name = "N")]

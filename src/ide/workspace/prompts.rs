@@ -180,9 +180,12 @@ impl Workspace {
                 on(choose_disk_change(context, &self.run.view.drives), |change| match change {
                     DiskChange::Eject(drive) => self.change_disk(drive, None),
                     DiskChange::Insert(drive) => {
-                        let request =
-                            FileRequest::open("Insert a disk", self.model.project.folder())
-                                .only("adf");
+                        let project = &self.model.project;
+                        let disks = project.target.formats().iter().filter(|it| it.is_disk());
+                        let request = FileRequest {
+                            extensions: disks.map(|it| it.extension().into()).collect(),
+                            ..FileRequest::open("Insert a disk", project.folder())
+                        };
                         self.pick(request, Purpose::Disk(drive), preferences);
                     }
                 })
