@@ -166,3 +166,9 @@ fn the_dialect_is_recognised() {
     }
     assert_eq!(Dialect::guess("* = $801\n!byte 1 ; Foo(1) !x-\n- bne -"), Some(Dialect::Acme));
 }
+
+#[test]
+fn a_name_that_begins_with_a_slash_is_also_relative() {
+    let assembly = build("#import \"/inc.asm\" ¶ .import c64 \"\\b.bin\"");
+    assert_eq!(hex(&prg(&assembly)), "002007010203");
+}

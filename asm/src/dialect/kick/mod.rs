@@ -7,6 +7,7 @@
 mod highlight;
 mod lexer;
 mod library;
+mod locate;
 mod mnemonics;
 mod parse;
 mod preprocessor;

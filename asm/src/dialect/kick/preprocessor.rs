@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Lexeme, Lexer, Sign};
+use super::locate::locate;
 use super::text::unquote;
 use super::tree::{Name, Tree};
 use crate::engine::limits::{INCLUDE_DEPTH, check_nesting};
@@ -214,9 +215,8 @@ impl Preprocessor<'_, '_> {
 
     fn import(&mut self, quoted: &str, span: Span) -> Result<()> {
         let name = string(quoted)?;
-        let sources = &mut self.engine.sources;
-        let path = sources.locate(&name, &[span.line.file, FileId::MAIN])?;
-        let file = sources.open(&path.ok_or_else(|| sources.not_found(&name))?)?;
+        let path = locate(self.engine, &name, span.line.file)?;
+        let file = self.engine.sources.open(&path)?;
         if self.depth == INCLUDE_DEPTH {
             let message = format!("imports are nested deeper than the limit of {INCLUDE_DEPTH}");
             return Err(Problem::fatal(message).help(format!("does `{name}` need `#importonce`?")));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::super::locate::locate;
 use super::super::value::Value;
 use super::methods::Answer;
 use super::{Object, Runtime};
@@ -12,7 +13,7 @@ use crate::engine::{Problem, Result, excerpt};
 use crate::format::picture::Picture;
 use crate::format::prg::Prg;
 use crate::format::sid::Tune;
-use crate::{FileId, parse_number};
+use crate::parse_number;
 
 /// The bytes of a C64 file that give its load address.
 const LOAD_ADDRESS: usize = 2;
@@ -25,8 +26,7 @@ pub struct Binary {
 
 impl Runtime<'_, '_> {
     fn locate(&mut self, name: &str) -> Result<PathBuf> {
-        let sources = &mut self.engine.sources;
-        sources.locate(name, &[self.caller, FileId::MAIN])?.ok_or_else(|| sources.not_found(name))
+        locate(self.engine, name, self.caller)
     }
 
     pub fn read(&mut self, name: &str) -> Result<Arc<[u8]>> {
