@@ -16,8 +16,10 @@ use crate::m68000::instructions::definition;
 use crate::m68000::{ADDRESS_MASK, Cpu, Vector};
 
 /// The most instructions that run before returning to the outer loop. Where each call to the next
-/// one stays a call, a chain has to fit on the stack, and short ones are also the fastest.
-const LONGEST_CHAIN: u64 = if cfg!(threaded_by_jumps) { 8192 } else { 16 };
+/// one stays a call, a chain has to fit on the stack, and short ones are also the fastest. With
+/// assertions on, some stay calls even in optimised code.
+const LONGEST_CHAIN: u64 =
+    if cfg!(all(threaded_by_jumps, not(debug_assertions))) { 8192 } else { 16 };
 
 /// No predecoded instruction takes more cycles.
 pub const SLOWEST_INSTRUCTION: u64 = 256;
