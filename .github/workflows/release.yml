@@ -8,7 +8,20 @@ permissions:
   contents: read
 
 jobs:
+  # The page that `trap15 pack` writes a game into is the same in every package.
+  player:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update --no-self-update stable
+      - run: packaging/web
+      - uses: actions/upload-artifact@v7
+        with:
+          name: player
+          path: target/web/player.html
+
   package:
+    needs: player
     strategy:
       fail-fast: false
       matrix:
@@ -32,7 +45,13 @@ jobs:
           curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - run: rustup update --no-self-update stable
+      - uses: actions/download-artifact@v8
+        with:
+          name: player
+          path: target/player
       - run: packaging/build
+        env:
+          TRAP15_PLAYER: target/player/player.html
       - name: Check that the tag is the version
         run: test "$(target/release/trap15 --version)" = "trap15 ${GITHUB_REF_NAME#v}"
       - name: Check which C library the program needs

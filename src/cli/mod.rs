@@ -10,6 +10,7 @@ mod options;
 mod pack;
 mod permissions;
 mod run;
+mod share;
 mod test;
 
 use std::io::{self, Write};
@@ -48,9 +49,11 @@ enum Command {
     Disasm(disasm::Arguments),
     /// Serve an editor as a language server, on standard input and output
     Lsp(LspArguments),
-    /// Make one executable that plays the program, for someone with nothing installed
+    /// Make one executable or web page that plays the program, for someone with nothing installed
     #[cfg(feature = "ide")]
     Pack(pack::Arguments),
+    /// Print a link that opens the project in a browser
+    Share(share::Arguments),
     /// Print the script that completes these commands in a shell
     Completions(CompletionArguments),
 }
@@ -106,6 +109,7 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
         #[cfg(feature = "ide")]
         Command::Pack(arguments) => pack::run(&arguments, &settings),
+        Command::Share(arguments) => share::run(&arguments, &settings),
         Command::Completions(arguments) => print_completions(&arguments),
     }
 }

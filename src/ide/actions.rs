@@ -128,8 +128,7 @@ pub struct Entry {
     pub action: Action,
     pub title: &'static str,
     pub icon: &'static str,
-    /// The first is the one that menus show.
-    pub keys: &'static [KeyboardShortcut],
+    desktop_keys: &'static [KeyboardShortcut],
 }
 
 pub struct Menu {
@@ -156,7 +155,7 @@ macro_rules! menus {
             action: Action::$kind($action),
             title: $title,
             icon: [$(icon::$icon,)? ""][0],
-            keys: &[$(KeyboardShortcut::new($held, Key::$key)),*],
+            desktop_keys: &[$(KeyboardShortcut::new($held, Key::$key)),*],
         }),*]),*] }),*]
     };
 }
@@ -284,6 +283,18 @@ pub const MENUS: &[Menu] = menus! {
     }
 };
 
+/// In a browser, these take the place of keys that it keeps for its own tabs and windows.
+const BROWSER_KEYS: &[(Action, &[KeyboardShortcut])] = &[
+    (Action::App(AppAction::Gallery), &[KeyboardShortcut::new(CTRL_ALT, Key::G)]),
+    (Action::File(FileAction::New), &[KeyboardShortcut::new(CTRL_ALT, Key::N)]),
+    (Action::File(FileAction::Close), &[KeyboardShortcut::new(CTRL_ALT, Key::E)]),
+    (Action::App(AppAction::Quit), &[]),
+    (Action::App(AppAction::Palette(Scope::Symbols)), &[KeyboardShortcut::new(CTRL, Key::J)]),
+    (Action::App(AppAction::Palette(Scope::Commands)), &[KeyboardShortcut::new(CTRL, Key::K)]),
+    (Action::Go(GoAction::NextTab), &[KeyboardShortcut::new(CTRL_ALT, Key::PageDown)]),
+    (Action::Go(GoAction::PreviousTab), &[KeyboardShortcut::new(CTRL_ALT, Key::PageUp)]),
+];
+
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| menu.groups).copied().flatten()
 }
@@ -295,9 +306,17 @@ impl Action {
 }
 
 impl Entry {
+    /// The keys that work on this host. The first is the one that menus show.
+    pub fn keys(&self) -> &'static [KeyboardShortcut] {
+        let replaced = BROWSER_KEYS.iter().find(|(action, _)| *action == self.action);
+        replaced
+            .filter(|_| cfg!(target_family = "wasm"))
+            .map_or(self.desktop_keys, |(_, keys)| keys)
+    }
+
     /// The first of its keys as the user would write it, or nothing.
     pub fn shortcut(&self, context: &Context) -> String {
-        let Some(keys) = self.keys.first() else { return String::new() };
+        let Some(keys) = self.keys().first() else { return String::new() };
         let (text, key) = (context.format_shortcut(keys), keys.logical_key);
         // Punctuation reads better as itself than by its name.
         if key.symbol_or_name().is_ascii() {
@@ -372,7 +391,7 @@ fn action_for(event: &Event, held: Modifiers) -> Option<Action> {
     let is_pressed = |keys: &KeyboardShortcut| {
         keys.logical_key == key && modifiers.matches_exact(keys.modifiers)
     };
-    entries().find(|entry| entry.keys.iter().any(is_pressed)).map(|entry| entry.action)
+    entries().find(|entry| entry.keys().iter().any(is_pressed)).map(|entry| entry.action)
 }
 
 #[cfg(test)]
@@ -381,10 +400,11 @@ mod tests {
 
     #[test]
     fn no_keys_and_no_title_are_used_twice() {
-        let keys: Vec<_> = entries().flat_map(|entry| entry.keys).collect();
+        let in_browsers = BROWSER_KEYS.iter().flat_map(|(_, keys)| *keys);
+        let keys: Vec<_> = entries().flat_map(Entry::keys).chain(in_browsers).collect();
         for entry in entries() {
             assert_eq!(entries().filter(|other| other.title == entry.title).count(), 1);
-            for own in entry.keys {
+            for own in entry.keys() {
                 assert_eq!(keys.iter().filter(|keys| **keys == own).count(), 1, "{}", entry.title);
             }
         }

@@ -7,11 +7,13 @@ use std::rc::Rc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use trap15_checks::Environment;
+use trap15_checks::{Environment, Options, Report, Script};
 use trap15_debugger::Runner;
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
 use trap15_machine::{DialogPurpose, FileDialog, JoystickInput};
+
+use super::task::CancelFlag;
 
 pub type SharedHost = Rc<dyn IdeHost>;
 
@@ -44,8 +46,11 @@ pub trait IdeHost {
     /// Has a frame drawn when it is called, from any thread.
     fn waker(&self) -> Box<dyn Fn() + Send + Sync>;
 
-    /// What scripted checks run in. A job has the stack that they need.
-    fn script_environment(&self) -> Environment;
+    /// Something to run scripted checks with. It is called from a job, which has the stack for one.
+    fn script_runner(&self) -> ScriptRunner;
+
+    /// The web page that a packed game is written into.
+    fn page_player(&self) -> Reply<anyhow::Result<Vec<u8>>>;
 
     /// Something to run programs in, and the file dialogs that they ask for.
     fn new_runner(&self) -> (Runner, Receiver<GuestDialog>);
@@ -85,6 +90,17 @@ pub enum NextStep {
     Done,
 }
 
+/// Starts a script. A host with one thread has it run elsewhere, and answers later.
+pub type ScriptRunner = Box<dyn Fn(Script, &Options, &CancelFlag) -> Reply<Report> + Send>;
+
+/// A runner that has done the whole script when it returns.
+pub fn blocking_script_runner(environment: Environment) -> ScriptRunner {
+    Box::new(move |script, options, cancel| {
+        let environment = Environment { cancel: cancel.clone(), ..environment.clone() };
+        Reply::ready(script.run(options, &environment))
+    })
+}
+
 /// What a file dialog is to ask for.
 #[derive(Clone, Debug)]
 pub struct FileRequest {
@@ -92,13 +108,21 @@ pub struct FileRequest {
     pub folder: PathBuf,
     /// The name to offer, if the file is to be written.
     pub save_as: Option<String>,
+    /// Whether the file is made for use outside the project, so that a browser downloads it.
+    pub is_export: bool,
     /// Empty for every file.
     pub extensions: Vec<String>,
 }
 
 impl FileRequest {
     pub fn open(title: &str, folder: &Path) -> Self {
-        Self { title: title.into(), folder: folder.into(), save_as: None, extensions: Vec::new() }
+        Self {
+            title: title.into(),
+            folder: folder.into(),
+            save_as: None,
+            is_export: false,
+            extensions: Vec::new(),
+        }
     }
 
     pub fn only(self, extension: &str) -> Self {
@@ -107,6 +131,10 @@ impl FileRequest {
 
     pub fn save(title: &str, folder: &Path, name: String) -> Self {
         Self { save_as: Some(name), ..Self::open(title, folder) }
+    }
+
+    pub fn export(title: &str, folder: &Path, name: String) -> Self {
+        Self { is_export: true, ..Self::save(title, folder, name) }
     }
 }
 

@@ -12,6 +12,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use trap15_files::Outputs;
 use trap15_project::Pack;
+use trap15_share::PLAYER_FILE;
 
 const MARK: &[u8; 12] = b"TRAP15 PACK\n";
 const TRAILER_SIZE: usize = 8 + MARK.len();
@@ -30,6 +31,18 @@ pub fn write(pack: &Pack, path: &Path, outputs: &Outputs) -> Result<()> {
     // program that has been changed in place.
     outputs.write(path, &copy)?;
     Ok(fs::set_permissions(path, fs::metadata(own)?.permissions())?)
+}
+
+/// The web page that a packed game is written into. It lies beside the program in an archive, under
+/// `share` in an installed package, and in `target/web` in a checkout.
+pub fn page_player() -> Result<Vec<u8>> {
+    let own = dunce::canonicalize(std::env::current_exe()?)?;
+    let places =
+        [".", "../share/trap15", "../web"].map(|folder| Path::new(folder).join(PLAYER_FILE));
+    let found = places.iter().find_map(|place| fs::read(own.parent()?.join(place)).ok());
+    found.with_context(|| {
+        format!("{PLAYER_FILE} is not beside the program; in a checkout, `packaging/web` builds it")
+    })
 }
 
 /// The pack in an executable, if it has one.

@@ -15,6 +15,7 @@ mod options;
 mod pack;
 mod run;
 mod run_state;
+mod share;
 
 use std::fs;
 use std::io::Write;

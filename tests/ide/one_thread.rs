@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use egui::Key;
 use trap15::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep,
+    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    blocking_script_runner,
 };
 use trap15::native;
 use trap15_checks::Environment;
 use trap15_debugger::Runner;
 use trap15_files::{MemoryFileSystem, SharedFiles};
-use trap15_host::SharedClock;
+use trap15_host::{Reply, SharedClock};
 
 use crate::window::{CTRL, CTRL_SHIFT, SUM, Window};
 
@@ -79,8 +80,13 @@ impl IdeHost for OneThreadHost {
         Box::new(|| ())
     }
 
-    fn script_environment(&self) -> Environment {
-        Environment { files: self.files.clone(), ..native::scripts::environment() }
+    fn script_runner(&self) -> ScriptRunner {
+        let files = self.files.clone();
+        blocking_script_runner(Environment { files, ..native::scripts::environment() })
+    }
+
+    fn page_player(&self) -> Reply<anyhow::Result<Vec<u8>>> {
+        Reply::ready(native::packed::page_player())
     }
 
     fn new_runner(&self) -> (Runner, Receiver<GuestDialog>) {

@@ -1,11 +1,11 @@
 //! `trap15 run`.
 
 mod arguments;
-mod driver;
 mod hold;
 mod insert;
 mod keyboard;
-mod report;
+mod peek;
+mod terminal;
 mod wav;
 
 use std::path::Path;
@@ -18,9 +18,10 @@ use trap15_machine::Until;
 pub use arguments::Arguments;
 
 use super::{Exit, UsageError, diagnostics};
+use crate::headless::{Driver, End, report};
 use crate::native::disk;
-use driver::Driver;
-use report::{End, peeks, report};
+use peek::peeks;
+use terminal::StandardStreams;
 use trap15_debugger::{Keep, SavedState, Session};
 use trap15_files::Outputs;
 use trap15_host::{Sandbox, encode_png};
@@ -65,7 +66,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         cycles: from(start.cycles, arguments.max_cycles),
         ..Until::NEVER
     };
-    let end = Driver::new(&mut session, inputs, wav.as_mut()).run_to_end(limit)?;
+    let mut terminal = StandardStreams::new(wav.as_mut());
+    let end = Driver::new(&mut session, inputs, &mut terminal).run_to_end(limit)?;
 
     if let Some((wav, path)) = wav.zip(arguments.wav.as_ref()) {
         wav.save(path, &outputs)?;
@@ -81,7 +83,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {
-        Some(path) => outputs.write(path, report(&mut session, end, peeks).as_ref())?,
+        Some(path) => {
+            outputs.write(path, format!("{:#}\n", report(&mut session, end, peeks)).as_ref())?
+        }
         None => peeks.iter().for_each(|(place, value)| eprintln!("{place} = {value}")),
     }
     Ok(match end {
@@ -123,5 +127,8 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         // It was checked above against all the other inputs.
         outputs.remove_input(path);
     }
+    let Arguments { screenshot, wav, report, save_disk, save_state, .. } = arguments;
+    let all = [screenshot, wav, report, save_disk, save_state];
+    outputs.check_all(all.into_iter().flatten().map(|path| path.as_path()))?;
     Ok(outputs)
 }

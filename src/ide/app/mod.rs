@@ -1,5 +1,6 @@
 //! The application: the start page or a project, the dialogs over them, and one frame's work.
 
+mod hosting;
 mod opening;
 mod questions;
 mod window;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::{Context, Frame, Margin, Panel, Ui};
+pub use hosting::ProjectOnShow;
 use opening::{MainFileSearch, Opening};
 use questions::{Dialog, Leaving};
 
@@ -40,6 +42,8 @@ pub struct Ide {
     changed_at: Option<f64>,
     title: String,
     is_quitting: bool,
+    /// In a course page, which has no room for the menus.
+    is_embedded: bool,
 }
 
 impl Ide {
@@ -69,6 +73,7 @@ impl Ide {
             changed_at: Some(0.0),
             title: String::new(),
             is_quitting: false,
+            is_embedded: false,
         };
         match (file, last) {
             (Some(file), _) => ide.open_file(file, settings),
@@ -120,7 +125,7 @@ impl Ide {
         self.show_store_failure(ui);
         match &mut self.workspace {
             Some(workspace) if self.gallery.is_none() => {
-                show_workspace(ui, workspace, &self.preferences, &mut requests)
+                show_workspace(ui, workspace, &self.preferences, !self.is_embedded, &mut requests)
             }
             None if self.gallery.is_none() && self.main_file_search.is_some() => {
                 egui::CentralPanel::default()
@@ -305,13 +310,16 @@ fn show_workspace(
     ui: &mut Ui,
     workspace: &mut Workspace,
     preferences: &Preferences,
+    has_menus: bool,
     requests: &mut Vec<Request>,
 ) {
     let chrome = Frame::new().fill(theme::palette(ui).chrome);
     if !workspace.is_full_screen() {
         let bars = chrome.inner_margin(Margin { left: 6, right: 8, top: 3, bottom: 6 });
         Panel::top("bars").frame(bars).show_separator_line(false).show(ui, |ui| {
-            menus::show(ui, workspace, requests);
+            if has_menus {
+                menus::show(ui, workspace, requests);
+            }
             toolbar::show(ui, workspace, preferences, requests);
         });
         let status = Panel::bottom("status").frame(chrome.inner_margin(Margin::symmetric(8, 0)));

@@ -8,6 +8,7 @@ use trap15_project::Settings;
 use super::Ide;
 use super::questions::Leaving;
 use crate::ide::folders;
+use crate::ide::layout::Layout;
 use crate::ide::project::find_main_file;
 use crate::ide::task::Task;
 use crate::ide::workspace::Workspace;
@@ -29,7 +30,7 @@ pub(super) struct MainFileSearch {
 
 impl Ide {
     /// Opens the project that `path` is part of.
-    pub(super) fn open_file(&mut self, path: PathBuf, settings: Settings) {
+    pub fn open_file(&mut self, path: PathBuf, settings: Settings) {
         match find_main_file(&*self.host, &self.store, &path) {
             Some(task) => {
                 let source = self.host.files().real_path(&path);
@@ -68,6 +69,9 @@ impl Ide {
         let (host, store) = (self.host.clone(), self.store.clone());
         match Workspace::open(&self.context, host, store, main, settings) {
             Ok(mut workspace) => {
+                if self.is_embedded {
+                    workspace.tabs.dock.rearrange(Layout::embedded());
+                }
                 in_front.iter().for_each(|path| workspace.open_tab(path));
                 (self.workspace, self.gallery) = (Some(workspace), None);
                 self.changed_at = Some(self.context.input(|input| input.time));

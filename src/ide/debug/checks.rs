@@ -11,13 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::value::code;
 use super::{DebugContext, Request};
 use crate::ide::folders;
-use crate::ide::task::Task;
+use crate::ide::host::ScriptRunner;
+use crate::ide::task::{CancelFlag, Task};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_checks::{
-    Check, Environment, Failure, Options, Outcome, Replay, Report, Script, Selection,
-};
+use trap15_checks::{Check, Failure, Options, Outcome, Replay, Report, Script, Selection};
 use trap15_debugger::{Command, Location};
+use trap15_files::SharedFiles;
+use trap15_host::Reply;
 use trap15_project::Build;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,7 +32,8 @@ type ReplayBuild = Task<anyhow::Result<(Build, Replay)>>;
 /// Shared with the task that runs the scripts.
 #[derive(Debug, Default)]
 struct ChecksState {
-    reports: Mutex<Vec<Report>>,
+    /// Shared with the task, which must not keep itself alive by holding the rest.
+    reports: Arc<Mutex<Vec<Report>>>,
     task: Mutex<Option<Task<()>>>,
     /// Builds the program of the failure that the user wants to debug.
     to_debug: Mutex<Option<ReplayBuild>>,
@@ -41,35 +43,39 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl ChecksState {
-    /// Checks that were skipped this time keep what they showed before.
-    fn merge(&self, mut report: Report, selection: &Selection) {
-        let mut reports = lock(&self.reports);
-        let Some(known) = reports.iter_mut().find(|known| known.script == report.script) else {
-            return reports.push(report);
-        };
-        for check in report.checks.iter_mut().filter(|_| *selection != Selection::All) {
-            let before = known.checks.iter().find(|before| before.name == check.name);
-            if let (Outcome::Skipped, Some(before)) = (&check.outcome, before) {
-                check.outcome = before.outcome.clone();
-            }
+/// Checks that were skipped this time keep what they showed before.
+fn merge(reports: &mut Vec<Report>, mut report: Report, selection: &Selection) {
+    let Some(known) = reports.iter_mut().find(|known| known.script == report.script) else {
+        return reports.push(report);
+    };
+    for check in report.checks.iter_mut().filter(|_| *selection != Selection::All) {
+        let before = known.checks.iter().find(|before| before.name == check.name);
+        if let (Outcome::Skipped, Some(before)) = (&check.outcome, before) {
+            check.outcome = before.outcome.clone();
         }
-        *known = report;
     }
+    *known = report;
 }
 
-fn run_script(path: &Path, options: &Options, environment: &Environment) -> Report {
-    match Script::read(&environment.files, path) {
+fn start_script(
+    runner: &ScriptRunner,
+    files: &SharedFiles,
+    path: &Path,
+    options: &Options,
+    cancel: &CancelFlag,
+) -> Reply<Report> {
+    match Script::read(files, path) {
         Ok(mut script) => {
             if let Some(unsaved) = options.overlays.get(&script.path) {
                 script.text = unsaved.text.to_string();
             }
-            script.run(options, environment)
+            runner(script, options, cancel)
         }
         Err(error) => {
             let mut failure = Failure::default();
             failure.message = format!("{error:#}");
-            Report { script: path.to_owned(), error: Some(failure), ..Report::default() }
+            let script = path.to_owned();
+            Reply::ready(Report { script, error: Some(failure), ..Report::default() })
         }
     }
 }
@@ -145,8 +151,8 @@ fn start(
     script: Option<PathBuf>,
     selection: Selection,
 ) {
-    let (environment, folder) =
-        (context.host.script_environment(), context.project.folder().to_owned());
+    let (runner, files) = (context.host.script_runner(), context.host.files().clone());
+    let folder = context.project.folder().to_owned();
     let options = Options {
         overlays: context.documents.drafts().into_overlays(),
         permissions: context.permissions.clone(),
@@ -154,20 +160,27 @@ fn start(
         root: Some(folder.clone()),
         ..Options::default()
     };
-    let (shared, wake) = (state.clone(), context.host.waker());
+    let (reports, wake) = (state.reports.clone(), context.host.waker());
     let mut remaining = script.map(|script| vec![script].into_iter());
+    let mut running = None;
     let task = Task::in_steps(context.host, move |cancel| {
         let find_all = || {
-            let all = Script::find(&environment.files, &folder);
-            lock(&shared.reports).retain(|report| all.contains(&report.script));
+            let all = Script::find(&files, &folder);
+            lock(&reports).retain(|report| all.contains(&report.script));
             all.into_iter()
         };
-        let Some(path) = remaining.get_or_insert_with(find_all).next() else {
-            return Poll::Ready(());
-        };
-        let environment = Environment { cancel: cancel.clone(), ..environment.clone() };
-        shared.merge(run_script(&path, &options, &environment), &options.selection);
-        wake();
+        if running.is_none() {
+            let next = remaining.get_or_insert_with(find_all).next();
+            running = next.map(|path| start_script(&runner, &files, &path, &options, cancel));
+        }
+        let Some(reply) = &mut running else { return Poll::Ready(()) };
+        if let Poll::Ready(report) = reply.poll() {
+            running = None;
+            if let Some(report) = report {
+                merge(&mut lock(&reports), report, &options.selection);
+            }
+            wake();
+        }
         Poll::Pending
     });
     *lock(&state.task) = Some(task);

@@ -24,7 +24,8 @@ pub(super) fn character_width(ui: &Ui) -> f32 {
 
 /// A count with its digits in threes.
 pub(super) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+    let digits = count.to_string();
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
 }
 
 /// A value in every radix, for a tooltip.

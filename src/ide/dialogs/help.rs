@@ -21,7 +21,7 @@ pub fn shortcuts(context: &Context) -> Answer<()> {
                                 Grid::new(menu.title).spacing([12.0, 0.0]).min_row_height(18.0);
                             grid.min_col_width(96.0).show(ui, |ui| {
                                 let entries = menu.groups.iter().copied().flatten();
-                                for entry in entries.filter(|entry| !entry.keys.is_empty()) {
+                                for entry in entries.filter(|entry| !entry.keys().is_empty()) {
                                     ui.weak(entry.shortcut(context));
                                     ui.label(entry.title.trim_end_matches('…'));
                                     ui.end_row();

@@ -241,7 +241,11 @@ fn sidebar(
     if !recent.is_empty() {
         ui.label(RichText::new("RECENT").font(theme::bold_font(11.0)).color(palette.muted));
     } else if host.accepts_dropped_files() {
-        ui.weak("To open a project of your own, you can also drop its main file on this window.");
+        // A browser is given only what is dropped, and cannot look beside it.
+        let what = if cfg!(target_family = "wasm") { "folder or ZIP" } else { "main file" };
+        ui.weak(format!(
+            "To open a project of your own, you can also drop its {what} on this window."
+        ));
     }
     ui.add_space(4.0);
     for path in recent {

@@ -36,6 +36,14 @@ pub enum Layout {
 }
 
 impl Layout {
+    /// For the little room in a course page: the editor beside the screen.
+    pub fn embedded() -> Self {
+        let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
+        let registers = Pane::Debug(DebugPane::Registers);
+        let right = tabs(vec![Pane::Screen, registers, Pane::Problems]);
+        Self::Beside { fraction: 0.55, left: tabs(vec![Pane::NoFile]), right }
+    }
+
     pub fn usual(target: Target) -> Self {
         let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
         let beside = |fraction, left, right| Box::new(Self::Beside { fraction, left, right });

@@ -1,9 +1,11 @@
-//! Writing the built program, or its listing.
+//! Writing the built program, its listing, or a page that plays it.
 
 use std::path::PathBuf;
+use std::task::{Poll, ready};
 
 use anyhow::{Context, Result};
-use trap15_project::{BuildOptions, Format, Overlays, Project};
+use trap15_host::Reply;
+use trap15_project::{BuildOptions, Format, Overlays, Pack, Project};
 
 use super::OpenProject;
 use crate::ide::task::Task;
@@ -13,6 +15,8 @@ use crate::ide::task::Task;
 pub enum ExportKind {
     Program(Format),
     Listing,
+    /// A web page that plays it.
+    Page,
 }
 
 impl ExportKind {
@@ -20,6 +24,7 @@ impl ExportKind {
         match self {
             Self::Program(format) => format.extension(),
             Self::Listing => "L68",
+            Self::Page => "html",
         }
     }
 
@@ -29,8 +34,9 @@ impl ExportKind {
         overlays: Overlays,
         path: PathBuf,
         time: &str,
+        player: &[u8],
     ) -> Result<Exported> {
-        let listing = self == Self::Listing;
+        let listing = matches!(self, Self::Listing | Self::Page);
         let build =
             project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
         let (bytes, contents, left_out) = match self {
@@ -41,6 +47,12 @@ impl ExportKind {
             Self::Listing => {
                 let text = build.listing(time).context("only a source has a listing")?;
                 (text.into_bytes(), Vec::new(), Vec::new())
+            }
+            Self::Page => {
+                build.boot()?;
+                let (pack, left_out) = Pack::of(&build, &[])?;
+                let contents = pack.names().map(|name| name.display().to_string()).collect();
+                (trap15_share::game_page(player, &pack)?, contents, left_out)
             }
         };
         build.outputs().write(&path, &bytes)?;
@@ -56,7 +68,7 @@ pub struct Exported {
 }
 
 impl Exported {
-    /// For a disk: what it holds, which the user should know before passing it on, and what it lacks.
+    /// For a disk or a page: what it holds, which the user should know before passing it on, and what it lacks.
     pub fn description(&self) -> Option<String> {
         let holds =
             (!self.contents.is_empty()).then(|| format!("It holds {}.", self.contents.join(", ")));
@@ -70,6 +82,15 @@ impl OpenProject {
     pub fn export(&self, kind: ExportKind, path: PathBuf) -> Task<Result<Exported>> {
         let (project, drafts, time) =
             (self.project.clone(), self.documents.drafts(), self.host.timestamp());
-        Task::new(&*self.host, move |_| kind.write(&project, drafts.into_overlays(), path, &time))
+        let mut player = match kind {
+            ExportKind::Page => self.host.page_player(),
+            _ => Reply::ready(Ok(Vec::new())),
+        };
+        let overlays = drafts.into_overlays();
+        Task::in_steps(&*self.host, move |_| {
+            let player = ready!(player.poll()).context("the player did not arrive").flatten();
+            let (overlays, path) = (overlays.clone(), path.clone());
+            Poll::Ready(player.and_then(|it| kind.write(&project, overlays, path, &time, &it)))
+        })
     }
 }

@@ -25,7 +25,8 @@ pub(super) fn choose_export(context: &Context, project: &Project) -> Answer<Expo
         let formats = project.target.formats().iter().copied().map(ExportKind::Program);
         let mut chosen = None;
         ui.spacing_mut().item_spacing.y = 2.0;
-        for export in formats.chain(project.format.is_none().then_some(ExportKind::Listing)) {
+        let listing = project.format.is_none().then_some(ExportKind::Listing);
+        for export in formats.chain(listing).chain([ExportKind::Page]) {
             let title = match export {
                 ExportKind::Program(Format::SRecords) => "Motorola S-records",
                 ExportKind::Program(Format::Binary) => "Raw memory image",
@@ -34,6 +35,7 @@ pub(super) fn choose_export(context: &Context, project: &Project) -> Answer<Expo
                 ExportKind::Program(Format::Prg) => "Program file",
                 ExportKind::Program(Format::D64) => "1541 disk",
                 ExportKind::Listing => "Listing",
+                ExportKind::Page => "Web page that plays it",
             };
             let extension = format!(".{}", export.extension());
             let row = ListRow::new(title)

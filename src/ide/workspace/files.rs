@@ -162,7 +162,7 @@ impl Workspace {
     ) {
         let name = format!("{}.{extension}", self.model.project.name());
         self.pick(
-            FileRequest::save(title, self.model.project.folder(), name),
+            FileRequest::export(title, self.model.project.folder(), name),
             purpose,
             preferences,
         );

@@ -4,7 +4,7 @@ use trap15_debugger::Setting;
 
 use super::prompts::Prompt;
 use super::{Workspace, editor_knowledge};
-use crate::ide::actions::{Action, FileAction, GoAction, RunAction};
+use crate::ide::actions::{Action, AppAction, FileAction, GoAction, RunAction};
 use crate::ide::debug::DebugPane;
 use crate::ide::dialogs::Field;
 use crate::ide::folders;
@@ -17,6 +17,7 @@ impl Workspace {
         let (view, has_document) = (&self.run.view, self.active_document().is_some());
         let has_past = view.progress.clock > view.start.clock;
         match action {
+            Action::App(AppAction::Quit) => cfg!(not(target_family = "wasm")),
             Action::App(_) => true,
             Action::Edit(_)
             | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)

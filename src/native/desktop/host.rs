@@ -10,12 +10,13 @@ use egui::Context;
 use trap15_checks::{Environment, Script};
 use trap15_debugger::Runner;
 use trap15_files::SharedFiles;
-use trap15_host::SharedClock;
+use trap15_host::{Reply, SharedClock};
 use trap15_machine::FileDialog;
 
 use super::window_lock::WindowLock;
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep,
+    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    blocking_script_runner,
 };
 use crate::native::{self, gamepad};
 
@@ -84,8 +85,13 @@ impl IdeHost for DesktopHost {
         Box::new(move || context.request_repaint())
     }
 
-    fn script_environment(&self) -> Environment {
-        Environment { files: self.files.clone(), ..native::scripts::environment() }
+    fn script_runner(&self) -> ScriptRunner {
+        let files = self.files.clone();
+        blocking_script_runner(Environment { files, ..native::scripts::environment() })
+    }
+
+    fn page_player(&self) -> Reply<anyhow::Result<Vec<u8>>> {
+        Reply::ready(native::packed::page_player())
     }
 
     fn new_runner(&self) -> (Runner, Receiver<GuestDialog>) {

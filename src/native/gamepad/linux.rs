@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use evdevil::Evdev;
 use evdevil::event::{Abs, Key};
 
-use super::players::{PadId, Reading};
+use crate::ide::gamepads::{PadId, Reading};
 
 /// A joystick's buttons on its handle, and a pad's on its face and shoulders.
 const FIRE_BUTTONS: [RangeInclusive<u16>; 2] =

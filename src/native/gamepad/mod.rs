@@ -2,8 +2,6 @@
 //!
 //! The threads that do it sleep until a pad moves or is plugged in, and last as long as the process.
 
-mod players;
-
 // On Linux gilrs links libudev, which needs its headers to build and slows every start.
 cfg_select! {
     target_os = "linux" => {
@@ -18,8 +16,7 @@ cfg_select! {
 
 use std::sync::Mutex;
 
-use players::{PadId, Players, Reading};
-
+use crate::ide::gamepads::{PadId, Players, Reading};
 use crate::ide::host::Joystick;
 
 type Listener = Box<dyn Fn([Joystick; 2]) + Send>;

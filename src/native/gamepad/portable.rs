@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gilrs::{Axis, Button, Gamepad, GilrsBuilder};
 
-use super::players::{PadId, Reading};
+use crate::ide::gamepads::{PadId, Reading};
 
 const FIRE_BUTTONS: [Button; 10] = [
     Button::South,

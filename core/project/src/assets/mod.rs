@@ -31,6 +31,14 @@ pub(crate) struct Assets {
     pub left_out: Vec<String>,
 }
 
+impl Build {
+    /// The files that the program's names lead to, and a sentence for each that was not taken.
+    pub fn asset_paths(&self) -> Result<(Vec<PathBuf>, Vec<String>)> {
+        let Assets { files, left_out } = Assets::gather(self, &[])?;
+        Ok((files.keys().map(|name| self.project.folder().join(name)).collect(), left_out))
+    }
+}
+
 impl Assets {
     /// The files that the program's names lead to, and those in or under `requested`.
     pub fn gather(build: &Build, requested: &[PathBuf]) -> Result<Self> {

@@ -1,29 +1,44 @@
 //! Runs the program to its end, with its input going in and its output coming out.
 
-use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
-
-use annotate_snippets::Level;
 use anyhow::Result;
-use trap15_machine::{Event, Pace, Until};
+use trap15_debugger::{Budget, LoadedProgram, Polled, Pump, Reason, Session};
+use trap15_machine::{Event, Fault, Pace, Until};
 
-use super::keyboard::Keyboard;
-use super::report::End;
-use super::wav::Wav;
-use crate::cli::diagnostics;
-use trap15_debugger::{Budget, Polled, Pump, Reason, Session};
+use super::End;
 
 /// A program that waits for a character has said so within this many frames.
 const FRAMES_TO_ASK: u64 = 60;
 /// Waiting may cost no cycles, so a limit on them also ends a wait this long.
 const LONGEST_WAIT_FRAMES: u64 = 10 * 60 * 60;
-/// How soon to ask again for an answer that the host does not have yet.
-const HOST_RETRY: Duration = Duration::from_millis(1);
+
+/// Where a run's input comes from, and where its output goes.
+pub trait Terminal {
+    /// Whether a person types the input as the program runs.
+    fn is_interactive(&self) -> bool;
+
+    /// Waits for some text, and gives none only at the end of the input.
+    fn read(&mut self) -> Result<String>;
+
+    /// Whether [`Self::read`] has come to the end.
+    fn input_has_ended(&self) -> bool;
+
+    /// Whether text has come since the last line end.
+    fn input_is_in_a_line(&self) -> bool;
+
+    fn show_output(&mut self, program: &LoadedProgram, polled: &Polled) -> Result<()>;
+
+    fn show_fault(&mut self, program: &LoadedProgram, fault: &Fault);
+
+    /// Says why the run is being ended.
+    fn show_error(&mut self, text: &str);
+
+    /// Lets a moment pass while the host has yet to answer the program.
+    fn wait_for_host(&mut self);
+}
 
 pub struct Driver<'a> {
     session: &'a mut Session,
-    wav: Option<&'a mut Wav>,
-    keyboard: Keyboard,
+    terminal: &'a mut dyn Terminal,
     pump: Pump,
 }
 
@@ -31,15 +46,15 @@ impl<'a> Driver<'a> {
     pub fn new(
         session: &'a mut Session,
         inputs: Vec<(u64, Event)>,
-        wav: Option<&'a mut Wav>,
+        terminal: &'a mut dyn Terminal,
     ) -> Self {
         let mut pump = Pump::typing(session);
         pump.schedule(inputs);
-        Self { pump, session, wav, keyboard: Keyboard::new() }
+        Self { pump, session, terminal }
     }
 
     pub fn run_to_end(&mut self, limit: Until) -> Result<End> {
-        let is_terminal = io::stdin().is_terminal();
+        let is_interactive = self.terminal.is_interactive();
         if self.session.machine().awaits_character() {
             // The run goes on from a saved state, in which the program had already asked.
             self.type_character(true)?;
@@ -51,15 +66,14 @@ impl<'a> Driver<'a> {
             if before.frames >= limit.frames {
                 return Ok(End::Frames);
             } else if before.cycles >= limit.cycles {
-                return Ok(explained(
-                    End::Limit,
-                    &format!("the run reached {} cycles", limit.cycles),
-                ));
+                return Ok(
+                    self.explained(End::Limit, &format!("the run reached {} cycles", limit.cycles))
+                );
             }
             let polled = self.pump.poll(self.session, limit, Budget::ONE_SLICE);
-            self.pass_on_output(&polled)?;
+            self.terminal.show_output(self.session.program(), &polled)?;
             if polled.waits_for_host {
-                std::thread::sleep(HOST_RETRY);
+                self.terminal.wait_for_host();
                 continue;
             }
 
@@ -72,7 +86,7 @@ impl<'a> Driver<'a> {
                 Some(Reason::Hint { .. }) => return Ok(End::Fault),
                 Some(Reason::Halted) => return Ok(End::Halt),
                 Some(Reason::Fault(fault)) => {
-                    diagnostics::print_fault(self.session.program(), &fault);
+                    self.terminal.show_fault(self.session.program(), &fault);
                     return Ok(End::Fault);
                 }
                 None if polled.typed => {
@@ -80,7 +94,7 @@ impl<'a> Driver<'a> {
                     continue;
                 }
                 // A program that only looks for a key must not be held up until someone types.
-                Some(Reason::WantsCharacter { blocking: false }) if is_terminal => continue,
+                Some(Reason::WantsCharacter { blocking: false }) if is_interactive => continue,
                 Some(Reason::WantsCharacter { blocking }) => {
                     last_busy = now;
                     if self.type_character(blocking)? {
@@ -96,9 +110,8 @@ impl<'a> Driver<'a> {
     }
 
     /// Says whether the program can go on.
-    fn type_character(&mut self, blocking: bool) -> io::Result<bool> {
-        io::stdout().flush()?;
-        self.pump.queue(&self.keyboard.read()?);
+    fn type_character(&mut self, blocking: bool) -> Result<bool> {
+        self.pump.queue(&self.terminal.read()?);
         Ok(self.pump.answer(self.session, blocking))
     }
 
@@ -106,13 +119,16 @@ impl<'a> Driver<'a> {
     fn end_endless_wait(&mut self, frames: u64, limit: Until) -> Option<End> {
         let no_input_is_due = !self.pump.has_scheduled_events();
         let awaits_input = self.session.machine().pace() == Pace::AwaitingInput;
-        if no_input_is_due && self.keyboard.has_ended() && self.pump.is_out_of_text(self.session) {
-            let cause = if self.keyboard.is_in_a_line() {
+        if no_input_is_due
+            && self.terminal.input_has_ended()
+            && self.pump.is_out_of_text(self.session)
+        {
+            let cause = if self.terminal.input_is_in_a_line() {
                 ", with no line end to type as Enter"
             } else {
                 ""
             };
-            Some(explained(
+            Some(self.explained(
                 End::Input,
                 &format!("the program waits for a key, and the input has ended{cause}"),
             ))
@@ -121,30 +137,19 @@ impl<'a> Driver<'a> {
             && frames > FRAMES_TO_ASK
             && limit.frames == u64::MAX
         {
-            Some(explained(
+            Some(self.explained(
                 End::Input,
                 "the program waits for an interrupt that only a user can give",
             ))
         } else if frames > LONGEST_WAIT_FRAMES && limit.cycles != u64::MAX {
-            Some(explained(End::Limit, "the program has only waited for ten minutes"))
+            Some(self.explained(End::Limit, "the program has only waited for ten minutes"))
         } else {
             None
         }
     }
 
-    fn pass_on_output(&mut self, Polled { output, messages, .. }: &Polled) -> Result<()> {
-        io::stdout().write_all(output.console.as_bytes())?;
-        for note in &output.notes {
-            diagnostics::print_note(self.session.program(), note);
-        }
-        for message in messages {
-            diagnostics::print_message(Level::NOTE, &message.text);
-        }
-        self.wav.as_mut().map_or(Ok(()), |wav| wav.add(&output.sound))
+    fn explained(&mut self, end: End, why: &str) -> End {
+        self.terminal.show_error(why);
+        end
     }
-}
-
-fn explained(end: End, why: &str) -> End {
-    diagnostics::print_message(Level::ERROR, why);
-    end
 }

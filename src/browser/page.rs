@@ -1,0 +1,150 @@
+//! What the page does for this module. `web/src/page.js` and `ide-page.js` are the other side.
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use js_sys::{Date, Float32Array, Promise, Uint8Array};
+use trap15_host::Clock;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type Page;
+
+    #[wasm_bindgen(method, js_name = setTitle)]
+    pub fn set_title(this: &Page, title: &str);
+
+    #[wasm_bindgen(method, js_name = setFullScreen)]
+    pub fn set_full_screen(this: &Page, is_full: bool);
+
+    /// Has the clipboard's text arrive as a paste, if the user allows that.
+    #[wasm_bindgen(method)]
+    pub fn paste(this: &Page);
+
+    /// Left and right samples in turn.
+    #[wasm_bindgen(method, js_name = playSound)]
+    pub fn play_sound(this: &Page, samples: &[i16], rate: u32);
+
+    #[wasm_bindgen(method, js_name = stopSound)]
+    pub fn stop_sound(this: &Page);
+
+    /// `report` takes a pad's number, and its reading or nothing if it has gone. It takes the place
+    /// of any earlier one.
+    #[wasm_bindgen(method, js_name = watchGamepads)]
+    fn watch_gamepads_js(this: &Page, report: JsValue);
+
+    #[wasm_bindgen(method, js_name = tabName)]
+    pub fn tab_name(this: &Page) -> String;
+
+    #[wasm_bindgen(method, js_name = isTabOpen)]
+    pub fn is_tab_open(this: &Page, name: &str) -> bool;
+
+    /// There are changes to take and store.
+    #[wasm_bindgen(method, js_name = filesChanged)]
+    pub fn files_changed(this: &Page);
+
+    /// Why changes have not been stored, for as long as that is so.
+    #[wasm_bindgen(method, js_name = storageProblem)]
+    pub fn storage_problem(this: &Page) -> Option<String>;
+
+    /// Whether the browser has promised not to clear the storage by itself.
+    #[wasm_bindgen(method, js_name = isStoragePersistent)]
+    pub fn is_storage_persistent(this: &Page) -> bool;
+
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Page, name: &str, bytes: &[u8]);
+
+    /// These three ask the user, and hand what is chosen to [`super::app::App`].
+    #[wasm_bindgen(method, js_name = importFiles)]
+    pub fn import_files(this: &Page, into_open_project: bool);
+
+    #[wasm_bindgen(method, js_name = importFolder)]
+    pub fn import_folder(this: &Page);
+
+    #[wasm_bindgen(method, js_name = openFolder)]
+    pub fn open_folder(this: &Page);
+
+    #[wasm_bindgen(method, js_name = canOpenFolders)]
+    pub fn can_open_folders(this: &Page) -> bool;
+
+    #[wasm_bindgen(method, js_name = siteAddress)]
+    pub fn site_address(this: &Page) -> String;
+
+    /// Resolves to the bytes of a file, and refuses one that is too large or on any other site.
+    #[wasm_bindgen(method, js_name = fetchFromSite)]
+    pub fn fetch_from_site(this: &Page, address: &str) -> Promise;
+
+    /// Resolves to what [`super::worker::run_script`] returns, unless `is_cancelled` says yes first.
+    #[wasm_bindgen(method, js_name = runScript)]
+    pub fn run_script(this: &Page, request: &[u8], is_cancelled: JsValue) -> Promise;
+
+    #[wasm_bindgen(method, js_name = showCrash)]
+    fn show_crash(this: &Page, message: &str);
+
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn milliseconds_now() -> f64;
+
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: JsValue, milliseconds: f64);
+}
+
+impl Page {
+    pub fn watch_gamepads(&self, report: impl FnMut(usize, Option<Float32Array>) + 'static) {
+        let report = Closure::<dyn FnMut(usize, Option<Float32Array>)>::new(report);
+        self.watch_gamepads_js(report.into_js_value());
+    }
+}
+
+thread_local! {
+    /// Kept here since the traits of `core/` want `Send`, which no JavaScript value is.
+    static PAGE: OnceCell<Page> = const { OnceCell::new() };
+}
+
+pub fn attach(own: Page) {
+    PAGE.with(|slot| _ = slot.set(own));
+    // A panic cannot be caught here, and ends the module.
+    std::panic::set_hook(Box::new(|panic| page().show_crash(&panic.to_string())));
+}
+
+pub fn page() -> Page {
+    PAGE.with(|slot| slot.get().cloned()).expect("the page is attached first")
+}
+
+/// Calls `callback` between frames.
+pub fn after(delay: Duration, callback: impl FnOnce() + 'static) {
+    set_timeout(Closure::once_into_js(callback), (delay.as_secs_f64() * 1000.0).ceil());
+}
+
+pub async fn bytes_of(promise: Promise) -> Result<Vec<u8>> {
+    let bytes = JsFuture::from(promise).await.map(|bytes| Uint8Array::new(&bytes).to_vec());
+    bytes.map_err(|error| anyhow!("{}", error.unchecked_ref::<js_sys::Error>().message()))
+}
+
+pub fn to_js_error(error: anyhow::Error) -> JsError {
+    JsError::new(&format!("{error:#}"))
+}
+
+pub struct BrowserClock;
+
+impl Clock for BrowserClock {
+    fn now(&self) -> Duration {
+        Duration::from_secs_f64(milliseconds_now() / 1000.0)
+    }
+
+    fn time_of_day(&self) -> Duration {
+        let now = Date::new_0();
+        let seconds = (now.get_hours() * 60 + now.get_minutes()) * 60 + now.get_seconds();
+        Duration::from_millis(u64::from(seconds * 1000 + now.get_milliseconds()))
+    }
+}
+
+pub fn timestamp() -> String {
+    let now = Date::new_0();
+    let (year, month, day) = (now.get_full_year(), now.get_month() + 1, now.get_date());
+    let (hour, minute, second) = (now.get_hours(), now.get_minutes(), now.get_seconds());
+    format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+}

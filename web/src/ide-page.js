@@ -1,0 +1,141 @@
+// The rest of what the module asks of the page, which only the IDE needs.
+
+import { download, fileName, messageOf } from "./files.js";
+import { RealFolders } from "./folders.js";
+import { chooseFiles, droppedFiles, fetchFromSite } from "./importing.js";
+import { Page } from "./page.js";
+
+/** @import { Change } from "./files.js" */
+/** @import { Job } from "./workers/job.js" */
+
+const CANCEL_POLL_MILLISECONDS = 50;
+
+/** @typedef {{showDirectoryPicker?: (options: {mode: string}) => Promise<FileSystemDirectoryHandle>}} Pickers */
+const pickers = /** @type {Pickers} */ (window);
+
+export class IdePage extends Page {
+  /** @param {string[]} copies */
+  #keptBoth = (copies) => {
+    const text = "A file was changed elsewhere at the same time. The version from this tab is now";
+    this.app.tell("Both versions were kept", `${text} ${copies.map(fileName).join(", ")}.`);
+  };
+  #folders = new RealFolders(this.listener(this.#keptBoth));
+  folderOutbox = this.#folders.outbox;
+
+  /** @param {WebAssembly.Module} module */
+  constructor(module) {
+    super();
+    this.module = module;
+    // egui would take only the names of what is dropped, and no folders.
+    addEventListener("dragover", takeOver, true);
+    addEventListener("drop", (event) => this.#drop(event), true);
+  }
+
+  async useProjectStorage() {
+    // Before the storage's own listener, which keeps what this has the IDE write.
+    addEventListener("pagehide", () => this.app.storeNow());
+    document.addEventListener("visibilitychange", () => this.app.storeNow());
+    addEventListener("beforeunload", (event) => {
+      this.app.storeNow();
+      this.passOnChanges();
+      if (this.storage?.outbox.problem || this.folderOutbox.waiting.size > 0) event.preventDefault();
+    });
+    await this.useStorage("trap15", this.#keptBoth);
+  }
+
+  storageProblem() {
+    const [stored, real] = [this.storage?.outbox.problem, this.folderOutbox.problem];
+    const advice = "Your work is only in this tab. Trap15 keeps trying.";
+    if (stored) return `The browser does not store your changes (${stored}). ${advice}`;
+    return real && `Your changes cannot be written to the folder (${real}). ${advice}`;
+  }
+
+  isStoragePersistent() {
+    return this.storage?.isPersistent === true;
+  }
+
+  /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
+  download(name, bytes) {
+    download(name, bytes);
+  }
+
+  /** @param {boolean} intoOpenProject */
+  importFiles(intoOpenProject) {
+    this.#import(chooseFiles({ multiple: true }), intoOpenProject);
+  }
+
+  importFolder() {
+    this.#import(chooseFiles({ webkitdirectory: true }), false);
+  }
+
+  /** @param {DragEvent} event */
+  #drop(event) {
+    takeOver(event);
+    if (event.dataTransfer) this.#import(droppedFiles(event.dataTransfer), false);
+  }
+
+  /** @param {Promise<Change[]>} reading @param {boolean} intoOpenProject */
+  #import(reading, intoOpenProject) {
+    reading.then(
+      (files) => {
+        if (files.length === 0) return;
+        if (intoOpenProject) this.app.addFiles(files);
+        else this.app.importFiles(files);
+        this.canvas.focus();
+      },
+      (error) => this.app.tell("Cannot import it", messageOf(error)),
+    );
+  }
+
+  canOpenFolders() {
+    return pickers.showDirectoryPicker !== undefined;
+  }
+
+  async openFolder() {
+    try {
+      const handle = await pickers.showDirectoryPicker?.({ mode: "readwrite" });
+      if (handle) this.app.openFolder(await this.#folders.open(handle));
+    } catch (error) {
+      const isCancelled = error instanceof DOMException && error.name === "AbortError";
+      if (!isCancelled) this.app.tell("Cannot open the folder", messageOf(error));
+    }
+  }
+
+  siteAddress() {
+    return location.origin + location.pathname;
+  }
+
+  /** @param {string} address */
+  fetchFromSite(address) {
+    return fetchFromSite(address);
+  }
+
+  /** @param {Uint8Array} request @param {() => boolean} isCancelled */
+  runScript(request, isCancelled) {
+    // The request is a view of the module's memory, all of which would be copied with it.
+    return this.inWorker({ script: request.slice() }, isCancelled);
+  }
+
+  /** @param {Job} job @param {() => boolean} isCancelled @returns {Promise<unknown>} */
+  inWorker(job, isCancelled) {
+    const worker = new Worker("worker.js");
+    /** @type {ReturnType<typeof setInterval>} */
+    let timer;
+    return new Promise((resolve, reject) => {
+      const fail = (/** @type {string} */ why) => reject(new Error(why));
+      timer = setInterval(() => isCancelled() && fail("it was stopped"), CANCEL_POLL_MILLISECONDS);
+      worker.onmessage = ({ data }) => ("error" in data ? fail(data.error) : resolve(data.result));
+      worker.onerror = (event) => fail(event.message ?? "the worker cannot be started");
+      worker.postMessage({ module: this.module, job });
+    }).finally(() => {
+      clearInterval(timer);
+      worker.terminate();
+    });
+  }
+}
+
+/** @param {Event} event */
+function takeOver(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}

@@ -1,0 +1,143 @@
+// What the module asks of the page, in the IDE and in a packed game. `src/browser/page.rs` declares it.
+
+import { App } from "../generated/trap15.js";
+import { DOWNLOADS, FOLDERS, download, fileName, isIn, messageOf } from "./files.js";
+import { Gamepads } from "./gamepads.js";
+import { Speaker } from "./sound.js";
+import { BrowserStorage } from "./storage.js";
+import { Tabs } from "./tabs.js";
+
+/** @import { Change } from "./files.js" */
+/** @import { Report } from "./gamepads.js" */
+/** @import { Outbox } from "./outbox.js" */
+
+export class Page {
+  gamepads = new Gamepads();
+  #speaker = new Speaker();
+  #tabs = new Tabs();
+  app = new App(this);
+  canvas = /** @type {HTMLCanvasElement} */ (element("screen"));
+  /** @type {BrowserStorage | undefined} */
+  storage;
+  /** Takes the changes to real folders. @type {Outbox | undefined} */
+  folderOutbox;
+
+  constructor() {
+    addEventListener("keydown", keepFromBrowser, true);
+    // A trap, such as running out of memory or stack, does not pass through the panic hook.
+    addEventListener("error", ({ error }) => {
+      if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+        this.showCrash(error.message);
+      }
+    });
+  }
+
+  /**
+   * Loads the files of that name, and keeps them stored from now on.
+   * @param {string} name @param {(copies: string[]) => void} keptBoth
+   */
+  async useStorage(name, keptBoth) {
+    await this.#tabs.join();
+    this.storage = new BrowserStorage(name, this.#tabs.own, this.listener(keptBoth));
+    await this.storage.load();
+    addEventListener("pagehide", () => {
+      this.passOnChanges();
+      this.storage?.writeJournal();
+    });
+  }
+
+  /** @param {(copies: string[]) => void} keptBoth */
+  listener(keptBoth) {
+    const receive = (/** @type {Change[]} */ changes) => this.app.receive(changes);
+    return { receive, keptBoth, statusChanged: () => this.app.repaint() };
+  }
+
+  passOnChanges() {
+    /** @type {Change[]} */
+    const changes = this.app.takeChanges();
+    for (const [path, content] of changes) {
+      if (isIn(path, DOWNLOADS) && typeof content !== "string") download(fileName(path), content);
+    }
+    this.folderOutbox?.add(changes.filter(([path]) => isIn(path, FOLDERS)));
+    this.storage?.outbox.add(changes.filter(([path]) => !isIn(path, FOLDERS) && !isIn(path, DOWNLOADS)));
+  }
+
+  /** The module is in the middle of the change, and can be asked only once it has returned. */
+  filesChanged() {
+    queueMicrotask(() => this.passOnChanges());
+  }
+
+  tabName() {
+    return this.#tabs.own;
+  }
+
+  /** @param {string} name */
+  isTabOpen(name) {
+    return this.#tabs.isOpen(name);
+  }
+
+  /** @param {string} title */
+  setTitle(title) {
+    document.title = title;
+  }
+
+  /** @param {boolean} isFull */
+  setFullScreen(isFull) {
+    // Where it is refused, the program's screen still fills the page.
+    if (isFull) document.documentElement.requestFullscreen?.().catch(console.warn);
+    else if (document.fullscreenElement) void document.exitFullscreen();
+  }
+
+  paste() {
+    navigator.clipboard?.readText().then((text) => this.app.paste(text), console.warn);
+  }
+
+  /** @param {Int16Array} samples @param {number} rate */
+  playSound(samples, rate) {
+    this.#speaker.play(samples, rate);
+  }
+
+  stopSound() {
+    this.#speaker.close();
+  }
+
+  /** @param {Report} report */
+  watchGamepads(report) {
+    this.gamepads.report = report;
+  }
+
+  /** @param {string} message */
+  showCrash(message) {
+    if (!element("notice").hidden) return;
+    showNotice(`Trap15 has stopped. Reload the page to go on from what was last stored.\n\n${message}`);
+  }
+}
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** Covers the page with a text, or with none uncovers it. @param {string} [text] */
+export function showNotice(text) {
+  Object.assign(element("notice"), { textContent: text ?? "", hidden: !text });
+}
+
+/** @param {unknown} error */
+export function showFailureToStart(error) {
+  showNotice(`Trap15 cannot start. It needs WebAssembly and WebGL.\n\n${messageOf(error)}`);
+}
+
+/**
+ * Leaves the browser only the clipboard, its address bar and tabs, its tools and a forced reload.
+ * @param {KeyboardEvent} event
+ */
+function keepFromBrowser(event) {
+  if (!element("notice").hidden || event.getModifierState?.("AltGraph")) return;
+  const isCommand = event.ctrlKey || event.metaKey;
+  // On a layout that is not Latin, a shortcut goes by the key's place.
+  const key = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+  const left = event.shiftKey ? /^Key[IJRV]$/ : /^(Key[CLVX]|Digit[1-9]|Insert)$/;
+  const isTaken = isCommand
+    ? event.altKey || !left.test(key)
+    : /^(F\d+|Page(Up|Down)|Home|End)$/.test(event.key);
+  if (isTaken) event.preventDefault();
+}
