@@ -28,6 +28,8 @@ pub struct ExtraFile {
     /// As the source writes it. The caller must keep it inside the project.
     pub name: String,
     pub bytes: Vec<u8>,
+    /// Whether it holds code or data, as against a list for the programmer or another tool.
+    pub is_program_part: bool,
 }
 
 /// The body of a listing.

@@ -70,8 +70,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     })?;
     let path = match (&arguments.output, &build.assembly.program.output) {
         (Some(path), _) => path.clone(),
-        (None, Some(named)) => build
-            .named_output(&named.name, &bytes)
+        (None, Some(named)) => prepare_named_output(&build, &named.name, &bytes)
             .map_err(|error| anyhow!("{error:#}; name the output with -o"))?,
         (None, None) => build.project.main.with_extension(format.extension()),
     };
@@ -85,7 +84,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         files.push((path.clone(), text.into()));
     }
     write_all(&build, &arguments.with, &files)?;
-    write_extra_files(&build, &files);
+    write_extra_files(&build, &files)?;
 
     if !contents.is_empty() {
         let list = format!("{} holds:\n{}", path.display(), contents.join("\n"));
@@ -127,15 +126,37 @@ fn write_all(build: &Build, with: &[PathBuf], files: &[(PathBuf, Vec<u8>)]) -> R
     Ok(files.iter().try_for_each(|(path, bytes)| outputs.write(path, bytes))?)
 }
 
-/// Writes the further files that the source asks for, such as its list of symbols. The program is
-/// whole without them, so one that cannot be written is only a warning.
-fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) {
-    let mut outputs = build.outputs();
+/// Writes the further files that the source asks for. The program is whole without a list of its
+/// symbols, so one that cannot be written is only a warning.
+fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let (mut outputs, files) = (build.outputs(), &build.project.files);
     written.iter().for_each(|(path, _)| outputs.add_input(path));
-    for ExtraFile { name, bytes } in &build.assembly.extra_files {
-        let write = || anyhow::Ok(outputs.write(&build.named_output(name, bytes)?, bytes)?);
-        if let Err(error) = write() {
-            diagnostics::print_message(Level::WARNING, &format!("{error:#}"));
+    for ExtraFile { name, bytes, is_program_part } in &build.assembly.extra_files {
+        let write = || {
+            let path = prepare_named_output(build, name, bytes)?;
+            let is_written =
+                written.iter().any(|(done, same)| files.real_path(done) == path && same == bytes);
+            if !is_written {
+                outputs.write(&path, bytes)?;
+            }
+            anyhow::Ok(())
+        };
+        match write() {
+            Err(error) if !is_program_part => {
+                diagnostics::print_message(Level::WARNING, &format!("{error:#}"));
+            }
+            outcome => outcome?,
         }
     }
+    Ok(())
+}
+
+/// Also makes the output's folder, which a repository seldom keeps.
+fn prepare_named_output(build: &Build, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let path = build.named_output(name, bytes)?;
+    if let Some(folder) = path.parent() {
+        let made = build.project.files.create_folder(folder);
+        made.with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+    Ok(path)
 }

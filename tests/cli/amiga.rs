@@ -31,6 +31,20 @@ fn a_disk_image_changes_only_when_asked() {
 }
 
 #[test]
+fn a_saved_disk_names_the_writes_that_it_lacks() {
+    // It keeps writing, and so also writes to the next disk.
+    let late =
+        SELF_COPIER.replace(" jsr -456(a6)\nspin: bra.s spin", "spin: jsr -456(a6)\n bra.s spin");
+    let folder = folder_with_disk();
+    folder.write("late.s", late);
+    folder.ok("build late.s --target amiga --dialect devpac -o late.adf");
+    let alone = folder.fails("run late.adf --frames 2 --save-disk after.adf", 0, &[]);
+    assert_eq!(alone.err, "");
+    let changed = "run late.adf --insert copier.adf@1 --frames 110 --save-disk after.adf";
+    folder.fails(changed, 0, &["after.adf is not all", "copier.adf"]);
+}
+
+#[test]
 fn a_damaged_rom_or_disk_is_named_with_the_cause() {
     let folder = folder_with_disk();
     let mut rom = vec![0x11, 0x14, 0x4E, 0xF9];

@@ -45,3 +45,37 @@ fn a_symbol_list_replaces_an_older_one_and_nothing_else() {
         assert_eq!(folder.read("a.a"), source(name).as_bytes());
     }
 }
+
+/// Loads the file PART, and prints the character that it holds.
+const PART_LOADER: &str = r#"BasicUpstart2(start)
+start:  lda #1; ldx #8; ldy #1; jsr $ffba
+        lda #4; ldx #<name; ldy #>name; jsr $ffbd
+        lda #0; jsr $ffd5
+        lda $2000; jmp $ffd2
+name:   .byte $50, $41, $52, $54
+.segment Part [start=$2000]
+        .byte $41
+"#;
+
+#[test]
+fn a_disk_that_starts_with_the_default_segment_is_the_programs_disk() {
+    let disk = r#".disk [filename="game.d64", name="MINE"] {
+        [name="GAME", segments="Default"], [name="PART", segments="Part"] }"#;
+    let folder = Folder::with(&[("game.asm", &format!("{PART_LOADER}{disk}"))]);
+    assert_eq!(folder.ok("run game.asm").trim(), "A");
+    for command in ["build game.asm", "build game.asm", "build game.asm -o game.d64"] {
+        assert!(!folder.fails(command, 0, &[]).err.contains("warning"), "{command}");
+        assert_eq!(folder.ok("run game.d64").trim(), "A");
+    }
+}
+
+#[test]
+fn a_part_of_the_program_gets_its_folder_or_fails_the_build() {
+    let source = |name| format!("{PART_LOADER}.file [name=\"{name}\", segments=\"Part\"]");
+    let folder = Folder::with(&[("game/a.asm", &source("out/part.prg"))]);
+    folder.ok("build game/a.asm");
+    assert_eq!(folder.read("game/out/part.prg"), b"\x00\x20A");
+    folder.write("game/a.asm", source("../out/part.prg"));
+    folder.fails("build game/a.asm", 1, &["../out/part.prg", "outside"]);
+    assert!(!folder.path("out").exists());
+}

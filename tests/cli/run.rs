@@ -151,3 +151,25 @@ fn each_command_describes_itself_as_the_list_does() {
         assert!(list.contains(help.lines().next().unwrap()), "{help}");
     }
 }
+
+#[test]
+fn a_c64_file_that_is_never_closed_is_named() {
+    let source = |ending| {
+        format!(
+            "* = $c000
+start   lda #2 : ldx #8 : ldy #2 : jsr $ffba
+        lda #9 : ldx #<name : ldy #>name : jsr $ffbd : jsr $ffc0
+        ldx #2 : jsr $ffc9 : lda #'X' : jsr $ffd2 : jsr $ffcc
+        {ending}
+        rts
+name    !text \"SCORE,S,W\"
+"
+        )
+    };
+    let folder =
+        Folder::with(&[("open.a", &source("")), ("shut.a", &source("lda #2 : jsr $ffc3"))]);
+    folder.fails("run open.a", 0, &["without closing \"SCORE\""]);
+    assert!(!folder.fails("run shut.a", 0, &[]).err.contains("closing"));
+    folder.ok("build open.a -o open.d64");
+    folder.fails("run open.d64 --frames 1 --save-disk after.d64", 0, &["not closed \"SCORE\""]);
+}

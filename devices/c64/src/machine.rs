@@ -146,6 +146,11 @@ impl Machine for C64 {
         self.state.drive.storage.disk.as_ref().map(Disk::image)
     }
 
+    fn disk_image_omissions(&self) -> Vec<String> {
+        let names = self.state.drive.unclosed_files().into_iter();
+        names.map(|name| format!("the program has not closed \"{name}\"")).collect()
+    }
+
     fn pixel_shown_at(&mut self, x: u32, y: u32) -> Ticks {
         let cycle = panels::pixel_cycle(&self.board, x, y);
         cycle.map_or(0, |cycle| (cycle + 1).saturating_sub(self.state.origin))

@@ -1,7 +1,7 @@
 //! Running the processor: a tight inner loop, and around it all that can end or interrupt a run.
 
 use trap15_cpu::mos6510::{Cpu, Step};
-use trap15_machine::{BeamPosition, Fault, Progress, Stop, Until};
+use trap15_machine::{BeamPosition, Fault, Note, NoteKind, Progress, Stop, Until};
 
 use crate::board::{Board, marks};
 use crate::services::Served;
@@ -121,8 +121,17 @@ impl C64 {
 
     fn end_if_quiet(&mut self) {
         self.board.catch_up_sound();
-        if !self.has_own_handler() && !self.board.chips.sid.is_audible() {
-            self.state.halt.get_or_insert(Halt::Ended);
+        if self.state.halt.is_some() || self.has_own_handler() || self.board.chips.sid.is_audible()
+        {
+            return;
+        }
+        self.state.halt = Some(Halt::Ended);
+        for name in self.state.drive.unclosed_files() {
+            let text = format!(
+                "The program ended without closing \"{name}\". As on a real drive, what it wrote \
+                 is stored only by CLOSE ($FFC3)."
+            );
+            self.remark(Note { kind: NoteKind::Warning, pc: None, text });
         }
     }
 

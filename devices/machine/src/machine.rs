@@ -104,6 +104,12 @@ pub trait Machine: Send {
         None
     }
 
+    /// A sentence for each thing that the guest has written to a disk, and that
+    /// [`Self::disk_image`] does not hold.
+    fn disk_image_omissions(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What is in each of [`Description::drives`].
     fn drives(&self) -> Vec<Drive> {
         Vec::new()

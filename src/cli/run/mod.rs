@@ -80,6 +80,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     }
     if let Some((path, image)) = arguments.save_disk.as_ref().zip(session.machine().disk_image()) {
         outputs.write(path, image)?;
+        for omission in session.machine().disk_image_omissions() {
+            let text = format!("{} is not all that was written: {omission}", path.display());
+            diagnostics::print_message(Level::WARNING, &text);
+        }
     }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {

@@ -347,6 +347,16 @@ impl Machine for Amiga {
         self.board.disks.first().map(Disk::image)
     }
 
+    fn disk_image_omissions(&self) -> Vec<String> {
+        let Some((first, others)) = self.board.disks.split_first() else { return Vec::new() };
+        let raw_tracks = first.raw_tracks.keys().next().map(|track| {
+            format!("the program wrote track {track} in a format of its own, which no ADF can hold")
+        });
+        let written = others.iter().filter(|disk| disk.is_written);
+        let others = written.map(|disk| format!("the program also wrote to {}", disk.path));
+        raw_tracks.into_iter().chain(others).collect()
+    }
+
     fn drives(&self) -> Vec<Drive> {
         let describe = |(unit, name)| {
             let disk = self.board.chips.drives.get(unit).and_then(|drive| drive.given_disk());

@@ -168,6 +168,15 @@ impl Drive {
         Ok(results.iter().any(Result::is_ok))
     }
 
+    /// The names of the files that are still being written. One is stored only as it is closed.
+    pub fn unclosed_files(&self) -> Vec<String> {
+        let name = |channel: &Channel| match channel {
+            Channel::Writing { name, .. } => Some(name.escape_ascii().to_string()),
+            Channel::Reading { .. } => None,
+        };
+        self.channels.values().filter_map(name).collect()
+    }
+
     /// Chooses the channel for [`Self::send`] and [`Self::receive`]. If `is_opening`, what is
     /// received next is a name.
     pub fn select(&mut self, channel: u8, is_opening: bool) {

@@ -162,7 +162,7 @@ impl Assembler<'_, '_> {
         if let Some(name) = self.symbol_list {
             let list = self.symbols.list(&self.names);
             let bytes = self.engine.sources.file_bytes(FileId::MAIN, &list).into_owned();
-            self.engine.extra_files.push(ExtraFile { name, bytes });
+            self.engine.extra_files.push(ExtraFile { name, bytes, is_program_part: false });
         }
         if self.engine.options.bytes_only {
             return Vec::new();

@@ -7,6 +7,7 @@ use super::Assembler;
 use super::disk::DiskPlan;
 use super::link::{Linked, MemoryBlock, link, with_address};
 use crate::engine::{Engine, Origin, Problem, Result};
+use crate::format::d64::Disk;
 use crate::format::prg::BASIC_START;
 use crate::{Address, ExtraFile, FileId, MapKind, OutputFile};
 
@@ -70,19 +71,20 @@ impl Assembler<'_, '_> {
         self.requests.iter_mut().for_each(|it| it.name = it.name.replace("%o", &stem));
 
         let chosen = program_request(&self.requests, &linked, &stem);
+        let program = &linked[chosen.map_or(DEFAULT_SEGMENT, |index| self.requests[index].segment)];
         for (index, request) in self.requests.iter().enumerate() {
             engine.at = request.origin;
             if !engine.stopped() {
-                let outcome = fulfil(engine, request, &linked, chosen == Some(index));
+                let outcome = fulfil(engine, request, &linked, program, chosen == Some(index));
                 engine.check(outcome);
             }
         }
         for (name, text) in self.runtime.created_files.drain(..) {
-            engine.extra_files.push(ExtraFile { name, bytes: text.into_bytes() });
+            let bytes = text.into_bytes();
+            engine.extra_files.push(ExtraFile { name, bytes, is_program_part: false });
         }
 
         // Where the map has several entries for an address the last wins, so the program goes last.
-        let program = &linked[chosen.map_or(DEFAULT_SEGMENT, |index| self.requests[index].segment)];
         let own: FxHashSet<_> = program.stored().map(std::ptr::from_ref).collect();
         let blocks = list.all.iter().flat_map(|segment| &segment.blocks);
         let others = blocks.filter(|&block| !own.contains(&std::ptr::from_ref(block)));
@@ -116,6 +118,7 @@ fn fulfil(
     engine: &mut Engine,
     request: &Request,
     linked: &[Linked],
+    program_content: &Linked,
     is_program: bool,
 ) -> Result<()> {
     let (name, content) = (request.name.clone(), &linked[request.segment]);
@@ -134,7 +137,13 @@ fn fulfil(
         }
         Packaging::Prg => vec![(name, content.file(true)?)],
         Packaging::Bin => vec![(name, content.file(false)?)],
-        Packaging::Disk(plan) => vec![(name, plan.image(linked)?)],
+        Packaging::Disk(plan) => {
+            let image = plan.image(linked)?;
+            if program.disk.is_none() && starts_with(&image, program_content) {
+                program.disk = Some(image.clone());
+            }
+            vec![(name, image)]
+        }
         Packaging::Blocks { has_address } => {
             let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
             let file = |block: &MemoryBlock| {
@@ -146,9 +155,17 @@ fn fulfil(
     };
     for (name, bytes) in files {
         engine.budget.spend(FILE_COST + bytes.len())?;
-        engine.extra_files.push(ExtraFile { name, bytes });
+        engine.extra_files.push(ExtraFile { name, bytes, is_program_part: true });
     }
     Ok(())
+}
+
+/// Whether the disk's first program is `program`, which then expects the disk in its drive.
+fn starts_with(image: &[u8], program: &Linked) -> bool {
+    let first = Disk::open(image.to_vec())
+        .ok()
+        .and_then(|disk| disk.read(&disk.first_program().ok()??).ok());
+    first.is_some() && first == program.file(true).ok()
 }
 
 /// What each file costs of the budget, which so allows about two thousand.
