@@ -79,3 +79,17 @@ fn a_part_of_the_program_gets_its_folder_or_fails_the_build() {
     folder.fails("build game/a.asm", 1, &["../out/part.prg", "outside"]);
     assert!(!folder.path("out").exists());
 }
+
+#[test]
+fn a_program_loads_the_parts_of_this_build_and_not_of_an_earlier_one() {
+    let source = format!(r#"{PART_LOADER}.file [name="Part.prg", segments="Part"]"#);
+    let folder = Folder::with(&[("game.asm", &source)]);
+    let prints = |letter| {
+        assert_eq!(folder.ok("run game.asm").trim(), letter);
+        folder.ok("build game.asm -o game.d64");
+        assert_eq!(folder.ok("run game.d64").trim(), letter);
+    };
+    prints("A");
+    folder.write("game.asm", source.replace(".byte $41\n", ".byte $42\n"));
+    prints("B");
+}

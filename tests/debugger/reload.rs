@@ -206,3 +206,30 @@ fn a_change_to_the_disk_in_the_second_drive_is_taken_up() {
     fill_disk(1);
     assert!(matches!(reload(&project, &mut session), Reloaded::Replayed { .. }));
 }
+
+#[test]
+fn a_change_to_a_part_that_the_program_loads_is_replayed() {
+    const LOADER: &str = r#"BasicUpstart2(start)
+start:  lda #1; ldx #8; ldy #1; jsr $ffba
+        lda #1; ldx #<name; ldy #>name; jsr $ffbd
+        lda #0; jsr $ffd5
+spin:   ldy #3; jmp spin
+name:   .byte $50
+.segment Part [start=$2000]
+        .byte 7
+"#;
+    for output in [
+        r#".file [name="p.prg", segments="Part"]"#,
+        r#".disk [filename="a.d64"] { [name="A", segments="Default"], [name="P", segments="Part"] }"#,
+    ] {
+        let project = Fixture::named("main.asm", &format!("{LOADER}{output}"));
+        let mut session = project.session();
+        session.run_frames(3);
+        assert_eq!(session.value("$2000.b"), 7, "{output}");
+        project.edit(".byte 7", ".byte 9");
+        assert!(matches!(reload(&project, &mut session), Reloaded::Replayed { .. }), "{output}");
+        assert_eq!(session.value("$2000.b"), 9, "{output}");
+        project.edit("ldy #3", "ldy #4");
+        assert_eq!(reload(&project, &mut session), Reloaded::Patched { bytes: 1 }, "{output}");
+    }
+}

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use trap15_asm::format::d64;
 use trap15_asm::{Address, MapEntry, MapKind, Segment};
 use trap15_machine::{Machine, Stop};
+use trap15_project::Format;
 
 use super::memory::read_bytes;
 use super::{DebugInfo, DebugSymbolKind, LoadedProgram};
@@ -43,6 +45,26 @@ impl Change {
     }
 }
 
+/// What the program may load of the files that its source makes: the further files on its disk, and
+/// those beside it. Copies of the program itself are left out, since a patch covers those bytes.
+fn loaded_parts(program: &LoadedProgram) -> Vec<Vec<u8>> {
+    let build = &program.build;
+    let mut parts: Vec<_> = match &build.assembly.program.disk {
+        Some(image) => files_on(image).unwrap_or_default(),
+        None => build.program_parts().into_values().map(<[u8]>::to_vec).collect(),
+    };
+    if !parts.is_empty() {
+        let own = build.export(Format::Prg).ok();
+        parts.retain(|part| Some(part) != own.as_ref());
+    }
+    parts
+}
+
+fn files_on(image: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let disk = d64::Disk::open(image.to_vec()).ok()?;
+    Some(disk.entries().ok()?.iter().filter_map(|entry| disk.read(entry).ok()).collect())
+}
+
 /// How the bytes differ, if labels, statement boundaries and all else are the same.
 pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Change>> {
     let (before, after) = (old.image(), new.image());
@@ -51,6 +73,7 @@ pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Ch
     let is_comparable = old.build.file == new.build.file
         && old.build.data == new.build.data
         && old.build.media == new.build.media
+        && loaded_parts(old) == loaded_parts(new)
         && before.sections() == after.sections()
         && (before.start, &before.memory_map) == (after.start, &after.memory_map)
         && before.simulator.bit_fields == after.simulator.bit_fields

@@ -102,6 +102,7 @@ impl Session {
     pub fn new(build: Arc<Build>, mut sandbox: Sandbox, keep: Keep) -> Result<Self> {
         let machine = build.boot()?;
         sandbox.set_sources(build.sources());
+        sandbox.set_built_files(build.program_parts());
         Ok(Self {
             program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
             recording: Recording::new(machine, sandbox, keep),

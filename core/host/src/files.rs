@@ -1,6 +1,6 @@
 //! Reads and writes a guest's files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles};
@@ -18,6 +18,11 @@ pub(super) struct GuestFiles {
     pub quota: Quota,
     /// Files that the user picked in a dialog, by the name that the guest was given.
     chosen: HashMap<String, (PathBuf, DialogPurpose)>,
+    /// Files that the build made, by [`folded`] path. The guest reads each in place of whatever is
+    /// stored under that name, until it replaces or deletes that.
+    built: HashMap<String, Vec<u8>>,
+    /// Those of [`Self::built`] that it has replaced or deleted.
+    replaced: HashSet<String>,
 }
 
 impl GuestFiles {
@@ -25,11 +30,18 @@ impl GuestFiles {
         let access = FolderAccess::new(files.clone(), folder)
             .allowing(&permissions.files)
             .allowing_changes_to(&permissions.protected_files);
-        Self { files, access, quota: Quota::new(permissions.write_limit), chosen: HashMap::new() }
+        let quota = Quota::new(permissions.write_limit);
+        let (chosen, built, replaced) = Default::default();
+        Self { files, access, quota, chosen, built, replaced }
+    }
+
+    pub fn set_built<'a>(&mut self, built: impl IntoIterator<Item = (PathBuf, &'a [u8])>) {
+        self.built = built.into_iter().map(|(path, bytes)| (folded(&path), bytes.into())).collect();
     }
 
     pub fn reset(&mut self) {
         self.chosen.clear();
+        self.replaced.clear();
         self.quota.reset();
     }
 
@@ -44,11 +56,16 @@ impl GuestFiles {
     }
 
     pub fn find(&self, name: &str) -> Served {
-        Ok(HostReply::Found { read_only: self.files.metadata(&self.readable(name)?)?.read_only })
+        let path = self.readable(name)?;
+        let read_only = self.built_file(&path).is_none() && self.files.metadata(&path)?.read_only;
+        Ok(HostReply::Found { read_only })
     }
 
     pub fn read(&self, name: &str) -> Served {
         let path = self.readable(name)?;
+        if let Some(bytes) = self.built_file(&path) {
+            return Ok(HostReply::Bytes(bytes.to_vec().into()));
+        }
         // A file that is read whole stays in the machine's state and history.
         if self.files.metadata(&path)?.len > MAX_FILE_SIZE {
             let text = format!("`{name}` is over the limit of {} MB.", MAX_FILE_SIZE >> 20);
@@ -58,7 +75,14 @@ impl GuestFiles {
     }
 
     pub fn read_at(&self, name: &str, position: u64, length: u32) -> Served {
-        let bytes = self.files.read_at(&self.readable(name)?, position, length as usize)?;
+        let (path, length) = (self.readable(name)?, length as usize);
+        let bytes = match self.built_file(&path) {
+            Some(bytes) => {
+                let start = usize::try_from(position).unwrap_or(usize::MAX);
+                bytes.iter().skip(start).take(length).copied().collect()
+            }
+            None => self.files.read_at(&path, position, length)?,
+        };
         Ok(HostReply::Bytes(bytes.into()))
     }
 
@@ -68,6 +92,7 @@ impl GuestFiles {
         self.quota.resize(old_len, Some(bytes.len() as u64), || {
             self.files.write(&path, bytes).map_err(|error| Failure::cannot_write(name, error))
         })?;
+        self.note_replaced(&path);
         Ok(HostReply::Done)
     }
 
@@ -89,9 +114,21 @@ impl GuestFiles {
         if as_written.is_ok_and(|path| self.files.is_link(&path)) {
             return Err(HostError::Other.into());
         }
-        let len = self.changeable_len(&path)?;
-        self.quota.resize(Some(len), None, || Ok(self.files.remove(&path)?))?;
+        if self.built_file(&path).is_none() || self.files.exists(&path) {
+            let len = self.changeable_len(&path)?;
+            self.quota.resize(Some(len), None, || Ok(self.files.remove(&path)?))?;
+        }
+        self.note_replaced(&path);
         Ok(HostReply::Done)
+    }
+
+    fn built_file(&self, path: &Path) -> Option<&[u8]> {
+        let key = folded(path);
+        self.built.get(&key).filter(|_| !self.replaced.contains(&key)).map(Vec::as_slice)
+    }
+
+    fn note_replaced(&mut self, path: &Path) {
+        self.replaced.extend(Some(folded(path)).filter(|key| self.built.contains_key(key)));
     }
 
     /// The length of a file that exists and is not read-only.
@@ -115,6 +152,11 @@ impl GuestFiles {
         }
         Ok(path)
     }
+}
+
+/// A file that is not stored yet is found in any letter case too.
+fn folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }
 
 fn explain(name: &str, refusal: Refusal) -> Failure {

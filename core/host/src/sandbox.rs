@@ -1,7 +1,7 @@
 //! Checks each of a guest's requests, and passes on those that are allowed.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::{Poll, ready};
 
@@ -59,6 +59,11 @@ impl Sandbox {
     /// Names the program's source files, which the guest may not change whatever they are called.
     pub fn set_sources(&mut self, sources: impl IntoIterator<Item = impl AsRef<Path>>) {
         self.files.access.set_sources(sources);
+    }
+
+    /// Gives the guest files that its build made, by their real paths, without storing them.
+    pub fn set_built_files<'a>(&mut self, files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) {
+        self.files.set_built(files);
     }
 
     /// Closes all that the guest opened and forgets what it did, for a restart.

@@ -2,6 +2,7 @@
 //!
 //! A source may come from anyone, so it replaces only what an earlier build could have made.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -39,6 +40,16 @@ const DOCUMENT_SIGNATURES: &[&[u8]] = &[
 ];
 
 impl Build {
+    /// The further files of code or data that the source makes in the main file's folder, by their
+    /// real paths. What lies there now is at best from an earlier build.
+    pub fn program_parts(&self) -> BTreeMap<PathBuf, &[u8]> {
+        let access = FolderAccess::new(self.project.files.clone(), self.project.folder());
+        let parts = self.assembly.extra_files.iter().filter(|file| file.is_program_part);
+        parts
+            .filter_map(|file| Some((access.writable(&file.name).ok()?, &file.bytes[..])))
+            .collect()
+    }
+
     /// Where `bytes` may be written under a name that the source gave: in the main file's folder,
     /// or from the project's root if only that has the name's folder.
     pub fn named_output(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {

@@ -52,9 +52,17 @@ impl Assets {
             assets.add_requested(files, folder, path)?;
         }
         let (mut names, is_complete) = names_under(files, folder);
+        let parts = build.program_parts();
+        let unwritten = parts.keys().filter(|path| !files.exists(path));
+        names.extend(unwritten.filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned())));
         names.retain(|name| folder.join(name) != build.project.main);
+        for (name, requested) in &mut assets.files {
+            if let Some(part) = parts.get(&folder.join(name)) {
+                requested.bytes = part.to_vec();
+            }
+        }
         for (name, mention) in mentions::find(build, &names)? {
-            if let Err(why) = assets.add_mentioned(&access, name, mention) {
+            if let Err(why) = assets.add_mentioned(&access, &parts, name, mention) {
                 assets.left_out.push(format!("{} was left out: {why}", name.display()));
             }
         }
@@ -102,6 +110,7 @@ impl Assets {
     fn add_mentioned(
         &mut self,
         access: &FolderAccess,
+        parts: &BTreeMap<PathBuf, &[u8]>,
         name: &Path,
         mention: Mention,
     ) -> Result<()> {
@@ -116,7 +125,11 @@ impl Assets {
             mention != Mention::InPassing,
             "the program mentions its name, but not as a path to it; {HOW}"
         );
-        let (bytes, spelling) = (access.files().read_limited(&path)?, mention.into_spelling());
+        let bytes = match parts.get(&path) {
+            Some(part) => part.to_vec(),
+            None => access.files().read_limited(&path)?,
+        };
+        let spelling = mention.into_spelling();
         self.files.insert(name.to_owned(), Asset { bytes, spelling, is_requested: false });
         Ok(())
     }
