@@ -169,7 +169,7 @@ name    !text \"SCORE,S,W\"
     let folder =
         Folder::with(&[("open.a", &source("")), ("shut.a", &source("lda #2 : jsr $ffc3"))]);
     folder.fails("run open.a", 0, &["without closing \"SCORE\""]);
-    assert!(!folder.fails("run shut.a", 0, &[]).err.contains("closing"));
     folder.ok("build open.a -o open.d64");
     folder.fails("run open.d64 --frames 1 --save-disk after.d64", 0, &["not closed \"SCORE\""]);
+    assert!(!folder.fails("run shut.a", 0, &[]).err.contains("closing"));
 }
