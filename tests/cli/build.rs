@@ -156,3 +156,17 @@ fn a_listing_may_be_larger_than_any_source() {
     folder.write("p.L68", listing);
     assert_eq!(folder.ok("run p.S68 --peek start.w --report r.json"), "Hello\n");
 }
+
+#[test]
+fn a_source_replaces_its_own_earlier_data_file_and_no_other() {
+    let folder = Folder::with(&[("p.a", "!to \"save.dat\",cbm\n*=$1000\n!byte 1,2,3,4")]);
+    folder.ok("build p.a");
+    folder.write("p.a", "!to \"save.dat\",cbm\n*=$1000\n!byte 5");
+    folder.ok("build p.a");
+    assert_eq!(folder.read("save.dat"), [0, 0x10, 5]);
+
+    let high_scores = [9, 8, 7, 0, 0, 1];
+    folder.write("save.dat", high_scores);
+    folder.fails("build p.a", 1, &["save.dat", "not made by a build"]);
+    assert_eq!(folder.read("save.dat"), high_scores);
+}

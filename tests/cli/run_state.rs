@@ -57,5 +57,7 @@ fn no_output_replaces_a_source_or_the_state_that_is_read() {
         );
     }
     assert_eq!(folder.read("p.X68"), COUNTER.as_bytes());
+    folder.write("story.txt", "Once upon a time");
+    folder.fails("run p.X68 --frames 1 --save-state story.txt", 1, &["left alone"]);
     folder.fails("run p.X68 --state p.X68", 1, &["cannot load", "not a Trap15 saved state"]);
 }

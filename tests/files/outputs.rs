@@ -60,10 +60,11 @@ fn a_write_that_fails_leaves_the_old_output() {
 #[test]
 fn a_source_replaces_only_what_a_build_could_have_made() {
     let (program, list): (&[u8], &[u8]) = (b"\x01\x08\x60", b"\tstart\t= $801\n");
-    let cases: [(&str, &[u8], &[u8], bool); 10] = [
+    let cases: [(&str, &[u8], &[u8], bool); 11] = [
         ("game.prg", b"anything", program, true),
-        ("game", b"\x00\xC0\xA9\x01\x60", program, true),
-        ("font.dat", b"\xA9\x41\x20\xD2\xFF\x60", program, true),
+        ("game", b"\x01\x08\xA9\x01\x60", program, true),
+        ("font.dat", b"\xA9\x41\x60", program, true),
+        ("tune.sid", b"PSID\0\x02\0\x7C", program, false),
         ("names.txt", b"\told\t= $1000\t; ?\r\n", list, true),
         ("names.txt", b"Dear diary, x = 1\nand more", list, false),
         ("README", "Déjà vu".as_bytes(), program, false),

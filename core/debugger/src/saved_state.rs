@@ -109,6 +109,11 @@ impl SavedState {
         Ok(file.finish()?)
     }
 
+    /// Whether a file is a saved state, of whatever version and even if damaged.
+    pub fn is_state_file(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "the saved state is damaged or cut short";
         let rest = bytes.strip_prefix(MAGIC).context("this is not a Trap15 saved state")?;

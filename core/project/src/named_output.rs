@@ -81,7 +81,10 @@ fn could_be_earlier_build(path: &Path, old: &[u8], new: &[u8]) -> bool {
     } else if is_text(old) {
         is_symbol_list(old) && is_symbol_list(new)
     } else {
-        old.len() <= LARGEST_NAMED_PROGRAM
+        // One build and the next seldom differ both in length and in their first two bytes, which
+        // in a program file are its load address.
+        (old.len() == new.len() || old.get(..2) == new.get(..2))
+            && old.len() <= LARGEST_NAMED_PROGRAM
             && !has_extension(path, DOCUMENT_EXTENSIONS)
             && !DOCUMENT_SIGNATURES.iter().any(|signature| old.starts_with(signature))
     }

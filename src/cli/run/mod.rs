@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use trap15_machine::Until;
 
 pub use arguments::Arguments;
@@ -116,6 +116,13 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
     }
     if let Some(path) = &arguments.save_state {
         outputs.check(path)?;
+        let files = &build.project.files;
+        let old = if files.is_file(path) { files.read_limited(path)? } else { Vec::new() };
+        ensure!(
+            old.is_empty() || SavedState::is_state_file(&old),
+            "{} is not a saved state, so it was left alone",
+            path.display()
+        );
     }
     arguments.state.iter().for_each(|state| outputs.add_input(state));
     for path in [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten() {
