@@ -17,15 +17,25 @@ const OPEN_BULLSEYE = { x: 676, y: 182 };
 /** The program's screen in the usual layout. */
 const SCREEN = { x: 1120, y: 270 };
 
-/** Counts the keys that it is given, and after each writes the count and LETTER to `out.txt`. */
+/**
+ * Counts the keys that it is given, and after each writes the count and LETTER to `out.txt`. It uses
+ * LETTER all the time, so that a change to it is patched in.
+ */
 const TALLY = `LETTER equ 'A'
  org $1000
 start moveq #'0',d7
-again moveq #5,d0
+again move.b #LETTER,text+1
+ moveq #2,d1
+ moveq #23,d0
+ trap #15
+ moveq #7,d0
+ trap #15
+ tst.b d1
+ beq again
+ moveq #5,d0
  trap #15
  addq.b #1,d7
  move.b d7,text
- move.b #LETTER,text+1
  lea name,a1
  moveq #52,d0
  trap #15
@@ -109,9 +119,9 @@ test("a packed page plays from a file, by touch", async (t) => {
 test("an edit is patched into the running program, and is still there after a reload", async (t) => {
   const page = await openTally(await newUser(t));
   await press(page, "F9");
-  await until("the program counts a key", async () => {
+  await until("the program counts two keys", async () => {
     await press(page, "x");
-    return (await projectOf(page))?.files["out.txt"];
+    return parseInt(String((await projectOf(page))?.files["out.txt"])) >= 2;
   });
   await press(page, "Shift+Escape", "Control+Home", "End", "ArrowLeft", "Backspace");
   await type(page, "B");
@@ -200,13 +210,13 @@ test("a course page's run reports what the native program does, on each machine"
   const run = (/** @type {object} */ request) => page.evaluate(`trap15.run(${JSON.stringify(request)})`);
   const example = (/** @type {string} */ path) => readFileSync(join(ROOT, "examples", path), "utf8");
   const programs = {
-    "tally.X68": TALLY,
+    "echo.X68": " org $1000\nstart moveq #4,d0\n trap #15\n simhalt\n end start\n",
     "bars.s": example("amiga/copper-bars/copper-bars.s"),
     "hello.a": example("c64/hello/hello.a"),
   };
   for (const [main, source] of Object.entries(programs)) {
     writeFileSync(join(scratch, main), source);
-    const input = "x".repeat(100);
+    const input = "42\n";
     const console = trap15(["run", main, "--frames", "30", "--report", "report.json"], input);
     const native = JSON.parse(readFileSync(join(scratch, "report.json"), "utf8"));
     assert.deepEqual(await run({ files: { [main]: source }, main, input, frames: 30 }), { ...native, console });
