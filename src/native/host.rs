@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use trap15_host::{Connection, Failure, Host, Reach, Reply, SerialPort, Served, Socket};
+use trap15_host::{Connection, Host, HostFailure, Reach, Reply, SerialPort, Served, Socket};
 use trap15_machine::{FileDialog, HostReply, POLL_INTERVAL_MILLISECONDS, Protocol};
 
 use super::{serial, socket};
@@ -42,7 +42,7 @@ impl Host for NativeHost {
         server: &str,
         port: u16,
         reach: Reach,
-    ) -> Reply<Result<Connection, Failure>> {
+    ) -> Reply<Result<Connection, HostFailure>> {
         let server = server.to_owned();
         on_thread(move || socket::connect(protocol, &server, port, reach))
     }
@@ -52,11 +52,11 @@ impl Host for NativeHost {
         protocol: Protocol,
         port: u16,
         reach: Reach,
-    ) -> Result<Box<dyn Socket>, Failure> {
+    ) -> Result<Box<dyn Socket>, HostFailure> {
         Ok(socket::listen(protocol, port, reach)?)
     }
 
-    fn open_serial_port(&self, device: &Path) -> Result<Box<dyn SerialPort>, Failure> {
+    fn open_serial_port(&self, device: &Path) -> Result<Box<dyn SerialPort>, HostFailure> {
         serial::open(device)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use trap15_host::{Failure, Reply, SerialPort, Served};
+use trap15_host::{HostFailure, Reply, SerialPort, Served};
 use trap15_machine::{HostError, HostReply, Parity, SerialSettings};
 
 use super::host::{EMPTY_POLL_GAP, on_thread};
@@ -16,10 +16,10 @@ const WAIT_TO_SEND: Duration = Duration::from_millis(100);
 /// Each transfer waits for the line, so it has a thread of its own.
 struct NativePort(Arc<serial2::SerialPort>);
 
-pub(super) fn open(device: &Path) -> Result<Box<dyn SerialPort>, Failure> {
+pub(super) fn open(device: &Path) -> Result<Box<dyn SerialPort>, HostFailure> {
     let mut port = serial2::SerialPort::open(device, 9600).map_err(|error| {
         let text = format!("The serial port {} did not open: {error}.", device.display());
-        Failure::explained(HostError::Other, text)
+        HostFailure::explained(HostError::Other, text)
     })?;
     port.set_read_timeout(WAIT_FOR_BYTE)?;
     port.set_write_timeout(WAIT_TO_SEND)?;

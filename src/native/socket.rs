@@ -6,7 +6,7 @@ use std::net::{
 };
 use std::time::Duration;
 
-use trap15_host::{Connection, Failure, Reach, Reply, Served, Socket};
+use trap15_host::{Connection, HostFailure, Reach, Reply, Served, Socket};
 use trap15_machine::{HostError, HostReply, Protocol};
 
 use super::host::PollPacer;
@@ -36,7 +36,7 @@ pub(super) fn connect(
     server: &str,
     port: u16,
     reach: Reach,
-) -> Result<Connection, Failure> {
+) -> Result<Connection, HostFailure> {
     let mut found = (server, port).to_socket_addrs().into_iter().flatten();
     let peer = found.find_map(|address| version_4(address).ok()).ok_or(HostError::NotFound)?;
     let state = match protocol {
@@ -45,7 +45,7 @@ pub(super) fn connect(
             let stream = TcpStream::connect_timeout(&peer.into(), CONNECT_TIMEOUT);
             SocketState::connected(stream.map_err(|error| {
                 let text = format!("The program could not connect to {peer}: {error}.");
-                Failure::explained(HostError::Disconnected, text)
+                HostFailure::explained(HostError::Disconnected, text)
             })?)?
         }
     };
@@ -161,7 +161,7 @@ impl Socket for NativeSocket {
 fn receive_datagram(
     socket: &UdpSocket,
     bytes: &mut [u8],
-) -> Result<Option<(usize, SocketAddrV4)>, Failure> {
+) -> Result<Option<(usize, SocketAddrV4)>, HostFailure> {
     let mut whole = vec![0; u16::MAX.into()];
     let received = match socket.recv_from(&mut whole) {
         Err(error) if error.kind() == ErrorKind::ConnectionReset => None,

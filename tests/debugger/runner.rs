@@ -85,7 +85,7 @@ fn a_save_during_a_replay_takes_its_place() {
     let mut window = Window::running(&project);
     window.wait_for_view(|view| view.progress.instructions > 400_000_000);
     project.edit("start addq", "start nop\n addq");
-    window.wait_for_view(|view| view.activity.is_some());
+    window.wait_for_view(|view| view.job.is_some());
     project.edit("start nop", "start oops");
     assert_eq!(window.wait_for_reload(), Reloaded::Failed);
 }

@@ -202,10 +202,10 @@ fn a_long_search_is_spread_over_polls_shows_progress_and_can_be_cancelled() {
     let (present, never_changed) = (window.view.progress, Travel::LastChange { register: 6 });
 
     let search = window.runner.travel(never_changed.clone());
-    window.until(|view| view.activity.is_some_and(|job| job.fraction > 0.1 && job.fraction < 0.9));
+    window.until(|view| view.job.is_some_and(|job| job.fraction > 0.1 && job.fraction < 0.9));
     window.runner.cancel();
     assert!(matches!(window.answer(search), Err(RequestError::Cancelled)));
-    assert_eq!((window.view.progress, window.view.activity), (present, None));
+    assert_eq!((window.view.progress, window.view.job), (present, None));
 
     let search = window.runner.travel(never_changed);
     assert_eq!(window.answer(search).unwrap(), None);
@@ -218,7 +218,7 @@ fn a_cancelled_replay_leaves_the_old_program_running() {
     window.until(|view| view.progress.frames >= 600);
     let old = window.view.program.clone().unwrap();
     window.write("main.X68", &MOVER.replace(" tst.b d1", " nop\n tst.b d1"));
-    window.until(|view| view.activity.is_some());
+    window.until(|view| view.job.is_some());
     window.runner.cancel();
     assert_eq!(window.wait(|window| window.reloaded()), Reloaded::Cancelled);
     window.until(|view| view.progress.frames >= 620);

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::task::Poll;
 
-use trap15_host::{Connection, Failure, Host, Permissions, Reach, Reply, Sandbox};
+use trap15_host::{Connection, Host, HostFailure, Permissions, Reach, Reply, Sandbox};
 use trap15_machine::{
     DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest, Protocol,
 };
@@ -35,7 +35,7 @@ impl Host for Notebook {
         server: &str,
         _: u16,
         reach: Reach,
-    ) -> Reply<Result<Connection, Failure>> {
+    ) -> Reply<Result<Connection, HostFailure>> {
         self.servers.lock().unwrap().push((server.to_owned(), reach));
         Reply::ready(Err(HostError::Disconnected.into()))
     }

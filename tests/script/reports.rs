@@ -75,7 +75,7 @@ fn failures_can_be_replayed_from_a_serialised_report_after_the_source_has_change
         let build = Arc::new(replay.build(&disk()).unwrap());
         let mut session =
             Session::new(build, host(&folder), Keep::Everything(trap15::native::clock())).unwrap();
-        finish(session.reenact(replay.events, replay.clock, &Job::unlimited())).unwrap();
+        finish(session.replay_events(replay.events, replay.clock, &Job::unlimited())).unwrap();
         let state = format!("pc == double && d1 == {n} + 8 && buffer.l == {n} && result.l == 1999");
         assert_eq!(session.evaluate(&state), Ok(Some(1)));
     }

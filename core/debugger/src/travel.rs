@@ -69,7 +69,7 @@ impl Session {
     }
 
     /// Takes `events` as the record of a run that went as far as `clock`, and goes through it.
-    pub async fn reenact(
+    pub async fn replay_events(
         &mut self,
         events: EventLog,
         clock: Ticks,

@@ -9,15 +9,15 @@ use trap15_machine::{
 };
 
 use crate::{
-    Connection, Failure, Host, Permission, Permissions, Reach, Reply, SerialPort, SerialPortGrant,
-    Socket,
+    Connection, Host, HostFailure, Permission, Permissions, Reach, Reply, SerialPort,
+    SerialPortGrant, Socket,
 };
 
 /// A request that has been accepted.
 pub(super) enum Response {
     Now(HostReply),
     Transfer(Reply<crate::Served>),
-    Connection(Reply<Result<Connection, Failure>>),
+    Connection(Reply<Result<Connection, HostFailure>>),
     Dialog(Reply<Option<PathBuf>>, DialogPurpose),
 }
 
@@ -35,9 +35,9 @@ impl Devices {
         request: &NetworkRequest,
         host: &dyn Host,
         permissions: &Permissions,
-    ) -> Result<Response, Failure> {
+    ) -> Result<Response, HostFailure> {
         if permissions.offline {
-            return Err(Failure::refused("use the network", Permission::Network));
+            return Err(HostFailure::refused("use the network", Permission::Network));
         }
         let reach = if permissions.network { Reach::Anywhere } else { Reach::Loopback };
         Ok(match request {
@@ -85,7 +85,7 @@ impl Devices {
         request: &SerialRequest,
         host: &dyn Host,
         permissions: &Permissions,
-    ) -> Result<Response, Failure> {
+    ) -> Result<Response, HostFailure> {
         let port = self.serial_ports.get_mut(&id).ok_or(HostError::NotOpen);
         Ok(match request {
             SerialRequest::Open { name } => {
@@ -101,14 +101,14 @@ impl Devices {
     }
 }
 
-fn check_address(address: Ipv4Addr, reach: Reach) -> Result<(), Failure> {
+fn check_address(address: Ipv4Addr, reach: Reach) -> Result<(), HostFailure> {
     if address.is_loopback() || reach == Reach::Anywhere {
         return Ok(());
     }
-    Err(Failure::refused(format!("talk to {address}, another computer"), Permission::Network))
+    Err(HostFailure::refused(format!("talk to {address}, another computer"), Permission::Network))
 }
 
-fn permitted_server(server: &str, reach: Reach) -> Result<&str, Failure> {
+fn permitted_server(server: &str, reach: Reach) -> Result<&str, HostFailure> {
     if server.eq_ignore_ascii_case("localhost") {
         return Ok("127.0.0.1");
     }
@@ -117,7 +117,7 @@ fn permitted_server(server: &str, reach: Reach) -> Result<&str, Failure> {
         // Even looking a name up would carry the guest's text out of this computer.
         Err(_) if reach == Reach::Loopback => {
             let action = format!("talk to `{server}`, another computer");
-            return Err(Failure::refused(action, Permission::Network));
+            return Err(HostFailure::refused(action, Permission::Network));
         }
         Err(_) => {}
     }
@@ -127,10 +127,10 @@ fn permitted_server(server: &str, reach: Reach) -> Result<&str, Failure> {
 fn granted_port<'a>(
     name: &str,
     permissions: &'a Permissions,
-) -> Result<&'a SerialPortGrant, Failure> {
+) -> Result<&'a SerialPortGrant, HostFailure> {
     let grant = permissions.serial_ports.iter().find(|port| port.name.eq_ignore_ascii_case(name));
     grant.ok_or_else(|| {
         let needs = Permission::Serial(SerialPortGrant::named(name));
-        Failure::refused(format!("open the serial port `{name}`"), needs)
+        HostFailure::refused(format!("open the serial port `{name}`"), needs)
     })
 }

@@ -37,15 +37,15 @@ impl HostMessage {
     }
 }
 
-pub type Served = Result<HostReply, Failure>;
+pub type Served = Result<HostReply, HostFailure>;
 
 #[derive(Debug)]
-pub struct Failure {
+pub struct HostFailure {
     pub(super) error: HostError,
     pub(super) message: Option<Box<HostMessage>>,
 }
 
-impl Failure {
+impl HostFailure {
     pub fn explained(error: HostError, text: impl Display) -> Self {
         Self { error, message: Some(Box::new(HostMessage::plain(text.to_string()))) }
     }
@@ -67,13 +67,13 @@ impl Failure {
     }
 }
 
-impl From<HostError> for Failure {
+impl From<HostError> for HostFailure {
     fn from(error: HostError) -> Self {
         Self { error, message: None }
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for HostFailure {
     fn from(error: io::Error) -> Self {
         use io::ErrorKind::*;
         Self::from(match error.kind() {

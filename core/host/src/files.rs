@@ -7,7 +7,7 @@ use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles};
 use trap15_machine::{DialogPurpose, HostError, HostReply};
 
 use crate::quota::Quota;
-use crate::{Failure, Permission, Permissions, Served};
+use crate::{HostFailure, Permission, Permissions, Served};
 
 /// The longest name that a guest can pass back to us.
 const LONGEST_NAME: usize = 255;
@@ -69,7 +69,7 @@ impl GuestFiles {
         // A file that is read whole stays in the machine's state and history.
         if self.files.metadata(&path)?.len > MAX_FILE_SIZE {
             let text = format!("`{name}` is over the limit of {} MB.", MAX_FILE_SIZE >> 20);
-            return Err(Failure::explained(HostError::Other, text));
+            return Err(HostFailure::explained(HostError::Other, text));
         }
         Ok(HostReply::Bytes(self.files.read(&path)?.into()))
     }
@@ -90,7 +90,7 @@ impl GuestFiles {
         let path = self.writable(name)?;
         let old_len = self.files.metadata(&path).ok().map(|metadata| metadata.len);
         self.quota.resize(old_len, Some(bytes.len() as u64), || {
-            self.files.write(&path, bytes).map_err(|error| Failure::cannot_write(name, error))
+            self.files.write(&path, bytes).map_err(|error| HostFailure::cannot_write(name, error))
         })?;
         self.note_replaced(&path);
         Ok(HostReply::Done)
@@ -102,7 +102,7 @@ impl GuestFiles {
         let end = position.saturating_add(bytes.len() as u64);
         self.quota.resize(Some(len), Some(len.max(end)), || {
             let written = self.files.write_at(&path, position, bytes);
-            written.map_err(|error| Failure::cannot_write(name, error))
+            written.map_err(|error| HostFailure::cannot_write(name, error))
         })?;
         Ok(HostReply::Done)
     }
@@ -132,12 +132,12 @@ impl GuestFiles {
     }
 
     /// The length of a file that exists and is not read-only.
-    fn changeable_len(&self, path: &Path) -> Result<u64, Failure> {
+    fn changeable_len(&self, path: &Path) -> Result<u64, HostFailure> {
         let metadata = self.files.metadata(path)?;
         if metadata.read_only { Err(HostError::Other.into()) } else { Ok(metadata.len) }
     }
 
-    fn readable(&self, name: &str) -> Result<PathBuf, Failure> {
+    fn readable(&self, name: &str) -> Result<PathBuf, HostFailure> {
         let path = match self.chosen.get(name) {
             Some((path, _)) => self.access.check_ordinary(path).map(|()| path.clone()),
             None => self.access.readable(name),
@@ -145,7 +145,7 @@ impl GuestFiles {
         path.map_err(|refusal| explain(name, refusal))
     }
 
-    fn writable(&self, name: &str) -> Result<PathBuf, Failure> {
+    fn writable(&self, name: &str) -> Result<PathBuf, HostFailure> {
         let path = self.readable(name)?;
         if !matches!(self.chosen.get(name), Some((_, DialogPurpose::Save))) {
             self.access.check_unprotected(&path).map_err(|refusal| explain(name, refusal))?;
@@ -159,18 +159,18 @@ fn folded(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-fn explain(name: &str, refusal: Refusal) -> Failure {
+fn explain(name: &str, refusal: Refusal) -> HostFailure {
     match refusal {
-        Refusal::BadName(why) => Failure::explained(HostError::Other, why),
+        Refusal::BadName(why) => HostFailure::explained(HostError::Other, why),
         Refusal::NotAFile => HostError::Other.into(),
         Refusal::Outside(path) => {
             let action = format!("use `{name}`, which is outside its folder");
-            Failure::refused(action, Permission::Files(path))
+            HostFailure::refused(action, Permission::Files(path))
         }
         Refusal::Protected(path) => {
             let action =
                 format!("change `{name}`, which is a source, check, setting or hidden file");
-            Failure::refused(action, Permission::WriteProtected(path))
+            HostFailure::refused(action, Permission::WriteProtected(path))
         }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use trap15_machine::{FileDialog, Protocol, SerialSettings};
 
-use crate::{Failure, Reply, Served};
+use crate::{HostFailure, Reply, Served};
 
 /// No method may block. Each default stands for a host that lacks the facility.
 pub trait Host: Send + Sync {
@@ -24,8 +24,8 @@ pub trait Host: Send + Sync {
         _server: &str,
         _port: u16,
         _reach: Reach,
-    ) -> Reply<Result<Connection, Failure>> {
-        Reply::ready(Err(Failure::unavailable("the network")))
+    ) -> Reply<Result<Connection, HostFailure>> {
+        Reply::ready(Err(HostFailure::unavailable("the network")))
     }
 
     /// Opens a server's socket.
@@ -34,13 +34,13 @@ pub trait Host: Send + Sync {
         _protocol: Protocol,
         _port: u16,
         _reach: Reach,
-    ) -> Result<Box<dyn Socket>, Failure> {
-        Err(Failure::unavailable("the network"))
+    ) -> Result<Box<dyn Socket>, HostFailure> {
+        Err(HostFailure::unavailable("the network"))
     }
 
     /// Opens a port at 9600 baud, 8N1.
-    fn open_serial_port(&self, _device: &Path) -> Result<Box<dyn SerialPort>, Failure> {
-        Err(Failure::unavailable("a serial port"))
+    fn open_serial_port(&self, _device: &Path) -> Result<Box<dyn SerialPort>, HostFailure> {
+        Err(HostFailure::unavailable("a serial port"))
     }
 
     /// Called after a machine or its history has been dropped.

@@ -17,7 +17,7 @@ mod sandbox;
 mod screenshot;
 
 pub use clock::{Clock, SharedClock};
-pub use failure::{Failure, HostMessage, Served};
+pub use failure::{HostFailure, HostMessage, Served};
 pub use host::{Connection, Host, Reach, SerialPort, Socket};
 pub use permissions::{Permission, Permissions, SerialPortGrant};
 pub use reply::Reply;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use trap15_files::FolderAccess;
 
-use crate::Failure;
+use crate::HostFailure;
 use crate::quota::Quota;
 
 const END_OF_JOB: char = '\x0C';
@@ -24,7 +24,7 @@ impl Printer {
         text: &str,
         access: &FolderAccess,
         quota: &mut Quota,
-    ) -> Result<Vec<PathBuf>, Failure> {
+    ) -> Result<Vec<PathBuf>, HostFailure> {
         let mut begun = Vec::new();
         for part in text.split_inclusive(END_OF_JOB) {
             let page = part.trim_end_matches(END_OF_JOB).as_bytes();
@@ -33,7 +33,7 @@ impl Printer {
                 let new_len = old_len.unwrap_or(0) + page.len() as u64;
                 let path = quota.resize(old_len, Some(new_len), || {
                     let appended = self.append(page, access);
-                    appended.map_err(|error| Failure::cannot_write("the printout", error))
+                    appended.map_err(|error| HostFailure::cannot_write("the printout", error))
                 })?;
                 begun.extend(old_len.is_none().then(|| path.clone()));
                 self.job = Some((path, new_len));

@@ -5,7 +5,7 @@
 
 use trap15_machine::HostError;
 
-use crate::Failure;
+use crate::HostFailure;
 
 const USUAL_LIMIT: u64 = 256 << 20;
 /// Empty files must not be a way to fill the disk.
@@ -32,8 +32,8 @@ impl Quota {
         &mut self,
         old: Option<u64>,
         new: Option<u64>,
-        change: impl FnOnce() -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        change: impl FnOnce() -> Result<T, HostFailure>,
+    ) -> Result<T, HostFailure> {
         let bytes = self.bytes.saturating_add(new.unwrap_or(0)).saturating_sub(old.unwrap_or(0));
         let files = (self.files + u32::from(new.is_some())).saturating_sub(old.is_some().into());
         if bytes > self.most_bytes {
@@ -50,7 +50,7 @@ impl Quota {
     }
 }
 
-fn over_limit(limit: &str) -> Failure {
+fn over_limit(limit: &str) -> HostFailure {
     let text = format!("The program tried to write more than its limit of {limit}.");
-    Failure::explained(HostError::Refused, text)
+    HostFailure::explained(HostError::Refused, text)
 }

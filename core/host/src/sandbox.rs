@@ -11,7 +11,7 @@ use trap15_machine::{FileDialog, HostError, HostReply, HostRequest};
 use crate::devices::{Devices, Response};
 use crate::files::GuestFiles;
 use crate::printer::Printer;
-use crate::{Failure, Host, HostMessage, Permissions, Served};
+use crate::{Host, HostFailure, HostMessage, Permissions, Served};
 
 /// A run's different messages beyond this many are dropped.
 const MOST_MESSAGES: usize = 100;
@@ -109,7 +109,7 @@ impl Sandbox {
         std::mem::take(&mut self.messages)
     }
 
-    fn accept(&mut self, request: &HostRequest) -> Result<Response, Failure> {
+    fn accept(&mut self, request: &HostRequest) -> Result<Response, HostFailure> {
         let (files, host, permissions) = (&mut self.files, &*self.host, &self.permissions);
         Ok(Response::Now(match request {
             HostRequest::ReadFile { name } => files.read(name)?,

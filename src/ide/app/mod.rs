@@ -15,7 +15,7 @@ use questions::{Dialog, Leaving};
 
 use super::actions::{self, Action, AppAction, EditAction, GoAction, Scope, Shortcuts};
 use super::chrome::{menus, status_bar, toolbar};
-use super::dialogs::{Field, Item, Palette, Picker};
+use super::dialogs::{CommandPalette, Field, Item, Picker};
 use super::documents::Backups;
 use super::gallery::{Gallery, GalleryChoice, Starter};
 use super::host::{FileRequest, SharedHost};
@@ -274,7 +274,9 @@ impl Ide {
                 ));
             }
             AppAction::Quit => self.ask_to_leave(Leaving::Quit),
-            AppAction::Palette(scope) => self.dialog = Some(Dialog::Palette(Palette::new(scope))),
+            AppAction::Palette(scope) => {
+                self.dialog = Some(Dialog::Palette(CommandPalette::new(scope)))
+            }
             AppAction::SwitchTheme => {
                 let is_dark = self.context.theme() == egui::Theme::Dark;
                 preferences.theme =

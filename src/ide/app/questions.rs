@@ -8,7 +8,9 @@ use egui::ViewportCommand;
 use super::Ide;
 use super::opening::Opening;
 use crate::ide::actions::AppAction;
-use crate::ide::dialogs::{self, Choice, Field, Palette, Picker, ProjectSettings, SettingsRequest};
+use crate::ide::dialogs::{
+    self, Choice, CommandPalette, Field, Picker, ProjectSettings, SettingsRequest,
+};
 use crate::ide::gallery::Template;
 use crate::ide::host::FileRequest;
 use crate::ide::project::{Choices, OpenProject};
@@ -20,7 +22,7 @@ pub(super) enum Dialog {
         title: String,
         text: String,
     },
-    Palette(Palette<Request>),
+    Palette(CommandPalette<Request>),
     Open(Picker),
     NewProject {
         template: Template,

@@ -120,10 +120,10 @@ fn state(view: &View, palette: &Palette) -> (String, Color32) {
 fn activity_or_message(ui: &mut Ui, workspace: &Workspace) {
     let palette = theme::palette(ui);
     let is_error = workspace.status.as_ref().is_some_and(|it| it.severity == Severity::Error);
-    if let Some(activity) = workspace.run.view.activity {
-        ui.label(activity.title);
+    if let Some(job) = workspace.run.view.job {
+        ui.label(job.title);
         ui.add(
-            ProgressBar::new(activity.fraction)
+            ProgressBar::new(job.fraction)
                 .desired_width(160.0)
                 .desired_height(6.0)
                 .fill(palette.accent),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use trap15_machine::BeamPosition;
 
 use super::value::code;
-use super::{DebugContext, Request};
+use super::{DebugContext, DebugRequest};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 use trap15_debugger::{Breakpoint, Location, Place};
@@ -74,7 +74,7 @@ impl BreakpointsPane {
             }),
         };
         if let Some(place) = place {
-            context.requests.push(Request::AddBreakpoint(Breakpoint::at(place)));
+            context.requests.push(DebugRequest::AddBreakpoint(Breakpoint::at(place)));
             self.typed.clear();
         }
     }
@@ -99,7 +99,7 @@ impl BreakpointsPane {
             if ui.add(egui::Label::new(title).sense(egui::Sense::click())).clicked()
                 && let Place::Line { path, line } = breakpoint.place.clone()
             {
-                context.requests.push(Request::GoToSource(Location { path, line }));
+                context.requests.push(DebugRequest::GoToSource(Location { path, line }));
             }
             for (text, word) in [(&breakpoint.condition, "if"), (&breakpoint.log, "log")] {
                 if !text.is_empty() {
@@ -115,7 +115,7 @@ impl BreakpointsPane {
                 self.unfolded = (!is_unfolded).then(|| breakpoint.place.clone());
             }
             if widgets::icon_button(ui, icon::CLOSE, "Remove this breakpoint").clicked() {
-                context.requests.push(Request::RemoveBreakpoint(index));
+                context.requests.push(DebugRequest::RemoveBreakpoint(index));
             }
         });
         if let Some(problem) = &status.problem {
@@ -126,7 +126,7 @@ impl BreakpointsPane {
             self.unfolded = Some(edited.place.clone());
         }
         if edited != *breakpoint {
-            context.requests.push(Request::ChangeBreakpoint(index, edited));
+            context.requests.push(DebugRequest::ChangeBreakpoint(index, edited));
         }
     }
 }

@@ -9,7 +9,7 @@ use egui::{ScrollArea, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::value::code;
-use super::{DebugContext, Request};
+use super::{DebugContext, DebugRequest};
 use crate::ide::folders;
 use crate::ide::host::ScriptRunner;
 use crate::ide::task::{CancelFlag, Task};
@@ -191,9 +191,9 @@ fn finish_debugging(context: &mut DebugContext, state: &ChecksState) {
     let Some(outcome) = Task::take_finished(&mut lock(&state.to_debug)) else { return };
     match outcome.unwrap_or_else(|aborted| Err(aborted.into())) {
         Ok((build, replay)) => {
-            _ = context.runner.reenact(Arc::new(build), replay.events, replay.clock)
+            _ = context.runner.replay_events(Arc::new(build), replay.events, replay.clock)
         }
-        Err(error) => context.requests.push(Request::ShowError(format!("{error:#}"))),
+        Err(error) => context.requests.push(DebugRequest::ShowError(format!("{error:#}"))),
     }
 }
 
@@ -235,7 +235,7 @@ fn check_row(
             .inner;
         ui.colored_label(colour, symbol);
         if ui.add(egui::Label::new(&check.name).sense(egui::Sense::click())).clicked() {
-            context.requests.push(Request::GoToSource(Location {
+            context.requests.push(DebugRequest::GoToSource(Location {
                 path: report.script.clone(),
                 line: check.line,
             }));
@@ -274,7 +274,7 @@ fn explain(
         {
             context
                 .requests
-                .push(Request::GoToSource(Location { path: report.script.clone(), line }));
+                .push(DebugRequest::GoToSource(Location { path: report.script.clone(), line }));
         }
     });
 }

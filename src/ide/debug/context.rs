@@ -26,11 +26,11 @@ pub struct DebugContext<'a> {
     pub state: &'a mut DebugState,
     /// Every breakpoint, in the order last sent to the runner.
     pub breakpoints: &'a [Breakpoint],
-    pub requests: &'a mut Vec<Request>,
+    pub requests: &'a mut Vec<DebugRequest>,
 }
 
 /// What a pane asks of the window.
-pub enum Request {
+pub enum DebugRequest {
     GoToSource(Location),
     /// Brings forward a pane of this kind, opening this one if there is none.
     ShowPane(DebugPane),
@@ -90,25 +90,25 @@ const BLOCK: u32 = 4096;
 impl DebugContext<'_> {
     pub fn show_memory(&mut self, address: u32) {
         self.state.memory_jump = Some(address);
-        self.requests.push(Request::ShowPane(DebugPane::memory()));
+        self.requests.push(DebugRequest::ShowPane(DebugPane::memory()));
     }
 
     pub fn show_disassembly(&mut self, address: u32) {
         self.state.code_jump = Some(address);
-        self.requests.push(Request::ShowPane(DebugPane::Disassembly(Default::default())));
+        self.requests.push(DebugRequest::ShowPane(DebugPane::Disassembly(Default::default())));
     }
 
     /// Shows an instruction in its source, or disassembled if it has none.
     pub fn show_code(&mut self, program: &LoadedProgram, address: u32) {
         match program.locate(address) {
-            Some(location) => self.requests.push(Request::GoToSource(location)),
+            Some(location) => self.requests.push(DebugRequest::GoToSource(location)),
             None => self.show_disassembly(address),
         }
     }
 
     pub fn add_watch(&mut self, expression: String) {
         self.state.add_watch(expression);
-        self.requests.push(Request::ShowPane(DebugPane::Watches(Default::default())));
+        self.requests.push(DebugRequest::ShowPane(DebugPane::Watches(Default::default())));
     }
 
     pub fn travel(&self, travel: Travel) {
@@ -122,8 +122,8 @@ impl DebugContext<'_> {
     pub(super) fn toggle_breakpoint(&mut self, place: Place) {
         let existing = self.breakpoints.iter().position(|breakpoint| breakpoint.place == place);
         self.requests.push(match existing {
-            Some(index) => Request::RemoveBreakpoint(index),
-            None => Request::AddBreakpoint(Breakpoint::at(place)),
+            Some(index) => DebugRequest::RemoveBreakpoint(index),
+            None => DebugRequest::AddBreakpoint(Breakpoint::at(place)),
         });
     }
 
@@ -161,7 +161,7 @@ impl DebugContext<'_> {
         name: &'static str,
         content: impl Fn(&mut Session) -> Result<Vec<u8>> + Send + Sync + 'static,
     ) {
-        self.requests.push(Request::Save(name, Arc::new(content)));
+        self.requests.push(DebugRequest::Save(name, Arc::new(content)));
     }
 
     /// Stores what the user typed in the register or memory that `target` names.

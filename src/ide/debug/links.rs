@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{DebugContext, DebugPane, Request};
+use super::{DebugContext, DebugPane, DebugRequest};
 use crate::ide::theme::icon;
 use trap15_debugger::{
     Breakpoint, Command, Goal, LoadedProgram, Place, Radix, Travel, size_suffix,
@@ -27,8 +27,10 @@ pub(super) fn memory_menu(
     for (text, read) in [("Break on write", false), ("Break on read or write", true)] {
         if item(ui, icon::BREAKPOINT, text) {
             let place = Place::Memory { address: name.clone(), length, read, write: true };
-            context.requests.push(Request::AddBreakpoint(Breakpoint::at(place)));
-            context.requests.push(Request::ShowPane(DebugPane::Breakpoints(Default::default())));
+            context.requests.push(DebugRequest::AddBreakpoint(Breakpoint::at(place)));
+            context
+                .requests
+                .push(DebugRequest::ShowPane(DebugPane::Breakpoints(Default::default())));
         }
     }
     if item(ui, icon::WATCH, "Watch") {

@@ -24,7 +24,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 pub use breakpoints::breakpoint_settings;
-pub use context::{Content, DebugContext, DebugState, Request};
+pub use context::{Content, DebugContext, DebugRequest, DebugState};
 
 use super::theme::icon;
 use super::widgets;

@@ -5,7 +5,7 @@ use egui_extras::TableRow;
 use serde::{Deserialize, Serialize};
 
 use super::value::{code, grouped};
-use super::{DebugContext, Request, links, table};
+use super::{DebugContext, DebugRequest, links, table};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 use trap15_debugger::{LoadedProgram, ProfileReport, Session, Setting};
@@ -103,7 +103,7 @@ fn lines(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram, repor
         table::cell(&mut row, program.location(line).to_string(), palette.muted);
         table::cell(&mut row, program.line_summary(line), palette.text);
         if row.response().clicked() {
-            context.requests.push(Request::GoToSource(program.location(line)));
+            context.requests.push(DebugRequest::GoToSource(program.location(line)));
         }
     });
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 
-use super::{DebugContext, Request, links, table};
+use super::{DebugContext, DebugRequest, links, table};
 use crate::ide::{theme, widgets};
 use trap15_debugger::{DebugSymbolKind, LoadedProgram, Radix, Session};
 
@@ -64,7 +64,7 @@ impl SymbolsPane {
 
             let response = row.response();
             if let Some(definition) = symbol.definition.filter(|_| response.clicked()) {
-                context.requests.push(Request::GoToSource(program.location(definition)));
+                context.requests.push(DebugRequest::GoToSource(program.location(definition)));
             }
             if is_label && is_loaded {
                 response.context_menu(|ui| match item {

@@ -33,7 +33,7 @@ pub enum Choice<T> {
     Line(usize),
 }
 
-pub struct Palette<T> {
+pub struct CommandPalette<T> {
     /// The scope that the items are of.
     scope: Option<Scope>,
     items: Vec<Item<T>>,
@@ -43,7 +43,7 @@ pub struct Palette<T> {
     selected: usize,
 }
 
-impl<T> Palette<T> {
+impl<T> CommandPalette<T> {
     pub fn new(scope: Scope) -> Self {
         let text = scope.prefix().into();
         Self { scope: None, items: Vec::new(), text, found: Vec::new(), selected: 0 }

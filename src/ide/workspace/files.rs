@@ -184,15 +184,12 @@ impl Workspace {
         let active = self.tabs.active.clone().unwrap_or_default();
         match action {
             FileAction::New => {
-                let extension = self
-                    .model
-                    .project
-                    .main
-                    .extension()
-                    .filter(|_| self.model.project.format.is_none());
+                let project = &self.model.project;
+                let extension = project.main.extension().filter(|_| project.format.is_none());
+                let usual = *project.dialect.description().extensions.first().unwrap_or(&"asm");
                 let name = format!(
                     "new.{}",
-                    extension.map_or("X68".into(), |found| found.to_string_lossy())
+                    extension.map_or(usual.into(), |found| found.to_string_lossy())
                 );
                 self.prompt = Some(Prompt::NewFile(Field::new(name)));
             }

@@ -51,7 +51,7 @@ pub(super) struct Panes {
     console: Console,
     hardware: Hardware,
     /// What panes have asked for that waits until the dock has been drawn.
-    debug_requests: Vec<debug::Request>,
+    debug_requests: Vec<debug::DebugRequest>,
     replace_all: Option<ReplaceAll>,
 }
 
@@ -116,26 +116,31 @@ impl Workspace {
         pane.show(ui, &mut context);
     }
 
-    fn serve_debug_pane(&mut self, request: debug::Request, preferences: &Preferences) {
+    fn serve_debug_pane(&mut self, request: debug::DebugRequest, preferences: &Preferences) {
         let list = &mut self.model.breakpoints.list;
         match request {
-            debug::Request::GoToSource(location) => {
+            debug::DebugRequest::GoToSource(location) => {
                 self.jump(&Jump::new(TextVersion::Running, location))
             }
-            debug::Request::ShowPane(pane) => self.tabs.dock.show(Pane::Debug(pane)),
-            debug::Request::Save(name, content) => {
+            debug::DebugRequest::ShowPane(pane) => self.tabs.dock.show(Pane::Debug(pane)),
+            debug::DebugRequest::Save(name, content) => {
                 let request =
                     FileRequest::save("Save", self.model.project.folder(), name.to_owned());
                 self.pick(request, Purpose::FromSession(content), preferences);
             }
-            debug::Request::ShowError(text) => self.set_status(Severity::Error, text),
-            debug::Request::AddMemoryPane => self.tabs.dock.add(Pane::Debug(DebugPane::memory())),
-            debug::Request::AddBreakpoint(breakpoint) => list.push(breakpoint),
-            debug::Request::ChangeBreakpoint(index, new) if index < list.len() => list[index] = new,
-            debug::Request::RemoveBreakpoint(index) if index < list.len() => {
+            debug::DebugRequest::ShowError(text) => self.set_status(Severity::Error, text),
+            debug::DebugRequest::AddMemoryPane => {
+                self.tabs.dock.add(Pane::Debug(DebugPane::memory()))
+            }
+            debug::DebugRequest::AddBreakpoint(breakpoint) => list.push(breakpoint),
+            debug::DebugRequest::ChangeBreakpoint(index, new) if index < list.len() => {
+                list[index] = new
+            }
+            debug::DebugRequest::RemoveBreakpoint(index) if index < list.len() => {
                 drop(list.remove(index))
             }
-            debug::Request::ChangeBreakpoint(..) | debug::Request::RemoveBreakpoint(_) => {}
+            debug::DebugRequest::ChangeBreakpoint(..)
+            | debug::DebugRequest::RemoveBreakpoint(_) => {}
         }
     }
 

@@ -35,7 +35,7 @@ impl Workspace {
             | Action::Run(RunAction::Stop | RunAction::StepOut | RunAction::JumpToCursor) => {
                 view.program.is_some()
             }
-            Action::Run(RunAction::Pause) => view.is_running() || view.activity.is_some(),
+            Action::Run(RunAction::Pause) => view.is_running() || view.job.is_some(),
             Action::Run(
                 RunAction::BackInto
                 | RunAction::BackOver

@@ -94,7 +94,7 @@ impl Controller {
             Message::Command(command) => return self.handle_command(command).await,
             Message::Start(start, responder) => responder.answer(self.start(*start)),
             Message::Reenact { build, events, clock, responder } => {
-                responder.answer(self.reenact(build, events, clock).await)
+                responder.answer(self.replay_events(build, events, clock).await)
             }
             Message::Travel(travel, responder) => responder.answer(self.travel(&travel).await),
             Message::LoadState { files, path, responder } => {
@@ -199,10 +199,15 @@ impl Controller {
         Ok(build)
     }
 
-    async fn reenact(&mut self, build: Arc<Build>, events: EventLog, clock: Ticks) -> Result<()> {
+    async fn replay_events(
+        &mut self,
+        build: Arc<Build>,
+        events: EventLog,
+        clock: Ticks,
+    ) -> Result<()> {
         self.stop();
         let mut session = self.new_session(&build)?;
-        let work = session.reenact(events, clock, &self.job);
+        let work = session.replay_events(events, clock, &self.job);
         self.outbox.with_progress("Replaying", &self.job, work, || ()).await?;
         self.install(session);
         self.pause(Reason::Arrived, StopCause::Travel);

@@ -172,7 +172,7 @@ impl Mailbox {
 
     /// Adds a progress bar to the view that was last published.
     pub fn show_progress(&self, progress: JobProgress) {
-        Arc::make_mut(&mut self.lock().view).activity = Some(progress);
+        Arc::make_mut(&mut self.lock().view).job = Some(progress);
         (self.wake_front_end)();
     }
 

@@ -104,7 +104,7 @@ pub enum StopCause {
     /// Running or stepping.
     Run,
     Start,
-    /// A move through time, a loaded state or a reenactment.
+    /// A move through time, a loaded state or a replay of given events.
     Travel,
     /// A change to memory or a register, after which a run that had ended can go on.
     Edit,

@@ -38,7 +38,7 @@ pub struct Frame {
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub status: Status,
-    pub activity: Option<JobProgress>,
+    pub job: Option<JobProgress>,
     pub program: Option<Arc<LoadedProgram>>,
     pub progress: Progress,
     /// The two ends of the history.

@@ -8,7 +8,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 use super::value::Previous;
-use super::{DebugContext, Request};
+use super::{DebugContext, DebugRequest};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 use trap15_debugger::LoadedProgram;
@@ -117,7 +117,7 @@ impl MemoryPane {
             self.reveal = Some(self.selection.first());
         }
         if widgets::icon_button(ui, icon::ADD, "Open another memory pane").clicked() {
-            context.requests.push(Request::AddMemoryPane);
+            context.requests.push(DebugRequest::AddMemoryPane);
         }
         ui.add_space(6.0);
         let palette = theme::palette(ui);
