@@ -172,3 +172,8 @@ fn a_name_that_begins_with_a_slash_is_also_relative() {
     let assembly = build("#import \"/inc.asm\" ¶ .import c64 \"\\b.bin\"");
     assert_eq!(hex(&prg(&assembly)), "002007010203");
 }
+
+#[test]
+fn a_statement_ends_after_a_comment_of_several_lines() {
+    assert_eq!(hex(&prg(&build("lda #1 /* a ¶ remark */ ¶ rts"))), "0020a90160");
+}

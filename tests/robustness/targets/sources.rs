@@ -1,4 +1,4 @@
-//! Text that users type: the three dialects, what the editor makes of them, and expressions.
+//! Text that users type: the dialects, what the editor makes of them, and expressions.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -131,7 +131,7 @@ pub fn seeds(dialect: Dialect) -> Inputs {
         Dialect::Acme => include_str!("tours/acme.a"),
         Dialect::Kick => include_str!("tours/kick.asm"),
     };
-    let mut seeds = vec![format!("{tour}{FILE_BREAK}; included\n nop\n").into_bytes()];
+    let mut seeds = vec![format!("{tour}{FILE_BREAK}\n nop\n").into_bytes()];
     for example in Example::all().iter().filter(|it| it.target.usual_dialect() == dialect) {
         let code = example.main_text().lines().filter_map(|line| line.split(';').next());
         let lines: Vec<_> = code.filter(|line| !line.trim().is_empty()).collect();

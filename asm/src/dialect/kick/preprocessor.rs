@@ -79,6 +79,7 @@ impl Preprocessor<'_, '_> {
             let line = Line { file, number };
             end = span(line, text.len()..text.len());
             let is_active = conditions.last().is_none_or(|condition| condition.is_active);
+            let began_in_comment = state.in_block_comment;
             lexemes.clear();
             lexemes.extend(Lexer::new(text, &mut state).filter(|it| it.0 != Lexeme::Comment));
             let whole = span(line, text.len() - text.trim_start().len()..text.len());
@@ -95,7 +96,9 @@ impl Preprocessor<'_, '_> {
             if let Err(problem) = outcome {
                 self.tree.report(whole, problem);
             }
-            if !state.in_block_comment && !lexemes.is_empty() {
+            // A comment of several lines puts off the end of the statement before it.
+            let is_open = || self.tokens.last().is_some_and(|last| last.kind != Kind::LineEnd);
+            if !state.in_block_comment && (!lexemes.is_empty() || began_in_comment && is_open()) {
                 self.tokens.push(Token { kind: Kind::LineEnd, span: end });
             }
             if self.tree.is_abandoned {

@@ -8,7 +8,7 @@
 .struct P {x, y}
 .enum {A, B=5}
 .function f(n) { .return n < 2 ? n : f(n-1) + 1 }
-.macro M(n) { l: .byte n; .if (n > 0) M(n-1) else nop }
+.macro M(n) { l: .byte n; .if (n > 0) { M(n-1) } else nop }
 .pseudocommand mov a : b { lda a; sta CmdArgument(b.getType(), b.getValue()) }
 .define t { .var t = Hashtable().put("k", List().add(1, P(2, 3))) }
 .segment Code [start=$810] "Main"
