@@ -213,6 +213,7 @@ test("a course page's run reports what the native program does, on each machine"
     "echo.X68": " org $1000\nstart moveq #4,d0\n trap #15\n simhalt\n end start\n",
     "bars.s": example("amiga/copper-bars/copper-bars.s"),
     "hello.a": example("c64/hello/hello.a"),
+    "sine.asm": "BasicUpstart2(start)\nstart: lda #64 + 10 * sin(1)\n jsr $ffd2\n jmp *\n",
   };
   for (const [main, source] of Object.entries(programs)) {
     writeFileSync(join(scratch, main), source);
