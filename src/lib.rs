@@ -4,6 +4,10 @@
 mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod dap;
+#[cfg(not(target_family = "wasm"))]
+mod framing;
 mod headless;
 #[cfg(feature = "ide")]
 pub mod ide;

@@ -49,6 +49,8 @@ enum Command {
     Disasm(disasm::Arguments),
     /// Serve an editor as a language server, on standard input and output
     Lsp(LspArguments),
+    /// Serve an editor as a debug adapter, on standard input and output
+    Dap(DapArguments),
     /// Make one executable or web page that plays the program, for someone with nothing installed
     #[cfg(feature = "ide")]
     Pack(pack::Arguments),
@@ -63,6 +65,12 @@ struct LspArguments {
     /// Accepted because some editors pass it
     #[arg(long, hide = true)]
     stdio: bool,
+}
+
+#[derive(clap::Args)]
+struct DapArguments {
+    #[command(flatten)]
+    permissions: permissions::PermissionOptions,
 }
 
 #[derive(clap::Args)]
@@ -107,6 +115,10 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Test(arguments) => test::run(&arguments, &settings),
         Command::Disasm(arguments) => disasm::run(&arguments, &settings),
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
+        Command::Dap(DapArguments { permissions }) => {
+            let permissions = permissions.permissions();
+            crate::dap::serve(crate::dap::Options { settings, permissions }).map(|()| Exit::Done)
+        }
         #[cfg(feature = "ide")]
         Command::Pack(arguments) => pack::run(&arguments, &settings),
         Command::Share(arguments) => share::run(&arguments, &settings),

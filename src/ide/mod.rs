@@ -26,6 +26,7 @@ mod preferences;
 mod project;
 mod request;
 mod run;
+mod screen_window;
 mod source;
 mod status;
 mod store;
@@ -37,5 +38,7 @@ mod workspace;
 
 pub use app::{Ide, ProjectOnShow};
 pub use logo::window_icon;
+pub use panes::screen::RunRemote;
 pub use player::Player;
 pub use preferences::Preferences;
+pub use screen_window::{ScreenFeed, ScreenWindow};

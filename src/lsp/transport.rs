@@ -3,12 +3,14 @@
 //! lsp-server's own transport gives up at the first malformed message. It also writes only trees of
 //! JSON values, which for the outline of a long file take many times as long to build as the text.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io;
 use std::sync::mpsc::{self, Receiver};
 
 use lsp_server::ErrorCode;
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::framing::{read_body, write_body};
 
 /// A value as JSON text.
 pub struct Json(String);
@@ -50,25 +52,6 @@ pub fn incoming() -> Receiver<Incoming> {
         bodies.try_for_each(|body| sender.send(parse(&body))).ok()
     });
     receiver
-}
-
-/// Skips whatever comes before the next header with a length. `None` at the end of the input.
-fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
-    let mut length = None;
-    let length = loop {
-        let mut line = Vec::new();
-        input.read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
-        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        // After a length that was too short, the rest of that body comes first on the line.
-        if let Some((_, value)) = line.rsplit_once("content-length:") {
-            length = value.trim().parse::<u64>().ok();
-        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
-            break length;
-        }
-    };
-    let mut body = Vec::new();
-    input.take(length).read_to_end(&mut body).ok()?;
-    Some(body)
 }
 
 fn parse(body: &[u8]) -> Incoming {
@@ -114,7 +97,5 @@ fn send(members: &[(&str, Json)]) -> io::Result<()> {
     for (key, Json(value)) in members {
         body.extend([",\"", key, "\":", value]);
     }
-    let mut output = io::stdout().lock();
-    write!(output, "Content-Length: {}\r\n\r\n{body}}}", body.len() + 1)?;
-    output.flush()
+    write_body(&(body + "}"))
 }

@@ -1,5 +1,6 @@
 //! The analysis behind the editor, and the language server over it.
 
+mod adapter;
 mod analysis;
 #[path = "../support/folder.rs"]
 mod folder;

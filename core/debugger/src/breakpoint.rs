@@ -80,6 +80,10 @@ pub struct BreakpointStatus {
     pub hits: u64,
     /// Why it cannot work as written.
     pub problem: Option<String>,
+    /// For one on a line: the line of the running program's text that it has moved to.
+    pub line: Option<u32>,
+    /// The instructions or the memory that it is on.
+    pub addresses: Vec<RangeInclusive<u32>>,
 }
 
 #[derive(Default)]
@@ -96,6 +100,7 @@ struct Armed {
     /// With lines as they are in the running program's text.
     breakpoint: Breakpoint,
     trigger: Trigger,
+    code_line: Option<u32>,
     condition: Option<Expression>,
     /// Pieces of text, each followed by a value.
     log: Vec<(String, Option<Expression>)>,
@@ -117,6 +122,7 @@ impl Armed {
         Self {
             breakpoint,
             trigger: Trigger::Never,
+            code_line: None,
             condition: None,
             log: Vec::new(),
             problem: None,
@@ -154,6 +160,7 @@ impl Armed {
         let trigger = match place {
             Place::Line { path, line } => {
                 let code = program.code_from(path, *line);
+                self.code_line = code.as_ref().map(|(line, _)| *line);
                 Trigger::Code(code.context("the running program has no code from this line")?.1)
             }
             Place::Address { address } => Trigger::Code(vec![value(address)?]),
@@ -366,6 +373,12 @@ impl Breakpoints {
         let status = |armed: &Armed| BreakpointStatus {
             hits: armed.hits_by(clock),
             problem: armed.problem.clone(),
+            line: armed.code_line,
+            addresses: match &armed.trigger {
+                Trigger::Code(starts) => starts.iter().map(|&start| start..=start).collect(),
+                Trigger::Memory(range, _) => vec![range.clone()],
+                _ => Vec::new(),
+            },
         };
         self.armed[..self.given].iter().map(status).collect()
     }

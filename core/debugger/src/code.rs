@@ -20,6 +20,35 @@ pub(super) const MOS6510_STATUS: usize = 5;
 const SUPERVISOR: u32 = 1 << 13;
 const MOS6510_STACK: u32 = mos6510::STACK_PAGE as u32;
 
+/// How many bytes before an address decoding starts, so that it has found the instruction
+/// boundaries by then.
+const RUN_UP: u32 = 48;
+
+impl LoadedProgram {
+    /// The start of the instruction before the one at `address`. Decoding runs up to it from the
+    /// start of its source line, or else from the earliest place nearby that leads exactly there.
+    /// `peek` gives so many bytes of memory from an address.
+    pub fn instruction_before(
+        &self,
+        address: u32,
+        peek: impl FnOnce(u32, usize) -> Option<Vec<u8>>,
+    ) -> Option<u32> {
+        let row = self.entry_at(address.checked_sub(1)?).filter(|row| row.kind == MapKind::Code);
+        let from = row.map_or(0, |row| row.address.offset).max(address.saturating_sub(RUN_UP));
+        let (processor, unit) = (self.processor(), self.processor().word_size());
+        let bytes = peek(from, (address - from) as usize + m68000::LONGEST_INSTRUCTION)?;
+        let last_step = |mut at: u32| loop {
+            let rest = &bytes[(at - from) as usize..];
+            let next = at + processor.disassemble(at, rest, NO_SYMBOLS).length;
+            if next >= address {
+                break (next == address).then_some(at);
+            }
+            at = next;
+        };
+        (from..address).step_by(unit).find_map(last_step).or(address.checked_sub(unit as u32))
+    }
+}
+
 pub fn instruction_at(
     machine: &mut dyn Machine,
     address: u32,

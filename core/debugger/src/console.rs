@@ -60,6 +60,11 @@ impl GrowingText {
         &self.kept[..self.kept.floor_char_boundary(self.position.saturating_sub(self.forgotten))]
     }
 
+    /// In bytes, at the present moment, the forgotten start included.
+    pub fn length(&self) -> usize {
+        self.position
+    }
+
     /// A replay adds what is already here, and so only moves past it.
     fn add(&mut self, text: &str) {
         let known = self.forgotten + self.kept.len() - self.position;

@@ -235,6 +235,11 @@ impl Session {
         self.last_position = Some((self.progress().instructions, self.machine().pc()));
     }
 
+    /// A breakpoint at the present instruction will stop the next run before it has moved.
+    pub fn heed_breakpoints_here(&mut self) {
+        self.last_position = None;
+    }
+
     /// Runs towards the goal, up to `until`, in one go. Output piles up meanwhile, and a request that
     /// the host answers late is waited for, so a front end uses a [`super::Pump`].
     pub fn run(&mut self, until: Until) -> Reason {

@@ -3,6 +3,7 @@
 mod assets;
 mod boot;
 mod build;
+mod configured;
 mod dialect;
 mod disk;
 mod disk_image;

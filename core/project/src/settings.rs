@@ -116,6 +116,13 @@ impl ProjectFile {
         parse().with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// The same keys, from an editor's configuration.
+    pub fn from_keys(keys: serde_json::Map<String, serde_json::Value>) -> Result<Self> {
+        let mut file: Self = serde_json::from_value(keys.into())?;
+        file.machine = std::mem::take(&mut file.written).read(|option| option.flag)?;
+        Ok(file)
+    }
+
     pub fn mains(&self, access: &FolderAccess) -> Result<BTreeMap<Target, PathBuf>> {
         let locate = |(&target, name): (&Target, &String)| Ok((target, own_file(access, name)?));
         self.main.iter().map(locate).collect()

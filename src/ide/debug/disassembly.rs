@@ -2,8 +2,7 @@
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
-use trap15_asm::MapKind;
-use trap15_cpu::disassembly::{Cycles, Disassembly, NO_SYMBOLS};
+use trap15_cpu::disassembly::{Cycles, Disassembly};
 use trap15_machine::Processor;
 
 use super::{DebugContext, links, table};
@@ -12,9 +11,6 @@ use trap15_debugger::LoadedProgram;
 
 /// Enough for the longest instruction of either processor.
 const BYTES_PER_ROW: usize = 12;
-/// How many bytes before an address decoding starts, so that it has found the instruction
-/// boundaries by then.
-const RUN_UP: u32 = 48;
 const ROWS_ABOVE_THE_PC: usize = 3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,25 +26,8 @@ pub struct DisassemblyPane {
     followed: Option<u32>,
 }
 
-/// The start of the instruction before the one at `address`. Decoding runs up to it from the start
-/// of its source line, or else from the earliest place nearby that leads exactly there.
 fn previous(context: &mut DebugContext, program: &LoadedProgram, address: u32) -> Option<u32> {
-    let row = program.entry_at(address.checked_sub(1)?).filter(|row| row.kind == MapKind::Code);
-    let from = row.map_or(0, |row| row.address.offset).max(address.saturating_sub(RUN_UP));
-    let unit = program.processor().word_size();
-    let bytes = context.peek(from, (address - from) as usize + BYTES_PER_ROW)?;
-    let last_step = |mut at: u32| loop {
-        let next = at
-            + program
-                .processor()
-                .disassemble(at, &bytes[(at - from) as usize..], NO_SYMBOLS)
-                .length;
-        if next >= address {
-            break (next == address).then_some(at);
-        }
-        at = next;
-    };
-    (from..address).step_by(unit).find_map(last_step).or(address.checked_sub(unit as u32))
+    program.instruction_before(address, |from, length| Some(context.peek(from, length)?.to_vec()))
 }
 
 fn decode(

@@ -6,8 +6,9 @@ use egui::Context;
 use trap15_machine::{Button, Event, JoystickInput, JoystickPort, Key};
 
 use super::guest_keys::KeyJoystick;
+use super::screen::RunRemote;
 use crate::ide::host::{IdeHost, Joystick};
-use trap15_debugger::{Command, Runner, View};
+use trap15_debugger::{Command, View};
 use trap15_project::Target;
 
 /// What the two players' pads work.
@@ -57,7 +58,7 @@ impl GuestPads {
         context: &Context,
         host: &dyn IdeHost,
         view: &View,
-        runner: &Runner,
+        runner: &dyn RunRemote,
         wiring: Wiring,
     ) {
         if self.changes.is_none() && view.is_running() {

@@ -26,9 +26,25 @@ const BUTTONS: [(PointerButton, MouseButton); 3] = [
     (PointerButton::Middle, MouseButton::Middle),
 ];
 
+/// What a screen asks of a run, whose [`Runner`] may be on another thread.
+pub trait RunRemote {
+    fn send(&self, command: Command);
+    fn travel(&self, travel: Travel);
+}
+
+impl RunRemote for Runner {
+    fn send(&self, command: Command) {
+        Runner::send(self, command);
+    }
+
+    fn travel(&self, travel: Travel) {
+        Runner::travel(self, travel);
+    }
+}
+
 pub struct ScreenContext<'a> {
     pub view: &'a View,
-    pub runner: &'a Runner,
+    pub runner: &'a dyn RunRemote,
     pub keys: &'a mut GuestKeys,
     /// `None` on a machine without joysticks.
     pub joystick: Option<&'a mut KeyJoystick>,
@@ -189,7 +205,12 @@ impl Screen {
         events
     }
 
-    fn pixel_menu(&mut self, response: &Response, pointed: Option<(i32, i32)>, runner: &Runner) {
+    fn pixel_menu(
+        &mut self,
+        response: &Response,
+        pointed: Option<(i32, i32)>,
+        runner: &dyn RunRemote,
+    ) {
         if response.secondary_clicked() {
             let Some((x, y)) = pointed else { return };
             self.menu_pixel = (x as u32, y as u32);

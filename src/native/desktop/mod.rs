@@ -6,6 +6,7 @@ mod window_lock;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use directories::{ProjectDirs, UserDirs};
@@ -15,7 +16,7 @@ use trap15_project::{Pack, Settings};
 
 use super::disk;
 use crate::ide::host::{Folders, SharedHost};
-use crate::ide::{Ide, Player, Preferences, window_icon};
+use crate::ide::{Ide, Player, Preferences, RunRemote, ScreenFeed, ScreenWindow, window_icon};
 
 /// Names a folder for all that the IDE would otherwise put in the user's own folders.
 const HOME_VARIABLE: &str = "TRAP15_HOME";
@@ -35,6 +36,12 @@ pub fn play(pack: &Pack) -> Result<()> {
     let project = pack.install(&disk(), &user_folders().data.join("games"))?;
     let viewport = ViewportBuilder::default().with_inner_size([964.0, 750.0]);
     open_window(&project.name(), viewport, |context, host| Player::new(context, host, project))
+}
+
+/// Shows the screen of a program that another editor debugs, and returns when that is closed.
+pub fn show_screen(title: &str, feed: Arc<ScreenFeed>, run: Box<dyn RunRemote>) -> Result<()> {
+    let viewport = ViewportBuilder::default().with_inner_size([780.0, 610.0]);
+    open_window(title, viewport, |context, host| ScreenWindow::new(context, host, feed, run))
 }
 
 fn open_window<A: eframe::App + 'static>(

@@ -181,6 +181,12 @@ impl Recording {
         self.console.transcript.text()
     }
 
+    /// The bytes of the whole transcript, of which a long one keeps only the end.
+    pub fn transcript_length(&mut self) -> usize {
+        self.collect_output();
+        self.console.transcript.length()
+    }
+
     /// The text, sound and notes produced since the last call. Moving through time produces none.
     pub fn take_output(&mut self) -> Output {
         self.collect_output();

@@ -161,11 +161,11 @@ impl Mailbox {
             shared.view = Arc::new(view);
         }
         shared.deliveries.extend(deliveries);
-        shared.notices.extend(notices);
         if shared.notices.len() > MAX_NOTICES {
             let excess = shared.notices.len() - MAX_NOTICES / 2;
             shared.notices.drain(..excess);
         }
+        shared.notices.extend(notices);
         drop(shared);
         (self.wake_front_end)();
     }

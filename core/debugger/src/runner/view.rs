@@ -56,6 +56,8 @@ pub struct View {
     pub beam: Option<Beam>,
     /// The end of the console transcript. An unchanged one keeps the same `Arc`.
     pub console: Arc<str>,
+    /// The bytes of the whole transcript.
+    pub console_length: usize,
     /// In the order of [`super::Setting::Breakpoints`].
     pub breakpoints: Vec<BreakpointStatus>,
     pub panels: Arc<[Panel]>,
@@ -83,6 +85,7 @@ impl View {
         if is_new_picture {
             self.frame = Arc::new(Frame { width, height, pixel_aspect, pixels: pixels.to_vec() });
         }
+        self.console_length = session.recording.transcript_length();
         let console = session.recording.transcript();
         let tail =
             &console[console.ceil_char_boundary(console.len().saturating_sub(CONSOLE_BYTES))..];
