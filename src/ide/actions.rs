@@ -31,6 +31,9 @@ pub enum AppAction {
     ZoomReset,
     ToggleListing,
     ToggleSound,
+    ToggleManual,
+    Tutorial,
+    ScriptFunctions,
     Shortcuts,
     About,
 }
@@ -276,7 +279,11 @@ pub const MENUS: &[Menu] = menus! {
     }
     "Help" {
         {
-            Go(GoAction::Help) "Help on this word" [REFERENCE] NONE+F1;
+            Go(GoAction::Help) "Help on this word" [SEARCH] NONE+F1;
+            App(AppAction::ToggleManual) "Show or hide the manual" [REFERENCE] SHIFT+F1;
+            App(AppAction::Tutorial) "Tutorial";
+            App(AppAction::ScriptFunctions) "Script functions" [CHECKS];
+        } {
             App(AppAction::Shortcuts) "Keys" [KEYBOARD];
             App(AppAction::About) "About Trap15" [INFO];
         }

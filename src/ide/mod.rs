@@ -20,6 +20,8 @@ pub mod gamepads;
 pub mod host;
 mod layout;
 mod logo;
+mod manual;
+pub mod markdown;
 mod panes;
 mod player;
 mod preferences;

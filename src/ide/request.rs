@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::actions::Action;
 use super::layout::Pane;
+use super::manual::LookUp;
 use trap15_debugger::{Location, Speed};
 use trap15_project::{LegacyEncoding, Target};
 
@@ -25,6 +26,12 @@ pub enum Request {
     OpenExternally(PathBuf),
     /// Reads the project's files that are not Unicode in this encoding from now on.
     SetEncoding(LegacyEncoding),
+    LookUp(LookUp),
+    /// Makes a project of a program in the manual, and runs it.
+    RunExample {
+        file_name: String,
+        source: String,
+    },
     Jump(Jump),
     Show(Pane),
     SetTarget(Target),

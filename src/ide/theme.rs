@@ -6,6 +6,7 @@ use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin,
     RichText, Shadow, Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
+use trap15_asm::TokenKind;
 
 /// The size of source text, in points.
 pub const CODE_SIZE: f32 = 12.5;
@@ -63,6 +64,22 @@ pub struct Syntax {
     pub register: Color32,
     pub number: Color32,
     pub string: Color32,
+}
+
+impl Palette {
+    pub fn colour_of(&self, kind: TokenKind) -> Color32 {
+        match kind {
+            TokenKind::Label => self.syntax.label,
+            TokenKind::Instruction => self.syntax.instruction,
+            TokenKind::Directive => self.syntax.directive,
+            TokenKind::MacroCall => self.syntax.macro_call,
+            TokenKind::Register => self.syntax.register,
+            TokenKind::Symbol => self.text,
+            TokenKind::Number => self.syntax.number,
+            TokenKind::String => self.syntax.string,
+            TokenKind::Comment => self.syntax.comment,
+        }
+    }
 }
 
 const fn hex(value: u32) -> Color32 {

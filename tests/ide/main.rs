@@ -7,6 +7,7 @@ mod editing;
 mod encodings;
 mod files;
 mod first_minute;
+mod manual;
 mod one_thread;
 mod panes;
 mod projects;

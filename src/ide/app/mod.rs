@@ -3,6 +3,7 @@
 mod hosting;
 mod opening;
 mod questions;
+mod reading;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use super::dialogs::{CommandPalette, Field, Item, Picker};
 use super::documents::Backups;
 use super::gallery::{Gallery, GalleryChoice, Starter};
 use super::host::{FileRequest, SharedHost};
+use super::manual::{LookUp, Manual, pages};
 use super::preferences::Preferences;
 use super::request::Request;
 use super::store::Store;
@@ -35,6 +37,9 @@ pub struct Ide {
     workspace: Option<Workspace>,
     /// Shown in place of the workspace while it exists.
     gallery: Option<Gallery>,
+    manual: Manual,
+    /// The main file of an example from the manual, which runs once it is open.
+    example_to_run: Option<PathBuf>,
     dialog: Option<Dialog>,
     main_file_search: Option<MainFileSearch>,
     shortcuts: Shortcuts,
@@ -67,6 +72,8 @@ impl Ide {
             preferences,
             workspace: None,
             gallery: None,
+            manual: Manual::default(),
+            example_to_run: None,
             dialog: None,
             main_file_search: None,
             shortcuts: Shortcuts::default(),
@@ -122,10 +129,19 @@ impl Ide {
                 .map(|file| Request::Open(file.path().to_owned()))
                 .collect::<Vec<_>>()
         }));
+        requests.extend(self.start_example());
         self.show_store_failure(ui);
+        if !self.is_full_screen() {
+            if let Some(workspace) = self.workspace.as_mut().filter(|_| self.gallery.is_none()) {
+                show_bars(ui, workspace, &self.preferences, !self.is_embedded, &mut requests);
+            }
+            self.show_manual(ui, &mut requests);
+        }
         match &mut self.workspace {
             Some(workspace) if self.gallery.is_none() => {
-                show_workspace(ui, workspace, &self.preferences, !self.is_embedded, &mut requests)
+                egui::CentralPanel::default()
+                    .frame(Frame::new().fill(theme::palette(ui).chrome))
+                    .show(ui, |ui| workspace.show(ui, &self.preferences, &mut requests));
             }
             None if self.gallery.is_none() && self.main_file_search.is_some() => {
                 egui::CentralPanel::default()
@@ -180,7 +196,8 @@ impl Ide {
             return self.shortcuts.take(&self.context, |_| false);
         }
         let Some(workspace) = self.workspace.as_mut().filter(|_| self.gallery.is_none()) else {
-            return self.shortcuts.take(&self.context, |action| matches!(action, Action::App(_)));
+            let is_general = |action| matches!(action, Action::App(_) | Action::Go(GoAction::Help));
+            return self.shortcuts.take(&self.context, is_general);
         };
         let (is_captured, is_editing) =
             (workspace.guest_has_every_key(), workspace.tabs.editor_has_focus(&self.context));
@@ -221,6 +238,8 @@ impl Ide {
                 self.dialog = Some(Dialog::NewProject { template, name, folder, problem: None });
             }
             Some(GalleryChoice::Open) => requests.push(Action::App(AppAction::Open).into()),
+            Some(GalleryChoice::Tutorial) => self.perform(AppAction::Tutorial),
+            Some(GalleryChoice::Manual) => self.perform(AppAction::ToggleManual),
             Some(GalleryChoice::Recent(path)) => requests.push(Request::OpenProject(path)),
             Some(GalleryChoice::Back) => self.gallery = None,
             None => {}
@@ -240,6 +259,13 @@ impl Ide {
             Some(Request::Open(path)) => self.open_file(path, Settings::default()),
             Some(Request::OpenProject(main)) => {
                 self.ask_to_open(Opening { main, in_front: None, settings: Settings::default() });
+            }
+            Some(Request::LookUp(subject)) => self.manual.look_up(subject),
+            Some(Request::RunExample { file_name, source }) => {
+                self.run_example(&file_name, &source)
+            }
+            Some(Request::Action(Action::Go(GoAction::Help))) => {
+                self.manual.look_up(LookUp::Words(String::new()));
             }
             Some(Request::OpenExternally(path)) => self.host.open_externally(&path),
             _ => {}
@@ -287,6 +313,11 @@ impl Ide {
             AppAction::ZoomReset => preferences.set_zoom(1.0),
             AppAction::ToggleListing => preferences.listing ^= true,
             AppAction::ToggleSound => preferences.muted ^= true,
+            AppAction::ToggleManual => self.manual.is_open ^= true,
+            AppAction::Tutorial => self.manual.look_up(LookUp::Link(pages::TUTORIAL)),
+            AppAction::ScriptFunctions => {
+                self.manual.look_up(LookUp::Link(pages::SCRIPT_FUNCTIONS))
+            }
             AppAction::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             AppAction::About => self.dialog = Some(Dialog::About),
         }
@@ -308,7 +339,7 @@ impl Ide {
     }
 }
 
-fn show_workspace(
+fn show_bars(
     ui: &mut Ui,
     workspace: &mut Workspace,
     preferences: &Preferences,
@@ -316,23 +347,18 @@ fn show_workspace(
     requests: &mut Vec<Request>,
 ) {
     let chrome = Frame::new().fill(theme::palette(ui).chrome);
-    if !workspace.is_full_screen() {
-        let bars = chrome.inner_margin(Margin { left: 6, right: 8, top: 3, bottom: 6 });
-        Panel::top("bars").frame(bars).show_separator_line(false).show(ui, |ui| {
-            if has_menus {
-                menus::show(ui, workspace, requests);
-            }
-            toolbar::show(ui, workspace, preferences, requests);
-        });
-        let status = Panel::bottom("status").frame(chrome.inner_margin(Margin::symmetric(8, 0)));
-        status
-            .exact_size(28.0)
-            .show_separator_line(false)
-            .show(ui, |ui| status_bar::show(ui, workspace, requests));
-    }
-    egui::CentralPanel::default()
-        .frame(chrome)
-        .show(ui, |ui| workspace.show(ui, preferences, requests));
+    let bars = chrome.inner_margin(Margin { left: 6, right: 8, top: 3, bottom: 6 });
+    Panel::top("bars").frame(bars).show_separator_line(false).show(ui, |ui| {
+        if has_menus {
+            menus::show(ui, workspace, requests);
+        }
+        toolbar::show(ui, workspace, preferences, requests);
+    });
+    let status = Panel::bottom("status").frame(chrome.inner_margin(Margin::symmetric(8, 0)));
+    status
+        .exact_size(28.0)
+        .show_separator_line(false)
+        .show(ui, |ui| status_bar::show(ui, workspace, requests));
 }
 
 impl eframe::App for Ide {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{Color32, Galley, TextFormat, Ui};
-use trap15_asm::{Dialect, Token, TokenKind};
+use trap15_asm::{Dialect, Token};
 
 use crate::ide::text::{Buffer, TabStops};
-use crate::ide::theme::{self, Palette};
+use crate::ide::theme;
 
 /// Beyond this many characters a line is neither highlighted nor searched as it is drawn.
 const INSPECTED_LENGTH: usize = 2000;
@@ -56,7 +56,7 @@ impl Row {
             if next_column > columns.start && column < columns.end {
                 while upcoming.next_if(|token| token.bytes.end <= byte).is_some() {}
                 let token = upcoming.peek().filter(|token| token.bytes.start <= byte);
-                let colour = token.map_or(run.1, |token| colour_of(token.kind, palette));
+                let colour = token.map_or(run.1, |token| palette.colour_of(token.kind));
                 let colour =
                     if token.is_none() && character != ' ' { palette.text } else { colour };
                 if colour != run.1 && !run.0.is_empty() {
@@ -118,19 +118,5 @@ fn visible(character: char) -> char {
         '\t' => ' ',
         _ if character.is_control() => '·',
         _ => character,
-    }
-}
-
-fn colour_of(kind: TokenKind, palette: &Palette) -> Color32 {
-    match kind {
-        TokenKind::Label => palette.syntax.label,
-        TokenKind::Instruction => palette.syntax.instruction,
-        TokenKind::Directive => palette.syntax.directive,
-        TokenKind::MacroCall => palette.syntax.macro_call,
-        TokenKind::Register => palette.syntax.register,
-        TokenKind::Symbol => palette.text,
-        TokenKind::Number => palette.syntax.number,
-        TokenKind::String => palette.syntax.string,
-        TokenKind::Comment => palette.syntax.comment,
     }
 }

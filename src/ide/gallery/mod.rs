@@ -26,6 +26,8 @@ const RADIUS: u8 = 9;
 pub enum GalleryChoice {
     Start(Starter),
     Open,
+    Tutorial,
+    Manual,
     Recent(PathBuf),
     /// Back to the project that is open.
     Back,
@@ -237,6 +239,8 @@ fn sidebar(
         ListRow::new("Open a file…").icon(icon::FOLDER_OPEN, palette.accent),
         GalleryChoice::Open,
     );
+    offer(ui, ListRow::new("Tutorial").icon(icon::HINT, palette.accent), GalleryChoice::Tutorial);
+    offer(ui, ListRow::new("Manual").icon(icon::REFERENCE, palette.accent), GalleryChoice::Manual);
     ui.add_space(18.0);
     if !recent.is_empty() {
         ui.label(RichText::new("RECENT").font(theme::bold_font(11.0)).color(palette.muted));

@@ -28,7 +28,9 @@ impl Dock {
     pub fn new(layout: Layout) -> Self {
         let mut dock = Self { state: DockState::new(Vec::new()), tabs_made: 0 };
         dock.state = DockState::new(vec![dock.tab(Pane::NoFile)]);
-        dock.fill(SurfaceIndex::main(), NodeIndex::root(), layout);
+        if let Some(layout) = layout.without(&Pane::Reference) {
+            dock.fill(SurfaceIndex::main(), NodeIndex::root(), layout);
+        }
         dock
     }
 

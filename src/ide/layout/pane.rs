@@ -20,6 +20,7 @@ pub enum Pane {
     Problems,
     Messages,
     Search,
+    /// Only in stored layouts, from which it is dropped. The manual holds the reference.
     Reference,
     Screen,
     Console,
@@ -42,7 +43,7 @@ impl Pane {
     pub fn all(target: Target) -> Vec<Self> {
         let mut all =
             vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
-        all.extend([Self::Reference, Self::Screen, Self::Console]);
+        all.extend([Self::Screen, Self::Console]);
         all.extend(target.description().has_hardware_window.then_some(Self::Hardware));
         // The timeline is in the toolbar.
         let debug =

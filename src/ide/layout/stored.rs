@@ -44,6 +44,38 @@ impl Layout {
         Self::Beside { fraction: 0.55, left: tabs(vec![Pane::NoFile]), right }
     }
 
+    /// Its neighbours take the room of a pane that was alone. `None` if nothing else is left.
+    pub(super) fn without(self, pane: &Pane) -> Option<Self> {
+        let join = |parts: [Box<Self>; 2], both: &dyn Fn(Box<Self>, Box<Self>) -> Self| match parts
+            .map(|part| part.without(pane))
+        {
+            [Some(first), Some(second)] => Some(both(first.into(), second.into())),
+            [first, second] => first.or(second),
+        };
+        match self {
+            Self::Tabs { mut panes, active } => {
+                let Some(index) = panes.iter().position(|own| own.is_like(pane)) else {
+                    return Some(Self::Tabs { panes, active });
+                };
+                panes.remove(index);
+                let active = active.saturating_sub(usize::from(index <= active));
+                (!panes.is_empty()).then_some(Self::Tabs { panes, active })
+            }
+            Self::Beside { fraction, left, right } => {
+                join([left, right], &|left, right| Self::Beside { fraction, left, right })
+            }
+            Self::Above { fraction, top, bottom } => {
+                join([top, bottom], &|top, bottom| Self::Above { fraction, top, bottom })
+            }
+            Self::Floating { windows, over } => {
+                let kept = |(place, window): (Rect, Self)| Some((place, window.without(pane)?));
+                let windows = windows.into_iter().filter_map(kept).collect();
+                let nothing = Self::Tabs { panes: Vec::new(), active: 0 };
+                Some(Self::Floating { windows, over: over.without(pane).unwrap_or(nothing).into() })
+            }
+        }
+    }
+
     pub fn usual(target: Target) -> Self {
         let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
         let beside = |fraction, left, right| Box::new(Self::Beside { fraction, left, right });

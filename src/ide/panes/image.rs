@@ -68,15 +68,21 @@ impl ImagePreview {
     }
 }
 
-fn load(context: &egui::Context, files: &dyn FileSystem, path: &Path) -> Result<Loaded> {
-    let bytes = files.read_limited(path)?;
-    let pixels = image::load_from_memory(&bytes)?.into_rgba8();
+/// The pixels of a picture's file, if they fit in a texture.
+pub fn decode_picture(context: &egui::Context, bytes: &[u8]) -> Result<ColorImage> {
+    let pixels = image::load_from_memory(bytes)?.into_rgba8();
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let limit = context.input(|input| input.max_texture_side);
     ensure!(width.max(height) <= limit, "it is over {limit} pixels wide or high");
+    Ok(ColorImage::from_rgba_unmultiplied([width, height], &pixels))
+}
+
+fn load(context: &egui::Context, files: &dyn FileSystem, path: &Path) -> Result<Loaded> {
+    let bytes = files.read_limited(path)?;
+    let image = decode_picture(context, &bytes)?;
+    let [width, height] = image.size;
     let depth = bytes.get(BMP_DEPTH_OFFSET).filter(|_| bytes.starts_with(b"BM"));
     let depth = depth.map(|bits| format!(", {bits} bits a pixel")).unwrap_or_default();
-    let image = ColorImage::from_rgba_unmultiplied([width, height], &pixels);
     Ok(Loaded {
         texture: context.load_texture("preview", image.clone(), egui::TextureOptions::NEAREST),
         image,

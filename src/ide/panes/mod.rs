@@ -9,6 +9,5 @@ pub mod image;
 pub mod messages;
 pub mod outline;
 pub mod problems;
-pub mod reference;
 pub mod screen;
 pub mod search;

@@ -37,6 +37,18 @@ impl TabStops {
         characters.fold(0, |column, character| self.advance(column, character))
     }
 
+    /// `line` with spaces in place of its tabs.
+    pub fn expand(self, line: &str) -> String {
+        let (mut expanded, mut column) = (String::new(), 0);
+        for character in line.chars() {
+            let (shown, next) =
+                (if character == '\t' { ' ' } else { character }, self.advance(column, character));
+            expanded.extend(std::iter::repeat_n(shown, next - column));
+            column = next;
+        }
+        expanded
+    }
+
     /// How many of a line's `characters` come before the boundary nearest to `column`.
     pub fn index_at(self, characters: impl Iterator<Item = char>, column: f32) -> usize {
         let mut start = 0;

@@ -10,6 +10,7 @@ use super::rename::Rename;
 use crate::ide::actions::GoAction;
 use crate::ide::documents::{DiskState, Document};
 use crate::ide::layout::{Layout, Pane};
+use crate::ide::manual::LookUp;
 use crate::ide::panes::problems;
 use crate::ide::panes::search::Hit;
 use crate::ide::request::{Jump, TextVersion};
@@ -128,11 +129,6 @@ impl Workspace {
                 let next = self.tabs.next_file(action == GoAction::PreviousTab);
                 next.inspect(|path| self.open_tab(path));
             }
-            GoAction::Help => {
-                let topic = self.at_caret(|analysis, cursor| Some(analysis.hover(cursor)?.topic));
-                self.panes.reference.show_topic(topic);
-                self.tabs.dock.show(Pane::Reference);
-            }
             GoAction::FullScreen => self.set_full_screen(!self.panes.screen.is_full),
             GoAction::ResetLayout => {
                 self.tabs.dock.rearrange(Layout::usual(self.model.project.target));
@@ -140,6 +136,15 @@ impl Workspace {
             }
             _ => {}
         }
+    }
+
+    /// What F1 opens the manual at: what hovering would tell, or else a search for the word.
+    pub(super) fn subject_at_caret(&self) -> LookUp {
+        let topic = self.at_caret(|analysis, cursor| Some(analysis.hover(cursor)?.topic));
+        let word = self.active_document().map(|Document { buffer, .. }| {
+            buffer.text().slice(buffer.word_at(buffer.selection().caret)).to_string()
+        });
+        topic.map_or(LookUp::Words(word.unwrap_or_default()), |it| LookUp::Topic(Box::new(it)))
     }
 
     pub(super) fn at_caret<'a, T>(

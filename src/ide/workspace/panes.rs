@@ -24,7 +24,6 @@ use crate::ide::panes::hardware::Hardware;
 use crate::ide::panes::image::ImagePreview;
 use crate::ide::panes::outline::Outline;
 use crate::ide::panes::problems;
-use crate::ide::panes::reference::Reference;
 use crate::ide::panes::screen::{Screen, ScreenContext};
 use crate::ide::panes::search::{ReplaceAll, Search};
 use crate::ide::preferences::Preferences;
@@ -39,7 +38,6 @@ use trap15_project::is_source;
 pub(super) struct Panes {
     pub files: FileTree,
     pub search: Search,
-    pub reference: Reference,
     pub screen: Screen,
     pub pictures: BTreeMap<PathBuf, ImagePreview>,
     pub debug: DebugState,
@@ -263,7 +261,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Search => {
                 panes.replace_all = panes.search.show(ui, &**host, project, documents, requests)
             }
-            Pane::Reference => panes.reference.show(ui, project),
+            Pane::Reference => {}
             Pane::Screen => workspace.show_screen(ui, self.preferences, requests),
             Pane::Console => panes.console.show(ui, &run.view, &run.runner, &mut panes.keys),
             Pane::Hardware => panes.hardware.show(ui, &run.view, &mut run.runner),

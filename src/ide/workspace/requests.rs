@@ -51,7 +51,12 @@ impl Workspace {
         match request {
             Request::Action(Action::App(_))
             | Request::OpenProject(_)
+            | Request::LookUp(_)
+            | Request::RunExample { .. }
             | Request::OpenExternally(_) => return Some(request),
+            Request::Action(Action::Go(GoAction::Help)) => {
+                return Some(Request::LookUp(self.subject_at_caret()));
+            }
             Request::Action(action) if !self.can(action) => {}
             Request::Action(Action::File(action)) => self.file_action(action, preferences),
             Request::Action(Action::Go(action)) => self.go_action(action),

@@ -1,0 +1,77 @@
+//! The languages that editors colour: the assemblers' dialects, and those of a project's other files.
+
+mod scanner;
+mod tables;
+
+use std::path::Path;
+
+use scanner::Grammar;
+use trap15_asm::{Dialect, LineState, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Assembly(Dialect),
+    C,
+    Rhai,
+    Toml,
+}
+
+/// What the lines above leave open at the start of a line. The default is that of a first line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ScanState {
+    assembly: LineState,
+    /// The index in its grammar of a comment or string that has not been closed.
+    open: Option<u8>,
+}
+
+/// Where a language's tokens come from.
+enum Rules {
+    Dialect(Dialect),
+    Table(&'static Grammar),
+}
+
+impl Language {
+    /// The language other than assembly that has this name or file extension.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match &*name.to_ascii_lowercase() {
+            "c" | "h" | "cc" | "cpp" | "hpp" => Self::C,
+            "rhai" => Self::Rhai,
+            "toml" => Self::Toml,
+            _ => return None,
+        })
+    }
+
+    /// The language other than assembly that a file's extension stands for.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Self::named(path.extension()?.to_str()?)
+    }
+
+    pub fn dialect(self) -> Option<Dialect> {
+        if let Self::Assembly(dialect) = self { Some(dialect) } else { None }
+    }
+
+    fn rules(self) -> Rules {
+        match self {
+            Self::Assembly(dialect) => Rules::Dialect(dialect),
+            Self::C => Rules::Table(&tables::C),
+            Self::Rhai => Rules::Table(&tables::RHAI),
+            Self::Toml => Rules::Table(&tables::TOML),
+        }
+    }
+
+    /// What can make a whole line a comment. Editors insert the first.
+    pub fn comment_marks(self) -> &'static [&'static str] {
+        match self.rules() {
+            Rules::Table(grammar) => grammar.comment_marks,
+            Rules::Dialect(dialect) => dialect.description().comment_marks,
+        }
+    }
+
+    /// The tokens of a line, in order. Any text gives an answer. `state` is updated for the next.
+    pub fn scan_line(self, line: &str, state: &mut ScanState) -> Vec<Token> {
+        match self.rules() {
+            Rules::Table(grammar) => grammar.scan_line(line, &mut state.open),
+            Rules::Dialect(dialect) => dialect.scan_line(line, &mut state.assembly),
+        }
+    }
+}
