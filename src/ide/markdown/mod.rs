@@ -115,7 +115,7 @@ impl MarkdownView {
         if std::mem::replace(&mut self.width, ui.available_width()) != self.width {
             self.heights.fill(None);
         }
-        let (scroll_to, mut clicked) = (self.scroll_to.take(), None);
+        let (scroll_to, mut target, mut clicked) = (self.scroll_to.take(), None, None);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = BLOCK_GAP;
             for index in 0..self.blocks.len() {
@@ -136,18 +136,17 @@ impl MarkdownView {
                         ui.painter()
                             .set(wash, egui::Shape::rect_filled(rect.expand(2.0), 4.0, colour));
                     }
-                    if let Some(&rect) = row_of(scroll_to).and_then(|row| passages.get(row)) {
-                        let at_once = egui::style::ScrollAnimation::none();
-                        ui.scroll_to_rect_animation(
-                            rect.expand(BLOCK_GAP),
-                            Some(Align::Min),
-                            at_once,
-                        );
-                    }
+                    target =
+                        target.or(row_of(scroll_to).and_then(|row| passages.get(row).copied()));
                 }
                 ui.allocate_space(vec2(self.width, self.heights[index].unwrap_or(0.0)));
             }
         });
+        // Only now, since the scroll area of a later table would take the request as its own.
+        if let Some(rect) = target {
+            let at_once = egui::style::ScrollAnimation::none();
+            ui.scroll_to_rect_animation(rect.expand(BLOCK_GAP), Some(Align::Min), at_once);
+        }
         match clicked? {
             Clicked::Link(target) if text::is_on_web(&target) => {
                 ui.ctx().open_url(OpenUrl::new_tab(target))
