@@ -116,3 +116,8 @@ impl Files for MemoryFiles {
         paths
     }
 }
+
+/// Whether the file's extension is one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}

@@ -32,7 +32,7 @@ pub use dialect::{
     Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LocalScope, NameRules,
     ProcessorFamily, Token, TokenKind, WordKind, exports_names, guess_dialect, without_size,
 };
-pub use files::{FileError, Files, MemoryFiles, Text};
+pub use files::{FileError, Files, MemoryFiles, Text, has_extension};
 pub use options::{Layout, Options, parse_number};
 pub use program::{
     Address, BreakTrigger, Contents, MemoryKind, MemoryRange, MemoryType, OutputFile, Program,

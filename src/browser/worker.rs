@@ -102,7 +102,7 @@ pub fn run_program(
 fn run_to_end(files: &SharedFiles, main: &Path, input: String, frames: u64) -> Result<String> {
     let build = Project::open(files, main, &Settings::default())?.build(&BuildOptions::default())?;
     let folder = format!("{}/", top_folder(main).display());
-    ensure!(!build.assembly.has_errors(), build.assembly.report().replace(&folder, ""));
+    ensure!(!build.has_errors(), build.report().replace(&folder, ""));
     let sandbox = Sandbox::new(files.clone(), build.project.folder(), Permissions::default());
     let mut session = Session::new(Arc::new(build), sandbox, Keep::Nothing)?;
     let mut terminal = TextTerminal { input: Some(input), ..TextTerminal::default() };

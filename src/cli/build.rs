@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let Export { bytes, contents, left_out } = export.with_context(|| {
         format!("cannot make a .{} file from {}", format.extension(), arguments.source.display())
     })?;
-    let path = match (&arguments.output, &build.assembly.program.output) {
+    let path = match (&arguments.output, &build.program().output) {
         (Some(path), _) => path.clone(),
         (None, Some(named)) => prepare_named_output(&build, &named.name, &bytes)
             .map_err(|error| anyhow!("{error:#}; name the output with -o"))?,
@@ -131,7 +131,7 @@ fn write_all(build: &Build, with: &[PathBuf], files: &[(PathBuf, Vec<u8>)]) -> R
 fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let (mut outputs, files) = (build.outputs(), &build.project.files);
     written.iter().for_each(|(path, _)| outputs.add_input(path));
-    for ExtraFile { name, bytes, is_program_part } in &build.assembly.extra_files {
+    for ExtraFile { name, bytes, is_program_part } in build.extra_files() {
         let write = || {
             let path = prepare_named_output(build, name, bytes)?;
             let is_written =

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::Result;
-use trap15_asm::{Assembly, Diagnostic, ExpansionKind, Line, Severity};
+use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
 use trap15_machine::{Fault, Note, NoteKind};
 
 use crate::native::disk;
@@ -22,8 +22,8 @@ const MAX_CHAIN: usize = 8;
 /// Builds the project at `path` and prints what the assembler says. `None` if there are errors.
 pub fn build(path: &Path, settings: &Settings, options: &BuildOptions) -> Result<Option<Build>> {
     let build = Project::open_for(&disk(), path, settings, options)?.build(options)?;
-    print_assembly(&build.assembly);
-    Ok(Some(build).filter(|build| !build.assembly.has_errors()))
+    print_diagnostics(&build);
+    Ok(Some(build).filter(|build| !build.has_errors()))
 }
 
 fn print(group: Group<'_>) {
@@ -65,7 +65,7 @@ fn with_line<'a>(
     group.element(snippet.path(shown(path)).annotation(marked))
 }
 
-fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
+fn print_diagnostic(build: &Build, diagnostic: &Diagnostic) {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -73,13 +73,14 @@ fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
     };
     let Diagnostic { span, message, help, via, .. } = diagnostic;
     let title = Group::with_title(level.primary_title(message));
-    let (path, text) = (&assembly.file(span.line.file).path, assembly.line_text(span.line));
+    let (path, text) = (&build.source_file(span.line.file).path, build.line_text(span.line));
     let mut group = with_line(title, path, text, span.line, Some(span.columns()));
     if text.is_none() {
         group = group.element(Level::NOTE.message(format!("in {}", shown(path))));
     }
     for step in via.iter().take(MAX_CHAIN) {
-        let place = format!("{}:{}", shown(&assembly.file(step.line.file).path), step.line.number);
+        let place =
+            format!("{}:{}", shown(&build.source_file(step.line.file).path), step.line.number);
         group = group.element(Level::NOTE.message(match step.kind {
             ExpansionKind::Macro => format!("in the macro {}, called at {place}", step.name),
             ExpansionKind::Include => format!("included at {place}"),
@@ -88,23 +89,23 @@ fn print_diagnostic(assembly: &Assembly, diagnostic: &Diagnostic) {
     print(group.elements(help.iter().map(|help| Level::HELP.message(help))));
 }
 
-fn print_assembly(assembly: &Assembly) {
+fn print_diagnostics(build: &Build) {
     // Errors come first, so that a flood of warnings cannot crowd them out.
-    let others = assembly.diagnostics.iter().filter(|each| each.severity != Severity::Error);
+    let others = build.diagnostics().iter().filter(|each| each.severity != Severity::Error);
     let (mut repeats, mut shown) = (HashMap::new(), 0);
-    for diagnostic in assembly.errors().chain(others) {
+    for diagnostic in build.errors().chain(others) {
         let count: &mut usize = repeats.entry(&diagnostic.message).or_default();
         *count += 1;
         if *count <= MAX_REPEATS && shown < MAX_SHOWN {
             shown += 1;
-            print_diagnostic(assembly, diagnostic);
+            print_diagnostic(build, diagnostic);
         }
     }
-    let hidden = assembly.diagnostics.len() - shown;
+    let hidden = build.diagnostics().len() - shown;
     if hidden > 0 {
         print_message(Level::NOTE, &format!("{hidden} more messages like these are not shown"));
     }
-    match assembly.errors().count() {
+    match build.errors().count() {
         0 | 1 => {}
         count => print_message(Level::ERROR, &format!("{count} errors in all")),
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use trap15_asm::{MapKind, Segment};
-use trap15_machine::Processor;
 
 use super::options::program_help;
 use super::{Exit, diagnostics};
@@ -14,6 +13,8 @@ use trap15_debugger::LoadedProgram;
 use trap15_project::{BuildOptions, Settings};
 
 const DATA_BYTES_PER_LINE: u32 = 8;
+/// The spaces between two columns.
+const GAP: usize = 2;
 const OUTPUT_BUFFER: usize = 64 << 10;
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let image = build
         .absolute_program()
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
-    let bases = build.assembly.program.packed_bases(build.origin());
+    let bases = build.packed_bases();
     let program = LoadedProgram::new(build.clone(), Some(bases));
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
@@ -49,10 +50,8 @@ fn print_segment(
     let processor = program.processor();
     let word_size = processor.word_size();
     // The column at which the text begins, which leaves room for the longest line's bytes.
-    let (text_column, data_directive) = match processor {
-        Processor::M68000 => (34, "dc.b "),
-        Processor::Mos6510 => (31, "!byte "),
-    };
+    let most_bytes = processor.longest_instruction().max(DATA_BYTES_PER_LINE as usize);
+    let text_column = processor.address_digits() + processor.hex_width(most_bytes) + 2 * GAP;
     let (mut address, mut rest, mut line) = (segment.address, &segment.bytes[..], Vec::new());
     while !rest.is_empty() {
         if let Some(label) = program.label_at(address) {
@@ -79,11 +78,12 @@ fn print_segment(
             line.push(b' ');
             push_hex(&mut line, word);
         }
-        line.resize(text_column.max(line.len() + 2), b' ');
+        line.resize(text_column.max(line.len() + GAP), b' ');
         if let Some(instruction) = instruction {
             line.extend(instruction.text.as_bytes());
         } else {
-            line.extend(data_directive.as_bytes());
+            line.extend(processor.byte_directive().as_bytes());
+            line.push(b' ');
             for &byte in bytes {
                 line.push(b'$');
                 push_hex(&mut line, &[byte]);

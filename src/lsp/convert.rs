@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Position, Range};
 use serde::Serialize;
-use trap15_asm::{Assembly, FileId, FileKind, Line, Span};
+use trap15_asm::{FileId, FileKind, Line, Span};
+use trap15_project::Build;
 use url::Url;
 
 use super::document::TextDocument;
@@ -44,16 +45,16 @@ pub fn whole(line: Line) -> Span {
     Span { line, start: 0, end: u32::MAX }
 }
 
-/// Converts any number of an assembly's spans, splitting each file into lines once.
+/// Converts any number of a build's spans, splitting each file into lines once.
 pub struct Spans<'a> {
-    assembly: &'a Assembly,
+    build: &'a Build,
     documents: &'a BTreeMap<PathBuf, TextDocument>,
     files: BTreeMap<FileId, (Option<String>, Vec<&'a str>)>,
 }
 
 impl<'a> Spans<'a> {
-    pub fn new(assembly: &'a Assembly, documents: &'a BTreeMap<PathBuf, TextDocument>) -> Self {
-        Self { assembly, documents, files: BTreeMap::new() }
+    pub fn new(build: &'a Build, documents: &'a BTreeMap<PathBuf, TextDocument>) -> Self {
+        Self { build, documents, files: BTreeMap::new() }
     }
 
     /// `None` in a file that is built in.
@@ -68,7 +69,7 @@ impl<'a> Spans<'a> {
 
     fn file(&mut self, id: FileId) -> &(Option<String>, Vec<&'a str>) {
         self.files.entry(id).or_insert_with(|| {
-            let file = self.assembly.file(id);
+            let file = self.build.source_file(id);
             let uri = uri(self.documents, &file.path).filter(|_| file.kind != FileKind::BuiltIn);
             (uri, file.text.lines().collect())
         })

@@ -59,8 +59,8 @@ impl Published {
         for (main, built) in builds {
             match built {
                 Ok(build) => {
-                    let mut spans = Spans::new(&build.assembly, &open_files.documents);
-                    let found = build.assembly.diagnostics.iter();
+                    let mut spans = Spans::new(&build, &open_files.documents);
+                    let found = build.diagnostics().iter();
                     found.filter_map(|it| translate(&mut spans, it)).for_each(&mut add);
                 }
                 Err(message) => {

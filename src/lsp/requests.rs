@@ -107,7 +107,7 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
     };
     let (_, text, column) = document.locate(parameters.position);
     let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
-    let spans = Spans::new(&build.assembly, &open_files.documents);
+    let spans = Spans::new(build, &open_files.documents);
     handler(&mut RequestContext { build, document, cursor, spans, parameters: &parameters })
 }
 

@@ -15,8 +15,9 @@ mod rename;
 mod typing;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use trap15_asm::{Assembly, Description, Line, LineState, Token};
+use trap15_asm::{Assembly, Description, FileKind, Line, LineState, Symbol, Token};
 
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;
@@ -37,6 +38,27 @@ pub struct Analysis<'a> {
     pub target: Target,
 }
 
+/// A build with the addresses that a loader gave to its sections.
+pub struct RelocatedBuild {
+    assembly: Arc<Assembly>,
+    target: Target,
+}
+
+impl RelocatedBuild {
+    /// With no `section_addresses`, the build stays as it is.
+    pub fn new(build: &Build, section_addresses: &[u32]) -> Self {
+        let mut assembly = build.assembly.clone();
+        if !section_addresses.is_empty() {
+            Arc::make_mut(&mut assembly).relocate(section_addresses);
+        }
+        Self { assembly, target: build.project.target }
+    }
+
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis { assembly: &self.assembly, target: self.target }
+    }
+}
+
 /// A place in the text as it is now.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
@@ -52,6 +74,16 @@ pub struct Cursor<'a> {
 impl<'a> Analysis<'a> {
     pub fn of(build: &'a Build) -> Self {
         Self { assembly: &build.assembly, target: build.project.target }
+    }
+
+    pub fn symbols(&self) -> &'a [Symbol] {
+        &self.assembly.symbols
+    }
+
+    /// The text of a file that exists only inside the assembler, such as a system include.
+    pub fn built_in_text(&self, path: &Path) -> Option<&'a str> {
+        let file = self.assembly.file(self.assembly.file_id(path)?);
+        (file.kind == FileKind::BuiltIn).then_some(&*file.text)
     }
 
     /// The cursor's line, if the build read its file.

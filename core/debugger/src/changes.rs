@@ -49,7 +49,7 @@ impl Change {
 /// those beside it. Copies of the program itself are left out, since a patch covers those bytes.
 fn loaded_parts(program: &LoadedProgram) -> Vec<Vec<u8>> {
     let build = &program.build;
-    let mut parts: Vec<_> = match &build.assembly.program.disk {
+    let mut parts: Vec<_> = match &build.program().disk {
         Some(image) => files_on(image).unwrap_or_default(),
         None => build.program_parts().into_values().map(<[u8]>::to_vec).collect(),
     };
@@ -76,8 +76,7 @@ pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Ch
         && loaded_parts(old) == loaded_parts(new)
         && before.sections() == after.sections()
         && (before.start, &before.memory_map) == (after.start, &after.memory_map)
-        && before.simulator.bit_fields == after.simulator.bit_fields
-        && before.simulator.simhalt_off == after.simulator.simhalt_off
+        && before.simulator == after.simulator
         && extents(before.segments()) == extents(after.segments())
         && boundaries(&old.info).eq(boundaries(&new.info))
         && labels(&old.info).eq(labels(&new.info));

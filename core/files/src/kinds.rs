@@ -3,14 +3,10 @@
 use std::path::Path;
 
 use trap15_asm::Dialect;
+pub use trap15_asm::has_extension;
 
 pub const PROJECT_FILE: &str = "trap15.toml";
 pub const SCRIPT_EXTENSION: &str = "rhai";
-
-/// Whether the file's extension is one of `extensions`, in any letter case.
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
-}
 
 /// Whether the file is named as a source that may be a whole program.
 pub fn is_main_source(path: &Path) -> bool {

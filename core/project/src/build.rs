@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 use trap15_asm::format::{listing, srecord};
 use trap15_asm::{
-    Address, Assembly, Contents, Diagnostic, FileKind, Files, MemoryType, Options, Program,
-    Section, Segment, Severity, SourceFile, Span,
+    Address, Assembly, Contents, Diagnostic, ExtraFile, FileId, FileKind, Files, Line, MemoryType,
+    Options, Program, Section, Segment, Severity, SourceFile, Span,
 };
 use trap15_files::Outputs;
 use trap15_machine::RawBinary;
@@ -143,6 +143,42 @@ impl Project {
 impl Build {
     pub fn has_errors(&self) -> bool {
         self.assembly.has_errors()
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.assembly.diagnostics
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.assembly.errors()
+    }
+
+    /// The diagnostics as plain text, each with its place.
+    pub fn report(&self) -> String {
+        self.assembly.report()
+    }
+
+    /// The file that a line or a diagnostic lies in.
+    pub fn source_file(&self, id: FileId) -> &SourceFile {
+        self.assembly.file(id)
+    }
+
+    pub fn line_text(&self, line: Line) -> Option<&str> {
+        self.assembly.line_text(line)
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.assembly.program
+    }
+
+    /// The addresses of a relocatable program's sections, if they follow each other from its origin.
+    pub fn packed_bases(&self) -> Vec<u32> {
+        self.program().packed_bases(self.origin())
+    }
+
+    /// The files that the source asks to have written, other than the program.
+    pub fn extra_files(&self) -> &[ExtraFile] {
+        &self.assembly.extra_files
     }
 
     /// The source files that were assembled.

@@ -4,6 +4,7 @@ mod assets;
 mod boot;
 mod build;
 mod configured;
+mod conversion;
 mod dialect;
 mod disk;
 mod disk_image;
@@ -30,6 +31,7 @@ use trap15_files::SharedFiles;
 use trap15_machine::{MachineOption, OptionValue};
 
 pub use build::{Build, BuildOptions};
+pub use conversion::ConversionEffect;
 pub use disk::read_disk;
 pub use encoding::LegacyEncoding;
 pub use examples::Example;
@@ -92,6 +94,12 @@ impl Project {
 
     pub fn is_ntsc(&self) -> bool {
         self.settings.machine.is_on(&MachineOption::NTSC)
+    }
+
+    /// "PAL" or "NTSC", for a machine that comes in both.
+    pub fn video_standard(&self) -> Option<&'static str> {
+        let has_choice = self.target.description().options.contains(&MachineOption::NTSC);
+        has_choice.then(|| if self.is_ntsc() { "NTSC" } else { "PAL" })
     }
 
     /// Those of the target's options that have been given a value.

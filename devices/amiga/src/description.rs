@@ -27,6 +27,7 @@ pub static DESCRIPTION: Description = Description {
     raw_binary: RawBinary { origin: None, starts_at_origin: true },
     options: OPTIONS,
     drives: &DRIVE_NAMES,
+    loads_data_files: false,
     has_joysticks: true,
     has_hardware_window: false,
     panels: inspect::panels,

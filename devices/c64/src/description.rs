@@ -25,6 +25,7 @@ pub static DESCRIPTION: Description = Description {
     raw_binary: RawBinary { origin: Some(BASIC_START as u32), starts_at_origin: false },
     options: OPTIONS,
     drives: &[],
+    loads_data_files: false,
     has_joysticks: true,
     has_hardware_window: false,
     panels: panels::all,

@@ -22,6 +22,7 @@ pub static DESCRIPTION: Description = Description {
     raw_binary: RawBinary { origin: Some(0x1000), starts_at_origin: true },
     options: OPTIONS,
     drives: &[],
+    loads_data_files: true,
     has_joysticks: false,
     has_hardware_window: true,
     panels: panels::list,

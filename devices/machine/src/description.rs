@@ -27,6 +27,9 @@ pub struct Description {
     pub options: &'static [MachineOption],
     /// The names of the drives that take an [`crate::Event::Disk`].
     pub drives: &'static [&'static str],
+    /// Whether files of S-records can be loaded beside the program. Other machines keep data in the
+    /// program's own file, or on its disk.
+    pub loads_data_files: bool,
     pub has_joysticks: bool,
     /// Whether [`Machine::hardware_window`] gives anything.
     pub has_hardware_window: bool,

@@ -27,6 +27,17 @@ impl Format {
         }
     }
 
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::SRecords => "Motorola S-records",
+            Self::Binary => "Raw memory image",
+            Self::Executable => "AmigaDOS executable",
+            Self::Adf => "Bootable Amiga disk",
+            Self::Prg => "Program file",
+            Self::D64 => "1541 disk",
+        }
+    }
+
     /// Whether it is a disk image, which can hold other files beside the program.
     pub fn is_disk(self) -> bool {
         matches!(self, Self::Adf | Self::D64)

@@ -106,6 +106,27 @@ impl Processor {
         }
     }
 
+    /// The most bytes that one instruction can have.
+    pub fn longest_instruction(self) -> usize {
+        match self {
+            Self::M68000 => 10,
+            Self::Mos6510 => 3,
+        }
+    }
+
+    /// The directive for bytes of data, in the notation of [`Self::disassemble`].
+    pub fn byte_directive(self) -> &'static str {
+        match self {
+            Self::M68000 => "dc.b",
+            Self::Mos6510 => "!byte",
+        }
+    }
+
+    /// The characters that so many bytes take in hexadecimal, with a space between words.
+    pub fn hex_width(self, bytes: usize) -> usize {
+        bytes * 2 + bytes.div_ceil(self.word_size()) - 1
+    }
+
     /// Decodes the instruction that starts `bytes`, which lie at `address`.
     pub fn disassemble(self, address: u32, bytes: &[u8], symbols: SymbolLookup) -> Disassembly {
         match self {

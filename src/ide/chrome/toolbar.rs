@@ -10,7 +10,6 @@ use crate::ide::run::SPEEDS;
 use crate::ide::theme::{self, icon};
 use crate::ide::workspace::Workspace;
 use trap15_debugger::Speed;
-use trap15_machine::MachineOption;
 use trap15_project::Target;
 
 const HEIGHT: f32 = 28.0;
@@ -112,11 +111,7 @@ fn speed_menu(ui: &mut Ui, speed: Speed, requests: &mut Vec<Request>) {
 
 fn target_menu(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     let project = &workspace.model.project;
-    let standard = match project.target.description().options.contains(&MachineOption::NTSC) {
-        true if project.is_ntsc() => " NTSC",
-        true => " PAL",
-        false => "",
-    };
+    let standard = project.video_standard().map(|name| format!(" {name}")).unwrap_or_default();
     let title =
         format!("{}  {}{standard}  {}", icon::REGISTERS, project.target.title(), icon::DOWN);
     let button =

@@ -3,7 +3,6 @@
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 use trap15_cpu::disassembly::{Cycles, Disassembly};
-use trap15_machine::Processor;
 
 use super::{DebugContext, links, table};
 use crate::ide::{theme, widgets};
@@ -12,6 +11,8 @@ use trap15_debugger::LoadedProgram;
 /// Enough for the longest instruction of either processor.
 const BYTES_PER_ROW: usize = 12;
 const ROWS_ABOVE_THE_PC: usize = 3;
+/// Few instructions are longer, so the column of bytes has room for no more.
+const BYTES_IN_VIEW: usize = 6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DisassemblyPane {
@@ -88,7 +89,9 @@ impl DisassemblyPane {
 
         let palette = theme::palette(ui);
         let is_wide = ui.available_width() > 480.0;
-        let bytes_width = if program.processor() == Processor::M68000 { 13 } else { 7 };
+        let processor = program.processor();
+        let bytes_width =
+            processor.hex_width(processor.longest_instruction().min(BYTES_IN_VIEW)) - 1;
         let headings = [
             ("", 2),
             ("", 6),

@@ -7,7 +7,7 @@ use egui::PopupCloseBehavior;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{ComboBox, Context, DragValue, Grid, ScrollArea, ThemePreference, Ui};
 use trap15_asm::Dialect;
-use trap15_machine::{Format, HintKind, MachineOption, OptionKind, OptionValue};
+use trap15_machine::{HintKind, MachineOption, OptionKind, OptionValue};
 
 use super::{Answer, buttons, modal};
 use crate::ide::preferences::Preferences;
@@ -151,10 +151,7 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         }
         chosen.machine.set(option, value);
     }
-    // Machines that do not load S-records keep data in the program's own file, or on its disk.
-    if description.formats[0] == Format::SRecords
-        && file_row(ui, "Data in S-records", &mut chosen.data, "None")
-    {
+    if description.loads_data_files && file_row(ui, "Data in S-records", &mut chosen.data, "None") {
         request = Some(SettingsRequest::AddData);
     }
     if !chosen.include_folders.is_empty() {

@@ -47,7 +47,7 @@ impl<'a> SourceInfo<'a> {
     /// Whether the latest build has a macro of this name.
     pub(super) fn is_macro(&self, name: &str) -> bool {
         self.checked.is_some_and(|checked| {
-            let mut symbols = checked.tracked.analysis().assembly.symbols.iter();
+            let mut symbols = checked.tracked.analysis().symbols().iter();
             symbols.any(|it| it.kind == SymbolKind::Macro && it.name.eq_ignore_ascii_case(name))
         })
     }

@@ -1,16 +1,29 @@
 //! Choosing the encoding of the project's files that are not Unicode.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use toml::Spanned;
-use trap15_project::{LegacyEncoding, PROJECT_FILE, TextFile};
+use trap15_project::{BuildOptions, ConversionEffect, LegacyEncoding, PROJECT_FILE, TextFile};
 
 use super::OpenProject;
 use crate::ide::folders;
+use crate::ide::task::Task;
 
 impl OpenProject {
+    /// Finds out, from the text on screen, what converting the file to UTF-8 does to its program.
+    pub fn try_conversion(&self, path: &Path) -> Task<ConversionEffect> {
+        let built = self.checker.status_of(Some(path)).built();
+        let project = built.map_or(&self.project, |checked| &checked.build().project).clone();
+        let (path, drafts) = (path.to_owned(), self.documents.drafts());
+        Task::new(&*self.host, move |cancel| {
+            let (overlays, cancel) = (drafts.into_overlays(), Some(cancel.clone()));
+            project.conversion_effect(&path, &BuildOptions { overlays, cancel, ..<_>::default() })
+        })
+    }
+
     /// Writes the encoding into the project file. It takes effect when the project is read again.
     pub fn choose_encoding(&mut self, encoding: LegacyEncoding) -> Result<()> {
         let (files, path) = (&**self.host.files(), self.project.project_file());

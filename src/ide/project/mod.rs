@@ -1,7 +1,6 @@
 //! The project that is open: its settings, documents, breakpoints and background builds, kept in
 //! step with the disk. Nothing here draws.
 
-mod conversion;
 mod encoding;
 mod entries;
 mod export;
@@ -13,11 +12,9 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Result, ensure};
-pub use conversion::ConversionEffect;
 pub use entries::Renamed;
 pub use export::{ExportKind, Exported};
 pub use stored::{Choices, StoredProject, find_main_file};
-use trap15_asm::FileKind;
 use trap15_files::Watcher;
 use trap15_project::{PROJECT_FILE, Project, Settings, Target, is_source};
 
@@ -169,12 +166,11 @@ impl OpenProject {
 
     /// Stores the project if it has changed. `window` has the window's part of what is stored.
     pub fn store(&mut self, window: StoredProject) {
-        let built = self.checker.main().into_iter().flat_map(|main| &main.build().assembly.files);
-        let includes =
-            built.filter(|file| file.kind == FileKind::Source && file.path != self.project.main);
+        let built = self.checker.main().into_iter().flat_map(|main| main.build().sources());
+        let includes = built.filter(|path| **path != self.project.main);
         let stored = StoredProject {
             main: self.project.main.clone(),
-            includes: includes.map(|file| file.path.clone()).collect(),
+            includes: includes.cloned().collect(),
             choices: self.choices.clone(),
             breakpoints: self.breakpoints.list.clone(),
             ..window

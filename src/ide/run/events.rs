@@ -57,7 +57,7 @@ impl RunController {
         match (outcome, then) {
             (Err(RequestError::Cancelled), _) => {}
             (Err(RequestError::Failed(error)), _) => self.fail(format!("{error:#}"), events),
-            (Ok(build), _) if build.assembly.has_errors() => {
+            (Ok(build), _) if build.has_errors() => {
                 events.push(RunEvent::BuildFailed(build));
             }
             (Ok(_), AfterStart::Pause) => {}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use trap15_analysis::Analysis;
 use trap15_asm::{Line, Severity};
 use trap15_debugger::LoadedProgram;
 use trap15_files::is_main_source;
@@ -24,11 +25,11 @@ impl CheckedBuild {
     pub(super) fn new(build: Arc<Build>, revisions: Revisions) -> Self {
         let program = Arc::new(LoadedProgram::new(build, None));
         // These make their indexes when first used. Here in the background, that delays no typing.
-        program.build.assembly.map.on_line(Line::default()).next();
+        Analysis::of(&program.build).cost(Line::default());
         for file in revisions.keys().filter_map(|path| program.info.file_id(path)) {
             program.line_text(Line { file, number: 1 });
         }
-        let diagnostics = program.build.assembly.diagnostics.iter();
+        let diagnostics = program.build.diagnostics().iter();
         let mut problems: Vec<_> = diagnostics.map(|found| Problem::new(found, &program)).collect();
         problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
         let mut by_line = BTreeMap::<Line, Vec<usize>>::new();

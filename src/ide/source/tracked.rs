@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use trap15_asm::{Assembly, FileId, Line};
+use trap15_asm::{FileId, Line};
 
 use crate::ide::documents::{Document, Revisions};
 use crate::ide::text::Revision;
-use trap15_analysis::{Analysis, Cost};
+use trap15_analysis::{Analysis, Cost, RelocatedBuild};
 use trap15_debugger::LoadedProgram;
 use trap15_project::LineMap;
 
@@ -28,8 +28,7 @@ pub struct TrackedProgram {
     /// `None` for a document that is not part of the build.
     baselines: RefCell<BTreeMap<PathBuf, Option<Baseline>>>,
     costs: RefCell<BTreeMap<Line, Option<Cost>>>,
-    /// For the editor's analysis: the assembly, with the addresses that the loader gave it.
-    loaded: OnceCell<Arc<Assembly>>,
+    relocated: OnceCell<RelocatedBuild>,
 }
 
 impl TrackedProgram {
@@ -50,7 +49,7 @@ impl TrackedProgram {
         Self {
             baselines: RefCell::new(baselines.collect()),
             costs: RefCell::default(),
-            loaded: OnceCell::new(),
+            relocated: OnceCell::new(),
             program,
         }
     }
@@ -115,16 +114,12 @@ impl TrackedProgram {
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
-        let assembly = self.loaded.get_or_init(|| {
+        let relocated = self.relocated.get_or_init(|| {
             let sections = self.program.info.sections.iter();
             let addresses: Option<Vec<_>> = sections.map(|section| section.address).collect();
-            let mut assembly = self.program.build.assembly.clone();
-            if let Some(addresses) = addresses.filter(|addresses| !addresses.is_empty()) {
-                Arc::make_mut(&mut assembly).relocate(&addresses);
-            }
-            assembly
+            RelocatedBuild::new(&self.program.build, &addresses.unwrap_or_default())
         });
-        Analysis { assembly, target: self.program.build.project.target }
+        relocated.analysis()
     }
 
     pub fn cost(&self, line: Line) -> Option<Cost> {

@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use egui::{Button, Context, Grid};
 use trap15_machine::Drive;
-use trap15_project::{Format, Project};
+use trap15_project::Project;
 
 use crate::ide::dialogs::{self, Answer};
 use crate::ide::folders;
@@ -28,12 +28,7 @@ pub(super) fn choose_export(context: &Context, project: &Project) -> Answer<Expo
         let listing = project.format.is_none().then_some(ExportKind::Listing);
         for export in formats.chain(listing).chain([ExportKind::Page]) {
             let title = match export {
-                ExportKind::Program(Format::SRecords) => "Motorola S-records",
-                ExportKind::Program(Format::Binary) => "Raw memory image",
-                ExportKind::Program(Format::Executable) => "AmigaDOS executable",
-                ExportKind::Program(Format::Adf) => "Bootable Amiga disk",
-                ExportKind::Program(Format::Prg) => "Program file",
-                ExportKind::Program(Format::D64) => "1541 disk",
+                ExportKind::Program(format) => format.title(),
                 ExportKind::Listing => "Listing",
                 ExportKind::Page => "Web page that plays it",
             };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trap15_asm::{FileKind, Severity};
+use trap15_asm::Severity;
 
 use super::Workspace;
 use super::prompts::Prompt;
@@ -27,10 +27,8 @@ impl Workspace {
 
     /// Opens a file that exists only inside the assembler, such as a system include.
     fn open_built_in(&mut self, path: &Path) -> Option<()> {
-        let assembly = &self.checked_build()?.program.build.assembly;
-        let file = Some(assembly.file(assembly.file_id(path)?))
-            .filter(|file| file.kind == FileKind::BuiltIn)?;
-        let text = TextFile { text: file.text.to_string(), format: TextFormat::default() };
+        let text = self.checked_build()?.analysis().built_in_text(path)?;
+        let text = TextFile { text: text.to_owned(), format: TextFormat::default() };
         self.model.documents.add(path, text, DiskState::Unrelated);
         Some(())
     }

@@ -60,5 +60,5 @@ fn symbol_items(checked: &CheckedBuild) -> Vec<Item<Request>> {
             value: Request::Jump(Jump::new(TextVersion::Checked, location)),
         })
     };
-    checked.build().assembly.symbols.iter().filter_map(item).collect()
+    checked.tracked.analysis().symbols().iter().filter_map(item).collect()
 }

@@ -76,9 +76,9 @@ impl Workspace {
 
     fn show_first_error(&mut self, build: Arc<Build>) {
         let program = LoadedProgram::new(build, None);
-        let Some(first) = program.build.assembly.errors().next() else { return };
+        let Some(first) = program.build.errors().next() else { return };
         let Problem { location, bytes, message, .. } = Problem::new(first, &program);
-        let errors = widgets::count(program.build.assembly.errors().count(), "error");
+        let errors = widgets::count(program.build.errors().count(), "error");
         self.panes.screen.release(&self.context);
         self.tabs.dock.show(Pane::Problems);
         self.jump(

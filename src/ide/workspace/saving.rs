@@ -7,7 +7,7 @@ use anyhow::Result;
 use egui::Context;
 use encoding_rs::{Encoding, UTF_8};
 use trap15_asm::Severity;
-use trap15_project::{LegacyEncoding, PROJECT_FILE, TextError};
+use trap15_project::{ConversionEffect, LegacyEncoding, PROJECT_FILE, TextError};
 
 use super::Workspace;
 use super::prompts::Prompt;
@@ -15,7 +15,6 @@ use crate::ide::dialogs::{self, on};
 use crate::ide::documents::SaveError;
 use crate::ide::folders;
 use crate::ide::preferences::Preferences;
-use crate::ide::project::ConversionEffect;
 use crate::ide::task::Task;
 
 /// Why a file has not been saved yet.

@@ -9,6 +9,7 @@ use super::words::{Directive, Naming, OPERATIONS, Operation};
 use super::{Devpac, RULES};
 use crate::engine::{Engine, Result};
 use crate::format::hunk::object;
+use crate::has_extension;
 use crate::motorola::{Cursor, Head, MissingName};
 use crate::{FileId, Layout, Options};
 
@@ -119,10 +120,6 @@ impl ModuleSearch {
         found.retain(|&(exporter, _)| Some(exporter) == best);
         Ok(found.into_iter().map(|(_, path)| path).collect())
     }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 pub fn is_object(path: &Path) -> bool {

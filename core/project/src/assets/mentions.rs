@@ -184,7 +184,7 @@ struct LineLayout {
 
 impl LineLayout {
     fn of(build: &Build) -> Self {
-        let bases = build.assembly.program.packed_bases(build.origin());
+        let bases = build.packed_bases();
         let (mut edges, mut code) = (HashSet::new(), Vec::new());
         for entry in build.assembly.map.entries() {
             let start = entry.address.relocated(&bases).offset;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use trap15_asm::SimulatorOptions;
 use trap15_asm::format::srecord;
 use trap15_files::SharedFiles;
 use trap15_machine::MachineOptions;
@@ -41,8 +42,7 @@ impl Pack {
             files.into_iter().map(|(name, asset)| (name, asset.bytes.into())).collect();
         files.insert(main.clone(), build.export(format)?.into());
 
-        let options = &build.assembly.program.simulator;
-        if options.bit_fields || options.simhalt_off {
+        if build.program().simulator != SimulatorOptions::default() {
             files.insert(main.with_extension("L68"), options_listing(build)?.into_bytes().into());
         }
         let mut data = Vec::new();
