@@ -29,8 +29,9 @@ use std::path::Path;
 pub use assembly::{Assembly, ExtraFile, Listing};
 pub use diagnostic::{Diagnostic, Severity, Via};
 pub use dialect::{
-    Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LocalScope, NameRules,
-    ProcessorFamily, Token, TokenKind, WordKind, exports_names, guess_dialect, without_size,
+    BlockWords, Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LineStyle,
+    LocalScope, NameRules, ProcessorFamily, Structure, Token, TokenKind, WordKind, exports_names,
+    guess_dialect, is_among, without_size,
 };
 pub use files::{FileError, Files, MemoryFiles, Text, has_extension};
 pub use options::{Layout, Options, parse_number};

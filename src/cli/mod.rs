@@ -4,6 +4,7 @@ mod build;
 mod diagnostics;
 mod disasm;
 mod exit;
+mod fmt;
 mod machine_options;
 mod options;
 #[cfg(feature = "ide")]
@@ -47,6 +48,8 @@ enum Command {
     Test(test::Arguments),
     /// Disassemble a source or an assembled file
     Disasm(disasm::Arguments),
+    /// Lay sources out in columns, without changing the program
+    Fmt(fmt::Arguments),
     /// Serve an editor as a language server, on standard input and output
     Lsp(LspArguments),
     /// Serve an editor as a debug adapter, on standard input and output
@@ -114,6 +117,7 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Run(arguments) => run::run(&arguments, &settings),
         Command::Test(arguments) => test::run(&arguments, &settings),
         Command::Disasm(arguments) => disasm::run(&arguments, &settings),
+        Command::Fmt(arguments) => fmt::run(&arguments, &settings),
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
         Command::Dap(DapArguments { permissions }) => {
             let permissions = permissions.permissions();

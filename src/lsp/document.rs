@@ -2,6 +2,8 @@
 
 use encoding_rs::Encoding;
 use lsp_types::{Position, TextDocumentContentChangeEvent};
+use trap15_analysis::lines_with_ends;
+use trap15_asm::Text;
 
 pub struct TextDocument {
     /// As the editor spells it.
@@ -12,15 +14,19 @@ pub struct TextDocument {
 }
 
 impl TextDocument {
+    /// As a build takes it, with every line ending in LF.
+    pub fn source(&self) -> Text {
+        let lines: Vec<_> = lines_with_ends(&self.text).map(|(line, _)| line).collect();
+        Text { text: lines.join("\n").into(), encoding: self.encoding }
+    }
+
     /// The offset at which a position's line starts, that line, and the position's offset in it.
     /// A position beyond the line or the text is taken to be at its end.
     pub fn locate(&self, position: Position) -> (usize, &str, usize) {
-        let mut breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-        let start = match position.line.checked_sub(1) {
-            Some(before) => breaks.nth(before as usize).map_or(self.text.len(), |end| end + 1),
-            None => 0,
-        };
-        let line = self.text[start..].lines().next().unwrap_or("");
+        let mut lines = lines_with_ends(&self.text);
+        let above = lines.by_ref().take(position.line as usize);
+        let start = above.map(|(line, end)| line.len() + end.len()).sum();
+        let (line, _) = lines.next().unwrap_or_default();
         let mut units = 0;
         let column = line.find(|character: char| {
             units += character.len_utf16();

@@ -3,6 +3,7 @@
 mod convert;
 mod diagnostics;
 mod document;
+mod layout;
 mod open_files;
 mod outline;
 mod requests;

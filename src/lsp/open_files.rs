@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 use lsp_types::TextDocumentContentChangeEvent;
-use trap15_asm::Text;
 use trap15_files::SharedFiles;
 use trap15_project::{Project, Settings, TextFile};
 use trap15_workspace::{Built, ProjectModel};
@@ -125,9 +124,7 @@ impl OpenFiles {
     fn pass_on_edits(&mut self) {
         for path in std::mem::take(&mut self.edited) {
             match self.documents.get(&path) {
-                Some(TextDocument { text, encoding, .. }) => {
-                    self.model.set_text(&path, Text { text: text.as_str().into(), encoding });
-                }
+                Some(document) => self.model.set_text(&path, document.source()),
                 None => self.model.remove_text(&path),
             }
         }

@@ -1,6 +1,7 @@
 //! The questions that an editor asks.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
@@ -16,7 +17,7 @@ use super::convert::{self, Location, Spans};
 use super::document::TextDocument;
 use super::open_files::{Freshness, OpenFiles};
 use super::transport::{Json, RequestError};
-use super::{outline, semantic_tokens};
+use super::{layout, outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
 use trap15_project::Build;
 
@@ -33,6 +34,9 @@ pub fn capabilities() -> Value {
         "referencesProvider": true,
         "renameProvider": { "prepareProvider": true },
         "documentSymbolProvider": true,
+        "documentFormattingProvider": true,
+        "documentRangeFormattingProvider": true,
+        "foldingRangeProvider": true,
         "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true, "range": true },
     })
 }
@@ -59,6 +63,7 @@ struct TextDocumentIdentifier {
 struct RequestContext<'a> {
     build: &'a Build,
     document: &'a TextDocument,
+    documents: &'a BTreeMap<PathBuf, TextDocument>,
     cursor: Cursor<'a>,
     spans: Spans<'a>,
     parameters: &'a Parameters,
@@ -75,6 +80,10 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
         request::References::METHOD => |context| Ok(Json::of(references(context))),
         request::PrepareRenameRequest::METHOD => |context| Ok(Json::of(prepare_rename(context))),
         request::Rename::METHOD => rename,
+        request::Formatting::METHOD | request::RangeFormatting::METHOD => format,
+        request::FoldingRangeRequest::METHOD => |context| {
+            Ok(Json::of(layout::folding_ranges(&context.build.project, &context.document.text)))
+        },
         request::DocumentSymbolRequest::METHOD => |context| {
             let items = context.analysis().outline(context.cursor.path);
             Ok(Json::of(outline::document_symbols(&mut context.spans, &items)))
@@ -95,6 +104,7 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
     let freshness = match method {
         // These are asked for at each keystroke, and do well enough on the last build.
         request::Completion::METHOD
+        | request::FoldingRangeRequest::METHOD
         | request::SemanticTokensFullRequest::METHOD
         | request::SemanticTokensRangeRequest::METHOD => Freshness::Recent,
         // Edits at old positions would destroy text.
@@ -108,7 +118,15 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
     let (_, text, column) = document.locate(parameters.position);
     let cursor = Cursor { path, line: parameters.position.line.saturating_add(1), text, column };
     let spans = Spans::new(build, &open_files.documents);
-    handler(&mut RequestContext { build, document, cursor, spans, parameters: &parameters })
+    let documents = &open_files.documents;
+    handler(&mut RequestContext {
+        build,
+        document,
+        documents,
+        cursor,
+        spans,
+        parameters: &parameters,
+    })
 }
 
 impl<'a> RequestContext<'a> {
@@ -164,6 +182,13 @@ fn references(context: &mut RequestContext) -> Option<Vec<Location>> {
         spans.retain(|&span| Some(span) != symbol.definition);
     }
     Some(spans.into_iter().filter_map(|span| context.spans.location(span)).collect())
+}
+
+fn format(context: &mut RequestContext) -> RequestResult {
+    let RequestContext { build, documents, cursor, parameters, .. } = context;
+    layout::formatting_edits(&build.project, documents, cursor.path, parameters.range)
+        .map(Json::of)
+        .map_err(|why| RequestError(ErrorCode::RequestFailed, format!("not formatted: {why}")))
 }
 
 fn prepare_rename(context: &RequestContext) -> Option<Range> {

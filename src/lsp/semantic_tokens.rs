@@ -1,6 +1,7 @@
 //! The parts of each line, for an editor that has no grammar to colour them by.
 
 use lsp_types::{Range, SemanticToken, SemanticTokenType, SemanticTokens, SemanticTokensLegend};
+use trap15_analysis::lines_with_ends;
 use trap15_asm::{Dialect, LineState, TokenKind};
 
 /// The protocol's own types only, since those are what colour schemes know.
@@ -28,8 +29,9 @@ pub fn of(dialect: Dialect, text: &str, range: Option<Range>) -> SemanticTokens 
     let (first, last) = range.map_or((0, u32::MAX), |range| (range.start.line, range.end.line));
     let kinds = TYPES.map(|(kind, _)| kind);
     let (mut data, mut previous_line) = (Vec::new(), 0);
-    let mut state = dialect.state_after(LineState::default(), text.lines().take(first as usize));
-    let lines = text.lines().zip(0..).skip(first as usize);
+    let lines = || lines_with_ends(text).map(|(line, _)| line);
+    let mut state = dialect.state_after(LineState::default(), lines().take(first as usize));
+    let lines = lines().zip(0..).skip(first as usize);
     for (line, number) in lines.take_while(|&(_, number)| number <= last) {
         let units = |bytes| str::encode_utf16(&line[bytes]).count() as u32;
         let mut previous_start = 0;

@@ -7,6 +7,7 @@ mod dialects;
 #[cfg(unix)]
 mod docs;
 mod files;
+mod fmt;
 #[path = "../support/folder.rs"]
 mod folder;
 mod limits;

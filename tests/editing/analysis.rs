@@ -227,6 +227,26 @@ fn the_outline_nests_local_labels() {
 }
 
 #[test]
+fn the_outline_follows_nested_scopes() {
+    let text = ".namespace game {\nplayer: {\n.const N = 1\nmove: {\nloop: rts\n}\ndraw: rts\n}\n}\nmain: rts\n";
+    let source = Source::new("main.kick", text);
+    let rows = Analysis::of(&source.build).landmarks(&source.build.project.main);
+    let rows: Vec<_> = rows.iter().map(|(depth, it, _)| (*depth, it.written_name())).collect();
+    assert_eq!(
+        rows,
+        [(0, "game"), (1, "player"), (2, "move"), (3, "loop"), (2, "draw"), (0, "main")]
+    );
+}
+
+#[test]
+fn a_binary_number_is_read_with_the_signs_of_its_dialect() {
+    let number = |dialect: trap15_asm::Dialect, text| dialect.description().number(text);
+    assert_eq!(number(trap15_asm::Dialect::Acme, "%..##"), Some(3));
+    assert_eq!(number(trap15_asm::Dialect::Kick, "%..##"), None);
+    assert_eq!(number(trap15_asm::Dialect::Kick, "%11"), Some(3));
+}
+
+#[test]
 fn no_line_or_column_makes_a_question_panic() {
     let pieces = [
         " ", "\t", "é", "😀", ".", "+", "!", "'", "\"", "#", "$", "%", ";", ":", "greet", ".loop",

@@ -4,6 +4,8 @@ mod adapter;
 mod analysis;
 #[path = "../support/folder.rs"]
 mod folder;
+mod formatting;
+mod languages;
 mod reference;
 mod server;
 

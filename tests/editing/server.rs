@@ -331,3 +331,30 @@ fn neovim_gets_diagnostics_and_a_definition() {
         "{said}"
     );
 }
+
+#[test]
+fn a_document_or_some_of_its_lines_are_formatted_and_folded() {
+    let mut client = Client::start(&[]);
+    client.open("a.X68", "start NOP ; é\r\n        NOP\r\n RTS\r\n");
+    let document = json!({ "uri": client.uri("a.X68") });
+    let first = json!({ "range": range(0, 0, 13), "newText": format!("{:32}; é", "start   NOP") });
+    let last = json!({ "range": range(2, 0, 4), "newText": "        RTS" });
+    let whole = client.ask("textDocument/formatting", json!({ "textDocument": document }));
+    assert_eq!(whole.unwrap(), json!([first, last]));
+    let part = json!({ "textDocument": document, "range": range(2, 0, 1) });
+    assert_eq!(client.ask("textDocument/rangeFormatting", part).unwrap(), json!([last]));
+    let folds = client.ask("textDocument/foldingRange", json!({ "textDocument": document }));
+    assert_eq!(folds.unwrap(), json!([{ "startLine": 0, "endLine": 2 }]));
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let mut client = Client::start(&[]);
+    client.open("a.X68", " ORG $1000\rstart NOP\r BRA start\r END start\r");
+    let definition = client.ask_at("definition", "a.X68", 2, 6, "").unwrap();
+    assert_eq!(definition["range"], range(1, 0, 5));
+    let tokens = client.ask_at("semanticTokens/full", "a.X68", 0, 0, "").unwrap();
+    assert_eq!(tokens["data"][10], 1, "the third token is on the next line");
+    client.edit("a.X68", range(2, 5, 10), "finish");
+    assert_eq!(client.diagnostics("a.X68")[0]["range"], range(2, 5, 11));
+}

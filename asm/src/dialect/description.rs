@@ -1,7 +1,7 @@
 //! What the rest of Trap15 needs to know about a dialect. Editors, the command line and projects
 //! read this, and never ask which dialect they have.
 
-use super::{LineState, Token};
+use super::{LineState, LineStyle, Structure, Token};
 use crate::Symbol;
 use crate::engine::Engine;
 
@@ -27,6 +27,10 @@ pub struct Description {
     /// The case in which the dialect's users usually write its words.
     pub usual_case: LetterCase,
     pub names: NameRules,
+    /// What may stand for 0 and 1 in a binary number, besides the digits.
+    pub binary_signs: Option<[char; 2]>,
+    pub structure: Structure,
+    pub style: LineStyle,
 
     /// Help on the directives, a line for each: `names | summary | form | text`. Lines that begin
     /// with `# ` are remarks.
@@ -44,6 +48,16 @@ pub struct Description {
     /// How strongly a line with these tokens points to this dialect, apart from having one of its
     /// operations. See `guess`.
     pub(crate) evidence: fn(&str, &[Token]) -> u32,
+}
+
+impl Description {
+    /// The value of a [`TokenKind::Number`](super::TokenKind::Number), if it is a whole one.
+    pub fn number(&self, text: &str) -> Option<i64> {
+        match self.binary_signs.filter(|_| text.starts_with('%')) {
+            Some([zero, one]) => crate::parse_number(&text.replace(zero, "0").replace(one, "1")),
+            None => crate::parse_number(text),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ mod easy68k;
 mod foreign;
 mod guess;
 mod kick;
+mod structure;
 mod token;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ pub use description::{
 pub use devpac::exports_names;
 pub(crate) use foreign::explain_errors;
 pub use guess::{Guess, guess_dialect};
+pub use structure::{BlockWords, LineStyle, Structure, is_among};
 pub use token::{LineState, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

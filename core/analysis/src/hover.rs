@@ -40,8 +40,10 @@ impl<'a> Analysis<'a> {
         }
         let topic = match kind {
             TokenKind::Instruction => {
-                let is_trap = word.eq_ignore_ascii_case("trap");
-                is_trap.then(task).flatten().or_else(|| self.operation(word, built))
+                let tasks = self.target.description().reference.tasks;
+                let caller = tasks.and_then(|tasks| tasks.instruction.split(' ').next());
+                let calls_task = caller.is_some_and(|caller| caller.eq_ignore_ascii_case(word));
+                calls_task.then(task).flatten().or_else(|| self.operation(word, built))
             }
             TokenKind::Directive => self.operation(word, built),
             TokenKind::Number => task().or_else(|| self.number(word)),
@@ -64,12 +66,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn number(&self, word: &str) -> Option<Topic> {
-        let digits = word.replace('#', "1");
-        let digits = match digits.strip_prefix('%') {
-            Some(_) => digits.replace('.', "0"),
-            None => digits,
-        };
-        let value = trap15_asm::parse_number(&digits)? as u32;
+        let value = self.description().number(word)? as u32;
         let plain = || Topic { title: word.into(), group: "Numbers", ..Topic::default() };
         let mut topic = reference::chip_register(self.target, value, "").unwrap_or_else(plain);
         topic.rows.push(("Value".into(), format!("{value} = ${value:X} = %{value:b}")));

@@ -1,13 +1,18 @@
 //! What an editor can be told about source text. The IDE and the language server both use it.
 //!
 //! Answers come from the last build and the present text of one line, so they stay useful while
-//! the build lags behind the typing. Only [`rename`] assembles anything.
+//! the build lags behind the typing. Only [`rename`] and [`format_checked`] assemble anything.
 
+mod blocks;
+mod columns;
 mod completion;
 mod cost;
+mod folding;
+mod format;
 mod hover;
 mod includes;
 mod language;
+mod lines;
 mod navigation;
 mod outline;
 pub mod reference;
@@ -19,11 +24,15 @@ use std::sync::Arc;
 
 use trap15_asm::{Assembly, Description, FileKind, Line, LineState, Symbol, Token};
 
+pub use columns::TabStops;
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;
+pub use folding::{Fold, folds};
+pub use format::{FormatError, LineChange, apply_changes, format, format_checked};
 pub use hover::Hover;
 pub use includes::included_names;
 pub use language::{Language, ScanState};
+pub use lines::lines_with_ends;
 pub use outline::OutlineItem;
 pub use reference::Topic;
 pub use rename::{RenameError, rename};

@@ -13,11 +13,53 @@ pub struct OutlineItem<'a> {
     pub span: Span,
     /// A label or a macro reaches to the line before the next global name.
     pub last_line: u32,
-    /// The local symbols on those lines.
+    /// The local symbols on those lines. Those of an inner scope are children of its name.
     pub children: Vec<OutlineItem<'a>>,
 }
 
+impl OutlineItem<'_> {
+    /// Whether it is a part of the program: a label, a macro, or a scope with names in it.
+    pub fn is_place(&self) -> bool {
+        matches!(self.symbol.kind, SymbolKind::Label | SymbolKind::Macro)
+            || !self.children.is_empty()
+    }
+
+    /// Whether `other` is in the scope that this names, directly or not.
+    fn encloses(&self, other: &Self) -> bool {
+        let scope = &other.symbol.name[..other.symbol.scope_len];
+        scope.strip_prefix(&self.symbol.name).is_some_and(|inner| inner.starts_with('.'))
+    }
+
+    fn adopt(&mut self, item: Self) {
+        self.last_line = item.last_line;
+        match self.children.last_mut().filter(|last| last.encloses(&item)) {
+            Some(scope) => scope.adopt(item),
+            None => self.children.push(item),
+        }
+    }
+}
+
 impl<'a> Analysis<'a> {
+    /// The outline as a list, each item with its depth. Names that are marked as local, such as
+    /// `.loop`, would crowd out the routines, and so would constants: those are listed only in a
+    /// file that has nothing else.
+    pub fn landmarks(&self, path: &Path) -> Vec<(usize, &'a Symbol, Span)> {
+        let (outline, names) = (self.outline(path), &self.description().names);
+        let has_places = outline.iter().any(OutlineItem::is_place);
+        let mut waiting: Vec<_> = outline.iter().rev().map(|item| (0, item)).collect();
+        let mut rows = Vec::new();
+        while let Some((depth, item)) = waiting.pop() {
+            let name = item.symbol.written_name();
+            let is_marked =
+                name.starts_with(names.local_prefixes) || name.ends_with(names.local_suffixes);
+            if (item.is_place() || !has_places) && (depth == 0 || !is_marked) {
+                rows.push((depth, item.symbol, item.span));
+                waiting.extend(item.children.iter().rev().map(|child| (depth + 1, child)));
+            }
+        }
+        rows
+    }
+
     pub fn outline(&self, path: &Path) -> Vec<OutlineItem<'a>> {
         let Some(file) = self.assembly.file_id(path) else { return Vec::new() };
         let item = |symbol: &'a Symbol| {
@@ -30,15 +72,11 @@ impl<'a> Analysis<'a> {
         flat.dedup_by_key(|item| item.span);
 
         let mut items: Vec<OutlineItem> = Vec::new();
-        let is_open = |item: &&mut OutlineItem| {
-            !item.symbol.is_local()
-                && matches!(item.symbol.kind, SymbolKind::Label | SymbolKind::Macro)
-        };
+        let is_open = |item: &&mut OutlineItem| !item.symbol.is_local() && item.is_place();
         for item in flat {
-            match items.last_mut().filter(is_open) {
+            match items.last_mut().filter(|last| is_open(last) || last.encloses(&item)) {
                 Some(parent) if item.symbol.is_local() => {
-                    parent.last_line = item.last_line;
-                    parent.children.push(item);
+                    parent.adopt(item);
                 }
                 previous => {
                     if let Some(previous) = previous {

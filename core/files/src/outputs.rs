@@ -85,6 +85,13 @@ impl Outputs {
         self.files.write(path, bytes).map_err(failure)
     }
 
+    /// For a command whose work is to change a source that the user names.
+    pub fn rewrite_source(&self, path: &Path, bytes: &[u8]) -> Result<(), OutputError> {
+        self.check_links(path)?;
+        let failure = |source| OutputError::Io { path: path.to_owned(), source };
+        self.files.save(path, bytes).map_err(failure)
+    }
+
     fn check_links(&self, path: &Path) -> Result<(), OutputError> {
         let absolute = self.files.absolute(path);
         for link in absolute.ancestors().filter(|part| self.files.is_link(part)) {

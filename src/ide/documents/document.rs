@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::ide::store::fingerprint;
 use crate::ide::text::{Buffer, TabStops};
-use trap15_files::{FileSystem, has_extension};
+use trap15_files::FileSystem;
 use trap15_project::{LegacyEncoding, TextError, TextFile, TextFormat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Document {
         disk: DiskState,
         legacy_encoding: LegacyEncoding,
     ) -> Self {
-        let mut buffer = Buffer::new(&file.text, tab_stops(path, &file.format));
+        let mut buffer = Buffer::new(&file.text, TabStops::of_file(path, &file.format));
         buffer.read_only = disk == DiskState::Unrelated;
         Self {
             path: path.to_owned(),
@@ -186,14 +186,5 @@ impl Document {
         }
         self.match_disk(&written.text);
         self.follow_format(written);
-    }
-}
-
-fn tab_stops(path: &Path, format: &TextFormat) -> TabStops {
-    let usual = if has_extension(path, &["x68", "l68"]) { 4 } else { 8 };
-    let size = format.trailer_setting("Tab size").and_then(|size| size.parse().ok());
-    match format.trailer_setting("Tab type") {
-        Some("0") => TabStops::Fields,
-        _ => TabStops::Every(size.unwrap_or(usual)),
     }
 }

@@ -173,7 +173,7 @@ impl Manual {
         let mut contents = (0, Place::Contents);
         let (number, place) = self.history.last_mut().unwrap_or(&mut contents);
         let (mut next, mut clicked) = (None, None);
-        let scroll = ScrollArea::vertical().id_salt(*number).auto_shrink(false);
+        let scroll = ScrollArea::vertical().id_salt(*number).auto_shrink(false).animated(false);
         scroll.content_margin(Margin::symmetric(8, 6)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             match place {

@@ -17,7 +17,7 @@ use trap15_debugger::LoadedProgram;
 #[derive(Default)]
 pub struct Outline {
     made_from: (Weak<LoadedProgram>, PathBuf),
-    items: Vec<(String, SymbolKind, Span)>,
+    items: Vec<(usize, String, SymbolKind, Span)>,
 }
 
 impl Outline {
@@ -32,29 +32,25 @@ impl Outline {
         let program = Arc::downgrade(&tracked.program);
         if !self.made_from.0.ptr_eq(&program) || self.made_from.1 != document.path {
             self.made_from = (program, document.path.clone());
-            let items = tracked.analysis().outline(&document.path).into_iter();
+            let items = tracked.analysis().landmarks(&document.path).into_iter();
             self.items = items
-                .map(|item| (item.symbol.written_name().to_owned(), item.symbol.kind, item.span))
+                .map(|(depth, symbol, span)| {
+                    (depth, symbol.written_name().into(), symbol.kind, span)
+                })
                 .collect();
-            // Constants would crowd out the routines; they are listed in a file that has nothing else.
-            let is_place = |(_, kind, _): &(_, SymbolKind, _)| {
-                matches!(kind, SymbolKind::Label | SymbolKind::Macro)
-            };
-            if self.items.iter().any(is_place) {
-                self.items.retain(is_place);
-            }
         }
         if self.items.is_empty() {
             return empty(ui);
         }
         let caret =
             tracked.line_near(document, document.buffer.caret_line()).map_or(0, |line| line.number);
-        let passed = self.items.partition_point(|(_, _, span)| span.line.number <= caret);
+        let passed = self.items.partition_point(|(.., span)| span.line.number <= caret);
         widgets::list(ui, self.items.len(), |ui, index| {
-            let (name, kind, span) = &self.items[index];
+            let (depth, name, kind, span) = &self.items[index];
             let (symbol, colour) = symbol_badge(*kind, &theme::palette(ui).syntax);
             if ListRow::new(name)
                 .icon(symbol, colour)
+                .depth(*depth)
                 .selected(index + 1 == passed)
                 .show(ui)
                 .clicked()

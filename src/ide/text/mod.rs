@@ -2,7 +2,6 @@
 //! characters, and lines count from 0.
 
 mod buffer;
-mod columns;
 mod commands;
 mod history;
 mod line_states;
@@ -12,8 +11,8 @@ mod search;
 mod selection;
 
 pub use buffer::{Buffer, Edit, Revision};
-pub use columns::TabStops;
 pub use commands::Indent;
 pub use motion::{Motion, is_word_character};
 pub use search::{Finder, Query};
 pub use selection::Selection;
+pub use trap15_analysis::TabStops;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use trap15_analysis::{Analysis, Cursor};
+use trap15_analysis::{Analysis, Cursor, Language, TabStops};
 use trap15_asm::format::{hunk, listing, srecord};
 use trap15_asm::{Assembly, Dialect, Layout, Line, MemoryFiles, Options};
 use trap15_debugger::Expression;
@@ -95,7 +95,13 @@ pub fn analyse(input: &[u8]) -> bool {
     let assembly = build(dialect, &text, false, rng);
     let analysis = Analysis { assembly: &assembly, target: Target::usual_for(dialect) };
     let path = Path::new("main");
-    analysis.outline(path);
+    analysis.landmarks(path);
+    for language in [Language::Assembly(dialect), Language::C, Language::Rhai, Language::Toml] {
+        trap15_analysis::folds(language, text.lines());
+    }
+    let changes = trap15_analysis::format(dialect, &text, TabStops::Every(8));
+    let formatted = trap15_analysis::apply_changes(&text, &changes);
+    assert_eq!(formatted.replace([' ', '\t'], ""), text.replace([' ', '\t'], ""));
     let lines: Vec<_> = text.lines().zip(1..).collect();
     for &(text, line) in rng.choose_multiple(&lines, 4) {
         assert!(dialect.tokens(text).iter().all(|token| text.get(token.bytes.clone()).is_some()));

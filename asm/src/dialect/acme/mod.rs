@@ -15,8 +15,8 @@ mod value;
 
 use super::guess::KNOWN_OPERATION;
 use super::{
-    Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, Token,
-    TokenKind, WordKind,
+    Description, LabelPosition, LetterCase, LineStyle, LocalScope, NameRules, ProcessorFamily,
+    Structure, Token, TokenKind, WordKind,
 };
 use crate::mos;
 
@@ -39,6 +39,18 @@ pub static DESCRIPTION: Description = Description {
         separate_macro_names: true,
         macro_call_prefix: Some('+'),
         uses_include_skipped_code: true,
+    },
+    binary_signs: Some(['.', '#']),
+    structure: Structure { blocks: &[], has_braces: true, end_words: "!eof !endoffile" },
+    style: LineStyle {
+        instruction_offset: 8,
+        operand_offset: None,
+        comment_offset: 16,
+        indents_labels: false,
+        margin_words: "* !addr !address !cpu !initmem !macro !sl !source !src !symbollist !to !zn !zone",
+        script_words: "",
+        data_words: "!08 !8 !16 !24 !32 !by !byte !fi !fill !h !hex !pet !raw !scr !text !tx !wo !word",
+        text_words: "",
     },
     reference: &[include_str!("reference.txt")],
     undocumented_instructions_note: Some("needs !cpu 6510"),

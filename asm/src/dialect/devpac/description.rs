@@ -5,8 +5,8 @@ use super::{RULES, assemble};
 use crate::dialect::guess::KNOWN_OPERATION;
 use crate::motorola::{self, Operands, operation_of};
 use crate::{
-    Description, LabelPosition, LetterCase, LineState, LocalScope, NameRules, ProcessorFamily,
-    Token, TokenKind, WordKind, parse_number, without_size,
+    BlockWords, Description, LabelPosition, LetterCase, LineState, LineStyle, LocalScope,
+    NameRules, ProcessorFamily, Structure, Token, TokenKind, WordKind, parse_number, without_size,
 };
 
 pub static DESCRIPTION: Description = Description {
@@ -29,6 +29,33 @@ pub static DESCRIPTION: Description = Description {
         separate_macro_names: true,
         macro_call_prefix: None,
         uses_include_skipped_code: false,
+    },
+    binary_signs: None,
+    structure: Structure {
+        blocks: &[
+            BlockWords::flat("macro", "", "endm"),
+            BlockWords::flat("rept qrept", "", "endr endqr"),
+            BlockWords::flat("inline", "", "einline"),
+            BlockWords::flat("rem", "", "erem"),
+            BlockWords::flat(
+                "if ifne ifeq ifgt ifge ifpl iflt ifmi ifle ifc ifnc ifb ifnb ifd ifnd ifmacrod \
+                 ifmacrond if1 ifp1 if2",
+                "else elseif elif",
+                "endc endif",
+            ),
+        ],
+        has_braces: false,
+        end_words: "end",
+    },
+    style: LineStyle {
+        instruction_offset: 8,
+        operand_offset: Some(8),
+        comment_offset: 24,
+        indents_labels: false,
+        margin_words: "",
+        script_words: "",
+        data_words: "dc dcb ds dx dr blk db dw dl rs so fo",
+        text_words: "auto comment echo fail idnt iif printt ttl",
     },
     reference: &[include_str!("reference.txt"), motorola::REFERENCE],
     undocumented_instructions_note: None,

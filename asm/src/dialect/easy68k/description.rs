@@ -6,8 +6,8 @@ use super::{OPERATIONS, Operation, RULES, assemble};
 use crate::dialect::guess::KNOWN_OPERATION;
 use crate::motorola::{self, Operands};
 use crate::{
-    Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, Token,
-    WordKind, parse_number,
+    BlockWords, Description, LabelPosition, LetterCase, LineStyle, LocalScope, NameRules,
+    ProcessorFamily, Structure, Token, WordKind, parse_number,
 };
 
 pub static DESCRIPTION: Description = Description {
@@ -29,6 +29,30 @@ pub static DESCRIPTION: Description = Description {
         separate_macro_names: false,
         macro_call_prefix: None,
         uses_include_skipped_code: false,
+    },
+    binary_signs: None,
+    structure: Structure {
+        blocks: &[
+            BlockWords::flat("macro", "", "endm"),
+            BlockWords::flat("ifarg ifc ifeq ifge ifgt ifle iflt ifnc ifne", "", "endc"),
+            BlockWords::indented("if", "else", "endi"),
+            BlockWords::indented("while", "", "endw"),
+            BlockWords::indented("for", "", "endf"),
+            BlockWords::indented("repeat", "", "until"),
+            BlockWords::indented("dbloop", "", "unless"),
+        ],
+        has_braces: false,
+        end_words: "end",
+    },
+    style: LineStyle {
+        instruction_offset: 8,
+        operand_offset: Some(8),
+        comment_offset: 24,
+        indents_labels: false,
+        margin_words: "",
+        script_words: "",
+        data_words: "dc dcb ds",
+        text_words: "fail",
     },
     reference: &[include_str!("reference.txt"), motorola::REFERENCE],
     undocumented_instructions_note: None,

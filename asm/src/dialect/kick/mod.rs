@@ -20,8 +20,8 @@ mod value;
 
 use super::guess::KNOWN_OPERATION;
 use super::{
-    Description, LabelPosition, LetterCase, LocalScope, NameRules, ProcessorFamily, Token,
-    TokenKind, WordKind,
+    BlockWords, Description, LabelPosition, LetterCase, LineStyle, LocalScope, NameRules,
+    ProcessorFamily, Structure, Token, TokenKind, WordKind,
 };
 use crate::engine::Problem;
 
@@ -44,6 +44,25 @@ pub static DESCRIPTION: Description = Description {
         separate_macro_names: true,
         macro_call_prefix: None,
         uses_include_skipped_code: true,
+    },
+    binary_signs: None,
+    structure: Structure {
+        blocks: &[BlockWords::flat("#if", "#elif #else", "#endif")],
+        has_braces: true,
+        end_words: "",
+    },
+    style: LineStyle {
+        instruction_offset: 4,
+        operand_offset: None,
+        comment_offset: 20,
+        indents_labels: true,
+        margin_words: "* #define #elif #else #endif #if #import #importif #importonce #undef .const \
+                       .cpu .define .disk .enum .file .filenamespace .function .importonce .label \
+                       .macro .namespace .pc .pseudocommand .segment .segmentdef .struct",
+        script_words: ".assert .asserterror .encoding .error .errorif .eval .for .if .print \
+                       .printnow .pseudopc .return .var .while .zp else",
+        data_words: ".by .byte .dw .dword .fill .fillword .lohifill .te .text .wo .word",
+        text_words: "",
     },
     reference: &[include_str!("reference.txt")],
     undocumented_instructions_note: None,

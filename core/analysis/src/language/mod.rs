@@ -6,7 +6,9 @@ mod tables;
 use std::path::Path;
 
 use scanner::Grammar;
-use trap15_asm::{Dialect, LineState, Token};
+use trap15_asm::{Dialect, LineState, Structure, Token, is_among};
+
+use crate::blocks::{self, BlockEdge};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -22,6 +24,30 @@ pub struct ScanState {
     assembly: LineState,
     /// The index in its grammar of a comment or string that has not been closed.
     open: Option<u8>,
+    /// How many blocks of assembly source are open. An `END` inside one may never be reached.
+    depth: u16,
+    has_ended: bool,
+}
+
+impl ScanState {
+    /// Whether the line lies past the end of the source, where the assembler reads nothing.
+    pub fn has_ended(self) -> bool {
+        self.has_ended
+    }
+
+    /// Whether the line begins inside a comment or a string.
+    pub fn is_in_comment(self) -> bool {
+        self.assembly.in_block_comment || self.open.is_some()
+    }
+
+    fn follow_blocks(&mut self, structure: &Structure, line: &str, tokens: &[Token]) {
+        self.has_ended |=
+            self.depth == 0 && is_among(blocks::operation(line, tokens), structure.end_words);
+        for edge in blocks::edges(structure, line, tokens) {
+            let is_open = matches!(edge, BlockEdge::Open(_));
+            self.depth = self.depth.saturating_add_signed(if is_open { 1 } else { -1 });
+        }
+    }
 }
 
 /// Where a language's tokens come from.
@@ -67,11 +93,22 @@ impl Language {
         }
     }
 
+    pub(crate) fn structure(self) -> &'static Structure {
+        match self.rules() {
+            Rules::Table(_) => &Structure { blocks: &[], has_braces: true, end_words: "" },
+            Rules::Dialect(dialect) => &dialect.description().structure,
+        }
+    }
+
     /// The tokens of a line, in order. Any text gives an answer. `state` is updated for the next.
     pub fn scan_line(self, line: &str, state: &mut ScanState) -> Vec<Token> {
         match self.rules() {
             Rules::Table(grammar) => grammar.scan_line(line, &mut state.open),
-            Rules::Dialect(dialect) => dialect.scan_line(line, &mut state.assembly),
+            Rules::Dialect(dialect) => {
+                let tokens = dialect.scan_line(line, &mut state.assembly);
+                state.follow_blocks(self.structure(), line, &tokens);
+                tokens
+            }
         }
     }
 }

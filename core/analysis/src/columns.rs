@@ -1,8 +1,11 @@
 //! Where tabs stop, and so which column a character is shown in.
 
-use serde::{Deserialize, Serialize};
+use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+use trap15_files::has_extension;
+use trap15_project::TextFormat;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TabStops {
     Every(u8),
     /// EASy68K's stops for the operation, the operands and the comment.
@@ -12,6 +15,16 @@ pub enum TabStops {
 const FIELD_COLUMNS: [usize; 3] = [12, 20, 44];
 
 impl TabStops {
+    /// Those of EASy68K's trailer, or else the usual ones for such a file.
+    pub fn of_file(path: &Path, format: &TextFormat) -> Self {
+        let usual = if has_extension(path, &["x68", "l68"]) { 4 } else { 8 };
+        let size = format.trailer_setting("Tab size").and_then(|size| size.parse().ok());
+        match format.trailer_setting("Tab type") {
+            Some("0") => Self::Fields,
+            _ => Self::Every(size.unwrap_or(usual)),
+        }
+    }
+
     /// The first stop to the right of `column`.
     pub fn after(self, column: usize) -> usize {
         let every = |size: usize| (column / size + 1) * size;
