@@ -73,6 +73,7 @@ fn a_file_that_is_indented_with_tabs_keeps_them() {
         \tmoveq\t#0,d1\n\tlea\ttext(pc),a0\n\trts\n\trem\n any   words\n\terem\n\
         \tttl\tA   title\ntext\tdc.b\t\"a  b\",0\n";
     check(Dialect::Devpac, DEVPAC, expected);
+    check(Dialect::Kick, "a: {\nb:\n\tnop\n}", "a: {\n\tb:\n\t\tnop\n}");
 }
 
 const ACME: &str = "  border=$d020\n  * = $1000\n!macro flash {\ninc   border ; once\n}\n\

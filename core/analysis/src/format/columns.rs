@@ -1,13 +1,13 @@
 //! Chooses the columns of a file, and writes its lines in them.
 
-use std::collections::BTreeMap;
-
 use trap15_asm::{LineStyle, TokenKind};
 
 use super::fields::Fields;
-use super::nesting::PlacedLine;
+use super::nesting::{Place, PlacedLine};
 use crate::TabStops;
 
+/// How far a block is indented, in a file that is not indented with tabs.
+const INDENT: usize = 4;
 /// The distances from the margin that instructions may have, where nothing else decides.
 const INSTRUCTION_OFFSETS: [usize; 6] = [4, 8, 12, 16, 20, 24];
 /// A name longer than this, or a statement this far past the usual column of comments, does not
@@ -19,6 +19,7 @@ pub struct Columns<'s> {
     style: &'s LineStyle,
     tab_stops: TabStops,
     uses_tabs: bool,
+    indent: usize,
     instruction_offset: usize,
 }
 
@@ -34,33 +35,33 @@ impl<'s> Columns<'s> {
     /// Keeps what most of the file's statements already do: tabs or spaces, and their column, if
     /// that leaves room for most labels. Otherwise they go where nine labels in ten fit.
     pub fn of_file(style: &'s LineStyle, tab_stops: TabStops, lines: &[PlacedLine]) -> Self {
-        let (mut labels, mut offsets) = (Vec::new(), BTreeMap::<usize, usize>::new());
-        let (mut statements, mut with_tabs) = (0, 0);
-        for line in lines.iter().filter(|line| line.place.is_with_instructions) {
-            let Some(fields) = line.fields.filter(is_instruction) else { continue };
-            if fields.label.is_empty() {
-                let column = tab_stops.width(fields.indentation.chars());
-                *offsets.entry(column.saturating_sub(line.place.depth)).or_default() += 1;
-                statements += 1;
-                with_tabs += usize::from(fields.indentation.starts_with('\t'));
-            } else {
-                labels.push(width(fields.label));
-            }
-        }
-        let fitting = |offset: usize| labels.iter().filter(|&&label| label < offset).count();
-        let allowed =
-            || INSTRUCTION_OFFSETS.into_iter().filter(|&it| it >= style.instruction_offset);
-        let is_habit = |offset: &usize| {
-            offsets.get(offset).is_some_and(|count| 2 * count > statements)
-                && 2 * fitting(*offset) >= labels.len()
+        let instructions = lines.iter().filter(|line| line.place.is_with_instructions);
+        let instructions =
+            instructions.filter_map(|it| Some((it.place, it.fields.filter(is_instruction)?)));
+        let (bare, labelled): (Vec<_>, Vec<_>) =
+            instructions.partition(|(_, it)| it.label.is_empty());
+        let with_tabs = bare.iter().filter(|(_, fields)| fields.indentation.starts_with('\t'));
+        let uses_tabs = 2 * with_tabs.count() > bare.len();
+        let indent = match tab_stops {
+            TabStops::Every(size) if uses_tabs => usize::from(size.max(1)),
+            _ => INDENT,
         };
-        let roomy = || allowed().find(|&offset| 10 * fitting(offset) >= 9 * labels.len());
-        let offset = INSTRUCTION_OFFSETS.into_iter().find(is_habit).or_else(roomy);
-        let instruction_offset =
-            offset.or(allowed().next_back()).unwrap_or(style.instruction_offset);
-        // Tabs would not reach a column that lies before their first stop.
-        let uses_tabs = 2 * with_tabs > statements && tab_stops.after(0) <= instruction_offset;
-        Self { style, tab_stops, uses_tabs, instruction_offset }
+        let columns = Self { style, tab_stops, uses_tabs, indent, instruction_offset: 0 };
+
+        let fitting = |offset| labelled.iter().filter(|(_, it)| width(it.label) < offset).count();
+        let is_habit = |&offset: &usize| {
+            let is_there = |(place, fields): &&(Place, Fields)| {
+                tab_stops.width(fields.indentation.chars()) == place.depth * indent + offset
+            };
+            2 * bare.iter().filter(is_there).count() > bare.len()
+                && 2 * fitting(offset) >= labelled.len()
+        };
+        let is_roomy = |&offset: &usize| {
+            offset >= style.instruction_offset && 10 * fitting(offset) >= 9 * labelled.len()
+        };
+        let offsets @ [.., furthest] = INSTRUCTION_OFFSETS.map(|offset| columns.round_up(offset));
+        let offset = offsets.into_iter().find(is_habit).or(offsets.into_iter().find(is_roomy));
+        Self { instruction_offset: offset.unwrap_or(furthest), ..columns }
     }
 
     /// The first column from `column` on at which a field may begin.
@@ -68,12 +69,13 @@ impl<'s> Columns<'s> {
         if self.uses_tabs {
             self.tab_stops.after(column.saturating_sub(1))
         } else {
-            column.next_multiple_of(4)
+            column.next_multiple_of(INDENT)
         }
     }
 
     fn column_of(&self, line: &PlacedLine) -> usize {
-        line.place.depth + if line.place.is_with_instructions { self.instruction_offset } else { 0 }
+        line.place.depth * self.indent
+            + if line.place.is_with_instructions { self.instruction_offset } else { 0 }
     }
 
     /// Adds space up to `column`, and after any text at least one.
@@ -110,14 +112,17 @@ impl<'s> Columns<'s> {
     fn table_column(&self, run: &[PlacedLine]) -> usize {
         let names = run.iter().filter_map(|line| Some((line.margin, width(line.fields?.label))));
         let names = names.filter(|(_, name)| (1..=LONGEST_ALIGNED_NAME).contains(name));
-        names.map(|(margin, name)| self.round_up(margin + name + 1)).max().unwrap_or(0)
+        names
+            .map(|(margin, name)| self.round_up(margin * self.indent + name + 1))
+            .max()
+            .unwrap_or(0)
     }
 
     /// All of a line but its comment. Its statement begins no further left than `least`.
     fn write_code(&self, line: &PlacedLine, fields: &Fields, least: usize) -> String {
         let mut text = String::new();
         if !fields.label.is_empty() {
-            self.pad(&mut text, line.margin);
+            self.pad(&mut text, line.margin * self.indent);
             text += fields.label;
         }
         if fields.operation.is_empty() {
@@ -134,7 +139,7 @@ impl<'s> Columns<'s> {
         text += fields.operation;
         if !fields.operands.is_empty() {
             let offset = self.style.operand_offset.filter(|_| fields.operation != "=");
-            self.pad(&mut text, offset.map_or(0, |offset| column + offset));
+            self.pad(&mut text, offset.map_or(0, |offset| self.round_up(column + offset)));
             text += fields.operands;
         }
         text
@@ -154,7 +159,8 @@ impl<'s> Columns<'s> {
             written.filter(|(line, code)| has_both(line, code))
         };
         let depth = commented().map(|(line, _)| line.place.depth).min().unwrap_or(0);
-        let usual = self.round_up(depth + self.instruction_offset + self.style.comment_offset);
+        let usual = self
+            .round_up(depth * self.indent + self.instruction_offset + self.style.comment_offset);
         let ends =
             commented().map(|(_, code)| self.round_up(self.tab_stops.width(code.chars()) + 1));
         let column = ends.filter(|&end| end <= usual + MOST_COMMENT_SHIFT).fold(usual, usize::max);

@@ -6,14 +6,13 @@ use super::fields::Fields;
 use crate::blocks::{self, BlockEdge, BlockKind};
 use crate::{Language, ScanState};
 
-/// How far each block is indented.
-const INDENT: usize = 4;
 /// Blocks within this many others are not indented further.
 const DEEPEST: usize = 16;
 
-/// A column, before it is known how far instructions are from the margin.
+/// A column, before it is known how wide a block's indentation and the margin are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
+    /// How many blocks it is indented by.
     pub depth: usize,
     pub is_with_instructions: bool,
 }
@@ -22,16 +21,17 @@ pub struct Place {
 pub struct PlacedLine<'a> {
     /// `None` for a line that stays as it is.
     pub fields: Option<Fields<'a>>,
-    /// The column of its label.
+    /// The depth of its label.
     pub margin: usize,
-    /// That of its statement.
+    /// Where its statement begins.
     pub place: Place,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Level {
+    /// The depth of its labels.
     margin: usize,
-    /// How far its instructions are to the right of those at the top.
+    /// That of its instructions.
     depth: usize,
     /// Whether the latest statement was a label or stood with the instructions.
     is_in_code: bool,
@@ -133,7 +133,7 @@ impl Nesting {
 
     fn open(&mut self, kind: BlockKind, opened_at: Place) {
         let indents_labels = self.dialect.description().style.indents_labels;
-        let step = |moves: bool| if moves && self.outer.len() < DEEPEST { INDENT } else { 0 };
+        let step = |moves: bool| usize::from(moves && self.outer.len() < DEEPEST);
         let inner = Level {
             margin: self.level.margin + step(indents_labels),
             depth: self.level.depth + step(indents_labels || opened_at.is_with_instructions),
