@@ -18,16 +18,15 @@ fn check_names_what_fmt_then_changes_and_the_program_stays_the_same() {
 #[test]
 fn a_file_keeps_its_encoding_its_trailer_and_each_line_end() {
     let folder = Folder::with(&[]);
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let (before, after) = (
         " nop\r\n dc.b 'é'\n rts\r*~Tab size~4~\r\n",
         "        nop\r\n        dc.b    'é'\n        rts\r*~Tab size~4~\r\n",
     );
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
-        &|text| text.into(),
-        &|text| format!("\u{FEFF}{text}").into(),
-        &|text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
-        &|text| utf16(&format!("\u{FEFF}{text}")),
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for encode in encodings {
         folder.write("a.X68", encode(before));

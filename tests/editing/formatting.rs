@@ -152,7 +152,7 @@ fn a_word_that_the_assembler_complains_of_stays_where_it_is() {
 /// The program, and the lines that have errors.
 fn assemble(dialect: Dialect, source: &str) -> (Program, Vec<u32>) {
     let main = Path::new("main");
-    let files = MemoryFiles::new().with(main, source.to_owned());
+    let files = MemoryFiles::new().with(main, source);
     let assembly = trap15_asm::assemble(main, &Options::new(dialect), &files);
     let errors = assembly.errors().map(|error| error.span.line.number).collect();
     (assembly.program, errors)
