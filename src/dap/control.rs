@@ -182,7 +182,10 @@ impl Adapter {
             WindowEvent::Travel(travel) => _ = self.travel(travel),
             WindowEvent::Closed(Ok(())) => self.end(None),
             WindowEvent::Closed(Err(error)) => {
-                self.client.say(Category::Console, &format!("The screen is not shown: {error:#}"));
+                // The window library puts its own file and line before the reason.
+                let error = error.to_string();
+                let why = error.rsplit(": ").next().unwrap_or_default();
+                self.client.say(Category::Console, &format!("The screen has no window: {why}"));
             }
         }
     }

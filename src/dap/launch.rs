@@ -13,6 +13,7 @@ use trap15_workspace::ProjectModel;
 use super::adapter::{Adapter, Stage, new_runner};
 use super::breakpoints::exception_filters;
 use super::client::Category;
+use super::control::THREAD;
 use super::panel::PanelSpeaker;
 use super::sources::{Conventions, Sources};
 use crate::native::{self, disk};
@@ -155,8 +156,10 @@ impl Adapter {
             self.launch = None;
             return Err(error);
         }
-        if screen == ScreenPlace::Window {
-            self.window.open(title, &self.view);
+        match screen {
+            ScreenPlace::Window => self.window.open(title, &self.view),
+            ScreenPlace::Panel => self.panel.open(),
+            ScreenPlace::None => {}
         }
         Ok(Value::Null)
     }
@@ -194,6 +197,8 @@ impl Adapter {
     pub fn begin_when_ready(&mut self) {
         let is_ready = self.is_configured && self.stage == Stage::NotBegun;
         let Some(launch) = self.launch.as_ref().filter(|_| is_ready) else { return };
+        // Without this, Helix has no thread to step after the first stop.
+        self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
         if launch.stop_on_entry && !launch.no_debug {
             return self.tell_stopped(json!({ "reason": "entry" }));
         }
@@ -213,6 +218,7 @@ impl Adapter {
         }
         self.runner.send(Command::Pause);
         self.runner.set(Setting::Reload(ReloadMode::Off));
+        self.panel.send_last_picture(&self.view, &self.client);
         if let Some(exit_code) = exit_code {
             self.client.event("exited", json!({ "exitCode": exit_code }));
         }

@@ -1,6 +1,7 @@
 //! The program's picture and sound, for an editor that shows them in a panel of its own.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
@@ -10,6 +11,9 @@ use trap15_host::encode_png;
 use trap15_machine::{Picture, SAMPLE_RATE};
 
 use super::client::Client;
+
+/// While the program runs, its pictures are given at most one part in this many of the time.
+const PICTURE_SHARE: u32 = 3;
 
 #[derive(Deserialize)]
 pub struct NextPicture {
@@ -22,10 +26,26 @@ pub struct NextPicture {
 #[derive(Default)]
 pub struct Panel {
     shown: Arc<Frame>,
+    is_open: bool,
     is_waiting: bool,
+    /// When a running program can spare the time for the next picture.
+    affordable_at: Option<Instant>,
 }
 
 impl Panel {
+    /// The first picture is sent unasked.
+    pub fn open(&mut self) {
+        *self = Self { is_open: true, is_waiting: true, ..Self::default() };
+    }
+
+    /// A short program has ended before the editor can ask, and its picture is its result.
+    pub fn send_last_picture(&mut self, view: &View, client: &Client) {
+        if self.is_open {
+            self.open();
+            self.send_picture(view, client);
+        }
+    }
+
     pub fn ask_for_picture(&mut self, NextPicture { whole }: NextPicture) -> Value {
         self.is_waiting = true;
         if whole {
@@ -38,6 +58,10 @@ impl Panel {
     pub fn send_picture(&mut self, view: &View, client: &Client) {
         if !self.is_waiting || Arc::ptr_eq(&self.shown, &view.frame) || view.frame.pixels.is_empty()
         {
+            return;
+        }
+        let began = Instant::now();
+        if view.is_running() && self.affordable_at.is_some_and(|at| began < at) {
             return;
         }
         let before = std::mem::replace(&mut self.shown, view.frame.clone());
@@ -62,6 +86,7 @@ impl Panel {
             "hasJoysticks": machine.is_some_and(|machine| machine.has_joysticks),
         });
         client.event("trap15/picture", picture);
+        self.affordable_at = Some(began + began.elapsed() * PICTURE_SHARE);
     }
 }
 

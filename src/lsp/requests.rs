@@ -93,6 +93,8 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
             let (dialect, range) = (context.build.project.dialect, context.parameters.range);
             Ok(Json::of(semantic_tokens::of(dialect, &context.document.text, range)))
         },
+        // An extension such as `.asm` does not tell an editor which comment marks to use.
+        "trap15/dialect" => |context| Ok(Json::of(context.build.project.dialect.name())),
         _ => return Err(RequestError(ErrorCode::MethodNotFound, method.into())),
     };
     let parameters: Parameters = serde_json::from_value(parameters)

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod analysis;
+mod editors;
 #[path = "../support/folder.rs"]
 mod folder;
 mod formatting;
