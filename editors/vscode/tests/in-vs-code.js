@@ -32,6 +32,7 @@ const server = spawn("code-server", [...extensions, "--bind-addr", "127.0.0.1:0"
   env: { ...env, EXTENSIONS_GALLERY: "{}" },
   stdio: ["ignore", "pipe", "inherit"],
 });
+/** @type {string | undefined} */
 let address;
 for await (const line of createInterface(server.stdout)) {
   if ((address = line.match(/http:\/\/127\.0\.0\.1:\d+/)?.[0])) break;
