@@ -5,7 +5,8 @@ use super::form::{BitField, Form, Mode, Operand, Operation, Size, quick_data};
 use super::{ADDRESS_MASK, InstructionSet, LONGEST_INSTRUCTION, timing};
 use crate::disassembly::{Disassembly, Flow, SymbolLookup};
 
-const CONDITIONS: [&str; 16] =
+/// In the order of their numbers.
+pub const CONDITIONS: [&str; 16] =
     ["t", "f", "hi", "ls", "cc", "cs", "ne", "eq", "vc", "vs", "pl", "mi", "ge", "lt", "gt", "le"];
 
 /// Smaller immediate data is far more often a number than an address.
@@ -98,7 +99,8 @@ fn register(index: usize) -> &'static str {
     NAMES[index]
 }
 
-fn register_list(list: u16) -> String {
+/// A list with D0 in bit 0, as the source writes it.
+pub fn register_list(list: u16) -> String {
     let mut parts = Vec::new();
     for (letter, mut bits) in [('d', list & 0xFF), ('a', list >> 8)] {
         while bits != 0 {

@@ -12,7 +12,7 @@ use super::form::{
 
 /// One form, with the opcodes that have it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Encoding {
+pub struct Encoding {
     pub form: Form,
     /// Without condition or size.
     pub mnemonic: &'static str,
@@ -47,7 +47,8 @@ pub(super) static FORM_INDEXES: LazyLock<Box<FormIndexes>> = LazyLock::new(|| {
     indexes.try_into().expect("one entry for each opcode")
 });
 
-pub(super) fn decode(opcode: u16) -> &'static Encoding {
+/// An opcode that is no instruction has an empty mnemonic.
+pub fn decode(opcode: u16) -> &'static Encoding {
     &ENCODINGS[usize::from(FORM_INDEXES[usize::from(opcode)])]
 }
 

@@ -1,7 +1,7 @@
 //! The form of an instruction: all that its opcode says, apart from register numbers and quick data.
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Form {
+pub struct Form {
     pub operation: Operation,
     pub size: Size,
     pub source: Operand,
@@ -9,7 +9,7 @@ pub(super) struct Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Size {
+pub enum Size {
     Byte,
     Word,
     Long,
@@ -47,14 +47,14 @@ impl Size {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Operand {
+pub struct Operand {
     pub mode: Mode,
     /// Where the opcode holds its register number.
     pub field: Field,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
+pub enum Field {
     /// Bits 11 to 9.
     Upper,
     /// Bits 2 to 0.
@@ -78,13 +78,13 @@ impl Field {
 
 /// The number from 1 to 8 that the upper field holds for [`Mode::Quick`].
 #[inline(always)]
-pub(super) const fn quick_data(opcode: u16) -> u32 {
+pub const fn quick_data(opcode: u16) -> u32 {
     (Field::Upper.of(opcode) as u32 + 7) % 8 + 1
 }
 
 /// The twelve addressing modes in the order of their encoding, then the other kinds of operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
+pub enum Mode {
     DataRegister,
     AddressRegister,
     Indirect,
@@ -121,7 +121,7 @@ impl Mode {
         self as u8 >= Self::Indirect as u8 && self as u8 <= Self::PcIndexed as u8
     }
 
-    const fn extension_words(self, size: Size) -> u32 {
+    pub const fn extension_words(self, size: Size) -> u32 {
         match (self, size) {
             (Self::AbsoluteLong, _) | (Self::Immediate, Size::Long) => 2,
             (Self::Displacement | Self::Indexed | Self::AbsoluteShort, _)
@@ -133,7 +133,7 @@ impl Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operation {
+pub enum Operation {
     Move,
     MoveMultiple,
     MovePeripheral,
@@ -180,7 +180,7 @@ pub(super) enum Operation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Binary {
+pub enum Binary {
     Add,
     Subtract,
     Compare,
@@ -191,7 +191,7 @@ pub(super) enum Binary {
 
 /// Arithmetic that takes in the X flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Extended {
+pub enum Extended {
     Add,
     Subtract,
     AddDecimal,
@@ -199,7 +199,7 @@ pub(super) enum Extended {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unary {
+pub enum Unary {
     Clear,
     Not,
     Negate,
@@ -208,13 +208,13 @@ pub(super) enum Unary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Signedness {
+pub enum Signedness {
     Unsigned,
     Signed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shift {
+pub enum Shift {
     ArithmeticRight,
     ArithmeticLeft,
     LogicalRight,
@@ -226,7 +226,7 @@ pub(super) enum Shift {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bit {
+pub enum Bit {
     Test,
     Change,
     Clear,
@@ -234,7 +234,7 @@ pub(super) enum Bit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BitField {
+pub enum BitField {
     Test,
     ExtractUnsigned,
     Change,

@@ -13,15 +13,16 @@ mod exact;
 mod exception;
 mod flags;
 mod flat;
-mod form;
+pub mod form;
 mod instructions;
 mod state;
 mod timing;
 
 pub use bus::{Breakpoints, Bus, FunctionCode, Pins};
 pub use checked_bus::CheckedBus;
-pub use disassembler::disassemble;
+pub use disassembler::{CONDITIONS, disassemble, register_list};
 pub use effect::{Effect, effect_on};
+pub use encoding::{Encoding, decode};
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
 pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
 pub use state::{Activity, Cpu, InstructionSet};
