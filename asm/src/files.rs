@@ -26,6 +26,9 @@ pub enum FileError {
     /// The assembler goes on to the next folder.
     #[error("there is no such file")]
     NotFound,
+    /// The file is made from another, and that failed. The message says all.
+    #[error("{message}")]
+    NotMade { message: String, help: Option<String> },
     /// Anything else, in words for the user.
     #[error("{0}")]
     Other(String),
@@ -42,6 +45,12 @@ pub trait Files {
 
     /// Reads a located file as it is.
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError>;
+
+    /// The names and values that a located file stands for, if it is not text but is to be written
+    /// in the dialect of whoever includes it.
+    fn constants(&self, _path: &Path) -> Option<Result<Vec<(String, i64)>, FileError>> {
+        None
+    }
 
     /// The files in `folder` and up to `depth` folders below it, the shallowest first, by the paths
     /// that [`Self::locate`] gives. Without this, only files that are named can be found.

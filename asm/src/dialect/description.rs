@@ -23,6 +23,8 @@ pub struct Description {
     pub block_comment_marks: &'static [&'static str],
     /// The directives that include another source, in lower case.
     pub include_words: &'static [&'static str],
+    /// A line that gives a name a value.
+    pub(crate) constant: fn(&str, i64) -> String,
     pub label_position: LabelPosition,
     /// The case in which the dialect's users usually write its words.
     pub usual_case: LetterCase,

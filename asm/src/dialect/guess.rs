@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{LineState, TokenKind, WordKind, without_size};
 use crate::{
-    Assembly, Diagnostic, Dialect, FileId, Files, Layout, Line, Options, Severity, Span, assemble,
+    Assembly, Diagnostic, Dialect, FileId, Files, Layout, Line, Options, Severity, SourceFile,
+    Span, assemble,
 };
 
 /// The evidence of a line whose operation the dialect knows. A dialect's own signs are weighed
@@ -59,7 +60,9 @@ pub fn guess_dialect(
     let mut trials: Vec<_> = candidates.iter().map(try_out).collect();
     // The main file may be little more than a list of includes, which then hold the evidence.
     let files_read = trials.iter().map(|trial| &trial.files).max_by_key(|files| files.len());
-    let texts = files_read.into_iter().flatten().map(|file| &*file.text);
+    // The host's constants are written in the dialect of the trial, whichever that is.
+    let is_evidence = |file: &&SourceFile| files.constants(&file.path).is_none();
+    let texts = files_read.into_iter().flatten().filter(is_evidence).map(|file| &*file.text);
     let candidates = likeliest(&candidates, texts);
     trials.retain(|trial| candidates.contains(&trial.dialect));
     trials.sort_by_key(|trial| trial.errors().count());

@@ -51,7 +51,7 @@ impl<'a> Engine<'a> {
     pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
         Self {
             options,
-            sources: Sources::new(files, &options.include_folders),
+            sources: Sources::new(files, options),
             budget: Budget::new(options.cancel.as_deref()),
             expansions: ExpansionStack::default(),
             reporter: Reporter::default(),

@@ -58,9 +58,12 @@ impl Problem {
 
     /// An error that ends the assembly when it is reported.
     pub fn fatal(message: impl Into<String>) -> Self {
-        let mut problem = Self::error(message);
-        problem.0.fatal = true;
-        problem
+        Self::error(message).made_fatal()
+    }
+
+    pub fn made_fatal(mut self) -> Self {
+        self.0.fatal = true;
+        self
     }
 
     /// An error that only repeats one reported elsewhere.

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::limits::SOURCE_SIZE;
 use super::problem::{Problem, Result, excerpt};
-use crate::{FileError, FileId, FileKind, Files, SourceFile, Text};
+use crate::{FileError, FileId, FileKind, Files, Options, SourceFile, Text};
 
 pub struct Sources<'a> {
     host: &'a dyn Files,
-    include_folders: &'a [PathBuf],
+    options: &'a Options,
     files: Vec<SourceFile>,
     encodings: Vec<&'static Encoding>,
     text_size: usize,
@@ -30,10 +30,10 @@ pub const END_OF_FILE: u8 = 0x1A;
 const LOOKUPS: usize = 50_000;
 
 impl<'a> Sources<'a> {
-    pub fn new(host: &'a dyn Files, include_folders: &'a [PathBuf]) -> Self {
+    pub fn new(host: &'a dyn Files, options: &'a Options) -> Self {
         Self {
             host,
-            include_folders,
+            options,
             files: Vec::new(),
             encodings: Vec::new(),
             text_size: 0,
@@ -53,6 +53,14 @@ impl<'a> Sources<'a> {
     pub fn open(&mut self, path: &Path) -> Result<FileId> {
         if let Some(&id) = self.texts.get(path) {
             return Ok(id);
+        }
+        if let Some(constants) = self.host.constants(path) {
+            // Without them, every use of a name would be a further error.
+            let constants = constants.map_err(|error| unreadable(path, &error).made_fatal())?;
+            let line = self.options.dialect.description().constant;
+            let text: String =
+                constants.iter().map(|(name, value)| line(name, *value) + "\n").collect();
+            return Ok(self.add(path, FileKind::BuiltIn, Text::utf8(text)));
         }
         let text = self.host.text(path).map_err(|error| unreadable(path, &error))?;
         self.text_size += text.text.len();
@@ -84,7 +92,7 @@ impl<'a> Sources<'a> {
     /// folders.
     pub fn locate(&mut self, name: &str, beside: &[FileId]) -> Result<Option<PathBuf>> {
         let folders: Vec<_> = beside.iter().map(|&file| self.folder(file).to_owned()).collect();
-        for folder in folders.iter().chain(self.include_folders) {
+        for folder in folders.iter().chain(&self.options.include_folders) {
             if self.located.len() > LOOKUPS {
                 let message =
                     format!("files are sought in more than the limit of {LOOKUPS} places");
@@ -185,5 +193,11 @@ impl<'a> Sources<'a> {
 }
 
 fn unreadable(path: &Path, error: &FileError) -> Problem {
-    Problem::error(format!("cannot read `{}`: {error}", path.display()))
+    match error {
+        FileError::NotMade { message, help: Some(help) } => {
+            Problem::error(message.clone()).help(help.clone())
+        }
+        FileError::NotMade { message, help: None } => Problem::error(message.clone()),
+        _ => Problem::error(format!("cannot read `{}`: {error}", path.display())),
+    }
 }

@@ -2,16 +2,39 @@
 
 use thiserror::Error;
 
+use super::iff;
+use super::picture::{BLACK, Rgba};
+
 /// All that a 68000 can address.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_PLANES: u8 = 8;
 /// The kind of mask that is stored as a further plane.
 const MASK_PLANE: u8 = 1;
+/// The kind of mask in which one colour is transparent.
+const MASK_COLOUR: u8 = 2;
+/// Bits of the `CAMG` chunk, as of `BPLCON0`.
+const HAM: u32 = 0x800;
+const HALF_BRITE: u32 = 0x80;
 const UNPACKED: u8 = 0;
 const BYTE_RUN: u8 = 1;
 
+/// How an Amiga turns a pixel's bits into a colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Plain,
+    /// Colours 32 to 63 are the first 32 at half their brightness.
+    HalfBrite,
+    /// Hold and modify, with 4 or 6 bits for a channel.
+    Ham { bits: u8 },
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ilbm<'a> {
+    pub width: usize,
+    pub height: usize,
+    pub mode: Mode,
+    pub transparent: Option<usize>,
     /// The planes that give a pixel's colour.
     pub depth: u8,
     /// Red, green and blue.
@@ -19,11 +42,10 @@ pub struct Ilbm<'a> {
     /// The `BODY` chunk as the file has it.
     pub body: &'a [u8],
     /// In one row of one plane, which is a whole number of words.
-    row_bytes: usize,
-    height: usize,
+    pub row_bytes: usize,
     /// With the mask's.
-    planes: usize,
-    is_packed: bool,
+    pub planes: usize,
+    pub is_packed: bool,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -44,10 +66,10 @@ pub enum Error {
 
 impl<'a> Ilbm<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
-        if !bytes.starts_with(b"FORM") || bytes.get(8..12) != Some(b"ILBM") {
+        if !iff::is_form(bytes, b"ILBM") {
             return Err(Error::NotIlbm);
         }
-        let chunk = |name| find_chunk(&bytes[12..], name);
+        let chunk = |name| iff::chunk(bytes, name);
         let header: &[u8; 20] =
             chunk(b"BMHD").and_then(<[u8]>::first_chunk).ok_or(Error::Missing("BMHD"))?;
         let word = |at: usize| usize::from(u16::from_be_bytes([header[at], header[at + 1]]));
@@ -58,9 +80,23 @@ impl<'a> Ilbm<'a> {
         if !matches!(compression, UNPACKED | BYTE_RUN) {
             return Err(Error::Compression(compression));
         }
+        let palette = chunk(b"CMAP").unwrap_or_default().as_chunks().0;
+        let view = chunk(b"CAMG").and_then(<[u8]>::first_chunk).map(|it| u32::from_be_bytes(*it));
+        // Early programs wrote no `CAMG`, and the size of the palette tells.
+        let mode = match (depth, view) {
+            (5..=6, Some(view)) if view & HAM != 0 => Mode::Ham { bits: 4 },
+            (7..=8, Some(view)) if view & HAM != 0 => Mode::Ham { bits: 6 },
+            (6, Some(view)) if view & HALF_BRITE != 0 => Mode::HalfBrite,
+            (6, None) if palette.len() == 16 => Mode::Ham { bits: 4 },
+            (6, _) if palette.len() == 32 => Mode::HalfBrite,
+            _ => Mode::Plain,
+        };
         Ok(Self {
+            width: word(0),
+            mode,
+            transparent: (masking == MASK_COLOUR).then(|| word(12)),
             depth,
-            palette: chunk(b"CMAP").unwrap_or_default().as_chunks().0,
+            palette,
             // A file may hold only a palette.
             body: chunk(b"BODY").unwrap_or_default(),
             row_bytes: 2 * word(0).div_ceil(16),
@@ -84,25 +120,54 @@ impl<'a> Ilbm<'a> {
         rows.ok_or(Error::Truncated)
     }
 
+    /// Each pixel's bits, row by row.
+    pub fn indices(&self) -> Result<Vec<u8>, Error> {
+        if self.depth == 0 || self.body.is_empty() {
+            return Err(Error::Missing("BODY"));
+        }
+        let (rows, mut indices) = (self.interleaved()?, Vec::new());
+        for row in rows.chunks((self.row_bytes * self.planes).max(1)) {
+            let bit =
+                |plane: usize, x: usize| row[plane * self.row_bytes + x / 8] >> (7 - x % 8) & 1;
+            let index =
+                |x| (0..self.depth.into()).fold(0, |sum, plane| sum | bit(plane, x) << plane);
+            indices.extend((0..self.width).map(index));
+        }
+        Ok(indices)
+    }
+
+    /// A colour for each index that the planes can hold; in HAM, for each that is from the palette.
+    pub fn colours(&self) -> Vec<Rgba> {
+        let count = match self.mode {
+            Mode::Plain => 1 << self.depth,
+            Mode::HalfBrite => 32,
+            Mode::Ham { bits } => 1 << bits,
+        };
+        let stored = &self.palette[..self.palette.len().min(count)];
+        // Early programs stored $F as $F0, and later ones as $FF.
+        let has_four_bits = stored.as_flattened().iter().all(|level| level & 0x0F == 0);
+        let level = |level: u8| if has_four_bits { level | level >> 4 } else { level };
+        let mut colours: Vec<_> =
+            stored.iter().map(|&[r, g, b]| [level(r), level(g), level(b), 255]).collect();
+        if colours.is_empty() {
+            let grey = |index| (255 * index / (count - 1).max(1)) as u8;
+            colours.extend((0..count).map(grey).map(|level| [level, level, level, 255]));
+        }
+        colours.resize(count, BLACK);
+        if self.mode == Mode::HalfBrite {
+            let half = |level: u8| (level >> 5) * 17;
+            colours
+                .extend(colours.clone().iter().map(|&[r, g, b, a]| [half(r), half(g), half(b), a]));
+        }
+        colours
+    }
+
     /// The whole first plane, then the second, and so on.
     pub fn consecutive(&self) -> Result<Vec<u8>, Error> {
         let interleaved = self.interleaved()?;
         let rows_of =
             |plane| interleaved.chunks(self.row_bytes.max(1)).skip(plane).step_by(self.planes);
         Ok((0..self.planes).flat_map(rows_of).flatten().copied().collect())
-    }
-}
-
-/// The contents of the first chunk with this name, as far as the file has them.
-fn find_chunk<'a>(mut chunks: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
-    loop {
-        let (name, rest) = chunks.split_first_chunk::<4>()?;
-        let (len, rest) = rest.split_first_chunk()?;
-        let len = rest.len().min(u32::from_be_bytes(*len) as usize);
-        if name == wanted {
-            return Some(&rest[..len]);
-        }
-        chunks = rest.get(len.next_multiple_of(2)..)?;
     }
 }
 

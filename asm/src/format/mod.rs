@@ -5,6 +5,7 @@ mod basic;
 pub mod binary;
 pub mod d64;
 pub mod hunk;
+pub mod iff;
 pub mod ilbm;
 pub mod listing;
 pub mod picture;

@@ -37,3 +37,4 @@ pub use description::DESCRIPTION;
 pub use reference::TASKS;
 pub use start::{Options, PaceSetting};
 pub use state::Easy68k;
+pub use wav::Sound;

@@ -29,6 +29,7 @@ pub static DESCRIPTION: Description = Description {
     comment_marks: &[";", "//"],
     block_comment_marks: &[],
     include_words: &["!source", "!src"],
+    constant: |name, value| format!("{name} = {value}"),
     label_position: LabelPosition::Anywhere,
     usual_case: LetterCase::Lower,
     names: NameRules {

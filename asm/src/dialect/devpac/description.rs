@@ -18,6 +18,7 @@ pub static DESCRIPTION: Description = Description {
     comment_marks: &[";", "*"],
     block_comment_marks: &["rem"],
     include_words: &["include"],
+    constant: |name, value| format!("{name} equ {value}"),
     label_position: LabelPosition::FirstColumn,
     usual_case: LetterCase::Lower,
     names: NameRules {

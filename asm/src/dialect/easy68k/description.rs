@@ -19,6 +19,7 @@ pub static DESCRIPTION: Description = Description {
     comment_marks: &["*", ";"],
     block_comment_marks: &[],
     include_words: &["include"],
+    constant: |name, value| format!("{name} EQU {value}"),
     label_position: LabelPosition::FirstColumn,
     usual_case: LetterCase::Upper,
     names: NameRules {

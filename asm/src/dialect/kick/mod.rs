@@ -34,6 +34,7 @@ pub static DESCRIPTION: Description = Description {
     comment_marks: &["//"],
     block_comment_marks: &["/*", "*/"],
     include_words: &["#import", "#importif", ".import"],
+    constant: |name, value| format!(".label {name} = {value}"),
     label_position: LabelPosition::Anywhere,
     usual_case: LetterCase::Lower,
     names: NameRules {

@@ -72,6 +72,16 @@ impl Sound {
         Some(Self { file, samples, frames: frames as u64, rate: rate.into() })
     }
 
+    /// Frames a second, as recorded.
+    pub fn rate(&self) -> u32 {
+        self.rate as u32
+    }
+
+    /// Each frame's left and right samples, at [`Self::rate`].
+    pub fn into_frames(mut self) -> impl ExactSizeIterator<Item = [i32; 2]> {
+        (0..self.frames as usize).map(move |index| self.frame(index as u64))
+    }
+
     /// How many frames of output it lasts.
     pub fn duration(&self) -> u64 {
         (self.frames * u64::from(SAMPLE_RATE)).div_ceil(self.rate)

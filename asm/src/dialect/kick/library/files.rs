@@ -10,7 +10,7 @@ use super::super::value::Value;
 use super::methods::Answer;
 use super::{Object, Runtime};
 use crate::engine::{Problem, Result, excerpt};
-use crate::format::picture::Picture;
+use crate::format::picture;
 use crate::format::prg::Prg;
 use crate::format::sid::Tune;
 use crate::parse_number;
@@ -22,6 +22,13 @@ pub struct Binary {
     bytes: Arc<[u8]>,
     /// The stretches that a template names. The whole has the empty name.
     parts: Vec<(String, Range<usize>)>,
+}
+
+pub struct Picture {
+    width: usize,
+    height: usize,
+    /// `0xRRGGBB`, row by row. Transparency is left out.
+    pixels: Vec<u32>,
 }
 
 impl Runtime<'_, '_> {
@@ -79,10 +86,10 @@ impl Runtime<'_, '_> {
         let picture = match self.pictures.get(&path) {
             Some(picture) => picture.clone(),
             None => {
-                let picture =
-                    Picture::read(&self.read(&name)?).map_err(|why| unusable(&name, why))?;
+                let picture = picture::Picture::read(&self.read(&name)?);
+                let picture = as_java_sees(&picture.map_err(|why| unusable(&name, why))?);
                 self.engine.budget.spend(4 * picture.pixels.len())?;
-                self.pictures.entry(path).or_insert(Rc::new(as_java_sees(picture))).clone()
+                self.pictures.entry(path).or_insert(Rc::new(picture)).clone()
             }
         };
         let colours = match colours {
@@ -192,8 +199,11 @@ fn first_colours(picture: &Picture) -> Vec<u32> {
 }
 
 /// Java takes the levels of a grey picture for linear light, and converts them to sRGB.
-fn as_java_sees(mut picture: Picture) -> Picture {
-    if picture.is_grey {
+fn as_java_sees(file: &picture::Picture) -> Picture {
+    let number = |&[r, g, b, _]: &picture::Rgba| u32::from_be_bytes([0, r, g, b]);
+    let pixels = file.colours().iter().map(number).collect();
+    let mut picture = Picture { width: file.width, height: file.height, pixels };
+    if file.is_grey {
         let levels: [u32; 256] = std::array::from_fn(|level| {
             let light = level as f64 / 255.0;
             let curve = 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055;

@@ -21,8 +21,8 @@ use super::value::{Value, fraction_text, number_text};
 use crate::FileId;
 use crate::engine::limits::check_nesting;
 use crate::engine::{Engine, Problem, Result};
-use crate::format::picture::Picture;
 use crate::format::sid::Tune;
+use files::Picture;
 
 /// `random()` starts from this in every pass, so that builds repeat.
 const RANDOM_SEED: u64 = 64;

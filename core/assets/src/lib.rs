@@ -1,0 +1,28 @@
+//! Turns the files that artists save into the data that a machine's chips want.
+//!
+//! `read` makes an [`Asset`] of a file's bytes. A [`Recipe`], which is a [`Kind`] of result and its
+//! options, makes a [`Converted`] of that. Nothing here opens a file: a caller passes a [`Reader`].
+
+mod cache;
+pub mod colour;
+mod convert;
+mod dither;
+mod failure;
+mod kind;
+mod options;
+mod read;
+mod sheet;
+
+use std::sync::Arc;
+
+pub use cache::convert_cached;
+pub use convert::{Converted, Preview};
+pub use failure::{Failure, Mark};
+pub use kind::Kind;
+pub use options::{OPTIONS, OptionInfo, Options, Recipe, Rect, Size, ValueKind};
+pub use read::{Art, Asset, Samples, Tag};
+pub use trap15_asm::format::picture::{Picture, Pixels, Rgba};
+
+/// Reads a file by its name, in which `/` separates folders and `..` may occur. The error can follow
+/// "cannot read NAME: ".
+pub type Reader<'a> = &'a dyn Fn(&str) -> Result<Arc<[u8]>, String>;
