@@ -48,6 +48,12 @@ impl Dialect {
         }
     }
 
+    /// Source that gives each name its value.
+    pub fn write_constants(self, constants: &[(String, i64)]) -> String {
+        let line = self.description().constant;
+        constants.iter().map(|(name, value)| line(name, *value) + "\n").collect()
+    }
+
     /// The name on the command line and in project files.
     pub fn name(self) -> &'static str {
         self.description().name

@@ -57,9 +57,7 @@ impl<'a> Sources<'a> {
         if let Some(constants) = self.host.constants(path) {
             // Without them, every use of a name would be a further error.
             let constants = constants.map_err(|error| unreadable(path, &error).made_fatal())?;
-            let line = self.options.dialect.description().constant;
-            let text: String =
-                constants.iter().map(|(name, value)| line(name, *value) + "\n").collect();
+            let text = self.options.dialect.write_constants(&constants);
             return Ok(self.add(path, FileKind::BuiltIn, Text::utf8(text)));
         }
         let text = self.host.text(path).map_err(|error| unreadable(path, &error))?;

@@ -12,6 +12,7 @@ mod kind;
 mod options;
 mod read;
 mod sheet;
+mod write;
 
 use std::sync::Arc;
 
@@ -19,9 +20,10 @@ pub use cache::convert_cached;
 pub use convert::{Converted, Preview};
 pub use failure::{Failure, Mark};
 pub use kind::Kind;
-pub use options::{OPTIONS, OptionInfo, Options, Recipe, Rect, Size, ValueKind};
+pub use options::{ByteOrder, OPTIONS, OptionInfo, Options, Recipe, Rect, Size, ValueKind};
 pub use read::{Art, Asset, Samples, Tag};
 pub use trap15_asm::format::picture::{Picture, Pixels, Rgba};
+pub use write::encode_png;
 
 /// Reads a file by its name, in which `/` separates folders and `..` may occur. The error can follow
 /// "cannot read NAME: ".

@@ -107,6 +107,8 @@ impl Session {
         }
         let addresses = self.program.section_addresses.clone();
         let program = Arc::new(LoadedProgram::new(build.clone(), addresses));
+        let differs = |name: &String| self.program.build.asset_differs(&build, name);
+        let assets_changed = assets_changed || self.recording.assets().any(differs);
         if let Some(changes) =
             changes(&self.program, &program).filter(|_| !assets_changed && !self.runs_other_build)
         {

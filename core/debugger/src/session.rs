@@ -102,7 +102,7 @@ impl Session {
     pub fn new(build: Arc<Build>, mut sandbox: Sandbox, keep: Keep) -> Result<Self> {
         let machine = build.boot()?;
         sandbox.set_sources(build.sources());
-        sandbox.set_built_files(build.program_parts());
+        sandbox.set_built_files(build.served_files());
         Ok(Self {
             program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
             recording: Recording::new(machine, sandbox, keep),
@@ -317,6 +317,7 @@ impl Session {
 
     pub(super) fn replace_program(&mut self, program: Arc<LoadedProgram>) {
         let breakpoints = self.breakpoints.carried_over(&self.program, &program);
+        self.recording.sandbox().set_built_files(program.build.served_files());
         self.program = program;
         self.set_hints(&self.hints());
         self.set_breakpoints(&breakpoints, &Overlays::new());

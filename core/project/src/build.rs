@@ -14,6 +14,7 @@ use trap15_asm::{
 use trap15_files::Outputs;
 use trap15_machine::RawBinary;
 
+use super::converted::FilesWithAssets;
 use super::files::BuildFiles;
 use super::{Format, Input, Overlays, Project, text};
 
@@ -40,6 +41,8 @@ pub struct Build {
     pub data: Vec<Segment>,
     /// The disks and other files, ROMs aside, that the machine's options name, by their real paths.
     pub media: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// What the asset rules made, by where it seems to lie.
+    pub converted: BTreeMap<PathBuf, Arc<[u8]>>,
     /// Every file that the build read or looked for.
     pub inputs: Vec<Input>,
     /// Binary includes that lie outside the project's root, each of which is also an error of the
@@ -51,19 +54,25 @@ impl Project {
     /// Assembles the main source, or reads the assembled main file. Mistakes in a source are not
     /// an `Err`: they are the assembly's diagnostics.
     pub fn build(&self, options: &BuildOptions) -> Result<Build> {
-        let files = BuildFiles::new(self, options);
-        let (assembly, file) = match self.format {
+        let with_assets = FilesWithAssets::new(self, options);
+        let files = &with_assets.plain;
+        let (mut assembly, file) = match self.format {
             None => {
-                let mut assembly =
-                    trap15_asm::assemble(&self.main, &self.assembler_options(options), &files);
+                let mut assembly = trap15_asm::assemble(
+                    &self.main,
+                    &self.assembler_options(options),
+                    &with_assets,
+                );
                 assembly.diagnostics.extend(self.dialect_ambiguity(options));
                 (assembly, None)
             }
             Some(format) => {
                 let bytes = files.input(&self.main).with_context(|| cannot_read(&self.main))?;
-                (self.load(format, &bytes, &files)?, Some(bytes))
+                (self.load(format, &bytes, files)?, Some(bytes))
             }
         };
+        let (converted, remarks) = with_assets.convert_rest();
+        assembly.diagnostics.extend(remarks);
         let mut data = Vec::new();
         for path in &self.settings.data {
             let read = || anyhow::Ok(srecord::read(&files.input(path)?)?);
@@ -75,8 +84,18 @@ impl Project {
             let bytes = files.input(path).with_context(|| cannot_read(path))?;
             media.insert(self.files.real_path(path), bytes);
         }
-        let (assembly, (inputs, refused_includes)) = (Arc::new(assembly), files.finish());
-        Ok(Build { project: self.clone(), assembly, file, data, media, inputs, refused_includes })
+        let (assembly, (inputs, refused_includes)) =
+            (Arc::new(assembly), with_assets.plain.finish());
+        Ok(Build {
+            project: self.clone(),
+            assembly,
+            file,
+            data,
+            media,
+            converted,
+            inputs,
+            refused_includes,
+        })
     }
 
     pub(super) fn assembler_options(&self, options: &BuildOptions) -> Options {
@@ -212,15 +231,14 @@ impl Build {
 
 fn without_listing(program: Program, path: PathBuf, why: &anyhow::Error) -> Assembly {
     let message = format!("the listing was left aside: {why}");
-    let warning = Diagnostic {
-        severity: Severity::Warning,
-        span: Span::default(),
-        message,
-        help: None,
-        via: Vec::new(),
-    };
+    let warning = general_diagnostic(Severity::Warning, message);
     let files = vec![SourceFile { path, kind: FileKind::Source, text: "".into() }];
     Assembly { program, files, diagnostics: vec![warning], ..Assembly::default() }
+}
+
+/// One that is about no line in particular.
+pub(super) fn general_diagnostic(severity: Severity, message: String) -> Diagnostic {
+    Diagnostic { severity, span: Span::default(), message, help: None, via: Vec::new() }
 }
 
 pub(super) fn cannot_read(path: &Path) -> String {

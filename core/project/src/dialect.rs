@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use trap15_asm::{Diagnostic, Dialect, Guess, guess_dialect};
 
-use crate::files::BuildFiles;
+use crate::converted::FilesWithAssets;
 use crate::{BuildOptions, Format, Project, Target};
 
 impl Project {
@@ -41,7 +41,7 @@ impl Project {
         let by_output = options.output_format.filter(says_something).map(Target::usual_for_format);
         let preferred = self.settings.target.or(by_output).map(Target::usual_dialect);
         let trial = BuildOptions { cancel: options.cancel.clone(), ..BuildOptions::default() };
-        let files = BuildFiles::new(self, options);
+        let files = FilesWithAssets::new(self, options);
         guess_dialect(&self.main, preferred, &self.assembler_options(&trial), &files)
     }
 }

@@ -155,7 +155,7 @@ impl Files for BuildFiles<'_> {
     }
 }
 
-fn file_error(error: io::Error) -> FileError {
+pub(crate) fn file_error(error: io::Error) -> FileError {
     match error.kind() {
         io::ErrorKind::NotFound => FileError::NotFound,
         _ => FileError::Other(error.to_string()),

@@ -5,6 +5,7 @@ mod boot;
 mod build;
 mod configured;
 mod conversion;
+mod converted;
 mod dialect;
 mod disk;
 mod disk_image;
@@ -18,6 +19,7 @@ mod named_output;
 mod open;
 mod pack;
 mod root;
+mod rules;
 mod settings;
 mod target;
 mod text;
@@ -41,6 +43,7 @@ pub use line_map::LineMap;
 pub use machine_options::{WrittenOptions, all_machine_options};
 pub use pack::Pack;
 pub use root::find_root;
+pub use rules::{AssetRule, read_asset};
 pub use settings::Settings;
 pub use target::Target;
 pub use text::{TextError, TextFile, TextFormat};
@@ -63,6 +66,9 @@ pub struct Project {
     pub settings: Settings,
     /// The main file of each target that the project file names.
     pub mains: BTreeMap<Target, PathBuf>,
+    pub asset_rules: Vec<AssetRule>,
+    /// Otherwise it is another program under the same root, which gets only what it includes.
+    owns_asset_rules: bool,
     /// The include folders that the user chose. Unlike those of the project file, they allow binary
     /// includes from outside the root.
     allowed_folders: Vec<PathBuf>,
@@ -77,6 +83,7 @@ impl PartialEq for Project {
             == (&other.root, &other.main, other.format, other.target, other.dialect)
             && (&self.settings, &self.mains, &self.allowed_folders)
                 == (&other.settings, &other.mains, &other.allowed_folders)
+            && self.asset_rules == other.asset_rules
             && self.dialect_is_ambiguous == other.dialect_is_ambiguous
     }
 }

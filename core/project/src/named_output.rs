@@ -10,6 +10,7 @@ use trap15_asm::format::d64;
 use trap15_files::{FolderAccess, has_extension};
 
 use crate::Build;
+use crate::rules::folded;
 
 /// All of a 6502's memory, and a header.
 const LARGEST_NAMED_PROGRAM: usize = 0x1_0000 + 4;
@@ -48,6 +49,23 @@ impl Build {
         parts
             .filter_map(|file| Some((access.writable(&file.name).ok()?, &file.bytes[..])))
             .collect()
+    }
+
+    /// All that the program can load as it runs, and that the build holds in place of the folder.
+    pub fn served_files(&self) -> BTreeMap<PathBuf, &[u8]> {
+        let converted = self.converted.iter().map(|(path, bytes)| (path.clone(), &bytes[..]));
+        converted.chain(self.program_parts()).collect()
+    }
+
+    /// Whether an asset that a guest read by this name is different in `newer`.
+    pub fn asset_differs(&self, newer: &Self, name: &str) -> bool {
+        let Ok(path) = self.project.files.resolve(self.project.folder(), name) else {
+            return false;
+        };
+        let [old, new] = [self, newer].map(|build| {
+            build.converted.iter().find(|(own, _)| folded(own) == folded(&path)).map(|(_, it)| it)
+        });
+        old != new
     }
 
     /// Where `bytes` may be written under a name that the source gave: in the main file's folder,

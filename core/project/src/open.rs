@@ -39,7 +39,9 @@ impl Project {
         let mut file = ProjectFile::read(&**files, &root)?;
         let mut mains = file.mains(&access)?;
         // A source in a subfolder is a program of its own, unless the project file names it.
-        if folder != root && !mains.values().any(|main| *main == path) {
+        let is_own = folder == root || mains.values().any(|main| *main == path);
+        let asset_rules = file.asset_rules(&access)?;
+        if !is_own {
             file = file.shared_part();
             mains.clear();
         }
@@ -81,6 +83,8 @@ impl Project {
             dialect: target.usual_dialect(),
             settings,
             mains,
+            asset_rules,
+            owns_asset_rules: is_own,
             allowed_folders: chosen.include_folders.clone(),
             dialect_is_ambiguous: false,
         };

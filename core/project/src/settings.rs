@@ -10,7 +10,7 @@ use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE};
 use trap15_machine::MachineOptions;
 
 use super::machine_options::{self, WrittenOptions};
-use super::{LegacyEncoding, Target, TextFile};
+use super::{AssetRule, LegacyEncoding, Target, TextFile};
 
 const FORMAT_VERSION: u32 = 1;
 /// Of a project file, which has room for thousands of definitions.
@@ -91,6 +91,7 @@ pub(super) struct ProjectFile {
     modules: Vec<String>,
     data: Vec<String>,
     start: Option<String>,
+    asset: Vec<toml::Table>,
     #[serde(flatten)]
     written: WrittenOptions,
     /// What `written` says, once it has been checked.
@@ -126,6 +127,12 @@ impl ProjectFile {
     pub fn mains(&self, access: &FolderAccess) -> Result<BTreeMap<Target, PathBuf>> {
         let locate = |(&target, name): (&Target, &String)| Ok((target, own_file(access, name)?));
         self.main.iter().map(locate).collect()
+    }
+
+    pub fn asset_rules(&self, access: &FolderAccess) -> Result<Vec<AssetRule>> {
+        AssetRule::read_all(self.asset.clone(), access).with_context(|| {
+            format!("cannot read {}", access.folder().join(PROJECT_FILE).display())
+        })
     }
 
     /// What holds for every source under the file's folder, and not only for its own programs.

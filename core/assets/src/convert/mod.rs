@@ -145,9 +145,13 @@ impl Converted {
         self.constants.iter().find(|(name, _)| name == constant).map(|&(_, value)| value)
     }
 
-    pub fn part(&self, name: &str) -> Option<&Arc<[u8]>> {
-        let name = name.to_lowercase().replace("color", "colour");
-        self.parts.iter().find(|(own, _)| *own == name).map(|(_, bytes)| bytes)
+    pub fn part(&self, name: &str) -> anyhow::Result<&Arc<[u8]>> {
+        let wanted = name.to_lowercase().replace("color", "colour");
+        let part = self.parts.iter().find(|(own, _)| *own == wanted);
+        part.map(|(_, bytes)| bytes).with_context(|| {
+            let names: Vec<_> = self.parts.iter().map(|(name, _)| *name).collect();
+            format!("the asset has no part `{name}`; its parts are [{}]", names.join(", "))
+        })
     }
 
     /// The constants as a source knows them: those of `ball.raw` begin with `BALL_RAW_`.

@@ -35,7 +35,8 @@ impl Build {
     /// The files that the program's names lead to, and a sentence for each that was not taken.
     pub fn asset_paths(&self) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let Assets { files, left_out } = Assets::gather(self, &[])?;
-        Ok((files.keys().map(|name| self.project.folder().join(name)).collect(), left_out))
+        let paths = files.keys().map(|name| self.project.folder().join(name));
+        Ok((paths.filter(|path| !self.converted.contains_key(path)).collect(), left_out))
     }
 }
 
@@ -48,11 +49,14 @@ impl Assets {
         access.set_sources(sources.map(|file| &file.path));
 
         let mut assets = Self::default();
+        let parts = build.served_files();
         for path in requested {
-            assets.add_requested(files, folder, path)?;
+            let has_made = assets.add_made(build, path);
+            if !has_made || files.list(path).is_ok_and(|entries| !entries.is_empty()) {
+                assets.add_requested(files, folder, path)?;
+            }
         }
         let (mut names, is_complete) = names_under(files, folder);
-        let parts = build.program_parts();
         let unwritten = parts.keys().filter(|path| !files.exists(path));
         names.extend(unwritten.filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned())));
         names.retain(|name| folder.join(name) != build.project.main);
@@ -73,6 +77,26 @@ impl Assets {
             ));
         }
         Ok(assets)
+    }
+
+    /// Adds the converted assets that are `path` or seem to lie under it, and says whether any do.
+    fn add_made(&mut self, build: &Build, path: &Path) -> bool {
+        let (files, folder) = (&build.project.files, build.project.folder());
+        let (path, mut has_any) = (files.confine(folder, &files.absolute(path)), false);
+        let is_main_part =
+            |made: &PathBuf| build.project.asset_rules.iter().any(|it| it.path == *made);
+        for (made, bytes) in &build.converted {
+            let is_meant =
+                |path: &PathBuf| made == path || made.starts_with(path) && is_main_part(made);
+            if let Some(name) =
+                made.strip_prefix(folder).ok().filter(|_| path.as_ref().is_some_and(is_meant))
+            {
+                let asset = Asset { bytes: bytes.to_vec(), spelling: None, is_requested: true };
+                self.files.insert(name.to_owned(), asset);
+                has_any = true;
+            }
+        }
+        has_any
     }
 
     fn add_requested(&mut self, files: &dyn FileSystem, folder: &Path, path: &Path) -> Result<()> {

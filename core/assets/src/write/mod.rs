@@ -1,0 +1,5 @@
+//! Pictures as files.
+
+mod png;
+
+pub use png::encode_png;

@@ -1,0 +1,212 @@
+//! Serves the results of a project's asset rules to one build, as if they were files.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use trap15_asm::{Diagnostic, FileError, Files, Severity, Text};
+use trap15_assets::{Converted, Failure, convert_cached};
+use trap15_files::FolderAccess;
+
+use crate::build::general_diagnostic;
+use crate::files::BuildFiles;
+use crate::rules::{AssetRule, folded};
+use crate::{BuildOptions, Project};
+
+/// The include that has the constants of all the rules. It seems to lie in the root.
+const ASSETS_INCLUDE: &str = "assets.i";
+/// Of all that one build's rules make, with the pictures that they make it from.
+const MOST_BYTES: usize = 512 << 20;
+
+type Outcome = Result<Arc<Converted>, FileError>;
+
+/// A rule, and what has come of it in this build.
+struct Job<'a> {
+    rule: &'a AssetRule,
+    outcome: OnceCell<Outcome>,
+    /// The assembler has asked for it, and so has reported any failure.
+    is_reported: Cell<bool>,
+}
+
+pub(crate) struct FilesWithAssets<'a> {
+    pub plain: BuildFiles<'a>,
+    project: &'a Project,
+    options: &'a BuildOptions,
+    root: FolderAccess,
+    jobs: Vec<Job<'a>>,
+    /// Which job makes each file. Where rules share a name, it is that of the project's target.
+    by_path: HashMap<String, usize>,
+    read: RefCell<HashMap<String, Result<Arc<[u8]>, String>>>,
+    bytes_made: Cell<usize>,
+}
+
+impl<'a> FilesWithAssets<'a> {
+    pub fn new(project: &'a Project, options: &'a BuildOptions) -> Self {
+        let job = |rule| Job { rule, outcome: OnceCell::new(), is_reported: Cell::new(false) };
+        let mut ranked: Vec<_> = project.asset_rules.iter().enumerate().collect();
+        ranked.sort_by_key(|(_, rule)| (rule.is_for(project.target), rule.target.is_some()));
+        Self {
+            plain: BuildFiles::new(project, options),
+            project,
+            options,
+            root: FolderAccess::new(project.files.clone(), &project.root),
+            jobs: project.asset_rules.iter().map(job).collect(),
+            by_path: ranked.into_iter().map(|(index, rule)| (folded(&rule.path), index)).collect(),
+            read: RefCell::default(),
+            bytes_made: Cell::new(0),
+        }
+    }
+
+    /// The jobs of the project's target.
+    fn own_jobs(&self) -> impl Iterator<Item = &Job<'a>> {
+        let is_own = |&(index, job): &(usize, &Job)| {
+            job.rule.is_for(self.project.target) && self.by_path[&folded(&job.rule.path)] == index
+        };
+        self.jobs.iter().enumerate().filter(is_own).map(|(_, job)| job)
+    }
+
+    fn outcome(&self, job: &Job) -> Outcome {
+        let convert = || {
+            let is_cancelled =
+                self.options.cancel.as_ref().is_some_and(|it| it.load(Ordering::Relaxed));
+            if is_cancelled {
+                return Err(FileError::Other("the build was cancelled".into()));
+            } else if self.bytes_made.get() > MOST_BYTES {
+                let limit = MOST_BYTES >> 20;
+                return Err(FileError::Other(format!(
+                    "the assets are over the limit of {limit} MB"
+                )));
+            }
+            let recipe = self.project.target.complete(job.rule.recipe.clone());
+            let converted = convert_cached(&recipe, &job.rule.from, &|name| self.read_source(name));
+            let converted = converted.map_err(|failure| not_made(job.rule, &failure))?;
+            self.bytes_made.update(|made| made + converted.size());
+            Ok(converted)
+        };
+        job.outcome.get_or_init(convert).clone()
+    }
+
+    /// Each file is read once, however many rules use it.
+    fn read_source(&self, name: &str) -> Result<Arc<[u8]>, String> {
+        let read = || {
+            let path = self.root.readable(name).map_err(|refusal| refusal.to_string())?;
+            self.plain.input(&path).map_err(|why| why.to_string())
+        };
+        self.read.borrow_mut().entry(name.into()).or_insert_with(read).clone()
+    }
+
+    /// The job that makes the file, and the name of its part unless it is the main one.
+    fn job_for(&self, path: &Path) -> Option<(&Job<'a>, Option<String>)> {
+        let name = folded(path);
+        let job = |name: &str| self.by_path.get(name).map(|&index| &self.jobs[index]);
+        job(&name).map(|job| (job, None)).or_else(|| {
+            let (owner, part) = name.rsplit_once('.')?;
+            Some((job(owner).filter(|_| !self.project.files.exists(path))?, Some(part.into())))
+        })
+    }
+
+    fn is_include(&self, path: &Path) -> bool {
+        !self.jobs.is_empty()
+            && folded(path) == folded(&self.project.root.join(ASSETS_INCLUDE))
+            && !self.project.files.exists(path)
+    }
+
+    /// Every file that the rules make for this program, which may load them as it runs, and what
+    /// there is to say about them that the assembler has not said.
+    pub fn convert_rest(&self) -> (BTreeMap<PathBuf, Arc<[u8]>>, Vec<Diagnostic>) {
+        let (mut files, mut diagnostics) = (BTreeMap::new(), Vec::new());
+        // An assembled file has no place for a diagnostic, and its assets are beside it.
+        let wants_all = self.project.owns_asset_rules && self.project.format.is_none();
+        let is_wanted = |job: &&Job| wants_all || job.outcome.get().is_some();
+        for job in self.own_jobs().filter(is_wanted) {
+            let AssetRule { path, from, .. } = job.rule;
+            match self.outcome(job) {
+                Ok(converted) => {
+                    files.insert(path.clone(), converted.bytes.clone());
+                    for (part, bytes) in &converted.parts {
+                        files.entry(path.with_added_extension(part)).or_insert(bytes.clone());
+                    }
+                    let warn = |warning| {
+                        general_diagnostic(Severity::Warning, format!("{from}: {warning}"))
+                    };
+                    diagnostics.extend(converted.warnings.iter().map(warn));
+                }
+                Err(_) if job.is_reported.get() => {}
+                Err(error) => {
+                    let mut diagnostic = general_diagnostic(Severity::Error, error.to_string());
+                    if let FileError::NotMade { help, .. } = error {
+                        diagnostic.help = help;
+                    }
+                    diagnostics.push(diagnostic);
+                }
+            }
+        }
+        (files, diagnostics)
+    }
+}
+
+fn not_made(rule: &AssetRule, failure: &Failure) -> FileError {
+    let message = match rule.recipe.kind.needs_file() {
+        true => failure.to_string(),
+        false => format!("cannot make {}: {failure}", rule.name),
+    };
+    let marks = "the IDE marks the cells on the picture, as does `trap15 convert --marks`";
+    let help =
+        failure.help.iter().map(String::as_str).chain((!failure.marks.is_empty()).then_some(marks));
+    let help = help.collect::<Vec<_>>().join("; ");
+    FileError::NotMade { message, help: Some(help).filter(|help| !help.is_empty()) }
+}
+
+impl Files for FilesWithAssets<'_> {
+    /// A rule's result hides a file of its name, which can only be from an earlier conversion.
+    fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
+        let path = (!self.jobs.is_empty()).then(|| self.project.files.resolve(folder, name).ok());
+        match path.flatten() {
+            Some(path) if self.is_include(&path) => Ok(self.project.root.join(ASSETS_INCLUDE)),
+            Some(path) if self.job_for(&path).is_some() => Ok(path),
+            _ => self.plain.locate(folder, name),
+        }
+    }
+
+    fn text(&self, path: &Path) -> Result<Text, FileError> {
+        match self.job_for(path) {
+            Some(_) => {
+                Err(FileError::Other(format!("it is binary; its sizes are in {ASSETS_INCLUDE}")))
+            }
+            None => self.plain.text(path),
+        }
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
+        let Some((job, part)) = self.job_for(path) else { return self.plain.bytes(path) };
+        job.is_reported.set(true);
+        let converted = self.outcome(job)?;
+        let Some(part) = part else { return Ok(converted.bytes.clone()) };
+        converted.part(&part).cloned().map_err(|why| FileError::Other(why.to_string()))
+    }
+
+    fn constants(&self, path: &Path) -> Option<Result<Vec<(String, i64)>, FileError>> {
+        self.is_include(path).then(|| {
+            let (mut constants, mut owners) = (Vec::new(), HashMap::new());
+            for job in self.own_jobs() {
+                job.is_reported.set(true);
+                for (name, value) in self.outcome(job)?.constants_for(&job.rule.name) {
+                    if let Some(other) = owners.insert(name.clone(), &job.rule.name) {
+                        let own = &job.rule.name;
+                        return Err(FileError::Other(format!(
+                            "{other} and {own} both give {name}; rename one"
+                        )));
+                    }
+                    constants.push((name, value));
+                }
+            }
+            Ok(constants)
+        })
+    }
+
+    fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        self.plain.files_under(folder, depth)
+    }
+}
