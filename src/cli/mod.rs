@@ -1,6 +1,7 @@
 //! The command line.
 
 mod build;
+mod convert;
 mod diagnostics;
 mod disasm;
 mod exit;
@@ -46,6 +47,8 @@ enum Command {
     Run(run::Arguments),
     /// Run scripted checks, or grade submissions with them
     Test(test::Arguments),
+    /// Turn a picture, map, sound or formula into data for a machine
+    Convert(convert::Arguments),
     /// Disassemble a source or an assembled file
     Disasm(disasm::Arguments),
     /// Lay sources out in columns, without changing the program
@@ -116,6 +119,7 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Build(arguments) => build::run(&arguments, &settings),
         Command::Run(arguments) => run::run(&arguments, &settings),
         Command::Test(arguments) => test::run(&arguments, &settings),
+        Command::Convert(arguments) => convert::run(&arguments, &settings),
         Command::Disasm(arguments) => disasm::run(&arguments, &settings),
         Command::Fmt(arguments) => fmt::run(&arguments, &settings),
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
