@@ -50,10 +50,13 @@ pub fn c64_palette() -> Vec<Rgba> {
     (0..16).map(c64).collect()
 }
 
-/// Ours first.
-pub(crate) fn known_c64_palettes() -> impl Iterator<Item = Vec<Rgba>> {
+/// The known palette that these colours were most likely painted with. Ours, if several are as likely.
+pub(crate) fn likeliest_c64_palette(colours: &[Rgba]) -> Vec<Rgba> {
     let others = OTHER_C64_PALETTES.iter().map(|palette| palette.map(from_number).to_vec());
-    std::iter::once(c64_palette()).chain(others)
+    let total_gap = |palette: &Vec<Rgba>| -> u64 {
+        colours.iter().map(|&it| u64::from(distance(it, palette[nearest(palette, it)]))).sum()
+    };
+    std::iter::once(c64_palette()).chain(others).min_by_key(total_gap).unwrap_or_default()
 }
 
 /// `$0RGB`, rounded.

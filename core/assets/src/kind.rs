@@ -34,7 +34,8 @@ macro_rules! kinds {
     };
 }
 
-const SHEET: &[&str] = &["crop", "frame", "frames", "tag", "layer", "size", "transparent"];
+const SHEET: &[&str] =
+    &["crop", "frame", "frames", "tag", "layer", "size", "recolour", "transparent"];
 const REDUCING: &[&str] = &["reduce", "dither"];
 const AMIGA_COLOURS: &[&str] = &["planes", "colours", "palette", "mode", "first", "truncate"];
 const ROWS: &[&str] = &["interleaved", "whole-words", "spare-word"];

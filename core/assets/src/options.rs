@@ -52,6 +52,7 @@ options! {
     tag: Option<String>, "tag", Text("NAME"), "Take only the frames of this Aseprite tag";
     layer: Option<String>, "layer", Text("NAME"), "Take only this layer of an Aseprite or Tiled file";
     size: Option<Size>, "size", Text("WIDTHxHEIGHT"), "Scale each frame to this size";
+    recolour: Option<String>, "recolour", Text("FILE"), "Change each colour of this picture's top row to the one beneath it";
     transparent: Option<Colour>, "transparent", Text("#RRGGBB|INDEX"), "The colour that stands for nothing";
     reduce: bool, "reduce", Switch, "Change colours until the picture keeps the hardware's rules";
     dither: Option<Dither>, "dither", Text("ordered|diffusion"), "Reduce, and mix colours to come closer";
@@ -188,6 +189,10 @@ pub struct Rect {
 impl Rect {
     pub fn size(self) -> Size {
         Size { width: self.width, height: self.height }
+    }
+
+    pub fn contains(self, [x, y]: [usize; 2]) -> bool {
+        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
     }
 
     /// The place of each of its pixels, row by row, in a picture that is `stride` wide.

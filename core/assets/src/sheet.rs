@@ -1,6 +1,7 @@
 //! The frames that a conversion takes from a picture.
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashMap;
 use trap15_asm::format::ilbm::Mode;
 use trap15_asm::format::picture::area;
 
@@ -101,6 +102,27 @@ impl Sheet {
             |cell: Rect| Some(self.mark(cell, cell.offsets(self.frame.width).find_map(&fault)?));
         cells.filter_map(mark).collect()
     }
+}
+
+/// The art, with each colour of the swatches' top row changed to that of their bottom row.
+pub fn recolour(art: &Art, swatches: &Picture) -> Result<Art> {
+    ensure!(swatches.height >= 2, "it must have two rows: the old colours, and the new beneath");
+    let colours = swatches.colours();
+    let bottom_row = &colours[colours.len() - swatches.width..];
+    let pairs = colours.iter().zip(bottom_row).filter(|(old, _)| !is_clear(**old));
+    // The leftmost swatch of a colour counts.
+    let changes: FxHashMap<_, _> = pairs.rev().map(|(old, &new)| (&old[..3], new)).collect();
+
+    let mut art = art.clone();
+    let Picture { width, height, mode, .. } = art.picture;
+    if mode != Mode::Plain {
+        art.picture = Picture::direct(width, height, art.picture.colours().into_owned());
+    }
+    let (Pixels::Direct(all) | Pixels::Indexed { palette: all, .. }) = &mut art.picture.pixels;
+    for colour in all.iter_mut().filter(|colour| !is_clear(**colour)) {
+        *colour = changes.get(&colour[..3]).copied().unwrap_or(*colour);
+    }
+    Ok(art)
 }
 
 /// Stacks the areas, each scaled to `frame`, and makes the chosen colour clear.

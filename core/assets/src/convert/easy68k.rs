@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::anyhow;
-use image::ExtendedColorType;
-use image::codecs::bmp::BmpEncoder;
 use trap15_asm::format::ilbm::Mode;
 
 use super::{Converted, Result};
 use crate::colour::{is_clear, nearest};
 use crate::sheet::Sheet;
+use crate::write::encode_bmp;
 use crate::{Failure, Options, Picture, Pixels, Rgba, dither};
 
 /// What a BMP without opacity has where the picture is clear, as games expect.
@@ -31,28 +30,19 @@ pub fn bmp(sheet: &Sheet, options: &Options) -> Result<Converted> {
     let keyed = |&colour: &Rgba| {
         if is_clear(colour) { MAGENTA } else { [colour[0], colour[1], colour[2], 255] }
     };
-    let rgb = |[red, green, blue, _]: Rgba| [red, green, blue];
-    let (mut bytes, colours) = (Vec::new(), sheet.picture.colours());
-    let mut encode = |samples: &[u8], kind, palette: Option<&[[u8; 3]]>| {
-        let mut encoder = BmpEncoder::new(&mut bytes);
-        let written =
-            encoder.encode_with_palette(samples, width as u32, height as u32, kind, palette);
-        written.map_err(anyhow::Error::from)
-    };
-    match depth {
+    let colours = sheet.picture.colours();
+    let bytes = match depth {
         8 => {
             let (indices, palette) = indexed(sheet, options)?;
-            let palette: Vec<_> = palette.iter().map(keyed).map(rgb).collect();
-            encode(&indices, ExtendedColorType::L8, Some(&palette))?;
+            let palette = palette.iter().map(keyed).collect();
+            encode_bmp(&Picture::indexed(width, height, indices, palette), false)?
         }
-        24 => encode(
-            &colours.iter().map(keyed).flat_map(rgb).collect::<Vec<_>>(),
-            ExtendedColorType::Rgb8,
-            None,
-        )?,
-        32 => encode(colours.as_flattened(), ExtendedColorType::Rgba8, None)?,
+        24 => {
+            encode_bmp(&Picture::direct(width, height, colours.iter().map(keyed).collect()), false)?
+        }
+        32 => encode_bmp(&Picture::direct(width, height, colours.into_owned()), true)?,
         _ => return Err(anyhow!("a BMP's `depth` is 8, 24 or 32").into()),
-    }
+    };
     let shown = Picture::read(&bytes).map_err(anyhow::Error::from)?;
     let mut converted = Converted::of_frames(bytes, sheet, shown);
     converted.constants.retain(|(name, _)| name != "FRAME_SIZE");

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 
 use crate::read::tiled::Map;
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, recolour};
 use crate::{Art, Asset, Failure, Kind, Picture, Reader, Recipe, Samples, Size};
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -74,14 +74,20 @@ impl Recipe {
         }
     }
 
-    /// For a kind that [`Kind::is_from_picture`]. `read` is asked only for a shared palette.
+    /// For a kind that [`Kind::is_from_picture`]. `read` is asked only for the pictures that
+    /// options name.
     pub fn convert_art(&self, art: &Art, read: Reader) -> Result<Converted> {
         let options = &self.options;
-        let shared = options.palette.as_deref().map(|name| {
-            let art = Asset::read(name, None, read).and_then(Asset::into_art);
-            art.map(|art| art.picture).with_context(|| format!("its palette {name}"))
+        let named = |name: &str| anyhow::Ok(Asset::read(name, None, read)?.into_art()?.picture);
+        let shared = (options.palette.as_deref())
+            .map(|name| named(name).with_context(|| format!("its palette {name}")))
+            .transpose()?;
+        let recoloured = options.recolour.as_deref().map(|name| {
+            let recoloured = named(name).and_then(|swatches| recolour(art, &swatches));
+            recoloured.with_context(|| format!("its swatches {name}"))
         });
-        let shared = shared.transpose()?;
+        let recoloured = recoloured.transpose()?;
+        let art = recoloured.as_ref().unwrap_or(art);
         let sheet = || Sheet::new(art, options, None);
         match self.kind {
             Kind::AmigaPlanes | Kind::AmigaMask | Kind::AmigaPalette | Kind::AmigaCopper => {

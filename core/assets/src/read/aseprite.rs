@@ -15,16 +15,17 @@ use crate::colour::blend;
 use crate::{Picture, Rgba, Size};
 
 pub const HEADER_SIZE: usize = 128;
-pub const FRAME_HEADER_SIZE: usize = 16;
+const FRAME_HEADER_SIZE: usize = 16;
 const OLD_PALETTE: u16 = 0x0004;
 const OLD_SIX_BIT_PALETTE: u16 = 0x0011;
 const LAYER: u16 = 0x2004;
 pub const CEL: u16 = 0x2005;
 const TAGS: u16 = 0x2018;
 pub const PALETTE: u16 = 0x2019;
+pub const PALETTES: [u16; 3] = [PALETTE, OLD_PALETTE, OLD_SIX_BIT_PALETTE];
 const TILESET: u16 = 0x2023;
-pub const RAW_CEL: usize = 0;
-pub const LINKED_CEL: usize = 1;
+const RAW_CEL: usize = 0;
+const LINKED_CEL: usize = 1;
 pub const PACKED_CEL: usize = 2;
 const TILE_CEL: usize = 3;
 /// Of all cels together.
@@ -60,7 +61,7 @@ pub struct Layer {
     pub is_image: bool,
     parent: Option<usize>,
     blend_mode: usize,
-    opacity: u8,
+    pub opacity: u8,
     tileset: usize,
 }
 

@@ -95,11 +95,7 @@ impl Indexed {
             None => picture.mode,
         };
         let colours = picture.colours();
-        let has_clear = match &picture.pixels {
-            Pixels::Indexed { palette: all, .. } | Pixels::Direct(all) => {
-                all.iter().any(|&it| is_clear(it))
-            }
-        };
+        let has_clear = options.transparent.is_some() || colours.iter().any(|&it| is_clear(it));
         let (indices, mut palette) = match kept(sheet, wanted, mode)? {
             Some(kept) => kept,
             None => matched(sheet, &colours, wanted, mode)?,

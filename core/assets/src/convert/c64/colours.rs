@@ -5,7 +5,7 @@ use trap15_asm::format::ilbm::Mode;
 
 use super::super::Result;
 use crate::colour::{
-    C64_NAMES, c64_palette, distance, is_clear, known_c64_palettes, nearest, to_hex,
+    C64_NAMES, c64_palette, distance, is_clear, likeliest_c64_palette, nearest, to_hex,
 };
 use crate::sheet::Sheet;
 use crate::{Failure, Options, Picture, Pixels, Rgba};
@@ -22,17 +22,12 @@ const NEAR: u32 = 9 * 24 * 24;
 /// The known palettes differ so much that one's light grey is another's grey, so all the colours are
 /// read by the one palette that suits them best.
 fn match_colours(colours: &[Rgba]) -> (Vec<u8>, bool) {
-    let matches = known_c64_palettes().map(|palette| {
-        let numbers: Vec<_> =
-            colours.iter().map(|&colour| nearest(&palette, colour) as u8).collect();
-        let gaps = colours
-            .iter()
-            .zip(&numbers)
-            .map(|(&it, &number)| distance(it, palette[usize::from(number)]));
-        (gaps.clone().map(u64::from).sum::<u64>(), gaps.max() <= Some(NEAR), numbers)
-    });
-    let best = matches.min_by_key(|(total, ..)| *total);
-    best.map(|(_, are_near, numbers)| (numbers, are_near)).unwrap_or_default()
+    let palette = likeliest_c64_palette(colours);
+    let numbers: Vec<_> = colours.iter().map(|&colour| nearest(&palette, colour) as u8).collect();
+    let is_near =
+        |(&colour, &number): (&Rgba, &u8)| distance(colour, palette[usize::from(number)]) <= NEAR;
+    let are_near = colours.iter().zip(&numbers).all(is_near);
+    (numbers, are_near)
 }
 
 /// The number for each entry of a palette.
