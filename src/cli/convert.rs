@@ -11,18 +11,23 @@ use clap::{Arg, ArgMatches, Command, FromArgMatches};
 use toml::Table;
 use trap15_assets::{Asset, Converted, Failure, Kind, OPTIONS, Reader, Recipe, ValueKind};
 use trap15_files::{FolderAccess, Outputs};
-use trap15_project::{Settings, Target, find_root, read_asset};
+use trap15_project::{
+    AssetFiles, Project, Settings, Target, find_root, is_made_include, made_include, read_asset,
+};
 
 use super::{Exit, UsageError, diagnostics};
 use crate::native::disk;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A picture, map, sound or tune. A table needs none
+    /// A picture, map, sound or tune. A table needs none. With --rules, a main source or its folder
     file: Option<PathBuf>,
     /// What to make of it
-    #[arg(long, value_name = "KIND", value_parser = kinds())]
-    to: String,
+    #[arg(long, value_name = "KIND", value_parser = kinds(), required_unless_present = "rules")]
+    to: Option<String>,
+    /// Write all that the project's [[asset]] rules make, and assets.i, into the folder OUT
+    #[arg(long, requires = "file", conflicts_with_all = ["to", "part", "all_parts", "constants", "marks"])]
+    rules: bool,
     /// The file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -32,7 +37,7 @@ pub struct Arguments {
     /// Also write each part, as OUT.NAME
     #[arg(long, conflicts_with = "part")]
     all_parts: bool,
-    /// Also write the sizes as an include, such as ball.sym, in the --dialect or the machine's usual one
+    /// Also write the sizes as an include, such as ball.i, in the --dialect or the machine's usual one
     #[arg(long, value_name = "FILE")]
     constants: Option<PathBuf>,
     /// If the picture breaks the hardware's rules, write a PNG of it with those cells marked
@@ -73,7 +78,7 @@ impl clap::Args for ConversionOptions {
                 "expression" => argument.allow_hyphen_values(true),
                 _ => argument,
             };
-            argument.help_heading("Conversion options")
+            argument.conflicts_with("rules").help_heading("Conversion options")
         }))
     }
 
@@ -102,11 +107,13 @@ impl FromArgMatches for ConversionOptions {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
-    let recipe = Recipe::new(&arguments.to, arguments.options.0.clone());
+    let file = arguments.file.as_deref().unwrap_or(Path::new(""));
+    let Some(kind) = &arguments.to else { return follow_rules(file, &arguments.output, settings) };
+    let recipe = Recipe::new(kind, arguments.options.0.clone());
     let recipe = recipe.map_err(|why| UsageError(format!("{why:#}")))?;
     if arguments.file.is_some() != recipe.kind.needs_file() {
         let needs = if recipe.kind.needs_file() { "needs a" } else { "takes no" };
-        return Err(UsageError(format!("{} {needs} file", arguments.to)).into());
+        return Err(UsageError(format!("{kind} {needs} file")).into());
     }
     let of_kind = Target::ALL.into_iter().find(|it| Some(it.name()) == recipe.kind.machine());
     let of_dialect = settings.dialect.map(Target::usual_for);
@@ -114,7 +121,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let recipe = target.complete(recipe);
 
     // A map may have come from anyone, so what it names stays in its project or the working folder.
-    let (files, file) = (disk(), arguments.file.as_deref().unwrap_or(Path::new("")));
+    let files = disk();
     let root = find_root(&*files, files.real_path(file).parent().unwrap_or(file));
     let named = [file.into(), root.clone()]
         .into_iter()
@@ -133,8 +140,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
             let dialect = settings.dialect.unwrap_or(target.usual_dialect());
             let name = arguments.output.file_name().unwrap_or_default().to_string_lossy();
             let constants: Vec<_> = converted.constants_for(&name).collect();
-            let include = (arguments.constants.clone())
-                .map(|path| (path, dialect.write_constants(&constants)));
+            let include =
+                (arguments.constants.clone()).map(|path| (path, made_include(dialect, &constants)));
             write(arguments, recipe.kind, &converted, include, outputs.into_inner())?;
             Ok(Exit::Done)
         }
@@ -162,15 +169,41 @@ fn write(
     let parts = converted.parts.iter().filter(|(name, _)| is_wanted(name));
     files.extend(parts.map(|(name, bytes)| (output.with_added_extension(name), &bytes[..])));
     files.extend(include.iter().map(|(path, text)| (path.clone(), text.as_bytes())));
-    outputs.check_all(files.iter().map(|(path, _)| path.as_path()))?;
-    for (path, bytes) in &files {
-        outputs.write(path, bytes)?;
-        writeln!(std::io::stdout(), "{}: {} bytes", path.display(), bytes.len())?;
-    }
+    write_all(&outputs, &files)?;
     diagnostics::print_warnings(&converted.warnings);
     let constants = converted.constants.iter().filter(|(name, _)| !name.ends_with("SIZE"));
     let constants: Vec<_> = constants.map(|(name, value)| format!("{name} {value}")).collect();
     Ok(writeln!(std::io::stdout(), "{}", constants.join(", "))?)
+}
+
+fn follow_rules(source: &Path, folder: &Path, settings: &Settings) -> Result<Exit> {
+    let project = Project::open(&disk(), source, settings)?;
+    let AssetFiles { files, inputs, warnings } = project.asset_files()?;
+    let mut outputs = Outputs::new(disk());
+    outputs.add_project(&project.root);
+    inputs.iter().for_each(|path| outputs.add_input(path));
+    let files: Vec<_> = files.iter().map(|(name, bytes)| (folder.join(name), &bytes[..])).collect();
+    for (path, _) in files.iter().filter(|(path, _)| !disk().exists(path)) {
+        outputs.check(path)?;
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    }
+    write_all(&outputs, &files)?;
+    diagnostics::print_warnings(&warnings);
+    Ok(Exit::Done)
+}
+
+/// Writes none unless all may be written. An include is replaced only if a conversion made it.
+fn write_all(outputs: &Outputs, files: &[(PathBuf, &[u8])]) -> Result<()> {
+    let is_ours = |path: &Path| is_made_include(&*disk(), path);
+    outputs.check_all(files.iter().map(|(path, _)| path.as_path()).filter(|it| !is_ours(it)))?;
+    for (path, bytes) in files {
+        match is_ours(path) {
+            true => outputs.rewrite_source(path, bytes)?,
+            false => outputs.write(path, bytes)?,
+        }
+        writeln!(std::io::stdout(), "{}: {} bytes", path.display(), bytes.len())?;
+    }
+    Ok(())
 }
 
 /// Prints the failure with a map of its cells, and gives the picture with them marked.

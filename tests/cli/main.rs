@@ -1,6 +1,7 @@
 //! The command line, as scripts outside use it.
 
 mod amiga;
+mod assets;
 mod benchmarks;
 mod build;
 mod dialects;

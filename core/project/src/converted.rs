@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use trap15_asm::{Diagnostic, FileError, Files, Severity, Text};
+use anyhow::ensure;
+use trap15_asm::{Diagnostic, Dialect, FileError, Files, Severity, Text};
 use trap15_assets::{Converted, Failure, convert_cached};
-use trap15_files::FolderAccess;
+use trap15_files::{FileSystem, FolderAccess};
 
 use crate::build::general_diagnostic;
 use crate::files::BuildFiles;
@@ -17,6 +18,8 @@ use crate::{BuildOptions, Project};
 
 /// The include that has the constants of all the rules. It seems to lie in the root.
 const ASSETS_INCLUDE: &str = "assets.i";
+/// Begins the comment by which an include that was written out is told from a source.
+const INCLUDE_MARK: &str = "Made by trap15 convert";
 /// Of all that one build's rules make, with the pictures that they make it from.
 const MOST_BYTES: usize = 512 << 20;
 
@@ -103,14 +106,33 @@ impl<'a> FilesWithAssets<'a> {
         let job = |name: &str| self.by_path.get(name).map(|&index| &self.jobs[index]);
         job(&name).map(|job| (job, None)).or_else(|| {
             let (owner, part) = name.rsplit_once('.')?;
-            Some((job(owner).filter(|_| !self.project.files.exists(path))?, Some(part.into())))
+            let has_part = |job: &&Job| self.outcome(job).is_ok_and(|it| it.part(part).is_ok());
+            let owner = job(owner).filter(|job| !self.project.files.exists(path) || has_part(job));
+            Some((owner?, Some(part.into())))
         })
     }
 
     fn is_include(&self, path: &Path) -> bool {
         !self.jobs.is_empty()
             && folded(path) == folded(&self.project.root.join(ASSETS_INCLUDE))
-            && !self.project.files.exists(path)
+            && (!self.project.files.exists(path) || is_made_include(&*self.project.files, path))
+    }
+
+    fn all_constants(&self) -> Result<Vec<(String, i64)>, FileError> {
+        let (mut constants, mut owners) = (Vec::new(), HashMap::new());
+        for job in self.own_jobs() {
+            job.is_reported.set(true);
+            for (name, value) in self.outcome(job)?.constants_for(&job.rule.name) {
+                if let Some(other) = owners.insert(name.clone(), &job.rule.name) {
+                    let own = &job.rule.name;
+                    return Err(FileError::Other(format!(
+                        "{other} and {own} both give {name}; rename one"
+                    )));
+                }
+                constants.push((name, value));
+            }
+        }
+        Ok(constants)
     }
 
     /// Every file that the rules make for this program, which may load them as it runs, and what
@@ -145,6 +167,51 @@ impl<'a> FilesWithAssets<'a> {
         }
         (files, diagnostics)
     }
+}
+
+impl Project {
+    /// All that the rules make for the project's target, and the include, by their names from the
+    /// root. With these files another assembler can build the same source.
+    pub fn asset_files(&self) -> anyhow::Result<AssetFiles> {
+        ensure!(!self.asset_rules.is_empty(), "{} has no assets", self.project_file().display());
+        let (project, options) =
+            (Self { owns_asset_rules: true, ..self.clone() }, BuildOptions::default());
+        let with_assets = FilesWithAssets::new(&project, &options);
+        let (made, diagnostics) = with_assets.convert_rest();
+        let (errors, warnings): (Vec<_>, _) =
+            diagnostics.into_iter().partition(|it| it.severity == Severity::Error);
+        let messages =
+            |all: Vec<Diagnostic>| all.into_iter().map(|it| it.message).collect::<Vec<_>>();
+        ensure!(errors.is_empty(), messages(errors).join("\n"));
+        let include = made_include(self.dialect, &with_assets.all_constants()?);
+        let mut files = BTreeMap::from([(ASSETS_INCLUDE.into(), include.into_bytes().into())]);
+        for (path, bytes) in made {
+            files.insert(path.strip_prefix(&self.root)?.to_owned(), bytes);
+        }
+        let inputs = with_assets.plain.finish().0.into_iter().map(|input| input.path).collect();
+        Ok(AssetFiles { files, inputs, warnings: messages(warnings) })
+    }
+}
+
+pub struct AssetFiles {
+    pub files: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// The files that they were made from.
+    pub inputs: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// The text of an include that is written out, and that a later conversion may replace.
+pub fn made_include(dialect: Dialect, constants: &[(String, i64)]) -> String {
+    let comment = dialect.description().comment_marks[0];
+    format!(
+        "{comment} {INCLUDE_MARK}, which will replace it.\n{}",
+        dialect.write_constants(constants)
+    )
+}
+
+pub fn is_made_include(files: &dyn FileSystem, path: &Path) -> bool {
+    let text = files.read_limited(path).unwrap_or_default();
+    String::from_utf8_lossy(&text).lines().next().is_some_and(|line| line.contains(INCLUDE_MARK))
 }
 
 fn not_made(rule: &AssetRule, failure: &Failure) -> FileError {
@@ -188,22 +255,7 @@ impl Files for FilesWithAssets<'_> {
     }
 
     fn constants(&self, path: &Path) -> Option<Result<Vec<(String, i64)>, FileError>> {
-        self.is_include(path).then(|| {
-            let (mut constants, mut owners) = (Vec::new(), HashMap::new());
-            for job in self.own_jobs() {
-                job.is_reported.set(true);
-                for (name, value) in self.outcome(job)?.constants_for(&job.rule.name) {
-                    if let Some(other) = owners.insert(name.clone(), &job.rule.name) {
-                        let own = &job.rule.name;
-                        return Err(FileError::Other(format!(
-                            "{other} and {own} both give {name}; rename one"
-                        )));
-                    }
-                    constants.push((name, value));
-                }
-            }
-            Ok(constants)
-        })
+        self.is_include(path).then(|| self.all_constants())
     }
 
     fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {

@@ -23,6 +23,7 @@ mod rules;
 mod settings;
 mod target;
 mod text;
+mod tune;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -34,6 +35,7 @@ use trap15_machine::{MachineOption, OptionValue};
 
 pub use build::{Build, BuildOptions};
 pub use conversion::ConversionEffect;
+pub use converted::{AssetFiles, is_made_include, made_include};
 pub use disk::read_disk;
 pub use encoding::LegacyEncoding;
 pub use examples::Example;
@@ -49,6 +51,7 @@ pub use target::Target;
 pub use text::{TextError, TextFile, TextFormat};
 pub use trap15_files::{MAX_FILE_SIZE, PROJECT_FILE, is_main_source, is_source};
 pub use trap15_machine::Format;
+pub use tune::tune_player;
 
 #[derive(Clone, Debug)]
 pub struct Project {
