@@ -79,34 +79,60 @@ pub fn choose_palette(pixels: &[Rgba], count: usize, has_halves: bool) -> Vec<Rg
         bins[usize::from(colour::to_amiga(pixel))].add(pixel, 1);
     }
     let points: Vec<_> = bins.iter().filter_map(|bin| Some((bin.mean()?, bin.count))).collect();
-    let halved = |colour: Rgba| colour.map(|level| level / 2);
+    let error = |palette: &Vec<Rgba>| -> u64 {
+        let shown = with_halves(palette, has_halves);
+        let gap = |point| shown.iter().map(|&it| distance(it, point)).min().unwrap_or(0);
+        points.iter().map(|&(point, count)| count * u64::from(gap(point))).sum()
+    };
+    // Counting on the halves from the start misleads where few pixels are near any.
+    let starts = [has_halves].into_iter().chain(has_halves.then_some(false));
+    let palettes = starts
+        .map(|counts_halves| settle(spread(&points, count, counts_halves), &points, has_halves));
+    let mut palette = palettes.min_by_key(error).unwrap_or_default();
+    palette.sort_by_key(|&colour| (brightness(colour), colour));
+    palette
+}
 
-    // Each new colour goes where it mends the most, and then all settle among their pixels.
+fn halved(colour: Rgba) -> Rgba {
+    colour.map(|level| level / 2)
+}
+
+fn with_halves(palette: &[Rgba], has_halves: bool) -> Vec<Rgba> {
+    let halves = palette.iter().filter(|_| has_halves).map(|&colour| halved(colour));
+    palette.iter().copied().chain(halves).collect()
+}
+
+/// Each new colour goes where it mends the most. A point is a colour and its number of pixels.
+fn spread(points: &[(Rgba, u64)], count: usize, has_halves: bool) -> Vec<Rgba> {
     let (mut palette, mut gaps) = (Vec::new(), vec![1 << 20; points.len()]);
     while palette.len() < count {
         let need = |&(&(_, count), &gap): &(&(Rgba, u64), &u32)| count.isqrt() * u64::from(gap);
         let neediest = points.iter().zip(&gaps).max_by_key(need).filter(|point| need(point) > 0);
         let Some((&(new, _), _)) = neediest else { break };
-        for (gap, &(point, _)) in gaps.iter_mut().zip(&points) {
+        for (gap, &(point, _)) in gaps.iter_mut().zip(points) {
             let half = if has_halves { distance(halved(new), point) } else { u32::MAX };
             *gap = distance(new, point).min(half).min(*gap);
         }
         palette.push(new);
     }
+    palette
+}
+
+/// Moves each colour to the middle of the points that are nearest to it.
+fn settle(mut palette: Vec<Rgba>, points: &[(Rgba, u64)], has_halves: bool) -> Vec<Rgba> {
     for _ in 0..REFINEMENTS {
-        let halves = palette.iter().filter(|_| has_halves).map(|&colour| halved(colour));
-        let shown: Vec<_> = palette.iter().copied().chain(halves).collect();
+        let shown = with_halves(&palette, has_halves);
         let mut clusters = vec![Cluster::default(); palette.len()];
         for &(point, count) in points.iter().filter(|_| !palette.is_empty()) {
             let index = nearest(&shown, point);
             let is_half = index >= palette.len();
             let full = if is_half { point.map(|level| level.saturating_mul(2)) } else { point };
-            clusters[index % palette.len()].add(full, count);
+            // A half moves half as far, so its squared error counts a quarter.
+            clusters[index % palette.len()].add(full, if is_half { count } else { 4 * count });
         }
         for (colour, cluster) in palette.iter_mut().zip(clusters) {
             *colour = cluster.mean().unwrap_or(*colour);
         }
     }
-    palette.sort_by_key(|&colour| (brightness(colour), colour));
     palette
 }

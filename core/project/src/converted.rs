@@ -24,6 +24,7 @@ const INCLUDE_MARK: &str = "Made by trap15 convert";
 const MOST_BYTES: usize = 512 << 20;
 
 type Outcome = Result<Arc<Converted>, FileError>;
+type Read = Result<Arc<[u8]>, String>;
 
 /// A rule, and what has come of it in this build.
 struct Job<'a> {
@@ -41,7 +42,7 @@ pub(crate) struct FilesWithAssets<'a> {
     jobs: Vec<Job<'a>>,
     /// Which job makes each file. Where rules share a name, it is that of the project's target.
     by_path: HashMap<String, usize>,
-    read: RefCell<HashMap<String, Result<Arc<[u8]>, String>>>,
+    read: RefCell<HashMap<String, Read>>,
     bytes_made: Cell<usize>,
 }
 
@@ -92,7 +93,7 @@ impl<'a> FilesWithAssets<'a> {
     }
 
     /// Each file is read once, however many rules use it.
-    fn read_source(&self, name: &str) -> Result<Arc<[u8]>, String> {
+    fn read_source(&self, name: &str) -> Read {
         let read = || {
             let path = self.root.readable(name).map_err(|refusal| refusal.to_string())?;
             self.plain.input(&path).map_err(|why| why.to_string())

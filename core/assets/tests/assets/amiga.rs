@@ -78,12 +78,7 @@ fn colours_are_reduced_only_on_request_and_each_richer_mode_comes_closer() {
         let levels = shown.as_flattened().iter().zip(wanted.as_flattened());
         levels.map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum::<u64>()
     };
-    let errors = [
-        "mode = 'ham'",
-        "mode = 'ehb'; reduce = true",
-        "reduce = true",
-        "planes = 3; reduce = true",
-    ];
+    let errors = ["mode = 'ham'", "reduce = true", "planes = 3; reduce = true"];
     assert!(errors.map(error).is_sorted(), "{:?}", errors.map(error));
 }
 

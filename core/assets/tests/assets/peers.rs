@@ -1,4 +1,5 @@
 //! Comparisons with programs and files that the user gives.
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "a peer is outside")]
 
 use std::path::Path;
 use std::process::Command;
