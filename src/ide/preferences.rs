@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use super::store::{self, Store};
 use trap15_debugger::{HintSettings, ReloadMode};
@@ -63,8 +64,22 @@ impl Preferences {
         preferences
     }
 
-    pub fn save(&self, store: &Store) {
-        store.save(Path::new(FILE), self.clone());
+    /// Stores only what differs from `before`, so that another window's changes stay.
+    pub fn save_changes(&self, before: &Self, store: &Store) {
+        let latest = self.recent.first().filter(|_| self.recent != before.recent).cloned();
+        let without_recent = |all: &Self| json!(Self { recent: Vec::new(), ..all.clone() });
+        let (old, new) = (without_recent(before), without_recent(self));
+        store.update(Path::new(FILE), move |stored| {
+            copy_changes(&old, &new, stored);
+            let Some(main) = &latest else { return };
+            let recent = stored.get("recent").and_then(|list| Vec::deserialize(list).ok());
+            let mut shared = Self { recent: recent.unwrap_or_default(), ..Self::default() };
+            shared.note_recent(main);
+            // A path that is not Unicode cannot be stored.
+            if let Ok(list) = serde_json::to_value(shared.recent) {
+                stored.insert("recent".into(), list);
+            }
+        });
     }
 
     pub fn set_zoom(&mut self, zoom: f32) {
@@ -75,5 +90,19 @@ impl Preferences {
         self.recent.retain(|path| path != main);
         self.recent.insert(0, main.to_owned());
         self.recent.truncate(RECENT_PROJECTS);
+    }
+}
+
+/// Does to `stored` what has been done to make the object `new` of `old`, field by field.
+fn copy_changes(old: &Value, new: &Value, stored: &mut Map<String, Value>) {
+    stored.retain(|key, _| old.get(key).is_none() || new.get(key).is_some());
+    for (key, value) in new.as_object().into_iter().flatten() {
+        match stored.get_mut(key) {
+            _ if old.get(key) == Some(value) => {}
+            Some(Value::Object(fields)) if value.is_object() => {
+                copy_changes(&old[key], value, fields)
+            }
+            _ => drop(stored.insert(key.clone(), value.clone())),
+        }
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use trap15_files::{FileSystem, SharedFiles, has_extension};
 
@@ -34,7 +35,23 @@ struct Versioned<T> {
 enum Change {
     /// The bytes are made in the background.
     Write(Box<dyn Fn() -> serde_json::Result<Vec<u8>> + Send>),
+    /// Edits of whatever the file holds when it is written.
+    Update(Vec<Edit>),
     Remove,
+}
+
+type Edit = Box<dyn Fn(&mut Map<String, Value>) + Send>;
+
+impl Change {
+    /// What has to be done for `earlier` and then this.
+    fn after(self, earlier: Option<Self>) -> Self {
+        match (earlier, self) {
+            (Some(Self::Update(first)), Self::Update(next)) => {
+                Self::Update(first.into_iter().chain(next).collect())
+            }
+            (_, latest) => latest,
+        }
+    }
 }
 
 /// Writes in the background, so that typing never waits for the disk.
@@ -92,13 +109,20 @@ impl Store {
         self.enqueue(name, Change::Write(Box::new(move || serde_json::to_vec_pretty(&file))));
     }
 
+    /// For a file that other windows write too.
+    pub fn update(&self, name: &Path, edit: impl Fn(&mut Map<String, Value>) + Send + 'static) {
+        self.enqueue(name, Change::Update(vec![Box::new(edit)]));
+    }
+
     pub fn remove(&self, name: &Path) {
         self.enqueue(name, Change::Remove);
     }
 
     fn enqueue(&self, name: &Path, change: Change) {
         let mut queue = self.writer.queue();
-        queue.changes.insert(self.path_of(name), change);
+        let path = self.path_of(name);
+        let change = change.after(queue.changes.remove(&path));
+        queue.changes.insert(path, change);
         if std::mem::replace(&mut queue.has_job, true) {
             return;
         }
@@ -154,7 +178,12 @@ impl Writer {
         for (path, change) in batch {
             if let Err(error) = self.apply(&path, &change) {
                 failure = Some(format!("{}: {error}", path.parent().unwrap_or(&path).display()));
-                self.queue().changes.entry(path).or_insert(change);
+                let changes = &mut self.queue().changes;
+                let change = match changes.remove(&path) {
+                    Some(newer) => newer.after(Some(change)),
+                    None => change,
+                };
+                changes.insert(path, change);
             }
         }
         if std::mem::replace(&mut self.queue().failure, failure.clone()) != failure {
@@ -163,10 +192,17 @@ impl Writer {
     }
 
     fn apply(&self, path: &Path, change: &Change) -> io::Result<()> {
+        let write = |bytes: &[u8]| {
+            self.files.create_folder(path.parent().unwrap_or(path))?;
+            self.files.save(path, bytes)
+        };
         match change {
-            Change::Write(bytes) => {
-                self.files.create_folder(path.parent().unwrap_or(path))?;
-                self.files.save(path, &bytes()?)
+            Change::Write(bytes) => write(&bytes()?),
+            Change::Update(edits) => {
+                let mut fields: Map<_, _> = read(&*self.files, path).unwrap_or_default();
+                edits.iter().for_each(|edit| edit(&mut fields));
+                fields.entry("version").or_insert(FORMAT_VERSION.into());
+                write(&serde_json::to_vec_pretty(&fields)?)
             }
             Change::Remove if self.files.exists(path) => self.files.remove(path),
             Change::Remove => Ok(()),

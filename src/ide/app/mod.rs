@@ -101,8 +101,17 @@ impl Ide {
             self.preferences.note_recent(&workspace.model.project.main);
         }
         if self.preferences != self.stored_preferences {
-            self.preferences.save(&self.store);
+            self.preferences.save_changes(&self.stored_preferences, &self.store);
             self.stored_preferences = self.preferences.clone();
+        }
+    }
+
+    fn take_recent_of_other_windows(&mut self) {
+        self.store_now();
+        let stored = Preferences::load(&**self.host.files(), &self.host.folders().data);
+        if !stored.recent.is_empty() {
+            self.preferences.recent.clone_from(&stored.recent);
+            self.stored_preferences.recent = stored.recent;
         }
     }
 
@@ -276,6 +285,7 @@ impl Ide {
         let preferences = &mut self.preferences;
         match action {
             AppAction::Gallery => {
+                self.take_recent_of_other_windows();
                 self.gallery = Some(Gallery::new());
             }
             AppAction::Open | AppAction::OpenPath => {
