@@ -47,6 +47,8 @@ pub struct Ide {
     changed_at: Option<f64>,
     title: String,
     is_quitting: bool,
+    /// Whether the window's first size has been compared with the monitor's.
+    is_fitted: bool,
     /// In a course page, which has no room for the menus.
     is_embedded: bool,
 }
@@ -80,6 +82,7 @@ impl Ide {
             changed_at: Some(0.0),
             title: String::new(),
             is_quitting: false,
+            is_fitted: false,
             is_embedded: false,
         };
         match (file, last) {

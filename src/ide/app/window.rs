@@ -10,6 +10,10 @@ use super::questions::Leaving;
 /// How long a change to the layout, the tabs or the settings may wait to be stored.
 const STORE_AFTER: Duration = Duration::from_millis(400);
 
+/// The height of a title bar and a task bar. A window that opens with less room than this to spare
+/// is maximised, since only the system knows what is left of the monitor.
+const DESKTOP_BARS: f32 = 64.0;
+
 impl Ide {
     /// Keeps the window's title, answers its close button, and stores what has changed.
     pub(super) fn follow_window(&mut self) {
@@ -33,6 +37,12 @@ impl Ide {
                 context.send_viewport_cmd(ViewportCommand::CancelClose);
                 context.request_repaint();
             }
+        }
+        if let Some((monitor, rect)) = window.monitor_size.zip(window.inner_rect)
+            && !std::mem::replace(&mut self.is_fitted, true)
+            && (rect.width() > monitor.x || rect.height() + DESKTOP_BARS > monitor.y)
+        {
+            context.send_viewport_cmd(ViewportCommand::Maximized(true));
         }
         if window.fullscreen != Some(true) {
             self.preferences.maximized = window.maximized == Some(true);
