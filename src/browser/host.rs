@@ -164,6 +164,11 @@ impl IdeHost for BrowserHost {
         }
     }
 
+    fn import_files(&self) -> bool {
+        page().import_files(true);
+        true
+    }
+
     fn accepts_dropped_files(&self) -> bool {
         true
     }

@@ -50,6 +50,9 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileAction {
     New,
+    NewFolder,
+    AddFile,
+    OpenData,
     Save,
     SaveAs,
     SaveAll,
@@ -168,8 +171,12 @@ pub const MENUS: &[Menu] = menus! {
         {
             App(AppAction::Gallery) "New project or example…" [HOME] CTRL_SHIFT+N;
             File(FileAction::New) "New file…" [NEW_FILE] CTRL+N;
+            File(FileAction::NewFolder) "New folder…" [FOLDER];
+            File(FileAction::AddFile) "Add a file…" [ADD];
+        } {
             App(AppAction::Open) "Open…" [FOLDER_OPEN] CTRL+O;
             App(AppAction::OpenPath) "Open a typed path…" CTRL_ALT+O;
+            File(FileAction::OpenData) "Open data…" [MEMORY];
         } {
             File(FileAction::Save) "Save" [SAVE] CTRL+S;
             File(FileAction::SaveAs) "Save as…" CTRL_SHIFT+S;

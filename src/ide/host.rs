@@ -64,6 +64,12 @@ pub trait IdeHost {
     /// Shows a file or folder in the program that the system has for it.
     fn open_externally(&self, path: &Path);
 
+    /// Has the user pick files to copy into the open project, if [`Self::choose_file`] cannot reach
+    /// their computer. Returns whether it does.
+    fn import_files(&self) -> bool {
+        false
+    }
+
     /// Whether a file that is dropped on the window arrives.
     fn accepts_dropped_files(&self) -> bool;
 }

@@ -19,6 +19,8 @@ pub enum Request {
     /// By its [`super::layout::Tab::number`].
     CloseTab(u64),
     MakeMain(PathBuf),
+    /// To this folder of the project. The user is asked for a name or a file.
+    Add(Addition, PathBuf),
     /// A file or folder of the tree. The user is asked first.
     RenameEntry(PathBuf),
     DeleteEntry(PathBuf),
@@ -36,6 +38,14 @@ pub enum Request {
     Show(Pane),
     SetTarget(Target),
     SetSpeed(Speed),
+    SetStatus(StatusMessage),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addition {
+    NewFile,
+    NewFolder,
+    ExistingFile,
 }
 
 impl From<Action> for Request {

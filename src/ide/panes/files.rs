@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{RichText, Ui};
 
-use crate::ide::actions::{Action, FileAction};
 use crate::ide::documents::{Document, Documents};
 use crate::ide::folders::{self, FolderEntry};
-use crate::ide::request::Request;
+use crate::ide::request::{Addition, Request};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets::{self, ListRow};
 use trap15_files::FileSystem;
@@ -35,6 +34,12 @@ impl FileTree {
         }
     }
 
+    /// Opens the folders that `path` is in.
+    pub fn reveal(&mut self, path: &Path, project: &Project) {
+        let around = path.ancestors().skip(1).filter(|it| it.starts_with(project.folder()));
+        self.expanded.extend(around.filter(|it| *it != project.folder()).map(Path::to_owned));
+    }
+
     /// The folders whose entries are listed, apart from the root.
     pub fn open_folders(&self) -> impl Iterator<Item = &PathBuf> {
         self.expanded.iter()
@@ -56,6 +61,12 @@ impl FileTree {
             );
         }
         let (palette, mut toggled) = (theme::palette(ui), None);
+        // The room under the last row stands for the project's own folder.
+        let below = ui
+            .max_rect()
+            .with_min_y(ui.cursor().top() + self.rows.len() as f32 * widgets::ROW_HEIGHT);
+        ui.interact(below, ui.scope_id().with("below"), egui::Sense::CLICK)
+            .context_menu(|ui| additions(ui, project.folder(), requests));
         widgets::list(ui, self.rows.len(), |ui, index| {
             let (depth, entry) = &self.rows[index];
             let is_main = entry.path == project.main;
@@ -72,7 +83,7 @@ impl FileTree {
                 row.detail(if is_unsaved { "•" } else { "" }).selected(active == Some(&entry.path));
             let response = row.show(ui);
             let response = if is_main {
-                response.on_hover_text("The main file, which F9 runs")
+                response.on_hover_text("The main file, which is the one that runs")
             } else {
                 response
             };
@@ -92,13 +103,24 @@ impl FileTree {
     }
 }
 
+fn additions(ui: &mut Ui, folder: &Path, requests: &mut Vec<Request>) {
+    for (title, addition) in [
+        ("New file…", Addition::NewFile),
+        ("New folder…", Addition::NewFolder),
+        ("Add a file…", Addition::ExistingFile),
+    ] {
+        if ui.button(title).clicked() {
+            requests.push(Request::Add(addition, folder.to_owned()));
+        }
+    }
+}
+
 fn menu(ui: &mut Ui, entry: &FolderEntry, main: &Path, requests: &mut Vec<Request>) {
     if !entry.is_folder && entry.path != main && ui.button("Make this the main file").clicked() {
         requests.push(Request::MakeMain(entry.path.clone()));
     }
-    if ui.button("New file…").clicked() {
-        requests.push(Action::File(FileAction::New).into());
-    }
+    let folder = entry.path.parent().filter(|_| !entry.is_folder).unwrap_or(&entry.path);
+    additions(ui, folder, requests);
     if ui.button("Rename…").clicked() {
         requests.push(Request::RenameEntry(entry.path.clone()));
     }
@@ -110,7 +132,6 @@ fn menu(ui: &mut Ui, entry: &FolderEntry, main: &Path, requests: &mut Vec<Reques
         ui.ctx().copy_text(entry.path.display().to_string());
     }
     if ui.button("Show the folder").clicked() {
-        let folder = entry.path.parent().filter(|_| !entry.is_folder);
-        requests.push(Request::OpenExternally(folder.unwrap_or(&entry.path).to_owned()));
+        requests.push(Request::OpenExternally(folder.to_owned()));
     }
 }

@@ -24,9 +24,9 @@ impl Renamed {
 
 impl OpenProject {
     /// Makes an empty file, which will be saved in the format of the main one.
-    pub fn create_file(&mut self, name: &str) -> Result<PathBuf> {
+    pub fn create_file(&mut self, folder: &Path, name: &str) -> Result<PathBuf> {
         let files = self.host.files();
-        let path = files.resolve(self.project.folder(), name)?;
+        let path = files.resolve(folder, name)?;
         files.create_folder(path.parent().unwrap_or(&path))?;
         files.create_new(&path)?;
         let path = files.real_path(&path);
@@ -39,6 +39,28 @@ impl OpenProject {
                 DiskState::Unchanged,
             );
         }
+        Ok(path)
+    }
+
+    pub fn create_folder(&self, parent: &Path, name: &str) -> Result<PathBuf> {
+        let path = self.unused_path(parent, name)?;
+        self.host.files().create_folder(&path)?;
+        Ok(path)
+    }
+
+    /// Copies a file from anywhere into one of the project's folders, where it replaces nothing.
+    pub fn copy_into(&self, folder: &Path, original: &Path) -> Result<PathBuf> {
+        let (files, copy) =
+            (self.host.files(), self.unused_path(folder, &folders::file_name(original))?);
+        files.write_if_missing(&copy, &files.read_limited(original)?)?;
+        Ok(copy)
+    }
+
+    /// Names that differ only in letter case are one name here too.
+    fn unused_path(&self, folder: &Path, name: &str) -> Result<PathBuf> {
+        let files = self.host.files();
+        let path = files.resolve(folder, name)?;
+        ensure!(!files.exists(&path), "{} is already there", folders::file_name(&path));
         Ok(path)
     }
 

@@ -13,13 +13,13 @@ use trap15_project::{Format, PROJECT_FILE, Project};
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
 use crate::ide::actions::FileAction;
-use crate::ide::dialogs::{Field, Picker};
+use crate::ide::dialogs::Picker;
 use crate::ide::documents::Document;
 use crate::ide::host::FileRequest;
 use crate::ide::layout::Pane;
 use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
-use crate::ide::request::Request;
+use crate::ide::request::{Addition, Request};
 use crate::ide::run::AfterStart;
 use crate::ide::{folders, widgets};
 
@@ -182,16 +182,14 @@ impl Workspace {
 
     pub(super) fn file_action(&mut self, action: FileAction, preferences: &Preferences) {
         let active = self.tabs.active.clone().unwrap_or_default();
+        let folder = self.model.project.folder().to_owned();
         match action {
-            FileAction::New => {
-                let project = &self.model.project;
-                let extension = project.main.extension().filter(|_| project.format.is_none());
-                let usual = *project.dialect.description().extensions.first().unwrap_or(&"asm");
-                let name = format!(
-                    "new.{}",
-                    extension.map_or(usual.into(), |found| found.to_string_lossy())
-                );
-                self.prompt = Some(Prompt::NewFile(Field::new(name)));
+            FileAction::New => self.offer_addition(Addition::NewFile, folder, preferences),
+            FileAction::NewFolder => self.offer_addition(Addition::NewFolder, folder, preferences),
+            FileAction::AddFile => self.offer_addition(Addition::ExistingFile, folder, preferences),
+            FileAction::OpenData => {
+                let request = FileRequest::open("Open data in S-records", &folder);
+                self.pick(request, Purpose::OpenData, preferences);
             }
             FileAction::Save => drop(self.save(&active, None)),
             FileAction::SaveAll => drop(self.save_all()),

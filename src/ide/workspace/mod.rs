@@ -1,6 +1,7 @@
 //! The window of an open project: its tabs, panes and prompts. It joins the project
 //! ([`OpenProject`]) to the run ([`RunController`]), and carries out the user's requests on them.
 
+mod additions;
 mod choosers;
 mod files;
 mod navigation;

@@ -31,7 +31,9 @@ pub(super) enum Prompt {
         path: PathBuf,
         then: AfterStart,
     },
-    NewFile(Field),
+    /// Each with the folder that it goes in.
+    NewFile(PathBuf, Field),
+    NewFolder(PathBuf, Field),
     RenameEntry(PathBuf, Field),
     DeleteEntry(PathBuf),
     /// With the reason why it could not be moved there.
@@ -47,6 +49,8 @@ pub(super) enum Purpose {
     SaveAs(PathBuf),
     Export(ExportKind),
     LoadState,
+    OpenData,
+    CopyInto(PathBuf),
     /// For the drive with this index.
     Disk(u8),
     FromSession(Content),
@@ -119,11 +123,19 @@ impl Workspace {
                     },
                 )
             }
-            Prompt::NewFile(field) => {
-                let place = format!("In {}", self.model.project.folder().display());
+            Prompt::NewFile(folder, field) => {
+                let place = format!("In {}", folder.display());
                 on(ask_name(context, "New file", &place, field, "Create"), |name| {
-                    let created = self.model.create_file(&name).map(|path| self.open_tab(&path));
-                    self.report_failure(format!("Cannot create {name}"), created);
+                    let created = self.model.create_file(folder, &name);
+                    created.iter().for_each(|path| self.open_tab(path));
+                    self.follow_addition(&name, created);
+                })
+            }
+            Prompt::NewFolder(folder, field) => {
+                let place = format!("In {}", folder.display());
+                on(ask_name(context, "New folder", &place, field, "Create"), |name| {
+                    let created = self.model.create_folder(folder, &name);
+                    self.follow_addition(&name, created);
                 })
             }
             Prompt::RenameEntry(path, field) => {
@@ -212,6 +224,14 @@ impl Workspace {
                     session.program().build.outputs().write(&path, &bytes)?;
                     Ok(format!("Saved {}", path.display()))
                 });
+            }
+            Purpose::OpenData => {
+                let opened = self.open_data(real);
+                self.report_failure(format!("Cannot load {}", folders::file_name(&path)), opened);
+            }
+            Purpose::CopyInto(folder) => {
+                let copied = self.model.copy_into(folder, &path);
+                self.follow_addition(&folders::file_name(&path), copied);
             }
             Purpose::LoadState => self.load_state(real),
             Purpose::Disk(drive) => self.change_disk(*drive, Some(real)),

@@ -19,6 +19,10 @@ impl Workspace {
         match action {
             Action::App(AppAction::Quit) => cfg!(not(target_family = "wasm")),
             Action::App(_) => true,
+            Action::Edit(EditAction::Format) => self.project_to_format().is_some(),
+            Action::File(FileAction::OpenData) => {
+                self.model.project.target.description().loads_data_files
+            }
             Action::Edit(_)
             | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)
             | Action::Go(GoAction::Definition | GoAction::Uses | GoAction::Rename)
