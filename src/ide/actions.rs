@@ -3,9 +3,11 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::keymap::{self, KeyMap};
 use super::theme::icon;
 use super::widgets;
 
+/// The user's own keys are stored under the names of the variants, so keep those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     App(AppAction),
@@ -29,6 +31,8 @@ pub enum AppAction {
     ZoomIn,
     ZoomOut,
     ZoomReset,
+    LargerText,
+    SmallerText,
     ToggleListing,
     ToggleSound,
     ToggleManual,
@@ -85,6 +89,13 @@ pub enum EditAction {
     NudgeRight,
     NudgeLeft,
     Duplicate,
+    MoveUp,
+    MoveDown,
+    Format,
+    Fold,
+    Unfold,
+    FoldAll,
+    UnfoldAll,
     Complete,
 }
 
@@ -147,6 +158,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+const ALT_SHIFT: Modifiers = ALT.plus(SHIFT);
 const CTRL_ALT: Modifiers = CTRL.plus(ALT);
 /// The Control key itself, where macOS keeps the same keys with Command for its own use.
 const CONTROL: Modifiers = Modifiers::CTRL;
@@ -218,6 +230,9 @@ pub const MENUS: &[Menu] = menus! {
             Edit(EditAction::NudgeRight) "Indent by one space" CTRL_SHIFT+Period;
             Edit(EditAction::NudgeLeft) "Outdent by one space" CTRL_SHIFT+Comma;
             Edit(EditAction::Duplicate) "Duplicate lines" CTRL+D;
+            Edit(EditAction::MoveUp) "Move lines up" [UP] ALT+ArrowUp;
+            Edit(EditAction::MoveDown) "Move lines down" [DOWN] ALT+ArrowDown;
+            Edit(EditAction::Format) "Format the file or selection" CTRL_ALT+F ALT_SHIFT+F;
         } {
             Edit(EditAction::Complete) "Complete the word" CONTROL+Space;
             Go(GoAction::Rename) "Rename symbol…" [EDIT] NONE+F2;
@@ -280,6 +295,13 @@ pub const MENUS: &[Menu] = menus! {
             App(AppAction::ZoomIn) "Zoom in" CTRL+Plus CTRL+Equals CTRL_SHIFT+Plus;
             App(AppAction::ZoomOut) "Zoom out" CTRL+Minus;
             App(AppAction::ZoomReset) "Actual size" CTRL+Num0;
+            App(AppAction::LargerText) "Larger source text";
+            App(AppAction::SmallerText) "Smaller source text";
+        } {
+            Edit(EditAction::Fold) "Fold" CTRL_SHIFT+OpenBracket CTRL_SHIFT+OpenCurlyBracket;
+            Edit(EditAction::Unfold) "Unfold" CTRL_SHIFT+CloseBracket CTRL_SHIFT+CloseCurlyBracket;
+            Edit(EditAction::FoldAll) "Fold all";
+            Edit(EditAction::UnfoldAll) "Unfold all";
         } {
             Go(GoAction::ResetLayout) "Reset the layout";
         }
@@ -317,11 +339,28 @@ impl Action {
     pub fn entry(self) -> &'static Entry {
         entries().find(|entry| entry.action == self).expect("every action is in a menu")
     }
+
+    /// Its key, or its title if it has none, for a sentence that tells the user what to press.
+    pub fn key_name(self, context: &Context) -> String {
+        let entry = self.entry();
+        Some(entry.shortcut(context))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| entry.title.into())
+    }
 }
 
 impl Entry {
-    /// The keys that work on this host. The first is the one that menus show.
-    pub fn keys(&self) -> &'static [KeyboardShortcut] {
+    pub fn stored_name(&self) -> String {
+        format!("{:?}", self.action)
+    }
+
+    /// Whether the system, and not this table, decides which keys it has.
+    pub fn has_fixed_keys(&self) -> bool {
+        matches!(self.action, Action::Edit(EditAction::Cut | EditAction::Copy | EditAction::Paste))
+    }
+
+    /// The keys that work on this host, unless the user has chosen others.
+    pub fn usual_keys(&self) -> &'static [KeyboardShortcut] {
         let replaced = BROWSER_KEYS.iter().find(|(action, _)| *action == self.action);
         replaced
             .filter(|_| cfg!(target_family = "wasm"))
@@ -330,7 +369,8 @@ impl Entry {
 
     /// The first of its keys as the user would write it, or nothing.
     pub fn shortcut(&self, context: &Context) -> String {
-        let Some(keys) = self.keys().first() else { return String::new() };
+        let map = KeyMap::of(context);
+        let Some(keys) = map.keys(self).first() else { return String::new() };
         let (text, key) = (context.format_shortcut(keys), keys.logical_key);
         // Punctuation reads better as itself than by its name.
         if key.symbol_or_name().is_ascii() {
@@ -373,6 +413,8 @@ pub struct Shortcuts {
 impl Shortcuts {
     /// Takes the first shortcut that is `allowed` out of this frame's events.
     pub fn take(&mut self, context: &Context, allowed: impl Fn(Action) -> bool) -> Option<Action> {
+        let map = KeyMap::of(context);
+        let action_for = |event: &Event, held| action_for(event, held, &map);
         let action = context.input_mut(|input| {
             input.events.splice(..0, self.waiting.drain(..));
             let (index, action) = input.events.iter().enumerate().find_map(|(index, event)| {
@@ -395,17 +437,15 @@ impl Shortcuts {
     }
 }
 
-fn action_for(event: &Event, held: Modifiers) -> Option<Action> {
+fn action_for(event: &Event, held: Modifiers, map: &KeyMap) -> Option<Action> {
     let (key, modifiers) = match *event {
         Event::Key { key, pressed: true, modifiers, .. } => (key, modifiers),
         // The window reports every Ctrl+C as a copy, whatever else is held.
         Event::Copy if held.alt => (Key::C, held),
         _ => return None,
     };
-    let is_pressed = |keys: &KeyboardShortcut| {
-        keys.logical_key == key && modifiers.matches_exact(keys.modifiers)
-    };
-    entries().find(|entry| entry.keys().iter().any(is_pressed)).map(|entry| entry.action)
+    let is_pressed = |keys| keymap::is_same(keys, &KeyboardShortcut::new(modifiers, key));
+    entries().find(|entry| map.keys(entry).iter().any(is_pressed)).map(|entry| entry.action)
 }
 
 #[cfg(test)]
@@ -415,10 +455,10 @@ mod tests {
     #[test]
     fn no_keys_and_no_title_are_used_twice() {
         let in_browsers = BROWSER_KEYS.iter().flat_map(|(_, keys)| *keys);
-        let keys: Vec<_> = entries().flat_map(Entry::keys).chain(in_browsers).collect();
+        let keys: Vec<_> = entries().flat_map(Entry::usual_keys).chain(in_browsers).collect();
         for entry in entries() {
             assert_eq!(entries().filter(|other| other.title == entry.title).count(), 1);
-            for own in entry.keys() {
+            for own in entry.usual_keys() {
                 assert_eq!(keys.iter().filter(|keys| **keys == own).count(), 1, "{}", entry.title);
             }
         }

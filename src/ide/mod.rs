@@ -18,6 +18,7 @@ mod folders;
 mod gallery;
 pub mod gamepads;
 pub mod host;
+mod keymap;
 mod layout;
 mod logo;
 mod manual;

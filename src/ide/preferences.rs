@@ -1,12 +1,15 @@
 //! The user's settings that hold for every project.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::keymap::KeyMap;
 use super::store::{self, Store};
+use super::theme::CODE_SIZE;
 use trap15_debugger::{HintSettings, ReloadMode};
 use trap15_files::FileSystem;
 
@@ -18,6 +21,10 @@ const RECENT_PROJECTS: usize = 10;
 pub struct Preferences {
     pub theme: ThemePreference,
     pub zoom: f32,
+    /// Of source text, in points.
+    pub font_size: f32,
+    #[serde(deserialize_with = "store::or_default")]
+    pub keys: KeyMap,
     /// Whether the gutter shows what each line assembled to.
     pub listing: bool,
     /// Whether completions appear without being asked for.
@@ -42,6 +49,8 @@ impl Default for Preferences {
         Self {
             theme: ThemePreference::System,
             zoom: 1.0,
+            font_size: CODE_SIZE,
+            keys: KeyMap::default(),
             listing: true,
             suggestions: true,
             reload: ReloadMode::default(),
@@ -58,9 +67,12 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    pub const FONT_SIZES: RangeInclusive<f32> = 9.0..=32.0;
+
     pub fn load(files: &dyn FileSystem, data_folder: &Path) -> Self {
         let mut preferences: Self = store::read(files, &data_folder.join(FILE)).unwrap_or_default();
         preferences.set_zoom(preferences.zoom);
+        preferences.set_font_size(preferences.font_size);
         preferences
     }
 
@@ -80,6 +92,10 @@ impl Preferences {
                 stored.insert("recent".into(), list);
             }
         });
+    }
+
+    pub fn set_font_size(&mut self, size: f32) {
+        self.font_size = size.round().clamp(*Self::FONT_SIZES.start(), *Self::FONT_SIZES.end());
     }
 
     pub fn set_zoom(&mut self, zoom: f32) {

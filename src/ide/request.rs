@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::actions::Action;
 use super::layout::Pane;
 use super::manual::LookUp;
+use super::status::StatusMessage;
 use trap15_debugger::{Location, Speed};
 use trap15_project::{LegacyEncoding, Target};
 

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use egui::emath::GuiRounding;
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin,
-    RichText, Shadow, Stroke, Style, TextStyle, Theme, Ui, vec2,
+    RichText, Shadow, Stroke, Style, TextFormat, TextStyle, Theme, Ui, Vec2, vec2,
 };
 use trap15_asm::TokenKind;
 
-/// The size of source text, in points.
-pub const CODE_SIZE: f32 = 12.5;
+/// The usual size of source text, in points.
+pub const CODE_SIZE: f32 = 13.0;
 /// The width of a character of the code font, over its size.
 pub const CODE_ADVANCE: f32 = 0.6;
 
@@ -171,6 +172,30 @@ pub fn guest_colour(pixel: u32) -> Color32 {
 
 pub fn code_font() -> FontId {
     FontId::monospace(CODE_SIZE)
+}
+
+/// Source text whose characters are a whole number of pixels apart, so that each is drawn as sharp
+/// as the first.
+#[derive(Clone, Copy, Debug)]
+pub struct CodeFont {
+    pub size: f32,
+    spacing: f32,
+    /// The width of a character and the height of a line.
+    pub cell: Vec2,
+}
+
+impl CodeFont {
+    pub fn new(ui: &Ui, size: f32) -> Self {
+        let on_pixels = |points: f32| points.round_to_pixels(ui.pixels_per_point());
+        let own_width = ui.fonts_mut(|fonts| fonts.glyph_width(&FontId::monospace(size), '0'));
+        let cell = vec2(on_pixels(own_width), on_pixels(size * 1.45));
+        Self { size, spacing: cell.x - own_width, cell }
+    }
+
+    pub fn format(self, colour: Color32) -> TextFormat {
+        let plain = TextFormat::simple(FontId::monospace(self.size), colour);
+        TextFormat { extra_letter_spacing: self.spacing, ..plain }
+    }
 }
 
 pub fn bold_font(size: f32) -> FontId {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use trap15::ide::text::{Buffer, Finder, Indent, Motion, Query, TabStops};
+use trap15_analysis::Language;
 use trap15_asm::Dialect;
 
 fn buffer(text: &str) -> Buffer {
@@ -39,7 +40,11 @@ fn a_new_line_is_indented_as_the_instructions_are() {
 fn the_lines_inside_a_block_comment_follow_edits() {
     let mut buffer = buffer(" nop\n rem\nwords\n erem\n rts\n");
     let inside = |buffer: &Buffer| -> Vec<usize> {
-        (0..5).filter(|&line| buffer.state_before(line, Dialect::Devpac).in_block_comment).collect()
+        (0..5)
+            .filter(|&line| {
+                buffer.state_before(line, Language::Assembly(Dialect::Devpac)).is_in_comment()
+            })
+            .collect()
     };
     assert_eq!(inside(&buffer), [2, 3]);
     buffer.replace(1..4, "rem");

@@ -238,7 +238,7 @@ impl Window {
 
     /// Where a line and a column, counted from 1, are shown while the editor is not scrolled.
     pub fn place_of(&self, line: usize, column: usize) -> Pos2 {
-        self.find("Text of ").rect().min + vec2(4.0 + 7.5 * column as f32, 19.0 * line as f32 - 5.0)
+        self.find("Text of ").rect().min + vec2(4.0 + 8.0 * column as f32, 19.0 * line as f32 - 5.0)
     }
 
     pub fn margin_of(&self, line: usize) -> Pos2 {

@@ -122,6 +122,7 @@ impl Ide {
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         context.set_theme(self.preferences.theme);
+        self.preferences.keys.install(&context);
         context.set_zoom_factor(self.preferences.zoom);
         if !context.fonts(|fonts| fonts.families().contains(&theme::bold_font(0.0).family)) {
             // Fonts that were installed during a frame come with the next.
@@ -324,6 +325,8 @@ impl Ide {
             AppAction::ZoomIn => preferences.set_zoom(preferences.zoom + 0.1),
             AppAction::ZoomOut => preferences.set_zoom(preferences.zoom - 0.1),
             AppAction::ZoomReset => preferences.set_zoom(1.0),
+            AppAction::LargerText => preferences.set_font_size(preferences.font_size + 1.0),
+            AppAction::SmallerText => preferences.set_font_size(preferences.font_size - 1.0),
             AppAction::ToggleListing => preferences.listing ^= true,
             AppAction::ToggleSound => preferences.muted ^= true,
             AppAction::ToggleManual => self.manual.is_open ^= true,
@@ -331,7 +334,7 @@ impl Ide {
             AppAction::ScriptFunctions => {
                 self.manual.look_up(LookUp::Link(pages::SCRIPT_FUNCTIONS))
             }
-            AppAction::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            AppAction::Shortcuts => self.dialog = Some(Dialog::Keys(Default::default())),
             AppAction::About => self.dialog = Some(Dialog::About),
         }
     }

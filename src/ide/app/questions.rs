@@ -9,7 +9,7 @@ use super::Ide;
 use super::opening::Opening;
 use crate::ide::actions::AppAction;
 use crate::ide::dialogs::{
-    self, Choice, CommandPalette, Field, Picker, ProjectSettings, SettingsRequest,
+    self, Choice, CommandPalette, Field, KeysDialog, Picker, ProjectSettings, SettingsRequest,
 };
 use crate::ide::gallery::Template;
 use crate::ide::host::FileRequest;
@@ -34,7 +34,7 @@ pub(super) enum Dialog {
     Settings(Option<Box<Choices>>),
     AddFile(Picker, SettingsRequest),
     Unsaved(Leaving),
-    Shortcuts,
+    Keys(KeysDialog),
     About,
 }
 
@@ -90,7 +90,7 @@ impl Ide {
         let context = &self.context.clone();
         match dialog {
             Dialog::Message { title, text } => dialogs::tell(context, title, text).map(drop),
-            Dialog::Shortcuts => dialogs::shortcuts(context).map(drop),
+            Dialog::Keys(keys) => keys.show(context, &mut self.preferences.keys).map(drop),
             Dialog::About => dialogs::about(context).map(drop),
             Dialog::Open(picker) => {
                 picker.show(context).map(|path| requests.extend(path.map(Request::Open)))

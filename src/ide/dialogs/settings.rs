@@ -98,6 +98,10 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
         (ThemePreference::Light, "Light"),
     ];
     choice(ui, "Theme", &mut preferences.theme, &themes);
+    row(ui, "Size of source text", |ui| {
+        let size = egui::Slider::new(&mut preferences.font_size, Preferences::FONT_SIZES);
+        ui.add(size.step_by(1.0).max_decimals(0)).accessible_name("Size of source text");
+    });
     let reloads = [
         (ReloadMode::Live, "Patch or replay the running program"),
         (ReloadMode::Restart, "Restart the program"),

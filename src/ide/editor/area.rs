@@ -6,8 +6,9 @@ use egui::{
     Context, CursorIcon, Event, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
     WidgetInfo, pos2, vec2,
 };
-use trap15_asm::Dialect;
+use trap15_analysis::Language;
 
+use super::folds::{FoldMark, Folds};
 use super::grid::{PADDING, Pointed, TextGrid};
 use super::gutter::Gutter;
 use super::keys;
@@ -16,7 +17,8 @@ use super::paint::{self, Canvas};
 use super::row::Row;
 use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, Finder, Selection};
-use crate::ide::{folders, theme, widgets};
+use crate::ide::theme::CodeFont;
+use crate::ide::{folders, widgets};
 
 /// Rows are laid out in blocks of this many columns, so that scrolling finds them in the cache.
 const COLUMN_BLOCK: usize = 256;
@@ -25,7 +27,8 @@ const MULTI_CLICK_SECONDS: f64 = 0.4;
 
 /// How the text is shown this frame.
 pub struct Presentation<'a> {
-    pub dialect: Option<Dialect>,
+    pub language: Option<Language>,
+    pub font: CodeFont,
     /// The length of an address, if the gutter shows what lines assembled to.
     pub address_digits: Option<usize>,
     pub marks: &'a dyn Fn(&Document, usize) -> RowMarks,
@@ -72,10 +75,8 @@ pub struct TextArea {
     press: Option<Press>,
     composition: String,
     wants_focus: bool,
-}
-
-fn row_height() -> f32 {
-    (theme::CODE_SIZE * 1.5).round()
+    row_height: f32,
+    pub(super) folds: Folds,
 }
 
 impl TextArea {
@@ -89,6 +90,8 @@ impl TextArea {
             press: None,
             composition: String::new(),
             wants_focus: false,
+            row_height: 1.0,
+            folds: Folds::default(),
         }
     }
 
@@ -121,13 +124,16 @@ impl TextArea {
 
     /// Returns whether the event was one for the text.
     pub fn handle(&mut self, context: &Context, event: &Event, buffer: &mut Buffer) -> bool {
-        let page = ((self.view.y / row_height()) as isize - 1).max(1);
-        let line = buffer.caret_line();
-        let handled = keys::apply(context, event, buffer, &mut self.composition, page);
+        let page = ((self.view.y / self.row_height) as isize - 1).max(1);
+        self.folds.follow(buffer);
+        let hidden = self.folds.hidden();
+        let row = |buffer: &Buffer| hidden.row_of(buffer.caret_line()) as f32;
+        let row_before = row(buffer);
+        let handled = keys::apply(context, event, buffer, &mut self.composition, page, &hidden);
         if handled && *event != Event::Copy {
             self.reveal_caret();
             if let Event::Key { key: egui::Key::PageUp | egui::Key::PageDown, .. } = event {
-                self.offset.y += (buffer.caret_line() as f32 - line as f32) * row_height();
+                self.offset.y += (row(buffer) - row_before) * self.row_height;
             }
         }
         handled
@@ -141,14 +147,20 @@ impl TextArea {
     ) -> AreaOutput {
         let buffer = &document.buffer;
         let rect = ui.available_rect_before_wrap();
-        let gutter = Gutter::new(buffer.line_count(), shown.address_digits, rect.width());
+        let gutter =
+            Gutter::new(buffer.line_count(), shown.address_digits, rect.width(), shown.font);
         let (gutter_rect, text_rect) = rect.split_left_right_at_x(rect.left() + gutter.width);
         self.view = text_rect.size();
         let inset = shown.inset.as_ref().map(|inset| paint::InsetBox::new(ui, inset, self.view.x));
-        let digits =
-            ui.painter().layout_no_wrap("0".repeat(100), theme::code_font(), <_>::default());
+        self.row_height = shown.font.cell.y;
+        self.folds.follow(buffer);
+        self.folds.reveal(buffer.caret_line());
+        if let Some(Reveal::Line(line)) = self.reveal {
+            self.folds.reveal(line);
+        }
         let grid = TextGrid {
-            cell: vec2(digits.size().x / 100.0, row_height()),
+            cell: shown.font.cell,
+            hidden: self.folds.hidden(),
             inset: inset.as_ref().map(|inset| (inset.line, inset.height())),
         };
         self.scroll_to_revealed(buffer, &grid);
@@ -164,16 +176,38 @@ impl TextArea {
             let text = ui.interact(text_rect, self.id, Sense::click_and_drag());
             let gutter_response = ui.interact(gutter_rect, self.id.with("gutter"), Sense::CLICK);
             let origin = (text_rect.min - self.offset).round() + vec2(PADDING.x, 0.0);
-            let canvas = Canvas { grid, gutter, gutter_rect, text_rect, origin };
+            let canvas = Canvas {
+                font: shown.font,
+                grid: grid.clone(),
+                gutter,
+                gutter_rect,
+                text_rect,
+                origin,
+            };
             let drag_scroll =
-                self.select_with_pointer(ui, &text, &canvas, &mut document.buffer, shown.dialect);
+                self.select_with_pointer(ui, &text, &canvas, &mut document.buffer, shown);
             let buffer = &document.buffer;
 
-            let lines = grid.line_at(self.offset.y)..grid.line_at(self.offset.y + self.view.y) + 1;
-            let rows: Vec<_> = (lines.start..lines.end.min(buffer.line_count()))
+            // A pointer that is only parked there must not have each keystroke read the whole text.
+            if gutter_response.hovered()
+                && ui.input(|input| input.pointer.is_moving() || input.pointer.any_pressed())
+            {
+                self.folds.find_offered(buffer, shown.language);
+            }
+            let [first, last] =
+                [0.0, self.view.y].map(|y| grid.hidden.row_of(grid.line_at(self.offset.y + y)));
+            let rows: Vec<_> = (first..=last)
+                .map(|row| grid.hidden.line_in(row))
+                .take_while(|&line| line < buffer.line_count())
                 .map(|line| {
-                    let row = self.row(ui, buffer, shown.dialect, line, &grid);
-                    (row, (shown.marks)(document, line))
+                    let fold = self
+                        .folds
+                        .mark(line)
+                        .filter(|&it| it == FoldMark::Folded || gutter_response.hovered());
+                    (
+                        self.row(ui, buffer, shown, line),
+                        RowMarks { fold, ..(shown.marks)(document, line) },
+                    )
                 })
                 .collect();
             self.widest = rows.iter().map(|(row, _)| row.columns).fold(self.widest, usize::max);
@@ -201,7 +235,13 @@ impl TextArea {
             }
             text.widget_info(|| WidgetInfo {
                 hint_text: rows.iter().find_map(|(row, marks)| {
-                    Some(format!("Line {}: {}", row.line + 1, marks.note.as_ref()?.0))
+                    let unread = row.is_unread.then_some("the assembler reads no further");
+                    let note = marks.note.as_ref().map(|(note, _)| &**note);
+                    Some(format!(
+                        "Line {}: {}",
+                        row.line + 1,
+                        note.or(unread.filter(|_| row.line == buffer.caret_line()))?
+                    ))
                 }),
                 current_text_value: Some(
                     buffer.line(buffer.caret_line()).chars().take(500).collect(),
@@ -216,6 +256,10 @@ impl TextArea {
             let pointed = pointer.filter(|_| margin_line.is_none()).and_then(|pointer| {
                 canvas.pointed(pointer, grid.line_at(pointer.y - origin.y), &rows)
             });
+            if let Some(place) = pointer.filter(|_| text.clicked() || gutter_response.clicked()) {
+                self.fold_at(place, &canvas, &rows, &mut document.buffer, shown.language);
+                ui.ctx().request_repaint();
+            }
             let text = text.on_hover_cursor(CursorIcon::Text);
             (AreaOutput { text, gutter: gutter_response, margin_line, pointed, caret }, drag_scroll)
         });
@@ -228,17 +272,43 @@ impl TextArea {
         area
     }
 
-    fn row(
-        &self,
-        ui: &Ui,
-        buffer: &Buffer,
-        dialect: Option<Dialect>,
-        line: usize,
-        grid: &TextGrid,
-    ) -> Row {
-        let block = |x: f32| (x / grid.cell.x) as usize / COLUMN_BLOCK * COLUMN_BLOCK;
+    fn row(&self, ui: &Ui, buffer: &Buffer, shown: &Presentation, line: usize) -> Row {
+        let block = |x: f32| (x / shown.font.cell.x) as usize / COLUMN_BLOCK * COLUMN_BLOCK;
         let columns = block(self.offset.x)..block(self.offset.x + self.view.x) + COLUMN_BLOCK;
-        Row::new(ui, buffer, dialect, line, columns, grid.cell.x)
+        Row::new(ui, buffer, shown.language, line, columns, shown.font)
+    }
+
+    /// Answers a click on a fold's arrow, or on the sign after a folded line.
+    fn fold_at(
+        &mut self,
+        place: Pos2,
+        canvas: &Canvas,
+        rows: &[(Row, RowMarks)],
+        buffer: &mut Buffer,
+        language: Option<Language>,
+    ) {
+        let line = canvas.grid.line_at(place.y - canvas.origin.y);
+        let Some((row, marks)) = rows.iter().find(|(row, _)| row.line == line) else { return };
+        let is_on_arrow = canvas.gutter.is_fold_column(place.x - canvas.gutter_rect.left());
+        match marks.fold {
+            Some(FoldMark::Open) if is_on_arrow => {
+                self.folds.fold_around(line, buffer, language);
+                self.leave_folds(buffer);
+            }
+            Some(FoldMark::Folded) if is_on_arrow || canvas.fold_pill(row).contains(place) => {
+                self.folds.unfold(line..line + 1);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes the caret out of lines that have just been folded, which it would open again.
+    pub(super) fn leave_folds(&self, buffer: &mut Buffer) {
+        let (hidden, line) = (self.folds.hidden(), buffer.caret_line());
+        let shown = hidden.line_in(hidden.row_of(line));
+        if shown != line {
+            buffer.select(Selection::at(buffer.line_range(shown).start));
+        }
     }
 
     fn scroll_to_revealed(&mut self, buffer: &Buffer, grid: &TextGrid) {
@@ -250,7 +320,8 @@ impl TextArea {
             Reveal::Caret => buffer.caret_line(),
             Reveal::Line(line) => line,
         };
-        let rows = grid.top_of(line) - grid.cell.y..grid.top_of(line + 2);
+        let rows = grid.top_of(line) - grid.cell.y
+            ..grid.top_of(grid.hidden.line_in(grid.hidden.row_of(line) + 2));
         let nearest = keep_in_view(self.offset.y, rows, self.view.y);
         self.offset.y = match reveal {
             Reveal::Line(_) if nearest != self.offset.y => grid.top_of(line) - self.view.y * 0.35,
@@ -274,11 +345,13 @@ impl TextArea {
         response: &Response,
         canvas: &Canvas,
         buffer: &mut Buffer,
-        dialect: Option<Dialect>,
+        shown: &Presentation,
     ) -> Vec2 {
         let Some(place) = response.interact_pointer_pos() else { return Vec2::ZERO };
-        let line = canvas.grid.line_at(place.y - canvas.origin.y).min(buffer.line_count() - 1);
-        let row = self.row(ui, buffer, dialect, line, &canvas.grid);
+        let hidden = &canvas.grid.hidden;
+        let last = hidden.line_in(hidden.row_of(buffer.line_count() - 1));
+        let line = canvas.grid.line_at(place.y - canvas.origin.y).min(last);
+        let row = self.row(ui, buffer, shown, line);
         let position = buffer.position_at(line, row.column_at(place.x - canvas.origin.x));
         let unit = |count: u8| match count {
             1 => position..position,

@@ -2,13 +2,15 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
+use super::folds::FoldMark;
 use super::marks::{BreakpointMark, RowMarks};
-use crate::ide::theme::{CODE_ADVANCE, CODE_SIZE, Palette};
+use crate::ide::theme::{CODE_ADVANCE, CodeFont, Palette, icon};
 
 const MARK_WIDTH: f32 = 22.0;
-const FONT_SIZE: f32 = 11.0;
-/// Of the gutter's font.
-const DIGIT_WIDTH: f32 = FONT_SIZE * CODE_ADVANCE;
+/// The gutter's font over that of the text.
+const FONT_SCALE: f32 = 0.85;
+/// Of the column for the marks of folds, which ends the gutter.
+const FOLD_WIDTH: f32 = 15.0;
 const GAP: f32 = 9.0;
 
 /// How many characters the listing gives to the bytes, and to the cycles.
@@ -17,6 +19,7 @@ const CYCLES_LENGTH: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gutter {
+    font_size: f32,
     numbers_end: f32,
     address_start: Option<f32>,
     bytes_start: Option<f32>,
@@ -26,27 +29,44 @@ pub(super) struct Gutter {
 
 impl Gutter {
     /// A narrow pane keeps its room for the text: the bytes go first, then the address.
-    pub fn new(lines: usize, address_digits: Option<usize>, pane_width: f32) -> Self {
-        let numbers_end = MARK_WIDTH + DIGIT_WIDTH * (lines.ilog10() + 1).max(3) as f32;
+    pub fn new(
+        lines: usize,
+        address_digits: Option<usize>,
+        pane_width: f32,
+        font: CodeFont,
+    ) -> Self {
+        let font_size = (font.size * FONT_SCALE).round();
+        let digit_width = font_size * CODE_ADVANCE;
+        let numbers_end = MARK_WIDTH + digit_width * (lines.ilog10() + 1).max(3) as f32;
         let mut end = numbers_end;
         let mut column = |characters: usize, text_columns: f32| {
-            let needs =
-                end + DIGIT_WIDTH * characters as f32 + text_columns * CODE_SIZE * CODE_ADVANCE;
+            let needs = end + digit_width * characters as f32 + text_columns * font.cell.x;
             (address_digits.is_some() && pane_width >= needs).then(|| {
                 let start = end + GAP;
-                end = start + DIGIT_WIDTH * characters as f32;
+                end = start + digit_width * characters as f32;
                 start
             })
         };
         let address_start = column(address_digits.unwrap_or(0), 90.0);
         let bytes_start = column(BYTES_LENGTH, 90.0);
         let cycles_end = column(CYCLES_LENGTH - 1, 40.0).map(|_| end);
-        Self { numbers_end, address_start, bytes_start, cycles_end, width: (end + GAP).round() }
+        Self {
+            font_size,
+            numbers_end,
+            address_start,
+            bytes_start,
+            cycles_end,
+            width: (end + FOLD_WIDTH).round(),
+        }
     }
 
     /// Whether a click this far into the gutter is meant for the breakpoint.
     pub fn is_margin(&self, x: f32) -> bool {
-        x < self.numbers_end + GAP / 2.0
+        x < self.numbers_end + GAP / 2.0 && !self.is_fold_column(x)
+    }
+
+    pub fn is_fold_column(&self, x: f32) -> bool {
+        (self.width - FOLD_WIDTH..self.width).contains(&x)
     }
 
     /// `row` is the gutter's part of the line.
@@ -60,7 +80,7 @@ impl Gutter {
     ) {
         let write = |x: f32, align, text: &str, colour| {
             let at = pos2(row.left() + x, row.center().y);
-            painter.text(at, align, text, FontId::monospace(FONT_SIZE), colour);
+            painter.text(at, align, text, FontId::monospace(self.font_size), colour);
         };
         if marks.heat > 0.0 {
             let bar = row.with_min_x(row.right() - 3.0 - (row.width() - MARK_WIDTH) * marks.heat);
@@ -76,6 +96,13 @@ impl Gutter {
             for (x, align, text, colour) in columns {
                 x.inspect(|&x| write(x, align, text, colour));
             }
+        }
+        if let Some(mark) = marks.fold {
+            let (arrow, colour) = match mark {
+                FoldMark::Open => (icon::DOWN, palette.faint),
+                FoldMark::Folded => (icon::RIGHT, palette.accent),
+            };
+            write(self.width - FOLD_WIDTH / 2.0, Align2::CENTER_CENTER, arrow, colour);
         }
         if let Some(mark) = marks.breakpoint {
             paint_breakpoint(painter, palette, mark_centre(row), mark);

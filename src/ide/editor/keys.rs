@@ -3,16 +3,18 @@
 use egui::os::OperatingSystem;
 use egui::{Context, Event, ImeEvent, Key, Modifiers};
 
+use super::folds::HiddenLines;
 use crate::ide::text::{Buffer, Indent, Motion, Selection};
 
 /// Applies `event`, and returns whether it was one for the text. `composition` is the text that
-/// an input method is still putting together; `page` is the number of lines in view.
+/// an input method is still putting together; `page` is the number of rows in view.
 pub(super) fn apply(
     context: &Context,
     event: &Event,
     buffer: &mut Buffer,
     composition: &mut String,
     page: isize,
+    hidden: &HiddenLines,
 ) -> bool {
     match event {
         Event::Text(text) => buffer.type_text(text),
@@ -35,7 +37,7 @@ pub(super) fn apply(
         }
         Event::Key { key, pressed: true, modifiers, .. } if composition.is_empty() => {
             let is_mac = context.os() == OperatingSystem::Mac;
-            return press(buffer, *key, *modifiers, is_mac, page);
+            return press(buffer, *key, *modifiers, is_mac, page, hidden);
         }
         _ => return false,
     }
@@ -51,9 +53,17 @@ pub fn cut(context: &Context, buffer: &mut Buffer) {
     buffer.replace(buffer.clipboard_range(), "");
 }
 
-fn press(buffer: &mut Buffer, key: Key, modifiers: Modifiers, is_mac: bool, page: isize) -> bool {
+fn press(
+    buffer: &mut Buffer,
+    key: Key,
+    modifiers: Modifiers,
+    is_mac: bool,
+    page: isize,
+    hidden: &HiddenLines,
+) -> bool {
     let by_word = if is_mac { modifiers.alt } else { modifiers.ctrl };
     if let Some(motion) = motion(key, modifiers, by_word, page) {
+        let motion = past_folds(motion, buffer, hidden);
         if modifiers.shift {
             buffer.extend_selection(motion);
         } else {
@@ -73,6 +83,14 @@ fn press(buffer: &mut Buffer, key: Key, modifiers: Modifiers, is_mac: bool, page
         _ => return false,
     }
     true
+}
+
+/// Has a move up or down count the rows that are shown.
+fn past_folds(motion: Motion, buffer: &Buffer, hidden: &HiddenLines) -> Motion {
+    let Motion::Lines(rows) = motion else { return motion };
+    let (line, last_row) = (buffer.caret_line(), hidden.row_of(buffer.line_count() - 1));
+    let row = hidden.row_of(line).saturating_add_signed(rows).min(last_row);
+    Motion::Lines(hidden.line_in(row) as isize - line as isize)
 }
 
 fn motion(key: Key, modifiers: Modifiers, by_word: bool, page: isize) -> Option<Motion> {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use egui::Color32;
 
+use super::folds::FoldMark;
+
 #[derive(Clone, Debug, Default)]
 pub struct RowMarks {
     pub breakpoint: Option<BreakpointMark>,
@@ -12,6 +14,7 @@ pub struct RowMarks {
     /// From 0 to 1, for the line that takes most time.
     pub heat: f32,
     pub listing: Option<Listing>,
+    pub fold: Option<FoldMark>,
     /// Bytes of the line.
     pub squiggles: Vec<(Range<usize>, Color32)>,
     /// Shown after the end of the line.

@@ -5,6 +5,8 @@ mod area;
 mod breakpoint_menu;
 mod completion;
 mod find_bar;
+mod folds;
+mod formatting;
 mod grid;
 mod gutter;
 mod hover;
@@ -27,23 +29,27 @@ pub use completion::symbol_badge;
 use egui::{Context, Id, Ui};
 pub use find_bar::QueryFields;
 use find_bar::{Direction, FindBar, FindOutcome};
+pub use formatting::Formatting;
 pub use hover::show_topic;
 use source_info::RowMarker;
 pub use source_info::SourceInfo;
 pub use values::watch_expression;
 
-use super::actions::{self, Action, EditAction, GoAction, RunAction};
+use super::actions::{self, Action, AppAction, EditAction, GoAction, RunAction};
 use super::breakpoints::Breakpoints;
 use super::documents::{DiskState, Document};
 use super::preferences::Preferences;
 use super::request::Request;
-use super::text::{Indent, Selection};
+use super::text::{Indent, Selection, Vertical};
 use super::{folders, theme, widgets};
 use trap15_asm::Severity;
 use trap15_debugger::{Location, Reason, Runner, Session, Status};
 
 /// For this long after a keystroke, the line it was on shows no errors.
 const TYPING_GRACE: f64 = 1.2;
+
+/// A little less than one notch of a mouse's wheel zooms by.
+const ZOOM_STEP: f32 = 1.15;
 
 const MENU: &[&[Action]] = &[
     &[
@@ -62,6 +68,7 @@ const MENU: &[&[Action]] = &[
         Action::Edit(EditAction::Copy),
         Action::Edit(EditAction::Paste),
         Action::Edit(EditAction::ToggleComment),
+        Action::Edit(EditAction::Format),
     ],
 ];
 
@@ -86,6 +93,9 @@ pub struct Editor {
     caret_corner: egui::Pos2,
     /// The line last typed on, and when.
     typed: Option<(usize, f64)>,
+    pub formatting: Option<Formatting>,
+    /// How far Ctrl and the wheel have gone towards another size of text.
+    zoom: f32,
 }
 
 impl Editor {
@@ -98,6 +108,8 @@ impl Editor {
             breakpoint_menu: None,
             caret_corner: egui::Pos2::ZERO,
             typed: None,
+            formatting: None,
+            zoom: 1.0,
         }
     }
 
@@ -124,8 +136,8 @@ impl Editor {
         document: &mut Document,
         source_info: SourceInfo,
     ) {
-        let dialect = source_info.dialect_of(document);
-        let marks = dialect.map_or(&[";"][..], |dialect| dialect.description().comment_marks);
+        let language = source_info.language_of(document);
+        let marks = language.map_or(&[";"][..], |language| language.comment_marks());
         self.completion.close();
         if action == EditAction::Complete {
             self.completion.open_on_request(document, source_info);
@@ -159,7 +171,19 @@ impl Editor {
             EditAction::NudgeRight => buffer.indent(Indent::Space),
             EditAction::NudgeLeft => buffer.outdent(Indent::Space),
             EditAction::Duplicate => buffer.duplicate_lines(),
-            EditAction::Complete => {}
+            EditAction::MoveUp => buffer.move_lines(Vertical::Up),
+            EditAction::MoveDown => buffer.move_lines(Vertical::Down),
+            EditAction::Fold => {
+                self.area.folds.fold_around(buffer.caret_line(), buffer, language);
+                self.area.leave_folds(buffer);
+            }
+            EditAction::FoldAll => {
+                self.area.folds.fold_all(buffer, language);
+                self.area.leave_folds(buffer);
+            }
+            EditAction::Unfold => self.area.folds.unfold(buffer.selected_lines()),
+            EditAction::UnfoldAll => self.area.folds.unfold(0..usize::MAX),
+            EditAction::Complete | EditAction::Format => {}
         }
         self.area.reveal_caret();
         self.area.focus();
@@ -180,6 +204,10 @@ impl Editor {
                 None => {}
             }
         }
+        if let Some(outcome) = self.formatting.as_ref().and_then(|it| it.finish(document)) {
+            self.formatting = None;
+            context.requests.push(Request::SetStatus(outcome));
+        }
         self.take_keys(ui, document, context);
         context.breakpoints.follow(document);
         if !self.has_focus(ui.ctx()) || self.completion.is_left_behind(&document.buffer) {
@@ -192,6 +220,9 @@ impl Editor {
         let hints: BTreeMap<usize, &str> = context.hints.iter().filter_map(on_own_line).collect();
         let output = self.show_area(ui, document, context, &hints);
         self.follow_gutter(&output, document, context);
+        if output.text.hovered() {
+            context.requests.extend(self.follow_zoom(ui).map(|action| Action::App(action).into()));
+        }
         if let Some(pointed) = output.pointed.as_ref().filter(|_| !self.completion.is_open()) {
             self.hover.show(
                 ui,
@@ -219,6 +250,17 @@ impl Editor {
         {
             self.breakpoint_menu = None;
         }
+    }
+
+    fn follow_zoom(&mut self, ui: &Ui) -> Option<AppAction> {
+        self.zoom *= ui.input(|input| input.zoom_delta());
+        let action = match self.zoom {
+            zoom if zoom > ZOOM_STEP => AppAction::LargerText,
+            zoom if zoom < 1.0 / ZOOM_STEP => AppAction::SmallerText,
+            _ => return None,
+        };
+        self.zoom = 1.0;
+        Some(action)
     }
 
     fn take_keys(&mut self, ui: &Ui, document: &mut Document, context: &EditorContext) {
@@ -284,7 +326,8 @@ impl Editor {
         };
         let is_listed = context.preferences.listing && source_info.has_listing(document);
         let presentation = Presentation {
-            dialect: source_info.dialect_of(document),
+            language: source_info.language_of(document),
+            font: theme::CodeFont::new(ui, context.preferences.font_size),
             address_digits: is_listed.then(|| source_info.address_digits()),
             marks: &|document, line| marker.marks(document, line),
             inset: source_info.fault(document),

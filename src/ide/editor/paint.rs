@@ -9,12 +9,13 @@ use egui::{
     StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
+use super::folds::FoldMark;
 use super::grid::{Part, Pointed, TextGrid};
 use super::gutter::{self, Gutter};
 use super::marks::{Inset, RowMarks};
 use super::row::Row;
 use crate::ide::text::{Buffer, Finder};
-use crate::ide::theme::{self, icon};
+use crate::ide::theme::{self, CodeFont, icon};
 use trap15_asm::TokenKind;
 
 /// Columns between the end of a line and its note.
@@ -22,6 +23,7 @@ const NOTE_GAP: usize = 3;
 
 /// Where the text area's parts are on the screen this frame.
 pub(super) struct Canvas {
+    pub font: CodeFont,
     pub grid: TextGrid,
     pub gutter: Gutter,
     pub gutter_rect: Rect,
@@ -83,6 +85,17 @@ impl Canvas {
                 painter.rect(rect, 2.0, theme::tint(palette.warning), edge, StrokeKind::Inside);
             }
             self.paint_text(&painter, row, marks);
+            if marks.fold == Some(FoldMark::Folded) {
+                let pill = self.fold_pill(row);
+                painter.rect_filled(pill.shrink2(vec2(0.0, 3.0)), 4.0, palette.control);
+                painter.text(
+                    pill.center(),
+                    Align2::CENTER_CENTER,
+                    "···",
+                    FontId::proportional(self.font.size),
+                    palette.muted,
+                );
+            }
 
             let cell = Rect::from_x_y_ranges(self.gutter_rect.x_range(), self.y_range(row.line));
             if margin_line == Some(row.line) && marks.breakpoint.is_none() {
@@ -95,6 +108,12 @@ impl Canvas {
         }
         let edge = Stroke::new(1.0, palette.border.gamma_multiply(0.6));
         margin.vline(self.gutter_rect.right() - 0.5, whole.y_range(), edge);
+    }
+
+    /// Where the sign is that lines are folded under a row.
+    pub fn fold_pill(&self, row: &Row) -> Rect {
+        let start = row.x_of(row.columns) + self.grid.cell.x * 0.3;
+        self.span(row, start, start + self.grid.cell.x * 1.9)
     }
 
     fn paint_text(&self, painter: &Painter, row: &Row, marks: &RowMarks) {
@@ -139,8 +158,11 @@ impl Canvas {
     pub fn paint_caret(&self, ui: &Ui, caret: Rect, overtype: bool, composition: &str) {
         let (palette, painter) = (theme::palette(ui), ui.painter_at(self.text_rect));
         if !composition.is_empty() {
-            let galley =
-                painter.layout_no_wrap(composition.into(), theme::code_font(), palette.text);
+            let galley = painter.layout_no_wrap(
+                composition.into(),
+                FontId::monospace(self.font.size),
+                palette.text,
+            );
             let rect = Align2::LEFT_CENTER.anchor_size(caret.center(), galley.size());
             painter.rect_filled(rect, 0.0, palette.raised);
             painter.hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, palette.accent));

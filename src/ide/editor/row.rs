@@ -4,14 +4,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::text::{CCursor, LayoutJob};
-use egui::{Color32, Galley, TextFormat, Ui};
-use trap15_asm::{Dialect, Token};
+use egui::{Color32, Galley, Ui};
+use trap15_analysis::Language;
+use trap15_asm::Token;
 
 use crate::ide::text::{Buffer, TabStops};
-use crate::ide::theme;
+use crate::ide::theme::{self, CodeFont};
 
 /// Beyond this many characters a line is neither highlighted nor searched as it is drawn.
 const INSPECTED_LENGTH: usize = 2000;
+
+/// How strongly the text after the end of a source is drawn.
+const UNREAD_STRENGTH: f32 = 0.42;
 
 pub(super) struct Row {
     pub line: usize,
@@ -21,6 +25,8 @@ pub(super) struct Row {
     pub galley: Arc<Galley>,
     /// The width of the whole line, in columns.
     pub columns: usize,
+    /// Whether it lies after the end of the source.
+    pub is_unread: bool,
     /// The columns that the galley holds.
     shown: Range<usize>,
     tab_stops: TabStops,
@@ -32,22 +38,22 @@ impl Row {
     pub fn new(
         ui: &Ui,
         buffer: &Buffer,
-        dialect: Option<Dialect>,
+        language: Option<Language>,
         line: usize,
         columns: Range<usize>,
-        character_width: f32,
+        font: CodeFont,
     ) -> Self {
         let whole = buffer.line(line);
         let text = whole.slice(..whole.len_chars().min(INSPECTED_LENGTH)).to_string();
-        let tokens = dialect
-            .map(|dialect| dialect.scan_line(&text, &mut buffer.state_before(line, dialect)))
-            .unwrap_or_default();
+        let mut state = language.map(|it| buffer.state_before(line, it)).unwrap_or_default();
+        let strength = if state.has_ended() { UNREAD_STRENGTH } else { 1.0 };
+        let tokens = language.map(|it| it.scan_line(&text, &mut state)).unwrap_or_default();
         let palette = theme::palette(ui);
 
         let mut job = LayoutJob::default();
         let mut run = (String::new(), palette.text);
         let mut flush = |(text, colour): &mut (String, Color32)| {
-            job.append(text, 0.0, TextFormat::simple(theme::code_font(), *colour));
+            job.append(text, 0.0, font.format(colour.gamma_multiply(strength)));
             text.clear();
         };
         let (mut column, mut byte, mut upcoming) = (0, 0, tokens.iter().peekable());
@@ -78,7 +84,8 @@ impl Row {
             columns: column,
             shown: columns.start..columns.end.min(column).max(columns.start),
             tab_stops: buffer.tab_stops,
-            character_width,
+            character_width: font.cell.x,
+            is_unread: strength < 1.0,
         }
     }
 

@@ -10,7 +10,7 @@ use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
 use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
 use crate::ide::theme::{Palette, icon};
-use trap15_analysis::{Analysis, Cost, Cursor};
+use trap15_analysis::{Analysis, Cost, Cursor, Language};
 use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use trap15_files::has_extension;
 use trap15_project::{Project, is_source};
@@ -42,6 +42,16 @@ impl<'a> SourceInfo<'a> {
             |other: &Dialect| other.description().processor != own.description().processor;
         let foreign = by_extension.filter(|other| is_for_other_processor(other) && !is_built());
         foreign.or_else(|| (is_source(path) || is_built()).then_some(own))
+    }
+
+    /// How a file is coloured. A `.h` file is C, unless the program has it as assembly source.
+    pub fn language_of(&self, document: &Document) -> Option<Language> {
+        let is_assembled = self.project.format.is_none()
+            && self
+                .checked
+                .is_some_and(|checked| checked.build().sources().any(|it| *it == document.path));
+        let other = Language::of_file(&document.path).filter(|_| !is_assembled);
+        other.or_else(|| self.dialect_of(document).map(Language::Assembly))
     }
 
     /// Whether the latest build has a macro of this name.

@@ -12,6 +12,7 @@ use egui::{
 use pictures::{Screenshot, Screenshots};
 pub use starters::{Starter, Template};
 
+use super::actions::{Action, RunAction};
 use super::host::IdeHost;
 use super::theme::{self, icon};
 use super::widgets::{self, ListRow};
@@ -136,10 +137,14 @@ impl Gallery {
         ui.label(RichText::new("START HERE").font(theme::bold_font(11.0)).color(palette.accent));
         ui.label(RichText::new(&card.title).font(theme::bold_font(26.0)));
         ui.label(RichText::new(&card.description).size(15.0));
-        ui.weak(
-            "Press F9 to play. Change a number and save while it runs, \
-             or pause with F6 and step backwards.",
-        );
+        if ui.available_width() > 2.0 * NARROWEST_CARD {
+            let [run, pause] =
+                [RunAction::Run, RunAction::Pause].map(|it| Action::Run(it).key_name(ui.ctx()));
+            ui.weak(format!(
+                "Press {run} to play. Change a number and save while it runs, \
+                 or pause with {pause} and step backwards."
+            ));
+        }
         ui.add_space(8.0);
         ui.spacing_mut().button_padding = vec2(16.0, 6.0);
         let opens = widgets::primary_button(&mut ui, &format!("Open {}", card.title)).clicked();

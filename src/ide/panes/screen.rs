@@ -267,9 +267,9 @@ impl Screen {
         let palette = theme::palette(ui);
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding = vec2(5.0, 1.0);
-        let name =
-            if self.is_full { "Leave full screen (Alt+Enter)" } else { "Full screen (Alt+Enter)" };
-        let toggles = widgets::icon_button(ui, icon::FULL_SCREEN, name).clicked();
+        let name = if self.is_full { "Leave full screen" } else { "Full screen" };
+        let name = format!("{name} ({})", Action::Go(GoAction::FullScreen).key_name(ui.ctx()));
+        let toggles = widgets::icon_button(ui, icon::FULL_SCREEN, &name).clicked();
         if let Some(joystick) = &mut context.joystick {
             egui::Popup::menu(&widgets::icon_button(ui, icon::JOYSTICK, "Joystick")).show(|ui| {
                 for (choice, title) in KeyJoystick::CHOICES {
@@ -286,7 +286,10 @@ impl Screen {
                 "Every key goes to the program. Shift+Esc or a click outside leaves.".into(),
                 palette.accent,
             ),
-            _ if is_live => ("Keys go to the program. F6 pauses.".into(), palette.accent),
+            _ if is_live => {
+                let pause = Action::Run(RunAction::Pause).key_name(ui.ctx());
+                (format!("Keys go to the program. {pause} pauses."), palette.accent)
+            }
             _ if context.view.is_running() => {
                 ("Click the picture to give the program the keys.".into(), palette.muted)
             }
@@ -309,7 +312,9 @@ fn idle_placeholder(ui: &mut Ui) -> Option<Action> {
     ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).sunken);
     widgets::placeholder(ui, icon::SCREEN, "The program's screen appears here.");
     ui.add_space(6.0);
-    let run = ui.vertical_centered(|ui| ui.button(format!("{}  Press F9 to run", icon::RUN))).inner;
+    let key = Action::Run(RunAction::Run).key_name(ui.ctx());
+    let run =
+        ui.vertical_centered(|ui| ui.button(format!("{}  Press {key} to run", icon::RUN))).inner;
     run.clicked().then_some(Action::Run(RunAction::Run))
 }
 

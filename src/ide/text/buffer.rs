@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use ropey::{Rope, RopeSlice};
 use similar::{Algorithm, DiffTag};
-use trap15_asm::{Dialect, LineState};
+use trap15_analysis::{Language, LineChange, ScanState};
 
 use super::history::{EditRun, History, Splice, Step};
 use super::line_states::LineStates;
-use super::lines::LineShift;
+use super::lines::{LineMove, LineShift};
 use super::{Selection, TabStops};
 
 /// Counts a buffer's changes. Undoing is a change too.
@@ -27,6 +27,12 @@ impl Edit {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vertical {
+    Up,
+    Down,
+}
+
 #[derive(Debug)]
 pub struct Buffer {
     text: Rope,
@@ -34,7 +40,7 @@ pub struct Buffer {
     history: History,
     revision: Revision,
     /// Each with the revision that it made.
-    shifts: Vec<(Revision, LineShift)>,
+    shifts: Vec<(Revision, LineMove)>,
     line_states: RefCell<LineStates>,
     /// The column that the caret returns to when it moves up or down past a shorter line.
     pub(super) goal_column: Option<usize>,
@@ -110,8 +116,8 @@ impl Buffer {
     }
 
     /// What the lines above leave open, for scanning this one.
-    pub fn state_before(&self, line: usize, dialect: Dialect) -> LineState {
-        self.line_states.borrow_mut().before(line, &self.text, dialect)
+    pub fn state_before(&self, line: usize, language: Language) -> ScanState {
+        self.line_states.borrow_mut().before(line, &self.text, language)
     }
 
     /// The position `byte` bytes into a line, or else the line's end.
@@ -155,7 +161,7 @@ impl Buffer {
         };
         let Selection { anchor, caret } = self.selection;
         let after = Selection { anchor: follow(anchor), caret: follow(caret) };
-        self.commit(edits, after, None);
+        self.commit(edits, after, None, None);
     }
 
     /// Replaces `range` and puts the caret after the new text.
@@ -165,7 +171,7 @@ impl Buffer {
 
     pub(super) fn replace_in_run(&mut self, range: Range<usize>, text: &str, run: Option<EditRun>) {
         let after = Selection::at(range.start + text.chars().count());
-        self.commit(vec![Edit::new(range, text)], after, run);
+        self.commit(vec![Edit::new(range, text)], after, run, None);
     }
 
     /// Changes the text to `new` by editing only the lines that differ, so that the caret and
@@ -189,7 +195,65 @@ impl Buffer {
         self.edit(edits);
     }
 
-    fn commit(&mut self, edits: Vec<Edit>, after: Selection, run: Option<EditRun>) {
+    /// Gives lines other text as one step of the history. Each end of the selection stays after the
+    /// same characters of its line, apart from spaces.
+    pub fn replace_lines(&mut self, changes: &[LineChange]) {
+        let ends = [self.selection.anchor, self.selection.caret].map(|position| {
+            let line = self.line_of(position);
+            (line, self.text.slice(self.line_range(line).start..position).to_string())
+        });
+        self.edit(changes.iter().map(|it| Edit::new(self.line_range(it.line), &it.text)).collect());
+        let [anchor, caret] = ends.map(|(line, before)| {
+            let text = self.line(line).to_string();
+            let mut places = text.char_indices().filter(|(_, it)| !it.is_whitespace());
+            let passed = before.chars().filter(|it| !it.is_whitespace()).count();
+            let byte = match passed.checked_sub(1) {
+                _ if text.starts_with(&before) => Some(before.len()),
+                Some(last) if !before.ends_with(char::is_whitespace) => {
+                    places.nth(last).map(|(at, it)| at + it.len_utf8())
+                }
+                _ => places.nth(passed).map(|(at, _)| at),
+            };
+            self.position_in_line(line, byte.unwrap_or(text.len()))
+        });
+        self.select(Selection { anchor, caret });
+    }
+
+    /// Moves the selected lines past the one above them, or the one below.
+    pub fn move_lines(&mut self, direction: Vertical) {
+        let lines = self.selected_lines();
+        let (from, to) = match direction {
+            Vertical::Up if lines.start > 0 => (lines.start - 1, lines.end - 1),
+            Vertical::Down if lines.end < self.line_count() => (lines.end, lines.start),
+            _ => return,
+        };
+        let span =
+            |first: usize, last: usize| self.line_range(first).start..self.line_range(last).end;
+        let (moving, passed) = (self.text.slice(span(lines.start, lines.end - 1)), self.line(from));
+        let distance = passed.len_chars() as isize + 1;
+        let (text, distance) = match direction {
+            Vertical::Up => (format!("{moving}\n{passed}"), -distance),
+            Vertical::Down => (format!("{passed}\n{moving}"), distance),
+        };
+        let Selection { anchor, caret } = self.selection;
+        let [anchor, caret] =
+            [anchor, caret].map(|position| position.saturating_add_signed(distance));
+        let edit = Edit::new(span(from.min(to), from.max(to)), text);
+        self.commit(
+            vec![edit],
+            Selection { anchor, caret },
+            None,
+            Some(LineMove::Jump { from, to }),
+        );
+    }
+
+    fn commit(
+        &mut self,
+        edits: Vec<Edit>,
+        after: Selection,
+        run: Option<EditRun>,
+        moved: Option<LineMove>,
+    ) {
         if self.read_only {
             return;
         }
@@ -205,8 +269,13 @@ impl Buffer {
         let splices: Vec<_> = changes.collect();
         self.select(after);
         if !splices.is_empty() {
-            self.history.record(Step { splices, before, after: self.selection }, run);
+            self.note_move(moved);
+            self.history.record(Step { splices, moved, before, after: self.selection }, run);
         }
+    }
+
+    fn note_move(&mut self, moved: Option<LineMove>) {
+        self.shifts.extend(moved.map(|moved| (self.revision, moved)));
     }
 
     fn splice(&mut self, start: usize, removed: &str, inserted: &str) {
@@ -222,7 +291,7 @@ impl Buffer {
                 inserted: line_ends(inserted),
                 keeps_first: before.any(|character| !character.is_whitespace()),
             };
-            self.shifts.push((self.revision, shift));
+            self.shifts.push((self.revision, LineMove::Shift(shift)));
         }
         self.text.remove(start..start + removed.chars().count());
         self.text.insert(start, inserted);
@@ -234,6 +303,7 @@ impl Buffer {
         for splice in step.splices.iter().rev() {
             self.splice(splice.start, &splice.inserted, &splice.removed);
         }
+        self.note_move(step.moved.map(LineMove::reversed));
         self.select(step.before);
         true
     }
@@ -244,6 +314,7 @@ impl Buffer {
         for splice in &step.splices {
             self.splice(splice.start, &splice.removed, &splice.inserted);
         }
+        self.note_move(step.moved);
         self.select(step.after);
         true
     }
@@ -261,7 +332,7 @@ impl Buffer {
         self.history.set_saved(saved);
     }
 
-    fn shifts_since(&self, revision: Revision) -> impl DoubleEndedIterator<Item = LineShift> {
+    fn shifts_since(&self, revision: Revision) -> impl DoubleEndedIterator<Item = LineMove> {
         let first = self.shifts.partition_point(|&(made, _)| made <= revision);
         self.shifts[first..].iter().map(|&(_, shift)| shift)
     }

@@ -1,6 +1,7 @@
 //! Undo and redo.
 
 use super::Selection;
+use super::lines::LineMove;
 
 /// A replacement as it was made, with enough to take it back.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub(super) struct Splice {
 pub(super) struct Step {
     /// In the order they were made.
     pub splices: Vec<Splice>,
+    /// What the splices cannot show: that lines have changed places.
+    pub moved: Option<LineMove>,
     pub before: Selection,
     pub after: Selection,
 }

@@ -1,15 +1,15 @@
-//! Remembers which lines begin inside a comment, so that colouring one does not read all above it.
+//! Remembers what is open at the start of each line, so that colouring one does not read all above it.
 
 use std::borrow::Cow;
 
 use ropey::Rope;
-use trap15_asm::{Dialect, LineState};
+use trap15_analysis::{Language, ScanState};
 
 #[derive(Debug, Default)]
 pub(super) struct LineStates {
-    dialect: Dialect,
+    language: Option<Language>,
     /// The state after each of the first lines.
-    after: Vec<LineState>,
+    after: Vec<ScanState>,
 }
 
 impl LineStates {
@@ -17,18 +17,15 @@ impl LineStates {
         self.after.truncate(line);
     }
 
-    pub fn before(&mut self, line: usize, text: &Rope, dialect: Dialect) -> LineState {
-        if line == 0 || dialect.description().block_comment_marks.is_empty() {
-            return LineState::default();
-        }
-        if std::mem::replace(&mut self.dialect, dialect) != dialect {
+    pub fn before(&mut self, line: usize, text: &Rope, language: Language) -> ScanState {
+        if self.language.replace(language) != Some(language) {
             self.after.clear();
         }
         let mut state = self.after.last().copied().unwrap_or_default();
         for unread in text.lines_at(self.after.len()).take(line.saturating_sub(self.after.len())) {
-            state = dialect.state_after(state, [Cow::from(unread).trim_end_matches('\n')]);
+            language.scan_line(Cow::from(unread).trim_end_matches('\n'), &mut state);
             self.after.push(state);
         }
-        self.after[line - 1]
+        line.checked_sub(1).map(|above| self.after[above]).unwrap_or_default()
     }
 }

@@ -1,6 +1,46 @@
 //! Follows a line through edits, so that breakpoints, and what an earlier build said about a line,
 //! stay with it.
 
+/// An edit after which lines have other numbers.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum LineMove {
+    Shift(LineShift),
+    /// One line has gone from one end of some others to their other end.
+    Jump {
+        from: usize,
+        to: usize,
+    },
+}
+
+impl LineMove {
+    /// Where `line` went, unless the edit removed it.
+    pub fn apply(self, line: usize) -> Option<usize> {
+        Some(match self {
+            Self::Shift(shift) => shift.apply(line)?,
+            Self::Jump { from, to } if line == from => to,
+            Self::Jump { from, to } if (from..=to).contains(&line) => line - 1,
+            Self::Jump { from, to } if (to..=from).contains(&line) => line + 1,
+            Self::Jump { .. } => line,
+        })
+    }
+
+    /// Where `line` went, or else the line that took its place.
+    pub fn apply_or_nearest(self, line: usize) -> usize {
+        let nearest =
+            if let Self::Shift(shift) = self { shift.first + shift.inserted } else { line };
+        self.apply(line).unwrap_or(nearest)
+    }
+
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Shift(shift) => {
+                Self::Shift(LineShift { removed: shift.inserted, inserted: shift.removed, ..shift })
+            }
+            Self::Jump { from, to } => Self::Jump { from: to, to: from },
+        }
+    }
+}
+
 /// An edit that changed the number of lines.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LineShift {
@@ -14,8 +54,7 @@ pub(super) struct LineShift {
 }
 
 impl LineShift {
-    /// Where `line` went, unless the edit removed it.
-    pub fn apply(self, line: usize) -> Option<usize> {
+    fn apply(self, line: usize) -> Option<usize> {
         if line < self.first || (line == self.first && self.keeps_first) {
             Some(line)
         } else if line >= self.first + self.removed {
@@ -25,14 +64,5 @@ impl LineShift {
         } else {
             (line < self.first + self.inserted).then_some(line)
         }
-    }
-
-    /// Where `line` went, or else the line that took its place.
-    pub fn apply_or_nearest(self, line: usize) -> usize {
-        self.apply(line).unwrap_or(self.first + self.inserted)
-    }
-
-    pub fn reversed(self) -> Self {
-        Self { removed: self.inserted, inserted: self.removed, ..self }
     }
 }

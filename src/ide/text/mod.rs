@@ -10,7 +10,7 @@ mod motion;
 mod search;
 mod selection;
 
-pub use buffer::{Buffer, Edit, Revision};
+pub use buffer::{Buffer, Edit, Revision, Vertical};
 pub use commands::Indent;
 pub use motion::{Motion, is_word_character};
 pub use search::{Finder, Query};

@@ -29,6 +29,7 @@ use trap15_asm::Severity;
 use trap15_debugger::{Command, Setting, View};
 use trap15_project::{Project, Settings};
 
+use super::actions::{Action, RunAction};
 use super::documents::{Document, Recovered};
 use super::editor::SourceInfo;
 use super::folders;
@@ -119,7 +120,8 @@ impl Workspace {
         let (name, machine) = (folders::file_name(&project.main), project.target.title());
         self.model.set_project(project);
         in_front.inspect(|path| self.open_tab(path));
-        self.set_status(Severity::Note, format!("F9 now runs {name} ({machine})"));
+        let key = Action::Run(RunAction::Run).key_name(&self.context);
+        self.set_status(Severity::Note, format!("{key} now runs {name} ({machine})"));
         self.follow_project();
     }
 

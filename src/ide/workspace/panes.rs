@@ -11,6 +11,7 @@ use trap15_asm::Severity;
 
 use super::prompts::Purpose;
 use super::{Workspace, editor_knowledge};
+use crate::ide::actions::{Action, AppAction, Scope};
 use crate::ide::debug::{self, DebugContext, DebugPane, DebugState};
 use crate::ide::documents::Document;
 use crate::ide::editor::EditorContext;
@@ -245,7 +246,12 @@ impl TabViewer for Viewer<'_> {
         match &mut tab.pane {
             Pane::File(path) => workspace.show_file_pane(ui, path, self.preferences, requests),
             Pane::NoFile => {
-                widgets::placeholder(ui, icon::FILE, "Choose a file on the left, or press Ctrl+P.")
+                let key = Action::App(AppAction::Palette(Scope::Files)).key_name(ui.ctx());
+                widgets::placeholder(
+                    ui,
+                    icon::FILE,
+                    &format!("Choose a file on the left, or press {key}."),
+                )
             }
             Pane::Files => panes.files.show(ui, project, documents, active.as_deref(), requests),
             Pane::Outline => {

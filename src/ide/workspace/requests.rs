@@ -1,12 +1,14 @@
 //! Which commands can be used now, and who carries out each request.
 
 use trap15_debugger::Setting;
+use trap15_project::Project;
 
 use super::prompts::Prompt;
 use super::{Workspace, editor_knowledge};
-use crate::ide::actions::{Action, AppAction, FileAction, GoAction, RunAction};
+use crate::ide::actions::{Action, AppAction, EditAction, FileAction, GoAction, RunAction};
 use crate::ide::debug::DebugPane;
 use crate::ide::dialogs::Field;
+use crate::ide::editor::Formatting;
 use crate::ide::folders;
 use crate::ide::layout::Pane;
 use crate::ide::preferences::Preferences;
@@ -65,6 +67,14 @@ impl Workspace {
             Request::Action(Action::File(action)) => self.file_action(action, preferences),
             Request::Action(Action::Go(action)) => self.go_action(action),
             Request::Action(Action::Run(action)) => self.run_action(action, preferences),
+            Request::Action(Action::Edit(EditAction::Format)) => {
+                let (project, document) = self.project_to_format().zip(self.active_document())?;
+                let (path, drafts) =
+                    (document.path.clone(), self.model.documents.drafts().into_overlays());
+                let formatting = Formatting::start(&*self.host, project, drafts, document);
+                self.tabs.editor(&path).formatting = Some(formatting);
+                self.tabs.focus_editor();
+            }
             Request::Action(Action::Edit(action)) => {
                 let (path, model) = (self.tabs.active.clone()?, &mut self.model);
                 let checked = model.checker.status_of(Some(&path)).built();
@@ -81,6 +91,8 @@ impl Workspace {
             Request::CloseFile(path) => self.close_file(&path),
             Request::CloseTab(number) => self.tabs.dock.close(number),
             Request::MakeMain(path) => self.switch_main(&path),
+            Request::SetStatus(message) => self.status = Some(message),
+            Request::Add(addition, folder) => self.offer_addition(addition, folder, preferences),
             Request::RenameEntry(path) => {
                 let field = Field::new(folders::file_name(&path));
                 self.prompt = Some(Prompt::RenameEntry(path, field));
@@ -99,6 +111,19 @@ impl Workspace {
             }
         }
         None
+    }
+
+    /// The program that the file in front is a source of. A source of none stands for itself.
+    fn project_to_format(&self) -> Option<Project> {
+        let (document, info) = (self.active_document()?, self.source_info());
+        let dialect =
+            info.language_of(document)?.dialect().filter(|_| !document.buffer.read_only)?;
+        let mut project = info.project.clone();
+        if project.format.is_some() || !info.checked.is_some_and(|it| it.uses(&document.path)) {
+            (project.main, project.format, project.dialect) =
+                (document.path.clone(), None, dialect);
+        }
+        Some(project)
     }
 
     /// The panes that can be opened.
