@@ -1,6 +1,6 @@
 //! Questions about a source, asked at the place that `‸` marks in one of its lines.
 
-use trap15_analysis::{Analysis, Cursor, RenameError, rename};
+use trap15_analysis::{Analysis, Cursor, LandmarkSubject, RenameError, rename};
 use trap15_asm::{FileId, Line, Span};
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
@@ -230,12 +230,32 @@ fn the_outline_nests_local_labels() {
 fn the_outline_follows_nested_scopes() {
     let text = ".namespace game {\nplayer: {\n.const N = 1\nmove: {\nloop: rts\n}\ndraw: rts\n}\n}\nmain: rts\n";
     let source = Source::new("main.kick", text);
-    let rows = Analysis::of(&source.build).landmarks(&source.build.project.main);
-    let rows: Vec<_> = rows.iter().map(|(depth, it, _)| (*depth, it.written_name())).collect();
     assert_eq!(
-        rows,
-        [(0, "game"), (1, "player"), (2, "move"), (3, "loop"), (2, "draw"), (0, "main")]
+        landmarks(&source.build),
+        ["game", " player", "  move", "   loop", "  draw", "main"]
     );
+}
+
+/// The rows of the main file, indented by their depth.
+fn landmarks(build: &Build) -> Vec<String> {
+    let rows = Analysis::of(build).landmarks(&build.project.main).into_iter();
+    let name = |subject| match subject {
+        LandmarkSubject::Symbol(symbol) => symbol.written_name(),
+        LandmarkSubject::Part(file) => {
+            build.source_file(file).path.file_name().unwrap().to_str().unwrap()
+        }
+    };
+    rows.map(|row| " ".repeat(row.depth) + name(row.subject)).collect()
+}
+
+#[test]
+fn the_outline_has_the_parts_that_a_file_imports() {
+    let main =
+        "GAME: {\n#import \"ship.kick\"\n/*\n#import \"ship.kick\"\n*/\nstart: jmp SHIP.move\n}\n";
+    let folder = Folder::with(&[("main.kick", main), ("ship.kick", "SHIP: {\nmove: rts\n}\n")]);
+    let project = Project::open(&disk(), &folder.path("main.kick"), &Settings::default()).unwrap();
+    let build = project.build(&BuildOptions { cross_references: true, ..<_>::default() }).unwrap();
+    assert_eq!(landmarks(&build), ["GAME", " ship.kick", " start"]);
 }
 
 #[test]

@@ -4,21 +4,23 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use trap15_asm::{Dialect, FileId, Line, Span, TokenKind};
+use trap15_asm::{Dialect, FileId, FileKind, Line, LineState, Span, Token, TokenKind};
 
 use super::{Analysis, Cursor};
 
 /// What separates the folders in a name, on any system that a source may come from.
 const SEPARATORS: [char; 3] = ['/', '\\', ':'];
 
+/// Any dialect's words for including a source.
+static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+    let words = Dialect::ALL.iter().flat_map(|dialect| dialect.description().include_words);
+    let words: Vec<_> = words.map(|word| regex::escape(word)).collect();
+    Regex::new(&format!("(?i-u){}", words.join("|"))).expect("a valid pattern")
+});
+
 /// The names, in lower case and without folders, of all that a source in any dialect may include.
 /// Comments and skipped code count too, since nothing is assembled.
 pub fn included_names(text: &str) -> Vec<String> {
-    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-        let words = Dialect::ALL.iter().flat_map(|dialect| dialect.description().include_words);
-        let words: Vec<_> = words.map(|word| regex::escape(word)).collect();
-        Regex::new(&format!("(?i-u){}", words.join("|"))).expect("a valid pattern")
-    });
     let operands = DIRECTIVE
         .find_iter(text)
         .filter_map(|found| file_operand(text[found.end()..].lines().next()?));
@@ -36,7 +38,28 @@ fn file_operand(rest: &str) -> Option<&str> {
 impl Analysis<'_> {
     /// The start of the file that the line under the cursor includes.
     pub(super) fn included_file(&self, cursor: &Cursor) -> Option<Span> {
-        let tokens = self.tokens(cursor);
+        let file = self.file_named_at(cursor, &self.tokens(cursor))?;
+        Some(Span { line: Line { file, number: 1 }, start: 0, end: 0 })
+    }
+
+    /// The user's own sources that a file includes, each with the number of the line that does so.
+    pub(super) fn parts_of(&self, file: FileId) -> Vec<(u32, FileId)> {
+        let (dialect, source) = (self.assembly.dialect, self.assembly.file(file));
+        let (mut parts, mut state) = (Vec::new(), LineState::default());
+        for (text, line) in source.text.lines().zip(1..) {
+            if !DIRECTIVE.is_match(text) {
+                state = dialect.state_after(state, [text]);
+                continue;
+            }
+            let cursor = Cursor { path: &source.path, line, text, column: text.len() };
+            let part = self.file_named_at(&cursor, &dialect.scan_line(text, &mut state));
+            let part = part.filter(|&it| self.assembly.file(it).kind == FileKind::Source);
+            parts.extend(part.map(|part| (line, part)));
+        }
+        parts
+    }
+
+    fn file_named_at(&self, cursor: &Cursor, tokens: &[Token]) -> Option<FileId> {
         let directive = tokens.iter().rfind(|token| {
             let word = &cursor.text[token.bytes.clone()];
             token.kind == TokenKind::Directive
@@ -55,10 +78,6 @@ impl Analysis<'_> {
         };
         let files = self.assembly.files.iter().zip(0..);
         let (agreed, id) = files.map(|(file, id)| (agreement(&file.path), id)).max()?;
-        (agreed > 0).then_some(Span {
-            line: Line { file: FileId(id), number: 1 },
-            start: 0,
-            end: 0,
-        })
+        (agreed > 0).then_some(FileId(id))
     }
 }

@@ -33,7 +33,7 @@ pub use hover::Hover;
 pub use includes::included_names;
 pub use language::{Language, ScanState};
 pub use lines::lines_with_ends;
-pub use outline::OutlineItem;
+pub use outline::{Landmark, LandmarkSubject, OutlineItem};
 pub use reference::Topic;
 pub use rename::{RenameError, rename};
 pub use typing::{WordEnd, is_indented_label};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trap15_asm::{Span, Symbol, SymbolKind};
+use trap15_asm::{FileId, Line, Span, Symbol, SymbolKind};
 
 use super::Analysis;
 
@@ -15,6 +15,21 @@ pub struct OutlineItem<'a> {
     pub last_line: u32,
     /// The local symbols on those lines. Those of an inner scope are children of its name.
     pub children: Vec<OutlineItem<'a>>,
+}
+
+/// A row of the outline as a list.
+#[derive(Clone, Copy, Debug)]
+pub struct Landmark<'a> {
+    pub depth: usize,
+    pub line: Line,
+    pub subject: LandmarkSubject<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum LandmarkSubject<'a> {
+    Symbol(&'a Symbol),
+    /// A source that the line includes.
+    Part(FileId),
 }
 
 impl OutlineItem<'_> {
@@ -40,10 +55,25 @@ impl OutlineItem<'_> {
 }
 
 impl<'a> Analysis<'a> {
-    /// The outline as a list, each item with its depth. Names that are marked as local, such as
-    /// `.loop`, would crowd out the routines, and so would constants: those are listed only in a
-    /// file that has nothing else.
-    pub fn landmarks(&self, path: &Path) -> Vec<(usize, &'a Symbol, Span)> {
+    /// The outline as a list, with the sources that the file includes in their places.
+    pub fn landmarks(&self, path: &Path) -> Vec<Landmark<'a>> {
+        let Some(file) = self.assembly.file_id(path) else { return Vec::new() };
+        let mut rows = self.named_landmarks(path);
+        let part = |(number, part)| {
+            // A part is in the scope of the name that follows it.
+            let next = rows.get(rows.partition_point(|row| row.line.number <= number));
+            let depth = next.map_or(0, |row| row.depth);
+            Landmark { depth, line: Line { file, number }, subject: LandmarkSubject::Part(part) }
+        };
+        let parts: Vec<_> = self.parts_of(file).into_iter().map(part).collect();
+        rows.extend(parts);
+        rows.sort_by_key(|row| row.line);
+        rows
+    }
+
+    /// Names that are marked as local, such as `.loop`, would crowd out the routines, and so would
+    /// constants: those are listed only in a file that has nothing else.
+    fn named_landmarks(&self, path: &Path) -> Vec<Landmark<'a>> {
         let (outline, names) = (self.outline(path), &self.description().names);
         let has_places = outline.iter().any(OutlineItem::is_place);
         let mut waiting: Vec<_> = outline.iter().rev().map(|item| (0, item)).collect();
@@ -53,7 +83,8 @@ impl<'a> Analysis<'a> {
             let is_marked =
                 name.starts_with(names.local_prefixes) || name.ends_with(names.local_suffixes);
             if (item.is_place() || !has_places) && (depth == 0 || !is_marked) {
-                rows.push((depth, item.symbol, item.span));
+                let subject = LandmarkSubject::Symbol(item.symbol);
+                rows.push(Landmark { depth, line: item.span.line, subject });
                 waiting.extend(item.children.iter().rev().map(|child| (depth + 1, child)));
             }
         }
