@@ -40,6 +40,18 @@ fn toml_has_tables_and_keys() {
     assert_eq!(tokens(Language::Toml, text, TokenKind::Number), ["1", "2", "true"]);
 }
 
+#[test]
+fn ca65_has_directives_cheap_labels_and_procedures_that_fold() {
+    let text = ".proc main\nSIDE = %11\n@next: lda $d0ab,x ; it's\n bne :+\n jmp @next\n.endproc";
+    let of_kind = |kind| tokens(Language::Ca65, text, kind);
+    assert_eq!(of_kind(TokenKind::Directive), [".proc", ".endproc"]);
+    assert_eq!(of_kind(TokenKind::Label), ["SIDE", "@next"]);
+    assert_eq!(of_kind(TokenKind::Instruction), ["lda", "bne", "jmp"]);
+    assert_eq!(of_kind(TokenKind::Number), ["%11", "$d0ab"]);
+    assert_eq!(of_kind(TokenKind::Comment), ["; it's"]);
+    assert_eq!(folded(Language::Ca65, text), [(0, 4)]);
+}
+
 fn folded(language: Language, text: &str) -> Vec<(usize, usize)> {
     folds(language, text.lines()).iter().map(|fold| (fold.first, fold.last)).collect()
 }

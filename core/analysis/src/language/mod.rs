@@ -1,12 +1,13 @@
 //! The languages that editors colour: the assemblers' dialects, and those of a project's other files.
 
+mod ca65;
 mod scanner;
 mod tables;
 
 use std::path::Path;
 
 use scanner::Grammar;
-use trap15_asm::{Dialect, LineState, Structure, Token, is_among};
+use trap15_asm::{Dialect, LineState, ProcessorFamily, Structure, Token, has_extension, is_among};
 
 use crate::blocks::{self, BlockEdge};
 
@@ -14,6 +15,7 @@ use crate::blocks::{self, BlockEdge};
 pub enum Language {
     Assembly(Dialect),
     C,
+    Ca65,
     Rhai,
     Toml,
 }
@@ -54,6 +56,7 @@ impl ScanState {
 enum Rules {
     Dialect(Dialect),
     Table(&'static Grammar),
+    Ca65,
 }
 
 impl Language {
@@ -61,6 +64,7 @@ impl Language {
     pub fn named(name: &str) -> Option<Self> {
         Some(match &*name.to_ascii_lowercase() {
             "c" | "h" | "cc" | "cpp" | "hpp" => Self::C,
+            "ca65" => Self::Ca65,
             "rhai" => Self::Rhai,
             "toml" => Self::Toml,
             _ => return None,
@@ -72,6 +76,13 @@ impl Language {
         Self::named(path.extension()?.to_str()?)
     }
 
+    /// As [`Self::of_file`], in a program that another toolchain has built for `processor`.
+    pub fn of_foreign_file(path: &Path, processor: ProcessorFamily) -> Option<Self> {
+        let is_ca65 =
+            processor == ProcessorFamily::Mos6502 && has_extension(path, &["s", "inc", "mac"]);
+        Self::of_file(path).or(is_ca65.then_some(Self::Ca65))
+    }
+
     pub fn dialect(self) -> Option<Dialect> {
         if let Self::Assembly(dialect) = self { Some(dialect) } else { None }
     }
@@ -80,6 +91,7 @@ impl Language {
         match self {
             Self::Assembly(dialect) => Rules::Dialect(dialect),
             Self::C => Rules::Table(&tables::C),
+            Self::Ca65 => Rules::Ca65,
             Self::Rhai => Rules::Table(&tables::RHAI),
             Self::Toml => Rules::Table(&tables::TOML),
         }
@@ -89,6 +101,7 @@ impl Language {
     pub fn comment_marks(self) -> &'static [&'static str] {
         match self.rules() {
             Rules::Table(grammar) => grammar.comment_marks,
+            Rules::Ca65 => ca65::GRAMMAR.comment_marks,
             Rules::Dialect(dialect) => dialect.description().comment_marks,
         }
     }
@@ -96,19 +109,19 @@ impl Language {
     pub(crate) fn structure(self) -> &'static Structure {
         match self.rules() {
             Rules::Table(_) => &Structure { blocks: &[], has_braces: true, end_words: "" },
+            Rules::Ca65 => &ca65::STRUCTURE,
             Rules::Dialect(dialect) => &dialect.description().structure,
         }
     }
 
     /// The tokens of a line, in order. Any text gives an answer. `state` is updated for the next.
     pub fn scan_line(self, line: &str, state: &mut ScanState) -> Vec<Token> {
-        match self.rules() {
-            Rules::Table(grammar) => grammar.scan_line(line, &mut state.open),
-            Rules::Dialect(dialect) => {
-                let tokens = dialect.scan_line(line, &mut state.assembly);
-                state.follow_blocks(self.structure(), line, &tokens);
-                tokens
-            }
-        }
+        let tokens = match self.rules() {
+            Rules::Table(grammar) => return grammar.scan_line(line, &mut state.open),
+            Rules::Ca65 => ca65::scan_line(line),
+            Rules::Dialect(dialect) => dialect.scan_line(line, &mut state.assembly),
+        };
+        state.follow_blocks(self.structure(), line, &tokens);
+        tokens
     }
 }

@@ -13,7 +13,7 @@ const BLOCK_COMMENT: Enclosed = Enclosed {
 };
 
 /// A string of one line, in which a backslash takes the next character with it.
-const fn string(quote: &'static str) -> Enclosed {
+pub const fn string(quote: &'static str) -> Enclosed {
     Enclosed {
         open: quote,
         close: quote,
