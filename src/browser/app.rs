@@ -97,7 +97,7 @@ impl App {
     pub fn import_files(&self, files: &Array) {
         match transfer::bundle_of(named_files(files)) {
             Ok(bundle) if bundle.likely_mains().is_empty() && self.shows_project() => {
-                self.add_files(files)
+                self.add_files(files, None)
             }
             bundle => {
                 let opened = bundle.and_then(|it| self.open_bundle(&it, None, Settings::default()));
@@ -107,9 +107,13 @@ impl App {
     }
 
     #[wasm_bindgen(js_name = addFiles)]
-    pub fn add_files(&self, files: &Array) {
+    pub fn add_files(&self, files: &Array, folder: Option<String>) {
         self.with_ide(|open| {
-            let folder = open.ide.project_folder().context("no project is open");
+            let folder = folder
+                .as_deref()
+                .map(Path::new)
+                .or(open.ide.project_folder())
+                .context("no project is open");
             let add =
                 |folder| transfer::add_files(&self.shared_files(), folder, named_files(files));
             match folder.and_then(add) {

@@ -154,7 +154,7 @@ impl BrowserIde {
             is_offered && ui.add(widgets::menu_item(icon, title)).clicked()
         };
         if item(true, icon::FILE, "Import a ZIP or files…") {
-            page().import_files(false);
+            page().import_files();
         }
         if item(true, icon::FOLDER, "Import a copy of a folder…") {
             page().import_folder();
@@ -163,7 +163,7 @@ impl BrowserIde {
             page().open_folder();
         }
         if item(has_project, icon::ADD, "Add files to this project…") {
-            page().import_files(true);
+            page().add_files(None);
         }
         if item(has_project, icon::EXPORT, "Download this project as a ZIP") {
             self.download_project();

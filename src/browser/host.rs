@@ -146,7 +146,7 @@ impl IdeHost for BrowserHost {
             }
             // With nothing stored yet, the file that the user means is on their computer.
             None if !self.files.exists(Path::new(PROJECTS)) => {
-                page().import_files(false);
+                page().import_files();
                 FileChoice::Cancelled
             }
             _ => FileChoice::NoDialog,
@@ -164,8 +164,8 @@ impl IdeHost for BrowserHost {
         }
     }
 
-    fn import_files(&self) -> bool {
-        page().import_files(true);
+    fn import_files(&self, folder: &Path) -> bool {
+        page().add_files(Some(&folder.to_string_lossy()));
         true
     }
 

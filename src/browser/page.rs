@@ -58,9 +58,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn download(this: &Page, name: &str, bytes: &[u8]);
 
-    /// These three ask the user, and hand what is chosen to [`super::app::App`].
+    /// These four ask the user, and hand what is chosen to [`super::app::App`].
     #[wasm_bindgen(method, js_name = importFiles)]
-    pub fn import_files(this: &Page, into_open_project: bool);
+    pub fn import_files(this: &Page);
+
+    /// To a folder of the open project, or else beside its main file.
+    #[wasm_bindgen(method, js_name = addFiles)]
+    pub fn add_files(this: &Page, folder: Option<&str>);
 
     #[wasm_bindgen(method, js_name = importFolder)]
     pub fn import_folder(this: &Page);

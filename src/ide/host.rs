@@ -64,9 +64,9 @@ pub trait IdeHost {
     /// Shows a file or folder in the program that the system has for it.
     fn open_externally(&self, path: &Path);
 
-    /// Has the user pick files to copy into the open project, if [`Self::choose_file`] cannot reach
+    /// Has the user pick files to copy into `folder`, if [`Self::choose_file`] cannot reach
     /// their computer. Returns whether it does.
-    fn import_files(&self) -> bool {
+    fn import_files(&self, _folder: &Path) -> bool {
         false
     }
 

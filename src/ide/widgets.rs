@@ -139,12 +139,21 @@ pub struct ListRow<'a> {
     indent: f32,
     height: f32,
     selected: bool,
+    wraps: bool,
 }
 
 impl<'a> ListRow<'a> {
     pub fn new(text: impl Into<WidgetText>) -> Self {
         let text = text.into();
-        Self { text, icon: None, detail: "", indent: 0.0, height: ROW_HEIGHT, selected: false }
+        Self {
+            text,
+            icon: None,
+            detail: "",
+            indent: 0.0,
+            height: ROW_HEIGHT,
+            selected: false,
+            wraps: false,
+        }
     }
 
     pub fn icon(self, icon: &'a str, colour: Color32) -> Self {
@@ -168,9 +177,29 @@ impl<'a> ListRow<'a> {
         Self { selected, ..self }
     }
 
+    /// Has a long text take more lines. Its list must be a [`wrapping_list`].
+    pub fn wrapped(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
     pub fn show(self, ui: &mut Ui) -> Response {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), self.height), Sense::click());
+        let (icon_x, width) = (6.0 + self.indent, ui.available_width());
+        let text_x = icon_x + if self.icon.is_some() { 20.0 } else { 0.0 };
+        let fit = |text: WidgetText, mode, width: f32| {
+            text.into_galley(ui, Some(mode), width, TextStyle::Body)
+        };
+        let room = width - text_x - 8.0;
+        let one_line = fit(self.text.clone(), TextWrapMode::Truncate, room).size();
+        // The detail gets half of the room, or what the text leaves.
+        let detail = RichText::new(self.detail).size(12.0).into();
+        let detail =
+            fit(detail, TextWrapMode::Truncate, (room - one_line.x - 14.0).max(room / 2.0));
+        let room = room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 };
+        let mode = if self.wraps { TextWrapMode::Wrap } else { TextWrapMode::Truncate };
+        let text = fit(self.text.clone(), mode, room);
+
+        let size = vec2(width, self.height + text.size().y - one_line.y);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| {
             let name = format!("{} {}", self.text.text(), self.detail);
             WidgetInfo::selected(Role::Button, true, self.selected, name.trim())
@@ -181,25 +210,14 @@ impl<'a> ListRow<'a> {
         } else if response.hovered() || response.has_focus() {
             painter.rect_filled(rect, 4.0, palette.hover.gamma_multiply(0.6));
         }
-        let mut left = rect.left_center() + vec2(6.0 + self.indent, 0.0);
+        let on_first_line = |x: f32, height: f32| rect.min + vec2(x, (self.height - height) / 2.0);
         if let Some((icon, colour)) = self.icon {
-            painter.text(left, Align2::LEFT_CENTER, icon, FontId::proportional(14.0), colour);
-            left.x += 20.0;
+            let font = FontId::proportional(14.0);
+            painter.text(on_first_line(icon_x, 0.0), Align2::LEFT_CENTER, icon, font, colour);
         }
-        let fit = |text: WidgetText, width: f32| {
-            text.into_galley(ui, Some(TextWrapMode::Truncate), width, TextStyle::Body)
-        };
-        let room = rect.right() - left.x - 8.0;
-        // The detail gets half of the room, or what the text leaves.
-        let spare = room - fit(self.text.clone(), room).size().x - 14.0;
-        let detail = fit(RichText::new(self.detail).size(12.0).into(), spare.max(room / 2.0));
-        let text = fit(
-            self.text,
-            room - detail.size().x - if self.detail.is_empty() { 0.0 } else { 10.0 },
-        );
-        let right = rect.right_center() - vec2(8.0 + detail.size().x, detail.size().y / 2.0);
-        painter.galley(right, detail, palette.muted);
-        painter.galley(left - vec2(0.0, text.size().y / 2.0), text, palette.text);
+        let detail_x = width - 8.0 - detail.size().x;
+        painter.galley(on_first_line(detail_x, detail.size().y), detail, palette.muted);
+        painter.galley(on_first_line(text_x, one_line.y), text, palette.text);
         response
     }
 }
@@ -209,6 +227,30 @@ pub fn list(ui: &mut Ui, rows: usize, mut show_row: impl FnMut(&mut Ui, usize)) 
     ui.spacing_mut().item_spacing.y = 0.0;
     let scroll = ScrollArea::vertical().auto_shrink(false);
     scroll.show_rows(ui, ROW_HEIGHT, rows, |ui, shown| shown.for_each(|row| show_row(ui, row)));
+}
+
+/// As [`list`], for rows of any height. One that is out of view keeps the height that it last had.
+pub fn wrapping_list(
+    ui: &mut Ui,
+    scroll: ScrollArea,
+    rows: usize,
+    mut show_row: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let id = ui.scope_id().with("row heights");
+    let mut heights: Vec<f32> = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    heights.resize(rows, ROW_HEIGHT);
+    scroll.auto_shrink(false).show(ui, |ui| {
+        for (row, height) in heights.iter_mut().enumerate() {
+            let top = ui.cursor().top();
+            if ui.clip_rect().y_range().intersects((top..=top + *height).into()) {
+                *height = ui.push_id(row, |ui| show_row(ui, row)).response.rect.height();
+            } else {
+                ui.add_space(*height);
+            }
+        }
+    });
+    ui.data_mut(|data| data.insert_temp(id, heights));
 }
 
 /// "1 error", "2 errors".

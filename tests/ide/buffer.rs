@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use trap15::ide::text::{Buffer, Finder, Indent, Motion, Query, TabStops};
+use trap15::ide::text::{Buffer, Finder, Indent, Motion, Query, TabStops, Vertical};
 use trap15_analysis::Language;
 use trap15_asm::Dialect;
 
@@ -209,4 +209,13 @@ fn a_long_text_can_be_replaced_by_its_own_lines_in_another_order() {
     random.shuffle(&mut lines);
     buffer.set_text(&lines.concat());
     assert!(*buffer.text() == lines.concat());
+}
+
+#[test]
+fn lines_move_with_their_selection_and_stop_at_the_ends() {
+    check("a\n[b\nc|", |b| b.move_lines(Vertical::Up), "[b\nc|\na");
+    check("[a\n|bb\nc", |b| b.move_lines(Vertical::Down), "bb\n[a\n|c");
+    check("[a\n|b", |b| b.move_lines(Vertical::Down), "b\n[a|");
+    check("a|\nb", |b| b.move_lines(Vertical::Up), "a|\nb");
+    check("a\nb|", |b| b.move_lines(Vertical::Down), "a\nb|");
 }

@@ -101,3 +101,37 @@ fn a_link_to_elsewhere_opens_as_a_tab_and_stays_a_link() {
     assert!(window.has("main.X68 tab") && computer.path("link.X68").is_symlink());
     assert_eq!(fs::read_to_string(real).unwrap(), "* mine * shared\n");
 }
+
+#[test]
+fn a_new_folder_gets_a_copy_of_a_file_but_never_a_second() {
+    let (computer, mut window) = open(SUM);
+    let original = computer.home().join("ball.raw");
+    window.command("New folder");
+    window.enter("art");
+    for (content, outcome) in [("round", "Added art"), ("square", "ball.raw is already there")] {
+        fs::write(&original, content).unwrap();
+        window.choose("art", "Add a file…");
+        window.enter(original.to_str().unwrap());
+        window.wait_for(outcome);
+        assert_eq!(computer.read("art/ball.raw"), "round");
+    }
+}
+
+#[test]
+fn opened_data_reaches_the_paused_program_and_the_next_run() {
+    let source =
+        " ORG $1000\nstart move.b $2000,d1\n moveq #3,d0\n trap #15\n SIMHALT\n END start\n";
+    let computer = Computer::with(&[("main.X68", source), ("data.S68", "S10420002AB1\nS9030000FC\n")]);
+    let mut window = computer.open("main.X68");
+    window.press(Key::F7);
+    window.wait_for("Paused at main.X68:2");
+    window.command("Open data");
+    window.enter(computer.path("data.S68").to_str().unwrap());
+    window.wait_for("Loaded 1 byte of data.S68 from $2000");
+    for _ in 0..2 {
+        window.press(Key::F7);
+        window.wait_for("D1 = 0000002A");
+        window.press_with(CTRL, Key::F2);
+        window.wait_for("D1 = 00000000");
+    }
+}

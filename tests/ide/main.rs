@@ -2,6 +2,7 @@
 #![cfg(feature = "ide")]
 
 mod buffer;
+mod comforts;
 mod debugging;
 mod editing;
 mod encodings;

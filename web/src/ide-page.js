@@ -59,28 +59,31 @@ export class IdePage extends Page {
     download(name, bytes);
   }
 
-  /** @param {boolean} intoOpenProject */
-  importFiles(intoOpenProject) {
-    this.#import(chooseFiles({ multiple: true }), intoOpenProject);
+  importFiles() {
+    this.#import(chooseFiles({ multiple: true }));
+  }
+
+  /** @param {string | undefined} folder */
+  addFiles(folder) {
+    this.#import(chooseFiles({ multiple: true }), (files) => this.app.addFiles(files, folder));
   }
 
   importFolder() {
-    this.#import(chooseFiles({ webkitdirectory: true }), false);
+    this.#import(chooseFiles({ webkitdirectory: true }));
   }
 
   /** @param {DragEvent} event */
   #drop(event) {
     takeOver(event);
-    if (event.dataTransfer) this.#import(droppedFiles(event.dataTransfer), false);
+    if (event.dataTransfer) this.#import(droppedFiles(event.dataTransfer));
   }
 
-  /** @param {Promise<Change[]>} reading @param {boolean} intoOpenProject */
-  #import(reading, intoOpenProject) {
+  /** @param {Promise<Change[]>} reading @param {(files: Change[]) => void} take */
+  #import(reading, take = (files) => this.app.importFiles(files)) {
     reading.then(
       (files) => {
         if (files.length === 0) return;
-        if (intoOpenProject) this.app.addFiles(files);
-        else this.app.importFiles(files);
+        take(files);
         this.canvas.focus();
       },
       (error) => this.app.tell("Cannot import it", messageOf(error)),

@@ -12,8 +12,10 @@ use crate::ide::request::Request;
 impl Ide {
     pub(super) fn show_manual(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
         let project = self.workspace.as_ref().map(|open| open.source_info().project);
-        let (target, dialect) =
-            project.map_or((Target::Easy68k, Dialect::Easy68k), |it| (it.target, it.dialect));
+        let (target, dialect) = project
+            .map_or((Target::usual_for(Dialect::default()), Dialect::default()), |it| {
+                (it.target, it.dialect)
+            });
         requests.extend(self.manual.show(ui, target, dialect));
     }
 

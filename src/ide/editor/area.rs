@@ -11,9 +11,10 @@ use trap15_analysis::Language;
 use super::folds::{FoldMark, Folds};
 use super::grid::{PADDING, Pointed, TextGrid};
 use super::gutter::Gutter;
+use super::inset::InsetBox;
 use super::keys;
 use super::marks::{Inset, RowMarks};
-use super::paint::{self, Canvas};
+use super::paint::Canvas;
 use super::row::Row;
 use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, Finder, Selection};
@@ -32,7 +33,8 @@ pub struct Presentation<'a> {
     /// The length of an address, if the gutter shows what lines assembled to.
     pub address_digits: Option<usize>,
     pub marks: &'a dyn Fn(&Document, usize) -> RowMarks,
-    pub inset: Option<Inset>,
+    /// In the order of their lines.
+    pub insets: Vec<Inset>,
     pub highlight: Option<&'a Finder>,
 }
 
@@ -151,18 +153,19 @@ impl TextArea {
             Gutter::new(buffer.line_count(), shown.address_digits, rect.width(), shown.font);
         let (gutter_rect, text_rect) = rect.split_left_right_at_x(rect.left() + gutter.width);
         self.view = text_rect.size();
-        let inset = shown.inset.as_ref().map(|inset| paint::InsetBox::new(ui, inset, self.view.x));
         self.row_height = shown.font.cell.y;
         self.folds.follow(buffer);
         self.folds.reveal(buffer.caret_line());
         if let Some(Reveal::Line(line)) = self.reveal {
             self.folds.reveal(line);
         }
-        let grid = TextGrid {
-            cell: shown.font.cell,
-            hidden: self.folds.hidden(),
-            inset: inset.as_ref().map(|inset| (inset.line, inset.height())),
-        };
+        let hidden = self.folds.hidden();
+        let insets = shown.insets.iter().filter(|inset| !hidden.contains(inset.line));
+        let insets: Vec<_> = insets
+            .filter_map(|it| InsetBox::new(ui, it, buffer, shown.font, self.view.x))
+            .collect();
+        let gaps = insets.iter().map(|inset| (inset.line, inset.height())).collect();
+        let grid = TextGrid { cell: shown.font.cell, hidden, insets: gaps };
         self.scroll_to_revealed(buffer, &grid);
 
         let content = vec2(
@@ -204,10 +207,9 @@ impl TextArea {
                         .folds
                         .mark(line)
                         .filter(|&it| it == FoldMark::Folded || gutter_response.hovered());
-                    (
-                        self.row(ui, buffer, shown, line),
-                        RowMarks { fold, ..(shown.marks)(document, line) },
-                    )
+                    let is_note_inset = insets.iter().any(|it| it.is_hint && it.line == line);
+                    let marks = RowMarks { fold, is_note_inset, ..(shown.marks)(document, line) };
+                    (self.row(ui, buffer, shown, line), marks)
                 })
                 .collect();
             self.widest = rows.iter().map(|(row, _)| row.columns).fold(self.widest, usize::max);
@@ -219,9 +221,7 @@ impl TextArea {
                 .map(|pointer| grid.line_at(pointer.y - origin.y))
                 .filter(|&line| line < buffer.line_count());
             canvas.paint_rows(ui, buffer, &rows, shown.highlight, margin_line);
-            if let Some(inset) = &inset {
-                inset.show(ui, &canvas);
-            }
+            InsetBox::show_all(&insets, ui, &canvas);
             let caret = canvas.caret_rect(buffer, &rows);
             if let Some(caret) = caret.filter(|_| has_focus) {
                 canvas.paint_caret(ui, caret, buffer.overtype, &self.composition);
@@ -305,9 +305,9 @@ impl TextArea {
     /// Takes the caret out of lines that have just been folded, which it would open again.
     pub(super) fn leave_folds(&self, buffer: &mut Buffer) {
         let (hidden, line) = (self.folds.hidden(), buffer.caret_line());
-        let shown = hidden.line_in(hidden.row_of(line));
-        if shown != line {
-            buffer.select(Selection::at(buffer.line_range(shown).start));
+        if hidden.contains(line) {
+            let above = hidden.line_in(hidden.row_of(line));
+            buffer.select(Selection::at(buffer.line_range(above).start));
         }
     }
 

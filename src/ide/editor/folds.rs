@@ -29,6 +29,10 @@ impl HiddenLines {
         Self(stretches)
     }
 
+    pub fn contains(&self, line: usize) -> bool {
+        self.line_in(self.row_of(line)) != line
+    }
+
     /// A hidden line counts as the one that it is folded under.
     pub fn row_of(&self, line: usize) -> usize {
         let begun = self.0.partition_point(|(lines, _)| lines.start <= line);
@@ -91,7 +95,7 @@ impl Folds {
 
     /// Opens whatever hides `line`.
     pub fn reveal(&mut self, line: usize) {
-        if self.hidden.line_in(self.hidden.row_of(line)) != line {
+        if self.hidden.contains(line) {
             self.change(|folded| {
                 folded.retain(|fold| !(fold.first + 1..=fold.last).contains(&line))
             });

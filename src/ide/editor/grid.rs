@@ -14,23 +14,31 @@ pub(super) const PADDING: Vec2 = vec2(8.0, 4.0);
 #[derive(Clone)]
 pub(super) struct TextGrid {
     pub cell: Vec2,
-    /// The line that the inset follows, and the inset's height.
-    pub inset: Option<(usize, f32)>,
+    /// The line that each inset follows, in order, and the inset's height.
+    pub insets: Vec<(usize, f32)>,
     pub hidden: Rc<HiddenLines>,
 }
 
 impl TextGrid {
     pub fn top_of(&self, line: usize) -> f32 {
-        let gap = self.inset.filter(|&(above, _)| line > above).map_or(0.0, |(_, height)| height);
+        let above = self.insets.iter().filter(|&&(above, _)| line > above);
+        let gap: f32 = above.map(|(_, height)| height).sum();
         PADDING.y + self.hidden.row_of(line) as f32 * self.cell.y + gap
     }
 
-    pub fn line_at(&self, y: f32) -> usize {
+    /// An inset counts as part of the line that it follows.
+    pub fn line_at(&self, mut y: f32) -> usize {
         let line = |y: f32| self.hidden.line_in(((y - PADDING.y) / self.cell.y) as usize);
-        match self.inset {
-            Some((above, height)) if line(y) > above => line(y - height).max(above),
-            _ => line(y),
+        for &(above, height) in &self.insets {
+            if line(y) <= above {
+                break;
+            }
+            y -= height;
+            if line(y) <= above {
+                return above;
+            }
         }
+        line(y)
     }
 }
 

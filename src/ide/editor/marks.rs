@@ -19,6 +19,8 @@ pub struct RowMarks {
     pub squiggles: Vec<(Range<usize>, Color32)>,
     /// Shown after the end of the line.
     pub note: Option<(String, Color32)>,
+    /// Whether the note is shown under the line instead.
+    pub is_note_inset: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,15 @@ pub struct Listing {
 #[derive(Clone, Debug)]
 pub struct Inset {
     pub line: usize,
-    pub title: String,
+    pub kind: InsetKind,
     pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InsetKind {
+    Fault {
+        title: String,
+    },
+    /// It takes the place of the line's note, if there is no room for that beside the line.
+    Hint,
 }

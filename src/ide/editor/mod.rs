@@ -10,6 +10,7 @@ mod formatting;
 mod grid;
 mod gutter;
 mod hover;
+mod inset;
 mod keys;
 mod labels;
 mod marks;
@@ -330,7 +331,7 @@ impl Editor {
             font: theme::CodeFont::new(ui, context.preferences.font_size),
             address_digits: is_listed.then(|| source_info.address_digits()),
             marks: &|document, line| marker.marks(document, line),
-            inset: source_info.fault(document),
+            insets: marker.insets(document),
             highlight: self.find.highlight(),
         };
         self.area.show(ui, document, &presentation)

@@ -1,25 +1,26 @@
 //! Draws the rows that are in view.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use egui::text::LayoutJob;
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Galley, Painter, Pos2, Rangef, Rect, Role, Sense, Shape, Stroke,
-    StrokeKind, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, StrokeKind, Ui, Vec2,
+    pos2, vec2,
 };
 
 use super::folds::FoldMark;
 use super::grid::{Part, Pointed, TextGrid};
 use super::gutter::{self, Gutter};
-use super::marks::{Inset, RowMarks};
+use super::marks::RowMarks;
 use super::row::Row;
 use crate::ide::text::{Buffer, Finder};
-use crate::ide::theme::{self, CodeFont, icon};
+use crate::ide::theme::{self, CodeFont};
 use trap15_asm::TokenKind;
 
 /// Columns between the end of a line and its note.
-const NOTE_GAP: usize = 3;
+pub(super) const NOTE_GAP: usize = 3;
+pub(super) const NOTE_FONT: FontId = FontId::proportional(12.0);
+pub(super) const NOTE_PADDING: Vec2 = vec2(6.0, 1.0);
 
 /// Where the text area's parts are on the screen this frame.
 pub(super) struct Canvas {
@@ -33,7 +34,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    fn y_range(&self, line: usize) -> Rangef {
+    pub fn y_range(&self, line: usize) -> Rangef {
         let top = self.origin.y + self.grid.top_of(line);
         Rangef::new(top, top + self.grid.cell.y)
     }
@@ -128,11 +129,15 @@ impl Canvas {
             };
             painter.add(Shape::line((0..=steps).map(point).collect(), Stroke::new(1.0, *colour)));
         }
-        if let Some((note, colour)) = &marks.note {
+        if let Some((note, colour)) = marks.note.as_ref().filter(|_| !marks.is_note_inset) {
             let start = pos2(self.origin.x + row.x_of(row.columns + NOTE_GAP), middle);
-            let galley = painter.layout_no_wrap(note.clone(), FontId::proportional(12.0), *colour);
+            let mut job = LayoutJob::simple_singleline(note.clone(), NOTE_FONT, *colour);
+            job.wrap = TextWrapping::truncate_at_width(
+                self.text_rect.right() - start.x - 2.0 * NOTE_PADDING.x,
+            );
+            let galley = painter.layout_job(job);
             let rect = Align2::LEFT_CENTER.anchor_size(start, galley.size());
-            painter.rect_filled(rect.expand2(vec2(6.0, 1.0)), 4.0, colour.gamma_multiply(0.12));
+            painter.rect_filled(rect.expand2(NOTE_PADDING), 4.0, colour.gamma_multiply(0.12));
             painter.galley(rect.min, galley, *colour);
         }
     }
@@ -200,46 +205,4 @@ fn name_at_caret<'a>(buffer: &Buffer, rows: &'a [(Row, RowMarks)]) -> Option<&'a
     let (line, byte) = buffer.line_and_byte(buffer.selection().caret);
     let (row, _) = rows.iter().find(|(row, _)| row.line == line)?;
     Some(&row.text[names(row).find(|bytes| bytes.contains(&byte))?])
-}
-
-/// An [`Inset`], laid out.
-pub(super) struct InsetBox {
-    pub line: usize,
-    galley: Arc<Galley>,
-    description: String,
-}
-
-impl InsetBox {
-    const MARGIN: Vec2 = vec2(8.0, 5.0);
-    const PADDING: Vec2 = vec2(12.0, 8.0);
-
-    pub fn new(ui: &Ui, inset: &Inset, width: f32) -> Self {
-        let palette = theme::palette(ui);
-        let format = |font, colour| TextFormat {
-            line_height: Some(19.0),
-            ..TextFormat::simple(font, colour)
-        };
-        let mut job = LayoutJob::default();
-        let title = format!("{}  {}\n", icon::ERROR, inset.title);
-        job.append(&title, 0.0, format(theme::bold_font(13.0), palette.error));
-        job.append(&inset.text, 0.0, format(FontId::proportional(13.0), palette.text));
-        job.wrap.max_width = (width - 3.0 * (Self::MARGIN.x + Self::PADDING.x)).clamp(120.0, 720.0);
-        let description = format!("{} at line {}. {}", inset.title, inset.line + 1, inset.text);
-        Self { line: inset.line, galley: ui.fonts_mut(|fonts| fonts.layout_job(job)), description }
-    }
-
-    pub fn height(&self) -> f32 {
-        (self.galley.size().y + 2.0 * (Self::MARGIN.y + Self::PADDING.y)).round()
-    }
-
-    pub fn show(&self, ui: &Ui, canvas: &Canvas) {
-        let (palette, painter) = (theme::palette(ui), ui.painter_at(canvas.text_rect));
-        let corner = pos2(canvas.text_rect.left(), canvas.y_range(self.line).max) + Self::MARGIN;
-        let rect = Rect::from_min_size(corner, self.galley.size() + 2.0 * Self::PADDING);
-        let (fill, edge) = (palette.error.gamma_multiply(0.08), Stroke::new(1.0, palette.error));
-        painter.rect(rect, 6.0, fill, edge, StrokeKind::Inside);
-        painter.galley(corner + Self::PADDING, self.galley.clone(), palette.text);
-        ui.interact(rect, ui.scope_id().with("inset"), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Label, true, &self.description));
-    }
 }

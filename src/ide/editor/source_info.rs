@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use trap15_asm::{Dialect, Line, Severity, SymbolKind};
 
 use super::gutter::BYTES_LENGTH;
-use super::marks::{BreakpointMark, Inset, Listing, RowMarks};
+use super::marks::{BreakpointMark, Inset, InsetKind, Listing, RowMarks};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
 use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
@@ -14,6 +14,9 @@ use trap15_analysis::{Analysis, Cost, Cursor, Language};
 use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use trap15_files::has_extension;
 use trap15_project::{Project, is_source};
+
+/// Each is laid out in every frame, in view or not. Further hints stay beside their lines.
+const MOST_HINT_INSETS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct SourceInfo<'a> {
@@ -46,11 +49,15 @@ impl<'a> SourceInfo<'a> {
 
     /// How a file is coloured. A `.h` file is C, unless the program has it as assembly source.
     pub fn language_of(&self, document: &Document) -> Option<Language> {
-        let is_assembled = self.project.format.is_none()
-            && self
-                .checked
-                .is_some_and(|checked| checked.build().sources().any(|it| *it == document.path));
-        let other = Language::of_file(&document.path).filter(|_| !is_assembled);
+        let path = &document.path;
+        let other = match self.project.format {
+            Some(_) => {
+                Language::of_foreign_file(path, self.project.dialect.description().processor)
+            }
+            None => Language::of_file(path).filter(|_| {
+                !self.checked.is_some_and(|it| it.build().sources().any(|source| source == path))
+            }),
+        };
         other.or_else(|| self.dialect_of(document).map(Language::Assembly))
     }
 
@@ -134,10 +141,11 @@ impl<'a> SourceInfo<'a> {
         cost.bytes.chunks(group).map(hex).collect::<Vec<_>>().join(" ")
     }
 
-    pub(super) fn fault(&self, document: &Document) -> Option<Inset> {
+    fn fault(&self, document: &Document) -> Option<Inset> {
         let Status::Paused(Reason::Fault(fault)) = &self.view.status else { return None };
         let line = self.running_line(document, self.view.location.as_ref()?)?;
-        Some(Inset { line, title: fault.title.clone(), text: fault.explanation.clone() })
+        let kind = InsetKind::Fault { title: fault.title.clone() };
+        Some(Inset { line, kind, text: fault.explanation.clone() })
     }
 }
 
@@ -188,6 +196,17 @@ impl RowMarker<'_> {
             );
         }
         marks
+    }
+
+    /// In the order of their lines.
+    pub fn insets(&self, document: &Document) -> Vec<Inset> {
+        let hints = self.hints.iter().take(MOST_HINT_INSETS);
+        let hints =
+            hints.map(|(&line, &text)| Inset { line, kind: InsetKind::Hint, text: text.into() });
+        let mut insets: Vec<_> =
+            self.source_info.fault(document).into_iter().chain(hints).collect();
+        insets.sort_by_key(|inset| inset.line);
+        insets
     }
 
     fn heat(&self, document: &Document, line: usize) -> Option<f32> {

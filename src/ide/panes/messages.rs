@@ -67,29 +67,24 @@ impl Messages {
                 "Hints about the running program, and breakpoints' log messages, appear here.";
             return widgets::placeholder(ui, icon::HINT, text);
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let scroll = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-        scroll.show_rows(ui, widgets::ROW_HEIGHT, self.list.len(), |ui, rows| {
-            for (message, times) in self.list.range(rows) {
-                let place = match &message.subject {
-                    Some(Subject::Line(location)) => location.to_string(),
-                    Some(Subject::File(path)) => format!("Open {}", folders::file_name(path)),
-                    None => String::new(),
-                };
-                let detail = if *times > 1 { format!("{times} times  {place}") } else { place };
-                let (symbol, colour) = Problem::badge(message.severity, theme::palette(ui));
-                let row = ListRow::new(&message.text).icon(symbol, colour).detail(&detail).show(ui);
-                let is_clicked = row.on_hover_text(&message.text).clicked();
-                match message.subject.as_ref().filter(|_| is_clicked) {
-                    Some(Subject::Line(location)) => {
-                        requests
-                            .push(Request::Jump(Jump::new(TextVersion::Running, location.clone())));
-                    }
-                    Some(Subject::File(path)) => {
-                        requests.push(Request::OpenExternally(path.clone()))
-                    }
-                    None => {}
+        let scroll = egui::ScrollArea::vertical().stick_to_bottom(true);
+        widgets::wrapping_list(ui, scroll, self.list.len(), |ui, index| {
+            let (message, times) = &self.list[index];
+            let place = match &message.subject {
+                Some(Subject::Line(location)) => location.to_string(),
+                Some(Subject::File(path)) => format!("Open {}", folders::file_name(path)),
+                None => String::new(),
+            };
+            let detail = if *times > 1 { format!("{times} times  {place}") } else { place };
+            let (symbol, colour) = Problem::badge(message.severity, theme::palette(ui));
+            let row = ListRow::new(&message.text).icon(symbol, colour).detail(&detail);
+            let is_clicked = row.wrapped().show(ui).clicked();
+            match message.subject.as_ref().filter(|_| is_clicked) {
+                Some(Subject::Line(location)) => {
+                    requests.push(Request::Jump(Jump::new(TextVersion::Running, location.clone())));
                 }
+                Some(Subject::File(path)) => requests.push(Request::OpenExternally(path.clone())),
+                None => {}
             }
         });
     }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
         );
     }
     let palette = theme::palette(ui);
-    widgets::list(ui, problems.len(), |ui, index| {
+    widgets::wrapping_list(ui, egui::ScrollArea::vertical(), problems.len(), |ui, index| {
         let problem = &problems[index];
         let format = |colour| TextFormat::simple(FontId::proportional(13.0), colour);
         let mut text = LayoutJob::single_section(problem.message.clone(), format(palette.text));
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
         }
         let ((symbol, colour), place) =
             (Problem::badge(problem.severity, palette), problem.location.to_string());
-        let row = ListRow::new(text).icon(symbol, colour).detail(&place).show(ui);
+        let row = ListRow::new(text).icon(symbol, colour).detail(&place).wrapped().show(ui);
         if row.on_hover_ui(|ui| problem.show(ui)).clicked() {
             requests.push(Request::Jump(jump_to(problem)));
         }

@@ -32,7 +32,7 @@ impl Workspace {
                 self.prompt = Some(Prompt::NewFile(folder, Field::new(format!("new.{extension}"))));
             }
             Addition::NewFolder => self.prompt = Some(Prompt::NewFolder(folder, Field::new("new"))),
-            Addition::ExistingFile if self.host.import_files() => {}
+            Addition::ExistingFile if self.host.import_files(&folder) => {}
             Addition::ExistingFile => {
                 let request = FileRequest::open("Add a copy of a file", project.folder());
                 self.pick(request, Purpose::CopyInto(folder), preferences);
