@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::Result;
 use egui::Context;
 use trap15_debugger::{OneCore, Platform, Runner, Speaker};
 use trap15_files::SharedFiles;
-use trap15_host::{Host, Reply, SharedClock};
-use trap15_machine::{FileDialog, SAMPLE_RATE};
+use trap15_host::{Reply, SharedClock};
+use trap15_machine::SAMPLE_RATE;
 use trap15_share::PLAYER_FILE;
 use wasm_bindgen_futures::spawn_local;
 
@@ -21,7 +21,7 @@ use super::runner::timed_runner;
 use super::worker;
 use crate::ide::gamepads::{Players, Reading};
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
 };
 
 // What users have stored is found by these paths, and `web/src/files.js` knows them too.
@@ -104,15 +104,15 @@ impl IdeHost for BrowserHost {
         later(page::bytes_of(page().fetch_from_site(PLAYER_FILE)))
     }
 
-    fn new_runner(&self) -> (Runner, Receiver<GuestDialog>) {
-        let ((sender, dialogs), context) = (mpsc::channel(), self.context.clone());
+    fn new_runner(&self, dialogs: GuestDialogs) -> Runner {
+        let context = self.context.clone();
         let platform = Platform {
             clock: self.clock.clone(),
             cores: Arc::new(OneCore),
-            host: Arc::new(GuestHost { dialogs: sender, context: context.clone() }),
+            host: Arc::new(dialogs),
             speaker: Some(Box::new(PageSpeaker)),
         };
-        (timed_runner(platform, move || context.request_repaint()), dialogs)
+        timed_runner(platform, move || context.request_repaint())
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {
@@ -186,22 +186,6 @@ fn later<T: Send + 'static>(answer: impl Future<Output = T> + 'static) -> Reply<
     // The send fails only if the request has been abandoned.
     spawn_local(async move { _ = sender.send(answer.await) });
     reply
-}
-
-/// A guest gets file dialogs, but no sockets or serial ports.
-struct GuestHost {
-    dialogs: Sender<GuestDialog>,
-    context: Context,
-}
-
-impl Host for GuestHost {
-    fn choose_file(&self, dialog: &FileDialog, folder: &Path) -> Option<Reply<Option<PathBuf>>> {
-        let (dialog, reply) = GuestDialog::new(dialog, folder);
-        // If nobody listens, the dialog counts as cancelled.
-        let _ = self.dialogs.send(dialog);
-        self.context.request_repaint();
-        Some(reply)
-    }
 }
 
 struct PageSpeaker;

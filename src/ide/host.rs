@@ -4,13 +4,13 @@
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use trap15_checks::{Environment, Options, Report, Script};
 use trap15_debugger::Runner;
 use trap15_files::SharedFiles;
-use trap15_host::{Reply, SharedClock};
+use trap15_host::{Host, Reply, SharedClock};
 use trap15_machine::{DialogPurpose, FileDialog, JoystickInput};
 
 use super::task::CancelFlag;
@@ -52,8 +52,8 @@ pub trait IdeHost {
     /// The web page that a packed game is written into.
     fn page_player(&self) -> Reply<anyhow::Result<Vec<u8>>>;
 
-    /// Something to run programs in, and the file dialogs that they ask for.
-    fn new_runner(&self) -> (Runner, Receiver<GuestDialog>);
+    /// Something to run programs in. The file dialogs that they ask for go to `dialogs`.
+    fn new_runner(&self, dialogs: GuestDialogs) -> Runner;
 
     /// The joysticks of the two players: as they are now, and after each change.
     fn gamepads(&self) -> Receiver<[Joystick; 2]>;
@@ -151,16 +151,37 @@ pub struct GuestDialog {
     pub answer: Sender<Option<PathBuf>>,
 }
 
-impl GuestDialog {
-    /// Also gives the reply that the program's side polls.
-    pub fn new(dialog: &FileDialog, folder: &Path) -> (Self, Reply<Option<PathBuf>>) {
+/// Carries a running program's file dialogs to the window.
+pub struct GuestDialogs {
+    sender: Sender<GuestDialog>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl GuestDialogs {
+    /// Also gives the window's end.
+    pub fn new(host: &dyn IdeHost) -> (Self, Receiver<GuestDialog>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, wake: host.waker() }, receiver)
+    }
+
+    pub fn ask(&self, dialog: &FileDialog, folder: &Path) -> Reply<Option<PathBuf>> {
         let request = FileRequest {
             save_as: (dialog.purpose == DialogPurpose::Save).then(|| dialog.initial_name.clone()),
             extensions: dialog.extensions.clone(),
             ..FileRequest::open(&dialog.title, folder)
         };
         let (answer, reply) = Reply::later();
-        (Self { request, answer }, reply)
+        // If nobody listens, the dialog counts as cancelled.
+        let _ = self.sender.send(GuestDialog { request, answer });
+        (self.wake)();
+        reply
+    }
+}
+
+/// A host that has file dialogs, but no sockets or serial ports.
+impl Host for GuestDialogs {
+    fn choose_file(&self, dialog: &FileDialog, folder: &Path) -> Option<Reply<Option<PathBuf>>> {
+        Some(self.ask(dialog, folder))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Context, Key, Modifiers, Ui, ViewportCommand};
 
-use super::host::SharedHost;
+use super::host::{GuestDialogs, SharedHost};
 use super::panes::guest_keys::{GuestKeys, KeyJoystick};
 use super::panes::guest_pads::{GuestPads, Wiring};
 use super::panes::screen::{Screen, ScreenContext};
@@ -28,7 +28,9 @@ impl Player {
         theme::install(context);
         context.set_theme(egui::Theme::Dark);
         // A game's file dialogs count as cancelled.
-        let (runner, _) = host.new_runner();
+        // A player shows no file dialogs, so the program finds each cancelled.
+        let (dialogs, _) = GuestDialogs::new(&*host);
+        let runner = host.new_runner(dialogs);
         runner.set(Setting::Reload(ReloadMode::Off));
         runner.set(Setting::Hints(HintSettings { enabled: false, ..HintSettings::default() }));
         let (screen, keys, pads) = Default::default();

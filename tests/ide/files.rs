@@ -121,7 +121,8 @@ fn a_new_folder_gets_a_copy_of_a_file_but_never_a_second() {
 fn opened_data_reaches_the_paused_program_and_the_next_run() {
     let source =
         " ORG $1000\nstart move.b $2000,d1\n moveq #3,d0\n trap #15\n SIMHALT\n END start\n";
-    let computer = Computer::with(&[("main.X68", source), ("data.S68", "S10420002AB1\nS9030000FC\n")]);
+    let computer =
+        Computer::with(&[("main.X68", source), ("data.S68", "S10420002AB1\nS9030000FC\n")]);
     let mut window = computer.open("main.X68");
     window.press(Key::F7);
     window.wait_for("Paused at main.X68:2");

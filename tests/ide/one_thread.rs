@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use egui::Key;
 use trap15::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
     blocking_script_runner,
 };
 use trap15::native;
@@ -89,8 +89,8 @@ impl IdeHost for OneThreadHost {
         Reply::ready(native::packed::page_player())
     }
 
-    fn new_runner(&self) -> (Runner, Receiver<GuestDialog>) {
-        (Runner::threadless(native::platform(native::host()), |_| ()), mpsc::channel().1)
+    fn new_runner(&self, _: GuestDialogs) -> Runner {
+        Runner::threadless(native::platform(native::host()), |_| ())
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {

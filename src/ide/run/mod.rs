@@ -16,7 +16,7 @@ use trap15_host::Permission;
 use trap15_project::Build;
 
 use super::documents::{Document, Documents};
-use super::host::{GuestDialog, IdeHost};
+use super::host::{GuestDialog, GuestDialogs, IdeHost};
 use super::panes::messages::Messages;
 use super::preferences::Preferences;
 use super::project::OpenProject;
@@ -88,7 +88,8 @@ impl RunState {
 
 impl RunController {
     pub fn new(host: &dyn IdeHost) -> Self {
-        let (runner, dialogs) = host.new_runner();
+        let (guest_dialogs, dialogs) = GuestDialogs::new(host);
+        let runner = host.new_runner(guest_dialogs);
         let (view, tracked, messages, refusals, drafts, preferences) = Default::default();
         let state = RunState::Stopped;
         Self { runner, view, tracked, messages, refusals, state, drafts, dialogs, preferences }

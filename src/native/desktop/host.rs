@@ -11,11 +11,10 @@ use trap15_checks::{Environment, Script};
 use trap15_debugger::Runner;
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
-use trap15_machine::FileDialog;
 
 use super::window_lock::WindowLock;
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialog, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
     blocking_script_runner,
 };
 use crate::native::{self, gamepad};
@@ -94,17 +93,10 @@ impl IdeHost for DesktopHost {
         Reply::ready(native::packed::page_player())
     }
 
-    fn new_runner(&self) -> (Runner, Receiver<GuestDialog>) {
-        let ((sender, dialogs), wake) = (mpsc::channel(), self.waker());
-        let host = native::host_with_dialogs(move |dialog: &FileDialog, folder: &Path| {
-            let (dialog, reply) = GuestDialog::new(dialog, folder);
-            // If nobody listens, the dialog counts as cancelled.
-            let _ = sender.send(dialog);
-            wake();
-            reply
-        });
+    fn new_runner(&self, dialogs: GuestDialogs) -> Runner {
+        let host = native::host_with_dialogs(move |dialog, folder| dialogs.ask(dialog, folder));
         let context = self.context.clone();
-        (native::threaded_runner(host, move |delay| context.request_repaint_after(delay)), dialogs)
+        native::threaded_runner(host, move |delay| context.request_repaint_after(delay))
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {
