@@ -139,3 +139,18 @@ fn text_recovered_in_another_encoding_is_saved_as_the_same_bytes() {
     assert_eq!(fs::read(main).unwrap(), [b"* mine\n", PRICE].concat());
     assert!(window.has("windows-1252, LF"));
 }
+
+#[test]
+fn a_file_whose_lines_end_in_cr_is_debugged_by_line_and_saved_as_it_was() {
+    let source = crate::window::SUM.replace('\n', "\r");
+    let (computer, mut window) = open_bytes("main.X68", source.as_bytes());
+    window.type_text("* one");
+    window.press(Key::Enter);
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("main.X68"), format!("* one\r{source}"));
+    window.go_to_line(5);
+    window.press(Key::F5);
+    window.press(Key::F9);
+    window.wait_for("Breakpoint at main.X68:5");
+    assert_eq!(window.caret_line(), "loop:   bsr     add");
+}

@@ -13,7 +13,7 @@ use super::grid::{PADDING, Pointed, TextGrid};
 use super::gutter::Gutter;
 use super::inset::InsetBox;
 use super::keys;
-use super::marks::{Inset, RowMarks};
+use super::marks::{HintPlace, Inset, RowMarks};
 use super::paint::Canvas;
 use super::row::Row;
 use crate::ide::documents::Document;
@@ -32,7 +32,7 @@ pub struct Presentation<'a> {
     pub font: CodeFont,
     /// The length of an address, if the gutter shows what lines assembled to.
     pub address_digits: Option<usize>,
-    pub marks: &'a dyn Fn(&Document, usize) -> RowMarks,
+    pub marks: &'a dyn Fn(&Document, usize, HintPlace) -> RowMarks,
     /// In the order of their lines.
     pub insets: Vec<Inset>,
     pub highlight: Option<&'a Finder>,
@@ -207,8 +207,9 @@ impl TextArea {
                         .folds
                         .mark(line)
                         .filter(|&it| it == FoldMark::Folded || gutter_response.hovered());
-                    let is_note_inset = insets.iter().any(|it| it.is_hint && it.line == line);
-                    let marks = RowMarks { fold, is_note_inset, ..(shown.marks)(document, line) };
+                    let is_inset = insets.iter().any(|it| it.is_hint && it.line == line);
+                    let hint = if is_inset { HintPlace::Under } else { HintPlace::Beside };
+                    let marks = RowMarks { fold, ..(shown.marks)(document, line, hint) };
                     (self.row(ui, buffer, shown, line), marks)
                 })
                 .collect();

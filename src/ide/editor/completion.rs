@@ -12,7 +12,7 @@ use trap15_asm::{SymbolKind, WordKind};
 use super::SourceInfo;
 use crate::ide::documents::Document;
 use crate::ide::text::{Buffer, is_word_character};
-use crate::ide::theme::{self, icon};
+use crate::ide::theme::{self, CodeFont, icon};
 use crate::ide::widgets::ListRow;
 use trap15_analysis::CompletionKind;
 
@@ -136,14 +136,11 @@ impl CompletionList {
     }
 
     /// Returns whether a word was clicked.
-    pub fn show(&mut self, ui: &Ui, caret: Rect, buffer: &mut Buffer) -> bool {
+    pub fn show(&mut self, ui: &Ui, caret: Rect, font: CodeFont, buffer: &mut Buffer) -> bool {
         if !self.is_open() {
             return false;
         }
-        let anchor = caret.translate(vec2(
-            -30.0 - self.typed.len() as f32 * theme::CODE_SIZE * theme::CODE_ADVANCE,
-            0.0,
-        ));
+        let anchor = caret.translate(vec2(-30.0 - self.typed.len() as f32 * font.cell.x, 0.0));
         let popup = Popup::new(Id::unique("completions"), ui.ctx().clone(), anchor, ui.layer_id());
         let shown =
             popup.gap(2.0).frame(egui::Frame::popup(ui.style()).inner_margin(4)).show(|ui| {

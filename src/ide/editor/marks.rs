@@ -19,8 +19,14 @@ pub struct RowMarks {
     pub squiggles: Vec<(Range<usize>, Color32)>,
     /// Shown after the end of the line.
     pub note: Option<(String, Color32)>,
-    /// Whether the note is shown under the line instead.
-    pub is_note_inset: bool,
+}
+
+/// Where a line's hint goes, if it has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HintPlace {
+    Beside,
+    /// In an [`Inset`], which leaves the room beside the line to another note.
+    Under,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +60,6 @@ pub enum InsetKind {
     Fault {
         title: String,
     },
-    /// It takes the place of the line's note, if there is no room for that beside the line.
+    /// It is left out if the hint has room beside its line.
     Hint,
 }

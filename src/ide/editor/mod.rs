@@ -242,7 +242,8 @@ impl Editor {
         });
         if let Some(caret) = output.caret {
             self.caret_corner = caret.left_bottom();
-            if self.completion.show(ui, caret, &mut document.buffer) {
+            let font = theme::CodeFont::new(ui, context.preferences.font_size);
+            if self.completion.show(ui, caret, font, &mut document.buffer) {
                 self.area.focus();
             }
         }
@@ -330,7 +331,7 @@ impl Editor {
             language: source_info.language_of(document),
             font: theme::CodeFont::new(ui, context.preferences.font_size),
             address_digits: is_listed.then(|| source_info.address_digits()),
-            marks: &|document, line| marker.marks(document, line),
+            marks: &|document, line, hint_place| marker.marks(document, line, hint_place),
             insets: marker.insets(document),
             highlight: self.find.highlight(),
         };

@@ -129,7 +129,7 @@ impl Canvas {
             };
             painter.add(Shape::line((0..=steps).map(point).collect(), Stroke::new(1.0, *colour)));
         }
-        if let Some((note, colour)) = marks.note.as_ref().filter(|_| !marks.is_note_inset) {
+        if let Some((note, colour)) = &marks.note {
             let start = pos2(self.origin.x + row.x_of(row.columns + NOTE_GAP), middle);
             let mut job = LayoutJob::simple_singleline(note.clone(), NOTE_FONT, *colour);
             job.wrap = TextWrapping::truncate_at_width(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use trap15_asm::{Dialect, Line, Severity, SymbolKind};
 
 use super::gutter::BYTES_LENGTH;
-use super::marks::{BreakpointMark, Inset, InsetKind, Listing, RowMarks};
+use super::marks::{BreakpointMark, HintPlace, Inset, InsetKind, Listing, RowMarks};
 use crate::ide::breakpoints::Breakpoints;
 use crate::ide::documents::Document;
 use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
@@ -163,7 +163,7 @@ pub(super) struct RowMarker<'a> {
 }
 
 impl RowMarker<'_> {
-    pub fn marks(&self, document: &Document, line: usize) -> RowMarks {
+    pub fn marks(&self, document: &Document, line: usize, hint_place: HintPlace) -> RowMarks {
         let (palette, source_info) = (self.palette, self.source_info);
         let breakpoint = self.breakpoints.index_at(&document.path, line);
         let mut marks = RowMarks {
@@ -177,7 +177,7 @@ impl RowMarker<'_> {
             marks.arrow = Some(if is_fault { palette.error } else { palette.current });
             marks.note = (!values.is_empty()).then(|| (values.clone(), palette.warning));
         }
-        if let Some(hint) = self.hints.get(&line) {
+        if let Some(hint) = self.hints.get(&line).filter(|_| hint_place == HintPlace::Beside) {
             marks.note = Some((format!("{}  {hint}", icon::HINT), palette.warning));
         }
         let status = breakpoint.and_then(|index| source_info.view.breakpoints.get(index));
