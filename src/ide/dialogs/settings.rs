@@ -17,6 +17,8 @@ use trap15_debugger::ReloadMode;
 use trap15_host::Permissions;
 use trap15_project::{Project, Settings};
 
+const SECTION_WIDTH: f32 = 560.0;
+
 pub struct ProjectSettings<'a> {
     pub project: &'a Project,
     pub chosen: &'a mut Settings,
@@ -50,14 +52,19 @@ pub fn settings(
     preferences: &mut Preferences,
     project: Option<ProjectSettings>,
 ) -> Answer<SettingsRequest> {
-    modal(context, "Settings", 560.0, |ui| {
+    // A laptop's screen has the width for both sections, but not the height.
+    let is_wide = project.is_some() && context.content_rect().width() > 2.2 * SECTION_WIDTH;
+    let columns: u8 = if is_wide { 2 } else { 1 };
+    modal(context, "Settings", SECTION_WIDTH * f32::from(columns), |ui| {
         let height = context.content_rect().height() - 190.0;
         let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let request = scroll.auto_shrink([false, true]).show(ui, |ui| {
-            section(ui, "Every project", |ui| general(ui, preferences));
-            let project = project?;
-            let title = format!("This project ({})", project.project.target.title());
-            section(ui, &title, |ui| machine(ui, project))
+            ui.columns(columns.into(), |columns| {
+                section(&mut columns[0], "Every project", |ui| general(ui, preferences));
+                let project = project?;
+                let title = format!("This project ({})", project.project.target.title());
+                section(columns.last_mut()?, &title, |ui| machine(ui, project))
+            })
         });
         let closed = buttons(ui, &[("Done", ())], None).map(|_| None);
         request.inner.map_or(closed, |request| Poll::Ready(Some(request)))
