@@ -152,9 +152,24 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
         adf::check_size(image).with_context(|| format!("cannot use {path} as a disk"))?;
     }
     let mut amiga = Amiga::new(config, media)?;
-    amiga.expect_program(&request.assembly.program);
+    match ready_made_executable(request) {
+        Some(Executable { sections, .. }) => {
+            let contents = Contents::Relocatable(sections);
+            amiga.expect_program(&trap15_asm::Program { contents, ..Default::default() });
+        }
+        None => amiga.expect_program(&request.assembly.program),
+    }
     amiga.apply(&Event::Disk { drive: 1, disk: df1.map(Box::new) });
     Ok(Box::new(amiga))
+}
+
+/// The main file if it is an executable, or the program that it starts if it is a disk.
+fn ready_made_executable(request: &BootRequest) -> Option<Executable> {
+    match request.format? {
+        Format::Executable => hunk::read(&(request.export)(Format::Executable).ok()?).ok(),
+        Format::Adf => crate::first_program(&(request.export)(Format::Adf).ok()?).ok(),
+        _ => None,
+    }
 }
 
 fn disk(request: &BootRequest) -> Result<Disk> {

@@ -10,11 +10,25 @@ pub enum Format {
     Adf,
     Prg,
     D64,
+    /// A linked 68000 program from another toolchain. It is read, and never written.
+    Elf,
 }
 
 impl Format {
-    pub const ALL: [Self; 6] =
-        [Self::SRecords, Self::Binary, Self::Executable, Self::Adf, Self::Prg, Self::D64];
+    pub const ALL: [Self; 7] = [
+        Self::SRecords,
+        Self::Binary,
+        Self::Executable,
+        Self::Adf,
+        Self::Prg,
+        Self::D64,
+        Self::Elf,
+    ];
+
+    /// Those that a program can be built as.
+    pub fn outputs() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|&format| format != Self::Elf).collect()
+    }
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -24,6 +38,7 @@ impl Format {
             Self::Adf => "adf",
             Self::Prg => "prg",
             Self::D64 => "d64",
+            Self::Elf => "elf",
         }
     }
 
@@ -35,6 +50,7 @@ impl Format {
             Self::Adf => "Bootable Amiga disk",
             Self::Prg => "Program file",
             Self::D64 => "1541 disk",
+            Self::Elf => "ELF executable",
         }
     }
 

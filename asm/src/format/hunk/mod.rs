@@ -1,9 +1,9 @@
 //! AmigaOS executables ("load files").
 //!
 //! Written with only the hunk types that Kickstart 1.x loads. Read with every relocation form a
-//! later system accepts, as `dos/doshunks.h` lists them. Symbols and debug blocks are passed over,
-//! and overlays are refused.
+//! later system accepts, as `dos/doshunks.h` lists them. Overlays are refused.
 
+pub mod debug;
 pub mod object;
 
 use thiserror::Error;
@@ -43,6 +43,9 @@ pub struct Executable {
     pub sections: Vec<Section>,
     /// Those of the sections' relocations that end up as a distance from their own address.
     relative: Vec<Address>,
+    pub symbols: Vec<debug::Symbol>,
+    /// Each with its hunk. They are only taken apart on request, since a loader ignores them.
+    debug_blocks: Vec<(u16, Vec<u8>)>,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -87,6 +90,15 @@ pub fn recognise(bytes: &[u8]) -> bool {
 }
 
 pub fn write(sections: &[Section]) -> Vec<u8> {
+    write_with_debug(sections, &[], &[])
+}
+
+/// As [`write`], with what a debugger needs. Both lists must be in the order of their hunks.
+pub fn write_with_debug(
+    sections: &[Section],
+    mut symbols: &[debug::Symbol],
+    mut lines: &[debug::LineBlock],
+) -> Vec<u8> {
     // A load file cannot have no hunks.
     let empty = [Section::default()];
     let sections = if sections.is_empty() { &empty[..] } else { sections };
@@ -101,9 +113,15 @@ pub fn write(sections: &[Section]) -> Vec<u8> {
         };
         put(&mut out, [section.size.div_ceil(4) | flags]);
     }
-    for section in sections {
+    for (section, hunk) in sections.iter().zip(0..=u16::MAX) {
         write_contents(section, &mut out);
         write_relocations(section, &mut out);
+        let own;
+        (own, symbols) = symbols.split_at(symbols.partition_point(|it| it.hunk <= hunk));
+        debug::write_symbols(own, &mut out);
+        let own;
+        (own, lines) = lines.split_at(lines.partition_point(|it| it.hunk <= hunk));
+        own.iter().for_each(|block| block.write(&mut out));
         put(&mut out, [END]);
     }
     out
@@ -280,7 +298,10 @@ impl<'a> Reader<'a> {
                 RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 if filled > 0 => {
                     self.relocations(kind, filled - 1, executable)?;
                 }
-                SYMBOL if filled > 0 => self.skip_symbols()?,
+                SYMBOL if filled > 0 => executable.symbols.extend(self.symbols(filled - 1)?),
+                DEBUG if filled > 0 => {
+                    executable.debug_blocks.push(((filled - 1) as u16, self.counted()?.to_vec()));
+                }
                 NAME | DEBUG => _ = self.counted()?,
                 CODE | DATA | BSS | RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 | SYMBOL => {
                     return Err(Error::Orphan(offset));
@@ -289,15 +310,6 @@ impl<'a> Reader<'a> {
                 _ => return Err(Error::UnknownBlock { kind: word, offset }),
             }
         }
-    }
-
-    fn skip_symbols(&mut self) -> Result<(), Error> {
-        self.part = "a symbol table";
-        // The top byte is the symbol's type. The name is followed by its value.
-        while let name_longwords @ 1.. = self.long()? & 0x00FF_FFFF {
-            self.take(name_longwords as usize * 4 + 4)?;
-        }
-        Ok(())
     }
 
     fn relocations(&mut self, kind: u32, hunk: usize, into: &mut Executable) -> Result<(), Error> {

@@ -104,7 +104,7 @@ impl Reader<'_> {
                 (NAME, _) => next_name = name(self.counted()?),
                 (DEBUG, _) => _ = self.counted()?,
                 (END, _) => {}
-                (SYMBOL, _) => self.skip_symbols()?,
+                (SYMBOL, _) => _ = self.symbols(0)?,
                 (CODE | DATA | BSS, _) => {
                     unit.hunks.push(self.hunk(word, std::mem::take(&mut next_name))?);
                 }
