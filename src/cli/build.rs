@@ -13,6 +13,8 @@ use super::{Exit, UsageError, diagnostics};
 use crate::native;
 use trap15_project::{Build, BuildOptions, Export, Format, Settings};
 
+const DEBUG_FORMATS: [Format; 3] = [Format::Executable, Format::Prg, Format::D64];
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The main source, or an assembled file to convert
@@ -22,6 +24,9 @@ pub struct Arguments {
     /// Also write a listing
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
+    /// Put symbols and lines in an .exe, or write labels for VICE beside a .prg or .d64
+    #[arg(long)]
+    debug: bool,
     /// Also put this file or folder on the disk, beside the files that the program names
     #[arg(long, value_name = "PATH")]
     with: Vec<PathBuf>,
@@ -37,7 +42,7 @@ fn output_help() -> String {
     format!(
         "The output, whose extension is its format: {} [default: the one the source names, else \
          the target's usual format beside the source]",
-        extensions(&Format::ALL)
+        extensions(&Format::outputs())
     )
 }
 
@@ -51,7 +56,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let given = arguments.output.as_deref().map(format_of).transpose()?;
     let listing = arguments.listing.is_some();
     // The source map tells where the names of a disk's files stand in the program.
-    let bytes_only = !listing && !given.is_some_and(Format::is_disk);
+    let bytes_only = !listing && !arguments.debug && !given.is_some_and(Format::is_disk);
     let options =
         BuildOptions { output_format: given, listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
@@ -62,6 +67,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let export = match &arguments.range {
         Some(range) => {
             build.raw_image(Some(range.clone())).map(|bytes| Export { bytes, ..Export::default() })
+        }
+        None if arguments.debug && format == Format::Executable => {
+            build.executable_with_debug().map(|bytes| Export { bytes, ..Export::default() })
         }
         None => build.export_with(format, &arguments.with),
     };
@@ -83,6 +91,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         let text = build.listing(&native::timestamp()).context("only a source has a listing")?;
         files.push((path.clone(), text.into()));
     }
+    if arguments.debug && format != Format::Executable {
+        files.push((path.with_extension(Build::LABELS_EXTENSION), build.vice_labels()?.into()));
+    }
     write_all(&build, &arguments.with, &files)?;
     write_extra_files(&build, &files)?;
 
@@ -95,15 +106,20 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 }
 
 fn format_of(output: &Path) -> Result<Format, UsageError> {
-    Format::from_extension(output).ok_or_else(|| {
+    Format::from_extension(output).filter(|it| Format::outputs().contains(it)).ok_or_else(|| {
         let output = output.display();
-        UsageError(format!("{output} does not end in {}", extensions(&Format::ALL)))
+        UsageError(format!("{output} does not end in {}", extensions(&Format::outputs())))
     })
 }
 
 fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> {
     if format != Format::Binary && (arguments.range.is_some() || arguments.split.is_some()) {
         Err(UsageError("--range and --split need an output that ends in .bin".into()))
+    } else if arguments.debug && !DEBUG_FORMATS.contains(&format) {
+        Err(UsageError(format!(
+            "--debug needs an output that ends in {}",
+            extensions(&DEBUG_FORMATS)
+        )))
     } else if !format.is_disk() && !arguments.with.is_empty() {
         let disks: Vec<_> = Format::ALL.into_iter().filter(|format| format.is_disk()).collect();
         Err(UsageError(format!("--with needs an output that ends in {}", extensions(&disks))))

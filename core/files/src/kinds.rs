@@ -18,9 +18,14 @@ pub fn is_source(path: &Path) -> bool {
     is_main_source(path) || has_extension(path, &["inc", "i", "68k", "h", "src"])
 }
 
+/// Whether the file is named as C or C++, which another toolchain compiles.
+pub fn is_c_source(path: &Path) -> bool {
+    has_extension(path, &["c", "h", "cc", "cpp", "hpp"])
+}
+
 /// The words for a file that the user writes by hand, and that nothing may therefore replace.
 pub(crate) fn handwritten_kind(path: &Path) -> Option<&'static str> {
-    if is_source(path) {
+    if is_source(path) || is_c_source(path) {
         Some("a source")
     } else if has_extension(path, &[SCRIPT_EXTENSION]) {
         Some("a script")

@@ -16,7 +16,9 @@ pub use access::{FolderAccess, Refusal};
 pub use file_system::{
     Entry, EntryKind, FileSystem, MAX_FILE_SIZE, Metadata, OnChange, SharedFiles, Watcher,
 };
-pub use kinds::{PROJECT_FILE, SCRIPT_EXTENSION, has_extension, is_main_source, is_source};
+pub use kinds::{
+    PROJECT_FILE, SCRIPT_EXTENSION, has_extension, is_c_source, is_main_source, is_source,
+};
 pub use memory::MemoryFileSystem;
 pub use names::BadName;
 pub use outputs::{OutputError, Outputs};

@@ -9,14 +9,15 @@ use anyhow::{Context, Result};
 use trap15_asm::format::{listing, srecord};
 use trap15_asm::{
     Address, Assembly, Contents, Diagnostic, ExtraFile, FileId, FileKind, Files, Line, MemoryType,
-    Options, Program, Section, Segment, Severity, SourceFile, Span,
+    Options, Program, Section, Segment, SourceFile,
 };
 use trap15_files::Outputs;
 use trap15_machine::RawBinary;
 
 use super::converted::FilesWithAssets;
 use super::files::BuildFiles;
-use super::{Format, Input, Overlays, Project, text};
+use super::imported::Importer;
+use super::{Format, ImportedInfo, Input, Overlays, Project, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct BuildOptions {
@@ -37,6 +38,8 @@ pub struct Build {
     pub assembly: Arc<Assembly>,
     /// The bytes of a main file that is not a source.
     pub file: Option<Arc<[u8]>>,
+    /// The debug information that another toolchain left in that file or beside it.
+    pub imported: Option<Arc<ImportedInfo>>,
     /// What [`super::Settings::data`] loads beside the program.
     pub data: Vec<Segment>,
     /// The disks and other files, ROMs aside, that the machine's options name, by their real paths.
@@ -56,7 +59,7 @@ impl Project {
     pub fn build(&self, options: &BuildOptions) -> Result<Build> {
         let with_assets = FilesWithAssets::new(self, options);
         let files = &with_assets.plain;
-        let (mut assembly, file) = match self.format {
+        let (mut assembly, file, imported) = match self.format {
             None => {
                 let mut assembly = trap15_asm::assemble(
                     &self.main,
@@ -64,11 +67,12 @@ impl Project {
                     &with_assets,
                 );
                 assembly.diagnostics.extend(self.dialect_ambiguity(options));
-                (assembly, None)
+                (assembly, None, None)
             }
             Some(format) => {
                 let bytes = files.input(&self.main).with_context(|| cannot_read(&self.main))?;
-                (self.load(format, &bytes, files)?, Some(bytes))
+                let (assembly, imported) = self.load(format, &bytes, files)?;
+                (assembly, Some(bytes), imported)
             }
         };
         let (converted, remarks) = with_assets.convert_rest();
@@ -90,9 +94,10 @@ impl Project {
             project: self.clone(),
             assembly,
             file,
-            data,
-            media,
-            converted,
+imported,
+data,
+media,
+converted,
             inputs,
             refused_includes,
         })
@@ -116,9 +121,16 @@ impl Project {
         }
     }
 
-    fn load(&self, format: Format, bytes: &[u8], files: &BuildFiles) -> Result<Assembly> {
+    fn load(
+        &self,
+        format: Format,
+        bytes: &[u8],
+        files: &BuildFiles,
+    ) -> Result<(Assembly, Option<Arc<ImportedInfo>>)> {
+        let mut importer = Importer::new(self, files);
         let program = match format {
             Format::SRecords => srecord::read(bytes).with_context(|| cannot_read(&self.main))?,
+            Format::Elf => importer.load_elf(bytes)?,
             Format::Binary => self.raw_program(bytes)?,
             Format::Executable | Format::Adf | Format::Prg | Format::D64 => Program::default(),
         };
@@ -130,9 +142,15 @@ impl Project {
                     text::decode_any_size(&files.bytes(&listing_path)?, self.encoding())?.0.into();
                 anyhow::Ok(listing::read(&listing_path, text, program.clone())?)
             };
-            return Ok(read().unwrap_or_else(|why| without_listing(program, listing_path, &why)));
+            return Ok((
+                read().unwrap_or_else(|why| without_listing(program, listing_path, &why)),
+                None,
+            ));
         }
-        Ok(Assembly { dialect: self.dialect, program, ..Assembly::default() })
+        importer.search(format, bytes, &program);
+        let mut assembly = Assembly { dialect: self.dialect, program, ..Assembly::default() };
+        let imported = importer.finish(&mut assembly);
+        Ok((assembly, imported))
     }
 
     /// A raw binary says nothing of its place, so it goes where the machine's programs usually do.
@@ -200,10 +218,12 @@ impl Build {
         &self.assembly.extra_files
     }
 
-    /// The source files that were assembled.
+    /// The source files that were assembled, or that its debug information names.
     pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
         let files = self.assembly.files.iter();
-        files.filter(|file| file.kind == FileKind::Source).map(|file| &file.path)
+        let imported = self.imported.iter().flat_map(|imported| &imported.sources);
+        let found = imported.filter(|source| source.text.is_some()).map(|source| &source.path);
+        files.filter(|file| file.kind == FileKind::Source).map(|file| &file.path).chain(found)
     }
 
     /// The way to write what is made from this build, which never replaces a file that it read.
@@ -221,7 +241,12 @@ impl Build {
     pub fn chosen_start(&self) -> Result<Option<u32>> {
         let locate = |start: &String| {
             let number = trap15_asm::parse_number(start).map(|value| value as u32);
-            let address = number.or_else(|| Some(self.assembly.symbol(start)?.value));
+            let imported = || {
+                let mut symbols = self.imported.as_ref()?.info.symbols.iter();
+                Some(symbols.find(|symbol| symbol.name == *start)?.address.offset)
+            };
+            let address =
+                number.or_else(|| Some(self.assembly.symbol(start)?.value)).or_else(imported);
             address
                 .with_context(|| format!("the start `{start}` is neither an address nor a label"))
         };

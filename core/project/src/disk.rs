@@ -26,7 +26,7 @@ fn check_image(machine: &Description, image: &[u8]) -> Result<()> {
         match format {
             Format::Adf => return Ok(adf::check_size(image)?),
             Format::D64 => return Ok(d64::Disk::open(image.to_vec()).map(drop)?),
-            Format::SRecords | Format::Binary | Format::Executable | Format::Prg => {}
+            Format::SRecords | Format::Binary | Format::Executable | Format::Prg | Format::Elf => {}
         }
     }
     bail!("the {} has no disks", machine.title)

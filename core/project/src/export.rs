@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use trap15_asm::format::prg::Prg;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
 use trap15_asm::{Address, Contents, Program, Segment};
@@ -43,10 +43,7 @@ impl Build {
     pub fn export_with(&self, format: Format, requested: &[PathBuf]) -> Result<Export> {
         let project = &self.project;
         let (extension, title) = (format.extension(), project.target.title());
-        ensure!(
-            project.target.formats().contains(&format),
-            "the {title} has no .{extension} files"
-        );
+        ensure!(project.target.opens(format), "the {title} has no .{extension} files");
         ensure!(!self.assembly.has_errors(), "the source has errors");
         ensure!(
             project.format.is_some() || self.has_bytes(),
@@ -55,6 +52,7 @@ impl Build {
         let unchanged = self.file.as_ref().filter(|_| project.format == Some(format));
         let bytes = match (unchanged, format) {
             (Some(file), _) => file.to_vec(),
+            (None, Format::Elf) => bail!("ELF files are read, but not written"),
             (None, Format::Adf) => return self.amiga_disk(requested),
             (None, Format::D64) => return self.c64_disk(requested),
             (None, Format::SRecords) => srecord::write(&*self.absolute_program()?),
@@ -106,18 +104,17 @@ impl Build {
         let file = self.file.as_deref().unwrap_or_default();
         let origin = self.origin();
         let mut program = match self.project.format {
-            None | Some(Format::SRecords | Format::Binary) => match &self.assembly.program {
+            None | Some(Format::SRecords | Format::Binary | Format::Elf) => match &self
+                .assembly
+                .program
+            {
                 absolute if absolute.sections().is_empty() => return Ok(Cow::Borrowed(absolute)),
                 relocatable => relocatable.clone(),
             },
             Some(Format::Executable) => executable_program(&hunk::read(file)?, origin),
             Some(Format::Adf) => disk_program(file, origin)?,
-            Some(Format::Prg) => prg_program(file)?,
-            Some(Format::D64) => {
-                let disk = d64::Disk::open(file.to_vec())?;
-                let first = disk.first_program()?.context("the disk has no program on it")?;
-                prg_program(&disk.read(&first)?)?
-            }
+            Some(Format::Prg) => prg_program(Prg::read(file)?),
+            Some(Format::D64) => prg_program(first_on_d64(file)?),
         };
         program.relocate(&program.packed_bases(origin));
         Ok(Cow::Owned(program))
@@ -131,9 +128,15 @@ fn executable_program(executable: &hunk::Executable, origin: u32) -> Program {
     Program { start, ..Program::absolute(executable.relocate(&bases)) }
 }
 
-fn prg_program(file: &[u8]) -> Result<Program> {
-    let Prg { load_address, data } = Prg::read(file)?;
-    Ok(Program::absolute(vec![Segment { address: load_address.into(), bytes: data }]))
+fn prg_program(Prg { load_address, data }: Prg) -> Program {
+    Program::absolute(vec![Segment { address: load_address.into(), bytes: data }])
+}
+
+/// The program that a 1541 disk starts.
+pub(crate) fn first_on_d64(image: &[u8]) -> Result<Prg> {
+    let disk = d64::Disk::open(image.to_vec())?;
+    let first = disk.first_program()?.context("the disk has no program on it")?;
+    Ok(Prg::read(&disk.read(&first)?)?)
 }
 
 fn disk_program(image: &[u8], origin: u32) -> Result<Program> {

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use trap15_asm::format::hunk;
 use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE, SharedFiles, has_extension};
+use trap15_import::Elf;
 
+use crate::imported::usual_target_of_elf;
 use crate::root::find_root;
 use crate::settings::ProjectFile;
 use crate::{BuildOptions, Format, Project, Settings, Target};
@@ -65,10 +67,13 @@ impl Project {
         let format = format_of(&**files, main);
         let target = match format {
             Some(format) => {
-                let usable = settings.target.filter(|target| target.formats().contains(&format));
-                let target = chosen.target.or(usable).unwrap_or(Target::usual_for_format(format));
+                let usable = settings.target.filter(|target| target.opens(format));
+                let target = chosen.target.or(usable).unwrap_or_else(|| match format {
+                    Format::Elf => usual_target_of_elf(&**files, main),
+                    _ => Target::usual_for_format(format),
+                });
                 let (name, title) = (main.display(), target.title());
-                ensure!(target.formats().contains(&format), "{name} is not a file for the {title}");
+                ensure!(target.opens(format), "{name} is not a file for the {title}");
                 target
             }
             // For a source this is settled below, with the dialect.
@@ -96,9 +101,10 @@ impl Project {
 }
 
 fn format_of(files: &dyn FileSystem, path: &Path) -> Option<Format> {
-    // Amiga executables usually have no extension.
+    // Amiga executables and ELF files often have no extension.
     Format::from_extension(path).or_else(|| {
         let start = files.is_file(path).then(|| files.read_at(path, 0, 4).ok())??;
-        hunk::recognise(&start).then_some(Format::Executable)
+        let elf = Elf::recognise(&start).then_some(Format::Elf);
+        hunk::recognise(&start).then_some(Format::Executable).or(elf)
     })
 }

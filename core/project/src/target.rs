@@ -1,7 +1,7 @@
 //! The list of machines. Everything about each is in its own crate's [`Description`].
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::Dialect;
+use trap15_asm::{Dialect, Layout};
 use trap15_machine::{Description, Format, Processor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -55,8 +55,19 @@ impl Target {
         self.description().formats
     }
 
+    /// Whether it can run a main file of this format.
+    pub fn opens(self, format: Format) -> bool {
+        self.formats().contains(&format)
+            || format == Format::Elf && self.processor() == Processor::M68000
+    }
+
+    /// Whether a loader decides where its programs go.
+    pub(super) fn has_loader(self) -> bool {
+        self.description().layout == Layout::Relocatable
+    }
+
     pub(super) fn usual_for_format(format: Format) -> Self {
-        let usual = Self::ALL.into_iter().find(|target| target.formats().contains(&format));
+        let usual = Self::ALL.into_iter().find(|target| target.opens(format));
         usual.expect("every format belongs to a machine")
     }
 }

@@ -73,6 +73,9 @@ fn add_build(
 ) -> Result<()> {
     let read = build.inputs.iter().filter(|input| input.bytes.is_some());
     paths.extend(read.map(|input| input.path.clone()));
+    // Another toolchain's program may name its system headers, which are not the project's to share.
+    let own_sources = build.sources().filter(|path| path.starts_with(&build.project.root));
+    paths.extend(own_sources.filter(|_| build.imported.is_some()).cloned());
     let (assets, not_taken) = build.asset_paths()?;
     paths.extend(assets);
     left_out.extend(not_taken);

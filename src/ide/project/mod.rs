@@ -105,7 +105,7 @@ impl OpenProject {
         self.project.mains.contains_key(&target)
             || match self.project.format {
                 None => target.accepts(self.project.dialect),
-                Some(format) => target.formats().contains(&format),
+                Some(format) => target.opens(format),
             }
     }
 
