@@ -9,8 +9,9 @@ use trap15_asm::{BreakTrigger, SourceBreakpoint};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Progress, Stop, Ticks, Watch};
 use trap15_project::{LineMap, Overlays};
 
+use super::LoadedProgram;
 use super::step::CpuPosition;
-use super::{Expression, LoadedProgram};
+use super::values::Formula;
 
 /// Going back in time takes back this many hits at most.
 const REMEMBERED_HITS: usize = 65_536;
@@ -101,9 +102,9 @@ struct Armed {
     breakpoint: Breakpoint,
     trigger: Trigger,
     code_line: Option<u32>,
-    condition: Option<Expression>,
+    condition: Option<Formula>,
     /// Pieces of text, each followed by a value.
-    log: Vec<(String, Option<Expression>)>,
+    log: Vec<(String, Option<Formula>)>,
     problem: Option<String>,
     /// An address that was worked out from registers or memory stays as it was then.
     fixed_address: Option<u32>,
@@ -177,10 +178,12 @@ impl Armed {
             self.trigger = trigger;
         }
         if !condition.trim().is_empty() {
-            self.condition = Some(program.parse(condition)?);
+            self.condition = Some(Formula::parse(condition, program)?);
         }
         let piece = |piece: &str| match piece.strip_suffix('}').and_then(|p| p.rsplit_once('{')) {
-            Some((text, value)) => anyhow::Ok((text.to_owned(), Some(program.parse(value)?))),
+            Some((text, value)) => {
+                anyhow::Ok((text.to_owned(), Some(Formula::parse(value, program)?)))
+            }
             None => Ok((piece.to_owned(), None)),
         };
         self.log = log.split_inclusive('}').map(piece).collect::<Result<_, _>>()?;
@@ -201,10 +204,7 @@ impl Armed {
 
     fn is_hit(&self, stop: &Stop, arrived_at: Option<u32>, machine: &mut dyn Machine) -> bool {
         self.is_triggered(stop, arrived_at)
-            && self
-                .condition
-                .as_ref()
-                .is_none_or(|condition| condition.evaluate(machine) != Some(0))
+            && self.condition.as_ref().is_none_or(|condition| condition.holds(machine))
     }
 
     fn hits_by(&self, clock: Ticks) -> u64 {
@@ -223,14 +223,9 @@ impl Armed {
     }
 
     fn message(&self, machine: &mut dyn Machine) -> String {
-        let piece = |(text, value): &(String, Option<Expression>)| match value
-            .as_ref()
-            .map(|value| value.evaluate(machine))
-        {
+        let piece = |(text, value): &(String, Option<Formula>)| match value {
+            Some(value) => format!("{text}{}", value.text(machine)),
             None => text.clone(),
-            Some(None) => format!("{text}?"),
-            Some(Some(value @ ..10)) => format!("{text}{value}"),
-            Some(Some(value)) => format!("{text}{value} (${value:X})"),
         };
         self.log.iter().map(piece).collect()
     }

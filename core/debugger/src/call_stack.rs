@@ -15,7 +15,9 @@ use rustc_hash::FxHashMap;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Machine, Processor};
 
-use super::code::{call_before, instruction_at, may_start_instruction, stack_extent};
+use super::code::{
+    call_before, instruction_at, may_start_instruction, returns_from_interrupt, stack_extent,
+};
 use super::memory::read_value;
 use super::program::LoadedProgram;
 use super::shadow_cpu::ShadowCpu;
@@ -29,9 +31,6 @@ const FREE_STEPS: usize = 400;
 const LARGEST_ROUTINE: usize = 2000;
 /// The most instructions that are looked at in all.
 const MOST_DECODED: usize = 100_000;
-
-const RTE: u32 = 0x4E73;
-const RTI: u32 = 0x40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallFrame {
@@ -48,9 +47,9 @@ pub struct CallFrame {
 /// The innermost first.
 pub(super) fn open_calls(machine: &mut dyn Machine, program: &LoadedProgram) -> Vec<CallFrame> {
     let (mut cpu, mut pc) = (ShadowCpu::of(machine), machine.pc());
-    let mut unwinder = Unwinder { machine, program, code: FxHashMap::default(), decoded: 0 };
+    let mut unwinder = Unwinder::new(machine, program);
     let mut frames = Vec::new();
-    while let Some((frame, back)) = unwinder.leave_routine(&mut cpu, pc) {
+    while let Some(Exit { frame, back, .. }) = unwinder.leave_routine(&mut cpu, pc) {
         frames.push(frame);
         pc = back;
     }
@@ -59,7 +58,7 @@ pub(super) fn open_calls(machine: &mut dyn Machine, program: &LoadedProgram) -> 
 }
 
 /// Drops the outermost calls, by which the firmware or a ROM came to start the program.
-fn drop_loader_frames(frames: &mut Vec<CallFrame>, pc: u32, program: &LoadedProgram) {
+pub(super) fn drop_loader_frames(frames: &mut Vec<CallFrame>, pc: u32, program: &LoadedProgram) {
     let is_programs = |frame: &CallFrame| {
         frame.is_interrupt
             || program.contains(frame.call)
@@ -72,8 +71,17 @@ fn drop_loader_frames(frames: &mut Vec<CallFrame>, pc: u32, program: &LoadedProg
     }
 }
 
-struct Unwinder<'a> {
-    machine: &'a mut dyn Machine,
+/// How a routine is left.
+pub(super) struct Exit {
+    pub frame: CallFrame,
+    /// Where it returns to.
+    pub back: u32,
+    /// Whether it was followed to its return, which restores its caller's registers.
+    pub has_registers: bool,
+}
+
+pub(super) struct Unwinder<'a> {
+    pub machine: &'a mut dyn Machine,
     program: &'a LoadedProgram,
     /// Each instruction's flow, and the address after it.
     code: FxHashMap<u32, (Flow, u32)>,
@@ -89,9 +97,13 @@ enum Path {
     Unknown,
 }
 
-impl Unwinder<'_> {
-    /// Gives the frame of the routine at `pc` and where it returns to, with `cpu` as it is then.
-    fn leave_routine(&mut self, cpu: &mut ShadowCpu, pc: u32) -> Option<(CallFrame, u32)> {
+impl<'a> Unwinder<'a> {
+    pub fn new(machine: &'a mut dyn Machine, program: &'a LoadedProgram) -> Self {
+        Self { machine, program, code: FxHashMap::default(), decoded: 0 }
+    }
+
+    /// Leaves the routine at `pc`, with `cpu` as it is then.
+    pub fn leave_routine(&mut self, cpu: &mut ShadowCpu, pc: u32) -> Option<Exit> {
         if self.decoded > MOST_DECODED {
             return None;
         }
@@ -103,9 +115,12 @@ impl Unwinder<'_> {
         match is_doubtful.then(|| self.search_stack(cpu, pc)).flatten() {
             Some((frame, back)) => {
                 cpu.set_stack_top(frame.slot + self.machine.processor().return_address_size());
-                Some((frame, back))
+                Some(Exit { frame, back, has_registers: false })
             }
-            None => unwound.inspect(|_| *cpu = returned),
+            None => unwound.map(|(frame, back)| {
+                *cpu = returned;
+                Exit { frame, back, has_registers: true }
+            }),
         }
     }
 
@@ -137,9 +152,8 @@ impl Unwinder<'_> {
 
     fn take_return(&mut self, cpu: &mut ShadowCpu, pc: u32) -> Option<(CallFrame, u32)> {
         let (processor, top) = (self.machine.processor(), cpu.stack_top());
-        let opcode = read_value(self.machine, pc, processor.word_size());
         let back = cpu.step(self.machine, pc)?;
-        if opcode != if processor == Processor::M68000 { RTE } else { RTI } {
+        if !returns_from_interrupt(self.machine, pc) {
             return self.call_at(cpu.stack_top().wrapping_sub(processor.return_address_size()));
         }
         // The status lies before the address.

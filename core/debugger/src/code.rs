@@ -120,6 +120,14 @@ pub fn stack_extent(processor: Processor, top: u32, length: u32) -> Range<u32> {
     top..end.min(top.saturating_add(length))
 }
 
+/// Whether the return instruction at `address` is an RTE or an RTI.
+pub(super) fn returns_from_interrupt(machine: &mut dyn Machine, address: u32) -> bool {
+    match machine.processor() {
+        Processor::M68000 => super::read_value(machine, address, 2) == 0x4E73,
+        Processor::Mos6510 => super::read_value(machine, address, 1) == 0x40,
+    }
+}
+
 /// The call instruction that would return to `address`.
 pub(super) fn call_before(
     machine: &mut dyn Machine,

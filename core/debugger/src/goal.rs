@@ -6,6 +6,7 @@ use trap15_asm::Line;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{BeamPosition, Machine, Probes, Stop, Until};
 
+use super::by_line::{Calls, LineStep};
 use super::code::StackLevel;
 use super::{LoadedProgram, instruction_at};
 
@@ -13,9 +14,14 @@ use super::{LoadedProgram, instruction_at};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
     Run,
+    /// One instruction, or in compiled code, one line.
     StepInto,
     /// Takes a subroutine call, or a whole macro call, as one step.
     StepOver,
+    /// One instruction, even in compiled code.
+    StepInstruction,
+    /// One instruction or call, even in compiled code.
+    StepOverInstruction,
     /// Until the present routine has returned.
     StepOut,
     ToLine {
@@ -43,6 +49,7 @@ pub(super) enum StepPlan {
         call: Option<(u32, StackLevel)>,
         within: Option<Line>,
     },
+    Line(LineStep),
     /// Runs until a return pops the stack above `level`, the shallowest that it has been so far.
     Out {
         level: StackLevel,
@@ -54,7 +61,12 @@ impl StepPlan {
         let now = machine.progress();
         match goal {
             Goal::Run => Self::Endless,
-            Goal::StepInto => {
+            Goal::StepInto | Goal::StepOver if program.steps_by_line(machine.pc()) => {
+                let calls = if *goal == Goal::StepInto { Calls::Enter } else { Calls::Pass };
+                Self::Line(LineStep::new(calls, machine, program))
+            }
+            Goal::StepOverInstruction => Self::over(machine, None),
+            Goal::StepInto | Goal::StepInstruction => {
                 Self::Until(Until { instructions: now.instructions + 1, ..Until::NEVER })
             }
             Goal::StepOver => {
@@ -85,6 +97,7 @@ impl StepPlan {
     pub fn add_probes(&self, probes: &mut Probes) {
         match self {
             Self::Addresses(addresses) => probes.breakpoints.extend(addresses),
+            Self::Line(step) => probes.breakpoints.extend(step.exits()),
             Self::Beam(position) => probes.beam.push(*position),
             Self::Over { call: Some((back, _)), .. } => probes.breakpoints.extend([back]),
             _ => {}
@@ -132,6 +145,7 @@ impl StepPlan {
             Self::Endless | Self::Out { .. } => false,
             Self::Until(goal) => goal.is_reached(&machine.progress()),
             Self::Addresses(addresses) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
+            Self::Line(step) => arrived_at.is_some_and(|pc| step.ends_at(pc, machine, program)),
             Self::Beam(position) => *stop == Stop::Beam(*position),
             &mut Self::Over { instructions, call, within } => {
                 let is_back = |(back, level)| {

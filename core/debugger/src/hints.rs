@@ -25,7 +25,7 @@ impl Default for HintSettings {
 
 pub(super) fn layout(program: &LoadedProgram) -> MemoryLayout {
     let mut parts: Vec<Part> = Vec::new();
-    for entry in program.info.lines.entries() {
+    for entry in program.info.lines.entries().iter().filter(|_| !program.info.is_partial) {
         if entry.address.section.is_some() {
             continue;
         }

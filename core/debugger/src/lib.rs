@@ -7,6 +7,7 @@
 //! Nothing here blocks or has a thread. Long work takes a [`Job`], and can be interrupted.
 
 mod breakpoint;
+mod by_line;
 mod call_stack;
 mod changes;
 mod code;
@@ -15,6 +16,7 @@ mod debug_info;
 mod event_log;
 mod expression;
 mod footprints;
+mod frames;
 mod goal;
 mod hints;
 mod history;
@@ -40,15 +42,18 @@ mod step;
 mod trace;
 mod travel;
 mod value;
+mod values;
 
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
 pub use call_stack::CallFrame;
 pub use code::{instruction_at, stack_extent, stack_top};
 pub use debug_info::{
-    DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, SymbolTable, Variable,
+    DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, Statements, SymbolTable,
+    Variable,
 };
 pub use event_log::{EventLog, StampedEvent};
 pub use expression::{Expression, ExpressionError};
+pub use frames::StackFrame;
 pub use goal::Goal;
 pub use hints::HintSettings;
 pub use job::{Cancelled, CoreTask, Cores, Job, OneCore, finish};
@@ -68,3 +73,4 @@ pub use session::{Reason, Session};
 pub use trace::TraceRow;
 pub use travel::Travel;
 pub use value::{Reading, interpretations};
+pub use values::{Storage, Value, VariableScope};

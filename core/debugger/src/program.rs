@@ -34,8 +34,16 @@ pub struct LoadedProgram {
 impl LoadedProgram {
     /// Without `section_addresses`, a relocatable program has lines and names but no addresses.
     pub fn new(build: Arc<Build>, section_addresses: Option<Vec<u32>>) -> Self {
-        let mut info = DebugInfo::from_assembly(&build.assembly);
-        if let Some(addresses) = section_addresses.as_ref().filter(|_| info.awaits_loader()) {
+        let mut info = match &build.imported {
+            Some(imported) => DebugInfo::from_imported(imported),
+            None => DebugInfo::from_assembly(&build.assembly),
+        };
+        // A disk may go on to start another program than the one that the information is for.
+        let fits =
+            |addresses: &&Vec<u32>| !info.is_partial || addresses.len() == info.sections.len();
+        if let Some(addresses) =
+            section_addresses.as_ref().filter(fits).filter(|_| info.awaits_loader())
+        {
             info.relocate(addresses);
         }
         Self { build, info, section_addresses }
@@ -122,15 +130,23 @@ impl LoadedProgram {
     /// Where a breakpoint on this line belongs: the first line from there on that has code, and
     /// that line's first instruction each time it was assembled.
     pub fn code_from(&self, path: &Path, line: u32) -> Option<(u32, Vec<u32>)> {
-        let map = &self.info.lines;
-        let line = map.next_code_line(Line { file: self.info.file_id(path)?, number: line })?;
-        let starts = map.statement_starts(line).into_iter().filter(|start| start.section.is_none());
-        Some((line.number, starts.map(|start| start.offset).collect()))
+        let DebugInfo { lines, statements, .. } = &self.info;
+        let wanted = Line { file: self.info.file_id(path)?, number: line };
+        let (line, starts) = match statements.is_compiled(wanted.file) {
+            true => statements.breakpoints_from(wanted)?,
+            false => lines.next_code_line(wanted).map(|it| (it, lines.statement_starts(it)))?,
+        };
+        let loaded = starts.into_iter().filter(|start| start.section.is_none());
+        Some((line.number, loaded.map(|start| start.offset).collect()))
     }
 
     /// The symbol with this name, in this letter case if there is one.
     pub fn symbol(&self, name: &str) -> Option<&DebugSymbol> {
-        self.info.symbols.named(name)
+        let symbols = &self.info.symbols;
+        // Many compilers put `_` before a C name.
+        let c_name = || symbols.named(&format!("_{name}")).filter(|_| self.info.is_partial);
+        let exact = symbols.named(name).filter(|symbol| symbol.name == name);
+        exact.or_else(c_name).or_else(|| symbols.named(name))
     }
 
     /// If `name` labels data, how each item of it is stored.

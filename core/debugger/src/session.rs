@@ -11,7 +11,7 @@ use trap15_machine::{
 use trap15_project::{Build, Overlays};
 
 use super::breakpoint::Breakpoints;
-use super::call_stack::open_calls;
+use super::frames::{LoadedCode, activations};
 use super::goal::StepPlan;
 use super::memory::read_registers;
 use super::playhead::Stride;
@@ -165,7 +165,8 @@ impl Session {
 
     /// The calls and interrupts that have not returned, the innermost first.
     pub fn call_stack(&mut self) -> Vec<CallFrame> {
-        open_calls(self.recording.machine(), &self.program)
+        let code = LoadedCode::of(&self.program);
+        activations(self.recording.machine(), &self.program, code.as_ref()).1
     }
 
     /// Sets the breakpoints, and arms those that the source asks for. Lines of a file in `texts`
@@ -349,7 +350,7 @@ impl Session {
         if self.step_plan.advance(&stop, arrived_at, machine, &self.program) {
             return Some(Reason::Arrived);
         }
-        if matches!(self.step_plan, StepPlan::Over { .. }) {
+        if matches!(self.step_plan, StepPlan::Over { .. } | StepPlan::Line(_)) {
             self.update_probes();
         }
         None

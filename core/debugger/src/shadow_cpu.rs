@@ -56,6 +56,20 @@ impl ShadowCpu {
         }
     }
 
+    /// One of a 68000's data and address registers.
+    pub fn register(&self, index: usize) -> u32 {
+        match &self.cpu {
+            Cpu::M68000(cpu) => cpu.registers[index],
+            Cpu::Mos6510(_) => 0,
+        }
+    }
+
+    pub fn set_register(&mut self, index: usize, value: u32) {
+        if let Cpu::M68000(cpu) = &mut self.cpu {
+            cpu.set_register(index, value, |_| 0);
+        }
+    }
+
     pub fn has_stored_to(&self, address: u32) -> bool {
         self.stores.contains_key(&address)
     }

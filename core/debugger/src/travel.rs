@@ -4,6 +4,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 use trap15_project::Build;
 
+use super::by_line::{Calls, previous_line};
 use super::code::{StackLevel, call_before, may_start_instruction};
 use super::playhead::Stride;
 use super::search::Query;
@@ -11,9 +12,12 @@ use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session,
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Travel {
+    /// One instruction back, or in compiled code, one line.
     StepBack,
-    /// One instruction back, or from a call's return back to the call.
+    /// The same, or from a call's return back to the call.
     StepBackOver,
+    /// One instruction back, even in compiled code.
+    InstructionBack,
     FrameBack,
     /// To the last time that a breakpoint or watchpoint was hit.
     RunBack,
@@ -53,7 +57,7 @@ impl Travel {
 /// What a search of the past gives: `None` if the history holds no such moment.
 type Found<T> = Result<Option<T>, Cancelled>;
 
-fn instruction(instructions: u64) -> Until {
+pub(super) fn instruction(instructions: u64) -> Until {
     Until { instructions, ..Until::NEVER }
 }
 
@@ -96,12 +100,19 @@ impl Session {
         let now = self.progress();
         let has_past = now.clock > self.recording.start().clock;
         let previous = now.instructions.checked_sub(1).filter(|_| has_past).map(instruction);
+        let pc = self.machine().pc();
         let target = match *travel {
+            Travel::StepBack | Travel::StepBackOver if self.program.steps_by_line(pc) => {
+                let calls = if *travel == Travel::StepBack { Calls::Enter } else { Calls::Pass };
+                previous_line(&mut self.recording, &self.program, calls, job).await?
+            }
             // The halting instruction is not counted, but it did run.
-            Travel::StepBack | Travel::StepBackOver if self.recording.is_halted() => {
+            Travel::StepBack | Travel::StepBackOver | Travel::InstructionBack
+                if self.recording.is_halted() =>
+            {
                 Some(instruction(now.instructions))
             }
-            Travel::StepBack => previous,
+            Travel::StepBack | Travel::InstructionBack => previous,
             Travel::StepBackOver => match previous {
                 Some(previous) => self.call_just_left(previous, job).await?.or(Some(previous)),
                 None => None,
@@ -214,7 +225,7 @@ async fn last_access(
 }
 
 /// The last moment at which the instruction at `address` was about to run, in a state that `accept`s.
-async fn last_visit(
+pub(super) async fn last_visit(
     recording: &mut Recording,
     build: &Build,
     address: u32,

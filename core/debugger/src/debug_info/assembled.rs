@@ -15,6 +15,7 @@ impl DebugInfo {
             symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly)).collect(),
             sections: sections.map(|it| DebugSection { size: it.size, address: None }).collect(),
             breakpoints: assembly.program.breakpoints.clone(),
+            ..Self::default()
         }
     }
 }

@@ -1,18 +1,23 @@
 //! What the debugger knows of a program's source, whichever tool built the program.
 //!
 //! Every part may be empty: a label file gives only symbols, and a bare executable nothing at all.
-//! A producer fills in a [`DebugInfo`], as `assembled.rs` does for our own assembler, and nothing
-//! else in the debugger asks where it came from.
+//! A producer fills in a [`DebugInfo`], as `assembled.rs` does for our own assembler and
+//! `imported.rs` for other tools, and nothing else in the debugger asks where it came from.
 
 mod assembled;
+mod imported;
 mod source_file;
+mod statements;
 mod symbols;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use trap15_asm::{FileId, SourceBreakpoint, SourceMap};
+use trap15_import::compiled::Compiled;
 
 pub use source_file::DebugFile;
+pub use statements::Statements;
 pub use symbols::{DebugSymbol, DebugSymbolKind, SymbolTable, Variable};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +32,11 @@ pub struct DebugInfo {
     pub sections: Vec<DebugSection>,
     /// The stops that the source itself asks for.
     pub breakpoints: Vec<SourceBreakpoint>,
+    pub statements: Statements,
+    /// A compiler's functions, variables and types.
+    pub compiled: Option<Arc<Compiled>>,
+    /// The line table may leave out code and data, or take one for the other.
+    pub is_partial: bool,
 }
 
 /// A part of a relocatable program, such as an Amiga hunk.
@@ -48,6 +58,7 @@ impl DebugInfo {
     /// Makes every address absolute, given where a loader has put each section.
     pub fn relocate(&mut self, section_addresses: &[u32]) {
         self.lines.relocate(section_addresses);
+        self.statements.relocate(section_addresses);
         self.symbols.relocate(section_addresses);
         for (section, &address) in self.sections.iter_mut().zip(section_addresses) {
             section.address = Some(address);

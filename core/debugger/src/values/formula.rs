@@ -1,0 +1,79 @@
+//! A breakpoint's condition, or a value in its message: read once, and worked out at each hit.
+
+use anyhow::Result;
+use trap15_import::compiled::{Compiled, Scope, Type, Variable};
+use trap15_machine::Machine;
+
+use super::evaluate::Evaluator;
+use super::syntax::{self, Node};
+use crate::frames::{FrameContext, LoadedCode};
+use crate::{Expression, LoadedProgram};
+
+pub(crate) struct Formula(Language);
+
+enum Language {
+    Debugger(Expression),
+    C(LoadedCode, Node),
+}
+
+impl Formula {
+    /// It is C if it names one of the program's C variables.
+    pub fn parse(text: &str, program: &LoadedProgram) -> Result<Self> {
+        Ok(Self(match LoadedCode::of(program).filter(|it| names_variable(text, &it.compiled)) {
+            Some(code) => Language::C(code.clone(), syntax::parse(text, &code.compiled.types)?),
+            None => Language::Debugger(program.parse(text)?),
+        }))
+    }
+
+    /// One that cannot be worked out holds, so that the breakpoint stops and is noticed.
+    pub fn holds(&self, machine: &mut dyn Machine) -> bool {
+        match &self.0 {
+            Language::Debugger(expression) => expression.evaluate(machine) != Some(0),
+            Language::C(code, node) => {
+                let context = FrameContext::innermost(code.clone(), machine);
+                let mut evaluator = Evaluator { context: &context, machine };
+                let number = evaluator.evaluate(node).and_then(|object| evaluator.number(&object));
+                number.ok().is_none_or(|number| number.is_true())
+            }
+        }
+    }
+
+    pub fn text(&self, machine: &mut dyn Machine) -> String {
+        match &self.0 {
+            Language::Debugger(expression) => match expression.evaluate(machine) {
+                None => "?".to_owned(),
+                Some(value @ ..10) => value.to_string(),
+                Some(value) => format!("{value} (${value:X})"),
+            },
+            Language::C(code, node) => {
+                let context = FrameContext::innermost(code.clone(), machine);
+                let mut evaluator = Evaluator { context: &context, machine };
+                match evaluator.evaluate(node) {
+                    Ok(object) => evaluator.text(&object),
+                    Err(error) => format!("<{error}>"),
+                }
+            }
+        }
+    }
+}
+
+/// Whether `text` names a variable of any function or file, other than with a size as in `score.w`.
+pub(super) fn names_variable(text: &str, compiled: &Compiled) -> bool {
+    fn declares(scope: &Scope, name: &str) -> bool {
+        scope.variables.iter().any(|variable| variable.name == name)
+            || scope.inner.iter().any(|inner| declares(inner, name))
+    }
+    let tokens: Vec<_> = syntax::tokens(text).collect();
+    tokens.iter().enumerate().any(|(index, &name)| {
+        let is_member = index > 0 && matches!(tokens[index - 1], "." | "->");
+        let has_size = matches!(tokens[index + 1..], [".", "b" | "w" | "l", ..]);
+        let is_sized_number = |global: &Variable| {
+            has_size && !matches!(compiled.types.underlying(global.type_id), Type::Record { .. })
+        };
+        !is_member
+            && match compiled.globals.iter().find(|global| global.name == name) {
+                Some(global) => !is_sized_number(global),
+                None => compiled.functions.iter().any(|it| declares(&it.scope, name)),
+            }
+    })
+}
