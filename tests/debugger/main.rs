@@ -2,9 +2,13 @@
 
 mod breakpoints;
 mod call_stack;
+mod compiled;
 mod console;
+#[path = "../support/counter.rs"]
+mod counter;
 mod expressions;
 mod hints;
+mod imported;
 mod interrupts;
 mod loading;
 mod pixels;
@@ -15,6 +19,7 @@ mod searches;
 mod stepping;
 mod threadless;
 mod time_travel;
+mod toolchains;
 mod values;
 
 use std::fs;

@@ -23,7 +23,7 @@ pub enum Place {
         path: PathBuf,
         line: u32,
     },
-    /// The instruction at an expression's value.
+    /// The instruction at an expression's value, or a compiled function's first statement.
     Address {
         address: String,
     },
@@ -164,7 +164,10 @@ impl Armed {
                 self.code_line = code.as_ref().map(|(line, _)| *line);
                 Trigger::Code(code.context("the running program has no code from this line")?.1)
             }
-            Place::Address { address } => Trigger::Code(vec![value(address)?]),
+            Place::Address { address } => {
+                let starts = program.function_starts(address.trim());
+                Trigger::Code(if starts.is_empty() { vec![value(address)?] } else { starts })
+            }
             Place::Memory { address, length, read, write } => {
                 let first = value(address)?;
                 let accesses = [read.then_some(Access::Read), write.then_some(Access::Write)];

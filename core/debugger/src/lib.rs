@@ -73,4 +73,4 @@ pub use session::{Reason, Session};
 pub use trace::TraceRow;
 pub use travel::Travel;
 pub use value::{Reading, interpretations};
-pub use values::{Storage, Value, VariableScope};
+pub use values::{Shape, Storage, Value, VariableScope, c_expression_at};

@@ -140,6 +140,17 @@ impl LoadedProgram {
         Some((line.number, loaded.map(|start| start.offset).collect()))
     }
 
+    /// The lowest address of the first line from `wanted` on that has code, once that is loaded.
+    pub fn first_instruction(&self, wanted: Line) -> Option<u32> {
+        let starts = self.info.lines.statement_starts(self.info.lines.next_code_line(wanted)?);
+        starts.into_iter().filter(|start| start.section.is_none()).map(|start| start.offset).min()
+    }
+
+    /// Whether the file is one that a compiler translated.
+    pub fn is_compiled(&self, path: &Path) -> bool {
+        self.info.file_id(path).is_some_and(|file| self.info.statements.is_compiled(file))
+    }
+
     /// The symbol with this name, in this letter case if there is one.
     pub fn symbol(&self, name: &str) -> Option<&DebugSymbol> {
         let symbols = &self.info.symbols;

@@ -25,6 +25,16 @@ pub struct StackFrame {
     pub is_inlined: bool,
 }
 
+impl StackFrame {
+    pub fn title(&self) -> String {
+        match self {
+            Self { name, is_interrupt: true, .. } => format!("{name} (interrupt)"),
+            Self { name, is_inlined: true, .. } => format!("{name} (inlined)"),
+            Self { name, .. } => name.clone(),
+        }
+    }
+}
+
 impl Session {
     /// The innermost first. There is always one.
     pub fn frames(&mut self) -> Vec<StackFrame> {
@@ -93,12 +103,10 @@ pub(crate) fn activations(
 }
 
 impl LoadedProgram {
-    /// Where a breakpoint on a function or a label belongs. In a compiled function that is its first
-    /// statement, where its parameters can be read.
-    pub fn function_start(&self, name: &str) -> Option<u32> {
-        let compiled = LoadedCode::of(self).and_then(|code| {
-            code.loaded(code.compiled.functions.iter().find(|it| it.name == name)?.body)
-        });
-        compiled.or_else(|| Some(self.symbol(name).filter(|it| it.section.is_none())?.value))
+    /// Where a breakpoint on a compiled function belongs: at its first statement, where its
+    /// parameters can be read. An optimiser may have made copies of it, and inlined others.
+    pub(crate) fn function_starts(&self, name: &str) -> Vec<u32> {
+        let Some(code) = LoadedCode::of(self) else { return Vec::new() };
+        code.compiled.starts_of(name).into_iter().filter_map(|it| code.loaded(it)).collect()
     }
 }

@@ -17,9 +17,8 @@ enum Language {
 }
 
 impl Formula {
-    /// It is C if it names one of the program's C variables.
     pub fn parse(text: &str, program: &LoadedProgram) -> Result<Self> {
-        Ok(Self(match LoadedCode::of(program).filter(|it| names_variable(text, &it.compiled)) {
+        Ok(Self(match LoadedCode::of(program).filter(|_| program.reads_as_c(text)) {
             Some(code) => Language::C(code.clone(), syntax::parse(text, &code.compiled.types)?),
             None => Language::Debugger(program.parse(text)?),
         }))
@@ -57,13 +56,24 @@ impl Formula {
     }
 }
 
-/// Whether `text` names a variable of any function or file, other than with a size as in `score.w`.
-pub(super) fn names_variable(text: &str, compiled: &Compiled) -> bool {
+impl LoadedProgram {
+    /// Whether `text` is meant as C, and not in the debugger's own language, where a variable's name
+    /// is its address. It is if it names a C variable, unless it reads memory in the debugger's way.
+    pub fn reads_as_c(&self, text: &str) -> bool {
+        let Some(compiled) = &self.info.compiled else { return false };
+        let tokens: Vec<_> = syntax::tokens(text).collect();
+        let has_size = tokens.windows(3).any(|it| matches!(it, [")", ".", "b" | "w" | "l"]));
+        let is_foreign = has_size || syntax::parse(text, &compiled.types).is_err();
+        names_variable(&tokens, compiled) && !(is_foreign && self.parse(text).is_ok())
+    }
+}
+
+/// Whether a token names a variable of any function or file, other than with a size as in `score.w`.
+fn names_variable(tokens: &[&str], compiled: &Compiled) -> bool {
     fn declares(scope: &Scope, name: &str) -> bool {
         scope.variables.iter().any(|variable| variable.name == name)
             || scope.inner.iter().any(|inner| declares(inner, name))
     }
-    let tokens: Vec<_> = syntax::tokens(text).collect();
     tokens.iter().enumerate().any(|(index, &name)| {
         let is_member = index > 0 && matches!(tokens[index - 1], "." | "->");
         let has_size = matches!(tokens[index + 1..], [".", "b" | "w" | "l", ..]);

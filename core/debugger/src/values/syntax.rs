@@ -83,7 +83,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(&[token]).map(|rest| self.rest = rest).is_some()
+        let is_next = self.rest.first() == Some(&token);
+        self.rest = &self.rest[usize::from(is_next)..];
+        is_next
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use trap15_import::compiled::{IntegerStyle, Type};
 
 use super::evaluate::Evaluator;
 use super::object::{Content, Object, ObjectType, Scalar};
-use super::{Origin, Value};
+use super::{Shape, Value};
 
 /// Once the text of an array or a struct is this long, the rest is left out.
 const PREVIEW_LENGTH: usize = 60;
@@ -17,11 +17,21 @@ impl Evaluator<'_> {
         let types = self.types();
         let scalar = object.scalar(types, self.machine);
         let is_available = scalar.is_ok() && !matches!(object.content, Content::Absent(_));
+        let kind = object.object_type.underlying(types);
         let number = match scalar {
-            Ok(Some(Scalar::Integer(number))) => Some(number),
+            Ok(Some(Scalar::Integer(number))) => Some(match *kind {
+                Type::Integer { is_signed: true, .. } => number.into(),
+                _ => number.cast_unsigned().into(),
+            }),
             _ => None,
         };
-        let is_array = matches!(*object.object_type.underlying(types), Type::Array { .. });
+        let shape = match *kind {
+            Type::Integer { .. } | Type::Float { .. } => Shape::Number,
+            Type::Pointer(_) => Shape::Pointer,
+            Type::Array { .. } => Shape::Array,
+            Type::Record { .. } => Shape::Record,
+            _ => Shape::Other,
+        };
         let children = match object.object_type.target(types) {
             _ if !is_available => 0,
             None => self.part_count(object.object_type),
@@ -37,9 +47,10 @@ impl Evaluator<'_> {
             is_available,
             number,
             children,
-            is_array,
+            shape,
             storage: object.storage(types),
-            origin: Origin::Typed(Box::new(self.context.clone()), object),
+            context: self.context.clone(),
+            object,
         }
     }
 
@@ -71,7 +82,8 @@ impl Evaluator<'_> {
     }
 
     /// A pointer to a struct has that struct's members. Any other has what it points to.
-    pub fn child(&mut self, parent: &Value, object: &Object, index: u32) -> Option<Value> {
+    pub fn child(&mut self, parent: &Value, index: u32) -> Option<Value> {
+        let object = &parent.object;
         let is_plain = |c: char| c.is_alphanumeric() || "_.[]".contains(c);
         let path = match parent.expression.replace("->", ".").chars().all(is_plain) {
             true => parent.expression.clone(),

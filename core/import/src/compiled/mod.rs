@@ -53,6 +53,7 @@ pub struct Scope {
 #[derive(Debug)]
 pub struct InlinedCall {
     pub name: String,
+    pub entry: u32,
     pub call: Option<Line>,
 }
 
@@ -85,6 +86,18 @@ impl Compiled {
     pub fn function_at(&self, address: u32) -> Option<&Function> {
         let found = holding(&self.function_ranges, address, |(range, _)| range)?;
         Some(&self.functions[found.1])
+    }
+
+    /// The first statement of each copy of a function, the inlined ones included.
+    pub fn starts_of(&self, name: &str) -> Vec<u32> {
+        let own = self.functions.iter().filter(|function| function.name == name);
+        let mut starts: Vec<_> = own.map(|function| function.body).collect();
+        let mut scopes: Vec<_> = self.functions.iter().map(|function| &function.scope).collect();
+        while let Some(scope) = scopes.pop() {
+            starts.extend(scope.inlined.iter().filter(|it| it.name == name).map(|it| it.entry));
+            scopes.extend(&scope.inner);
+        }
+        starts
     }
 
     pub fn unwind_row(&self, address: u32) -> Option<&UnwindRow> {

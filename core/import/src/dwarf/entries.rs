@@ -137,6 +137,11 @@ impl<'a> Entry<'a, '_> {
         u32::try_from(self.value(name)?.udata_value()?).ok()
     }
 
+    pub fn address(&self, name: DwAt) -> Option<u32> {
+        let address = self.units.get(self.unit).attr_address(self.raw.attr_value(name)?);
+        u32::try_from(address.ok()??).ok()
+    }
+
     /// A negative constant has a form of its own, so any other is taken without a sign.
     pub fn constant(&self, name: DwAt) -> Option<i64> {
         match self.value(name)? {

@@ -74,10 +74,13 @@ impl<'a> Reader<'a, '_> {
             gimli::DW_TAG_subprogram => self.add_function(&entry, scope)?,
             gimli::DW_TAG_lexical_block | gimli::DW_TAG_inlined_subroutine => {
                 scope.ranges = entry.ranges()?;
-                scope.inlined = (tag == gimli::DW_TAG_inlined_subroutine).then(|| InlinedCall {
-                    name: entry.name().unwrap_or_default(),
-                    call: entry.line(gimli::DW_AT_call_file, gimli::DW_AT_call_line),
-                });
+                if tag == gimli::DW_TAG_inlined_subroutine {
+                    scope.inlined = scope.ranges.first().map(|first| InlinedCall {
+                        name: entry.name().unwrap_or_default(),
+                        entry: entry.address(gimli::DW_AT_entry_pc).unwrap_or(first.start),
+                        call: entry.line(gimli::DW_AT_call_file, gimli::DW_AT_call_line),
+                    });
+                }
                 outer.inner.push(scope);
             }
             gimli::DW_TAG_compile_unit | gimli::DW_TAG_partial_unit | gimli::DW_TAG_namespace => {
