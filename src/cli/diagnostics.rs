@@ -10,7 +10,7 @@ use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
 use trap15_machine::{Fault, Note, NoteKind};
 
 use crate::native::disk;
-use trap15_debugger::LoadedProgram;
+use trap15_debugger::{LoadedProgram, Session, StackFrame, VariableScope};
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
 /// Further messages with the same words are only counted.
@@ -129,6 +129,23 @@ fn print_at(
 pub fn print_fault(program: &LoadedProgram, fault: &Fault) {
     let title = format!("{} at ${}", fault.title, program.hex(fault.pc));
     print_at(program, Level::ERROR, &title, Some(fault.pc), Some(&fault.explanation));
+}
+
+/// The calls that have not returned, each with its variables.
+pub fn print_calls(session: &mut Session) {
+    let frames = session.frames();
+    let describe = |(index, frame): (usize, &StackFrame)| {
+        let place = frame.location.iter().map(|it| format!(" at {}:{}", shown(&it.path), it.line));
+        let locals = session.variables(index, VariableScope::Locals).into_iter();
+        let locals = locals.map(|local| format!("\n  {} = {}", local.name, local.text));
+        format!("in {}{}", frame.title(), place.chain(locals).collect::<String>())
+    };
+    let mut texts: Vec<_> = frames.iter().enumerate().take(MAX_CHAIN).map(describe).collect();
+    if frames.len() > MAX_CHAIN {
+        texts.push(format!("and {} more", frames.len() - MAX_CHAIN));
+    }
+    let title = Group::with_title(Level::NOTE.primary_title("the calls that led there"));
+    print(title.elements(texts.iter().map(|text| Level::NOTE.no_name().message(text))));
 }
 
 pub fn print_note(program: &LoadedProgram, note: &Note) {

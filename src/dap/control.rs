@@ -74,16 +74,20 @@ impl Adapter {
         Ok(())
     }
 
-    pub fn step_over(&mut self, _: Step) -> Result<Value> {
-        self.go(Goal::StepOver)
+    pub fn step_over(&mut self, step: Step) -> Result<Value> {
+        self.go(if step.is_by_instruction() { Goal::StepOverInstruction } else { Goal::StepOver })
     }
 
-    pub fn step_into(&mut self, _: Step) -> Result<Value> {
-        self.go(Goal::StepInto)
+    pub fn step_into(&mut self, step: Step) -> Result<Value> {
+        self.go(if step.is_by_instruction() { Goal::StepInstruction } else { Goal::StepInto })
     }
 
     pub fn step_back(&mut self, step: Step) -> Result<Value> {
-        self.travel(if step.is_by_instruction() { Travel::StepBack } else { Travel::StepBackOver })
+        self.travel(if step.is_by_instruction() {
+            Travel::InstructionBack
+        } else {
+            Travel::StepBackOver
+        })
     }
 
     pub fn run_back(&mut self) -> Result<Value> {

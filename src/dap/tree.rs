@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use trap15_debugger::{
-    LoadedProgram, NumberType, Radix, Reading, Session, sign_extend, stack_extent, stack_top,
+    LoadedProgram, NumberType, Radix, Reading, Session, Shape, Storage, Value, VariableScope,
+    sign_extend, stack_extent, stack_top,
 };
 use trap15_machine::{Block, Link, RegisterRole, Row};
 
@@ -16,8 +17,12 @@ const STACK_BYTES: u32 = 64;
 const PREVIEW_ITEMS: u32 = 8;
 
 /// Something that has items under it.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Node {
+    /// A compiled program's, in the frame with this index.
+    Variables(usize, VariableScope),
+    /// The members or items of one of those.
+    Parts(Box<Value>),
     Registers,
     /// Of the status register with this index.
     Flags(usize),
@@ -47,6 +52,17 @@ pub struct Item {
     pub children: Option<Node>,
     /// How many children it has, if they are the items of an array.
     pub length: Option<u32>,
+    /// If it has one of C's types.
+    pub typed: Option<Box<Value>>,
+}
+
+impl Node {
+    pub fn is_array(&self) -> bool {
+        match self {
+            Self::Parts(whole) => whole.shape == Shape::Array,
+            other => matches!(other, Self::Array { .. }),
+        }
+    }
 }
 
 pub struct Scope {
@@ -54,9 +70,14 @@ pub struct Scope {
     pub node: Node,
 }
 
-/// The scopes that every program on this machine has.
-pub fn machine_scopes(session: &mut Session) -> Vec<Scope> {
-    let own = [("Registers", Node::Registers), ("Data", Node::Data), ("Stack", Node::Stack)];
+/// The scopes of the frame with this index: the program's own, and then the machine's.
+pub fn scopes(session: &mut Session, frame: usize) -> Vec<Scope> {
+    let mut own =
+        vec![("Registers", Node::Registers), ("Data", Node::Data), ("Stack", Node::Stack)];
+    if session.program().has_typed_variables() {
+        let typed = [("Locals", VariableScope::Locals), ("Globals", VariableScope::Globals)];
+        own.splice(..0, typed.map(|(name, scope)| (name, Node::Variables(frame, scope))));
+    }
     let machine = session.machine();
     let mut panels = machine.panels();
     // A viewer that is only a picture has nothing to list.
@@ -80,6 +101,15 @@ impl Tree<'_> {
     pub fn items(&mut self, node: &Node, wanted: Range<usize>) -> Vec<Item> {
         let all = match node {
             Node::Array { name } => return self.array_items(name, wanted),
+            Node::Parts(whole) => {
+                let [start, end] = [wanted.start, wanted.end].map(|it| it.min(u32::MAX as usize));
+                let parts = self.session.children(whole, start as u32..end as u32);
+                return parts.into_iter().map(|part| self.typed(part)).collect();
+            }
+            &Node::Variables(frame, scope) => {
+                let variables = self.session.variables(frame, scope);
+                variables.into_iter().map(|variable| self.typed(variable)).collect()
+            }
             Node::Registers => self.registers(),
             Node::Flags(index) => self.flags(*index),
             Node::Data => self.data(),
@@ -92,12 +122,45 @@ impl Tree<'_> {
     pub fn item_named(&mut self, node: &Node, name: &str) -> Option<Item> {
         let index = name.strip_prefix('[').and_then(|it| it.strip_suffix(']')?.parse::<u32>().ok());
         let wanted = index.map_or(0..usize::MAX, |index| index as usize..index as usize + 1);
-        let wanted =
-            if matches!(node, Node::Array { .. }) && index.is_none() { 0..0 } else { wanted };
+        let wanted = if node.is_array() && index.is_none() { 0..0 } else { wanted };
         self.items(node, wanted).into_iter().find(|item| item.name == name)
     }
 
-    pub fn evaluate(&mut self, text: &str) -> Result<Item> {
+    /// As C, if it names a C variable or is nothing in the debugger's own language.
+    pub fn evaluate(&mut self, frame: usize, text: &str) -> Result<Item> {
+        let program = self.session.program();
+        let is_c = program.has_typed_variables()
+            && (program.reads_as_c(text) || program.parse_watch(text).is_err());
+        match is_c {
+            true => self.session.evaluate_in(frame, text).map(|value| self.typed(value)),
+            false => self.watch(text),
+        }
+    }
+
+    pub fn typed(&self, value: Value) -> Item {
+        let storage = match value.storage {
+            Some(Storage::Memory { address, length }) => {
+                Some(address..address.saturating_add(length))
+            }
+            _ => None,
+        };
+        let target = value.number.filter(|_| value.shape == Shape::Pointer);
+        let in_hex = value.number.filter(|_| self.is_hex && target.is_none()).map(|number| {
+            format!("{}0x{:X}", if number < 0 { "-" } else { "" }, number.unsigned_abs())
+        });
+        Item {
+            name: value.name.clone(),
+            value: in_hex.unwrap_or_else(|| value.text.clone()),
+            expression: Some(value.expression.clone()),
+            memory: target.map(|it| it as u32).or(storage.as_ref().map(|bytes| bytes.start)),
+            storage,
+            children: (value.children > 0).then(|| Node::Parts(Box::new(value.clone()))),
+            length: (value.shape == Shape::Array).then_some(value.children),
+            typed: Some(Box::new(value)),
+        }
+    }
+
+    fn watch(&mut self, text: &str) -> Result<Item> {
         let (text, program) = (text.trim(), self.session.program().clone());
         let reading = self.session.read(text)?;
         let symbol = program.symbol(text).filter(|symbol| Some(symbol.value) == reading.address);

@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use trap15_debugger::{Radix, Travel};
+use trap15_debugger::{Radix, Travel, VariableScope};
 
 use super::adapter::Adapter;
 use super::breakpoints::data_id;
 use super::memory::reference_to;
-use super::tree::{Item, Node, Scope, Tree, machine_scopes};
+use super::tree::{Item, Node, Scope, Tree, scopes};
 
 /// For an editor that asks for a long array in one piece.
 const MOST_ITEMS: usize = 10_000;
@@ -20,7 +20,10 @@ struct Format {
 }
 
 #[derive(Deserialize)]
-pub struct Scopes {}
+#[serde(rename_all = "camelCase")]
+pub struct Scopes {
+    frame_id: Option<usize>,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,6 +42,7 @@ pub struct Named {
     variables_reference: Option<usize>,
     #[serde(alias = "expression")]
     name: String,
+    frame_id: Option<usize>,
     format: Option<Format>,
 }
 
@@ -65,13 +69,23 @@ pub struct DataInfo {
     as_address: Option<bool>,
 }
 
+/// The innermost frame is meant if none is named.
+fn frame_index(frame_id: Option<usize>) -> usize {
+    frame_id.unwrap_or(0).saturating_sub(1)
+}
+
 impl Adapter {
-    pub fn scopes(&mut self, _: Scopes) -> Result<Value> {
-        let scopes = self.call(|session| Ok(machine_scopes(session)))?;
+    pub fn scopes(&mut self, Scopes { frame_id }: Scopes) -> Result<Value> {
+        let scopes = self.call(move |session| Ok(scopes(session, frame_index(frame_id))))?;
         let describe = |Scope { name, node }| {
+            let hint = match node {
+                Node::Registers => Some("registers"),
+                Node::Variables(_, VariableScope::Locals) => Some("locals"),
+                _ => None,
+            };
             json!({
                 "name": name,
-                "presentationHint": (node == Node::Registers).then_some("registers"),
+                "presentationHint": hint,
                 // An editor reads the others only when the user opens them.
                 "expensive": matches!(node, Node::Panel { .. }),
                 "variablesReference": self.reference_for(node),
@@ -82,7 +96,7 @@ impl Adapter {
 
     pub fn variables(&mut self, wanted: Variables) -> Result<Value> {
         let node = self.node(wanted.variables_reference)?;
-        let other_kind = if matches!(node, Node::Array { .. }) { "named" } else { "indexed" };
+        let other_kind = if node.is_array() { "named" } else { "indexed" };
         let count = match wanted.count {
             _ if wanted.filter.as_deref() == Some(other_kind) => 0,
             None | Some(0) => MOST_ITEMS,
@@ -108,7 +122,13 @@ impl Adapter {
     }
 
     pub fn assign(&mut self, Assignment { subject, value }: Assignment) -> Result<Value> {
-        let Item { name, expression, length, .. } = self.find(subject.clone())?;
+        let Item { name, expression, length, typed, .. } = self.find(subject.clone())?;
+        if let Some(target) = typed {
+            let item = self.with_tree(subject.format, move |tree| {
+                tree.session.set_value(&target, &value).map(|stored| tree.typed(stored))
+            })?;
+            return Ok(self.describe(item, "value"));
+        }
         let place = expression.filter(|_| length.is_none());
         let place = place.with_context(|| format!("{name} cannot be changed here"))?;
         self.call(move |session| session.assign(&place, &value, Radix::Unsigned))?;
@@ -151,22 +171,25 @@ impl Adapter {
 
     /// Goes back to the instruction that last wrote a variable, or changed a register.
     pub fn last_write(&mut self, subject: Named) -> Result<Value> {
-        let Item { name, storage, .. } = self.find(subject)?;
+        let Item { name, storage, typed, .. } = self.find(subject)?;
         let register = self.program()?.processor().register_index(&name);
-        let write =
-            storage.map(|it| Travel::LastWrite { address: it.start, length: it.len() as u32 });
-        let travel = write.or(register.map(|register| Travel::LastChange { register }));
+        let travel = match (typed, storage) {
+            (Some(value), _) => value.last_write(),
+            (_, Some(it)) => Some(Travel::LastWrite { address: it.start, length: it.len() as u32 }),
+            _ => register.map(|register| Travel::LastChange { register }),
+        };
         self.travel(travel.with_context(|| format!("{name} is neither a register nor in memory"))?)
     }
 
-    fn find(&mut self, Named { variables_reference, name, format }: Named) -> Result<Item> {
+    fn find(&mut self, subject: Named) -> Result<Item> {
+        let Named { variables_reference, name, frame_id, format } = subject;
         let parent =
             variables_reference.filter(|&it| it > 0).map(|it| self.node(it)).transpose()?;
         self.with_tree(format, move |tree| match parent {
             Some(node) => {
                 tree.item_named(&node, &name).with_context(|| format!("There is no {name}"))
             }
-            None => tree.evaluate(&name),
+            None => tree.evaluate(frame_index(frame_id), &name),
         })
     }
 
@@ -191,10 +214,11 @@ impl Adapter {
 
     /// The protocol's `Variable`. Other answers are like it, with another name for the value.
     fn describe(&mut self, item: Item, value_key: &str) -> Value {
-        let is_fixed = item.expression.is_none();
+        let is_fixed = item.typed.as_ref().map_or(item.expression.is_none(), |it| !it.can_be_set());
         json!({
             "name": item.name,
             value_key: item.value,
+            "type": item.typed.map(|typed| typed.type_name),
             "evaluateName": item.expression,
             "memoryReference": item.memory.map(reference_to),
             "variablesReference": item.children.map_or(0, |node| self.reference_for(node)),

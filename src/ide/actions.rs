@@ -126,16 +126,19 @@ pub enum RunAction {
     StepOver,
     StepOut,
     StepFrame,
+    StepInstruction,
     ToCursor,
     AutoTrace,
     JumpToCursor,
     BackInto,
     BackOver,
     BackFrame,
+    BackInstruction,
     Backwards,
     ToggleBreakpoint,
     EditBreakpoint,
     Watch,
+    ShowInstructions,
     Slower,
     Faster,
 }
@@ -267,6 +270,7 @@ pub const MENUS: &[Menu] = menus! {
             Run(RunAction::StepOver) "Step over" [STEP_OVER] NONE+F8;
             Run(RunAction::StepOut) "Step out" [STEP_OUT] CTRL+F8;
             Run(RunAction::StepFrame) "Step one frame" [FRAME_FORWARD] NONE+F11;
+            Run(RunAction::StepInstruction) "Step one instruction" CTRL+F7;
             Run(RunAction::ToCursor) "Run to the cursor" [RUN_TO_CURSOR] CTRL+F9;
             Run(RunAction::AutoTrace) "Auto trace" [AUTO_TRACE] NONE+F10;
             Run(RunAction::JumpToCursor) "Make this the next instruction";
@@ -274,11 +278,13 @@ pub const MENUS: &[Menu] = menus! {
             Run(RunAction::BackInto) "Step back" [STEP_BACK] SHIFT+F7;
             Run(RunAction::BackOver) "Step back over" [BACK_OVER] SHIFT+F8;
             Run(RunAction::BackFrame) "Step back one frame" [FRAME_BACK] SHIFT+F11;
+            Run(RunAction::BackInstruction) "Step back one instruction" CTRL_SHIFT+F7;
             Run(RunAction::Backwards) "Run backwards" [RUN_BACK] SHIFT+F9;
         } {
             Run(RunAction::ToggleBreakpoint) "Toggle breakpoint" [BREAKPOINT] NONE+F5;
             Run(RunAction::EditBreakpoint) "Edit breakpoint…" SHIFT+F5;
             Run(RunAction::Watch) "Watch the name at the cursor" [WATCH];
+            Run(RunAction::ShowInstructions) "Show this line's instructions" [CODE];
         } {
             Run(RunAction::Slower) "Slower" [SPEED] CTRL_ALT+ArrowDown;
             Run(RunAction::Faster) "Faster" CTRL_ALT+ArrowUp;

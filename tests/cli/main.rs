@@ -18,6 +18,7 @@ mod pack;
 mod run;
 mod run_state;
 mod share;
+mod toolchains;
 
 use std::fs;
 use std::io::Write;

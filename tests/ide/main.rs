@@ -3,6 +3,7 @@
 
 mod buffer;
 mod comforts;
+mod compiled;
 mod debugging;
 mod editing;
 mod encodings;

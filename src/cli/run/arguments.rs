@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Put a disk into DF0, or the drive named, at this frame. With no IMAGE, empty the drive
     #[arg(long, value_name = "[DRIVE=]IMAGE@FRAME")]
     pub(super) insert: Vec<Insert>,
-    /// Read a symbol or $address with .b, .w or .l at the end
+    /// Read a symbol or $address with .b, .w or .l, or a C expression, at the end
     #[arg(long, value_name = "PLACE")]
     pub(super) peek: Vec<String>,
     /// Stop, with status 4, after this many processor cycles

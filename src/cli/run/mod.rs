@@ -20,7 +20,7 @@ pub use arguments::Arguments;
 use super::{Exit, UsageError, diagnostics};
 use crate::headless::{Driver, End, report};
 use crate::native::disk;
-use peek::peeks;
+use peek::{check_peeks, peeks};
 use terminal::StandardStreams;
 use trap15_debugger::{Keep, SavedState, Session};
 use trap15_files::Outputs;
@@ -43,10 +43,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         load_state(&mut session, path)
             .with_context(|| format!("cannot load {}", path.display()))?;
     }
-    // A misspelt place should not cost a whole run. A ROM gives names their addresses only later.
-    if !session.program().info.awaits_loader() {
-        peeks(&mut session, &arguments.peek)?;
-    }
+    check_peeks(&mut session, &arguments.peek)?;
 
     if arguments.save_disk.is_some() && session.machine().disk_image().is_none() {
         return Err(UsageError("--save-disk: this run has no disk in a drive".into()).into());
@@ -68,6 +65,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     };
     let mut terminal = StandardStreams::new(wav.as_mut());
     let end = Driver::new(&mut session, inputs, &mut terminal).run_to_end(limit)?;
+    if end == End::Fault && session.program().info.statements.addresses().next().is_some() {
+        diagnostics::print_calls(&mut session);
+    }
 
     if let Some((wav, path)) = wav.zip(arguments.wav.as_ref()) {
         wav.save(path, &outputs)?;

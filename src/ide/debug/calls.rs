@@ -2,33 +2,38 @@
 
 use egui::Ui;
 
-use super::{DebugContext, links, table};
+use super::{DebugContext, DebugRequest, links, table};
 use crate::ide::theme;
-use trap15_debugger::{CallFrame, LoadedProgram, Session};
+use trap15_debugger::{LoadedProgram, Session, StackFrame};
 
 pub(super) fn show(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
-    let Some(frames) = context.runner.ask((), Session::call_stack) else { return };
+    let Some(frames) = context.runner.ask((), Session::frames) else { return };
     let palette = theme::palette(ui);
     let width = (ui.available_width() / super::value::character_width(ui)) as usize / 2;
-    table::show(ui, &[("Routine", width.clamp(10, 30)), ("At", 0)], frames.len() + 1, |mut row| {
-        let index = row.index();
-        let at = index.checked_sub(1).map_or(context.view.pc, |inner| frames[inner].call);
-        let routine = match frames.get(index) {
-            Some(CallFrame { routine: Some(entry), .. }) => program.describe(*entry),
-            Some(CallFrame { is_interrupt: true, .. }) => {
-                format!("{} (interrupt)", program.describe(at))
-            }
-            _ => program.describe(at),
-        };
-        table::cell(
-            &mut row,
-            routine,
-            if index == 0 { palette.current } else { palette.syntax.label },
-        );
-        let place = program
-            .locate(at)
-            .map_or_else(|| format!("${}", program.hex(at)), |line| line.to_string());
-        table::cell(&mut row, place, palette.muted);
-        links::code_row(&row.response(), context, program, at);
+    table::show(ui, &[("Routine", width.clamp(10, 30)), ("At", 0)], frames.len(), |mut row| {
+        let (index, frame) = (row.index(), &frames[row.index()]);
+        row.set_selected(program.has_typed_variables() && index == context.frame());
+        let colour = if index == 0 { palette.current } else { palette.syntax.label };
+        table::cell(&mut row, frame.title(), colour);
+        table::cell(&mut row, place(frame, program), palette.muted);
+        let response = row.response();
+        if response.clicked() {
+            go_to(context, index, frame);
+        }
+        response.context_menu(|ui| links::code_menu(ui, context, program, frame.pc));
     });
+}
+
+pub(super) fn place(frame: &StackFrame, program: &LoadedProgram) -> String {
+    let line = frame.location.as_ref().map(ToString::to_string);
+    line.unwrap_or_else(|| format!("${}", program.hex(frame.pc)))
+}
+
+/// Shows where a frame stands, and its variables.
+pub(super) fn go_to(context: &mut DebugContext, index: usize, frame: &StackFrame) {
+    context.choose_frame(index);
+    match frame.location.clone() {
+        Some(location) => context.requests.push(DebugRequest::GoToSource(location)),
+        None => context.show_disassembly(frame.pc),
+    }
 }

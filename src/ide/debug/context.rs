@@ -54,7 +54,12 @@ pub type Content = Arc<dyn Fn(&mut Session) -> Result<Vec<u8>> + Send + Sync>;
 #[serde(default)]
 pub struct DebugState {
     pub(super) watches: Vec<String>,
+    /// The C expressions that the Variables pane shows.
+    pub(super) expressions: Vec<String>,
     pub(super) radix: Radix,
+    /// The frame of the call stack that the user chose, and the moment at which that holds.
+    #[serde(skip)]
+    chosen_frame: (usize, u64),
     /// Where the next memory pane or disassembly pane that is drawn should go.
     #[serde(skip)]
     pub(super) memory_jump: Option<u32>,
@@ -72,6 +77,17 @@ impl DebugState {
         if !self.watches.contains(&expression) {
             self.watches.push(expression);
         }
+    }
+
+    pub fn add_expression(&mut self, expression: String) {
+        if !self.expressions.contains(&expression) {
+            self.expressions.push(expression);
+        }
+    }
+
+    /// The next disassembly pane that is drawn goes to this address.
+    pub fn jump_to_code(&mut self, address: u32) {
+        self.code_jump = Some(address);
     }
 
     /// Call it after all panes have been drawn.
@@ -109,6 +125,16 @@ impl DebugContext<'_> {
     pub fn add_watch(&mut self, expression: String) {
         self.state.add_watch(expression);
         self.requests.push(DebugRequest::ShowPane(DebugPane::Watches(Default::default())));
+    }
+
+    /// The index of the frame whose variables show: the innermost, once the program has moved.
+    pub(super) fn frame(&self) -> usize {
+        let (frame, moment) = self.state.chosen_frame;
+        if moment == self.view.progress.clock { frame } else { 0 }
+    }
+
+    pub(super) fn choose_frame(&mut self, frame: usize) {
+        self.state.chosen_frame = (frame, self.view.progress.clock);
     }
 
     pub fn travel(&self, travel: Travel) {

@@ -1,7 +1,8 @@
-//! Memory as instructions: the view of code that has no source.
+//! Memory as instructions: the view of code that has no source, and of what a compiler made of a line.
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
+use trap15_asm::Line;
 use trap15_cpu::disassembly::{Cycles, Disassembly};
 
 use super::{DebugContext, links, table};
@@ -27,6 +28,28 @@ pub struct DisassemblyPane {
     followed: Option<u32>,
 }
 
+/// With its address and bytes.
+type Instruction = (u32, Vec<u8>, Disassembly);
+
+#[derive(Clone, Copy)]
+enum Row<'a> {
+    Instruction(&'a Instruction),
+    /// The compiled line that the instructions below came from.
+    Source(Line),
+}
+
+fn with_source_lines<'a>(instructions: &'a [Instruction], program: &LoadedProgram) -> Vec<Row<'a>> {
+    let (mut rows, mut above) = (Vec::new(), None);
+    for instruction in instructions {
+        let line = program.line_of(instruction.0);
+        let line = line.filter(|line| program.info.statements.is_compiled(line.file));
+        rows.extend(line.filter(|_| line != above).map(Row::Source));
+        rows.push(Row::Instruction(instruction));
+        above = line;
+    }
+    rows
+}
+
 fn previous(context: &mut DebugContext, program: &LoadedProgram, address: u32) -> Option<u32> {
     program.instruction_before(address, |from, length| Some(context.peek(from, length)?.to_vec()))
 }
@@ -36,7 +59,7 @@ fn decode(
     program: &LoadedProgram,
     top: u32,
     rows: usize,
-) -> Vec<(u32, Vec<u8>, Disassembly)> {
+) -> Vec<Instruction> {
     let Some(bytes) = context.peek(top, rows * BYTES_PER_ROW) else { return Vec::new() };
     let mut offset = 0;
     let next = || {
@@ -61,7 +84,10 @@ impl DisassemblyPane {
         let last = program.processor().last_address();
         let (pc, count) =
             (context.view.pc & last, (ui.available_height() / table::ROW_HEIGHT) as usize + 1);
-        self.top = context.state.code_jump.take().unwrap_or(self.top) & last;
+        if let Some(address) = context.state.code_jump.take() {
+            (self.top, self.followed) = (address, Some(pc));
+        }
+        self.top &= last;
         let wheel = table::wheel_rows(ui);
         for _ in wheel..0 {
             self.top = previous(context, program, self.top).unwrap_or(self.top);
@@ -73,8 +99,9 @@ impl DisassemblyPane {
         }
         let mut rows = decode(context, program, self.top, count);
         if self.followed != Some(pc) {
+            let is_pc = |row: &Row| matches!(row, Row::Instruction((at, ..)) if *at == pc);
             let is_in_view =
-                rows.iter().take(count.saturating_sub(2)).any(|(address, ..)| *address == pc);
+                with_source_lines(&rows, program).iter().take(count.saturating_sub(2)).any(is_pc);
             let above = (0..ROWS_ABOVE_THE_PC.min(count / 3)).try_fold(pc, |at, _| {
                 if at == 0 { Some(0) } else { previous(context, program, at) }
             });
@@ -100,9 +127,20 @@ impl DisassemblyPane {
             ("", 0),
             ("", 6),
         ];
+        let (shown, right) = (with_source_lines(&rows, program), ui.max_rect().right());
         table::builder(ui, &headings).vscroll(false).body(|body| {
-            body.rows(table::ROW_HEIGHT, rows.len(), |mut row| {
-                let (address, bytes, decoded) = &rows[row.index()];
+            body.rows(table::ROW_HEIGHT, shown.len(), |mut row| {
+                let (address, bytes, decoded) = match shown[row.index()] {
+                    Row::Instruction(instruction) => instruction,
+                    Row::Source(line) => {
+                        let place = program.location(line);
+                        row.col(|ui| {
+                            let text = format!("{place}  {}", program.line_summary(line));
+                            table::paint_across(ui, right, text, palette.syntax.comment);
+                        });
+                        return;
+                    }
+                };
                 let place = links::code_place(program, *address);
                 row.set_selected(*address == pc);
                 row.col(|ui| {

@@ -24,15 +24,7 @@ pub(super) fn memory_menu(
     if item(ui, icon::HISTORY, "Go to the last write") {
         context.travel(Travel::LastWrite { address, length });
     }
-    for (text, read) in [("Break on write", false), ("Break on read or write", true)] {
-        if item(ui, icon::BREAKPOINT, text) {
-            let place = Place::Memory { address: name.clone(), length, read, write: true };
-            context.requests.push(DebugRequest::AddBreakpoint(Breakpoint::at(place)));
-            context
-                .requests
-                .push(DebugRequest::ShowPane(DebugPane::Breakpoints(Default::default())));
-        }
-    }
+    watchpoint_items(ui, context, &name, length);
     if item(ui, icon::WATCH, "Watch") {
         let whole_item = program.item_type(&name).filter(|item| u32::from(item.bytes) == length);
         let suffix = whole_item.map_or(size_suffix(length), |it| it.suffix(program.processor()));
@@ -48,6 +40,23 @@ pub(super) fn memory_menu(
         if program.entry_at(address).is_some() { "Go to the source" } else { "Disassemble" },
     ) {
         context.show_code(program, address);
+    }
+}
+
+pub(super) fn watchpoint_items(
+    ui: &mut Ui,
+    context: &mut DebugContext,
+    address: &str,
+    length: u32,
+) {
+    for (text, read) in [("Break on write", false), ("Break on read or write", true)] {
+        if item(ui, icon::BREAKPOINT, text) {
+            let place = Place::Memory { address: address.to_owned(), length, read, write: true };
+            context.requests.push(DebugRequest::AddBreakpoint(Breakpoint::at(place)));
+            context
+                .requests
+                .push(DebugRequest::ShowPane(DebugPane::Breakpoints(Default::default())));
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod symbols;
 mod table;
 mod timeline;
 mod value;
+mod variables;
 mod watches;
 
 use egui::Ui;
@@ -35,6 +36,7 @@ pub enum DebugPane {
     Registers,
     Memory(Box<memory::MemoryPane>),
     Watches(watches::WatchesPane),
+    Variables(variables::VariablesPane),
     Symbols(symbols::SymbolsPane),
     Stack(stack::StackPane),
     Calls,
@@ -63,6 +65,7 @@ impl DebugPane {
             Self::Registers,
             Self::memory(),
             Self::Watches(Default::default()),
+            Self::Variables(Default::default()),
             Self::Symbols(Default::default()),
             Self::Stack(Default::default()),
             Self::Calls,
@@ -81,6 +84,7 @@ impl DebugPane {
             Self::Registers => "Registers",
             Self::Memory(_) => "Memory",
             Self::Watches(_) => "Watches",
+            Self::Variables(_) => "Variables",
             Self::Symbols(_) => "Symbols",
             Self::Stack(_) => "Stack",
             Self::Calls => "Calls",
@@ -99,7 +103,7 @@ impl DebugPane {
             Self::Registers => icon::REGISTERS,
             Self::Memory(_) => icon::MEMORY,
             Self::Watches(_) => icon::WATCH,
-            Self::Symbols(_) => icon::SYMBOL,
+            Self::Variables(_) | Self::Symbols(_) => icon::SYMBOL,
             Self::Stack(_) | Self::Calls => icon::STACK,
             Self::Disassembly(_) => icon::CODE,
             Self::Breakpoints(_) => icon::BREAKPOINT,
@@ -121,6 +125,7 @@ impl DebugPane {
             (pane, None) => widgets::placeholder(ui, pane.icon(), "Run or step to see this"),
             (Self::Registers, Some(program)) => registers::show(ui, context, &program),
             (Self::Memory(pane), Some(program)) => pane.show(ui, context, &program),
+            (Self::Variables(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Symbols(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Stack(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Calls, Some(program)) => calls::show(ui, context, &program),

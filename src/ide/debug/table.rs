@@ -50,6 +50,15 @@ pub(super) fn cell(row: &mut TableRow, text: impl Into<String>, colour: Color32)
     row.col(|ui| drop(ui.add(Label::new(code(text, colour)).extend()))).1
 }
 
+/// Text that begins in this cell and runs on through its row, as far as `right`.
+pub(super) fn paint_across(ui: &Ui, right: f32, text: String, colour: Color32) {
+    let mut painter = ui.painter().clone();
+    let row = ui.clip_rect().with_max_x(right);
+    painter.set_clip_rect(row);
+    let font = egui::TextStyle::Monospace.resolve(ui.style());
+    painter.text(ui.max_rect().left_center(), egui::Align2::LEFT_CENTER, text, font, colour);
+}
+
 pub(super) fn number_cell(row: &mut TableRow, text: String, colour: Color32) {
     row.col(|ui| {
         drop(

@@ -4,7 +4,7 @@ use egui::{Grid, RichText, Sense, Tooltip, Ui};
 
 use super::SourceInfo;
 use super::grid::{Part, Pointed};
-use super::values::Value;
+use super::values::{Value, c_expression};
 use crate::ide::documents::Document;
 use crate::ide::source::TotalCost;
 use crate::ide::text::Revision;
@@ -58,12 +58,18 @@ impl HoverTooltip {
             Part::Note => {}
         }
         let hint = hint.filter(|_| *part == Part::Note);
+        let typed = help.name.take_if(|_| source_info.has_typed_variables(document));
+        let typed = typed.and_then(|text| {
+            runner.ask(text.clone(), move |session| session.evaluate_in(0, &text).ok())
+        });
+        let typed = typed.as_deref().and_then(Option::as_ref);
         let answer = help.name.as_ref().and_then(|name| Value::ask(runner, name));
         let value = help.name.as_ref().zip(answer.as_deref().and_then(Option::as_ref));
         if problems.is_empty()
             && hint.is_none()
             && cost.is_none()
             && value.is_none()
+            && typed.is_none()
             && help.topic.is_none()
         {
             return;
@@ -74,6 +80,7 @@ impl HoverTooltip {
             hint.inspect(|hint| drop(ui.label(format!("{}  {hint}", icon::HINT))));
             cost.inspect(|cost| show_cost(ui, cost, source_info));
             value.inspect(|(name, value)| show_value(ui, name, value));
+            typed.inspect(|value| show_typed(ui, value));
             if let Some(topic) = &help.topic {
                 if !problems.is_empty() || value.is_some() {
                     ui.separator();
@@ -87,6 +94,10 @@ impl HoverTooltip {
         let key = (position, document.buffer.revision());
         self.known.take_if(|(known, _)| *known != key);
         let ask = || {
+            if source_info.is_compiled(document) {
+                let name = c_expression(document, position, source_info);
+                return Some(Help { topic: None, name });
+            }
             source_info.analyse(document, position, |analysis, cursor| {
                 let hover = analysis.hover(cursor);
                 let register = analysis.tokens(cursor).into_iter().find(|token| {
@@ -122,6 +133,12 @@ fn show_value(ui: &mut Ui, name: &str, value: &Value) {
             .color(theme::palette(ui).changed),
     );
     ui.label(RichText::new(list(&|item| value.hex(item))).monospace().weak());
+}
+
+fn show_typed(ui: &mut Ui, value: &trap15_debugger::Value) {
+    let text = RichText::new(format!("{} = {}", value.expression, value.text));
+    ui.label(text.monospace().color(theme::palette(ui).changed));
+    ui.label(RichText::new(&value.type_name).monospace().weak());
 }
 
 /// A piece of the reference.

@@ -63,6 +63,7 @@ const MENU: &[&[Action]] = &[
         Action::Run(RunAction::ToCursor),
         Action::Run(RunAction::JumpToCursor),
         Action::Run(RunAction::Watch),
+        Action::Run(RunAction::ShowInstructions),
     ],
     &[
         Action::Edit(EditAction::Cut),

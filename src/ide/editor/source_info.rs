@@ -79,7 +79,17 @@ impl<'a> SourceInfo<'a> {
     }
 
     pub fn has_listing(&self, document: &Document) -> bool {
-        self.listed(document).is_some()
+        self.listed(document).is_some_and(|listed| listed.program.build.imported.is_none())
+    }
+
+    /// Whether a compiler translated the file for the running program, or for the latest build.
+    pub fn is_compiled(&self, document: &Document) -> bool {
+        self.listed(document).is_some_and(|listed| listed.program.is_compiled(&document.path))
+    }
+
+    pub fn has_typed_variables(&self, document: &Document) -> bool {
+        self.is_compiled(document)
+            && self.listed(document).is_some_and(|listed| listed.program.has_typed_variables())
     }
 
     pub fn cost(&self, document: &Document, line: usize) -> Option<Cost> {

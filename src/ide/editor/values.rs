@@ -5,7 +5,7 @@ use trap15_machine::Processor;
 
 use super::SourceInfo;
 use crate::ide::documents::Document;
-use trap15_debugger::{Runner, Session, sign_extend, size_suffix};
+use trap15_debugger::{Runner, Session, c_expression_at, sign_extend, size_suffix};
 
 /// How many items of a variable a tooltip shows.
 const ITEMS: u32 = 8;
@@ -42,6 +42,19 @@ impl Value {
     }
 }
 
+/// The name at a position in a compiled file, with the members and indexes that lead to it.
+pub(super) fn c_expression(
+    document: &Document,
+    position: usize,
+    source_info: SourceInfo,
+) -> Option<String> {
+    let (line, column) = document.buffer.line_and_byte(position);
+    let text = source_info.is_compiled(document).then(|| document.buffer.line(line).to_string())?;
+    // A caret may stand just after the name.
+    let found = c_expression_at(&text, column);
+    found.or_else(|| c_expression_at(&text, column.checked_sub(1)?)).map(str::to_owned)
+}
+
 /// What to watch to follow the selection, or the register or symbol at the caret.
 pub fn watch_expression(document: &Document, source_info: SourceInfo) -> Option<String> {
     let (buffer, caret) = (&document.buffer, document.buffer.selection().caret);
@@ -57,7 +70,9 @@ pub fn watch_expression(document: &Document, source_info: SourceInfo) -> Option<
     };
     let selected =
         Some(buffer.selected_text()).filter(|text| !text.is_empty() && !text.contains('\n'));
+    let in_c = || c_expression(document, caret, source_info);
     let text = selected
+        .or_else(in_c)
         .or_else(symbol)
         .unwrap_or_else(|| buffer.text().slice(buffer.word_at(caret)).to_string());
     (!text.is_empty()).then_some(text)
@@ -66,6 +81,11 @@ pub fn watch_expression(document: &Document, source_info: SourceInfo) -> Option<
 /// The registers and variables that a line names, with their values: `d1.w = 42, a0 = $1032`.
 pub(super) fn operands(session: &mut Session, text: &str) -> String {
     let program = session.program().clone();
+    if program.steps_by_line(session.machine().pc()) {
+        let values = session.values_in_line(text).into_iter();
+        let shown: Vec<_> = values.map(|it| format!("{} = {}", it.expression, it.text)).collect();
+        return shown.join(",  ");
+    }
     let all = program.build.project.dialect.tokens(text);
     let operation = all.iter().find(|token| token.kind == TokenKind::Instruction);
     let operation = operation.map_or("", |token| &text[token.bytes.clone()]).to_lowercase();

@@ -38,14 +38,18 @@ impl Workspace {
             Action::File(FileAction::Close) => self.tabs.active.is_some(),
             Action::File(FileAction::SaveScreenshot | FileAction::SaveState)
             | Action::Go(GoAction::NextInstruction)
-            | Action::Run(RunAction::Stop | RunAction::StepOut | RunAction::JumpToCursor) => {
-                view.program.is_some()
-            }
+            | Action::Run(
+                RunAction::Stop
+                | RunAction::StepOut
+                | RunAction::JumpToCursor
+                | RunAction::ShowInstructions,
+            ) => view.program.is_some(),
             Action::Run(RunAction::Pause) => view.is_running() || view.job.is_some(),
             Action::Run(
                 RunAction::BackInto
                 | RunAction::BackOver
                 | RunAction::BackFrame
+                | RunAction::BackInstruction
                 | RunAction::Backwards,
             ) => has_past,
             Action::File(_) | Action::Go(_) | Action::Run(_) => true,

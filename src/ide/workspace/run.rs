@@ -59,6 +59,11 @@ impl Workspace {
                 if is_clean && dock.is_visible(&Pane::Problems) && dock.has(&memory) {
                     dock.show(memory);
                 }
+                let variables = Pane::Debug(DebugPane::Variables(Default::default()));
+                let program = self.run.view.program.as_ref();
+                if program.is_some_and(|it| it.has_typed_variables()) && !dock.has(&variables) {
+                    dock.show(variables);
+                }
             }
             RunEvent::Stopped(reason) => {
                 self.set_full_screen(false);
@@ -174,6 +179,7 @@ impl Workspace {
             RunAction::StepOver => self.go(Goal::StepOver),
             RunAction::StepOut => self.go(Goal::StepOut),
             RunAction::StepFrame => self.go(Goal::NextFrame),
+            RunAction::StepInstruction => self.go(Goal::StepInstruction),
             RunAction::AutoTrace if self.run.is_tracing() => self.run.pause(),
             RunAction::AutoTrace if self.run.is_over() => {
                 self.start(AfterStart::AutoTrace(interval))
@@ -182,6 +188,7 @@ impl Workspace {
             RunAction::BackInto => self.travel(Travel::StepBack),
             RunAction::BackOver => self.travel(Travel::StepBackOver),
             RunAction::BackFrame => self.travel(Travel::FrameBack),
+            RunAction::BackInstruction => self.travel(Travel::InstructionBack),
             RunAction::Backwards => self.travel(Travel::RunBack),
             RunAction::Slower | RunAction::Faster => {
                 let now = SPEEDS
@@ -196,6 +203,7 @@ impl Workspace {
             | RunAction::JumpToCursor
             | RunAction::ToggleBreakpoint
             | RunAction::EditBreakpoint
+            | RunAction::ShowInstructions
             | RunAction::Watch => drop(self.act_at_cursor(action)),
         }
     }
@@ -215,9 +223,19 @@ impl Workspace {
                 editor::toggle_breakpoint(document, line, source_info, &mut self.model.breakpoints)
             }
             RunAction::EditBreakpoint => self.tabs.editor(&path).edit_breakpoint(&path, line),
+            RunAction::Watch if source_info.has_typed_variables(document) => {
+                self.panes.debug.add_expression(editor::watch_expression(document, source_info)?);
+                self.tabs.dock.show(Pane::Debug(DebugPane::Variables(Default::default())));
+            }
             RunAction::Watch => {
                 self.panes.debug.add_watch(editor::watch_expression(document, source_info)?);
                 self.tabs.dock.show(Pane::Debug(DebugPane::Watches(Default::default())));
+            }
+            RunAction::ShowInstructions => {
+                let tracked = source_info.running?;
+                let start = tracked.program.first_instruction(tracked.line_near(document, line)?);
+                self.panes.debug.jump_to_code(start?);
+                self.tabs.dock.show(Pane::Debug(DebugPane::Disassembly(Default::default())));
             }
             RunAction::JumpToCursor => {
                 let tracked = source_info.running?;

@@ -1,6 +1,7 @@
 //! `trap15 dap`, driven as an editor drives it.
 
 mod breakpoints;
+mod compiled;
 mod editor;
 mod running;
 mod values;
