@@ -13,6 +13,7 @@ mod grading;
 mod hello;
 #[cfg(feature = "ide")]
 mod ide;
+mod imports;
 mod m68000;
 mod measure;
 mod table;
@@ -35,6 +36,7 @@ const ROWS: &[(&str, Row)] = &[
     ("overhead", debugger::overhead),
     ("waits", debugger::waits),
     ("searches", debugger::searches),
+    ("imports", imports::row),
     ("grading", grading::row),
     ("wide", wide::row),
     #[cfg(feature = "ide")]

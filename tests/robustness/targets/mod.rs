@@ -5,6 +5,7 @@
 
 mod formats;
 mod guests;
+mod imports;
 mod rig;
 mod samples;
 pub mod sources;
@@ -124,6 +125,40 @@ pub const ALL: &[Target] = &[
         check: formats::wav,
         seeds: || vec![rig::sound()],
         words: || split("fmt |data|LIST"),
+    },
+    Target {
+        name: "elf",
+        check: imports::elf,
+        seeds: imports::elf_seeds,
+        words: || longwords([0, 1, 0x1000, 0x00FF_FFFF, 1 << 31, u32::MAX].into_iter()),
+    },
+    Target {
+        name: "c_expression",
+        check: imports::c_expression,
+        seeds: || {
+            split("items[total&1].next->weight*-ratio|(struct Item *)title+1|!*&total?'a':0x1Fu<<2")
+        },
+        words: || {
+            split(
+                "[|]|(|)|.|->|*|&|sizeof|(char)|(long long)|'|\"|/*|\\|é|1.5|-1|0x7FFFFFFFFFFFFFFF",
+            )
+        },
+    },
+    Target {
+        name: "hunk_debug",
+        check: imports::hunk_debug,
+        seeds: imports::hunk_debug_seeds,
+        words: || {
+            [split("LINE|HCLN"), longwords([0, 1, 0x3F0, 0x3F1, u32::MAX].into_iter())].concat()
+        },
+    },
+    Target {
+        name: "c64_debug",
+        check: imports::c64_debug,
+        seeds: imports::c64_debug_seeds,
+        words: || {
+            split(",type=1|,type=2|,parent=0|,sym=0|+1|4294967295|ffffffff|$ffff|0|<|\"|é|\n")
+        },
     },
     Target { name: "state_file", check: states::file, seeds: states::file_seeds, words: Vec::new },
     Target {

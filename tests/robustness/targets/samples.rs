@@ -15,10 +15,14 @@ pub fn examples(target: Target) -> Vec<Build> {
 
 /// Builds a main file that has these bytes, as the command line would.
 pub fn build_file(name: &str, bytes: &[u8]) -> Option<Build> {
+    build_files(&[(name, bytes)])
+}
+
+/// The first is the main file.
+pub fn build_files(files: &[(&str, &[u8])]) -> Option<Build> {
     let folder = tempfile::tempdir().unwrap();
-    let main = folder.path().join(name);
-    std::fs::write(&main, bytes).unwrap();
-    build(&main)
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    build(&folder.path().join(files[0].0))
 }
 
 pub fn build(main: &Path) -> Option<Build> {
