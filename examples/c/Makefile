@@ -1,7 +1,8 @@
 # Both examples, with Debian's gcc-m68k-linux-gnu. For another GCC: make CC=m68k-elf-gcc
 CC = m68k-linux-gnu-gcc
 OPTIMISE = -Og
-CFLAGS = -m68000 -g $(OPTIMISE) -Wall -Wextra -ffreestanding -fno-pic
+# Without a frame pointer, GCC loses track of the variables that it keeps on the stack.
+CFLAGS = -m68000 -g $(OPTIMISE) -fno-omit-frame-pointer -Wall -Wextra -ffreestanding -fno-pic
 LDFLAGS = -nostdlib -static -Wl,--build-id=none,-z,noexecstack
 RUNTIME = runtime/arithmetic.s runtime/memory.c
 

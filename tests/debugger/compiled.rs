@@ -53,11 +53,15 @@ fn steps_go_by_line_into_over_and_out_of_calls() {
     assert_eq!(session.line(), project.line("total = weigh"));
 }
 
-/// Steps at most so many times, and then back through the same moments.
+/// Steps at most so many times within compiled code, and then back through the same moments.
 pub fn assert_steps_are_undone(session: &mut Session, goal: &Goal, back: &Travel, most: usize) {
     let moment = |session: &mut Session| (session.progress().clock, session.line());
     let mut stops = vec![moment(session)];
     while stops.len() <= most && session.go(goal.clone()) == Reason::Arrived {
+        let pc = session.machine().pc();
+        if !session.program().steps_by_line(pc) {
+            break;
+        }
         stops.push(moment(session));
     }
     assert!(stops.len() > 3, "{stops:?}");

@@ -1,10 +1,13 @@
 //! Lines and labels of Amiga programs that something else puts into memory.
 
+use std::fs;
+use std::path::Path;
+
 use trap15_debugger::{Goal, Reason, Session};
 use trap15_machine::{OptionValue, Until};
-use trap15_project::{BuildOptions, Project, Settings};
+use trap15_project::{BuildOptions, Format, Project, Settings};
 
-use crate::{Drive, Fixture};
+use crate::{Drive, Fixture, build, compiled};
 
 const EXECUTABLE: &str = " section code,code
 start: addq.w #1,count ;first
@@ -40,24 +43,43 @@ fn a_boot_block_has_its_lines() {
     assert_stops_at_lines(&project, project.session());
 }
 
+fn start_under_a_rom(main: &Path) -> Session {
+    let [rom, extended] =
+        ["TRAP15_AROS_ROM", "TRAP15_AROS_EXT"].map(|name| std::env::var(name).expect(name));
+    let mut settings = Settings::default();
+    for (key, value) in [
+        ("roms", OptionValue::Files(vec![rom.into()])),
+        ("extended_rom", OptionValue::File(extended.into())),
+        ("slow_ram", OptionValue::Number(1536)),
+    ] {
+        let option = trap15_amiga::DESCRIPTION.options.iter().find(|option| option.key == key);
+        settings.machine.set(option.unwrap(), Some(value));
+    }
+    let opened = Project::open(&crate::disk(), main, &settings).unwrap();
+    crate::start_build(opened.build(&BuildOptions::default()).unwrap().into())
+}
+
 #[test]
 #[ignore = "needs TRAP15_AROS_ROM and TRAP15_AROS_EXT"]
 fn a_program_that_a_rom_loads_has_its_lines_from_its_first_instruction() {
     for source in [EXECUTABLE, BOOT_BLOCK] {
         let project = Fixture::named("main.s", source);
-        let [rom, extended] =
-            ["TRAP15_AROS_ROM", "TRAP15_AROS_EXT"].map(|name| std::env::var(name).expect(name));
-        let mut settings = Settings::default();
-        for (key, value) in [
-            ("roms", OptionValue::Files(vec![rom.into()])),
-            ("extended_rom", OptionValue::File(extended.into())),
-            ("slow_ram", OptionValue::Number(1536)),
-        ] {
-            let option = trap15_amiga::DESCRIPTION.options.iter().find(|option| option.key == key);
-            settings.machine.set(option.unwrap(), Some(value));
-        }
-        let opened = Project::open(&crate::disk(), &project.main, &settings).unwrap();
-        let build = opened.build(&BuildOptions::default()).unwrap();
-        assert_stops_at_lines(&project, crate::start_build(build.into()));
+        assert_stops_at_lines(&project, start_under_a_rom(&project.main));
+    }
+}
+
+#[test]
+#[ignore = "needs TRAP15_AROS_ROM and TRAP15_AROS_EXT"]
+fn imported_lines_and_variables_follow_the_hunks_that_a_rom_loads() {
+    let project = Fixture::named("list.c", compiled::SOURCE);
+    fs::write(project.path("list.elf"), compiled::ELF).unwrap();
+    let executable = build(&project.path("list.elf")).export(Format::Executable).unwrap();
+    fs::write(project.path("list.exe"), executable).unwrap();
+    for program in ["list.elf", "list.exe"] {
+        let mut session = start_under_a_rom(&project.path(program));
+        session.stop_at(&[project.breakpoint("return read_at")]);
+        session.set_goal(&Goal::Run);
+        assert_eq!(session.run(Until::frames(1500)), Reason::Breakpoint, "{program}");
+        assert_eq!(session.evaluate_in(0, "items[0].next->weight").unwrap().text, "6");
     }
 }

@@ -1,10 +1,11 @@
 //! Programs of our own, built by other toolchains.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use trap15_debugger::{Breakpoint, Goal, Place, Reason, Session, Travel};
+use trap15_debugger::{Breakpoint, Goal, Place, Reason, Session, Travel, Value};
 
 use crate::compiled::assert_steps_are_undone;
 use crate::imported::{AMIGA_SOURCE, assert_has_lines, assert_has_names};
@@ -67,7 +68,7 @@ void main(void)
         session.stop_at(&[project.breakpoint("total += amount")]);
         assert_eq!(session.go(Goal::Run), Reason::Breakpoint);
         let frames = session.frames();
-        assert_eq!([&*frames[0].name, &*frames[1].name], ["_add", "_main"]);
+        assert_eq!([&*frames[0].name, &*frames[1].name], ["add", "main"]);
         assert_eq!(frames[1].location.as_ref().unwrap().line, project.line("add(round)"));
         session.stop_at(&[]);
         assert_steps_are_undone(&mut session, &Goal::StepInto, &Travel::StepBack, 12);
@@ -125,9 +126,12 @@ fn compare_with_printed(options: &str) -> (usize, usize) {
         let frames = session.frames();
         let frame = frames.iter().position(|frame| frame.name == "show").map_or(0, |at| at + 1);
         let line = frames[frame].location.as_ref().unwrap().line;
+        // A call that became a jump leaves its caller no frame.
+        if frame > 0 && shown(line).is_none() {
+            continue;
+        }
         let expression = shown(line).unwrap_or_else(|| panic!("{options}: a stop at line {line}"));
-        let value = session.evaluate_in(frame, expression);
-        let value = value.unwrap_or_else(|error| panic!("{options}: line {line}: {error}"));
+        let value = session.evaluate_in(frame, expression).map_err(|error| error.to_string());
         readings.push((session.recording.transcript().lines().count(), line, frame, value));
     }
     let printed: Vec<_> = session.recording.transcript().lines().collect();
@@ -135,17 +139,19 @@ fn compare_with_printed(options: &str) -> (usize, usize) {
     let mut absent = 0;
     for (index, line, frame, value) in &readings {
         let place = format!("{options}: line {line}, frame {frame}");
-        match value.number {
-            Some(number) => {
+        match value {
+            Ok(Value { expression, number: Some(number), .. }) => {
                 assert_eq!(
-                    format!("{} = {}", value.expression, number as i32),
+                    format!("{expression} = {}", *number as i32),
                     printed[*index],
                     "{place}"
                 );
             }
-            None => {
-                assert!(value.text.starts_with("<not available"), "{place}: {}", value.text);
-                eprintln!("{place}: {} is {}", value.expression, value.text);
+            // The optimiser may also have moved the code out of the variable's block.
+            Ok(Value { text, .. }) | Err(text) => {
+                let says_so = text.starts_with("<not available") || text.starts_with("there is no");
+                assert!(says_so, "{place}: {text}");
+                eprintln!("{place}: {text}");
                 absent += 1;
             }
         }
@@ -157,15 +163,26 @@ fn compare_with_printed(options: &str) -> (usize, usize) {
 #[test]
 #[ignore = "needs gcc-m68k-linux-gnu"]
 fn c_values_agree_with_those_that_the_program_prints() {
-    for options in ["-O0", "-O0 -gdwarf-2", "-O0 -gdwarf-4 -fomit-frame-pointer", "-Og"] {
+    for options in ["-O0", "-O0 -gdwarf-2", "-O0 -gdwarf-4 -fomit-frame-pointer"] {
         assert_eq!(compare_with_printed(options).1, 0, "{options}");
+    }
+    // GCC records no place for a struct that it has split, nor for a value that is last used in a call.
+    for options in ["-Og", "-Og -fno-omit-frame-pointer"] {
+        let (readings, absent) = compare_with_printed(options);
+        assert!(absent < readings / 25, "{options}");
     }
 }
 
 #[test]
 #[ignore = "needs gcc-m68k-linux-gnu"]
 fn an_optimised_value_is_right_or_says_that_it_is_not_available() {
-    for options in ["-O2", "-Os -gdwarf-4", "-O3 -flto -ffunction-sections -Wl,--gc-sections"] {
+    for options in [
+        "-O1",
+        "-O2",
+        "-O2 -fno-omit-frame-pointer",
+        "-Os -gdwarf-4",
+        "-O3 -flto -ffunction-sections -Wl,--gc-sections",
+    ] {
         let (readings, absent) = compare_with_printed(options);
         assert!(absent < readings / 4, "{options}");
     }
@@ -199,8 +216,8 @@ fn the_c_examples_do_what_they_say() {
 
     let mut stars = start(&project.path("stars.elf"));
     stars.run_frames(100);
-    let pixels = stars.machine().picture().pixels;
-    assert!(pixels.iter().any(|pixel| pixel & 0xFF_FFFF == 0xAA_AACC), "no star is on show");
+    let colours: BTreeSet<_> = stars.machine().picture().pixels.iter().copied().collect();
+    assert_eq!(colours.len(), 4, "the sky and three shades of star");
     assert!(stars.evaluate_in(0, "frames").unwrap().number > Some(90));
     stars.stop_at(&[Breakpoint::at(Place::Address { address: "respawn".into() })]);
     assert_eq!(stars.go(Goal::Run), Reason::Breakpoint);

@@ -1,5 +1,7 @@
 //! Linked 68000 programs in ELF, as GNU ld and vlink write them.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, bail, ensure};
 use object::elf::{self, FileHeader32};
 use object::read::elf::{ElfFile32, FileHeader, ProgramHeader, Rela, SectionHeader, Sym};
@@ -220,7 +222,13 @@ impl<'a> Elf<'a> {
             ensure!(is_plain, "it is compressed; build without -gz");
             Ok((section.address(), section.data()?))
         };
-        if let Err(error) = dwarf::read(&section, layout, &at_zero, &mut imported) {
+        let code = |range: Range<u32>| {
+            self.parts.iter().find_map(|part| {
+                let rest = part.bytes.get(range.start.checked_sub(part.address)? as usize..)?;
+                rest.get(..range.len())
+            })
+        };
+        if let Err(error) = dwarf::read(&section, &code, layout, &at_zero, &mut imported) {
             (imported.rows, imported.statements) = Default::default();
             imported.damage = Some(format!("its DWARF cannot be read: {error:#}"));
         }

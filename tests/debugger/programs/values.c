@@ -133,6 +133,37 @@ KEEP static void crowded(long a, long b)
     SHOW(local[2]);
 }
 
+/* Its parameters stay on the stack, where some are changed and the locals are worked out from them. */
+KEEP static long many(short a, short b, long c, long d, char e, long f, short g, long h)
+{
+    int shifted = b & 15;
+    long copy = h, sum = c + f, kept[2] = {d, g};
+    long *where = kept;
+    long p = opaque(1), q = opaque(2), r = opaque(3), s = opaque(4), t = opaque(5), u = opaque(6);
+    long v = opaque(7), w = opaque(8), x = opaque(9), y = opaque(10), z = opaque(11);
+    for (; d < 43; d++) {
+        p += q, q += r, r += s, s += t, t += u, u += v, v += w, w += x, x += y, y += z, z += p;
+        SHOW(d);
+        SHOW(p);
+        SHOW(r);
+        SHOW(t);
+        SHOW(v);
+        SHOW(x);
+        SHOW(y);
+        SHOW(z);
+        f -= twice(g);
+        SHOW(f);
+    }
+    SHOW(a);
+    SHOW(b);
+    SHOW(e);
+    SHOW(shifted);
+    SHOW(copy);
+    SHOW(sum);
+    SHOW(where[1]);
+    return opaque((long)where) + p + q + s + u + w;
+}
+
 /* The debugger's arithmetic against the program's, and so against the routines in runtime/. */
 KEEP static void arithmetic(void)
 {
@@ -174,6 +205,7 @@ int main(void)
     loops(opaque(4));
     SHOW((*pointer_to_row)[2]);
     crowded(123456, -789);
+    many(-1, 29, 300, 40, 'e', 6000, -7, 80000);
     arithmetic();
     return 0;
 }

@@ -18,7 +18,7 @@ const C_SOURCE: &[u8] = include_bytes!("../../debugger/programs/list.c");
 
 fn session(build: Build) -> Option<Session> {
     let files = std::sync::Arc::new(trap15_files::MemoryFileSystem::default());
-    let sandbox = Sandbox::new(files, "/".as_ref(), Permissions::default());
+    let sandbox = Sandbox::new(files, "/", Permissions::default());
     Session::new(build.into(), sandbox, Keep::Nothing).ok()
 }
 

@@ -107,6 +107,8 @@ impl FrameContext {
         };
         if variable.unset.contains(&pc) {
             return Err("not set yet");
+        } else if variable.misplaced.iter().any(|code| code.contains(&pc)) {
+            return Err("misplaced by the compiler");
         } else if variable.locator.needs_frame() && self.activation.is_leaving {
             return Err("gone, as the function returns");
         }

@@ -7,7 +7,7 @@ use trap15_asm::Line;
 use trap15_machine::Machine;
 
 use crate::call_stack::open_calls;
-use crate::{CallFrame, LoadedProgram, Location, Session};
+use crate::{CallFrame, DebugSymbolKind, LoadedProgram, Location, Session};
 
 pub(crate) use context::{FrameContext, LoadedCode};
 pub(crate) use unwind::{Activation, unwind};
@@ -63,7 +63,9 @@ impl Session {
             }
             let name = match function {
                 Some((function, _)) => function.name.clone(),
-                None => program.describe(call.and_then(|call| call.routine).unwrap_or(pc)),
+                None => program.function_label(pc).unwrap_or_else(|| {
+                    program.describe(call.and_then(|call| call.routine).unwrap_or(pc))
+                }),
             };
             frames.push(StackFrame { name, pc, location, is_interrupt, is_inlined: false });
         }
@@ -103,6 +105,18 @@ pub(crate) fn activations(
 }
 
 impl LoadedProgram {
+    /// The name of the function around a compiled line, where the compiler describes no functions.
+    fn function_label(&self, address: u32) -> Option<String> {
+        self.entry_at(address).filter(|entry| self.info.statements.is_compiled(entry.line.file))?;
+        let labels = self.info.symbols.all().iter().filter(|symbol| {
+            symbol.kind == DebugSymbolKind::Label && !symbol.is_local && symbol.value <= address
+        });
+        // The linker's names for a segment's start have two underscores.
+        let labels = labels.filter(|label| !label.name.starts_with("__"));
+        let name = &labels.max_by_key(|label| label.value)?.name;
+        Some(name.strip_prefix('_').unwrap_or(name).to_owned())
+    }
+
     /// Where a breakpoint on a compiled function belongs: at its first statement, where its
     /// parameters can be read. An optimiser may have made copies of it, and inlined others.
     pub(crate) fn function_starts(&self, name: &str) -> Vec<u32> {

@@ -5,7 +5,7 @@
 //! assembler, is left as the rest of the debugger leaves it.
 
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_import::compiled::{REGISTERS, UnwindRow};
+use trap15_import::compiled::{REGISTERS, STACK_POINTER, UnwindRow};
 use trap15_machine::Machine;
 
 use super::LoadedCode;
@@ -14,7 +14,6 @@ use crate::code::{call_before, returns_from_interrupt};
 use crate::shadow_cpu::ShadowCpu;
 use crate::{CallFrame, LoadedProgram, Storage, instruction_at, read_value};
 
-const STACK_POINTER: usize = 15;
 /// D0, D1, A0 and A1, which a function may change without saving them.
 const SCRATCH: [usize; 4] = [0, 1, 8, 9];
 const RETURN_ADDRESS_SIZE: u32 = 4;

@@ -9,10 +9,9 @@ use crate::Session;
 pub fn c_expression_at(line: &str, column: usize) -> Option<&str> {
     let path = paths(line).find(|path| path.contains(&column))?;
     let rest = line.get(column..path.end)?;
-    let is_in_index = line[path.start..column].matches('[').count()
-        > line[path.start..column].matches(']').count();
-    if is_in_index {
-        let inner = line[..column].rfind('[')? + 1;
+    let mut brackets = line[path.start..column].match_indices('[').map(|(at, _)| path.start + at);
+    let is_around = |&at: &usize| index_length(&line[at..]).is_some_and(|own| at + own > column);
+    if let Some(inner) = brackets.find(is_around).map(|at| at + 1) {
         return c_expression_at(&line[inner..path.end], column - inner);
     }
     let length = name_length(rest);

@@ -17,6 +17,7 @@ pub use types::{IntegerStyle, Member, Type, TypeId, Types};
 
 /// D0 to D7 and A0 to A7, which DWARF numbers as the debugger does.
 pub const REGISTERS: usize = 16;
+pub const STACK_POINTER: usize = 15;
 
 #[derive(Debug, Default)]
 pub struct Compiled {
@@ -69,6 +70,8 @@ pub struct Variable {
     pub unit: usize,
     /// The code in which its place is set aside, but does not hold its value yet.
     pub unset: Range<u32>,
+    /// The code for which the compiler has recorded a place that cannot be trusted.
+    pub misplaced: Vec<Range<u32>>,
 }
 
 /// How to find the caller's registers from within a stretch of code.

@@ -26,6 +26,7 @@ pub(super) struct Unit<'a> {
     /// By the numbers that the unit uses.
     files: Vec<Option<FileId>>,
     pub is_assembler: bool,
+    pub is_from_gcc: bool,
 }
 
 impl<'a> Units<'a> {
@@ -34,12 +35,16 @@ impl<'a> Units<'a> {
         let (mut headers, mut list, mut start) = (dwarf.units(), Vec::new(), 0);
         while let Some(header) = headers.next()? {
             let unit = dwarf.unit(header)?;
-            let language = unit.entry(header.root_offset())?.attr_value(gimli::DW_AT_language);
+            let root = unit.entry(header.root_offset())?;
+            let language = root.attr_value(gimli::DW_AT_language);
+            let producer = root.attr_value(gimli::DW_AT_producer);
+            let producer = producer.and_then(|value| dwarf.attr_string(&unit, value).ok());
+            let is_from_gcc = producer.is_some_and(|name| name.starts_with(b"GNU "));
             let is_assembler =
                 language == Some(AttributeValue::Language(gimli::DW_LANG_Mips_Assembler));
             let files = file_paths(unit.unit_ref(dwarf))?;
             let files = files.iter().map(|path| Some(imported.file_id(path.as_ref()?))).collect();
-            list.push(Unit { unit, start, files, is_assembler });
+            list.push(Unit { unit, start, files, is_assembler, is_from_gcc });
             start += header.length_including_self();
         }
         Ok(Self { dwarf, list })

@@ -4,11 +4,13 @@
 //! is often linked at 0 too, so what claims that address counts only if a symbol bears it out.
 
 mod entries;
+mod gcc_errors;
 mod lines;
 mod scopes;
 mod types;
 mod unwind;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -23,10 +25,13 @@ use entries::Units;
 type Slice<'a> = EndianSlice<'a, BigEndian>;
 /// Gives the address and the bytes of the section with a name; no bytes if there is none.
 type Sections<'a, 'b> = &'b dyn Fn(&str) -> Result<(u64, &'a [u8])>;
+/// Gives the program's bytes at some linked addresses.
+type Code<'a, 'b> = &'b dyn Fn(Range<u32>) -> Option<&'a [u8]>;
 
 /// `at_zero` has the names of the symbols that really are at address 0.
 pub(crate) fn read(
     sections: Sections,
+    code: Code,
     layout: Layout,
     at_zero: &[&str],
     imported: &mut Imported,
@@ -41,6 +46,7 @@ pub(crate) fn read(
     compiled.layout = layout;
     lines::read(&units, &mut compiled, imported)?;
     compiled.unwind_rows = unwind::read(sections, &compiled)?;
+    gcc_errors::check(&units, code, &mut compiled);
     describe_symbols(&compiled, imported);
     imported.compiled = Some(Arc::new(compiled));
     Ok(())

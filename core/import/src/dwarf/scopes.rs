@@ -133,6 +133,7 @@ impl<'a> Reader<'a, '_> {
             is_external: entry.value(gimli::DW_AT_external).is_some(),
             unit: self.unit,
             unset: 0..0,
+            misplaced: Vec::new(),
         }))
     }
 }
