@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use trap15_asm::format::{listing, srecord};
 use trap15_asm::{
     Address, Assembly, Contents, Diagnostic, ExtraFile, FileId, FileKind, Files, Line, MemoryType,
-    Options, Program, Section, Segment, SourceFile,
+    Options, Program, Section, Segment, Severity, SourceFile, Span,
 };
 use trap15_files::Outputs;
 use trap15_machine::RawBinary;
@@ -94,10 +94,10 @@ impl Project {
             project: self.clone(),
             assembly,
             file,
-imported,
-data,
-media,
-converted,
+            imported,
+            data,
+            media,
+            converted,
             inputs,
             refused_includes,
         })

@@ -109,11 +109,22 @@ impl Compiled {
 }
 
 impl Function {
-    /// The scopes that hold `address`, the function's own first.
+    /// The scopes that hold `address`, the function's own first. Link-time optimisation sets nested
+    /// blocks side by side, so several of one parent may.
     pub fn scopes_at(&self, address: u32) -> Vec<&Scope> {
-        let inner = |scope: &&'_ Scope| scope.inner.iter().position(|it| it.contains(address));
-        std::iter::successors(Some(&self.scope), |scope| Some(&scope.inner[inner(scope)?]))
-            .collect()
+        let (mut scopes, mut searched, mut call) = (vec![&self.scope], 0, None);
+        while let Some(&scope) = scopes.get(searched) {
+            for inner in scope.inner.iter().filter(|inner| inner.contains(address)) {
+                match inner.inlined {
+                    Some(_) => call = call.or(Some(inner)),
+                    None => scopes.push(inner),
+                }
+            }
+            searched += 1;
+            // An inlined call's scopes follow all those of its caller.
+            scopes.extend(call.take_if(|_| searched == scopes.len()));
+        }
+        scopes
     }
 }
 
