@@ -52,25 +52,53 @@ pub fn decode(opcode: u16) -> &'static Encoding {
     &ENCODINGS[usize::from(FORM_INDEXES[usize::from(opcode)])]
 }
 
-/// The slice of `$handler::<ROW, COLUMN>` for each index `ROW * SIDE + COLUMN` of [`ENCODINGS`].
-macro_rules! for_each_form {
-    ($handler:ident as $type:ty) => {
-        for_each_form!(@square $handler, $type, [
+/// Calls the macro `$then` with `$arguments`, and then each row's number with all the columns.
+macro_rules! with_square {
+    ($then:ident $arguments:tt) => {
+        $crate::m68000::encoding::with_square!($then $arguments [
             0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
             32 33 34 35 36 37 38 39 40 41
         ])
     };
-    (@square $handler:ident, $type:ty, $numbers:tt) => {
-        for_each_form!(@rows $handler, $type, $numbers, $numbers)
+    ($then:ident $arguments:tt $numbers:tt) => {
+        $crate::m68000::encoding::with_square!($then $arguments $numbers $numbers)
     };
-    (@rows $handler:ident, $type:ty, [$($row:literal)*], $columns:tt) => {
-        [$(for_each_form!(@row $handler, $type, $row, $columns)),*].as_flattened()
+    ($then:ident $arguments:tt [$($row:tt)*] $columns:tt) => {
+        $then!(@square $arguments $($row $columns)*)
     };
-    (@row $handler:ident, $type:ty, $row:literal, [$($column:literal)*]) => {
-        [$($handler::<$row, $column> as $type),*]
+}
+pub(super) use with_square;
+
+/// The slice of `$handler::<ROW, COLUMN>` for each index `ROW * SIDE + COLUMN` of [`ENCODINGS`].
+macro_rules! for_each_form {
+    ($handler:ident as $type:ty) => {
+        $crate::m68000::encoding::with_square!(for_each_form($handler, $type))
+    };
+    (@square ($handler:ident, $type:ty) $($row:literal [$($column:literal)*])*) => {
+        &[$($($handler::<$row, $column> as $type,)*)*]
     };
 }
 pub(super) use for_each_form;
+
+/// A `match` on an index of [`ENCODINGS`], whose arms are `$arm!(ROW, COLUMN)`.
+#[cfg(not(threaded_by_jumps))]
+macro_rules! match_form {
+    (@square ($index:expr, $arm:ident, $other:block) $($row:literal [$($column:literal)*])*) => {{
+        struct Index<const ROW: usize, const COLUMN: usize>;
+        impl<const ROW: usize, const COLUMN: usize> Index<ROW, COLUMN> {
+            const VALUE: u16 = (ROW * SIDE + COLUMN) as u16;
+        }
+        match $index {
+            $($(Index::<$row, $column>::VALUE => $arm!($row, $column),)*)*
+            _ => $other,
+        }
+    }};
+    ($index:expr, $arm:ident, $other:block) => {
+        $crate::m68000::encoding::with_square!(match_form($index, $arm, $other))
+    };
+}
+#[cfg(not(threaded_by_jumps))]
+pub(super) use match_form;
 
 /// The sizes of a pattern, each with its bits in the opcode.
 #[derive(Clone, Copy)]

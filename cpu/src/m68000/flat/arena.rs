@@ -17,13 +17,24 @@ const PADDING: usize = 0x540;
 pub struct Arena {
     /// The top byte of the program counter, in place.
     pub bank: u32,
+    #[cfg(threaded_by_jumps)]
     pub exit: ChainExit,
     pub form_indexes: FormIndexes,
     /// Meaningless in pages that are still blank.
-    pub bytes: [u8; MEMORY_SIZE + PADDING],
+    pub bytes: Table,
     /// For each address, the accesses starting there that need nothing but `bytes`.
-    pub permits: [u8; MEMORY_SIZE + PADDING],
+    pub permits: Table,
     pub slots: Slots,
+}
+
+/// A byte for each address.
+pub type Table = [u8; MEMORY_SIZE + PADDING];
+
+/// The fields of an [`Arena`] that an instruction uses.
+pub struct MemoryView<'a> {
+    pub bank: &'a u32,
+    pub bytes: &'a mut Table,
+    pub permits: &'a Table,
 }
 
 /// Where and why predecoded instructions last stopped.
@@ -49,14 +60,19 @@ impl Arena {
 
     #[inline(always)]
     pub fn word(&self, address: usize) -> u16 {
-        u16::from_be_bytes([self.bytes[address], self.bytes[address + 1]])
+        word(&self.bytes, address)
     }
+}
 
-    /// One of the words after the opcode at `address`, counted from 0.
-    #[inline(always)]
-    pub fn extension(&self, address: CodeAddress, number: usize) -> u16 {
-        self.word(address.get() + 2 + 2 * number)
-    }
+#[inline(always)]
+pub fn word(bytes: &Table, address: usize) -> u16 {
+    u16::from_be_bytes([bytes[address], bytes[address + 1]])
+}
+
+/// One of the words after the opcode at `address`, counted from 0.
+#[inline(always)]
+pub fn extension(bytes: &Table, address: CodeAddress, number: usize) -> u16 {
+    word(bytes, address.get() + 2 + 2 * number)
 }
 
 /// The bits of [`Arena::permits`]. Alignment and the end of memory are already accounted for.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::arena::{Arena, MEMORY_SIZE, permit};
 use super::rules::Rules;
 use super::slots::CodeAddress;
-use super::threaded;
+use super::{chain, dispatch};
 use crate::footprint::Footprint;
 use crate::m68000::form::Size;
 use crate::m68000::{Direction, LONGEST_INSTRUCTION, Vector, VectorSet, encoding};
@@ -252,9 +252,9 @@ impl FlatMemory {
         let is_patched = self.marks[address..end].iter().any(|marks| marks & mark::PATCHED != 0);
         let slot = CodeAddress::containing(address);
         let (handler, code_end, queue_end) = if is_patched {
-            (threaded::decode_each_time as _, address, furthest)
+            (dispatch::DECODE_EACH_TIME, address, furthest)
         } else {
-            (threaded::decode(&mut self.arena, slot), end, end + QUEUE_SIZE)
+            (chain::decode(&mut self.arena, slot), end, end + QUEUE_SIZE)
         };
         self.arena.slots.get_mut(slot).handler = Some(handler);
         for byte in address..queue_end {

@@ -1,14 +1,19 @@
 //! The 68000 on 16 MB of plain memory with no wait states.
 //!
-//! Most instructions run predecoded (`threaded`). The rest go to the exact engine, one at a time,
+//! Most instructions run predecoded (`chain`). The rest go to the exact engine, one at a time,
 //! with memory as its bus (`slow_path`). Both give the same state and cycles.
 
 mod arena;
+mod attempt;
+mod chain;
 mod memory;
 mod operands;
 mod rules;
 mod slots;
 mod slow_path;
+#[cfg(not(threaded_by_jumps))]
+mod switched;
+#[cfg(threaded_by_jumps)]
 mod threaded;
 
 use std::ops::{Range, RangeInclusive};
@@ -19,6 +24,10 @@ use rules::AccessOutcome;
 pub use rules::Region;
 use slots::CodeAddress;
 use slow_path::SlowPathBus;
+#[cfg(not(threaded_by_jumps))]
+use switched as dispatch;
+#[cfg(threaded_by_jumps)]
+use threaded as dispatch;
 
 use super::exact::Engine;
 use super::state::TRACE;
@@ -40,8 +49,7 @@ impl Limit {
     /// How many instructions can run with no risk of passing the end.
     #[inline]
     fn safe_instructions(self, cpu: &Cpu) -> u64 {
-        let by_cycles =
-            self.cycles.saturating_sub(cpu.cycles).div_ceil(threaded::SLOWEST_INSTRUCTION);
+        let by_cycles = self.cycles.saturating_sub(cpu.cycles).div_ceil(chain::SLOWEST_INSTRUCTION);
         self.instructions.saturating_sub(cpu.instructions).min(by_cycles)
     }
 }
@@ -94,7 +102,7 @@ impl Flat {
             }
             let mut last = None;
             if self.can_run_predecoded(cpu) {
-                last = threaded::run(cpu, &mut self.memory.arena, instructions);
+                last = chain::run(cpu, &mut self.memory.arena, instructions);
                 self.previous_pc = None;
                 self.jump(cpu, cpu.pc);
                 if last.is_none() && cpu.queue[0] & 0xFFF0 == 0x4E40 {
@@ -187,7 +195,7 @@ impl Flat {
             }
             return Some(Exit::Exception(exception));
         }
-        if threaded::ignores_next_word(cpu.queue[0]) {
+        if attempt::ignores_next_word(cpu.queue[0]) {
             cpu.queue[1] = self.memory.word(wrap(cpu.pc.wrapping_add(2) & !1));
         }
         match cpu.activity {

@@ -55,6 +55,7 @@ pub struct Packing {
 
 impl Packing {
     /// That of most forms.
+    #[cfg(threaded_by_jumps)]
     pub const USUAL: Self = Self { has_third_word: false, has_quick_data: false };
 
     pub const fn of(form: Form) -> Self {

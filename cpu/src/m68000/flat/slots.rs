@@ -3,12 +3,10 @@
 //! The address types carry the proof that a slot exists, so looking one up needs no check. Their
 //! fields are private to this module, and every way of making one keeps its stated range.
 
-use super::arena::{Arena, MEMORY_SIZE};
+use super::arena::MEMORY_SIZE;
+use super::dispatch::Handler;
 use super::operands::Operands;
-use crate::m68000::{ADDRESS_MASK, Cpu};
-
-/// Runs the instruction at an address, and those after it while the budget lasts.
-pub type Handler = fn(&mut Cpu, &mut Arena, CodeAddress, i64);
+use crate::m68000::ADDRESS_MASK;
 
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -133,22 +131,27 @@ mod direct {
 /// allocated is real, whether or not it is touched.
 #[cfg(not(threaded_by_jumps))]
 mod paged {
-    use super::{CodeAddress, Handler, MEMORY_SIZE, NextAddress, Operands, Slot};
+    use super::{CodeAddress, MEMORY_SIZE, NextAddress, Operands, Slot};
 
-    const PAGE_SIZE: usize = 0x1000;
+    const PAGE_SIZE: usize = 0x4000;
+
+    type Page = [Slot; PAGE_SIZE / 2];
 
     /// All-zero bytes are a valid, empty table.
-    pub struct Slots([Option<Box<[Slot; PAGE_SIZE / 2]>>; MEMORY_SIZE / PAGE_SIZE]);
+    pub struct Slots([Option<Box<Page>>; MEMORY_SIZE / PAGE_SIZE]);
 
     impl Slots {
+        /// The page that holds `address`, with its first address.
         #[inline(always)]
-        fn find(&self, address: usize) -> Option<&Slot> {
-            Some(&self.0.get(address / PAGE_SIZE)?.as_ref()?[address % PAGE_SIZE / 2])
+        pub fn page(&self, address: NextAddress) -> Option<(&Page, CodeAddress)> {
+            let index = address.0 as usize / PAGE_SIZE;
+            Some((self.0.get(index)?.as_ref()?, CodeAddress((index * PAGE_SIZE) as isize)))
         }
 
         #[inline(always)]
         pub fn get(&self, address: CodeAddress) -> &Slot {
-            self.find(address.get()).unwrap_or(&Slot::EMPTY)
+            let page = self.page(address.into());
+            page.map_or(&Slot::EMPTY, |(page, _)| &page[address.get() % PAGE_SIZE / 2])
         }
 
         pub fn get_mut(&mut self, address: CodeAddress) -> &mut Slot {
@@ -156,10 +159,14 @@ mod paged {
             &mut self.0[address.get() / PAGE_SIZE].get_or_insert_with(empty)
                 [address.get() % PAGE_SIZE / 2]
         }
+    }
 
+    impl NextAddress {
+        /// With its offset, if it lies in the page that begins at `start`.
         #[inline(always)]
-        pub fn handler(&self, address: NextAddress) -> Option<(Handler, CodeAddress)> {
-            Some((self.find(address.0 as usize)?.handler?, CodeAddress(address.0)))
+        pub fn within_page(self, start: CodeAddress) -> Option<(CodeAddress, usize)> {
+            let offset = (self.0 - start.0) as usize;
+            (offset < PAGE_SIZE).then_some((CodeAddress(self.0), offset))
         }
     }
 

@@ -1,93 +1,48 @@
-//! Predecoded instructions, each of which ends by calling the next.
-//!
-//! They do only what is common. An instruction that meets anything else (a fault, a watch, a store
-//! into code, a page not yet touched) undoes itself and leaves it to the exact engine. The prefetch
-//! queue is not kept: it is known to equal memory, because a store into it is one of those things.
+//! Dispatch where a tail call is a jump: each instruction ends by calling the next.
 
-use super::arena::{Arena, ChainExit, permit};
-use super::operands::{KEPT_WORDS, Operands, Packing};
-use super::slots::{BranchTarget, CodeAddress, Handler, NextAddress};
-use crate::m68000::Direction;
-use crate::m68000::context::{Abort, Access, BUS_CYCLE, Context, Inert, Step, Supervisor};
-use crate::m68000::encoding::{ENCODINGS, SIDE, for_each_form};
-use crate::m68000::flags::Flags;
-use crate::m68000::form::{Field, Size};
-use crate::m68000::instructions::definition;
-use crate::m68000::{ADDRESS_MASK, Cpu, Vector};
+use super::arena::{Arena, ChainExit, MemoryView};
+use super::attempt::{Completed, attempt};
+use super::chain::{Budget, PACKINGS, decode, form_at, operands_at};
+use super::operands::Packing;
+use super::slots::{CodeAddress, NextAddress};
+use crate::m68000::Cpu;
+use crate::m68000::encoding::for_each_form;
 
-/// The most instructions that run before returning to the outer loop. Where each call to the next
-/// one stays a call, a chain has to fit on the stack, and short ones are also the fastest. With
-/// assertions on, some stay calls even in optimised code.
-const LONGEST_CHAIN: u64 =
-    if cfg!(all(threaded_by_jumps, not(debug_assertions))) { 8192 } else { 16 };
+/// The most instructions that run before returning to the outer loop. With assertions on, some calls
+/// stay calls even in optimised code, and a chain has to fit on the stack.
+pub const LONGEST_CHAIN: u64 = if cfg!(debug_assertions) { 16 } else { 8192 };
 
-/// No predecoded instruction takes more cycles.
-pub const SLOWEST_INSTRUCTION: u64 = 256;
+/// Runs the instruction at an address, and those after it while the budget lasts.
+pub type Handler = fn(&mut Cpu, &mut Arena, CodeAddress, Budget);
 
-/// A budget holds the instructions left above this bit, and counts cycles below it.
-const INSTRUCTIONS_SHIFT: u32 = 22;
-
-const _: () = assert!(LONGEST_CHAIN * SLOWEST_INSTRUCTION < 1 << INSTRUCTIONS_SHIFT);
+/// The handler of an instruction that the program changes.
+pub const DECODE_EACH_TIME: Handler = decode_each_time;
 
 static HANDLERS: &[Handler] = for_each_form!(handler as Handler);
 
-static PACKINGS: [Packing; SIDE * SIDE] = {
-    let mut packings = [Packing::of(ENCODINGS[0].form); SIDE * SIDE];
-    let mut index = 0;
-    while index < packings.len() {
-        packings[index] = Packing::of(ENCODINGS[index].form);
-        index += 1;
-    }
-    packings
-};
-
-/// RTS and a short BRA: they make no use of the second word in the queue, which is often data.
-/// On flat memory that word is taken to be fetched late, so that storing to it is nothing special.
 #[inline(always)]
-pub fn ignores_next_word(opcode: u16) -> bool {
-    matches!(opcode, 0x4E75 | 0x6001..=0x60FF)
+pub fn handler_of(form: usize) -> Handler {
+    HANDLERS[form]
 }
 
-/// Runs up to this many instructions, and tries at least one. Gives the address of the last that
-/// ran, or `None` if one was declined. The prefetch queue is left for the caller to fill.
-#[inline]
-pub fn run(cpu: &mut Cpu, arena: &mut Arena, instructions: u64) -> Option<u32> {
-    let more = instructions.clamp(1, LONGEST_CHAIN) as i64 - 1;
-    let start = CodeAddress::containing(cpu.pc as usize);
-    arena.bank = cpu.pc & !ADDRESS_MASK;
-    dispatch(cpu, arena, start.into(), more << INSTRUCTIONS_SHIFT, start);
-    let ChainExit { address, budget, previous, declined } = arena.exit;
-    cpu.pc = arena.bank.wrapping_add(address);
-    cpu.cycles = cpu.cycles.wrapping_add(budget as u64 % (1 << INSTRUCTIONS_SHIFT));
-    cpu.instructions =
-        cpu.instructions.wrapping_add((more - (budget >> INSTRUCTIONS_SHIFT)) as u64);
-    (!declined).then_some(previous)
-}
-
-/// Fills the operands of the slot at `address` from memory, and gives the handler that suits them.
 #[inline(always)]
-pub fn decode(arena: &mut Arena, address: CodeAddress) -> Handler {
-    let opcode = arena.word(address.get());
-    let index = usize::from(arena.form_indexes[usize::from(opcode)]);
-    arena.slots.get_mut(address).operands =
-        Operands::new(PACKINGS[index], opcode, |number| arena.extension(address, number));
-    HANDLERS[index]
+pub fn run(cpu: &mut Cpu, arena: &mut Arena, start: CodeAddress, budget: Budget) -> ChainExit {
+    dispatch(cpu, arena, start.into(), budget, start);
+    arena.exit
 }
 
-/// The handler of an instruction that the program changes. The usual packing is half the work.
-pub fn decode_each_time(cpu: &mut Cpu, arena: &mut Arena, address: CodeAddress, budget: i64) {
-    let opcode = arena.word(address.get());
-    let index = usize::from(arena.form_indexes[usize::from(opcode)]);
-    if PACKINGS.get(index) != Some(&Packing::USUAL) {
+/// The usual packing is half the work.
+fn decode_each_time(cpu: &mut Cpu, arena: &mut Arena, address: CodeAddress, budget: Budget) {
+    let form = form_at(&arena.form_indexes, &arena.bytes, address);
+    if PACKINGS.get(form) != Some(&Packing::USUAL) {
         return decode_unusual(cpu, arena, address, budget);
     }
-    arena.slots.get_mut(address).operands =
-        Operands::new(Packing::USUAL, opcode, |number| arena.extension(address, number));
-    HANDLERS[index](cpu, arena, address, budget);
+    arena.slots.get_mut(address).operands = operands_at(&arena.bytes, address, Packing::USUAL);
+    HANDLERS[form](cpu, arena, address, budget);
 }
 
 #[inline(never)]
-fn decode_unusual(cpu: &mut Cpu, arena: &mut Arena, address: CodeAddress, budget: i64) {
+fn decode_unusual(cpu: &mut Cpu, arena: &mut Arena, address: CodeAddress, budget: Budget) {
     decode(arena, address)(cpu, arena, address, budget);
 }
 
@@ -96,7 +51,7 @@ fn dispatch(
     cpu: &mut Cpu,
     arena: &mut Arena,
     next: NextAddress,
-    budget: i64,
+    budget: Budget,
     previous: CodeAddress,
 ) {
     match arena.slots.handler(next) {
@@ -110,346 +65,27 @@ fn dispatch(
 fn end_chain<const DECLINED: bool>(
     arena: &mut Arena,
     next: NextAddress,
-    budget: i64,
+    budget: Budget,
     previous: CodeAddress,
 ) {
-    let (address, previous) = (next.get(), NextAddress::from(previous).get());
-    arena.exit = ChainExit { address, budget, previous, declined: DECLINED };
+    arena.exit = ChainExit::new(next, budget, previous, DECLINED);
 }
 
 fn handler<const ROW: usize, const COLUMN: usize>(
     cpu: &mut Cpu,
     arena: &mut Arena,
     address: CodeAddress,
-    budget: i64,
+    budget: Budget,
 ) {
-    let run = const { definition(ENCODINGS[ROW * SIDE + COLUMN].form.operation) };
-    let mut attempt = Attempt::new(cpu, arena, address);
-    if run(&mut attempt, const { ENCODINGS[ROW * SIDE + COLUMN].form }).is_err() {
-        attempt.undo();
+    let Arena { bank, bytes, permits, slots, .. } = arena;
+    let (memory, operands) = (MemoryView { bank, bytes, permits }, &slots.get(address).operands);
+    let Some(Completed { next, cycles }) = attempt::<ROW, COLUMN>(cpu, memory, operands, address)
+    else {
         return end_chain::<true>(arena, address.into(), budget, address);
-    }
-    attempt.go_on(budget);
-}
-
-/// One instruction in progress. After inlining, its fields are constants or host registers.
-struct Attempt<'a> {
-    cpu: &'a mut Cpu,
-    arena: &'a mut Arena,
-    /// Of the opcode.
-    address: CodeAddress,
-    /// The word last fetched is `position` words after `stream`. A jump starts a new stream.
-    stream: BranchTarget,
-    position: u8,
-    has_jumped: bool,
-    has_prefetched: bool,
-    cycles: u32,
-    /// The remaining accesses are known to be permitted.
-    is_reserved: bool,
-    old_registers: [Option<(usize, u32)>; 2],
-    result: Option<i64>,
-    overflow_carry: Option<(bool, bool)>,
-    extend: Option<bool>,
-}
-
-impl<'a> Attempt<'a> {
-    #[inline(always)]
-    fn new(cpu: &'a mut Cpu, arena: &'a mut Arena, address: CodeAddress) -> Self {
-        Self {
-            cpu,
-            arena,
-            address,
-            stream: address.into(),
-            position: 1,
-            has_jumped: false,
-            has_prefetched: false,
-            cycles: 0,
-            is_reserved: false,
-            old_registers: [None; 2],
-            result: None,
-            overflow_carry: None,
-            extend: None,
-        }
-    }
-
-    #[inline(always)]
-    fn go_on(mut self, budget: i64) {
-        self.commit_flags();
-        let next = self.stream.plus_words(self.position - 1);
-        let budget = budget + i64::from(self.cycles) - (1 << INSTRUCTIONS_SHIFT);
-        if budget < 0 {
-            return end_chain::<false>(self.arena, next, budget, self.address);
-        }
-        dispatch(self.cpu, self.arena, next, budget, self.address);
-    }
-
-    #[inline(always)]
-    fn undo(&mut self) {
-        let [first, second] = self.old_registers;
-        if let Some((index, value)) = second {
-            self.cpu.registers[index & 15] = value;
-        }
-        if let Some((index, value)) = first {
-            self.cpu.registers[index & 15] = value;
-        }
-    }
-
-    #[inline(always)]
-    fn commit_flags(&mut self) {
-        let flags = &mut self.cpu.flags;
-        if let Some(result) = self.result {
-            flags.result = result;
-        }
-        if let Some(pair) = self.overflow_carry {
-            (flags.overflow, flags.carry) = pair;
-        }
-        if let Some(extend) = self.extend {
-            flags.extend = extend;
-        }
-    }
-
-    #[inline(always)]
-    fn operands(&self) -> &Operands {
-        &self.arena.slots.get(self.address).operands
-    }
-
-    #[inline(always)]
-    fn permits(&self, address: u32, permit: u8) -> bool {
-        self.is_reserved || self.arena.permits[(address & ADDRESS_MASK) as usize] & permit == permit
-    }
-
-    #[inline(always)]
-    fn touches_queue(&self, access: Access) -> bool {
-        let last = access.size.bytes() - 1;
-        let queue = self.stream.plus_words(self.position).get().wrapping_sub(2);
-        let is_short = self.has_prefetched
-            && ignores_next_word(self.arena.word((queue & ADDRESS_MASK) as usize));
-        let length = if is_short { 2 } else { 4 };
-        access.address.wrapping_add(last).wrapping_sub(queue) & ADDRESS_MASK < length + last
-    }
-
-    /// A second chance for data that lies beside code, or for code that is decoded each time.
-    #[inline(always)]
-    fn may_write_near_code(&self, access: Access) -> bool {
-        let start = (access.address & ADDRESS_MASK) as usize;
-        let permits = &self.arena.permits[start..start + 4];
-        let last = access.size.bytes() as usize - 1;
-        let all = permits[0] & permits[last.min(1)] & permits[last.min(2)] & permits[last];
-        let aligned = permit::read(access.size) | push_permit(access);
-        permits[0] & aligned == aligned
-            && all & permit::WRITE_UNLESS_QUEUED != 0
-            && !self.touches_queue(access)
-    }
-
-    #[inline(always)]
-    fn start_stream(&mut self, stream: BranchTarget, position: u8) {
-        (self.stream, self.position, self.has_jumped) = (stream, position, true);
-        self.cycles += BUS_CYCLE;
-    }
-}
-
-#[inline(always)]
-fn push_permit(access: Access) -> u8 {
-    if access.is_push { permit::PUSH } else { 0 }
-}
-
-#[inline(always)]
-fn required<T>(value: Option<T>) -> Step<T> {
-    let Some(value) = value else {
-        std::hint::cold_path();
-        return Err(Abort);
     };
-    Ok(value)
-}
-
-#[inline(always)]
-fn require(condition: bool) -> Step {
-    required(condition.then_some(()))
-}
-
-impl Context for Attempt<'_> {
-    #[inline(always)]
-    fn opcode(&self) -> u16 {
-        self.operands().opcode()
+    let budget = budget.after_instruction(cycles);
+    if budget.is_spent() {
+        return end_chain::<false>(arena, next, budget, address);
     }
-
-    #[inline(always)]
-    fn field(&self, field: Field) -> usize {
-        self.operands().field(field)
-    }
-
-    #[inline(always)]
-    fn quick(&self) -> u32 {
-        self.operands().quick()
-    }
-
-    #[inline(always)]
-    #[expect(unsafe_code, reason = "a volatile access")]
-    fn register(&self, index: usize) -> u32 {
-        // A load of the whole register is forwarded fastest from the store below. It saves about 10%
-        // on the matrix benchmark, which mixes words and long words.
-        // SAFETY: the pointer comes from a reference.
-        unsafe { (&raw const self.cpu.registers[index]).read_volatile() }
-    }
-
-    #[inline(always)]
-    #[expect(unsafe_code, reason = "a volatile access")]
-    fn set_register(&mut self, index: usize, value: u32) {
-        // The compiler would store only the bytes that change, which stalls the host's next read of
-        // the whole register. Without this, the benchmarks take 30% longer, and some twice as long.
-        // SAFETY: the pointer comes from a reference.
-        unsafe { (&raw mut self.cpu.registers[index]).write_volatile(value) };
-    }
-
-    #[inline(always)]
-    fn step_register(&mut self, index: usize, value: u32) {
-        let old = Some((index, self.register(index)));
-        self.old_registers = match self.old_registers {
-            [None, _] => [old, None],
-            [first, _] => [first, old],
-        };
-        self.set_register(index, value);
-    }
-
-    #[inline(always)]
-    fn flags(&self) -> Flags {
-        self.cpu.flags
-    }
-
-    #[inline(always)]
-    fn set_result(&mut self, result: i64) {
-        self.result = Some(result);
-    }
-
-    #[inline(always)]
-    fn set_overflow_carry(&mut self, overflow: bool, carry: bool) {
-        self.overflow_carry = Some((overflow, carry));
-    }
-
-    #[inline(always)]
-    fn set_extend(&mut self, extend: bool) {
-        self.extend = Some(extend);
-    }
-
-    #[inline(always)]
-    fn sr(&self) -> u16 {
-        self.cpu.sr()
-    }
-
-    #[inline(always)]
-    fn pc(&self) -> u32 {
-        self.arena.bank.wrapping_add(self.stream.plus_words(self.position).get())
-    }
-
-    #[inline(always)]
-    fn extension(&self) -> u16 {
-        match usize::from(self.position - 1) {
-            number @ ..KEPT_WORDS => self.operands().extension(number),
-            number => self.arena.extension(self.address, number),
-        }
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        self.position += 1;
-        self.cycles += BUS_CYCLE;
-    }
-
-    #[inline(always)]
-    fn refetch(&mut self) {
-        self.cycles += BUS_CYCLE;
-    }
-
-    #[inline(always)]
-    fn prefetch(&mut self) {
-        self.has_prefetched = true;
-        self.advance();
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: u32, _stacked_pc: u32) -> Step {
-        let target = required(CodeAddress::new(target ^ self.arena.bank))?;
-        self.start_stream(target.into(), 0);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, displacement: i32, _stacked_pc: u32) -> Step {
-        let target = required(self.address.displaced(displacement as i16))?;
-        // A displacement counts from the word after the opcode.
-        self.start_stream(target, 1);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn idle(&mut self, cycles: u32) {
-        self.cycles += cycles;
-    }
-
-    #[inline(always)]
-    fn read(&mut self, access: Access) -> Step<u32> {
-        require(self.permits(access.address, permit::read(access.size)))?;
-        self.cycles += access.cycles();
-        let start = (access.address & ADDRESS_MASK) as usize;
-        let bytes = &self.arena.bytes[start..start + 4];
-        Ok(match access.size {
-            Size::Byte => bytes[0].into(),
-            Size::Word => u16::from_be_bytes([bytes[0], bytes[1]]).into(),
-            Size::Long => u32::from_be_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-        })
-    }
-
-    #[inline(always)]
-    fn read_unused(&mut self, access: Access) -> Step {
-        self.cycles += access.cycles();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn write(&mut self, access: Access, value: u32) -> Step {
-        if !self.permits(access.address, permit::write(access.size) | push_permit(access)) {
-            std::hint::cold_path();
-            require(self.may_write_near_code(access))?;
-        }
-        // The target of a call need not have been decoded, so nothing marks it as code.
-        require(!(self.has_jumped && self.touches_queue(access)))?;
-        self.cycles += access.cycles();
-        let start = (access.address & ADDRESS_MASK) as usize;
-        let bytes = &mut self.arena.bytes[start..start + 4];
-        match access.size {
-            Size::Byte => bytes[0] = value as u8,
-            Size::Word => bytes[..2].copy_from_slice(&(value as u16).to_be_bytes()),
-            Size::Long => bytes.copy_from_slice(&value.to_be_bytes()),
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn reserve(&mut self, size: Size, address: u32, count: u32, direction: Direction) -> Step {
-        let permit = match direction {
-            Direction::Read => permit::read(size),
-            Direction::Write => permit::write(size),
-        };
-        require(count != 0)?;
-        for number in 0..count {
-            require(self.permits(address.wrapping_add(number * size.bytes()), permit))?;
-        }
-        self.is_reserved = true;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn raise(&mut self, _vector: Vector) -> Abort {
-        Abort
-    }
-
-    #[inline(always)]
-    fn privileged(&mut self) -> Step<&mut impl Supervisor> {
-        Err::<&mut Inert, _>(Abort)
-    }
-
-    #[inline(always)]
-    fn has_bit_fields(&self) -> bool {
-        false
-    }
+    dispatch(cpu, arena, next, budget, address);
 }
