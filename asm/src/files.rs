@@ -57,6 +57,9 @@ pub trait Files {
     fn files_under(&self, _folder: &Path, _depth: usize) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// Called about once a millisecond. A host with one thread may do other work before it returns.
+    fn pause(&self) {}
 }
 
 /// Files held in memory, for tests and built-in firmware. Sources are UTF-8.

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::problem::{Problem, Result};
+use crate::Files;
 
 pub const INCLUDE_DEPTH: u32 = 64;
 pub const MACRO_DEPTH: u32 = 256;
@@ -29,11 +30,12 @@ pub struct Budget<'a> {
     spent: u64,
     next_check: u64,
     cancel: Option<&'a AtomicBool>,
+    host: &'a dyn Files,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(cancel: Option<&'a AtomicBool>) -> Self {
-        Self { spent: 0, next_check: 0, cancel }
+    pub fn new(cancel: Option<&'a AtomicBool>, host: &'a dyn Files) -> Self {
+        Self { spent: 0, next_check: 0, cancel, host }
     }
 
     /// A unit is a byte kept in memory, or about four nanoseconds of work.
@@ -50,6 +52,7 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn check(&mut self) -> Result<()> {
+        self.host.pause();
         if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             return Err(Problem::fatal("the assembly was cancelled"));
         }

@@ -52,7 +52,7 @@ impl<'a> Engine<'a> {
         Self {
             options,
             sources: Sources::new(files, options),
-            budget: Budget::new(options.cancel.as_deref()),
+            budget: Budget::new(options.cancel.as_deref(), files),
             expansions: ExpansionStack::default(),
             reporter: Reporter::default(),
             output: Output::default(),

@@ -71,6 +71,10 @@ pub trait FileSystem: Debug + Send + Sync {
 
     /// Reports changes to the files that the watcher is given, until it is dropped.
     fn watch(&self, on_change: OnChange) -> io::Result<Box<dyn Watcher>>;
+
+    /// Long work on these files, such as an assembly, calls this often and with no lock held. A host
+    /// with one thread may do other work before it returns.
+    fn pause(&self) {}
 }
 
 pub trait Watcher: Send {

@@ -103,6 +103,10 @@ impl<'a> BuildFiles<'a> {
 }
 
 impl Files for BuildFiles<'_> {
+    fn pause(&self) {
+        self.files.pause();
+    }
+
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
         let path = self.files.resolve(folder, name).map_err(|e| FileError::Other(e.to_string()))?;
         match self.files.canonical(&path) {
