@@ -6,11 +6,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use r68k::cpu::{Callbacks, ConfiguredCore, Core, Cycles, Exception, ProcessingState};
-use r68k::interrupts::AutoInterruptController;
-use r68k::ram::{AddressBus, AddressSpace};
 use trap15_asm::Program;
 use trap15_project::{BuildOptions, Project, Settings};
+use trap15_r68k_peer::Peer;
 
 use crate::measure::{self, child_seconds, geometric_mean, own_seconds, trap15};
 use crate::table::{Line, Table};
@@ -18,8 +16,6 @@ use trap15::native::disk;
 
 const TARGET_FOR_EACH: f64 = 2.0;
 const TARGET_FOR_MEAN: f64 = 3.0;
-
-const MEMORY_SIZE: usize = 1 << 24;
 
 pub fn row(table: &mut Table) -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
@@ -70,83 +66,10 @@ fn speeds(source: &Path) -> Result<(f64, f64)> {
     Ok((instructions / ours, instructions / theirs))
 }
 
-/// Runs to the first exception, which is SIMHALT, and gives D0.
 fn run_peer(program: &Program) -> u32 {
-    let mut memory = vec![0; MEMORY_SIZE + 3];
+    let mut peer = Peer::new();
     for segment in program.segments() {
-        memory[segment.address as usize..segment.end() as usize].copy_from_slice(&segment.bytes);
+        peer.load(segment.address as usize, &segment.bytes);
     }
-    let memory = Memory(memory.try_into().expect("the size just given"));
-    let start = program.start.unwrap_or_default().offset;
-    let mut core = ConfiguredCore::new_with(start, AutoInterruptController::new(), memory);
-    core.processing_state = ProcessingState::Normal;
-    core.dar[15] = MEMORY_SIZE as u32;
-    while core.processing_state == ProcessingState::Normal {
-        core.execute_with_state(1 << 30, &mut StopAtException);
-    }
-    core.dar[0]
-}
-
-struct StopAtException;
-
-impl Callbacks for StopAtException {
-    fn exception_callback(
-        &mut self,
-        core: &mut impl Core,
-        _: Exception,
-    ) -> r68k::cpu::Result<Cycles> {
-        core.stop_instruction_processing();
-        Ok(Cycles(0))
-    }
-}
-
-/// With spare bytes at the end, so that no access needs a bounds check.
-struct Memory(Box<[u8; MEMORY_SIZE + 3]>);
-
-impl Memory {
-    #[inline]
-    fn load<const N: usize>(&self, address: u32) -> [u8; N] {
-        self.0[address as usize % MEMORY_SIZE..][..N].try_into().expect("N bytes")
-    }
-
-    #[inline]
-    fn store<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
-        self.0[address as usize % MEMORY_SIZE..][..N].copy_from_slice(&bytes);
-    }
-}
-
-impl AddressBus for Memory {
-    fn copy_from(&mut self, other: &Self) {
-        self.0.copy_from_slice(&other.0[..]);
-    }
-
-    #[inline]
-    fn read_byte(&self, _: AddressSpace, address: u32) -> u32 {
-        u8::from_be_bytes(self.load(address)).into()
-    }
-
-    #[inline]
-    fn read_word(&self, _: AddressSpace, address: u32) -> u32 {
-        u16::from_be_bytes(self.load(address)).into()
-    }
-
-    #[inline]
-    fn read_long(&self, _: AddressSpace, address: u32) -> u32 {
-        u32::from_be_bytes(self.load(address))
-    }
-
-    #[inline]
-    fn write_byte(&mut self, _: AddressSpace, address: u32, value: u32) {
-        self.store(address, [value as u8]);
-    }
-
-    #[inline]
-    fn write_word(&mut self, _: AddressSpace, address: u32, value: u32) {
-        self.store(address, (value as u16).to_be_bytes());
-    }
-
-    #[inline]
-    fn write_long(&mut self, _: AddressSpace, address: u32, value: u32) {
-        self.store(address, value.to_be_bytes());
-    }
+    peer.run(program.start.unwrap_or_default().offset)
 }

@@ -29,7 +29,10 @@ impl Snapshot {
     }
 
     pub fn decode_chips<T: DeserializeOwned>(&self) -> Result<T, SnapshotError> {
-        rmp_serde::from_slice(&self.chips).map_err(|error| SnapshotError(error.to_string()))
+        // Without erasure, the reader is compiled anew for each of hundreds of types.
+        let mut reader = rmp_serde::Deserializer::from_read_ref(&self.chips);
+        erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader))
+            .map_err(|error| SnapshotError(error.to_string()))
     }
 
     /// The region at `index`, which must be `length` bytes long.
