@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
@@ -13,15 +13,20 @@ const licences = readFileSync(0, "utf8");
 const source = (/** @type {string} */ name) => fileURLToPath(new URL(name, import.meta.url));
 const read = (/** @type {string} */ name) => readFileSync(source(name));
 
-/** @param {string} entry @param {Record<string, string>} [constants] */
-function bundle(entry, constants) {
+/** @param {string} entry @param {Record<string, string>} [values] */
+function bundle(entry, values) {
   // The bindings would use their own address to find the module, which they are always given.
-  const define = { "import.meta.url": "location.href", ...constants };
+  const define = { "import.meta.url": "location.href", ...values };
   const options = { entryPoints: [source(entry)], bundle: true, target: "es2022", define };
   return buildSync({ ...options, write: false }).outputFiles[0].text;
 }
 
-const module = read("generated/trap15_bg.wasm");
+/** A third smaller than with gzip, which pays for the decoder many times over. @param {Buffer} bytes */
+function compressed(bytes) {
+  const { BROTLI_PARAM_LGWIN, BROTLI_MAX_WINDOW_BITS } = constants;
+  return brotliCompressSync(bytes, { params: { [BROTLI_PARAM_LGWIN]: BROTLI_MAX_WINDOW_BITS } });
+}
+
 const offline = {
   "index.html": read("index.html"),
   "licences.txt": licences,
@@ -29,7 +34,7 @@ const offline = {
   "manifest.json": read("manifest.json"),
   "page.css": bundle("src/page.css"),
   "trap15.svg": read("../packaging/trap15.svg"),
-  "trap15.wasm": module,
+  "trap15.wasm": read("generated/trap15_bg.wasm"),
   "worker.js": bundle("src/workers/worker.js"),
 };
 const release = Object.values(offline).reduce((hash, it) => hash.update(it), createHash("sha256"));
@@ -43,7 +48,7 @@ const parts = {
   "@VERSION@": version,
   "@STYLE@": bundle("src/player.css"),
   "@SCRIPT@": bundle("src/player.js"),
-  "@MODULE@": gzipSync(module, { level: 9 }).toString("base64"),
+  "@MODULE@": compressed(read("generated/player_bg.wasm")).toString("base64"),
   "@LICENCES@": licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
 };
 const player = String(read("player.html")).replace(/@[A-Z]+@/g, (name) => parts[name] ?? name);

@@ -1,4 +1,4 @@
-//! What the page's scripts call: starting the IDE or a packed game, and handing it files.
+//! What the page's scripts call: starting the IDE, and handing it files.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -17,12 +17,11 @@ use wasm_bindgen::prelude::*;
 
 use super::controls::BrowserIde;
 use super::files::{Change, Content, TrackedFiles, named_files};
-use super::host::{BrowserHost, DATA};
+use super::host::BrowserHost;
 use super::page::{self, Page, page, to_js_error};
 use super::transfer;
 use super::window::PageWindow;
-use crate::ide::host::SharedHost;
-use crate::ide::{Ide, Player};
+use crate::ide::Ide;
 
 /// Lists of files cross as arrays of [`Change`].
 #[wasm_bindgen]
@@ -47,22 +46,16 @@ impl App {
         canvas: HtmlCanvasElement,
         is_embedded: bool,
     ) -> Result<(), JsValue> {
-        let files = self.shared_files();
-        self.start(canvas, move |context, host| {
-            BrowserIde::new(Ide::new(context, host, None, Settings::default()), files, is_embedded)
-        })
-        .await
-    }
-
-    /// `game` is the text that `trap15 pack` wrote into the page.
-    #[wasm_bindgen(js_name = startGame)]
-    pub async fn start_game(&self, canvas: HtmlCanvasElement, game: String) -> Result<(), JsValue> {
-        let pack = trap15_share::read_payload(&game).context("this file is damaged");
-        let games = Path::new(DATA).join("games");
-        let project = pack.and_then(|pack| pack.install(&self.shared_files(), &games));
-        let project = project.map_err(to_js_error)?;
-        page().set_title(&project.name());
-        self.start(canvas, |context, host| Player::new(context, host, project)).await
+        let (files, slot) = (self.files.clone(), self.context.clone());
+        let create: eframe::AppCreator = Box::new(move |creation| {
+            let context = slot.get_or_init(|| creation.egui_ctx.clone());
+            context.add_plugin(PageWindow::default());
+            let host = Rc::new(BrowserHost::new(context, files.clone()));
+            let ide = Ide::new(context, host, None, Settings::default());
+            Ok(Box::new(BrowserIde::new(ide, files, is_embedded)))
+        });
+        let options = WebOptions { dithering: false, ..WebOptions::default() };
+        self.runner.start(canvas, options, create).await
     }
 
     /// Takes in what is in the storage, or has changed there.
@@ -184,22 +177,7 @@ impl App {
         self.files.clone()
     }
 
-    async fn start<A: eframe::App + 'static>(
-        &self,
-        canvas: HtmlCanvasElement,
-        create: impl FnOnce(&Context, SharedHost) -> A + 'static,
-    ) -> Result<(), JsValue> {
-        let (files, slot) = (self.files.clone(), self.context.clone());
-        let create: eframe::AppCreator = Box::new(move |creation| {
-            let context = slot.get_or_init(|| creation.egui_ctx.clone());
-            context.add_plugin(PageWindow::default());
-            Ok(Box::new(create(context, Rc::new(BrowserHost::new(context, files)))))
-        });
-        let options = WebOptions { dithering: false, ..WebOptions::default() };
-        self.runner.start(canvas, options, create).await
-    }
-
-    /// `None` before the start and after a panic. It is not for a packed game.
+    /// `None` before the start and after a panic.
     fn with_ide<T>(&self, work: impl FnOnce(&mut BrowserIde) -> T) -> Option<T> {
         let result = work(&mut *self.runner.app_mut::<BrowserIde>()?);
         self.repaint();

@@ -204,4 +204,8 @@ impl FileSystem for TrackedFiles {
     fn watch(&self, on_change: OnChange) -> io::Result<Box<dyn Watcher>> {
         self.memory.watch(on_change)
     }
+
+    fn pause(&self) {
+        super::turns::pause_if_due();
+    }
 }

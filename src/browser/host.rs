@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use anyhow::Result;
 use egui::Context;
-use trap15_debugger::{OneCore, Platform, Runner, Speaker};
+use trap15_debugger::Runner;
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
-use trap15_machine::SAMPLE_RATE;
 use trap15_share::PLAYER_FILE;
 use wasm_bindgen_futures::spawn_local;
 
+use super::devices;
 use super::files::TrackedFiles;
 use super::page::{self, BrowserClock, page};
 use super::runner::timed_runner;
-use super::worker;
-use crate::ide::gamepads::{Players, Reading};
+use super::scripts::send_script;
+use super::turns::Turn;
 use crate::ide::host::{
     FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
 };
@@ -96,7 +96,7 @@ impl IdeHost for BrowserHost {
     fn script_runner(&self) -> ScriptRunner {
         let files = self.tracked.clone();
         Box::new(move |script, options, cancel| {
-            later(worker::send_script(files.clone(), script, options.clone(), cancel.clone()))
+            later(send_script(files.clone(), script, options.clone(), cancel.clone()))
         })
     }
 
@@ -106,35 +106,11 @@ impl IdeHost for BrowserHost {
 
     fn new_runner(&self, dialogs: GuestDialogs) -> Runner {
         let context = self.context.clone();
-        let platform = Platform {
-            clock: self.clock.clone(),
-            cores: Arc::new(OneCore),
-            host: Arc::new(dialogs),
-            speaker: Some(Box::new(PageSpeaker)),
-        };
-        timed_runner(platform, move || context.request_repaint())
+        timed_runner(Arc::new(dialogs), move || context.request_repaint())
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {
-        let ((sender, changes), wake) = (mpsc::channel(), self.waker());
-        let mut players = Players::default();
-        page().watch_gamepads(move |pad, reading| {
-            let before = players.joysticks();
-            match reading.map(|reading| reading.to_vec()).as_deref() {
-                Some(&[x, y, across, down, fire, start]) => {
-                    let (stick, d_pad) = ([x, y], [across as i8, down as i8]);
-                    players.update(
-                        pad,
-                        Reading { stick, d_pad, fire: fire > 0.0, start: start > 0.0 },
-                    );
-                }
-                _ => players.unplug(pad),
-            }
-            if players.joysticks() != before && sender.send(players.joysticks()).is_ok() {
-                wake();
-            }
-        });
-        changes
+        devices::gamepads(self.waker())
     }
 
     /// The browser's own dialogs cannot show its storage.
@@ -175,10 +151,11 @@ impl IdeHost for BrowserHost {
 }
 
 fn schedule(mut job: Job, delay: Duration, context: Context) {
-    page::after(delay, move || match job() {
+    let turn = Turn::new(move || match job() {
         NextStep::After(delay) => schedule(job, delay, context),
         NextStep::Done => context.request_repaint(),
     });
+    turn.take_after(delay);
 }
 
 fn later<T: Send + 'static>(answer: impl Future<Output = T> + 'static) -> Reply<T> {
@@ -188,15 +165,3 @@ fn later<T: Send + 'static>(answer: impl Future<Output = T> + 'static) -> Reply<
     reply
 }
 
-struct PageSpeaker;
-
-impl Speaker for PageSpeaker {
-    fn play(&mut self, frames: &[[i16; 2]]) -> Result<()> {
-        page().play_sound(frames.as_flattened(), SAMPLE_RATE);
-        Ok(())
-    }
-
-    fn close(&mut self) {
-        page().stop_sound();
-    }
-}

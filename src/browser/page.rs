@@ -1,4 +1,5 @@
-//! What the page does for this module. `web/src/page.js` and `ide-page.js` are the other side.
+//! What the page does for this module. `web/src/page.js`, `ide-page.js` and
+//! `game-page.js` are the other side.
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -20,6 +21,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = setFullScreen)]
     pub fn set_full_screen(this: &Page, is_full: bool);
+
+    #[wasm_bindgen(method, js_name = isFullScreen)]
+    pub fn is_full_screen(this: &Page) -> bool;
 
     /// Has the clipboard's text arrive as a paste, if the user allows that.
     #[wasm_bindgen(method)]
@@ -86,14 +90,21 @@ extern "C" {
     #[wasm_bindgen(method, js_name = runScript)]
     pub fn run_script(this: &Page, request: &[u8], is_cancelled: JsValue) -> Promise;
 
+    /// These three are for a packed game. This one has `Game::draw` called before the next frame.
+    #[wasm_bindgen(method, js_name = requestFrame)]
+    pub fn request_frame(this: &Page);
+
+    #[wasm_bindgen(method, js_name = showPicture)]
+    pub fn show_picture(this: &Page, rgba: &[u8], width: u32, pixel_aspect: f32);
+
+    #[wasm_bindgen(method, js_name = showEnding)]
+    pub fn show_ending(this: &Page, text: Option<String>);
+
     #[wasm_bindgen(method, js_name = showCrash)]
     fn show_crash(this: &Page, message: &str);
 
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn milliseconds_now() -> f64;
-
-    #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: JsValue, milliseconds: f64);
 }
 
 impl Page {
@@ -116,11 +127,6 @@ pub fn attach(own: Page) {
 
 pub fn page() -> Page {
     PAGE.with(|slot| slot.get().cloned()).expect("the page is attached first")
-}
-
-/// Calls `callback` between frames.
-pub fn after(delay: Duration, callback: impl FnOnce() + 'static) {
-    set_timeout(Closure::once_into_js(callback), (delay.as_secs_f64() * 1000.0).ceil());
 }
 
 pub async fn bytes_of(promise: Promise) -> Result<Vec<u8>> {

@@ -25,7 +25,10 @@ impl Plugin for PageWindow {
                     if modifiers.command && !modifiers.alt
             ) && !matches!(event, Event::Key { key: Key::Insert, modifiers, .. } if modifiers.shift)
         });
+        drop_false_releases(&mut input.events);
         input.events.extend(self.pasted.take().map(Event::Paste));
+        let window = input.viewports.entry(input.viewport_id).or_default();
+        window.fullscreen = Some(page().is_full_screen());
     }
 
     fn output_hook(&mut self, _context: &Context, output: &mut FullOutput) {
@@ -38,4 +41,19 @@ impl Plugin for PageWindow {
             }
         }
     }
+}
+
+/// When Ctrl goes up, eframe reports that every other key has too, which only Cmd calls for. Games
+/// fire with Ctrl while the arrow keys are held.
+fn drop_false_releases(events: &mut Vec<Event>) {
+    let mut follows_control = false;
+    events.retain(|event| match event {
+        Event::Key { pressed: false, physical_key: None, .. } => !follows_control,
+        Event::Key { pressed, physical_key, .. } => {
+            let is_control = matches!(physical_key, Some(Key::ControlLeft | Key::ControlRight));
+            follows_control = is_control && !pressed;
+            true
+        }
+        _ => true,
+    });
 }

@@ -3,83 +3,65 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use js_sys::Array;
-use serde::{Deserialize, Serialize};
-use trap15_checks::{Environment, Options, Report, Script};
+use trap15_checks::{Environment, Options, Script, output};
 use trap15_debugger::{Keep, LoadedProgram, Polled, Session};
 use trap15_files::{MemoryFileSystem, SharedFiles};
-use trap15_host::{Clock, Host, Permissions, Sandbox};
+use trap15_host::{Clock, Permissions, Sandbox};
 use trap15_machine::{Fault, Until};
 use trap15_project::{BuildOptions, Project, Settings};
 use trap15_share::Bundle;
 use wasm_bindgen::prelude::*;
 
-use super::files::{Change, TrackedFiles, named_files};
+use super::devices::NoDevices;
+use super::files::{TrackedFiles, named_files};
 use super::host::PROJECTS;
-use super::page::{self, BrowserClock, page, to_js_error};
+use super::page::{BrowserClock, to_js_error};
+use super::scripts::{ScriptRequest, ScriptResponse};
 use super::transfer::{main_file, top_folder};
 use crate::headless::{Driver, Terminal, report};
 
 /// Of a run's console text, in bytes.
 const MAX_CONSOLE_SIZE: usize = 16 << 20;
 
-#[derive(Serialize, Deserialize)]
-struct ScriptRequest {
-    files: Vec<Change>,
-    script: Script,
-    options: Options,
-}
-
-#[derive(Serialize, Deserialize)]
-struct ScriptResponse {
-    report: Report,
-    /// What the script and its programs wrote.
-    changes: Vec<Change>,
-}
-
-/// The page's side of [`run_script`].
-pub async fn send_script(
-    files: Arc<TrackedFiles>,
-    script: Script,
-    options: Options,
-    cancel: Arc<AtomicBool>,
-) -> Report {
-    let request =
-        ScriptRequest { files: files.snapshot(top_folder(&script.path)), script, options };
-    let run = async {
-        let is_cancelled = Closure::<dyn Fn() -> bool>::new(move || cancel.load(Ordering::Relaxed));
-        let bytes = rmp_serde::to_vec_named(&request)?;
-        let response = page().run_script(&bytes, is_cancelled.into_js_value());
-        let response: ScriptResponse = rmp_serde::from_slice(&page::bytes_of(response).await?)?;
-        for change in response.changes {
-            // A file that was made and removed again has never been here.
-            let _ = change.apply_to(&*files);
-        }
-        anyhow::Ok(response.report)
-    };
-    run.await.unwrap_or_else(|error| Report::of_error(&request.script, format!("{error:#}")))
-}
-
 #[wasm_bindgen(js_name = runScript)]
 pub fn run_script(request: &[u8]) -> Result<Vec<u8>, JsError> {
-    struct NoDevices;
-    impl Host for NoDevices {}
-
     let request: ScriptRequest = rmp_serde::from_slice(request)?;
     let files = Arc::new(TrackedFiles::new(|| ()));
     files.receive(request.files);
-    let environment = Environment {
-        files: files.clone(),
+    let report = request.script.run(&request.options, &environment(files.clone()));
+    Ok(rmp_serde::to_vec_named(&ScriptResponse { report, changes: files.take_changes() })?)
+}
+
+fn environment(files: SharedFiles) -> Environment {
+    Environment {
+        files,
         host: Arc::new(NoDevices),
         processor_time: || BrowserClock.now(),
         idle: || (),
         cancel: Arc::default(),
+    }
+}
+
+/// `trap15.test` of a course page. It returns JSON.
+#[wasm_bindgen(js_name = runChecks)]
+pub fn run_checks(files: &Array, script: &str) -> Result<String, JsError> {
+    let run = || {
+        let (bundle, files) =
+            (Bundle::new("test", named_files(files))?, MemoryFileSystem::shared());
+        let folder = bundle.install(&*files, Path::new(PROJECTS))?;
+        let name = bundle.find(script).with_context(|| format!("there is no file `{script}`"))?;
+        let script = Script::read(&files, &folder.join(name))?;
+        let options = Options { root: Some(folder), record: true, ..Options::default() };
+        let report = script.run(&options, &environment(files));
+        let mut record: serde_json::Value = output::record(&[(name, &report)]).parse()?;
+        let mut run = record["runs"][0].take();
+        run["log"] = report.log.into();
+        Ok(run.to_string())
     };
-    let report = request.script.run(&request.options, &environment);
-    Ok(rmp_serde::to_vec_named(&ScriptResponse { report, changes: files.take_changes() })?)
+    run().map_err(to_js_error)
 }
 
 /// `trap15.run` of a course page. It returns JSON.

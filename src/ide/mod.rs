@@ -24,7 +24,7 @@ mod logo;
 mod manual;
 pub mod markdown;
 mod panes;
-mod player;
+pub mod player;
 mod preferences;
 mod project;
 mod request;

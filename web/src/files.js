@@ -38,7 +38,9 @@ export const toBase64 = (bytes) =>
 /** @param {string} text */
 export function fromBase64(text) {
   const binary = atob(text);
-  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */

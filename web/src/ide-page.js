@@ -1,5 +1,6 @@
 // The rest of what the module asks of the page, which only the IDE needs.
 
+import { App } from "../generated/trap15.js";
 import { download, fileName, messageOf } from "./files.js";
 import { RealFolders } from "./folders.js";
 import { chooseFiles, droppedFiles, fetchFromSite } from "./importing.js";
@@ -13,6 +14,7 @@ const CANCEL_POLL_MILLISECONDS = 50;
 /** @typedef {{showDirectoryPicker?: (options: {mode: string}) => Promise<FileSystemDirectoryHandle>}} Pickers */
 const pickers = /** @type {Pickers} */ (window);
 
+/** @extends {Page<App>} */
 export class IdePage extends Page {
   /** @param {string[]} copies */
   #keptBoth = (copies) => {
@@ -24,11 +26,20 @@ export class IdePage extends Page {
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
-    super();
+    super(App);
     this.module = module;
     // egui would take only the names of what is dropped, and no folders.
     addEventListener("dragover", takeOver, true);
     addEventListener("drop", (event) => this.#drop(event), true);
+    document.addEventListener("fullscreenchange", () => this.requestFrame());
+  }
+
+  requestFrame() {
+    this.app.repaint();
+  }
+
+  paste() {
+    navigator.clipboard?.readText().then((text) => this.app.paste(text), console.warn);
   }
 
   async useProjectStorage() {

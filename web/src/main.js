@@ -3,8 +3,10 @@
 import init from "../generated/trap15.js";
 import { IdePage } from "./ide-page.js";
 import { showFailureToStart, showNotice } from "./page.js";
+import { connectTurns } from "./turns.js";
 
 /** @import { Change } from "./files.js" */
+/** @import { Job } from "./workers/job.js" */
 /**
  * @typedef {object} RunRequest
  * @property {Record<string, string | Uint8Array | ArrayBuffer | number[]>} files
@@ -17,8 +19,8 @@ import { showFailureToStart, showNotice } from "./page.js";
 const isEmbedded = new URLSearchParams(location.hash.slice(1)).has("embed");
 const loaded = load();
 const started = loaded.then(start);
-started.catch(showFailureToStart);
-Object.assign(window, { trap15: { run, project } });
+started.catch((error) => showFailureToStart(error, "WebAssembly and WebGL"));
+Object.assign(window, { trap15: { run, test, project } });
 
 async function load() {
   const response = await fetch("trap15.wasm");
@@ -26,7 +28,7 @@ async function load() {
   // Not every server knows this type, and compiling during the download needs it.
   const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
   const module = await WebAssembly.compileStreaming(typed);
-  await init({ module_or_path: module });
+  connectTurns(await init({ module_or_path: module }));
   // There is none on plain HTTP, and the site then needs the network.
   navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
   return new IdePage(module);
@@ -56,9 +58,16 @@ async function run({ files, main, input = "", frames, signal }) {
   if (frames !== undefined && !(Number.isInteger(frames) && frames >= 0)) {
     throw new RangeError("frames must be a whole number");
   }
-  /** @type {Change[]} */
-  const named = Object.entries(files).map(([name, content]) => [name, toBytes(content)]);
-  const job = { program: { files: named, main, input: String(input), frames } };
+  return inWorker({ program: { files: named(files), main, input: String(input), frames } }, signal);
+}
+
+/** @param {Pick<RunRequest, "files" | "signal"> & {script: string}} request */
+async function test({ files, script, signal }) {
+  return inWorker({ checks: { files: named(files), script: String(script) } }, signal);
+}
+
+/** @param {Job} job @param {AbortSignal} [signal] */
+async function inWorker(job, signal) {
   return JSON.parse(String(await (await loaded).inWorker(job, () => signal?.aborted === true)));
 }
 
@@ -70,6 +79,11 @@ async function project() {
   if (!open) return null;
   const [main, files] = open;
   return { files: Object.fromEntries(files.map(([name, bytes]) => [name, textOrBytes(bytes)])), main };
+}
+
+/** @param {RunRequest["files"]} files @returns {Change[]} */
+function named(files) {
+  return Object.entries(files).map(([name, content]) => [name, toBytes(content)]);
 }
 
 /** @param {RunRequest["files"][string]} content */

@@ -1,29 +1,32 @@
 // What the module asks of the page, in the IDE and in a packed game. `src/browser/page.rs` declares it.
 
-import { App } from "../generated/trap15.js";
 import { DOWNLOADS, FOLDERS, download, fileName, isIn, messageOf } from "./files.js";
 import { Gamepads } from "./gamepads.js";
+import { adaptKeyboard, claimEscape } from "./keyboard.js";
 import { Speaker } from "./sound.js";
 import { BrowserStorage } from "./storage.js";
 import { Tabs } from "./tabs.js";
 
+/** @import { App } from "../generated/trap15.js" */
 /** @import { Change } from "./files.js" */
 /** @import { Report } from "./gamepads.js" */
 /** @import { Outbox } from "./outbox.js" */
 
+/** @template {Pick<App, "receive" | "takeChanges">} A */
 export class Page {
   gamepads = new Gamepads();
   #speaker = new Speaker();
   #tabs = new Tabs();
-  app = new App(this);
   canvas = /** @type {HTMLCanvasElement} */ (element("screen"));
   /** @type {BrowserStorage | undefined} */
   storage;
   /** Takes the changes to real folders. @type {Outbox | undefined} */
   folderOutbox;
 
-  constructor() {
-    addEventListener("keydown", keepFromBrowser, true);
+  /** @param {new (page: object) => A} App Of the IDE's module or the player's. */
+  constructor(App) {
+    this.app = new App(this);
+    adaptKeyboard(() => element("notice").hidden === true);
     // A trap, such as running out of memory or stack, does not pass through the panic hook.
     addEventListener("error", ({ error }) => {
       if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
@@ -49,8 +52,11 @@ export class Page {
   /** @param {(copies: string[]) => void} keptBoth */
   listener(keptBoth) {
     const receive = (/** @type {Change[]} */ changes) => this.app.receive(changes);
-    return { receive, keptBoth, statusChanged: () => this.app.repaint() };
+    return { receive, keptBoth, statusChanged: () => this.requestFrame() };
   }
+
+  /** Each kind of page draws in its own way. */
+  requestFrame() {}
 
   passOnChanges() {
     /** @type {Change[]} */
@@ -84,12 +90,12 @@ export class Page {
   /** @param {boolean} isFull */
   setFullScreen(isFull) {
     // Where it is refused, the program's screen still fills the page.
-    if (isFull) document.documentElement.requestFullscreen?.().catch(console.warn);
-    else if (document.fullscreenElement) void document.exitFullscreen();
+    if (isFull) document.documentElement.requestFullscreen?.().then(claimEscape).catch(console.warn);
+    else if (this.isFullScreen()) void document.exitFullscreen();
   }
 
-  paste() {
-    navigator.clipboard?.readText().then((text) => this.app.paste(text), console.warn);
+  isFullScreen() {
+    return Boolean(document.fullscreenElement);
   }
 
   /** @param {Int16Array} samples @param {number} rate */
@@ -109,7 +115,7 @@ export class Page {
   /** @param {string} message */
   showCrash(message) {
     if (!element("notice").hidden) return;
-    showNotice(`Trap15 has stopped. Reload the page to go on from what was last stored.\n\n${message}`);
+    showNotice(`Trap15 has stopped on a fault of its own. Your work is kept: reload the page to go on.\n\n${message}`);
   }
 }
 
@@ -121,23 +127,7 @@ export function showNotice(text) {
   Object.assign(element("notice"), { textContent: text ?? "", hidden: !text });
 }
 
-/** @param {unknown} error */
-export function showFailureToStart(error) {
-  showNotice(`Trap15 cannot start. It needs WebAssembly and WebGL.\n\n${messageOf(error)}`);
-}
-
-/**
- * Leaves the browser only the clipboard, its address bar and tabs, its tools and a forced reload.
- * @param {KeyboardEvent} event
- */
-function keepFromBrowser(event) {
-  if (!element("notice").hidden || event.getModifierState?.("AltGraph")) return;
-  const isCommand = event.ctrlKey || event.metaKey;
-  // On a layout that is not Latin, a shortcut goes by the key's place.
-  const key = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
-  const left = event.shiftKey ? /^Key[IJRV]$/ : /^(Key[CLVX]|Digit[1-9]|Insert)$/;
-  const isTaken = isCommand
-    ? event.altKey || !left.test(key)
-    : /^(F\d+|Page(Up|Down)|Home|End)$/.test(event.key);
-  if (isTaken) event.preventDefault();
+/** @param {unknown} error @param {string} needs */
+export function showFailureToStart(error, needs) {
+  showNotice(`Trap15 cannot start. It needs ${needs}.\n\n${messageOf(error)}`);
 }

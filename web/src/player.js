@@ -1,21 +1,23 @@
 // Starts a packed game, whose page holds the module and the game as text.
 
-import init from "../generated/trap15.js";
+import { decompress } from "brotli/decompress";
+
+import init from "../generated/player.js";
 import { fromBase64 } from "./files.js";
-import { Page, element, showFailureToStart, showNotice } from "./page.js";
+import { GamePage } from "./game-page.js";
+import { element, showFailureToStart, showNotice } from "./page.js";
 import { connectTouchControls } from "./touch.js";
+import { connectTurns } from "./turns.js";
 
 async function start() {
-  const packed = new Blob([fromBase64(element("module").textContent)]);
-  const unpacked = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-  await init({ module_or_path: await new Response(unpacked).arrayBuffer() });
-  const page = new Page();
+  connectTurns(await init({ module_or_path: decompress(fromBase64(element("module").textContent)) }));
+  const page = new GamePage();
   // For the game's scores. Games on one site do not share them.
   await page.useStorage(`trap15 game ${location.pathname}`, () => {});
-  await page.app.startGame(page.canvas, element("game").textContent);
+  page.app.start(element("game").textContent);
   connectTouchControls(page.gamepads);
   showNotice();
   page.canvas.focus();
 }
 
-start().catch(showFailureToStart);
+start().catch((error) => showFailureToStart(error, "WebAssembly"));

@@ -55,15 +55,18 @@ impl GuestKeys {
     /// This frame's keys as the guest's events.
     pub fn take(&mut self, context: &Context, joystick: KeyJoystick) -> Vec<Event> {
         self.is_listening = true;
+        let mut input = context.input(|input| input.events.clone());
+        let is_paste = |event: &mut egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Insert, pressed: true, modifiers, .. } if modifiers.shift);
+        if input.extract_if(.., is_paste).count() > 0 {
+            context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+        self.translate(input, joystick)
+    }
+
+    pub fn translate(&mut self, input: Vec<egui::Event>, joystick: KeyJoystick) -> Vec<Event> {
         let mut events = Vec::new();
-        for event in context.input(|input| input.events.clone()) {
+        for event in input {
             let (key, place, down, held) = match event {
-                egui::Event::Key { key: egui::Key::Insert, pressed: true, modifiers, .. }
-                    if modifiers.shift =>
-                {
-                    context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-                    continue;
-                }
                 egui::Event::Key { key, physical_key, pressed, modifiers, .. } => {
                     (key, physical_key.unwrap_or(key), pressed, modifiers)
                 }

@@ -52,6 +52,10 @@ pub struct GuestPads {
 }
 
 impl GuestPads {
+    pub fn listening_to(changes: Receiver<[Joystick; 2]>) -> Self {
+        Self { changes: Some(changes), ..Self::default() }
+    }
+
     /// Call once a frame.
     pub fn pass_on(
         &mut self,
@@ -72,7 +76,7 @@ impl GuestPads {
 
     /// With no wiring, as while another window is in front, all is released. A program at rest is
     /// told nothing, so a switch that led to a breakpoint stays closed while the user steps.
-    fn events(&mut self, is_running: bool, wiring: Option<Wiring>) -> Vec<Event> {
+    pub fn events(&mut self, is_running: bool, wiring: Option<Wiring>) -> Vec<Event> {
         // Each change counts, or a tap between two frames would be lost.
         let mut states = vec![self.joysticks];
         states.extend(self.changes.iter().flat_map(Receiver::try_iter));

@@ -67,6 +67,7 @@ pub struct Screen {
     /// How far right and down the run has drawn, and the time up to which that is known.
     drawn: (Vec2, u64),
     pub is_full: bool,
+    was_window_full: bool,
     /// Only the picture, for a player who has no debugger.
     pub is_bare: bool,
 }
@@ -106,6 +107,12 @@ impl Screen {
     /// Returns what the user asked for with the pane's own buttons.
     pub fn show(&mut self, ui: &mut Ui, mut context: ScreenContext) -> Option<Action> {
         let (palette, view) = (theme::palette(ui), context.view);
+        // The user can also leave full screen by the system's or the browser's own means.
+        let is_window_full = ui.input(|input| input.viewport().fullscreen) == Some(true);
+        if std::mem::replace(&mut self.was_window_full, is_window_full) && !is_window_full {
+            self.is_full = false;
+            ui.request_repaint();
+        }
         let whole = ui.available_rect_before_wrap();
         if view.program.is_none() || view.frame.pixels.is_empty() {
             (self.shown, self.drawn) = Default::default();
