@@ -1,36 +1,36 @@
-// Serves the built site from a sub-folder, with no headers of note, and drives it in Chromium.
+// Serves the built site from a sub-folder, with no headers of note, and drives it in a browser.
 //
-// TRAP15 names the native program, and CHROMIUM the browser.
+// TRAP15 names the native program, TRAP15_SITE the built site, and CHROMIUM and FIREFOX the browsers.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-import { after } from "node:test";
+import { extname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-/** @import { BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
-/** @import { TestContext } from "node:test" */
+/** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
 
 /** For a busy computer that draws without a graphics card. */
 const PATIENCE_MILLISECONDS = 120_000;
+export const VIEWPORT = { width: 1366, height: 768 };
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const BUILT = process.env.TRAP15_SITE ?? join(ROOT, "target/web");
 export const scratch = mkdtempSync(join(tmpdir(), "trap15-"));
 /** Files of the site besides those that were built. @type {Map<string, Buffer>} */
 export const published = new Map();
 
 const server = createServer(async (request, response) => {
-  const name = request.url?.match(/^\/course\/ide\/([\w.-]*)$/)?.[1]?.replace(/^$/, "index.html");
-  const built = () => readFile(join(ROOT, "target/web", String(name))).catch(() => undefined);
+  const name = request.url?.match(/^\/course\/ide\/([\w.-]*)(\?.*)?$/)?.[1]?.replace(/^$/, "index.html");
+  const built = () => readFile(join(BUILT, String(name))).catch(() => undefined);
   const body = name && (published.get(name) ?? (await built()));
   response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name ?? "")] ?? "text/plain" });
   response.end(body);
@@ -39,17 +39,42 @@ await once(server, "listening");
 const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
 export const SITE = `http://127.0.0.1:${port}/course/ide/`;
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-  args: ["--enable-unsafe-swiftshader"],
-});
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+      args: ["--enable-unsafe-swiftshader"],
+    }),
+  // Without a display it has no WebGL.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr",
+      headless: false,
+      firefoxUserPrefs: { "webgl.force-enabled": true },
+    }),
+};
+/** @typedef {keyof typeof LAUNCHERS} BrowserName */
 
-after(async () => {
-  await browser.close();
+/** @type {Partial<Record<BrowserName, Promise<Browser>>>} */
+const launched = {};
+
+/** @param {BrowserName} name */
+export const browser = (name = "chromium") => (launched[name] ??= LAUNCHERS[name]());
+
+export async function shutDown() {
   server.close();
   server.closeAllConnections();
   rmSync(scratch, { recursive: true });
-});
+  for (const open of Object.values(launched)) await (await open).close();
+}
+
+/** The files in and under a folder, by their paths from it. @param {string} folder */
+export function filesUnder(folder) {
+  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name)));
+  const files = paths.filter((path) => statSync(path).isFile());
+  return Object.fromEntries(files.map((path) => [relative(folder, path), readFileSync(path)]));
+}
 
 /** Runs the native program, and gives its output. @param {string[]} args @param {string} [input] */
 export function trap15(args, input) {
@@ -59,10 +84,11 @@ export function trap15(args, input) {
 
 /**
  * A browser with empty storage. The test fails if a page has an error or asks another host.
- * @param {TestContext} test @param {BrowserContextOptions} [options]
+ * @param {{after: (end: () => Promise<void>) => void}} test
+ * @param {BrowserContextOptions & {browserName?: BrowserName}} [choices]
  */
-export async function newUser(test, options) {
-  const user = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
+export async function newUser(test, { browserName, ...options } = {}) {
+  const user = await (await browser(browserName)).newContext({ viewport: VIEWPORT, ...options });
   user.setDefaultTimeout(PATIENCE_MILLISECONDS);
   /** @type {string[]} */
   const problems = [];
@@ -155,4 +181,16 @@ export function drop(page, files) {
     for (const { name, bytes } of lists) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
     document.querySelector("canvas")?.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   }, lists);
+}
+
+/**
+ * Calls a function of `window.trap15`.
+ * @param {Page} page @param {"run" | "test"} name
+ * @param {{files: Record<string, string | Buffer>} & Record<string, unknown>} request
+ */
+export function ask(page, name, { files, ...rest }) {
+  const bytes = Object.entries(files).map(([path, it]) => [path, Buffer.from(it).toString("base64")]);
+  const decode = "([path, text]) => [path, Uint8Array.fromBase64(text)]";
+  const decoded = `Object.fromEntries(${JSON.stringify(bytes)}.map(${decode}))`;
+  return page.evaluate(`trap15.${name}({ ...${JSON.stringify(rest)}, files: ${decoded} })`);
 }

@@ -1,0 +1,69 @@
+// Packed pages, gamepads, full screen and other keyboards.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { beginAndHear, openBullseye, openTally, pressUntilTally } from "./actions.js";
+import {
+  ROOT, drawn, fileHolds, newUser, press, scratch, shutDown, titled, trap15, type, until, visit,
+} from "./site.js";
+after(shutDown);
+
+test("a packed page plays from a file, by touch", async (t) => {
+  trap15(["pack", join(ROOT, "examples/bullseye/bullseye.X68"), "-o", "game.html"]);
+  const phone = await newUser(t, { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } });
+  const page = await visit(phone, pathToFileURL(join(scratch, "game.html")).href);
+  await beginAndHear(page, () => page.locator("#start").tap());
+  assert.match(String(await page.locator("#licences pre").textContent()), /Permission is hereby granted/);
+});
+
+test("a gamepad starts a game", async (t) => {
+  const page = await openBullseye(await newUser(t));
+  await press(page, "F9");
+  await page.evaluate(`{
+    window.pad = { index: 0, axes: [0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
+    navigator.getGamepads = () => [pad, null];
+    dispatchEvent(new Event("gamepadconnected"));
+  }`);
+  await beginAndHear(page, () => page.evaluate("pad.buttons[9].pressed = !pad.buttons[9].pressed"));
+});
+
+test("full screen can be left by the browser's own means, and entered again", async (t) => {
+  const page = await openTally(await newUser(t));
+  await press(page, "F9");
+  await pressUntilTally(page, /A$/);
+  for (let time = 0; time < 2; time++) {
+    await press(page, "Alt+Enter");
+    await until("the screen is full", () => page.evaluate("document.fullscreenElement !== null"));
+    await drawn(page);
+    await page.evaluate("document.exitFullscreen()");
+    await drawn(page);
+  }
+});
+
+test("AltGr, dead keys and a Cyrillic layout work", async (t) => {
+  const user = await newUser(t);
+  const page = await openTally(user);
+  const keyboard = await user.newCDPSession(page);
+  const [ALT, CONTROL] = [1, 2];
+  /** @param {string} code @param {string} key @param {number} modifiers @param {string} [text] */
+  const strike = async (code, key, modifiers, text) => {
+    await keyboard.send("Input.dispatchKeyEvent", { type: "keyDown", code, key, modifiers, text });
+    await keyboard.send("Input.dispatchKeyEvent", { type: "keyUp", code, key, modifiers });
+    await drawn(page);
+  };
+  await press(page, "Control+Home");
+  await type(page, "* ");
+  // Ctrl+Alt+E would close the file.
+  await strike("KeyE", "€", CONTROL | ALT, "€");
+  await strike("Digit3", "#", CONTROL | ALT, "#");
+  await keyboard.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
+  await drawn(page);
+  await type(page, "ê");
+  await strike("KeyS", "ы", 0, "ы");
+  await fileHolds(page, "tally.X68", "* €#êыLETTER");
+  await strike("KeyS", "ы", CONTROL);
+  await titled(page, "tally – Trap15");
+});
