@@ -13,10 +13,8 @@ const licences = readFileSync(0, "utf8");
 const source = (/** @type {string} */ name) => fileURLToPath(new URL(name, import.meta.url));
 const read = (/** @type {string} */ name) => readFileSync(source(name));
 
-/** @param {string} entry @param {Record<string, string>} [values] */
-function bundle(entry, values) {
-  // The bindings would use their own address to find the module, which they are always given.
-  const define = { "import.meta.url": "location.href", ...values };
+/** @param {string} entry @param {Record<string, string>} [define] */
+function bundle(entry, define) {
   const options = { entryPoints: [source(entry)], bundle: true, target: "es2022", define };
   return buildSync({ ...options, write: false }).outputFiles[0].text;
 }

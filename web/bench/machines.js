@@ -36,7 +36,7 @@ export async function m68000(user) {
     const program = readRecords(readFileSync(join(scratch, "program.S68"), "ascii"));
     const peerSeconds = await leastSeconds(async () => {
       const checksum = await page.evaluate(`import("./r68k.js").then(async ({ default: init, Peer }) => {
-        await init();
+        await init({ module_or_path: "r68k_bg.wasm" });
         const [peer, { blocks, start }] = [Peer.new(), ${JSON.stringify(program)}];
         for (const { address, bytes } of blocks) peer.load(address, Uint8Array.from(bytes));
         return peer.run(start);
@@ -58,8 +58,7 @@ function publishR68k() {
   const build = `rustc --locked -p trap15-r68k-peer --crate-type cdylib --profile web --target ${triple}`;
   execFileSync("cargo", [...build.split(" "), "--target-dir", join(target, "wasm")], { cwd: ROOT });
   const module = join(target, "wasm", triple, "web/trap15_r68k_peer.wasm");
-  const bindgen = join(target, "web-tools/bin/wasm-bindgen");
-  execFileSync(bindgen, ["--target", "web", "--out-dir", scratch, "--out-name", "r68k", module]);
+  execFileSync(join(target, "web-tools/debug/trap15-bindgen"), [module, scratch, "r68k"]);
   for (const name of ["r68k.js", "r68k_bg.wasm"]) published.set(name, readFileSync(join(scratch, name)));
 }
 
