@@ -14,7 +14,19 @@ use super::host::PROJECTS;
 use super::page::page;
 use super::transfer;
 use crate::ide::theme::{self, icon};
-use crate::ide::{Ide, dialogs, widgets};
+use crate::ide::{HostCommand, Ide, dialogs, widgets};
+
+const IMPORT: HostCommand = command(icon::FILE, "Import a ZIP or files…");
+const IMPORT_FOLDER: HostCommand = command(icon::FOLDER, "Import a copy of a folder…");
+const OPEN_FOLDER: HostCommand = command(icon::FOLDER_OPEN, "Open a folder in place…");
+const ADD_FILES: HostCommand = command(icon::ADD, "Add files to this project…");
+const DOWNLOAD: HostCommand = command(icon::EXPORT, "Download this project as a ZIP");
+const DOWNLOAD_ALL: HostCommand = command("", "Download all projects as a ZIP");
+const SHARE: HostCommand = command(icon::EXPORT, "Share the project as a link…");
+
+const fn command(icon: &'static str, title: &'static str) -> HostCommand {
+    HostCommand { icon, title }
+}
 
 pub struct BrowserIde {
     pub ide: Ide,
@@ -142,34 +154,45 @@ impl BrowserIde {
                     self.menu_items(ui);
                 });
                 if ui.button(format!("{}  Share", icon::EXPORT)).clicked() {
-                    self.share(|url, description| Some(Dialog::Share { url, description }));
+                    self.perform(SHARE);
                 }
             });
         });
     }
 
-    fn menu_items(&mut self, ui: &mut Ui) {
+    fn offered(&self) -> Vec<HostCommand> {
         let has_project = self.ide.shows_project();
-        let mut item = |is_offered: bool, icon: &str, title: &str| {
-            is_offered && ui.add(widgets::menu_item(icon, title)).clicked()
-        };
-        if item(true, icon::FILE, "Import a ZIP or files…") {
-            page().import_files();
+        let commands = [
+            (IMPORT, true),
+            (IMPORT_FOLDER, true),
+            (OPEN_FOLDER, page().can_open_folders()),
+            (ADD_FILES, has_project),
+            (DOWNLOAD, has_project),
+            (DOWNLOAD_ALL, self.files.exists(Path::new(PROJECTS))),
+            (SHARE, has_project),
+        ];
+        let offered = commands.into_iter().filter(|&(_, suits)| suits && !self.is_embedded);
+        offered.map(|(command, _)| command).collect()
+    }
+
+    fn perform(&mut self, command: HostCommand) {
+        match command {
+            IMPORT => page().import_files(),
+            IMPORT_FOLDER => page().import_folder(),
+            OPEN_FOLDER => page().open_folder(),
+            ADD_FILES => page().add_files(None),
+            DOWNLOAD => self.download_project(),
+            DOWNLOAD_ALL => self.download_all(),
+            SHARE => self.share(|url, description| Some(Dialog::Share { url, description })),
+            _ => {}
         }
-        if item(true, icon::FOLDER, "Import a copy of a folder…") {
-            page().import_folder();
-        }
-        if item(page().can_open_folders(), icon::FOLDER_OPEN, "Open a folder in place…") {
-            page().open_folder();
-        }
-        if item(has_project, icon::ADD, "Add files to this project…") {
-            page().add_files(None);
-        }
-        if item(has_project, icon::EXPORT, "Download this project as a ZIP") {
-            self.download_project();
-        }
-        if item(self.files.exists(Path::new(PROJECTS)), "", "Download all projects as a ZIP") {
-            self.download_all();
+    }
+
+    fn menu_items(&mut self, ui: &mut Ui) {
+        for command in self.offered().into_iter().filter(|&command| command != SHARE) {
+            if ui.add(widgets::menu_item(command.icon, command.title)).clicked() {
+                self.perform(command);
+            }
         }
     }
 
@@ -196,6 +219,10 @@ impl eframe::App for BrowserIde {
         // First, so that the keys which answer a dialog do not reach the editor too.
         self.show_dialog(&ui.ctx().clone());
         self.show_strip(ui);
+        if let Some(chosen) = self.ide.offer_commands(self.offered()) {
+            self.perform(chosen);
+            ui.request_repaint();
+        }
         self.ide.show(ui);
         if self.ide.shows_project() && !self.is_embedded && !self.ide.is_full_screen() {
             self.show_buttons(ui.ctx());

@@ -19,7 +19,7 @@ use super::files::TrackedFiles;
 use super::page::{self, BrowserClock, page};
 use super::runner::timed_runner;
 use super::scripts::send_script;
-use super::turns::Turn;
+use super::turns::{self, Turn};
 use crate::ide::host::{
     FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
 };
@@ -29,6 +29,10 @@ pub const PROJECTS: &str = "/projects";
 pub const DATA: &str = "/data";
 /// The page hands a file that is written here to the user, and does not store it.
 const DOWNLOADS: &str = "/downloads";
+
+/// A job whose steps are this quick may only be waiting for a worker or a download, so it rests.
+const STEPS_IN_A_TURN: usize = 64;
+const REST: Duration = Duration::from_millis(4);
 
 pub struct BrowserHost {
     context: Context,
@@ -151,9 +155,15 @@ impl IdeHost for BrowserHost {
 }
 
 fn schedule(mut job: Job, delay: Duration, context: Context) {
-    let turn = Turn::new(move || match job() {
-        NextStep::After(delay) => schedule(job, delay, context),
-        NextStep::Done => context.request_repaint(),
+    let turn = Turn::new(move || {
+        for _ in 0..STEPS_IN_A_TURN {
+            match job() {
+                NextStep::After(Duration::ZERO) if !turns::is_overdue() => {}
+                NextStep::After(delay) => return schedule(job, delay, context),
+                NextStep::Done => return context.request_repaint(),
+            }
+        }
+        schedule(job, REST, context);
     });
     turn.take_after(delay);
 }

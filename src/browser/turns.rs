@@ -53,9 +53,14 @@ pub fn take_turn(number: u32) {
     }
 }
 
-/// If a turn is running and has had its time, frames and other turns run before this returns.
+/// Whether a turn is running and has had its time.
+pub fn is_overdue() -> bool {
+    RUNNING_SINCE.get().is_some_and(|since| BrowserClock.now() >= since + TURN_LENGTH)
+}
+
+/// If the turn is overdue, frames and other turns run before this returns.
 pub fn pause_if_due() {
-    if RUNNING_SINCE.get().is_some_and(|since| BrowserClock.now() >= since + TURN_LENGTH) {
+    if is_overdue() {
         RUNNING_SINCE.set(None);
         suspend();
         RUNNING_SINCE.set(Some(BrowserClock.now()));

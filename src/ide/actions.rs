@@ -325,7 +325,7 @@ pub const MENUS: &[Menu] = menus! {
     }
 };
 
-/// In a browser, these take the place of keys that it keeps for its own tabs and windows.
+/// In a browser, these take the place of keys that it, or a Chromebook, keeps for itself.
 const BROWSER_KEYS: &[(Action, &[KeyboardShortcut])] = &[
     (Action::App(AppAction::Gallery), &[KeyboardShortcut::new(CTRL_ALT, Key::G)]),
     (Action::File(FileAction::New), &[KeyboardShortcut::new(CTRL_ALT, Key::N)]),
@@ -335,6 +335,9 @@ const BROWSER_KEYS: &[(Action, &[KeyboardShortcut])] = &[
     (Action::App(AppAction::Palette(Scope::Commands)), &[KeyboardShortcut::new(CTRL, Key::K)]),
     (Action::Go(GoAction::NextTab), &[KeyboardShortcut::new(CTRL_ALT, Key::PageDown)]),
     (Action::Go(GoAction::PreviousTab), &[KeyboardShortcut::new(CTRL_ALT, Key::PageUp)]),
+    (Action::Edit(EditAction::Complete), &[KeyboardShortcut::new(CTRL, Key::I)]),
+    (Action::Run(RunAction::Slower), &[KeyboardShortcut::new(CTRL_ALT, Key::J)]),
+    (Action::Run(RunAction::Faster), &[KeyboardShortcut::new(CTRL_ALT, Key::K)]),
 ];
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -367,10 +370,12 @@ impl Entry {
 
     /// The keys that work on this host, unless the user has chosen others.
     pub fn usual_keys(&self) -> &'static [KeyboardShortcut] {
+        if cfg!(target_family = "wasm") { self.browser_keys() } else { self.desktop_keys }
+    }
+
+    fn browser_keys(&self) -> &'static [KeyboardShortcut] {
         let replaced = BROWSER_KEYS.iter().find(|(action, _)| *action == self.action);
-        replaced
-            .filter(|_| cfg!(target_family = "wasm"))
-            .map_or(self.desktop_keys, |(_, keys)| keys)
+        replaced.map_or(self.desktop_keys, |(_, keys)| keys)
     }
 
     /// The first of its keys as the user would write it, or nothing.
@@ -467,6 +472,25 @@ mod tests {
             for own in entry.usual_keys() {
                 assert_eq!(keys.iter().filter(|keys| **keys == own).count(), 1, "{}", entry.title);
             }
+        }
+    }
+
+    #[test]
+    fn no_command_needs_a_key_that_browsers_or_chromebooks_keep() {
+        use Key::*;
+        let kept: [(Modifiers, &[Key]); 5] = [
+            (CTRL, &[N, T, W, Q, L, F4, PageUp, PageDown, Num1, Num2, Num3, Num4, Num9]),
+            (CTRL_SHIFT, &[N, T, W, Q, P, I, J, R]),
+            (CTRL_ALT, &[T, Z, ArrowUp, ArrowDown, Comma, Period]),
+            (CONTROL, &[Tab, Space]),
+            (CONTROL_SHIFT, &[Tab, Space]),
+        ];
+        let is_kept = |own: &KeyboardShortcut| {
+            kept.iter()
+                .any(|(held, keys)| *held == own.modifiers && keys.contains(&own.logical_key))
+        };
+        for entry in entries() {
+            assert!(!entry.browser_keys().first().is_some_and(is_kept), "{}", entry.title);
         }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) mod theme;
 pub(crate) mod widgets;
 mod workspace;
 
-pub use app::{Ide, ProjectOnShow};
+pub use app::{HostCommand, Ide, ProjectOnShow};
 pub use logo::window_icon;
 pub use panes::screen::RunRemote;
 pub use player::Player;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::actions::Action;
+use super::app::HostCommand;
 use super::layout::Pane;
 use super::manual::LookUp;
 use super::status::StatusMessage;
@@ -27,6 +28,7 @@ pub enum Request {
     DeleteEntry(PathBuf),
     /// In the program that the system has for it.
     OpenExternally(PathBuf),
+    Host(HostCommand),
     /// Reads the project's files that are not Unicode in this encoding from now on.
     SetEncoding(LegacyEncoding),
     LookUp(LookUp),

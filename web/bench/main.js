@@ -3,9 +3,9 @@
 import { shutDown } from "../tests/site.js";
 import { amiga, c64, m68000 } from "./machines.js";
 import { asNewUser } from "./measure.js";
-import { blocking, frame, memory, size } from "./page.js";
+import { blocking, frame, memory, size, sound } from "./page.js";
 
-const ROWS = { 68000: m68000, c64, amiga, frame, blocking, size, memory };
+const ROWS = { 68000: m68000, c64, amiga, frame, sound, blocking, size, memory };
 
 try {
   const wanted = process.argv.slice(2);

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 
 import { openBullseye } from "../tests/actions.js";
 import { BUILT, choose, drop, press, projectOf, titled, type } from "../tests/site.js";
-import { addLimit, taskTimes, untilIdle, wait } from "./measure.js";
+import { addLimit, addLine, taskTimes, untilIdle, wait } from "./measure.js";
 
 /** @import { BrowserContext, Page } from "playwright-core" */
 
@@ -38,6 +38,23 @@ export async function frame(user) {
   addLimit(work, times.reduce((sum, time) => sum + time) / frames, 4, "ms");
 }
 
+/** This row goes by the wall clock, so it needs an idle computer. @param {BrowserContext} user */
+export async function sound(user) {
+  await user.addInitScript(`window.chunks = [];
+    AudioBufferSourceNode.prototype.start = new Proxy(AudioBufferSourceNode.prototype.start, {
+      apply: (start, source, [when]) => (chunks.push([when, when + source.buffer.duration]), start.call(source, when)),
+    });`);
+  const page = await openBullseye(user);
+  await press(page, "F9");
+  await play(page, 5);
+  await page.evaluate("chunks.length = 0");
+  await play(page, 20);
+  const chunks = /** @type {[start: number, end: number][]} */ (await page.evaluate("chunks"));
+  const gaps = chunks.slice(1).filter(([start], index) => Math.abs(start - chunks[index][1]) > 1e-6).length;
+  const seconds = chunks.reduce((sum, [start, end]) => sum + end - start, 0);
+  addLine(`Gaps in ${seconds.toFixed(0)} s of Bullseye's sound`, String(gaps), "0", seconds > 0 && gaps === 0);
+}
+
 /** @param {string} work @param {Page} page @param {() => Promise<unknown>} act */
 async function addLongestTask(work, page, act) {
   const longest = (await taskTimes(page, act)).reduce((a, b) => Math.max(a, b));
@@ -49,15 +66,26 @@ export async function blocking(user) {
   const page = await openBullseye(user);
   await press(page, "F9");
   await play(page, 2);
-  await press(page, ...Array(8).fill("Control+Alt+ArrowUp"));
+  await press(page, ...Array(8).fill("Control+Alt+k"));
   await addLongestTask("a turbo run", page, () => play(page, 10));
 
   await drop(page, { "spin.s": "start nop\nagain addq.l #1,d0\n bra again\n" });
   await titled(page, "spin – Trap15");
-  await press(page, "Control+Home", "F5", "F9", "F9", ...Array(8).fill("Control+Alt+ArrowUp"));
+  await press(page, "Control+Home", "F5", "F9", "F9", ...Array(8).fill("Control+Alt+k"));
   await wait(10);
   await press(page, "F6");
   await addLongestTask("a search back to a breakpoint", page, () => press(page, "Shift+F9").then(untilIdle));
+
+  const part = (/** @type {number} */ number) => `part${number}\n${" move.w d0,d1\n".repeat(1000)}`;
+  await drop(page, { "long.s": Array.from({ length: 20 }, (_, number) => part(number)).join("") });
+  await titled(page, "long – Trap15");
+  await untilIdle();
+  await addLongestTask("typing in and searching 20,000 lines", page, async () => {
+    await type(page, "* ");
+    await untilIdle();
+    await choose(page, "Control+Shift+f", "move");
+    await untilIdle();
+  });
 
   const endless = {
     "endless.s": " rept 100000\n rept 100000\n nop\n endr\n endr\n",

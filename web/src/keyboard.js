@@ -41,6 +41,6 @@ function keepFromBrowser(event) {
   const left = event.shiftKey ? /^Key[IJRV]$/ : /^(Key[CLVX]|Digit[1-9]|Insert)$/;
   const isTaken = isCommand
     ? event.altKey || !left.test(key)
-    : /^(F\d+|Page(Up|Down)|Home|End)$/.test(event.key);
+    : /^(F\d+|Page(Up|Down)|Home|End|Escape|Alt)$/.test(event.key);
   if (isTaken) event.preventDefault();
 }

@@ -17,7 +17,7 @@ const { Suspending, promising } = /** @type {Jspi} */ (WebAssembly);
 let module;
 /** @type {(number: number) => unknown} */
 let takeTurn;
-/** The stack is empty when a timer fires, so every turn begins and resumes here. */
+/** The stack is empty when a task begins, so every turn begins and resumes here. */
 let stackTop = 0;
 
 /** @param {object} exports Of the module, when it has just been instantiated. */
@@ -28,13 +28,24 @@ export function connectTurns(exports) {
   takeTurn = suspendable ? (number) => suspendable(number).catch(reportError) : module.takeTurn;
 }
 
+/** @type {(() => void)[]} */
+const dueNow = [];
+const { port1, port2 } = new MessageChannel();
+port1.onmessage = () => dueNow.shift()?.();
+
+/** A timer waits 4 ms at least, which would leave a third of the time unused. @param {number} milliseconds @param {() => void} task */
+function after(milliseconds, task) {
+  if (milliseconds > 0) setTimeout(task, milliseconds);
+  else port2.postMessage(dueNow.push(task));
+}
+
 /** @param {number} number @param {number} milliseconds */
 export function schedule(number, milliseconds) {
-  setTimeout(() => {
+  after(milliseconds, () => {
     // A call that ended in a trap has left its frames behind.
     module.__stack_pointer.value = stackTop;
     takeTurn(number);
-  }, milliseconds);
+  });
 }
 
 export const suspend = Suspending ? new Suspending(letOthersRun) : () => {};
@@ -45,7 +56,7 @@ function letOthersRun() {
   const frames = new Uint8Array(module.memory.buffer).slice(bottom, stackTop);
   module.__stack_pointer.value = stackTop;
   return new Promise((resume) =>
-    setTimeout(() => {
+    after(0, () => {
       new Uint8Array(module.memory.buffer).set(frames, bottom);
       module.__stack_pointer.value = bottom;
       resume();

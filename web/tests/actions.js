@@ -1,16 +1,11 @@
 // What users do in the IDE, and a program to do it with.
 
-import {
-  SITE, VIEWPORT, choose, downloadOf, drawn, drop, press, projectOf, started, titled, type, until, visit,
-} from "./site.js";
+import { SITE, choose, downloadOf, drop, press, projectOf, started, titled, type, until, visit } from "./site.js";
 
 /** @import { BrowserContext, Page } from "playwright-core" */
 
 /** The large card on the start page. */
 const OPEN_BULLSEYE = { x: 676, y: 182 };
-/** The menu of the browser's storage, at the right of the menu bar. */
-const STORAGE_MENU = { x: VIEWPORT.width - 150, y: 13 };
-const [FIRST_ITEM_Y, ITEM_HEIGHT] = [100, 24];
 
 /**
  * Counts the keys that it is given, and after each writes the count and LETTER to `out.txt`. It uses
@@ -61,8 +56,11 @@ export async function addComment(page, text) {
   await press(page, "Enter");
 }
 
+/** @param {Page} page @param {string} title */
+export const command = (page, title) => choose(page, "Control+k", title);
+
 /** @param {Page} page */
-export const picture = (page) => downloadOf(page, () => choose(page, "Control+k", "Save a picture of the screen"));
+export const picture = (page) => downloadOf(page, () => command(page, "Save a picture of the screen"));
 
 /** @param {Page} page */
 export async function reload(page) {
@@ -104,12 +102,4 @@ export function pressUntilTally(page, wanted) {
     if (tally && wanted.test(tally)) return tally;
     await press(page, "x");
   });
-}
-
-/** @param {Page} page @param {number} item Counted from 1. */
-export async function chooseFromStorageMenu(page, item) {
-  await page.mouse.click(STORAGE_MENU.x, STORAGE_MENU.y);
-  await drawn(page);
-  await page.mouse.click(STORAGE_MENU.x, FIRST_ITEM_Y + (item - 1) * ITEM_HEIGHT);
-  await drawn(page);
 }

@@ -5,13 +5,12 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import {
-  TALLY, addComment, chooseFromStorageMenu, openTally, pressUntilTally, reload, storedPaths,
-} from "./actions.js";
+import { TALLY, addComment, command, openTally, pressUntilTally, reload, storedPaths } from "./actions.js";
 import {
   BUILT, SITE, downloadOf, drop, fileHolds, newUser, press, projectOf, published, scratch, shutDown, started,
-  titled, until, visit,
+  titled, type, until, visit,
 } from "./site.js";
+
 after(shutDown);
 
 test("two tabs on one project see each other's saves and keep their own text", async (t) => {
@@ -64,17 +63,65 @@ test("a folder is imported, and its ZIP brings it to another browser with the un
   writeFileSync(join(scratch, "lab/lab.X68"), TALLY);
   writeFileSync(join(scratch, "lab/data/größe.txt"), "ß");
   const page = await openTally(await newUser(t));
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), chooseFromStorageMenu(page, 2)]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), command(page, "Import a copy of a folder")]);
   await chooser.setFiles(join(scratch, "lab"));
   await titled(page, "lab – Trap15");
   await addComment(page, "unsaved");
-  const zip = await downloadOf(page, () => chooseFromStorageMenu(page, 5));
+  const zip = await downloadOf(page, () => command(page, "Download this project"));
 
   const other = await visit(await newUser(t), SITE);
   await drop(other, { "lab.zip": zip });
   await titled(other, "lab – Trap15");
   const files = { "lab.X68": `* unsaved\n${TALLY}`, "data/größe.txt": "ß" };
   assert.deepEqual(await projectOf(other), { main: "lab.X68", files });
+});
+
+test("a folder that is dropped opens, and its program reads the file that the user picks", async (t) => {
+  const copier = ` org $1000
+start moveq #0,d1
+ suba.l a1,a1
+ suba.l a2,a2
+ lea path,a3
+ moveq #58,d0
+ trap #15
+ lea path,a1
+ moveq #51,d0
+ trap #15
+ lea text,a1
+ moveq #4,d2
+ moveq #53,d0
+ trap #15
+ lea name,a1
+ moveq #52,d0
+ trap #15
+ lea text,a1
+ moveq #54,d0
+ trap #15
+ moveq #50,d0
+ trap #15
+ simhalt
+name dc.b 'out.txt',0
+text ds.b 4
+path dcb.b 256,0
+ end start
+`;
+  mkdirSync(join(scratch, "copier/levels"), { recursive: true });
+  writeFileSync(join(scratch, "copier/copier.X68"), copier);
+  writeFileSync(join(scratch, "copier/levels/one.dat"), "maze");
+  const user = await newUser(t);
+  const page = await visit(user, SITE);
+  const mouse = await user.newCDPSession(page);
+  const data = { items: [], files: [join(scratch, "copier")], dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await mouse.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+  await titled(page, "copier – Trap15");
+  await press(page, "F9");
+  await until("a field has the keyboard", () => page.evaluate("document.activeElement.tagName === 'INPUT'"));
+  await press(page, "Control+a");
+  await type(page, "/projects/copier/levels/one.dat");
+  await press(page, "Enter");
+  await fileHolds(page, "out.txt", "maze");
 });
 
 test("a real folder takes saves, and brings another editor's", async (t) => {
@@ -87,7 +134,7 @@ test("a real folder takes saves, and brings another editor's", async (t) => {
   await page.evaluate(`window.showDirectoryPicker = async () =>
     (await navigator.storage.getDirectory()).getDirectoryHandle("real", { create: true }); 0`);
   await write(TALLY);
-  await chooseFromStorageMenu(page, 3);
+  await command(page, "Open a folder in place");
   await titled(page, "real – Trap15");
   await addComment(page, "ours");
   await press(page, "Control+s");

@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 
 import { openTally, pressUntilTally, reload } from "./actions.js";
 import { ask, fileHolds, newUser, press, shutDown } from "./site.js";
+
 after(shutDown);
 
 test("a program is edited, run, and still there after a reload", async (t) => {

@@ -7,12 +7,14 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import {
-  TALLY, addComment, beginAndHear, openBullseye, openTally, picture, pressUntilTally, reload, storedPaths,
+  TALLY, addComment, beginAndHear, command, openBullseye, openTally, picture, pressUntilTally, reload,
+  storedPaths,
 } from "./actions.js";
 import {
   SITE, drop, fileHolds, newUser, press, projectOf, published, scratch, shutDown, titled, trap15, type, until,
   visit,
 } from "./site.js";
+
 after(shutDown);
 
 test("Bullseye opens from the start page, plays by keys, and steps back", async (t) => {
@@ -54,8 +56,13 @@ test("cut and paste act once each", async (t) => {
 });
 
 test("a link opens a copy, and never replaces the user's work", async (t) => {
-  writeFileSync(join(scratch, "tally.X68"), TALLY);
-  const [user, link] = [await newUser(t), trap15(["share", "tally.X68", "--site", SITE]).trim()];
+  const teacher = await openTally(await newUser(t, { permissions: ["clipboard-read", "clipboard-write"] }));
+  await command(teacher, "Share the project");
+  await press(teacher, "Enter");
+  const link = await until("the link is copied", () => teacher.evaluate(() => navigator.clipboard.readText()));
+  await teacher.close();
+
+  const user = await newUser(t);
   const page = await visit(user, link);
   await titled(page, "tally – Trap15");
   assert.deepEqual(await projectOf(page), { main: "tally.X68", files: { "tally.X68": TALLY } });
@@ -68,7 +75,9 @@ test("a link opens a copy, and never replaces the user's work", async (t) => {
   await until("the link is open", async () => (await projectOf(again))?.files["tally.X68"] === TALLY);
   await fileHolds(page, "tally.X68", "* mine");
 
-  published.set("lesson.zip", Buffer.from(link.split("project=")[1], "base64url"));
+  writeFileSync(join(scratch, "tally.X68"), TALLY);
+  const [, zip] = trap15(["share", "tally.X68", "--site", SITE]).split("project=");
+  published.set("lesson.zip", Buffer.from(zip, "base64url"));
   const embedded = await visit(await newUser(t), `${SITE}#zip=lesson.zip&embed`);
   await fileHolds(embedded, "tally.X68", TALLY);
   assert.deepEqual(await embedded.evaluate("indexedDB.databases()"), []);

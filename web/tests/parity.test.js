@@ -5,8 +5,8 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
 
-
 import { ROOT, SITE, ask, filesUnder, newUser, scratch, shutDown, trap15, visit } from "./site.js";
+
 after(shutDown);
 
 test("a course page's run reports what the native program does, on each machine", async (t) => {

@@ -9,6 +9,7 @@ import { beginAndHear, openBullseye, openTally, pressUntilTally } from "./action
 import {
   ROOT, drawn, fileHolds, newUser, press, scratch, shutDown, titled, trap15, type, until, visit,
 } from "./site.js";
+
 after(shutDown);
 
 test("a packed page plays from a file, by touch", async (t) => {

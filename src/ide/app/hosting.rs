@@ -5,6 +5,8 @@ use std::path::Path;
 use trap15_project::{Overlays, Project, Settings};
 
 use super::Ide;
+use crate::ide::dialogs::Item;
+use crate::ide::request::Request;
 
 /// The open project, as it is on screen.
 pub struct ProjectOnShow {
@@ -14,7 +16,37 @@ pub struct ProjectOnShow {
     pub unsaved: Overlays,
 }
 
+/// A command of the host's own, which the palette offers with the IDE's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HostCommand {
+    pub icon: &'static str,
+    pub title: &'static str,
+}
+
+#[derive(Default)]
+pub(super) struct HostCommands {
+    offered: Vec<HostCommand>,
+    pub chosen: Option<HostCommand>,
+}
+
+impl HostCommands {
+    pub fn items(&self) -> impl Iterator<Item = Item<Request>> {
+        self.offered.iter().map(|&command| Item {
+            icon: command.icon,
+            title: command.title.to_owned(),
+            detail: String::new(),
+            value: Request::Host(command),
+        })
+    }
+}
+
 impl Ide {
+    /// Replaces those offered before, and gives any that the user has chosen since.
+    pub fn offer_commands(&mut self, commands: Vec<HostCommand>) -> Option<HostCommand> {
+        self.host_commands.offered = commands;
+        self.host_commands.chosen.take()
+    }
+
     /// Has projects open with no menus and few panes, for a frame in a course page.
     #[must_use]
     pub fn embedded(mut self) -> Self {

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::{Context, Frame, Margin, Panel, Ui};
-pub use hosting::ProjectOnShow;
+use hosting::HostCommands;
+pub use hosting::{HostCommand, ProjectOnShow};
 use opening::{MainFileSearch, Opening};
 use questions::{Dialog, Leaving};
 
@@ -51,6 +52,7 @@ pub struct Ide {
     is_fitted: bool,
     /// In a course page, which has no room for the menus.
     is_embedded: bool,
+    host_commands: HostCommands,
 }
 
 impl Ide {
@@ -84,6 +86,7 @@ impl Ide {
             is_quitting: false,
             is_fitted: false,
             is_embedded: false,
+            host_commands: HostCommands::default(),
         };
         match (file, last) {
             (Some(file), _) => ide.open_file(file, settings),
@@ -281,6 +284,7 @@ impl Ide {
                 self.manual.look_up(LookUp::Words(String::new()));
             }
             Some(Request::OpenExternally(path)) => self.host.open_externally(&path),
+            Some(Request::Host(command)) => self.host_commands.chosen = Some(command),
             _ => {}
         }
     }
@@ -351,6 +355,8 @@ impl Ide {
             detail: entry.shortcut(&self.context),
             value: entry.action.into(),
         });
+        let commands =
+            commands.chain(self.host_commands.items().filter(|_| scope == Scope::Commands));
         commands.chain(workspace.into_iter().flat_map(|open| open.palette_items(scope))).collect()
     }
 }

@@ -60,6 +60,7 @@ impl Workspace {
     pub fn handle(&mut self, request: Request, preferences: &Preferences) -> Option<Request> {
         match request {
             Request::Action(Action::App(_))
+            | Request::Host(_)
             | Request::OpenProject(_)
             | Request::LookUp(_)
             | Request::RunExample { .. }
