@@ -35,9 +35,11 @@ pub struct App {
 impl App {
     #[wasm_bindgen(constructor)]
     pub fn new(page: Page) -> Self {
+        // First, since its panic hook stops the drawing, and ours decides whether to call that.
+        let runner = WebRunner::new();
         page::attach(page);
         let files = Arc::new(TrackedFiles::new(|| page::page().files_changed()));
-        Self { files, runner: WebRunner::new(), context: Rc::default() }
+        Self { files, runner, context: Rc::default() }
     }
 
     #[wasm_bindgen(js_name = startIde)]
@@ -73,6 +75,11 @@ impl App {
     #[wasm_bindgen(js_name = storeNow)]
     pub fn store_now(&self) {
         self.with_ide(|open| open.ide.store_now());
+    }
+
+    #[wasm_bindgen(js_name = showStartPage)]
+    pub fn show_start_page(&self) {
+        self.with_ide(|open| open.ide.show_start_page());
     }
 
     /// Opens the project of a link, given what follows its `#`. It says whether there was one.

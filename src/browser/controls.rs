@@ -102,7 +102,22 @@ impl BrowserIde {
     fn show_strip(&mut self, ui: &mut Ui) {
         let palette = theme::palette(ui);
         let strip = Panel::bottom("browser").frame(Frame::new().fill(palette.chrome));
-        if self.is_embedded && !self.ide.is_full_screen() {
+        // A reload is not advised while the work is only in this tab.
+        let storage_problem = page().storage_problem();
+        if let Some(message) = page().failed_turn().filter(|_| storage_problem.is_none()) {
+            let text = format!(
+                "A build or a run has stopped on a fault of Trap15's own. You can still edit and \
+                 save; reload the page to go on. ({})",
+                message.replace('\n', " ")
+            );
+            strip.show(ui, |ui| {
+                widgets::banner(ui, palette.error, &text, |ui| {
+                    if ui.button("Reload").clicked() {
+                        page().reload();
+                    }
+                })
+            });
+        } else if self.is_embedded && !self.ide.is_full_screen() {
             strip.show(ui, |ui| {
                 widgets::banner(ui, palette.accent, "Changes made here are not kept.", |ui| {
                     if ui.button("Open a copy in Trap15").clicked() {
@@ -113,7 +128,7 @@ impl BrowserIde {
                     }
                 })
             });
-        } else if let Some(problem) = page().storage_problem() {
+        } else if let Some(problem) = storage_problem {
             strip.show(ui, |ui| {
                 widgets::banner(ui, palette.error, &problem, |ui| {
                     if ui.button("Download the project").clicked() {

@@ -10,6 +10,8 @@ use trap15_host::Clock;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
+use super::turns;
+
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
@@ -100,6 +102,16 @@ extern "C" {
     #[wasm_bindgen(method, js_name = showEnding)]
     pub fn show_ending(this: &Page, text: Option<String>);
 
+    #[wasm_bindgen(method, js_name = reportFailedTurn)]
+    fn report_failed_turn(this: &Page, message: &str);
+
+    /// The message of the first turn that ended in a panic or a trap.
+    #[wasm_bindgen(method, js_name = failedTurn)]
+    pub fn failed_turn(this: &Page) -> Option<String>;
+
+    #[wasm_bindgen(method)]
+    pub fn reload(this: &Page);
+
     #[wasm_bindgen(method, js_name = showCrash)]
     fn show_crash(this: &Page, message: &str);
 
@@ -119,10 +131,19 @@ thread_local! {
     static PAGE: OnceCell<Page> = const { OnceCell::new() };
 }
 
+/// A panic cannot be caught here. One in a turn ends only that work, so that text which makes the
+/// assembler panic can still be mended. Any other ends the page.
 pub fn attach(own: Page) {
     PAGE.with(|slot| _ = slot.set(own));
-    // A panic cannot be caught here, and ends the module.
-    std::panic::set_hook(Box::new(|panic| page().show_crash(&panic.to_string())));
+    let earlier_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if turns::is_running() {
+            page().report_failed_turn(&panic.to_string());
+        } else {
+            page().show_crash(&panic.to_string());
+            earlier_hook(panic);
+        }
+    }));
 }
 
 pub fn page() -> Page {

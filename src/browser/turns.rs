@@ -53,6 +53,16 @@ pub fn take_turn(number: u32) {
     }
 }
 
+/// For a turn that has ended in a panic or a trap. Nothing unwinds, so its work never finishes.
+#[wasm_bindgen(js_name = abandonTurn)]
+pub fn abandon_turn() {
+    RUNNING_SINCE.set(None);
+}
+
+pub fn is_running() -> bool {
+    RUNNING_SINCE.get().is_some()
+}
+
 /// Whether a turn is running and has had its time.
 pub fn is_overdue() -> bool {
     RUNNING_SINCE.get().is_some_and(|since| BrowserClock.now() >= since + TURN_LENGTH)

@@ -1,5 +1,6 @@
 // Real folders, open in place. The module works on a copy, which this keeps in step both ways.
 
+import { openDatabase, settled } from "./database.js";
 import { FOLDERS, conflictPath, fileName, isIn, isSame } from "./files.js";
 import { checkLimits } from "./importing.js";
 import { Outbox } from "./outbox.js";
@@ -9,6 +10,8 @@ import { Outbox } from "./outbox.js";
 
 /** Browsers do not say when a file changes. */
 const POLL_MILLISECONDS = 700;
+/** The store that holds the folder opened last. */
+const LAST = "last";
 
 export class RealFolders {
   /** By their paths in the module. @type {Map<string, FileSystemDirectoryHandle>} */
@@ -30,13 +33,29 @@ export class RealFolders {
     for (const [path, root] of this.#roots) if (await root.isSameEntry(handle)) return path;
     let path = `${FOLDERS}/${handle.name}`;
     while (this.#roots.has(path)) path += "+";
+    await this.#follow(path, handle);
+    // Without storage, the folder only has to be chosen again after a reload.
+    await remember(path, handle).catch(console.warn);
+    return path;
+  }
+
+  /** A browser's permission for a folder outlasts a reload, and longer if the user has said so. */
+  async reopenLast() {
+    /** @type {{path: string, handle: FileSystemDirectoryHandle & {queryPermission: (options: object) => Promise<string>}}[]} */
+    const [last] = await settled((await lastFolderStore("readonly")).getAll());
+    if ((await last?.handle.queryPermission({ mode: "readwrite" })) === "granted") {
+      await this.#follow(last.path, last.handle);
+    }
+  }
+
+  /** @param {string} path @param {FileSystemDirectoryHandle} handle */
+  async #follow(path, handle) {
     const scan = () => this.#inTurn(() => this.#scan(path, handle));
     await scan();
     this.#roots.set(path, handle);
     // A scan fails if it meets a file that another editor is replacing. The next one succeeds.
     const poll = () => setTimeout(() => scan().catch(console.warn).finally(poll), POLL_MILLISECONDS);
     poll();
-    return path;
   }
 
   /** @param {() => Promise<void>} work */
@@ -128,6 +147,17 @@ export class RealFolders {
     if (root) return root;
     return (await this.#folder(parentOf(path), create)).getDirectoryHandle(fileName(path), { create });
   }
+}
+
+/** @param {IDBTransactionMode} mode */
+const lastFolderStore = async (mode) =>
+  (await openDatabase("trap15 folders", LAST)).transaction(LAST, mode).objectStore(LAST);
+
+/** @param {string} path @param {FileSystemDirectoryHandle} handle */
+async function remember(path, handle) {
+  const store = await lastFolderStore("readwrite");
+  store.clear();
+  await settled(store.put({ path, handle }));
 }
 
 /**

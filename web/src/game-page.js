@@ -12,8 +12,9 @@ export class GamePage extends Page {
   #pixelAspect = 1;
   #context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
 
-  constructor() {
-    super(Game);
+  /** @param {object} exports */
+  constructor(exports) {
+    super(Game, exports);
     const { app, canvas } = this;
     addEventListener("keydown", (event) => this.#key(event));
     addEventListener("keyup", (event) => this.#key(event));

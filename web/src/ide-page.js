@@ -4,12 +4,14 @@ import { App } from "../generated/trap15.js";
 import { download, fileName, messageOf } from "./files.js";
 import { RealFolders } from "./folders.js";
 import { chooseFiles, droppedFiles, fetchFromSite } from "./importing.js";
-import { Page } from "./page.js";
+import { Page, button } from "./page.js";
 
 /** @import { Change } from "./files.js" */
 /** @import { Job } from "./workers/job.js" */
 
 const CANCEL_POLL_MILLISECONDS = 50;
+/** With this address, the start page shows in place of the last project. */
+export const START_PAGE = "#start";
 
 /** @typedef {{showDirectoryPicker?: (options: {mode: string}) => Promise<FileSystemDirectoryHandle>}} Pickers */
 const pickers = /** @type {Pickers} */ (window);
@@ -23,10 +25,12 @@ export class IdePage extends Page {
   };
   #folders = new RealFolders(this.listener(this.#keptBoth));
   folderOutbox = this.#folders.outbox;
+  /** @type {string | undefined} */
+  #failedTurn;
 
-  /** @param {WebAssembly.Module} module */
-  constructor(module) {
-    super(App);
+  /** @param {WebAssembly.Module} module @param {object} exports Of its instance. */
+  constructor(module, exports) {
+    super(App, exports);
     this.module = module;
     // egui would take only the names of what is dropped, and no folders.
     addEventListener("dragover", takeOver, true);
@@ -36,6 +40,28 @@ export class IdePage extends Page {
 
   requestFrame() {
     this.app.repaint();
+  }
+
+  /** @param {string} message */
+  reportFailedTurn(message) {
+    this.#failedTurn ??= message;
+    // A panic reports itself from inside the module, and may have left a lock held.
+    setTimeout(() => this.requestFrame());
+  }
+
+  failedTurn() {
+    return this.#failedTurn;
+  }
+
+  /** If the project itself brings the fault, the start page still lets it be downloaded. */
+  waysOutOfCrash() {
+    if (!this.storage) return super.waysOutOfCrash();
+    const toStartPage = () => {
+      history.replaceState(null, "", START_PAGE);
+      this.reload();
+    };
+    const state = this.storageProblem() ?? "Your work is kept.";
+    return [`${state}\n\n`, ...super.waysOutOfCrash(), " ", button("Reload at the start page", toStartPage)];
   }
 
   paste() {
@@ -52,6 +78,7 @@ export class IdePage extends Page {
       if (this.storage?.outbox.problem || this.folderOutbox.waiting.size > 0) event.preventDefault();
     });
     await this.useStorage("trap15", this.#keptBoth);
+    if (this.canOpenFolders()) await this.#folders.reopenLast().catch(console.warn);
   }
 
   storageProblem() {

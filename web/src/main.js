@@ -1,9 +1,8 @@
 // Starts the IDE, and offers course pages `window.trap15`.
 
 import init from "../generated/trap15.js";
-import { IdePage } from "./ide-page.js";
+import { IdePage, START_PAGE } from "./ide-page.js";
 import { showFailureToStart, showNotice } from "./page.js";
-import { connectTurns } from "./turns.js";
 
 /** @import { Change } from "./files.js" */
 /** @import { Job } from "./workers/job.js" */
@@ -28,10 +27,10 @@ async function load() {
   // Not every server knows this type, and compiling during the download needs it.
   const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
   const module = await WebAssembly.compileStreaming(typed);
-  connectTurns(await init({ module_or_path: module }));
+  const exports = await init({ module_or_path: module });
   // There is none on plain HTTP, and the site then needs the network.
   navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
-  return new IdePage(module);
+  return new IdePage(module, exports);
 }
 
 /** @param {IdePage} page */
@@ -48,7 +47,8 @@ async function start(page) {
 
 /** @param {IdePage} page */
 async function followLink(page) {
-  const isLink = await page.app.openLink(location.hash.slice(1));
+  if (location.hash === START_PAGE) page.app.showStartPage();
+  const isLink = location.hash === START_PAGE || (await page.app.openLink(location.hash.slice(1)));
   // A reload is to bring back the user's copy, and not make another.
   if (isLink && !isEmbedded) history.replaceState(null, "", location.pathname + location.search);
 }

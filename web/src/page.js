@@ -6,6 +6,7 @@ import { adaptKeyboard, claimEscape } from "./keyboard.js";
 import { Speaker } from "./sound.js";
 import { BrowserStorage } from "./storage.js";
 import { Tabs } from "./tabs.js";
+import { connectTurns } from "./turns.js";
 
 /** @import { App } from "../generated/trap15.js" */
 /** @import { Change } from "./files.js" */
@@ -22,9 +23,11 @@ export class Page {
   storage;
   /** Takes the changes to real folders. @type {Outbox | undefined} */
   folderOutbox;
+  hasCrashed = false;
 
-  /** @param {new (page: object) => A} App Of the IDE's module or the player's. */
-  constructor(App) {
+  /** @param {new (page: object) => A} App @param {object} exports Of the IDE's module or the player's. */
+  constructor(App, exports) {
+    connectTurns(exports, (error) => this.reportFailedTurn(messageOf(error)));
     this.app = new App(this);
     adaptKeyboard(() => element("notice").hidden === true);
     // A trap, such as running out of memory or stack, does not pass through the panic hook.
@@ -113,14 +116,34 @@ export class Page {
   }
 
   /** @param {string} message */
+  reportFailedTurn(message) {
+    this.showCrash(message);
+  }
+
+  /** Only the first is shown, since the others follow from it. @param {string} message */
   showCrash(message) {
-    if (!element("notice").hidden) return;
-    showNotice(`Trap15 has stopped on a fault of its own. Your work is kept: reload the page to go on.\n\n${message}`);
+    if (this.hasCrashed) return;
+    this.hasCrashed = true;
+    showNotice(`Trap15 has stopped on a fault of its own.\n\n${message}\n\n`);
+    element("notice").append(...this.waysOutOfCrash());
+  }
+
+  /** @returns {(Node | string)[]} */
+  waysOutOfCrash() {
+    return [button("Reload", () => this.reload())];
+  }
+
+  reload() {
+    location.reload();
   }
 }
 
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} textContent @param {() => void} onclick */
+export const button = (textContent, onclick) =>
+  Object.assign(document.createElement("button"), { textContent, onclick });
 
 /** Covers the page with a text, or with none uncovers it. @param {string} [text] */
 export function showNotice(text) {

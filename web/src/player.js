@@ -7,11 +7,10 @@ import { fromBase64 } from "./files.js";
 import { GamePage } from "./game-page.js";
 import { element, showFailureToStart, showNotice } from "./page.js";
 import { connectTouchControls } from "./touch.js";
-import { connectTurns } from "./turns.js";
 
 async function start() {
-  connectTurns(await init({ module_or_path: decompress(fromBase64(element("module").textContent)) }));
-  const page = new GamePage();
+  const module = decompress(fromBase64(element("module").textContent));
+  const page = new GamePage(await init({ module_or_path: module }));
   // For the game's scores. Games on one site do not share them.
   await page.useStorage(`trap15 game ${location.pathname}`, () => {});
   page.app.start(element("game").textContent);

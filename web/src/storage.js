@@ -3,6 +3,7 @@
 // Each record has the stamp of the write that made it. A tab never replaces a record whose stamp
 // it has not seen: its own version of a project's file then goes beside that one.
 
+import { openDatabase, settled } from "./database.js";
 import { PROJECTS, conflictPath, fromBase64, isSame, toBase64 } from "./files.js";
 import { Outbox } from "./outbox.js";
 
@@ -134,7 +135,7 @@ export class BrowserStorage {
    */
   async #transact(mode, work) {
     try {
-      const database = await (this.#database ??= open(this.name));
+      const database = await (this.#database ??= openDatabase(this.name, FILES));
       const transaction = database.transaction(FILES, mode, { durability: "strict" });
       const ended = new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
@@ -149,19 +150,5 @@ export class BrowserStorage {
   }
 }
 
-/** @param {string} name */
-async function open(name) {
-  const request = indexedDB.open(name, 1);
-  request.onupgradeneeded = () => request.result.createObjectStore(FILES, { keyPath: "path" });
-  return settled(request);
-}
-
 /** @param {IDBObjectStore} files @param {string} path @returns {Promise<FileRecord | undefined>} */
 const get = (files, path) => settled(files.get(path));
-
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const settled = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });

@@ -4,7 +4,13 @@
 // its work. The browser keeps its own stack meanwhile, but not the one in the module's memory, which
 // other calls will use. So that part is copied out, and put back just before the turn goes on.
 
-/** @typedef {{takeTurn: (number: number) => void, memory: WebAssembly.Memory, __stack_pointer: WebAssembly.Global}} Exports */
+/**
+ * @typedef {object} Exports
+ * @property {(number: number) => void} takeTurn
+ * @property {() => void} abandonTurn
+ * @property {WebAssembly.Memory} memory
+ * @property {WebAssembly.Global} __stack_pointer
+ */
 /**
  * @typedef {object} Jspi
  * @property {new (wait: () => Promise<void>) => object} [Suspending]
@@ -17,15 +23,20 @@ const { Suspending, promising } = /** @type {Jspi} */ (WebAssembly);
 let module;
 /** @type {(number: number) => unknown} */
 let takeTurn;
+/** @type {(error: unknown) => void} */
+let reportFailure;
 /** The stack is empty when a task begins, so every turn begins and resumes here. */
 let stackTop = 0;
 
-/** @param {object} exports Of the module, when it has just been instantiated. */
-export function connectTurns(exports) {
+/**
+ * @param {object} exports Of the module, while none of its code is running.
+ * @param {(error: unknown) => void} onFailure Takes what has ended a turn early.
+ */
+export function connectTurns(exports, onFailure) {
   module = /** @type {Exports} */ (exports);
   stackTop = module.__stack_pointer.value;
-  const suspendable = promising?.(module.takeTurn);
-  takeTurn = suspendable ? (number) => suspendable(number).catch(reportError) : module.takeTurn;
+  takeTurn = promising?.(module.takeTurn) ?? module.takeTurn;
+  reportFailure = onFailure;
 }
 
 /** @type {(() => void)[]} */
@@ -41,10 +52,15 @@ function after(milliseconds, task) {
 
 /** @param {number} number @param {number} milliseconds */
 export function schedule(number, milliseconds) {
-  after(milliseconds, () => {
-    // A call that ended in a trap has left its frames behind.
-    module.__stack_pointer.value = stackTop;
-    takeTurn(number);
+  after(milliseconds, async () => {
+    try {
+      await takeTurn(number);
+    } catch (error) {
+      // A trap leaves its frames behind.
+      module.__stack_pointer.value = stackTop;
+      module.abandonTurn();
+      reportFailure(error);
+    }
   });
 }
 

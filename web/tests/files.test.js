@@ -124,7 +124,7 @@ path dcb.b 256,0
   await fileHolds(page, "out.txt", "maze");
 });
 
-test("a real folder takes saves, and brings another editor's", async (t) => {
+test("a real folder takes saves, brings another editor's, and is open again after a reload", async (t) => {
   const page = await openTally(await newUser(t));
   // The browser's private file system has the same handles as the folders of a disk.
   const file = `(await (await showDirectoryPicker()).getFileHandle("real.X68", { create: true }))`;
@@ -141,12 +141,16 @@ test("a real folder takes saves, and brings another editor's", async (t) => {
   await until("the save is in the folder", async () => (await read()) === `* ours\n${TALLY}`);
   await write(`* theirs\n${TALLY}`);
   await fileHolds(page, "real.X68", "* theirs");
+  await reload(page);
+  await fileHolds(page, "real.X68", "* theirs");
 });
 
-test("the site works offline after one visit", async (t) => {
+test("the site can be installed, and works offline after one visit", async (t) => {
   const user = await newUser(t);
   const page = await openTally(user);
   await until("the site is cached", () => page.evaluate("navigator.serviceWorker.controller !== null"));
+  const { installabilityErrors } = await (await user.newCDPSession(page)).send("Page.getInstallabilityErrors");
+  assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
   await user.setOffline(true);
   await reload(page);
   await titled(page, "tally – Trap15");

@@ -2,18 +2,10 @@
 // it: downloads, the title, and the files that `trap15.project` gives.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
 
-import {
-  TALLY, addComment, beginAndHear, command, openBullseye, openTally, picture, pressUntilTally, reload,
-  storedPaths,
-} from "./actions.js";
-import {
-  SITE, drop, fileHolds, newUser, press, projectOf, published, scratch, shutDown, titled, trap15, type, until,
-  visit,
-} from "./site.js";
+import { TALLY, beginAndHear, openBullseye, openTally, picture, pressUntilTally, reload } from "./actions.js";
+import { SITE, drop, fileHolds, newUser, press, projectOf, shutDown, titled, type, until, visit } from "./site.js";
 
 after(shutDown);
 
@@ -55,34 +47,6 @@ test("cut and paste act once each", async (t) => {
   assert.equal((await projectOf(page))?.files["tally.X68"], `LETTER equ 'A'\n${TALLY}`);
 });
 
-test("a link opens a copy, and never replaces the user's work", async (t) => {
-  const teacher = await openTally(await newUser(t, { permissions: ["clipboard-read", "clipboard-write"] }));
-  await command(teacher, "Share the project");
-  await press(teacher, "Enter");
-  const link = await until("the link is copied", () => teacher.evaluate(() => navigator.clipboard.readText()));
-  await teacher.close();
-
-  const user = await newUser(t);
-  const page = await visit(user, link);
-  await titled(page, "tally – Trap15");
-  assert.deepEqual(await projectOf(page), { main: "tally.X68", files: { "tally.X68": TALLY } });
-  await addComment(page, "mine");
-  await press(page, "Control+s");
-  await reload(page);
-  await fileHolds(page, "tally.X68", "* mine");
-
-  const again = await visit(user, link);
-  await until("the link is open", async () => (await projectOf(again))?.files["tally.X68"] === TALLY);
-  await fileHolds(page, "tally.X68", "* mine");
-
-  writeFileSync(join(scratch, "tally.X68"), TALLY);
-  const [, zip] = trap15(["share", "tally.X68", "--site", SITE]).split("project=");
-  published.set("lesson.zip", Buffer.from(zip, "base64url"));
-  const embedded = await visit(await newUser(t), `${SITE}#zip=lesson.zip&embed`);
-  await fileHolds(embedded, "tally.X68", TALLY);
-  assert.deepEqual(await embedded.evaluate("indexedDB.databases()"), []);
-});
-
 test("a long assembly makes way for the page, and comes out right", async (t) => {
   const user = await newUser(t);
   await user.addInitScript(`window.pauses = 0;
@@ -97,24 +61,4 @@ test("a long assembly makes way for the page, and comes out right", async (t) =>
   await press(page, "F9");
   await pressUntilTally(page, /Z$/);
   assert.ok(Number(await page.evaluate("pauses")) > 0);
-});
-
-test("a panic is reported, and loses no text", async (t) => {
-  const page = await openTally(await newUser(t));
-  await addComment(page, "before the panic");
-  // No duration can be made of this time.
-  await page.evaluate(`{
-    const request = requestAnimationFrame;
-    window.requestAnimationFrame = (draw) => request(() => {
-      performance.now = () => NaN;
-      try { draw(0); } catch {} finally { delete performance.now; }
-    });
-  } 0`);
-  await until("the page says so", async () => {
-    await page.keyboard.insertText(" ");
-    return /has stopped[^]*panicked/.test(String(await page.locator("#notice").textContent()));
-  });
-  await until("the text is stored", async () => (await storedPaths(page)).some((it) => it.includes("/unsaved/")));
-  await reload(page);
-  await fileHolds(page, "tally.X68", "* before the panic");
 });

@@ -12,12 +12,35 @@ import {
 
 after(shutDown);
 
+/** @param {import("playwright-core").BrowserContext} user @param {string} example */
+function playPacked(user, example) {
+  trap15(["pack", join(ROOT, "examples", example), "-o", "game.html"]);
+  return visit(user, pathToFileURL(join(scratch, "game.html")).href);
+}
+
 test("a packed page plays from a file, by touch", async (t) => {
-  trap15(["pack", join(ROOT, "examples/bullseye/bullseye.X68"), "-o", "game.html"]);
   const phone = await newUser(t, { hasTouch: true, isMobile: true, viewport: { width: 360, height: 640 } });
-  const page = await visit(phone, pathToFileURL(join(scratch, "game.html")).href);
+  const page = await playPacked(phone, "bullseye/bullseye.X68");
   await beginAndHear(page, () => page.locator("#start").tap());
   assert.match(String(await page.locator("#licences pre").textContent()), /Permission is hereby granted/);
+});
+
+test("a packed page takes keys, on the Amiga and on the C64", async (t) => {
+  const user = await newUser(t);
+  const amiga = await playPacked(user, "bullseye/bullseye-amiga.s");
+  await beginAndHear(amiga, () => amiga.keyboard.press("Enter", { delay: 100 }));
+  await amiga.close();
+
+  const c64 = await playPacked(user, "c64/joystick/joystick.a");
+  const saucerPlace = () =>
+    c64.locator("canvas").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+      const picture = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
+      const yellow = 0xff71f1ed;
+      return picture ? new Uint32Array(picture.data.buffer).indexOf(yellow) + 1 : 0;
+    });
+  const before = await until("the saucer is shown", saucerPlace);
+  await c64.keyboard.down("ArrowDown");
+  await until("the saucer moves", async () => (await saucerPlace()) > before);
 });
 
 test("a gamepad starts a game", async (t) => {

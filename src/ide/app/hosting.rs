@@ -5,6 +5,7 @@ use std::path::Path;
 use trap15_project::{Overlays, Project, Settings};
 
 use super::Ide;
+use crate::ide::actions::AppAction;
 use crate::ide::dialogs::Item;
 use crate::ide::request::Request;
 
@@ -71,6 +72,11 @@ impl Ide {
     /// Whether a file waits to be opened until its main file is known.
     pub fn is_opening(&self) -> bool {
         self.main_file_search.is_some()
+    }
+
+    /// Any open project stays open behind it.
+    pub fn show_start_page(&mut self) {
+        self.perform(AppAction::Gallery);
     }
 
     pub fn shows_project(&self) -> bool {
