@@ -9,7 +9,7 @@ pub struct Assembly {
     pub dialect: Dialect,
     /// Every file that was read. The first is the main file, even if it could not be read.
     pub files: Vec<SourceFile>,
-    /// In the order of assembly.
+    /// In the order of assembly, except that files which could not be read come first.
     pub diagnostics: Vec<Diagnostic>,
     /// Incomplete if there are errors.
     pub program: Program,

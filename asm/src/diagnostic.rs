@@ -18,8 +18,25 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// An edit that does it, where only one can be meant.
+    pub fix: Option<Fix>,
     /// The macro calls and includes that led here, innermost first.
     pub via: Vec<Via>,
+}
+
+/// Replaces a stretch of a line, which may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// For a button or a menu.
+    pub title: String,
+    pub span: Span,
+    pub text: String,
+}
+
+impl Fix {
+    pub(crate) fn change(span: Span, text: String) -> Self {
+        Self { title: format!("Change to {}", crate::engine::excerpt(&text)), span, text }
+    }
 }
 
 /// One step of the way to a line.

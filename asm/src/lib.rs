@@ -27,7 +27,7 @@ mod symbol;
 use std::path::Path;
 
 pub use assembly::{Assembly, ExtraFile, Listing};
-pub use diagnostic::{Diagnostic, Severity, Via};
+pub use diagnostic::{Diagnostic, Fix, Severity, Via};
 pub use dialect::{
     BlockWords, Description, Dialect, Guess, LabelPosition, LetterCase, LineState, LineStyle,
     LocalScope, NameRules, ProcessorFamily, Structure, Token, TokenKind, WordKind, exports_names,
@@ -57,5 +57,6 @@ pub fn assemble(main: &Path, options: &Options, files: &dyn Files) -> Assembly {
     };
     let mut assembly = engine.finish(symbols);
     dialect::explain_errors(&mut assembly);
+    dialect::explain_habits(&mut assembly);
     assembly
 }

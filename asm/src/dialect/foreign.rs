@@ -59,7 +59,7 @@ pub fn explain_errors(assembly: &mut Assembly) {
         return;
     }
     let Assembly { files, diagnostics, dialect, .. } = assembly;
-    let mut lines = LineTexts { files, split: FxHashMap::default() };
+    let mut lines = LineTexts::new(files);
     if let Some(explanation) = other_assembler(diagnostics, &mut lines) {
         *diagnostics = vec![explanation];
     } else if *dialect == Dialect::Devpac {
@@ -67,14 +67,18 @@ pub fn explain_errors(assembly: &mut Assembly) {
     }
 }
 
-struct LineTexts<'a> {
+pub(super) struct LineTexts<'a> {
     files: &'a [SourceFile],
     split: FxHashMap<FileId, Vec<&'a str>>,
 }
 
 impl<'a> LineTexts<'a> {
+    pub fn new(files: &'a [SourceFile]) -> Self {
+        Self { files, split: FxHashMap::default() }
+    }
+
     /// The line that a diagnostic blames, if it is an error.
-    fn of_error(&mut self, diagnostic: &Diagnostic) -> Option<&'a str> {
+    pub fn of_error(&mut self, diagnostic: &Diagnostic) -> Option<&'a str> {
         let (Line { file, number }, files) = (diagnostic.span.line, self.files);
         let lines =
             self.split.entry(file).or_insert_with(|| files[file.index()].text.lines().collect());
@@ -83,7 +87,7 @@ impl<'a> LineTexts<'a> {
     }
 }
 
-fn is_listed(list: &str, word: &str) -> bool {
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
@@ -131,6 +135,7 @@ fn other_assembler(diagnostics: &[Diagnostic], lines: &mut LineTexts) -> Option<
             "build it with that assembler and open the {output}, or rewrite it for one of: {}",
             titles.join("; ")
         )),
+        fix: None,
         ..error.clone()
     })
 }
@@ -152,6 +157,7 @@ fn merge_later_processor_errors(diagnostics: &mut Vec<Diagnostic>, lines: &mut L
             "an Amiga 500 has a 68000: rewrite this for it, or use vasm and an emulator of the A1200"
                 .into(),
         );
+        diagnostic.fix = None;
         std::mem::take(&mut is_first)
     });
 }

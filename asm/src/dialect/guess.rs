@@ -176,6 +176,7 @@ fn ambiguity(best: &Assembly, rival: &Assembly, address: u32) -> Diagnostic {
             "choose with `--dialect {}` or `--dialect {}`, or with `dialect` in trap15.toml",
             one.name, other.name
         )),
+        fix: None,
         via: Vec::new(),
     }
 }

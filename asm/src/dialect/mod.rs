@@ -6,6 +6,7 @@ mod devpac;
 mod easy68k;
 mod foreign;
 mod guess;
+mod habits;
 mod kick;
 mod structure;
 mod token;
@@ -20,6 +21,7 @@ pub use description::{
 pub use devpac::exports_names;
 pub(crate) use foreign::explain_errors;
 pub use guess::{Guess, guess_dialect};
+pub(crate) use habits::explain_habits;
 pub use structure::{BlockWords, LineStyle, Structure, is_among};
 pub use token::{LineState, Token, TokenKind};
 

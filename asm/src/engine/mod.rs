@@ -222,12 +222,15 @@ impl<'a> Engine<'a> {
     pub fn finish(mut self, symbols: Vec<Symbol>) -> Assembly {
         self.report_false_line_breaks();
         let files = self.sources.into_files();
-        let diagnostics = self.reporter.finish(&self.expansions, &files);
+        let root_causes = self.reporter.root_causes();
+        let mut diagnostics = self.reporter.finish(&self.expansions, &files);
+        let listing = self.listing.map(|listing| listing.finish(&diagnostics));
+        diagnostics.sort_by_key(|(_, diagnostic)| !root_causes.contains(&diagnostic.message));
         let (program, entries) = self.output.finish();
         Assembly {
             dialect: self.options.dialect,
             files,
-            listing: self.listing.map(|listing| listing.finish(&diagnostics)),
+            listing,
             diagnostics: diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect(),
             program,
             symbols,

@@ -32,6 +32,24 @@ pub(super) struct Details {
     pub fatal: bool,
     /// It follows from another error, and is shown only if that one is not.
     pub secondary: bool,
+    /// Other errors are likely to follow from it, even on earlier lines.
+    pub root_cause: bool,
+    pub repair: Option<Repair>,
+}
+
+/// A [`crate::Fix`] before it has a place.
+#[derive(Clone, Debug)]
+pub(super) enum Repair {
+    Replace {
+        title: &'static str,
+        columns: Columns,
+        text: String,
+    },
+    /// The word is sought in the text that the problem points at.
+    Respell {
+        word: String,
+        text: String,
+    },
 }
 
 impl Problem {
@@ -45,6 +63,8 @@ impl Problem {
             columns: None,
             fatal: false,
             secondary: false,
+            root_cause: false,
+            repair: None,
         }))
     }
 
@@ -73,13 +93,35 @@ impl Problem {
         problem
     }
 
+    /// An error that is listed before all others, since they are likely to follow from it.
+    pub fn root_cause(message: impl Into<String>) -> Self {
+        let mut problem = Self::error(message);
+        problem.0.root_cause = true;
+        problem
+    }
+
     pub fn is_fatal(&self) -> bool {
         self.0.fatal
     }
 
+    /// Replaces any earlier help, and the fix that went with it.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        (self.0.help, self.0.repair) = (Some(help.into()), None);
+        self
+    }
+
+    /// Offers to put `text` in the place of these columns.
+    #[must_use]
+    pub fn fix(mut self, title: &'static str, columns: Columns, text: impl Into<String>) -> Self {
+        self.0.repair = Some(Repair::Replace { title, columns, text: text.into() });
+        self
+    }
+
+    /// Offers to put `text` in the place of a word that the problem points at.
+    #[must_use]
+    pub fn respell(mut self, word: &str, text: impl Into<String>) -> Self {
+        self.0.repair = Some(Repair::Respell { word: word.into(), text: text.into() });
         self
     }
 
@@ -102,7 +144,7 @@ impl Problem {
             .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
             .min_by_key(|&(distance, other)| (distance, other.len().abs_diff(word.len())));
         match closest {
-            Some((_, other)) => self.help(format!("did you mean `{other}`?")),
+            Some((_, other)) => self.help(format!("did you mean `{other}`?")).respell(&word, other),
             None => self,
         }
     }

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expansions::{ExpansionStack, Origin};
 use super::limits::MESSAGES;
-use super::problem::{Details, Problem};
-use crate::{Diagnostic, Line, Severity, SourceFile, Span};
+use super::problem::{Details, Problem, Repair};
+use crate::{Diagnostic, FileKind, Fix, Line, Severity, SourceFile, Span};
 
 #[derive(Default)]
 pub struct Reporter {
@@ -70,6 +70,12 @@ impl Reporter {
         self.problems.push((at, details));
     }
 
+    /// The messages of the errors that others are likely to follow from.
+    pub(super) fn root_causes(&self) -> FxHashSet<String> {
+        let causes = self.problems.iter().filter(|(_, details)| details.root_cause);
+        causes.map(|(_, details)| details.message.clone()).collect()
+    }
+
     /// The diagnostics in the order of their statements, each with its statement's serial.
     pub(super) fn finish(
         mut self,
@@ -79,7 +85,7 @@ impl Reporter {
         self.problems.sort_by_key(|(at, _)| at.serial);
         let mut lines_of = FxHashMap::<_, Vec<&str>>::default();
         let describe = |(at, details): (Origin, Details)| {
-            let Details { severity, message, help, columns, .. } = details;
+            let Details { severity, message, help, columns, repair, .. } = details;
             let line = Line { number: at.line.number.max(1), ..at.line };
             let file = &files[line.file.index()];
             let lines = lines_of.entry(line.file).or_insert_with(|| file.text.lines().collect());
@@ -90,8 +96,25 @@ impl Reporter {
             };
             let start = text.floor_char_boundary(start) as u32;
             let span = Span { line, start, end: start.max(text.ceil_char_boundary(end) as u32) };
-            (at.serial, Diagnostic { severity, span, message, help, via: expansions.via(at) })
+            let repair = repair.filter(|_| !at.rewritten && file.kind == FileKind::Source);
+            let (fix, via) = (repair.and_then(|it| place(it, span, text)), expansions.via(at));
+            (at.serial, Diagnostic { severity, span, message, help, fix, via })
         };
         self.problems.into_iter().map(describe).collect()
+    }
+}
+
+/// `span` is that of the problem, and `line` its text.
+fn place(repair: Repair, span: Span, line: &str) -> Option<Fix> {
+    match repair {
+        Repair::Replace { title, columns, text } => {
+            let span = Span { start: columns.start, end: columns.end, ..span };
+            line.get(span.columns()).map(|_| Fix { title: title.into(), span, text })
+        }
+        Repair::Respell { word, text } => {
+            let pointed_at = line.get(span.columns())?.to_ascii_lowercase();
+            let start = span.start + pointed_at.find(&word.to_ascii_lowercase())? as u32;
+            Some(Fix::change(Span { start, end: start + word.len() as u32, ..span }, text))
+        }
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Sources<'a> {
     pub fn not_found(&self, name: &str) -> Problem {
         let folder = self.folder(FileId::MAIN);
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        Problem::error(format!("cannot find the file `{}`", excerpt(name)))
+        Problem::root_cause(format!("cannot find the file `{}`", excerpt(name)))
             .help(format!("names are relative to the main file's folder, {}", folder.display()))
     }
 
@@ -193,9 +193,9 @@ impl<'a> Sources<'a> {
 fn unreadable(path: &Path, error: &FileError) -> Problem {
     match error {
         FileError::NotMade { message, help: Some(help) } => {
-            Problem::error(message.clone()).help(help.clone())
+            Problem::root_cause(message.clone()).help(help.clone())
         }
-        FileError::NotMade { message, help: None } => Problem::error(message.clone()),
-        _ => Problem::error(format!("cannot read `{}`: {error}", path.display())),
+        FileError::NotMade { message, help: None } => Problem::root_cause(message.clone()),
+        _ => Problem::root_cause(format!("cannot read `{}`: {error}", path.display())),
     }
 }

@@ -36,6 +36,25 @@ impl Prg {
         [&self.load_address.to_le_bytes(), &self.data[..]].concat()
     }
 
+    /// Whether the file is nothing but lines of BASIC at $0801. LOAD rebuilds the links between
+    /// them, so those may be stale.
+    pub fn is_all_basic(&self) -> bool {
+        const LAST_LINE_NUMBER: u16 = 63_999;
+        let Some(start) = BASIC_START.checked_sub(self.load_address) else { return false };
+        let mut rest = self.data.get(usize::from(start)..).unwrap_or_default();
+        let mut previous = None;
+        while let [_, 1..=255, low, high, text @ ..] = rest {
+            let number = u16::from_le_bytes([*low, *high]);
+            let Some(length @ 1..=255) = memchr::memchr(0, text) else { return false };
+            let has_keyword = text[..length].iter().any(|byte| !byte.is_ascii() || *byte == b':');
+            if !has_keyword || number > LAST_LINE_NUMBER || previous >= Some(number) {
+                return false;
+            }
+            (previous, rest) = (Some(number), &text[length + 1..]);
+        }
+        previous.is_some() && matches!(rest, [0, 0] | [0, 0, _])
+    }
+
     /// The address after the first `SYS` of the BASIC program that this file puts at $0801.
     pub fn sys_address(&self) -> Option<u16> {
         let mut rest = self.data.get(usize::from(BASIC_START.checked_sub(self.load_address)?)..)?;

@@ -58,6 +58,7 @@ impl Assembler<'_, '_> {
             self.engine.report(
                 problem
                     .help("take out the space before the comma")
+                    .fix("Take the space out", Columns::new(cursor.at, cursor.after_space().at), "")
                     .at(Columns::new(cursor.at, cursor.line.len())),
             );
         }

@@ -179,6 +179,9 @@ impl Assembler<'_, '_> {
 
     #[inline]
     pub fn note_use(&mut self, id: SymbolId, name: Word) {
+        if !self.lone_labels.is_empty() {
+            self.lone_labels.retain(|(_, label, _)| !name.is(label));
+        }
         if self.engine.options.cross_references {
             let span = self.span(name.columns);
             self.symbols.uses.extend(span.map(|span| (id, span)));

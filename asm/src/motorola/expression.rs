@@ -66,8 +66,17 @@ impl Assembler<'_, '_> {
         if let Some(lost) = self.lost_operation(cursor) {
             let problem =
                 Problem::warning("this is read as a comment, because a space ends the operands");
+            let spaced = &cursor.line[cursor.at..lost.end as usize];
+            let closed_up: String = spaced.split_ascii_whitespace().collect();
             self.engine.report(
-                problem.help("take the spaces out, or start the comment with `;`").at(lost),
+                problem
+                    .help("take the spaces out, or start the comment with `;`")
+                    .fix(
+                        "Take the spaces out",
+                        Columns { start: cursor.at as u32, ..lost },
+                        closed_up,
+                    )
+                    .at(lost),
             );
         }
         Ok(())
@@ -88,19 +97,28 @@ impl Assembler<'_, '_> {
         self.end_operands(cursor).map(|()| expr)
     }
 
-    /// An operator and a value that follow after a space, unless they begin a sentence.
+    /// The operators and values that follow after a space, unless they begin a sentence.
     #[inline]
     fn lost_operation(&mut self, cursor: &Cursor) -> Option<Columns> {
-        let operator = cursor.after_space();
-        let (_, len, _) = (self.rules.operator)(operator.peek(), operator.ahead(1))?;
-        let mut term = Cursor { at: operator.at + len, ..operator }.after_space();
-        let word = term.word();
-        term.skip_space();
-        let goes_on_as_code = matches!(term.peek(), 0 | b';')
-            || (self.rules.operator)(term.peek(), term.ahead(1)).is_some();
-        let is_value = goes_on_as_code
-            && (parse_number(word.text).is_some() || self.symbols.find(word.text).is_some());
-        is_value.then_some(Columns { start: operator.at as u32, ..word.columns })
+        let start = cursor.after_space();
+        let (mut next, mut end) = (start, None);
+        while let Some((_, len, _)) = (self.rules.operator)(next.peek(), next.ahead(1)) {
+            let mut term = Cursor { at: next.at + len, ..next }.after_space();
+            let word = term.word();
+            if parse_number(word.text).is_none() && self.symbols.find(word.text).is_none() {
+                // A `*` usually begins a comment, so it counts only in a whole calculation.
+                end = end.filter(|_| start.peek() != b'*' || next.peek() == b'*');
+                return end.map(|end| Columns::new(start.at, end));
+            }
+            next = term.after_space();
+            let goes_on_as_code = matches!(next.peek(), 0 | b';')
+                || (self.rules.operator)(next.peek(), next.ahead(1)).is_some();
+            if !goes_on_as_code && end.is_none() {
+                return None;
+            }
+            end = Some(term.at);
+        }
+        end.map(|end| Columns::new(start.at, end))
     }
 
     #[inline]

@@ -9,6 +9,9 @@ use crate::encode::m68000::{Size, mnemonics};
 use crate::engine::limits::MESSAGES;
 use crate::engine::{Columns, Problem, Result, excerpt};
 
+/// Every use of a name is compared with each of them.
+const MOST_LONE_LABELS: usize = 16;
+
 #[derive(Clone, Copy)]
 pub struct Head<'t> {
     pub label: Option<Word<'t>>,
@@ -191,7 +194,12 @@ impl Assembler<'_, '_> {
             let id = self.symbols.intern(name);
             let _ = self.define(id, head.operation, SymbolKind::Label, State::Failed);
             problem = problem
-                .help("if it is a label, start it in the first column or put a colon after it");
+                .help("if it is a label, start it in the first column or put a colon after it")
+                .fix(
+                    "Add a colon",
+                    Columns { start: head.operation.columns.end, ..head.operation.columns },
+                    ":",
+                );
         } else if self.may_suggest() {
             let candidates =
                 known.names().map(|word| word as &str).chain(self.symbols.macro_names());
@@ -206,11 +214,21 @@ impl Assembler<'_, '_> {
         Ok(())
     }
 
-    /// Warns if a label alone on its line spells an operation that was surely meant as one.
+    /// Notes a label alone on its line that spells an operation. Unless something uses the label,
+    /// the operation was surely meant.
     pub fn check_lone_label(&mut self, head: &Head, is_operation: impl Fn(&str) -> bool) {
         if let Some(label) = head.label.filter(|label| head.colons == 0 && is_operation(label.text))
+            && self.symbols.find(label.text).is_none_or(|id| self.symbols[id].definition.is_some())
+            && self.lone_labels.len() < MOST_LONE_LABELS
         {
-            self.engine.report(became_label(label, Problem::warning));
+            let warning = became_label(label, Problem::warning);
+            self.lone_labels.push((self.engine.at, label.text.into(), warning));
+        }
+    }
+
+    pub(super) fn report_lone_labels(&mut self) {
+        for (origin, _, warning) in std::mem::take(&mut self.lone_labels) {
+            self.engine.report_at(origin, warning);
         }
     }
 
@@ -229,5 +247,6 @@ impl Assembler<'_, '_> {
 fn became_label(label: Word, problem: fn(String) -> Problem) -> Problem {
     problem(format!("`{}` starts in the first column, so it is read as a label", label.text))
         .help("put a space or a tab before it")
+        .fix("Indent it", Columns::default(), "        ")
         .at(label.columns)
 }

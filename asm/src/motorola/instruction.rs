@@ -60,7 +60,11 @@ impl Assembler<'_, '_> {
             return Err(Problem::error(message).at(Columns::new(cursor.at, cursor.at + 1)));
         }
         if let Some(last) = operands[..count].last() {
-            let ends_with_value = matches!(last.mode(), Mode::AbsoluteLong | Mode::Immediate);
+            // Nobody multiplies an address or the number of a trap.
+            let is_comment = cursor.after_space().peek() == b'*'
+                && (last.mode() == Mode::AbsoluteLong || mnemonic.op == Op::Trap);
+            let ends_with_value =
+                matches!(last.mode(), Mode::AbsoluteLong | Mode::Immediate) && !is_comment;
             if ends_with_value { self.end_operands(cursor) } else { cursor.expect_end() }?;
         }
         let size = size.filter(|&size| !self.ignores_size(mnemonic.op, size, &operands));

@@ -4,6 +4,7 @@
 //! becomes an item: finished bytes if all its values are known, otherwise a parsed form. The items
 //! are then laid out until no size changes, and emitted.
 
+mod after_end;
 mod areas;
 mod cursor;
 mod data;
@@ -47,6 +48,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Engine, Origin, Problem};
 use crate::{Layout, Symbol};
+use after_end::AfterEnd;
 use areas::Areas;
 use formulas::Formulas;
 use items::Items;
@@ -79,6 +81,9 @@ pub struct Assembler<'e, 'a> {
     positions: Vec<Position>,
     /// Reported at the end, when it is known whether a macro of that name follows.
     unknown_operations: Vec<(Origin, String, Problem)>,
+    /// Labels that spell an operation and that nothing has used yet, each with its warning.
+    lone_labels: Vec<(Origin, String, Problem)>,
+    after_end: AfterEnd,
     /// A label at an odd address that nothing has been put at yet.
     odd_label: Option<(Origin, SymbolId)>,
     overrides_used: Vec<bool>,
@@ -113,6 +118,8 @@ impl<'e, 'a> Assembler<'e, 'a> {
             conditions: Vec::new(),
             positions: Vec::new(),
             unknown_operations: Vec::new(),
+            lone_labels: Vec::new(),
+            after_end: AfterEnd::default(),
             odd_label: None,
             suggestions: 0,
             missing: Vec::new(),
@@ -133,6 +140,7 @@ impl<'e, 'a> Assembler<'e, 'a> {
     /// Lays out and emits what has been read. Gives the symbols.
     pub fn finish(&mut self) -> Vec<Symbol> {
         self.report_unknown_operations();
+        self.report_lone_labels();
         self.report_unused_overrides();
         self.report_duplicate_exports();
         self.symbols.link();
@@ -142,6 +150,8 @@ impl<'e, 'a> Assembler<'e, 'a> {
             self.engine.check(laid_out);
         }
         let sections = self.emit();
-        if self.engine.options.bytes_only { Vec::new() } else { self.symbol_list(&sections) }
+        // Explaining an error may take the symbols.
+        let is_wanted = !self.engine.options.bytes_only || self.engine.reporter.errors() > 0;
+        if is_wanted { self.symbol_list(&sections) } else { Vec::new() }
     }
 }

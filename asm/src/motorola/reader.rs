@@ -45,7 +45,7 @@ pub struct Frame<'t> {
 
 impl<'t> Frame<'t> {
     #[inline]
-    fn next_line(&mut self) -> Option<(&'t str, Line)> {
+    pub(super) fn next_line(&mut self) -> Option<(&'t str, Line)> {
         let rest = self.file.get(self.range.clone()).filter(|rest| !rest.is_empty())?;
         let len = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
         self.range.start += len + 1;
@@ -111,6 +111,9 @@ pub trait Language<'e, 'a: 'e>: Sized {
             );
             asm.engine.check(spent);
             if asm.flow != Flow::Continue || asm.engine.stopped() {
+                if asm.flow == Flow::End && frame.call.is_none() {
+                    asm.look_past_end(frame);
+                }
                 break;
             }
         }

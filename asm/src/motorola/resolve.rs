@@ -128,7 +128,9 @@ impl Assembler<'_, '_> {
         }
         let name = self.symbols.name(id);
         let is_hex = name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if register_named(name).is_some() {
+        if self.after_end.defines(name) {
+            problem.help("it is defined after END, where nothing is assembled; move END below it")
+        } else if register_named(name).is_some() {
             problem.help("a register cannot be part of a calculation or follow `#`")
         } else if matches!(name.as_bytes(), [b'a' | b'A' | b'd' | b'D', b'0'..=b'9']) {
             problem.help("the registers are D0 to D7 and A0 to A7")
@@ -136,9 +138,13 @@ impl Assembler<'_, '_> {
             problem.help("a local label is seen only between the two ordinary labels around it")
         } else if self.symbols.has_several_modules() && self.symbols.has_namesake(id) {
             problem.help("another module defines it, but does not export it with XDEF")
+        } else if is_hex {
+            problem
+                .help(format!("a hexadecimal number starts with $: ${name}"))
+                .respell(name, format!("${name}"))
+                .suggest(name, self.symbols.neighbours(id))
         } else {
-            let hint = is_hex.then(|| format!("a hexadecimal number starts with $: ${name}"));
-            hint.into_iter().fold(problem, Problem::help).suggest(name, self.symbols.neighbours(id))
+            problem.suggest(name, self.symbols.neighbours(id))
         }
     }
 }

@@ -263,7 +263,7 @@ fn without_listing(program: Program, path: PathBuf, why: &anyhow::Error) -> Asse
 
 /// One that is about no line in particular.
 pub(super) fn general_diagnostic(severity: Severity, message: String) -> Diagnostic {
-    Diagnostic { severity, span: Span::default(), message, help: None, via: Vec::new() }
+    Diagnostic { severity, span: Span::default(), message, help: None, fix: None, via: Vec::new() }
 }
 
 pub(super) fn cannot_read(path: &Path) -> String {

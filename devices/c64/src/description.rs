@@ -84,7 +84,9 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     };
     let chosen = request.start.map(u16::try_from).transpose();
     let chosen = chosen.context("the start lies above $FFFF")?;
-    let needs_guess = chosen.is_none() && !is_basic(&program);
+    let has_code = request.assembly.map.entries().iter().any(|entry| entry.kind == MapKind::Code);
+    let is_basic = is_basic(&program) || (!has_code && program.is_all_basic());
+    let needs_guess = chosen.is_none() && !is_basic;
     let guess = needs_guess.then(|| obvious_start(request.assembly, &program));
     let start = chosen.or(guess.map(|(address, _)| address));
 

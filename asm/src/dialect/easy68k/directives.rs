@@ -123,9 +123,15 @@ impl Easy68k<'_, '_> {
                 if cursor.peek() == b',' {
                     let problem =
                         Problem::warning("the list ends at this comma, and the rest is ignored");
-                    return Err(problem
-                        .help("registers are joined with `/`")
-                        .at(cursor.take_while(|byte| !is_space(byte)).columns));
+                    let mut rest = *cursor;
+                    while rest.comma() && self.asm.register_list(&mut rest).is_some() {}
+                    let lost = rest.since(cursor.at);
+                    let joined: String = lost.text.replace(',', "/").split_whitespace().collect();
+                    let mut problem = problem.help("registers are joined with `/`");
+                    if !joined.ends_with('/') {
+                        problem = problem.fix("Join them with /", lost.columns, joined);
+                    }
+                    return Err(problem.at(cursor.take_while(|byte| !is_space(byte)).columns));
                 }
                 cursor.expect_end()
             }

@@ -93,6 +93,9 @@ fn explain_modes(
     let message = format!("{name} cannot have {} as its {role}{context}", mode.description());
     let wants_immediate =
         candidates.clone().any(|shape| shape.operands[0].0.contains(Mode::Immediate));
+    let is_memory = |mode| {
+        !is_list(mode) && !matches!(mode, Mode::Immediate | Mode::Sr | Mode::Ccr | Mode::Usp)
+    };
     let advice = match (op, given[0].mode, mode) {
         (
             Op::Asl | Op::Asr | Op::Lsl | Op::Lsr | Op::Rol | Op::Ror | Op::Roxl | Op::Roxr,
@@ -100,6 +103,9 @@ fn explain_modes(
             Mode::DataRegister,
         ) if given.len() == 1 => {
             format!("a register needs a count, as in {name} #1,D0; alone, ")
+        }
+        _ if depends && is_memory(given[0].mode) && is_memory(mode) => {
+            format!("go through a register: MOVE the source to D0, and then {name} with D0; ")
         }
         (_, Mode::AbsoluteLong, _) if wants_immediate && (index == 0 || depends) => {
             "a number needs # before it, or it is an address; ".into()
