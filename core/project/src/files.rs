@@ -126,6 +126,12 @@ impl Files for BuildFiles<'_> {
             return Ok(text.clone());
         }
         let bytes = self.read(path)?;
+        if text::is_binary(&bytes) {
+            self.record(path, bytes.into());
+            return Err(FileError::Other(
+                "it is not text, nor a kind of program or disk that Trap15 knows".into(),
+            ));
+        }
         let decoded = text::decode(&bytes, self.encoding)
             .map(|(text, format)| Text { text: text.into(), encoding: format.encoding });
         // Most files are their own text, and one copy serves as both.

@@ -67,6 +67,26 @@ pub(super) fn decode(
     decode_any_size(bytes, legacy)
 }
 
+/// Whether a file is a picture, a tape image or the like, going by its start. Old sources have
+/// stray control codes, and AsmOne's begin with a header and may end their lines with NUL.
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    const SAMPLE: usize = 4096;
+    const ASMONE_HEADER: usize = 44;
+    let is_asmone = bytes.starts_with(b"\xF9\xFA\xF9\xFA");
+    let body = bytes.get(if is_asmone { ASMONE_HEADER } else { 0 }..).unwrap_or_default();
+    let sample = &body[..body.len().min(SAMPLE)];
+    // Some disks and transfers pad a file to a whole block.
+    let padding = sample.iter().rev().take_while(|byte| matches!(byte, 0 | 0x1A)).count();
+    let content = &sample[..sample.len() - padding];
+    let zeros = content.iter().filter(|&&byte| byte == 0).count();
+    let controls = content.iter().filter(|byte| matches!(byte, 1..=8 | 0x0E..=0x19 | 0x1C..=0x1F));
+    let is_common = |count: usize, one_in: usize| count >= 4 && count * one_in > content.len();
+    Encoding::for_bom(bytes).is_none()
+        && (is_common(controls.count(), 40)
+            || is_common(zeros, 3)
+            || (content.is_empty() && padding >= 4))
+}
+
 /// For a listing, which is several times the size of its sources.
 pub(super) fn decode_any_size(
     bytes: &[u8],
