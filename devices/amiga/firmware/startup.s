@@ -21,6 +21,7 @@ reset:  move.w  #$2700,sr
         bsr     init_process
 
         move.w  #$FF00,potgo(a5)        ; pull the button lines high
+        move.l  #-1,bltafwm(a5)         ; programs rely on the masks that a system's blits leave
         move.w  #ADKF_SETCLR|ADKF_MFMPREC|ADKF_WORDSYNC|ADKF_FAST,adkcon(a5)
         move.w  #DMAF_SETCLR|DMAF_MASTER|(DMAF_ALL&~DMAF_AUDIO),dmacon(a5)
         move.w  #$7FFF,intreq(a5)
