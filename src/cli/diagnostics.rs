@@ -127,7 +127,7 @@ fn print_at(
 }
 
 pub fn print_fault(program: &LoadedProgram, fault: &Fault) {
-    let title = format!("{} at ${}", fault.title, program.hex(fault.pc));
+    let title = program.with_labels(&format!("{} at ${}", fault.title, program.hex(fault.pc)));
     print_at(program, Level::ERROR, &title, Some(fault.pc), Some(&fault.explanation));
 }
 

@@ -204,6 +204,22 @@ impl LoadedProgram {
         }
     }
 
+    /// A message with the label after each address of the program that it gives with all its digits.
+    pub fn with_labels(&self, message: &str) -> String {
+        let mut pieces = message.split('$');
+        let mut labelled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let length = piece.bytes().take_while(u8::is_ascii_alphanumeric).count();
+            let (digits, rest) = piece.split_at(length);
+            let address = u32::from_str_radix(digits, 16).ok();
+            let address = address.filter(|&it| digits == self.hex(it) && self.contains(it));
+            let label = address.map(|it| self.describe(it)).filter(|it| !it.starts_with('$'));
+            let label = label.map_or(String::new(), |label| format!(" ({label})"));
+            labelled += &format!("${digits}{label}{rest}");
+        }
+        labelled
+    }
+
     /// Reads an expression over this program's registers, flags and symbols.
     pub fn parse(&self, text: &str) -> Result<Expression, ExpressionError> {
         Expression::parse(text, self.processor(), &|name| self.value_of(name))

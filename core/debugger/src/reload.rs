@@ -186,11 +186,16 @@ impl Session {
                 break None;
             }
             job.report(now as f32 / end as f32).await?;
+            if let Some(hint) = self.inspect() {
+                break Some(hint);
+            }
             let until = Until::clock(events.peek().map_or(end, |next| next.clock));
-            match self.recording.fast_forward(until, end) {
+            let stop = self.recording.fast_forward(until, end);
+            self.inspector.follow(self.progress());
+            match stop {
                 Stop::Host(_) if self.recording.waits_for_host() => {}
                 stop @ (Stop::Host(_) | Stop::Hint { .. } | Stop::Halted | Stop::Fault(_)) => {
-                    break Some(stop.into());
+                    break Some(self.reason_for(stop));
                 }
                 _ => {}
             }

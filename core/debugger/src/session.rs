@@ -13,6 +13,7 @@ use trap15_project::{Build, Overlays};
 use super::breakpoint::Breakpoints;
 use super::frames::{LoadedCode, activations};
 use super::goal::StepPlan;
+use super::hints::Inspector;
 use super::memory::read_registers;
 use super::playhead::Stride;
 use super::profiler::Profiler;
@@ -87,7 +88,8 @@ pub struct Session {
     profiler: Option<Profiler>,
     /// The instruction count and address at which breakpoints were last looked at.
     last_position: Option<(u64, u32)>,
-    logged: Vec<Note>,
+    pub(super) logged: Vec<Note>,
+    pub(super) inspector: Inspector,
     /// What reloads have patched in, and when.
     pub(super) patches: Vec<StampedEvent>,
     /// Set if a reload's replay stopped early, as at a fault. Once the program is mended, the next
@@ -112,6 +114,7 @@ impl Session {
             profiler: None,
             last_position: None,
             logged: Vec::new(),
+            inspector: Inspector::default(),
             patches: Vec::new(),
             unfinished_replay: None,
             runs_other_build: false,
@@ -150,6 +153,9 @@ impl Session {
     /// The text, sound and notes since the last call, breakpoints' log messages among them.
     pub fn take_output(&mut self) -> Output {
         let mut output = self.recording.take_output();
+        for note in &mut output.notes {
+            note.text = self.program.with_labels(&note.text);
+        }
         output.notes.append(&mut self.logged);
         output
     }
@@ -194,7 +200,7 @@ impl Session {
             layout: Arc::new(super::hints::layout(&self.program)),
             stop_on: settings.stop_on.clone(),
         });
-        self.update_probes();
+        self.renew_inspector();
     }
 
     pub(super) fn hints(&self) -> HintSettings {
@@ -207,10 +213,11 @@ impl Session {
         self.update_probes();
     }
 
-    fn update_probes(&mut self) {
+    pub(super) fn update_probes(&mut self) {
         let mut probes = self.own_probes.clone();
         self.breakpoints.add_probes(&mut probes);
         self.step_plan.add_probes(&mut probes);
+        self.inspector.add_probes(&mut probes);
         self.recording.set_probes(probes);
     }
 
@@ -253,6 +260,9 @@ impl Session {
 
     /// Runs for a few milliseconds at most, and gives the reason if the run is over.
     pub fn run_slice(&mut self, until: Until) -> Option<Reason> {
+        if let Some(hint) = self.inspect() {
+            return Some(hint);
+        }
         let limit = self.step_plan.limit(until);
         let (stop, stepped_out) =
             if self.last_position.is_none() || limit.is_reached(&self.progress()) {
@@ -261,6 +271,7 @@ impl Session {
             } else {
                 self.advance(limit)
             };
+        self.inspector.follow(self.progress());
         self.follow_loader();
         let reason = self.reason_to_stop(stop).or(stepped_out.then_some(Reason::Arrived));
         reason.or(until.is_reached(&self.progress()).then_some(Reason::Reached))
@@ -324,12 +335,19 @@ impl Session {
         self.set_breakpoints(&breakpoints, &Overlays::new());
     }
 
+    pub(super) fn reason_for(&self, mut stop: Stop) -> Reason {
+        if let Stop::Fault(fault) = &mut stop {
+            fault.explanation = self.program.with_labels(&fault.explanation);
+        }
+        stop.into()
+    }
+
     /// Counts the breakpoints' hits and advances the step plan. `None` means that the run goes on.
     fn reason_to_stop(&mut self, stop: Stop) -> Option<Reason> {
         match stop {
             Stop::Host(_) if self.recording.waits_for_host() => return None,
             Stop::Host(_) | Stop::Halted | Stop::Fault(_) | Stop::WantsCharacter { .. } => {
-                return Some(stop.into());
+                return Some(self.reason_for(stop));
             }
             _ => {}
         }
@@ -375,6 +393,7 @@ impl Session {
         self.patches.clear();
         self.set_profiling(self.is_profiling());
         self.follow_loader();
+        self.renew_inspector();
         self.runs_other_build = !state.program.is_some_and(|it| self.program.has_fingerprint(it));
         self.pass_breakpoints_here();
         Ok(!self.runs_other_build)

@@ -38,6 +38,7 @@ impl Easy68k {
         let vector = exception.vector;
         if vector == Vector::TRAP_15 {
             self.check_arguments(self.state.cpu.d(0) as u8);
+            self.check_pointer(self.state.cpu.d(0) as u8);
         }
         if vector == Vector::TRAP_15
             && let Some(outcome) = self.serve_task()

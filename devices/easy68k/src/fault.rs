@@ -10,11 +10,19 @@ pub const RTE: u16 = 0x4E73;
 pub const RTS: u16 = 0x4E75;
 pub const RTR: u16 = 0x4E77;
 
+/// Text can pass for a few instructions before it faults.
+const FIRST_INSTRUCTIONS: u64 = 16;
+
 impl Easy68k {
     pub(crate) fn explain(&self, exception: &Exception) -> Fault {
         let Exception { vector, opcode, access, .. } = *exception;
         let usual = Fault::of_exception(exception);
         match (vector, access) {
+            _ if self.starts_in_data && self.state.cpu.instructions < FIRST_INSTRUCTIONS => {
+                let explanation = "The program starts in data, not code. END must name the label \
+                    of the first instruction.";
+                Fault { explanation: explanation.into(), ..usual }
+            }
             (
                 Vector::ADDRESS_ERROR,
                 Some(FailedAccess { address: u32::MAX, is_fetch: true, .. }),

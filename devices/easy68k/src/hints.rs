@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_cpu::layout::{MemoryLayout, Usage};
+use trap15_cpu::m68000::form::{Binary, Form, Mode, Operation, quick_data};
 use trap15_cpu::m68000::{self, ADDRESS_MASK, Effect, LONGEST_INSTRUCTION};
-use trap15_machine::{HintContext, HintKind, Probes, Processor};
+use trap15_cpu::memory_checker::{Finding, FindingKind};
+use trap15_machine::{HintContext, HintKind, LongArgument, Probes, Processor};
 
 use crate::reference::TRAP_15;
 use crate::state::Easy68k;
@@ -17,23 +19,31 @@ const SET_UP_LENGTH: usize = 12;
 /// The tasks that programs call for each pixel are left out.
 fn numeric_arguments(task: u8) -> (Range<usize>, u32) {
     match task {
-        3 | 15 | 17 | 20 | 23 => (1..2, 4),
-        53..=55 => (2..3, 4),
         0 | 1 => (1..2, 2),
         85 | 86 | 89 | 95 => (1..3, 2),
         84 | 87 | 88 | 90 | 91 => (1..5, 2),
-        _ => (0..0, 0),
+        _ => long_argument(task).map_or((0..0, 0), |it| (it.register..it.register + 1, 4)),
     }
 }
 
-/// Whether a task comes back with this data register, which is not D0, as it was.
-fn preserves(task: u8, number: usize) -> bool {
+pub(crate) fn long_argument(task: u8) -> Option<LongArgument> {
+    match task {
+        3 | 17 | 20 => Some(LongArgument { register: 1, is_signed: true }),
+        15 | 23 => Some(LongArgument { register: 1, is_signed: false }),
+        53..=55 => Some(LongArgument { register: 2, is_signed: false }),
+        _ => None,
+    }
+}
+
+/// Whether a task comes back with this data register as it was.
+pub(crate) fn preserves(task: u8, number: usize) -> bool {
     match task {
         9 => false,
+        40..=43 | 50..=59 | 61 | 70..=77 | 83 | 100..=107 if number == 0 => false,
         2 | 4 | 5 | 7 | 8 | 11 | 18 | 19 | 22 | 31..=33 | 42 | 43 => number != 1,
         51 | 52 | 58 | 61 | 102 | 103 | 106 | 107 => number != 1,
         53 => number != 2,
-        96 => number > 2,
+        96 => !matches!(number, 1 | 2),
         _ => true,
     }
 }
@@ -83,6 +93,9 @@ impl Easy68k {
     pub(crate) fn review_findings(&mut self) {
         for finding in self.flat.take_findings() {
             let Some(checker) = self.flat.checker() else { return };
+            if self.is_timekeeping(checker.layout(), finding) {
+                continue;
+            }
             let context = HintContext {
                 processor: Processor::M68000,
                 checker,
@@ -93,6 +106,31 @@ impl Easy68k {
             };
             self.hints.review(finding, &context);
         }
+    }
+
+    /// Whether a variable that was never set only counts frames, or holds the time of the last
+    /// one. Its first value is then soon forgotten.
+    fn is_timekeeping(&self, layout: &MemoryLayout, finding: Finding) -> bool {
+        const READ_CLOCK: u8 = 8;
+        let Finding { kind, pc, address } = finding;
+        let is_variable = layout.part_at(address).is_some_and(|part| part.addresses.len() <= 4);
+        if kind != FindingKind::UnwrittenRead || !is_variable {
+            return false;
+        }
+        let form_at = |pc| m68000::decode(self.flat.word(pc)).form;
+        let adds_one = |pc| {
+            let Form { operation, source, .. } = form_at(pc);
+            operation == Operation::Binary(Binary::Add)
+                && source.mode == Mode::Quick
+                && quick_data(self.flat.word(pc)) == 1
+        };
+        let form = form_at(pc);
+        let counts =
+            adds_one(pc) || (form.operation == Operation::Move && adds_one(pc + form.length()));
+        let mut tasks = instructions_before(layout, pc).filter_map(|pc| self.task_at(layout, pc));
+        let is_animation = self.screen.settings.is_double_buffered
+            || (1..=7).any(|level| self.state.interrupts.timer_interval(level).is_some());
+        (counts && is_animation) || (form.size.bytes() == 4 && tasks.next() == Some(READ_CLOCK))
     }
 
     /// Looks for an argument of which the program has set only the low part.
@@ -130,11 +168,12 @@ impl Easy68k {
             {
                 self.hints.raise(HintKind::LeftoverUpperPart, pc, || {
                     format!(
-                        "Task {task} uses D{number}.{}, which is ${:X}, but only D{number}.{} was \
+                        "Task {task} uses D{number}.{}, which is ${:03$X}, but only D{number}.{} was \
                          loaded; the rest is left over. Clear the register first, or use EXT.",
                         suffix(size),
                         low(value, size),
                         suffix(loaded),
+                        2 * size as usize,
                     )
                 });
             }

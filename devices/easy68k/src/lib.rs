@@ -28,6 +28,7 @@ mod snapshot;
 mod start;
 mod state;
 mod stray_jump;
+mod string_hints;
 mod tasks;
 mod text;
 mod time;

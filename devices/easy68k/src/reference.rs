@@ -21,6 +21,8 @@ pub const TRAP_15: Tasks = Tasks {
     code: &[0x4E, 0x4F],
     register: "d0",
     number_loaded_by,
+    long_argument: crate::hints::long_argument,
+    preserves: crate::hints::preserves,
     all: || &TASKS,
 };
 

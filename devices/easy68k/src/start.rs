@@ -1,7 +1,7 @@
 //! The machine as a program finds it.
 
 use serde::Deserialize;
-use trap15_asm::{Program, SourceMap};
+use trap15_asm::{MapKind, Program, SourceMap};
 use trap15_cpu::m68000::{Flat, InstructionSet};
 use trap15_machine::{Hints, Output, Probes};
 
@@ -68,6 +68,8 @@ impl Easy68k {
         }
         let first_address = program.segments().first().map(|segment| segment.address);
         flat.jump(cpu, program.start.map(|start| start.offset).or(first_address).unwrap_or(0));
+        let at_start = map.and_then(|map| map.at(cpu.pc()));
+        let starts_in_data = at_start.is_some_and(|entry| entry.kind != MapKind::Code);
         let segments: Vec<_> =
             program.segments().iter().map(|it| it.address..it.end() as u32).collect();
         Self {
@@ -77,6 +79,7 @@ impl Easy68k {
             mixer: Mixer::default(),
             hardware: options.hardware,
             program: segments.clone(),
+            starts_in_data,
             probes: Probes::default(),
             partial_loads: Default::default(),
             watch_hit: None,

@@ -38,6 +38,8 @@ pub struct Easy68k {
     pub(crate) hardware: Addresses,
     /// The addresses that were assembled.
     pub(crate) program: Vec<Range<u32>>,
+    /// Whether the source has data at the start address.
+    pub(crate) starts_in_data: bool,
     pub(crate) probes: Probes,
     pub(crate) partial_loads: PartialLoads,
     /// The first watchpoint that the running task has hit.

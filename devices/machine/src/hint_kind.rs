@@ -11,6 +11,13 @@ pub enum HintKind {
     StackOverflow,
     StoreIntoCode,
     RunningIntoData,
+    ArrayOverrun,
+    WrongSize,
+    CounterOverwritten,
+    DivisionOverflow,
+    RemainderInQuotient,
+    SignNotExtended,
+    BadString,
     DmaOutsideChipRam,
     BlitterBusy,
     WriteOnlyRead,
@@ -18,13 +25,20 @@ pub enum HintKind {
 }
 
 impl HintKind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 17] = [
         Self::UnwrittenRead,
         Self::LeftoverUpperPart,
         Self::UnbalancedReturn,
         Self::StackOverflow,
         Self::StoreIntoCode,
         Self::RunningIntoData,
+        Self::ArrayOverrun,
+        Self::WrongSize,
+        Self::CounterOverwritten,
+        Self::DivisionOverflow,
+        Self::RemainderInQuotient,
+        Self::SignNotExtended,
+        Self::BadString,
         Self::DmaOutsideChipRam,
         Self::BlitterBusy,
         Self::WriteOnlyRead,
@@ -50,6 +64,15 @@ impl HintKind {
             Self::StackOverflow => ("stack-overflow", "Stack grows into code or data"),
             Self::StoreIntoCode => ("store-into-code", "Store into code"),
             Self::RunningIntoData => ("running-into-data", "Running into data"),
+            Self::ArrayOverrun => ("array-overrun", "Loop runs past the end of an array"),
+            Self::WrongSize => ("wrong-size", "Variable used with the wrong size"),
+            Self::CounterOverwritten => ("counter-overwritten", "Loop counter overwritten"),
+            Self::DivisionOverflow => ("division-overflow", "Division overflows unnoticed"),
+            Self::RemainderInQuotient => {
+                ("remainder-in-quotient", "Remainder used as part of a quotient")
+            }
+            Self::SignNotExtended => ("sign-not-extended", "Negative number not extended"),
+            Self::BadString => ("bad-string", "Task given no proper string or buffer"),
             Self::DmaOutsideChipRam => ("dma-outside-chip-ram", "DMA pointer outside chip RAM"),
             Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
             Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),

@@ -44,7 +44,7 @@ pub use host::{
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
 pub use machine::{Drive, Machine};
-pub use manual::{Chapter, ManualEntry, Reference, Task, Tasks};
+pub use manual::{Chapter, LongArgument, ManualEntry, Reference, Task, Tasks};
 pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};
 pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, DisplayWrite, HintProbes, Probes, Watch};

@@ -27,7 +27,18 @@ pub struct Tasks {
     pub register: &'static str,
     /// The number that the instruction at the start of these bytes leaves in the register.
     pub number_loaded_by: fn(&[u8]) -> Option<u8>,
+    /// The argument that the task with this number reads as a 32-bit quantity, if any.
+    pub long_argument: fn(u8) -> Option<LongArgument>,
+    /// Whether the task with this number leaves this data register as it was.
+    pub preserves: fn(u8, usize) -> bool,
     pub all: fn() -> &'static [Task],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LongArgument {
+    /// The number of its data register.
+    pub register: usize,
+    pub is_signed: bool,
 }
 
 impl Tasks {

@@ -1,13 +1,26 @@
-//! What the debugger tells a machine so that it can give hints.
+//! Hints. A machine gives those that need every access to memory, once it is told the program's
+//! layout. The [`Inspector`] gives those that need the meaning of the code.
+
+mod arrays;
+mod code;
+mod counters;
+mod division;
+mod inspector;
+mod instruction;
+mod partial_values;
+mod sizes;
+mod wide_uses;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::MapKind;
 use trap15_cpu::layout::{MemoryLayout, Part, Usage};
-use trap15_machine::HintKind;
+use trap15_machine::{HintKind, Note, NoteKind};
 
-use super::LoadedProgram;
+use super::{LoadedProgram, Reason, Session};
+use inspector::Hint;
+pub(super) use inspector::Inspector;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +33,39 @@ pub struct HintSettings {
 impl Default for HintSettings {
     fn default() -> Self {
         Self { enabled: true, stop_on: BTreeSet::new() }
+    }
+}
+
+impl Session {
+    /// Call when the code, the settings or the run's past have changed.
+    pub(super) fn renew_inspector(&mut self) {
+        match self.own_probes.hints {
+            Some(_) => self.inspector.read_code(self.recording.machine(), &self.program),
+            None => self.inspector.turn_off(),
+        }
+        self.update_probes();
+    }
+
+    /// Call before the machine runs on. Gives the reason if a hint is to stop it.
+    pub(super) fn inspect(&mut self) -> Option<Reason> {
+        self.own_probes.hints.as_ref()?;
+        if self.inspector.has_lost_track(self.progress()) {
+            self.renew_inspector();
+        }
+        let mut reason = None;
+        for Hint { kind, pc, text } in self.inspector.visit(self.recording.machine(), &self.program)
+        {
+            self.logged.push(Note { kind: NoteKind::Hint(kind), pc: Some(pc), text });
+            reason = reason.or(self
+                .hints()
+                .stop_on
+                .contains(&kind)
+                .then_some(Reason::Hint { kind, pc }));
+        }
+        if self.inspector.drop_spent() {
+            self.update_probes();
+        }
+        reason
     }
 }
 

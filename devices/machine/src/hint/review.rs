@@ -64,7 +64,9 @@ impl HintContext<'_> {
 
     fn unwritten_read(&self, finding: Finding) -> Option<Hint> {
         let Finding { pc, address, .. } = finding;
-        if (self.is_provided)(address) || self.is_harmless_read(finding) {
+        // A return through such a value has a hint of its own.
+        if (self.is_provided)(address) || self.is_harmless_read(finding) || self.is_plain_return(pc)
+        {
             return None;
         }
         let advice = match self.layout().part_at(address) {
@@ -183,7 +185,9 @@ impl HintContext<'_> {
                 0 => format!("`{name}`"),
                 offset => format!("`{name}`+{offset}"),
             },
-            _ => format!("${address:X}"),
+            // The debugger adds the label to an address that has all its digits.
+            Some(_) => format!("${address:00$X}", self.processor.address_digits()),
+            None => format!("${address:X}"),
         }
     }
 
