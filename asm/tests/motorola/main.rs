@@ -10,6 +10,7 @@ mod mistakes;
 mod random;
 mod results;
 mod round_trip;
+mod slips;
 
 use std::path::Path;
 
