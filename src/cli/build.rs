@@ -9,7 +9,7 @@ use trap15_asm::ExtraFile;
 use trap15_asm::format::binary;
 
 use super::options::{address, extensions};
-use super::{Exit, UsageError, diagnostics};
+use super::{Exit, UsageError, diagnostics, generated};
 use crate::native;
 use trap15_project::{Build, BuildOptions, Export, Format, Settings};
 
@@ -152,8 +152,14 @@ fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) -> Result<()
             let path = prepare_named_output(build, name, bytes)?;
             let is_written =
                 written.iter().any(|(done, same)| files.real_path(done) == path && same == bytes);
+            // A source must not come to own a file by first writing what is already there.
+            let is_own = !files.exists(&path) || generated::is_untouched(&path);
             if !is_written {
                 outputs.write(&path, bytes)?;
+            }
+            if is_own && !is_program_part {
+                // Without the record, the next build only asks for the file to be moved away.
+                _ = generated::remember(&path, bytes);
             }
             anyhow::Ok(())
         };
@@ -169,7 +175,7 @@ fn write_extra_files(build: &Build, written: &[(PathBuf, Vec<u8>)]) -> Result<()
 
 /// Also makes the output's folder, which a repository seldom keeps.
 fn prepare_named_output(build: &Build, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let path = build.named_output(name, bytes)?;
+    let path = build.named_output(name, bytes, generated::is_untouched)?;
     if let Some(folder) = path.parent() {
         let made = build.project.files.create_folder(folder);
         made.with_context(|| format!("cannot make the folder {}", folder.display()))?;

@@ -6,6 +6,7 @@ mod diagnostics;
 mod disasm;
 mod exit;
 mod fmt;
+mod generated;
 mod machine_options;
 mod options;
 #[cfg(feature = "ide")]

@@ -16,6 +16,7 @@ mod serial;
 mod socket;
 #[cfg(feature = "sound")]
 mod speaker;
+mod user_folders;
 mod watcher;
 
 pub use clock::clock;
@@ -24,6 +25,7 @@ pub use heap::return_freed_memory;
 pub use host::{host, host_with_dialogs};
 pub use runner::{ENGINE_BUDGET, cores, platform, threaded_runner};
 pub use saving::{remove_leftovers, write as write_whole};
+pub use user_folders::{data_folder, projects_folder};
 
 /// The local date and time, as the heading of a listing shows them.
 pub fn timestamp() -> String {

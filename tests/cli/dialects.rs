@@ -93,3 +93,18 @@ fn a_program_loads_the_parts_of_this_build_and_not_of_an_earlier_one() {
     folder.write("game.asm", source.replace(".byte $41\n", ".byte $42\n"));
     prints("B");
 }
+
+#[test]
+fn a_text_that_a_source_creates_follows_the_source_until_somebody_edits_it() {
+    let folder = Folder::with(&[("mine.txt", "same\n")]);
+    let build = |name: &str, text: &str| {
+        let source = format!("*=$1000\nrts\n.eval createFile(\"{name}\").writeln(\"{text}\")\n");
+        folder.write("a.asm", source);
+        folder.ok("build a.asm --dialect kick");
+        String::from_utf8(folder.read(name)).unwrap()
+    };
+    assert_eq!(["one", "two"].map(|text| build("made.txt", text)), ["one\n", "two\n"]);
+    folder.write("made.txt", "two, and my notes");
+    assert_eq!(build("made.txt", "three"), "two, and my notes");
+    assert_eq!(["same", "other"].map(|text| build("mine.txt", text)), ["same\n", "same\n"]);
+}

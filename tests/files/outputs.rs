@@ -75,7 +75,7 @@ fn a_source_replaces_only_what_a_build_could_have_made() {
     ];
     for (name, old, new, is_replaced) in cases {
         let files = tree(&[("/game/main.a", b"* = $801\n rts\n"), (&format!("/game/{name}"), old)]);
-        let outcome = build(&files, "/game/main.a").named_output(name, new);
+        let outcome = build(&files, "/game/main.a").named_output(name, new, |_| false);
         assert_eq!(outcome.is_ok(), is_replaced, "{name}: {outcome:?}");
     }
 }
@@ -85,9 +85,9 @@ fn a_named_output_may_use_a_folder_of_the_root() {
     let files =
         tree(&[("/g/src/main.a", b"* = $801\n rts\n"), ("/g/Makefile", b""), ("/g/out/x", b"")]);
     let build = build(&files, "/g/src/main.a");
-    assert_eq!(build.named_output("out/a.prg", b"").unwrap(), Path::new("/g/out/a.prg"));
-    assert_eq!(build.named_output("a.prg", b"").unwrap(), Path::new("/g/src/a.prg"));
-    assert!(build.named_output("../../a.prg", b"").is_err());
+    assert_eq!(build.named_output("out/a.prg", b"", |_| false).unwrap(), Path::new("/g/out/a.prg"));
+    assert_eq!(build.named_output("a.prg", b"", |_| false).unwrap(), Path::new("/g/src/a.prg"));
+    assert!(build.named_output("../../a.prg", b"", |_| false).is_err());
 }
 
 #[test]

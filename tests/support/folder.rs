@@ -28,6 +28,7 @@ impl Folder {
     pub fn trap15(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_trap15"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("TRAP15_HOME", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 }

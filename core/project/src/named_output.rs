@@ -69,8 +69,14 @@ impl Build {
     }
 
     /// Where `bytes` may be written under a name that the source gave: in the main file's folder,
-    /// or from the project's root if only that has the name's folder.
-    pub fn named_output(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    /// or from the project's root if only that has the name's folder. `is_generated` tells the files
+    /// that are known to come from a build.
+    pub fn named_output(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        is_generated: impl Fn(&Path) -> bool,
+    ) -> Result<PathBuf> {
         let files = &self.project.files;
         let locate = |folder| FolderAccess::new(files.clone(), folder).writable(name);
         let has_folder = |path: &PathBuf| path.parent().is_some_and(|it| files.is_folder(it));
@@ -79,7 +85,7 @@ impl Build {
             if !has_folder(&path) {
                 path = locate(&self.project.root).ok().filter(has_folder).unwrap_or(path);
             }
-            if files.exists(&path) {
+            if files.exists(&path) && !is_generated(&path) {
                 ensure!(
                     could_be_earlier_build(&path, &files.read_limited(&path)?, bytes),
                     "the file that is there was not made by a build; move it away first"

@@ -9,7 +9,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
-use directories::{ProjectDirs, UserDirs};
 use egui::{Context, ViewportBuilder};
 pub use host::DesktopHost;
 use trap15_project::{Pack, Settings};
@@ -17,9 +16,6 @@ use trap15_project::{Pack, Settings};
 use super::disk;
 use crate::ide::host::{Folders, SharedHost};
 use crate::ide::{Ide, Player, Preferences, RunRemote, ScreenFeed, ScreenWindow, window_icon};
-
-/// Names a folder for all that the IDE would otherwise put in the user's own folders.
-const HOME_VARIABLE: &str = "TRAP15_HOME";
 
 /// Opens the IDE, and returns when its window is closed. See [`Ide::new`].
 pub fn run_ide(file: Option<PathBuf>, settings: Settings) -> Result<()> {
@@ -60,13 +56,5 @@ fn open_window<A: eframe::App + 'static>(
 }
 
 fn user_folders() -> Folders {
-    let usual = || {
-        let user = UserDirs::new()?;
-        Some(Folders {
-            data: ProjectDirs::from("", "", "Trap15")?.data_dir().to_owned(),
-            projects: user.document_dir().unwrap_or(user.home_dir()).join("Trap15"),
-        })
-    };
-    let given = std::env::var_os(HOME_VARIABLE).map(|home| Folders::under(home.as_ref()));
-    given.or_else(usual).unwrap_or_else(|| Folders::under(&std::env::temp_dir().join("trap15")))
+    Folders { data: super::data_folder(), projects: super::projects_folder() }
 }
