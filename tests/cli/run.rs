@@ -173,3 +173,30 @@ name    !text \"SCORE,S,W\"
     folder.fails("run open.d64 --frames 1 --save-disk after.d64", 0, &["not closed \"SCORE\""]);
     assert!(!folder.fails("run shut.a", 0, &[]).err.contains("closing"));
 }
+
+#[test]
+fn a_file_that_is_not_text_is_not_taken_for_a_source() {
+    let folder = Folder::with(&[]);
+    folder.write(
+        "logo.asm",
+        b"FORM\0\0\0\x40ILBMBMHD\0\0\0\x14\0\x10\0\x02\0\0\0\0\x01\0\0\0\x01\x01",
+    );
+    let outcome = folder.fails("run logo.asm", 1, &["logo.asm", "not text"]);
+    assert_eq!(outcome.err.matches("error").count(), 1, "{}", outcome.err);
+}
+
+#[test]
+fn a_basic_program_with_stale_links_is_known_for_one() {
+    let folder = Folder::with(&[]);
+    folder.write("old.prg", b"\x01\x08\x09\x10\x05\0\x99\"A\"\0\x0F\x10\x06\0\x80\0\0\0");
+    let outcome = folder.typing("", "run old.prg --frames 9");
+    assert!(outcome.status != 0 && outcome.err.contains("BASIC"), "{outcome:?}");
+    assert!(!outcome.err.contains("BRK"), "{outcome:?}");
+}
+
+#[test]
+fn a_program_that_starts_in_its_data_is_told_to_mend_its_end() {
+    let source = " org $1000\ngo dc.b 'Total: ',0\nmain simhalt\n end go\n";
+    let outcome = Folder::with(&[("a.X68", source)]).typing("", "run a.X68 --hints --frames 9");
+    assert!(outcome.err.contains("END") && !outcome.err.contains("missing halt"), "{outcome:?}");
+}

@@ -214,3 +214,82 @@ fn the_examples_raise_none() {
         assert_eq!(hints(&mut session), [], "{}", main.display());
     }
 }
+
+#[test]
+fn a_loop_runs_past_the_end_of_its_array() {
+    let data = "moveq #0,d0 | exit | array: dc.w 1,2,3,4 | lives: dc.w 3";
+    for access in ["clr.w (a0)+", "add.w (a0)+,d1"] {
+        let program =
+            format!("lea array,a0 | moveq #4,d2 | more: {access} ;here | dbra d2,more | {data}");
+        check(M68000, HintKind::ArrayOverrun, &program, "#4,d2", "#3,d2");
+    }
+    let program = "ldx #0 | more: sta array,x ;here | inx | cpx #5 | bne more | exit \
+        | array: !fill 4 | lives: !byte 3";
+    check(&[On::C64], HintKind::ArrayOverrun, program, "#5", "#4");
+}
+
+#[test]
+fn a_variable_is_used_with_another_size_than_its_own() {
+    for access in ["move.l count,d1", "clr.l count", "move.b count,d1"] {
+        let program =
+            format!("{access} ;here | moveq #0,d0 | exit | count: dc.w 5 | other: dc.w 7");
+        check(M68000, HintKind::WrongSize, &program, access, "move.w count,d1");
+    }
+}
+
+#[test]
+fn a_loop_loses_its_counter() {
+    let program = "moveq #2,d1 | more: bsr show ;here | dbra d1,more | moveq #0,d0 | exit \
+        | show: moveq #42,d1 | rts";
+    check(M68000, HintKind::CounterOverwritten, program, "#42,d1", "#42,d2");
+    let program = "more: moveq #2,d1 ;here | dbra d1,more | moveq #0,d0 | exit";
+    check(
+        M68000,
+        HintKind::CounterOverwritten,
+        program,
+        "more: moveq #2,d1",
+        "moveq #2,d1 | more:",
+    );
+    let program = "ldx #3 | more: jsr show ;here | dex | bne more | exit | show: ldx #9 | rts";
+    check(&[On::C64], HintKind::CounterOverwritten, program, "ldx #9", "ldy #9");
+}
+
+#[test]
+fn a_counter_is_set_only_in_its_low_byte() {
+    let program =
+        "move.l #$12340678,d2 | move.b #3,d2 | more: dbra d2,more ;here | moveq #0,d0 | exit";
+    check(M68000, HintKind::LeftoverUpperPart, program, "move.b", "move.w");
+}
+
+#[test]
+fn a_division_overflows_and_nothing_tests_for_it() {
+    let program = "move.l #1000000,d1 | divu #2,d1 ;here | nop | nop | done: moveq #0,d0 | exit";
+    check(M68000, HintKind::DivisionOverflow, program, "#2,", "#20,");
+    check(M68000, HintKind::DivisionOverflow, program, "nop | nop", "bvs done | nop");
+}
+
+#[test]
+fn a_word_is_used_as_a_long_word() {
+    let print = "nop | moveq #3,d0 | trap #15 ;here | exit";
+    let program = format!("moveq #47,d1 | divu #5,d1 | {print}");
+    check(&[On::Easy68k], HintKind::RemainderInQuotient, &program, "nop", "ext.l d1");
+    let program = format!("move.w #-7,d1 | {print}");
+    check(&[On::Easy68k], HintKind::SignNotExtended, &program, "nop", "ext.l d1");
+    check(&[On::Easy68k], HintKind::SignNotExtended, &program, "#-7", "#40000");
+}
+
+#[test]
+fn a_task_is_given_no_proper_string() {
+    let program = "lea text,a0 | moveq #13,d0 | trap #15 ;here | exit | text: dc.b 'hi',0";
+    check(&[On::Easy68k], HintKind::BadString, program, "a0", "a1");
+    let program = program.replace("a0", "a1").replace(",0", "");
+    check(&[On::Easy68k], HintKind::BadString, &program, "'hi'", "'hi',0");
+}
+
+#[test]
+fn an_address_in_a_message_comes_with_its_label() {
+    let program = "lea odd+1,a0 | move.w (a0),d0 | exit | odd: dc.l 0";
+    let reason = fixture(On::Easy68k, program).session().run(Until::frames(FRAMES));
+    let Reason::Fault(fault) = reason else { panic!("{reason:?}") };
+    assert!(fault.explanation.contains("(odd+1)"), "{}", fault.explanation);
+}
