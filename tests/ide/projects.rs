@@ -99,3 +99,33 @@ fn an_exported_disk_lists_what_it_holds() {
     window.wait_for("It holds");
     assert!(computer.path("game.d64").exists());
 }
+
+#[test]
+fn a_linked_program_is_checked_stepped_and_reloaded_in_every_module() {
+    let main = " section code,code\n xref draw\nmain: jsr draw\n bra main\n";
+    let draw = " section code,code\n xdef draw\ndraw: moveq #1,d2\n jsr plot\n rts\n";
+    let plot = " section chips,code\n xdef plot\nplot: move.w d2,$dff180\n rts\n";
+    let computer = Computer::with(&[("main.s", main), ("draw.s", draw), ("lib/plot.s", plot)]);
+    let mut window = computer.open("draw.s");
+    assert!(window.has("main.s tab") && window.has("Text of draw.s"));
+    window.go_to_line(3);
+    window.type_text("x");
+    window.wait_for(" error");
+    window.press(Key::Backspace);
+    window.wait_for("Assembles");
+    assert!(!window.has("outside the main program"));
+
+    window.press(Key::F5);
+    window.press(Key::F9);
+    window.wait_for("Breakpoint at draw.s:3");
+    for place in ["draw.s:4", "plot.s:3", "plot.s:4", "draw.s:5", "main.s:4"] {
+        window.press(Key::F7);
+        window.wait_for(&format!("Paused at {place}"));
+    }
+    computer.write("lib/plot.s", plot.replace("move.w d2,$dff180", "illegal"));
+    window.press(Key::F9);
+    window.wait_until("the new module", |window| {
+        window.press(Key::F9);
+        window.has("Illegal instruction")
+    });
+}
