@@ -104,6 +104,7 @@ pub enum GoAction {
     Definition,
     Uses,
     Rename,
+    Repair,
     Search,
     Back,
     NextProblem,
@@ -239,6 +240,7 @@ pub const MENUS: &[Menu] = menus! {
         } {
             Edit(EditAction::Complete) "Complete the word" CONTROL+Space;
             Go(GoAction::Rename) "Rename symbol…" [EDIT] NONE+F2;
+            Go(GoAction::Repair) "Fix this line" CTRL+Period;
         }
     }
     "Go" {

@@ -8,6 +8,7 @@ use super::app::HostCommand;
 use super::layout::Pane;
 use super::manual::LookUp;
 use super::status::StatusMessage;
+use super::source::Repair;
 use trap15_debugger::{Location, Speed};
 use trap15_project::{LegacyEncoding, Target};
 
@@ -38,6 +39,7 @@ pub enum Request {
         source: String,
     },
     Jump(Jump),
+    Repair(Repair),
     Show(Pane),
     SetTarget(Target),
     SetSpeed(Speed),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use lsp_types::{Position, Range};
+use lsp_types::{Position, Range, TextEdit};
 use serde::Serialize;
 use trap15_asm::{FileId, FileKind, Line, Span};
 use trap15_project::Build;
@@ -19,6 +19,12 @@ use trap15_analysis::Topic;
 pub struct Location {
     pub uri: String,
     pub range: Range,
+}
+
+/// The protocol's type of this name, with its files in a fixed order.
+#[derive(PartialEq, Eq, Serialize)]
+pub struct WorkspaceEdit {
+    pub changes: BTreeMap<String, Vec<TextEdit>>,
 }
 
 /// An open file keeps the editor's own spelling, which may lead through a link.

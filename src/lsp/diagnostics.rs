@@ -18,8 +18,8 @@ pub struct FileDiagnostics {
 
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Diagnostic {
-    range: Range,
+pub struct Diagnostic {
+    pub range: Range,
     severity: DiagnosticSeverity,
     source: &'static str,
     message: String,
@@ -85,7 +85,10 @@ impl Published {
 }
 
 /// A fault inside a macro is shown at the call, with the chain of calls as related information.
-fn translate(spans: &mut Spans, found: &trap15_asm::Diagnostic) -> Option<(String, Diagnostic)> {
+pub fn translate(
+    spans: &mut Spans,
+    found: &trap15_asm::Diagnostic,
+) -> Option<(String, Diagnostic)> {
     let mut chain: Vec<(Location, String)> = Vec::new();
     chain.extend(spans.location(found.span).map(|place| (place, "here".into())));
     for step in &found.via {

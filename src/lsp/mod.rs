@@ -1,5 +1,6 @@
 //! The language server: [`trap15_analysis`] for other editors, over standard input and output.
 
+mod code_actions;
 mod convert;
 mod diagnostics;
 mod document;

@@ -6,18 +6,18 @@ use std::path::PathBuf;
 use lsp_server::ErrorCode;
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, CompletionTextEdit, HoverContents,
-    MarkupContent, MarkupKind, Position, Range, TextDocumentSyncKind, TextEdit,
+    CodeActionKind, CompletionItem, CompletionItemKind, CompletionList, CompletionTextEdit,
+    HoverContents, MarkupContent, MarkupKind, Position, Range, TextDocumentSyncKind, TextEdit,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use trap15_asm::{SymbolKind, WordKind};
 
-use super::convert::{self, Location, Spans};
+use super::convert::{self, Location, Spans, WorkspaceEdit};
 use super::document::TextDocument;
 use super::open_files::{Freshness, OpenFiles};
 use super::transport::{Json, RequestError};
-use super::{layout, outline, semantic_tokens};
+use super::{code_actions, layout, outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
 use trap15_project::Build;
 
@@ -33,6 +33,7 @@ pub fn capabilities() -> Value {
         "definitionProvider": true,
         "referencesProvider": true,
         "renameProvider": { "prepareProvider": true },
+        "codeActionProvider": { "codeActionKinds": [CodeActionKind::QUICKFIX] },
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
         "documentRangeFormattingProvider": true,
@@ -80,6 +81,11 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
         request::References::METHOD => |context| Ok(Json::of(references(context))),
         request::PrepareRenameRequest::METHOD => |context| Ok(Json::of(prepare_rename(context))),
         request::Rename::METHOD => rename,
+        request::CodeActionRequest::METHOD => |context| {
+            let RequestContext { build, spans, document, parameters, .. } = context;
+            let range = parameters.range.unwrap_or_default();
+            Ok(Json::of(code_actions::quick_fixes(build, spans, &document.uri, range)))
+        },
         request::Formatting::METHOD | request::RangeFormatting::METHOD => format,
         request::FoldingRangeRequest::METHOD => |context| {
             Ok(Json::of(layout::folding_ranges(&context.build.project, &context.document.text)))
@@ -198,12 +204,6 @@ fn prepare_rename(context: &RequestContext) -> Option<Range> {
 }
 
 fn rename(context: &mut RequestContext) -> RequestResult {
-    /// The protocol's `WorkspaceEdit`, with its files in a fixed order.
-    #[derive(Serialize)]
-    struct Edit {
-        changes: BTreeMap<String, Vec<TextEdit>>,
-    }
-
     let name = &context.parameters.new_name;
     let spans = trap15_analysis::rename(context.build, &context.cursor, name)
         .map_err(|why| RequestError(ErrorCode::RequestFailed, why.to_string()))?;
@@ -213,5 +213,5 @@ fn rename(context: &mut RequestContext) -> RequestResult {
             spans.iter().map(|&span| TextEdit::new(context.spans.range(span), name.clone()));
         Some((uri, edits.collect()))
     });
-    Ok(Json::of(Edit { changes: files.collect() }))
+    Ok(Json::of(WorkspaceEdit { changes: files.collect() }))
 }

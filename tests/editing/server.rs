@@ -358,3 +358,23 @@ fn a_lone_carriage_return_ends_a_line() {
     client.edit("a.X68", range(2, 5, 10), "finish");
     assert_eq!(client.diagnostics("a.X68")[0]["range"], range(2, 5, 11));
 }
+
+#[test]
+fn a_slip_has_a_quick_fix_on_its_line() {
+    let main = " ORG $1000\nstart DC.B '😀',0x10\n BRA nowhere\n END start\n";
+    let mut client = Client::start(&[("main.X68", main)]);
+    client.open("main.X68", main);
+    let (uri, published) = (client.uri("main.X68"), client.diagnostics("main.X68"));
+    let mut actions_on = |line| {
+        let asked = json!({ "textDocument": { "uri": uri }, "range": range(line, 0, 0) });
+        client.ask("textDocument/codeAction", asked).unwrap()
+    };
+    let expected = json!([{
+        "title": "Change to $10",
+        "kind": "quickfix",
+        "isPreferred": true,
+        "diagnostics": [published[0]],
+        "edit": { "changes": { &uri: [{ "range": range(1, 16, 20), "newText": "$10" }] } },
+    }]);
+    assert_eq!([actions_on(1), actions_on(2)], [expected, json!([])]);
+}

@@ -181,3 +181,19 @@ fn a_huge_file_and_a_huge_line_can_be_edited() {
     window.type_text("y");
     assert!(window.has("Line 100001, column 50004"));
 }
+
+#[test]
+fn a_slip_is_repaired_with_a_click_or_a_key() {
+    let slips = SUM.replace("#3,d0", "#3,do").replace("bne     loop", "bne     lopo");
+    let (computer, mut window) = open(&slips);
+    window.click("Problems tab");
+    window.click("Change to d0");
+    window.wait_for("1 error");
+    window.press_with(CTRL, Key::Period);
+    window.wait_for("There is no fix for this line");
+    window.press(Key::F4);
+    window.press_with(CTRL, Key::Period);
+    window.wait_for("Assembles");
+    window.press_with(CTRL, Key::S);
+    assert_eq!(computer.read("main.X68"), SUM);
+}

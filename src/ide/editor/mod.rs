@@ -57,6 +57,7 @@ const MENU: &[&[Action]] = &[
         Action::Go(GoAction::Definition),
         Action::Go(GoAction::Uses),
         Action::Go(GoAction::Rename),
+        Action::Go(GoAction::Repair),
         Action::Go(GoAction::Help),
     ],
     &[

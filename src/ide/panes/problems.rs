@@ -1,7 +1,7 @@
 //! The errors and warnings of the text as it is now.
 
 use egui::text::LayoutJob;
-use egui::{FontId, TextFormat, Ui};
+use egui::{Align, FontId, Layout, TextFormat, Ui, vec2};
 
 use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::source::{CheckStatus, Problem};
@@ -39,8 +39,12 @@ pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
         }
         let ((symbol, colour), place) =
             (Problem::badge(problem.severity, palette), problem.location.to_string());
-        let row = ListRow::new(text).icon(symbol, colour).detail(&place).wrapped().show(ui);
-        if row.on_hover_ui(|ui| problem.show(ui)).clicked() {
+        let size = vec2(ui.available_width(), widgets::ROW_HEIGHT);
+        let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
+            problem.repair.iter().for_each(|repair| repair.button(ui, requests));
+            ListRow::new(text).icon(symbol, colour).detail(&place).wrapped().show(ui)
+        });
+        if row.inner.on_hover_ui(|ui| problem.show(ui)).clicked() {
             requests.push(Request::Jump(jump_to(problem)));
         }
     });

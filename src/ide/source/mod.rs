@@ -8,6 +8,6 @@ mod tracked;
 
 pub use checked::CheckedBuild;
 pub use checker::{CheckStatus, Checker};
-pub use problem::Problem;
+pub use problem::{Problem, Repair};
 pub use total_cost::TotalCost;
 pub use tracked::TrackedProgram;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use egui::{Color32, Ui};
-use trap15_asm::{Diagnostic, ExpansionKind, Line, Severity};
+use trap15_asm::{Diagnostic, ExpansionKind, Fix, Line, Severity};
 
+use crate::ide::request::Request;
 use crate::ide::theme::{self, Palette, icon};
 use trap15_debugger::{LoadedProgram, Location};
 
@@ -17,8 +18,39 @@ pub struct Problem {
     pub bytes: Range<usize>,
     pub message: String,
     pub help: Option<String>,
+    pub repair: Option<Repair>,
     /// The macros and includes that led here, innermost first.
     pub backtrace: Vec<(String, Location)>,
+}
+
+/// An edit that mends a problem.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub title: String,
+    pub location: Location,
+    /// The line as it was built.
+    pub line: String,
+    pub bytes: Range<usize>,
+    pub text: String,
+}
+
+impl Repair {
+    fn new(Fix { title, span, text }: &Fix, program: &LoadedProgram) -> Self {
+        Self {
+            title: title.clone(),
+            location: program.location(span.line),
+            line: program.line_text(span.line).to_owned(),
+            bytes: span.columns(),
+            text: text.clone(),
+        }
+    }
+
+    pub fn button(&self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        let button = ui.small_button(format!("{}  {}", icon::EDIT, self.title));
+        if button.accessible_name(&self.title).clicked() {
+            requests.push(Request::Repair(self.clone()));
+        }
+    }
 }
 
 impl Problem {
@@ -41,6 +73,7 @@ impl Problem {
             },
             message: diagnostic.message.clone(),
             help: diagnostic.help.clone(),
+            repair: diagnostic.fix.as_ref().map(|fix| Repair::new(fix, program)),
             backtrace: written.into_iter().chain(steps).collect(),
         }
     }

@@ -9,6 +9,7 @@ mod palette;
 mod panes;
 mod prompts;
 mod rename;
+mod repairs;
 mod requests;
 mod run;
 mod saving;

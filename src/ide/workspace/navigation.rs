@@ -100,6 +100,9 @@ impl Workspace {
             GoAction::Definition => nothing_here(self.go_to_definition()),
             GoAction::Uses => nothing_here(self.list_uses()),
             GoAction::Rename => nothing_here(self.ask_new_name()),
+            GoAction::Repair => {
+                self.repair_at_caret().is_none().then_some("There is no fix for this line")
+            }
             GoAction::NextProblem => {
                 self.go_to_next_problem().is_none().then_some("There are no problems")
             }

@@ -27,7 +27,9 @@ impl Workspace {
             }
             Action::Edit(_)
             | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)
-            | Action::Go(GoAction::Definition | GoAction::Uses | GoAction::Rename)
+            | Action::Go(
+                GoAction::Definition | GoAction::Uses | GoAction::Rename | GoAction::Repair,
+            )
             | Action::Run(
                 RunAction::ToCursor
                 | RunAction::ToggleBreakpoint
@@ -104,6 +106,7 @@ impl Workspace {
             }
             Request::DeleteEntry(path) => self.prompt = Some(Prompt::DeleteEntry(path)),
             Request::Jump(jump) => self.jump(&jump),
+            Request::Repair(repair) => self.repair(&repair),
             Request::Show(pane) => self.tabs.dock.show(pane),
             Request::SetTarget(target) => match self.model.choose_target(target) {
                 Some(main) => self.switch_main(&main),
