@@ -88,7 +88,7 @@ impl Build {
             if files.exists(&path) && !is_generated(&path) {
                 ensure!(
                     could_be_earlier_build(&path, &files.read_limited(&path)?, bytes),
-                    "the file that is there was not made by a build; move it away first"
+                    "the file that is there was not made by a build, or has been edited; move it away first"
                 );
             }
             anyhow::Ok(path)
