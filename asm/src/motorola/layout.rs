@@ -25,7 +25,7 @@ impl Assembler<'_, '_> {
             self.formulas.refresh(&self.symbols);
             self.resize_instructions(pass)?;
             moved = self.place_items();
-            if moved.is_none() && !self.lengthen_short_branches() {
+            if moved.is_none() && !self.lengthen_short_branches() && !self.even_out_jump_tables() {
                 return Ok(());
             }
         }

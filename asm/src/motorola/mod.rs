@@ -15,6 +15,7 @@ mod formulas;
 mod head;
 mod instruction;
 mod items;
+mod jump_tables;
 mod keywords;
 mod layout;
 mod linking;

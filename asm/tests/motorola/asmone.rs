@@ -30,6 +30,29 @@ fn a_short_branch_that_cannot_reach_grows() {
 }
 
 #[test]
+fn a_jump_table_keeps_its_entries_even() {
+    let table = |jump: &str, entries: &str| {
+        let entries: String = entries.split(' ').map(|to| format!(" bra {to}\n")).collect();
+        code(&devpac(&format!(" {jump}\ntable\n{entries} nop\nnear rts\n ds.b 200\nfar rts")))
+    };
+    for jump in ["jmp table(pc,d0.w)", "jsr table-4(pc,d0.w)"] {
+        let built = table(jump, "near far near");
+        assert!(built[10..].starts_with("6000 000C 6000 00D2 6000 0004"), "{built}");
+    }
+    // These work as vasm shortens them.
+    assert!(table("jmp table(pc,d0.w)", "near near far")[10..].starts_with("6008 6006 6000"));
+    assert!(table("jmp (a0)", "near far near")[5..].starts_with("6008 6000"));
+}
+
+#[test]
+fn a_path_may_begin_with_the_old_name_of_the_main_folder() {
+    let build = |source| build_files(source, &[("project/gfx/logo", "AB")], &amiga_options());
+    let built = build(" incbin intro/gfx/logo");
+    assert_eq!((code(&built).as_str(), built.diagnostics.len()), ("4142", 1));
+    assert!(build(" incbin intro/logo").has_errors());
+}
+
+#[test]
 fn a_file_name_may_lack_its_closing_quote() {
     let built =
         build_files(" include \"k.i \n dc.w k", &[("project/k.i", "k=9")], &amiga_options());

@@ -153,8 +153,13 @@ impl Devpac<'_, '_> {
             candidates.iter().filter_map(|candidate| Some(candidate.rsplit_once(':')?.1));
         let relative =
             Some(name.text).filter(|name| name.contains(['/', '\\']) && !name.contains(':'));
-        let mut shortened =
-            relative.into_iter().chain(on_volumes.flat_map(tails)).flat_map(upwards);
+        // The path may begin with an earlier name of the main file's own folder.
+        let within = relative
+            .and_then(|name| tails(name).next())
+            .filter(|_| name.text.starts_with(char::is_alphanumeric));
+        let mut shortened = (relative.into_iter().chain(on_volumes.flat_map(tails)))
+            .flat_map(upwards)
+            .chain(within.map(str::to_owned));
         let near = shortened.find_map(|name| sources.locate(&name, &beside).ok()?);
         let path = near.map_or_else(|| self.locate_moved(name, candidates), Ok)?;
         let problem = Problem::warning(format!(
