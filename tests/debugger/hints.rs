@@ -238,6 +238,28 @@ fn a_variable_is_used_with_another_size_than_its_own() {
 }
 
 #[test]
+fn common_tricks_raise_none() {
+    let pushes = "movem.l d0-d3,-(sp) | ".repeat(4);
+    let tricks = [
+        (On::Easy68k, "move.b #0,flag | move.b flag,d1 | exit | flag: dc.l 1".to_owned()),
+        (On::Amiga, "move.b #7,load+3 | load: move.w #0,d1 | moveq #0,d0 | exit".into()),
+        (
+            On::Amiga,
+            format!(
+                "move.l sp,a1 | lea two+32,sp | {pushes} move.l a1,sp | moveq #0,d0 | exit \
+                 | one: ds.b 64 | two: ds.b 32"
+            ),
+        ),
+        (On::C64, "ldx #9 | save: lda $40,x | sta $c100,x | dex | bpl save | exit".into()),
+    ];
+    for (machine, program) in tricks {
+        let mut session = hinting(&fixture(machine, &program));
+        session.run(Until::frames(FRAMES));
+        assert_eq!(hints(&mut session), [], "{program}");
+    }
+}
+
+#[test]
 fn a_loop_loses_its_counter() {
     let program = "moveq #2,d1 | more: bsr show ;here | dbra d1,more | moveq #0,d0 | exit \
         | show: moveq #42,d1 | rts";

@@ -218,7 +218,7 @@ impl Assembler<'_, '_> {
     /// the operation was surely meant.
     pub fn check_lone_label(&mut self, head: &Head, is_operation: impl Fn(&str) -> bool) {
         if let Some(label) = head.label.filter(|label| head.colons == 0 && is_operation(label.text))
-            && self.symbols.find(label.text).is_none_or(|id| self.symbols[id].definition.is_some())
+            && !self.symbols.is_awaited(label.text)
             && self.lone_labels.len() < MOST_LONE_LABELS
         {
             let warning = became_label(label, Problem::warning);

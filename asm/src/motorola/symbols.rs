@@ -161,6 +161,12 @@ impl Symbols {
         self.defined_member(family, name, stretch)
     }
 
+    /// Whether a global name has been used, and is still to be defined.
+    pub(super) fn is_awaited(&self, name: &str) -> bool {
+        let family = self.family(self.globals, name);
+        family.is_some_and(|family| self.families[family as usize].definitions == 0)
+    }
+
     pub fn find_macro(&self, name: &str) -> Option<SymbolId> {
         let family = self.family(self.macros, name)?;
         self.defined_member(family, name, 0).or_else(|| self.only_definition(family))

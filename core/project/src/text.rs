@@ -81,7 +81,9 @@ pub(super) fn is_binary(bytes: &[u8]) -> bool {
     let zeros = content.iter().filter(|&&byte| byte == 0).count();
     let controls = content.iter().filter(|byte| matches!(byte, 1..=8 | 0x0E..=0x19 | 0x1C..=0x1F));
     let is_common = |count: usize, one_in: usize| count >= 4 && count * one_in > content.len();
-    Encoding::for_bom(bytes).is_none()
+    // Of an oversized file, its size is the first thing to say.
+    bytes.len() <= MAX_TEXT_SIZE
+        && Encoding::for_bom(bytes).is_none()
         && (is_common(controls.count(), 40)
             || is_common(zeros, 3)
             || (content.is_empty() && padding >= 4))

@@ -69,6 +69,8 @@ pub struct DebugHooks {
     /// The copper instruction at which the last run stopped. The copper may be a little past it.
     pub copper_stop: Option<u32>,
     pub hints: Hints,
+    /// The empty place that last stopped the copper, and how many times in a row it has.
+    pub copper_gap: (u32, u32),
     watches: Vec<(RangeInclusive<u32>, Access)>,
     /// With their deadlines in cycles since power-on.
     display_writes: Vec<DisplayWrite>,
@@ -86,6 +88,7 @@ impl Default for DebugHooks {
             blits: None,
             copper_stop: None,
             hints: Hints::default(),
+            copper_gap: (0, 0),
             watches: Vec::new(),
             display_writes: Vec::new(),
             beam: Vec::new(),

@@ -115,6 +115,7 @@ impl C64 {
                 stack: u32::from(STACK_PAGE | u16::from(cpu.sp)) + 1,
                 peek: &|address| board.memory(address as u16),
                 is_provided: &|address| board.is_rom(address as u16),
+                patches_operands: true,
             };
             hints.review(finding, &context);
         }

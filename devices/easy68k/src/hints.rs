@@ -103,6 +103,7 @@ impl Easy68k {
                 stack: self.state.cpu.a(7),
                 peek: &|address| self.flat.byte(address),
                 is_provided: &|_| false,
+                patches_operands: false,
             };
             self.hints.review(finding, &context);
         }
@@ -113,7 +114,7 @@ impl Easy68k {
     fn is_timekeeping(&self, layout: &MemoryLayout, finding: Finding) -> bool {
         const READ_CLOCK: u8 = 8;
         let Finding { kind, pc, address } = finding;
-        let is_variable = layout.part_at(address).is_some_and(|part| part.addresses.len() <= 4);
+        let is_variable = layout.part_at(address).is_some_and(|part| part.addresses.len() <= 8);
         if kind != FindingKind::UnwrittenRead || !is_variable {
             return false;
         }

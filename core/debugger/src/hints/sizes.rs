@@ -15,8 +15,8 @@ const SPLIT_DISTANCE: usize = 8;
 
 pub(super) fn find(code: &Code, suspects: &mut Suspects) {
     let all_accesses = || code.instructions.iter().flat_map(Instruction::accesses);
-    let stored: FxHashSet<_> =
-        all_accesses().filter(|it| it.is_store).filter_map(|it| it.fixed()).collect();
+    let stores = all_accesses().filter(|it| it.is_store);
+    let stores: FxHashSet<_> = stores.filter_map(|it| Some((it.fixed()?, it.size))).collect();
     let used: FxHashSet<_> = all_accesses().filter_map(|it| it.fixed()).collect();
     for (index, instruction) in code.instructions.iter().enumerate() {
         if instruction.processor != Processor::M68000 {
@@ -35,10 +35,12 @@ pub(super) fn find(code: &Code, suspects: &mut Suspects) {
                 }
             } else if size < variable.size() && !access.is_store {
                 // The upper word of a long word that changes may be the whole part of a fraction.
-                let is_fraction = size == 2 && (variable.is_reserved || stored.contains(&start));
+                let is_fraction =
+                    size == 2 && (variable.is_reserved || stores.contains(&(start, 4)));
+                let is_oversized = stores.contains(&(start, size));
                 let is_split = variable.addresses.clone().skip(1).any(|it| used.contains(&it));
                 let tests_bit = matches!(instruction.operation(), Some(Operation::Bit(_)));
-                if !is_fraction && !is_split && !tests_bit {
+                if !is_fraction && !is_oversized && !is_split && !tests_bit {
                     suspects.push(Box::new(TooNarrow { pc, access, variable }));
                 }
             }

@@ -13,6 +13,9 @@ use crate::memory::{ADDRESS_MASK, EXTENDED_ROM_START};
 const BPLCON3: u16 = 0x106;
 const FMODE: u16 = 0x1FC;
 
+/// Many programs start the copper first, and then take a while to fill the gaps in its list.
+const FRAMES_TO_FILL_A_LIST: u32 = 100;
+
 impl Board {
     fn hint(&mut self, kind: HintKind, pc: u32, text: impl FnOnce() -> String) {
         self.hooks.hints.raise(kind, pc, text);
@@ -116,7 +119,10 @@ impl Board {
     pub(super) fn check_stopped_copper(&mut self) {
         let copper = &self.chips.copper;
         let (address, words) = (copper.address, copper.instruction);
-        if !copper.locations.contains(&address) {
+        let (gap, stops) = &mut self.hooks.copper_gap;
+        (*gap, *stops) = (address, if *gap == address { stops.saturating_add(1) } else { 1 });
+        let may_be_filled = (words.0, words.1) == (0, 0) && *stops < FRAMES_TO_FILL_A_LIST;
+        if !copper.locations.contains(&address) && !may_be_filled {
             self.hint(HintKind::EndlessCopperList, self.chips.copper_starter, || {
                 format!(
                     "The copper list started here runs on to ${address:06X}, where ${:04X},${:04X} \

@@ -42,6 +42,7 @@ impl Amiga {
                 stack: cpu.a(7),
                 peek: &|address| memory.byte(address),
                 is_provided: &|address| address >= ROM_START,
+                patches_operands: true,
             };
             if finding.kind != FindingKind::UnwrittenRead
                 || (context.is_absolute(finding) && holds_nothing(finding, checker, memory))

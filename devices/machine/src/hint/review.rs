@@ -23,6 +23,8 @@ pub struct HintContext<'a> {
     pub peek: &'a dyn Fn(u32) -> u8,
     /// Whether the system may have put a value or a routine at an address, unseen by the checker.
     pub is_provided: &'a dyn Fn(u32) -> bool,
+    /// Whether storing into an instruction's operand is everyday practice on this machine.
+    pub patches_operands: bool,
 }
 
 /// The kind, the instruction to show it at, and the text.
@@ -34,6 +36,7 @@ impl HintContext<'_> {
         match kind {
             FindingKind::UnwrittenRead => self.unwritten_read(finding),
             FindingKind::StoreIntoCode => self.store_into_code(pc, address),
+            FindingKind::StackOverflow if self.fills_through_stack_pointer(pc) => None,
             FindingKind::StackOverflow => {
                 let victim = match self.layout().usage_at(address)? {
                     Usage::Code => format!("the code at {}", self.name(address)),
@@ -85,10 +88,16 @@ impl HintContext<'_> {
     fn is_harmless_read(&self, finding: Finding) -> bool {
         let Finding { pc, address, .. } = finding;
         let is_outside = self.layout().part_at(address).is_none();
-        if self.processor != Processor::M68000 || (is_outside && self.is_absolute(finding)) {
+        if is_outside && self.is_absolute(finding) {
             return false;
         }
-        let text = self.disassemble(pc, NO_SYMBOLS).text;
+        let Disassembly { text, length, .. } = self.disassemble(pc, NO_SYMBOLS);
+        if self.processor == Processor::Mos6510 {
+            let is_indexed =
+                |text: &str, mnemonic| text.starts_with(mnemonic) && text.contains(',');
+            let next = self.disassemble(pc + length, NO_SYMBOLS).text;
+            return is_indexed(&text, "lda") && is_indexed(&next, "sta");
+        }
         let words = [self.word(pc), self.word(pc + 2)];
         let sets_data_register = (0..8).any(|number| effect_on(number, words) != Effect::Untouched);
         match text.split_once(' ').map_or("", |(mnemonic, _)| mnemonic) {
@@ -100,10 +109,17 @@ impl HintContext<'_> {
         }
     }
 
+    /// The same `MOVEM.L` to `-(SP)` over and over is the 68000's quickest way to fill memory.
+    fn fills_through_stack_pointer(&self, pc: u32) -> bool {
+        const PUSH_MULTIPLE: u16 = 0x48E7;
+        self.processor == Processor::M68000
+            && self.word(pc) == PUSH_MULTIPLE
+            && self.bytes::<4>(pc) == self.bytes::<4>(pc + 4)
+    }
+
     fn store_into_code(&self, pc: u32, address: u32) -> Option<Hint> {
         let instruction = self.layout().part_at(address)?.addresses.start;
-        // With so few registers, patching an operand is everyday practice on the 6510.
-        if self.processor == Processor::Mos6510 && address != instruction {
+        if self.patches_operands && address != instruction {
             return None;
         }
         let text = format!(

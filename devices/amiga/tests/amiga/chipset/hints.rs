@@ -6,7 +6,8 @@ use super::rig;
 
 const LISTS: &str = "
 ended:  dc.w    color,0,$ffff,$fffe
-open:   dc.w    color,0,0,0
+open:   dc.w    color,0,2,0
+gap:    dc.w    color,0,0,0,$ffff,$fffe
 in_chip dc.w    bplpt,$07,bplpt+2,0,$ffff,$fffe
 in_slow dc.w    bplpt,$c0,bplpt+2,0,$ffff,$fffe";
 
@@ -52,6 +53,15 @@ fn read_of_a_write_only_register() {
 #[test]
 fn copper_list_with_no_end() {
     check(HintKind::EndlessCopperList, START_COPPER, "open", "ended");
+}
+
+#[test]
+fn a_gap_in_a_copper_list_is_given_time_to_be_filled() {
+    let mut guest = rig::start(&START_COPPER.replace('@', "gap"), LISTS);
+    let (kind, pc) = (HintKind::EndlessCopperList, guest.address("blamed"));
+    let hints = HintProbes { stop_on: [kind].into(), ..HintProbes::default() };
+    guest.amiga.set_probes(&Probes { hints: Some(hints), ..Probes::default() });
+    assert_eq!([guest.run(90), guest.run(20)], [Stop::Reached, Stop::Hint { kind, pc }]);
 }
 
 #[test]
