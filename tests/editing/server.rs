@@ -373,7 +373,7 @@ fn a_slip_has_a_quick_fix_on_its_line() {
         "title": "Change to $10",
         "kind": "quickfix",
         "isPreferred": true,
-        "diagnostics": [published[0]],
+        "diagnostics": [published[1]],
         "edit": { "changes": { &uri: [{ "range": range(1, 16, 20), "newText": "$10" }] } },
     }]);
     assert_eq!([actions_on(1), actions_on(2)], [expected, json!([])]);
