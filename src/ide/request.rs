@@ -7,8 +7,8 @@ use super::actions::Action;
 use super::app::HostCommand;
 use super::layout::Pane;
 use super::manual::LookUp;
-use super::status::StatusMessage;
 use super::source::Repair;
+use super::status::StatusMessage;
 use trap15_debugger::{Location, Speed};
 use trap15_project::{LegacyEncoding, Target};
 
