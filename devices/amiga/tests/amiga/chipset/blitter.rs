@@ -209,3 +209,15 @@ fn a_lines_pixel_reaches_the_zero_flag_before_it_is_written() {
         assert_eq!(rig::reports(&body), [expected], "{pause}");
     }
 }
+
+#[test]
+fn a_program_finds_the_masks_open() {
+    let copy = "
+        move.w  #$8240,dmacon(a5)
+        move.l  #$09f00000,bltcon0(a5)
+        move.l  #words,bltapt(a5)
+        move.l  #SCRATCH,bltdpt(a5)
+        move.w  #1<<6+2,bltsize(a5)
+        blitted";
+    assert_eq!(rig::run(copy, "words:  dc.l    $12345678", 2).long(SCRATCH), 0x1234_5678);
+}
