@@ -1,6 +1,7 @@
 //! The language server: [`trap15_analysis`] for other editors, over standard input and output.
 
 mod code_actions;
+mod colours;
 mod convert;
 mod diagnostics;
 mod document;

@@ -17,7 +17,7 @@ use super::convert::{self, Location, Spans, WorkspaceEdit};
 use super::document::TextDocument;
 use super::open_files::{Freshness, OpenFiles};
 use super::transport::{Json, RequestError};
-use super::{code_actions, layout, outline, semantic_tokens};
+use super::{code_actions, colours, layout, outline, semantic_tokens};
 use trap15_analysis::{Analysis, CompletionKind, Cursor};
 use trap15_project::Build;
 
@@ -38,6 +38,7 @@ pub fn capabilities() -> Value {
         "documentFormattingProvider": true,
         "documentRangeFormattingProvider": true,
         "foldingRangeProvider": true,
+        "colorProvider": true,
         "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true, "range": true },
     })
 }
@@ -50,6 +51,7 @@ struct Parameters {
     #[serde(default)]
     position: Position,
     range: Option<Range>,
+    color: Option<lsp_types::Color>,
     #[serde(default)]
     new_name: String,
     #[serde(default)]
@@ -90,6 +92,12 @@ pub fn answer(open_files: &mut OpenFiles, method: &str, parameters: Value) -> Re
         request::FoldingRangeRequest::METHOD => |context| {
             Ok(Json::of(layout::folding_ranges(&context.build.project, &context.document.text)))
         },
+        request::DocumentColor::METHOD => {
+            |context| Ok(Json::of(colours::in_file(context.analysis(), context.cursor.path)))
+        }
+        request::ColorPresentationRequest::METHOD => {
+            |context| Ok(Json::of(Vec::from_iter(colour_presentation(context))))
+        }
         request::DocumentSymbolRequest::METHOD => |context| {
             let items = context.analysis().outline(context.cursor.path);
             Ok(Json::of(outline::document_symbols(&mut context.spans, &items)))
@@ -176,6 +184,13 @@ fn completion(context: &RequestContext) -> CompletionList {
     };
     let items = completions.items.into_iter().enumerate().map(item).collect();
     CompletionList { is_incomplete: completions.is_cut_short, items }
+}
+
+fn colour_presentation(context: &RequestContext) -> Option<lsp_types::ColorPresentation> {
+    let (range, picked) = context.parameters.range.zip(context.parameters.color)?;
+    let ((_, text, start), (.., end)) =
+        (context.document.locate(range.start), context.document.locate(range.end));
+    Some(colours::presentation(context.analysis(), text.get(start..end)?, picked))
 }
 
 fn definition(context: &mut RequestContext) -> Option<Location> {

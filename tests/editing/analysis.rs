@@ -47,13 +47,13 @@ go  bne .x
 }
 ";
 
-struct Source {
-    build: Build,
+pub struct Source {
+    pub build: Build,
     _folder: Folder,
 }
 
 impl Source {
-    fn new(name: &str, text: &str) -> Self {
+    pub fn new(name: &str, text: &str) -> Self {
         let folder = Folder::with(&[(name, text)]);
         let project = Project::open(&disk(), &folder.path(name), &Settings::default()).unwrap();
         let options = BuildOptions { cross_references: true, ..BuildOptions::default() };
@@ -75,7 +75,7 @@ impl Source {
         question(Analysis::of(&self.build), &Cursor { path, line, text, column })
     }
 
-    fn hover(&self, marked: &str) -> String {
+    pub fn hover(&self, marked: &str) -> String {
         self.ask(marked, |analysis, cursor| {
             format!("{:?}", analysis.hover(cursor).map(|it| it.topic))
         })
@@ -102,7 +102,7 @@ fn lines(spans: Vec<Span>) -> Vec<u32> {
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
 }
 

@@ -6,6 +6,7 @@ mod editors;
 #[path = "../support/folder.rs"]
 mod folder;
 mod formatting;
+mod hardware;
 mod languages;
 mod reference;
 mod server;

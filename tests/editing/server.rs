@@ -348,6 +348,21 @@ fn a_document_or_some_of_its_lines_are_formatted_and_folded() {
 }
 
 #[test]
+fn a_colour_has_a_swatch_and_takes_the_nearest_to_a_picked_one() {
+    let mut client = Client::start(&[]);
+    client.open("a.s", " move.w #$0f00,$dff180\n rts\n");
+    let colours = client.ask_at("documentColor", "a.s", 0, 0, "").unwrap();
+    let red = json!({ "red": 1.0, "green": 0.0, "blue": 0.0, "alpha": 1.0 });
+    assert_eq!(colours, json!([{ "range": range(0, 9, 14), "color": red }]));
+    let picked = json!({
+        "textDocument": { "uri": client.uri("a.s") },
+        "range": range(0, 9, 14),
+        "color": { "red": 0.0, "green": 0.52, "blue": 1.0, "alpha": 1.0 },
+    });
+    assert_eq!(client.ask("textDocument/colorPresentation", picked).unwrap()[0]["label"], "$008f");
+}
+
+#[test]
 fn a_lone_carriage_return_ends_a_line() {
     let mut client = Client::start(&[]);
     client.open("a.X68", " ORG $1000\rstart NOP\r BRA start\r END start\r");

@@ -5,10 +5,14 @@ use std::ops::Range;
 use trap15_asm::{Line, MapEntry, Symbol, SymbolKind, Token, TokenKind};
 use trap15_cpu::disassembly::Flow;
 
+use super::chip_writes::ChipWrite;
+use super::colours::item_at;
 use super::{Analysis, Cursor, Topic, reference};
 
 /// How many instructions may lie between the load of a task's number and its trap.
 const TASK_DISTANCE: usize = 24;
+/// A long word fills two registers, and a constant may be stored in several.
+const MOST_DECODED: usize = 3;
 const MOST_COMMENT_LINES: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -28,13 +32,22 @@ impl<'a> Analysis<'a> {
         let built =
             self.line_of(cursor).filter(|&line| self.assembly.line_text(line) == Some(cursor.text));
         let task = || reference::task(self.target, self.task_on(built?)?);
+        let written = || self.written_value(built?, cursor.text, bytes.start);
         if let Some((symbol, bytes)) = self.symbol_at(cursor) {
             let mut topic = self.describe(symbol);
             let is_value = kind == TokenKind::Symbol && symbol.section.is_none();
             let meaning = reference::chip_register(self.target, symbol.value, &symbol.name);
-            if let Some(meaning) = meaning.or_else(|| task().filter(|_| is_value)) {
+            let is_immediate = cursor.text[..bytes.start].ends_with('#');
+            let meaning = meaning.filter(|_| !is_immediate || symbol.value > 0xFF);
+            if let Some(meaning) =
+                meaning.or_else(|| is_value.then(written).flatten()).or_else(|| {
+                    // A task's registers and example would crowd out what is known of the symbol.
+                    Some(Topic { rows: Vec::new(), ..task().filter(|_| is_value)? })
+                })
+            {
                 topic.paragraphs.push(meaning.title);
                 topic.paragraphs.extend(meaning.paragraphs);
+                topic.rows.extend(meaning.rows);
             }
             return Some(Hover { bytes, topic, symbol: Some(symbol) });
         }
@@ -46,7 +59,7 @@ impl<'a> Analysis<'a> {
                 calls_task.then(task).flatten().or_else(|| self.operation(word, built))
             }
             TokenKind::Directive => self.operation(word, built),
-            TokenKind::Number => task().or_else(|| self.number(word)),
+            TokenKind::Number => task().or_else(|| self.number(word, written())),
             _ => None,
         };
         Some(Hover { bytes, topic: topic?, symbol: None })
@@ -65,10 +78,41 @@ impl<'a> Analysis<'a> {
         Some(topic)
     }
 
-    fn number(&self, word: &str) -> Option<Topic> {
+    /// What the value at this byte of a line means to the registers that it is written to.
+    fn written_value(&self, line: Line, text: &str, byte: usize) -> Option<Topic> {
+        let (mut writes, item) = (self.chip_writes(), item_at(text, byte));
+        writes.retain(|it| it.register.is_some() && self.lines_of(it.source).any(|it| it == line));
+        // In a copper list, both words of a move stand for it.
+        let is_pointed_at = |it: &ChipWrite| match it.item.filter(|_| it.source.line == line) {
+            Some(own) => own == item || it.source.item.width == 2 && own == item + 1,
+            None => true,
+        };
+        writes.retain(is_pointed_at);
+        let mut topic = Topic { group: "Numbers", ..Topic::default() };
+        for ChipWrite { value, register, is_colour, .. } in writes.into_iter().take(MOST_DECODED) {
+            let register = register?;
+            let digits = register.bits as usize / 4;
+            let title = format!("${value:0digits$X} in {}", register.name);
+            if topic.title.is_empty() {
+                topic.title = title;
+                topic.paragraphs.push(register.help.into());
+            } else {
+                topic.rows.push(("And".into(), title));
+            }
+            topic.rows.extend(reference::decoded(register, value));
+            let colour = || ("Colour".into(), self.target.gamut().describe(value));
+            topic.rows.extend(is_colour.then(colour));
+        }
+        (!topic.title.is_empty()).then_some(topic)
+    }
+
+    fn number(&self, word: &str, written: Option<Topic>) -> Option<Topic> {
         let value = self.description().number(word)? as u32;
         let plain = || Topic { title: word.into(), group: "Numbers", ..Topic::default() };
-        let mut topic = reference::chip_register(self.target, value, "").unwrap_or_else(plain);
+        // The C64's first two registers have addresses that are also common values.
+        let is_address = written.is_none() || value > 0xFF;
+        let register = reference::chip_register(self.target, value, "").filter(|_| is_address);
+        let mut topic = register.or(written).unwrap_or_else(plain);
         topic.rows.push(("Value".into(), format!("{value} = ${value:X} = %{value:b}")));
         Some(topic)
     }

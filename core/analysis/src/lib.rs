@@ -4,6 +4,8 @@
 //! the build lags behind the typing. Only [`rename`] and [`format_checked`] assemble anything.
 
 mod blocks;
+mod chip_writes;
+mod colours;
 mod columns;
 mod completion;
 mod cost;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 
 use trap15_asm::{Assembly, Description, FileKind, Line, LineState, Symbol, Token};
 
+pub use colours::{Colours, Swatch, with_colour};
 pub use columns::TabStops;
 pub use completion::{Completion, CompletionKind, Completions};
 pub use cost::Cost;

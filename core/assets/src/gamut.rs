@@ -31,6 +31,15 @@ impl Gamut {
         }
     }
 
+    /// The bytes that a colour takes in memory.
+    pub fn size(self) -> u32 {
+        match self {
+            Self::Sixteen => 1,
+            Self::TwelveBit => 2,
+            Self::TwentyFourBit => 4,
+        }
+    }
+
     pub fn colour(self, number: u32) -> Rgba {
         match self {
             Self::Sixteen => colour::c64(number as u8),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use toml::{Table, Value};
 use trap15_asm::ProcessorFamily;
-use trap15_assets::{ByteOrder, Recipe};
+use trap15_assets::{ByteOrder, Gamut, Recipe};
 use trap15_files::{FolderAccess, is_source};
 
 use crate::{Project, Target};
@@ -71,6 +71,10 @@ impl AssetRule {
 }
 
 impl Target {
+    pub fn gamut(self) -> Gamut {
+        Gamut::of_machine(self.name())
+    }
+
     /// The recipe, with this machine's order of bytes unless it names one.
     pub fn complete(self, mut recipe: Recipe) -> Recipe {
         if self.usual_dialect().description().processor == ProcessorFamily::Mos6502 {

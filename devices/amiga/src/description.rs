@@ -41,6 +41,7 @@ pub static DESCRIPTION: Description = Description {
     reference: Reference {
         chapters: &[Chapter { title: "Chip registers", entries: manual::registers }],
         register_base: Some(0xDF_F000),
+        colour_addresses: &[0xDF_F180..=0xDF_F1BE],
         tasks: None,
     },
     boot,

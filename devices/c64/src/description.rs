@@ -42,6 +42,7 @@ pub static DESCRIPTION: Description = Description {
             Chapter { title: "KERNAL", entries: manual::kernal_entries },
         ],
         register_base: None,
+        colour_addresses: &[0xD020..=0xD02E, 0xD800..=0xDBFF],
         tasks: None,
     },
     boot,

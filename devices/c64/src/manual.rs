@@ -2,107 +2,107 @@
 
 use std::sync::LazyLock;
 
-use trap15_machine::ManualEntry;
+use trap15_machine::{BitField, ManualEntry};
 
 use crate::board::{CIA_1, CIA_2, SID, VIC};
 
-/// Offset, name, fields and help. A `#` in the name stands for the number of a sprite or voice.
-type Entry = (u16, &'static str, &'static str, &'static str);
+/// Offset, name and help. A `#` in the name stands for the number of a sprite or voice.
+type Entry = (u16, &'static str, &'static str);
 
-const SPRITE_BITS: &str = "7 6 5 4 3 2 1 0";
+const BITS: &str = include_str!("bits.txt");
 
 #[rustfmt::skip]
 const PORT: &[Entry] = &[
-    (0, "D6510", "", "Processor port direction; a set bit is an output"),
-    (1, "R6510", "- - MOTOR SENSE WRITE CHAREN HIRAM LORAM", "Processor port: $37 BASIC, KERNAL and chips; $36 no BASIC; $35 chips only; $33 character ROM; $34 all RAM"),
+    (0, "D6510", "Processor port direction; a set bit is an output"),
+    (1, "R6510", "Processor port: $37 BASIC, KERNAL and chips; $36 no BASIC; $35 chips only; $33 character ROM; $34 all RAM"),
 ];
 
 #[rustfmt::skip]
 const VIC_SPRITE_POSITION: &[Entry] = &[
-    (0x00, "SP#X", "", "Sprite X position, low 8 bits; 24 is the left edge of the screen"),
-    (0x01, "SP#Y", "", "Sprite Y position; 50 is the top edge of the screen"),
+    (0x00, "SP#X", "Sprite X position, low 8 bits; 24 is the left edge of the screen"),
+    (0x01, "SP#Y", "Sprite Y position; 50 is the top edge of the screen"),
 ];
 
 #[rustfmt::skip]
 const VIC_SINGLE: &[Entry] = &[
-    (0x10, "MSIGX", SPRITE_BITS, "Bit 8 of each sprite's X position"),
-    (0x11, "SCROLY", "RST8 ECM BMM DEN RSEL YSCROLL:3", "Control 1: raster bit 8, extended colour, bitmap, display on, 25 rows, vertical scroll"),
-    (0x12, "RASTER", "", "Read: the raster line. Write: the line of the raster interrupt. Bit 8 is in $D011"),
-    (0x13, "LPENX", "", "Light pen X position, halved"),
-    (0x14, "LPENY", "", "Light pen Y position"),
-    (0x15, "SPENA", SPRITE_BITS, "Sprites that are enabled"),
-    (0x16, "SCROLX", "- - - MCM CSEL XSCROLL:3", "Control 2: multicolour, 40 columns, horizontal scroll"),
-    (0x17, "YXPAND", SPRITE_BITS, "Sprites of double height"),
-    (0x18, "VMCSB", "SCREEN:4 CHARACTERS:3 -", "Where in the bank the screen is (times $400) and the characters or bitmap (times $800)"),
-    (0x19, "VICIRQ", "IRQ - - - PEN SPRITE DATA RASTER", "Interrupt flags; write 1 to a flag to clear it"),
-    (0x1A, "IRQMSK", "- - - - PEN SPRITE DATA RASTER", "Flags that may interrupt: light pen, the two collisions, raster"),
-    (0x1B, "SPBGPR", SPRITE_BITS, "Sprites that go behind the foreground"),
-    (0x1C, "SPMC", SPRITE_BITS, "Sprites in multicolour"),
-    (0x1D, "XXPAND", SPRITE_BITS, "Sprites of double width"),
-    (0x1E, "SPSPCL", SPRITE_BITS, "Sprites that have touched another sprite; reading clears it"),
-    (0x1F, "SPBGCL", SPRITE_BITS, "Sprites that have touched the foreground; reading clears it"),
-    (0x20, "EXTCOL", "", "Border colour"),
-    (0x21, "BGCOL0", "", "Background colour"),
-    (0x22, "BGCOL1", "", "Background colour 1, for multicolour and extended colour text"),
-    (0x23, "BGCOL2", "", "Background colour 2, for multicolour and extended colour text"),
-    (0x24, "BGCOL3", "", "Background colour 3, for extended colour text"),
-    (0x25, "SPMC0", "", "Colour of the bit pair 01 in multicolour sprites"),
-    (0x26, "SPMC1", "", "Colour of the bit pair 11 in multicolour sprites"),
+    (0x10, "MSIGX", "Bit 8 of each sprite's X position"),
+    (0x11, "SCROLY", "Control 1: raster bit 8, extended colour, bitmap, display on, 25 rows, vertical scroll"),
+    (0x12, "RASTER", "Read: the raster line. Write: the line of the raster interrupt. Bit 8 is in $D011"),
+    (0x13, "LPENX", "Light pen X position, halved"),
+    (0x14, "LPENY", "Light pen Y position"),
+    (0x15, "SPENA", "Sprites that are enabled"),
+    (0x16, "SCROLX", "Control 2: multicolour, 40 columns, horizontal scroll"),
+    (0x17, "YXPAND", "Sprites of double height"),
+    (0x18, "VMCSB", "Where in the bank the screen is (times $400) and the characters or bitmap (times $800)"),
+    (0x19, "VICIRQ", "Interrupt flags; write 1 to a flag to clear it"),
+    (0x1A, "IRQMSK", "Flags that may interrupt: light pen, the two collisions, raster"),
+    (0x1B, "SPBGPR", "Sprites that go behind the foreground"),
+    (0x1C, "SPMC", "Sprites in multicolour"),
+    (0x1D, "XXPAND", "Sprites of double width"),
+    (0x1E, "SPSPCL", "Sprites that have touched another sprite; reading clears it"),
+    (0x1F, "SPBGCL", "Sprites that have touched the foreground; reading clears it"),
+    (0x20, "EXTCOL", "Border colour"),
+    (0x21, "BGCOL0", "Background colour"),
+    (0x22, "BGCOL1", "Background colour 1, for multicolour and extended colour text"),
+    (0x23, "BGCOL2", "Background colour 2, for multicolour and extended colour text"),
+    (0x24, "BGCOL3", "Background colour 3, for extended colour text"),
+    (0x25, "SPMC0", "Colour of the bit pair 01 in multicolour sprites"),
+    (0x26, "SPMC1", "Colour of the bit pair 11 in multicolour sprites"),
 ];
 
-const VIC_SPRITE_COLOUR: &[Entry] = &[(0x27, "SP#COL", "", "The sprite's own colour")];
+const VIC_SPRITE_COLOUR: &[Entry] = &[(0x27, "SP#COL", "The sprite's own colour")];
 
 #[rustfmt::skip]
 const SID_VOICE: &[Entry] = &[
-    (0, "FRELO#", "", "Voice frequency, low byte; a unit is about 0.06 Hz"),
-    (1, "FREHI#", "", "Voice frequency, high byte"),
-    (2, "PWLO#", "", "Pulse width, low byte"),
-    (3, "PWHI#", "", "Pulse width, high 4 bits; $800 is a square wave"),
-    (4, "VCREG#", "NOISE PULSE SAW TRIANGLE TEST RING SYNC GATE", "Voice control: noise, pulse, sawtooth, triangle, test, ring modulation, sync, gate"),
-    (5, "ATDCY#", "ATTACK:4 DECAY:4", "Attack time (high 4 bits) and decay time"),
-    (6, "SUREL#", "SUSTAIN:4 RELEASE:4", "Sustain level (high 4 bits) and release time"),
+    (0, "FRELO#", "Voice frequency, low byte; a unit is about 0.06 Hz"),
+    (1, "FREHI#", "Voice frequency, high byte"),
+    (2, "PWLO#", "Pulse width, low byte"),
+    (3, "PWHI#", "Pulse width, high 4 bits; $800 is a square wave"),
+    (4, "VCREG#", "Voice control: noise, pulse, sawtooth, triangle, test, ring modulation, sync, gate"),
+    (5, "ATDCY#", "Attack time (high 4 bits) and decay time"),
+    (6, "SUREL#", "Sustain level (high 4 bits) and release time"),
 ];
 
 #[rustfmt::skip]
 const SID_SINGLE: &[Entry] = &[
-    (0x15, "CUTLO", "", "Filter cutoff, low 3 bits"),
-    (0x16, "CUTHI", "", "Filter cutoff, high 8 bits"),
-    (0x17, "RESON", "RESONANCE:4 EXTERNAL VOICE3 VOICE2 VOICE1", "Filter resonance (high 4 bits), and the voices that go through the filter"),
-    (0x18, "SIGVOL", "MUTE3 HIGH BAND LOW VOLUME:4", "Voice 3 off; high-, band- and low-pass; volume"),
-    (0x19, "POTX", "", "Paddle X"),
-    (0x1A, "POTY", "", "Paddle Y"),
-    (0x1B, "OSC3", "", "Voice 3's waveform; with noise, a random number"),
-    (0x1C, "ENV3", "", "Voice 3's envelope"),
+    (0x15, "CUTLO", "Filter cutoff, low 3 bits"),
+    (0x16, "CUTHI", "Filter cutoff, high 8 bits"),
+    (0x17, "RESON", "Filter resonance (high 4 bits), and the voices that go through the filter"),
+    (0x18, "SIGVOL", "Voice 3 off; high-, band- and low-pass; volume"),
+    (0x19, "POTX", "Paddle X"),
+    (0x1A, "POTY", "Paddle Y"),
+    (0x1B, "OSC3", "Voice 3's waveform; with noise, a random number"),
+    (0x1C, "ENV3", "Voice 3's envelope"),
 ];
 
 #[rustfmt::skip]
 const CIA_1_PORTS: &[Entry] = &[
-    (0, "CIA1PRA", "", "Keyboard rows to select, and joystick 2: bits 0 to 4 are 0 for up, down, left, right, fire"),
-    (1, "CIA1PRB", "", "Keyboard columns that are down, and joystick 1: bits 0 to 4 are 0 for up, down, left, right, fire"),
+    (0, "CIA1PRA", "Keyboard rows to select, and joystick 2: bits 0 to 4 are 0 for up, down, left, right, fire"),
+    (1, "CIA1PRB", "Keyboard columns that are down, and joystick 1: bits 0 to 4 are 0 for up, down, left, right, fire"),
 ];
 
 #[rustfmt::skip]
 const CIA_2_PORTS: &[Entry] = &[
-    (0, "CIA2PRA", "DATAIN CLKIN DATAOUT CLKOUT ATN TXD BANK:2", "Serial bus, and the VIC-II's bank: 3 is $0000, 2 $4000, 1 $8000, 0 $C000"),
-    (1, "CIA2PRB", "", "User port"),
+    (0, "CIA2PRA", "Serial bus, and the VIC-II's bank: 3 is $0000, 2 $4000, 1 $8000, 0 $C000"),
+    (1, "CIA2PRB", "User port"),
 ];
 
 #[rustfmt::skip]
 const CIA: &[Entry] = &[
-    (2, "CIA#DDRA", "", "Port A direction; a set bit is an output"),
-    (3, "CIA#DDRB", "", "Port B direction; a set bit is an output"),
-    (4, "CIA#TALO", "", "Timer A, low byte: reads the count, writes the value it restarts from"),
-    (5, "CIA#TAHI", "", "Timer A, high byte; writing it also loads a stopped timer"),
-    (6, "CIA#TBLO", "", "Timer B, low byte: reads the count, writes the value it restarts from"),
-    (7, "CIA#TBHI", "", "Timer B, high byte; writing it also loads a stopped timer"),
-    (8, "CIA#TENTHS", "", "Time of day: tenths of a second; writing starts the clock"),
-    (9, "CIA#SECONDS", "", "Time of day: seconds, in BCD"),
-    (10, "CIA#MINUTES", "", "Time of day: minutes, in BCD"),
-    (11, "CIA#HOURS", "", "Time of day: hours in BCD, bit 7 for PM; writing stops the clock"),
-    (12, "CIA#SDR", "", "Serial data"),
-    (13, "CIA#ICR", "IR - - FLAG SERIAL ALARM TB TA", "Read: interrupt flags, which that clears. Write: enable (bit 7 set) or disable those sources. CIA 1 gives IRQ, CIA 2 NMI"),
-    (14, "CIA#CRA", "50HZ SEND CNT - ONESHOT TOGGLE PB6 START", "Timer A control: bit 0 starts it, bit 3 makes it one-shot, bit 4 loads it"),
-    (15, "CIA#CRB", "ALARM INPUT:2 - ONESHOT TOGGLE PB7 START", "Timer B control: as timer A's; bit 6 counts A's underflows, bit 7 sets the alarm"),
+    (2, "CIA#DDRA", "Port A direction; a set bit is an output"),
+    (3, "CIA#DDRB", "Port B direction; a set bit is an output"),
+    (4, "CIA#TALO", "Timer A, low byte: reads the count, writes the value it restarts from"),
+    (5, "CIA#TAHI", "Timer A, high byte; writing it also loads a stopped timer"),
+    (6, "CIA#TBLO", "Timer B, low byte: reads the count, writes the value it restarts from"),
+    (7, "CIA#TBHI", "Timer B, high byte; writing it also loads a stopped timer"),
+    (8, "CIA#TENTHS", "Time of day: tenths of a second; writing starts the clock"),
+    (9, "CIA#SECONDS", "Time of day: seconds, in BCD"),
+    (10, "CIA#MINUTES", "Time of day: minutes, in BCD"),
+    (11, "CIA#HOURS", "Time of day: hours in BCD, bit 7 for PM; writing stops the clock"),
+    (12, "CIA#SDR", "Serial data"),
+    (13, "CIA#ICR", "Read: interrupt flags, which that clears. Write: enable (bit 7 set) or disable those sources. CIA 1 gives IRQ, CIA 2 NMI"),
+    (14, "CIA#CRA", "Timer A control: bit 0 starts it, bit 3 makes it one-shot, bit 4 loads it"),
+    (15, "CIA#CRB", "Timer B control: as timer A's; bit 6 counts A's underflows, bit 7 sets the alarm"),
 ];
 
 #[rustfmt::skip]
@@ -177,12 +177,12 @@ pub fn registers() -> &'static [ManualEntry] {
         let mut registers = Vec::new();
         for (entries, base, numbers, distance) in groups {
             for (index, number) in (0..).zip(numbers) {
-                registers.extend(entries.iter().map(|&(offset, name, fields, help)| ManualEntry {
+                registers.extend(entries.iter().map(|&(offset, name, help)| ManualEntry {
                     address: (base + index * distance + offset).into(),
                     name: name.replace('#', &number.to_string()),
                     help,
                     bits: 8,
-                    fields,
+                    fields: BitField::all_of(BITS, name),
                 }));
             }
         }
@@ -200,7 +200,7 @@ pub fn kernal_entries() -> &'static [ManualEntry] {
             name: name.into(),
             help,
             bits: 0,
-            fields: "",
+            fields: Vec::new(),
         };
         KERNAL_ENTRIES.iter().map(info).collect()
     });

@@ -32,7 +32,12 @@ pub static DESCRIPTION: Description = Description {
         FirstPane::Breakpoints,
         FirstPane::Profiler,
     ],
-    reference: Reference { chapters: &[], register_base: None, tasks: Some(reference::TRAP_15) },
+    reference: Reference {
+        chapters: &[],
+        register_base: None,
+        colour_addresses: &[],
+        tasks: Some(reference::TRAP_15),
+    },
     boot,
     built_in_firmware: |_, _| Ok(Vec::new()),
 };

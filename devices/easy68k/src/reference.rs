@@ -23,6 +23,7 @@ pub const TRAP_15: Tasks = Tasks {
     number_loaded_by,
     long_argument: crate::hints::long_argument,
     preserves: crate::hints::preserves,
+    colour_argument: |task| matches!(task, 21 | 80 | 81).then_some(1),
     all: || &TASKS,
 };
 

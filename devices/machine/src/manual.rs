@@ -1,12 +1,18 @@
 //! Chip registers, ROM routines and system calls in words, for the debugger's panels and the
 //! editor's help.
 
+use std::ops::RangeInclusive;
+
+use crate::BitField;
+
 /// What a machine offers a program beyond its processor.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
     pub chapters: &'static [Chapter],
     /// Set if programs name chip registers by their offset from this address.
     pub register_base: Option<u32>,
+    /// Where what is written is a colour.
+    pub colour_addresses: &'static [RangeInclusive<u32>],
     pub tasks: Option<Tasks>,
 }
 
@@ -31,6 +37,8 @@ pub struct Tasks {
     pub long_argument: fn(u8) -> Option<LongArgument>,
     /// Whether the task with this number leaves this data register as it was.
     pub preserves: fn(u8, usize) -> bool,
+    /// The data register in which the task with this number takes a colour, if it does.
+    pub colour_argument: fn(u8) -> Option<usize>,
     pub all: fn() -> &'static [Task],
 }
 
@@ -69,9 +77,8 @@ pub struct ManualEntry {
     pub help: &'static str,
     /// A register's width.
     pub bits: u32,
-    /// Its bits from the highest down: a name for each flag, `-` for an unused one, and `NAME:n` for
-    /// a number of n bits. Long numbers are in hexadecimal, unless written as `NAME:nd`.
-    pub fields: &'static str,
+    /// From the highest down, without the bits that are unused.
+    pub fields: Vec<BitField>,
 }
 
 impl ManualEntry {
@@ -82,18 +89,9 @@ impl ManualEntry {
 
     /// The flags that are set in `value`, and the numbers in it.
     pub fn decode(&self, value: u16) -> String {
-        let mut shift = self.bits;
-        let parts = self.fields.split_whitespace().filter_map(|field| {
-            let (name, format) = field.split_once(':').unwrap_or((field, "1"));
-            let width: u32 = format.trim_end_matches('d').parse().ok()?;
-            shift -= width;
-            match (name, width, u32::from(value) >> shift & ((1 << width) - 1)) {
-                ("-", ..) | (_, 1, 0) => None,
-                (_, 1, _) => Some(name.to_owned()),
-                (_, 7.., number) if !format.ends_with('d') => Some(format!("{name}=${number:02X}")),
-                (.., number) => Some(format!("{name}={number}")),
-            }
-        });
+        // A field that is the whole register would only repeat the value.
+        let telling = self.fields.iter().filter(|it| it.width < self.bits || it.is_decimal);
+        let parts = telling.filter_map(|field| field.decode(value.into()));
         parts.collect::<Vec<_>>().join(" ")
     }
 }

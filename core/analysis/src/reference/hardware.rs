@@ -13,7 +13,33 @@ fn places(target: Target) -> impl Iterator<Item = (&'static ManualEntry, &'stati
 
 fn place_topic((entry, group): (&ManualEntry, &'static str)) -> Topic {
     let title = format!("{} at ${:X}", entry.name, entry.address);
-    Topic { title, group, paragraphs: vec![entry.help.into()], rows: Vec::new() }
+    let rows = entry.fields.iter().map(|it| (format!("{it}  {}", it.name), it.meaning.into()));
+    Topic { title, group, paragraphs: vec![entry.help.into()], rows: rows.collect() }
+}
+
+pub(crate) fn register_at(target: Target, address: u32) -> Option<&'static ManualEntry> {
+    let chapters = target.description().reference.chapters.iter();
+    let mut found = chapters.filter_map(|chapter| ManualEntry::find((chapter.entries)(), address));
+    found.find(|entry| !entry.fields.is_empty())
+}
+
+/// The include files name a pointer without the H of its high word.
+pub(crate) fn is_name_of(register: &ManualEntry, name: &str) -> bool {
+    let (own, pointer) = (&register.name, register.name.strip_suffix('H'));
+    own.eq_ignore_ascii_case(name) || pointer.is_some_and(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// A row for each flag that `value` sets in the register, and for each number in it.
+pub(crate) fn decoded(register: &ManualEntry, value: u32) -> Vec<(String, String)> {
+    let fields = register.fields.iter();
+    let set = fields.clone().filter_map(|it| Some((it.decode(value)?, it.meaning.to_owned())));
+    let clear: Vec<_> = fields.clone().filter(|it| it.decode(value).is_none()).collect();
+    let clear: Vec<_> = clear.iter().map(|field| field.name).collect();
+    let unused = fields.fold(value, |rest, field| rest & !field.mask());
+    let mut rows: Vec<_> = set.collect();
+    rows.extend((!clear.is_empty()).then(|| ("Clear".into(), clear.join(" "))));
+    rows.extend((unused != 0).then(|| ("Unused".into(), format!("${unused:X} has no effect"))));
+    rows
 }
 
 pub(super) fn topics(target: Target) -> Vec<Topic> {
@@ -42,14 +68,10 @@ fn task_topic(tasks: &Tasks, task: &Task) -> Topic {
 /// The chip register or ROM routine at `address`. Where programs name registers by their offset
 /// from a base, a symbol may instead hold that offset, if its `name` is the register's.
 pub fn chip_register(target: Target, address: u32, name: &str) -> Option<Topic> {
-    let name = name.to_ascii_uppercase();
     let base = target.description().reference.register_base;
     let from_base = base.map(|base| base.wrapping_add(address));
     let is_meant = |(place, _): &(&ManualEntry, _)| {
-        // The include files name a pointer without the H of its high word.
-        let is_namesake =
-            || place.name.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "H"));
-        place.address == address || from_base == Some(place.address) && is_namesake()
+        place.address == address || from_base == Some(place.address) && is_name_of(place, name)
     };
     places(target).find(is_meant).map(place_topic)
 }

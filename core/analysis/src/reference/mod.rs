@@ -7,6 +7,7 @@ use trap15_asm::{Dialect, ProcessorFamily, without_size};
 use trap15_cpu::disassembly::Cycles;
 
 pub use hardware::{chip_register, task};
+pub(crate) use hardware::{decoded, is_name_of, register_at};
 
 use trap15_project::Target;
 

@@ -102,7 +102,7 @@ fn register_name(address: u16) -> &'static str {
 fn meaning(address: u16, value: u8) -> Cell {
     match manual::register_at(address) {
         Some(_) if (0xD020..=0xD02E).contains(&address) => colour_cell(value),
-        Some(register) if !register.fields.is_empty() => register.decode(value.into()).into(),
+        Some(register) if register.fields.len() > 1 => register.decode(value.into()).into(),
         _ => value.to_string().into(),
     }
 }
