@@ -87,10 +87,10 @@ fn each_dialect_includes_results_and_constants_in_its_machines_byte_order() {
 #[test]
 fn results_that_were_written_out_never_go_stale() {
     let source = " include assets.i\n incbin ball.raw.palette\n dc.w BALL_RAW_PLANES";
-    let folder = project(&format!("target = 'amiga'\n{BALL}"), &[("main.s", source)]);
+    let folder = project(BALL, &[("main.s", source)]);
     folder.ok("convert main.s --rules -o .");
     assert_eq!(folder.read("ball.raw.mask"), [0x77; 4]);
-    folder.write("trap15.toml", format!("target = 'amiga'\n{BALL}planes = 3\ncolours = 5"));
+    folder.write("trap15.toml", format!("{BALL}planes = 3\ncolours = 5"));
     folder.ok("build main.s -o out.bin");
     assert_eq!(folder.read("out.bin"), [0, 0, 0xF, 0, 0, 0xF0, 0, 0xF, 0, 0, 0, 3]);
     folder.ok("convert main.s --rules -o .");

@@ -39,7 +39,9 @@ impl Project {
         let says_something =
             |format: &Format| !Target::ALL.iter().all(|target| target.formats().contains(format));
         let by_output = options.output_format.filter(says_something).map(Target::usual_for_format);
-        let preferred = self.settings.target.or(by_output).map(Target::usual_dialect);
+        let mut of_assets = self.asset_rules.iter().filter_map(|rule| rule.target);
+        let by_assets = of_assets.next().filter(|&first| of_assets.all(|other| other == first));
+        let preferred = self.settings.target.or(by_output).or(by_assets).map(Target::usual_dialect);
         let trial = BuildOptions { cancel: options.cancel.clone(), ..BuildOptions::default() };
         let files = FilesWithAssets::new(self, options);
         guess_dialect(&self.main, preferred, &self.assembler_options(&trial), &files)
