@@ -77,6 +77,31 @@ fn a_changed_constant_is_patched_in_and_variables_keep_their_values() {
 }
 
 #[test]
+fn a_background_that_start_up_copied_replays_although_a_corner_is_still_read() {
+    let source = " org $1000
+start lea picture,a0
+ lea screen,a1
+ move.w #4095,d0
+copy move.l (a0)+,(a1)+
+ dbra d0,copy
+loop moveq #1,d1
+ moveq #23,d0
+ trap #15
+ move.l picture,screen
+ bra loop
+picture dcb.l 4096,1
+screen ds.l 4095
+last ds.l 1
+ end start
+";
+    let project = Fixture::new(source);
+    let mut session = played(&project);
+    project.edit("4096,1", "4096,2");
+    reload(&project, &mut session);
+    assert_eq!(session.value("last.l"), 2);
+}
+
+#[test]
 fn a_change_used_only_at_start_up_or_one_that_moves_code_replays_the_input() {
     for (from, to, place, gain) in [
         ("#100,position", "#150,position", "position.w", 50),

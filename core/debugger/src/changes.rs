@@ -11,11 +11,16 @@ use trap15_project::Format;
 use super::memory::read_bytes;
 use super::{DebugInfo, DebugSymbolKind, LoadedProgram};
 
-/// A statement's changes are watched as at most this many ranges.
+/// A statement's changes are watched as about this many ranges at most.
 const MAX_WATCHED_RANGES: usize = 256;
+/// Data of this size, such as a background, is judged in [`PIECES`]. A game may copy all of it at
+/// start-up and then read only what lies under its bobs, so that a patch would hardly show.
+const LARGE_DATA: u32 = 16 << 10;
+const PIECES: u32 = 32;
 
-/// The bytes that differ within one statement.
+/// The bytes that differ within one statement, or within one piece of a large one.
 pub(super) struct Change {
+    most_ranges: usize,
     /// The address of an instruction; `None` for data.
     pub instruction: Option<u32>,
     pub runs: Vec<Segment>,
@@ -25,7 +30,7 @@ pub(super) struct Change {
 
 impl Change {
     pub fn watched_ranges(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
-        let together = self.runs.len().div_ceil(MAX_WATCHED_RANGES).max(1);
+        let together = self.runs.len().div_ceil(self.most_ranges).max(1);
         self.runs
             .chunks(together)
             .map(|runs| runs[0].address..=(runs[runs.len() - 1].end() - 1) as u32)
@@ -84,17 +89,28 @@ pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Ch
         return None;
     }
     let mut changes: Vec<Change> = Vec::new();
-    let mut statement: Option<&MapEntry> = None;
+    let (mut statement, mut piece): (Option<&MapEntry>, _) = (None, 0..0);
     for (old_segment, segment) in before.segments().iter().zip(after.segments()) {
         let bytes = (segment.address..).zip(old_segment.bytes.iter().zip(&segment.bytes));
         for (address, (_, &byte)) in bytes.filter(|(_, (old, new))| old != new) {
-            if statement.is_none_or(|entry| address.wrapping_sub(entry.address.offset) >= entry.len)
+            if statement
+                .is_none_or(|entry| !piece.contains(&address.wrapping_sub(entry.address.offset)))
             {
                 // Bytes that run elsewhere than they load have no statement here, and no patch
                 // would reach their copy.
                 let entry = statement.insert(new.entry_at(address)?);
                 let instruction = (entry.kind == MapKind::Code).then_some(entry.address.offset);
-                changes.push(Change { instruction, runs: Vec::new(), surroundings: Vec::new() });
+                let pieces = if entry.len >= LARGE_DATA { PIECES } else { 1 };
+                let length = entry.len.div_ceil(pieces);
+                let start = address.wrapping_sub(entry.address.offset) / length * length;
+                piece = start..entry.len.min(start + length);
+                let most_ranges = MAX_WATCHED_RANGES / pieces as usize;
+                changes.push(Change {
+                    most_ranges,
+                    instruction,
+                    runs: Vec::new(),
+                    surroundings: Vec::new(),
+                });
             }
             let Change { runs, surroundings, .. } = changes.last_mut()?;
             if surroundings.last().is_none_or(|last| last.end() <= u64::from(address)) {
