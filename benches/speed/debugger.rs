@@ -88,7 +88,7 @@ pub fn overhead(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn milliseconds(table: &mut Table, work: &str, time: Duration, target: Option<u64>) {
+pub fn milliseconds(table: &mut Table, work: &str, time: Duration, target: Option<u64>) {
     table.add(Line {
         work: work.to_owned(),
         ours: format!("{:.1} ms", time.as_secs_f64() * 1e3),
@@ -208,17 +208,24 @@ pub fn waits(table: &mut Table) -> Result<()> {
     });
     ensure!(matches!(outcome?, Reloaded::Replayed { stopped: None, .. }), "it did not replay");
     milliseconds(table, "Replaying all ten minutes on a new build", time, None);
+
+    let rules = main.with_file_name("rules.X68");
+    let text = std::fs::read_to_string(&rules)?;
+    let line =
+        text.lines().find(|line| line.starts_with("TARGET_SPEED")).context("no TARGET_SPEED")?;
+    let with_speed = |speed| text.replace(line, &format!("TARGET_SPEED equ {speed}")).into_bytes();
+    let versions: Vec<_> = (101..106).map(with_speed).collect();
     milliseconds(
         table,
         "From a save to the patched game, by the wall clock",
-        patch_delay(&main)?,
+        patch_delay(&main, &rules, &versions)?,
         Some(100),
     );
     Ok(())
 }
 
-/// The median over several changes to the target's speed while the game runs.
-fn patch_delay(main: &Path) -> Result<Duration> {
+/// The median over saving each version of a file while the game runs.
+pub fn patch_delay(main: &Path, file: &Path, versions: &[Vec<u8>]) -> Result<Duration> {
     let (wake, woken) = mpsc::channel();
     let mut runner =
         trap15::native::threaded_runner(trap15::native::host(), move |_| _ = wake.send(()));
@@ -227,19 +234,15 @@ fn patch_delay(main: &Path) -> Result<Duration> {
     runner.set(Setting::Muted(true));
     runner.start(Start { project, overlays: Overlays::new(), permissions, goal: Some(Goal::Run) });
     let enter: Button = "enter".parse()?;
-    let rules = main.with_file_name("rules.X68");
-    let text = std::fs::read_to_string(&rules)?;
-    let line =
-        text.lines().find(|line| line.starts_with("TARGET_SPEED")).context("no TARGET_SPEED")?;
     let mut delays = Vec::new();
-    for speed in 101..106 {
+    for version in versions {
         [true, false]
             .into_iter()
             .flat_map(|down| enter.events(down))
             .for_each(|event| runner.send(Command::Input(event)));
         std::thread::sleep(Duration::from_millis(700));
         let saved = Instant::now();
-        std::fs::write(&rules, text.replace(line, &format!("TARGET_SPEED equ {speed}")))?;
+        std::fs::write(file, version)?;
         let is_reload = |notice: &Notice| matches!(notice, Notice::Reloaded(_));
         let outcome = loop {
             woken.recv_timeout(Duration::from_secs(10))?;

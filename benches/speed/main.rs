@@ -5,6 +5,7 @@
 
 mod amiga;
 mod assembler;
+mod assets;
 mod c64;
 mod debugger;
 mod easy68k;
@@ -37,6 +38,7 @@ const ROWS: &[(&str, Row)] = &[
     ("waits", debugger::waits),
     ("searches", debugger::searches),
     ("imports", imports::row),
+    ("assets", assets::row),
     ("grading", grading::row),
     ("wide", wide::row),
     #[cfg(feature = "ide")]

@@ -3,6 +3,7 @@
 //! Both the seeded tests and the fuzzer in `tests/fuzz` compile this module. Seeds are made at run
 //! time from the examples and by our own writers, and a guest's host is a mock.
 
+mod assets;
 mod formats;
 mod guests;
 mod imports;
@@ -159,6 +160,36 @@ pub const ALL: &[Target] = &[
         words: || {
             split(",type=1|,type=2|,parent=0|,sym=0|+1|4294967295|ffffffff|$ffff|0|<|\"|é|\n")
         },
+    },
+    Target {
+        name: "picture",
+        check: |input| assets::check("art.png", input),
+        seeds: assets::picture_seeds,
+        words: || split("BMHD|CMAP|CAMG|BODY|PLTE|tRNS|IDAT"),
+    },
+    Target {
+        name: "aseprite",
+        check: |input| assets::check("art.ase", input),
+        seeds: assets::aseprite_seeds,
+        words: || [4, 5, 0x18, 0x19, 0x23].map(|kind| vec![kind, 0x20]).into(),
+    },
+    Target {
+        name: "tiled",
+        check: |input| assets::check("map.tmx", input),
+        seeds: assets::tiled_seeds,
+        words: || split("0|-1|65535|4294967295|1e99|<group>| margin=\"9\"| compression=\"zlib\""),
+    },
+    Target {
+        name: "c64_art",
+        check: |input| assets::check("art", input),
+        seeds: assets::c64_art_seeds,
+        words: || (0..10).map(|number| vec![number]).collect(),
+    },
+    Target {
+        name: "sound",
+        check: |input| assets::check("sound", input),
+        seeds: assets::sound_seeds,
+        words: || split("VHDR|CHAN|BODY|RSID"),
     },
     Target { name: "state_file", check: states::file, seeds: states::file_seeds, words: Vec::new },
     Target {

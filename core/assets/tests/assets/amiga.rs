@@ -72,12 +72,7 @@ fn a_bob_takes_the_indices_of_a_shared_palette_and_no_other_colours() {
 fn colours_are_reduced_only_on_request_and_each_richer_mode_comes_closer() {
     let picture = gradient(64, 64);
     assert!(!convert(&picture, "amiga-planes", "").unwrap_err().marks.is_empty());
-    let error = |options| {
-        let converted = convert(&picture, "amiga-planes", options).unwrap();
-        let (shown, wanted) = (shown(&converted).colours(), picture.colours());
-        let levels = shown.as_flattened().iter().zip(wanted.as_flattened());
-        levels.map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum::<u64>()
-    };
+    let error = |options| error_of(&picture, options);
     let errors = ["mode = 'ham'", "reduce = true", "planes = 3; reduce = true"];
     assert!(errors.map(error).is_sorted(), "{:?}", errors.map(error));
 }
@@ -92,4 +87,21 @@ fn copper_lists_set_the_palette_and_cross_line_255() {
     let sky = Picture::direct(1, 3, [0x111, 0x111, 0x222].map(colour::from_amiga).into());
     let list = words(&convert(&sky, "amiga-gradient", "line = 255").unwrap().bytes);
     assert_eq!(list, [0xFF07, 0xFFFE, 0x180, 0x111, 0xFFDF, 0xFFFE, 0x0107, 0xFFFE, 0x180, 0x222]);
+}
+
+#[test]
+fn half_brite_comes_closer_to_a_picture_with_shadows() {
+    let mut colours = gradient(64, 32).colours().into_owned();
+    colours.extend(colours.clone().into_iter().map(|[r, g, b, _]| [r / 2, g / 2, b / 2, 255]));
+    let picture = Picture::direct(64, 64, colours);
+    assert!(
+        error_of(&picture, "mode = 'ehb'; reduce = true") < error_of(&picture, "reduce = true")
+    );
+}
+
+fn error_of(picture: &Picture, options: &str) -> u64 {
+    let converted = convert(picture, "amiga-planes", options).unwrap();
+    let (shown, wanted) = (shown(&converted).colours(), picture.colours());
+    let levels = shown.as_flattened().iter().zip(wanted.as_flattened());
+    levels.map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum()
 }
