@@ -54,6 +54,7 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileAction {
     New,
+    NewPicture,
     NewFolder,
     AddFile,
     OpenData,
@@ -187,6 +188,7 @@ pub const MENUS: &[Menu] = menus! {
         {
             App(AppAction::Gallery) "New project or example…" [HOME] CTRL_SHIFT+N;
             File(FileAction::New) "New file…" [NEW_FILE] CTRL+N;
+            File(FileAction::NewPicture) "New picture…" [IMAGE];
             File(FileAction::NewFolder) "New folder…" [FOLDER];
             File(FileAction::AddFile) "Add a file…" [ADD];
         } {

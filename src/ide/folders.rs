@@ -47,15 +47,17 @@ pub fn is_header(path: &Path) -> bool {
     has_extension(path, &["i", "inc", "h"])
 }
 
-pub fn is_picture(path: &Path) -> bool {
-    has_extension(path, &["bmp", "png"])
+/// Whether it is a picture, map, sound or tune, which opens in a viewer.
+pub fn is_asset(path: &Path) -> bool {
+    trap15_assets::Asset::is_named(&file_name(path))
 }
 
 pub fn icon_of(path: &Path) -> &'static str {
     match () {
         () if is_source(path) => icon::FILE_CODE,
-        () if is_picture(path) => icon::IMAGE,
-        () if has_extension(path, &["wav"]) => icon::SOUND,
+        () if has_extension(path, &["wav", "8svx", "svx"]) => icon::SOUND,
+        () if has_extension(path, &["sid", "psid", "mod"]) => icon::MUSIC,
+        () if is_asset(path) => icon::IMAGE,
         () if has_extension(path, &[SCRIPT_EXTENSION]) => icon::CHECKS,
         () => icon::FILE,
     }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use trap15_checks::{Environment, Options, Report, Script};
-use trap15_debugger::Runner;
+use trap15_debugger::{Runner, Speaker};
 use trap15_files::SharedFiles;
 use trap15_host::{Host, Reply, SharedClock};
 use trap15_machine::{DialogPurpose, FileDialog, JoystickInput};
@@ -54,6 +54,11 @@ pub trait IdeHost {
 
     /// Something to run programs in. The file dialogs that they ask for go to `dialogs`.
     fn new_runner(&self, dialogs: GuestDialogs) -> Runner;
+
+    /// For sounds and tunes that are played outside a run.
+    fn speaker(&self) -> Option<Box<dyn Speaker + Send>> {
+        None
+    }
 
     /// The joysticks of the two players: as they are now, and after each change.
     fn gamepads(&self) -> Receiver<[Joystick; 2]>;

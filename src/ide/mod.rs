@@ -8,8 +8,10 @@
 
 mod actions;
 mod app;
+mod assets;
 mod breakpoints;
 mod chrome;
+mod colour_picker;
 mod debug;
 pub(crate) mod dialogs;
 mod documents;

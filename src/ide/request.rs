@@ -49,6 +49,7 @@ pub enum Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Addition {
     NewFile,
+    NewPicture,
     NewFolder,
     ExistingFile,
 }

@@ -99,6 +99,20 @@ impl Store {
         stored.filter_map(|entry| Some(Path::new(kind).join(entry.path.file_name()?))).collect()
     }
 
+    /// As [`name_for`], for a file that belongs to this window.
+    pub fn own_name(&self, kind: &str, subject: &Path) -> PathBuf {
+        name_for(kind, subject).with_extension(format!("{}.json", self.host.window_name()))
+    }
+
+    /// The names of the files of one kind whose window has gone.
+    pub fn abandoned(&self, kind: &str) -> Vec<PathBuf> {
+        let is_abandoned = |name: &PathBuf| {
+            let window = name.file_stem().map(Path::new).and_then(Path::extension);
+            !window.is_some_and(|window| self.host.is_window_open(&window.to_string_lossy()))
+        };
+        self.names(kind).into_iter().filter(is_abandoned).collect()
+    }
+
     /// At once, and not in the background.
     pub fn rename(&self, old: &Path, new: &Path) -> io::Result<()> {
         self.writer.files.rename(&self.path_of(old), &self.path_of(new))

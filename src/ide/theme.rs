@@ -362,6 +362,17 @@ pub mod icon {
     pub const EXPORT: &str = "\u{EAF0}";
     pub const IMAGE: &str = "\u{E2CA}";
     pub const SOUND: &str = "\u{E44A}";
+    pub const MUSIC: &str = "\u{E340}";
+    pub const ERASER: &str = "\u{E21E}";
+    pub const FILL: &str = "\u{E392}";
+    pub const LINE: &str = "\u{E6D2}";
+    pub const RECTANGLE: &str = "\u{E3F0}";
+    pub const DROPPER: &str = "\u{E568}";
+    pub const PALETTE: &str = "\u{E6C8}";
+    pub const ZOOM_IN: &str = "\u{E310}";
+    pub const ZOOM_OUT: &str = "\u{E30E}";
+    pub const LEFT: &str = "\u{E138}";
+    pub const REDO: &str = "\u{E08C}";
     pub const MUTED: &str = "\u{E45A}";
     pub const HOME: &str = "\u{E2C2}";
     pub const SCREEN: &str = "\u{E32E}";

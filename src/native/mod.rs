@@ -23,7 +23,7 @@ pub use clock::clock;
 pub use disk::disk;
 pub use heap::return_freed_memory;
 pub use host::{host, host_with_dialogs};
-pub use runner::{ENGINE_BUDGET, cores, platform, threaded_runner};
+pub use runner::{ENGINE_BUDGET, cores, platform, speaker, threaded_runner};
 pub use saving::{remove_leftovers, write as write_whole};
 pub use user_folders::{data_folder, projects_folder};
 

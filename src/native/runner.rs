@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use trap15_debugger::{CoreTask, Cores, Engine, NextPoll, Platform, Runner};
+use trap15_debugger::{CoreTask, Cores, Engine, NextPoll, Platform, Runner, Speaker};
 use trap15_host::Host;
 
 /// How long one poll may take. The engine has its own thread, so this only decides how often long
@@ -36,11 +36,15 @@ pub fn threaded_runner(
     runner
 }
 
-pub fn platform(host: Arc<dyn Host>) -> Platform {
-    let speaker = cfg_select! {
-        feature = "sound" => { Some(Box::new(super::speaker::DeviceSpeaker::default()) as _) }
+pub fn speaker() -> Option<Box<dyn Speaker + Send>> {
+    cfg_select! {
+        feature = "sound" => { Some(Box::new(super::speaker::DeviceSpeaker::default())) }
         _ => { None }
-    };
+    }
+}
+
+pub fn platform(host: Arc<dyn Host>) -> Platform {
+    let speaker = speaker().map(|speaker| speaker as _);
     Platform { clock: super::clock(), cores: cores(), host, speaker }
 }
 

@@ -1,6 +1,7 @@
 //! The IDE, driven as a user or a screen reader would drive it, with no display.
 #![cfg(feature = "ide")]
 
+mod assets;
 mod buffer;
 mod comforts;
 mod compiled;

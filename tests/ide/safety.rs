@@ -204,7 +204,7 @@ fn a_file_that_cannot_be_written_says_why_and_stays_unsaved() {
     assert!(window.has("the file is read-only"));
     window.press(Key::Escape);
     window.press_with(CTRL, Key::Q);
-    assert!(window.has("There is unsaved text in main.X68"));
+    assert!(window.has("There is unsaved work in main.X68"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A picture that is being painted on, with its history and the file that it came from.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -9,7 +10,7 @@ use trap15_asm::format::picture::{BLACK, area};
 
 use crate::colour::{self, CLEAR, brightness, from_amiga, is_clear, to_amiga};
 use crate::write::{Writer, encode_bmp, encode_png};
-use crate::{Art, Gamut, Picture, Pixels, Rect, Rgba, Size};
+use crate::{Art, Asset, Gamut, Picture, Pixels, Rect, Rgba, Size};
 
 /// Of the pictures that are kept for undoing. The latest always is.
 const MOST_HISTORY_PIXELS: usize = 1 << 26;
@@ -71,6 +72,35 @@ impl Drawing {
             history: Vec::new(),
             before_stroke: None,
         })
+    }
+
+    /// Goes on with painting that had changed the art of `file` to `picture`.
+    pub fn resume(name: &str, file: Arc<[u8]>, picture: Picture) -> Result<Self> {
+        let art = Asset::read(name, None, &|_| Ok(file.clone()))?.into_art()?;
+        let mut drawing = Self::new(name, file, Arc::new(art))?;
+        let (frame, old) = (drawing.own_frame(), drawing.picture_mut());
+        ensure!(
+            picture.width >= old.width
+                && picture.height >= old.height
+                && discriminant(&picture.pixels) == discriminant(&old.pixels),
+            "it is another picture"
+        );
+        let has_grown = picture.height > old.height;
+        *old = Picture { mode: old.mode, is_grey: old.is_grey, ..picture };
+        if has_grown {
+            Arc::make_mut(&mut drawing.art).frame = frame;
+        }
+        drawing.end_stroke();
+        Ok(drawing)
+    }
+
+    pub fn original_file(&self) -> &Arc<[u8]> {
+        &self.file
+    }
+
+    /// The size of a frame, if the file's format has frames of its own.
+    pub fn own_frame(&self) -> Option<Size> {
+        (self.writer == Writer::Aseprite).then(|| self.art.frame.unwrap_or(self.art.area().size()))
     }
 
     /// Whether [`Self::blank_file`] can make a file of this name.
@@ -227,8 +257,7 @@ impl Drawing {
     /// Repeats the last frame after itself. A sheet of one row grows wider, and any other taller.
     pub fn add_frame(&mut self, frame: Size) -> Result<()> {
         let old = self.art.picture.clone();
-        let is_whole = self.writer == Writer::Aseprite;
-        let frame = if is_whole { self.art.frame.unwrap_or(size_of(&old)) } else { frame };
+        let (is_whole, frame) = (self.own_frame().is_some(), self.own_frame().unwrap_or(frame));
         if !self.can_add_frame() || frame.width > old.width || frame.height > old.height {
             bail!("it cannot have more frames");
         }
@@ -300,10 +329,6 @@ impl Drawing {
         self.end_stroke();
         self.history.extend(self.undone.pop().map(|it| std::mem::replace(&mut self.art, it)));
     }
-}
-
-fn size_of(picture: &Picture) -> Size {
-    Size { width: picture.width, height: picture.height }
 }
 
 fn ink_at(picture: &Picture, at: usize) -> Ink {

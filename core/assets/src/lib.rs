@@ -26,7 +26,7 @@ pub use drawing::{Brush, Drawing, Ink, Point, Shape};
 pub use failure::{Failure, Mark};
 pub use gamut::Gamut;
 pub use kind::Kind;
-pub use options::{ByteOrder, OPTIONS, OptionInfo, Options, Recipe, Rect, Size, ValueKind};
+pub use options::{ByteOrder, Dither, OPTIONS, OptionInfo, Options, Recipe, Rect, Size, ValueKind};
 pub use read::{Art, Asset, Samples, Tag};
 pub use trap15_asm::format::picture::{Picture, Pixels, Rgba};
 pub use write::encode_png;

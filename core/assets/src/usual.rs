@@ -5,15 +5,19 @@ use crate::read::spritepad::SPRITE;
 use crate::{Art, Asset, Kind, Recipe, Rect, Size};
 
 impl Kind {
+    /// Whether it makes something of this asset that can be seen or heard.
+    pub fn takes(self, asset: &Asset) -> bool {
+        match asset {
+            Asset::Art(_) => self.is_from_picture(),
+            Asset::Sound(_) => self == Self::AmigaSample,
+            Asset::Tune(_) => self == Self::C64Tune,
+        }
+    }
+
     /// The machine's kinds that this asset could be converted to, the likeliest first.
     pub fn suiting(asset: &Asset, machine: &str) -> Vec<Self> {
-        let takes_it = |kind: &Self| match asset {
-            Asset::Art(_) => kind.is_from_picture(),
-            Asset::Sound(_) => *kind == Self::AmigaSample,
-            Asset::Tune(_) => *kind == Self::C64Tune,
-        };
         let kinds = Self::ALL.iter().copied().filter(|kind| kind.machine() == Some(machine));
-        let mut kinds: Vec<_> = kinds.filter(takes_it).collect();
+        let mut kinds: Vec<_> = kinds.filter(|kind| kind.takes(asset)).collect();
         if let Asset::Art(art) = asset {
             kinds.sort_by_key(|kind| !kind.is_likely_for(art));
         }

@@ -217,6 +217,7 @@ impl Ide {
         };
         let (is_captured, is_editing) =
             (workspace.guest_has_every_key(), workspace.tabs.editor_has_focus(&self.context));
+        let is_painting = workspace.active_drawing().is_some() && !self.context.text_edit_focused();
         self.shortcuts.take(&self.context, |action| match action {
             Action::Go(GoAction::FullScreen) => true,
             _ if is_captured => false,
@@ -226,6 +227,7 @@ impl Ide {
                 | EditAction::FindNext
                 | EditAction::FindPrevious,
             ) => true,
+            Action::Edit(EditAction::Undo | EditAction::Redo) if is_painting => true,
             // Elsewhere these keys belong to the text field that has the keyboard.
             Action::Edit(_) => is_editing,
             _ => true,

@@ -167,7 +167,7 @@ impl Ide {
         let Some(workspace) = &mut self.workspace else { return Poll::Ready(()) };
         let names: Vec<_> =
             workspace.unsaved_files().iter().map(|path| folders::file_name(path)).collect();
-        let text = format!("There is unsaved text in {}.", names.join(", "));
+        let text = format!("There is unsaved work in {}.", names.join(", "));
         let answer = dialogs::ask(
             &self.context,
             "Save your changes?",

@@ -19,7 +19,7 @@ impl Ide {
     pub(super) fn follow_window(&mut self) {
         let context = self.context.clone();
         let title = match &self.workspace {
-            Some(open) if open.model.documents.unsaved().next().is_some() => {
+            Some(open) if !open.unsaved_files().is_empty() => {
                 format!("• {} – Trap15", open.model.project.name())
             }
             Some(open) => format!("{} – Trap15", open.model.project.name()),

@@ -15,7 +15,7 @@ use trap15_project::{LegacyEncoding, TextFile, TextFormat};
 use super::document::{DiskState, Document};
 use super::{Documents, Revisions};
 use crate::ide::host::SharedHost;
-use crate::ide::store::{self, Store};
+use crate::ide::store::Store;
 
 const UNSAVED: &str = "unsaved";
 
@@ -95,7 +95,7 @@ impl Backups {
     }
 
     fn own_name(&self, path: &Path) -> PathBuf {
-        store::name_for(UNSAVED, path).with_extension(format!("{}.json", self.host.window_name()))
+        self.store.own_name(UNSAVED, path)
     }
 
     /// Brings the copies up to date. `main` is the main file of the open project.
@@ -121,11 +121,7 @@ impl Backups {
 
     /// The copies whose window has gone, each with its name.
     fn abandoned(&self) -> Vec<(PathBuf, Backup<String>)> {
-        let is_abandoned = |name: &PathBuf| {
-            let window = name.file_stem().map(Path::new).and_then(Path::extension);
-            !window.is_some_and(|window| self.host.is_window_open(&window.to_string_lossy()))
-        };
-        let names = self.store.names(UNSAVED).into_iter().filter(is_abandoned);
+        let names = self.store.abandoned(UNSAVED).into_iter();
         names.filter_map(|name| self.store.load(&name).map(|backup| (name, backup))).collect()
     }
 

@@ -31,6 +31,8 @@ pub enum SaveError {
     Unreadable,
     #[error(transparent)]
     Text(#[from] TextError),
+    #[error("{0:#}")]
+    Picture(anyhow::Error),
 }
 
 pub struct Document {

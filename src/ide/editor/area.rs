@@ -6,7 +6,7 @@ use egui::{
     Context, CursorIcon, Event, Id, Pos2, Rect, Response, Role, ScrollArea, Sense, Ui, Vec2,
     WidgetInfo, pos2, vec2,
 };
-use trap15_analysis::Language;
+use trap15_analysis::{Language, Swatch};
 
 use super::folds::{FoldMark, Folds};
 use super::grid::{PADDING, Pointed, TextGrid};
@@ -44,6 +44,8 @@ pub struct AreaOutput {
     /// The line whose breakpoint margin is under the pointer.
     pub margin_line: Option<usize>,
     pub pointed: Option<Pointed>,
+    /// The swatch under the pointer, if its colour can be picked, with its line and its place.
+    pub swatch: Option<(usize, Swatch, Rect)>,
     /// Where the caret is, if it is in view.
     pub caret: Option<Rect>,
 }
@@ -261,8 +263,16 @@ impl TextArea {
                 self.fold_at(place, &canvas, &rows, &mut document.buffer, shown.language);
                 ui.ctx().request_repaint();
             }
-            let text = text.on_hover_cursor(CursorIcon::Text);
-            (AreaOutput { text, gutter: gutter_response, margin_line, pointed, caret }, drag_scroll)
+            let swatch = pointer.and_then(|pointer| canvas.literal_swatch_at(pointer, &rows));
+            let text = text.on_hover_cursor(if swatch.is_some() {
+                CursorIcon::PointingHand
+            } else {
+                CursorIcon::Text
+            });
+            (
+                AreaOutput { text, gutter: gutter_response, margin_line, pointed, swatch, caret },
+                drag_scroll,
+            )
         });
         let (area, drag_scroll) = output.inner;
         let offset = output.state.clamped_offset() + drag_scroll;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use egui::Color32;
+use trap15_analysis::Swatch;
 
 use super::folds::FoldMark;
 
@@ -17,6 +18,7 @@ pub struct RowMarks {
     pub fold: Option<FoldMark>,
     /// Bytes of the line.
     pub squiggles: Vec<(Range<usize>, Color32)>,
+    pub swatches: Vec<(Swatch, Color32)>,
     /// Shown after the end of the line.
     pub note: Option<(String, Color32)>,
 }

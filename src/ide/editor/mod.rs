@@ -3,6 +3,7 @@
 
 mod area;
 mod breakpoint_menu;
+mod colour_menu;
 mod completion;
 mod find_bar;
 mod folds;
@@ -25,6 +26,7 @@ use std::time::Duration;
 
 use area::{AreaOutput, Presentation, TextArea};
 use breakpoint_menu::BreakpointMenu;
+use colour_menu::ColourMenu;
 use completion::CompletionList;
 pub use completion::symbol_badge;
 use egui::{Context, Id, Ui};
@@ -93,6 +95,7 @@ pub struct Editor {
     completion: CompletionList,
     hover: hover::HoverTooltip,
     breakpoint_menu: Option<BreakpointMenu>,
+    colour_menu: Option<ColourMenu>,
     caret_corner: egui::Pos2,
     /// The line last typed on, and when.
     typed: Option<(usize, f64)>,
@@ -109,6 +112,7 @@ impl Editor {
             completion: CompletionList::default(),
             hover: hover::HoverTooltip::default(),
             breakpoint_menu: None,
+            colour_menu: None,
             caret_corner: egui::Pos2::ZERO,
             typed: None,
             formatting: None,
@@ -226,7 +230,9 @@ impl Editor {
         if output.text.hovered() {
             context.requests.extend(self.follow_zoom(ui).map(|action| Action::App(action).into()));
         }
-        if let Some(pointed) = output.pointed.as_ref().filter(|_| !self.completion.is_open()) {
+        self.follow_swatches(ui, &output, document, source_info);
+        let is_covered = self.completion.is_open() || self.colour_menu.is_some();
+        if let Some(pointed) = output.pointed.as_ref().filter(|_| !is_covered) {
             self.hover.show(
                 ui,
                 pointed,
@@ -254,6 +260,24 @@ impl Editor {
         {
             self.breakpoint_menu = None;
         }
+    }
+
+    fn follow_swatches(
+        &mut self,
+        ui: &Ui,
+        output: &AreaOutput,
+        document: &mut Document,
+        source_info: SourceInfo,
+    ) {
+        let (buffer, gamut) = (&mut document.buffer, source_info.project.target.gamut());
+        if let Some((line, swatch, rect)) = &output.swatch
+            && output.text.clicked()
+            && !buffer.read_only
+        {
+            self.colour_menu =
+                Some(ColourMenu::new(buffer, *line, swatch, gamut, rect.left_bottom()));
+        }
+        self.colour_menu.take_if(|menu| !menu.show(ui, buffer));
     }
 
     fn follow_zoom(&mut self, ui: &Ui) -> Option<AppAction> {

@@ -13,8 +13,10 @@ use super::grid::{Part, Pointed, TextGrid};
 use super::gutter::{self, Gutter};
 use super::marks::RowMarks;
 use super::row::Row;
+use crate::ide::colour_picker;
 use crate::ide::text::{Buffer, Finder};
 use crate::ide::theme::{self, CodeFont};
+use trap15_analysis::Swatch;
 use trap15_asm::TokenKind;
 
 /// Columns between the end of a line and its note.
@@ -86,6 +88,9 @@ impl Canvas {
                 painter.rect(rect, 2.0, theme::tint(palette.warning), edge, StrokeKind::Inside);
             }
             self.paint_text(&painter, row, marks);
+            for (swatch, colour) in &marks.swatches {
+                self.paint_swatch(&painter, row, swatch, *colour, palette.faint);
+            }
             if marks.fold == Some(FoldMark::Folded) {
                 let pill = self.fold_pill(row);
                 painter.rect_filled(pill.shrink2(vec2(0.0, 3.0)), 4.0, palette.control);
@@ -115,6 +120,48 @@ impl Canvas {
     pub fn fold_pill(&self, row: &Row) -> Rect {
         let start = row.x_of(row.columns) + self.grid.cell.x * 0.3;
         self.span(row, start, start + self.grid.cell.x * 1.9)
+    }
+
+    /// A swatch lies behind the first character of its colour, so that it moves no text.
+    fn swatch_rect(&self, row: &Row, swatch: &Swatch) -> Rect {
+        let word = self.byte_span(row, &swatch.bytes);
+        word.with_max_x(word.left() + self.grid.cell.x).expand2(vec2(1.0, -1.5))
+    }
+
+    pub fn literal_swatch_at(
+        &self,
+        pointer: Pos2,
+        rows: &[(Row, RowMarks)],
+    ) -> Option<(usize, Swatch, Rect)> {
+        let all = rows
+            .iter()
+            .flat_map(|(row, marks)| marks.swatches.iter().map(move |(it, _)| (row, it)));
+        let mut placed =
+            all.map(|(row, swatch)| (row.line, swatch.clone(), self.swatch_rect(row, swatch)));
+        placed.find(|(_, swatch, rect)| swatch.is_literal && rect.contains(pointer))
+    }
+
+    fn paint_swatch(
+        &self,
+        painter: &Painter,
+        row: &Row,
+        swatch: &Swatch,
+        colour: Color32,
+        edge: Color32,
+    ) {
+        let (chip, word) = (self.swatch_rect(row, swatch), self.byte_span(row, &swatch.bytes));
+        let underline = Rect::from_min_max(
+            chip.left_bottom() - vec2(0.0, 2.0),
+            pos2(word.right(), chip.bottom()),
+        );
+        for (shade, growth) in [(edge, 0.5), (colour, 0.0)] {
+            for rect in [chip, underline] {
+                painter.rect_filled(rect.expand(growth), 1.0, shade);
+            }
+        }
+        let first = row.text.get(swatch.bytes.start..).and_then(|rest| rest.chars().next());
+        let (font, ink) = (FontId::monospace(self.font.size), colour_picker::ink_on(colour));
+        painter.text(chip.center(), Align2::CENTER_CENTER, first.unwrap_or(' '), font, ink);
     }
 
     fn paint_text(&self, painter: &Painter, row: &Row, marks: &RowMarks) {

@@ -7,10 +7,11 @@ use trap15_asm::{Dialect, Line, Severity, SymbolKind};
 use super::gutter::BYTES_LENGTH;
 use super::marks::{BreakpointMark, HintPlace, Inset, InsetKind, Listing, RowMarks};
 use crate::ide::breakpoints::Breakpoints;
+use crate::ide::colour_picker;
 use crate::ide::documents::Document;
 use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
 use crate::ide::theme::{Palette, icon};
-use trap15_analysis::{Analysis, Cost, Cursor, Language};
+use trap15_analysis::{Analysis, Cost, Cursor, Language, Swatch};
 use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
 use trap15_files::has_extension;
 use trap15_project::{Project, is_source};
@@ -125,6 +126,15 @@ impl<'a> SourceInfo<'a> {
         self.checked.and_then(on_line).into_iter().flatten()
     }
 
+    fn swatches(&self, document: &Document, line: usize) -> Option<Vec<(Swatch, egui::Color32)>> {
+        let checked @ CheckedBuild { tracked, colours, .. } = self.checked?;
+        let line = tracked.line_then(document, line)?;
+        let text = tracked.program.line_text(line);
+        let swatches = colours.on_line(Analysis::of(checked.build()), line, text).into_iter();
+        let shade = |value| colour_picker::opaque(colours.gamut.colour(value));
+        Some(swatches.map(|swatch| (swatch.clone(), shade(swatch.value))).collect())
+    }
+
     /// The document's line for one of the running program's, if it is in this file.
     pub fn running_line(&self, document: &Document, location: &Location) -> Option<usize> {
         let running = self.running.filter(|_| location.path == document.path)?;
@@ -180,6 +190,7 @@ impl RowMarker<'_> {
             breakpoint: breakpoint.map(|index| mark_of(&self.breakpoints.list[index])),
             heat: self.heat(document, line).unwrap_or(0.0),
             listing: source_info.cost(document, line).map(|cost| self.listing(&cost)),
+            swatches: source_info.swatches(document, line).unwrap_or_default(),
             ..RowMarks::default()
         };
         if let Some((_, values)) = self.next.as_ref().filter(|(next, _)| *next == line) {

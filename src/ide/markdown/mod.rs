@@ -17,7 +17,6 @@ use text::{BODY_SIZE, Lettering};
 use trap15_analysis::Language;
 use trap15_asm::Dialect;
 
-use super::panes::image::decode_picture;
 use super::theme::{self, icon};
 
 const INDENT: f32 = 22.0;
@@ -78,7 +77,7 @@ impl MarkdownView {
         for block in &self.blocks {
             if let Content::Picture { name, .. } = &block.content
                 && !self.pictures.contains_key(name)
-                && let Some(Ok(picture)) = read(name).map(|bytes| decode_picture(context, &bytes))
+                && let Some(picture) = read(name).and_then(|bytes| decode_picture(context, &bytes))
             {
                 let options = TextureOptions {
                     magnification: egui::TextureFilter::Nearest,
@@ -264,4 +263,12 @@ impl MarkdownView {
         let dialect = named.or_else(|| ASSEMBLY_FENCES.iter().any(is_fence).then(unnamed));
         dialect.map(Language::Assembly).or_else(|| Language::named(fence))
     }
+}
+
+/// The pixels of a picture's file, if they fit in a texture.
+fn decode_picture(context: &Context, bytes: &[u8]) -> Option<egui::ColorImage> {
+    let picture = trap15_assets::Picture::read(bytes).ok()?;
+    let size = [picture.width, picture.height];
+    let fits = size[0].max(size[1]) <= context.input(|input| input.max_texture_side);
+    fits.then(|| egui::ColorImage::from_rgba_unmultiplied(size, picture.colours().as_flattened()))
 }

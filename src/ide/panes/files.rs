@@ -106,6 +106,7 @@ impl FileTree {
 fn additions(ui: &mut Ui, folder: &Path, requests: &mut Vec<Request>) {
     for (title, addition) in [
         ("New file…", Addition::NewFile),
+        ("New picture…", Addition::NewPicture),
         ("New folder…", Addition::NewFolder),
         ("Add a file…", Addition::ExistingFile),
     ] {

@@ -5,7 +5,6 @@ pub mod files;
 pub mod guest_keys;
 pub mod guest_pads;
 pub mod hardware;
-pub mod image;
 pub mod messages;
 pub mod outline;
 pub mod problems;

@@ -32,7 +32,7 @@ impl OpenProject {
         let path = files.real_path(&path);
         let main = self.documents.get(&self.project.main);
         let format = main.map(|main| main.format.clone()).unwrap_or_default();
-        if self.documents.get(&path).is_none() {
+        if self.documents.get(&path).is_none() && !folders::is_asset(&path) {
             self.documents.add(
                 &path,
                 TextFile { text: String::new(), format },

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trap15_analysis::Analysis;
+use trap15_analysis::{Analysis, Colours};
 use trap15_asm::{Line, Severity};
 use trap15_debugger::LoadedProgram;
 use trap15_files::is_main_source;
@@ -17,6 +17,7 @@ pub struct CheckedBuild {
     pub tracked: TrackedProgram,
     /// Errors first.
     pub problems: Vec<Problem>,
+    pub colours: Colours,
     by_line: BTreeMap<Line, Vec<usize>>,
 }
 
@@ -36,7 +37,8 @@ impl CheckedBuild {
         for (index, problem) in problems.iter().enumerate() {
             by_line.entry(problem.line).or_default().push(index);
         }
-        Self { tracked: TrackedProgram::new(program, revisions), problems, by_line }
+        let colours = Colours::of(Analysis::of(&program.build));
+        Self { tracked: TrackedProgram::new(program, revisions), problems, colours, by_line }
     }
 
     pub fn build(&self) -> &Arc<Build> {

@@ -31,6 +31,9 @@ impl Workspace {
                 let extension = own.map_or(usual.into(), |found| found.to_string_lossy());
                 self.prompt = Some(Prompt::NewFile(folder, Field::new(format!("new.{extension}"))));
             }
+            Addition::NewPicture => {
+                self.prompt = Some(Prompt::NewFile(folder, Field::new("new.png")))
+            }
             Addition::NewFolder => self.prompt = Some(Prompt::NewFolder(folder, Field::new("new"))),
             Addition::ExistingFile if self.host.import_files(&folder) => {}
             Addition::ExistingFile => {

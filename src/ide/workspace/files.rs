@@ -14,7 +14,6 @@ use super::Workspace;
 use super::prompts::{Prompt, Purpose};
 use crate::ide::actions::FileAction;
 use crate::ide::dialogs::Picker;
-use crate::ide::documents::Document;
 use crate::ide::host::FileRequest;
 use crate::ide::layout::Pane;
 use crate::ide::panes::search::ReplaceAll;
@@ -44,7 +43,7 @@ impl Workspace {
         } else if is_assembled && is_own {
             self.switch_main(path);
         } else if is_own
-            || folders::is_picture(path)
+            || folders::is_asset(path)
             || folders::is_header(path)
             || has_extension(path, &["txt", "md", "rhai"])
         {
@@ -57,7 +56,7 @@ impl Workspace {
 
     /// Brings a file's tab to the front, opening it if need be.
     pub(super) fn show_file(&mut self, path: &Path) -> Option<()> {
-        if !folders::is_picture(path)
+        if !folders::is_asset(path)
             && let Err(error) = self.model.documents.open_in_tab(path)
         {
             let name = folders::file_name(path);
@@ -81,20 +80,21 @@ impl Workspace {
     }
 
     pub(super) fn close_file(&mut self, path: &Path) {
-        if self.model.documents.get(path).is_some_and(Document::is_unsaved) {
+        if self.is_unsaved(path) {
             self.prompt = Some(Prompt::CloseUnsaved(path.to_owned()));
             return;
         }
         if let Some(document) = self.model.documents.get_mut(path) {
             document.has_tab = false;
         }
-        self.panes.pictures.remove(path);
+        self.assets.close(path);
         self.tabs.close(path);
     }
 
     pub(super) fn rename_entry(&mut self, old: &Path, name: &str) -> Result<()> {
         let is_listed = self.model.project.mains.values().any(|main| main.starts_with(old));
         let renamed = self.model.rename_entry(old, name)?;
+        self.assets.follow_rename(&renamed);
         self.tabs.follow_rename(&renamed, &self.model.documents);
         if let Some(main) = renamed.follow(&self.model.project.main) {
             self.set_project(Project::open(
@@ -115,8 +115,8 @@ impl Workspace {
 
     /// Once a file or folder has been deleted, its tabs close, but for those with unsaved edits.
     pub(super) fn follow_deletion(&mut self, path: &Path, report: String) {
-        let is_edited = |it: &Path| self.model.documents.get(it).is_some_and(Document::is_unsaved);
-        let inside = self.tabs.dock.files().filter(|it| it.starts_with(path) && !is_edited(it));
+        let inside =
+            self.tabs.dock.files().filter(|it| it.starts_with(path) && !self.is_unsaved(it));
         for open in inside.map(Path::to_owned).collect::<Vec<_>>() {
             self.close_file(&open);
         }
@@ -185,6 +185,9 @@ impl Workspace {
         let folder = self.model.project.folder().to_owned();
         match action {
             FileAction::New => self.offer_addition(Addition::NewFile, folder, preferences),
+            FileAction::NewPicture => {
+                self.offer_addition(Addition::NewPicture, folder, preferences)
+            }
             FileAction::NewFolder => self.offer_addition(Addition::NewFolder, folder, preferences),
             FileAction::AddFile => self.offer_addition(Addition::ExistingFile, folder, preferences),
             FileAction::OpenData => {

@@ -27,10 +27,12 @@ use panes::Panes;
 use prompts::Prompt;
 use tabs::Tabs;
 use trap15_asm::Severity;
+use trap15_assets::Drawing;
 use trap15_debugger::{Command, Setting, View};
 use trap15_project::{Project, Settings};
 
 use super::actions::{Action, RunAction};
+use super::assets::AssetTabs;
 use super::documents::{Document, Recovered};
 use super::editor::SourceInfo;
 use super::folders;
@@ -49,6 +51,7 @@ pub struct Workspace {
     pub tabs: Tabs,
     pub status: Option<StatusMessage>,
     panes: Panes,
+    assets: AssetTabs,
     prompt: Option<Prompt>,
     exports: VecDeque<Task<Result<Exported>>>,
     host: SharedHost,
@@ -65,6 +68,7 @@ impl Workspace {
         given: &Settings,
     ) -> Result<Self> {
         let (project, stored) = StoredProject::open(host.files(), &store, path, given)?;
+        let assets = AssetTabs::new(host.clone(), store.clone());
         let (mut model, recovered) = OpenProject::new(host.clone(), store, project, &stored);
         let left_in_front = stored.active.clone().filter(|_| stored.main == model.project.main);
         let main = model.project.format.is_none().then(|| model.project.main.clone());
@@ -75,6 +79,7 @@ impl Workspace {
             run: RunController::new(&*host),
             status: None,
             panes: Panes::new(stored.debug),
+            assets,
             prompt: None,
             exports: VecDeque::new(),
             host,
@@ -89,6 +94,7 @@ impl Workspace {
     /// Brings the run and the panes in line with a project that is new or has changed.
     fn follow_project(&mut self) {
         self.run.stop();
+        self.assets.refresh();
         self.run.runner.set(Setting::Speed(self.model.choices.speed));
         self.panes.files.refresh(&self.model.project);
         self.watch();
@@ -166,6 +172,7 @@ impl Workspace {
         self.model.breakpoints.send_if_changed(&self.model.documents, &self.run.runner);
         self.run.forget_abandoned_drafts(&self.model.documents);
         self.model.follow_edits(self.tabs.visible_files());
+        self.assets.end_frame();
         self.panes.debug.end_frame(&self.run.runner);
         if let Some(release) = self.panes.keys.finish(self.run.has_keyboard()) {
             self.run.runner.send(Command::Input(release));
@@ -173,7 +180,7 @@ impl Workspace {
     }
 
     fn follow_disk(&mut self, touched: &BTreeSet<PathBuf>) {
-        self.panes.pictures.retain(|path, _| !touched.iter().any(|it| path.starts_with(it)));
+        self.assets.follow_disk(touched);
         self.panes.files.refresh(&self.model.project);
         let reread = self.model.follow_disk(touched);
         self.take_reread(reread);
@@ -204,6 +211,16 @@ impl Workspace {
 
     pub fn active_document(&self) -> Option<&Document> {
         self.model.documents.get(self.tabs.active.as_ref()?)
+    }
+
+    pub fn active_drawing(&self) -> Option<&Drawing> {
+        self.assets.drawing(self.tabs.active.as_ref()?)
+    }
+
+    /// Whether closing its tab would lose text or painting.
+    fn is_unsaved(&self, path: &Path) -> bool {
+        self.model.documents.get(path).is_some_and(Document::is_unsaved)
+            || self.assets.is_unsaved(path)
     }
 
     /// How the program of the file in front assembled.

@@ -1,6 +1,6 @@
 //! Draws the dock and the pane in each of its tabs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use egui::text::LayoutJob;
@@ -13,7 +13,6 @@ use super::prompts::Purpose;
 use super::{Workspace, editor_knowledge};
 use crate::ide::actions::{Action, AppAction, Scope};
 use crate::ide::debug::{self, DebugContext, DebugPane, DebugState};
-use crate::ide::documents::Document;
 use crate::ide::editor::EditorContext;
 use crate::ide::host::FileRequest;
 use crate::ide::layout::{Pane, Tab, dock_style};
@@ -22,7 +21,6 @@ use crate::ide::panes::files::FileTree;
 use crate::ide::panes::guest_keys::GuestKeys;
 use crate::ide::panes::guest_pads::GuestPads;
 use crate::ide::panes::hardware::Hardware;
-use crate::ide::panes::image::ImagePreview;
 use crate::ide::panes::outline::Outline;
 use crate::ide::panes::problems;
 use crate::ide::panes::screen::{Screen, ScreenContext};
@@ -40,7 +38,6 @@ pub(super) struct Panes {
     pub files: FileTree,
     pub search: Search,
     pub screen: Screen,
-    pub pictures: BTreeMap<PathBuf, ImagePreview>,
     pub debug: DebugState,
     pub keys: GuestKeys,
     pub pads: GuestPads,
@@ -173,8 +170,7 @@ impl Workspace {
         }
         let (model, run) = (&mut self.model, &mut self.run);
         let Some(document) = model.documents.get_mut(path) else {
-            let new = || ImagePreview::new(ui.ctx(), &**self.host.files(), path);
-            return self.panes.pictures.entry(path.to_owned()).or_insert_with(new).show(ui);
+            return self.assets.show(ui, path, &model.project, preferences.muted, requests);
         };
         let checked = model.checker.status_of(Some(path)).built();
         let mut context = EditorContext {
@@ -200,19 +196,17 @@ struct Viewer<'a> {
 impl Viewer<'_> {
     /// What follows a tab's title.
     fn badge(&self, pane: &Pane) -> Option<(String, Color32)> {
-        let Workspace { model: OpenProject { documents, .. }, run, .. } = &*self.workspace;
         let counted = |count: usize, colour| (count > 0).then(|| (count.to_string(), colour));
         match pane {
-            Pane::File(path) => documents
-                .get(path)
-                .is_some_and(Document::is_unsaved)
-                .then(|| ("●".into(), self.palette.accent)),
+            Pane::File(path) => {
+                self.workspace.is_unsaved(path).then(|| ("●".into(), self.palette.accent))
+            }
             Pane::Problems => {
                 let checked = self.workspace.check_status().built()?;
                 counted(checked.count(Severity::Error), self.palette.error)
                     .or(counted(checked.count(Severity::Warning), self.palette.warning))
             }
-            Pane::Messages => counted(run.messages.unread, self.palette.warning),
+            Pane::Messages => counted(self.workspace.run.messages.unread, self.palette.warning),
             _ => None,
         }
     }
@@ -312,7 +306,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn tab_style_override(&self, tab: &Tab, style: &TabStyle) -> Option<TabStyle> {
-        let is_text = tab.pane.file().is_some_and(|path| !folders::is_picture(path));
+        let is_text = tab.pane.file().is_some_and(|path| !folders::is_asset(path));
         (is_text || matches!(tab.pane, Pane::Screen)).then(|| {
             let mut style = style.clone();
             style.tab_body.inner_margin = Margin::ZERO;

@@ -89,12 +89,12 @@ impl Workspace {
             Prompt::Message { title, text } => on(dialogs::tell(context, title, text), |()| ()),
             Prompt::CloseUnsaved(path) => {
                 let (title, text) =
-                    (titled("Save", path) + "?", "It has text that is not on disk.");
+                    (titled("Save", path) + "?", "It has edits that are not on disk.");
                 on(
                     dialogs::ask(context, &title, text, &[("Save", true), ("Don't save", false)]),
                     |saves| {
                         if !saves {
-                            self.model.documents.discard(path);
+                            self.discard(path);
                         }
                         if !saves || self.save(path, None) {
                             self.close_file(path);

@@ -25,6 +25,12 @@ impl Workspace {
             Action::File(FileAction::OpenData) => {
                 self.model.project.target.description().loads_data_files
             }
+            Action::Edit(EditAction::Undo | EditAction::Redo)
+            | Action::File(FileAction::Save | FileAction::SaveAs)
+                if self.active_drawing().is_some() =>
+            {
+                true
+            }
             Action::Edit(_)
             | Action::File(FileAction::Save | FileAction::SaveAs | FileAction::MakeMain)
             | Action::Go(
@@ -81,6 +87,10 @@ impl Workspace {
                 let formatting = Formatting::start(&*self.host, project, drafts, document);
                 self.tabs.editor(&path).formatting = Some(formatting);
                 self.tabs.focus_editor();
+            }
+            Request::Action(Action::Edit(action)) if self.active_drawing().is_some() => {
+                let drawing = self.assets.drawing_mut(self.tabs.active.as_ref()?)?;
+                if action == EditAction::Undo { drawing.undo() } else { drawing.redo() }
             }
             Request::Action(Action::Edit(action)) => {
                 let (path, model) = (self.tabs.active.clone()?, &mut self.model);

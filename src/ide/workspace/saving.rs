@@ -32,9 +32,13 @@ pub(super) enum SaveObstacle {
 impl Workspace {
     /// Returns whether it was saved. If not, the user is being told why.
     pub(super) fn save(&mut self, path: &Path, convert_to: Option<&'static Encoding>) -> bool {
-        let Some(document) = self.model.documents.get_mut(path) else { return true };
         let files = &**self.host.files();
-        let obstacle = match document.save(files, convert_to) {
+        let outcome = match self.model.documents.get_mut(path) {
+            Some(document) => document.save(files, convert_to),
+            None if self.assets.is_unsaved(path) => self.assets.save(path),
+            None => return true,
+        };
+        let obstacle = match outcome {
             Ok(()) => {
                 self.run.file_saved(path);
                 self.set_status(Severity::Note, format!("Saved {}", folders::file_name(path)));
@@ -60,12 +64,18 @@ impl Workspace {
     }
 
     pub fn discard_all(&mut self) {
-        self.unsaved_files().iter().for_each(|path| self.model.documents.discard(path));
+        self.unsaved_files().iter().for_each(|path| self.discard(path));
         self.end_frame();
     }
 
+    pub(super) fn discard(&mut self, path: &Path) {
+        self.model.documents.discard(path);
+        self.assets.close(path);
+    }
+
     pub fn unsaved_files(&self) -> Vec<PathBuf> {
-        self.model.documents.unsaved().map(|document| document.path.clone()).collect()
+        let texts = self.model.documents.unsaved().map(|document| &document.path);
+        texts.chain(self.assets.unsaved()).cloned().collect()
     }
 
     pub(super) fn save_as(&mut self, old: &Path, new: &Path) -> Result<()> {
@@ -73,9 +83,12 @@ impl Workspace {
             self.save(old, None);
             return Ok(());
         }
-        self.model.save_copy(old, new)?;
+        match self.assets.drawing(old) {
+            Some(_) => self.assets.save_copy(old, new)?,
+            None => self.model.save_copy(old, new)?,
+        }
         self.run.file_saved(new);
-        self.model.documents.discard(old);
+        self.discard(old);
         self.tabs.dock.replace_file(new, None);
         self.tabs.dock.replace_file(old, Some(new.to_owned()));
         self.open_tab(new);
@@ -116,13 +129,14 @@ impl Workspace {
                 let text = "Something else changed it on disk while you were editing it.";
                 let choices = [("Save mine as…", false), ("Overwrite it", true)];
                 on(dialogs::ask(context, &title, text, &choices), |overwrites| {
-                    match self.model.documents.get_mut(path).filter(|_| overwrites) {
-                        Some(document) => {
-                            document.keep_own_version();
-                            self.save(path, None);
-                        }
-                        None => self.pick_new_name(path, preferences),
+                    if !overwrites {
+                        return self.pick_new_name(path, preferences);
                     }
+                    match self.model.documents.get_mut(path) {
+                        Some(document) => document.keep_own_version(),
+                        None => self.assets.keep_own_version(path),
+                    }
+                    self.save(path, None);
                 })
             }
             SaveObstacle::Unencodable(problem) => {
@@ -166,7 +180,7 @@ impl Workspace {
             }
             SaveObstacle::WriteFailed(problem) => {
                 let text = format!(
-                    "{}: {problem}.\nNothing on disk was changed, and your text is still here.",
+                    "{}: {problem}.\nNothing on disk was changed, and your edits are still here.",
                     path.display()
                 );
                 let answer = dialogs::ask(context, &cannot_save, &text, &[("Save elsewhere…", ())]);

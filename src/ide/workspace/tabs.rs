@@ -37,7 +37,7 @@ impl Tabs {
         for path in tabs.dock.files().map(Path::to_owned).collect::<Vec<_>>() {
             match documents.open(&path) {
                 Ok(document) => document.has_tab = true,
-                Err(_) if folders::is_picture(&path) => {}
+                Err(_) if folders::is_asset(&path) => {}
                 Err(_) => tabs.dock.replace_file(&path, None),
             }
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use egui::Context;
 use trap15_checks::{Environment, Script};
-use trap15_debugger::Runner;
+use trap15_debugger::{Runner, Speaker};
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
 
@@ -97,6 +97,10 @@ impl IdeHost for DesktopHost {
         let host = native::host_with_dialogs(move |dialog, folder| dialogs.ask(dialog, folder));
         let context = self.context.clone();
         native::threaded_runner(host, move |delay| context.request_repaint_after(delay))
+    }
+
+    fn speaker(&self) -> Option<Box<dyn Speaker + Send>> {
+        native::speaker()
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {
