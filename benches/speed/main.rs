@@ -3,6 +3,7 @@
 //! Peer and product are measured in the same run, by processor time. With `TRAP15_SHARED` set, the
 //! programs in its `bench` folder are timed too.
 
+mod adapter;
 mod amiga;
 mod assembler;
 mod assets;
@@ -39,6 +40,7 @@ const ROWS: &[(&str, Row)] = &[
     ("searches", debugger::searches),
     ("imports", imports::row),
     ("assets", assets::row),
+    ("adapter", adapter::row),
     ("grading", grading::row),
     ("wide", wide::row),
     #[cfg(feature = "ide")]

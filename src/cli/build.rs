@@ -18,9 +18,9 @@ const DEBUG_FORMATS: [Format; 3] = [Format::Executable, Format::Prg, Format::D64
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The main source, or an assembled file to convert
-    source: PathBuf,
+    pub(super) source: PathBuf,
     #[arg(short, long, value_name = "OUT", help = output_help())]
-    output: Option<PathBuf>,
+    pub(super) output: Option<PathBuf>,
     /// Also write a listing
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,

@@ -20,7 +20,7 @@ const OUTPUT_BUFFER: usize = 64 << 10;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(help = program_help())]
-    file: PathBuf,
+    pub(super) file: PathBuf,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {

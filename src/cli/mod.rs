@@ -1,6 +1,7 @@
 //! The command line.
 
 mod build;
+mod command;
 mod convert;
 mod diagnostics;
 mod disasm;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::dap::BuildConsent;
 use exit::{EXIT_STATUS_HELP, Exit, UsageError, cannot_write};
 use options::ProjectOptions;
 use trap15_project::Settings;
@@ -76,6 +78,9 @@ struct LspArguments {
 
 #[derive(clap::Args)]
 struct DapArguments {
+    /// Have the editor ask before a project's build command runs, as Trap15's extension does
+    #[arg(long)]
+    ask_build: bool,
     #[command(flatten)]
     permissions: permissions::PermissionOptions,
 }
@@ -110,12 +115,15 @@ fn play_or_dispatch() -> Result<Exit> {
 }
 
 fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
-    let settings = project.into_settings();
-    let Some(command) = command else { return open_ide(file, settings) };
+    let (allows_build, settings) = (project.allow_build, project.into_settings());
+    let Some(command) = command else { return open_ide(file, settings, allows_build) };
     if file.is_some() {
         return Err(UsageError("the file goes after the command".into()).into());
     }
     let settings = settings.or(ProjectOptions::before_command()?.into_settings());
+    if let Some(exit) = command::run_first(&command, &settings, allows_build)? {
+        return Ok(exit);
+    }
     match command {
         Command::Build(arguments) => build::run(&arguments, &settings),
         Command::Run(arguments) => run::run(&arguments, &settings),
@@ -124,9 +132,15 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Disasm(arguments) => disasm::run(&arguments, &settings),
         Command::Fmt(arguments) => fmt::run(&arguments, &settings),
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),
-        Command::Dap(DapArguments { permissions }) => {
+        Command::Dap(DapArguments { permissions, ask_build }) => {
+            let build_consent = match (allows_build, ask_build) {
+                (true, _) => BuildConsent::Given,
+                (false, true) => BuildConsent::Ask,
+                (false, false) => BuildConsent::Withheld,
+            };
             let permissions = permissions.permissions();
-            crate::dap::serve(crate::dap::Options { settings, permissions }).map(|()| Exit::Done)
+            crate::dap::serve(crate::dap::Options { settings, permissions, build_consent })
+                .map(|()| Exit::Done)
         }
         #[cfg(feature = "ide")]
         Command::Pack(arguments) => pack::run(&arguments, &settings),
@@ -143,11 +157,11 @@ fn print_completions(arguments: &CompletionArguments) -> Result<Exit> {
 }
 
 #[cfg(feature = "ide")]
-fn open_ide(file: Option<PathBuf>, settings: Settings) -> Result<Exit> {
-    crate::native::desktop::run_ide(file, settings).map(|()| Exit::Done)
+fn open_ide(file: Option<PathBuf>, settings: Settings, allows_build: bool) -> Result<Exit> {
+    crate::native::desktop::run_ide(file, settings, allows_build).map(|()| Exit::Done)
 }
 
 #[cfg(not(feature = "ide"))]
-fn open_ide(_file: Option<PathBuf>, _settings: Settings) -> Result<Exit> {
+fn open_ide(_file: Option<PathBuf>, _settings: Settings, _allows_build: bool) -> Result<Exit> {
     Err(UsageError("this build of Trap15 has no IDE; see `trap15 --help`".into()).into())
 }

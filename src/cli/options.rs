@@ -37,6 +37,9 @@ pub struct ProjectOptions {
     /// Where a raw binary lies in memory
     #[arg(long, global = true, value_name = "ADDRESS", value_parser = address)]
     origin: Option<u32>,
+    /// Run the build command in the project's trap15.toml, which can do all that you can
+    #[arg(long, global = true)]
+    pub allow_build: bool,
     #[command(flatten, next_help_heading = "Machine options")]
     machine: MachineArguments,
 }

@@ -14,7 +14,7 @@ use trap15_share::{game_page, is_game_page};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The main source, or an assembled file
-    file: PathBuf,
+    pub(super) file: PathBuf,
     /// The executable to make, or the web page if it ends in .html [default: named after the file, in the working folder]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,

@@ -15,7 +15,7 @@ use crate::native::disk;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The main source, or an assembled file
-    file: PathBuf,
+    pub(super) file: PathBuf,
     /// The address at which Trap15's site is published
     #[arg(long, value_name = "URL")]
     site: Url,

@@ -18,7 +18,7 @@ use crate::native::{disk, scripts};
 pub struct Arguments {
     /// Rhai scripts, or folders to search for them
     #[arg(required = true, value_name = "SCRIPT")]
-    scripts: Vec<PathBuf>,
+    pub(super) scripts: Vec<PathBuf>,
     /// Run only the checks with this in their names
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -69,6 +69,12 @@ struct LimitOptions {
     /// The processor time that all of a submission's builds and checks may take
     #[arg(long, value_name = "N", default_value_t = Limits::USUAL.seconds)]
     max_seconds: u32,
+}
+
+impl Arguments {
+    pub(super) fn is_grading(&self) -> bool {
+        self.submissions.is_some()
+    }
 }
 
 impl LimitOptions {

@@ -12,6 +12,8 @@ use trap15_debugger::{
     Command, Goal, LoadedProgram, Pending, Platform, Runner, Session, Travel, View,
 };
 
+use trap15_workspace::CommandRunner;
+
 use super::Options;
 use super::breakpoints::Breakpoints;
 use super::client::{Category, Client, Request};
@@ -64,6 +66,8 @@ pub struct Adapter {
     pub launch: Option<Launch>,
     /// The editor has sent its first breakpoints.
     pub is_configured: bool,
+    /// Of the project's own build command, once the user has allowed that.
+    pub command_runner: Option<Box<dyn CommandRunner>>,
     pub sources: Sources,
     pub breakpoints: Breakpoints,
     /// What each `variablesReference`, counted from 1, stands for. They last until the program moves.
@@ -106,6 +110,7 @@ impl Adapter {
             stage: Stage::NotBegun,
             launch: None,
             is_configured: false,
+            command_runner: None,
             sources: Sources::default(),
             breakpoints: Breakpoints::default(),
             nodes: Vec::new(),
@@ -232,9 +237,27 @@ impl Adapter {
         }
     }
 
+    /// Waits for something other than the runner. `None` if the editor wants to be heard first.
+    pub fn wait_until<T>(&mut self, mut outcome: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
+        loop {
+            let interrupts = |request: &Request| INTERRUPTIONS.contains(&request.command.as_str());
+            match outcome(self) {
+                None if !self.is_over && !self.waiting.iter().any(interrupts) => self.listen(),
+                outcome => return outcome,
+            }
+            self.next_poll = None;
+        }
+    }
+
+    /// Takes a request out of its turn.
+    pub fn take_waiting(&mut self, command: &str) -> Option<Request> {
+        self.waiting.remove(self.waiting.iter().position(|it| it.command == command)?)
+    }
+
     /// Lets the runner work, and tells the editor what has come of that.
     fn poll(&mut self) {
         self.next_poll = None;
+        self.follow_build_command();
         let (view, notices) = self.runner.poll();
         let is_new = !Arc::ptr_eq(&view, &self.view);
         self.view = view;

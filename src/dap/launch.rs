@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use trap15_asm::Severity;
 use trap15_debugger::{Command, Goal, ReloadMode, Setting, Speed, Start};
-use trap15_project::{Overlays, Project, is_source};
+use trap15_project::{Overlays, Project};
 use trap15_workspace::ProjectModel;
 
 use super::adapter::{Adapter, Stage, new_runner};
@@ -108,6 +108,14 @@ pub struct Restart {
 }
 
 impl Launch {
+    pub fn reload_mode(&self) -> ReloadMode {
+        match self.reload {
+            Reload::Live => ReloadMode::Live,
+            Reload::Restart => ReloadMode::Restart,
+            Reload::Off => ReloadMode::Off,
+        }
+    }
+
     fn settings(&self) -> Result<[Setting; 2]> {
         let speed = match &self.speed {
             None => Speed::default(),
@@ -117,12 +125,7 @@ impl Launch {
             Some(LaunchSpeed::Named(name)) if name == "turbo" => Speed::Turbo,
             Some(_) => bail!("`speed` is a number from 0.001 to 1000, or \"turbo\""),
         };
-        let reload = match self.reload {
-            Reload::Live => ReloadMode::Live,
-            Reload::Restart => ReloadMode::Restart,
-            Reload::Off => ReloadMode::Off,
-        };
-        Ok([Setting::Speed(speed), Setting::Reload(reload)])
+        Ok([Setting::Speed(speed), Setting::Reload(self.reload_mode())])
     }
 }
 
@@ -136,7 +139,11 @@ impl Adapter {
 
     /// Builds and boots the program, which then waits at its first instruction.
     pub fn launch(&mut self, launch: Launch) -> Result<Value> {
-        let (settings, project) = (launch.settings()?, self.open_project(&launch)?);
+        let (settings, mut project) = (launch.settings()?, self.open_project(&launch)?);
+        if self.run_build_command(&project)? {
+            // Only now may it be known what kind of file the program is.
+            project = self.open_project(&launch)?;
+        }
         let mut platform = native::platform(native::host());
         match launch.sound {
             SoundPlace::Device => {}
@@ -174,10 +181,10 @@ impl Adapter {
         ensure!(!launch.program.is_empty(), "`program` is empty: name a source or a program");
         let (files, chosen) = (disk(), &self.options.settings);
         let mut path = self.sources.path_from(launch.cwd.as_deref(), &launch.program);
-        if is_source(&path) && files.is_file(&path) {
+        if files.is_file(&path) {
             let mut model = ProjectModel::new(files.clone(), chosen.clone());
             model.set_search_roots(launch.cwd.iter().map(|cwd| files.real_path(cwd)).collect());
-            path = model.main_of(&path);
+            path = model.program_of(&path);
         }
         Project::open_configured(&files, &path, &launch.others, chosen)
     }
@@ -216,6 +223,7 @@ impl Adapter {
         if std::mem::replace(&mut self.stage, Stage::Ended) == Stage::Ended {
             return;
         }
+        self.command_runner = None;
         self.runner.send(Command::Pause);
         self.runner.set(Setting::Reload(ReloadMode::Off));
         self.panel.send_last_picture(&self.view, &self.client);

@@ -6,6 +6,7 @@
 
 mod adapter;
 mod breakpoints;
+mod build_command;
 mod client;
 mod console;
 mod control;
@@ -28,12 +29,14 @@ use trap15_host::Permissions;
 use trap15_project::Settings;
 
 use adapter::Adapter;
+pub use build_command::BuildConsent;
 
 /// What the user has said on the command line. Only this can grant anything, since a launch
 /// configuration may have arrived with the project.
 pub struct Options {
     pub settings: Settings,
     pub permissions: Permissions,
+    pub build_consent: BuildConsent,
 }
 
 /// Serves one editor until it leaves.

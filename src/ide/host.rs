@@ -12,6 +12,8 @@ use trap15_debugger::{Runner, Speaker};
 use trap15_files::SharedFiles;
 use trap15_host::{Host, Reply, SharedClock};
 use trap15_machine::{DialogPurpose, FileDialog, JoystickInput};
+use trap15_project::Project;
+use trap15_workspace::CommandRunner;
 
 use super::task::CancelFlag;
 
@@ -57,6 +59,16 @@ pub trait IdeHost {
 
     /// For sounds and tunes that are played outside a run.
     fn speaker(&self) -> Option<Box<dyn Speaker + Send>> {
+        None
+    }
+
+    /// Whether [`Self::command_runner`] has any to give.
+    fn runs_commands(&self) -> bool {
+        false
+    }
+
+    /// Something to run a project's own build command with. Ask for it only after the user's yes.
+    fn command_runner(&self, _: &Project) -> Option<Box<dyn CommandRunner>> {
         None
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 use lsp_types::TextDocumentContentChangeEvent;
 use trap15_files::SharedFiles;
-use trap15_project::{Project, Settings, TextFile};
+use trap15_project::{Project, Settings, TextFile, product_of};
 use trap15_workspace::{Built, ProjectModel};
 use url::Url;
 
@@ -144,10 +144,13 @@ impl OpenFiles {
         self.model.build_of(path)
     }
 
-    /// The build of each open document's project, under its main file.
+    /// The build of each open document's project, under its main file, if ours is its assembler.
     pub fn all_builds(&mut self) -> Vec<(PathBuf, Built)> {
         self.pass_on_edits();
         self.has_changed = false;
-        self.model.builds_of(self.documents.keys().map(PathBuf::as_path))
+        let mut builds = self.model.builds_of(self.documents.keys().map(PathBuf::as_path));
+        // A project's own toolchain is the judge of its sources.
+        builds.retain(|(main, _)| product_of(&self.files, main, None).is_none());
+        builds
     }
 }

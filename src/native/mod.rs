@@ -1,6 +1,7 @@
 //! The native host: this computer's files, threads, clock and devices.
 
 mod clock;
+pub mod command;
 #[cfg(feature = "ide")]
 pub mod desktop;
 mod disk;

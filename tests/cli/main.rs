@@ -4,6 +4,8 @@ mod amiga;
 mod assets;
 mod benchmarks;
 mod build;
+#[cfg(unix)]
+mod build_command;
 mod dialects;
 #[cfg(unix)]
 mod docs;

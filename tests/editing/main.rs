@@ -10,5 +10,6 @@ mod hardware;
 mod languages;
 mod reference;
 mod server;
+mod tool_messages;
 
 use folder::Folder;

@@ -3,6 +3,8 @@
 
 mod assets;
 mod buffer;
+#[cfg(unix)]
+mod build_command;
 mod comforts;
 mod compiled;
 mod debugging;

@@ -122,7 +122,7 @@ impl FolderAccess {
 }
 
 /// A guest that could write one would have its commands run by the user's next `make`.
-fn is_makefile(path: &Path) -> bool {
+pub fn is_makefile(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name.eq_ignore_ascii_case("makefile") || name.eq_ignore_ascii_case("gnumakefile")
 }

@@ -12,7 +12,7 @@ mod memory;
 mod names;
 mod outputs;
 
-pub use access::{FolderAccess, Refusal};
+pub use access::{FolderAccess, Refusal, is_makefile};
 pub use file_system::{
     Entry, EntryKind, FileSystem, MAX_FILE_SIZE, Metadata, OnChange, SharedFiles, Watcher,
 };

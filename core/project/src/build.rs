@@ -178,6 +178,13 @@ impl Project {
 }
 
 impl Build {
+    /// One that has only what another tool reported: see [`super::BuildCommand`].
+    pub fn without_program(project: &Project, assembly: Assembly) -> Self {
+        let (file, data, media, inputs, refused_includes) = Default::default();
+        let (project, assembly) = (project.clone(), Arc::new(assembly));
+        Self { project, assembly, file, data, media, inputs, refused_includes }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.assembly.has_errors()
     }

@@ -3,6 +3,7 @@
 mod assets;
 mod boot;
 mod build;
+mod command;
 mod configured;
 mod conversion;
 mod converted;
@@ -36,6 +37,7 @@ use trap15_files::SharedFiles;
 use trap15_machine::{MachineOption, OptionValue};
 
 pub use build::{Build, BuildOptions};
+pub use command::{BuildCommand, product_of};
 pub use conversion::ConversionEffect;
 pub use converted::{AssetFiles, is_made_include, made_include};
 pub use disk::read_disk;
@@ -75,6 +77,8 @@ pub struct Project {
     pub asset_rules: Vec<AssetRule>,
     /// Otherwise it is another program under the same root, which gets only what it includes.
     owns_asset_rules: bool,
+    /// The project's own command, if that makes the main file.
+    pub command: Option<BuildCommand>,
     /// The include folders that the user chose. Unlike those of the project file, they allow binary
     /// includes from outside the root.
     allowed_folders: Vec<PathBuf>,
@@ -90,6 +94,7 @@ impl PartialEq for Project {
             && (&self.settings, &self.mains, &self.allowed_folders)
                 == (&other.settings, &other.mains, &other.allowed_folders)
             && self.asset_rules == other.asset_rules
+            && self.command == other.command
             && self.dialect_is_ambiguous == other.dialect_is_ambiguous
     }
 }
@@ -98,6 +103,11 @@ impl Project {
     /// The main file's folder, which is all that the program may reach.
     pub fn folder(&self) -> &Path {
         self.main.parent().unwrap_or(&self.main)
+    }
+
+    /// The folder that an editor shows. A build command's product often lies apart from its sources.
+    pub fn source_folder(&self) -> &Path {
+        if self.command.is_some() { &self.root } else { self.folder() }
     }
 
     /// The main file's name without its extension.

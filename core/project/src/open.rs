@@ -4,10 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use trap15_asm::format::hunk;
-use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE, SharedFiles, has_extension};
+use trap15_files::{
+    FileSystem, FolderAccess, PROJECT_FILE, SharedFiles, has_extension, is_c_source,
+};
 use trap15_import::Elf;
 
 use crate::imported::usual_target_of_elf;
+use crate::command::{is_product, product_of, root_that_makes};
 use crate::root::find_root;
 use crate::settings::ProjectFile;
 use crate::{BuildOptions, Format, Project, Settings, Target};
@@ -28,7 +31,14 @@ impl Project {
         chosen: &Settings,
         options: &BuildOptions,
     ) -> Result<Self> {
+        // C is never ours to compile, so it stands for what the project's command makes of it.
+        let real = files.real_path(path);
+        let product = is_c_source(path).then(|| product_of(files, &real, chosen.target));
+        let real = product.flatten().unwrap_or(real);
+        let command_root = root_that_makes(files, &real);
         let path = match options.overlays.contains_key(path) {
+            // It may not have been made yet.
+            _ if command_root.is_some() => real,
             true => path.to_owned(),
             false => {
                 files.canonical(path).with_context(|| format!("cannot open {}", path.display()))?
@@ -36,7 +46,7 @@ impl Project {
         };
         let is_folder = files.is_folder(&path);
         let folder = path.parent().filter(|_| !is_folder).unwrap_or(&path);
-        let root = find_root(&**files, folder);
+        let root = command_root.unwrap_or_else(|| find_root(&**files, folder));
         let access = FolderAccess::new(files.clone(), &root);
         let mut file = ProjectFile::read(&**files, &root)?;
         let mut mains = file.mains(&access)?;
@@ -47,6 +57,7 @@ impl Project {
             file = file.shared_part();
             mains.clear();
         }
+        let command = file.take_command(&access)?;
         let mut settings = chosen.clone().or(file.into_settings(&access)?);
 
         let listed_for = |path: &Path| mains.iter().find(|(_, m)| *m == path).map(|(&t, _)| t);
@@ -64,7 +75,10 @@ impl Project {
             settings.target = chosen.target.or(listed_for(main)).or(settings.target);
         }
 
-        let format = format_of(&**files, main);
+        let command = command.filter(|_| is_product(main) && listed_for(main).is_some());
+        // Only its content can tell what a file with no extension is, and there may be none yet.
+        let expected = command.as_ref().and(settings.target).map(|target| target.formats()[0]);
+        let format = format_of(&**files, main).or(expected);
         let target = match format {
             Some(format) => {
                 let usable = settings.target.filter(|target| target.opens(format));
@@ -90,6 +104,7 @@ impl Project {
             mains,
             asset_rules,
             owns_asset_rules: is_own,
+            command,
             allowed_folders: chosen.include_folders.clone(),
             dialect_is_ambiguous: false,
         };

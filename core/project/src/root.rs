@@ -13,14 +13,28 @@ const MARKS: [&str; 6] = [".git", ".gitignore", ".vscode", "Makefile", "makefile
 /// The search stops short of the home folder, the folders above that, and the top of a drive:
 /// everything under the root is open to the project's binary includes.
 pub fn find_root(files: &dyn FileSystem, folder: &Path) -> PathBuf {
+    let is_marked = |folder: &&Path| {
+        MARKS.iter().any(|mark| files.exists(&folder.join(mark))) || has_project_file(files, folder)
+    };
+    candidates(files, folder).find(is_marked).unwrap_or(folder).to_owned()
+}
+
+/// The nearest folder that has `trap15.toml`, from `folder` up to the top of its repository.
+pub(super) fn enclosing_project(files: &dyn FileSystem, folder: &Path) -> Option<PathBuf> {
+    let ends_search =
+        |folder: &&Path| has_project_file(files, folder) || files.exists(&folder.join(".git"));
+    let nearest = candidates(files, folder).find(ends_search).unwrap_or(folder);
+    has_project_file(files, nearest).then(|| nearest.to_owned())
+}
+
+fn has_project_file(files: &dyn FileSystem, folder: &Path) -> bool {
+    files.resolve(folder, PROJECT_FILE).ok().is_none_or(|path| files.exists(&path))
+}
+
+fn candidates<'a>(files: &dyn FileSystem, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
     let home = files.home().map(|home| files.real_path(&home));
-    let is_too_wide = |folder: &Path| {
+    let is_too_wide = move |folder: &Path| {
         folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder))
     };
-    let is_marked = |folder: &&Path| {
-        MARKS.iter().any(|mark| files.exists(&folder.join(mark)))
-            || files.resolve(folder, PROJECT_FILE).ok().is_none_or(|path| files.exists(&path))
-    };
-    let mut candidates = folder.ancestors().take_while(|folder| !is_too_wide(folder));
-    candidates.find(is_marked).unwrap_or(folder).to_owned()
+    folder.ancestors().take_while(move |folder| !is_too_wide(folder))
 }

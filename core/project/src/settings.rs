@@ -9,6 +9,7 @@ use trap15_asm::Dialect;
 use trap15_files::{FileSystem, FolderAccess, PROJECT_FILE};
 use trap15_machine::MachineOptions;
 
+use super::command::{BuildCommand, BuildTable};
 use super::machine_options::{self, WrittenOptions};
 use super::{AssetRule, LegacyEncoding, Target, TextFile};
 
@@ -82,7 +83,7 @@ impl Settings {
 #[serde(default)]
 pub(super) struct ProjectFile {
     version: Option<u32>,
-    target: Option<Target>,
+    pub target: Option<Target>,
     dialect: Option<Dialect>,
     encoding: Option<LegacyEncoding>,
     main: BTreeMap<Target, String>,
@@ -92,6 +93,7 @@ pub(super) struct ProjectFile {
     data: Vec<String>,
     start: Option<String>,
     asset: Vec<toml::Table>,
+    build: Option<BuildTable>,
     #[serde(flatten)]
     written: WrittenOptions,
     /// What `written` says, once it has been checked.
@@ -133,6 +135,15 @@ impl ProjectFile {
         AssetRule::read_all(self.asset.clone(), access).with_context(|| {
             format!("cannot read {}", access.folder().join(PROJECT_FILE).display())
         })
+    }
+
+    pub fn has_build_command(&self) -> bool {
+        self.build.is_some()
+    }
+
+    pub fn take_command(&mut self, access: &FolderAccess) -> Result<Option<BuildCommand>> {
+        let Some(table) = self.build.take() else { return Ok(None) };
+        table.into_command(access, self.mains(access)?.values()).map(Some)
     }
 
     /// What holds for every source under the file's folder, and not only for its own programs.

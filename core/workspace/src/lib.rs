@@ -1,6 +1,7 @@
 //! The project model that the IDE and the language server share: the texts that are open, the main
 //! file that each belongs to, and the builds of those main files.
 
+mod command;
 mod main_file;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,10 +9,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use command::{CommandOutcome, CommandRunner, CommandSources};
 use main_file::MainFileSearch;
 use trap15_asm::Text;
-use trap15_files::{PROJECT_FILE, SharedFiles, has_extension, is_main_source};
-use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Settings};
+use trap15_files::{PROJECT_FILE, SharedFiles, has_extension, is_main_source, is_source};
+use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Settings, product_of};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
 pub type Built = Result<Arc<Build>, String>;
@@ -159,6 +161,12 @@ impl ProjectModel {
             self.mains.insert(path.to_owned(), main.clone());
         }
         main
+    }
+
+    /// What is run for a source: its main file, or else what the project's own command makes.
+    pub fn program_of(&mut self, path: &Path) -> PathBuf {
+        let main = if is_source(path) { self.main_of(path) } else { path.to_owned() };
+        product_of(&self.files, &main, self.settings.target).unwrap_or(main)
     }
 
     fn find_includer(&mut self, path: &Path) -> Option<PathBuf> {

@@ -17,7 +17,7 @@ export function registerDebugger(context, program) {
     debug.registerDebugConfigurationProvider(TYPE, { resolveDebugConfiguration }),
     debug.registerDebugAdapterDescriptorFactory(TYPE, {
       createDebugAdapterDescriptor: (session) =>
-        new vscode.DebugAdapterExecutable(program, ["dap", ...settings().get("debugArguments", [])], {
+        new vscode.DebugAdapterExecutable(program, ["dap", "--ask-build", ...settings().get("debugArguments", [])], {
           cwd: session.workspaceFolder?.uri.fsPath,
         }),
     }),

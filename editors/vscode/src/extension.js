@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 
 import * as vscode from "vscode";
 
+import { registerBuildCommand } from "./build-command.js";
 import { registerDebugger } from "./debugging.js";
 import { startLanguageServer } from "./language.js";
 
@@ -11,6 +12,7 @@ import { startLanguageServer } from "./language.js";
 export async function activate(context) {
   const program = findProgram(context);
   registerDebugger(context, program);
+  registerBuildCommand(context);
   await startLanguageServer(context, program);
 }
 

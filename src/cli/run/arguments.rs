@@ -14,7 +14,7 @@ use trap15_debugger::HintSettings;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(help = program_help())]
-    pub(super) file: PathBuf,
+    pub(in crate::cli) file: PathBuf,
     /// Stop after this many frames (1/60 s each on easy68k)
     #[arg(long, value_name = "N")]
     pub(super) frames: Option<u64>,

@@ -66,7 +66,7 @@ impl Ide {
     }
 
     pub fn project_folder(&self) -> Option<&Path> {
-        Some(self.workspace.as_ref()?.model.project.folder())
+        Some(self.workspace.as_ref()?.model.project.source_folder())
     }
 
     /// Whether a file waits to be opened until its main file is known.

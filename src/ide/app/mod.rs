@@ -299,8 +299,10 @@ impl Ide {
                 self.gallery = Some(Gallery::new());
             }
             AppAction::Open | AppAction::OpenPath => {
-                let open =
-                    self.workspace.as_ref().map(|workspace| workspace.model.project.folder());
+                let open = self
+                    .workspace
+                    .as_ref()
+                    .map(|workspace| workspace.model.project.source_folder());
                 let folder = open.or(self
                     .host
                     .folders()

@@ -26,6 +26,7 @@ pub(super) struct MainFileSearch {
     source: PathBuf,
     settings: Settings,
     task: Task<PathBuf>,
+    allows_build: bool,
 }
 
 impl Ide {
@@ -34,10 +35,17 @@ impl Ide {
         match find_main_file(&*self.host, &self.store, &path) {
             Some(task) => {
                 let source = self.host.files().real_path(&path);
-                self.main_file_search = Some(MainFileSearch { source, settings, task });
+                self.main_file_search =
+                    Some(MainFileSearch { source, settings, task, allows_build: false });
             }
             None => self.ask_to_open(Opening { main: path, in_front: None, settings }),
         }
+    }
+
+    /// Says yes to the build command of the project that the window was started with.
+    pub fn allow_build_command(&mut self) {
+        self.main_file_search.iter_mut().for_each(|search| search.allows_build = true);
+        self.workspace.iter_mut().for_each(Workspace::allow_build_command);
     }
 
     pub(super) fn finish_main_file_search(&mut self) {
@@ -48,6 +56,9 @@ impl Ide {
         let main = found.unwrap_or_else(|_| search.source.clone());
         let in_front = Some(search.source).filter(|source| *source != main);
         self.ask_to_open(Opening { main, in_front, settings: search.settings });
+        if search.allows_build {
+            self.allow_build_command();
+        }
     }
 
     pub(super) fn ask_to_open(&mut self, opening: Opening) {

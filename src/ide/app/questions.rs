@@ -142,6 +142,7 @@ impl Ide {
                 project,
                 chosen: &mut choices.settings,
                 permissions: &mut choices.permissions,
+                allowed_command: &mut choices.allowed_command,
             },
         );
         dialogs::settings(&self.context, &mut self.preferences, project).map(|wanted| {
@@ -153,7 +154,7 @@ impl Ide {
                 // The program may be using a permission that has been taken back.
                 workspace.run.stop();
             }
-            let request = FileRequest::open("Add a file", workspace.model.project.folder());
+            let request = FileRequest::open("Add a file", workspace.model.project.source_folder());
             self.dialog = wanted.map(|purpose| {
                 Dialog::AddFile(
                     Picker::new(&self.host, request, self.preferences.system_dialogs),

@@ -4,7 +4,7 @@ use egui::{Align, Color32, Label, Layout, Popup, ProgressBar, RichText, ScrollAr
 use trap15_asm::Severity;
 use trap15_machine::Pace;
 
-use crate::ide::actions::{Action, AppAction, Scope};
+use crate::ide::actions::{Action, AppAction, RunAction, Scope};
 use crate::ide::documents::Document;
 use crate::ide::layout::Pane;
 use crate::ide::request::Request;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
             ui.spacing_mut().item_spacing.x = 8.0;
             let (state, colour) = state(view, palette);
             widgets::badge(ui, &state, colour);
-            activity_or_message(ui, workspace);
+            activity_or_message(ui, workspace, requests);
         });
     });
 }
@@ -46,10 +46,14 @@ fn build_summary(workspace: &Workspace, palette: &Palette) -> Option<(String, Co
             return Some((format!("{} Cannot be built", icon::ERROR), palette.error));
         }
         CheckStatus::NotIncluded => return Some(("Not in any program".into(), palette.muted)),
+        CheckStatus::NotMade => return Some(("Not built".into(), palette.muted)),
         CheckStatus::Built(checked) => checked,
     };
     let (symbol, text, colour) =
         match (checked.count(Severity::Error), checked.count(Severity::Warning)) {
+            (0, 0) if checked.build().project.command.is_some() => {
+                (icon::SUCCESS, "Built".into(), palette.muted)
+            }
             (0, 0) => (icon::SUCCESS, "Assembles".into(), palette.muted),
             (0, warnings) => (icon::WARNING, widgets::count(warnings, "warning"), palette.warning),
             (errors, _) => (icon::ERROR, widgets::count(errors, "error"), palette.error),
@@ -117,7 +121,7 @@ fn state(view: &View, palette: &Palette) -> (String, Color32) {
     }
 }
 
-fn activity_or_message(ui: &mut Ui, workspace: &Workspace) {
+fn activity_or_message(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     let palette = theme::palette(ui);
     let is_error = workspace.status.as_ref().is_some_and(|it| it.severity == Severity::Error);
     if let Some(job) = workspace.run.view.job {
@@ -131,6 +135,10 @@ fn activity_or_message(ui: &mut Ui, workspace: &Workspace) {
         if link(ui, "Cancel".into(), palette.accent) {
             workspace.run.runner.cancel();
         }
+    } else if workspace.building.is_busy() {
+        ui.label("Building…");
+        let cancels = link(ui, "Cancel".into(), palette.accent);
+        requests.extend(cancels.then(|| Action::Run(RunAction::Stop).into()));
     } else if !is_error && workspace.run.would_reload(&workspace.model.documents) {
         ui.weak("Edited. Save to bring the change into the running program.");
     } else if let Some(message) = &workspace.status {

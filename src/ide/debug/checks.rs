@@ -120,7 +120,10 @@ impl ChecksPane {
         }
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             for report in reports.iter() {
-                ui.label(theme::bold(folders::relative(&report.script, context.project.folder())));
+                ui.label(theme::bold(folders::relative(
+                    &report.script,
+                    context.project.source_folder(),
+                )));
                 for (index, check) in report.checks.iter().enumerate() {
                     if ui
                         .push_id((&report.script, index), |ui| {
@@ -152,7 +155,7 @@ fn start(
     selection: Selection,
 ) {
     let (runner, files) = (context.host.script_runner(), context.host.files().clone());
-    let folder = context.project.folder().to_owned();
+    let folder = context.project.source_folder().to_owned();
     let options = Options {
         overlays: context.documents.drafts().into_overlays(),
         permissions: context.permissions.clone(),

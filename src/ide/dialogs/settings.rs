@@ -23,6 +23,7 @@ pub struct ProjectSettings<'a> {
     pub project: &'a Project,
     pub chosen: &'a mut Settings,
     pub permissions: &'a mut Permissions,
+    pub allowed_command: &'a mut Option<String>,
 }
 
 /// A change for which the user must first choose a file.
@@ -146,7 +147,7 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
 }
 
 fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
-    let ProjectSettings { project, chosen, permissions } = settings;
+    let ProjectSettings { project, chosen, permissions, allowed_command } = settings;
     let description = project.target.description();
     let dialects = Dialect::ALL.into_iter().filter(|&dialect| project.target.accepts(dialect));
     let dialects: Vec<_> = dialects.map(|it| (Some(it), it.description().title)).collect();
@@ -171,6 +172,14 @@ fn machine(ui: &mut Ui, settings: ProjectSettings) -> Option<SettingsRequest> {
         row(ui, "Includes may come from", |ui| ui.vertical(folders));
     }
     row(ui, "The program may reach", |ui| ui.vertical(|ui| allowed(ui, permissions)));
+    if let Some(command) = &project.command {
+        let mut is_allowed = allowed_command.as_ref() == Some(&command.line);
+        row(ui, "Build command", |ui| {
+            if ui.checkbox(&mut is_allowed, format!("Run `{}`", command.line)).changed() {
+                *allowed_command = is_allowed.then(|| command.line.clone());
+            }
+        });
+    }
     request
 }
 

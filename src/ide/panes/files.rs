@@ -23,7 +23,7 @@ pub struct FileTree {
 impl FileTree {
     pub fn refresh(&mut self, project: &Project) {
         self.rows.clear();
-        self.add_rows(&*project.files, project.folder(), 0);
+        self.add_rows(&*project.files, project.source_folder(), 0);
     }
 
     fn add_rows(&mut self, files: &dyn FileSystem, folder: &Path, depth: usize) {
@@ -36,8 +36,9 @@ impl FileTree {
 
     /// Opens the folders that `path` is in.
     pub fn reveal(&mut self, path: &Path, project: &Project) {
-        let around = path.ancestors().skip(1).filter(|it| it.starts_with(project.folder()));
-        self.expanded.extend(around.filter(|it| *it != project.folder()).map(Path::to_owned));
+        let around = path.ancestors().skip(1).filter(|it| it.starts_with(project.source_folder()));
+        self.expanded
+            .extend(around.filter(|it| *it != project.source_folder()).map(Path::to_owned));
     }
 
     /// The folders whose entries are listed, apart from the root.
@@ -66,7 +67,7 @@ impl FileTree {
             .max_rect()
             .with_min_y(ui.cursor().top() + self.rows.len() as f32 * widgets::ROW_HEIGHT);
         ui.interact(below, ui.scope_id().with("below"), egui::Sense::CLICK)
-            .context_menu(|ui| additions(ui, project.folder(), requests));
+            .context_menu(|ui| additions(ui, project.source_folder(), requests));
         widgets::list(ui, self.rows.len(), |ui, index| {
             let (depth, entry) = &self.rows[index];
             let is_main = entry.path == project.main;

@@ -20,15 +20,19 @@ pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
             let text = "No program includes this file, so it is not assembled.";
             return widgets::placeholder(ui, icon::INFO, text);
         }
+        CheckStatus::NotMade => {
+            let text = "The project's build command has not made the program yet.";
+            return widgets::placeholder(ui, icon::BUILD, text);
+        }
+        CheckStatus::Built(checked) if checked.problems.is_empty() => {
+            let text = match checked.build().project.command {
+                Some(_) => "No problems. The project's build command runs on F9 and on save.",
+                None => "No problems. The source is assembled as you type.",
+            };
+            return widgets::placeholder(ui, icon::SUCCESS, text);
+        }
         CheckStatus::Built(checked) => &checked.problems,
     };
-    if problems.is_empty() {
-        return widgets::placeholder(
-            ui,
-            icon::SUCCESS,
-            "No problems. The source is assembled as you type.",
-        );
-    }
     let palette = theme::palette(ui);
     widgets::wrapping_list(ui, egui::ScrollArea::vertical(), problems.len(), |ui, index| {
         let problem = &problems[index];

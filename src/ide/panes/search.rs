@@ -193,6 +193,6 @@ fn text_files(project: &Project) -> BTreeSet<PathBuf> {
     let is_text = |path: &PathBuf| {
         is_source(path) || has_extension(path, &[SCRIPT_EXTENSION, "toml", "txt", "md"])
     };
-    let paths = project.files.nearest_files(project.folder()).into_iter().filter(is_text);
+    let paths = project.files.nearest_files(project.source_folder()).into_iter().filter(is_text);
     paths.map(|path| project.files.real_path(&path)).collect()
 }

@@ -137,7 +137,7 @@ impl OpenProject {
     pub fn follow_disk(&mut self, touched: &BTreeSet<PathBuf>) -> Result<Option<Project>> {
         self.documents.compare_with_disk(touched);
         self.checker.files_changed(touched);
-        let folder = self.project.folder();
+        let folder = self.project.source_folder();
         let is_there = self.host.files().is_folder(folder);
         ensure!(is_there, "The project's folder, {}, is gone", folder.display());
         let is_project_file = |path: &PathBuf| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use trap15_debugger::{Breakpoint, Speed};
-use trap15_files::SharedFiles;
+use trap15_files::{SharedFiles, is_c_source};
 use trap15_host::Permissions;
 use trap15_project::{Project, Settings, Target, is_source};
 use trap15_workspace::ProjectModel;
@@ -26,6 +26,8 @@ const PROJECTS: &str = "projects";
 pub struct Choices {
     pub settings: Settings,
     pub permissions: Permissions,
+    /// The build command that the user has said yes to. Any other is asked about again.
+    pub allowed_command: Option<String>,
     pub speed: Speed,
     pub joystick: KeyJoystick,
 }
@@ -76,13 +78,13 @@ impl StoredProject {
 /// The main files that one project file names are stored together; any other is stored alone.
 pub(super) fn name_of(project: &Project) -> PathBuf {
     let is_listed = project.mains.values().any(|main| *main == project.main);
-    store::name_for(PROJECTS, if is_listed { project.folder() } else { &project.main })
+    store::name_for(PROJECTS, if is_listed { project.source_folder() } else { &project.main })
 }
 
 /// Starts looking for the main file that includes `path`. There is no need to, and so no task, if
 /// it is not a source or has been a main file before.
 pub fn find_main_file(host: &dyn IdeHost, store: &Store, path: &Path) -> Option<Task<PathBuf>> {
-    let path = host.files().canonical(path).ok().filter(|path| is_source(path))?;
+    let path = host.files().canonical(path).ok().filter(|it| is_source(it) || is_c_source(it))?;
     let names = store.names(PROJECTS).into_iter();
     let projects: Vec<StoredProject> = names.filter_map(|name| store.load(&name)).collect();
     if projects.iter().any(|stored| stored.main == path) {
@@ -97,6 +99,6 @@ pub fn find_main_file(host: &dyn IdeHost, store: &Store, path: &Path) -> Option<
     model.set_known_mains(Vec::from_iter(known));
     Some(Task::new(host, move |cancel| {
         model.set_cancel_flag(cancel.clone());
-        model.main_of(&path)
+        model.program_of(&path)
     }))
 }

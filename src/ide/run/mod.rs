@@ -95,13 +95,16 @@ impl RunController {
         Self { runner, view, tracked, messages, refusals, state, drafts, dialogs, preferences }
     }
 
-    pub fn follow_preferences(&mut self, Preferences { muted, reload, hints, .. }: &Preferences) {
-        let now = Some(RunPreferences { muted: *muted, reload: *reload, hints: hints.clone() });
+    /// While `holds_reload`, changes on disk wait.
+    pub fn follow_preferences(&mut self, preferences: &Preferences, holds_reload: bool) {
+        let Preferences { muted, hints, .. } = preferences;
+        let reload = if holds_reload { ReloadMode::Off } else { preferences.reload };
+        let now = Some(RunPreferences { muted: *muted, reload, hints: hints.clone() });
         if self.preferences != now {
             self.preferences = now;
             self.runner.set(Setting::Muted(*muted));
             self.runner.set(Setting::Hints(hints.clone()));
-            self.runner.set(Setting::Reload(*reload));
+            self.runner.set(Setting::Reload(reload));
         }
     }
 

@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use trap15_project::{Project, Settings, is_source};
+use trap15_project::{Build, Project, Settings, is_source};
 use trap15_workspace::{Built, ProjectModel};
 
 use super::CheckedBuild;
@@ -27,6 +28,8 @@ pub enum CheckStatus {
     Failed(String),
     /// The file is a header, which means nothing alone, and no program includes it.
     NotIncluded,
+    /// The project's own command has not made the program yet.
+    NotMade,
 }
 
 impl CheckStatus {
@@ -45,6 +48,13 @@ struct CheckResults {
     others: BTreeMap<PathBuf, CheckStatus>,
 }
 
+/// What is known of a program that the project's own command makes.
+#[derive(Default)]
+struct CommandResults {
+    /// From the command's last run, if that reported anything.
+    problems: Option<CheckStatus>,
+}
+
 pub struct Checker {
     host: SharedHost,
     /// `None` while the task is using it. Only one task runs at a time.
@@ -59,6 +69,8 @@ pub struct Checker {
     /// The sources on show when the latest build started.
     shown: BTreeSet<PathBuf>,
     results: CheckResults,
+    /// `None` if the sources are ours to assemble.
+    command: Option<CommandResults>,
 }
 
 impl Checker {
@@ -73,6 +85,7 @@ impl Checker {
             touched,
             shown,
             results,
+            command: None,
         }
     }
 
@@ -83,6 +96,9 @@ impl Checker {
 
     /// That of the program that a source belongs to. For any other file, that of the main program.
     pub fn status_of(&self, path: Option<&Path>) -> &CheckStatus {
+        if let Some(command) = &self.command {
+            return command.problems.as_ref().unwrap_or(&self.results.main);
+        }
         let is_outside =
             |path: &&Path| is_source(path) && self.main().is_some_and(|it| !it.uses(path));
         match path.and_then(|path| self.results.others.get(path)) {
@@ -108,7 +124,16 @@ impl Checker {
 
     /// For another project, or the same with other settings.
     pub fn start_afresh(&mut self) {
-        self.results = CheckResults::default();
+        (self.results, self.command) = Default::default();
+        self.request(Duration::ZERO);
+    }
+
+    /// Shows what the project's own command has reported, until it has run again.
+    pub fn set_command_problems(&mut self, problems: Arc<Build>) {
+        let checked = Some(problems).filter(|build| !build.diagnostics().is_empty());
+        let checked = checked.map(|build| CheckedBuild::new(build, Revisions::default()));
+        self.command = Some(CommandResults { problems: checked.map(CheckStatus::Built) });
+        self.touched.extend(self.results.main.built().map(|it| it.build().project.main.clone()));
         self.request(Duration::ZERO);
     }
 
@@ -160,7 +185,9 @@ impl Checker {
         documents: &Documents,
         shown: impl Iterator<Item = &'a Path>,
     ) {
-        let shown: BTreeSet<_> = shown.filter(|it| is_source(it)).map(Path::to_owned).collect();
+        self.command = project.command.as_ref().map(|_| self.command.take().unwrap_or_default());
+        let is_ours = |path: &&Path| is_source(path) && project.command.is_none();
+        let shown: BTreeSet<_> = shown.filter(is_ours).map(Path::to_owned).collect();
         let requested = |path: &Path| self.requested.get(path).copied().unwrap_or(0);
         let is_unchecked = |path: &PathBuf| self.main().is_none_or(|main| !main.uses(path));
         if documents.iter().any(|it| it.buffer.revision() != requested(&it.path)) {
@@ -212,7 +239,10 @@ impl CheckRequest {
             Ok(build) => CheckStatus::Built(CheckedBuild::new(build, self.revisions.clone())),
             Err(why) => CheckStatus::Failed(why),
         };
-        let main = status(model.build_project(&self.project));
+        let main = match self.project.command.as_ref().and(self.project.missing_product()) {
+            Some(_) => CheckStatus::NotMade,
+            None => status(model.build_project(&self.project)),
+        };
         let is_outside = |path: &PathBuf| {
             *path != self.project.main && main.built().is_none_or(|main| !main.uses(path))
         };

@@ -37,7 +37,7 @@ impl Workspace {
             Addition::NewFolder => self.prompt = Some(Prompt::NewFolder(folder, Field::new("new"))),
             Addition::ExistingFile if self.host.import_files(&folder) => {}
             Addition::ExistingFile => {
-                let request = FileRequest::open("Add a copy of a file", project.folder());
+                let request = FileRequest::open("Add a copy of a file", project.source_folder());
                 self.pick(request, Purpose::CopyInto(folder), preferences);
             }
         }
@@ -47,7 +47,7 @@ impl Workspace {
     pub(super) fn follow_addition(&mut self, name: &str, made: Result<PathBuf>) {
         let shown = made.map(|path| {
             self.panes.files.reveal(&path, &self.model.project);
-            let added = folders::relative(&path, self.model.project.folder());
+            let added = folders::relative(&path, self.model.project.source_folder());
             self.follow_disk(&[path].into());
             self.set_status(Severity::Note, format!("Added {added}"));
         });

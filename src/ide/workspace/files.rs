@@ -29,13 +29,13 @@ impl Workspace {
     pub(super) fn open_file(&mut self, path: &Path) -> Option<Request> {
         // A link in the project's folder is the project's, wherever it leads.
         let files = self.host.files();
-        let is_in_folder = path.starts_with(self.model.project.folder())
+        let is_in_folder = path.starts_with(self.model.project.source_folder())
             && path.ancestors().any(|it| files.is_link(it));
         let path = &files.real_path(path);
         let is_input = self.model.checker.main().is_some_and(|checked| checked.uses(path));
         let is_own = is_input
             || is_in_folder
-            || path.starts_with(self.model.project.folder())
+            || path.starts_with(self.model.project.source_folder())
             || self.model.documents.get(path).is_some();
         let is_assembled = Format::from_extension(path).is_some() && !is_input;
         if has_extension(path, &[STATE_EXTENSION]) {
@@ -162,7 +162,7 @@ impl Workspace {
     ) {
         let name = format!("{}.{extension}", self.model.project.name());
         self.pick(
-            FileRequest::export(title, self.model.project.folder(), name),
+            FileRequest::export(title, self.model.project.source_folder(), name),
             purpose,
             preferences,
         );
@@ -172,7 +172,7 @@ impl Workspace {
         let folder = path
             .ancestors()
             .find(|folder| self.host.files().is_folder(folder))
-            .unwrap_or(self.model.project.folder());
+            .unwrap_or(self.model.project.source_folder());
         self.pick(
             FileRequest::save("Save as", folder, folders::file_name(path)),
             Purpose::SaveAs(path.to_owned()),
@@ -182,7 +182,7 @@ impl Workspace {
 
     pub(super) fn file_action(&mut self, action: FileAction, preferences: &Preferences) {
         let active = self.tabs.active.clone().unwrap_or_default();
-        let folder = self.model.project.folder().to_owned();
+        let folder = self.model.project.source_folder().to_owned();
         match action {
             FileAction::New => self.offer_addition(Addition::NewFile, folder, preferences),
             FileAction::NewPicture => {
@@ -212,7 +212,7 @@ impl Workspace {
                 self.pick_output("Save the state", STATE_EXTENSION, purpose, preferences)
             }
             FileAction::LoadState => {
-                let request = FileRequest::open("Load a state", self.model.project.folder())
+                let request = FileRequest::open("Load a state", self.model.project.source_folder())
                     .only(STATE_EXTENSION);
                 self.pick(request, Purpose::LoadState, preferences);
             }

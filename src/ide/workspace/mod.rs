@@ -2,6 +2,7 @@
 //! ([`OpenProject`]) to the run ([`RunController`]), and carries out the user's requests on them.
 
 mod additions;
+mod building;
 mod choosers;
 mod files;
 mod navigation;
@@ -22,6 +23,7 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use anyhow::Result;
+use building::Building;
 use egui::Context;
 use panes::Panes;
 use prompts::Prompt;
@@ -48,6 +50,7 @@ use super::task::Task;
 pub struct Workspace {
     pub model: OpenProject,
     pub run: RunController,
+    pub building: Building,
     pub tabs: Tabs,
     pub status: Option<StatusMessage>,
     panes: Panes,
@@ -77,6 +80,7 @@ impl Workspace {
             tabs: Tabs::restore(&stored, model.project.target, &mut model.documents),
             model,
             run: RunController::new(&*host),
+            building: Building::default(),
             status: None,
             panes: Panes::new(stored.debug),
             assets,
@@ -95,6 +99,7 @@ impl Workspace {
     fn follow_project(&mut self) {
         self.run.stop();
         self.assets.refresh();
+        self.building = Building::default();
         self.run.runner.set(Setting::Speed(self.model.choices.speed));
         self.panes.files.refresh(&self.model.project);
         self.watch();
@@ -138,13 +143,14 @@ impl Workspace {
             self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
         let mut touched = self.model.take_touched();
         // The watcher is silent on some network drives.
-        touched.extend(regains_focus.then(|| self.model.project.folder().to_owned()));
+        touched.extend(regains_focus.then(|| self.model.project.source_folder().to_owned()));
         if !touched.is_empty() {
             self.follow_disk(&touched);
         }
         if self.model.checker.poll() {
             self.watch();
         }
+        self.follow_build_command();
         self.follow_run(preferences);
         // A disk's contents are shown in a prompt, and there is room for one at a time.
         if self.prompt.is_none()
@@ -170,6 +176,7 @@ impl Workspace {
     /// Passes on what the user has changed. Call it once this frame's requests are done.
     pub fn end_frame(&mut self) {
         self.model.breakpoints.send_if_changed(&self.model.documents, &self.run.runner);
+        self.request_wanted_build();
         self.run.forget_abandoned_drafts(&self.model.documents);
         self.model.follow_edits(self.tabs.visible_files());
         self.assets.end_frame();

@@ -27,7 +27,7 @@ impl Workspace {
 }
 
 fn file_items(project: &Project) -> Vec<Item<Request>> {
-    let folder = project.folder();
+    let folder = project.source_folder();
     let mut paths = project.files.nearest_files(folder);
     paths.sort_by_cached_key(|path| !is_source(path));
     let item = |path: PathBuf| Item {

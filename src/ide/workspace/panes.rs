@@ -81,6 +81,7 @@ impl Workspace {
         }
         self.ask_permission(ui);
         self.ask_about_include(ui);
+        self.ask_about_build_command(ui);
         let palette = theme::palette(ui);
         let mut state = std::mem::replace(&mut self.tabs.dock.state, DockState::new(Vec::new()));
         DockArea::new(&mut state)

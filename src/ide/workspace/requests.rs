@@ -42,6 +42,7 @@ impl Workspace {
                 | RunAction::EditBreakpoint
                 | RunAction::Watch,
             ) => has_document,
+            Action::Run(RunAction::Stop) if self.building.is_busy() => true,
             Action::File(FileAction::ChangeDisk) => !view.drives.is_empty(),
             Action::File(FileAction::Close) => self.tabs.active.is_some(),
             Action::File(FileAction::SaveScreenshot | FileAction::SaveState)

@@ -25,7 +25,7 @@ use crate::ide::widgets;
 
 impl Workspace {
     pub(super) fn follow_run(&mut self, preferences: &Preferences) {
-        self.run.follow_preferences(preferences);
+        self.run.follow_preferences(preferences, self.building.is_output_unsound());
         for event in self.run.poll() {
             self.show_run_event(event);
         }
@@ -79,7 +79,7 @@ impl Workspace {
         }
     }
 
-    fn show_first_error(&mut self, build: Arc<Build>) {
+    pub(super) fn show_first_error(&mut self, build: Arc<Build>) {
         let program = LoadedProgram::new(build, None);
         let Some(first) = program.build.errors().next() else { return };
         let Problem { location, bytes, message, .. } = Problem::new(first, &program);
@@ -126,6 +126,13 @@ impl Workspace {
     }
 
     pub(super) fn start(&mut self, then: AfterStart) {
+        if !self.build_first(&then) {
+            self.start_built(then);
+        }
+    }
+
+    /// Starts without running the project's own build command.
+    pub(super) fn start_built(&mut self, then: AfterStart) {
         if then == AfterStart::Go(Goal::Run) {
             self.focus_screen();
         }
@@ -174,6 +181,7 @@ impl Workspace {
             RunAction::Stop => {
                 self.set_full_screen(false);
                 self.run.stop();
+                self.building.cancel();
             }
             RunAction::StepInto => self.go(Goal::StepInto),
             RunAction::StepOver => self.go(Goal::StepOver),

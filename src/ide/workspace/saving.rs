@@ -41,6 +41,7 @@ impl Workspace {
         let obstacle = match outcome {
             Ok(()) => {
                 self.run.file_saved(path);
+                self.building.want();
                 self.set_status(Severity::Note, format!("Saved {}", folders::file_name(path)));
                 return true;
             }

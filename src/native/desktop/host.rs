@@ -11,6 +11,8 @@ use trap15_checks::{Environment, Script};
 use trap15_debugger::{Runner, Speaker};
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
+use trap15_project::Project;
+use trap15_workspace::CommandRunner;
 
 use super::window_lock::WindowLock;
 use crate::ide::host::{
@@ -101,6 +103,14 @@ impl IdeHost for DesktopHost {
 
     fn speaker(&self) -> Option<Box<dyn Speaker + Send>> {
         native::speaker()
+    }
+
+    fn runs_commands(&self) -> bool {
+        true
+    }
+
+    fn command_runner(&self, project: &Project) -> Option<Box<dyn CommandRunner>> {
+        Some(native::command::start_runner(project, project.command.as_ref()?, self.waker()))
     }
 
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {

@@ -18,13 +18,19 @@ use crate::ide::host::{Folders, SharedHost};
 use crate::ide::{Ide, Player, Preferences, RunRemote, ScreenFeed, ScreenWindow, window_icon};
 
 /// Opens the IDE, and returns when its window is closed. See [`Ide::new`].
-pub fn run_ide(file: Option<PathBuf>, settings: Settings) -> Result<()> {
+pub fn run_ide(file: Option<PathBuf>, settings: Settings, allows_build: bool) -> Result<()> {
     let preferences = Preferences::load(&*disk(), &user_folders().data);
     let viewport = ViewportBuilder::default()
         .with_inner_size(preferences.window_size.unwrap_or([1600.0, 960.0]))
         .with_maximized(preferences.maximized)
         .with_min_inner_size([720.0, 460.0]);
-    open_window("Trap15", viewport, |context, host| Ide::new(context, host, file, settings))
+    open_window("Trap15", viewport, |context, host| {
+        let mut ide = Ide::new(context, host, file, settings);
+        if allows_build {
+            ide.allow_build_command();
+        }
+        ide
+    })
 }
 
 /// Unpacks a game into the user's data folder, where it can keep its scores, and plays it.

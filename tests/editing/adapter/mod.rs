@@ -2,6 +2,8 @@
 
 mod breakpoints;
 mod compiled;
+#[cfg(unix)]
+mod build_command;
 mod editor;
 mod running;
 mod values;

@@ -19,7 +19,7 @@ use super::settings::RunnerSettings;
 use super::sound::SoundOutput;
 use super::sources::WatchedSources;
 use super::watch::FileWatch;
-use super::{Command, Notice, Platform, Start, Status, StopCause, View};
+use super::{Command, Notice, Platform, Setting, Start, Status, StopCause, View};
 use crate::search::SINGLE_CORE_TIME;
 use crate::{EventLog, Goal, Job, Keep, Reason, SavedState, Session, Travel};
 
@@ -129,7 +129,12 @@ impl Controller {
                 return self.follow_files().await;
             }
             Command::Set(setting) => {
-                self.settings.change(setting, self.run.as_mut().map(|run| &mut run.session))
+                let is_about_reload = matches!(setting, Setting::Reload(_));
+                self.settings.change(setting, self.run.as_mut().map(|run| &mut run.session));
+                if is_about_reload {
+                    // Files may have changed while it was off.
+                    self.follow_files().await;
+                }
             }
         }
         true
