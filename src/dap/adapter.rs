@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use trap15_debugger::{
     Command, Goal, LoadedProgram, Pending, Platform, Runner, Session, Travel, View,
 };
-
 use trap15_workspace::CommandRunner;
 
 use super::Options;
@@ -143,15 +142,30 @@ impl Adapter {
     }
 
     fn answer(&mut self, request: &Request) {
+        let (was_stopped, earlier_pc) = (self.stage == Stage::Stopped, self.view.pc);
+        let had_launched = self.launch.is_some();
         let answer = self.dispatch(&request.command, &request.arguments);
         let has_succeeded = answer.is_ok();
         self.client.respond(request, answer);
         // These events may not come before the response.
         match request.command.as_str() {
+            "restart" if !has_succeeded && self.launch.is_none() && had_launched => self.end(None),
             _ if !has_succeeded => {}
             "goto" => self.tell_stopped(json!({ "reason": "goto" })),
             "initialize" => self.client.event("initialized", Value::Null),
+            "restart" if was_stopped => {
+                self.tell_continued();
+                self.begin_when_ready();
+            }
             "launch" | "restart" | "configurationDone" => self.begin_when_ready(),
+            // An editor cannot know that these move the program, and must offer to pause a search.
+            "trap15/nextFrame" | "trap15/frameBack" | "trap15/lastWrite" | "trap15/lastDraw" => {
+                self.tell_continued();
+            }
+            "setVariable" | "setExpression" if was_stopped && self.view.pc != earlier_pc => {
+                self.tell_invalidated(&["stacks", "variables"]);
+            }
+            "writeMemory" => self.tell_invalidated(&["variables"]),
             "terminate" => self.end(None),
             _ => {}
         }

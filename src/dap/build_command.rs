@@ -47,10 +47,13 @@ impl Adapter {
         let wake = Box::new(move || drop(inbox.send(Incoming::PollBy(Instant::now()))));
         let mut runner = native::command::start_runner(project, command, wake);
         runner.request();
-        let outcome = self.wait_until(|_| runner.take_outcome()).context(CANCELLED)?;
-        let first_error = self.report_build(outcome);
+        let outcome = self.wait_until(|_| runner.take_outcome());
+        if outcome.is_none() {
+            runner.cancel();
+        }
+        // If a restart comes to nothing, the old program is still built again on save.
         self.command_runner = Some(runner);
-        match first_error {
+        match self.report_build(outcome.context(CANCELLED)?) {
             Some(error) => bail!("{error}"),
             None => Ok(true),
         }

@@ -183,7 +183,11 @@ impl Adapter {
     pub fn follow_window(&mut self, event: WindowEvent) {
         match event {
             WindowEvent::Command(command) => self.runner.send(command),
-            WindowEvent::Travel(travel) => _ = self.travel(travel),
+            WindowEvent::Travel(travel) => {
+                if self.travel(travel).is_ok() {
+                    self.tell_continued();
+                }
+            }
             WindowEvent::Closed(Ok(())) => self.end(None),
             WindowEvent::Closed(Err(error)) => {
                 // The window library puts its own file and line before the reason.

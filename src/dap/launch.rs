@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use trap15_asm::Severity;
 use trap15_debugger::{Command, Goal, ReloadMode, Setting, Speed, Start};
-use trap15_project::{Overlays, Project};
+use trap15_project::{BuildOptions, Overlays, Project};
 use trap15_workspace::ProjectModel;
 
 use super::adapter::{Adapter, Stage, new_runner};
@@ -143,6 +143,13 @@ impl Adapter {
         if self.run_build_command(&project)? {
             // Only now may it be known what kind of file the program is.
             project = self.open_project(&launch)?;
+        }
+        if self.launch.is_some() {
+            // A restart that cannot be built must not cost the run and its history.
+            let build = project.build(&BuildOptions::default())?;
+            if let Some(first_error) = self.print_diagnostics(build.into(), Severity::Error) {
+                bail!("{first_error}");
+            }
         }
         let mut platform = native::platform(native::host());
         match launch.sound {

@@ -35,8 +35,7 @@ impl Adapter {
         if self.stage == Stage::Stopped && self.view.is_running() {
             // A reload has set a program that had ended going again.
             self.stage = Stage::Running;
-            self.client
-                .event("continued", json!({ "threadId": THREAD, "allThreadsContinued": true }));
+            self.tell_continued();
         }
     }
 
@@ -116,6 +115,15 @@ impl Adapter {
         self.client.event("stopped", body);
     }
 
+    pub fn tell_continued(&self) {
+        self.client.event("continued", json!({ "threadId": THREAD, "allThreadsContinued": true }));
+    }
+
+    /// Has the editor read these parts of the stopped program again.
+    pub fn tell_invalidated(&self, areas: &[&str]) {
+        self.client.event("invalidated", json!({ "areas": areas }));
+    }
+
     fn report_reload(&mut self, outcome: &Reloaded) {
         match (outcome, self.program()) {
             (Reloaded::Failed, Ok(program)) => {
@@ -124,7 +132,7 @@ impl Adapter {
                 }
             }
             (Reloaded::Patched { .. } | Reloaded::Unchanged, _) if self.stage == Stage::Stopped => {
-                self.client.event("invalidated", json!({ "areas": ["stacks", "variables"] }));
+                self.tell_invalidated(&["stacks", "variables"]);
             }
             _ => {}
         }

@@ -64,6 +64,56 @@ fn a_jump_sets_the_next_instruction_and_a_restart_begins_anew() {
 }
 
 #[test]
+fn a_restart_from_a_stop_says_that_the_program_runs_and_one_with_errors_keeps_the_run() {
+    let mut editor = Editor::with(&[("forever.X68", FOREVER)]);
+    editor.launch("forever.X68", json!({ "reload": "off" })).unwrap();
+    editor.break_at("forever.X68", json!([{ "line": 5 }]));
+    editor.begin();
+    assert_eq!(editor.stop(), "breakpoint 5");
+    editor.break_at("forever.X68", json!([]));
+
+    editor.folder.write("forever.X68", FOREVER.replace("EQU 1", "EQU nothing"));
+    assert!(editor.try_ask("restart", json!({})).unwrap_err().contains("nothing"));
+    assert_eq!(editor.go("stepBack"), "step 4");
+
+    editor.folder.write("forever.X68", FOREVER);
+    editor.ask("restart", json!({}));
+    editor.event("continued");
+}
+
+#[test]
+fn the_editor_hears_of_moves_and_changes_that_it_cannot_foresee() {
+    let mut editor = at_entry("count.X68", COUNTER);
+    editor.go("next");
+    editor.ask("trap15/frameBack", Value::Null);
+    editor.event("continued");
+    editor.stop();
+    editor.ask("setExpression", json!({ "expression": "pc", "value": "double" }));
+    assert_eq!(editor.event("invalidated")["areas"][0], "stacks");
+    assert_eq!(editor.frames()[0]["line"], 14);
+    editor.ask("writeMemory", json!({ "memoryReference": "0x2000", "data": "QQ==" }));
+    assert_eq!(editor.event("invalidated")["areas"], json!(["variables"]));
+}
+
+#[test]
+fn a_panel_gets_the_sound() {
+    let tone = "* = $C000\n lda #$F0\n sta $D406\n lda #$2F\n sta $D401\n lda #15\n sta $D418\n \
+                lda #$21\n sta $D404\nrest jmp rest\n";
+    let mut editor = Editor::with(&[("tone.a", tone)]);
+    let program = editor.folder.path("tone.a");
+    editor.ask("launch", json!({ "program": program, "screen": "none", "sound": "panel" }));
+    editor.begin();
+    let mut levels = std::collections::BTreeSet::new();
+    // A sawtooth passes through many levels, which a click does not keep up.
+    for _ in 0..10 {
+        let sound = editor.event("trap15/sound");
+        let bytes = BASE64_STANDARD.decode(sound["samples"].as_str().unwrap()).unwrap();
+        levels.extend(bytes.chunks(4).map(|pair| i16::from_le_bytes([pair[0], pair[1]])));
+    }
+    assert!(levels.len() > 100, "{levels:?}");
+}
+
+#[test]
 fn the_end_can_be_a_stop_from_which_to_step_back() {
     let mut editor = Editor::launched("count.X68", COUNTER);
     editor.ask("setExceptionBreakpoints", json!({ "filters": ["end"] }));
