@@ -1,5 +1,6 @@
 //! The manual's set-ups, in the editors that they are for.
 
+use std::env::{join_paths, split_paths};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -16,22 +17,49 @@ fn set_up(language: &str) -> &'static str {
 }
 
 /// A command that finds the program under test as `trap15`, and has no display or settings of the
-/// user's.
+/// user's. The folder `TRAP15_EDITORS` may hold newer editors than those on the `PATH`.
 fn in_folder(folder: &Folder, program: &str) -> Command {
     let programs = Path::new(env!("CARGO_BIN_EXE_trap15")).parent().unwrap();
     let mut command = Command::new(program);
-    command.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+    let usual = std::env::var_os("PATH").unwrap();
+    let editors = std::env::var_os("TRAP15_EDITORS").map(Into::into);
+    let folders = [programs.to_owned()].into_iter().chain(editors).chain(split_paths(&usual));
+    command.env("PATH", join_paths(folders).unwrap());
     command.env("HOME", folder.path("")).env("XDG_CONFIG_HOME", folder.path("config"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command.current_dir(folder.path("")).stdin(Stdio::null());
     command
 }
 
+/// What a script writes, in a Neovim that has this `init.lua` and has opened [`PROGRAM`].
+fn neovim_says(init: &str, script: &str) -> String {
+    let wait = r#"local function wait(is_done) assert(vim.wait(60000, is_done), "no answer") end"#;
+    let script = format!("{wait}\n{script}");
+    let folder = Folder::with(&[("main.X68", PROGRAM), ("init.lua", init), ("use.lua", &script)]);
+    let mut neovim = in_folder(&folder, "nvim");
+    neovim.args(["--headless", "-n", "-u", "init.lua", "main.X68"]);
+    let output = neovim.args(["-c", "luafile use.lua", "-c", "qall!"]).output().unwrap();
+    String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later"]
+fn neovim_checks_a_source_as_it_is_typed() {
+    let (without_plugin, _) = set_up("lua").split_once("-- The rest needs").unwrap();
+    let script = r#"
+        vim.api.nvim_buf_set_lines(0, 3, 4, true, { " BRA nowhere" })
+        wait(function() return #vim.diagnostic.get(0) > 0 end)
+        local problem = vim.diagnostic.get(0)[1]
+        io.write(problem.lnum, " ", problem.message)
+    "#;
+    let said = neovim_says(without_plugin, script);
+    assert!(said.starts_with("3 ") && said.contains("nowhere"), "{said}");
+}
+
 #[test]
 #[ignore = "needs Neovim 0.11 or later, and nvim-dap in the folder TRAP15_NVIM_DAP"]
-fn given_peer_neovim_checks_stops_steps_and_goes_back() {
+fn given_peer_nvim_dap_stops_steps_and_goes_back() {
     let script = r#"
-        local function wait(is_done) assert(vim.wait(60000, is_done), "nothing happened") end
         local function press(key) vim.api.nvim_feedkeys(vim.keycode(key), "x", false) end
         local function move(key)
           local before = vim.fn.line(".")
@@ -46,19 +74,10 @@ fn given_peer_neovim_checks_stops_steps_and_goes_back() {
         press("<F9>")
         vim.cmd("1")
         for _, key in ipairs({ "<F5>", "<F10>", "<F11>", "<F7>", "<F8>" }) do move(key) end
-        vim.api.nvim_buf_set_lines(0, 3, 4, true, { " BRA nowhere" })
-        wait(function() return #vim.diagnostic.get(0) > 0 end)
-        io.write(vim.diagnostic.get(0)[1].message)
     "#;
-    let folder =
-        Folder::with(&[("main.X68", PROGRAM), ("init.lua", set_up("lua")), ("use.lua", script)]);
-    let plugin = format!("set runtimepath+={}", std::env::var("TRAP15_NVIM_DAP").unwrap());
-    let mut neovim = in_folder(&folder, "nvim");
-    neovim.args(["--headless", "-n", "--cmd", &plugin, "-u", "init.lua", "main.X68"]);
-    let output = neovim.args(["-c", "luafile use.lua", "-c", "qall!"]).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    let stops = "3=$01 (1) 4=$02 (2) 5=$03 (3) 4=$02 (2) 3=$01 (1) ";
-    assert!(said.starts_with(stops) && said.contains("nowhere"), "{output:?}");
+    let plugin = "vim.opt.runtimepath:append(assert(vim.env.TRAP15_NVIM_DAP))";
+    let said = neovim_says(&format!("{plugin}\n{}", set_up("lua")), script);
+    assert!(said.starts_with("3=$01 (1) 4=$02 (2) 5=$03 (3) 4=$02 (2) 3=$01 (1) "), "{said}");
 }
 
 /// A terminal that a test types into and reads.
@@ -73,7 +92,7 @@ impl Terminal {
     fn type_until(&self, keys: &[&str], expected: &str) {
         self.tmux(&[&["send-keys"], keys].concat());
         let screen = || self.tmux(&["capture-pane", "-p"]);
-        let appears = (0..200).any(|_| {
+        let appears = (0..600).any(|_| {
             std::thread::sleep(Duration::from_millis(100));
             screen().contains(expected)
         });
@@ -89,7 +108,7 @@ impl Drop for Terminal {
 
 #[test]
 #[ignore = "needs Helix and tmux"]
-fn given_peer_helix_checks_stops_and_steps() {
+fn helix_checks_stops_and_steps() {
     let files = [("main.X68", PROGRAM), ("config/helix/languages.toml", set_up("toml"))];
     let terminal = Terminal(Folder::with(&files));
     terminal.tmux(&["new-session", "-d", "-x", "120", "-y", "40", "hx main.X68"]);

@@ -1,9 +1,9 @@
-// The packed extension in real VS Code: `node --test tests/in-vs-code.js`. It needs code-server, with
-// its own Node.js, and Chromium on the PATH. SCREENSHOTS may name a folder for pictures of what it saw.
+// The packed extension in real VS Code: `npm run test:editor`. It needs code-server, with its own
+// Node.js, and Chromium on the PATH. SCREENSHOTS may name a folder for pictures of what it saw.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
@@ -70,8 +70,8 @@ async function choose(text, match) {
 
 /** Opens a file at the first line that starts so, and gives its number.
  * @param {string} name @param {string} start */
-async function open(name, start) {
-  const lines = readFileSync(join(project, name), "latin1").split("\n");
+async function open(name, start, folder = project) {
+  const lines = readFileSync(join(folder, name), "latin1").split("\n");
   const line = lines.findIndex((text) => text.startsWith(start)) + 1;
   await choose(`${name}:${line}`, name);
   await see(".statusbar-item", `Ln ${line},`);
@@ -87,9 +87,9 @@ async function evaluate(expression) {
   return page.locator(".repl .evaluation-result .value", { hasText: "$" }).last().innerText();
 }
 
-async function openFolder() {
-  await page.goto(`${address}/?folder=${project}`);
-  await see(".explorer-item", "rules.X68");
+async function openFolder(folder = project) {
+  await page.goto(`${address}/?folder=${folder}`);
+  await see(".explorer-item", ".X68");
 }
 
 test("Bullseye is played, stopped, stepped back and changed", async (context) => {
@@ -128,6 +128,12 @@ test("Bullseye is played, stopped, stepped back and changed", async (context) =>
   await keyboard.press("Control+S");
   await see(".repl", /Patched \d+ bytes? into the running program/);
   await keepPicture("patched");
+
+  await pressButton("Pause");
+  await screen.getByText("Right-click a pixel").waitFor();
+  assert.match(await evaluate("ARCHER_SPEED"), /\(220\)/);
+  await pressButton("Restart");
+  await page.locator('.debug-toolbar [aria-label^="Pause"]').waitFor();
   await pressButton("Stop");
   await screen.getByText("The run has ended").waitFor();
 });
@@ -139,4 +145,38 @@ test("a source gets its dialect from the language server, and its errors", async
   await open("flash.asm", "start");
   await see(".statusbar-item", "Kick Assembler");
   await page.locator(".squiggly-error").waitFor();
+});
+
+test("a build command runs after a yes, and again on save with its errors at their lines", async (context) => {
+  context.after(() => keepPicture("build-command"));
+  const folder = scratchFolder();
+  const command = `'${TRAP15}' build main.X68 -o game.S68`;
+  writeFileSync(join(folder, "trap15.toml"), `[build]\ncommand = "${command}"\n[main]\neasy68k = "game.S68"\n`);
+  const source = "LETTER equ 'a'\n org $1000\nstart moveq #LETTER,d1\n moveq #6,d0\n trap #15\n moveq #5,d0\n trap #15\n";
+  writeFileSync(join(folder, "main.X68"), `${source} simhalt\n end start\n`);
+  await openFolder(folder);
+  await open("main.X68", "LETTER", folder);
+  await keyboard.press("F5");
+  await see(".monaco-dialog-box", "build main.X68");
+  await keepPicture("question");
+  assert.ok(!existsSync(join(folder, "game.S68")));
+  await page.getByRole("button", { name: "Run the Command" }).click();
+  await screen.getByText("Keys go to the program").waitFor();
+
+  /** @param {string} value */
+  async function saveLetter(value) {
+    await keyboard.press("Control+1");
+    await open("main.X68", "LETTER", folder);
+    await keyboard.press("Shift+End");
+    await keyboard.insertText(`LETTER equ ${value}`);
+    await keyboard.press("Control+S");
+  }
+  await saveLetter("nothing");
+  await see(".repl", "the old program keeps running");
+  await page.locator(".squiggly-error").first().waitFor();
+  await keepPicture("build-failed");
+  await saveLetter("'@'");
+  await see(".repl .value", /^@/);
+  await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
+  await pressButton("Stop");
 });
