@@ -17,8 +17,8 @@ export function registerBuildCommand({ globalState, subscriptions }) {
     const allowed = globalState.get(ALLOWED, {});
     if (allowed[folder] === command) return true;
     const detail = `${command}\n\nIt runs in ${folder}, now and at each save, and can do all that you can on this computer.`;
-    // The first button is the one that Enter presses.
-    const [no, yes] = [{ title: "Don't Run It", isCloseAffordance: true }, { title: "Run the Command" }];
+    // Enter and Space press the first button, and the user may be about to press them for the game.
+    const [no, yes] = ["Don't Run It", "Run the Command"];
     const title = "Run this project's build command?";
     if ((await vscode.window.showWarningMessage(title, { modal: true, detail }, no, yes)) !== yes) return false;
     await globalState.update(ALLOWED, { ...allowed, [folder]: command });

@@ -78,13 +78,12 @@ async function open(name, start, folder = project) {
   return line;
 }
 
-/** @param {string} expression */
-async function evaluate(expression) {
+/** @param {string} expression @param {string} value */
+async function seeValue(expression, value) {
   await choose(">Focus on Debug Console View", "Debug Console");
-  await keyboard.press("Control+L");
   await keyboard.insertText(expression);
   await keyboard.press("Enter");
-  return page.locator(".repl .evaluation-result .value", { hasText: "$" }).last().innerText();
+  await see(".repl .evaluation-result .value", value);
 }
 
 async function openFolder(folder = project) {
@@ -115,7 +114,7 @@ test("Bullseye is played, stopped, stepped back and changed", async (context) =>
   await see(".debug-call-stack .stack-frame", new RegExp(`rules.X68.*${line + 2}:1`));
   await pressButton("Step Back");
   await see(".debug-call-stack .stack-frame", new RegExp(`rules.X68.*${line + 1}:1`));
-  assert.equal(await evaluate("state"), "$0001 (1)");
+  await seeValue("state", "$0001 (1)");
   await keepPicture("stopped");
 
   await choose(">Remove All Breakpoints", "Remove All Breakpoints");
@@ -126,12 +125,13 @@ test("Bullseye is played, stopped, stepped back and changed", async (context) =>
   await keyboard.press("Shift+End");
   await keyboard.insertText("ARCHER_SPEED equ 220");
   await keyboard.press("Control+S");
-  await see(".repl", /Patched \d+ bytes? into the running program/);
-  await keepPicture("patched");
+  // Which of the two depends on how soon after the start the archer walked.
+  await see(".repl", /Patched \d+ bytes?|Started the new build and replayed/);
+  await keepPicture("reloaded");
 
   await pressButton("Pause");
   await screen.getByText("Right-click a pixel").waitFor();
-  assert.match(await evaluate("ARCHER_SPEED"), /\(220\)/);
+  await seeValue("ARCHER_SPEED", "(220)");
   await pressButton("Restart");
   await page.locator('.debug-toolbar [aria-label^="Pause"]').waitFor();
   await pressButton("Stop");
@@ -159,7 +159,13 @@ test("a build command runs after a yes, and again on save with its errors at the
   await keyboard.press("F5");
   await see(".monaco-dialog-box", "build main.X68");
   await keepPicture("question");
+  await keyboard.press("Enter");
+  await see(".monaco-dialog-box", "has not been built");
   assert.ok(!existsSync(join(folder, "game.S68")));
+  await keyboard.press("Escape");
+  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await open("main.X68", "LETTER", folder);
+  await keyboard.press("F5");
   await page.getByRole("button", { name: "Run the Command" }).click();
   await screen.getByText("Keys go to the program").waitFor();
 
