@@ -144,3 +144,31 @@ fn full_screen_hides_the_panes_until_it_is_left() {
     window.click("Console tab");
     window.wait_for("[97");
 }
+
+/// Prints lines of `width` characters, and gives the pixel that is shown 100 points right of the
+/// pane's top left corner, and as far below it.
+fn pixel_after_printing(lines: u32, width: u32) -> (u32, u32) {
+    let (_computer, mut window) = open(&format!(
+        " ORG $1000\nstart moveq #{lines},d2\nnext lea text,a1\n moveq #13,d0\n trap #15\n \
+         subq #1,d2\n bne next\n SIMHALT\ntext dcb.b {width},'x'\n dc.b 0\n END start\n"
+    ));
+    window.press(Key::F9);
+    window.wait_for("Finished");
+    let picture = window.find("The program's screen").rect().shrink(2.0);
+    window.0.hover_at(picture.min + egui::Vec2::splat(100.5));
+    window.settle();
+    let pixel = window.texts().into_iter().find_map(|text| {
+        let (x, y) = text.trim().split_once(", ")?;
+        x.parse().ok().zip(y.parse().ok())
+    });
+    pixel.expect("the footer names the pixel")
+}
+
+#[test]
+fn printed_text_keeps_its_size_and_scrolls_until_a_line_is_too_wide() {
+    assert_eq!(pixel_after_printing(3, 40), (100, 100));
+    let (x, y) = pixel_after_printing(40, 40);
+    assert!(x == 100 && y > 150, "{x}, {y}");
+    let (x, y) = pixel_after_printing(40, 79);
+    assert!(x > 120 && y < 150, "{x}, {y}");
+}

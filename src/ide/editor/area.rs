@@ -194,8 +194,10 @@ impl TextArea {
             let buffer = &document.buffer;
 
             // A pointer that is only parked there must not have each keystroke read the whole text.
-            if gutter_response.hovered()
-                && ui.input(|input| input.pointer.is_moving() || input.pointer.any_pressed())
+            let is_of_pointer = |event: &Event| {
+                matches!(event, Event::PointerMoved(_) | Event::PointerButton { .. })
+            };
+            if gutter_response.hovered() && ui.input(|input| input.events.iter().any(is_of_pointer))
             {
                 self.folds.find_offered(buffer, shown.language);
             }

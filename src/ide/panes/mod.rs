@@ -1,6 +1,7 @@
 //! The panes around the editor, apart from the debugger's.
 
 pub mod console;
+mod crop;
 pub mod files;
 pub mod guest_keys;
 pub mod guest_pads;

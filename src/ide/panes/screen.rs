@@ -9,6 +9,7 @@ use egui::{
 };
 use trap15_machine::{Beam, Event, MouseButton};
 
+use super::crop::Crop;
 use super::guest_keys::{GuestKeys, KeyJoystick};
 use crate::ide::actions::{Action, GoAction, RunAction};
 use crate::ide::theme::{self, icon};
@@ -19,9 +20,6 @@ const FOOTER_HEIGHT: f32 = 26.0;
 /// A picture that would be at most this much larger than a whole multiple of its size is shown at
 /// that multiple, which is sharper.
 const SNAP: f32 = 1.12;
-
-/// How near to the edge of a pane a program may draw before its whole picture is shown.
-const BLANK_EDGE: f32 = 4.0;
 
 const BUTTONS: [(PointerButton, MouseButton); 3] = [
     (PointerButton::Primary, MouseButton::Left),
@@ -64,8 +62,7 @@ pub struct Screen {
     buttons: [bool; 3],
     /// The pixel that the open menu is about.
     menu_pixel: (u32, u32),
-    /// How far right and down the run has drawn, and the time up to which that is known.
-    drawn: (Vec2, u64),
+    crop: Crop,
     pub is_full: bool,
     was_window_full: bool,
     /// Only the picture, for a player who has no debugger.
@@ -115,17 +112,14 @@ impl Screen {
         }
         let whole = ui.available_rect_before_wrap();
         if view.program.is_none() || view.frame.pixels.is_empty() {
-            (self.shown, self.drawn) = Default::default();
+            (self.shown, self.crop) = Default::default();
             return idle_placeholder(ui);
         }
         let footer_height = if self.is_bare { 0.0 } else { FOOTER_HEIGHT };
         let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer_height);
         let surround = if self.is_full { Color32::BLACK } else { palette.sunken };
         ui.painter().rect_filled(stage, 0.0, surround);
-        if view.progress.clock < std::mem::replace(&mut self.drawn.1, view.progress.clock) {
-            self.drawn.0 = Vec2::ZERO;
-        }
-        let rect = self.paint_picture(ui, stage.shrink(2.0), &view.frame, context.whole_pixels);
+        let rect = self.paint_picture(ui, stage.shrink(2.0), view, context.whole_pixels);
         let response = ui.interact(stage, id(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The program's screen"));
         let scale = rect.size() / vec2(view.frame.width as f32, view.frame.height as f32);
@@ -176,16 +170,16 @@ impl Screen {
         self.is_clicked = is_pressed || (self.is_clicked && response.has_focus());
     }
 
-    fn paint_picture(&mut self, ui: &Ui, stage: Rect, frame: &Arc<Frame>, whole: bool) -> Rect {
-        let density = ui.pixels_per_point();
+    fn paint_picture(&mut self, ui: &Ui, stage: Rect, view: &View, whole: bool) -> Rect {
+        let (frame, density) = (&view.frame, ui.pixels_per_point());
         let shape = vec2(frame.width as f32 * frame.pixel_aspect, frame.height as f32);
         let fit = (stage.size() * density / shape).min_elem().max(0.01);
         let scale =
             if fit >= 1.0 && (whole || fit / fit.floor() <= SNAP) { fit.floor() } else { fit };
-        let mut rect = Rect::from_center_size(stage.center(), (shape * scale).round() / density);
-        if fit < 1.0 && !self.is_bare && self.has_only_drawn_within(stage.size() * density, frame) {
-            rect = Rect::from_min_size(stage.min, shape / density);
-        }
+        let fitted = Rect::from_center_size(stage.center(), (shape * scale).round() / density);
+        let may_crop = fit < 1.0 && !self.is_bare;
+        let cropped = may_crop.then(|| self.crop.place(ui, stage, view)).flatten();
+        let rect = cropped.unwrap_or(fitted);
         let rect = Rect::from_min_size(rect.min.round_to_pixels(density), rect.size());
 
         // Under twice the size, pixels of unequal widths show more than blur does.
@@ -199,23 +193,10 @@ impl Screen {
         }
         let all = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter_at(stage).image(texture.id(), rect, all, Color32::WHITE);
-        rect
-    }
-
-    /// Text cannot be made smaller and stay sharp. So a picture that is too large for the pane is cut
-    /// off instead, for as long as that hides only its blank background.
-    fn has_only_drawn_within(&mut self, room: Vec2, frame: &Frame) -> bool {
-        let fits = |drawn: Vec2| drawn.x + BLANK_EDGE <= room.x && drawn.y + BLANK_EDGE <= room.y;
-        if fits(self.drawn.0) && frame.pixel_aspect == 1.0 {
-            let background = frame.pixels.last();
-            for (y, row) in frame.pixels.chunks(frame.width as usize).enumerate() {
-                if let Some(x) = row.iter().rposition(|pixel| Some(pixel) != background) {
-                    self.drawn.0 = self.drawn.0.max(vec2(x as f32, y as f32));
-                }
-            }
-            return fits(self.drawn.0);
+        if cropped.is_some() {
+            self.crop.paint_scroll_bar(ui, stage, rect);
         }
-        false
+        rect
     }
 
     fn mouse_events(
