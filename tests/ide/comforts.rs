@@ -112,3 +112,12 @@ fn a_long_hint_is_shown_whole_under_its_line() {
     window.click_at(hint.left_bottom() + egui::vec2(4.0, 14.0), PointerButton::Primary);
     assert_eq!(window.caret_line(), " trap #15");
 }
+
+#[test]
+fn the_settings_of_a_project_are_in_view_without_scrolling() {
+    let computer = Computer::with(&[("main.s", " section code,code\n rts\n")]);
+    let mut window = computer.open("main.s");
+    window.press_with(CTRL, Key::Comma);
+    let last = window.find("The program may reach").rect();
+    assert!(last.bottom() < window.find("Done").rect().top(), "{last}");
+}

@@ -25,6 +25,7 @@ mod live_input;
 mod memory;
 mod migration;
 mod number;
+mod operand_values;
 mod page_pool;
 mod playhead;
 mod profile;

@@ -339,7 +339,7 @@ impl Editor {
         let next = next.map(|line| {
             let text = document.buffer.line(line).to_string();
             let values =
-                context.runner.ask(text.clone(), move |session| values::operands(session, &text));
+                context.runner.ask(text.clone(), move |session| session.operand_values(&text));
             (line, values.map(|values| values.to_string()).unwrap_or_default())
         });
         let marker = RowMarker {
