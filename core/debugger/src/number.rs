@@ -137,3 +137,10 @@ impl Radix {
         self.format(1 << (bits - 1), bits).len()
     }
 }
+
+/// The string that starts `bytes` and ends at a zero, in quotes, with at most `most` characters.
+pub fn quoted(bytes: &[u8], most: usize) -> String {
+    let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    let shown = text[..text.len().min(most)].escape_ascii().to_string().replace("\\'", "'");
+    format!("\"{shown}{}\"", if text.len() > most { "…" } else { "" })
+}

@@ -1,7 +1,7 @@
 //! A build and its debug information, at the addresses where it was loaded.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 use trap15_asm::{Line, MapEntry, MapKind};
@@ -29,6 +29,7 @@ pub struct LoadedProgram {
     pub build: Arc<Build>,
     pub info: DebugInfo,
     pub(super) section_addresses: Option<Vec<u32>>,
+    loaded_image: OnceLock<trap15_asm::Program>,
 }
 
 impl LoadedProgram {
@@ -46,7 +47,7 @@ impl LoadedProgram {
         {
             info.relocate(addresses);
         }
-        Self { build, info, section_addresses }
+        Self { build, info, section_addresses, loaded_image: OnceLock::new() }
     }
 
     /// The program's bytes as the loader left them in memory.
@@ -56,6 +57,14 @@ impl LoadedProgram {
             image.relocate(addresses);
         }
         image
+    }
+
+    /// Whether the program was loaded with these bytes at `address`.
+    pub(super) fn holds(&self, address: u32, bytes: &[u8]) -> bool {
+        self.loaded_image.get_or_init(|| self.image()).segments().iter().any(|segment| {
+            let rest = segment.bytes.get(address.wrapping_sub(segment.address) as usize..);
+            rest.is_some_and(|rest| rest.starts_with(bytes))
+        })
     }
 
     pub fn processor(&self) -> Processor {

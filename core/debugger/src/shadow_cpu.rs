@@ -1,11 +1,13 @@
 //! A copy of the processor that tries out code on the machine's memory, and changes nothing.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
-use trap15_cpu::m68000::{self, Activity, Breakpoints, Exception, Pins};
+use trap15_cpu::m68000::{self, Activity, Breakpoints, Exception, Exit, InstructionSet, Pins};
 use trap15_cpu::mos6510;
 use trap15_machine::{Machine, Processor};
 
-use super::code::{M68000_SR, M68000_USP};
+use super::code::{M68000_SR, M68000_SSP, M68000_USP};
 
 #[derive(Clone)]
 enum Cpu {
@@ -18,6 +20,8 @@ pub(super) struct ShadowCpu {
     cpu: Cpu,
     /// The bytes that it has written. They never reach the machine.
     stores: FxHashMap<u32, u8>,
+    /// What the last step raised, and did not take.
+    pub exception: Option<Exception>,
 }
 
 impl ShadowCpu {
@@ -25,8 +29,9 @@ impl ShadowCpu {
         let cpu = match machine.processor() {
             Processor::M68000 => {
                 let mut cpu = Box::<m68000::Cpu>::default();
+                cpu.instruction_set = InstructionSet::WithBitFields;
                 // The status is set before A7, because it decides which stack pointer A7 is.
-                for index in [M68000_USP].into_iter().chain((0..=M68000_SR).rev()) {
+                for index in [M68000_USP, M68000_SSP].into_iter().chain((0..=M68000_SR).rev()) {
                     cpu.set_register(index, machine.register(index), |_| 0);
                 }
                 Cpu::M68000(cpu)
@@ -38,7 +43,7 @@ impl ShadowCpu {
                 Cpu::Mos6510(cpu)
             }
         };
-        Self { cpu, stores: FxHashMap::default() }
+        Self { cpu, stores: FxHashMap::default(), exception: None }
     }
 
     /// The address of the last byte pushed.
@@ -74,6 +79,23 @@ impl ShadowCpu {
         self.stores.contains_key(&address)
     }
 
+    /// What it has written, in the order of the addresses.
+    pub fn stores(&self) -> BTreeMap<u32, u8> {
+        self.stores.iter().map(|(&address, &byte)| (address, byte)).collect()
+    }
+
+    /// In the order of [`Processor::registers`].
+    pub fn registers(&self) -> Vec<u32> {
+        match &self.cpu {
+            Cpu::M68000(cpu) => (0..=M68000_SSP).map(|index| cpu.register(index)).collect(),
+            Cpu::Mos6510(cpu) => {
+                let [a, x, y, sp, status] =
+                    [cpu.a, cpu.x, cpu.y, cpu.sp, cpu.status()].map(u32::from);
+                vec![a, x, y, sp, cpu.pc.into(), status]
+            }
+        }
+    }
+
     /// Runs the instruction at `pc`, and gives where it leads, unless that is an exception.
     pub fn step(&mut self, machine: &mut dyn Machine, pc: u32) -> Option<u32> {
         let mut memory = ShadowBus { machine, stores: &mut self.stores };
@@ -83,7 +105,8 @@ impl ShadowCpu {
                 cpu.set_pc(pc, |address| memory.word(address));
                 cpu.dismiss_trace();
                 let before = cpu.instructions;
-                cpu.run(&mut memory, cpu.cycles + 1, &Breakpoints::default());
+                let exit = cpu.run(&mut memory, cpu.cycles + 1, &Breakpoints::default());
+                self.exception = if let Exit::Exception(it) = exit { Some(it) } else { None };
                 (cpu.instructions > before).then(|| cpu.pc() & m68000::ADDRESS_MASK)
             }
             Cpu::Mos6510(cpu) => {
