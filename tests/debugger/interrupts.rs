@@ -1,6 +1,6 @@
 //! Interrupt handlers in the profile, and at breakpoints.
 
-use trap15_debugger::{Goal, Reason};
+use trap15_debugger::{Goal, Reason, Travel};
 
 use crate::{Drive, Fixture};
 
@@ -68,7 +68,7 @@ runs dc.w 0\n end start\n"
 }
 
 #[test]
-fn the_return_from_an_interrupt_is_no_second_hit_of_a_breakpoint() {
+fn the_return_from_an_interrupt_is_no_second_hit_of_a_breakpoint_in_either_direction() {
     let work = "loop addq.l #1,d7 ;here\n bra loop\nirq addq.w #1,runs";
     let amiga = format!(
         " section code,code\nstart move.w #$7fff,$dff09a\n move.l #irq,$6c\n moveq #0,d7
@@ -87,10 +87,21 @@ irq inc runs : bit $dc0d : rti\nruns !byte 0\n";
         let project = Fixture::named(name, source);
         let mut session = project.session();
         session.stop_at(&[project.breakpoint(";here")]);
-        let mut passes = 0;
-        while session.read("runs").unwrap().value < 4 {
+        let (mut passes, mut runs) = (0, 0);
+        while runs < 4 {
             assert_eq!(session.go(Goal::Run), Reason::Breakpoint);
             assert_eq!(session.value(counter), passes % 256, "{name}");
+            let runs_before = std::mem::replace(&mut runs, session.read("runs").unwrap().value);
+            if runs > runs_before && passes >= 2 {
+                for back in [1, 2] {
+                    assert_eq!(session.back(Travel::RunBack), Some(Reason::Breakpoint));
+                    assert_eq!(session.value(counter), (passes - back) % 256, "{name}, backwards");
+                }
+                for back in [1, 0] {
+                    assert_eq!(session.go(Goal::Run), Reason::Breakpoint);
+                    assert_eq!(session.value(counter), (passes - back) % 256, "{name}, again");
+                }
+            }
             passes += 1;
         }
     }

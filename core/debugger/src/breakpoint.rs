@@ -344,9 +344,15 @@ impl Breakpoints {
         }
     }
 
-    /// After a move through time, which may have skipped the handlers' returns.
-    pub fn forget_interrupts(&mut self) {
-        self.armed.iter_mut().for_each(|armed| armed.interrupted.clear());
+    /// After a move through time, which may have skipped the handlers' returns, and may have come
+    /// to a hit that an interrupt is about to hold up.
+    pub fn forget_interrupts(&mut self, machine: &mut dyn Machine) {
+        let (pc, instructions) = (machine.pc(), machine.progress().instructions);
+        for armed in &mut self.armed {
+            armed.interrupted.clear();
+            armed.hit_after =
+                armed.is_hit(&Stop::Reached, Some(pc), machine).then_some(instructions);
+        }
     }
 
     /// Whether a run backwards ends here. Hit counts and log messages do not apply backwards.

@@ -389,7 +389,7 @@ impl Session {
             .load(&state.snapshot, &state.console)
             .context("it does not fit this machine")?;
         self.breakpoints.forget_hits_after(0);
-        self.breakpoints.forget_interrupts();
+        self.breakpoints.forget_interrupts(self.recording.machine());
         self.patches.clear();
         self.set_profiling(self.is_profiling());
         self.follow_loader();

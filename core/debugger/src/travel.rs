@@ -8,6 +8,7 @@ use super::by_line::{Calls, previous_line};
 use super::code::{StackLevel, call_before, may_start_instruction};
 use super::playhead::Stride;
 use super::search::Query;
+use super::step::{CpuPosition, CpuState, StepAction, actions, returns_from_interrupt};
 use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, instruction_at};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +68,7 @@ impl Session {
     pub async fn travel(&mut self, travel: &Travel, job: &Job) -> Found<Reason> {
         let Some((target, reason)) = self.destination(travel, job).await? else { return Ok(None) };
         self.recording.seek(target, job).await;
-        self.breakpoints.forget_interrupts();
+        self.breakpoints.forget_interrupts(self.recording.machine());
         self.pass_breakpoints_here();
         Ok(Some(reason))
     }
@@ -133,19 +134,33 @@ impl Session {
     }
 
     async fn last_hit(&mut self, job: &Job) -> Found<(Until, Reason)> {
-        let (now, mut probes) = (self.progress(), Probes::default());
+        let mut probes = Probes::default();
         self.breakpoints.add_probes(&mut probes);
         if probes == Probes::default() {
             return Ok(None);
         }
-        let matches = &|machine: &mut dyn Machine, stop: &Stop| {
+        let (breakpoints, build) = (&self.breakpoints, &*self.program.build);
+        let is_hit = |machine: &mut dyn Machine, stop: &Stop| {
             let pc = machine.pc() & machine.processor().last_address();
-            machine.progress().instructions < now.instructions
-                && self.breakpoints.would_stop(stop, Some(pc), machine)
+            breakpoints.would_stop(stop, Some(pc), machine)
         };
-        let query = Query { probes, stride: Stride::Slice, matches, build: &self.program.build };
-        let found = self.recording.search_back(&query, job).await?;
-        Ok(found.map(|(moment, stop)| (Until::clock(moment.clock), stop.into())))
+        let search = async |recording: &mut Recording| loop {
+            let now = recording.progress().instructions;
+            let matches = &|machine: &mut dyn Machine, stop: &Stop| {
+                machine.progress().instructions < now && is_hit(machine, stop)
+            };
+            let query = Query { probes: probes.clone(), stride: Stride::Slice, matches, build };
+            let Some((moment, stop)) = recording.search_back(&query, job).await? else {
+                return Ok(None);
+            };
+            let moment = Until::clock(moment.clock);
+            recording.seek(moment, job).await;
+            let is_arrival = matches!(stop, Stop::Breakpoint | Stop::Reached);
+            if !is_arrival || !resumes_interrupted_hit(recording, build, &is_hit, job).await? {
+                return Ok(Some((moment, stop.into())));
+            }
+        };
+        self.recording.excursion(Probes::default(), search).await
     }
 
     async fn last_draw(&mut self, x: u32, y: u32, job: &Job) -> Found<(Until, Reason)> {
@@ -189,6 +204,40 @@ impl Session {
         };
         self.recording.excursion(Probes::default(), find_call).await
     }
+}
+
+/// Whether a handler has just returned to an instruction whose breakpoint was hit before the
+/// interrupt was taken. That is one hit, as it is going forwards.
+async fn resumes_interrupted_hit(
+    recording: &mut Recording,
+    build: &Build,
+    is_hit: &impl Fn(&mut dyn Machine, &Stop) -> bool,
+    job: &Job,
+) -> Result<bool, Cancelled> {
+    let (position, now) = (CpuPosition::of(recording.machine()), recording.progress());
+    let Some(previous) = now.instructions.checked_sub(1) else { return Ok(false) };
+    let look_back = async |recording: &mut Recording| {
+        recording.seek(instruction(previous), job).await;
+        let is_there = |machine: &dyn Machine| CpuPosition::of(machine) == position;
+        // A 68000 takes the interrupt and runs a handler that only returns in one step.
+        if !is_there(recording.machine()) {
+            let pc = recording.machine().pc();
+            if !returns_from_interrupt(recording.machine(), pc) {
+                return Ok(false);
+            }
+            let Some(visit) = last_visit(recording, build, position.pc, job, is_there).await?
+            else {
+                return Ok(false);
+            };
+            recording.seek(visit, job).await;
+        }
+        let was_hit = is_hit(recording.machine(), &Stop::Breakpoint);
+        let before = CpuState::of(recording.machine());
+        recording.replay(Until::NEVER, Stride::Instruction, job, |_, _| false).await;
+        let [first, _] = actions(recording.machine(), before);
+        Ok(was_hit && matches!(first, Some(StepAction::Interrupt { .. })))
+    };
+    recording.excursion(Probes::default(), look_back).await
 }
 
 /// The moment just before the instruction that last made a watched access, or just after it if that
