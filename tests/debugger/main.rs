@@ -6,6 +6,7 @@ mod compiled;
 mod console;
 #[path = "../support/counter.rs"]
 mod counter;
+mod explanations;
 mod expressions;
 mod hints;
 mod imported;
@@ -21,6 +22,7 @@ mod threadless;
 mod time_travel;
 mod toolchains;
 mod values;
+mod watches;
 
 use std::fs;
 use std::path::{Path, PathBuf};

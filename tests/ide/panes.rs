@@ -78,6 +78,50 @@ fn memory_is_followed_typed_over_filled_and_searched() {
 }
 
 #[test]
+fn memory_is_shown_and_typed_as_decimal_words_with_labels() {
+    let (_computer, mut window) = summed();
+    window.click("Memory tab");
+    window.click("Address, symbol or register");
+    type_and_enter(&mut window, "8002");
+    for (menu, choice) in [("Bytes, hex", "Longs"), ("Longs, hex", "Signed")] {
+        window.click(menu);
+        window.click(choice);
+        window.press(Key::Escape);
+    }
+    window.wait_for("008002");
+    let first_cell = window.find("008002").rect().right_center() + vec2(16.0, 0.0);
+    window.click_at(first_cell, PointerButton::Primary);
+    window.type_text("-70000 12 ");
+    window.wait_for("-70000          12          -1");
+    window.click("Address, symbol or register");
+    window.enter("total-2");
+    window.wait_until("the label", |window| {
+        window.texts().iter().filter(|it| *it == "total").count() > 0
+    });
+}
+
+#[test]
+fn a_watched_array_opens_and_an_item_is_changed() {
+    let (_computer, mut window) = summed();
+    window.click("Watches tab");
+    window.click("Add a watch");
+    type_and_enter(&mut window, "total as byte[2]");
+    window.wait_for("{00, 0F}");
+    window.click("Open total as byte[2]");
+    window.click("total as byte[2]/[1] = 0F");
+    type_and_enter(&mut window, "2A");
+    window.wait_for("{00, 2A}");
+}
+
+#[test]
+fn the_next_instruction_is_explained_with_its_fields_and_the_flags() {
+    let (_computer, mut window) = summed();
+    window.click("Explanation tab");
+    window.wait_for("Puts 3 in D0");
+    assert!(window.has("data 00000011: 3") && window.has("Z set: the result is 0"));
+}
+
+#[test]
 fn a_watchpoint_stops_and_the_profiler_and_log_show_what_ran() {
     let (_computer, mut window) = open(SUM);
     window.press(Key::F7);

@@ -149,7 +149,7 @@ impl Armed {
         use anyhow::Context;
         let last = program.processor().last_address();
         let mut value = |text: &str| {
-            let expression = program.parse(text)?;
+            let expression = program.parse_address(text)?;
             let value = expression.evaluate(machine).context("it divides by zero")? as u32 & last;
             anyhow::Ok(if expression.is_constant() {
                 value

@@ -40,12 +40,15 @@ mod saved_state;
 mod search;
 mod session;
 mod shadow_cpu;
+mod stack;
 mod statement;
 mod step;
+mod structure;
 mod trace;
 mod travel;
 mod value;
 mod values;
+mod watch;
 
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
 pub use call_stack::CallFrame;
@@ -56,7 +59,7 @@ pub use debug_info::{
 };
 pub use event_log::{EventLog, StampedEvent};
 pub use explain::{CodeField, Explanation, FlagEffect, MemoryRead, machine_code};
-pub use expression::{Expression, ExpressionError};
+pub use expression::{Expression, ExpressionError, Names};
 pub use frames::StackFrame;
 pub use goal::Goal;
 pub use hints::HintSettings;
@@ -74,7 +77,9 @@ pub use runner::{
 };
 pub use saved_state::SavedState;
 pub use session::{Reason, Session};
+pub use stack::{SlotRole, StackSlot};
 pub use trace::TraceRow;
 pub use travel::Travel;
 pub use value::{Reading, interpretations};
 pub use values::{Shape, Storage, Value, VariableScope, c_expression_at};
+pub use watch::{WatchContent, WatchRow};

@@ -29,6 +29,11 @@ impl NumberType {
         Self { bytes, is_big_endian: processor == Processor::M68000 }
     }
 
+    /// What is read where nothing gives a size: a word on the 68000, a byte on the 6502.
+    pub fn word(processor: Processor) -> Self {
+        Self::native(processor.word_size() as u8, processor)
+    }
+
     pub fn bits(self) -> u8 {
         self.bytes * 8
     }
@@ -89,7 +94,7 @@ pub(super) fn significant_bytes(value: u32, bits: u8) -> impl Iterator<Item = u8
 }
 
 /// The IDE stores the user's choice, so keep the names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Radix {
     #[default]
     Hex,

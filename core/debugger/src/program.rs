@@ -8,6 +8,8 @@ use trap15_asm::{Line, MapEntry, MapKind};
 use trap15_machine::Processor;
 use trap15_project::Build;
 
+use super::expression::Names;
+use super::structure::Structures;
 use super::{DebugInfo, DebugSymbol, DebugSymbolKind, Expression, ExpressionError, NumberType};
 
 /// A line of a source file.
@@ -30,6 +32,7 @@ pub struct LoadedProgram {
     pub info: DebugInfo,
     pub(super) section_addresses: Option<Vec<u32>>,
     loaded_image: OnceLock<trap15_asm::Program>,
+    structures: OnceLock<Structures>,
 }
 
 impl LoadedProgram {
@@ -47,7 +50,13 @@ impl LoadedProgram {
         {
             info.relocate(addresses);
         }
-        Self { build, info, section_addresses, loaded_image: OnceLock::new() }
+        Self {
+            build,
+            info,
+            section_addresses,
+            loaded_image: OnceLock::new(),
+            structures: OnceLock::new(),
+        }
     }
 
     /// The program's bytes as the loader left them in memory.
@@ -65,6 +74,10 @@ impl LoadedProgram {
             let rest = segment.bytes.get(address.wrapping_sub(segment.address) as usize..);
             rest.is_some_and(|rest| rest.starts_with(bytes))
         })
+    }
+
+    pub(super) fn structures(&self) -> &Structures {
+        self.structures.get_or_init(|| Structures::of(self))
     }
 
     pub fn processor(&self) -> Processor {
@@ -179,8 +192,12 @@ impl LoadedProgram {
         self.item_type(name).map(|item| item.bytes.into())
     }
 
-    /// The expression that watches `name`. For a variable that is its content, not its address.
+    /// The watch for `name`. For a variable that is its content, not its address.
     pub fn watch_expression(&self, name: &str) -> String {
+        if self.is_compound(name) { name.to_owned() } else { self.first_item(name) }
+    }
+
+    fn first_item(&self, name: &str) -> String {
         let suffix = self.item_type(name).map_or("", |item| item.suffix(self.processor()));
         format!("{name}{suffix}")
     }
@@ -231,15 +248,31 @@ impl LoadedProgram {
 
     /// Reads an expression over this program's registers, flags and symbols.
     pub fn parse(&self, text: &str) -> Result<Expression, ExpressionError> {
-        Expression::parse(text, self.processor(), &|name| self.value_of(name))
+        Expression::parse(text, self.processor(), self)
     }
 
-    /// As [`Self::parse`], but a variable's bare name stands for its content.
+    /// As [`Self::parse`], but a variable's bare name stands for its content, and `(a0)` for memory.
     pub fn parse_watch(&self, text: &str) -> Result<Expression, ExpressionError> {
-        self.parse(&self.watch_expression(text.trim()))
+        let indirect = Expression::indirect(text.trim(), self.processor(), self);
+        indirect.map_or_else(|| self.parse(&self.first_item(text.trim())), Ok)
     }
 
-    fn value_of(&self, name: &str) -> Option<i64> {
+    /// As [`Self::parse`], but an operand such as `16(a6)` stands for its address.
+    pub fn parse_address(&self, text: &str) -> Result<Expression, ExpressionError> {
+        let address = Expression::operand_address(text.trim(), self.processor(), self);
+        address.map_or_else(|| self.parse(text), Ok)
+    }
+}
+
+impl Names for LoadedProgram {
+    fn item(&self, name: &str) -> Option<NumberType> {
+        let structures = || self.symbol(name).map(|_| self.structures());
+        let field = || Some(structures()?.field(name).filter(|field| field.count > 0)?.item);
+        let used = || Some(NumberType::native(structures()?.used_width(name)?, self.processor()));
+        self.item_type(name).or_else(field).or_else(used)
+    }
+
+    fn value(&self, name: &str) -> Option<i64> {
         let symbol = self.symbol(name).filter(|symbol| symbol.section.is_none())?;
         Some(match symbol.kind {
             DebugSymbolKind::Label => symbol.value.into(),

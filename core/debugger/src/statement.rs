@@ -1,8 +1,9 @@
 //! An instruction's operands in the source's own words.
 
 use trap15_asm::{Line, MapKind, TokenKind};
+use trap15_machine::Machine;
 
-use super::LoadedProgram;
+use super::{LoadedProgram, instruction_at, read_bytes};
 
 /// The one instruction or directive on a line.
 pub(super) struct Statement<'a> {
@@ -13,7 +14,32 @@ pub(super) struct Statement<'a> {
     pub operands: &'a str,
 }
 
+impl Statement<'_> {
+    /// The size that follows the operation, in bytes.
+    pub fn width(&self) -> Option<u8> {
+        match self.operation.rsplit_once('.')?.1 {
+            "b" | "B" => Some(1),
+            "w" | "W" => Some(2),
+            "l" | "L" => Some(4),
+            _ => None,
+        }
+    }
+}
+
 impl LoadedProgram {
+    /// The operands of the instruction at `address` as the source writes them, while memory still
+    /// holds what was assembled from that. Otherwise as the disassembler does.
+    pub(super) fn operands_at(&self, machine: &mut dyn Machine, address: u32) -> String {
+        let found = instruction_at(machine, address, &|address| self.label_at(address));
+        let instruction = found.text.rsplit_once("; ").map_or(&*found.text, |(_, after)| after);
+        let disassembled = instruction.split_once(' ').map_or("", |(_, operands)| operands);
+        let is_intact = self.holds(address, &read_bytes(machine, address, found.length as usize));
+        let count = |operands| split_operands(operands).len();
+        let written = self.written_operands(address, found.length);
+        let written = written.filter(|it| is_intact && count(it) == count(disassembled));
+        written.unwrap_or(disassembled).into()
+    }
+
     /// `None` for a line with no operation, or with several.
     pub(super) fn statement(&self, line: Line) -> Option<Statement<'_>> {
         let text = self.line_text(line);
@@ -35,7 +61,7 @@ impl LoadedProgram {
 
     /// The operands of the instruction at `address`, if a line of source is that instruction alone.
     /// A macro's body may name its parameters instead, and so does not count.
-    pub(super) fn written_operands(&self, address: u32, length: u32) -> Option<&str> {
+    fn written_operands(&self, address: u32, length: u32) -> Option<&str> {
         let entry = self.entry_at(address).filter(|entry| {
             entry.kind == MapKind::Code
                 && (entry.address.offset, entry.len) == (address, length)

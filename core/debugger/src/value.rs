@@ -53,6 +53,20 @@ impl Session {
         }
     }
 
+    /// As [`Self::typed_value`] in hex, but an operand such as `16(a6)` gives its address.
+    pub fn typed_address(&mut self, text: &str) -> Result<u32> {
+        if text.contains([',', '(']) {
+            self.address_of(text)
+        } else {
+            self.typed_value(text, Radix::Hex)
+        }
+    }
+
+    pub(super) fn address_of(&mut self, place: &str) -> Result<u32> {
+        let address = self.program.parse_address(place)?.evaluate(self.machine());
+        Ok(address.context("It divides by zero")? as u32)
+    }
+
     /// Stores what a user typed in the register, flag or memory that `watch` names, and gives the
     /// value stored. A value that does not fit is refused.
     pub fn assign(&mut self, watch: &str, typed: &str, radix: Radix) -> Result<u32> {

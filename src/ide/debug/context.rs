@@ -176,7 +176,7 @@ impl DebugContext<'_> {
     pub(super) fn address_of(&mut self, text: &str) -> Option<Result<u32, String>> {
         let owned = text.to_owned();
         let evaluate = move |session: &mut Session| {
-            session.typed_value(&owned, Radix::Hex).map_err(|error| error.to_string())
+            session.typed_address(&owned).map_err(|error| error.to_string())
         };
         self.runner.ask(text, evaluate).map(|answer| (*answer).clone())
     }

@@ -6,6 +6,7 @@ mod calls;
 mod checks;
 mod context;
 mod disassembly;
+mod explanation;
 mod links;
 mod log;
 mod memory;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use breakpoints::breakpoint_settings;
 pub use context::{Content, DebugContext, DebugRequest, DebugState};
+pub use explanation::{next_instruction, show_code_fields};
 
 use super::theme::icon;
 use super::widgets;
@@ -34,6 +36,7 @@ use super::widgets;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum DebugPane {
     Registers,
+    Explanation,
     Memory(Box<memory::MemoryPane>),
     Watches(watches::WatchesPane),
     Variables(variables::VariablesPane),
@@ -63,6 +66,7 @@ impl DebugPane {
     pub fn common() -> Vec<Self> {
         vec![
             Self::Registers,
+            Self::Explanation,
             Self::memory(),
             Self::Watches(Default::default()),
             Self::Variables(Default::default()),
@@ -82,6 +86,7 @@ impl DebugPane {
     pub fn title(&self) -> &str {
         match self {
             Self::Registers => "Registers",
+            Self::Explanation => "Explanation",
             Self::Memory(_) => "Memory",
             Self::Watches(_) => "Watches",
             Self::Variables(_) => "Variables",
@@ -101,6 +106,7 @@ impl DebugPane {
     pub fn icon(&self) -> &'static str {
         match self {
             Self::Registers => icon::REGISTERS,
+            Self::Explanation => icon::INFO,
             Self::Memory(_) => icon::MEMORY,
             Self::Watches(_) => icon::WATCH,
             Self::Variables(_) | Self::Symbols(_) => icon::SYMBOL,
@@ -124,6 +130,7 @@ impl DebugPane {
             (Self::Timeline, _) => timeline::show(ui, context),
             (pane, None) => widgets::placeholder(ui, pane.icon(), "Run or step to see this"),
             (Self::Registers, Some(program)) => registers::show(ui, context, &program),
+            (Self::Explanation, Some(program)) => explanation::show(ui, context, &program),
             (Self::Memory(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Variables(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Symbols(pane), Some(program)) => pane.show(ui, context, &program),

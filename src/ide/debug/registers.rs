@@ -112,7 +112,7 @@ fn register(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram, in
     });
 }
 
-fn flags(ui: &mut Ui, context: &DebugContext, registers: &[Register]) {
+fn flags(ui: &mut Ui, context: &mut DebugContext, registers: &[Register]) {
     let palette = theme::palette(ui);
     ui.spacing_mut().item_spacing.x = 3.0;
     for (index, register) in registers.iter().enumerate() {
@@ -130,13 +130,25 @@ fn flags(ui: &mut Ui, context: &DebugContext, registers: &[Register]) {
                 false => Button::new(code(name, colour)).fill(palette.sunken),
             };
             let state = format!("{} flag: {}", flag_meaning(name), u8::from(is_set));
-            if ui.add(button).accessible_name(&state).on_hover_text(state).clicked() {
+            let response = ui.add(button).accessible_name(&state).on_hover_ui(|ui| {
+                ui.label(&state);
+                why_flag(context, name).inspect(|why| drop(ui.weak(why)));
+            });
+            if response.clicked() {
                 context
                     .runner
                     .send(Command::Edit(Event::SetRegister { index, value: now ^ 1 << bit }));
             }
         }
     }
+}
+
+/// If an instruction gave it its value a moment ago.
+fn why_flag(context: &mut DebugContext, name: &str) -> Option<String> {
+    let next = super::next_instruction(context.runner, context.view)?;
+    let earlier = next.flags_set_by.as_ref()?;
+    let flag = earlier.flags.iter().find(|flag| flag.name == name)?;
+    Some(format!("After {}: {}", earlier.instruction, flag.why))
 }
 
 fn flag_meaning(name: &str) -> &str {

@@ -1,6 +1,4 @@
-//! The stack, with each call's frame in its own colour.
-
-use std::ops::Range;
+//! The stack, with its slots named and each call's frame in its own colour.
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
@@ -9,53 +7,12 @@ use trap15_machine::RegisterRole;
 use super::value::{self, Previous, code};
 use super::{DebugContext, links, table};
 use crate::ide::{theme, widgets};
-use trap15_debugger::{
-    CallFrame, LoadedProgram, Radix, Session, read_value, size_suffix, stack_extent, stack_top,
-};
-
-const SHOWN_BYTES: u32 = 1024;
+use trap15_debugger::{LoadedProgram, Radix, Session, SlotRole, size_suffix};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct StackPane {
     #[serde(skip)]
     previous: Previous<Vec<(u32, u32)>>,
-}
-
-/// One row of the pane: a return address, or up to a register's width of other data.
-struct Slot {
-    address: u32,
-    size: u32,
-    value: u32,
-    /// How many return addresses lie before it.
-    depth: usize,
-    frame: Option<CallFrame>,
-}
-
-fn slots(session: &mut Session) -> Vec<Slot> {
-    let mut frames = session.call_stack();
-    let machine = session.machine();
-    let processor = machine.processor();
-    let Range { start: top, end } = stack_extent(processor, stack_top(machine), SHOWN_BYTES);
-    let unit = u32::from(processor.registers()[0].bits / 8);
-    // The calls that an exception broke into may be on the other stack.
-    let rises = |pair: &[CallFrame]| pair[0].slot < pair[1].slot;
-    frames.truncate(1 + frames.windows(2).take_while(|pair| rises(pair)).count());
-    frames.retain(|frame| frame.slot >= top);
-    let (mut slots, mut address, mut depth) = (Vec::new(), top, 0);
-    while address < end {
-        let frame = frames.get(depth).copied().filter(|frame| frame.slot == address);
-        let next = frames.get(depth).map(|next| next.slot).filter(|&slot| slot > address);
-        let room = next.map_or(end, |slot| slot.min(end)) - address;
-        let size = if frame.is_some() {
-            processor.return_address_size()
-        } else {
-            1 << room.min(unit).ilog2()
-        };
-        let value = read_value(machine, address, size as usize);
-        slots.push(Slot { address, size, value, depth, frame });
-        (address, depth) = (address.saturating_add(size), depth + usize::from(frame.is_some()));
-    }
-    slots
 }
 
 impl StackPane {
@@ -65,7 +22,7 @@ impl StackPane {
         context: &mut DebugContext,
         program: &LoadedProgram,
     ) {
-        let Some(slots) = context.runner.ask((), slots) else { return };
+        let Some(slots) = context.runner.ask((), Session::stack_slots) else { return };
         if slots.is_empty() {
             return widgets::placeholder(ui, theme::icon::STACK, "The stack is empty");
         }
@@ -106,21 +63,21 @@ impl StackPane {
             let mut remarks: Vec<String> = pointers
                 .map(|(register, _)| format!("← {}", register.name.to_uppercase()))
                 .collect();
-            match slot.frame {
-                Some(frame) => remarks.push(format!("return to {}", program.describe(frame.call))),
-                None if slot.size == 4 && program.contains(slot.value) => {
-                    remarks.push(program.describe(slot.value))
-                }
-                None => {}
+            remarks.push(slot.describe(program));
+            let frame = if let SlotRole::ReturnAddress(it) = slot.role { Some(it) } else { None };
+            if frame.is_none()
+                && slot.origin.is_none()
+                && slot.size == 4
+                && program.contains(slot.value)
+            {
+                remarks.push(program.describe(slot.value));
             }
-            table::cell(
-                &mut row,
-                remarks.join("  "),
-                if slot.frame.is_some() { colour } else { palette.muted },
-            );
+            remarks.retain(|remark| !remark.is_empty());
+            let remarks = code(remarks.join("  "), frame.map_or(palette.muted, |_| colour));
+            row.col(|ui| drop(ui.add(egui::Label::new(remarks).truncate())));
 
             let response = row.response();
-            if let Some(frame) = slot.frame.filter(|_| response.clicked()) {
+            if let Some(frame) = frame.filter(|_| response.clicked()) {
                 context.show_code(program, frame.call);
             }
             response.context_menu(|ui| {

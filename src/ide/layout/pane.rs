@@ -96,7 +96,9 @@ impl Pane {
     }
 
     pub(super) fn region(&self) -> DockRegion {
-        use DebugPane::{Breakpoints, Checks, Disassembly, Log, Memory, Panel, Profiler};
+        use DebugPane::{
+            Breakpoints, Checks, Disassembly, Explanation, Log, Memory, Panel, Profiler,
+        };
         match self {
             Self::File(_) | Self::NoFile => DockRegion::Editor,
             Self::Files | Self::Outline => DockRegion::Side,
@@ -105,7 +107,7 @@ impl Pane {
             }
             Self::Debug(
                 Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
-                | Log,
+                | Log | Explanation,
             ) => DockRegion::Below,
             Self::Screen | Self::Reference => DockRegion::Screen,
             Self::Debug(_) => DockRegion::Machine,

@@ -83,7 +83,8 @@ impl Layout {
         let description = target.description();
         let panels = (description.panels)();
         let first = description.first_panes.iter().filter_map(|&pane| first_pane(pane, &panels));
-        let below = [Pane::Problems, Pane::Messages].into_iter().chain(first).collect();
+        let always = [Pane::Problems, Pane::Messages, Pane::Debug(DebugPane::Explanation)];
+        let below = always.into_iter().chain(first).collect();
         // The chips' panels are taller than the other panes.
         let has_panels = description.first_panes.iter().any(|it| matches!(it, FirstPane::Panel(_)));
         let editor_share = if has_panels { 0.66 } else { 0.72 };

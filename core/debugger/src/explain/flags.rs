@@ -150,7 +150,7 @@ impl Scene<'_> {
     /// The 6510's carry is set where a subtraction does not borrow.
     pub fn carry_flags(&mut self, names: &[&'static str], sum: Sum) {
         let (equation, exact) = sum.read_as(unsigned);
-        let carries = exact != sum.result().into();
+        let carries = exact != i64::from(sum.result());
         let outcome = match (sum.is_subtraction, carries) {
             (true, true) => "needs a borrow".into(),
             (true, false) => "needs no borrow".into(),

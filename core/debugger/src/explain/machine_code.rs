@@ -354,7 +354,7 @@ impl Splitter {
                 let amount = |zero: u16| {
                     move |bits: u16| match bits {
                         0 => zero.to_string(),
-                        ..0x20 => bits.to_string(),
+                        1..0x20 => bits.to_string(),
                         _ => register(bits & 7),
                     }
                 };

@@ -23,7 +23,7 @@ use super::code::M68000_SR;
 use super::memory::read_registers;
 use super::playhead::Stride;
 use super::step::{CpuState, StepAction, actions};
-use super::{Job, LoadedProgram, Session, finish, read_value};
+use super::{Job, LoadedProgram, Session, SlotRole, finish, read_value, stack, stack_top};
 
 /// How many instructions back the one that set the flags is looked for.
 const LOOK_BACK: u64 = 8;
@@ -96,7 +96,25 @@ impl Session {
                 confirm(&mut explanation, recording.machine(), &program);
             }));
         }
+        self.name_stack_slots(&mut explanation);
         Explanation { flags_set_by: flags_set_by.map(Box::new), ..explanation }
+    }
+
+    /// Says what the places on the stack that the instruction reads are for.
+    fn name_stack_slots(&mut self, told: &mut Explanation) {
+        let (top, last) = (stack_top(self.machine()), self.program.processor().last_address());
+        let from_top = |address: u32| address.wrapping_sub(top) & last;
+        let is_on_stack = |read: &&MemoryRead| from_top(read.address) < stack::SHOWN_BYTES;
+        let read: Vec<_> = told.reads.iter().filter(is_on_stack).map(|it| it.address).collect();
+        if read.is_empty() || read.len() > 2 {
+            return;
+        }
+        for slot in self.stack_slots().iter().filter(|it| read.contains(&(it.address & last))) {
+            if slot.role != SlotRole::Unknown {
+                let what = slot.describe(&self.program);
+                told.details.push(format!("At SP+{}: {what}.", from_top(slot.address)));
+            }
+        }
     }
 
     /// Goes over the last few instructions again.

@@ -38,10 +38,10 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let (processor, pc) = (machine.processor(), machine.pc());
         let address = pc & processor.last_address();
-        let Disassembly { text, length, .. } =
+        let Disassembly { text, .. } =
             instruction_at(machine, address, &|address| program.label_at(address));
         let bytes = read_bytes(machine, address, LONGEST_INSTRUCTION);
-        let operands = operands(machine, program, address, length, &text);
+        let operands = program.operands_at(machine, address);
         let mut cpu = ShadowCpu::of(machine);
         let completes = cpu.step(machine, pc).is_some();
         let told = Explanation {
@@ -161,23 +161,4 @@ impl<'a> Scene<'a> {
             format!("{written} at {place}")
         }
     }
-}
-
-/// The source's words count only while memory still holds what was assembled from them.
-fn operands(
-    machine: &mut dyn Machine,
-    program: &LoadedProgram,
-    address: u32,
-    length: u32,
-    disassembly: &str,
-) -> String {
-    let instruction = disassembly.rsplit_once("; ").map_or(disassembly, |(_, after)| after);
-    let disassembled = instruction.split_once(' ').map_or("", |(_, operands)| operands);
-    let is_intact = program.holds(address, &read_bytes(machine, address, length as usize));
-    let count = |operands| crate::statement::split_operands(operands).len();
-    let written = program.written_operands(address, length);
-    written
-        .filter(|it| is_intact && count(it) == count(disassembled))
-        .unwrap_or(disassembled)
-        .into()
 }

@@ -99,7 +99,7 @@ impl Sum {
     /// `9 + 4 = 13`, or `200 + 100 = 300, which wraps round to 44`.
     pub fn equation(self) -> String {
         let ((text, exact), result) = (self.read_as(reading), self.result());
-        if exact == result.into() || exact == signed(result, self.bits) {
+        if exact == i64::from(result) || exact == signed(result, self.bits) {
             text
         } else {
             format!("{text}, which wraps round to {}", number(result, self.bits))

@@ -1,56 +1,67 @@
-//! Memory as rows of hex and text, which can be selected and typed over.
+//! Memory as rows of numbers, text and labels, which can be selected and typed over.
 //!
 //! It scrolls by whole rows that it counts itself: a scroll area's `f32` offset cannot tell apart
 //! the million rows of a 68000's memory.
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Color32, EventFilter, Key, Rect, Response, Sense, Ui, vec2};
-use trap15_machine::Event;
+use egui::{Color32, Rect, Response, Sense, Stroke, Ui, vec2};
 
+use super::cells::CellFormat;
+use super::typing::Typing;
 use super::{ByteSelection, MemoryPane};
 use crate::ide::debug::table::{self, ROW_HEIGHT};
 use crate::ide::debug::value;
 use crate::ide::debug::{DebugContext, links};
 use crate::ide::theme::{self, icon};
-use trap15_debugger::{Command, LoadedProgram, printable};
+use trap15_debugger::{LoadedProgram, printable};
 
 const SCROLL_BAR_WIDTH: f32 = 10.0;
+/// In characters: the least room that the labels of a row are given.
+const LABELS_WIDTH: u32 = 14;
 const MAX_COPIED_BYTES: u32 = 64 << 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Typing {
-    #[default]
-    HighDigit,
-    LowDigit(u8),
-    Text,
-}
-
 /// Where the rows are on the screen, and what they hold.
-struct Page {
+pub(super) struct Page {
     top: u32,
-    per_row: u32,
-    rows: u32,
+    pub per_row: u32,
+    pub rows: u32,
     last: u32,
-    hex: Rect,
+    cells: CellFormat,
+    numbers: Rect,
     text: Rect,
     character: f32,
 }
 
 impl Page {
-    /// The byte at a point, and whether the point is in the text.
+    /// The address of the cell or character at a point, and whether the point is in the text.
     fn byte_at(&self, point: egui::Pos2) -> (u32, bool) {
         let in_text = point.x >= self.text.left() - self.character;
-        let (left, width) = if in_text {
-            (self.text.left(), 1.0)
+        let (left, width, size) = if in_text {
+            (self.text.left(), 1, 1)
         } else {
-            (self.hex.left() - self.character / 2.0, 3.0)
+            (self.numbers.left() - self.character / 2.0, self.cells.width() + 1, self.cells.bytes())
         };
-        let column = (((point.x - left) / (self.character * width)) as u32).min(self.per_row - 1);
-        let row = ((point.y - self.hex.top()) / ROW_HEIGHT).floor() as i64;
+        let cell = ((point.x - left) / (self.character * width as f32)) as u32;
+        let column = cell.min(self.per_row / size - 1) * size;
+        let row = ((point.y - self.numbers.top()) / ROW_HEIGHT).floor() as i64;
         (self.moved(self.top + column, row * i64::from(self.per_row)), in_text)
     }
 
-    fn moved(&self, address: u32, by: i64) -> u32 {
+    /// From one cell of `size` bytes to another, both whole.
+    pub fn span(&self, anchor: u32, cursor: u32, size: u32) -> ByteSelection {
+        let end = |address| self.moved(address, i64::from(size) - 1);
+        match anchor <= cursor {
+            true => ByteSelection { anchor, cursor: end(cursor) },
+            false => ByteSelection { anchor: end(anchor), cursor },
+        }
+    }
+
+    /// The first address of the cell of `size` bytes that holds `address`.
+    pub fn cell_of(&self, address: u32, size: u32) -> u32 {
+        address.saturating_sub(address.wrapping_sub(self.top) % size)
+    }
+
+    pub fn moved(&self, address: u32, by: i64) -> u32 {
         (i64::from(address) + by).clamp(0, self.last.into()) as u32
     }
 }
@@ -63,14 +74,17 @@ impl MemoryPane {
         program: &LoadedProgram,
     ) {
         let (area, character) = (ui.available_rect_before_wrap(), value::character_width(ui));
-        let digits = program.hex(0).len();
+        let cells = self.cells;
+        let fixed = program.hex(0).len() as u32 + if cells.hides_labels { 0 } else { LABELS_WIDTH };
         let fits = |bytes: &u32| {
-            (digits as u32 + bytes * 4) as f32 * character + 20.0 + SCROLL_BAR_WIDTH <= area.width()
+            let characters = fixed + bytes / cells.bytes() * (cells.width() as u32 + 1) + bytes;
+            characters as f32 * character + 20.0 + SCROLL_BAR_WIDTH <= area.width()
         };
         let per_row = [32, 16, 8].into_iter().find(fits).unwrap_or(4);
         let (rows, last) =
             (((area.height() / ROW_HEIGHT) as u32).max(1), program.processor().last_address());
-        let mut page = Page { top: 0, per_row, rows, last, hex: area, text: area, character };
+        let mut page =
+            Page { top: 0, per_row, rows, last, cells, numbers: area, text: area, character };
         self.scroll(ui, area, &mut page);
 
         let bytes = context.peek(page.top, (rows * per_row) as usize).unwrap_or_default();
@@ -103,10 +117,12 @@ impl MemoryPane {
                 ui.copy_text(as_hex());
             }
         });
-        if let Some((address, _)) = response.hover_pos().map(|pointer| page.byte_at(pointer)) {
+        if let Some((address, in_text)) = response.hover_pos().map(|pointer| page.byte_at(pointer))
+        {
             let is_number = self.selection.contains(address) && matches!(selected.len(), 2 | 4);
-            let own =
-                bytes.get(address.wrapping_sub(page.top) as usize..).and_then(|rest| rest.get(..1));
+            let size = if in_text { 1 } else { cells.bytes() as usize };
+            let own = bytes.get(address.wrapping_sub(page.top) as usize..);
+            let own = own.and_then(|rest| rest.get(..size));
             if let Some(bytes) = if is_number { Some(&selected[..]) } else { own } {
                 response.on_hover_ui_at_pointer(|ui| {
                     ui.label(theme::bold(program.describe(if is_number {
@@ -128,10 +144,12 @@ impl MemoryPane {
     fn scroll(&mut self, ui: &mut Ui, area: Rect, page: &mut Page) {
         let size = page.rows * page.per_row;
         let lowest = (page.last + 1).saturating_sub(size);
+        let (per_row, phase) = (page.per_row, self.cell_start % page.cells.bytes());
+        let row_of = |address: u32| address.saturating_sub(phase) / per_row * per_row + phase;
         let mut top =
             page.moved(self.top.unwrap_or(0), table::wheel_rows(ui) * i64::from(page.per_row));
         if let Some(address) = self.reveal.take() {
-            let from_top = i64::from(address) - i64::from(top - top % page.per_row);
+            let from_top = i64::from(address) - i64::from(row_of(top));
             // One row past the bottom scrolls by a row; anything else comes to the top.
             match from_top - i64::from(size) {
                 _ if (0..size.into()).contains(&from_top) && self.top.is_some() => {}
@@ -146,7 +164,7 @@ impl MemoryPane {
             top = (f64::from((pointer.y - track.top()) / track.height()).clamp(0.0, 1.0)
                 * f64::from(lowest)) as u32;
         }
-        page.top = top.min(lowest) / page.per_row * page.per_row;
+        page.top = row_of(top.min(lowest + phase));
         self.top = Some(page.top);
         let centre =
             track.center_top() + vec2(0.0, track.height() * page.top as f32 / lowest.max(1) as f32);
@@ -169,50 +187,53 @@ impl MemoryPane {
         bytes: &[u8],
     ) {
         let (palette, font) = (theme::palette(ui), egui::TextStyle::Monospace.resolve(ui.style()));
-        let (top, per_row, selection, typing) =
-            (page.top, page.per_row as usize, self.selection, self.typing);
+        let (top, per_row, cells) = (page.top, page.per_row as usize, self.cells);
+        let (size, selection, typing) = (cells.bytes() as usize, self.selection, &self.typing);
         let (old_top, old) =
             self.previous.update(context.view.progress.clock, &(top, bytes.to_vec()));
-        let format = |address: u32, byte: u8, is_text: bool| {
-            let color = match byte {
-                _ if old
-                    .get(address.wrapping_sub(*old_top) as usize)
-                    .is_some_and(|&old| old != byte) =>
-                {
-                    palette.changed
-                }
-                b' '..=b'~' if is_text => palette.text,
-                _ if is_text => palette.faint,
-                0 | 0xFF => palette.faint,
+        let label_at = |address| program.label_at(address).filter(|_| !cells.hides_labels);
+        let format = |address: u32, own: &[u8], is_faint: bool| {
+            let mut addresses = address..address + own.len() as u32;
+            let old = old.get(address.wrapping_sub(*old_top) as usize..);
+            let color = match old.and_then(|old| old.get(..own.len())) {
+                Some(old) if old != own => palette.changed,
+                _ if is_faint => palette.faint,
                 _ => palette.text,
             };
-            let background =
-                if selection.contains(address) { palette.selection } else { Color32::TRANSPARENT };
+            let is_selected = addresses.any(|address| selection.contains(address));
+            let background = if is_selected { palette.selection } else { Color32::TRANSPARENT };
             TextFormat { font_id: font.clone(), color, background, ..TextFormat::default() }
         };
-        let headings = [("", program.hex(0).len()), ("", per_row * 3 - 1), ("", per_row)];
+        let numbers_width = per_row / size * (cells.width() + 1) - 1;
+        let headings = [("", program.hex(0).len()), ("", numbers_width), ("", per_row), ("", 0)];
         table::builder(ui, &headings).sense(Sense::hover()).vscroll(false).body(|body| {
             body.rows(ROW_HEIGHT, page.rows as usize, |mut row| {
                 let start = row.index() * per_row;
-                let cells =
-                    || (top + start as u32..).zip(bytes[start..][..per_row].iter().copied());
-                let (mut hex, mut text) = (LayoutJob::default(), LayoutJob::default());
-                for (address, byte) in cells() {
-                    let digits = match typing {
-                        Typing::LowDigit(high) if address == selection.cursor => {
-                            format!("{high:X}_")
-                        }
-                        _ => format!("{byte:02X}"),
-                    };
-                    hex.append(&digits, 0.0, format(address, byte, false));
-                    hex.append(" ", 0.0, TextFormat::simple(font.clone(), palette.text));
-                    text.append(&printable(byte).to_string(), 0.0, format(address, byte, true));
+                let (first, own) = (top + start as u32, &bytes[start..][..per_row]);
+                let (mut numbers, mut text) = (LayoutJob::default(), LayoutJob::default());
+                for (address, cell) in (first..).step_by(size).zip(own.chunks(size)) {
+                    let typed = typing.unfinished(cells).filter(|_| address == selection.first());
+                    let digits =
+                        typed.unwrap_or_else(|| cells.write(program.processor().value_of(cell)));
+                    let is_blank = [0, 0xFF].iter().any(|blank| cell.iter().all(|it| it == blank));
+                    let mut format = format(address, cell, is_blank);
+                    if (address..).take(size).any(|address| label_at(address).is_some()) {
+                        format.underline = Stroke::new(1.0, palette.syntax.label);
+                    }
+                    numbers.append(&digits, 0.0, format);
+                    numbers.append(" ", 0.0, TextFormat::simple(font.clone(), palette.text));
                 }
-                table::cell(&mut row, program.hex(top + start as u32), palette.muted);
-                let [hex, text] = [hex, text]
+                for (address, &byte) in (first..).zip(own) {
+                    let format = format(address, &[byte], !matches!(byte, b' '..=b'~'));
+                    text.append(&printable(byte).to_string(), 0.0, format);
+                }
+                table::cell(&mut row, program.hex(first), palette.muted);
+                let [numbers, text] = [numbers, text]
                     .map(|job| row.col(|ui| drop(ui.add(egui::Label::new(job).extend()))).0);
+                let labels: Vec<_> = (first..).take(per_row).filter_map(label_at).collect();
+                table::cell(&mut row, labels.join(" "), palette.syntax.label);
                 if start == 0 {
-                    (page.hex, page.text) = (hex, text);
+                    (page.numbers, page.text) = (numbers, text);
                 }
             });
         });
@@ -233,68 +254,14 @@ impl MemoryPane {
                 input.modifiers.shift,
             )
         });
+        let size = if in_text { 1 } else { page.cells.bytes() };
         if pressed && !shift && !(secondary && self.selection.contains(address)) {
-            self.selection = ByteSelection::at(address);
-            self.typing = if in_text { Typing::Text } else { Typing::HighDigit };
+            self.selection = page.span(address, address, size);
+            self.typing = if in_text { Typing::Text } else { Typing::default() };
             response.request_focus();
         } else if dragging {
-            (self.selection.cursor, self.reveal) = (address, Some(address));
-        }
-    }
-
-    fn type_keys(&mut self, ui: &Ui, context: &DebugContext, response: &Response, page: &Page) {
-        let filter = EventFilter {
-            horizontal_arrows: true,
-            vertical_arrows: true,
-            ..EventFilter::default()
-        };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-        let (row, screen) = (i64::from(page.per_row), i64::from(page.per_row * page.rows));
-        for event in ui.input(|input| input.events.clone()) {
-            match event {
-                egui::Event::Text(text) | egui::Event::Paste(text) => {
-                    self.type_text(context, page, &text)
-                }
-                egui::Event::Key { key, pressed: true, modifiers, .. } => {
-                    let by = match key {
-                        Key::ArrowLeft => -1,
-                        Key::ArrowRight => 1,
-                        Key::ArrowUp => -row,
-                        Key::ArrowDown => row,
-                        Key::PageUp => -screen,
-                        Key::PageDown => screen,
-                        _ => continue,
-                    };
-                    let cursor = page.moved(self.selection.cursor, by);
-                    let anchor = if modifiers.shift { self.selection.anchor } else { cursor };
-                    (self.selection, self.reveal) =
-                        (ByteSelection { anchor, cursor }, Some(cursor));
-                    if let Typing::LowDigit(_) = self.typing {
-                        self.typing = Typing::HighDigit;
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn type_text(&mut self, context: &DebugContext, page: &Page, text: &str) {
-        let mut bytes = Vec::new();
-        for character in text.chars() {
-            match (self.typing, character.to_digit(16).map(|digit| digit as u8)) {
-                (Typing::Text, _) => bytes.extend(u8::try_from(character)),
-                (Typing::HighDigit, Some(digit)) => self.typing = Typing::LowDigit(digit),
-                (Typing::LowDigit(high), Some(digit)) => {
-                    bytes.push(high << 4 | digit);
-                    self.typing = Typing::HighDigit;
-                }
-                (_, None) => {}
-            }
-        }
-        let address = self.selection.first();
-        self.go_to(page.moved(address, bytes.len() as i64));
-        if !bytes.is_empty() {
-            context.runner.send(Command::Edit(Event::Poke { address, bytes }));
+            let anchor = page.cell_of(self.selection.anchor, size);
+            (self.selection, self.reveal) = (page.span(anchor, address, size), Some(address));
         }
     }
 }

@@ -1,8 +1,10 @@
-//! A window on the whole address space: as hex and text, or as a picture.
+//! A window on the whole address space: as numbers and text, or as a picture.
 
 mod bitmap;
+mod cells;
 mod grid;
 mod tools;
+mod typing;
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,9 @@ pub struct MemoryPane {
     follow: String,
     /// The first address on show; `None` until it has been anywhere.
     top: Option<u32>,
+    cells: cells::CellFormat,
+    /// An address at which a cell starts, since a table of longs need not lie at a multiple of 4.
+    cell_start: u32,
     is_bitmap: bool,
     bitmap: bitmap::Bitmap,
     #[serde(skip)]
@@ -30,7 +35,7 @@ pub struct MemoryPane {
     #[serde(skip)]
     selection: ByteSelection,
     #[serde(skip)]
-    typing: grid::Typing,
+    typing: typing::Typing,
     #[serde(skip)]
     previous: Previous<(u32, Vec<u8>)>,
     #[serde(skip)]
@@ -70,11 +75,11 @@ impl MemoryPane {
     ) {
         let last = program.processor().last_address();
         if self.top.is_none() {
-            self.go_to(program.first_variable().unwrap_or(context.view.pc) & last);
+            self.jump_to(program.first_variable().unwrap_or(context.view.pc) & last);
         }
         if let Some(address) = context.state.memory_jump.take() {
             self.follow.clear();
-            self.go_to(address & last);
+            self.jump_to(address & last);
         }
         ui.horizontal(|ui| self.toolbar(ui, context, program));
         if let Some(found) = self.tools.show(ui, context, program, self.selection) {
@@ -92,8 +97,14 @@ impl MemoryPane {
         (self.selection, self.reveal) = (ByteSelection::at(address), Some(address));
     }
 
+    /// Goes to an address that the user named, and starts a cell there.
+    fn jump_to(&mut self, address: u32) {
+        self.cell_start = address;
+        self.go_to(address);
+    }
+
     fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
-        let width = (ui.available_width() - 130.0).clamp(70.0, 220.0);
+        let width = (ui.available_width() - 240.0).clamp(70.0, 220.0);
         let field = widgets::text_field(ui, &mut self.follow, "Address, symbol or register", width);
         if widgets::submitted(&field) {
             self.followed = None;
@@ -103,12 +114,19 @@ impl MemoryPane {
         if let Some(&Ok(address)) = target.as_ref()
             && self.followed.replace(address) != Some(address)
         {
-            self.go_to(address & program.processor().last_address());
+            self.jump_to(address & program.processor().last_address());
+        }
+        if !self.is_bitmap {
+            let bytes = self.cells.bytes();
+            self.cells.picker(ui);
+            if self.cells.bytes() != bytes {
+                self.jump_to(self.selection.first());
+            }
         }
         ui.spacing_mut().item_spacing.x = 0.0;
         self.tools.buttons(ui, self.selection);
         let (symbol, name) = if self.is_bitmap {
-            (icon::MEMORY, "View as hex")
+            (icon::MEMORY, "View as numbers")
         } else {
             (icon::IMAGE, "View as a bitmap")
         };
@@ -124,7 +142,8 @@ impl MemoryPane {
         let (text, colour) = match target {
             Some(Err(problem)) if !field.has_focus() => (problem, palette.error),
             _ if self.selection.length() > 1 => {
-                (format!("{} bytes", self.selection.length()), palette.muted)
+                let place = program.describe(self.selection.first());
+                (format!("{} bytes at {place}", self.selection.length()), palette.muted)
             }
             _ => (program.describe(self.selection.cursor), palette.muted),
         };

@@ -55,7 +55,7 @@ impl Instruction<'_, '_> {
         }
         if shift == Shift::ArithmeticLeft {
             let exact = i128::from(signed(old, self.bits)) << places;
-            let overflows = exact != signed(exact as u32, self.bits).into();
+            let overflows = exact != i128::from(signed(exact as u32, self.bits));
             let why =
                 if overflows { "the sign changes on the way" } else { "the sign never changes" };
             self.scene.set_flags(&["V"], overflows, why);

@@ -59,7 +59,7 @@ impl Instruction<'_, '_> {
         let name = trap15_cpu::m68000::CONDITIONS[usize::from(number)].to_uppercase();
         let states = self.scene.flag_states(flags);
         self.scene.detail(format!("{name} means {meaning}, and holds {rule}. Now {states}."));
-        (even == (number % 2 == 0), self.scene.condition_reason(relation, flags))
+        (even == (number.is_multiple_of(2)), self.scene.condition_reason(relation, flags))
     }
 
     pub(super) fn branch(&mut self, condition: u8) -> String {

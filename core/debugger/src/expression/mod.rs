@@ -1,7 +1,10 @@
 //! The little language of conditions, watches and typed addresses: `d0.w == 5 && [score].w > 9`.
 
+mod operand;
+
 use trap15_machine::{Machine, Processor, RegisterRole};
 
+use self::operand::{MemoryOperand, OperandReader};
 use super::{NumberType, sign_extend};
 
 /// More terms than anyone types, and few enough that parsing cannot overflow the stack.
@@ -31,6 +34,22 @@ const COMPARISON_LEVEL: usize = 2;
 
 type Operator = fn(i64, i64) -> Option<i64>;
 
+/// The symbols that an expression may use.
+pub trait Names {
+    fn value(&self, name: &str) -> Option<i64>;
+
+    /// How the items are stored that the name points to, or is the offset of.
+    fn item(&self, _name: &str) -> Option<NumberType> {
+        None
+    }
+}
+
+impl<F: Fn(&str) -> Option<i64>> Names for F {
+    fn value(&self, name: &str) -> Option<i64> {
+        self(name)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Expression {
     Number(i64),
@@ -59,14 +78,39 @@ impl Expression {
     pub fn parse(
         text: &str,
         processor: Processor,
-        symbol: &dyn Fn(&str) -> Option<i64>,
+        names: &dyn Names,
     ) -> Result<Self, ExpressionError> {
-        let mut parser = Parser { rest: text, processor, symbol, nodes: 0 };
+        let mut parser = Parser { rest: text, processor, names, nodes: 0 };
         let expression = parser.binary(0)?;
         match parser.rest.trim() {
             "" => Ok(expression),
             rest => Err(ExpressionError(format!("did not expect `{rest}`"))),
         }
+    }
+
+    /// `(a0)`, `(a0)+` or `-(a0)`, with or without a size, as the memory that an instruction would
+    /// use. Within a longer expression these are arithmetic.
+    pub(super) fn indirect(text: &str, processor: Processor, names: &dyn Names) -> Option<Self> {
+        let (register, is_decrement, rest) = OperandReader { processor, names }.indirect(text)?;
+        let number = match leading_suffix(rest, processor) {
+            Some((number, "")) => number,
+            _ => rest.is_empty().then(|| NumberType::word(processor))?,
+        };
+        let step = if is_decrement { -i64::from(number.bytes) } else { 0 };
+        Some(Self::Memory { address: Box::new(register.sum(Self::Number(step))), number })
+    }
+
+    /// The address of an operand in memory that has no size, such as `16(a6)`.
+    pub(super) fn operand_address(
+        text: &str,
+        processor: Processor,
+        names: &dyn Names,
+    ) -> Option<Self> {
+        let reader = OperandReader { processor, names };
+        let indirect = || reader.indirect(text).filter(|&(_, is_decrement, _)| !is_decrement);
+        let based = reader.leading(text).map(|operand| (operand.address, operand.rest));
+        let (address, rest) = based.or_else(|| indirect().map(|(base, _, rest)| (base, rest)))?;
+        rest.is_empty().then_some(address)
     }
 
     /// The processor's flag of this name, in any letter case.
@@ -107,6 +151,18 @@ impl Expression {
         }
     }
 
+    /// Its value, if it reads nothing of the machine and does not divide by zero.
+    pub(super) fn constant(&self) -> Option<i64> {
+        match self {
+            Self::Number(value) => Some(*value),
+            Self::Register { .. } | Self::Flag { .. } | Self::Memory { .. } => None,
+            Self::Signed(operand) => Some(sign_extend(operand.constant()?, operand.bits())),
+            Self::Binary(operator, operands) => {
+                operator(operands[0].constant()?, operands[1].constant()?)
+            }
+        }
+    }
+
     /// The size of the register or memory that it reads; 32 for anything computed.
     pub fn bits(&self) -> u8 {
         match self {
@@ -121,6 +177,10 @@ impl Expression {
         Self::Binary(operator, Box::new([left, right]))
     }
 
+    fn sum(self, other: Self) -> Self {
+        Self::binary(|a, b| Some(a.wrapping_add(b)), self, other)
+    }
+
     /// In a comparison with a negative number, the other side is read as signed.
     fn compared_with(self, other: &Self) -> Self {
         match other {
@@ -133,7 +193,7 @@ impl Expression {
 struct Parser<'a> {
     rest: &'a str,
     processor: Processor,
-    symbol: &'a dyn Fn(&str) -> Option<i64>,
+    names: &'a dyn Names,
     nodes: usize,
 }
 
@@ -175,7 +235,12 @@ impl<'a> Parser<'a> {
             return Err(ExpressionError(format!("longer than the limit of {MAX_NODES} terms")));
         }
         let zero = Expression::Number(0);
-        if self.eat("-") {
+        let reader = OperandReader { processor: self.processor, names: self.names };
+        if let Some(MemoryOperand { address, item, rest }) = reader.leading(self.rest) {
+            self.rest = rest;
+            let number = self.suffix().or(item).unwrap_or(NumberType::word(self.processor));
+            Ok(Expression::Memory { address: Box::new(address), number })
+        } else if self.eat("-") {
             Ok(match self.operand()? {
                 Expression::Number(value) => Expression::Number(value.wrapping_neg()),
                 other => Expression::binary(|_, b| Some(b.wrapping_neg()), zero, other),
@@ -193,7 +258,7 @@ impl<'a> Parser<'a> {
             Ok(self.memory_if_sized(inner))
         } else if self.eat("[") {
             let address = Box::new(self.bracketed("]")?);
-            let word = NumberType::native(self.processor.word_size() as u8, self.processor);
+            let word = NumberType::word(self.processor);
             Ok(Expression::Memory { address, number: self.suffix().unwrap_or(word) })
         } else if self.eat("'") {
             let (text, rest) = self.rest.split_once('\'').ok_or_else(|| missing("'"))?;
@@ -223,6 +288,16 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `table[3]`, where `start` is the table's address.
+    fn item(&mut self, name: &str, start: i64) -> Parsed {
+        self.eat("[");
+        let (index, known) = (self.bracketed("]")?, self.names.item(name));
+        let number = self.suffix().or(known).unwrap_or(NumberType::word(self.processor));
+        let width = Expression::Number(number.bytes.into());
+        let offset = Expression::binary(|a, b| Some(a.wrapping_mul(b)), index, width);
+        Ok(Expression::Memory { address: Box::new(Expression::Number(start).sum(offset)), number })
+    }
+
     fn take_word(&mut self) -> &'a str {
         let text = self.rest.trim_start();
         let ends_here = |&(at, character): &(usize, char)| match at {
@@ -242,7 +317,7 @@ impl<'a> Parser<'a> {
         if word.is_empty() {
             return Err(ExpressionError("expected a number, register or symbol".to_owned()));
         }
-        let symbol = (self.symbol)(word);
+        let symbol = self.names.value(word);
         // The 6510's registers have names that programs use too, and there the program's name wins.
         if (symbol.is_none() || self.processor == Processor::M68000)
             && let Some(index) = self.processor.register_index(word)
@@ -252,6 +327,7 @@ impl<'a> Parser<'a> {
             return Ok(Expression::Register { index, bits });
         }
         match trap15_asm::parse_number(word).or(symbol) {
+            Some(start) if self.rest.starts_with('[') => self.item(word, start),
             Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
             None => Expression::flag(word, self.processor).ok_or_else(|| {
                 ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
