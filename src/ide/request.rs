@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::actions::Action;
+use super::actions::{Action, RunAction};
 use super::app::HostCommand;
 use super::layout::Pane;
 use super::manual::LookUp;
@@ -37,6 +37,7 @@ pub enum Request {
     RunExample {
         file_name: String,
         source: String,
+        start: RunAction,
     },
     Jump(Jump),
     Repair(Repair),

@@ -12,6 +12,7 @@ mod hints;
 mod imported;
 mod interrupts;
 mod loading;
+mod manual;
 mod pixels;
 mod reload;
 mod runner;

@@ -53,6 +53,16 @@ fn f1_explains_an_instruction_and_a_script_function() {
 }
 
 #[test]
+fn an_instructions_example_opens_before_its_first_instruction() {
+    let (_computer, mut window) = open(SUM);
+    window.go_to_line(5);
+    window.press(Key::F1);
+    window.wait_for("Step through subq.X68");
+    window.find("Step through subq.X68").click_accesskit();
+    window.wait_for("Paused at subq.X68:3");
+}
+
+#[test]
 fn a_layout_with_the_reference_pane_opens_without_it() {
     let (computer, window) = open(SUM);
     drop(window);

@@ -15,7 +15,7 @@ pub use hosting::{HostCommand, ProjectOnShow};
 use opening::{MainFileSearch, Opening};
 use questions::{Dialog, Leaving};
 
-use super::actions::{self, Action, AppAction, EditAction, GoAction, Scope, Shortcuts};
+use super::actions::{self, Action, AppAction, EditAction, GoAction, RunAction, Scope, Shortcuts};
 use super::chrome::{menus, status_bar, toolbar};
 use super::dialogs::{CommandPalette, Field, Item, Picker};
 use super::documents::Backups;
@@ -40,7 +40,7 @@ pub struct Ide {
     gallery: Option<Gallery>,
     manual: Manual,
     /// The main file of an example from the manual, which runs once it is open.
-    example_to_run: Option<PathBuf>,
+    example_to_run: Option<(PathBuf, RunAction)>,
     dialog: Option<Dialog>,
     main_file_search: Option<MainFileSearch>,
     shortcuts: Shortcuts,
@@ -279,8 +279,8 @@ impl Ide {
                 self.ask_to_open(Opening { main, in_front: None, settings: Settings::default() });
             }
             Some(Request::LookUp(subject)) => self.manual.look_up(subject),
-            Some(Request::RunExample { file_name, source }) => {
-                self.run_example(&file_name, &source)
+            Some(Request::RunExample { file_name, source, start }) => {
+                self.run_example(&file_name, &source, start)
             }
             Some(Request::Action(Action::Go(GoAction::Help))) => {
                 self.manual.look_up(LookUp::Words(String::new()));

@@ -19,11 +19,11 @@ impl Ide {
         requests.extend(self.manual.show(ui, target, dialect));
     }
 
-    pub(super) fn run_example(&mut self, file_name: &str, source: &str) {
+    pub(super) fn run_example(&mut self, file_name: &str, source: &str, start: RunAction) {
         let (files, parent) = (self.host.files(), self.host.folders().projects.join("manual"));
         match manual::write_example(&**files, &parent, file_name, source) {
             Ok(main) => {
-                self.example_to_run = Some(files.real_path(&main));
+                self.example_to_run = Some((files.real_path(&main), start));
                 self.handle(Request::OpenProject(main));
             }
             Err(error) => {
@@ -36,8 +36,8 @@ impl Ide {
     /// Starts the example once its project is open. The user may first be asked about unsaved text,
     /// and may cancel.
     pub(super) fn start_example(&mut self) -> Option<Request> {
-        let main = self.example_to_run.take_if(|_| self.dialog.is_none())?;
+        let (main, start) = self.example_to_run.take_if(|_| self.dialog.is_none())?;
         let is_open = self.workspace.as_ref()?.model.project.main == main;
-        is_open.then(|| Action::Run(RunAction::Restart).into())
+        is_open.then(|| Action::Run(start).into())
     }
 }

@@ -46,7 +46,7 @@ pub fn topics<'a>(ui: &mut Ui, topics: impl IntoIterator<Item = &'a Topic>) -> O
     let mut chosen = None;
     for topic in topics {
         if ListRow::new(&topic.title).detail(topic.group).show(ui).clicked() {
-            chosen = Some(Place::Topic(Box::new(topic.clone())));
+            chosen = Some(Place::topic(topic));
         }
     }
     chosen
@@ -74,7 +74,7 @@ impl Results {
 
     /// What Enter opens.
     pub fn best(&self) -> Option<Place> {
-        let topic = self.topics.first().map(|topic| Place::Topic(Box::new(topic.clone())));
+        let topic = self.topics.first().map(Place::topic);
         let hit = self.hits.first().map(Place::passage);
         if self.leading > 0 { topic } else { hit.or(topic) }
     }

@@ -10,6 +10,7 @@ use egui::{Align, Frame, Layout, Margin, Panel, ScrollArea, Ui};
 pub use example::write_example;
 use lists::Results;
 use pages::{Hit, Page};
+use trap15_analysis::reference::ExampleProgram;
 use trap15_analysis::{Topic, reference};
 use trap15_asm::Dialect;
 use trap15_project::Target;
@@ -38,7 +39,8 @@ pub enum LookUp {
 enum Place {
     Contents,
     Group(&'static str),
-    Topic(Box<Topic>),
+    /// With its example, which may be empty.
+    Topic(Box<Topic>, Box<MarkdownView>),
     Page(Box<MarkdownView>),
     Results(Results),
 }
@@ -52,6 +54,12 @@ impl Place {
         let mut view = Self::view_of(page);
         view.go_to(anchor);
         Self::Page(view)
+    }
+
+    fn topic(topic: &Topic) -> Self {
+        let fence = |it: &ExampleProgram| format!("```asm {}\n{}```", it.file_name, it.source);
+        let example = MarkdownView::new(&topic.example.as_ref().map(fence).unwrap_or_default());
+        Self::Topic(Box::new(topic.clone()), Box::new(example.offering_to_run()))
     }
 
     fn passage(hit: &Hit) -> Self {
@@ -123,7 +131,7 @@ impl Manual {
             self.topics = reference::topics(target, dialect);
         }
         match self.wanted.take() {
-            Some(LookUp::Topic(topic)) => self.go(ui, Place::Topic(topic)),
+            Some(LookUp::Topic(topic)) => self.go(ui, Place::topic(&topic)),
             Some(LookUp::Link(link)) => self.go(ui, Place::linked(link).unwrap_or(Place::Contents)),
             Some(LookUp::Words(words)) if words.is_empty() => self.wants_focus = true,
             Some(LookUp::Words(words)) => {
@@ -183,16 +191,17 @@ impl Manual {
                 }
                 Place::Results(results) => next = results.show(ui),
                 Place::Page(view) => clicked = view.show(ui),
-                Place::Topic(topic) => {
+                Place::Topic(topic, example) => {
                     ui.style_mut().interaction.selectable_labels = true;
                     ui.spacing_mut().item_spacing.y = 7.0;
                     show_topic(ui, topic);
+                    clicked = example.show(ui);
                 }
             }
         });
         match clicked {
-            Some(Clicked::Run { file_name, source }) => {
-                return Some(Request::RunExample { file_name, source });
+            Some(Clicked::Run { file_name, source, start }) => {
+                return Some(Request::RunExample { file_name, source, start });
             }
             Some(Clicked::Link(link)) => next = Place::linked(&link),
             None => {}

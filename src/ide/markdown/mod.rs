@@ -17,6 +17,7 @@ use text::{BODY_SIZE, Lettering};
 use trap15_analysis::Language;
 use trap15_asm::Dialect;
 
+use super::actions::RunAction;
 use super::theme::{self, icon};
 
 const INDENT: f32 = 22.0;
@@ -29,8 +30,8 @@ const ASSEMBLY_FENCES: [&str; 7] = ["asm", "assembly", "s", "m68k", "68k", "x68"
 pub enum Clicked {
     /// The target of a link to another file, as it is written.
     Link(String),
-    /// The button under a program.
-    Run { file_name: String, source: String },
+    /// A button under a program.
+    Run { file_name: String, source: String, start: RunAction },
 }
 
 /// A block, and the paragraph or row within it. See [`Block::passages`].
@@ -245,12 +246,21 @@ impl MarkdownView {
         let buttons = |ui: &mut Ui| {
             let runs = is_program
                 && ui.button(format!("{}  Open and run {file_name}", icon::RUN)).clicked();
+            let steps = is_program && {
+                let button = ui.button(format!("{}  Step through", icon::STEP_INTO));
+                button.accessible_name(format!("Step through {file_name}")).clicked()
+            };
             if ui.button(format!("{}  Copy", icon::COPY)).clicked() {
                 ui.ctx().copy_text(code.to_owned());
             }
-            runs.then(|| Clicked::Run { file_name: file_name.into(), source: code.into() })
+            let start = if steps { RunAction::StepInto } else { RunAction::Restart };
+            (runs || steps).then(|| Clicked::Run {
+                file_name: file_name.into(),
+                source: code.into(),
+                start,
+            })
         };
-        (!file_name.is_empty()).then(|| ui.horizontal(buttons).inner).flatten()
+        (!file_name.is_empty()).then(|| ui.horizontal_wrapped(buttons).inner).flatten()
     }
 
     fn language_of(&self, fence: &str, file_name: &str, code: &str) -> Option<Language> {

@@ -14,7 +14,7 @@ fn places(target: Target) -> impl Iterator<Item = (&'static ManualEntry, &'stati
 fn place_topic((entry, group): (&ManualEntry, &'static str)) -> Topic {
     let title = format!("{} at ${:X}", entry.name, entry.address);
     let rows = entry.fields.iter().map(|it| (format!("{it}  {}", it.name), it.meaning.into()));
-    Topic { title, group, paragraphs: vec![entry.help.into()], rows: rows.collect() }
+    Topic { title, group, paragraphs: vec![entry.help.into()], rows: rows.collect(), ..Topic::default() }
 }
 
 pub(crate) fn register_at(target: Target, address: u32) -> Option<&'static ManualEntry> {
@@ -62,6 +62,7 @@ fn task_topic(tasks: &Tasks, task: &Task) -> Topic {
         group: task.group,
         paragraphs: vec![task.description.clone()],
         rows: rows.map(|(name, text)| (name.into(), text.trim_end().into())).collect(),
+        example: None,
     }
 }
 

@@ -9,7 +9,7 @@ use trap15_cpu::disassembly::{Cycles, NO_SYMBOLS};
 use trap15_cpu::mos6510::{self, Mnemonic, Mode};
 use trap15_machine::Processor;
 
-use super::{Entry, Topic, describe_cycles};
+use super::{Entry, Topic, describe_cycles, examples};
 
 const M68000: &str = include_str!("m68000.txt");
 const MOS6510: &str = include_str!("mos6510.txt");
@@ -116,7 +116,7 @@ fn m68000_topic(name: &str) -> Option<Topic> {
         rows.push(("Example".into(), format!("{example} takes {}", describe_cycles(cycles))));
     }
     let (title, paragraphs) = (format!("{name}: {summary}"), vec![entry.text.into()]);
-    Some(Topic { title, group: "Instructions", paragraphs, rows })
+    Some(Topic { title, group: "Instructions", paragraphs, rows, example: examples::m68000(&name) })
 }
 
 fn m68000_cycles(statement: &str) -> Option<Cycles> {
@@ -173,5 +173,5 @@ fn mos6510_topic(dialect: Dialect, mnemonic: Mnemonic) -> Topic {
         }
         topic.rows.push((format!("{name}{operand}"), facts.join(", ")));
     }
-    topic
+    Topic { example: examples::mos6510(name, topic.group == "Instructions"), ..topic }
 }

@@ -1,11 +1,13 @@
 //! The built-in reference: instructions, directives, `TRAP #15` tasks and chip registers.
 
+mod examples;
 mod hardware;
 mod instructions;
 
 use trap15_asm::{Dialect, ProcessorFamily, without_size};
 use trap15_cpu::disassembly::Cycles;
 
+pub use examples::ExampleProgram;
 pub use hardware::{chip_register, task};
 pub(crate) use hardware::{decoded, is_name_of, register_at};
 
@@ -21,6 +23,7 @@ pub struct Topic {
     pub paragraphs: Vec<String>,
     /// A table of two columns.
     pub rows: Vec<(String, String)>,
+    pub example: Option<ExampleProgram>,
 }
 
 /// A line of a dialect's reference, or of one of the text files beside this one.
@@ -63,6 +66,7 @@ impl Entry {
             group: "Directives",
             paragraphs: vec![self.text.into()],
             rows: vec![("Written".into(), self.form.into())],
+            example: None,
         }
     }
 }
