@@ -29,6 +29,8 @@ pub struct Preferences {
     pub listing: bool,
     /// Whether completions appear without being asked for.
     pub suggestions: bool,
+    /// Whether the editor tells the next instruction in words.
+    pub explanations: bool,
     pub reload: ReloadMode,
     pub hints: HintSettings,
     pub muted: bool,
@@ -53,6 +55,7 @@ impl Default for Preferences {
             keys: KeyMap::default(),
             listing: true,
             suggestions: true,
+            explanations: true,
             reload: ReloadMode::default(),
             hints: HintSettings::default(),
             muted: false,

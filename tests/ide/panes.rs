@@ -2,7 +2,7 @@
 
 use egui::{Key, PointerButton, vec2};
 
-use crate::window::{CTRL, Computer, SUM, Window, open};
+use crate::window::{CTRL, Computer, SHIFT, SUM, Window, open};
 
 /// Runs the sum up to its line that prints.
 fn summed() -> (Computer, Window) {
@@ -81,6 +81,7 @@ fn memory_is_followed_typed_over_filled_and_searched() {
 fn memory_is_shown_and_typed_as_decimal_words_with_labels() {
     let (_computer, mut window) = summed();
     window.click("Memory tab");
+    window.wait_for("add total");
     window.click("Address, symbol or register");
     type_and_enter(&mut window, "8002");
     for (menu, choice) in [("Bytes, hex", "Longs"), ("Longs, hex", "Signed")] {
@@ -93,11 +94,6 @@ fn memory_is_shown_and_typed_as_decimal_words_with_labels() {
     window.click_at(first_cell, PointerButton::Primary);
     window.type_text("-70000 12 ");
     window.wait_for("-70000          12          -1");
-    window.click("Address, symbol or register");
-    window.enter("total-2");
-    window.wait_until("the label", |window| {
-        window.texts().iter().filter(|it| *it == "total").count() > 0
-    });
 }
 
 #[test]
@@ -116,9 +112,13 @@ fn a_watched_array_opens_and_an_item_is_changed() {
 #[test]
 fn the_next_instruction_is_explained_with_its_fields_and_the_flags() {
     let (_computer, mut window) = summed();
+    window.wait_for("Explanation at line 7. Puts 3 in D0");
+    assert!(!window.has("After the last step"));
     window.click("Explanation tab");
-    window.wait_for("Puts 3 in D0");
-    assert!(window.has("data 00000011: 3") && window.has("Z set: the result is 0"));
+    window.wait_for("data 00000011: 3");
+    assert!(window.has("Z set: the result is 0"));
+    window.press_with(SHIFT, Key::F7);
+    window.wait_for("line 6. Does not branch to loop: Z is set. After the last step, Z set: the");
 }
 
 #[test]

@@ -123,6 +123,7 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
     for (label, option, text) in [
         ("Editor", &mut preferences.listing, "Show cycles, addresses and bytes beside the lines"),
         ("", &mut preferences.suggestions, "Suggest completions while typing"),
+        ("", &mut preferences.explanations, "Explain the next instruction in words"),
         ("Screen", &mut preferences.whole_pixels, "Enlarge only by whole numbers"),
         ("Files", &mut preferences.system_dialogs, "Choose files in the system's dialog"),
     ] {

@@ -5,13 +5,14 @@ use egui::{Grid, RichText, Sense, Tooltip, Ui};
 use super::SourceInfo;
 use super::grid::{Part, Pointed};
 use super::values::{Value, c_expression};
+use crate::ide::debug::show_code_fields;
 use crate::ide::documents::Document;
 use crate::ide::source::TotalCost;
 use crate::ide::text::Revision;
 use crate::ide::theme::{self, icon};
 use trap15_analysis::{Cost, Topic};
 use trap15_asm::TokenKind;
-use trap15_debugger::Runner;
+use trap15_debugger::{Runner, machine_code};
 
 #[derive(Clone, Default)]
 struct Help {
@@ -117,6 +118,13 @@ fn show_cost(ui: &mut Ui, cost: &Cost, source_info: SourceInfo) {
         if !cost.bytes.is_empty() && cost.length as usize > cost.bytes.len() { " …" } else { "" };
     ui.monospace(format!("{}  {}{more}", source_info.address_of(cost), source_info.bytes_of(cost)));
     ui.weak(TotalCost::from(cost).to_string());
+    let processor = source_info.project.target.processor();
+    let fields = machine_code(processor, cost.address.offset, &cost.bytes);
+    let bits: u32 = fields.iter().map(|field| u32::from(field.width)).sum();
+    let is_one_instruction = cost.cycles.is_some() && bits / 8 == cost.length;
+    if is_one_instruction {
+        show_code_fields(ui, &fields, processor.word_size());
+    }
 }
 
 fn show_value(ui: &mut Ui, name: &str, value: &Value) {

@@ -1,4 +1,4 @@
-//! The boxes under a line that explain a fault, or hold a long hint.
+//! The boxes under a line that explain a fault or the next instruction, or hold a long hint.
 
 use std::sync::Arc;
 
@@ -15,12 +15,15 @@ use crate::ide::theme::{self, CodeFont, icon};
 
 const MARGIN: Vec2 = vec2(8.0, 5.0);
 const PADDING: Vec2 = vec2(12.0, 8.0);
+/// For the box that moves on with each step, and should move the text as little as it can.
+const SLIM_PADDING: Vec2 = vec2(8.0, 2.0);
 
 /// An [`Inset`], laid out.
 pub(super) struct InsetBox {
     pub line: usize,
     pub is_hint: bool,
     colour: Color32,
+    padding: Vec2,
     galley: Arc<Galley>,
     description: String,
 }
@@ -43,6 +46,7 @@ impl InsetBox {
             InsetKind::Fault { title } => {
                 (format!("{}  {title}\n", icon::ERROR), palette.error, &**title)
             }
+            InsetKind::Explanation { .. } => (String::new(), palette.current, "Explanation"),
             InsetKind::Hint => {
                 let heading = format!("{}  ", icon::HINT);
                 let note = ui.painter().layout_no_wrap(
@@ -61,18 +65,32 @@ impl InsetBox {
         let mut job = LayoutJob::default();
         job.append(&heading, 0.0, format(theme::bold_font(13.0), colour));
         job.append(text, 0.0, format(FontId::proportional(13.0), palette.text));
-        job.wrap.max_width = (width - 3.0 * (MARGIN.x + PADDING.x)).clamp(120.0, 720.0);
+        let (mut description, mut padding) =
+            (format!("{name} at line {}. {text}", line + 1), PADDING);
+        if let InsetKind::Explanation { flags } = kind {
+            padding = SLIM_PADDING;
+            if !flags.is_empty() {
+                job.append(
+                    &format!("\n{flags}"),
+                    0.0,
+                    TextFormat::simple(NOTE_FONT, palette.muted),
+                );
+                description += &format!(". {flags}");
+            }
+        }
+        job.wrap.max_width = (width - 3.0 * (MARGIN.x + padding.x)).clamp(120.0, 720.0);
         Some(Self {
             line: *line,
             is_hint: *kind == InsetKind::Hint,
             colour,
             galley: ui.painter().layout_job(job),
-            description: format!("{name} at line {}. {text}", line + 1),
+            padding,
+            description,
         })
     }
 
     pub fn height(&self) -> f32 {
-        (self.galley.size().y + 2.0 * (MARGIN.y + PADDING.y)).round()
+        (self.galley.size().y + 2.0 * (MARGIN.y + self.padding.y)).round()
     }
 
     /// The boxes of one line stand one under another.
@@ -82,11 +100,11 @@ impl InsetBox {
             let top = canvas.y_range(inset.line).max.max(bottom);
             bottom = top + inset.height();
             let corner = pos2(canvas.text_rect.left(), top) + MARGIN;
-            let rect = Rect::from_min_size(corner, inset.galley.size() + 2.0 * PADDING);
+            let rect = Rect::from_min_size(corner, inset.galley.size() + 2.0 * inset.padding);
             let (fill, edge) = (inset.colour.gamma_multiply(0.08), Stroke::new(1.0, inset.colour));
             let painter = ui.painter_at(canvas.text_rect);
             painter.rect(rect, 6.0, fill, edge, StrokeKind::Inside);
-            painter.galley(corner + PADDING, inset.galley.clone(), Color32::PLACEHOLDER);
+            painter.galley(corner + inset.padding, inset.galley.clone(), Color32::PLACEHOLDER);
             ui.interact(rect, ui.scope_id().with(("inset", index)), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(Role::Label, true, &inset.description));
         }

@@ -64,4 +64,9 @@ pub enum InsetKind {
     },
     /// It is left out if the hint has room beside its line.
     Hint,
+    /// What the line's instruction is about to do.
+    Explanation {
+        /// What the instruction before it has done to the flags. It may be empty.
+        flags: String,
+    },
 }

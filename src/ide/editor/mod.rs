@@ -40,6 +40,7 @@ pub use values::watch_expression;
 
 use super::actions::{self, Action, AppAction, EditAction, GoAction, RunAction};
 use super::breakpoints::Breakpoints;
+use super::debug::next_instruction;
 use super::documents::{DiskState, Document};
 use super::preferences::Preferences;
 use super::request::Request;
@@ -342,6 +343,8 @@ impl Editor {
                 context.runner.ask(text.clone(), move |session| session.operand_values(&text));
             (line, values.map(|values| values.to_string()).unwrap_or_default())
         });
+        let is_explained = next.is_some() && context.preferences.explanations;
+        let explanation = is_explained.then(|| next_instruction(context.runner, view)).flatten();
         let marker = RowMarker {
             palette: theme::palette(ui),
             source_info,
@@ -349,6 +352,7 @@ impl Editor {
             profile: profile.as_deref().and_then(Option::as_ref),
             hints,
             next,
+            explanation: explanation.as_deref(),
             unfinished: (self.typed.is_some() || self.completion.is_open())
                 .then(|| document.buffer.caret_line()),
         };

@@ -12,7 +12,7 @@ use crate::ide::documents::Document;
 use crate::ide::source::{CheckedBuild, Problem, TotalCost, TrackedProgram};
 use crate::ide::theme::{Palette, icon};
 use trap15_analysis::{Analysis, Cost, Cursor, Language, Swatch};
-use trap15_debugger::{Breakpoint, Location, ProfileReport, Reason, Status, View};
+use trap15_debugger::{Breakpoint, Explanation, Location, ProfileReport, Reason, Status, View};
 use trap15_files::has_extension;
 use trap15_project::{Project, is_source};
 
@@ -178,6 +178,7 @@ pub(super) struct RowMarker<'a> {
     pub hints: &'a BTreeMap<usize, &'a str>,
     /// The line of the next instruction, and the values of its operands.
     pub next: Option<(usize, String)>,
+    pub explanation: Option<&'a Explanation>,
     /// A line that is being typed, whose mistakes may only be unfinished.
     pub unfinished: Option<usize>,
 }
@@ -224,10 +225,26 @@ impl RowMarker<'_> {
         let hints = self.hints.iter().take(MOST_HINT_INSETS);
         let hints =
             hints.map(|(&line, &text)| Inset { line, kind: InsetKind::Hint, text: text.into() });
-        let mut insets: Vec<_> =
-            self.source_info.fault(document).into_iter().chain(hints).collect();
+        let mut insets: Vec<_> = self
+            .source_info
+            .fault(document)
+            .into_iter()
+            .chain(self.explanation(document))
+            .chain(hints)
+            .collect();
         insets.sort_by_key(|inset| inset.line);
         insets
+    }
+
+    fn explanation(&self, document: &Document) -> Option<Inset> {
+        let (told, program) = (self.explanation?, self.source_info.view.program.as_ref()?);
+        let line = self.source_info.running_line(document, &program.locate(told.address)?)?;
+        let changes = |earlier: &Explanation| {
+            let flags = Some(earlier.changed_flags()).filter(|flags| !flags.is_empty())?;
+            Some(format!("After the last step, {flags}"))
+        };
+        let flags = told.flags_just_set_by().and_then(changes).unwrap_or_default();
+        Some(Inset { line, kind: InsetKind::Explanation { flags }, text: told.summary.clone() })
     }
 
     fn heat(&self, document: &Document, line: usize) -> Option<f32> {

@@ -53,6 +53,8 @@ pub struct Explanation {
     pub is_taken: Option<bool>,
     /// The instruction that gave the flags their present values, if it ran a moment ago.
     pub flags_set_by: Option<Box<Self>>,
+    /// Whether it is the one that ran last.
+    has_just_run: bool,
     comparison: Option<flags::Comparison>,
     /// The number of the 68000's exception that it raises.
     vector: Option<u8>,
@@ -71,6 +73,11 @@ impl Explanation {
     /// The flags that it changes and why, in one line. Empty if there are none.
     pub fn changed_flags(&self) -> String {
         flags::describe(self.flags.iter().filter(|flag| flag.is_change)).join("; ")
+    }
+
+    /// The instruction before this one, if that set flags.
+    pub fn flags_just_set_by(&self) -> Option<&Self> {
+        self.flags_set_by.as_deref().filter(|earlier| earlier.has_just_run)
     }
 
     /// A sentence for each reason that it has to set or clear flags.
@@ -133,7 +140,10 @@ impl Session {
                 if explanation.registers.as_ref() != Some(&registers) {
                     found = found.filter(|_| explanation.is_task);
                 } else if !explanation.flags.is_empty() {
-                    found = Some(explanation);
+                    found = Some(Explanation {
+                        has_just_run: count + 1 == now.instructions,
+                        ..explanation
+                    });
                 }
             }
             found
