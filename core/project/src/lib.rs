@@ -1,6 +1,7 @@
 //! A project: its main file, target and settings, and how it becomes a machine ready to run.
 
 mod assets;
+mod assignment;
 mod boot;
 mod build;
 mod command;
@@ -36,6 +37,7 @@ use trap15_asm::Dialect;
 use trap15_files::SharedFiles;
 use trap15_machine::{MachineOption, OptionValue};
 
+pub use assignment::{Assignment, TEACHER_FOLDER};
 pub use build::{Build, BuildOptions};
 pub use command::{BuildCommand, product_of};
 pub use conversion::ConversionEffect;

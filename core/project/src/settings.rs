@@ -83,6 +83,9 @@ impl Settings {
 #[serde(default)]
 pub(super) struct ProjectFile {
     version: Option<u32>,
+    /// See [`crate::Assignment`].
+    #[serde(rename = "assignment")]
+    _assignment: Option<serde::de::IgnoredAny>,
     pub target: Option<Target>,
     dialect: Option<Dialect>,
     encoding: Option<LegacyEncoding>,

@@ -56,7 +56,7 @@ impl Bundle {
     }
 
     /// Each of `paths` lies under `folder`.
-    pub(crate) fn of_files(
+    pub fn of_files(
         files: &dyn FileSystem,
         folder: &Path,
         paths: impl IntoIterator<Item = PathBuf>,
@@ -178,6 +178,7 @@ fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
 }
 
-pub(crate) fn slashed(path: &Path) -> String {
+/// A relative path with `/` between its parts, on every system.
+pub fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use trap15_files::{EntryKind, SCRIPT_EXTENSION, has_extension, is_main_source, is_source};
-use trap15_project::{Build, BuildOptions, Overlays, Project, Settings};
+use trap15_project::{Assignment, Build, BuildOptions, Overlays, Project, Settings};
 
 use crate::bundle::slashed;
 use crate::{Bundle, Link, LinkContent};
@@ -39,7 +39,13 @@ impl Link {
                 Err(error) => left_out.push(format!("{} was left out: {error:#}", main.display())),
             }
         }
-        add_scripts(project, &mut paths)?;
+        add_scripts(project, &mut paths, &mut left_out)?;
+        if let Some(assignment) = Assignment::of_file(files, &project.project_file())? {
+            paths.extend(Some(assignment.brief.clone()).filter(|brief| files.is_file(brief)));
+            if !assignment.is_secret(&project.main) {
+                paths.retain(|path| !assignment.is_secret(path));
+            }
+        }
         for path in also {
             let path =
                 files.canonical(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -66,7 +72,8 @@ impl Link {
     }
 }
 
-fn add_build(
+/// Adds the files that a build read and those that its program names.
+pub fn add_build(
     build: &Build,
     paths: &mut BTreeSet<PathBuf>,
     left_out: &mut Vec<String>,
@@ -88,7 +95,11 @@ fn add_build(
 }
 
 /// A script that is named after a program that is not being shared belongs to that program.
-fn add_scripts(project: &Project, paths: &mut BTreeSet<PathBuf>) -> Result<()> {
+fn add_scripts(
+    project: &Project,
+    paths: &mut BTreeSet<PathBuf>,
+    left_out: &mut Vec<String>,
+) -> Result<()> {
     let (files, folder) = (&project.files, project.folder());
     let mut beside = files.visible_entries(folder)?;
     beside.retain(|entry| entry.kind == EntryKind::File);
@@ -102,6 +113,10 @@ fn add_scripts(project: &Project, paths: &mut BTreeSet<PathBuf>) -> Result<()> {
     let scripts: Vec<_> = beside.iter().filter(|it| is_script(it) && !is_for_another(it)).collect();
     for script in scripts {
         let text = project.read_text(script)?.text;
+        if text.contains("hidden_check") {
+            left_out.push(format!("{} was left out, as it has hidden checks", script.display()));
+            continue;
+        }
         let is_named = |path: &PathBuf| {
             path.strip_prefix(folder)
                 .is_ok_and(|name| text.contains(&format!("\"{}\"", slashed(name))))
