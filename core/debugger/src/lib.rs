@@ -9,6 +9,7 @@
 mod breakpoint;
 mod by_line;
 mod call_stack;
+mod census;
 mod changes;
 mod code;
 mod console;
@@ -52,6 +53,7 @@ mod watch;
 
 pub use breakpoint::{Breakpoint, BreakpointStatus, Place};
 pub use call_stack::CallFrame;
+pub use census::Census;
 pub use code::{instruction_at, stack_extent, stack_top};
 pub use debug_info::{
     DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, Statements, SymbolTable,

@@ -11,6 +11,7 @@ use trap15_machine::{
 use trap15_project::{Build, Overlays};
 
 use super::breakpoint::Breakpoints;
+use super::census::Census;
 use super::frames::{LoadedCode, activations};
 use super::goal::StepPlan;
 use super::hints::Inspector;
@@ -80,6 +81,8 @@ impl From<Stop> for Reason {
 
 pub struct Session {
     pub recording: Recording,
+    /// While there is one, every step of a run is counted in it.
+    pub census: Option<Census>,
     pub(super) program: Arc<LoadedProgram>,
     pub(super) breakpoints: Breakpoints,
     /// The probes that the front end has asked for, apart from those of breakpoints and steps.
@@ -108,6 +111,7 @@ impl Session {
         Ok(Self {
             program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
             recording: Recording::new(machine, sandbox, keep),
+            census: None,
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
             step_plan: StepPlan::Endless,
@@ -287,7 +291,8 @@ impl Session {
         }
         // The step from a breakpoint is made singly, to see whether an interrupt comes first.
         let mut is_at_hit = self.breakpoints.was_hit_after(recording.progress().instructions);
-        let needs_single_steps = profiler.is_some() || self.step_plan.needs_single_steps();
+        let needs_single_steps =
+            profiler.is_some() || self.census.is_some() || self.step_plan.needs_single_steps();
         if !needs_single_steps && !is_at_hit {
             return (recording.run_slice(until), false);
         }
@@ -298,8 +303,14 @@ impl Session {
             if stop != Stop::Reached || arrived || until.is_reached(&before.progress) {
                 break;
             }
+            if let Some(census) = &mut self.census {
+                census.before_step(recording.machine(), &self.program);
+            }
             stop = recording.run_untimed(until, Stride::Instruction);
             let machine = recording.machine();
+            if let Some(census) = &mut self.census {
+                census.after_step(machine, before, &self.program);
+            }
             if std::mem::take(&mut is_at_hit)
                 && let [Some(StepAction::Interrupt { .. }), _] = actions(machine, before)
             {
