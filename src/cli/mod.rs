@@ -15,6 +15,7 @@ mod pack;
 mod permissions;
 mod run;
 mod share;
+mod teaching;
 mod test;
 
 use std::io::{self, Write};
@@ -52,6 +53,12 @@ enum Command {
     Test(test::Arguments),
     /// Turn a picture, map, sound or formula into data for a machine
     Convert(convert::Arguments),
+    /// Make the students' copy of an assignment, as a folder, a ZIP or a link
+    Handout(teaching::HandoutArguments),
+    /// Make one ZIP of a project's sources, assets, program and listing
+    HandIn(teaching::HandInArguments),
+    /// Make the package that grades an assignment on Gradescope or in Moodle
+    Autograder(teaching::AutograderArguments),
     /// Disassemble a source or an assembled file
     Disasm(disasm::Arguments),
     /// Lay sources out in columns, without changing the program
@@ -129,6 +136,9 @@ fn dispatch(Arguments { command, file, project }: Arguments) -> Result<Exit> {
         Command::Run(arguments) => run::run(&arguments, &settings),
         Command::Test(arguments) => test::run(&arguments, &settings),
         Command::Convert(arguments) => convert::run(&arguments, &settings),
+        Command::Handout(arguments) => teaching::handout(&arguments, &settings),
+        Command::HandIn(arguments) => teaching::hand_in(&arguments, &settings),
+        Command::Autograder(arguments) => teaching::autograder(&arguments, &settings),
         Command::Disasm(arguments) => disasm::run(&arguments, &settings),
         Command::Fmt(arguments) => fmt::run(&arguments, &settings),
         Command::Lsp(_) => crate::lsp::serve(settings).map(|()| Exit::Done),

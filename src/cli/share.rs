@@ -27,16 +27,18 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let project = Project::open(&disk(), &arguments.file, settings)?;
     let (link, left_out) = Link::to_project(&project, settings, &Overlays::new(), &arguments.with)?;
-    let url =
-        link.to_url(arguments.site.as_str()).map_err(|error| match error.is::<LinkTooLong>() {
-            true => anyhow!("{error}; put a ZIP of it on the site, and link to #zip=NAME.zip"),
-            false => error,
-        })?;
-    writeln!(std::io::stdout(), "{url}")?;
+    writeln!(std::io::stdout(), "{}", url_of(&link, &arguments.site)?)?;
     if let LinkContent::Project(bundle) = &link.content {
         let names: Vec<_> = bundle.files().keys().map(String::as_str).collect();
         diagnostics::print_message(Level::NOTE, &format!("the link holds {}", names.join(", ")));
     }
     diagnostics::print_warnings(&left_out);
     Ok(Exit::Done)
+}
+
+pub(super) fn url_of(link: &Link, site: &Url) -> Result<String> {
+    link.to_url(site.as_str()).map_err(|error| match error.is::<LinkTooLong>() {
+        true => anyhow!("{error}; put a ZIP of it on the site, and link to #zip=NAME.zip"),
+        false => error,
+    })
 }

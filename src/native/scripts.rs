@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
-use trap15_checks::{Environment, Limits, Options, Report, Script, Submission};
+use trap15_checks::{Environment, Graded, Grader, Options, Report, Script, Submission};
 
 /// Asking for the processor time is a system call, so an answer is used for this long.
 const PROCESSOR_TIME_RESOLUTION: Duration = Duration::from_millis(1);
@@ -32,30 +33,38 @@ fn processor_time() -> Duration {
     latest.1
 }
 
-/// Runs a script on a thread of its own, since the main thread's stack may be too small for it.
 pub fn run(script: &Script, options: &Options) -> Result<Report> {
-    Ok(pool(1)?.install(|| script.run(options, &environment())))
+    with_environment(|environment| script.run(options, environment))
 }
 
-/// Grades the submissions, `jobs` at a time or else on all cores, and calls `done` as each ends.
-/// Whatever goes wrong with one is in its own report.
-pub fn grade(
-    script: &Script,
+/// Does work that runs scripts on a thread of its own, since the main thread's stack may be too
+/// small for them.
+pub fn with_environment<T: Send>(work: impl FnOnce(&Environment) -> T + Send) -> Result<T> {
+    Ok(pool(1)?.install(|| work(&environment())))
+}
+
+/// Grades the submissions, `jobs` at a time or else on all cores. Whatever goes wrong with one is
+/// in its own report. `digest` is called as each ends, and what it makes of the sources is kept.
+pub fn grade<T: Send>(
+    grader: &Grader,
     submissions: &[Submission],
-    limits: Limits,
-    options: &Options,
     jobs: Option<usize>,
-    done: impl Fn() + Sync,
-) -> Result<Vec<Report>> {
+    digest: impl Fn(&[(PathBuf, Vec<u8>)]) -> T + Sync,
+) -> Result<Vec<(Report, T)>> {
     let grade_one = |submission| {
-        let grade = || script.grade(submission, limits, options, &environment());
-        let report = catch_unwind(AssertUnwindSafe(grade));
-        done();
-        report
-            .unwrap_or_else(|_| Report::of_error(script, "Trap15 itself failed on this submission"))
+        let graded = catch_unwind(AssertUnwindSafe(|| grader.grade(submission, &environment())));
+        let Graded { report, sources } = graded.unwrap_or_else(|_| Graded {
+            report: Report::of_error(&grader.script, "Trap15 itself failed on this submission"),
+            sources: Vec::new(),
+        });
+        (report, digest(&sources))
     };
-    let grade_all = || submissions.par_iter().with_max_len(1).map(grade_one).collect();
-    Ok(pool(jobs.unwrap_or(0))?.install(grade_all))
+    Ok(pool(jobs.unwrap_or(0))?.install(|| {
+        let mut all: Vec<_> = submissions.par_iter().with_max_len(1).map(grade_one).collect();
+        let mut reports: Vec<_> = all.iter_mut().map(|(report, _)| report).collect();
+        grader.complete(&mut reports, &environment());
+        all
+    }))
 }
 
 /// With 0 threads, it has one for each core.

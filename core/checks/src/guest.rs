@@ -4,17 +4,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use trap15_debugger::{
-    Bookmark, Budget, Goal, Keep, Location, Polled, Pump, Reason, Session, stack_top,
+    Bookmark, Budget, Goal, HintSettings, Keep, Location, Polled, Pump, Reason, Session, stack_top,
 };
 use trap15_host::{Permissions, Sandbox};
-use trap15_machine::{Event, NoteKind, Processor, SAMPLE_RATE, Until};
+use trap15_machine::{Event, Note, NoteKind, Processor, SAMPLE_RATE, Until};
 use trap15_project::{Build, Settings};
 
+use crate::grading::roles::Owner;
 use crate::limits::{Allowance, Timeouts, Usage};
 use crate::load::Loader;
 use crate::replay::BuildInputs;
 use crate::report::Checked;
-use crate::roles::Owner;
 use crate::scratch::ScratchFiles;
 use crate::{Environment, Failure, Replay};
 
@@ -55,6 +55,8 @@ pub struct Guest {
     pub called_routine: Option<u32>,
     /// Remarks of the machine and the host, for the log.
     pub messages: Vec<String>,
+    /// The hints that it has raised, if the script asked for them.
+    pub hints: Option<Vec<Note>>,
     pub timeouts: Timeouts,
     pub usage: Usage,
     pump: Pump,
@@ -90,8 +92,9 @@ impl Guest {
                 (options.permissions.clone(), Keep::Events, Some(Arc::new(build_inputs)))
             }
         };
-        let sandbox = Sandbox::new(files.clone(), build.project.folder(), permissions)
-            .with_host(environment.host.clone());
+        let sandbox =
+            Sandbox::new(build.project.files.clone(), build.project.folder(), permissions)
+                .with_host(environment.host.clone());
         let mut session = Session::new(Arc::new(build), sandbox, keep)
             .map_err(|error| Failure::of_script(format!("{error:#}")))?;
         Ok(Self {
@@ -104,12 +107,19 @@ impl Guest {
             pushed_arguments: 0,
             called_routine: None,
             messages: Vec::new(),
+            hints: None,
             timeouts: Timeouts::default(),
             usage: Usage::default(),
             allowance,
             build_inputs,
             environment: environment.clone(),
         })
+    }
+
+    /// Call it before the program runs.
+    pub fn collect_hints(&mut self) {
+        self.session.set_hints(&HintSettings::default());
+        self.hints = Some(Vec::new());
     }
 
     pub fn processor(&self) -> Processor {
@@ -165,7 +175,7 @@ impl Guest {
         self.line_at(pc)
     }
 
-    fn line_at(&self, address: u32) -> Option<(Location, String)> {
+    pub fn line_at(&self, address: u32) -> Option<(Location, String)> {
         let program = self.session.program();
         let line = program.line_of(address)?;
         Some((program.location(line), program.line_text(line).trim().to_owned()))
@@ -293,6 +303,10 @@ impl Guest {
             sound.drain(..SOUND_KEPT);
         }
         sound.extend(output.sound);
+        if let Some(hints) = &mut self.hints {
+            let is_hint = |note: &&Note| matches!(note.kind, NoteKind::Hint(_));
+            hints.extend(output.notes.iter().filter(is_hint).cloned());
+        }
         let notes =
             output.notes.into_iter().filter(|note| !matches!(note.kind, NoteKind::ShowPane(_)));
         self.messages.extend(notes.map(|note| note.text));

@@ -1,13 +1,13 @@
 //! Scripted checks: Rhai scripts that drive a program and judge what it does.
 //!
-//! A [`Script`] is run with [`Options`] and gives a [`Report`]; [`Script::grade`] does the same for
-//! one [`Submission`] of a [`Class`]. All of these are plain data that can be serialised, so a
-//! script can run on another thread or in a Web Worker. What cannot travel is the [`Environment`].
+//! A [`Script`] is run with [`Options`] and gives a [`Report`]. These are plain data that can be
+//! serialised, so a script can run on another thread or in a Web Worker. What cannot travel is the
+//! [`Environment`]. A [`Grader`] does the same for each [`Submission`] of a [`Class`].
 //! Nothing here prints: [`output`] turns reports into text.
 
 mod call;
-mod find;
 mod functions;
+mod grading;
 mod guest;
 mod harness;
 mod limits;
@@ -17,20 +17,18 @@ pub mod output;
 mod picture;
 mod play;
 mod provenance;
+mod random;
 mod replay;
 mod report;
-mod roles;
 mod run;
 mod scratch;
 mod sound;
 mod source;
-mod submission;
-mod view;
 
+pub use grading::{Class, Graded, Grader, PassedOver, Submission, TeacherFile, TeacherFiles};
 pub use limits::Limits;
 pub use options::{Environment, Options, Selection};
 pub use play::write_play;
 pub use replay::Replay;
-pub use report::{Check, Failure, Outcome, Report};
+pub use report::{Check, Failure, HiddenFeedback, LeaderboardEntry, Outcome, Report, Visibility};
 pub use source::Script;
-pub use submission::{Class, PassedOver, Submission};

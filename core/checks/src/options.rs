@@ -48,6 +48,8 @@ pub struct Options {
     pub pictures: Option<PathBuf>,
     /// Writes each reference picture instead of comparing with it.
     pub update_pictures: bool,
+    /// Changes every random input.
+    pub seed: u64,
     /// Fills [`crate::Report::programs`].
     pub record: bool,
 }

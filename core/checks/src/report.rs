@@ -1,6 +1,6 @@
 //! What a run of a script found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use trap15_debugger::Location;
 
 use crate::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TEXT};
 use crate::replay::ReplayDelta;
-use crate::{Replay, Script};
+use crate::{Replay, Script, Selection};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 // The derived code becomes inherent functions, which the implementations below add the replays to.
@@ -27,6 +27,9 @@ pub struct Report {
     pub notes: Vec<String>,
     /// The files that were built from or compared with, which no result may be written over.
     pub inputs: BTreeSet<PathBuf>,
+    pub leaderboard: Vec<LeaderboardEntry>,
+    /// What the script has chosen, if anything.
+    pub hidden_feedback: Option<HiddenFeedback>,
     /// For the execution record: each program that was loaded, with its hashes and its machine.
     pub programs: Vec<serde_json::Value>,
 }
@@ -34,10 +37,15 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     pub name: String,
-    /// In the script.
+    /// The script or module that it is written in.
+    pub script: PathBuf,
     pub line: u32,
     /// Its weight in a grade.
     pub points: f64,
+    /// All of the points if it passed, and perhaps some if it failed.
+    pub earned: f64,
+    /// Students learn only its marks.
+    pub is_hidden: bool,
     pub outcome: Outcome,
     pub frames: u64,
     pub cycles: u64,
@@ -48,7 +56,47 @@ pub struct Check {
 pub enum Outcome {
     Passed,
     Skipped,
+    /// In grading, the script stopped before it.
+    NotReached,
     Failed(Box<Failure>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LeaderboardEntry {
+    pub name: String,
+    pub value: f64,
+    pub is_lowest_best: bool,
+}
+
+/// What students learn of hidden checks, beside their marks.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HiddenFeedback {
+    /// A name may give an input away, so the checks are only numbered unless this is set.
+    pub names: bool,
+    pub visibility: Visibility,
+}
+
+/// When Gradescope shows a check.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    Visible,
+    Hidden,
+    AfterDueDate,
+    #[default]
+    AfterPublished,
+}
+
+/// Whether a student may read a failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Disclosure {
+    #[default]
+    AsItsCheck,
+    /// Nothing went into it but the submission, as when that does not build.
+    Always,
+    /// It may quote the teacher's solution or a hidden input.
+    Never,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +105,8 @@ pub struct Failure {
     pub message: String,
     /// What was expected, and what was found instead.
     pub comparison: Option<(String, String)>,
+    /// The module or script of hidden checks that has the line, if not the report's own script.
+    pub script: Option<PathBuf>,
     pub script_line: Option<u32>,
     /// The program's line that is to blame or was next to run, and its text.
     pub guest_line: Option<(Location, String)>,
@@ -67,12 +117,21 @@ pub struct Failure {
     pub replay: Option<Replay>,
     /// The program did the wrong thing, as opposed to the script or its files being at fault.
     pub(crate) blames_program: bool,
+    /// The script is wrong whatever the program does, so its marks cannot be trusted.
+    pub is_slip: bool,
+    pub(crate) disclosure: Disclosure,
 }
 
 impl Report {
     /// The report of a script that could not be run at all.
     pub fn of_error(script: &Script, message: impl ToString) -> Self {
         Self { error: Some(*Failure::of_script(message)), ..Self::empty(script) }
+    }
+
+    /// The report of a submission whose files could not be read.
+    pub(crate) fn of_unreadable(script: &Script, message: String) -> Self {
+        let error = Failure { message, disclosure: Disclosure::Always, ..Failure::default() };
+        Self { error: Some(error), ..Self::empty(script) }
     }
 
     pub(crate) fn empty(script: &Script) -> Self {
@@ -82,6 +141,57 @@ impl Report {
 
     pub fn passed(&self) -> bool {
         self.failures().next().is_none()
+    }
+
+    pub fn earned(&self) -> f64 {
+        rounded(self.counted().map(|check| check.earned).sum())
+    }
+
+    pub fn possible(&self) -> f64 {
+        rounded(self.counted().map(|check| check.points).sum())
+    }
+
+    /// The checks that count towards the marks.
+    pub fn counted(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| !matches!(check.outcome, Outcome::Skipped))
+    }
+
+    /// Adds the report of an assignment's hidden checks.
+    pub(crate) fn append(&mut self, mut hidden: Self) {
+        let script = hidden.script.clone();
+        hidden.failures_mut().for_each(|it| _ = it.script.get_or_insert_with(|| script.clone()));
+        self.checks.append(&mut hidden.checks);
+        self.error = self.error.take().or(hidden.error);
+        self.log += &hidden.log;
+        hidden.notes.retain(|note| !self.notes.contains(note));
+        self.notes.append(&mut hidden.notes);
+        self.inputs.append(&mut hidden.inputs);
+        self.leaderboard.append(&mut hidden.leaderboard);
+        self.hidden_feedback = hidden.hidden_feedback.or(self.hidden_feedback);
+        hidden.programs.retain(|program| !self.programs.contains(program));
+        self.programs.append(&mut hidden.programs);
+    }
+
+    /// Adds those of the other's checks that this lacks and `selection` has.
+    pub(crate) fn add_unreached(&mut self, other: &Self, selection: &Selection) {
+        let mut own = HashMap::<_, usize>::new();
+        self.checks
+            .iter()
+            .for_each(|it| *own.entry((it.name.clone(), it.is_hidden)).or_default() += 1);
+        for check in other.checks.iter().filter(|check| selection.includes(&check.name)) {
+            match own.get_mut(&(check.name.clone(), check.is_hidden)) {
+                Some(count @ 1..) => *count -= 1,
+                _ => self.checks.push(Check {
+                    earned: 0.0,
+                    outcome: Outcome::NotReached,
+                    frames: 0,
+                    cycles: 0,
+                    time: Duration::ZERO,
+                    ..check.clone()
+                }),
+            }
+        }
+        self.hidden_feedback = self.hidden_feedback.or(other.hidden_feedback);
     }
 
     /// Each with the name of its check, if it has one.
@@ -142,6 +252,11 @@ impl Check {
     }
 }
 
+/// Points without the noise of binary fractions, so that 0.1 and 0.2 make 0.3.
+pub(crate) fn rounded(points: f64) -> f64 {
+    (points * 1e6).round() / 1e6 + 0.0
+}
+
 /// Boxed, since nearly every function of a script can end in one.
 pub(crate) type Checked<T> = Result<T, Box<Failure>>;
 
@@ -151,13 +266,24 @@ impl Failure {
         Box::new(Self { message: message.to_string(), ..Self::default() })
     }
 
+    /// A mistake in the script that no program could have avoided.
+    pub(crate) fn of_slip(message: impl ToString) -> Box<Self> {
+        Box::new(Self { message: message.to_string(), is_slip: true, ..Self::default() })
+    }
+
     pub(crate) fn of_program(message: impl ToString) -> Box<Self> {
         Box::new(Self { message: message.to_string(), blames_program: true, ..Self::default() })
     }
 
     /// The failure that one of Rhai's errors stands for.
     pub(crate) fn of_error(error: &EvalAltResult) -> Box<Self> {
-        let error = error.unwrap_inner();
+        let (mut error, mut script) = (error, None);
+        while let EvalAltResult::ErrorInFunctionCall(_, source, inner, _)
+        | EvalAltResult::ErrorInModule(source, inner, _) = error
+        {
+            script = Some(PathBuf::from(source)).filter(|_| !source.is_empty()).or(script);
+            error = inner;
+        }
         let mut failure = match error {
             EvalAltResult::ErrorRuntime(thrown, _) if thrown.is::<Self>() => {
                 Box::new(thrown.clone_cast())
@@ -177,11 +303,22 @@ impl Failure {
                 let place = format!(" ({})", other.position());
                 // Text pasted from a web page has these, and they look like any other space.
                 let message = other.to_string().replace("'\u{A0}'", "no-break space");
-                Self::of_script(message.replace(&place, ""))
+                let is_slip = match other {
+                    // An argument of `()` may be what a search of the program's output gave.
+                    EvalAltResult::ErrorFunctionNotFound(call, _) => {
+                        !call.contains("())") && !call.contains("(),")
+                    }
+                    EvalAltResult::ErrorParsing(..)
+                    | EvalAltResult::ErrorVariableNotFound(..)
+                    | EvalAltResult::ErrorModuleNotFound(..) => true,
+                    _ => false,
+                };
+                Box::new(Self { is_slip, ..*Self::of_script(message.replace(&place, "")) })
             }
         };
         let line = error.position().line().map(|line| line as u32);
         failure.script_line = failure.script_line.or(line);
+        failure.script = failure.script.take().or(script);
         failure
     }
 }

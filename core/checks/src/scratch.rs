@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use trap15_files::{Entry, EntryKind, FileSystem, Metadata, OnChange, SharedFiles, Watcher};
-
-use crate::view::SubmissionView;
 
 /// How much the files may grow by, and how many may be added.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,15 +21,16 @@ const FILES_OF_A_SUBMISSION: u64 = 1000;
 #[derive(Debug)]
 pub struct ScratchFiles {
     base: SharedFiles,
-    /// What shows through from `base`, if not everything.
-    view: Option<Arc<SubmissionView>>,
-    /// Writes to these files and folders do reach `base`.
+    /// Writes to these files and folders do reach `base`, unless this layer has the file.
     write_through: Vec<PathBuf>,
     limit: Growth,
     state: Mutex<State>,
 }
 
-#[derive(Debug, Default)]
+/// What had been written at some moment.
+pub struct SavedFiles(State);
+
+#[derive(Clone, Debug, Default)]
 struct State {
     changed: BTreeMap<PathBuf, ChangedFile>,
     growth: Growth,
@@ -39,7 +38,7 @@ struct State {
     has_passed_limit: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct ChangedFile {
     /// `None` once it is deleted.
     bytes: Option<Vec<u8>>,
@@ -67,12 +66,12 @@ impl Growth {
 
 impl ScratchFiles {
     pub fn new(base: SharedFiles, write_through: Vec<PathBuf>) -> Self {
-        Self { base, view: None, write_through, limit: USUAL_GROWTH, state: Mutex::default() }
+        Self { base, write_through, limit: USUAL_GROWTH, state: Mutex::default() }
     }
 
-    pub fn of_submission(base: SharedFiles, view: Arc<SubmissionView>, bytes: u64) -> Self {
+    pub fn of_submission(view: SharedFiles, bytes: u64) -> Self {
         let limit = Growth { bytes, files: FILES_OF_A_SUBMISSION };
-        Self { view: Some(view), limit, ..Self::new(base, Vec::new()) }
+        Self { limit, ..Self::new(view, Vec::new()) }
     }
 
     /// Writes a file that is not a program's doing, and so counts against no limit.
@@ -80,13 +79,27 @@ impl ScratchFiles {
         if self.writes_through(path) {
             return self.base.write(path, bytes);
         }
+        self.keep(path, bytes.to_vec());
+        Ok(())
+    }
+
+    /// As [`Self::provide`], but the file never reaches what lies under this layer.
+    pub fn keep(&self, path: &Path, bytes: Vec<u8>) {
         let mut state = self.state();
-        let file =
-            ChangedFile { bytes: Some(bytes.to_vec()), original_len: Some(bytes.len() as u64) };
+        let file = ChangedFile { original_len: Some(bytes.len() as u64), bytes: Some(bytes) };
         if let Some(old) = state.changed.insert(path.to_owned(), file) {
             state.growth = state.growth.after(old.original_len, old.len(), None);
         }
-        Ok(())
+    }
+
+    pub fn state_to_restore(&self) -> SavedFiles {
+        SavedFiles(self.state().clone())
+    }
+
+    pub fn restore(&self, SavedFiles(saved): SavedFiles) {
+        let mut state = self.state();
+        let changes = state.changes + u128::from(state.changes != saved.changes);
+        *state = State { changes, ..saved };
     }
 
     pub fn was_written(&self, path: &Path) -> bool {
@@ -95,7 +108,7 @@ impl ScratchFiles {
 
     /// A file as it was before any write to this layer.
     pub fn read_original(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.base.read_limited(&self.in_base(path)?)
+        self.base.read_limited(path)
     }
 
     /// A number that is greater after each change.
@@ -119,10 +132,7 @@ impl ScratchFiles {
     fn writes_through(&self, path: &Path) -> bool {
         self.state().changes += 1;
         self.write_through.iter().any(|allowed| path.starts_with(allowed))
-    }
-
-    fn in_base(&self, path: &Path) -> io::Result<PathBuf> {
-        self.view.as_ref().map_or_else(|| Ok(path.to_owned()), |view| view.locate(path))
+            && !self.was_written(path)
     }
 
     /// Looks at the layer's own version of a file, if it has one.
@@ -169,42 +179,28 @@ impl FileSystem for ScratchFiles {
             read_only: false,
             modified,
         };
-        self.changed(path, of_changed).unwrap_or_else(|| {
-            let metadata = self.base.metadata(&self.in_base(path)?)?;
-            // How an archive was unpacked must not decide whether a submission can write.
-            Ok(Metadata { read_only: metadata.read_only && self.view.is_none(), ..metadata })
-        })
+        self.changed(path, of_changed).unwrap_or_else(|| self.base.metadata(path))
     }
 
     fn is_link(&self, path: &Path) -> bool {
-        self.view.is_none() && self.base.is_link(path)
+        self.base.is_link(path)
     }
 
     fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
-        self.changed(path, |_| path.to_owned()).unwrap_or_else(|| match &self.view {
-            Some(view) => view.locate(path),
-            None => self.base.canonical(path),
-        })
+        self.changed(path, |_| path.to_owned()).unwrap_or_else(|| self.base.canonical(path))
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
         self.base.absolute(path)
     }
 
-    /// The search for a project's root stops short of this, and so stays within a submission.
     fn home(&self) -> Option<PathBuf> {
-        match &self.view {
-            Some(view) => view.folder().parent().map(Path::to_owned),
-            None => self.base.home(),
-        }
+        self.base.home()
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let real = self.canonical(folder)?;
-        let mut entries = match &self.view {
-            Some(view) => view.list(&real)?,
-            None => self.base.list(&real)?,
-        };
+        let mut entries = self.base.list(&real)?;
         let state = self.state();
         entries.retain(|entry| !state.changed.contains_key(&entry.path));
         let added = state
@@ -219,16 +215,12 @@ impl FileSystem for ScratchFiles {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.changed(path, <[u8]>::to_vec).unwrap_or_else(|| self.base.read(&self.in_base(path)?))
+        self.changed(path, <[u8]>::to_vec).unwrap_or_else(|| self.base.read(path))
     }
 
     fn read_at(&self, path: &Path, position: u64, length: usize) -> io::Result<Vec<u8>> {
-        let part = |bytes: &[u8]| {
-            let rest = &bytes[position.min(bytes.len() as u64) as usize..];
-            rest[..length.min(rest.len())].to_vec()
-        };
-        self.changed(path, part)
-            .unwrap_or_else(|| self.base.read_at(&self.in_base(path)?, position, length))
+        self.changed(path, |bytes| part_of(bytes, position, length))
+            .unwrap_or_else(|| self.base.read_at(path, position, length))
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -282,4 +274,10 @@ impl FileSystem for ScratchFiles {
     fn watch(&self, _on_change: OnChange) -> io::Result<Box<dyn Watcher>> {
         Err(ErrorKind::Unsupported.into())
     }
+}
+
+/// What [`FileSystem::read_at`] gives of a file with these bytes.
+pub fn part_of(bytes: &[u8], position: u64, length: usize) -> Vec<u8> {
+    let rest = &bytes[position.min(bytes.len() as u64) as usize..];
+    rest[..length.min(rest.len())].to_vec()
 }

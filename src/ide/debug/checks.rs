@@ -230,7 +230,7 @@ fn check_row(
     let (symbol, colour) = match check.outcome {
         Outcome::Passed => (icon::SUCCESS, palette.success),
         Outcome::Failed(_) => (icon::ERROR, palette.error),
-        Outcome::Skipped => (icon::CHECKS, palette.faint),
+        Outcome::Skipped | Outcome::NotReached => (icon::CHECKS, palette.faint),
     };
     let row = ui.horizontal(|ui| {
         let run = ui

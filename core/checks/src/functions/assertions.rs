@@ -1,11 +1,11 @@
-//! Checks and expectations.
+//! Expectations.
 
-use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
+use rhai::{Dynamic, Engine};
 
 use super::compare::{Difference, SHOWN, as_number, kind, show};
-use super::{Returned, Shared, define};
+use super::inputs::regex;
+use super::{Shared, define};
 use crate::Failure;
-use crate::harness::CheckKind;
 use crate::report::Checked;
 
 /// Registers an expectation, which judges whatever programs the script has been looking at.
@@ -19,22 +19,6 @@ macro_rules! expectation {
 }
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
-    for (function, kind) in
-        [("check", CheckKind::Worth(1.0)), ("check_fails", CheckKind::NegativeControl)]
-    {
-        let shared = shared.clone();
-        engine.register_fn(function, move |context: NativeCallContext, name: &str, body: FnPtr| {
-            check(&shared, &context, name, kind, &body)
-        });
-    }
-    let harness = shared.clone();
-    engine.register_fn(
-        "check",
-        move |context: NativeCallContext, name: &str, weight: Dynamic, body: FnPtr| {
-            check(&harness, &context, name, CheckKind::Worth(points(&weight)?), &body)
-        },
-    );
-
     expectation!(engine, shared, "fail", |message: &str| expect(false, message));
     expectation!(engine, shared, "expect", |holds: bool| expect(holds, "this does not hold"));
     expectation!(engine, shared, "expect", |holds: bool, message: &str| expect(holds, message));
@@ -69,36 +53,12 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     expectation!(engine, shared, "expect_contains", |text: &str, part: &str, what: &str| {
         expect_contains(text, part, what)
     });
-}
-
-fn check(
-    shared: &Shared,
-    context: &NativeCallContext,
-    name: &str,
-    kind: CheckKind,
-    body: &FnPtr,
-) -> Returned<()> {
-    let line = context.call_position().line().unwrap_or(0) as u32;
-    if shared.borrow_mut().begin_check(name, kind, line)? {
-        let value = body.call_within_context::<Dynamic>(context, ());
-        shared.borrow_mut().end_check(value.and_then(|value| Ok(check_result(&value)?)));
-    }
-    Ok(())
-}
-
-/// A check that ends in a bare condition or a bare function's name would otherwise always pass.
-fn check_result(value: &Dynamic) -> Checked<()> {
-    if value.is_fnptr() {
-        return Err(Failure::of_script("the check ends with a function that it does not call"));
-    }
-    expect(value.as_bool() != Ok(false), "the check's last line is false")
-}
-
-fn points(value: &Dynamic) -> Checked<f64> {
-    let points = as_number(value).filter(|points| points.is_finite() && *points >= 0.0);
-    points.ok_or_else(|| {
-        Failure::of_script(format!("points must be a number from 0 up, not {}", show(value)))
-    })
+    expectation!(engine, shared, "expect_match", |text: &str, pattern: &str| {
+        expect_match(text, pattern, "the text")
+    });
+    expectation!(engine, shared, "expect_match", |text: &str, pattern: &str, what: &str| {
+        expect_match(text, pattern, what)
+    });
 }
 
 fn expect(holds: bool, message: &str) -> Checked<()> {
@@ -142,12 +102,23 @@ fn expect_contains(text: &str, part: &str, what: &str) -> Checked<()> {
     if text.contains(part) {
         return Ok(());
     }
-    // The end of a program's output is what matters.
-    let start = text.ceil_char_boundary(text.len().saturating_sub(SHOWN / 2));
-    let actual = format!("{}{}", if start > 0 { "..." } else { "" }, show(&text[start..].into()));
+    let wanted = format!("text with {}", show(&part.into()));
+    mismatch(format!("{what}: something is missing"), wanted, ending(text))
+}
+
+fn expect_match(text: &str, pattern: &str, what: &str) -> Checked<()> {
+    if regex(pattern)?.is_match(text) {
+        return Ok(());
+    }
     mismatch(
-        format!("{what}: something is missing"),
-        format!("text with {}", show(&part.into())),
-        actual,
+        format!("{what}: not as expected"),
+        format!("text that matches {pattern}"),
+        ending(text),
     )
+}
+
+/// The end of a program's output is what matters.
+fn ending(text: &str) -> String {
+    let start = text.ceil_char_boundary(text.len().saturating_sub(SHOWN / 2));
+    format!("{}{}", if start > 0 { "..." } else { "" }, show(&text[start..].into()))
 }

@@ -3,7 +3,11 @@
 mod assertions;
 mod compare;
 mod files;
+mod inputs;
+mod marking;
 mod memory;
+mod method;
+mod modules;
 mod nesting;
 mod observing;
 mod places;
@@ -47,17 +51,24 @@ macro_rules! define {
 }
 use define;
 
+/// An engine that can only read a script.
+pub fn parser() -> Engine {
+    let mut engine = Engine::new_raw();
+    engine.set_max_expr_depths(128, 128);
+    engine
+}
+
 pub fn engine(harness: &Shared) -> Engine {
     thread_local! {
         // Making it takes longer than grading a small submission.
         static STANDARD: StandardPackage = StandardPackage::new();
     }
-    // A raw engine has no way to import other files.
-    let mut engine = Engine::new_raw();
+    let mut engine = parser();
+    engine.set_module_resolver(modules::Modules::new(harness));
     STANDARD.with(|package| _ = package.register_into_engine(&mut engine));
     remove_real_time(&mut engine);
     nesting::limit(&mut engine);
-    engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(128, 128);
+    engine.set_max_call_levels(MAX_CALL_DEPTH);
     engine.set_max_string_size(MAX_TEXT).set_max_array_size(MAX_ITEMS);
     engine.set_max_map_size(MAX_ITEMS);
     // Otherwise a misspelt field is `()`, and `after.dl != 5` holds for any program.
@@ -85,6 +96,9 @@ pub fn engine(harness: &Shared) -> Engine {
     files::register(&mut engine, harness);
     observing::register(&mut engine, harness);
     assertions::register(&mut engine, harness);
+    marking::register(&mut engine, harness);
+    method::register(&mut engine, harness);
+    inputs::register(&mut engine, harness);
     engine
 }
 

@@ -7,6 +7,7 @@ use trap15_debugger::Goal;
 use trap15_machine::{Button, Event, NumberedSwitch, Progress, Until};
 use trap15_project::read_disk;
 
+use super::method::Preserved;
 use super::places::{evaluate, place};
 use super::{Returned, Shared, choices, count, define};
 use crate::Failure;
@@ -27,15 +28,23 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     });
     let harness = shared.clone();
     engine.register_fn("with_reference", move |context: NativeCallContext, name: &str, body| {
-        with_reference(&harness, &context, name, &Map::new(), &body)
+        with_reference(&harness, &context, Some(name), &Map::new(), &body)
     });
     let harness = shared.clone();
     engine.register_fn(
         "with_reference",
         move |context: NativeCallContext, name: &str, options: Map, body| {
-            with_reference(&harness, &context, name, &options, &body)
+            with_reference(&harness, &context, Some(name), &options, &body)
         },
     );
+    let harness = shared.clone();
+    engine.register_fn("with_solution", move |context: NativeCallContext, body| {
+        with_reference(&harness, &context, None, &Map::new(), &body)
+    });
+    let harness = shared.clone();
+    engine.register_fn("with_solution", move |context: NativeCallContext, options: Map, body| {
+        with_reference(&harness, &context, None, &options, &body)
+    });
     define!(engine, shared, "limit", |harness, map: Map| {
         choices(&map).map(|new| harness.timeouts.change(new))
     });
@@ -114,12 +123,21 @@ fn register_running(engine: &mut Engine, shared: &Shared) {
     });
     define!(engine, shared, "call_routine", |harness, routine: Dynamic| {
         harness.observe()?;
-        harness.drive(|guest| call(guest, &routine, &Map::new()))
+        harness.drive(|guest| call(guest, &routine, &Map::new(), None))
     });
     define!(engine, shared, "call_routine", |harness, routine: Dynamic, registers: Map| {
         harness.observe()?;
-        harness.drive(|guest| call(guest, &routine, &registers))
+        harness.drive(|guest| call(guest, &routine, &registers, None))
     });
+    define!(
+        engine,
+        shared,
+        "call_routine",
+        |harness, routine: Dynamic, registers: Map, kept: &str| {
+            harness.observe()?;
+            harness.drive(|guest| call(guest, &routine, &registers, Some(kept)))
+        }
+    );
     let harness = shared.clone();
     engine.register_fn("run_until", move |context: NativeCallContext, condition: FnPtr| {
         run_until(&harness, "met the condition", || condition.call_within_context(&context, ()))
@@ -145,7 +163,7 @@ fn register_running(engine: &mut Engine, shared: &Shared) {
 fn with_reference(
     shared: &Shared,
     context: &NativeCallContext,
-    name: &str,
+    name: Option<&str>,
     options: &Map,
     body: &FnPtr,
 ) -> Returned<Dynamic> {
@@ -194,14 +212,17 @@ fn run_for(harness: &mut Harness, amount: INT, until: fn(Progress, u64) -> Until
     harness.drive(|guest| guest.run_for(until(guest.session.progress(), amount)))
 }
 
-/// Gives all the registers after the return, and the cycles that the call took.
-fn call(guest: &mut Guest, routine: &Dynamic, registers: &Map) -> Checked<Map> {
+/// Gives all the registers after the return, and the cycles that the call took. `kept` lists the
+/// registers that the routine must preserve.
+fn call(guest: &mut Guest, routine: &Dynamic, registers: &Map, kept: Option<&str>) -> Checked<Map> {
     for (name, value) in registers {
         let value = place(guest, value)?;
         guest.set_register(name, value)?;
     }
     let (routine, before) = (place(guest, routine)?, guest.session.progress().cycles);
+    let kept = kept.map(|list| Preserved::prepare(guest, list, registers)).transpose()?;
     guest.call(routine)?;
+    kept.map_or(Ok(()), |kept| kept.verify(guest, routine))?;
     let names = guest.processor().registers().iter().map(|register| register.name);
     let values = names.zip(guest.session.registers().into_iter().map(INT::from));
     let cycles = ("cycles", (guest.session.progress().cycles - before) as INT);

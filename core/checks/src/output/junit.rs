@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
-use super::{Named, UniqueNames, explain, plain};
+use super::html::{escape, lines};
+use super::{Named, UniqueNames, explain};
 use crate::{Failure, Outcome, Report};
 
-fn escape(text: &str) -> String {
-    quick_xml::escape::escape(plain(text)).into_owned()
-}
-
-fn lines(lines: impl Iterator<Item = impl AsRef<str>>) -> String {
-    lines.map(|line| escape(line.as_ref())).collect::<Vec<_>>().join("\n")
+/// Points are properties, which JUnit has no other place for.
+fn properties(earned: f64, possible: f64) -> String {
+    format!(
+        "<properties><property name=\"points\" value=\"{earned}\"/>\
+         <property name=\"possible\" value=\"{possible}\"/></properties>"
+    )
 }
 
 fn problem(element: &str, failure: &Failure, report: &Report) -> String {
@@ -24,12 +25,11 @@ pub fn junit(reports: &[Named]) -> String {
     let mut suite_names = UniqueNames::default();
     for &(name, report) in reports {
         let name = suite_names.claim(&escape(name));
-        let file = escape(&report.script.to_string_lossy());
         let mut case_names = UniqueNames::default();
         let errors = usize::from(report.error.is_some());
         let (tests, failures) = (report.checks.len() + errors, report.failures().count() - errors);
-        let skipped =
-            report.checks.iter().filter(|it| matches!(it.outcome, Outcome::Skipped)).count();
+        let skipped = report.checks.iter().filter(|it| !it.passed() && it.failure().is_none());
+        let skipped = skipped.count();
         let time: f64 = report.checks.iter().map(|check| check.time.as_secs_f64()).sum();
         _ = writeln!(
             xml,
@@ -37,10 +37,13 @@ pub fn junit(reports: &[Named]) -> String {
              errors=\"{errors}\" skipped=\"{skipped}\" time=\"{:.3}\">",
             time.abs()
         );
+        _ = writeln!(xml, "    {}", properties(report.earned(), report.possible()));
         for check in &report.checks {
+            let file = escape(&check.script.to_string_lossy());
+            let points = properties(check.earned, check.points);
             let body = match &check.outcome {
                 Outcome::Passed => String::new(),
-                Outcome::Skipped => "<skipped/>".into(),
+                Outcome::Skipped | Outcome::NotReached => "<skipped/>".into(),
                 Outcome::Failed(failure) => problem("failure", failure, report),
             };
             let (check_name, line, time) =
@@ -48,7 +51,7 @@ pub fn junit(reports: &[Named]) -> String {
             _ = writeln!(
                 xml,
                 "    <testcase name=\"{check_name}\" classname=\"{name}\" file=\"{file}\" \
-                 line=\"{line}\" time=\"{time:.3}\">{body}</testcase>"
+                 line=\"{line}\" time=\"{time:.3}\">{body}{points}</testcase>"
             );
         }
         if let Some(error) = &report.error {

@@ -23,9 +23,12 @@ fn check(check: &Check) -> Value {
         "name": check.name,
         "line": check.line,
         "points": check.points,
+        "earned": check.earned,
+        "hidden": check.is_hidden,
         "result": match check.outcome {
             Outcome::Passed => "passed",
             Outcome::Skipped => "skipped",
+            Outcome::NotReached => "not reached",
             Outcome::Failed(_) => "failed",
         },
         "frames": check.frames,

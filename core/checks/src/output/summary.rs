@@ -3,23 +3,31 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Named, plain};
-use crate::{Failure, Outcome, PassedOver, Report};
+use super::{Named, plain, points};
+use crate::{Check, Failure, Outcome, PassedOver, Report};
 
 /// A failure in full, on several lines.
 pub fn explain(failure: &Failure, script: &Path) -> Vec<String> {
+    let mut lines = describe(failure, Some(script));
+    lines.extend(failure.pictures.iter().map(|path| format!("picture:  {}", path.display())));
+    lines.iter().map(|line| plain(line)).collect()
+}
+
+/// Not yet escaped. It names the script's line only if given the report's `script`.
+pub(super) fn describe(failure: &Failure, script: Option<&Path>) -> Vec<String> {
     let mut lines = vec![failure.message.clone()];
     if let Some((expected, actual)) = &failure.comparison {
         lines.extend([format!("expected: {expected}"), format!("actual:   {actual}")]);
     }
-    let name = script.file_name().unwrap_or_default().display();
-    lines.extend(failure.script_line.map(|line| format!("script:   {name}:{line}")));
+    if let Some((script, line)) = script.zip(failure.script_line) {
+        let name = failure.script.as_deref().unwrap_or(script).file_name().unwrap_or_default();
+        lines.push(format!("script:   {}:{line}", name.display()));
+    }
     lines.extend(failure.guest_line.iter().map(|(at, text)| {
         let words: Vec<_> = text.split_whitespace().take(24).collect();
         format!("program:  {at}  {:.200}", words.join(" "))
     }));
-    lines.extend(failure.pictures.iter().map(|path| format!("picture:  {}", path.display())));
-    lines.iter().map(|line| plain(line)).collect()
+    lines
 }
 
 /// A line for each check, and each failure in full.
@@ -28,22 +36,44 @@ pub fn summary((name, report): Named) -> String {
     for line in report.log.lines() {
         _ = writeln!(text, "  | {}", plain(line));
     }
+    let has_points = has_points(report);
     let checks = report.checks.iter().map(|check| {
         let verdict = match check.outcome {
             Outcome::Passed => "ok",
-            Outcome::Skipped => "skip",
+            Outcome::Skipped | Outcome::NotReached => "skip",
             Outcome::Failed(_) => "FAIL",
         };
-        (verdict, &*check.name, check.failure())
+        let marks = match check.outcome {
+            Outcome::Skipped => points(check.points),
+            _ => format!("{} of {}", points(check.earned), points(check.points)),
+        };
+        let hidden = if check.is_hidden { ", hidden" } else { "" };
+        let marks = if has_points { format!("  ({marks}{hidden})") } else { String::new() };
+        (verdict, check.name.clone() + marks.as_str(), check.failure())
     });
-    let stop = report.error.iter().map(|error| ("FAIL", "the script stopped", Some(error)));
+    let stop = report.error.iter().map(|error| ("FAIL", "the script stopped".into(), Some(error)));
     for (verdict, name, failure) in checks.chain(stop) {
-        _ = writeln!(text, "  {verdict:4}  {}", plain(name));
+        _ = writeln!(text, "  {verdict:4}  {}", plain(&name));
         for line in failure.iter().flat_map(|failure| explain(failure, &report.script)) {
             _ = writeln!(text, "          {line}");
         }
     }
+    if has_points && report.counted().next().is_some() {
+        _ = writeln!(text, "  {}", points_line(report));
+    }
     text
+}
+
+/// Whether the script does more than pass or fail its checks.
+fn has_points(report: &Report) -> bool {
+    let is_plain = |check: &Check| {
+        [0.0, 1.0].contains(&check.points) && check.earned.fract() == 0.0 && !check.is_hidden
+    };
+    !report.checks.iter().all(is_plain)
+}
+
+pub fn points_line(report: &Report) -> String {
+    format!("{} of {} points", points(report.earned()), points(report.possible()))
 }
 
 /// The first thing that went wrong, on one line.
@@ -62,10 +92,9 @@ pub(super) fn first_problem(report: &Report) -> String {
 
 /// One submission's result on one line, and a further line for each note about it.
 pub fn grade_line((name, report): Named) -> String {
-    let passed = report.checks.iter().filter(|check| check.passed()).count();
     let verdict = if report.passed() { "ok" } else { "FAIL" };
-    let line =
-        format!("{verdict:4}  {:24} {passed:3} passed  {}", plain(name), first_problem(report));
+    let (marks, problem) = (points_line(report), first_problem(report));
+    let line = format!("{verdict:4}  {:24} {marks:>20}  {problem}", plain(name));
     let notes = report.notes.iter().map(|note| format!("\n      note: {}", plain(note)));
     notes.fold(line.trim_end().to_owned(), |lines, note| lines + note.as_str())
 }
@@ -78,7 +107,7 @@ pub fn totals(reports: &[Named]) -> String {
     let checks = || reports.iter().flat_map(|(_, report)| &report.checks);
     let passed = checks().filter(|check| check.passed()).count();
     let failed: usize = reports.iter().map(|(_, report)| report.failures().count()).sum();
-    match checks().filter(|check| matches!(check.outcome, Outcome::Skipped)).count() {
+    match checks().filter(|check| !check.passed() && check.failure().is_none()).count() {
         0 => format!("{passed} passed, {failed} failed"),
         skipped => format!("{passed} passed, {failed} failed, {skipped} skipped"),
     }

@@ -93,7 +93,12 @@ impl Candidates<'_> {
         let archive = self.files.iter().find(|path| has_extension(path, &ARCHIVES));
         let rest = match archive {
             _ if !sources.is_empty() => format!("and it could be {}", self.list(&sources, " or ")),
-            Some(archive) => format!("only the archive {}; unpack it", self.list(&[archive], "")),
+            Some(archive) => {
+                format!(
+                    "only the archive {}, which Trap15 cannot unpack",
+                    self.list(&[archive], "")
+                )
+            }
             None => "and no other source".to_owned(),
         };
         Failure::of_script(format!("the submission has no {wanted}, {rest}"))
@@ -111,7 +116,7 @@ impl Candidates<'_> {
     }
 
     /// A deeper file of the same name is probably a backup. Between equals there is no telling.
-    fn shallowest(&self, matches: impl Fn(&Path) -> bool) -> Checked<Option<Choice>> {
+    pub fn shallowest(&self, matches: impl Fn(&Path) -> bool) -> Checked<Option<Choice>> {
         let found: Vec<_> = self.files.iter().filter(|path| matches(path)).collect();
         let depth = |path: &&PathBuf| path.components().count();
         let least = found.iter().map(depth).min();

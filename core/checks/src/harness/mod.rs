@@ -1,29 +1,26 @@
 //! The state of a running script: its programs, and the checks so far.
 
+mod checks;
+
+use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use rhai::EvalAltResult;
 
+use crate::grading::roles::{Owner, Roles};
 use crate::guest::{Guest, SavedGuest};
 use crate::limits::{Timeouts, Usage};
 use crate::load::{LoadOptions, Loader};
-use crate::report::Checked;
-use crate::roles::{Owner, Roles};
-use crate::{Check, Failure, Outcome, Report, provenance};
+use crate::random::Random;
+use crate::report::{Checked, Disclosure};
+use crate::{Failure, Report, provenance};
+use checks::OpenCheck;
+pub use checks::{CheckKind, NewCheck};
 
 const MAX_LOG: usize = 1 << 20;
-const MAX_CHECKS: usize = 100_000;
 /// Each can hold several megabytes.
 const MAX_SNAPSHOTS: usize = 200;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum CheckKind {
-    /// With its points.
-    Worth(f64),
-    /// It passes only if the program fails. Any broken program does, so it is worth no points.
-    NegativeControl,
-}
 
 /// The program that code outside checks works on, and that each check starts from.
 struct SetUp {
@@ -53,16 +50,6 @@ impl SetUp {
     }
 }
 
-struct OpenCheck {
-    kind: CheckKind,
-    began: Duration,
-    /// A program that the check loaded for itself.
-    guest: Option<Guest>,
-    /// The set-up's timeouts and usage, to be put back when the check ends.
-    outer_timeouts: Timeouts,
-    outer_usage: Usage,
-}
-
 pub struct Harness {
     pub loader: Loader,
     pub timeouts: Timeouts,
@@ -79,12 +66,20 @@ pub struct Harness {
     check: Option<OpenCheck>,
     /// Within `with_reference`, which charges the student nothing: the usage is to be put back.
     reference: Option<(Guest, Usage)>,
-    report: Report,
+    pub report: Report,
+    pub random: Random,
+    /// What the random inputs of each later check come from.
+    seed: u64,
+    /// How often each check's name has been repeated.
+    names: HashMap<String, usize>,
 }
 
 impl Harness {
     pub fn new(loader: Loader) -> Self {
-        Self {
+        let mut harness = Self {
+            random: Random::new(0, ""),
+            seed: 0,
+            names: HashMap::new(),
             report: Report::empty(&loader.script),
             loader,
             timeouts: Timeouts::default(),
@@ -95,7 +90,9 @@ impl Harness {
             set_up: None,
             check: None,
             reference: None,
-        }
+        };
+        harness.reseed(0);
+        harness
     }
 
     pub fn log(&mut self, line: &str) {
@@ -235,8 +232,8 @@ impl Harness {
         (self.loader.environment.processor_time)()
     }
 
-    /// [`Self::end_reference`] must follow.
-    pub fn begin_reference(&mut self, name: &str, chosen: LoadOptions) -> Checked<()> {
+    /// With no `name`, it is the assignment's solution. [`Self::end_reference`] must follow.
+    pub fn begin_reference(&mut self, name: Option<&str>, chosen: LoadOptions) -> Checked<()> {
         self.refuse_within_reference("with_reference")?;
         let guest = self.loader.load_reference(name, chosen).map_err(blame_reference)?;
         self.reference = Some((self.recorded(guest), std::mem::take(&mut self.usage)));
@@ -255,67 +252,6 @@ impl Harness {
         match self.reference {
             Some(_) => Err(Failure::of_script(format!("{function} cannot be in with_reference"))),
             None => Ok(()),
-        }
-    }
-
-    pub fn is_in_negative_control(&self) -> bool {
-        self.check.as_ref().is_some_and(|check| check.kind == CheckKind::NegativeControl)
-    }
-
-    /// Says whether the check's body should run. If so, [`Self::end_check`] must follow.
-    pub fn begin_check(&mut self, name: &str, kind: CheckKind, line: u32) -> Checked<bool> {
-        self.refuse_within_reference("a check")?;
-        if self.check.is_some() {
-            return Err(Failure::of_script("a check cannot be inside another"));
-        } else if self.report.checks.len() == MAX_CHECKS {
-            return Err(Failure::of_script(format!("there are more than {MAX_CHECKS} checks")));
-        }
-        let points = if let CheckKind::Worth(points) = kind { points } else { 0.0 };
-        let (name, outcome, time) = (name.to_owned(), Outcome::Skipped, Duration::ZERO);
-        let is_selected = self.loader.options.selection.includes(&name);
-        self.report.checks.push(Check { name, line, points, outcome, frames: 0, cycles: 0, time });
-        if is_selected {
-            self.computing_since = None;
-            self.check = Some(OpenCheck {
-                kind,
-                began: self.now(),
-                guest: None,
-                outer_timeouts: self.timeouts,
-                outer_usage: std::mem::take(&mut self.usage),
-            });
-        }
-        Ok(is_selected)
-    }
-
-    pub fn end_check(&mut self, result: Result<(), Box<EvalAltResult>>) {
-        let result = result.map_err(|error| self.located(&error)).and(self.note_verdict());
-        let now = self.now();
-        let (Some(open), Some(check)) = (self.check.take(), self.report.checks.last_mut()) else {
-            return;
-        };
-        let result = match (open.kind, result) {
-            (CheckKind::NegativeControl, Ok(())) => {
-                Err(Failure::of_program("this should have failed, but nothing did"))
-            }
-            (CheckKind::NegativeControl, Err(failure)) if failure.blames_program => Ok(()),
-            (_, result) => result,
-        };
-        check.outcome = match result {
-            Ok(()) => Outcome::Passed,
-            Err(mut failure) => {
-                failure.script_line.get_or_insert(check.line);
-                Outcome::Failed(failure)
-            }
-        };
-        (check.frames, check.cycles) = (self.usage.frames, self.usage.cycles);
-        check.time = now.saturating_sub(open.began);
-        (self.timeouts, self.usage) = (open.outer_timeouts, open.outer_usage);
-        self.computing_since = None;
-        if let Some(Ok(set_up)) = &mut self.set_up {
-            set_up.must_rewind = true;
-        }
-        if open.guest.is_some() {
-            self.roles().into_iter().for_each(Roles::forget_judged);
         }
     }
 
@@ -340,10 +276,19 @@ impl Harness {
                 if let (Ok(Some(owner)), Some(roles)) = (self.current_owner(), self.roles()) {
                     roles.note_judged_alone(&owner);
                 }
-                Some(*self.located(&error))
+                let mut failure = *self.located(&error);
+                // The set-up may be that of hidden checks.
+                let script = &self.loader.script;
+                let has_hidden = script.is_hidden()
+                    || script.text.contains("hidden_check")
+                    || self.report.checks.iter().any(|check| check.is_hidden);
+                if has_hidden && failure.disclosure == Disclosure::AsItsCheck {
+                    failure.disclosure = Disclosure::Never;
+                }
+                Some(failure)
             }
-            Ok(()) if self.report.checks.is_empty() => {
-                Some(*Failure::of_script("the script has no checks"))
+            Ok(()) if self.report.checks.is_empty() && self.loader.script.hidden.is_none() => {
+                Some(*Failure::of_slip("the script has no checks"))
             }
             Ok(()) => None,
         };
@@ -356,6 +301,6 @@ impl Harness {
 /// What goes wrong with the teacher's program is no fault of the student's.
 fn blame_reference(mut failure: Box<Failure>) -> Box<Failure> {
     failure.message = format!("in the reference: {}", failure.message);
-    failure.blames_program = false;
+    (failure.blames_program, failure.disclosure) = (false, Disclosure::Never);
     failure
 }

@@ -1,0 +1,98 @@
+//! The drivers, includes, pictures and data that go with every submission.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, ensure};
+use regex::Regex;
+use trap15_files::{SCRIPT_EXTENSION, SharedFiles, has_extension};
+
+use crate::Script;
+
+const MAX_SIZE: usize = 256 << 20;
+const MAX_DEPTH: u32 = 16;
+
+#[derive(Debug)]
+pub struct TeacherFile {
+    /// Where it really lies.
+    pub path: PathBuf,
+    /// Where a program finds it, from the program's folder.
+    pub names: Vec<PathBuf>,
+    pub bytes: Arc<[u8]>,
+    /// It comes from the teacher's own folder, and exists only for hidden checks.
+    pub is_secret: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TeacherFiles(Arc<[TeacherFile]>);
+
+impl TeacherFiles {
+    /// Those of the script's assignment, and all that is in or under `with`. A folder's files have
+    /// their names both with and without the folder's own, since sources are written either way.
+    /// `class` holds the work that is to be graded.
+    pub fn read(
+        files: &SharedFiles,
+        script: &Script,
+        with: &[PathBuf],
+        class: Option<&Path>,
+    ) -> Result<Self> {
+        let assignment = script.assignment.as_ref();
+        let (mut all, mut size) = (Vec::new(), 0);
+        for given in with.iter().chain(assignment.iter().flat_map(|it| &it.with)) {
+            let given = files
+                .canonical(given)
+                .with_context(|| format!("cannot find {}", given.display()))?;
+            let (is_folder, above) = (files.is_folder(&given), given.parent().unwrap_or(&given));
+            let (members, mut bases) = match is_folder {
+                true => (files.files_under(&given, MAX_DEPTH)?, vec![&*given, above]),
+                false => (vec![given.clone()], vec![above]),
+            };
+            bases.push(script.home());
+            let is_meant = |path: &PathBuf| {
+                let is_work =
+                    class.is_some_and(|it| path.starts_with(it) && !given.starts_with(it));
+                !is_folder || !is_work && !is_answer(script, path)
+            };
+            for path in members.into_iter().filter(is_meant) {
+                ensure!(
+                    assignment.is_none_or(|it| !path.starts_with(&it.solution)),
+                    "{} is part of the solution, and cannot go with a submission",
+                    path.display()
+                );
+                let bytes = files.read_limited(&path);
+                let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
+                size += bytes.len();
+                ensure!(size <= MAX_SIZE, "the teacher's files are over {} MB", MAX_SIZE >> 20);
+                let names = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
+                let mut names: Vec<_> = names.map(Path::to_owned).collect();
+                names.dedup();
+                let is_secret = assignment.is_some_and(|it| it.is_secret(&path));
+                all.push(TeacherFile { path, names, bytes: bytes.into(), is_secret });
+            }
+        }
+        Ok(Self(all.into()))
+    }
+
+    pub fn all(&self) -> &[TeacherFile] {
+        &self.0
+    }
+
+    /// Those that the programs of this script can see. A later one wins over an earlier one.
+    pub(crate) fn for_script(&self, script: &Script) -> impl Iterator<Item = &TeacherFile> {
+        let is_hidden = script.is_hidden();
+        let of_kind = |is_secret| self.0.iter().rev().filter(move |it| it.is_secret == is_secret);
+        of_kind(false).chain(of_kind(true).filter(move |_| is_hidden))
+    }
+}
+
+/// A folder may be as wide as `.`, but that must not hand out the scripts or what they compare with.
+fn is_answer(script: &Script, path: &Path) -> bool {
+    static COMPARISON: LazyLock<Regex> = LazyLock::new(|| {
+        let functions = "with_reference|read_teacher_file|expect_picture";
+        Regex::new(&format!(r#"(?:{functions})\s*\(\s*["`](?:[^"`]*[/\\])?([^"`]+)"#)).unwrap()
+    });
+    let name = path.file_name().unwrap_or_default();
+    let mut named = script.parts().flat_map(|part| COMPARISON.captures_iter(&part.text));
+    has_extension(path, &[SCRIPT_EXTENSION])
+        || named.any(|found| name.eq_ignore_ascii_case(&found[1]))
+}

@@ -1,0 +1,34 @@
+# A CodeRunner template. Tick "Is combinator", and choose the template grader and Python 3.
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+
+ANSWER = """{{ STUDENT_ANSWER | e('py') }}"""
+ATTACHMENTS = """{{ ATTACHMENTS | e('py') }}"""
+
+work = os.path.abspath("grading")
+submission, result = os.path.join(work, "submission"), os.path.join(work, "result.json")
+os.makedirs(submission)
+if ANSWER.strip():
+    with open(os.path.join(submission, @ANSWER_FILE@), "w", encoding="utf-8") as file:
+        file.write(ANSWER + "\n")
+for name in filter(os.path.isfile, ATTACHMENTS.split(",")):
+    shutil.copy(name, submission)
+with zipfile.ZipFile("checks.zip") as checks:
+    checks.extractall(os.path.join(work, "checks"))
+
+program = "trap15"
+if os.path.isfile(program):
+    program = shutil.copy(program, work)
+    os.chmod(program, 0o755)
+command = [program, "test", @ARGUMENTS@]
+command += ["--submission", submission, "--coderunner", result, "--jobs", "1"]
+# What Trap15 prints explains the hidden checks, so only the teacher may see it.
+run = subprocess.run(command, cwd=os.path.join(work, "checks"), capture_output=True, check=False)
+if run.returncode == 0:
+    with open(result, encoding="utf-8") as file:
+        print(json.dumps(json.load(file)))
+else:
+    print(json.dumps({"fraction": 0, "prologuehtml": "The checks could not be run. Tell your teacher."}))
