@@ -1,8 +1,9 @@
-//! Grading a class: 200 submissions of 20 cases each.
+//! Grading a class: submissions of 20 cases each, from a folder and from a download.
 
 use std::fs;
 
 use anyhow::Result;
+use trap15_share::{ZipFile, write_zip};
 
 use crate::measure::{child_seconds, trap15};
 use crate::table::{Line, Table};
@@ -10,6 +11,9 @@ use crate::table::{Line, Table};
 const SUBMISSIONS: usize = 200;
 /// On two cores. Processor time within this leaves one of them spare.
 const TARGET_SECONDS: f64 = 5.0;
+
+const DOWNLOADED: usize = 1000;
+const DOWNLOAD_TARGET_SECONDS: f64 = 10.0;
 
 const SCRIPT: &str = r#"
 load("sort.X68");
@@ -57,6 +61,51 @@ answer  DC.B    'Largest: ',0
 ";
 
 pub fn row(table: &mut Table) -> Result<()> {
+    from_folder(table)?;
+    from_download(table)
+}
+
+/// The source with harmless instructions strewn through it, so that no two are the same work.
+fn own_version(random: &mut fastrand::Rng) -> String {
+    let line = |line: &str| match line.contains("MOVE") {
+        true => format!("{line}\n LEA {}(A4),A5\n", random.u8(..4)),
+        false => format!("{line}\n"),
+    };
+    SOURCE.lines().map(line).collect()
+}
+
+fn from_download(table: &mut Table) -> Result<()> {
+    let (folder, mut random) = (tempfile::tempdir()?, fastrand::Rng::with_seed(1));
+    fs::write(folder.path().join("sort.rhai"), SCRIPT)?;
+    let upload = |_| {
+        let source = own_version(&mut random);
+        write_zip([ZipFile {
+            name: "sort.X68".into(),
+            bytes: source.as_bytes(),
+            is_executable: false,
+        }])
+    };
+    let uploads: Vec<_> = (0..DOWNLOADED).map(upload).collect::<Result<_>>()?;
+    let entries = uploads.iter().zip(1..).map(|(bytes, id)| ZipFile {
+        name: format!("student_{id}_{id}_work.zip"),
+        bytes,
+        is_executable: false,
+    });
+    fs::write(folder.path().join("class.zip"), write_zip(entries)?)?;
+    let arguments = "test sort.rhai --submissions class.zip --csv grades.csv --feedback pages \
+                     --summary class.html --similarity similar.html";
+    let seconds = child_seconds(trap15().args(arguments.split(' ')).current_dir(folder.path()))?;
+    table.add(Line {
+        work: format!("Grading {DOWNLOADED} of those from one ZIP, with feedback and similarity"),
+        ours: format!("{seconds:.2} s"),
+        target: format!("under {DOWNLOAD_TARGET_SECONDS} s"),
+        is_met: seconds < DOWNLOAD_TARGET_SECONDS,
+        ..Line::default()
+    });
+    Ok(())
+}
+
+fn from_folder(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("sort.rhai"), SCRIPT)?;
     for student in 0..SUBMISSIONS {

@@ -98,11 +98,11 @@ fn write_folder(outputs: &Outputs, folder: &Path, bundle: &Bundle) -> Result<()>
 
 pub fn hand_in(arguments: &HandInArguments, settings: &Settings) -> Result<Exit> {
     let project = Project::open(&disk(), &arguments.file, settings)?;
-    let HandIn { bundle, warnings } = HandIn::make(&project, &Overlays::new(), &timestamp())?;
+    let hand_in = HandIn::make(&project, &Overlays::new(), &timestamp())?;
     let path = arguments.output.clone().unwrap_or_else(|| HandIn::file_name(&project).into());
-    write_package(&project.root, &path, &bundle.to_zip()?)?;
-    list(&path.display().to_string(), bundle.files().keys());
-    diagnostics::print_warnings(&warnings);
+    hand_in.write(&project, &path)?;
+    list(&path.display().to_string(), hand_in.bundle.files().keys());
+    diagnostics::print_warnings(&hand_in.warnings);
     Ok(Exit::Done)
 }
 

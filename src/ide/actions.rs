@@ -64,6 +64,7 @@ pub enum FileAction {
     Close,
     MakeMain,
     Export,
+    HandIn,
     SaveScreenshot,
     SaveState,
     LoadState,
@@ -203,6 +204,7 @@ pub const MENUS: &[Menu] = menus! {
             File(FileAction::MakeMain) "Make this the main file" [MAIN_FILE];
         } {
             File(FileAction::Export) "Export the program…" [EXPORT] CTRL+E;
+            File(FileAction::HandIn) "Hand in…";
             File(FileAction::SaveScreenshot) "Save a picture of the screen…" [IMAGE];
             File(FileAction::SaveState) "Save the machine's state…";
             File(FileAction::LoadState) "Load a saved state…";

@@ -11,6 +11,7 @@ use super::source::Repair;
 use super::status::StatusMessage;
 use trap15_debugger::{Location, Speed};
 use trap15_project::{LegacyEncoding, Target};
+use trap15_teaching::Exercise;
 
 #[derive(Clone, Debug)]
 pub enum Request {
@@ -39,6 +40,8 @@ pub enum Request {
         source: String,
         start: RunAction,
     },
+    /// Copies an exercise of the course to the user's projects, and opens it.
+    StartExercise(Exercise),
     Jump(Jump),
     Repair(Repair),
     Show(Pane),

@@ -2,6 +2,7 @@
 #![cfg(feature = "ide")]
 
 mod assets;
+mod assignments;
 mod buffer;
 #[cfg(unix)]
 mod build_command;

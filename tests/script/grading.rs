@@ -160,7 +160,7 @@ fn a_submission_that_never_builds_still_runs_out_of_time() {
     use std::sync::atomic::{AtomicU64, Ordering};
     use std::time::Duration;
 
-    use trap15_checks::{Class, Environment, Limits, Script};
+    use trap15_checks::{Class, Environment, Grader, Limits, Script};
     use trap15_files::MemoryFileSystem;
 
     // All in memory, and with a clock that gains a millisecond at each look.
@@ -178,7 +178,9 @@ fn a_submission_that_never_builds_still_runs_out_of_time() {
         ..trap15::native::scripts::environment()
     };
     let limits = Limits { seconds: 1, ..Limits::USUAL };
-    let report = script.grade(&class.submissions[0], limits, &Default::default(), &environment);
+    let (files, work) = (&environment.files, "/course/class".as_ref());
+    let grader = Grader::new(files, script, &[], work, Default::default(), limits).unwrap();
+    let report = grader.grade(&class.submissions[0], &environment).report;
     assert!(report.checks[0].failure().unwrap().message.contains("does not build"));
     assert!(report.checks.len() < 1000 && report.error.unwrap().message.contains("1 seconds"));
 }

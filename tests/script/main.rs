@@ -1,5 +1,9 @@
 //! Scripted checks and grading.
 
+mod assignments;
+mod classes;
+mod course;
+mod coursework;
 mod examples;
 #[path = "../support/folder.rs"]
 mod folder;
@@ -7,12 +11,17 @@ mod folder;
 mod functions;
 mod grading;
 mod marks;
+mod method;
+#[cfg(unix)]
+mod platforms;
 mod reports;
+mod similarity;
 mod teacher;
 
 use std::fs;
 
 use trap15_checks::{Failure, Options, Report, Script, output};
+use trap15_share::{Bundle, ZipFile, write_zip};
 
 use folder::Folder;
 use trap15::native::{disk, scripts};
@@ -46,12 +55,36 @@ impl Folder {
     /// Grades the folder `class` with this script.
     fn grade(&self, script: &str, options: &str) -> Grades {
         self.write("check.rhai", script);
-        let (_, summary) =
-            self.command(&format!("check.rhai --submissions class --csv out.csv {options}"));
+        self.grade_with(&format!("check.rhai --submissions class {options}"))
+    }
+
+    fn grade_with(&self, arguments: &str) -> Grades {
+        self.grades(self.command(&format!("{arguments} --csv out.csv")).1)
+    }
+
+    /// Those in `out.csv`, from the command that printed `summary`.
+    fn grades(&self, summary: String) -> Grades {
         let mut table = csv::Reader::from_path(self.path("out.csv")).expect(&summary);
         let rows = table.records().map(Result::unwrap);
         let rows = rows.map(|row| std::array::from_fn(|at| row[at].into())).collect();
         Grades { rows, summary }
+    }
+
+    fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// All that any command prints, on either stream. It must end with `status`.
+    #[track_caller]
+    fn says(&self, arguments: &str, status: i32) -> String {
+        let output = self.trap15(arguments).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{arguments}: {text}");
+        text
+    }
+
+    fn unzip(&self, name: &str) -> Bundle {
+        Bundle::from_zip("unnamed", &fs::read(self.path(name)).unwrap()).unwrap()
     }
 
     /// The exit status and standard output of `trap15 test`.
@@ -75,6 +108,12 @@ impl Grades {
     fn problem(&self, row: usize) -> &str {
         &self.rows[row][3]
     }
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let file =
+        |&(name, bytes): &(&str, _)| ZipFile { name: name.into(), bytes, is_executable: false };
+    write_zip(files.iter().map(file)).unwrap()
 }
 
 /// An EASy68K program that begins at `body` on line 3.

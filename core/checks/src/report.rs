@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use trap15_debugger::Location;
 
 use crate::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TEXT};
+use crate::output::points;
 use crate::replay::ReplayDelta;
 use crate::{Replay, Script, Selection};
 
@@ -151,6 +152,14 @@ impl Report {
         rounded(self.counted().map(|check| check.points).sum())
     }
 
+    /// Whether the script does more than pass or fail its checks.
+    pub fn has_points(&self) -> bool {
+        let is_plain = |check: &Check| {
+            [0.0, 1.0].contains(&check.points) && check.earned.fract() == 0.0 && !check.is_hidden
+        };
+        !self.checks.iter().all(is_plain)
+    }
+
     /// The checks that count towards the marks.
     pub fn counted(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(|check| !matches!(check.outcome, Outcome::Skipped))
@@ -245,6 +254,15 @@ impl<'de> Deserialize<'de> for Report {
 impl Check {
     pub fn passed(&self) -> bool {
         matches!(self.outcome, Outcome::Passed)
+    }
+
+    /// Such as "3 of 5, hidden". One that has not run has only its worth.
+    pub fn marks(&self) -> String {
+        let hidden = if self.is_hidden { ", hidden" } else { "" };
+        match self.outcome {
+            Outcome::Skipped => format!("worth {}{hidden}", points(self.points)),
+            _ => format!("{} of {}{hidden}", points(self.earned), points(self.points)),
+        }
     }
 
     pub fn failure(&self) -> Option<&Failure> {

@@ -115,6 +115,13 @@ impl Assignment {
         [&*self.checks, &*self.hidden_checks].into_iter().find(|path| files.exists(path))
     }
 
+    /// The real path of the assignment's file that a link or picture of its brief leads to.
+    pub fn linked_file(&self, files: &SharedFiles, link: &str) -> Option<PathBuf> {
+        let name = link.split('#').next().unwrap_or(link).replace("%20", " ");
+        let path = FolderAccess::new(files.clone(), &self.root).readable(&name).ok();
+        path.filter(|path| files.is_file(path))
+    }
+
     /// Whether students must never get the file at this real path.
     pub fn is_secret(&self, path: &Path) -> bool {
         path.starts_with(&self.teacher_folder)

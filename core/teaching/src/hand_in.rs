@@ -1,10 +1,11 @@
 //! The one ZIP that a student hands in.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use trap15_checks::output::html;
-use trap15_files::is_source;
+use trap15_files::{Outputs, has_extension, is_source};
 use trap15_project::{Assignment, BuildOptions, Format, Overlays, Project};
 use trap15_share::{Bundle, add_build, slashed};
 
@@ -33,7 +34,7 @@ impl HandIn {
             let all = files.files_under(&assignment.root, MAX_DEPTH)?.into_iter();
             paths.extend(all.filter(|path| is_source(path) && !assignment.is_secret(path)));
         }
-        let holds_all = |folder: &&std::path::Path| paths.iter().all(|it| it.starts_with(folder));
+        let holds_all = |folder: &&Path| paths.iter().all(|it| it.starts_with(folder));
         let top = project.root.ancestors().find(holds_all);
         let top = top.context("its files are on more than one drive")?;
         let sources = Bundle::of_files(&**files, top, paths, overlays)?;
@@ -55,6 +56,14 @@ impl HandIn {
             add(if format == Format::SRecords { "L68" } else { "lst" }, listing.into());
         }
         Ok(Self { bundle: Bundle::new(sources.name(), contents)?, warnings })
+    }
+
+    /// Only a ZIP may be replaced, which rules out the student's own work.
+    pub fn write(&self, project: &Project, path: &Path) -> Result<()> {
+        ensure!(has_extension(path, &["zip"]), "{} must end in .zip", path.display());
+        let mut outputs = Outputs::new(project.files.clone());
+        outputs.add_project(&project.root);
+        Ok(outputs.write(path, &self.bundle.to_zip()?)?)
     }
 
     /// The name to offer for the ZIP.

@@ -118,11 +118,8 @@ pub(crate) fn public_files(
     }
     let text = |path| TextFile::read(&**files, path, LegacyEncoding::default()).map(|it| it.text);
     for event in Parser::new(&text(&assignment.brief).unwrap_or_default()) {
-        if let Event::Start(Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. }) = event
-            && let Ok(path) = files.resolve(&assignment.root, &dest_url.replace("%20", " "))
-            && files.is_file(&path)
-        {
-            paths.insert(files.real_path(&path));
+        if let Event::Start(Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. }) = event {
+            paths.extend(assignment.linked_file(files, &dest_url));
         }
     }
     // A check that fails early does not get to read all of its files.

@@ -1,11 +1,14 @@
 //! What a course needs around its checks: the students' copy of an assignment, the ZIP that they
-//! hand in, the packages for grading platforms, and the comparison of their work.
+//! hand in, the packages for grading platforms, the comparison of their work, and our own
+//! exercises.
 
 pub mod autograder;
+mod course;
 mod hand_in;
 mod handout;
 pub mod similarity;
 
+pub use course::Exercise;
 pub use hand_in::HandIn;
 pub use handout::Handout;
 

@@ -255,6 +255,7 @@ impl Ide {
                     (Field::new(name.unwrap_or_default()), projects.display().to_string());
                 self.dialog = Some(Dialog::NewProject { template, name, folder, problem: None });
             }
+            Some(GalleryChoice::Exercise(it)) => requests.push(Request::StartExercise(it)),
             Some(GalleryChoice::Open) => requests.push(Action::App(AppAction::Open).into()),
             Some(GalleryChoice::Tutorial) => self.perform(AppAction::Tutorial),
             Some(GalleryChoice::Manual) => self.perform(AppAction::ToggleManual),
@@ -278,6 +279,7 @@ impl Ide {
             Some(Request::OpenProject(main)) => {
                 self.ask_to_open(Opening { main, in_front: None, settings: Settings::default() });
             }
+            Some(Request::StartExercise(exercise)) => self.start_exercise(exercise),
             Some(Request::LookUp(subject)) => self.manual.look_up(subject),
             Some(Request::RunExample { file_name, source, start }) => {
                 self.run_example(&file_name, &source, start)

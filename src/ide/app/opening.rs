@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::task::Poll;
 
 use trap15_project::Settings;
+use trap15_teaching::Exercise;
 
 use super::Ide;
 use super::questions::Leaving;
@@ -46,6 +47,19 @@ impl Ide {
     pub fn allow_build_command(&mut self) {
         self.main_file_search.iter_mut().for_each(|search| search.allows_build = true);
         self.workspace.iter_mut().for_each(Workspace::allow_build_command);
+    }
+
+    pub(super) fn start_exercise(&mut self, exercise: Exercise) {
+        let projects = &self.host.folders().projects;
+        match exercise.install(&**self.host.files(), projects) {
+            Ok(main) => {
+                self.ask_to_open(Opening { main, in_front: None, settings: Settings::default() })
+            }
+            Err(error) => {
+                let text = format!("{}: {error}", projects.display());
+                self.show_message("Cannot copy the exercise".into(), text);
+            }
+        }
     }
 
     pub(super) fn finish_main_file_search(&mut self) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
 
-use egui::{ScrollArea, Ui};
+use egui::style::ScrollAnimation;
+use egui::{Align, Response, ScrollArea, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::value::code;
@@ -15,16 +16,20 @@ use crate::ide::host::ScriptRunner;
 use crate::ide::task::{CancelFlag, Task};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use trap15_checks::output::points;
 use trap15_checks::{Check, Failure, Options, Outcome, Replay, Report, Script, Selection};
 use trap15_debugger::{Command, Location};
 use trap15_files::SharedFiles;
 use trap15_host::Reply;
-use trap15_project::Build;
+use trap15_project::{Assignment, Build};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ChecksPane {
     #[serde(skip)]
     state: Option<Arc<ChecksState>>,
+    /// The first failure is to be scrolled into view once the checks that run have ended.
+    #[serde(skip)]
+    seeks_failure: bool,
 }
 
 type ReplayBuild = Task<anyhow::Result<(Build, Replay)>>;
@@ -51,7 +56,7 @@ fn merge(reports: &mut Vec<Report>, mut report: Report, selection: &Selection) {
     for check in report.checks.iter_mut().filter(|_| *selection != Selection::All) {
         let before = known.checks.iter().find(|before| before.name == check.name);
         if let (Outcome::Skipped, Some(before)) = (&check.outcome, before) {
-            check.outcome = before.outcome.clone();
+            (check.outcome, check.earned) = (before.outcome.clone(), before.earned);
         }
     }
     *known = report;
@@ -66,9 +71,7 @@ fn start_script(
 ) -> Reply<Report> {
     match Script::read(files, path) {
         Ok(mut script) => {
-            if let Some(unsaved) = options.overlays.get(&script.path) {
-                script.text = unsaved.text.to_string();
-            }
+            script.apply(&options.overlays);
             runner(script, options, cancel)
         }
         Err(error) => {
@@ -98,16 +101,12 @@ impl ChecksPane {
             } else if widgets::icon_button(ui, icon::RELOAD, "Look for checks again").clicked() {
                 wanted = Some((None, Selection::None));
             }
-            let record = egui::Button::new(format!("{} Save this play as a check…", icon::RECORD));
-            let help = "A script that gives the same input, and expects the screen as it is now";
-            if ui.add_enabled(context.view.program.is_some(), record).on_hover_text(help).clicked()
-            {
-                context.runner.send(Command::Pause);
-                context.save_as("play.rhai", |session| {
-                    Ok(trap15_checks::write_play(session, "a recorded play").into_bytes())
-                });
+            if context.assignment.is_none() {
+                record_button(ui, context);
+            } else if ui.button(format!("{} Hand in…", icon::EXPORT)).clicked() {
+                context.requests.push(DebugRequest::HandIn);
             }
-            summary(ui, &lock(&state.reports), is_busy);
+            summary(ui, &lock(&state.reports), context.assignment, is_busy);
         });
 
         let reports = lock(&state.reports);
@@ -118,32 +117,59 @@ impl ChecksPane {
                 "Checks are .rhai scripts in the project's folder",
             );
         }
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        let mut seeks_failure = !is_busy && std::mem::take(&mut self.seeks_failure);
+        let mut reveal = |failure: &Response| {
+            if std::mem::take(&mut seeks_failure) {
+                failure.scroll_to_me_animation(Some(Align::Min), ScrollAnimation::none());
+            }
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for report in reports.iter() {
-                ui.label(theme::bold(folders::relative(
-                    &report.script,
-                    context.project.source_folder(),
-                )));
+                if context.assignment.is_none() || reports.len() > 1 {
+                    let name = folders::relative(&report.script, context.project.source_folder());
+                    ui.label(theme::bold(name));
+                }
+                let shows_points = context.assignment.is_some() || report.has_points();
                 for (index, check) in report.checks.iter().enumerate() {
-                    if ui
-                        .push_id((&report.script, index), |ui| {
-                            check_row(ui, context, &state, report, check, is_busy)
-                        })
-                        .inner
-                    {
-                        wanted = Some((
-                            Some(report.script.clone()),
-                            Selection::Named(check.name.clone()),
-                        ));
+                    let row = ui.push_id((&report.script, index), |ui| {
+                        let runs = check_row(ui, context, check, shows_points, is_busy);
+                        if let Some(failure) = check.failure() {
+                            ui.indent("failure", |ui| {
+                                explain(ui, context, &state, report, failure)
+                            });
+                        }
+                        runs
+                    });
+                    if check.failure().is_some() {
+                        reveal(&row.response);
+                    }
+                    if row.inner {
+                        let selection = Selection::Named(check.name.clone());
+                        wanted = Some((Some(report.script.clone()), selection));
                     }
                 }
-                report.error.iter().for_each(|error| explain(ui, context, &state, report, error));
+                if let Some(error) = &report.error {
+                    reveal(&ui.scope(|ui| explain(ui, context, &state, report, error)).response);
+                }
             }
         });
         drop(reports);
         if let Some((script, selection)) = wanted {
+            // Whoever runs one check is already looking at it.
+            self.seeks_failure = script.is_none();
             start(context, state, script, selection);
         }
+    }
+}
+
+fn record_button(ui: &mut Ui, context: &mut DebugContext) {
+    let record = egui::Button::new(format!("{} Save this play as a check…", icon::RECORD));
+    let help = "A script that gives the same input, and expects the screen as it is now";
+    if ui.add_enabled(context.view.program.is_some(), record).on_hover_text(help).clicked() {
+        context.runner.send(Command::Pause);
+        context.save_as("play.rhai", |session| {
+            Ok(trap15_checks::write_play(session, "a recorded play").into_bytes())
+        });
     }
 }
 
@@ -155,7 +181,7 @@ fn start(
     selection: Selection,
 ) {
     let (runner, files) = (context.host.script_runner(), context.host.files().clone());
-    let folder = context.project.source_folder().to_owned();
+    let folder = context.assignment.map_or(context.project.source_folder(), |it| &it.root).to_owned();
     let options = Options {
         overlays: context.documents.drafts().into_overlays(),
         permissions: context.permissions.clone(),
@@ -200,7 +226,7 @@ fn finish_debugging(context: &mut DebugContext, state: &ChecksState) {
     }
 }
 
-fn summary(ui: &mut Ui, reports: &[Report], is_busy: bool) {
+fn summary(ui: &mut Ui, reports: &[Report], assignment: Option<&Assignment>, is_busy: bool) {
     let palette = theme::palette(ui);
     let passed =
         reports.iter().flat_map(|report| &report.checks).filter(|check| check.passed()).count();
@@ -214,6 +240,17 @@ fn summary(ui: &mut Ui, reports: &[Report], is_busy: bool) {
     }
     if is_busy {
         ui.weak("Running…");
+    } else if assignment.is_some() || reports.iter().any(Report::has_points) {
+        let checks = || reports.iter().flat_map(|report| &report.checks);
+        let earned = points(checks().map(|check| check.earned).sum());
+        let possible = points(checks().map(|check| check.points).sum());
+        ui.label(theme::bold(match passed + failed {
+            0 => format!("{possible} points"),
+            _ => format!("{earned} of {possible} points"),
+        }));
+        if let Some(hidden) = assignment.map(|it| it.hidden_points).filter(|&it| it > 0.0) {
+            ui.weak(format!("and {} in hidden checks", points(hidden)));
+        }
     }
 }
 
@@ -221,33 +258,31 @@ fn summary(ui: &mut Ui, reports: &[Report], is_busy: bool) {
 fn check_row(
     ui: &mut Ui,
     context: &mut DebugContext,
-    state: &ChecksState,
-    report: &Report,
     check: &Check,
+    shows_points: bool,
     is_busy: bool,
 ) -> bool {
     let palette = theme::palette(ui);
     let (symbol, colour) = match check.outcome {
         Outcome::Passed => (icon::SUCCESS, palette.success),
+        Outcome::Failed(_) if check.earned > 0.0 => (icon::WARNING, palette.warning),
         Outcome::Failed(_) => (icon::ERROR, palette.error),
         Outcome::Skipped | Outcome::NotReached => (icon::CHECKS, palette.faint),
     };
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_wrapped(|ui| {
         let run = ui
             .add_enabled_ui(!is_busy, |ui| widgets::icon_button(ui, icon::RUN, "Run this check"))
             .inner;
         ui.colored_label(colour, symbol);
         if ui.add(egui::Label::new(&check.name).sense(egui::Sense::click())).clicked() {
-            context.requests.push(DebugRequest::GoToSource(Location {
-                path: report.script.clone(),
-                line: check.line,
-            }));
+            let location = Location { path: check.script.clone(), line: check.line };
+            context.requests.push(DebugRequest::GoToSource(location));
+        }
+        if shows_points {
+            ui.weak(check.marks());
         }
         run.clicked()
     });
-    if let Some(failure) = check.failure() {
-        ui.indent("failure", |ui| explain(ui, context, state, report, failure));
-    }
     row.inner
 }
 
@@ -264,7 +299,7 @@ fn explain(
     {
         ui.label(code(line, if index == 0 { palette.error } else { palette.muted }));
     }
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         if let Some(replay) = &failure.replay
             && ui.button(format!("{} Debug this failure", icon::HISTORY)).clicked()
         {
@@ -272,12 +307,15 @@ fn explain(
             let build = Task::new(context.host, move |_| Ok((replay.build(&files)?, replay)));
             *lock(&state.to_debug) = Some(build);
         }
-        if let Some(line) = failure.script_line
-            && ui.button("Go to the script").clicked()
+        let path = failure.script.as_ref().unwrap_or(&report.script).clone();
+        let in_script = failure.script_line.map(|line| Location { path, line });
+        let in_program = failure.guest_line.as_ref().map(|(location, _)| location.clone());
+        for (title, location) in
+            [("Go to the program", in_program), ("Go to the script", in_script)]
         {
-            context
-                .requests
-                .push(DebugRequest::GoToSource(Location { path: report.script.clone(), line }));
+            if let Some(location) = location.filter(|_| ui.button(title).clicked()) {
+                context.requests.push(DebugRequest::GoToSource(location));
+            }
         }
     });
 }

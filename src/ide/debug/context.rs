@@ -14,13 +14,14 @@ use trap15_debugger::{
     read_bytes,
 };
 use trap15_host::Permissions;
-use trap15_project::Project;
+use trap15_project::{Assignment, Project};
 
 pub struct DebugContext<'a> {
     pub host: &'a dyn IdeHost,
     pub runner: &'a mut Runner,
     pub view: &'a View,
     pub project: &'a Project,
+    pub assignment: Option<&'a Assignment>,
     pub documents: &'a Documents,
     pub permissions: &'a Permissions,
     pub state: &'a mut DebugState,
@@ -42,6 +43,7 @@ pub enum DebugRequest {
     /// The index is into [`DebugContext::breakpoints`].
     ChangeBreakpoint(usize, Breakpoint),
     RemoveBreakpoint(usize),
+    HandIn,
     /// Asks where to save something, offering this name.
     Save(&'static str, Content),
 }

@@ -1,5 +1,6 @@
-//! The start page: examples and templates with their pictures, and recent projects.
+//! The start page: examples and templates with their pictures, the course, and recent projects.
 
+mod course;
 mod pictures;
 mod starters;
 
@@ -18,6 +19,7 @@ use super::theme::{self, icon};
 use super::widgets::{self, ListRow};
 use super::{folders, logo};
 use trap15_project::Target;
+use trap15_teaching::Exercise;
 
 const NARROWEST_CARD: f32 = 186.0;
 const CARD_GAP: f32 = 14.0;
@@ -26,6 +28,7 @@ const RADIUS: u8 = 9;
 
 pub enum GalleryChoice {
     Start(Starter),
+    Exercise(Exercise),
     Open,
     Tutorial,
     Manual,
@@ -88,14 +91,15 @@ impl Gallery {
             self.cards[index].thumbnail = Thumbnail::Ready(texture, shape);
             ui.ctx().request_repaint();
         }
-        from_side.or(from_page.inner.map(GalleryChoice::Start))
+        from_side.or(from_page.inner)
     }
 
-    fn sections(&mut self, ui: &mut Ui) -> Option<Starter> {
+    fn sections(&mut self, ui: &mut Ui) -> Option<GalleryChoice> {
         ui.spacing_mut().item_spacing = Vec2::splat(CARD_GAP);
         let is_template = |card: &Card| matches!(card.starter, Starter::Template(_));
         let has_feature = !is_template(&self.cards[0]);
         let mut chosen = has_feature.then(|| self.feature(ui)).flatten();
+        let mut exercise = None;
         let width = ui.available_width();
         let columns = ((width + CARD_GAP)
             / (NARROWEST_CARD * (width / 1100.0).max(1.0).sqrt() + CARD_GAP))
@@ -121,8 +125,11 @@ impl Gallery {
                     }
                 });
             }
+            if machine.is_none() {
+                exercise = course::show(ui);
+            }
         }
-        chosen
+        chosen.map(GalleryChoice::Start).or(exercise.map(GalleryChoice::Exercise))
     }
 
     /// The first example, shown large.

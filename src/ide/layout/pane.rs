@@ -15,6 +15,7 @@ pub enum Pane {
     File(PathBuf),
     /// Keeps the editor's place while no file is open.
     NoFile,
+    Brief,
     Files,
     Outline,
     Problems,
@@ -43,7 +44,7 @@ impl Pane {
     pub fn all(target: Target) -> Vec<Self> {
         let mut all =
             vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
-        all.extend([Self::Screen, Self::Console]);
+        all.extend([Self::Screen, Self::Console, Self::Brief]);
         all.extend(target.description().has_hardware_window.then_some(Self::Hardware));
         // The timeline is in the toolbar.
         let debug =
@@ -56,6 +57,7 @@ impl Pane {
         let title = match self {
             Self::File(path) => return folders::file_name(path),
             Self::NoFile => "Editor",
+            Self::Brief => "Brief",
             Self::Files => "Files",
             Self::Outline => "Outline",
             Self::Problems => "Problems",
@@ -79,7 +81,7 @@ impl Pane {
             Self::Problems => icon::WARNING,
             Self::Messages => icon::HINT,
             Self::Search => icon::SEARCH,
-            Self::Reference => icon::REFERENCE,
+            Self::Brief | Self::Reference => icon::REFERENCE,
             Self::Screen => icon::SCREEN,
             Self::Console => icon::CONSOLE,
             Self::Hardware => icon::HARDWARE,
@@ -101,7 +103,7 @@ impl Pane {
         };
         match self {
             Self::File(_) | Self::NoFile => DockRegion::Editor,
-            Self::Files | Self::Outline => DockRegion::Side,
+            Self::Brief | Self::Files | Self::Outline => DockRegion::Side,
             Self::Problems | Self::Messages | Self::Search | Self::Console | Self::Hardware => {
                 DockRegion::Below
             }

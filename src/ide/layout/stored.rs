@@ -38,10 +38,29 @@ pub enum Layout {
 impl Layout {
     /// For the little room in a course page: the editor beside the screen.
     pub fn embedded() -> Self {
-        let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
         let registers = Pane::Debug(DebugPane::Registers);
         let right = tabs(vec![Pane::Screen, registers, Pane::Problems]);
         Self::Beside { fraction: 0.55, left: tabs(vec![Pane::NoFile]), right }
+    }
+
+    /// The brief beside the editor, and under it room for a failed check.
+    pub fn for_assignment() -> Self {
+        let checks = Pane::Debug(DebugPane::Checks(Default::default()));
+        let memory = Pane::Debug(DebugPane::memory());
+        let below = vec![checks, Pane::Problems, Pane::Messages, Pane::Console, memory];
+        let machine = [
+            DebugPane::Registers,
+            DebugPane::Watches(Default::default()),
+            DebugPane::Stack(Default::default()),
+            DebugPane::Calls,
+        ];
+        let middle = above(0.6, tabs(vec![Pane::NoFile]), tabs(below));
+        let right = above(0.48, tabs(vec![Pane::Screen]), tabs(machine.map(Pane::Debug).into()));
+        *beside(
+            0.26,
+            tabs(vec![Pane::Brief, Pane::Files, Pane::Outline]),
+            beside(0.62, middle, right),
+        )
     }
 
     /// Its neighbours take the room of a pane that was alone. `None` if nothing else is left.
@@ -77,9 +96,6 @@ impl Layout {
     }
 
     pub fn usual(target: Target) -> Self {
-        let tabs = |panes: Vec<Pane>| Box::new(Self::Tabs { panes, active: 0 });
-        let beside = |fraction, left, right| Box::new(Self::Beside { fraction, left, right });
-        let above = |fraction, top, bottom| Box::new(Self::Above { fraction, top, bottom });
         let description = target.description();
         let panels = (description.panels)();
         let first = description.first_panes.iter().filter_map(|&pane| first_pane(pane, &panels));
@@ -110,6 +126,18 @@ impl Layout {
             beside(0.595, middle, above(screen_share, tabs(vec![Pane::Screen]), machine)),
         )
     }
+}
+
+fn tabs(panes: Vec<Pane>) -> Box<Layout> {
+    Box::new(Layout::Tabs { panes, active: 0 })
+}
+
+fn beside(fraction: f32, left: Box<Layout>, right: Box<Layout>) -> Box<Layout> {
+    Box::new(Layout::Beside { fraction, left, right })
+}
+
+fn above(fraction: f32, top: Box<Layout>, bottom: Box<Layout>) -> Box<Layout> {
+    Box::new(Layout::Above { fraction, top, bottom })
 }
 
 fn first_pane(pane: FirstPane, panels: &[Panel]) -> Option<Pane> {

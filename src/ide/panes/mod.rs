@@ -1,5 +1,6 @@
 //! The panes around the editor, apart from the debugger's.
 
+pub mod brief;
 pub mod console;
 mod crop;
 pub mod files;

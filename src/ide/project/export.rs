@@ -1,4 +1,4 @@
-//! Writing the built program, its listing, or a page that plays it.
+//! Writing the built program, its listing, a page that plays it, or the ZIP to hand in.
 
 use std::path::PathBuf;
 use std::task::{Poll, ready};
@@ -6,6 +6,7 @@ use std::task::{Poll, ready};
 use anyhow::{Context, Result};
 use trap15_host::Reply;
 use trap15_project::{BuildOptions, Format, Overlays, Pack, Project};
+use trap15_teaching::HandIn;
 
 use super::OpenProject;
 use crate::ide::task::Task;
@@ -68,7 +69,7 @@ pub struct Exported {
 }
 
 impl Exported {
-    /// For a disk or a page: what it holds, which the user should know before passing it on, and what it lacks.
+    /// For a disk, a page or a ZIP: what it holds, which the user should know before passing it on, and what it lacks.
     pub fn description(&self) -> Option<String> {
         let holds =
             (!self.contents.is_empty()).then(|| format!("It holds {}.", self.contents.join(", ")));
@@ -91,6 +92,18 @@ impl OpenProject {
             let player = ready!(player.poll()).context("the player did not arrive").flatten();
             let (overlays, path) = (overlays.clone(), path.clone());
             Poll::Ready(player.and_then(|it| kind.write(&project, overlays, path, &time, &it)))
+        })
+    }
+
+    /// Also takes the text as it is on screen.
+    pub fn hand_in(&self, path: PathBuf) -> Task<Result<Exported>> {
+        let (project, time) = (self.project.clone(), self.host.timestamp());
+        let overlays = self.documents.drafts().into_overlays();
+        Task::new(&*self.host, move |_| {
+            let hand_in = HandIn::make(&project, &overlays, &time)?;
+            hand_in.write(&project, &path)?;
+            let contents = hand_in.bundle.files().keys().cloned().collect();
+            Ok(Exported { path, contents, left_out: hand_in.warnings })
         })
     }
 }

@@ -16,7 +16,7 @@ pub use entries::Renamed;
 pub use export::{ExportKind, Exported};
 pub use stored::{Choices, StoredProject, find_main_file};
 use trap15_files::Watcher;
-use trap15_project::{PROJECT_FILE, Project, Settings, Target, is_source};
+use trap15_project::{Assignment, PROJECT_FILE, Project, Settings, Target, is_source};
 
 use super::breakpoints::Breakpoints;
 use super::documents::{Backups, Documents, Recovered};
@@ -27,6 +27,8 @@ use super::store::Store;
 
 pub struct OpenProject {
     pub project: Project,
+    /// The one that the project is, or is part of.
+    pub assignment: Option<Assignment>,
     pub choices: Choices,
     pub documents: Documents,
     pub breakpoints: Breakpoints,
@@ -63,6 +65,7 @@ impl OpenProject {
         let ((sender, touched), wake) = (mpsc::channel(), host.waker());
         let on_change = move |paths| drop(sender.send(paths).map(|()| wake()));
         let open = Self {
+            assignment: assignment_of(&project),
             project,
             choices: stored.choices.clone(),
             documents,
@@ -96,6 +99,7 @@ impl OpenProject {
     }
 
     pub fn set_project(&mut self, project: Project) {
+        self.assignment = assignment_of(&project);
         self.project = project;
         self.documents.follow_encoding(self.project.encoding());
         self.checker.start_afresh();
@@ -143,7 +147,11 @@ impl OpenProject {
         let is_project_file = |path: &PathBuf| {
             path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
         };
-        touched.iter().any(is_project_file).then(|| self.reread()).transpose()
+        if !touched.iter().any(is_project_file) {
+            return Ok(None);
+        }
+        self.assignment = Assignment::of_file(self.host.files(), &self.project.project_file())?;
+        self.reread().map(Some)
     }
 
     /// Watches the project's files, and `others`.
@@ -181,4 +189,9 @@ impl OpenProject {
             self.store.save(&stored::name_of(&self.project), stored);
         }
     }
+}
+
+/// A mistake in its table is reported when the checks run.
+fn assignment_of(project: &Project) -> Option<Assignment> {
+    Assignment::of_file(&project.files, &project.project_file()).ok().flatten()
 }

@@ -9,6 +9,7 @@ use trap15_debugger::Session;
 use trap15_files::has_extension;
 use trap15_host::encode_png;
 use trap15_project::{Format, PROJECT_FILE, Project};
+use trap15_teaching::HandIn;
 
 use super::Workspace;
 use super::prompts::{Prompt, Purpose};
@@ -200,6 +201,12 @@ impl Workspace {
             FileAction::Close => self.close_file(&active),
             FileAction::MakeMain => self.switch_main(&active),
             FileAction::Export => self.prompt = Some(Prompt::Export),
+            FileAction::HandIn => {
+                let project = &self.model.project;
+                let request =
+                    FileRequest::export("Hand in", &project.root, HandIn::file_name(project));
+                self.pick(request, Purpose::HandIn, preferences);
+            }
             FileAction::ChangeDisk => self.prompt = Some(Prompt::ChangeDisk),
             FileAction::SaveScreenshot => {
                 let picture = |session: &mut Session| Ok(encode_png(session.machine().picture())?);

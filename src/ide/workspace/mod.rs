@@ -77,7 +77,7 @@ impl Workspace {
         let main = model.project.format.is_none().then(|| model.project.main.clone());
         let in_front = left_in_front.filter(|path| host.files().exists(path)).or(main);
         let mut workspace = Self {
-            tabs: Tabs::restore(&stored, model.project.target, &mut model.documents),
+            tabs: Tabs::restore(&stored, &mut model),
             model,
             run: RunController::new(&*host),
             building: Building::default(),
@@ -102,6 +102,7 @@ impl Workspace {
         self.building = Building::default();
         self.run.runner.set(Setting::Speed(self.model.choices.speed));
         self.panes.files.refresh(&self.model.project);
+        self.panes.brief.refresh();
         self.watch();
     }
 
@@ -189,6 +190,7 @@ impl Workspace {
     fn follow_disk(&mut self, touched: &BTreeSet<PathBuf>) {
         self.assets.follow_disk(touched);
         self.panes.files.refresh(&self.model.project);
+        self.panes.brief.refresh();
         let reread = self.model.follow_disk(touched);
         self.take_reread(reread);
         self.watch();

@@ -7,9 +7,10 @@ use trap15_asm::Severity;
 use super::Workspace;
 use super::prompts::Prompt;
 use super::rename::Rename;
+use super::tabs::usual_layout;
 use crate::ide::actions::GoAction;
 use crate::ide::documents::{DiskState, Document};
-use crate::ide::layout::{Layout, Pane};
+use crate::ide::layout::Pane;
 use crate::ide::manual::LookUp;
 use crate::ide::panes::problems;
 use crate::ide::panes::search::Hit;
@@ -132,7 +133,7 @@ impl Workspace {
             }
             GoAction::FullScreen => self.set_full_screen(!self.panes.screen.is_full),
             GoAction::ResetLayout => {
-                self.tabs.dock.rearrange(Layout::usual(self.model.project.target));
+                self.tabs.dock.rearrange(usual_layout(&self.model));
                 self.tabs.active.clone().inspect(|path| self.open_tab(path));
             }
             _ => {}

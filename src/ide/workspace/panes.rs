@@ -11,11 +11,12 @@ use trap15_asm::Severity;
 
 use super::prompts::Purpose;
 use super::{Workspace, editor_knowledge};
-use crate::ide::actions::{Action, AppAction, Scope};
+use crate::ide::actions::{Action, AppAction, FileAction, Scope};
 use crate::ide::debug::{self, DebugContext, DebugPane, DebugState};
 use crate::ide::editor::EditorContext;
 use crate::ide::host::FileRequest;
 use crate::ide::layout::{Pane, Tab, dock_style};
+use crate::ide::panes::brief::Brief;
 use crate::ide::panes::console::Console;
 use crate::ide::panes::files::FileTree;
 use crate::ide::panes::guest_keys::GuestKeys;
@@ -35,6 +36,7 @@ use trap15_project::is_source;
 /// What the panes keep from frame to frame.
 #[derive(Default)]
 pub(super) struct Panes {
+    pub brief: Brief,
     pub files: FileTree,
     pub search: Search,
     pub screen: Screen,
@@ -104,6 +106,7 @@ impl Workspace {
             runner: &mut self.run.runner,
             view: &self.run.view,
             project: &self.model.project,
+            assignment: self.model.assignment.as_ref(),
             documents: &self.model.documents,
             permissions: &self.model.choices.permissions,
             state: &mut self.panes.debug,
@@ -125,6 +128,7 @@ impl Workspace {
                     FileRequest::save("Save", self.model.project.folder(), name.to_owned());
                 self.pick(request, Purpose::FromSession(content), preferences);
             }
+            debug::DebugRequest::HandIn => self.file_action(FileAction::HandIn, preferences),
             debug::DebugRequest::ShowError(text) => self.set_status(Severity::Error, text),
             debug::DebugRequest::AddMemoryPane => {
                 self.tabs.dock.add(Pane::Debug(DebugPane::memory()))
@@ -247,6 +251,9 @@ impl TabViewer for Viewer<'_> {
                     icon::FILE,
                     &format!("Choose a file on the left, or press {key}."),
                 )
+            }
+            Pane::Brief => {
+                requests.extend(panes.brief.show(ui, project, model.assignment.as_ref()))
             }
             Pane::Files => panes.files.show(ui, project, documents, active.as_deref(), requests),
             Pane::Outline => {

@@ -48,6 +48,7 @@ pub(super) enum Prompt {
 pub(super) enum Purpose {
     SaveAs(PathBuf),
     Export(ExportKind),
+    HandIn,
     LoadState,
     OpenData,
     CopyInto(PathBuf),
@@ -217,6 +218,7 @@ impl Workspace {
                 self.report_failure(format!("Cannot save {}", folders::file_name(&path)), saved);
             }
             Purpose::Export(export) => self.exports.push_back(self.model.export(*export, path)),
+            Purpose::HandIn => self.exports.push_back(self.model.hand_in(path)),
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {

@@ -73,6 +73,7 @@ impl Workspace {
             | Request::OpenProject(_)
             | Request::LookUp(_)
             | Request::RunExample { .. }
+            | Request::StartExercise(_)
             | Request::OpenExternally(_) => return Some(request),
             Request::Action(Action::Go(GoAction::Help)) => {
                 return Some(Request::LookUp(self.subject_at_caret()));

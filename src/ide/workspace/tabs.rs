@@ -10,7 +10,7 @@ use crate::ide::documents::{Document, Documents};
 use crate::ide::editor::Editor;
 use crate::ide::folders;
 use crate::ide::layout::{Dock, Layout, Pane};
-use crate::ide::project::{Renamed, StoredProject};
+use crate::ide::project::{OpenProject, Renamed, StoredProject};
 use crate::ide::request::Jump;
 
 /// How many jumps Go back can undo.
@@ -29,9 +29,11 @@ pub struct Tabs {
 
 impl Tabs {
     /// Opens the files of the stored layout, with their carets where they were.
-    pub fn restore(stored: &StoredProject, target: Target, documents: &mut Documents) -> Self {
+    pub fn restore(stored: &StoredProject, model: &mut OpenProject) -> Self {
         let mut layouts = stored.layouts.clone();
-        let dock = Dock::new(layouts.remove(&target).unwrap_or_else(|| Layout::usual(target)));
+        let dock =
+            Dock::new(layouts.remove(&model.project.target).unwrap_or_else(|| usual_layout(model)));
+        let documents = &mut model.documents;
         let (active, editors, jump_origins) = Default::default();
         let mut tabs = Self { dock, active, layouts, editors, jump_origins };
         for path in tabs.dock.files().map(Path::to_owned).collect::<Vec<_>>() {
@@ -124,5 +126,13 @@ impl Tabs {
 
     pub fn pop_jump_origin(&mut self) -> Option<Jump> {
         self.jump_origins.pop()
+    }
+}
+
+/// The layout that a project has at first.
+pub fn usual_layout(model: &OpenProject) -> Layout {
+    match model.assignment {
+        Some(_) => Layout::for_assignment(),
+        None => Layout::usual(model.project.target),
     }
 }

@@ -128,7 +128,7 @@ impl Preserved {
             index
                 .ok_or_else(|| Failure::of_slip(format!("`{list}` is not a list such as d2-d7/a2")))
         };
-        for range in list.split(['/', ',']) {
+        for range in list.split_terminator(['/', ',']) {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let (first, last) = (index(first)?, index(last)?);
             for index in first.min(last)..=first.max(last) {

@@ -66,10 +66,8 @@ impl Feedback {
             json!([item.is_passed, item.name, marks, item.details.join("\n"), item.is_hidden])
         };
         let headings = json!(["iscorrect", "Check", "Points", "Details", "ishidden"]);
-        let mut result = json!({
-            "fraction": self.fraction(),
-            "testresults": [headings].into_iter().chain(self.items.iter().map(row)).collect::<Value>(),
-        });
+        let rows: Value = std::iter::once(headings).chain(self.items.iter().map(row)).collect();
+        let mut result = json!({ "fraction": self.fraction(), "testresults": rows });
         if !self.problem.is_empty() {
             result["prologuehtml"] = format!("<pre>{}</pre>", html::lines(&self.problem)).into();
         }

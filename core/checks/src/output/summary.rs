@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{Named, plain, points};
-use crate::{Check, Failure, Outcome, PassedOver, Report};
+use crate::{Failure, Outcome, PassedOver, Report};
 
 /// A failure in full, on several lines.
 pub fn explain(failure: &Failure, script: &Path) -> Vec<String> {
@@ -36,19 +36,14 @@ pub fn summary((name, report): Named) -> String {
     for line in report.log.lines() {
         _ = writeln!(text, "  | {}", plain(line));
     }
-    let has_points = has_points(report);
+    let has_points = report.has_points();
     let checks = report.checks.iter().map(|check| {
         let verdict = match check.outcome {
             Outcome::Passed => "ok",
             Outcome::Skipped | Outcome::NotReached => "skip",
             Outcome::Failed(_) => "FAIL",
         };
-        let marks = match check.outcome {
-            Outcome::Skipped => points(check.points),
-            _ => format!("{} of {}", points(check.earned), points(check.points)),
-        };
-        let hidden = if check.is_hidden { ", hidden" } else { "" };
-        let marks = if has_points { format!("  ({marks}{hidden})") } else { String::new() };
+        let marks = if has_points { format!("  ({})", check.marks()) } else { String::new() };
         (verdict, check.name.clone() + marks.as_str(), check.failure())
     });
     let stop = report.error.iter().map(|error| ("FAIL", "the script stopped".into(), Some(error)));
@@ -62,14 +57,6 @@ pub fn summary((name, report): Named) -> String {
         _ = writeln!(text, "  {}", points_line(report));
     }
     text
-}
-
-/// Whether the script does more than pass or fail its checks.
-fn has_points(report: &Report) -> bool {
-    let is_plain = |check: &Check| {
-        [0.0, 1.0].contains(&check.points) && check.earned.fract() == 0.0 && !check.is_hidden
-    };
-    !report.checks.iter().all(is_plain)
 }
 
 pub fn points_line(report: &Report) -> String {

@@ -1,0 +1,11 @@
+        ORG     $9000
+        ADD.B   D1,D2
+        ADD.W   A3,D4
+        ADD.L   D5,(A6)+
+        ADDA.W  (A0),A1
+        ADDA.L  #$00012345,A2
+        ADDQ.B  #1,D0
+        ADDQ.W  #5,-(A3)
+        SUB.W   $1234,D6
+        SUB.L   D7,$00012340
+        END     $9000

@@ -1,0 +1,12 @@
+        ORG     $9000
+        MOVE.B  D0,D1
+        MOVE.W  A2,(A3)
+        MOVE.L  (A4)+,-(A7)
+        MOVE.B  #$12,D7
+        MOVE.W  #$1234,$2000
+        MOVE.L  #$12345678,$00012340
+        MOVE.W  $00023456,$0400
+        MOVEA.W D5,A6
+        MOVEA.L #$00ABCDE0,A0
+        MOVEQ   #$7F,D4
+        END     $9000

@@ -1,0 +1,5 @@
+        ORG     $9000
+        NOP
+        RTS
+        NOP
+        END     $9000

@@ -1,0 +1,11 @@
+        ORG     $9000
+        ASL.B   #1,D0
+        ASR.W   D1,D2
+        LSL.L   #7,D3
+        LSR.B   D4,D5
+        ROL.W   #3,D6
+        ROR.L   D7,D0
+        ASL.W   (A0)
+        LSR.W   (A1)+
+        ROR.W   $2000
+        END     $9000

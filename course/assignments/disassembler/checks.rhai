@@ -1,0 +1,39 @@
+import "listing" as listing;
+
+limit(#{ cycles: 5000000 });
+
+check("NOP and RTS", 5, || listing::decodes("cases/plain.X68"));
+check("MOVE, MOVEA and MOVEQ", 10, || listing::decodes("cases/moves.X68"));
+check("MOVEM", 5, || listing::decodes("cases/lists.X68"));
+check("ADD, ADDA, ADDQ and SUB", 10, || listing::decodes("cases/arithmetic.X68"));
+check("AND, OR and NOT", 5, || listing::decodes("cases/logic.X68"));
+check("shifts", 10, || listing::decodes("cases/shifts.X68"));
+check("branches, JSR and LEA", 10, || listing::decodes("cases/jumps.X68"));
+check("other words are data", 5, || listing::decodes("cases/data.X68"));
+
+check_each("refuses a bad range", 3, ["9001\n", "90G0\n", "9004\n9000\n"], |typed| {
+    type_text(typed);
+    run_to_input();
+    expect_match(console(), "(?i)invalid", "what is printed");
+});
+
+check("waits after 20 lines", 2, || {
+    for line in 0..30 { set_word(0x9000 + 2 * line, 0x4E71); }
+    type_text("9000\n903A\n");
+    run_to_input();
+    expect_equal(listing::printed().len(), 20, "the lines before Enter");
+    type_text("\n");
+    run_to_input();
+    expect_equal(listing::printed().len(), 30, "the lines after Enter");
+});
+
+check("begins at $1000, and uses only tasks 0 to 14", 5, || {
+    let last = listing::load_case("cases/plain.X68");
+    let used = measure(|| {
+        listing::expect_source("cases/plain.X68", last);
+        type_text("N\n");
+        run_to_end();
+    });
+    expect_equal(code_start().to_hex(), "1000", "the address of the first instruction");
+    expect_equal(used.tasks.filter(|task| task > 14), [], "the tasks above 14");
+});

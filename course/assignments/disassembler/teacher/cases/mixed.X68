@@ -1,0 +1,25 @@
+        ORG     $9000
+        LEA     $00020000,A0
+        MOVEQ   #$00,D0
+        MOVEM.L D1/D2/D3/A2/A3,-(A7)
+        MOVE.B  (A0)+,D1
+        BEQ     $00009050
+        NOT.W   D1
+        AND.W   D3,D1
+        ROL.B   D2,D1
+        ADD.W   D1,D0
+        OR.L    $00020100,D0
+        SUB.B   -(A2),D3
+        ASR.W   $00020200
+        MOVE.L  D0,(A1)
+        ADDA.L  D0,A3
+        MOVEA.W $0100,A2
+        BGT     $00009006
+        LSL.W   -(A5)
+        MOVE.W  #$0100,(A4)+
+        JSR     $0800
+        MOVEM.L (A7)+,D1/D2/D3/A2/A3
+        ADDQ.L  #2,A7
+        MOVE.L  A7,D6
+        RTS
+        END     $9000
