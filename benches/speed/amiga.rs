@@ -66,9 +66,8 @@ pub fn row(table: &mut Table) -> Result<()> {
 
 fn programs() -> Vec<PathBuf> {
     let load = measure::shared_programs().map(|folder| folder.join("amiga-load.asm"));
-    let demos = env::var_os("TRAP15_AMIGA_DEMOS");
     let own = measure::in_repository("examples/amiga/bobs/bobs.s");
-    load.into_iter().chain([own]).chain(demos.iter().flat_map(env::split_paths)).collect()
+    load.into_iter().chain([own]).chain(measure::listed("TRAP15_AMIGA_DEMOS")).collect()
 }
 
 fn line(work: &str, frames: u32, ours: f64, theirs: Option<f64>) -> Line {

@@ -4,21 +4,16 @@
 //! PRG file and a number of frames; its time for 0 frames is taken off. `TRAP15_C64_PROGRAMS` lists
 //! further sources or PRG files in the same way.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::measure::{child_seconds, in_repository, shared_programs, trap15, usage};
+use crate::measure::{child_seconds, in_repository, listed, shared_programs, trap15, usage};
 use crate::table::{Line, Table};
 
 const FRAMES: u32 = 1000;
 const TARGET: f64 = 2.0;
-
-fn listed(variable: &str) -> Vec<PathBuf> {
-    env::var_os(variable).map_or_else(Vec::new, |list| env::split_paths(&list).collect())
-}
 
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()

@@ -8,6 +8,7 @@ mod amiga;
 mod assembler;
 mod assets;
 mod c64;
+mod crunch;
 mod debugger;
 mod easy68k;
 mod generated;
@@ -34,6 +35,7 @@ const ROWS: &[(&str, Row)] = &[
     ("c64", c64::row),
     ("amiga", amiga::row),
     ("assembler", assembler::row),
+    ("crunch", crunch::row),
     ("bmp", easy68k::row),
     ("overhead", debugger::overhead),
     ("waits", debugger::waits),

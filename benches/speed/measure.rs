@@ -22,6 +22,11 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The paths in an environment variable, separated as in `PATH`.
+pub fn listed(variable: &str) -> Vec<PathBuf> {
+    std::env::var_os(variable).map_or_else(Vec::new, |list| std::env::split_paths(&list).collect())
+}
+
 /// The folder of outside benchmark programs, if there is one.
 pub fn shared_programs() -> Option<PathBuf> {
     std::env::var_os("TRAP15_SHARED").map(|shared| Path::new(&shared).join("bench"))

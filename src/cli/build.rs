@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
+use trap15_analysis::SizeMap;
 use trap15_asm::ExtraFile;
 use trap15_asm::format::binary;
 
 use super::options::{address, extensions};
 use super::{Exit, UsageError, diagnostics, generated};
 use crate::native;
-use trap15_project::{Build, BuildOptions, Export, Format, Settings};
+use trap15_project::{Build, BuildOptions, Export, ExportOptions, Format, Settings};
 
 const DEBUG_FORMATS: [Format; 3] = [Format::Executable, Format::Prg, Format::D64];
 
@@ -30,6 +31,15 @@ pub struct Arguments {
     /// Also put this file or folder on the disk, beside the files that the program names
     #[arg(long, value_name = "PATH")]
     with: Vec<PathBuf>,
+    /// The disk's name [default: the main file's]
+    #[arg(long, value_name = "NAME")]
+    disk_name: Option<String>,
+    /// Compress the program, which then unpacks itself when it starts
+    #[arg(long)]
+    crunch: bool,
+    /// Also write where the bytes go, by section and label, and how much memory is left
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     /// Only these addresses of a .bin, from FROM up to, not including, TO
     #[arg(long, value_name = "FROM..TO", value_parser = range)]
     range: Option<Range<u64>>,
@@ -55,8 +65,10 @@ fn range(text: &str) -> Result<Range<u64>, String> {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let given = arguments.output.as_deref().map(format_of).transpose()?;
     let listing = arguments.listing.is_some();
-    // The source map tells where the names of a disk's files stand in the program.
-    let bytes_only = !listing && !arguments.debug && !given.is_some_and(Format::is_disk);
+    // The source map tells where the names of a disk's files stand in the program, and where a
+    // crunched program starts.
+    let needs_map = listing || arguments.debug || arguments.map.is_some() || arguments.crunch;
+    let bytes_only = !needs_map && !given.is_some_and(Format::is_disk);
     let options =
         BuildOptions { output_format: given, listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {
@@ -71,7 +83,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         None if arguments.debug && format == Format::Executable => {
             build.executable_with_debug().map(|bytes| Export { bytes, ..Export::default() })
         }
-        None => build.export_with(format, &arguments.with),
+        None => {
+            let (with, disk_name) = (arguments.with.clone(), arguments.disk_name.clone());
+            build.export_with(format, &ExportOptions { with, disk_name, crunch: arguments.crunch })
+        }
     };
     let Export { bytes, contents, left_out } = export.with_context(|| {
         format!("cannot make a .{} file from {}", format.extension(), arguments.source.display())
@@ -94,6 +109,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     if arguments.debug && format != Format::Executable {
         files.push((path.with_extension(Build::LABELS_EXTENSION), build.vice_labels()?.into()));
     }
+    if let Some(path) = &arguments.map {
+        ensure!(build.file.is_none(), "only a source has a map");
+        files.push((path.clone(), SizeMap::of(&build).to_string().into()));
+    }
     write_all(&build, &arguments.with, &files)?;
     write_extra_files(&build, &files)?;
 
@@ -113,6 +132,10 @@ fn format_of(output: &Path) -> Result<Format, UsageError> {
 }
 
 fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> {
+    let needs = |option: &str, suits: fn(Format) -> bool| {
+        let formats: Vec<_> = Format::ALL.into_iter().filter(|&format| suits(format)).collect();
+        Err(UsageError(format!("{option} needs an output that ends in {}", extensions(&formats))))
+    };
     if format != Format::Binary && (arguments.range.is_some() || arguments.split.is_some()) {
         Err(UsageError("--range and --split need an output that ends in .bin".into()))
     } else if arguments.debug && !DEBUG_FORMATS.contains(&format) {
@@ -121,8 +144,11 @@ fn check_usage(arguments: &Arguments, format: Format) -> Result<(), UsageError> 
             extensions(&DEBUG_FORMATS)
         )))
     } else if !format.is_disk() && !arguments.with.is_empty() {
-        let disks: Vec<_> = Format::ALL.into_iter().filter(|format| format.is_disk()).collect();
-        Err(UsageError(format!("--with needs an output that ends in {}", extensions(&disks))))
+        needs("--with", Format::is_disk)
+    } else if !format.is_disk() && arguments.disk_name.is_some() {
+        needs("--disk-name", Format::is_disk)
+    } else if !format.can_be_crunched() && arguments.crunch {
+        needs("--crunch", Format::can_be_crunched)
     } else {
         Ok(())
     }

@@ -60,15 +60,14 @@ impl ProjectOptions {
         Settings {
             target: self.target,
             dialect: self.dialect,
-            encoding: None,
             include_folders: all_absolute(self.include),
             defines: self.define,
-            overrides: Vec::new(),
             modules: all_absolute(self.module),
             data: all_absolute(self.data),
             start: self.start,
             origin: self.origin,
             machine,
+            ..Settings::default()
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use trap15_debugger::{Budget, LoadedProgram, Polled, Pump, Reason, Session};
-use trap15_machine::{Event, Fault, Pace, Until};
+use trap15_host::GifRecorder;
+use trap15_machine::{Event, Fault, Machine, Pace, Until};
 
 use super::End;
 
@@ -40,6 +41,13 @@ pub struct Driver<'a> {
     session: &'a mut Session,
     terminal: &'a mut dyn Terminal,
     pump: Pump,
+    /// It is given each frame.
+    pub gif: Option<&'a mut GifRecorder>,
+}
+
+/// The machine's own time since it started.
+pub fn seconds(machine: &dyn Machine) -> f64 {
+    machine.progress().clock as f64 / machine.ticks_per_second() as f64
 }
 
 impl<'a> Driver<'a> {
@@ -50,7 +58,7 @@ impl<'a> Driver<'a> {
     ) -> Self {
         let mut pump = Pump::typing(session);
         pump.schedule(inputs);
-        Self { pump, session, terminal }
+        Self { pump, session, terminal, gif: None }
     }
 
     pub fn run_to_end(&mut self, limit: Until) -> Result<End> {
@@ -70,7 +78,7 @@ impl<'a> Driver<'a> {
                     self.explained(End::Limit, &format!("the run reached {} cycles", limit.cycles))
                 );
             }
-            let polled = self.pump.poll(self.session, limit, Budget::ONE_SLICE);
+            let polled = self.run_slice(limit)?;
             self.terminal.show_output(self.session.program(), &polled)?;
             if polled.waits_for_host {
                 self.terminal.wait_for_host();
@@ -107,6 +115,19 @@ impl<'a> Driver<'a> {
                 return Ok(end);
             }
         }
+    }
+
+    fn run_slice(&mut self, limit: Until) -> Result<Polled> {
+        let Some(gif) = &mut self.gif else {
+            return Ok(self.pump.poll(self.session, limit, Budget::ONE_SLICE));
+        };
+        let frames = limit.frames.min(self.session.progress().frames + 1);
+        let polled = self.pump.poll(self.session, Until { frames, ..limit }, Budget::ONE_SLICE);
+        if self.session.progress().frames >= frames {
+            let seconds = seconds(self.session.machine());
+            gif.add(self.session.machine().picture(), seconds)?;
+        }
+        Ok(polled)
     }
 
     /// Says whether the program can go on.

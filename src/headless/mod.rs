@@ -3,5 +3,5 @@
 mod driver;
 mod report;
 
-pub use driver::{Driver, Terminal};
+pub use driver::{Driver, Terminal, seconds};
 pub use report::{End, report};

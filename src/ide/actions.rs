@@ -66,6 +66,7 @@ pub enum FileAction {
     Export,
     HandIn,
     SaveScreenshot,
+    RecordGif,
     SaveState,
     LoadState,
     ChangeDisk,
@@ -206,6 +207,7 @@ pub const MENUS: &[Menu] = menus! {
             File(FileAction::Export) "Export the program…" [EXPORT] CTRL+E;
             File(FileAction::HandIn) "Hand in…";
             File(FileAction::SaveScreenshot) "Save a picture of the screen…" [IMAGE];
+            File(FileAction::RecordGif) "Record a GIF, or end the recording" [RECORD];
             File(FileAction::SaveState) "Save the machine's state…";
             File(FileAction::LoadState) "Load a saved state…";
             File(FileAction::ChangeDisk) "Change a disk…";

@@ -1,5 +1,6 @@
 //! Work that is done in the background, and whose result a later frame picks up.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -37,16 +38,27 @@ impl<T: Send + 'static> Task<T> {
         host: &dyn IdeHost,
         mut step: impl FnMut(&CancelFlag) -> Poll<T> + Send + 'static,
     ) -> Self {
+        Self::with_pauses(host, move |cancel| match step(cancel) {
+            Poll::Ready(value) => ControlFlow::Break(value),
+            Poll::Pending => ControlFlow::Continue(Duration::ZERO),
+        })
+    }
+
+    /// As [`Self::in_steps`], where each step says how long to wait before the next.
+    pub fn with_pauses(
+        host: &dyn IdeHost,
+        mut step: impl FnMut(&CancelFlag) -> ControlFlow<T, Duration> + Send + 'static,
+    ) -> Self {
         let ((sender, result), cancel) = (mpsc::channel(), CancelFlag::default());
         let flag = cancel.clone();
         host.spawn(Box::new(move || match step(&flag) {
-            Poll::Ready(value) => {
+            ControlFlow::Break(value) => {
                 // Nobody listens to a task that has been dropped.
                 let _ = sender.send(value);
                 NextStep::Done
             }
-            Poll::Pending if flag.load(Ordering::Relaxed) => NextStep::Done,
-            Poll::Pending => NextStep::After(Duration::ZERO),
+            ControlFlow::Continue(_) if flag.load(Ordering::Relaxed) => NextStep::Done,
+            ControlFlow::Continue(pause) => NextStep::After(pause),
         }));
         Self { result, cancel }
     }

@@ -21,6 +21,7 @@ mod run;
 mod run_state;
 mod share;
 mod toolchains;
+mod ship;
 
 use std::fs;
 use std::io::Write;

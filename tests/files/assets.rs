@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use trap15_asm::format::d64;
-use trap15_project::{Format, Pack};
+use trap15_project::{ExportOptions, Format, Pack};
 
 use crate::folder::Folder;
 use crate::{build, tree};
@@ -17,6 +17,10 @@ fn packed(data: &str, names: &[&str]) -> (Vec<String>, Vec<String>) {
     let taken = pack.names().map(|name| name.to_string_lossy().replace('\\', "/"));
     let first_word = |sentence: &String| sentence.split(' ').next().unwrap().replace('\\', "/");
     (taken.filter(|name| name != "g.S68").collect(), left_out.iter().map(first_word).collect())
+}
+
+fn with(path: &str) -> ExportOptions {
+    ExportOptions { with: vec![PathBuf::from(path)], ..ExportOptions::default() }
 }
 
 #[test]
@@ -58,7 +62,7 @@ fn a_d64_holds_files_under_the_names_that_the_program_gives() {
         ("/g/private.txt", b"4"),
     ]);
     let build = build(&files, "/g/game.a");
-    let export = build.export_with(Format::D64, &[PathBuf::from("/g/three.prg")]).unwrap();
+    let export = build.export_with(Format::D64, &with("/g/three.prg")).unwrap();
     let disk = d64::Disk::open(export.bytes).unwrap();
     let entries = disk.entries().unwrap();
     let found: Vec<_> =
@@ -70,8 +74,8 @@ fn a_d64_holds_files_under_the_names_that_the_program_gives() {
     );
     assert_eq!(export.contents.len(), 4);
     assert_eq!(export.left_out, ["big was left out: the disk is full"]);
-    assert!(build.export_with(Format::D64, &["/g/big".into()]).is_err());
-    assert!(build.export_with(Format::Prg, &["/g/one.prg".into()]).is_err());
+    assert!(build.export_with(Format::D64, &with("/g/big")).is_err());
+    assert!(build.export_with(Format::Prg, &with("/g/one.prg")).is_err());
 }
 
 #[test]

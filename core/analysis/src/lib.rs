@@ -19,6 +19,7 @@ mod navigation;
 mod outline;
 pub mod reference;
 mod rename;
+mod size_map;
 mod typing;
 
 use std::path::Path;
@@ -39,6 +40,7 @@ pub use lines::lines_with_ends;
 pub use outline::{Landmark, LandmarkSubject, OutlineItem};
 pub use reference::Topic;
 pub use rename::{RenameError, rename};
+pub use size_map::{MapArea, MapItem, SizeMap};
 pub use typing::{WordEnd, is_indented_label};
 
 use trap15_project::{Build, Target};

@@ -4,6 +4,7 @@
 //! the files of its own folder and loopback; anything more takes a [`Permission`], which only the
 //! user can give. What is allowed is passed on to a [`Host`], which may answer later.
 
+mod animation;
 mod clock;
 mod devices;
 mod failure;
@@ -16,6 +17,7 @@ mod reply;
 mod sandbox;
 mod screenshot;
 
+pub use animation::{GifError, GifRecorder};
 pub use clock::{Clock, SharedClock};
 pub use failure::{HostFailure, HostMessage, Served};
 pub use host::{Connection, Host, Reach, SerialPort, Socket};

@@ -42,7 +42,8 @@ pub struct Build {
     pub imported: Option<Arc<ImportedInfo>>,
     /// What [`super::Settings::data`] loads beside the program.
     pub data: Vec<Segment>,
-    /// The disks and other files, ROMs aside, that the machine's options name, by their real paths.
+    /// The disks and other files, ROMs aside, that the machine's options name, and the files of
+    /// raw tracks, by their real paths.
     pub media: BTreeMap<PathBuf, Arc<[u8]>>,
     /// What the asset rules made, by where it seems to lie.
     pub converted: BTreeMap<PathBuf, Arc<[u8]>>,
@@ -84,7 +85,8 @@ impl Project {
         }
         let mut media = BTreeMap::new();
         let options = self.chosen_options().filter(|(option, _)| !option.is_rom());
-        for path in options.flat_map(|(_, value)| value.paths()) {
+        let tracks = self.settings.disk.tracks.values();
+        for path in options.flat_map(|(_, value)| value.paths()).chain(tracks) {
             let bytes = files.input(path).with_context(|| cannot_read(path))?;
             media.insert(self.files.real_path(path), bytes);
         }

@@ -1,26 +1,25 @@
 //! A disk that holds a program and the files that go with it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use trap15_asm::format::{adf, d64};
 use trap15_files::has_extension;
 
 use crate::assets::{Asset, Assets, slashed, without_1541_extension};
-use crate::{Build, Export, Format};
+use crate::{Build, Export, ExportOptions, Format};
 
 const LONGEST_1541_NAME: usize = 16;
 
 impl Build {
-    pub(crate) fn amiga_disk(&self, requested: &[PathBuf]) -> Result<Export> {
-        let assets = Assets::gather(self, requested)?;
+    pub(crate) fn amiga_disk(&self, options: &ExportOptions) -> Result<Export> {
         if trap15_amiga::is_boot_block(&self.assembly.program) {
-            let refuse = |_: &Path, _: &Asset| bail!("a boot block's disk has no file system");
-            let export = fill(vec!["the boot block".into()], assets, refuse)?;
-            return Ok(Export { bytes: adf::from_boot_block(&self.raw_image(None)?)?, ..export });
+            return self.track_disk(options);
         }
-        let executable = self.export(Format::Executable)?;
-        let (mut disk, name) = adf::Builder::for_program(&self.project.name(), &executable)?;
+        let executable = self.program_for_disk(Format::Executable, options)?;
+        let (mut disk, name) =
+            adf::Builder::for_program(&self.project.name(), self.disk_name(options), &executable)?;
+        let assets = self.files_for_disk(options)?;
         let export = fill(vec![adf::STARTUP_SEQUENCE.into(), name], assets, |name, asset| {
             // A file that fails half way must leave no trace.
             let (mut changed, name) = (disk.clone(), slashed(name));
@@ -31,16 +30,25 @@ impl Build {
         Ok(Export { bytes: disk.finish(), ..export })
     }
 
-    pub(crate) fn c64_disk(&self, requested: &[PathBuf]) -> Result<Export> {
+    pub(crate) fn c64_disk(&self, options: &ExportOptions) -> Result<Export> {
         if let Some(image) = &self.assembly.program.disk {
-            ensure!(requested.is_empty(), "the source makes this disk; name further files there");
+            ensure!(
+                options.with.is_empty() && options.disk_name.is_none() && !options.crunch,
+                "the source makes this disk, so its name and its files are chosen there"
+            );
             let entries = d64::Disk::open(image.clone())?.entries()?;
             let contents = entries.iter().map(|it| it.name.escape_ascii().to_string()).collect();
             return Ok(Export { bytes: image.clone(), contents, left_out: Vec::new() });
         }
-        let mut disk = d64::Disk::with_program(&self.project.name(), &self.export(Format::Prg)?)?;
-        let program = String::from_utf8_lossy(disk.name()).into_owned();
-        let export = fill(vec![program], Assets::gather(self, requested)?, |path, asset| {
+        let (program, name) = (d64::petscii_name(&self.project.name()), self.disk_name(options));
+        ensure!(
+            name.is_none_or(|name| name.chars().count() <= LONGEST_1541_NAME),
+            "a 1541 disk's name has at most {LONGEST_1541_NAME} characters"
+        );
+        let mut disk = d64::Disk::blank(&name.map_or(program.clone(), d64::petscii_name));
+        disk.add(&program, d64::FileKind::Program, &self.program_for_disk(Format::Prg, options)?)?;
+        let program = String::from_utf8_lossy(&program).into_owned();
+        let export = fill(vec![program], self.files_for_disk(options)?, |path, asset| {
             // The drive compares bytes, so the program's own spelling is the one that works.
             let name = asset.spelling.clone().unwrap_or_else(|| {
                 let short = without_1541_extension(path);
@@ -57,6 +65,21 @@ impl Build {
             Ok(format!("{} ({})", name.escape_ascii(), slashed(path)))
         })?;
         Ok(Export { bytes: disk.image().to_vec(), ..export })
+    }
+
+    fn disk_name<'a>(&'a self, options: &'a ExportOptions) -> Option<&'a str> {
+        options.disk_name.as_deref().or(self.project.settings.disk.name.as_deref())
+    }
+
+    fn program_for_disk(&self, format: Format, options: &ExportOptions) -> Result<Vec<u8>> {
+        let options = ExportOptions { crunch: options.crunch, ..ExportOptions::default() };
+        Ok(self.export_with(format, &options)?.bytes)
+    }
+
+    fn files_for_disk(&self, options: &ExportOptions) -> Result<Assets> {
+        let disk = &self.project.settings.disk;
+        ensure!(disk.tracks.is_empty(), "raw tracks can only follow an Amiga's boot block");
+        Assets::gather(self, &[&disk.with[..], &options.with].concat())
     }
 }
 

@@ -14,6 +14,16 @@ use super::{Build, Format};
 /// Where a boot block's code begins, after its name, checksum and root block.
 const BOOT_CODE_OFFSET: usize = 12;
 
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    /// Files and folders for a disk, beside those that the program and the project file name.
+    pub with: Vec<PathBuf>,
+    /// It wins over the project file's.
+    pub disk_name: Option<String>,
+    /// Whether the program is to unpack itself.
+    pub crunch: bool,
+}
+
 /// A file made from a build.
 #[derive(Clone, Debug, Default)]
 pub struct Export {
@@ -36,11 +46,11 @@ impl Build {
     }
 
     pub fn export(&self, format: Format) -> Result<Vec<u8>> {
-        Ok(self.export_with(format, &[])?.bytes)
+        Ok(self.export_with(format, &ExportOptions::default())?.bytes)
     }
 
-    /// A disk also gets the files that the program names, and those in or under `requested`.
-    pub fn export_with(&self, format: Format, requested: &[PathBuf]) -> Result<Export> {
+    /// A disk also gets the files that the program names.
+    pub fn export_with(&self, format: Format, options: &ExportOptions) -> Result<Export> {
         let project = &self.project;
         let (extension, title) = (format.extension(), project.target.title());
         ensure!(project.target.opens(format), "the {title} has no .{extension} files");
@@ -50,11 +60,11 @@ impl Build {
             "the source produces no code or data"
         );
         let unchanged = self.file.as_ref().filter(|_| project.format == Some(format));
-        let bytes = match (unchanged, format) {
+        let mut bytes = match (unchanged, format) {
             (Some(file), _) => file.to_vec(),
             (None, Format::Elf) => bail!("ELF files are read, but not written"),
-            (None, Format::Adf) => return self.amiga_disk(requested),
-            (None, Format::D64) => return self.c64_disk(requested),
+            (None, Format::Adf) => return self.amiga_disk(options),
+            (None, Format::D64) => return self.c64_disk(options),
             (None, Format::SRecords) => srecord::write(&*self.absolute_program()?),
             (None, Format::Binary) => self.raw_image(None)?,
             (None, Format::Executable) => {
@@ -69,9 +79,12 @@ impl Build {
             }
         };
         ensure!(
-            requested.is_empty(),
-            "further files can be added only to a disk that is made anew"
+            options.with.is_empty() && options.disk_name.is_none(),
+            "further files and a name can be given only to a disk that is made anew"
         );
+        if options.crunch {
+            bytes = self.crunch(format, &bytes).context("it cannot be crunched")?;
+        }
         Ok(Export { bytes, ..Export::default() })
     }
 

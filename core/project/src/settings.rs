@@ -37,8 +37,22 @@ pub struct Settings {
     pub start: Option<String>,
     /// Where a raw binary is loaded.
     pub origin: Option<u32>,
+    /// Only the project file has these.
+    #[serde(skip)]
+    pub disk: DiskSettings,
     #[serde(flatten, deserialize_with = "machine_options::read_stored")]
     pub machine: MachineOptions,
+}
+
+/// What a disk that is made of the program is called, and what else it holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DiskSettings {
+    pub name: Option<String>,
+    /// Files and folders, beside those that the program names.
+    pub with: Vec<PathBuf>,
+    /// For a boot block: the file that begins on each of these tracks.
+    pub tracks: BTreeMap<u32, PathBuf>,
 }
 
 impl Settings {
@@ -73,6 +87,7 @@ impl Settings {
             data: paths(self.data, usual.data),
             start: self.start.or(usual.start),
             origin: self.origin.or(usual.origin),
+            disk: if self.disk == DiskSettings::default() { usual.disk } else { self.disk },
             machine: self.machine.or(usual.machine),
         }
     }
@@ -97,6 +112,7 @@ pub(super) struct ProjectFile {
     start: Option<String>,
     asset: Vec<toml::Table>,
     build: Option<BuildTable>,
+    disk: DiskSettings,
     #[serde(flatten)]
     written: WrittenOptions,
     /// What `written` says, once it has been checked.
@@ -163,8 +179,17 @@ impl ProjectFile {
                 .collect::<Result<_, _>>()
         };
         let mut machine = self.machine;
-        for path in machine.all_paths_mut() {
+        let mut disk = self.disk;
+        for path in machine.all_paths_mut().chain(disk.tracks.values_mut()) {
             *path = own_file(access, &path.to_string_lossy())?;
+        }
+        for path in &mut disk.with {
+            let name = path.to_string_lossy();
+            let found = access.files().resolve(access.folder(), &name)?;
+            *path = match access.reach(&found) {
+                Ok(folder) if access.files().is_folder(&folder) => folder,
+                _ => own_file(access, &name)?,
+            };
         }
         Ok(Settings {
             target: self.target,
@@ -175,6 +200,7 @@ impl ProjectFile {
             modules: locate(self.modules)?,
             data: self.data.iter().map(|name| own_file(access, name)).collect::<Result<_>>()?,
             start: self.start,
+            disk,
             machine,
             ..Settings::default()
         })

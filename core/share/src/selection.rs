@@ -46,7 +46,7 @@ impl Link {
                 paths.retain(|path| !assignment.is_secret(path));
             }
         }
-        for path in also {
+        for path in also.iter().chain(&project.settings.disk.with) {
             let path =
                 files.canonical(path).with_context(|| format!("cannot read {}", path.display()))?;
             match files.is_folder(&path) {

@@ -54,6 +54,11 @@ impl Format {
         }
     }
 
+    /// Whether the program in such a file can be made to unpack itself.
+    pub fn can_be_crunched(self) -> bool {
+        matches!(self, Self::Executable | Self::Adf | Self::Prg | Self::D64)
+    }
+
     /// Whether it is a disk image, which can hold other files beside the program.
     pub fn is_disk(self) -> bool {
         matches!(self, Self::Adf | Self::D64)

@@ -45,7 +45,7 @@ pub use host::{
 };
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
-pub use machine::{Drive, Machine};
+pub use machine::{Drive, Machine, MemoryPool};
 pub use manual::{Chapter, LongArgument, ManualEntry, Reference, Task, Tasks};
 pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};
 pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};

@@ -110,6 +110,11 @@ pub trait Machine: Send {
         Vec::new()
     }
 
+    /// The kinds of memory that a loader of ours gives out, and what it has left of each.
+    fn memory_pools(&self) -> Vec<MemoryPool> {
+        Vec::new()
+    }
+
     /// What is in each of [`Description::drives`].
     fn drives(&self) -> Vec<Drive> {
         Vec::new()
@@ -152,4 +157,12 @@ pub trait Machine: Send {
     fn inspect(&mut self, _panel: &str, _controls: &[u32]) -> Vec<Block> {
         Vec::new()
     }
+}
+
+/// One kind of RAM, in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MemoryPool {
+    pub name: &'static str,
+    pub size: u32,
+    pub free: u32,
 }

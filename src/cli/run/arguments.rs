@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     pub(super) screenshot: Option<PathBuf>,
+    /// Save all the frames, as an animation
+    #[arg(long, value_name = "GIF")]
+    pub(super) gif: Option<PathBuf>,
     /// Save all the sound
     #[arg(long, value_name = "WAV")]
     pub(super) wav: Option<PathBuf>,

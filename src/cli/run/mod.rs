@@ -18,13 +18,13 @@ use trap15_machine::Until;
 pub use arguments::Arguments;
 
 use super::{Exit, UsageError, diagnostics};
-use crate::headless::{Driver, End, report};
+use crate::headless::{Driver, End, report, seconds};
 use crate::native::disk;
 use peek::{check_peeks, peeks};
 use terminal::StandardStreams;
 use trap15_debugger::{Keep, SavedState, Session};
 use trap15_files::Outputs;
-use trap15_host::{Sandbox, encode_png};
+use trap15_host::{GifRecorder, Sandbox, encode_png};
 use trap15_project::{Build, BuildOptions, Settings};
 use wav::Wav;
 
@@ -64,7 +64,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         ..Until::NEVER
     };
     let mut terminal = StandardStreams::new(wav.as_mut());
-    let end = Driver::new(&mut session, inputs, &mut terminal).run_to_end(limit)?;
+    let mut gif = arguments.gif.is_some().then(GifRecorder::new).transpose()?;
+    let mut driver = Driver::new(&mut session, inputs, &mut terminal);
+    driver.gif = gif.as_mut();
+    let end = driver.run_to_end(limit)?;
     if end == End::Fault && session.program().info.statements.addresses().next().is_some() {
         diagnostics::print_calls(&mut session);
     }
@@ -74,6 +77,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     }
     if let Some(path) = &arguments.save_state {
         outputs.write(path, &session.save_state().to_bytes()?)?;
+    }
+    if let Some((mut gif, path)) = gif.zip(arguments.gif.as_ref()) {
+        let seconds = seconds(session.machine());
+        gif.add(session.machine().picture(), seconds)?;
+        outputs.write(path, &gif.finish(seconds)?)?;
     }
     if let Some(path) = &arguments.screenshot {
         outputs.write(path, &encode_png(session.machine().picture())?)?;
@@ -125,7 +133,8 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         );
     }
     arguments.state.iter().for_each(|state| outputs.add_input(state));
-    for path in [&arguments.screenshot, &arguments.wav, &arguments.report].into_iter().flatten() {
+    let Arguments { screenshot, gif, wav, report, save_disk, save_state, .. } = arguments;
+    for path in [screenshot, gif, wav, report].into_iter().flatten() {
         outputs.check(path)?;
     }
     if let Some(path) = &arguments.save_disk {
@@ -138,8 +147,7 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         // It was checked above against all the other inputs.
         outputs.remove_input(path);
     }
-    let Arguments { screenshot, wav, report, save_disk, save_state, .. } = arguments;
-    let all = [screenshot, wav, report, save_disk, save_state];
+    let all = [screenshot, gif, wav, report, save_disk, save_state];
     outputs.check_all(all.into_iter().flatten().map(|path| path.as_path()))?;
     Ok(outputs)
 }

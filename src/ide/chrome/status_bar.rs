@@ -4,7 +4,7 @@ use egui::{Align, Color32, Label, Layout, Popup, ProgressBar, RichText, ScrollAr
 use trap15_asm::Severity;
 use trap15_machine::Pace;
 
-use crate::ide::actions::{Action, AppAction, RunAction, Scope};
+use crate::ide::actions::{Action, AppAction, FileAction, RunAction, Scope};
 use crate::ide::documents::Document;
 use crate::ide::layout::Pane;
 use crate::ide::request::Request;
@@ -25,6 +25,11 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if let Some(document) = workspace.active_document() {
             document_facts(ui, document, workspace, requests);
+        }
+        if let Some(gif) = &workspace.run.gif {
+            let text = format!("{} End the GIF ({:.0} s)", icon::RECORD, gif.seconds);
+            let end = Request::Action(Action::File(FileAction::RecordGif));
+            requests.extend(link(ui, text, palette.error).then_some(end));
         }
         if let Some((text, colour)) = build_summary(workspace, palette) {
             requests.extend(link(ui, text, colour).then_some(Request::Show(Pane::Problems)));

@@ -26,6 +26,7 @@ pub enum Pane {
     Screen,
     Console,
     Hardware,
+    SizeMap,
     Debug(DebugPane),
 }
 
@@ -44,7 +45,7 @@ impl Pane {
     pub fn all(target: Target) -> Vec<Self> {
         let mut all =
             vec![Self::Files, Self::Outline, Self::Search, Self::Problems, Self::Messages];
-        all.extend([Self::Screen, Self::Console, Self::Brief]);
+        all.extend([Self::SizeMap, Self::Screen, Self::Console, Self::Brief]);
         all.extend(target.description().has_hardware_window.then_some(Self::Hardware));
         // The timeline is in the toolbar.
         let debug =
@@ -66,6 +67,7 @@ impl Pane {
             Self::Reference => "Reference",
             Self::Screen => "Screen",
             Self::Console => "Console",
+            Self::SizeMap => "Size map",
             Self::Hardware => "Hardware",
             Self::Debug(pane) => pane.title(),
         };
@@ -84,6 +86,7 @@ impl Pane {
             Self::Brief | Self::Reference => icon::REFERENCE,
             Self::Screen => icon::SCREEN,
             Self::Console => icon::CONSOLE,
+            Self::SizeMap => icon::MEMORY,
             Self::Hardware => icon::HARDWARE,
             Self::Debug(pane) => pane.icon(),
         }
@@ -104,9 +107,12 @@ impl Pane {
         match self {
             Self::File(_) | Self::NoFile => DockRegion::Editor,
             Self::Brief | Self::Files | Self::Outline => DockRegion::Side,
-            Self::Problems | Self::Messages | Self::Search | Self::Console | Self::Hardware => {
-                DockRegion::Below
-            }
+            Self::Problems
+            | Self::Messages
+            | Self::Search
+            | Self::Console
+            | Self::Hardware
+            | Self::SizeMap => DockRegion::Below,
             Self::Debug(
                 Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
                 | Log | Explanation,

@@ -12,3 +12,4 @@ pub mod outline;
 pub mod problems;
 pub mod screen;
 pub mod search;
+pub mod size_map;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::task::{Poll, ready};
 
 use anyhow::{Context, Result};
+use trap15_files::Outputs;
 use trap15_host::Reply;
-use trap15_project::{BuildOptions, Format, Overlays, Pack, Project};
+use trap15_project::{BuildOptions, ExportOptions, Format, Overlays, Pack, Project};
 use trap15_teaching::HandIn;
 
 use super::OpenProject;
@@ -14,7 +15,10 @@ use crate::ide::task::Task;
 /// What to write of the built program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportKind {
-    Program(Format),
+    Program {
+        format: Format,
+        crunch: bool,
+    },
     Listing,
     /// A web page that plays it.
     Page,
@@ -23,7 +27,7 @@ pub enum ExportKind {
 impl ExportKind {
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Program(format) => format.extension(),
+            Self::Program { format, .. } => format.extension(),
             Self::Listing => "L68",
             Self::Page => "html",
         }
@@ -41,8 +45,9 @@ impl ExportKind {
         let build =
             project.build(&BuildOptions { overlays, listing, ..BuildOptions::default() })?;
         let (bytes, contents, left_out) = match self {
-            Self::Program(format) => {
-                let export = build.export_with(format, &[])?;
+            Self::Program { format, crunch } => {
+                let options = ExportOptions { crunch, ..ExportOptions::default() };
+                let export = build.export_with(format, &options)?;
                 (export.bytes, export.contents, export.left_out)
             }
             Self::Listing => {
@@ -79,6 +84,22 @@ impl Exported {
 }
 
 impl OpenProject {
+    /// Writes the bytes that `file` comes up with.
+    pub fn save_when_made(
+        &self,
+        file: Task<Result<Vec<u8>>>,
+        path: PathBuf,
+    ) -> Task<Result<Exported>> {
+        let outputs = match self.checker.main() {
+            Some(checked) => checked.build().outputs(),
+            None => Outputs::new(self.project.files.clone()),
+        };
+        Task::in_steps(&*self.host, move |_| {
+            outputs.write(&path, &ready!(file.poll())??)?;
+            Poll::Ready(Ok(Exported { path: path.clone(), contents: vec![], left_out: vec![] }))
+        })
+    }
+
     /// Builds the text as it is on screen, and writes the result.
     pub fn export(&self, kind: ExportKind, path: PathBuf) -> Task<Result<Exported>> {
         let (project, drafts, time) =

@@ -1,6 +1,7 @@
 //! Starts, steps and stops the program, and keeps track of what it is doing. Nothing here draws.
 
 mod events;
+mod gif;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 pub use events::RunEvent;
+pub use gif::GifRecording;
 use trap15_debugger::{
     Command, Goal, HintSettings, Pending, ReloadMode, Runner, Setting, Speed, Start, View,
 };
@@ -65,6 +67,7 @@ pub struct RunController {
     pub messages: Messages,
     /// What the program was refused, and the user has not yet answered.
     pub refusals: Vec<Permission>,
+    pub gif: Option<GifRecording>,
     state: RunState,
     /// The files whose unsaved text the runner builds from.
     drafts: BTreeSet<PathBuf>,
@@ -90,9 +93,9 @@ impl RunController {
     pub fn new(host: &dyn IdeHost) -> Self {
         let (guest_dialogs, dialogs) = GuestDialogs::new(host);
         let runner = host.new_runner(guest_dialogs);
-        let (view, tracked, messages, refusals, drafts, preferences) = Default::default();
+        let (view, tracked, messages, refusals, gif, drafts, preferences) = Default::default();
         let state = RunState::Stopped;
-        Self { runner, view, tracked, messages, refusals, state, drafts, dialogs, preferences }
+        Self { runner, view, tracked, messages, refusals, gif, state, drafts, dialogs, preferences }
     }
 
     /// While `holds_reload`, changes on disk wait.

@@ -20,15 +20,22 @@ pub(super) enum DiskChange {
     Eject(u8),
 }
 
-pub(super) fn choose_export(context: &Context, project: &Project) -> Answer<ExportKind> {
+pub(super) fn choose_export(
+    context: &Context,
+    project: &Project,
+    crunch: &mut bool,
+) -> Answer<ExportKind> {
     dialogs::modal(context, "Export the program", 440.0, |ui| {
-        let formats = project.target.formats().iter().copied().map(ExportKind::Program);
+        let formats = project.target.formats().iter().map(|&format| ExportKind::Program {
+            format,
+            crunch: *crunch && format.can_be_crunched(),
+        });
         let mut chosen = None;
         ui.spacing_mut().item_spacing.y = 2.0;
         let listing = project.format.is_none().then_some(ExportKind::Listing);
         for export in formats.chain(listing).chain([ExportKind::Page]) {
             let title = match export {
-                ExportKind::Program(format) => format.title(),
+                ExportKind::Program { format, .. } => format.title(),
                 ExportKind::Listing => "Listing",
                 ExportKind::Page => "Web page that plays it",
             };
@@ -37,6 +44,10 @@ pub(super) fn choose_export(context: &Context, project: &Project) -> Answer<Expo
                 .icon(icon::EXPORT, theme::palette(ui).accent)
                 .detail(&extension);
             chosen = row.height(30.0).show(ui).clicked().then_some(export).or(chosen);
+        }
+        if project.target.formats().iter().any(|format| format.can_be_crunched()) {
+            ui.add_space(6.0);
+            ui.checkbox(crunch, "Crunch the program, so that it unpacks itself");
         }
         let cancelled = dialogs::buttons(ui, &[], Some("Cancel"));
         chosen.map_or(cancelled, |export| Poll::Ready(Some(export)))

@@ -1,5 +1,6 @@
 //! Opening and closing files, the File menu, and the file tree's commands.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::ide::layout::Pane;
 use crate::ide::panes::search::ReplaceAll;
 use crate::ide::preferences::Preferences;
 use crate::ide::request::{Addition, Request};
-use crate::ide::run::AfterStart;
+use crate::ide::run::{AfterStart, GifRecording};
 use crate::ide::{folders, widgets};
 
 const STATE_EXTENSION: &str = "t15state";
@@ -200,7 +201,7 @@ impl Workspace {
             FileAction::SaveAs => self.pick_new_name(&active, preferences),
             FileAction::Close => self.close_file(&active),
             FileAction::MakeMain => self.switch_main(&active),
-            FileAction::Export => self.prompt = Some(Prompt::Export),
+            FileAction::Export => self.prompt = Some(Prompt::Export { crunch: false }),
             FileAction::HandIn => {
                 let project = &self.model.project;
                 let request =
@@ -213,6 +214,17 @@ impl Workspace {
                 let purpose = Purpose::FromSession(Arc::new(picture));
                 self.pick_output("Save the picture", "png", purpose, preferences)
             }
+            FileAction::RecordGif => match self.run.gif.take() {
+                Some(recording) => {
+                    let purpose = Purpose::Gif(Cell::new(Some(recording.finish())));
+                    self.pick_output("Save the GIF", "gif", purpose, preferences)
+                }
+                None => {
+                    let started = GifRecording::start(&*self.host, &self.run.view);
+                    let started = started.map(|recording| self.run.gif = Some(recording));
+                    self.report_failure("Cannot record".into(), started);
+                }
+            },
             FileAction::SaveState => {
                 let state = |session: &mut Session| session.save_state().to_bytes();
                 let purpose = Purpose::FromSession(Arc::new(state));

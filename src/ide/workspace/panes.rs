@@ -26,6 +26,7 @@ use crate::ide::panes::outline::Outline;
 use crate::ide::panes::problems;
 use crate::ide::panes::screen::{Screen, ScreenContext};
 use crate::ide::panes::search::{ReplaceAll, Search};
+use crate::ide::panes::size_map::SizeMapPane;
 use crate::ide::preferences::Preferences;
 use crate::ide::project::OpenProject;
 use crate::ide::request::{Jump, Request, TextVersion};
@@ -46,6 +47,7 @@ pub(super) struct Panes {
     /// The binary includes that the user would not allow, and is not asked about again.
     pub declined_includes: BTreeSet<PathBuf>,
     outline: Outline,
+    size_map: SizeMapPane,
     console: Console,
     hardware: Hardware,
     /// What panes have asked for that waits until the dock has been drawn.
@@ -265,6 +267,7 @@ impl TabViewer for Viewer<'_> {
                 );
             }
             Pane::Problems => problems::show(ui, status, requests),
+            Pane::SizeMap => panes.size_map.show(ui, &**host, status.built(), requests),
             Pane::Messages => run.messages.show(ui, requests),
             Pane::Search => {
                 panes.replace_all = panes.search.show(ui, &**host, project, documents, requests)

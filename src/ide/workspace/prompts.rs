@@ -1,9 +1,11 @@
 //! The questions that a project puts to the user, and what follows from each answer.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::task::Poll;
 
+use anyhow::Result;
 use egui::Context;
 use trap15_machine::Event;
 use trap15_project::read_disk;
@@ -19,6 +21,7 @@ use crate::ide::host::FileRequest;
 use crate::ide::preferences::Preferences;
 use crate::ide::project::ExportKind;
 use crate::ide::run::AfterStart;
+use crate::ide::task::Task;
 
 pub(super) enum Prompt {
     Message {
@@ -39,7 +42,9 @@ pub(super) enum Prompt {
     /// With the reason why it could not be moved there.
     NoTrash(PathBuf, String),
     Rename(Rename),
-    Export,
+    Export {
+        crunch: bool,
+    },
     ChangeDisk,
     Pick(Picker, Purpose),
 }
@@ -49,6 +54,8 @@ pub(super) enum Purpose {
     SaveAs(PathBuf),
     Export(ExportKind),
     HandIn,
+    /// The file, which may still be in the making.
+    Gif(Cell<Option<Task<Result<Vec<u8>>>>>),
     LoadState,
     OpenData,
     CopyInto(PathBuf),
@@ -181,14 +188,16 @@ impl Workspace {
                 )
             }
             Prompt::Rename(rename) => self.rename(context, rename),
-            Prompt::Export => on(choose_export(context, &self.model.project), |export| {
-                self.pick_output(
-                    "Export",
-                    export.extension(),
-                    Purpose::Export(export),
-                    preferences,
-                );
-            }),
+            Prompt::Export { crunch } => {
+                on(choose_export(context, &self.model.project, crunch), |export| {
+                    self.pick_output(
+                        "Export",
+                        export.extension(),
+                        Purpose::Export(export),
+                        preferences,
+                    );
+                })
+            }
             Prompt::ChangeDisk => {
                 on(choose_disk_change(context, &self.run.view.drives), |change| match change {
                     DiskChange::Eject(drive) => self.change_disk(drive, None),
@@ -219,6 +228,9 @@ impl Workspace {
             }
             Purpose::Export(export) => self.exports.push_back(self.model.export(*export, path)),
             Purpose::HandIn => self.exports.push_back(self.model.hand_in(path)),
+            Purpose::Gif(file) => {
+                self.exports.extend(file.take().map(|file| self.model.save_when_made(file, path)));
+            }
             Purpose::FromSession(content) => {
                 let content = content.clone();
                 self.run.runner.perform(move |session| {

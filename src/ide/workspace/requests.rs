@@ -44,6 +44,7 @@ impl Workspace {
             ) => has_document,
             Action::Run(RunAction::Stop) if self.building.is_busy() => true,
             Action::File(FileAction::ChangeDisk) => !view.drives.is_empty(),
+            Action::File(FileAction::RecordGif) => view.program.is_some() || self.run.gif.is_some(),
             Action::File(FileAction::Close) => self.tabs.active.is_some(),
             Action::File(FileAction::SaveScreenshot | FileAction::SaveState)
             | Action::Go(GoAction::NextInstruction)

@@ -29,6 +29,7 @@ impl Workspace {
         for event in self.run.poll() {
             self.show_run_event(event);
         }
+        self.run.gif.iter_mut().for_each(|gif| gif.follow(&self.run.view));
         let wiring = Wiring::new(self.model.project.target, self.model.choices.joystick);
         self.panes.pads.pass_on(
             &self.context,

@@ -15,7 +15,7 @@ pub const STARTUP_SEQUENCE: &str = "s/startup-sequence";
 
 /// The image of [`Builder::for_program`], with no further files.
 pub fn bootable(name: &str, executable: &[u8]) -> Result<Vec<u8>, Error> {
-    Ok(Builder::for_program(name, executable)?.0.finish())
+    Ok(Builder::for_program(name, None, executable)?.0.finish())
 }
 
 /// A bootable OFS disk under construction.
@@ -41,9 +41,13 @@ impl Builder {
         Ok(disk)
     }
 
-    /// A disk that runs `executable` when booted, and `name` as it was adapted to name the volume
-    /// and the file.
-    pub fn for_program(name: &str, executable: &[u8]) -> Result<(Self, String), Error> {
+    /// A disk that runs `executable` when booted, and `name` as it was adapted to name the file.
+    /// Without a `volume`, that is also the disk's name.
+    pub fn for_program(
+        name: &str,
+        volume: Option<&str>,
+        executable: &[u8],
+    ) -> Result<(Self, String), Error> {
         // The name becomes a shell command, and must not collide with a folder the system looks for.
         let plain =
             |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
@@ -52,7 +56,7 @@ impl Builder {
         if reserved.contains(&name.to_lowercase().as_str()) {
             name += "_program";
         }
-        let mut disk = Self::new(&name)?;
+        let mut disk = Self::new(volume.unwrap_or(&name))?;
         // With the colon, a program called "echo" is not taken for the shell's own command.
         disk.add_file(STARTUP_SEQUENCE, format!(":{name}\n").as_bytes())?;
         disk.add_file(&name, executable)?;

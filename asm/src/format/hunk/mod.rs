@@ -181,6 +181,10 @@ pub fn read(bytes: &[u8]) -> Result<Executable, Error> {
 }
 
 impl Executable {
+    pub fn has_relative_relocations(&self) -> bool {
+        !self.relative.is_empty()
+    }
+
     /// Each hunk as it lies in memory, given the address of each.
     pub fn relocate(&self, bases: &[u32]) -> Vec<Segment> {
         let mut sections = self.sections.clone();

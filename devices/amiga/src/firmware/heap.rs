@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use trap15_machine::MemoryPool;
 
 use crate::memory::AmigaMemory;
 
@@ -130,6 +131,18 @@ impl Heap {
         }
         let sizes = regions.flat_map(|region| &region.free).map(length);
         sizes.fold(0, if requirements & MEMF_LARGEST == 0 { u32::saturating_add } else { u32::max })
+    }
+
+    /// Those that are fitted, chip RAM first.
+    pub fn pools(&self) -> Vec<MemoryPool> {
+        let regions = self.0.iter().zip(["Fast RAM", "Slow RAM", "Chip RAM"]).rev();
+        let pools = regions.map(|(region, name)| MemoryPool {
+            name,
+            // The first kilobyte of chip RAM holds the vectors, and is never given out.
+            size: length(&region.addresses).next_multiple_of(2 * FIRST_FREE_ADDRESS),
+            free: region.free.iter().map(length).sum(),
+        });
+        pools.filter(|pool| pool.size > 0).collect()
     }
 
     pub fn largest(&self, requirements: u32) -> u32 {

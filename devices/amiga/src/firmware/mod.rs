@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Exception, Vector};
-use trap15_machine::{Fault, HostReply, Note, NoteKind};
+use trap15_machine::{Fault, HostReply, MemoryPool, Note, NoteKind};
 
 use self::dos::Dos;
 use self::guest::is_in_rom;
@@ -177,6 +177,10 @@ impl Firmware {
     /// Where the boot block lies, if a disk was booted.
     pub fn boot_block(&self) -> Option<u32> {
         self.startup.boot_block
+    }
+
+    pub fn memory_pools(&self) -> Vec<MemoryPool> {
+        self.heap.pools()
     }
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {

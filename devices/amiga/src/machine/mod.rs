@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, Machine, Output,
-    Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, Machine, MemoryPool,
+    Output, Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use self::program_finder::{LOOK_INTERVAL, ProgramFinder};
@@ -341,6 +341,10 @@ impl Machine for Amiga {
             Some(finder) => finder.section_addresses.clone(),
             None => self.board.firmware.as_ref()?.section_addresses(),
         }
+    }
+
+    fn memory_pools(&self) -> Vec<MemoryPool> {
+        self.board.firmware.as_ref().map(|firmware| firmware.memory_pools()).unwrap_or_default()
     }
 
     fn disk_image(&self) -> Option<&[u8]> {

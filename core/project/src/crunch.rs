@@ -1,0 +1,28 @@
+//! A built program as a file that unpacks itself.
+
+use anyhow::{Context, Result, bail};
+use trap15_asm::format::hunk;
+use trap15_asm::format::prg::Prg;
+
+use crate::{Build, Format};
+
+impl Build {
+    /// `file` is the program in that format.
+    pub(crate) fn crunch(&self, format: Format, file: &[u8]) -> Result<Vec<u8>> {
+        match format {
+            Format::Executable => {
+                Ok(hunk::write(&trap15_crunch::crunch_executable(&hunk::read(file)?)?))
+            }
+            Format::Prg => {
+                let program = Prg::read(file)?;
+                let start = match self.chosen_start()?.or(program.sys_address().map(u32::from)) {
+                    Some(start) => start,
+                    None => self.boot()?.pc(),
+                };
+                let start = u16::try_from(start).context("the start lies above $FFFF")?;
+                Ok(trap15_crunch::crunch_prg(&program, start)?.write())
+            }
+            _ => bail!("only an executable or a PRG can unpack itself"),
+        }
+    }
+}
