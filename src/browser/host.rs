@@ -174,4 +174,3 @@ fn later<T: Send + 'static>(answer: impl Future<Output = T> + 'static) -> Reply<
     spawn_local(async move { _ = sender.send(answer.await) });
     reply
 }
-

@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     disk_name: Option<String>,
     /// Compress the program, which then unpacks itself when it starts
-    #[arg(long)]
+    #[arg(long, conflicts_with = "debug")]
     crunch: bool,
     /// Also write where the bytes go, by section and label, and how much memory is left
     #[arg(long, value_name = "FILE")]

@@ -20,8 +20,8 @@ mod pack;
 mod run;
 mod run_state;
 mod share;
-mod toolchains;
 mod ship;
+mod toolchains;
 
 use std::fs;
 use std::io::Write;

@@ -9,8 +9,8 @@ use trap15_files::{
 };
 use trap15_import::Elf;
 
-use crate::imported::usual_target_of_elf;
 use crate::command::{is_product, product_of, root_that_makes};
+use crate::imported::usual_target_of_elf;
 use crate::root::find_root;
 use crate::settings::ProjectFile;
 use crate::{BuildOptions, Format, Project, Settings, Target};

@@ -22,7 +22,7 @@ use results::ResultOptions;
 pub struct Arguments {
     /// Rhai scripts, an assignment, or folders to search for scripts
     #[arg(required = true, value_name = "SCRIPT")]
-    scripts: Vec<PathBuf>,
+    pub(super) scripts: Vec<PathBuf>,
     /// Run only the checks with this in their names
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -44,6 +44,12 @@ pub struct Arguments {
     results: ResultOptions,
     #[command(flatten, next_help_heading = "Permissions (not for submissions)")]
     permissions: PermissionOptions,
+}
+
+impl Arguments {
+    pub(super) fn is_grading(&self) -> bool {
+        self.grading.work().is_some()
+    }
 }
 
 /// The report on one script or submission.

@@ -181,7 +181,8 @@ fn start(
     selection: Selection,
 ) {
     let (runner, files) = (context.host.script_runner(), context.host.files().clone());
-    let folder = context.assignment.map_or(context.project.source_folder(), |it| &it.root).to_owned();
+    let folder =
+        context.assignment.map_or(context.project.source_folder(), |it| &it.root).to_owned();
     let options = Options {
         overlays: context.documents.drafts().into_overlays(),
         permissions: context.permissions.clone(),

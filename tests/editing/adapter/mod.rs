@@ -1,9 +1,9 @@
 //! `trap15 dap`, driven as an editor drives it.
 
 mod breakpoints;
-mod compiled;
 #[cfg(unix)]
 mod build_command;
+mod compiled;
 mod editor;
 mod running;
 mod values;

@@ -14,7 +14,13 @@ fn places(target: Target) -> impl Iterator<Item = (&'static ManualEntry, &'stati
 fn place_topic((entry, group): (&ManualEntry, &'static str)) -> Topic {
     let title = format!("{} at ${:X}", entry.name, entry.address);
     let rows = entry.fields.iter().map(|it| (format!("{it}  {}", it.name), it.meaning.into()));
-    Topic { title, group, paragraphs: vec![entry.help.into()], rows: rows.collect(), ..Topic::default() }
+    Topic {
+        title,
+        group,
+        paragraphs: vec![entry.help.into()],
+        rows: rows.collect(),
+        ..Topic::default()
+    }
 }
 
 pub(crate) fn register_at(target: Target, address: u32) -> Option<&'static ManualEntry> {
