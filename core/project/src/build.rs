@@ -182,9 +182,9 @@ impl Project {
 impl Build {
     /// One that has only what another tool reported: see [`super::BuildCommand`].
     pub fn without_program(project: &Project, assembly: Assembly) -> Self {
-        let (file, data, media, inputs, refused_includes) = Default::default();
+        let (file, imported, data, media, converted, inputs, refused_includes) = Default::default();
         let (project, assembly) = (project.clone(), Arc::new(assembly));
-        Self { project, assembly, file, data, media, inputs, refused_includes }
+        Self { project, assembly, file, imported, data, media, converted, inputs, refused_includes }
     }
 
     pub fn has_errors(&self) -> bool {

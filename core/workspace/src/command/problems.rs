@@ -49,6 +49,7 @@ impl CommandOutcome {
                 span: placer.command_span,
                 message: format!("the build command {failure}"),
                 help: Some(end).filter(|end| !end.is_empty()),
+                fix: None,
                 via: Vec::new(),
             });
         }
@@ -108,7 +109,14 @@ impl<'a> Placer<'a> {
             Some(Place { file, line, .. }) => format!("{file}:{line}: {text}"),
             None => text,
         };
-        Diagnostic { severity, span: span.unwrap_or(self.command_span), message, help: None, via }
+        Diagnostic {
+            severity,
+            span: span.unwrap_or(self.command_span),
+            message,
+            help: None,
+            fix: None,
+            via,
+        }
     }
 
     fn describe(&self, Diagnostic { span, message, .. }: &Diagnostic) -> String {
