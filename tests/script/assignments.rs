@@ -165,3 +165,36 @@ fn a_hidden_input_that_a_program_keeps_in_a_file_is_gone_by_the_next_check() {
     assert_eq!(grades.points(), ["1"]);
     assert!(grades.problem(0).contains("cannot read kept.txt"), "{}", grades.summary);
 }
+
+#[test]
+fn the_starters_data_serves_a_submission_that_lacks_it() {
+    let source =
+        |value: &str| crate::easy68k(&format!(" {value}\n SIMHALT\nvalue INCBIN 'art/n.bin'"));
+    let solved = source("MOVE.B value,D1");
+    let folder = Folder::with(&[
+        ("lab/trap15.toml", "[main]\neasy68k = 'hw.X68'\n[assignment]\n"),
+        ("lab/hw.X68", &source("NOP")),
+        ("lab/art/n.bin", "\x07"),
+        ("lab/checks.rhai", r#"check("it", || { run_to_end(); register("d1") == 7 });"#),
+        ("class/alone.X68", &solved),
+        ("class/changed/hw.X68", &solved),
+        ("class/changed/art/n.bin", "\x08"),
+    ]);
+    assert_eq!(folder.grade_with("lab --submissions class").points(), ["1", "0"]);
+}
+
+#[test]
+fn one_part_is_not_marked_as_another_that_is_missing() {
+    let checks =
+        r#"for part in ["one.X68", "two.X68"] { check(part, || { load(part); run_to_end() }); }"#;
+    let folder = Folder::with(&[
+        ("lab/trap15.toml", "[assignment]\n"),
+        ("lab/one.X68", ""),
+        ("lab/two.X68", ""),
+        ("lab/checks.rhai", checks),
+        ("class/ada/ONE.x68", &crate::printing(1)),
+    ]);
+    let grades = folder.grade_with("lab --submissions class");
+    assert_eq!(grades.points(), ["1"]);
+    assert!(grades.problem(0).contains("has no two.X68"), "{}", grades.summary);
+}

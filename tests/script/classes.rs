@@ -105,13 +105,17 @@ fn one_load_can_be_given_data_and_files_of_its_own() {
     let source = easy68k(" SIMHALT\nvalue INCBIN 'n.bin'");
     let folder = Folder::with(&[
         ("cases/table.X68", " ORG $9000\nfirst DC.W 1234\n END first\n"),
+        ("cases/more.S68", "S10580004E71BB\nS90380007C\n"),
         ("cases/nine.bin", "\x09"),
         ("class/a/hw.X68", &source),
         ("class/a/n.bin", "\x01"),
     ]);
     let script = r#"
         check("given", || {
-            load("hw.X68", #{ data: ["cases/table.X68"], files: #{ "n.bin": "cases/nine.bin" } });
+            load("hw.X68", #{ files: #{ "n.bin": "cases/nine.bin" } });
+            expect_equal(load_data("cases/table.X68"), #{ start: 0x9000, end: 0x9002 });
+            load_data("cases/more.S68");
+            expect_equal(word(0x8000), 0x4E71);
             expect_equal([word(0x9000), byte("value"), register("pc")], [1234, 9, 0x1000]);
         });
         check("not kept", || { load("hw.X68"); byte("value") == 1 && word(0x9000) != 1234 });"#;

@@ -185,6 +185,7 @@ fn a_class_of_bitmap_routines_and_games_from_moodle_gets_the_right_marks() {
 
     assert!(grades.summary.contains("Driver.X68 differs from the teacher's"), "{}", grades.summary);
     let feedback = all_feedback(&folder);
+    assert_eq!(grades.summary.matches("the submission has no game.X68").count(), 2);
     assert!(feedback.contains("draw_part changed A2") && !feedback.contains("6 by 5"));
 }
 

@@ -141,7 +141,7 @@ fn every_wait_ends_and_says_why() {
         ("set_text(\"buffer\", \"Ł\")", "not in windows-1252"),
         ("read_teacher_file(\"../x.txt\")", "under the script's folder"),
         ("with_reference(\"main.X68\", || load())", "cannot be in with_reference"),
-        ("import \"main\" as again", "Module not found"),
+        ("import \"other\" as other", "there is no module `other`"),
     ] {
         folder.fails(body, words);
     }

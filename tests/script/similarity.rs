@@ -19,7 +19,7 @@ fn a_disguised_copy_is_found_and_shared_starter_code_is_not() {
     let folder = Folder::with(&[("starter.X68", &starter)]);
     let disguised = work(1, ("step", 5)).to_lowercase().replace('\n', "\t; <i>mine</i>\r\n\r\n");
     let extended = work(1, ("x", 2)) + work(4, ("y", 2)).as_str();
-    let own = [work(1, ("a", 1)), disguised, extended, work(2, ("a", 1)), work(3, ("a", 1))];
+    let own = [work(1, ("own", 1)), disguised, extended, work(2, ("own", 1)), work(3, ("own", 1))];
     for (name, own) in ('a'..).zip(own) {
         folder.write(&format!("class/{name}/hw.X68"), format!("{starter}{own}"));
     }
@@ -34,4 +34,17 @@ fn a_disguised_copy_is_found_and_shared_starter_code_is_not() {
 
     let summary = folder.grade(script, "--similarity alike.html").summary;
     assert!(summary.contains("d and e"), "{summary}");
+}
+
+#[test]
+fn a_solution_that_went_round_the_class_is_found_though_each_changed_it() {
+    let (folder, leaked) = (Folder::with(&[]), work(1, ("x", 0)) + work(2, ("y", 0)).as_str());
+    for number in 0..10 {
+        folder.write(&format!("class/copy{number}.X68"), format!("{leaked} MOVEQ #{number},D0\n"));
+        folder.write(&format!("class/own{number}.X68"), work(10 + number, ("x", 0)));
+    }
+    let summary = folder.grade("check(\"it\", || true);", "--similarity alike.html").summary;
+    let findings: Vec<_> = summary.lines().filter(|line| line.contains("passages")).collect();
+    assert_eq!(findings.len(), 1, "{summary}");
+    assert!(findings[0].matches("copy").count() == 10 && !findings[0].contains("own"), "{summary}");
 }

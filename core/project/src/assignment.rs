@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use trap15_files::{FolderAccess, PROJECT_FILE, SharedFiles};
 
-use crate::{LegacyEncoding, Target, TextFile};
+use crate::{BuildOptions, LegacyEncoding, Project, Settings, Target, TextFile};
 
 pub const TEACHER_FOLDER: &str = "teacher";
 
@@ -113,6 +113,18 @@ impl Assignment {
     /// The script that runs all of its checks, if it has any.
     pub fn script(&self, files: &SharedFiles) -> Option<&Path> {
         [&*self.checks, &*self.hidden_checks].into_iter().find(|path| files.exists(path))
+    }
+
+    /// The files that the starter's build reads, and the public ones that its program names.
+    pub fn starter_inputs(&self, files: &SharedFiles) -> Result<Vec<PathBuf>> {
+        if self.main.is_none() {
+            return Ok(Vec::new());
+        }
+        let project = Project::open(files, &self.root, &Settings::default())?;
+        let build = project.build(&BuildOptions::default())?;
+        let read = build.inputs.iter().filter(|input| input.bytes.is_some());
+        let named = build.asset_paths()?.0.into_iter().filter(|path| !self.is_secret(path));
+        Ok(read.map(|input| input.path.clone()).chain(named).collect())
     }
 
     /// The real path of the assignment's file that a link or picture of its brief leads to.

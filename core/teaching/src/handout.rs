@@ -15,7 +15,7 @@ use trap15_checks::{Environment, Grader, Limits, Options, Report, Script, Submis
 use trap15_files::{
     MemoryFileSystem, PROJECT_FILE, SCRIPT_EXTENSION, SharedFiles, has_extension, is_source,
 };
-use trap15_project::{Assignment, BuildOptions, LegacyEncoding, Project, Settings, TextFile};
+use trap15_project::{Assignment, LegacyEncoding, Settings, TextFile};
 use trap15_share::{Bundle, Link, LinkContent, slashed};
 
 use crate::{MAX_DEPTH, files_at};
@@ -109,13 +109,7 @@ pub(crate) fn public_files(
     for path in with.chain(&assignment.starter) {
         paths.extend(files_at(files, path)?);
     }
-    if assignment.main.is_some() {
-        let build = Project::open(files, &assignment.root, &Settings::default())?
-            .build(&BuildOptions::default())?;
-        let read = build.inputs.iter().filter(|input| input.bytes.is_some());
-        paths.extend(read.map(|input| input.path.clone()));
-        paths.extend(build.asset_paths()?.0.into_iter().filter(|it| !assignment.is_secret(it)));
-    }
+    paths.extend(assignment.starter_inputs(files)?);
     let text = |path| TextFile::read(&**files, path, LegacyEncoding::default()).map(|it| it.text);
     for event in Parser::new(&text(&assignment.brief).unwrap_or_default()) {
         if let Event::Start(Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. }) = event {

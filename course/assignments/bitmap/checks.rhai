@@ -18,14 +18,13 @@ check("uses at most 128 bytes of stack", 4, || {
     expect(stack <= 128, `it uses ${stack} bytes`);
 });
 
+load("game.X68");
 check("the game shows its square", 5, || {
-    load("game.X68");
     run_frames(10);
     expect_equal(bmp::square(), #{ x: 24, y: 20, width: 8, height: 8 }, "the square");
     expect(pixel(0, 0) != 0 && pixel(60, 47) != 0, "the boat is missing");
 });
 check_each("the square moves, and leaves no trail", 10, [["left", -1], ["right", 1]], |way| {
-    load("game.X68");
     run_frames(10);
     press(way[0], 10);
     expect((bmp::square().x - 24) * way[1] > 0, `the square did not move ${way[0]}`);

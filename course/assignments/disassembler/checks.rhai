@@ -28,9 +28,8 @@ check("waits after 20 lines", 2, || {
 });
 
 check("begins at $1000, and uses only tasks 0 to 14", 5, || {
-    let last = listing::load_case("cases/plain.X68");
     let used = measure(|| {
-        listing::expect_source("cases/plain.X68", last);
+        listing::decodes("cases/plain.X68");
         type_text("N\n");
         run_to_end();
     });

@@ -16,27 +16,16 @@ fn printed() {
     lines.map(|line| replace_all(replace_all(line, #"\s+"#, " "), " $", ""))
 }
 
-// Loads a source beside the program, at $9000, and gives the address of its last word.
-fn load_case(file) {
-    load(#{ data: [file] });
-    // Memory that nothing was loaded into holds $FF.
-    let last = 0x9100;
-    while word(last) == 0xFFFF { last -= 2; }
-    last
-}
-
-// The program must print the instructions of a source just as they are written there.
-fn expect_source(file, last) {
+// Loads a source beside the program, which must print its instructions just as they are written.
+fn decodes(file) {
+    let code = load_data(file);
+    let lines = of_range(code.start, code.end - 2);
+    // The first line is ORG, and the last is END.
     let written = find_all(read_teacher_file(file), #"\S[^\r\n]*"#);
-    let lines = of_range(0x9000, last);
     for index in 0..written.len() - 2 {
         let wanted = replace_all(written[index + 1], " +", " ");
         let found = if index < lines.len() { lines[index].sub_string(9) } else { "" };
         expect_equal(found, wanted, `instruction ${index + 1} of ${file}`);
     }
     expect_equal(lines.len(), written.len() - 2, `the number of lines for ${file}`);
-}
-
-fn decodes(file) {
-    expect_source(file, load_case(file));
 }

@@ -1,6 +1,6 @@
 //! Registers, symbols and memory.
 
-use rhai::{Array, Dynamic, Engine, INT};
+use rhai::{Array, Dynamic, Engine, INT, Map};
 use trap15_debugger::{Expression, read_value, sign_extend};
 use trap15_machine::Event;
 
@@ -9,6 +9,7 @@ use super::places::{evaluate, place};
 use super::{Shared, count, define};
 use crate::Failure;
 use crate::guest::Guest;
+use crate::harness::Harness;
 use crate::limits::MAX_ITEMS;
 use crate::report::Checked;
 
@@ -64,6 +65,21 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
         let guest = harness.guest()?;
         write(guest, &at, [encode(guest, text)?, vec![0]].concat())
     });
+    define!(engine, shared, "load_data", |harness, name: &str| load_data(harness, name));
+}
+
+/// Gives the lowest address that was filled, and the one after the highest.
+fn load_data(harness: &mut Harness, name: &str) -> Checked<Map> {
+    let segments = harness.loader.read_data(name)?;
+    let start = segments.iter().map(|segment| INT::from(segment.address)).min();
+    let end = segments.iter().map(|segment| segment.end() as INT).max();
+    let (start, end) =
+        start.zip(end).ok_or_else(|| Failure::of_slip(format!("{name} holds no data")))?;
+    let guest = harness.guest()?;
+    for segment in segments {
+        guest.send(Event::Poke { address: segment.address, bytes: segment.bytes });
+    }
+    Ok(Map::from([("start".into(), start.into()), ("end".into(), end.into())]))
 }
 
 fn flag(guest: &mut Guest, name: &str) -> Checked<bool> {

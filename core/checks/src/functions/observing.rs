@@ -22,8 +22,8 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     define!(engine, shared, "picture_height", |harness| Ok(INT::from(screen(harness)?.height)));
     define!(engine, shared, "picture_hash", |harness| screen(harness).map(picture::fingerprint));
     define!(engine, shared, "pixel", |harness, x: INT, y: INT| {
-        let mut pixels = area(screen(harness)?, [x, y, 1, 1])?;
-        Ok(pixels.next().map_or(0, |(_, _, colour)| colour))
+        let mut rows = area(screen(harness)?, [x, y, 1, 1])?;
+        Ok(rows.next().map_or(0, |row| picture::colour(row[0])))
     });
     define!(engine, shared, "find_colour", |harness, colour: INT| {
         let screen = screen(harness)?;
@@ -69,11 +69,11 @@ fn screen(harness: &mut Harness) -> Checked<Picture<'_>> {
     Ok(harness.observe()?.session.machine().picture())
 }
 
-/// The place and colour of each pixel in a rectangle.
-fn area(
-    screen: Picture,
+/// The rows of a rectangle.
+fn area<'a>(
+    screen: Picture<'a>,
     [x, y, width, height]: [INT; 4],
-) -> Checked<impl Iterator<Item = (INT, INT, INT)>> {
+) -> Checked<impl Iterator<Item = &'a [u32]>> {
     let fits = |start: INT, length: INT, room: u32| {
         start >= 0 && (0..=INT::from(room) - start).contains(&length)
     };
@@ -83,18 +83,28 @@ fn area(
             "this reaches outside the picture, which is {size}"
         )));
     }
-    Ok((y..y + height).flat_map(move |y| {
-        let row = &screen.pixels[y as usize * screen.width as usize..];
-        (x..x + width).map(move |x| (x, y, picture::colour(row[x as usize])))
-    }))
+    let (pixels, pitch) = (screen.pixels, INT::from(screen.width));
+    Ok((y..y + height).map(move |y| &pixels[(y * pitch + x) as usize..][..width as usize]))
 }
 
 /// How many pixels have the colour, and the smallest rectangle around them.
 fn find_colour(screen: Picture, colour: INT, within: [INT; 4]) -> Checked<Map> {
     let (mut count, mut corners) = (0, None);
-    for (x, y, _) in area(screen, within)?.filter(|&(_, _, found)| found == colour) {
-        let [left, top, right, _] = corners.unwrap_or([x, y, x, y]);
-        (count, corners) = (count + 1, Some([left.min(x), top, right.max(x), y]));
+    let matches = |pixel: &u32| picture::colour(*pixel) == colour;
+    let (mut previous, mut in_row) = (&[][..], None);
+    for (row, y) in area(screen, within)?.zip(within[1]..) {
+        // Most rows of a background are the same as the one above, which is quick to tell.
+        if row != std::mem::replace(&mut previous, row) {
+            let ends = row.iter().position(matches).zip(row.iter().rposition(matches));
+            in_row = ends.map(|(first, last)| {
+                let found = row[first..=last].iter().filter(|pixel| matches(pixel)).count();
+                [first, last, found].map(|number| number as INT)
+            });
+        }
+        let Some([first, last, found]) = in_row else { continue };
+        let (first, last) = (within[0] + first, within[0] + last);
+        let [left, top, right, _] = corners.unwrap_or([first, y, last, y]);
+        (count, corners) = (count + found, Some([left.min(first), top, right.max(last), y]));
     }
     let [x, y, right, bottom] = corners.unwrap_or([0, 0, -1, -1]);
     let fields = [

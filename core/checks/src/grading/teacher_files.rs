@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use trap15_files::{SCRIPT_EXTENSION, SharedFiles, has_extension};
+use trap15_project::Assignment;
 
 use crate::Script;
 
@@ -21,6 +22,8 @@ pub struct TeacherFile {
     pub bytes: Arc<[u8]>,
     /// It comes from the teacher's own folder, and exists only for hidden checks.
     pub is_secret: bool,
+    /// It came with the starter, and serves only where a submission lacks it.
+    pub is_spare: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,8 +70,12 @@ impl TeacherFiles {
                 let mut names: Vec<_> = names.map(Path::to_owned).collect();
                 names.dedup();
                 let is_secret = assignment.is_some_and(|it| it.is_secret(&path));
-                all.push(TeacherFile { path, names, bytes: bytes.into(), is_secret });
+                let bytes = bytes.into();
+                all.push(TeacherFile { path, names, bytes, is_secret, is_spare: false });
             }
+        }
+        if let Some(assignment) = assignment.filter(|_| class.is_some()) {
+            all.extend(spares(files, assignment)?);
         }
         Ok(Self(all.into()))
     }
@@ -77,12 +84,35 @@ impl TeacherFiles {
         &self.0
     }
 
+    pub(crate) fn spares(&self) -> impl Iterator<Item = &TeacherFile> {
+        self.0.iter().filter(|file| file.is_spare)
+    }
+
     /// Those that the programs of this script can see. A later one wins over an earlier one.
     pub(crate) fn for_script(&self, script: &Script) -> impl Iterator<Item = &TeacherFile> {
         let is_hidden = script.is_hidden();
-        let of_kind = |is_secret| self.0.iter().rev().filter(move |it| it.is_secret == is_secret);
+        let given = || self.0.iter().rev().filter(|file| !file.is_spare);
+        let of_kind = |is_secret| given().filter(move |file| file.is_secret == is_secret);
         of_kind(false).chain(of_kind(true).filter(move |_| is_hidden))
     }
+}
+
+/// Students often upload only what they wrote, and a solution holds nothing else.
+fn spares(files: &SharedFiles, assignment: &Assignment) -> Result<Vec<TeacherFile>> {
+    // A starter need not even be there for the work to be marked.
+    let mut paths = assignment.starter_inputs(files).unwrap_or_default();
+    for given in &assignment.starter {
+        paths.extend(files.files_under(given, MAX_DEPTH).unwrap_or_else(|_| vec![given.clone()]));
+    }
+    let mut spares = Vec::new();
+    for path in paths.into_iter().filter(|path| !assignment.is_secret(path)) {
+        let Ok(name) = path.strip_prefix(&assignment.root).map(Path::to_owned) else { continue };
+        let bytes = files.read_limited(&path);
+        let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?.into();
+        let names = vec![name];
+        spares.push(TeacherFile { path, names, bytes, is_secret: false, is_spare: true });
+    }
+    Ok(spares)
 }
 
 /// A folder may be as wide as `.`, but that must not hand out the scripts or what they compare with.

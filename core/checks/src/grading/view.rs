@@ -113,6 +113,15 @@ impl SubmissionView {
         folders.truncate(MAX_WORK_FOLDERS);
 
         let script = self.script.clone();
+        // A student who lacks one of the starter's sources has renamed it, or left that part out.
+        let is_solution = script.assignment.iter().any(|it| it.solution == self.folder);
+        for file in teacher_files.spares().filter(|file| is_solution || !is_source(&file.path)) {
+            for name in &file.names {
+                if !self.own_files.iter().any(|own| ends_with_name(own, name)) {
+                    self.give(name, &file.bytes, &folders);
+                }
+            }
+        }
         for file in teacher_files.for_script(&script) {
             file.names.iter().for_each(|name| self.give(name, &file.bytes, &folders));
         }

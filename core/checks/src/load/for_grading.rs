@@ -65,7 +65,11 @@ impl Loader {
                 return Err(Failure::of_script(format!("the submission has no {name}")));
             }
             (None, ..) => {
-                (candidates.substitute(Some(name), &self.script, inputs_of)?, Found::Substitute)
+                let choice = candidates.substitute(Some(name), &self.script, inputs_of)?;
+                if self.is_another_part(&choice.path, name.as_ref()) {
+                    return Err(Failure::of_script(format!("the submission has no {name}")));
+                }
+                (choice, Found::Substitute)
             }
         };
         if let Some(grading) = &mut self.grading {
@@ -88,6 +92,7 @@ impl Loader {
             let is_own =
                 |it: &Input| it.bytes.is_some() && is_source(&it.path) && view.is_own(&it.path);
             if inputs.iter().any(is_own) {
+                self.driven.extend(inputs.into_iter().filter(is_own).map(|it| it.path));
                 joined.push(copy);
                 continue;
             }
@@ -101,7 +106,8 @@ impl Loader {
         let choice = Candidates { folder: view.folder(), files: &joined }.shallowest(|_| true)?;
         let choice = match (choice, lacking.first(), &sources[..]) {
             (Some(choice), ..) => choice,
-            (None, Some((copy, missing)), [only]) => {
+            (None, Some((copy, missing)), [only]) if !self.is_another_part(only, missing) => {
+                self.driven.insert(only.to_path_buf());
                 self.student_files.keep(missing, view.read(only).map_err(Failure::of_script)?);
                 let name = |path: &Path| slashed(path.strip_prefix(view.folder()).unwrap_or(path));
                 let note = format!("{} was taken for {}", name(only), name(missing));
@@ -122,6 +128,16 @@ impl Loader {
         };
         self.drivers.insert(name.to_owned(), choice.path.clone());
         Ok(Some(choice))
+    }
+
+    /// Whether the student's `source` answers another part of the assignment, and so must not be
+    /// taken for a renamed `wanted`.
+    fn is_another_part(&self, source: &Path, wanted: &Path) -> bool {
+        let Some(assignment) = &self.script.assignment else { return false };
+        let (files, name) = (&self.environment.files, source.file_name().unwrap_or_default());
+        let in_starter = files.resolve(&assignment.root, &name.to_string_lossy());
+        !name.eq_ignore_ascii_case(wanted.file_name().unwrap_or_default())
+            && (self.driven.contains(source) || in_starter.is_ok_and(|path| files.is_file(&path)))
     }
 
     fn take_student_file(

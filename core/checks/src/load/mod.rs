@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use trap15_asm::Dialect;
+use trap15_asm::format::srecord;
+use trap15_asm::{Dialect, Segment};
 use trap15_debugger::Location;
 use trap15_files::{FolderAccess, SharedFiles, is_main_source};
 use trap15_project::{
-    Build, BuildOptions, Format, LegacyEncoding, Project, Settings, Target, TextFile,
-    WrittenOptions,
+    Build, BuildOptions, LegacyEncoding, Project, Settings, Target, TextFile, WrittenOptions,
 };
 
 use crate::grading::roles::{Found, Owner, Roles};
@@ -39,8 +39,6 @@ pub struct LoadOptions {
     set: BTreeMap<String, i64>,
     /// The teacher's files that only this program sees, by the names that it knows them by.
     files: BTreeMap<String, String>,
-    /// The teacher's S-records or sources, to be loaded beside the program.
-    data: Vec<String>,
     hints: bool,
     #[serde(flatten)]
     machine: WrittenOptions,
@@ -86,6 +84,8 @@ pub struct Loader {
     teacher_files: TeacherFiles,
     /// In grading, the copy that was chosen for each of the teacher's files that `load` named.
     drivers: BTreeMap<String, PathBuf>,
+    /// The student's sources that those take in.
+    driven: BTreeSet<PathBuf>,
     failed_builds: Vec<FailedBuild>,
 }
 
@@ -121,6 +121,7 @@ impl Loader {
             solution_files: None,
             teacher_files,
             drivers: BTreeMap::new(),
+            driven: BTreeSet::new(),
             failed_builds: Vec::new(),
         }
     }
@@ -135,7 +136,6 @@ impl Loader {
         let is_as_handed_in = chosen.define.is_empty()
             && chosen.set.is_empty()
             && chosen.files.is_empty()
-            && chosen.data.is_empty()
             && chosen.start.is_none()
             && self.student_files.changes() == 0
             && !has_secrets;
@@ -314,13 +314,10 @@ impl Loader {
             (Whose::Solution, Some(files)) => files.clone(),
             _ => self.reference_files.clone(),
         };
-        let (mut lent, data) =
-            (self.files_to_lend(main, &chosen)?, self.data_to_lend(main, &chosen)?);
+        let lent = self.files_to_lend(main, &chosen)?;
         let wants_hints = chosen.hints;
-        let mut settings =
+        let settings =
             self.settings(chosen).map_err(|error| Failure::of_script(format!("{error:#}")))?;
-        settings.data.extend(data.iter().map(|(path, _)| path.clone()));
-        lent.extend(data);
 
         let (changes, is_cacheable) =
             (scratch.changes(), lent.is_empty() && whose != Whose::Solution);
@@ -374,28 +371,19 @@ impl Loader {
         chosen.files.iter().map(lend).collect()
     }
 
-    /// The files for [`Settings::data`], as S-records under hidden names.
-    fn data_to_lend(
-        &mut self,
-        main: &Path,
-        chosen: &LoadOptions,
-    ) -> Checked<Vec<(PathBuf, Vec<u8>)>> {
-        let lend = |(index, name): (usize, &String)| {
-            let bytes = if is_main_source(name.as_ref()) {
-                let (source, files) = (self.use_teacher_file(name)?, self.reference_files.clone());
-                let build = self.build(files, &source, &Settings::default(), Whose::Reference);
-                let build = build.and_then(without_errors);
-                let slip = |why| Failure::of_slip(format!("cannot use {name} as data: {why}"));
-                let build = build.map_err(|failure| slip(failure.message))?;
-                let read = build.inputs.iter().filter(|input| input.bytes.is_some());
-                self.inputs.extend(read.map(|input| input.path.clone()));
-                build.export(Format::SRecords).map_err(|error| slip(error.to_string()))?
-            } else {
-                self.read_teacher_bytes(name)?
-            };
-            Ok((main.with_file_name(format!(".data-{index}.S68")), bytes))
-        };
-        chosen.data.iter().enumerate().map(lend).collect()
+    /// The bytes of the teacher's S-records, or of a source that is assembled by itself.
+    pub fn read_data(&mut self, name: &str) -> Checked<Vec<Segment>> {
+        let slip = |why: String| Failure::of_slip(format!("cannot use {name} as data: {why}"));
+        if !is_main_source(name.as_ref()) {
+            let program = srecord::read(&self.read_teacher_bytes(name)?);
+            return Ok(program.map_err(|error| slip(error.to_string()))?.segments().to_vec());
+        }
+        let (source, files) = (self.use_teacher_file(name)?, self.reference_files.clone());
+        let build = self.build(files, &source, &Settings::default(), Whose::Reference);
+        let build = build.and_then(without_errors).map_err(|failure| slip(failure.message))?;
+        let read = build.inputs.iter().filter(|input| input.bytes.is_some());
+        self.inputs.extend(read.map(|input| input.path.clone()));
+        Ok(build.assembly.program.segments().to_vec())
     }
 
     /// What the script chose, completed from the user's options.

@@ -94,8 +94,9 @@ pub fn totals(reports: &[Named]) -> String {
     let checks = || reports.iter().flat_map(|(_, report)| &report.checks);
     let passed = checks().filter(|check| check.passed()).count();
     let failed: usize = reports.iter().map(|(_, report)| report.failures().count()).sum();
-    match checks().filter(|check| !check.passed() && check.failure().is_none()).count() {
-        0 => format!("{passed} passed, {failed} failed"),
-        skipped => format!("{passed} passed, {failed} failed, {skipped} skipped"),
-    }
+    let skipped = checks().filter(|check| matches!(check.outcome, Outcome::Skipped)).count();
+    let unreached = checks().filter(|check| matches!(check.outcome, Outcome::NotReached)).count();
+    let rest = [(skipped, "skipped"), (unreached, "not reached")].into_iter().filter(|it| it.0 > 0);
+    let rest: String = rest.map(|(count, what)| format!(", {count} {what}")).collect();
+    format!("{passed} passed, {failed} failed{rest}")
 }

@@ -21,8 +21,13 @@ const LEAST_PASSAGES: usize = 8;
 /// A passage is the obvious way to do a thing if a quarter of the different works have it, but
 /// never if there are fewer of those than the first number, and always from the second on.
 const COMMON_FROM: [usize; 2] = [8, 50];
-/// How many findings the terminal shows.
+/// A solution that went round the class would pass for the obvious way. So works with this many
+/// common passages are listed together after all, if each is this much like the first.
+const CIRCLE_PASSAGES: usize = 40;
+const CIRCLE_SHARE: f64 = 0.85;
+/// How many findings the terminal shows, and how many names in one.
 const MOST_LINES: usize = 30;
+const MOST_NAMES: usize = 20;
 
 /// The submissions whose passages are all the same.
 struct Group<'a> {
@@ -31,12 +36,19 @@ struct Group<'a> {
     passages: Vec<u64>,
 }
 
-/// Two groups that are alike, or one that has several members.
 struct Finding {
-    groups: [usize; 2],
-    /// How much of each one's own code is in the other's.
-    shares: [f64; 2],
+    groups: Vec<usize>,
+    likeness: Likeness,
     passages: usize,
+}
+
+enum Likeness {
+    /// One group that has several members.
+    Same,
+    /// Two groups, with how much of each one's own code is in the other's.
+    Pair([f64; 2]),
+    /// Groups that are nearly the same, in code that much of the class has.
+    Circle,
 }
 
 pub struct Similarity<'a> {
@@ -46,7 +58,7 @@ pub struct Similarity<'a> {
 }
 
 impl<'a> Similarity<'a> {
-    /// Its time grows with the size of the class, and not with the number of its pairs.
+    /// Pairs are found through the passages that they share, so most are never compared.
     pub fn of(works: &'a [(String, Work)]) -> Self {
         let mut same = BTreeMap::<_, Vec<_>>::new();
         for named in works.iter().filter(|(_, work)| !work.passages.is_empty()) {
@@ -69,11 +81,11 @@ impl<'a> Similarity<'a> {
             |group: &Group| group.passages.iter().filter(|it| holders.contains_key(it)).count();
         let own: Vec<_> = groups.iter().map(own).collect();
 
-        let mut findings = Vec::new();
+        let mut findings = circles(&groups, &own);
         for (index, group) in groups.iter().enumerate() {
             if group.members.len() > 1 {
                 let passages = group.passages.len();
-                findings.push(Finding { groups: [index; 2], shares: [1.0; 2], passages });
+                findings.push(Finding { groups: vec![index], likeness: Likeness::Same, passages });
             }
             let mut shared = FxHashMap::<usize, usize>::default();
             let others = group.passages.iter().filter_map(|hash| holders.get(hash)).flatten();
@@ -83,30 +95,45 @@ impl<'a> Similarity<'a> {
             for (other, passages) in shared.into_iter().filter(|it| it.1 >= LEAST_PASSAGES) {
                 let shares = [index, other].map(|group| passages as f64 / own[group] as f64);
                 if shares.iter().any(|&share| share >= LEAST_SHARE) {
-                    findings.push(Finding { groups: [index, other], shares, passages });
+                    let (groups, likeness) = (vec![index, other], Likeness::Pair(shares));
+                    findings.push(Finding { groups, likeness, passages });
                 }
             }
         }
         findings.sort_by(|a, b| {
-            let strength = |it: &Finding| it.shares[0] + it.shares[1];
+            let strength = |finding: &Finding| match finding.likeness {
+                Likeness::Same => 1.0,
+                Likeness::Pair([first, second]) => first.midpoint(second),
+                Likeness::Circle => CIRCLE_SHARE,
+            };
             strength(b)
                 .total_cmp(&strength(a))
-                .then((b.passages, a.groups).cmp(&(a.passages, b.groups)))
+                .then((b.passages, &a.groups).cmp(&(a.passages, &b.groups)))
         });
         Self { groups, findings }
     }
 
     /// One finding in a line of words.
-    fn describe(&self, finding: &Finding) -> String {
-        let [first, second] = finding.groups.map(|index| {
-            let names = self.groups[index].members.iter().map(|(name, _)| plain(name));
-            names.collect::<Vec<_>>().join(", ")
-        });
-        let [own, other] = finding.shares.map(|share| (share * 100.0).floor());
-        let size = format!("{} passages", finding.passages);
-        match finding.groups[0] == finding.groups[1] {
-            true => format!("{first}: the same, in all {size}"),
-            false => format!("{first} and {second}: {own}% and {other}% alike, in {size}"),
+    fn describe(&self, finding: &Finding, most_names: usize) -> String {
+        let names = |groups: &[usize]| {
+            let members = groups.iter().flat_map(|&index| &self.groups[index].members);
+            members.map(|(name, _)| plain(name)).collect::<Vec<_>>()
+        };
+        let (all, size) = (names(&finding.groups), format!("{} passages", finding.passages));
+        let listed = |names: &[String]| match names.split_at_checked(most_names) {
+            Some((shown, rest @ [_, ..])) => {
+                format!("{} and {} more", shown.join(", "), rest.len())
+            }
+            _ => names.join(", "),
+        };
+        match finding.likeness {
+            Likeness::Same => format!("{}: the same, in all {size}", listed(&all)),
+            Likeness::Circle => format!("{}: nearly the same, in about {size}", listed(&all)),
+            Likeness::Pair(shares) => {
+                let [own, other] = shares.map(|share| (share * 100.0).floor());
+                let [first, second] = [0, 1].map(|side| listed(&names(&[finding.groups[side]])));
+                format!("{first} and {second}: {own}% and {other}% alike, in {size}")
+            }
         }
     }
 
@@ -116,11 +143,40 @@ impl<'a> Similarity<'a> {
         }
         let mut text = "Similar but for names, comments and layout, for you to judge:\n".to_owned();
         for finding in self.findings.iter().take(MOST_LINES) {
-            _ = writeln!(text, "  {:.400}", self.describe(finding));
+            _ = writeln!(text, "  {}", self.describe(finding, MOST_NAMES));
         }
         if let Some(more @ 1..) = self.findings.len().checked_sub(MOST_LINES) {
             _ = writeln!(text, "  and {more} more, which the page lists");
         }
         text
     }
+}
+
+/// `uncommon` is how many of each group's passages are rare enough to be found by pairs.
+fn circles(groups: &[Group], uncommon: &[usize]) -> Vec<Finding> {
+    let mut circles = Vec::<Finding>::new();
+    for (index, Group { passages, .. }) in groups.iter().enumerate() {
+        if passages.len() - uncommon[index] < CIRCLE_PASSAGES.max(passages.len() / 2) {
+            continue;
+        }
+        let is_like =
+            |circle: &&mut Finding| are_nearly_same(passages, &groups[circle.groups[0]].passages);
+        match circles.iter_mut().find(is_like) {
+            Some(circle) => circle.groups.push(index),
+            None => circles.push(Finding {
+                groups: vec![index],
+                likeness: Likeness::Circle,
+                passages: passages.len(),
+            }),
+        }
+    }
+    circles.retain(|circle| circle.groups.len() > 1);
+    circles
+}
+
+/// Both are sorted.
+fn are_nearly_same(first: &[u64], second: &[u64]) -> bool {
+    let needed = (first.len().max(second.len()) as f64 * CIRCLE_SHARE).ceil() as usize;
+    let mut missing = first.iter().filter(|hash| second.binary_search(hash).is_err());
+    first.len().checked_sub(needed).is_some_and(|spare| missing.nth(spare).is_none())
 }

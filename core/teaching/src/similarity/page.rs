@@ -18,14 +18,15 @@ impl Similarity<'_> {
         let mut body = format!(
             "<p>This is evidence for you to judge, and no verdict. A passage is {PASSAGE_LENGTH} \
              instructions in a row, whatever their labels, registers, comments and layout. Starter \
-             code does not count, nor does what much of the class has. Answers to a short task can \
+             code does not count. What much of the class has counts only in works that are nearly the \
+             same throughout. Answers to a short task can \
              be the same by chance.</p>\n"
         );
         if self.findings.is_empty() {
             body += "<p>No two submissions are similar.</p>\n";
         }
         for (index, finding) in self.findings.iter().enumerate() {
-            let line = html::escape(&self.describe(finding));
+            let line = html::escape(&self.describe(finding, usize::MAX));
             _ = match index < MOST_SHOWN {
                 true => writeln!(
                     body,
@@ -39,8 +40,9 @@ impl Similarity<'_> {
     }
 
     fn side_by_side(&self, finding: &Finding) -> String {
-        let [first, second] = finding.groups.map(|index| &self.groups[index]);
-        let is_one_group = finding.groups[0] == finding.groups[1];
+        let is_one_group = finding.groups.len() == 1;
+        let [first, second] =
+            [0, usize::from(!is_one_group)].map(|side| &self.groups[finding.groups[side]]);
         let sides =
             [(first.members[0], second), (second.members[usize::from(is_one_group)], first)];
         let cells = sides.map(|((name, work), other)| {
