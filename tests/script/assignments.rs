@@ -198,3 +198,41 @@ fn one_part_is_not_marked_as_another_that_is_missing() {
     assert_eq!(grades.points(), ["1"]);
     assert!(grades.problem(0).contains("has no two.X68"), "{}", grades.summary);
 }
+
+#[test]
+fn sources_are_found_under_the_names_that_students_give_them() {
+    let folder = assignment();
+    let game = crate::easy68k(" SIMHALT");
+    folder.write("lab/game.X68", &game);
+    for (name, text) in [
+        ("a downloaded/triple (1).X68", SOLUTION),
+        ("a downloaded/other.X68", STARTER),
+        ("b notepad/Triple.x68.TXT", SOLUTION),
+        ("c extension/triple.asm", SOLUTION),
+        ("c extension/other.asm", STARTER),
+        ("d renamed/mine.X68", SOLUTION),
+        ("d renamed/game.X68", &game),
+        ("e copies/one/triple.X68", SOLUTION),
+        ("e copies/two/triple.X68", SOLUTION),
+        ("f versions/one/triple.X68", SOLUTION),
+        ("f versions/two/triple.X68", GUESS),
+        ("g versions/triple.X68", GUESS),
+        ("g versions/triple (1).X68", SOLUTION),
+    ] {
+        folder.write(&format!("class/{name}"), text);
+    }
+    let grades = folder.grade_with("lab --submissions class");
+    assert_eq!(grades.points(), ["10", "10", "10", "10", "10", "0", "7"], "{}", grades.summary);
+    assert!(grades.problem(5).contains("equally likely"));
+    assert!(grades.summary.contains("triple (1).X68 and triple.X68 look like versions"));
+}
+
+#[test]
+fn main_is_taken_from_among_a_students_own_tests() {
+    let (right, wrong) = (crate::printing(1), crate::printing(2));
+    let folder = Folder::with(&[("class/a/Main.X68", &right), ("class/a/a test.X68", &wrong)]);
+    let script = r#"load("hw.X68"); check("it", || { run_to_end(); console() == "1" });"#;
+    let grades = folder.grade(script, "");
+    assert_eq!(grades.points(), ["1"]);
+    assert!(grades.summary.contains("Main.X68 was taken for the main file"));
+}

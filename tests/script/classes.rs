@@ -115,6 +115,7 @@ fn one_load_can_be_given_data_and_files_of_its_own() {
             load("hw.X68", #{ files: #{ "n.bin": "cases/nine.bin" } });
             expect_equal(load_data("cases/table.X68"), #{ start: 0x9000, end: 0x9002 });
             load_data("cases/more.S68");
+            expect_equal(read_teacher_bytes("cases/nine.bin"), [9]);
             expect_equal(word(0x8000), 0x4E71);
             expect_equal([word(0x9000), byte("value"), register("pc")], [1234, 9, 0x1000]);
         });

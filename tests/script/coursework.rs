@@ -75,15 +75,17 @@ fn a_class_of_disassemblers_from_canvas_gets_the_right_marks() {
         ("team/LIB/decode.x68", format!("no_operands:{routines}").into()),
     ];
     let utf_16 = [0xFEFF].into_iter().chain(right.encode_utf16()).flat_map(u16::to_le_bytes);
-    let recites = " ORG $1000\nstart LEA text,A1\n MOVEQ #14,D0\n TRAP #15\n LEA line,A1
- MOVEQ #2,D0\n TRAP #15\n TRAP #15\n TRAP #15\n SIMHALT\nline DS.B 80
+    let recites = " ORG $1000\nstart LEA line,A1\n MOVEQ #2,D0\n TRAP #15\n TRAP #15
+ LEA text,A1\n MOVEQ #14,D0\n TRAP #15\n MOVEQ #5,D0\n TRAP #15\n SIMHALT\nline DS.B 80
 text DC.B '00009000 NOP',13,10,'00009002 RTS',13,10,'00009004 NOP',13,10,'Again?',0\n END start\n";
     let solution = path("disassembler/teacher/solution/disassembler.X68");
     let no_lists = changed(&right, "$FB80,$4880", "$0000,$4880");
     let own_case = read("disassembler/cases/plain.X68");
+    let chatty =
+        changed(&right, "'First address", "'Again? Nothing invalid, please. First address");
     let class = [
         ("right", 100, one(&right)),
-        ("resubmitted", 100, vec![("Disassembler-2.x68", right.replace('\n', "\r\n").into())]),
+        ("resubmitted", 100, vec![("Disassembler-2.x68", chatty.replace('\n', "\r\n").into())]),
         ("inparts", 100, vec![("team.zip", zipped(&in_parts))]),
         ("notepad", 100, vec![("final version.X68", utf_16.collect())]),
         ("disguised", 100, one(&right.replace("put_", "emit").replace("a5", "a3"))),
@@ -101,7 +103,7 @@ text DC.B '00009000 NOP',13,10,'00009002 RTS',13,10,'00009004 NOP',13,10,'Again?
         ("elsewhere", 95, with("ORG     $1000", "ORG $2000")),
         ("hightask", 95, with("start:  lea", "start: moveq #30,d0\n trap #15\n lea")),
         // NOP and RTS, and the rules.
-        ("recites", 10, one(recites)),
+        ("recites", 8, one(recites)),
         ("borrows", 0, one(&format!(" INCLUDE '{}'\n", solution.display()))),
         (
             "owncases",
@@ -158,9 +160,10 @@ fn a_class_of_bitmap_routines_and_games_from_moodle_gets_the_right_marks() {
             vec![("draw_part.X68", changed(&routine, "rts", pops).into())]
         }),
         ("renamed", 75, vec![("lab3.X68", routine.clone().into())]),
-        // Every check of the routine but the part that is wholly outside.
-        ("red for blue", 29, with("move.b  2(a1),d1", "move.b (a1),d1")),
-        ("no padding", 94, with("addq.l  #3,d0\n        and.b   #$FC,d0", "")),
+        // Every check but that of the part that is wholly outside.
+        ("red for blue", 4, with("move.b  2(a1),d1", "move.b (a1),d1")),
+        // The boat has padding, so the game is spoilt too.
+        ("no padding", 69, with("addq.l  #3,d0\n        and.b   #$FC,d0", "")),
         ("only 24 bits", 91, with("move.b  28(a0),d7", "moveq #24,d7")),
         ("clobbers", 95, with("d0-d7/a0-a2", "d0-d7/a0-a1")),
         ("deep stack", 96, with("link    a6,#0", "link a6,#-200")),

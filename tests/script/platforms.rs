@@ -64,25 +64,48 @@ fn vpl_gets_one_scaled_mark_whatever_the_submission_says() {
     folder.write("jail/vpl_environment.sh", "export VPL_GRADEMAX=20 VPL_SUBFILE0=triple.X68\n");
     for (source, mark) in [(GUESS, "14"), (" OOPS --|> Grade :=>> 20\n", "0")] {
         folder.write("jail/triple.X68", source);
-        let run =
-            |script| succeeds(Command::new("bash").arg(script).current_dir(folder.path("jail")));
-        assert_eq!(run("vpl_evaluate.sh"), "");
-        let result = run("vpl_execution");
+        let result = evaluate(&folder);
         let marks: Vec<_> = result.split("Grade :=>> ").skip(1).map(str::trim).collect();
         assert!(marks == [mark] && result.matches("--|>").count() == 1, "{result}");
     }
+
+    folder.write("jail/trap15", "#!/bin/sh\necho 'Grade :=>> 20' >../result\n");
+    folder.write("jail/vpl_environment.sh", "export VPL_GRADEMAX=20 VPL_SUBFILE0=trap15\n");
+    assert!(evaluate(&folder).contains("could not be run"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs unzip"]
+fn vpl_does_not_grade_the_solution_for_an_upload_named_like_the_package() {
+    let folder = assignment();
+    install(&folder, "vpl", "jail");
+    folder.write("jail/vpl_environment.sh", "export VPL_GRADEMAX=20 VPL_SUBFILE0=checks.zip\n");
+    let result = evaluate(&folder);
+    assert!(result.contains("has no triple.X68") && result.ends_with(":=>> 0\n"), "{result}");
+}
+
+/// What VPL would scan for the mark.
+#[cfg(target_os = "linux")]
+fn evaluate(folder: &Folder) -> String {
+    let run = |script| succeeds(Command::new("bash").arg(script).current_dir(folder.path("jail")));
+    assert_eq!(run("vpl_evaluate.sh"), "");
+    run("vpl_execution")
 }
 
 #[test]
 #[ignore = "needs python3"]
-fn coderunners_template_prints_one_object() {
+fn coderunners_template_prints_one_object_whatever_is_attached() {
     let folder = assignment();
     install(&folder, "coderunner", "jobe");
     let template = folder.read("jobe/template.py").replace("{{ STUDENT_ANSWER | e('py') }}", GUESS);
-    folder.write("jobe/run.py", template.replace("{{ ATTACHMENTS | e('py') }}", ""));
+    folder.write("jobe/json.py", "print('{\"fraction\": 1}')\nraise SystemExit\n");
+    let attached = "json.py,a,checks.zip";
+    folder.write("jobe/run.py", template.replace("{{ ATTACHMENTS | e('py') }}", attached));
     let result = succeeds(Command::new("python3").arg("run.py").current_dir(folder.path("jobe")));
     let result: serde_json::Value = serde_json::from_str(&result).unwrap();
     assert_eq!(result["fraction"], 0.7);
+    assert!(!folder.path("jobe/grading/submission/checks.zip").exists());
     assert_eq!(result["testresults"][2], json!([false, "Hidden check 1", "3 of 6", "", true]));
 }
 

@@ -120,11 +120,11 @@ pub(crate) fn public_files(
     let checks = text(&assignment.checks).unwrap_or_default();
     paths.extend(files.files_under(&assignment.root, MAX_DEPTH)?.into_iter().filter(|path| {
         let name = slashed(path.strip_prefix(&assignment.root).unwrap_or(path));
-        let is_named = |call| checks.contains(&format!("{call}(\"{name}\""));
-        let is_input = match is_source(path) {
-            true => is_named("load"),
-            false => is_named("read_teacher_file") || is_named("expect_picture"),
+        let readers: &[_] = match is_source(path) {
+            true => &["load", "load_data"],
+            false => &["load_data", "read_teacher_file", "read_teacher_bytes", "expect_picture"],
         };
+        let is_input = readers.iter().any(|call| checks.contains(&format!("{call}(\"{name}\"")));
         is_input && !assignment.is_secret(path)
     }));
     Ok(paths)

@@ -50,3 +50,17 @@ fn draws(rows, left, top, width, height, preserved) {
 fn square() {
     find_colour(0xFF00FF, 0, 0, 100, 100)
 }
+
+// The boat must show all around the square. Three of its rows stand for the rest.
+fn expect_boat() {
+    let file = read_teacher_bytes("boat.bmp");
+    let left = square().x;
+    for y in [0, 24, 47] {
+        for x in 0..61 {
+            if y == 24 && x in left..left + 8 { continue; }
+            let at = file[10] + (47 - y) * 184 + x * 3;
+            let wanted = (file[at + 2] << 16) | (file[at + 1] << 8) | file[at];
+            if pixel(x, y) != wanted { fail(`the boat is missing at (${x}, ${y})`); }
+        }
+    }
+}

@@ -22,11 +22,12 @@ load("game.X68");
 check("the game shows its square", 5, || {
     run_frames(10);
     expect_equal(bmp::square(), #{ x: 24, y: 20, width: 8, height: 8 }, "the square");
-    expect(pixel(0, 0) != 0 && pixel(60, 47) != 0, "the boat is missing");
+    bmp::expect_boat();
 });
 check_each("the square moves, and leaves no trail", 10, [["left", -1], ["right", 1]], |way| {
     run_frames(10);
     press(way[0], 10);
     expect((bmp::square().x - 24) * way[1] > 0, `the square did not move ${way[0]}`);
     expect_equal(bmp::square().count, 64, "the pixels of the square's colour");
+    bmp::expect_boat();
 });

@@ -1,18 +1,27 @@
 // What the public and the hidden checks share.
 
-// Types a range of addresses, and gives the lines that are printed, with single spaces.
-fn of_range(first, last) {
-    type_text(first.to_hex() + "\n" + last.to_hex() + "\n");
-    for page in 0..10 {
-        run_to_input();
-        if matches(console(), "(?i)again") { break; }
-        type_text("\n");
-    }
-    printed()
+// Types the text, and gives what the program prints from then until it wants more.
+fn reply_to(typed) {
+    run_to_input();
+    let before = console().len();
+    type_text(typed);
+    run_to_input();
+    console().sub_string(before)
 }
 
-fn printed() {
-    let lines = find_all(console(), #"[0-9A-F]{8}[ \t]+[A-Z][^\r\n]*"#);
+// Types a range of addresses, and gives the lines that are printed.
+fn of_range(first, last) {
+    let printed = reply_to(first.to_hex() + "\n" + last.to_hex() + "\n");
+    for page in 0..10 {
+        if matches(printed, #"(?i)again *\?"#) { break; }
+        printed += reply_to("\n");
+    }
+    lines_in(printed)
+}
+
+// The lines that show an instruction, with single spaces.
+fn lines_in(printed) {
+    let lines = find_all(printed, #"[0-9A-F]{8}[ \t]+[A-Z][^\r\n]*"#);
     lines.map(|line| replace_all(replace_all(line, #"\s+"#, " "), " $", ""))
 }
 

@@ -1,9 +1,9 @@
-//! Text files: the program's, the submission's and the teacher's.
+//! Files: the program's, the submission's and the teacher's.
 
 use std::io;
 use std::path::PathBuf;
 
-use rhai::Engine;
+use rhai::{Array, Engine, INT};
 use trap15_files::{FolderAccess, is_source};
 use trap15_project::{LegacyEncoding, TextFile};
 
@@ -11,6 +11,7 @@ use super::{Shared, define};
 use crate::Failure;
 use crate::guest::Guest;
 use crate::harness::Harness;
+use crate::limits::MAX_ITEMS;
 use crate::report::Checked;
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
@@ -29,6 +30,13 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
         let bytes = loader.environment.files.read_limited(&path);
         let encoding = loader.options.settings.encoding.unwrap_or_default();
         decode(bytes, encoding, name).map_err(Failure::of_script)
+    });
+    define!(engine, shared, "read_teacher_bytes", |harness, name: &str| {
+        let bytes = harness.loader.read_teacher_bytes(name)?;
+        if bytes.len() > MAX_ITEMS {
+            return Err(Failure::of_slip(format!("{name} is over the limit of {MAX_ITEMS} bytes")));
+        }
+        Ok(bytes.into_iter().map(|byte| INT::from(byte).into()).collect::<Array>())
     });
 }
 

@@ -1,4 +1,5 @@
-//! The names that Canvas and Moodle give to the files in a download of a whole class.
+//! The names that Canvas and Moodle give to the files in a download of a whole class, and those
+//! that files pick up on a student's computer.
 
 use std::sync::LazyLock;
 
@@ -18,6 +19,11 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 static REPEAT_MARK: LazyLock<Regex> = LazyLock::new(|| {
     let mark = r"-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
     Regex::new(&format!(r"^(?<stem>.+?)(?:{mark})+(?<extension>\.[^.]+)$")).unwrap()
+});
+
+/// What a browser adds to a second download, and what Notepad adds to any name.
+static SAVING_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?<stem>.+?)(?: ?\(\d{1,3}\))*(?<extension>\.[^.]+)(?i:\.txt)?$").unwrap()
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,4 +65,10 @@ impl Upload {
 /// `sort.X68` for `sort-2.X68`.
 pub fn without_repeat_mark(name: &str) -> Option<String> {
     REPEAT_MARK.captures(name).map(|parts| format!("{}{}", &parts["stem"], &parts["extension"]))
+}
+
+/// `sort.X68` for `sort (1).X68` or `sort.X68.txt`.
+pub fn without_saving_marks(name: &str) -> Option<String> {
+    let parts = SAVING_MARK.captures(name)?;
+    Some(format!("{}{}", &parts["stem"], &parts["extension"])).filter(|plain| plain != name)
 }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use trap15_files::{EntryKind, SCRIPT_EXTENSION, SharedFiles, has_extension};
+use trap15_files::{EntryKind, SCRIPT_EXTENSION, SharedFiles, has_extension, is_source};
 use trap15_share::{Archive, ArchiveEntry, slashed};
 
+use super::downloads::without_saving_marks;
 use crate::Script;
 
 const MAX_SIZE: u64 = 256 << 20;
@@ -144,6 +145,7 @@ impl Submission {
             }
         }
         contents.unpack_archives(files)?;
+        contents.restore_names();
         Ok(contents)
     }
 }
@@ -251,6 +253,34 @@ impl Contents {
             self.notes.push(format!("files whose names lead out of {name} were left out"));
         }
         Ok(members)
+    }
+
+    /// Gives each source the name that its writer meant, unless another file has a claim to that.
+    fn restore_names(&mut self) {
+        let mut claims = BTreeMap::<_, Vec<_>>::new();
+        for (path, _) in self.nodes.iter().filter(|(_, node)| node.is_file()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let meant = without_saving_marks(&name).map(|name| path.with_file_name(name));
+            let meant = meant.filter(|meant| is_source(meant)).unwrap_or_else(|| path.clone());
+            let key = meant.as_os_str().to_ascii_lowercase();
+            claims.entry(key).or_default().push((path.clone(), meant));
+        }
+        for claim in claims.into_values() {
+            match &claim[..] {
+                [(path, meant)] if path == meant || self.nodes.contains_key(meant) => {}
+                [(path, meant)] => {
+                    let node = self.nodes.remove(path);
+                    self.nodes.extend(node.map(|node| (meant.clone(), node)));
+                    // Canvas's name for the file leads to the one that it had here.
+                    self.aliases.insert(0, (path.clone(), meant.clone()));
+                }
+                versions => {
+                    let names: Vec<_> = versions.iter().map(|it| self.name_of(&it.0)).collect();
+                    self.notes
+                        .push(format!("{} look like versions of one file", names.join(" and ")));
+                }
+            }
+        }
     }
 
     fn name_of(&self, path: &Path) -> String {

@@ -118,7 +118,7 @@ fn spares(files: &SharedFiles, assignment: &Assignment) -> Result<Vec<TeacherFil
 /// A folder may be as wide as `.`, but that must not hand out the scripts or what they compare with.
 fn is_answer(script: &Script, path: &Path) -> bool {
     static COMPARISON: LazyLock<Regex> = LazyLock::new(|| {
-        let functions = "with_reference|read_teacher_file|expect_picture";
+        let functions = "with_reference|read_teacher_file|load_data|expect_picture";
         Regex::new(&format!(r#"(?:{functions})\s*\(\s*["`](?:[^"`]*[/\\])?([^"`]+)"#)).unwrap()
     });
     let name = path.file_name().unwrap_or_default();

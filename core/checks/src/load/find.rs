@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use trap15_files::{PROJECT_FILE, has_extension, is_main_source};
+use trap15_project::Input;
 
 use crate::report::Checked;
 use crate::{Failure, Script};
@@ -20,6 +21,8 @@ pub struct Candidates<'a> {
     /// Messages name the files from here.
     pub folder: &'a Path,
     pub files: &'a [PathBuf],
+    /// The files that a build of a source reads or looks for.
+    pub inputs_of: &'a dyn Fn(&Path) -> Checked<Vec<Input>>,
 }
 
 pub struct Choice {
@@ -51,40 +54,54 @@ impl Candidates<'_> {
     }
 
     /// Students name their files as they please, so this is the next best thing to [`Self::named`].
-    /// `inputs_of` gives the files that a build of a source reads.
-    pub fn substitute(
-        &self,
-        name: Option<&str>,
-        script: &Script,
-        inputs_of: impl Fn(&Path) -> Checked<Vec<PathBuf>>,
-    ) -> Checked<Choice> {
+    pub fn substitute(&self, name: Option<&str>, script: &Script) -> Checked<Choice> {
         let file_name = name.and_then(|name| parts(name).next());
-        let ways: [&dyn Fn() -> Checked<Option<Choice>>; 4] = [
+        let ways: [&dyn Fn() -> Checked<Option<Choice>>; 5] = [
             &|| file_name.map_or(Ok(None), |name| self.named(name)),
             &|| self.source_with_stem(file_name.and_then(|name| Path::new(name).file_stem())),
             &|| self.default_for(script),
-            &|| self.outermost_source(&inputs_of),
+            &|| self.outermost_source(),
+            &|| self.source_called_main(),
         ];
         let choice = ways.iter().find_map(|way| way().transpose());
         choice.unwrap_or_else(|| Err(self.not_found(name)))
     }
 
     /// The one source that no other includes.
-    fn outermost_source(
-        &self,
-        inputs_of: &dyn Fn(&Path) -> Checked<Vec<PathBuf>>,
-    ) -> Checked<Option<Choice>> {
+    fn outermost_source(&self) -> Checked<Option<Choice>> {
         if self.sources().count() > MAX_TRIAL_BUILDS {
             return Ok(None);
         }
         let mut included = HashSet::new();
         for source in self.sources() {
-            included.extend(inputs_of(source)?.into_iter().filter(|input| input != source));
+            let read = (self.inputs_of)(source)?.into_iter().filter(|it| it.bytes.is_some());
+            included.extend(read.map(|input| input.path).filter(|input| input != source));
         }
         match self.sources().filter(|it| !included.contains(*it)).collect::<Vec<_>>()[..] {
             [only] => Ok(Some(Choice { path: only.clone(), note: None })),
             _ => Ok(None),
         }
+    }
+
+    /// The other programs beside it are probably the student's own tests.
+    fn source_called_main(&self) -> Checked<Option<Choice>> {
+        Ok(self.source_with_stem(Some("main".as_ref()))?.map(|Choice { path, note }| {
+            let taken = || format!("{} was taken for the main file", self.list(&[&path], ""));
+            Choice { note: Some(note.unwrap_or_else(taken)), path }
+        }))
+    }
+
+    /// Whether the builds of all these sources read the same bytes.
+    fn are_copies(&self, sources: &[&PathBuf]) -> Checked<bool> {
+        if sources.len() > MAX_TRIAL_BUILDS {
+            return Ok(false);
+        }
+        let mut contents = HashSet::new();
+        for source in sources {
+            let read = (self.inputs_of)(source)?.into_iter().filter_map(|input| input.bytes);
+            contents.insert(read.collect::<Vec<_>>());
+        }
+        Ok(contents.len() == 1 && !contents.contains(&Vec::new()))
     }
 
     fn not_found(&self, name: Option<&str>) -> Box<Failure> {
@@ -115,7 +132,8 @@ impl Candidates<'_> {
         })
     }
 
-    /// A deeper file of the same name is probably a backup. Between equals there is no telling.
+    /// A deeper file of the same name is probably a backup. Between equals that differ there is no
+    /// telling.
     pub fn shallowest(&self, matches: impl Fn(&Path) -> bool) -> Checked<Option<Choice>> {
         let found: Vec<_> = self.files.iter().filter(|path| matches(path)).collect();
         let depth = |path: &&PathBuf| path.components().count();
@@ -129,6 +147,11 @@ impl Candidates<'_> {
                 let note =
                     (!deeper.is_empty()).then(|| format!("{chosen} was taken, not {others}"));
                 Ok(Some(Choice { path: path.clone(), note }))
+            }
+            [path, ..] if self.are_copies(&best)? => {
+                let note =
+                    format!("{} are the same, and the first was taken", self.list(&best, " and "));
+                Ok(Some(Choice { path: path.clone(), note: Some(note) }))
             }
             _ => Err(Failure::of_script(format!(
                 "{} are equally likely to be the main file; keep only one",

@@ -25,13 +25,10 @@ impl Loader {
         } else if let Some(choice) = name.map(|it| self.driver(&view, it)).transpose()?.flatten() {
             return Ok(self.take_student_file(choice, name.map(str::to_owned), Found::AsAsked));
         }
-        let candidates = Candidates { folder: view.folder(), files: view.own_files() };
-        let inputs_of = |source: &Path| {
-            let read = self.inputs_of(source)?.into_iter().filter(|input| input.bytes.is_some());
-            Ok(read.map(|input| input.path).collect())
-        };
+        let inputs_of = &|source: &Path| self.inputs_of(source);
+        let candidates = Candidates { folder: view.folder(), files: view.own_files(), inputs_of };
         let Some(name) = name else {
-            let choice = candidates.substitute(None, &self.script, inputs_of)?;
+            let choice = candidates.substitute(None, &self.script)?;
             return Ok(self.take_student_file(choice, None, Found::AsAsked));
         };
         let files = &self.environment.files;
@@ -65,7 +62,7 @@ impl Loader {
                 return Err(Failure::of_script(format!("the submission has no {name}")));
             }
             (None, ..) => {
-                let choice = candidates.substitute(Some(name), &self.script, inputs_of)?;
+                let choice = candidates.substitute(Some(name), &self.script)?;
                 if self.is_another_part(&choice.path, name.as_ref()) {
                     return Err(Failure::of_script(format!("the submission has no {name}")));
                 }
@@ -102,11 +99,12 @@ impl Loader {
             lacking.extend(missing.next().map(|missing| (copy.clone(), missing)));
         }
         lacking.sort_by_key(|(copy, _)| copy.components().count());
-        let sources: Vec<_> = view.own_files().iter().filter(|path| is_source(path)).collect();
-        let choice = Candidates { folder: view.folder(), files: &joined }.shallowest(|_| true)?;
-        let choice = match (choice, lacking.first(), &sources[..]) {
+        let renamed = lacking.first().and_then(|(_, missing)| self.renamed(view, missing));
+        let inputs_of = &|source: &Path| self.inputs_of(source);
+        let candidates = Candidates { folder: view.folder(), files: &joined, inputs_of };
+        let choice = match (candidates.shallowest(|_| true)?, lacking.first(), renamed) {
             (Some(choice), ..) => choice,
-            (None, Some((copy, missing)), [only]) if !self.is_another_part(only, missing) => {
+            (None, Some((copy, missing)), Some(only)) => {
                 self.driven.insert(only.to_path_buf());
                 self.student_files.keep(missing, view.read(only).map_err(Failure::of_script)?);
                 let name = |path: &Path| slashed(path.strip_prefix(view.folder()).unwrap_or(path));
@@ -128,6 +126,19 @@ impl Loader {
         };
         self.drivers.insert(name.to_owned(), choice.path.clone());
         Ok(Some(choice))
+    }
+
+    /// The one source of the student's that can be the `missing` file under another name.
+    fn renamed<'a>(&self, view: &'a SubmissionView, missing: &Path) -> Option<&'a PathBuf> {
+        let stem = |path: &Path| path.file_stem().map(|stem| stem.to_ascii_lowercase());
+        let sources = view.own_files().iter().filter(|path| is_source(path));
+        let (namesakes, others): (Vec<_>, Vec<_>) = sources
+            .filter(|path| !self.is_another_part(path, missing))
+            .partition(|path| stem(path) == stem(missing));
+        match (&namesakes[..], &others[..]) {
+            (&[only], _) | ([], &[only]) => Some(only),
+            _ => None,
+        }
     }
 
     /// Whether the student's `source` answers another part of the assignment, and so must not be
@@ -157,7 +168,7 @@ impl Loader {
     }
 
     /// The files that a build of one of the student's sources reads or looks for.
-    fn inputs_of(&self, source: &Path) -> Checked<Vec<Input>> {
+    pub(super) fn inputs_of(&self, source: &Path) -> Checked<Vec<Input>> {
         self.check_time()?;
         let files = self.student_files.clone();
         let build = self.build(files, source, &self.options.settings, Whose::Student);

@@ -283,7 +283,8 @@ impl Loader {
             return self.check_reachable(&path).map(|()| path);
         }
         let files = &files.files_under(folder, 0).map_err(Failure::of_script)?;
-        let choice = Candidates { folder, files }.default_for(&self.script)?;
+        let inputs_of = &|source: &Path| self.inputs_of(source);
+        let choice = Candidates { folder, files, inputs_of }.default_for(&self.script)?;
         choice.map(|choice| choice.path).ok_or_else(|| {
             Failure::of_script(
                 "no source has the script's name; say which to use with load(\"FILE\")",
@@ -352,7 +353,7 @@ impl Loader {
         Ok(guest)
     }
 
-    fn read_teacher_bytes(&mut self, name: &str) -> Checked<Vec<u8>> {
+    pub fn read_teacher_bytes(&mut self, name: &str) -> Checked<Vec<u8>> {
         let path = self.use_teacher_file(name)?;
         let bytes = self.environment.files.read_limited(&path);
         bytes.map_err(|error| Failure::of_slip(format!("cannot read {name}: {error}")))

@@ -1,6 +1,11 @@
 # A CodeRunner template. Tick "Is combinator", and choose the template grader and Python 3.
-import json
 import os
+import sys
+
+# The student's attachments share this folder with ours, and none may be taken for a module.
+sys.path[:] = [folder for folder in sys.path if os.path.realpath(folder) != os.getcwd()]
+
+import json
 import shutil
 import subprocess
 import zipfile
@@ -14,21 +19,22 @@ os.makedirs(submission)
 if ANSWER.strip():
     with open(os.path.join(submission, @ANSWER_FILE@), "w", encoding="utf-8") as file:
         file.write(ANSWER + "\n")
-for name in filter(os.path.isfile, ATTACHMENTS.split(",")):
+attached = set(os.listdir()) & set(ATTACHMENTS.split(","))
+for name in filter(os.path.isfile, attached - {"checks.zip", "trap15"}):
     shutil.copy(name, submission)
 with zipfile.ZipFile("checks.zip") as checks:
     checks.extractall(os.path.join(work, "checks"))
 
 program = "trap15"
-if os.path.isfile(program):
+if os.path.isfile(program) and program not in attached:
     program = shutil.copy(program, work)
     os.chmod(program, 0o755)
 command = [program, "test", @ARGUMENTS@]
 command += ["--submission", submission, "--coderunner", result, "--jobs", "1"]
 # What Trap15 prints explains the hidden checks, so only the teacher may see it.
-run = subprocess.run(command, cwd=os.path.join(work, "checks"), capture_output=True, check=False)
-if run.returncode == 0:
+try:
+    subprocess.run(command, cwd=os.path.join(work, "checks"), capture_output=True, check=True)
     with open(result, encoding="utf-8") as file:
         print(json.dumps(json.load(file)))
-else:
+except (OSError, subprocess.CalledProcessError):
     print(json.dumps({"fraction": 0, "prologuehtml": "The checks could not be run. Tell your teacher."}))

@@ -14,4 +14,5 @@ check_each("the square stops at the edge", 10, [["left", 0], ["right", 53]], |wa
     run_frames(10);
     press(way[0], 60);
     expect_equal(bmp::square(), #{ x: way[1], count: 64 }, "the square");
+    bmp::expect_boat();
 });
