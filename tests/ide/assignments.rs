@@ -44,6 +44,20 @@ fn a_student_reads_the_brief_sees_points_and_the_failure_and_hands_in_unsaved_wo
 }
 
 #[test]
+fn an_assignment_opens_at_the_students_file_and_not_at_the_teachers_driver() {
+    let computer = Computer::with(&[
+        ("driver.X68", " ORG $1000\nstart SIMHALT\n INCLUDE 'mine.inc'\n END start\n"),
+        ("mine.inc", "mine RTS\n"),
+        ("trap15.toml", "[main]\neasy68k = 'driver.X68'\n[assignment]\nwith = ['driver.X68']\n"),
+    ]);
+    let mut window = computer.open("driver.X68");
+    window.type_text("* first\n");
+    window.press_with(CTRL, egui::Key::S);
+    window.settle();
+    assert!(std::fs::read(computer.path("mine.inc")).unwrap().starts_with(b"* first"));
+}
+
+#[test]
 fn the_course_begins_on_the_start_page_and_each_exercise_leads_to_the_next() {
     let (computer, exercises) = (Computer::with(&[]), Exercise::all());
     let mut window = computer.start();

@@ -106,6 +106,29 @@ fn what_a_student_hands_in_is_complete_and_is_graded_as_it_comes() {
 }
 
 #[test]
+fn a_second_program_is_handed_in_with_its_own_pictures_and_listing() {
+    let folder = assignment();
+    folder.says("handout lab -o copy", 0);
+    folder.write("copy/game.X68", crate::easy68k(" INCLUDE 'moves.X68'\n INCBIN 'art/ship.bmp'"));
+    folder.write("copy/moves.X68", " BRA start\n");
+    folder.write("copy/art/ship.bmp", "BM");
+    assert!(!folder.says("hand-in copy -o ada.zip", 0).contains("warning"));
+    let handed_in = folder.unzip("ada.zip");
+    let has = |name| handed_in.files().contains_key(name);
+    assert!(
+        ["art/ship.bmp", "game.S68", "game.L68", "game.html", "moves.X68"].into_iter().all(has)
+    );
+    assert!(!has("moves.L68"));
+}
+
+#[test]
+fn a_program_without_an_end_is_told_why_it_did_nothing() {
+    let folder = Folder::with(&[("class/a.X68", " ORG $1000\nstart SIMHALT\n")]);
+    let grades = folder.grade("check(\"it\", || run_to_input());", "");
+    assert!(grades.problem(0).contains("there is no END"), "{}", grades.summary);
+}
+
+#[test]
 fn the_teachers_files_win_and_the_solution_is_out_of_reach() {
     let folder = assignment();
     let own_driver = DRIVER.replace(" INCLUDE 'triple.X68'\n", SOLUTION);

@@ -175,6 +175,13 @@ impl Guest {
         self.line_at(pc)
     }
 
+    /// The build's last warning, such as that of a missing `END`, if the program ended at once.
+    pub fn why_it_never_began(&self) -> Option<&str> {
+        let has_run = !self.is_halted || self.session.progress().instructions > 1;
+        let warning = self.session.program().build.diagnostics().last().filter(|_| !has_run)?;
+        Some(&warning.message)
+    }
+
     pub fn line_at(&self, address: u32) -> Option<(Location, String)> {
         let program = self.session.program();
         let line = program.line_of(address)?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use trap15_files::{FolderAccess, PROJECT_FILE, SharedFiles};
+use trap15_files::{FolderAccess, PROJECT_FILE, SharedFiles, is_source};
 
 use crate::{BuildOptions, LegacyEncoding, Project, Settings, Target, TextFile};
 
@@ -125,6 +125,27 @@ impl Assignment {
         let read = build.inputs.iter().filter(|input| input.bytes.is_some());
         let named = build.asset_paths()?.0.into_iter().filter(|path| !self.is_secret(path));
         Ok(read.map(|input| input.path.clone()).chain(named).collect())
+    }
+
+    /// Where students begin: the main file, or if that is the teacher's, a source that it names.
+    pub fn answer_file(&self, files: &SharedFiles) -> Option<PathBuf> {
+        let main = files.real_path(&files.resolve(&self.root, self.main.as_ref()?).ok()?);
+        if !self.is_given(&main) {
+            return Some(main);
+        }
+        let text = TextFile::read(&**files, &main, LegacyEncoding::default()).ok()?.text;
+        let mut words = text.split(|it: char| it.is_whitespace() || "\"'".contains(it));
+        words.find_map(|word| {
+            let path =
+                is_source(word.as_ref()).then(|| files.resolve(main.parent()?, word).ok())??;
+            let is_own = path.starts_with(&self.root) && !self.is_given(&path);
+            (is_own && files.is_file(&path)).then_some(path)
+        })
+    }
+
+    /// Whether the file at this real path goes with every submission.
+    pub fn is_given(&self, path: &Path) -> bool {
+        self.with.iter().any(|given| path.starts_with(given))
     }
 
     /// The real path of the assignment's file that a link or picture of its brief leads to.

@@ -1,12 +1,12 @@
 //! The one ZIP that a student hands in.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use trap15_checks::output::html;
-use trap15_files::{Outputs, has_extension, is_source};
-use trap15_project::{Assignment, BuildOptions, Format, Overlays, Project};
+use trap15_files::{Outputs, has_extension, is_main_source, is_source};
+use trap15_project::{Assignment, Build, BuildOptions, Format, Overlays, Project, Settings};
 use trap15_share::{Bundle, add_build, slashed};
 
 use crate::MAX_DEPTH;
@@ -18,42 +18,44 @@ pub struct HandIn {
 }
 
 impl HandIn {
-    /// The sources and assets, with the program, its listing and a page to print made afresh from
-    /// them. `created` is the date and time that the listing shows.
+    /// The sources and assets, with each program, its listing and a page to print made afresh from
+    /// them. `created` is the date and time that a listing shows.
     pub fn make(project: &Project, overlays: &Overlays, created: &str) -> Result<Self> {
         let files = &project.files;
         let options =
             BuildOptions { overlays: overlays.clone(), listing: true, ..Default::default() };
-        let build = project.build(&options)?;
+        let mut builds = vec![project.build(&options)?];
         let (mut paths, mut warnings) = (BTreeSet::from([project.main.clone()]), Vec::new());
         paths.extend(Some(project.project_file()).filter(|path| files.is_file(path)));
-        add_build(&build, &mut paths, &mut warnings)?;
         let assignment = Assignment::read(files, &project.root)?;
         if let Some(assignment) = &assignment {
-            // An assignment may have parts that its main file does not include.
-            let all = files.files_under(&assignment.root, MAX_DEPTH)?.into_iter();
-            paths.extend(all.filter(|path| is_source(path) && !assignment.is_secret(path)));
+            let mut sources = files.files_under(&assignment.root, MAX_DEPTH)?;
+            sources.retain(|path| is_source(path) && !assignment.is_secret(path));
+            builds.extend(other_parts(&builds[0], assignment, &sources, &options));
+            paths.extend(sources);
         }
+        builds.iter().try_for_each(|build| add_build(build, &mut paths, &mut warnings))?;
         let holds_all = |folder: &&Path| paths.iter().all(|it| it.starts_with(folder));
         let top = project.root.ancestors().find(holds_all);
         let top = top.context("its files are on more than one drive")?;
         let sources = Bundle::of_files(&**files, top, paths, overlays)?;
 
         let mut contents = sources.files().clone();
-        let main = project.main.strip_prefix(top)?;
-        let mut add = |extension: &str, bytes: Vec<u8>| {
-            contents.entry(slashed(&main.with_extension(extension))).or_insert(bytes);
-        };
-        let format = build.usual_format();
-        match build.export(format) {
-            Ok(program) => add(format.extension(), program),
-            Err(why) => warnings.push(format!("it has no .{} file: {why}", format.extension())),
-        }
-        if let Some(listing) = build.listing(created) {
-            let title = assignment.map_or_else(|| project.name(), |assignment| assignment.title);
-            let text = html::lines(listing.lines().map(html::without_tabs));
-            add("html", html::page(&title, &format!("<pre>{text}</pre>")).into());
-            add(if format == Format::SRecords { "L68" } else { "lst" }, listing.into());
+        let title = assignment.map_or_else(|| project.name(), |assignment| assignment.title);
+        for build in &builds {
+            let main = build.project.main.strip_prefix(top)?;
+            let name = |extension| slashed(&main.with_extension(extension));
+            let mut add = |extension, bytes| _ = contents.entry(name(extension)).or_insert(bytes);
+            let format = build.usual_format();
+            match build.export(format) {
+                Ok(program) => add(format.extension(), program),
+                Err(why) => warnings.push(format!("it has no {}: {why}", name(format.extension()))),
+            }
+            if let Some(listing) = build.listing(created) {
+                let text = html::lines(listing.lines().map(html::without_tabs));
+                add("html", html::page(&title, &format!("<pre>{text}</pre>")).into());
+                add(if format == Format::SRecords { "L68" } else { "lst" }, listing.into());
+            }
         }
         Ok(Self { bundle: Bundle::new(sources.name(), contents)?, warnings })
     }
@@ -70,4 +72,26 @@ impl HandIn {
     pub fn file_name(project: &Project) -> String {
         format!("{}-hand-in.zip", project.root.file_name().unwrap_or_default().display())
     }
+}
+
+/// The builds of the student's further programs, such as a game beside the teacher's driver.
+fn other_parts(
+    main: &Build,
+    assignment: &Assignment,
+    sources: &[PathBuf],
+    options: &BuildOptions,
+) -> Vec<Build> {
+    let is_read = |build: &Build, path: &Path| build.inputs.iter().any(|input| input.path == path);
+    let own = sources.iter().filter(|path| is_main_source(path) && !assignment.is_given(path));
+    let build = |path: &PathBuf| {
+        let project = Project::open_for(&main.project.files, path, &Settings::default(), options);
+        project.and_then(|project| project.build(options)).ok()
+    };
+    let mut parts: Vec<_> = own.filter(|path| !is_read(main, path)).filter_map(build).collect();
+    let included: BTreeSet<_> = parts
+        .iter()
+        .flat_map(|part| part.sources().filter(|path| **path != part.project.main).cloned())
+        .collect();
+    parts.retain(|part| !included.contains(&part.project.main));
+    parts
 }

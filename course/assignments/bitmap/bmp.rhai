@@ -38,9 +38,10 @@ fn draws(rows, left, top, width, height, preserved) {
     let lines = max(0, min(height, rows.len() - top));
     for y in 0..lines {
         for x in 0..columns {
-            let found = pixel(screen_x + x, screen_y + y).to_hex();
+            let found = pixel(screen_x + x, screen_y + y);
+            if found == rows[top + y][left + x] { continue; }
             let what = `RRGGBB at (${x}, ${y}) of a part of ${width} by ${height}`;
-            expect_equal(found, rows[top + y][left + x].to_hex(), what);
+            expect_equal(found.to_hex(), rows[top + y][left + x].to_hex(), what);
         }
     }
     expect_equal(640 * 480 - find_colour(0x000000).count, columns * lines, "the pixels painted");

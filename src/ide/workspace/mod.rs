@@ -75,7 +75,9 @@ impl Workspace {
         let (mut model, recovered) = OpenProject::new(host.clone(), store, project, &stored);
         let left_in_front = stored.active.clone().filter(|_| stored.main == model.project.main);
         let main = model.project.format.is_none().then(|| model.project.main.clone());
-        let in_front = left_in_front.filter(|path| host.files().exists(path)).or(main);
+        let driven = model.assignment.as_ref().filter(|it| it.is_given(&model.project.main));
+        let first = driven.and_then(|it| it.answer_file(host.files())).or(main);
+        let in_front = left_in_front.filter(|path| host.files().exists(path)).or(first);
         let mut workspace = Self {
             tabs: Tabs::restore(&stored, &mut model),
             model,

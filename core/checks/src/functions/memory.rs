@@ -70,14 +70,14 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
 
 /// Gives the lowest address that was filled, and the one after the highest.
 fn load_data(harness: &mut Harness, name: &str) -> Checked<Map> {
-    let segments = harness.loader.read_data(name)?;
+    let segments = &harness.loader.read_data(name)?.segments;
     let start = segments.iter().map(|segment| INT::from(segment.address)).min();
     let end = segments.iter().map(|segment| segment.end() as INT).max();
     let (start, end) =
         start.zip(end).ok_or_else(|| Failure::of_slip(format!("{name} holds no data")))?;
     let guest = harness.guest()?;
     for segment in segments {
-        guest.send(Event::Poke { address: segment.address, bytes: segment.bytes });
+        guest.send(Event::Poke { address: segment.address, bytes: segment.bytes.clone() });
     }
     Ok(Map::from([("start".into(), start.into()), ("end".into(), end.into())]))
 }

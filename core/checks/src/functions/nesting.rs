@@ -55,7 +55,10 @@ impl Measurer {
 
     fn depth(&mut self, value: &Dynamic, room: usize) -> Option<usize> {
         self.items += 1;
-        let inner = if value.is_shared() {
+        let inner = if value.is_int() {
+            // Large arrays are of numbers, and asking for each other type in turn is slow.
+            return Some(0);
+        } else if value.is_shared() {
             return self.depth_of_captured(value, room);
         } else if let Some(array) = value.read_lock::<Array>() {
             self.deepest(array.iter(), room.checked_sub(1)?)

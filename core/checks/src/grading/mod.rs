@@ -2,6 +2,7 @@
 
 mod class;
 mod downloads;
+pub(crate) mod memo;
 pub(crate) mod roles;
 mod submission;
 mod teacher_files;
@@ -21,15 +22,18 @@ use crate::limits::Allowance;
 use crate::load::{Grading, Loader};
 use crate::scratch::ScratchFiles;
 use crate::{Environment, Limits, Options, Report, Script, Selection};
+use memo::TeacherMemo;
 use roles::Roles;
 use view::SubmissionView;
 
 /// A script with all that it needs to mark one submission after another.
+#[derive(Clone)]
 pub struct Grader {
     pub script: Script,
     options: Options,
     limits: Limits,
     teacher_files: TeacherFiles,
+    memo: Arc<TeacherMemo>,
 }
 
 /// What came of one submission.
@@ -56,7 +60,7 @@ impl Grader {
         script.parts().try_for_each(Script::check_syntax)?;
         let teacher_files =
             TeacherFiles::read(files, &script, with, Some(&files.real_path(class)))?;
-        Ok(Self { script, options, limits, teacher_files })
+        Ok(Self { script, options, limits, teacher_files, memo: Arc::default() })
     }
 
     pub fn teacher_files(&self) -> &TeacherFiles {
@@ -113,7 +117,8 @@ impl Grader {
             // The student is not charged for the time of an attempt that gave no marks.
             let allowance =
                 Allowance { limits: self.limits, began: (environment.processor_time)() };
-            let grading = Some(Grading { view: view.clone(), allowance, roles });
+            let grading =
+                Some(Grading { view: view.clone(), allowance, roles, memo: self.memo.clone() });
             let options = Options { pictures, update_pictures: false, ..self.options.clone() };
             let teacher_files = self.teacher_files.clone();
             Loader::new(script.clone(), options, environment.clone(), teacher_files, grading).run()
@@ -163,9 +168,7 @@ impl Grader {
         let files = &environment.files;
         let solution = self.script.assignment.as_ref().map(|assignment| &assignment.solution);
         if let Some(Ok(solution)) = solution.map(|it| Submission::at(files, it, &self.script)) {
-            let (script, teacher_files) = (self.script.clone(), self.teacher_files.clone());
-            let lister = Self { script, options, limits: self.limits, teacher_files };
-            return lister.grade(&solution, environment).report;
+            return Self { options, ..self.clone() }.grade(&solution, environment).report;
         }
         let files = Arc::new(ScratchFiles::new(files.clone(), Vec::new()));
         self.script.run(&options, &Environment { files, ..environment.clone() })

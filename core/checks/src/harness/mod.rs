@@ -266,6 +266,11 @@ impl Harness {
         if failure.blames_program {
             failure.guest_line = failure.guest_line.or_else(|| guest.line_to_blame());
             failure.replay = guest.replay();
+            if let Some(warning) =
+                guest.why_it_never_began().filter(|_| failure.guest_line.is_none())
+            {
+                failure.message += &format!(" ({warning})");
+            }
         }
         failure
     }

@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
+use trap15_asm::Dialect;
 use trap15_asm::format::srecord;
-use trap15_asm::{Dialect, Segment};
 use trap15_debugger::Location;
 use trap15_files::{FolderAccess, SharedFiles, is_main_source};
 use trap15_project::{
     Build, BuildOptions, LegacyEncoding, Project, Settings, Target, TextFile, WrittenOptions,
 };
 
+use crate::grading::memo::{Data, TeacherMemo};
 use crate::grading::roles::{Found, Owner, Roles};
 use crate::grading::view::SubmissionView;
 use crate::guest::Guest;
@@ -57,6 +58,7 @@ pub struct Grading {
     pub view: Arc<SubmissionView>,
     pub allowance: Allowance,
     pub roles: Roles,
+    pub memo: Arc<TeacherMemo>,
 }
 
 /// A build that is not tried again until a file changes, since failing can be slow.
@@ -216,8 +218,16 @@ impl Loader {
         self.teacher_file(name).inspect(|path| _ = self.inputs.insert(path.clone()))
     }
 
-    /// It is sought beside the script, and then in its assignment's folder.
     fn teacher_file(&self, name: &str) -> Checked<PathBuf> {
+        let find = || self.find_teacher_file(name);
+        match &self.grading {
+            Some(grading) => grading.memo.paths.get(&self.script.path, name, find),
+            None => find(),
+        }
+    }
+
+    /// It is sought beside the script, and then in its assignment's folder.
+    fn find_teacher_file(&self, name: &str) -> Checked<PathBuf> {
         let (files, home) = (&self.environment.files, self.script.home());
         let own = self.script_folder().allowing(&[home.into()]).readable(name).ok();
         let at_home = || FolderAccess::new(files.clone(), home).readable(name).ok();
@@ -228,8 +238,7 @@ impl Loader {
 
     /// Whether a file of a build is one that the teacher gives to every submission.
     pub fn is_teachers(&self, path: &Path) -> bool {
-        let is_given =
-            self.script.assignment.iter().flat_map(|it| &it.with).any(|it| path.starts_with(it));
+        let is_given = self.script.assignment.iter().any(|it| it.is_given(path));
         let mut given = self.teacher_files.for_script(&self.script).flat_map(|file| &file.names);
         match &self.grading {
             Some(Grading { view, .. }) if path.starts_with(view.folder()) => !view.is_own(path),
@@ -372,19 +381,30 @@ impl Loader {
         chosen.files.iter().map(lend).collect()
     }
 
-    /// The bytes of the teacher's S-records, or of a source that is assembled by itself.
-    pub fn read_data(&mut self, name: &str) -> Checked<Vec<Segment>> {
+    /// The teacher's S-records, or a source that is assembled by itself.
+    pub fn read_data(&mut self, name: &str) -> Checked<Arc<Data>> {
+        let make = || self.make_data(name).map(Arc::new);
+        let data = match &self.grading {
+            Some(grading) => grading.memo.data.get(&self.script.path, name, make)?,
+            None => make()?,
+        };
+        self.inputs.extend(data.inputs.iter().cloned());
+        Ok(data)
+    }
+
+    fn make_data(&self, name: &str) -> Checked<Data> {
         let slip = |why: String| Failure::of_slip(format!("cannot use {name} as data: {why}"));
-        if !is_main_source(name.as_ref()) {
-            let program = srecord::read(&self.read_teacher_bytes(name)?);
-            return Ok(program.map_err(|error| slip(error.to_string()))?.segments().to_vec());
+        let (path, files) = (self.teacher_file(name)?, &self.environment.files);
+        if !is_main_source(&path) {
+            let bytes = files.read_limited(&path).map_err(|error| slip(error.to_string()))?;
+            let program = srecord::read(&bytes).map_err(|error| slip(error.to_string()))?;
+            return Ok(Data { segments: program.segments().to_vec(), inputs: vec![path] });
         }
-        let (source, files) = (self.use_teacher_file(name)?, self.reference_files.clone());
-        let build = self.build(files, &source, &Settings::default(), Whose::Reference);
+        let build = self.build(files.clone(), &path, &Settings::default(), Whose::Reference);
         let build = build.and_then(without_errors).map_err(|failure| slip(failure.message))?;
         let read = build.inputs.iter().filter(|input| input.bytes.is_some());
-        self.inputs.extend(read.map(|input| input.path.clone()));
-        Ok(build.assembly.program.segments().to_vec())
+        let inputs = read.map(|input| input.path.clone()).collect();
+        Ok(Data { segments: build.program().segments().to_vec(), inputs })
     }
 
     /// What the script chose, completed from the user's options.

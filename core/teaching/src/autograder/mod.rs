@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regex::bytes::Regex;
 use trap15_checks::{Script, TeacherFiles};
-use trap15_files::{SharedFiles, has_extension, is_main_source};
+use trap15_files::{SharedFiles, has_extension};
 use trap15_share::{ZipFile, slashed, write_zip};
 
 use crate::files_at;
@@ -74,10 +74,7 @@ impl Autograder {
         let mut answer_file = script.path.with_extension("X68");
         if let Some(assignment) = &script.assignment {
             let public = public_files(files, assignment)?;
-            let is_students = |path: &&PathBuf| {
-                is_main_source(path) && !assignment.with.iter().any(|given| path.starts_with(given))
-            };
-            answer_file = public.iter().find(is_students).cloned().unwrap_or(answer_file);
+            answer_file = assignment.answer_file(files).unwrap_or(answer_file);
             paths.extend(public.into_iter().filter(|path| path.starts_with(home)));
         }
         for path in paths {

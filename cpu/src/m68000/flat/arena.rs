@@ -25,6 +25,9 @@ pub struct Arena {
     /// For each address, the accesses starting there that need nothing but `bytes`.
     pub permits: Table,
     pub slots: Slots,
+    /// What [`super::memory`] notes about each byte. Instructions do not use it, but an allocator
+    /// would clear a block of this size by itself, which takes longer than a short run.
+    pub marks: Table,
 }
 
 /// A byte for each address.

@@ -33,7 +33,7 @@ const OVERHANG: usize = 3;
 /// each further one stands for its whole line. That bounds the cost.
 const EXACT_FIRST_WRITES: usize = 8192;
 
-/// The bits of [`FlatMemory::marks`].
+/// The bits of [`Arena::marks`].
 mod mark {
     /// A slot holds a copy of this byte.
     pub const CODE: u8 = 1;
@@ -69,8 +69,6 @@ struct Page {
 pub struct FlatMemory {
     pub arena: Box<Arena>,
     pages: Box<[Page; PAGE_COUNT]>,
-    /// One for each byte.
-    marks: Vec<u8>,
     rules: Rules,
     stored_vectors: VectorSet,
     /// An access that it must see has no permit. It only ever loses interest in an address, so
@@ -88,7 +86,6 @@ impl FlatMemory {
         Self {
             arena: Arena::new(),
             pages: Box::new([Page::default(); PAGE_COUNT]),
-            marks: vec![0; MEMORY_SIZE],
             rules: Rules::default(),
             stored_vectors: VectorSet::default(),
             checker: None,
@@ -149,7 +146,7 @@ impl FlatMemory {
         let FootprintLog { written, reached } =
             self.footprint_log.replace(FootprintLog::default())?;
         let mut unmark = |range: Range<usize>, mark: u8| {
-            self.marks[range.clone()].iter_mut().for_each(|marks| *marks &= !mark);
+            self.arena.marks[range.clone()].iter_mut().for_each(|marks| *marks &= !mark);
             range.start as u32..range.end as u32
         };
         Some(Footprint {
@@ -161,9 +158,9 @@ impl FlatMemory {
     #[inline]
     pub fn track_arrival(&mut self, address: usize) {
         if let Some(footprint_log) = &mut self.footprint_log
-            && self.marks[address] & mark::REACHED == 0
+            && self.arena.marks[address] & mark::REACHED == 0
         {
-            self.marks[address] |= mark::REACHED;
+            self.arena.marks[address] |= mark::REACHED;
             footprint_log.reached.push(address);
         }
     }
@@ -171,13 +168,13 @@ impl FlatMemory {
     #[inline]
     pub fn track_write(&mut self, mut range: Range<usize>) {
         if let Some(footprint_log) = &mut self.footprint_log
-            && self.marks[range.clone()].iter().any(|marks| marks & mark::WRITTEN == 0)
+            && self.arena.marks[range.clone()].iter().any(|marks| marks & mark::WRITTEN == 0)
         {
             if footprint_log.written.len() >= EXACT_FIRST_WRITES {
                 range = range.start / LINE_SIZE * LINE_SIZE..range.end.next_multiple_of(LINE_SIZE);
             }
             footprint_log.written.push(range.clone());
-            self.marks[range.clone()].iter_mut().for_each(|marks| *marks |= mark::WRITTEN);
+            self.arena.marks[range.clone()].iter_mut().for_each(|marks| *marks |= mark::WRITTEN);
             self.review_permits(range.start as u32..range.end as u32);
         }
     }
@@ -195,7 +192,7 @@ impl FlatMemory {
         let range = address..address + bytes.len();
         self.make_dirty(address / PAGE_SIZE);
         self.arena.bytes[range.clone()].copy_from_slice(bytes);
-        if self.marks[address] & mark::CODE != 0 {
+        if self.arena.marks[address] & mark::CODE != 0 {
             self.forget_code(address, mark::PATCHED);
         }
         let vector = Vector((address / 4) as u8);
@@ -212,7 +209,8 @@ impl FlatMemory {
         self.make_dirty(index);
         if self.pages[index].has_code {
             for (address, &byte) in (address..).zip(bytes) {
-                if self.marks[address] & mark::CODE != 0 && self.arena.bytes[address] != byte {
+                if self.arena.marks[address] & mark::CODE != 0 && self.arena.bytes[address] != byte
+                {
                     self.forget_code(address, 0);
                 }
             }
@@ -249,7 +247,8 @@ impl FlatMemory {
             self.pages[index].has_code = true;
         }
         let end = address + encoding::decode(self.arena.word(address)).form.length() as usize;
-        let is_patched = self.marks[address..end].iter().any(|marks| marks & mark::PATCHED != 0);
+        let is_patched =
+            self.arena.marks[address..end].iter().any(|marks| marks & mark::PATCHED != 0);
         let slot = CodeAddress::containing(address);
         let (handler, code_end, queue_end) = if is_patched {
             (dispatch::DECODE_EACH_TIME, address, furthest)
@@ -258,7 +257,7 @@ impl FlatMemory {
         };
         self.arena.slots.get_mut(slot).handler = Some(handler);
         for byte in address..queue_end {
-            self.marks[byte] |= if byte < code_end { mark::CODE } else { mark::QUEUED };
+            self.arena.marks[byte] |= if byte < code_end { mark::CODE } else { mark::QUEUED };
         }
         self.update_permits(address..queue_end);
         true
@@ -286,7 +285,7 @@ impl FlatMemory {
         for start in (word.saturating_sub(LONGEST_INSTRUCTION - 2)..=word).step_by(2) {
             self.forget_instruction(start);
         }
-        for marks in &mut self.marks[word..word + 2] {
+        for marks in &mut self.arena.marks[word..word + 2] {
             *marks = *marks & !mark::CODE | new_marks;
         }
         self.update_permits(word..word + 2);
@@ -338,7 +337,9 @@ impl FlatMemory {
             let of_page = if is_filled { READ } else { 0 }
                 | if is_dirty { ANY_WRITE | permit::PUSH } else { 0 };
             let part = start.max(index * PAGE_SIZE)..involved.end.min((index + 1) * PAGE_SIZE);
-            for (byte, marks) in buffer[part.start - start..].iter_mut().zip(&self.marks[part]) {
+            for (byte, marks) in
+                buffer[part.start - start..].iter_mut().zip(&self.arena.marks[part])
+            {
                 let is_guarded = marks & (mark::CODE | required) != required;
                 let guarded = if is_guarded { ANY_WRITE } else { 0 };
                 let queued = if marks & mark::QUEUED != 0 { WRITE } else { 0 };

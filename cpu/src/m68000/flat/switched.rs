@@ -29,7 +29,7 @@ pub fn handler_of(form: usize) -> Handler {
 
 #[inline(never)]
 pub fn run(cpu: &mut Cpu, arena: &mut Arena, start: CodeAddress, mut budget: Budget) -> ChainExit {
-    let Arena { bank, form_indexes, bytes, permits, slots } = arena;
+    let Arena { bank, form_indexes, bytes, permits, slots, .. } = arena;
     let (mut next, mut previous) = (NextAddress::from(start), start);
     let declined = 'chain: loop {
         let Some((page, page_start)) = slots.page(next) else { break false };

@@ -69,6 +69,8 @@ pub struct Canvas {
     origin: usize,
     /// Pixels painted since [`Self::take_painted`], which decides a task's cost.
     painted: u64,
+    /// All the rows that have changed since [`Self::present`] lie within these.
+    unshown: Range<i32>,
     pub watched: Vec<(i32, i32)>,
     pub touched_watched: bool,
 }
@@ -81,6 +83,7 @@ impl Canvas {
             pixels: vec![BLACK; width * height],
             origin: 0,
             painted: 0,
+            unshown: 0..height as i32,
             watched: Vec::new(),
             touched_watched: false,
         }
@@ -103,6 +106,7 @@ impl Canvas {
         (self.width, self.height, self.origin) = (width, height, 0);
         self.pixels.clear();
         self.pixels.resize(width * height, BLACK);
+        self.unshown = 0..self.height();
         self.record(self.whole());
     }
 
@@ -118,9 +122,18 @@ impl Canvas {
         copy.extend_from_slice(&self.pixels[..self.origin]);
     }
 
-    /// As [`Self::copy_to`], but counted as painting, since the program asked for it.
+    /// As [`Self::copy_to`], but counted as painting, since the program asked for it. `front` is
+    /// empty, or as the last call left it.
     pub fn present(&mut self, front: &mut Vec<u32>) {
-        self.copy_to(front);
+        let (height, width) = (self.height(), self.width);
+        let rows = std::mem::replace(&mut self.unshown, Range { start: height, end: 0 });
+        if front.len() == self.pixels.len() && rows.len() < self.height {
+            for y in rows {
+                front[y as usize * width..][..width].copy_from_slice(self.row(y));
+            }
+        } else {
+            self.copy_to(front);
+        }
         self.painted += self.pixels.len() as u64;
     }
 
@@ -159,6 +172,7 @@ impl Canvas {
     #[inline]
     pub(super) fn record(&mut self, Area { left, top, right, bottom }: Area) {
         self.painted += ((right - left) * (bottom - top)) as u64;
+        self.unshown = self.unshown.start.min(top)..self.unshown.end.max(bottom);
         for (x, y) in &self.watched {
             self.touched_watched |= (left..right).contains(x) && (top..bottom).contains(y);
         }
@@ -215,6 +229,7 @@ impl Canvas {
         let rows = rows.min(self.height());
         self.fill(Area::new(0, 0, self.width(), rows), Ink::plain(BLACK));
         self.origin = self.row_start(rows) % self.pixels.len();
+        self.unshown = 0..self.height();
         self.touched_watched |= !self.watched.is_empty();
     }
 
@@ -254,6 +269,33 @@ pub fn shift_block<T: Copy>(
         } else {
             row[..step].fill(blank);
             row.rotate_left(step);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn presenting_what_changed_gives_the_whole_picture() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut canvas, mut front, mut whole) = (Canvas::new(12, 9), Vec::new(), Vec::new());
+        for round in 0..2000 {
+            let [x, y, width, height] = [(); 4].map(|()| random.i32(-2..12));
+            let (area, ink) = (Area::new(x, y, width, height), Ink::plain(round));
+            match random.u8(..12) {
+                0 => canvas.scroll_up(random.i32(1..4)),
+                1 => canvas.reset(12, random.usize(8..10)),
+                2 => canvas.shift(area, 0, 1),
+                3 | 4 => canvas.fill(area, ink),
+                5..8 => canvas.plot(x, y, ink),
+                _ => {
+                    canvas.present(&mut front);
+                    canvas.copy_to(&mut whole);
+                    assert_eq!(front, whole, "round {round}");
+                }
+            }
         }
     }
 }

@@ -93,6 +93,7 @@ impl Screen {
     pub fn set_double_buffered(&mut self, on: bool, now: Ticks) {
         let was_on = std::mem::replace(&mut self.settings.is_double_buffered, on);
         if !was_on {
+            self.front.clear();
             self.flip(now);
         }
     }
