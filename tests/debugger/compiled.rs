@@ -27,7 +27,7 @@ fn stopped_at(breakpoint: impl FnOnce(&Fixture) -> Breakpoint) -> (Fixture, Sess
     (project, session)
 }
 
-fn text(session: &mut Session, frame: usize, expression: &str) -> String {
+pub fn text(session: &mut Session, frame: usize, expression: &str) -> String {
     session.evaluate_in(frame, expression).map_or_else(|error| error.to_string(), |it| it.text)
 }
 
@@ -102,6 +102,8 @@ fn values_are_shown_by_their_types() {
         ("items[2]", "{weight = 7, colour = GREEN, is_heavy = 1, next = NULL}"),
         ("items[0].next->next - items", "2"),
         ("ratio * 3", "4.5"),
+        ("ratio / 15 == 0.1f && ratio / 15 != 0.1", "1"),
+        ("25e-1 + 0x1e-1", "31.5"),
         ("*title", "83 'S'"),
         ("(unsigned char)-total", "238"),
         ("sizeof items / sizeof(struct Item)", "3"),
@@ -157,6 +159,7 @@ fn the_debuggers_own_language_stays_at_hand() {
     for (text, is_c) in [
         ("total", true),
         ("items[1].weight", true),
+        ("total = 5", true),
         ("total.l", false),
         ("(items+2).w", false),
         ("[items+2].w == 5", false),

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use trap15_asm::Contents;
+use trap15_asm::format::hunk;
 use trap15_debugger::{Goal, Reason, Travel};
 use trap15_project::{Build, Format};
 
@@ -112,6 +114,18 @@ fn an_elf_describes_what_was_converted_from_it_and_nothing_else() {
     session.stop_at(&[project.breakpoint("return read_at")]);
     assert_eq!(session.go(Goal::Run), Reason::Breakpoint);
     assert_eq!(session.evaluate_in(0, "total").unwrap().text, "18");
+
+    // Another converter may pad each hunk.
+    let elf = build(&project.path("list.elf"));
+    let Contents::Relocatable(mut hunks) = elf.assembly.program.contents.clone() else { panic!() };
+    hunks.iter_mut().for_each(|hunk| hunk.size = (hunk.size + 1).next_multiple_of(4));
+    let padded = |sections: &[_]| {
+        fs::write(project.path("list.exe"), hunk::write(sections)).unwrap();
+        warnings(&build(&project.path("list.exe"))).len()
+    };
+    assert_eq!(padded(&hunks), 0);
+    hunks[0].size += 4;
+    assert_eq!(padded(&hunks), 1);
 
     let title = executable.windows(6).position(|bytes| bytes == b"Scales").unwrap();
     executable[title] = b'W';

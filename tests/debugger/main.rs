@@ -13,6 +13,7 @@ mod imported;
 mod interrupts;
 mod loading;
 mod manual;
+mod optimised;
 mod pixels;
 mod reload;
 mod runner;
@@ -180,7 +181,6 @@ impl Drive for Session {
     }
 
     fn line(&mut self) -> u32 {
-        let pc = self.machine().pc();
-        self.program().locate(pc).unwrap().line
+        self.location().unwrap().line
     }
 }

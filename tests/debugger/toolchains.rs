@@ -96,7 +96,11 @@ fn a_program_of_the_given_peer_vasm_has_its_lines() {
 }
 
 fn compiled_values(options: &str) -> (Fixture, Session) {
-    let project = Fixture::named("values.c", include_str!("programs/values.c"));
+    compile(include_str!("programs/values.c"), options)
+}
+
+pub fn compile(source: &str, options: &str) -> (Fixture, Session) {
+    let project = Fixture::named("values.c", source);
     let command = format!(
         "m68k-linux-gnu-gcc -m68000 -g {options} -ffreestanding -nostdlib -static \
          -Wl,-Ttext=0x1000 -I EXAMPLES/easy68k EXAMPLES/easy68k/start.s \

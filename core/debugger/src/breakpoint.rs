@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use trap15_asm::{BreakTrigger, SourceBreakpoint};
+use trap15_asm::{BreakTrigger, Line, SourceBreakpoint};
 use trap15_machine::{Access, BeamPosition, Machine, Probes, Progress, Stop, Ticks, Watch};
 use trap15_project::{LineMap, Overlays};
 
@@ -102,6 +102,8 @@ struct Armed {
     breakpoint: Breakpoint,
     trigger: Trigger,
     code_line: Option<u32>,
+    /// For each address in compiled code, how many inlined calls there lie within its own frame.
+    inner_calls: BTreeMap<u32, usize>,
     condition: Option<Formula>,
     /// Pieces of text, each followed by a value.
     log: Vec<(String, Option<Formula>)>,
@@ -124,6 +126,7 @@ impl Armed {
             breakpoint,
             trigger: Trigger::Never,
             code_line: None,
+            inner_calls: BTreeMap::new(),
             condition: None,
             log: Vec::new(),
             problem: None,
@@ -162,10 +165,16 @@ impl Armed {
             Place::Line { path, line } => {
                 let code = program.code_from(path, *line);
                 self.code_line = code.as_ref().map(|(line, _)| *line);
-                Trigger::Code(code.context("the running program has no code from this line")?.1)
+                let (file, (number, starts)) = (program.info.file_id(path).zip(code))
+                    .context("the running program has no code from this line")?;
+                let within = |&at: &u32| (at, program.calls_within_line(at, Line { file, number }));
+                self.inner_calls = starts.iter().map(within).collect();
+                Trigger::Code(starts)
             }
             Place::Address { address } => {
                 let starts = program.function_starts(address.trim());
+                let within = |&at: &u32| (at, program.calls_within_function(at, address.trim()));
+                self.inner_calls = starts.iter().map(within).collect();
                 Trigger::Code(if starts.is_empty() { vec![value(address)?] } else { starts })
             }
             Place::Memory { address, length, read, write } => {
@@ -207,7 +216,11 @@ impl Armed {
 
     fn is_hit(&self, stop: &Stop, arrived_at: Option<u32>, machine: &mut dyn Machine) -> bool {
         self.is_triggered(stop, arrived_at)
-            && self.condition.as_ref().is_none_or(|condition| condition.holds(machine))
+            && self.condition.as_ref().is_none_or(|it| it.holds(self.inner_calls(machine), machine))
+    }
+
+    fn inner_calls(&self, machine: &dyn Machine) -> usize {
+        self.inner_calls.get(&machine.pc()).copied().unwrap_or(0)
     }
 
     fn hits_by(&self, clock: Ticks) -> u64 {
@@ -227,7 +240,7 @@ impl Armed {
 
     fn message(&self, machine: &mut dyn Machine) -> String {
         let piece = |(text, value): &(String, Option<Formula>)| match value {
-            Some(value) => format!("{text}{}", value.text(machine)),
+            Some(value) => format!("{text}{}", value.text(self.inner_calls(machine), machine)),
             None => text.clone(),
         };
         self.log.iter().map(piece).collect()
@@ -328,6 +341,12 @@ impl Breakpoints {
             }
         }
         stops
+    }
+
+    /// How many of the inlined calls at `pc` lie within the frames of all that stop there.
+    pub fn inner_calls_at(&self, pc: u32) -> usize {
+        let stopping = self.armed.iter().filter(|it| it.breakpoint.enabled && it.log.is_empty());
+        stopping.filter_map(|armed| armed.inner_calls.get(&pc).copied()).min().unwrap_or(0)
     }
 
     /// Whether one was hit at the instruction that comes after this many.

@@ -6,7 +6,7 @@ use trap15_asm::Line;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{BeamPosition, Machine, Probes, Stop, Until};
 
-use super::by_line::{Calls, LineStep};
+use super::by_line::{Calls, LineStep, Viewpoint};
 use super::code::StackLevel;
 use super::{LoadedProgram, instruction_at};
 
@@ -40,7 +40,8 @@ pub(super) enum StepPlan {
     #[default]
     Endless,
     Until(Until),
-    Addresses(Vec<u32>),
+    /// With the line that they were taken from.
+    Addresses(Vec<u32>, Option<Line>),
     Beam(BeamPosition),
     /// Runs one instruction, or a call up to its return. That is repeated for as long as the next
     /// instruction belongs to the line `within`, as all of a macro call's do.
@@ -57,13 +58,30 @@ pub(super) enum StepPlan {
 }
 
 impl StepPlan {
-    pub fn new(goal: &Goal, machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
-        let now = machine.progress();
+    /// So many of the inlined calls at the present instruction are `unentered`.
+    pub fn new(
+        goal: &Goal,
+        unentered: usize,
+        machine: &mut dyn Machine,
+        program: &LoadedProgram,
+    ) -> Self {
+        let (now, pc) = (machine.progress(), machine.pc());
+        let by_line = |calls, unentered, machine| {
+            let viewpoint = Viewpoint::new(calls, pc, unentered, program);
+            Self::Line(LineStep::new(viewpoint, machine, program))
+        };
         match goal {
             Goal::Run => Self::Endless,
+            // Entering an inlined call takes no instruction.
+            Goal::StepInto if unentered > 0 => {
+                Self::Until(Until { instructions: now.instructions, ..Until::NEVER })
+            }
+            Goal::StepOut if program.inlined_calls(pc).len() > unentered => {
+                by_line(Calls::Pass, unentered + 1, machine)
+            }
             Goal::StepInto | Goal::StepOver if program.steps_by_line(machine.pc()) => {
                 let calls = if *goal == Goal::StepInto { Calls::Enter } else { Calls::Pass };
-                Self::Line(LineStep::new(calls, machine, program))
+                by_line(calls, unentered, machine)
             }
             Goal::StepOverInstruction => Self::over(machine, None),
             Goal::StepInto | Goal::StepInstruction => {
@@ -76,9 +94,11 @@ impl StepPlan {
             }
             Goal::StepOut => Self::Out { level: StackLevel::of(machine) },
             Goal::ToLine { path, line } => {
-                Self::Addresses(program.code_from(path, *line).unwrap_or_default().1)
+                let (number, addresses) = program.code_from(path, *line).unwrap_or_default();
+                let line = program.info.file_id(path).map(|file| Line { file, number });
+                Self::Addresses(addresses, line)
             }
-            Goal::ToAddress(address) => Self::Addresses(vec![*address]),
+            Goal::ToAddress(address) => Self::Addresses(vec![*address], None),
             Goal::NextRasterLine if let Some(beam) = machine.beam() => {
                 Self::Beam(BeamPosition { line: (beam.position.line + 1) % beam.lines, column: 0 })
             }
@@ -96,7 +116,7 @@ impl StepPlan {
 
     pub fn add_probes(&self, probes: &mut Probes) {
         match self {
-            Self::Addresses(addresses) => probes.breakpoints.extend(addresses),
+            Self::Addresses(addresses, _) => probes.breakpoints.extend(addresses),
             Self::Line(step) => probes.breakpoints.extend(step.exits()),
             Self::Beam(position) => probes.beam.push(*position),
             Self::Over { call: Some((back, _)), .. } => probes.breakpoints.extend([back]),
@@ -116,6 +136,15 @@ impl StepPlan {
                 Until { instructions: until.instructions.min(*instructions), ..until }
             }
             _ => until,
+        }
+    }
+
+    /// How many of the inlined calls at its end it has not entered, if it goes by line.
+    pub fn unentered_at(&self, pc: u32, program: &LoadedProgram) -> Option<usize> {
+        match self {
+            Self::Line(step) => Some(step.unentered_at(pc, program)),
+            Self::Addresses(_, line) => Some(program.calls_within_line(pc, (*line)?)),
+            _ => None,
         }
     }
 
@@ -144,7 +173,7 @@ impl StepPlan {
         match self {
             Self::Endless | Self::Out { .. } => false,
             Self::Until(goal) => goal.is_reached(&machine.progress()),
-            Self::Addresses(addresses) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
+            Self::Addresses(addresses, _) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
             Self::Line(step) => arrived_at.is_some_and(|pc| step.ends_at(pc, machine, program)),
             Self::Beam(position) => *stop == Stop::Beam(*position),
             &mut Self::Over { instructions, call, within } => {

@@ -12,7 +12,7 @@ use trap15_project::{Build, Overlays};
 
 use super::breakpoint::Breakpoints;
 use super::census::Census;
-use super::frames::{LoadedCode, activations};
+use super::frames::{LoadedCode, Unentered, activations};
 use super::goal::StepPlan;
 use super::hints::Inspector;
 use super::memory::read_registers;
@@ -88,6 +88,7 @@ pub struct Session {
     /// The probes that the front end has asked for, apart from those of breakpoints and steps.
     pub(super) own_probes: Probes,
     step_plan: StepPlan,
+    pub(super) unentered: Unentered,
     profiler: Option<Profiler>,
     /// The instruction count and address at which breakpoints were last looked at.
     last_position: Option<(u64, u32)>,
@@ -115,6 +116,7 @@ impl Session {
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
             step_plan: StepPlan::Endless,
+            unentered: Unentered::default(),
             profiler: None,
             last_position: None,
             logged: Vec::new(),
@@ -213,7 +215,11 @@ impl Session {
     }
 
     pub fn set_goal(&mut self, goal: &Goal) {
-        self.step_plan = StepPlan::new(goal, self.recording.machine(), &self.program);
+        let unentered = self.unentered_calls().len();
+        self.step_plan = StepPlan::new(goal, unentered, self.recording.machine(), &self.program);
+        if *goal == Goal::StepInto {
+            self.leave_unentered(unentered.saturating_sub(1));
+        }
         self.update_probes();
     }
 
@@ -374,15 +380,24 @@ impl Session {
         let note = |text| Note { kind: NoteKind::Information, pc: Some(pc), text };
         self.logged.extend(messages.into_iter().map(note));
         if is_hit || matches!(stop, Stop::Hint { .. }) {
+            self.show_frame_of_breakpoint();
             return Some(stop.into());
         }
         if self.step_plan.advance(&stop, arrived_at, machine, &self.program) {
+            if let Some(count) = self.step_plan.unentered_at(pc, &self.program) {
+                self.leave_unentered(count);
+            }
             return Some(Reason::Arrived);
         }
         if matches!(self.step_plan, StepPlan::Over { .. } | StepPlan::Line(_)) {
             self.update_probes();
         }
         None
+    }
+
+    pub(super) fn show_frame_of_breakpoint(&mut self) {
+        let count = self.breakpoints.inner_calls_at(self.recording.machine().pc());
+        self.leave_unentered(count);
     }
 
     pub fn save_state(&mut self) -> SavedState {

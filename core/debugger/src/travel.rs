@@ -4,7 +4,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 use trap15_project::Build;
 
-use super::by_line::{Calls, previous_line};
+use super::by_line::{Calls, Viewpoint, previous_line};
 use super::code::{StackLevel, call_before, may_start_instruction};
 use super::playhead::Stride;
 use super::search::Query;
@@ -70,6 +70,9 @@ impl Session {
         self.recording.seek(target, job).await;
         self.breakpoints.forget_interrupts(self.recording.machine());
         self.pass_breakpoints_here();
+        if reason == Reason::Breakpoint {
+            self.show_frame_of_breakpoint();
+        }
         Ok(Some(reason))
     }
 
@@ -105,7 +108,11 @@ impl Session {
         let target = match *travel {
             Travel::StepBack | Travel::StepBackOver if self.program.steps_by_line(pc) => {
                 let calls = if *travel == Travel::StepBack { Calls::Enter } else { Calls::Pass };
-                previous_line(&mut self.recording, &self.program, calls, job).await?
+                let unentered = self.unentered_calls().len();
+                let from = Viewpoint::new(calls, pc, unentered, &self.program);
+                let stop = previous_line(&mut self.recording, &self.program, from, job).await?;
+                self.unentered = stop.unwrap_or(self.unentered);
+                stop.map(|stop| instruction(stop.instructions))
             }
             // The halting instruction is not counted, but it did run.
             Travel::StepBack | Travel::StepBackOver | Travel::InstructionBack

@@ -275,7 +275,8 @@ impl Part<'_> {
 
     /// Whether the hunk has this section's size and, apart from addresses, its bytes.
     fn became(&self, hunk: &Section) -> bool {
-        if hunk.size != self.size.next_multiple_of(4) {
+        // elf2hunk adds a long word to a size that needs no rounding.
+        if !(self.size..=self.size + 4).contains(&hunk.size) {
             return false;
         }
         let [own, theirs] = [self.bytes, &hunk.bytes].map(|bytes| {

@@ -1,5 +1,8 @@
 ; exec.library. As on a real system, a function may change D0, D1, A0 and A1.
 
+; It is private, so the include files leave it out.
+_LVORawPutChar  equ     -516
+
 exec_functions:
         offer   AbortIO
         offer   AddHead
@@ -49,6 +52,7 @@ exec_functions:
         offer   Permit
         offer   PutMsg
         offer   RawDoFmt
+        offer   RawPutChar
         offer   ReleaseSemaphore
         offer   RemHead
         offer   RemIntServer

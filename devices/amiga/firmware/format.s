@@ -2,6 +2,19 @@
 
 DIGITS  equ     12                      ; room for a long word's, and a sign
 
+SERDATRB_TBE    equ     13
+STOP_BIT        equ     $100
+
+; Sends the character in D0 through the serial port, unless it is zero. KPrintF ends here.
+RawPutChar:
+        and.w   #$FF,d0
+        beq.s   .done
+.wait:  btst    #SERDATRB_TBE-8,CUSTOM+serdatr
+        beq.s   .wait
+        or.w    #STOP_BIT,d0
+        move.w  d0,CUSTOM+serdat
+.done:  rts
+
 ; In: A0 = the format, A1 = the values, A2 = a routine that takes each character
 ; in D0, down to the closing zero, and A3 = whatever that routine likes.
 ; Out: D0 = the end of the values.

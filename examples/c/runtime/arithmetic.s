@@ -1,8 +1,10 @@
-| The 32-bit arithmetic that a 68000 lacks, under the names by which GCC calls it.
-| Each takes two longwords on the stack, answers in d0, and changes only d0, d1, a0 and a1.
+| The arithmetic that a 68000 lacks, under the names by which GCC calls it.
+| Each takes its operands on the stack, answers in d0, and changes only d0, d1, a0 and a1.
 
+| Naming the file keeps the assembler from recording lines, so that a step passes these routines.
+        .file   1 "arithmetic.s"
         .text
-        .globl  __mulsi3, __udivsi3, __umodsi3, __divsi3, __modsi3
+        .globl  __mulsi3, __muldi3, __udivsi3, __umodsi3, __divsi3, __modsi3
 
 | The product of the high words lies wholly beyond 32 bits, so three products do.
 __mulsi3:
@@ -16,6 +18,26 @@ __mulsi3:
         move.w  6(%sp),%d1
         mulu.w  10(%sp),%d1
         add.l   %d1,%d0
+        rts
+
+| For a long long, whose low half goes in d1. GCC also sizes arrays of variable length with it.
+__muldi3:
+        movem.l %d2-%d5,-(%sp)
+        movem.l 20(%sp),%d2-%d5
+        moveq   #0,%d0
+        moveq   #0,%d1
+1:      lsr.l   #1,%d4
+        roxr.l  #1,%d5
+        bcc.s   2f
+        add.l   %d3,%d1
+        addx.l  %d2,%d0
+2:      add.l   %d3,%d3
+        addx.l  %d2,%d2
+        tst.l   %d5
+        bne.s   1b
+        tst.l   %d4
+        bne.s   1b
+        movem.l (%sp)+,%d2-%d5
         rts
 
 __udivsi3:

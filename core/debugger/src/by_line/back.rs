@@ -4,10 +4,11 @@
 use rustc_hash::FxHashMap;
 use trap15_asm::Line;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_machine::{Machine, Probes, Until};
+use trap15_machine::{Machine, Probes};
 
-use super::{Calls, may_have_lines};
+use super::{Calls, Viewpoint, may_have_lines};
 use crate::code::{StackLevel, call_before, returns_from_interrupt};
+use crate::frames::Unentered;
 use crate::playhead::Stride;
 use crate::step::CpuPosition;
 use crate::travel::{instruction, last_visit};
@@ -34,12 +35,12 @@ struct Passing {
 
 struct Walk<'a> {
     program: &'a LoadedProgram,
-    calls: Calls,
+    viewpoint: Viewpoint,
     /// What followed the moment that is looked at next.
     later: CpuPosition,
     passing: Option<Passing>,
     /// The earliest statement so far of the line that was reached last.
-    found: Option<(Line, u64)>,
+    found: Option<(Line, Unentered)>,
     flows: FxHashMap<u32, Flow>,
 }
 
@@ -47,15 +48,17 @@ struct Walk<'a> {
 pub(crate) async fn previous_line(
     recording: &mut Recording,
     program: &LoadedProgram,
-    calls: Calls,
+    mut viewpoint: Viewpoint,
     job: &Job,
-) -> Result<Option<Until>, Cancelled> {
+) -> Result<Option<Unentered>, Cancelled> {
     let (first, now) = (recording.start().instructions, recording.progress().instructions);
     let later = CpuPosition::of(recording.machine());
     // From start-up code that main has returned to, the way back leads into main.
-    let calls = if program.entry_at(later.pc).is_some() { calls } else { Calls::Enter };
+    if program.entry_at(later.pc).is_none() {
+        viewpoint.calls = Calls::Enter;
+    }
     let mut walk =
-        Walk { program, calls, later, passing: None, found: None, flows: FxHashMap::default() };
+        Walk { program, viewpoint, later, passing: None, found: None, flows: FxHashMap::default() };
     let search = async |recording: &mut Recording| {
         let (mut end, mut length) = (now, FIRST_STRETCH);
         while end > first {
@@ -80,7 +83,7 @@ pub(crate) async fn previous_line(
         Ok(())
     };
     recording.excursion(Probes::default(), search).await?;
-    Ok(walk.found.map(|(_, instructions)| instruction(instructions)))
+    Ok(walk.found.map(|(_, stop)| stop))
 }
 
 async fn trace(recording: &mut Recording, start: u64, end: u64, job: &Job) -> Vec<Moment> {
@@ -120,16 +123,20 @@ impl Walk<'_> {
                         return true;
                     }
                 }
-                Flow::Call { .. } if self.found.is_some() && later.level.is_deeper_than(level) => {
-                    return true;
+                Flow::Call { .. } if later.level.is_deeper_than(level) => {
+                    if self.found.is_some() {
+                        return true;
+                    }
+                    self.viewpoint = Viewpoint::new(self.viewpoint.calls, pc, 0, self.program);
                 }
                 _ => {}
             },
         }
-        let Some(line) = self.program.statement_at(pc) else { return false };
+        let Some(line) = self.viewpoint.statement_at(pc, self.program) else { return false };
         let is_over = self.found.is_some_and(|(found, _)| found != line);
         if !is_over {
-            self.found = Some((line, moment.instructions));
+            let count = self.viewpoint.passed_at(pc, self.program).len();
+            self.found = Some((line, Unentered { instructions: moment.instructions, pc, count }));
         }
         is_over
     }
@@ -149,7 +156,7 @@ impl Walk<'_> {
             return Some(Passing { level: back.level, call: None });
         }
         let call = call_before(machine, self.program, back.pc)?;
-        let is_entered = self.calls == Calls::Enter
+        let is_entered = self.viewpoint.calls == Calls::Enter
             && match self.flow(call, machine) {
                 Flow::Call { target: Some(routine) } if self.program.entry_at(call).is_some() => {
                     may_have_lines(machine, self.program, routine)

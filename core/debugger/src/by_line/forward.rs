@@ -6,7 +6,7 @@ use trap15_asm::Line;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
-use super::{Calls, may_have_lines};
+use super::{Calls, Viewpoint, may_have_lines};
 use crate::code::StackLevel;
 use crate::shadow_cpu::ShadowCpu;
 use crate::{LoadedProgram, instruction_at};
@@ -15,7 +15,7 @@ use crate::{LoadedProgram, instruction_at};
 const LOOK_AHEAD: usize = 500;
 
 pub(crate) struct LineStep {
-    calls: Calls,
+    viewpoint: Viewpoint,
     /// The line that the program was last on.
     line: Option<Line>,
     /// Where the machine is to stop next.
@@ -27,10 +27,10 @@ pub(crate) struct LineStep {
 }
 
 impl LineStep {
-    pub fn new(calls: Calls, machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
-        let line = program.entry_at(machine.pc()).map(|entry| entry.line);
+    pub fn new(viewpoint: Viewpoint, machine: &mut dyn Machine, program: &LoadedProgram) -> Self {
+        let line = viewpoint.line_at(machine.pc(), program);
         let ends_anywhere = line.is_none();
-        let mut step = Self { calls, line, exits: Vec::new(), caller: None, ends_anywhere };
+        let mut step = Self { viewpoint, line, exits: Vec::new(), caller: None, ends_anywhere };
         match ends_anywhere {
             true => step.exits = program.info.statements.addresses().collect(),
             false => step.plan(machine, program),
@@ -40,6 +40,11 @@ impl LineStep {
 
     pub fn exits(&self) -> &[u32] {
         &self.exits
+    }
+
+    /// How many of the inlined calls at its end it has not entered.
+    pub fn unentered_at(&self, pc: u32, program: &LoadedProgram) -> usize {
+        self.viewpoint.passed_at(pc, program).len()
     }
 
     /// Whether the step ends at `pc`, which the machine has just reached. If not, its exits may
@@ -57,7 +62,7 @@ impl LineStep {
     }
 
     fn is_end(&self, address: u32, program: &LoadedProgram) -> bool {
-        program.statement_at(address).is_some_and(|line| Some(line) != self.line)
+        self.viewpoint.statement_at(address, program).is_some_and(|line| Some(line) != self.line)
     }
 
     fn plan(&mut self, machine: &mut dyn Machine, program: &LoadedProgram) {
@@ -65,10 +70,11 @@ impl LineStep {
         let instruction = instruction_at(machine, pc, NO_SYMBOLS);
         let next = pc.wrapping_add(instruction.length);
         let destination = |machine: &mut dyn Machine| ShadowCpu::of(machine).step(machine, pc);
+        let calls = self.viewpoint.calls;
         self.caller = None;
         self.exits = match instruction.flow {
             Flow::Call { .. } => {
-                let routine = (self.calls == Calls::Enter).then(|| destination(machine)).flatten();
+                let routine = (calls == Calls::Enter).then(|| destination(machine)).flatten();
                 match routine.filter(|&routine| may_have_lines(machine, program, routine)) {
                     Some(routine) => {
                         self.line = None;
@@ -83,6 +89,9 @@ impl LineStep {
             Flow::Return => {
                 let back = destination(machine);
                 self.line = back.and_then(|back| program.calling_line(back));
+                if let Some(back) = back {
+                    self.viewpoint = Viewpoint::new(calls, back.wrapping_sub(1), 0, program);
+                }
                 back.into_iter().collect()
             }
             Flow::Jump { target: None } => destination(machine).into_iter().collect(),

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use trap15_import::compiled::{Compiled, FrameState, Function, Locator, Place, Scope, Variable};
+use trap15_import::compiled::{
+    Compiled, FrameState, Function, InlinedCall, Locator, Place, STACK_POINTER, Scope, Variable,
+};
 use trap15_machine::Machine;
 
 use super::Activation;
-use crate::LoadedProgram;
+use crate::{LoadedProgram, read_value};
 
 /// A compiler's description of a program, with the addresses at which that was loaded.
 #[derive(Clone, Debug)]
@@ -38,9 +40,10 @@ impl LoadedCode {
         Some((self.compiled.function_at(linked)?, linked))
     }
 
-    pub fn inlined_calls_at(&self, pc: u32) -> usize {
+    /// The outermost first.
+    pub fn inlined_calls_at(&self, pc: u32) -> Vec<InlinedCall> {
         let scopes = self.function_at(pc).map(|(function, linked)| function.scopes_at(linked));
-        scopes.into_iter().flatten().filter(|scope| scope.inlined.is_some()).count()
+        scopes.into_iter().flatten().filter_map(|scope| scope.inlined.clone()).collect()
     }
 }
 
@@ -62,9 +65,9 @@ impl FrameContext {
         Self { code, activation, inner_calls }
     }
 
-    pub fn innermost(code: LoadedCode, machine: &mut dyn Machine) -> Self {
+    pub fn innermost(code: LoadedCode, inner_calls: usize, machine: &mut dyn Machine) -> Self {
         let activation = Activation::innermost(machine, &code);
-        Self::new(code, activation, 0)
+        Self::new(code, activation, inner_calls)
     }
 
     /// The function, and the address by which its scopes and places are looked up.
@@ -100,15 +103,39 @@ impl FrameContext {
         locals.into_iter().find(|local| local.name == name).or_else(global)
     }
 
-    pub fn place(&self, variable: &Variable, machine: &mut dyn Machine) -> Result<Place, Absence> {
-        let (frame_base, pc) = match self.function() {
+    fn frame_base(&self) -> (&Locator, u32) {
+        match self.function() {
             Some((function, pc)) => (&function.frame_base, pc),
             None => (&Locator::Nowhere, u32::MAX),
+        }
+    }
+
+    /// The count of an array of variable length.
+    pub fn array_length(&self, bound: usize, machine: &mut dyn Machine) -> Option<u32> {
+        let (frame_base, pc) = self.frame_base();
+        let locator = self.code.compiled.array_bounds.get(bound)?;
+        // GCC misplaces what it moves to the stack, unless there is a frame pointer.
+        let row = self.code.compiled.unwind_row(pc)?;
+        if matches!(locator, Locator::ByAddress(_)) && row.register == STACK_POINTER {
+            return None;
+        }
+        let last = match locator.place(4, pc, frame_base, &mut State { context: self, machine })? {
+            Place::Memory(address) => read_value(machine, address, 4),
+            Place::Register(index) => self.activation.register(index)?.value,
+            Place::Bytes(bytes) => {
+                let bytes: Option<Vec<_>> = bytes.into_iter().collect();
+                u32::from_be_bytes(bytes?.try_into().ok()?)
+            }
         };
+        Some(last.wrapping_add(1))
+    }
+
+    pub fn place(&self, variable: &Variable, machine: &mut dyn Machine) -> Result<Place, Absence> {
+        let (frame_base, pc) = self.frame_base();
         if variable.unset.contains(&pc) {
             return Err("not set yet");
-        } else if variable.misplaced.iter().any(|code| code.contains(&pc)) {
-            return Err("misplaced by the compiler");
+        } else if variable.doubtful.iter().any(|code| code.contains(&pc)) {
+            return Err("not reliably recorded");
         } else if variable.locator.needs_frame() && self.activation.is_leaving {
             return Err("gone, as the function returns");
         }

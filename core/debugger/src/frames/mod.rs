@@ -1,6 +1,7 @@
 //! The call stack as a debugger shows it: a named frame for each routine, inlined ones included.
 
 mod context;
+mod inlined;
 mod unwind;
 
 use trap15_asm::Line;
@@ -10,6 +11,7 @@ use crate::call_stack::open_calls;
 use crate::{CallFrame, DebugSymbolKind, LoadedProgram, Location, Session};
 
 pub(crate) use context::{FrameContext, LoadedCode};
+pub(crate) use inlined::Unentered;
 pub(crate) use unwind::{Activation, unwind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,18 +71,20 @@ impl Session {
             };
             frames.push(StackFrame { name, pc, location, is_interrupt, is_inlined: false });
         }
-        frames
+        frames.split_off(self.unentered_calls().len())
     }
 
     /// What the names of the frame with this index mean, if the program describes its variables.
     pub(crate) fn frame_context(&mut self, mut frame: usize) -> Option<FrameContext> {
+        let unentered = self.unentered_calls().len();
         let (program, machine) = (&self.program, self.recording.machine());
         let code = LoadedCode::of(program)?;
         if frame == 0 {
-            return Some(FrameContext::innermost(code, machine));
+            return Some(FrameContext::innermost(code, unentered, machine));
         }
+        frame = frame.checked_add(unentered)?;
         for activation in unwind(machine, program, &code).0 {
-            let frames = 1 + code.inlined_calls_at(activation.pc);
+            let frames = 1 + code.inlined_calls_at(activation.pc).len();
             match frame.checked_sub(frames) {
                 Some(further) => frame = further,
                 None => return Some(FrameContext::new(code, activation, frame)),

@@ -115,7 +115,7 @@ impl View {
             Status::Paused(Reason::Fault(fault)) => program.locate(fault.pc),
             // After a halt the program counter is past the instruction that ended the run.
             Status::Paused(Reason::Halted) => program.locate(self.pc.wrapping_sub(1)),
-            _ => program.locate(self.pc),
+            _ => session.location(),
         };
         self.program = Some(program);
     }

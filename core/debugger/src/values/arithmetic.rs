@@ -8,6 +8,7 @@ use super::object::{ObjectType, Scalar};
 /// The type that a number has in arithmetic. `bits` is the width of a bit-field.
 pub(super) fn promoted(number: ObjectType, bits: Option<u32>, types: &Types) -> TypeId {
     match *number.underlying(types) {
+        Type::Float { size: 4, .. } => TypeId::FLOAT,
         Type::Float { .. } => TypeId::DOUBLE,
         Type::Integer { size, is_signed, .. } => {
             match (bits.unwrap_or(size.saturating_mul(8)), is_signed) {
@@ -59,13 +60,19 @@ impl Number {
 }
 
 pub(super) fn binary(operator: &str, left: Number, right: Number) -> Result<Number> {
-    let widest_first =
-        [TypeId::DOUBLE, TypeId::UNSIGNED_LONG_LONG, TypeId::LONG_LONG, TypeId::UNSIGNED];
+    let widest_first = [
+        TypeId::DOUBLE,
+        TypeId::FLOAT,
+        TypeId::UNSIGNED_LONG_LONG,
+        TypeId::LONG_LONG,
+        TypeId::UNSIGNED,
+    ];
     let common = widest_first.into_iter().find(|&it| it == left.type_id || it == right.type_id);
     let is_shift = matches!(operator, "<<" | ">>");
     let type_id = if is_shift { left.type_id } else { common.unwrap_or(TypeId::INT) };
-    if common == Some(TypeId::DOUBLE) {
-        let (a, b) = (left.float(), right.float());
+    if let Some(TypeId::DOUBLE | TypeId::FLOAT) = common {
+        let rounded = |it: f64| if type_id == TypeId::FLOAT { (it as f32).into() } else { it };
+        let (a, b) = (rounded(left.float()), rounded(right.float()));
         let value = match operator {
             "+" => a + b,
             "-" => a - b,
@@ -73,7 +80,7 @@ pub(super) fn binary(operator: &str, left: Number, right: Number) -> Result<Numb
             "/" => a / b,
             _ => return compare(operator, a, b),
         };
-        return Ok(Number { type_id, scalar: Scalar::Float(value) });
+        return Ok(Number { type_id, scalar: Scalar::Float(rounded(value)) });
     }
     let (a, b) = (left.integer_as(type_id), right.integer_as(type_id));
     let value = match operator {

@@ -12,6 +12,7 @@ use crate::frames::FrameContext;
 
 /// How deep a member is looked for within anonymous ones.
 const DEEPEST_ANONYMOUS: usize = 4;
+const MOST_DIMENSIONS: usize = 8;
 
 pub(super) struct Evaluator<'a> {
     pub context: &'a FrameContext,
@@ -37,6 +38,31 @@ impl<'a> Evaluator<'a> {
             Err(why) => Content::Absent(why),
         };
         Object::new(variable.type_id, content)
+    }
+
+    /// How many items it has, if it is an array whose length is known in this frame.
+    pub fn count(&mut self, array: ObjectType) -> Option<u32> {
+        let Type::Array { count, bound, .. } = *array.underlying(self.types()) else { return None };
+        count.or_else(|| self.context.array_length(bound?, self.machine))
+    }
+
+    /// As [`ObjectType::size`], but also for an array of variable length.
+    pub fn size(&mut self, mut of: ObjectType) -> Option<u32> {
+        let mut items: u32 = 1;
+        for _ in 0..MOST_DIMENSIONS {
+            let Type::Array { element, .. } = *of.underlying(self.types()) else { break };
+            (items, of) = (items.checked_mul(self.count(of)?)?, element.into());
+        }
+        items.checked_mul(of.size(self.types())?)
+    }
+
+    /// How far a pointer to it moves with each item.
+    fn stride(&mut self, target: ObjectType) -> Result<Number> {
+        let size = match *target.underlying(self.types()) {
+            Type::Void | Type::Function { .. } => Some(1),
+            _ => self.size(target),
+        };
+        Ok(Number::int(size.context("the size of its items is not known")?.max(1)))
     }
 
     /// Its low `size` bytes.
@@ -107,7 +133,8 @@ impl<'a> Evaluator<'a> {
                 Object::computed(*target, self.converted(&operand, *target)?, types)
             }
             Node::SizeOf(operand) => {
-                let size = self.object(operand)?.object_type.size(types);
+                let operand = self.object(operand)?;
+                let size = self.size(operand.object_type);
                 let size = Scalar::Integer(size.context("its size is not known")?.into());
                 Object::computed(TypeId::UNSIGNED.into(), size, types)
             }
@@ -242,20 +269,20 @@ impl<'a> Evaluator<'a> {
 
     fn binary(&mut self, operator: &str, left: &Object, right: &Object) -> Result<Object> {
         let (a, b, types) = (self.number(left)?, self.number(right)?, self.types());
-        let stride = |target: ObjectType| Number::int(target.size(types).unwrap_or(1).max(1));
         let (target, base, count) =
             match (operator, self.target_type(left), self.target_type(right)) {
                 ("-", Some(target), Some(_)) => {
                     let distance =
                         Number { type_id: TypeId::INT, ..arithmetic::binary("-", a, b)? };
-                    return Ok(self.result(arithmetic::binary("/", distance, stride(target))?));
+                    let items = arithmetic::binary("/", distance, self.stride(target)?)?;
+                    return Ok(self.result(items));
                 }
                 ("+" | "-", Some(target), None) => (target, a, b),
                 ("+", None, Some(target)) => (target, b, a),
                 _ => return Ok(self.result(arithmetic::binary(operator, a, b)?)),
             };
-        ensure!(count.type_id != TypeId::DOUBLE, "an index must be a whole number");
-        let offset = arithmetic::binary("*", count, stride(target))?;
+        ensure!(matches!(count.scalar, Scalar::Integer(_)), "an index must be a whole number");
+        let offset = arithmetic::binary("*", count, self.stride(target)?)?;
         Ok(Object::computed(
             target.pointer(),
             arithmetic::binary(operator, base, offset)?.scalar,

@@ -24,12 +24,13 @@ impl Formula {
         }))
     }
 
-    /// One that cannot be worked out holds, so that the breakpoint stops and is noticed.
-    pub fn holds(&self, machine: &mut dyn Machine) -> bool {
+    /// One that cannot be worked out holds, so that the breakpoint stops and is noticed. Its names
+    /// are those of the frame outside so many inlined calls.
+    pub fn holds(&self, inner_calls: usize, machine: &mut dyn Machine) -> bool {
         match &self.0 {
             Language::Debugger(expression) => expression.evaluate(machine) != Some(0),
             Language::C(code, node) => {
-                let context = FrameContext::innermost(code.clone(), machine);
+                let context = FrameContext::innermost(code.clone(), inner_calls, machine);
                 let mut evaluator = Evaluator { context: &context, machine };
                 let number = evaluator.evaluate(node).and_then(|object| evaluator.number(&object));
                 number.ok().is_none_or(|number| number.is_true())
@@ -37,7 +38,7 @@ impl Formula {
         }
     }
 
-    pub fn text(&self, machine: &mut dyn Machine) -> String {
+    pub fn text(&self, inner_calls: usize, machine: &mut dyn Machine) -> String {
         match &self.0 {
             Language::Debugger(expression) => match expression.evaluate(machine) {
                 None => "?".to_owned(),
@@ -45,7 +46,7 @@ impl Formula {
                 Some(value) => format!("{value} (${value:X})"),
             },
             Language::C(code, node) => {
-                let context = FrameContext::innermost(code.clone(), machine);
+                let context = FrameContext::innermost(code.clone(), inner_calls, machine);
                 let mut evaluator = Evaluator { context: &context, machine };
                 match evaluator.evaluate(node) {
                     Ok(object) => evaluator.text(&object),
@@ -63,7 +64,9 @@ impl LoadedProgram {
         let Some(compiled) = &self.info.compiled else { return false };
         let tokens: Vec<_> = syntax::tokens(text).collect();
         let has_size = tokens.windows(3).any(|it| matches!(it, [")", ".", "b" | "w" | "l"]));
-        let is_foreign = has_size || syntax::parse(text, &compiled.types).is_err();
+        let has_brackets =
+            || tokens.contains(&"[") && syntax::parse(text, &compiled.types).is_err();
+        let is_foreign = has_size || has_brackets();
         names_variable(&tokens, compiled) && !(is_foreign && self.parse(text).is_ok())
     }
 }

@@ -56,7 +56,11 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
         let first = rest.chars().next()?;
         let length = if is_word_character(first) {
             let is_part = |c: char| is_word_character(c) || c == '.' && first.is_ascii_digit();
-            rest.find(|c| !is_part(c)).unwrap_or(rest.len())
+            let is_sign = |at: usize, c: char| {
+                matches!(c, '+' | '-') && rest[..at].ends_with(['e', 'E']) && is_decimal(rest)
+            };
+            let end = rest.char_indices().find(|&(at, c)| !is_part(c) && !is_sign(at, c));
+            end.map_or(rest.len(), |(at, _)| at)
         } else if first == '\'' {
             let shortest = if rest[1..].starts_with('\\') { 3 } else { 2 };
             let mut quotes = rest.match_indices('\'').map(|(at, _)| at);
@@ -70,6 +74,10 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
         (token, rest) = rest.split_at(length);
         Some(token)
     })
+}
+
+fn is_decimal(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit()) && !matches!(text.get(..2), Some("0x" | "0X"))
 }
 
 fn is_word_character(character: char) -> bool {
@@ -186,9 +194,10 @@ fn literal(token: &str) -> Option<Node> {
         ));
     }
     let token = token.to_ascii_lowercase();
-    if token.contains('.') {
+    if is_decimal(&token) && token.contains(['.', 'e']) {
         let value = token.trim_end_matches('f').parse().ok()?;
-        return Some(Node::Literal(TypeId::DOUBLE, Scalar::Float(value)));
+        let id = if token.ends_with('f') { TypeId::FLOAT } else { TypeId::DOUBLE };
+        return Some(Node::Literal(id, Scalar::Float(value)));
     }
     let number = token.trim_end_matches(['u', 'l']);
     let suffix = &token[number.len()..];

@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             None => self.part_count(object.object_type),
             Some(_) if number == Some(0) => 0,
             Some(target) if self.is_record(target) => self.part_count(target),
-            Some(target) => target.size(types).is_some().into(),
+            Some(target) => self.size(target).is_some().into(),
         };
         Value {
             name,
@@ -58,20 +58,21 @@ impl Evaluator<'_> {
         matches!(*candidate.underlying(self.types()), Type::Record { .. })
     }
 
-    fn part_count(&self, whole: ObjectType) -> u32 {
+    fn part_count(&mut self, whole: ObjectType) -> u32 {
         match &*whole.underlying(self.types()) {
-            Type::Array { count, .. } => count.unwrap_or(0),
+            Type::Array { .. } => self.count(whole).unwrap_or(0),
             Type::Record { members, .. } => members.len() as u32,
             _ => 0,
         }
     }
 
     /// An item, or a member with its name.
-    fn part(&self, whole: &Object, index: u32) -> Option<(Option<String>, Object)> {
+    fn part(&mut self, whole: &Object, index: u32) -> Option<(Option<String>, Object)> {
         let types = self.types();
         match &*whole.object_type.underlying(types) {
             &Type::Array { element, .. } => {
-                Some((None, whole.part(index.checked_mul(types.size(element)?)?, element, types)))
+                let offset = index.checked_mul(self.size(element.into())?)?;
+                Some((None, whole.part(offset, element, types)))
             }
             Type::Record { members, .. } => {
                 let member = members.get(index as usize)?;
@@ -131,7 +132,8 @@ impl Evaluator<'_> {
             (Ok(Some(Scalar::Integer(address))), _) => {
                 text.write_str(&self.pointer_text(object, address as u32))
             }
-            (_, &Type::Array { element, count }) => {
+            (_, &Type::Array { element, .. }) => {
+                let count = self.count(object.object_type);
                 match self.string(object, element.into(), count) {
                     Some(string) => text.write_str(&string),
                     None if count.is_none() => text.write_str("<of unknown length>"),

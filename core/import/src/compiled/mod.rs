@@ -25,6 +25,8 @@ pub struct Compiled {
     pub types: Types,
     pub functions: Vec<Function>,
     pub globals: Vec<Variable>,
+    /// Where the last index of each array of variable length is found.
+    pub array_bounds: Vec<Locator>,
     /// Each range of each function with that function's index, in order.
     pub(crate) function_ranges: Vec<(Range<u32>, usize)>,
     /// In order.
@@ -51,7 +53,7 @@ pub struct Scope {
     pub inlined: Option<InlinedCall>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InlinedCall {
     pub name: String,
     pub entry: u32,
@@ -71,7 +73,7 @@ pub struct Variable {
     /// The code in which its place is set aside, but does not hold its value yet.
     pub unset: Range<u32>,
     /// The code for which the compiler has recorded a place that cannot be trusted.
-    pub misplaced: Vec<Range<u32>>,
+    pub doubtful: Vec<Range<u32>>,
 }
 
 /// How to find the caller's registers from within a stretch of code.

@@ -15,7 +15,8 @@ impl TypeId {
     pub const LONG_LONG: Self = Self(3);
     pub const UNSIGNED_LONG_LONG: Self = Self(4);
     pub const DOUBLE: Self = Self(5);
-    pub const CHAR: Self = Self(6);
+    pub const FLOAT: Self = Self(6);
+    pub const CHAR: Self = Self(7);
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,8 @@ pub enum Type {
     Array {
         element: TypeId,
         count: Option<u32>,
+        /// For a variable length, an index into [`super::Compiled::array_bounds`].
+        bound: Option<usize>,
     },
     /// A struct or a union, whose name begins with that word.
     Record {
@@ -95,6 +98,7 @@ impl Default for Types {
             integer("long long", 8, true),
             integer("unsigned long long", 8, false),
             Type::Float { name: "double".to_owned(), size: 8 },
+            Type::Float { name: "float".to_owned(), size: 4 },
             integer("char", 1, true),
             integer("unsigned char", 1, false),
             integer("signed char", 1, true),
@@ -149,7 +153,7 @@ impl Types {
         let mut items: u32 = 1;
         for _ in 0..DEEPEST_TYPE {
             match self.underlying(id) {
-                Type::Array { element, count } => {
+                Type::Array { element, count, .. } => {
                     (id, items) = (*element, items.checked_mul((*count)?)?);
                 }
                 Type::Pointer(_) => return items.checked_mul(POINTER_SIZE),
@@ -183,7 +187,7 @@ impl Types {
                     (id, declarator) = (*target, format!("*{own}{declarator}"));
                     continue;
                 }
-                Type::Array { element, count } => {
+                Type::Array { element, count, .. } => {
                     let count = count.map(|count| count.to_string()).unwrap_or_default();
                     (id, declarator) = (*element, format!("{}[{count}]", bracketed(declarator)));
                     continue;

@@ -27,6 +27,8 @@ pub(super) struct Unit<'a> {
     files: Vec<Option<FileId>>,
     pub is_assembler: bool,
     pub is_from_gcc: bool,
+    /// Whether it was compiled with `-Og`, which leaves loops as they were written.
+    pub keeps_loops: bool,
 }
 
 impl<'a> Units<'a> {
@@ -40,11 +42,13 @@ impl<'a> Units<'a> {
             let producer = root.attr_value(gimli::DW_AT_producer);
             let producer = producer.and_then(|value| dwarf.attr_string(&unit, value).ok());
             let is_from_gcc = producer.is_some_and(|name| name.starts_with(b"GNU "));
+            let mut options = producer.iter().flat_map(|it| it.slice().split(|&byte| byte == b' '));
+            let keeps_loops = options.rfind(|it| it.starts_with(b"-O")) == Some(b"-Og");
             let is_assembler =
                 language == Some(AttributeValue::Language(gimli::DW_LANG_Mips_Assembler));
             let files = file_paths(unit.unit_ref(dwarf))?;
             let files = files.iter().map(|path| Some(imported.file_id(path.as_ref()?))).collect();
-            list.push(Unit { unit, start, files, is_assembler, is_from_gcc });
+            list.push(Unit { unit, start, files, is_assembler, is_from_gcc, keeps_loops });
             start += header.length_including_self();
         }
         Ok(Self { dwarf, list })
@@ -164,6 +168,13 @@ impl<'a> Entry<'a, '_> {
         let (unit, value) = self.inherited(name)?;
         let (unit, offset) = self.units.target(unit, value)?;
         self.units.list[unit].start.checked_add(offset.0)
+    }
+
+    /// The entry that an attribute refers to, with its unit.
+    pub fn referenced(&self, name: DwAt) -> Option<(usize, RawEntry<'a>)> {
+        let (unit, value) = self.inherited(name)?;
+        let (unit, offset) = self.units.target(unit, value)?;
+        Some((unit, self.units.list[unit].unit.entry(offset).ok()?))
     }
 
     pub fn line(&self, file: DwAt, number: DwAt) -> Option<Line> {

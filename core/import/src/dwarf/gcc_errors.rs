@@ -1,14 +1,18 @@
 //! Checks the places that GCC records for an optimised function's variables against its code.
 //!
-//! GCC 12 makes two errors for the 68000. Without a frame pointer, each stack slot that it derives from
-//! the stack pointer is 16 bytes or more too low; only those that hold on entry are right. And it does
-//! not notice when the second register of a pair is used for something else. What the code does not
-//! bear out is marked as misplaced.
+//! GCC 12 makes these errors for the 68000, and whatever they may have touched is marked as doubtful:
+//!
+//! - Without a frame pointer, each stack slot that it derives from the stack pointer is 16 bytes or
+//!   more too low. Only those that hold on entry are right.
+//! - It does not notice when the second register of a pair is used for something else.
+//! - Its formula for a value that is stored nowhere divides or shifts all of a register, though only
+//!   the low byte or word is meant.
+//! - Once it has rearranged a loop, such a formula or constant often holds only on the first round.
 
 use std::ops::Range;
 
 use gimli::{BigEndian, EndianSlice, Expression, Operation};
-use trap15_cpu::disassembly::NO_SYMBOLS;
+use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_cpu::m68000::form::{self, Binary, Bit, Form, Mode};
 use trap15_cpu::m68000::{InstructionSet, decode, disassemble};
 
@@ -17,6 +21,7 @@ use super::entries::Units;
 use crate::compiled::{Compiled, Function, Locator, Recipe, STACK_POINTER, Scope, Types, Variable};
 
 const LEAST_SLOT_ERROR: i64 = 16;
+const FRAME_POINTER: u16 = 14;
 
 /// An instruction that writes to a register or to the stack frame.
 struct Write {
@@ -35,10 +40,13 @@ enum Target {
 pub(super) fn check(units: &Units, code: Code, compiled: &mut Compiled) {
     for index in 0..compiled.functions.len() {
         let function = &compiled.functions[index];
-        if units.list[function.unit].is_from_gcc && has_moving_variables(&function.scope) {
+        let unit = &units.list[function.unit];
+        if unit.is_from_gcc && is_optimised(&function.scope) {
             let row = compiled.unwind_row(function.body);
+            let (writes, loops) = writes_and_loops(function, code, compiled);
             let checker = Checker {
-                writes: writes(function, code, compiled),
+                writes,
+                rearranged_loops: if unit.keeps_loops { Vec::new() } else { loops },
                 entry: function.entry,
                 has_frame_pointer: row.is_none_or(|row| row.register != STACK_POINTER),
                 types: &compiled.types,
@@ -48,26 +56,43 @@ pub(super) fn check(units: &Units, code: Code, compiled: &mut Compiled) {
     }
 }
 
-fn has_moving_variables(scope: &Scope) -> bool {
-    scope.variables.iter().any(|variable| matches!(variable.locator, Locator::ByAddress(_)))
-        || scope.inner.iter().any(has_moving_variables)
+fn is_optimised(scope: &Scope) -> bool {
+    let shows_it = |it: &Variable| matches!(it.locator, Locator::ByAddress(_) | Locator::Number(_));
+    scope.variables.iter().any(shows_it) || scope.inner.iter().any(is_optimised)
 }
 
-/// In the order of their addresses.
-fn writes(function: &Function, code: Code, compiled: &Compiled) -> Vec<Write> {
-    let mut writes = Vec::new();
+/// Both in the order of their addresses. A loop is the code that branches backwards span.
+fn writes_and_loops(
+    function: &Function,
+    code: Code,
+    compiled: &Compiled,
+) -> (Vec<Write>, Vec<Range<u32>>) {
+    let (mut writes, mut loops) = (Vec::new(), Vec::<Range<u32>>::new());
     for range in &function.scope.ranges {
         let (mut address, mut rest) = (range.start, code(range.clone()).unwrap_or_default());
         while rest.len() >= 2 {
-            let length = disassemble(address, rest, InstructionSet::M68000, NO_SYMBOLS).length;
-            let Some(instruction) = rest.split_off(..length as usize) else { break };
+            let decoded = disassemble(address, rest, InstructionSet::M68000, NO_SYMBOLS);
+            let Some(instruction) = rest.split_off(..decoded.length as usize) else { break };
             let depth = compiled.unwind_row(address).map_or(0, |row| row.offset);
-            address += length;
+            address += decoded.length;
+            if let Flow::Branch { target } | Flow::Jump { target: Some(target) } = decoded.flow
+                && (range.start..address).contains(&target)
+            {
+                loops.push(target..address);
+            }
             writes.extend(target(instruction, depth).map(|target| Write { end: address, target }));
         }
     }
     writes.sort_by_key(|write| write.end);
-    writes
+    loops.sort_by_key(|code| code.start);
+    loops.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    (writes, loops)
 }
 
 /// `depth` is how far the stack pointer is below the caller's.
@@ -93,6 +118,7 @@ fn target(instruction: &[u8], depth: i32) -> Option<Target> {
 
 struct Checker<'a> {
     writes: Vec<Write>,
+    rearranged_loops: Vec<Range<u32>>,
     entry: u32,
     has_frame_pointer: bool,
     types: &'a Types,
@@ -102,17 +128,34 @@ type Stretches = [(Range<u32>, Recipe)];
 
 impl Checker<'_> {
     fn scope(&self, scope: &mut Scope) {
-        for Variable { locator, misplaced, type_id, .. } in &mut scope.variables {
+        for Variable { locator, doubtful, type_id, .. } in &mut scope.variables {
+            if let Locator::Number(_) = locator {
+                doubtful.extend(scope.ranges.iter().flat_map(|code| self.loops_in(code)));
+            }
             let Locator::ByAddress(stretches) = locator else { continue };
-            misplaced.extend(stretches.iter().filter_map(|(code, recipe)| {
+            for (code, recipe) in stretches.iter().filter(|(_, recipe)| recipe.is_formula()) {
+                match recipe.divides() {
+                    true => doubtful.push(code.clone()),
+                    false => doubtful.extend(self.loops_in(code)),
+                }
+            }
+            doubtful.extend(stretches.iter().filter_map(|(code, recipe)| {
                 Some(self.end_of_pair(code, recipe.register_pair()?)?..code.end)
             }));
             if !self.has_frame_pointer {
                 let size = self.types.size(*type_id).unwrap_or(0);
-                misplaced.extend(self.correct_slots(stretches, size.into()));
+                doubtful.extend(self.correct_slots(stretches, size.into()));
             }
         }
         scope.inner.iter_mut().for_each(|inner| self.scope(inner));
+    }
+
+    /// The part of `code` from the first of its loops to the last.
+    fn loops_in(&self, code: &Range<u32>) -> Option<Range<u32>> {
+        let loops = &self.rearranged_loops;
+        let later = &loops[loops.partition_point(|it| it.end <= code.start)..];
+        let within = &later[..later.partition_point(|it| it.start < code.end)];
+        Some(within.first()?.start.max(code.start)..within.last()?.end.min(code.end))
     }
 
     /// The writes whose effects show within `code`, apart from one that leads into it.
@@ -174,6 +217,31 @@ impl Recipe {
         let expression = Expression(EndianSlice::new(&self.code, BigEndian));
         let mut operations = expression.operations(self.encoding);
         std::iter::from_fn(move || operations.next().ok()?)
+    }
+
+    /// Whether it works out a value, or a part of one, that is stored nowhere.
+    fn is_formula(&self) -> bool {
+        self.operations().any(|operation| operation == Operation::StackValue)
+    }
+
+    /// Whether it divides or shifts right, other than to undo a shift left, which extends a sign.
+    fn divides(&self) -> bool {
+        let operations: Vec<_> = self.operations().collect();
+        (0..operations.len()).any(|last| match operations[..=last] {
+            [.., left, Operation::Shl, right, Operation::Shr | Operation::Shra] => left != right,
+            [.., Operation::Div | Operation::Mod | Operation::Shr | Operation::Shra] => true,
+            _ => false,
+        })
+    }
+
+    /// Whether it starts from a value that is stored in the frame.
+    pub(super) fn reads_frame(&self) -> bool {
+        let mut operations = self.operations();
+        let is_slot = match operations.next() {
+            Some(Operation::RegisterOffset { register, .. }) => register.0 == FRAME_POINTER,
+            other => matches!(other, Some(Operation::FrameOffset { .. })),
+        };
+        is_slot && matches!(operations.next(), Some(Operation::Deref { .. }))
     }
 
     fn uses_stack(&self) -> bool {

@@ -27,7 +27,7 @@ pub(super) fn read(units: &Units, at_zero: &[&str]) -> Result<Compiled> {
         let mut tree = unit.unit.entries_tree(None)?;
         reader.visit(tree.root()?, &mut top, &mut TypeParts::default(), 0)?;
     }
-    let Reader { types, functions, .. } = reader;
+    let Reader { mut types, functions, .. } = reader;
     let ranges = functions.iter().enumerate().flat_map(|(index, function)| {
         function.scope.ranges.iter().map(move |range| (range.clone(), index))
     });
@@ -42,6 +42,7 @@ pub(super) fn read(units: &Units, at_zero: &[&str]) -> Result<Compiled> {
         (&later.name, later.declaration) == (&first.name, first.declaration) && !is_placed(later)
     });
     Ok(Compiled {
+        array_bounds: std::mem::take(&mut types.array_bounds),
         types: types.finish(),
         functions,
         globals,
@@ -133,12 +134,12 @@ impl<'a> Reader<'a, '_> {
             is_external: entry.value(gimli::DW_AT_external).is_some(),
             unit: self.unit,
             unset: 0..0,
-            misplaced: Vec::new(),
+            doubtful: Vec::new(),
         }))
     }
 }
 
-fn locator(entry: &Entry, name: DwAt) -> Result<Locator> {
+pub(super) fn locator(entry: &Entry, name: DwAt) -> Result<Locator> {
     let unit = entry.units.get(entry.unit);
     let recipe = |code: Slice| Recipe { code: code.slice().into(), encoding: unit.encoding() };
     if let Some(AttributeValue::Exprloc(expression)) = entry.value(name) {

@@ -4,7 +4,8 @@ use gimli::{AttributeValue, Operation};
 use rustc_hash::FxHashMap;
 
 use super::entries::Entry;
-use crate::compiled::{IntegerStyle, Member, Type, TypeId, Types};
+use super::scopes::locator;
+use crate::compiled::{IntegerStyle, Locator, Member, Type, TypeId, Types};
 
 #[derive(Default)]
 pub(super) struct TypeReader {
@@ -13,13 +14,15 @@ pub(super) struct TypeReader {
     ids: FxHashMap<usize, TypeId>,
     /// The structs that a unit only declares.
     incomplete: Vec<(TypeId, String)>,
+    pub array_bounds: Vec<Locator>,
 }
 
 /// What the children of a type's entry say.
 #[derive(Default)]
 pub(super) struct TypeParts {
     members: Vec<Member>,
-    counts: Vec<Option<u32>>,
+    /// An array's count and bound, for each of its dimensions.
+    lengths: Vec<(Option<u32>, Option<usize>)>,
     enumerators: Vec<(String, i64)>,
 }
 
@@ -49,7 +52,12 @@ impl TypeReader {
             }
             gimli::DW_TAG_subrange_type => {
                 let from_bound = || child.number(gimli::DW_AT_upper_bound)?.checked_add(1);
-                parts.counts.push(child.number(gimli::DW_AT_count).or_else(from_bound));
+                let count = child.number(gimli::DW_AT_count).or_else(from_bound);
+                let bound = variable_bound(child).map(|locator| {
+                    self.array_bounds.push(locator);
+                    self.array_bounds.len() - 1
+                });
+                parts.lengths.push((count, bound));
             }
             gimli::DW_TAG_enumerator => {
                 parts
@@ -78,10 +86,11 @@ impl TypeReader {
             }
             gimli::DW_TAG_array_type => {
                 let mut element = self.type_of(entry);
-                for &count in parts.counts.iter().skip(1).rev() {
-                    element = self.types.add(Type::Array { element, count });
+                for &(count, bound) in parts.lengths.iter().skip(1).rev() {
+                    element = self.types.add(Type::Array { element, count, bound });
                 }
-                Type::Array { element, count: parts.counts.first().copied().flatten() }
+                let (count, bound) = parts.lengths.first().copied().unwrap_or_default();
+                Type::Array { element, count, bound }
             }
             gimli::DW_TAG_enumeration_type => Type::Integer {
                 name: tagged_name("enum", entry),
@@ -127,6 +136,24 @@ impl TypeReader {
         completed.into_iter().for_each(|(id, alias)| self.types.set(id, alias));
         self.types
     }
+}
+
+/// It is an expression for the value itself, or a variable that the compiler made up.
+fn variable_bound(subrange: &Entry) -> Option<Locator> {
+    if let Some((unit, raw)) = subrange.referenced(gimli::DW_AT_upper_bound) {
+        let variable = Entry { units: subrange.units, unit, raw: &raw };
+        return locator(&variable, gimli::DW_AT_location).ok();
+    }
+    subrange.value(gimli::DW_AT_upper_bound)?.exprloc_value()?;
+    let Locator::Always(mut recipe) = locator(subrange, gimli::DW_AT_upper_bound).ok()? else {
+        return None;
+    };
+    // GCC may name a register for the whole function, though it soon puts that to other uses.
+    if !recipe.reads_frame() {
+        return None;
+    }
+    recipe.code = [&recipe.code[..], &[gimli::DW_OP_stack_value.0]].concat().into();
+    Some(Locator::Always(recipe))
 }
 
 fn tagged_name(word: &str, entry: &Entry) -> String {

@@ -395,3 +395,23 @@ counted:
         jmp     (a4)";
     assert_eq!(reports(body), [100, 104, 0, 0x15]);
 }
+
+#[test]
+fn debugging_text_reaches_the_console() {
+    let mut guest = Guest::new(
+        r#" move.l 4.w,a6
+          string "level %d!",a0
+          lea values(pc),a1
+          lea put(pc),a2
+          call RawDoFmt
+          rts
+put:      move.l a6,-(sp)
+          move.l 4.w,a6
+          jsr -516(a6)
+          move.l (sp)+,a6
+          rts
+values:   dc.w 12"#,
+    );
+    guest.finish();
+    assert_eq!(guest.output.console, "level 12!");
+}
