@@ -100,9 +100,9 @@ impl Pins {
     }
 
     /// The interrupt lines change to `level` (0 for none) at `cycle`, which may be a little in the
-    /// past or the future. The processor samples them once in each instruction, as it prefetches
-    /// the next, so a chip that is run late still interrupts the right instruction. One change can
-    /// be outstanding: a second makes the first count as already seen.
+    /// past or the future. The processor samples them once in each instruction, at a point
+    /// that depends on its form, so a chip that is run late still interrupts the right instruction.
+    /// One change can be outstanding: a second makes the first count as already seen.
     #[inline]
     pub fn set_interrupt_level(&mut self, level: u8, cycle: u64) {
         self.interrupt.change(level, cycle);

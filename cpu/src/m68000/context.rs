@@ -31,6 +31,8 @@ pub(super) struct Access {
     pub low_word_first: bool,
     /// Whether it adds to the stack.
     pub is_push: bool,
+    /// Whether the interrupt lines are sampled in its last bus cycle.
+    pub samples_interrupts: bool,
     /// How far from [`Context::pc`] the program counter is that a failure would stack.
     pub pc_skew: i32,
 }
@@ -38,7 +40,25 @@ pub(super) struct Access {
 impl Access {
     #[inline(always)]
     pub fn new(size: Size, address: u32) -> Self {
-        Self { size, address, in_program: false, low_word_first: false, is_push: false, pc_skew: 0 }
+        Self {
+            size,
+            address,
+            in_program: false,
+            low_word_first: false,
+            is_push: false,
+            samples_interrupts: false,
+            pc_skew: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn sampling_if(self, samples_interrupts: bool) -> Self {
+        Self { samples_interrupts, ..self }
+    }
+
+    #[inline(always)]
+    pub fn sampling(self) -> Self {
+        self.sampling_if(true)
     }
 
     #[inline(always)]
@@ -107,8 +127,19 @@ pub(super) trait Context {
     /// Fetches [`Self::extension`] again.
     fn refetch(&mut self);
 
-    /// The last fetch of an instruction: [`Self::extension`] becomes the next opcode.
-    fn prefetch(&mut self);
+    /// The last fetch of an instruction: [`Self::extension`] becomes the next opcode. This is where
+    /// most instructions sample the interrupt lines.
+    #[inline(always)]
+    fn prefetch(&mut self) {
+        self.prefetch_after_sample();
+    }
+
+    /// The last fetch of an instruction that has sampled the interrupt lines already.
+    fn prefetch_after_sample(&mut self);
+
+    /// Samples the interrupt lines between two bus cycles. An instruction's last sample counts.
+    #[inline(always)]
+    fn sample_interrupts(&mut self) {}
 
     /// Fetches the word at `target`. If that is odd, the address error stacks `stacked_pc`.
     fn jump(&mut self, target: u32, stacked_pc: u32) -> Step;

@@ -114,7 +114,7 @@ impl Context for Trial<'_> {
         self.idle(BUS_CYCLE);
     }
 
-    fn prefetch(&mut self) {
+    fn prefetch_after_sample(&mut self) {
         self.advance();
     }
 

@@ -14,9 +14,19 @@ const DIRECTION_A: u8 = 2;
 const DIRECTION_B: u8 = 3;
 const COUNTER_LOW: u8 = 8;
 const COUNTER_HIGH: u8 = 10;
+const COUNTER_MASK: u32 = 0xFF_FFFF;
 
 /// The bit of control register B that sends writes to the alarm instead of the counter.
 const WRITE_ALARM: u8 = 0x80;
+
+/// A pulse of the vertical or the horizontal sync, on its way to the event counter.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SyncPulse {
+    /// When it is counted, and may ring the alarm.
+    pub counted_at: Clock,
+    /// When a read first gives the new count.
+    pub readable_at: Clock,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cia8520 {
@@ -29,6 +39,11 @@ pub struct Cia8520 {
     latched_counter: Option<u32>,
     /// From a write of the high byte to one of the low byte.
     counter_is_stopped: bool,
+    #[serde(default)]
+    coming_pulse: Option<SyncPulse>,
+    /// The count before the last pulse, and the moment until which reads still give it.
+    #[serde(default)]
+    stale_count: Option<(u32, Clock)>,
 }
 
 impl Cia8520 {
@@ -43,11 +58,15 @@ impl Cia8520 {
             alarm: 0,
             latched_counter: None,
             counter_is_stopped: false,
+            coming_pulse: None,
+            stale_count: None,
         }
     }
 
     pub fn run_to(&mut self, now: Clock) {
         self.core.run_to(now / CLOCKS_PER_CYCLE);
+        self.count_pulse_before(now);
+        self.stale_count.take_if(|(_, until)| *until <= now);
     }
 
     /// Whether a state from a file has been run to about `now`.
@@ -57,7 +76,14 @@ impl Cia8520 {
 
     /// A moment before which it will not interrupt by itself.
     pub fn due(&self) -> Clock {
-        self.core.next_interrupt().map_or(NEVER, |cycle| cycle.saturating_mul(CLOCKS_PER_CYCLE))
+        let timers = self.core.next_interrupt().map(|cycle| cycle.saturating_mul(CLOCKS_PER_CYCLE));
+        timers.unwrap_or(NEVER).min(self.alarm_due())
+    }
+
+    /// When the pulse that is on its way will ring the alarm.
+    #[inline]
+    pub fn alarm_due(&self) -> Clock {
+        self.coming_pulse.filter(|_| self.next_count_rings()).map_or(NEVER, |it| it.counted_at)
     }
 
     /// The levels that the chip puts on a port. Inputs are pulled up.
@@ -65,13 +91,35 @@ impl Cia8520 {
         self.outputs[usize::from(port)] | !self.directions[usize::from(port)]
     }
 
-    /// Counts a frame or a line, and says whether that rang the alarm.
+    /// Announces the next pulse. The one before must be past.
     #[inline]
-    pub fn count_event(&mut self) -> bool {
-        if !self.counter_is_stopped {
-            self.counter = self.counter.wrapping_add(1) & 0xFF_FFFF;
+    pub fn expect_pulse(&mut self, pulse: SyncPulse) {
+        self.count_pulse_before(pulse.counted_at);
+        self.coming_pulse = Some(pulse);
+    }
+
+    #[inline]
+    fn count_pulse_before(&mut self, now: Clock) {
+        let pulse = self.coming_pulse.take_if(|pulse| pulse.counted_at <= now);
+        if let Some(pulse) = pulse.filter(|_| !self.counter_is_stopped) {
+            if self.next_count_rings() {
+                self.core.raise(source::ALARM);
+            }
+            self.stale_count = Some((self.counter, pulse.readable_at));
+            self.counter = self.counter.wrapping_add(1) & COUNTER_MASK;
         }
-        !self.counter_is_stopped && self.counter == self.alarm
+    }
+
+    /// A carry out of the low twelve bits is slow, and the alarm sees the count without it too.
+    #[inline]
+    fn next_count_rings(&self) -> bool {
+        let next = self.counter.wrapping_add(1) & COUNTER_MASK;
+        let before_carry = self.counter & !0xFFF | next & 0xFFF;
+        !self.counter_is_stopped && (self.alarm == next || self.alarm == before_carry)
+    }
+
+    fn readable_count(&self) -> u32 {
+        self.stale_count.map_or(self.counter, |(count, _)| count)
     }
 
     /// `port_a` has the levels that other devices put on that port's inputs.
@@ -81,7 +129,8 @@ impl Cia8520 {
             PORT_B => self.core.with_timer_outputs(self.driven(PORT_B)),
             DIRECTION_A | DIRECTION_B => self.directions[usize::from(number - DIRECTION_A)],
             COUNTER_LOW..=COUNTER_HIGH => {
-                (self.latched_counter.unwrap_or(self.counter) >> (8 * (number - COUNTER_LOW))) as u8
+                let count = self.latched_counter.unwrap_or(self.readable_count());
+                (count >> (8 * (number - COUNTER_LOW))) as u8
             }
             _ => self.core.peek(number),
         }
@@ -92,7 +141,7 @@ impl Cia8520 {
         match number {
             COUNTER_LOW => self.latched_counter = None,
             COUNTER_HIGH if !self.writes_alarm() => {
-                self.latched_counter.get_or_insert(self.counter);
+                self.latched_counter = self.latched_counter.or(Some(self.readable_count()));
             }
             register::INTERRUPT_CONTROL => return self.core.read(number),
             _ => {}
@@ -120,6 +169,7 @@ impl Cia8520 {
         } else {
             self.counter_is_stopped =
                 number == COUNTER_HIGH || self.counter_is_stopped && number != COUNTER_LOW;
+            self.stale_count = None;
             &mut self.counter
         };
         let shift = 8 * (number - COUNTER_LOW);

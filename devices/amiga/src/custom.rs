@@ -135,6 +135,15 @@ impl DisplayMode {
         self.0 & 0x0400 != 0
     }
 
+    pub fn with_hires(self, is_hires: bool) -> Self {
+        Self(self.0 & 0x7FFF | u16::from(is_hires) << 15)
+    }
+
+    /// ERSY: each line is started by a genlock, and this machine has none.
+    pub fn awaits_external_sync(self) -> bool {
+        self.0 & 0x0002 != 0
+    }
+
     pub fn is_interlaced(self) -> bool {
         self.0 & 0x0004 != 0
     }

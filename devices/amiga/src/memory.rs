@@ -75,7 +75,7 @@ impl AmigaMemory {
         self.map(FAST_START..fast_end, Device::FastRam, self.fast.clone());
         self.map(0xA0_0000..0xC0_0000, Device::Cia, 0..BANK_SIZE);
         // Kickstart sizes slow RAM by looking for where the custom registers show through.
-        self.map(SLOW_START..0xD8_0000, Device::Custom, 0..BANK_SIZE);
+        self.map(SLOW_START..0xDC_0000, Device::Custom, 0..BANK_SIZE);
         let slow_end = SLOW_START + self.slow.len() as u32;
         self.map(SLOW_START..slow_end, Device::SharedRam, self.slow.clone());
         self.map(0xDE_0000..0xE0_0000, Device::Custom, 0..BANK_SIZE);

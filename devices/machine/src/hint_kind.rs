@@ -22,10 +22,11 @@ pub enum HintKind {
     BlitterBusy,
     WriteOnlyRead,
     EndlessCopperList,
+    HurriedDrive,
 }
 
 impl HintKind {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::UnwrittenRead,
         Self::LeftoverUpperPart,
         Self::UnbalancedReturn,
@@ -43,6 +44,7 @@ impl HintKind {
         Self::BlitterBusy,
         Self::WriteOnlyRead,
         Self::EndlessCopperList,
+        Self::HurriedDrive,
     ];
 
     /// Its name on the command line.
@@ -77,6 +79,7 @@ impl HintKind {
             Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
             Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),
             Self::EndlessCopperList => ("endless-copper-list", "Copper list with no end"),
+            Self::HurriedDrive => ("hurried-drive", "Disk drive not given time"),
         }
     }
 }

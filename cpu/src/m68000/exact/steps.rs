@@ -18,9 +18,18 @@ impl Engine<'_> {
         self.idle(BUS_CYCLE);
     }
 
+    /// Samples the interrupt lines half way through the bus cycle, which is before any wait states.
+    #[inline(always)]
+    fn sample_in_next_cycle(&mut self) {
+        self.pins.interrupt.sampled_at = self.pins.cycles.wrapping_add(2);
+    }
+
     /// Checks the alignment of the bus cycle at `address` that is part of an access.
     #[inline(always)]
     fn begin_cycle(&mut self, access: Access, address: u32, direction: Direction) -> Step {
+        if access.samples_interrupts {
+            self.sample_in_next_cycle();
+        }
         self.pins.space = if access.in_program { Space::Program } else { Space::Data };
         if access.size != Size::Byte && address & 1 != 0 {
             self.idle(BUS_CYCLE);
@@ -78,10 +87,10 @@ impl Engine<'_> {
         let access = Access { size: Size::Long, ..access };
         let (high, low) = (access.address, access.address.wrapping_add(2));
         if access.low_word_first {
-            let low_word = self.read_cycle(access, low)?;
+            let low_word = self.read_cycle(access.sampling_if(false), low)?;
             return Ok(self.read_cycle(access, high)? << 16 | low_word);
         }
-        let high_word = self.read_cycle(access, high)?;
+        let high_word = self.read_cycle(access.sampling_if(false), high)?;
         Ok(high_word << 16 | self.read_cycle(access, low)?)
     }
 
@@ -90,10 +99,10 @@ impl Engine<'_> {
         let access = Access { size: Size::Long, ..access };
         let (high, low) = (access.address, access.address.wrapping_add(2));
         if access.low_word_first {
-            self.write_cycle(access, low, value)?;
+            self.write_cycle(access.sampling_if(false), low, value)?;
             self.write_cycle(access, high, value >> 16)
         } else {
-            self.write_cycle(access, high, value >> 16)?;
+            self.write_cycle(access.sampling_if(false), high, value >> 16)?;
             self.write_cycle(access, low, value)
         }
     }
@@ -218,10 +227,19 @@ impl Context for Engine<'_> {
 
     #[inline(always)]
     fn prefetch(&mut self) {
+        self.sample_in_next_cycle();
+        self.prefetch_after_sample();
+    }
+
+    #[inline(always)]
+    fn prefetch_after_sample(&mut self) {
         self.ir = self.irc;
-        // Half way through the bus cycle, which is before any wait states.
-        self.pins.interrupt.sampled_at = self.pins.cycles.wrapping_add(2);
         self.advance();
+    }
+
+    #[inline(always)]
+    fn sample_interrupts(&mut self) {
+        self.pins.interrupt.sampled_at = self.pins.cycles;
     }
 
     #[inline(always)]

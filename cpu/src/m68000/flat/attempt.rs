@@ -267,7 +267,7 @@ impl Context for Attempt<'_> {
     }
 
     #[inline(always)]
-    fn prefetch(&mut self) {
+    fn prefetch_after_sample(&mut self) {
         self.has_prefetched = true;
         self.advance();
     }

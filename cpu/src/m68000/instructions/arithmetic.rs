@@ -32,6 +32,8 @@ pub fn binary(c: &mut impl Context, form: Form) -> Step {
     let update = Update::begin(c, destination, size, OldValue::Used)?;
     let result = alu::binary(c, operation, size, update.value, value);
     if operation != Binary::Compare {
+        let is_arithmetic = matches!(operation, Binary::Add | Binary::Subtract);
+        let update = update.sampling_in_write_if(is_arithmetic && source.mode == Mode::Immediate);
         return update.finish(c, result, if size == Size::Long { long_cycles } else { 0 });
     }
     if size == Size::Long && !destination.mode.is_memory() {
@@ -53,10 +55,11 @@ pub fn compare_memory(c: &mut impl Context, form: Form) -> Step {
         c.step_register(from, end_of_source);
     }
     let address = c.register(to);
+    c.sample_interrupts();
     let destination = c.read(Access::new(size, address).pc_skew(2))?;
     c.set_register(to, address.wrapping_add(stride(to, size)));
     alu::binary(c, Binary::Compare, size, destination, source);
-    c.prefetch();
+    c.prefetch_after_sample();
     Ok(())
 }
 
@@ -78,15 +81,16 @@ pub fn extended(c: &mut impl Context, form: Form) -> Step {
     }
     c.idle(2);
     let (_, value) = read_downwards(c, source, size)?;
+    c.sample_interrupts();
     let (address, old) = read_downwards(c, destination, size)?;
     let result = alu::extended(c, operation, size, old, value);
     if size != Size::Long {
-        c.prefetch();
+        c.prefetch_after_sample();
         return c.write(Access::new(size, address), result);
     }
     c.reserve(size, address, 1, Direction::Write)?;
-    c.write(Access::new(Size::Word, address.wrapping_add(2)), result)?;
-    c.prefetch();
+    c.write(Access::new(Size::Word, address.wrapping_add(2)).sampling(), result)?;
+    c.prefetch_after_sample();
     c.write(Access::new(Size::Word, address), result >> 16)
 }
 

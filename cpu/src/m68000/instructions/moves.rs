@@ -23,7 +23,7 @@ pub fn move_data(c: &mut impl Context, form: Form) -> Step {
             c.set_register(register_index(c, destination), size.sign_extend(value) as u32);
         }
         Mode::PreDecrement => return move_downwards(c, form, value),
-        _ => move_to_memory(c, form, value)?,
+        _ => return move_to_memory(c, form, value),
     }
     c.prefetch();
     Ok(())
@@ -66,13 +66,23 @@ fn move_to_memory(c: &mut impl Context, form: Form, value: u32) -> Step {
         }
         _ => set_logic_flags(c, size, value),
     }
-    c.write(access, value)?;
+    let samples_in_write = match destination.mode {
+        Mode::PostIncrement => true,
+        Mode::AbsoluteShort | Mode::AbsoluteLong => false,
+        _ => size == Size::Long && !source.mode.is_memory(),
+    };
+    c.write(access.sampling_if(samples_in_write), value)?;
     set_logic_flags(c, size, value);
     if destination.mode == Mode::PostIncrement {
         increment(c, destination, access);
     }
     if fetches_late {
         c.advance();
+    }
+    if samples_in_write {
+        c.prefetch_after_sample();
+    } else {
+        c.prefetch();
     }
     Ok(())
 }
@@ -150,6 +160,7 @@ pub fn move_peripheral(c: &mut impl Context, form: Form) -> Step {
     for number in 0..size.bytes() {
         let access = Access::new(Size::Byte, first.wrapping_add(2 * number));
         if is_load {
+            c.sample_interrupts();
             loaded = loaded << 8 | c.read(access)?;
         } else {
             c.write(access, c.register(index) >> (size.bits() - 8 - 8 * number))?;
@@ -157,8 +168,10 @@ pub fn move_peripheral(c: &mut impl Context, form: Form) -> Step {
     }
     if is_load {
         set_low(c, index, size, loaded);
+        c.prefetch_after_sample();
+    } else {
+        c.prefetch();
     }
-    c.prefetch();
     Ok(())
 }
 
@@ -182,14 +195,19 @@ pub fn load_address(c: &mut impl Context, form: Form) -> Step {
 #[inline(always)]
 pub fn push_address(c: &mut impl Context, form: Form) -> Step {
     let address = effective_address(c, form.source);
-    if matches!(form.source.mode, Mode::AbsoluteShort | Mode::AbsoluteLong) {
-        push(c, address)?;
-        c.prefetch();
-        Ok(())
-    } else {
-        c.prefetch();
-        push(c, address)
+    match form.source.mode {
+        Mode::AbsoluteShort | Mode::AbsoluteLong => {
+            push(c, address)?;
+            c.prefetch();
+            return Ok(());
+        }
+        Mode::Indexed | Mode::PcIndexed => {
+            c.sample_interrupts();
+            c.prefetch_after_sample();
+        }
+        _ => c.prefetch(),
     }
+    push(c, address)
 }
 
 #[inline(always)]
@@ -228,11 +246,12 @@ pub fn sign_extend(c: &mut impl Context, form: Form) -> Step {
 pub fn link(c: &mut impl Context, form: Form) -> Step {
     let index = register_index(c, form.source);
     let displacement = take_word(c) as i16;
+    c.sample_interrupts();
     push(c, c.register(index))?;
     let frame = c.register(SP);
     c.set_register(index, frame);
     c.set_register(SP, frame.wrapping_add(displacement as u32));
-    c.prefetch();
+    c.prefetch_after_sample();
     Ok(())
 }
 
@@ -240,9 +259,9 @@ pub fn link(c: &mut impl Context, form: Form) -> Step {
 pub fn unlink(c: &mut impl Context, form: Form) -> Step {
     let index = register_index(c, form.source);
     let frame = c.register(index);
-    let saved = c.read(Access::new(Size::Long, frame).pc_skew(2))?;
+    let saved = c.read(Access::new(Size::Long, frame).pc_skew(2).sampling())?;
     c.set_register(SP, frame.wrapping_add(4));
     c.set_register(index, saved);
-    c.prefetch();
+    c.prefetch_after_sample();
     Ok(())
 }

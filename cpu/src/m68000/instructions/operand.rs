@@ -169,6 +169,12 @@ impl Update {
         Ok(Self { operand, access, value })
     }
 
+    /// For the few instructions that sample the interrupt lines as they write to memory.
+    #[inline(always)]
+    pub fn sampling_in_write_if(self, condition: bool) -> Self {
+        Self { access: self.access.sampling_if(condition), ..self }
+    }
+
     /// Writes the new value. A register takes `register_cycles` over it.
     #[inline(always)]
     pub fn finish(self, c: &mut impl Context, value: u32, register_cycles: u32) -> Step {

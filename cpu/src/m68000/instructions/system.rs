@@ -37,7 +37,7 @@ fn set_status(c: &mut impl Context, is_privileged: bool, value: u32) -> Step {
 #[inline(always)]
 pub fn move_from_status(c: &mut impl Context, form: Form) -> Step {
     let update = Update::begin(c, form.destination, Size::Word, OldValue::Unused)?;
-    update.finish(c, c.sr().into(), 2)
+    update.sampling_in_write_if(true).finish(c, c.sr().into(), 2)
 }
 
 /// MOVE, ANDI, ORI and EORI to CCR or SR.

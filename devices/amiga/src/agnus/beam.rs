@@ -5,6 +5,7 @@ use trap15_machine::BeamPosition;
 
 use super::Clock;
 use crate::config::Video;
+use crate::custom::DisplayMode;
 
 /// The colour clocks in a line. Every other NTSC line has one more.
 pub const SHORT_LINE: u8 = 227;
@@ -17,11 +18,22 @@ pub struct Beam {
     pub is_long_line: bool,
     pub is_long_frame: bool,
     pub frames: u64,
+    /// For how many lines' time the counters have stood still, waiting for an external sync.
+    #[serde(default)]
+    pub held_lines: u64,
 }
 
 impl Beam {
     pub fn new(video: Video) -> Self {
-        Self { video, line: 0, line_start: 0, is_long_line: false, is_long_frame: true, frames: 0 }
+        Self {
+            video,
+            line: 0,
+            line_start: 0,
+            is_long_line: false,
+            is_long_frame: true,
+            frames: 0,
+            held_lines: 0,
+        }
     }
 
     pub fn is_plausible(&self, video: Video, now: Clock) -> bool {
@@ -77,10 +89,22 @@ impl Beam {
         self.line_start = self.line_end();
         self.is_long_line = self.video == Video::Ntsc && !self.is_long_line;
         self.line = self.following_line();
+        self.held_lines = 0;
         if self.line == 0 {
             self.frames += 1;
             self.is_long_frame ^= interlaced;
         }
+    }
+
+    /// Lets a line's time pass. Frames are still counted, so that a run for some frames ends.
+    pub fn hold(&mut self) {
+        self.line_start = self.line_end();
+        self.held_lines = self.held_lines.wrapping_add(1);
+        self.frames += u64::from(self.held_lines.is_multiple_of(self.video.lines().into()));
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.held_lines != 0
     }
 
     /// The counters as they were one line ago, unless that is before power-on.
@@ -98,21 +122,24 @@ impl Beam {
 
     /// A moment that is not after the start of the next frame, unless the counters are written.
     pub fn earliest_frame_end(&self) -> Clock {
-        let lines_left = self.lines().saturating_sub(self.line + 1);
+        let lines_left =
+            if self.is_held() { 0 } else { self.lines().saturating_sub(self.line + 1) };
         self.line_end() + Clock::from(lines_left) * Clock::from(SHORT_LINE)
     }
 
     /// VPOSR and VHPOSR as one long word. The counters run ahead of the slots, and the line number
     /// changes only when the column has reached 2.
-    pub fn position_register(&self, slot: Clock, interlaced: bool) -> u32 {
+    pub fn position_register(&self, slot: Clock, mode: DisplayMode) -> u32 {
         const LEAD: u8 = 5;
         let ahead = self.column(slot) + LEAD;
         let (line, column) = match ahead.checked_sub(self.line_length()) {
+            _ if self.is_held() => (self.line, 0),
             None => (self.line, ahead),
+            Some(_) if mode.awaits_external_sync() => (self.line, 0),
             Some(column @ 0..2) => (self.line, column),
             Some(column) => (self.following_line(), column),
         };
-        let long_frame = self.is_long_frame ^ (interlaced && line < self.line);
+        let long_frame = self.is_long_frame ^ (mode.is_interlaced() && line < self.line);
         let ntsc = self.video == Video::Ntsc;
         u32::from(long_frame) << 31
             | u32::from(ntsc) << 28

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::beam::Beam;
 use super::chip_range::ChipRange;
 use super::plan::{Basis, Fetch, Inputs, Plan};
 use crate::custom::{self, DisplayMode};
@@ -57,12 +58,12 @@ impl Bitplanes {
         self.inside_window &= line != self.stop_line && !is_last_line;
     }
 
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self, beam: &Beam) -> Inputs {
         Inputs {
             start: self.fetch_start,
             stop: self.fetch_stop,
             mode: DisplayMode(self.mode.0 & 0xF000),
-            enabled: self.dma_enabled && self.inside_window,
+            enabled: self.dma_enabled && self.inside_window && !beam.is_held(),
         }
     }
 

@@ -69,7 +69,8 @@ impl Sequencer {
             *self = Self::default();
         }
         let is_used = usize::from(plane) < inputs.mode.planes_fetched();
-        is_used.then_some(Fetch { column, plane, adds_modulo })
+        // The line is one slot too short for the unit, which loses its fetch there.
+        (is_used && column != 0).then_some(Fetch { column, plane, adds_modulo })
     }
 
     /// Passes the slots in `columns`.

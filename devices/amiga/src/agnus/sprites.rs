@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Clock;
 use super::beam::Beam;
 use crate::custom;
 
@@ -15,6 +16,8 @@ pub struct SpriteChannel {
     pub first_line: u16,
     pub stop_line: u16,
     pub is_active: bool,
+    /// The slot of its last fetch.
+    fetched_at: Clock,
 }
 
 impl SpriteChannel {
@@ -34,9 +37,13 @@ impl SpriteChannel {
 pub struct SpriteChannels(pub [SpriteChannel; 8]);
 
 impl SpriteChannels {
-    pub fn write_pointer(&mut self, offset: u16, value: u16) {
-        let sprite = usize::from(offset - custom::SPR0PTH) / 4;
-        custom::write_pointer(&mut self.0[sprite].pointer, offset, value);
+    /// Takes a write just before the slot `now`. It is lost if the sprite has fetched while it was on
+    /// its way, since the fetch puts the old pointer back, moved on.
+    pub fn write_pointer(&mut self, offset: u16, value: u16, now: Clock) {
+        let channel = &mut self.0[usize::from(offset - custom::SPR0PTH) / 4];
+        if now.wrapping_sub(channel.fetched_at) != 1 {
+            custom::write_pointer(&mut channel.pointer, offset, value);
+        }
     }
 
     /// Takes the vertical part of a write to one of a sprite's four registers.
@@ -86,6 +93,7 @@ impl SpriteChannels {
         };
         let address = channel.pointer;
         channel.pointer = address.wrapping_add(2);
+        channel.fetched_at = beam.line_start + Clock::from(column);
         Some((address, custom::SPR0POS + slot / 4 * 8 + first_register + slot % 4))
     }
 }

@@ -98,7 +98,8 @@ impl Board {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
                 self.claim_slot(pins);
-                self.memory.word_at(place)
+                self.chips.bus_word = self.memory.word_at(place);
+                self.chips.bus_word
             }
             (Device::FastRam | Device::Rom, place) => {
                 self.keep_up(pins);
@@ -114,12 +115,12 @@ impl Board {
             Device::Custom => {
                 self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
-                if offset > custom::INTREQR && self.hooks.hints.is_on() && !pins.is_unused_read() {
-                    self.check_read(offset, pins.instruction_address());
+                if offset > custom::INTREQR && self.hooks.hints.is_on() {
+                    self.check_read(offset, pins);
                 }
-                let value = self.read_register(offset);
+                self.chips.bus_word = self.read_register(offset, pins.instruction_address());
                 self.check_deadline(pins, offset);
-                value
+                self.chips.bus_word
             }
             Device::Cia => {
                 self.await_e_clock(pins);
@@ -166,6 +167,7 @@ impl Board {
             (Device::SharedRam, place) => {
                 self.claim_slot(pins);
                 self.before_chip_write(place);
+                self.chips.bus_word = word;
                 Some(place)
             }
             (Device::FastRam, place) => {
@@ -185,6 +187,7 @@ impl Board {
             Device::Custom => {
                 self.claim_slot(pins);
                 let offset = address as u16 & OFFSET_MASK;
+                self.chips.bus_word = word;
                 self.write_register(offset, word, Writer::Processor(pins.instruction_address()));
                 self.check_deadline(pins, offset);
             }
@@ -192,6 +195,10 @@ impl Board {
                 self.await_e_clock(pins);
                 for (index, number, shift) in selected_cias(address) {
                     self.write_cia(index, number, (word >> shift) as u8);
+                }
+                if self.hooks.hints.is_on() {
+                    self.check_steps(pins.instruction_address());
+                    self.signal(pins);
                 }
             }
             _ => {

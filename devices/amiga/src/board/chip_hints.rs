@@ -1,10 +1,12 @@
 //! Hints about the use of the custom chips.
 
+use trap15_cpu::m68000::Pins;
 use trap15_machine::{HintKind, Note, NoteKind};
 
 use super::Board;
 use crate::agnus::blitter::{A, CHANNELS, LINE};
 use crate::custom::*;
+use crate::floppy::mechanics::MILLISECOND;
 use crate::hooks::Writer;
 use crate::manual;
 use crate::memory::{ADDRESS_MASK, EXTENDED_ROM_START};
@@ -45,6 +47,7 @@ impl Board {
                 }
             }
             BLTCON0..=BLTADAT => {}
+            DSKLEN if value & SET != 0 => self.check_transfer(writer),
             _ if offset & 2 != 0 && manual::is_pointer(offset - 2) => {
                 let high = self.chips.written[usize::from(offset / 2 - 1)];
                 let name = || manual::pointer_name_of(offset).to_owned();
@@ -91,15 +94,27 @@ impl Board {
     }
 
     /// For the copper, the instruction that gave it its list.
-    fn culprit(&self, writer: Writer) -> u32 {
+    pub(super) fn culprit(&self, writer: Writer) -> u32 {
         match writer {
             Writer::Processor(pc) => pc,
             Writer::Copper(_) => self.chips.copper_starter,
         }
     }
 
-    pub(super) fn check_read(&mut self, offset: u16, pc: u32) {
-        if manual::is_write_only(offset) {
+    pub(super) fn check_read(&mut self, offset: u16, pins: &Pins) {
+        let pc = pins.instruction_address();
+        if pins.is_unused_read() {
+            // The write that follows puts most registers right again, but not these.
+            if matches!(offset, DMACON | INTENA | INTREQ | ADKCON | BLTSIZE | SERDAT) {
+                self.hint(HintKind::WriteOnlyRead, pc, || {
+                    let name = manual::name_of(offset);
+                    format!(
+                        "A 68000 reads {name} before this instruction writes it, and the read \
+                         writes whatever was on the bus to {name}. Use MOVE, which only writes."
+                    )
+                });
+            }
+        } else if manual::is_write_only(offset) {
             self.hint(HintKind::WriteOnlyRead, pc, || {
                 let advice = match offset {
                     DMACON | INTENA | INTREQ | ADKCON => {
@@ -108,10 +123,52 @@ impl Board {
                     _ => "Keep a copy of its value in memory.".into(),
                 };
                 format!(
-                    "{} can only be written, so this reads whatever is on the bus. {advice}",
+                    "{} can only be written, so this reads whatever is on the bus, and writes that \
+                     to the register. {advice}",
                     manual::name_of(offset)
                 )
             });
+        }
+    }
+
+    /// Call after a write to a CIA, which may have moved a drive's head.
+    pub(super) fn check_steps(&mut self, pc: u32) {
+        let now = self.chips.now;
+        let hurried = self.chips.drives.iter().find_map(|drive| drive.mechanics.hurried_step(now));
+        if let Some(interval) = hurried {
+            self.hint(HintKind::HurriedDrive, pc, || {
+                format!(
+                    "The drive is told to step {} microseconds after its last step, so it may miss \
+                     this one. Wait 3 ms between steps, by a CIA timer or the beam.",
+                    interval * 1000 / MILLISECOND
+                )
+            });
+        }
+    }
+
+    fn check_transfer(&mut self, writer: Writer) {
+        let now = self.chips.now;
+        let Some(drive) = self.chips.drives.iter().find(|drive| drive.is_streaming()) else {
+            return;
+        };
+        let problem = if !drive.mechanics.is_up_to_speed(now) {
+            "the disk is up to speed. Wait for DSKRDY (bit 5 of $BFE001) to go low, or 500 ms"
+        } else if !drive.mechanics.has_settled(now) {
+            "the head has settled. Wait 15 ms after the last step"
+        } else {
+            return;
+        };
+        let text = || format!("Disk DMA is started before {problem}.");
+        self.hint(HintKind::HurriedDrive, self.culprit(writer), text);
+    }
+
+    /// Kickstart stops the beam for a few lines to look for a genlock, so only a long stop counts.
+    pub(super) fn check_held_beam(&mut self) {
+        if self.chips.beam.held_lines == self.config.video.lines().into() {
+            let text = "Bit 1 of BPLCON0 (ERSY) is set, so the beam waits for a genlock, and there \
+                        is none. The picture, all DMA and the vertical blank have stopped.";
+            let pc = Some(self.chips.beam_stopper);
+            self.output.notes.push(Note { kind: NoteKind::Warning, pc, text: text.into() });
         }
     }
 

@@ -69,12 +69,12 @@ impl Board {
         let interrupts = if chips.disk.transfer == Transfer::Write {
             let (byte, interrupts) = chips.disk.send();
             if let Some(byte) = byte {
-                let streaming = chips.drives.iter_mut().filter(|drive| drive.is_streaming());
+                let streaming = chips.drives.iter_mut().filter(|drive| drive.is_on_track(now));
                 streaming.for_each(|drive| drive.write(&mut self.disks, now, byte));
             }
             interrupts
         } else {
-            let streaming = chips.drives.iter().filter(|drive| drive.is_streaming());
+            let streaming = chips.drives.iter().filter(|drive| drive.is_on_track(now));
             let byte = streaming.fold(0, |byte, drive| byte | drive.read(&self.disks, now));
             chips.disk.receive(byte, chips.disk_control & WORD_SYNC != 0)
         };

@@ -46,7 +46,7 @@ impl Board {
         chips.bitplanes.compare_line(chips.beam.line, chips.beam.is_last_line());
         self.adopt_plan(Basis {
             sequencer: self.plans.current.sequencer_at_end,
-            inputs: self.chips.bitplanes.inputs(),
+            inputs: self.chips.bitplanes.inputs(&self.chips.beam),
             from: 0,
             line_length: self.chips.beam.line_length(),
         });
@@ -56,7 +56,7 @@ impl Board {
     /// must have been brought up to date before the write.
     pub(super) fn replan(&mut self) {
         let mut basis = self.chips.bitplanes.basis;
-        let inputs = self.chips.bitplanes.inputs();
+        let inputs = self.chips.bitplanes.inputs(&self.chips.beam);
         if inputs == basis.inputs {
             return self.find_fetch_range();
         }

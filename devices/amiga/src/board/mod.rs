@@ -81,6 +81,12 @@ pub struct Chips {
     pub copper_starter: u32,
     pub blit_starter: u32,
     pub disk_starter: u32,
+    /// The instruction that last set ERSY.
+    #[serde(default)]
+    beam_stopper: u32,
+    /// The last word that the processor moved over the chip bus.
+    #[serde(default)]
+    bus_word: u16,
     /// The program has been told that it needs chips which this machine lacks.
     #[serde(default)]
     has_asked_for_aga: bool,
@@ -125,6 +131,8 @@ impl Chips {
             ports: GamePorts::default(),
             written: vec![0; 256],
             copper_starter: 0,
+            beam_stopper: 0,
+            bus_word: 0,
             has_asked_for_aga: false,
             blit_starter: 0,
             disk_starter: 0,

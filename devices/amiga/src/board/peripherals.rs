@@ -1,16 +1,26 @@
 //! The wiring of the CIAs, the keyboard, the serial port and the voices.
 
 use trap15_machine::Event;
-use trap15_machine::cia::source;
 
 use super::Board;
-use crate::cia::{Cia8520, PORT_A, PORT_B};
+use crate::agnus::Clock;
+use crate::cia::{Cia8520, PORT_A, PORT_B, SyncPulse};
 use crate::custom::{self, interrupt};
 use crate::paula::audio::{Audio, Requests};
 
 /// Lines from port A of CIA-A.
 const OVERLAY: u8 = 0x01;
 const LIGHT_DIMMED: u8 = 0x02;
+
+/// Lines from port A of CIA-B, which are also wired to its serial port.
+const PRINTER_BUSY: u8 = 0x01;
+const PAPER_OUT: u8 = 0x02;
+
+/// The line in which the vertical sync ends, which is what CIA-A counts. CIA-B counts every line.
+const END_OF_VERTICAL_SYNC: u16 = 5;
+
+/// For each CIA, the slots from the start of a line to the count, and to its showing in a read.
+const SYNC_DELAYS: [(Clock, Clock); 2] = [(0x59, 0xB4), (0x6B, 0x13C)];
 
 const CIA_INTERRUPTS: [u16; 2] = [interrupt::PORTS, interrupt::EXTER];
 
@@ -79,18 +89,27 @@ impl Board {
         result
     }
 
-    /// CIA-A counts frames, and CIA-B lines.
+    /// Sends the CIAs the sync pulses of the line that has just begun.
     #[inline]
-    pub(super) fn count_on_cia(&mut self, index: usize) {
-        if self.chips.cias[index].count_event() {
-            self.with_cia(index, |cia| cia.core.raise(source::ALARM));
+    pub(super) fn send_sync_pulses(&mut self) {
+        let chips = &mut self.chips;
+        let start = chips.beam.line_start;
+        for (index, (count, read)) in SYNC_DELAYS.into_iter().enumerate() {
+            if index == 1 || chips.beam.line == END_OF_VERTICAL_SYNC {
+                let cia = &mut chips.cias[index];
+                cia.expect_pulse(SyncPulse {
+                    counted_at: start + count,
+                    readable_at: start + read,
+                });
+                chips.cia_due[index] = chips.cia_due[index].min(cia.alarm_due());
+            }
         }
     }
 
     /// What other devices put on port A of a CIA.
     pub fn cia_inputs(&self, index: usize) -> u8 {
         if index == 0 {
-            self.chips.ports.fire_lines() & self.chips.drives.status()
+            self.chips.ports.fire_lines() & self.chips.drives.status(self.chips.now)
         } else {
             u8::MAX
         }
@@ -106,7 +125,13 @@ impl Board {
     pub fn write_cia(&mut self, index: usize, number: u8, value: u8) {
         let [a, _] = &self.chips.cias;
         let (was_sending, lines) = (a.core.is_sending(), a.driven(PORT_A));
-        self.with_cia(index, |cia| cia.write(number, value));
+        self.with_cia(index, |cia| {
+            cia.write(number, value);
+            if index == 1 {
+                let lines = cia.driven(PORT_A);
+                cia.core.drive_serial_pins(lines & PAPER_OUT != 0, lines & PRINTER_BUSY != 0);
+            }
+        });
         if was_sending && !self.chips.cias[0].core.is_sending() {
             self.chips.keyboard.handshake(self.chips.now);
         }
@@ -124,7 +149,8 @@ impl Board {
             self.chips.audio.mixer.set_led(self.chips.now, lines & LIGHT_DIMMED == 0);
         }
         let control = self.chips.cias[1].driven(PORT_B);
-        self.chips.drives.iter_mut().for_each(|drive| drive.set_lines(control));
+        let now = self.chips.now;
+        self.chips.drives.iter_mut().for_each(|drive| drive.set_lines(control, now));
         self.schedule_drives();
         self.reschedule();
     }

@@ -10,17 +10,16 @@ use crate::hooks::Writer;
 use crate::memory::CUSTOM_START;
 use crate::paula::disk::WORD_SYNC;
 
-/// What the bus holds when no chip drives it.
-const UNDRIVEN: u16 = 0xFFFF;
+/// Only later chips answer here. Programs tell this Denise by reading all ones.
+const DENISEID: u16 = 0x07C;
 
 /// The further slots that a change in DMACON takes to reach the bitplane sequencer.
 const SEQUENCER_DELAY: Clock = 3;
 
 /// The slots from a write to its effect, for the registers of Agnus and Paula that are not prompt.
-fn delay_of(offset: u16, writer: Writer) -> Option<Clock> {
+fn delay_of(offset: u16) -> Option<Clock> {
     match offset {
-        INTENA | INTREQ if matches!(writer, Writer::Processor(_)) => Some(1),
-        INTENA | INTREQ => Some(2),
+        INTENA | INTREQ => Some(1),
         DMACON | BPL1PTH..=BPL6PTL | BPL1MOD | BPL2MOD | SPR0PTH..=SPR7PTL => Some(2),
         DIWSTRT | DIWSTOP | DDFSTRT | BPLCON0 => Some(4),
         DDFSTOP => Some(5),
@@ -34,7 +33,7 @@ impl Board {
         let chips = &self.chips;
         let position = || {
             let slot = (chips.now - 1).max(chips.beam.line_start);
-            chips.beam.position_register(slot, chips.bitplanes.mode.is_interlaced())
+            chips.beam.position_register(slot, chips.bitplanes.mode)
         };
         Some(match offset {
             DMACONR => {
@@ -59,7 +58,7 @@ impl Board {
     }
 
     #[inline]
-    pub(super) fn read_register(&mut self, offset: u16) -> u16 {
+    pub(super) fn read_register(&mut self, offset: u16, pc: u32) -> u16 {
         if offset == CLXDAT {
             self.draw();
         }
@@ -67,16 +66,35 @@ impl Board {
         match offset {
             CLXDAT => self.chips.denise.collisions = 0,
             DSKBYTR => self.chips.disk.acknowledge_byte(),
-            // A strobe answers to its address, whichever way the data goes.
-            COPJMP1 | COPJMP2 => self.jump_copper(offset, Step::Jump),
+            DENISEID => return u16::MAX,
             _ => {}
         }
-        value.unwrap_or(UNDRIVEN)
+        value.unwrap_or_else(|| self.read_write_only_register(offset, pc))
+    }
+
+    /// The chips see only an address, and not which way the data goes. So the register takes the
+    /// word that is still on the bus, and the processor reads that too.
+    #[cold]
+    fn read_write_only_register(&mut self, offset: u16, pc: u32) -> u16 {
+        let word = self.chips.bus_word;
+        self.store_register(offset, word, Writer::Processor(pc));
+        word
     }
 
     /// Takes a write in the slot that has just begun.
     #[inline]
     pub fn write_register(&mut self, offset: u16, value: u16, writer: Writer) {
+        if !matches!(offset, COLOR00..=COLOR31) {
+            if self.hooks.hints.is_on() {
+                self.check_write(offset, value, writer);
+            }
+            self.warn_of_aga(offset, value, writer);
+        }
+        self.store_register(offset, value, writer);
+    }
+
+    #[inline]
+    fn store_register(&mut self, offset: u16, value: u16, writer: Writer) {
         self.chips.written[usize::from(offset / 2)] = value;
         if self.hooks.is_active {
             let address = CUSTOM_START + u32::from(offset);
@@ -90,17 +108,22 @@ impl Board {
     }
 
     fn write_other_register(&mut self, offset: u16, value: u16, writer: Writer) {
-        if self.hooks.hints.is_on() {
-            self.check_write(offset, value, writer);
-        }
-        self.warn_of_aga(offset, value, writer);
         let now = self.chips.now;
-        if let Some(delay) = delay_of(offset, writer) {
-            self.delay_write(now - 1 + delay, offset, value);
+        if let Some(delay) = delay_of(offset) {
+            let mut due = now - 1 + delay;
+            // In the slot in which DDFSTRT changes, neither value starts the fetches.
+            if offset == DDFSTRT && self.chips.beam.column(due) == value as u8 & 0xFC {
+                self.delay_write(due, offset, u16::MAX);
+                due += 1;
+            }
+            self.delay_write(due, offset, value);
         }
         match offset {
             DIWSTRT | DIWSTOP => self.write_denise(offset, value),
             BPLCON0 | BPL1DAT..=BPL6DAT => {
+                if DisplayMode(value).awaits_external_sync() && offset == BPLCON0 {
+                    self.chips.beam_stopper = self.culprit(writer);
+                }
                 self.fetch_planes();
                 self.write_denise(offset, value);
             }
@@ -189,7 +212,7 @@ impl Board {
             }
             INTREQ => self.write_interrupt_requests(value),
             DMACON => self.write_dma_control(value),
-            SPR0PTH..=SPR7PTL => self.chips.sprites.write_pointer(offset, value),
+            SPR0PTH..=SPR7PTL => self.chips.sprites.write_pointer(offset, value, self.chips.now),
             _ => {
                 self.fetch_planes();
                 if self.is_overwritten_by_fetch(offset) {

@@ -19,9 +19,6 @@ pub(super) const WANTABLE: u64 = 0x000A_AAAA_AAAA_AA80;
 /// The blitter lets a processor that has waited this many slots have one, unless it has priority.
 const PROCESSOR_PATIENCE: u32 = 3;
 
-/// From the start of a frame to the vertical blank showing in INTREQ.
-const VERTICAL_BLANK_DELAY: Clock = 1;
-
 impl Board {
     /// Runs every slot before `end`.
     #[inline]
@@ -239,7 +236,7 @@ impl Board {
     /// Finds the copper's next step at or after `from`.
     #[inline]
     pub(super) fn schedule_copper(&mut self, from: Clock) {
-        let enabled = self.chips.dma_enabled(dma::COPPER);
+        let enabled = self.chips.dma_enabled(dma::COPPER) && !self.chips.beam.is_held();
         self.chips.copper.schedule(self.chips.beam.column(from), &self.chips.beam, enabled);
     }
 
@@ -295,16 +292,18 @@ impl Board {
     fn start_line(&mut self) {
         self.fetch_planes();
         self.run_audio();
-        let interlaced = self.chips.bitplanes.mode.is_interlaced();
-        self.chips.beam.next_line(interlaced);
+        let mode = self.chips.bitplanes.mode;
+        if mode.awaits_external_sync() {
+            return self.hold_line();
+        }
+        self.chips.beam.next_line(mode.is_interlaced());
         let now = self.chips.now;
         if self.chips.beam.line == 0 {
             self.chips.copper.jump(false, Step::Restart);
-            self.request_interrupt(interrupt::VERTB, VERTICAL_BLANK_DELAY);
+            self.request_interrupt(interrupt::VERTB, 0);
             self.chips.ports.start_frame();
-            self.count_on_cia(0);
         }
-        self.count_on_cia(1);
+        self.send_sync_pulses();
         self.plan_line();
         let chips = &mut self.chips;
         chips.sprites.start_line(&chips.beam);
@@ -317,9 +316,20 @@ impl Board {
         self.hooks.look_ahead(&self.chips.beam, now);
     }
 
+    /// Passes a line's time in which the beam waits for a genlock's sync, and there is no DMA.
+    #[cold]
+    fn hold_line(&mut self) {
+        self.chips.beam.hold();
+        self.chips.wanted_slots = 0;
+        self.check_held_beam();
+        self.plan_line();
+        self.schedule_copper(self.chips.now);
+        self.hooks.look_ahead(&self.chips.beam, self.chips.now);
+    }
+
     /// Books the slots from `from` on in which sprites would fetch.
     pub(super) fn want_sprite_slots(&mut self, from: Clock) {
-        if self.chips.dma_enabled(dma::SPRITES) {
+        if self.chips.dma_enabled(dma::SPRITES) && !self.chips.beam.is_held() {
             let column = self.chips.beam.column(from);
             let to_come = u64::MAX.checked_shl(column.into()).unwrap_or(0);
             self.chips.wanted_slots |= self.chips.sprites.wanted_slots(&self.chips.beam) & to_come;

@@ -37,6 +37,7 @@ mod delay {
     pub const SPRITE: u16 = 3;
     pub const SCROLL: u16 = 3;
     pub const PRIORITY: u16 = 4;
+    pub const RESOLUTION: u16 = 7;
 }
 
 /// The pixel at which a plane's word can first be shown, when fetched in the slot at pixel `x`.
@@ -67,6 +68,8 @@ pub struct Denise {
     /// CLXDAT.
     pub collisions: u16,
     shifters: Shifters,
+    /// BPLCON0 has asked for the other resolution, which comes with the first word from this pixel on.
+    resolution_changes_at: Option<u16>,
     window_is_open: bool,
     /// BPL1DAT has been written in this row. Until then sprites are hidden, which is all that makes
     /// the upper and lower border.
@@ -169,6 +172,7 @@ impl Denise {
             && self.drawn_to == x
             && self.loads.iter().all(|load| load.x == plane_data_arrival(x - 2))
             && logs.iter().all(is_just_ahead)
+            && self.resolution_changes_at.is_none_or(|at| (x..x + 16).contains(&at))
     }
 
     pub fn row_slots(&self) -> u64 {
@@ -185,6 +189,9 @@ impl Denise {
         let logs = [&mut self.colour_changes, &mut self.sprite_changes, &mut self.control_changes];
         logs.into_iter().flatten().for_each(|change| change.x -= self.row_length);
         self.loads.iter_mut().for_each(|load| load.x -= self.row_length);
+        if let Some(x) = &mut self.resolution_changes_at {
+            *x -= self.row_length;
+        }
         self.row_length = next_length;
         self.drawn_to = ROW_START;
         self.row_has_planes = false;
@@ -204,10 +211,10 @@ impl Denise {
         let mut played = Played::default();
         for index in 0..controls {
             let change = self.control_changes[index];
-            self.draw_span(change.x, &mut played, tools, row);
+            self.draw_words(change.x, &mut played, tools, row);
             self.set_control(change.offset, change.value);
         }
-        self.draw_span(end, &mut played, tools, row);
+        self.draw_words(end, &mut played, tools, row);
         self.sprite_changes.drain(..sprite_changes);
         self.control_changes.drain(..controls);
         self.colour_changes.drain(..played.colours);
@@ -216,7 +223,12 @@ impl Denise {
 
     fn set_control(&mut self, offset: u16, value: u16) {
         match offset {
-            custom::BPLCON0 => self.playfields.mode = DisplayMode(value),
+            custom::BPLCON0 => {
+                let (mode, is_hires) = (DisplayMode(value), self.playfields.mode.is_hires());
+                self.playfields.mode = mode.with_hires(is_hires);
+                let change = self.resolution_changes_at.or(Some(self.drawn_to + delay::RESOLUTION));
+                self.resolution_changes_at = change.filter(|_| mode.is_hires() != is_hires);
+            }
             custom::BPLCON1 => self.delays = value,
             custom::BPLCON2 => self.playfields.priorities = value,
             custom::CLXCON => self.playfields.collision_control = value,
@@ -224,6 +236,33 @@ impl Denise {
             custom::DIWSTOP => self.window_stop = value & 0xFF | 0x100,
             _ => {}
         }
+    }
+
+    /// Draws up to `end`, and changes resolution on the way if that is due. A word that has begun
+    /// keeps its resolution until it ends, or the next one takes its place.
+    #[inline]
+    fn draw_words(
+        &mut self,
+        end: u16,
+        played: &mut Played,
+        tools: &mut Tools,
+        row: &mut [PixelPair],
+    ) {
+        while let Some(from) = self.resolution_changes_at {
+            let (mode, delay) = (self.playfields.mode, self.delays & 15);
+            let x = shifters::taken_at(from, delay, mode.with_hires(true));
+            if x >= end {
+                self.resolution_changes_at = Some(from.max(end));
+                break;
+            }
+            self.draw_span(x, played, tools, row);
+            let next_word_is_here = self.shifters.is_waiting()
+                || self.loads.get(played.loads).is_some_and(|load| load.x <= x);
+            let changes = next_word_is_here || shifters::taken_at(x, delay, mode) == x;
+            self.playfields.mode = mode.with_hires(mode.is_hires() != changes);
+            self.resolution_changes_at = (!changes).then_some(x + 1);
+        }
+        self.draw_span(end, played, tools, row);
     }
 
     fn draw_span(

@@ -81,7 +81,12 @@ pub struct Span<'a> {
 impl Shifters {
     /// Whether every sample will be zero until the next load.
     pub fn is_empty(&self) -> bool {
-        self.shifting == [0; 6] && self.waiting == [false; 2]
+        self.shifting == [0; 6] && !self.is_waiting()
+    }
+
+    /// Whether words have been set aside that some planes have yet to take.
+    pub fn is_waiting(&self) -> bool {
+        self.waiting != [false; 2]
     }
 
     /// Fills the start of `samples` with the span's: one a pixel, or two in high resolution.

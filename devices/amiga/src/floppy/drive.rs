@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::disk::{Disk, TRACK_SIZE};
+use super::mechanics::Mechanics;
 use super::mfm;
 use crate::agnus::Clock;
 
@@ -48,6 +49,8 @@ pub struct Drive {
     /// How many times a disk has gone in or come out.
     #[serde(default)]
     pub changes: u32,
+    #[serde(default)]
+    pub mechanics: Mechanics,
 }
 
 impl Drive {
@@ -63,6 +66,7 @@ impl Drive {
             arrival: None,
             is_changed: false,
             changes: 0,
+            mechanics: Mechanics::default(),
         }
     }
 
@@ -105,28 +109,41 @@ impl Drive {
         self.is_selected() && self.motor_is_on && self.holds_disk
     }
 
+    /// Whether those bits are good ones.
+    pub fn is_on_track(&self, now: Clock) -> bool {
+        self.is_streaming() && self.mechanics.is_up_to_speed(now) && self.mechanics.has_settled(now)
+    }
+
     pub fn track(&self) -> u8 {
         self.cylinder.min(LAST_CYLINDER) * 2 + u8::from(self.lines & control::LOWER_SIDE == 0)
     }
 
     /// The motor line is latched as the drive is selected, and the head moves as a pulse ends.
-    pub fn set_lines(&mut self, lines: u8) {
+    pub fn set_lines(&mut self, lines: u8, now: Clock) {
         let was_selected = self.is_selected();
         let previous = std::mem::replace(&mut self.lines, lines);
-        if !was_selected && self.is_selected() {
-            self.motor_is_on = previous & lines & control::MOTOR == 0;
+        let wants_motor = previous & lines & control::MOTOR == 0;
+        if !was_selected && self.is_selected() && wants_motor != self.motor_is_on {
+            self.motor_is_on = wants_motor;
+            self.mechanics.switch_motor(now);
         }
         if was_selected && !previous & lines & control::STEP != 0 {
             let step = if previous & control::OUTWARD != 0 { -1 } else { 1 };
-            self.cylinder = self.cylinder.saturating_add_signed(step).min(LAST_CYLINDER);
+            let cylinder = self.cylinder.saturating_add_signed(step).min(LAST_CYLINDER);
+            // A head that is against its stop does not move, which is how programs look for a disk
+            // without a click.
+            if cylinder != self.cylinder && self.mechanics.step(now) {
+                self.cylinder = cylinder;
+            }
             self.is_changed = false;
         }
     }
 
     /// The lines to port A of CIA-A, all active low: changed, protected, track 0 and ready.
-    pub fn status(&self) -> u8 {
+    pub fn status(&self, now: Clock) -> u8 {
         // With its motor off, an external drive sends its identity instead, which is all ones.
-        let is_ready = if self.motor_is_on { self.holds_disk } else { self.unit != 0 };
+        let is_turning = self.holds_disk && self.mechanics.is_up_to_speed(now);
+        let is_ready = if self.motor_is_on { is_turning } else { self.unit != 0 };
         let active = u8::from(self.is_changed || !self.holds_disk) << 2
             | u8::from(!self.holds_disk) << 3
             | u8::from(self.cylinder == 0) << 4

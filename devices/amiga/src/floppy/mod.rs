@@ -2,11 +2,13 @@
 
 pub mod disk;
 pub mod drive;
+pub mod mechanics;
 mod mfm;
 
 use serde::{Deserialize, Serialize};
 
 use self::drive::Drive;
+use crate::agnus::Clock;
 
 pub const DRIVE_NAMES: [&str; 2] = ["DF0", "DF1"];
 
@@ -46,7 +48,7 @@ impl Drives {
     }
 
     /// The lines to port A of CIA-A, which any drive can pull low.
-    pub fn status(&self) -> u8 {
-        self.iter().fold(u8::MAX, |lines, drive| lines & drive.status())
+    pub fn status(&self, now: Clock) -> u8 {
+        self.iter().fold(u8::MAX, |lines, drive| lines & drive.status(now))
     }
 }

@@ -28,7 +28,12 @@ impl Amiga {
         config.check()?;
         match media {
             Media::Program { program, disk } => Self::start_firmware(config, Some(program), disk),
-            Media::Disk(disk) => Self::start_firmware(config, None, Some(disk)),
+            Media::Disk(disk) => {
+                let mut amiga = Self::start_firmware(config, None, Some(disk))?;
+                // A ROM has only just read the program, so loaders find the disk turning.
+                amiga.board.chips.drives.plug_in(0).motor_is_on = true;
+                Ok(amiga)
+            }
             Media::Rom { rom, extended, disk } => {
                 let extended = extended.as_ref().map_or(&[][..], Rom::bytes);
                 let memory = AmigaMemory::new(&config, rom.bytes(), extended);

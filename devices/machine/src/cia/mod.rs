@@ -3,7 +3,7 @@
 //!
 //! The delays between the units follow Wolfgang Lorenz's "A Software Model of the CIA6526". Time is
 //! counted in cycles of the chip's own clock. The chip is run lazily: call [`Cia::run_to`] before
-//! each access and when [`Cia::next_interrupt`] is due. Nothing drives the CNT pin from outside.
+//! each access and when [`Cia::next_interrupt`] is due.
 
 mod interrupt;
 mod serial;
@@ -40,7 +40,9 @@ pub mod source {
 const A_COUNTS_CNT: u8 = 0x20;
 const A_SERIAL_OUTPUT: u8 = 0x40;
 const B_INPUT: u8 = 0x60;
+const B_COUNTS_CNT: u8 = 0x20;
 const B_COUNTS_A: u8 = 0x40;
+const B_COUNTS_A_WHILE_CNT: u8 = 0x60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Model {
@@ -60,6 +62,9 @@ pub struct Cia {
     b: Timer,
     serial: SerialPort,
     interrupts: InterruptControl,
+    /// Something outside holds the CNT pin low.
+    #[serde(default)]
+    cnt_is_low: bool,
 }
 
 impl Cia {
@@ -72,6 +77,7 @@ impl Cia {
             b: Timer::default(),
             serial: SerialPort::default(),
             interrupts: InterruptControl::default(),
+            cnt_is_low: false,
         }
     }
 
@@ -124,7 +130,8 @@ impl Cia {
         if self.model == Model::Mos8520 {
             self.interrupts.pass_request(self.now);
         }
-        if a_underflows && self.b.control() & B_COUNTS_A != 0 {
+        let is_gated = self.cnt_is_low && self.b.control() & B_INPUT == B_COUNTS_A_WHILE_CNT;
+        if a_underflows && self.b.control() & B_COUNTS_A != 0 && !is_gated {
             self.b.pulse();
         }
         if self.serial.tick(a_underflows && self.is_sending()) {
@@ -186,6 +193,25 @@ impl Cia {
         if !self.is_sending() {
             self.serial.data = byte;
             self.interrupts.raise(source::SERIAL);
+        }
+    }
+
+    /// Sets the levels that something outside puts on the CNT and SP pins. A rise of CNT counts in
+    /// the timers that listen to it, and shifts SP into the serial port.
+    pub fn drive_serial_pins(&mut self, cnt: bool, sp: bool) {
+        if !std::mem::replace(&mut self.cnt_is_low, !cnt) || !cnt {
+            return;
+        }
+        if self.a.control() & A_COUNTS_CNT != 0 {
+            self.a.pulse();
+        }
+        if self.b.control() & B_INPUT == B_COUNTS_CNT {
+            self.b.pulse();
+        }
+        if !self.is_sending()
+            && let Some(byte) = self.serial.shift_in(sp)
+        {
+            self.receive(byte);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The serial port as an output: timer A toggles the CNT pin, and a bit leaves every two toggles.
+//! The serial port. As an output, timer A toggles the CNT pin, and a bit leaves every two toggles.
 //! Nothing listens, so only the timing of the interrupt is modelled.
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,9 @@ pub(super) struct SerialPort {
     cnt_low: u8,
     /// A byte was cut short, which interrupts when the port next becomes an output.
     cut_short: bool,
+    /// The bits that have come in so far, and how many they are.
+    #[serde(default)]
+    received: (u8, u8),
 }
 
 impl SerialPort {
@@ -60,6 +63,13 @@ impl SerialPort {
             }
         }
         interrupts
+    }
+
+    /// Takes a bit from the SP pin, and gives the byte that it completes.
+    pub fn shift_in(&mut self, bit: bool) -> Option<u8> {
+        let (bits, count) = &mut self.received;
+        (*bits, *count) = (*bits << 1 | u8::from(bit), count.wrapping_add(1) % 8);
+        (*count == 0).then_some(*bits)
     }
 
     pub fn write(&mut self, value: u8, is_output: bool) {

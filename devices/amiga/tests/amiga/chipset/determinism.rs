@@ -22,7 +22,8 @@ fn random_write(random: &mut Rng) -> [u16; 2] {
         1 | 2 => [0x096, any | 0x8200],
         3 => [0x096, 1 << (any % 11)],
         4 => [among(0x09A, 2, 2), any],
-        5 => [0x100, any],
+        // ERSY would stop the beam for good in most programs.
+        5 => [0x100, if any % 256 == 2 { any } else { any & !2 }],
         6 => [among(0x102, 2, 2), any],
         7 => [among(0x092, 2, 2), any],
         8 => [0x08E, any & 0x3FFF],

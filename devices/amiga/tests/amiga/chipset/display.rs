@@ -160,3 +160,32 @@ fn frames_have_the_length_of_their_standard() {
         assert_eq!((amiga.ticks_per_frame(), amiga.picture().height), (cycles, height));
     }
 }
+
+#[test]
+fn a_fetch_unit_that_runs_over_the_end_of_the_line_loses_its_last_word() {
+    // With 41 words to a line, the mark in word 41 begins the second line.
+    let list = point("bplpt", &[0]) + "bplcon0,$9200,ddfstrt,$3c,ddfstop,$d8";
+    let mut guest = display(&list, "dcb.w 41,0\n dc.w $f000");
+    assert_eq!(guest.hires_pixels(0x2D, 0x81, 6), [1, 1, 1, 1, 0, 0]);
+}
+
+#[test]
+fn a_fetch_start_written_in_its_own_slot_starts_nothing() {
+    let is_fetched = |column: u16| {
+        let list = point("bplpt", &[0])
+            + &format!("bplcon0,$1200,bpl1mod,-40,ddfstrt,$b0\n$2c01+{column},$fffe,ddfstrt,$60");
+        display(&list, "dcb.w 20,-1").edges(0x2C).first().map(|&(x, _)| x)
+    };
+    assert_eq!([0x56, 0x5A, 0x5E].map(is_fetched), [Some(0xD1), None, None]);
+}
+
+#[test]
+fn a_word_keeps_the_resolution_that_it_began_in() {
+    for column in (0x60..0x70).step_by(2) {
+        let list = point("bplpt", &[0])
+            + &format!("bplcon0,$1200\n$2c01+{column},$fffe,bplcon0,$9200\n$2d01,$fffe,bplcon0,0");
+        let pixels = display(&list, "dcb.w 40,$aaaa").hires_pixels(0x2C, 0x81, 400);
+        let first_hires = pixels.chunks(2).position(|pair| pair[0] != pair[1]).unwrap();
+        assert_eq!(first_hires % 8, 0, "column ${column:X}");
+    }
+}

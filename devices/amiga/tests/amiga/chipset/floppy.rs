@@ -2,7 +2,7 @@
 
 use trap15_amiga::Config;
 use trap15_asm::format::adf::IMAGE_SIZE;
-use trap15_machine::{Access, Event, Machine, Probes, Stop, Watch};
+use trap15_machine::{Access, Event, HintKind, HintProbes, Machine, NoteKind, Probes, Stop, Watch};
 
 use super::rig::{self, Guest, SCRATCH};
 
@@ -14,10 +14,14 @@ const SEEK: &str = "
         move.b  #$ff,$bfd300
         move.b  #$79,$bfd100
         move.b  #$71,$bfd100
+.turn:  btst    #5,$bfe001
+        bne.s   .turn
         report.b $bfe001
         move.b  #$70,$bfd100
         move.b  #$71,$bfd100
         report.b $bfe001
+        move.w  #12000,d0
+        dbf     d0,*
         move.w  #$4489,dsksync(a5)
         move.w  #$8210,dmacon(a5)
 transfer macro
@@ -40,9 +44,15 @@ fn image() -> Vec<u8> {
     image
 }
 
+fn with_disk(body: &str) -> Guest {
+    Guest::with(Config::default(), &rig::source(body, ""), Some(image())).unwrap()
+}
+
+/// Runs until the disk turns and the head has nearly settled.
 fn start(body: &str) -> Guest {
-    Guest::with(Config::default(), &rig::source(&format!("{SEEK}{body}"), ""), Some(image()))
-        .unwrap()
+    let mut guest = with_disk(&format!("{SEEK}{body}"));
+    guest.run(21);
+    guest
 }
 
 fn join(odd: &[u16], even: &[u16]) -> Vec<u8> {
@@ -159,12 +169,12 @@ fn a_second_drive_answers_only_once_it_has_had_a_disk() {
           {READ}"
     );
     let mut guest = start(&body);
-    guest.run(12);
+    guest.run(35);
     assert_eq!((guest.reported()[2], guest.long(SCRATCH + 100)), (0xFC, 0));
 
-    let mut guest = start(&body);
+    let mut guest = with_disk(&format!("{SEEK}{body}"));
     guest.insert(1, "second", vec![0xFF; IMAGE_SIZE]);
-    guest.run(12);
+    guest.run(56);
     assert_eq!((guest.reported()[2], guest.long(SCRATCH + 100)), (0xC8, 0x5555_5555));
 }
 
@@ -185,4 +195,68 @@ fn a_snapshot_brings_back_the_disks_of_its_moment() {
     assert_eq!(guest.amiga.drives()[0].disk.as_deref(), Some("second"));
     guest.run(70);
     assert!(guest.amiga.snapshot(None) == end);
+}
+
+const MOTOR_ON: &str =
+    " move.b #$ff,$bfd100\n move.b #$ff,$bfd300\n move.b #$7d,$bfd100\n move.b #$75,$bfd100\n";
+
+/// Also gives the hints about the drive.
+fn hinted_run(body: &str, frames: u64) -> (Guest, Vec<String>) {
+    let mut guest = with_disk(&format!("{MOTOR_ON}{body}"));
+    guest.amiga.set_probes(&Probes { hints: Some(HintProbes::default()), ..Probes::default() });
+    guest.run(frames);
+    let notes = guest.output.notes.iter();
+    let hints = notes.filter(|note| note.kind == NoteKind::Hint(HintKind::HurriedDrive));
+    let texts = hints.map(|note| note.text.to_string()).collect();
+    (guest, texts)
+}
+
+#[test]
+fn the_drive_is_ready_only_once_the_disk_is_up_to_speed() {
+    let body = ".turn: btst #5,$bfe001\n bne.s .turn\n report.b #1";
+    let counts = [18, 22].map(|frames| hinted_run(body, frames).0.reported().len());
+    assert_eq!(counts, [0, 1]);
+}
+
+#[test]
+fn steps_that_come_too_fast_are_lost_with_a_hint() {
+    // Steps in six times, and counts the unhurried steps back to cylinder 0.
+    let outcome = |pause: u16| {
+        let (mut guest, hints) = hinted_run(
+            &format!(
+                "
+        moveq   #5,d1
+.in:    move.b  #$74,$bfd100
+        move.b  #$75,$bfd100
+        move.w  #{pause},d0
+        dbf     d0,*
+        dbf     d1,.in
+        moveq   #0,d1
+.out:   move.w  #2200,d0
+        dbf     d0,*
+        move.b  #$76,$bfd100
+        move.b  #$77,$bfd100
+        addq.w  #1,d1
+        btst    #4,$bfe001
+        bne.s   .out
+        report.w d1"
+            ),
+            5,
+        );
+        (guest.reported()[0], hints.len())
+    };
+    assert_eq!([0, 700, 2200].map(outcome), [(1, 1), (6, 1), (6, 0)]);
+}
+
+#[test]
+fn a_read_before_the_disk_is_up_to_speed_gets_a_hint() {
+    let read = " move.w #$8210,dmacon(a5)\n move.l #SCRATCH,dskpt(a5)
+ move.w #$8010,dsklen(a5)\n move.w #$8010,dsklen(a5)";
+    let (mut guest, hints) = hinted_run(read, 2);
+    assert!(hints[0].contains("up to speed"), "{hints:?}");
+    assert_eq!(guest.long(SCRATCH), 0);
+
+    let (mut guest, hints) =
+        hinted_run(&format!(".turn: btst #5,$bfe001\n bne.s .turn\n{read}"), 23);
+    assert!(hints.is_empty() && guest.long(SCRATCH) != 0);
 }

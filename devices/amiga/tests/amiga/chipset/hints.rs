@@ -48,6 +48,7 @@ fn read_of_a_write_only_register() {
     for right in ["move.w dmaconr(a5),d0", "clr.w color(a5)", "tst.w copjmp1(a5)", "tst.w (a5)"] {
         check(HintKind::WriteOnlyRead, "blamed: @", "or.w #1,dmacon(a5)", right);
     }
+    check(HintKind::WriteOnlyRead, "blamed: @", "clr.w dmacon(a5)", "move.w #0,dmacon(a5)");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod determinism;
 mod display;
 mod floppy;
 mod hints;
+mod peer;
 mod peripherals;
 mod programs;
 mod rig;

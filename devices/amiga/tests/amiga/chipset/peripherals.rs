@@ -135,3 +135,64 @@ fn the_serial_port_prints_at_its_speed() {
     let guest = rig::run(body, "text: dc.b 'Hello',13,10,'abcdefghijklmnopqrstuvwxyz'", 1);
     assert_eq!(guest.output.console, "Hello\nabcdefghijklm");
 }
+
+#[test]
+fn a_timer_counts_pulses_on_the_printers_line() {
+    let body = "
+        move.b  #20,$bfd600
+        move.b  #0,$bfd700
+        move.b  #$31,$bfdf00
+        move.b  #2,$bfd200
+        rept    7
+        bclr    #1,$bfd000
+        bset    #1,$bfd000
+        endr
+        line    $80
+        report.b $bfd600";
+    assert_eq!(rig::reports(body), [13]);
+}
+
+#[test]
+fn the_event_counters_tick_a_little_after_their_sync_pulses() {
+    let line_of_tick = |counter: &str, line: &str| {
+        rig::reports(&format!(
+            " line $10\n line {line}\n moveq #20,d0\n dbf d0,*\n move.b #0,{counter}
+.wait: tst.b {counter}\n beq.s .wait\n report.b vhposr(a5)"
+        ))
+    };
+    assert_eq!(line_of_tick("$bfe801", "$f0"), [5]);
+    assert_eq!(line_of_tick("$bfd800", "$70"), [0x72]);
+}
+
+#[test]
+fn a_slow_carry_rings_the_alarm_of_the_count_without_it() {
+    let rings = |alarm: u32| {
+        let set = |count: u32| {
+            let [_, high, middle, low] = count.to_be_bytes();
+            format!(" move.b #{high},$bfda00\n move.b #{middle},$bfd900\n move.b #{low},$bfd800")
+        };
+        let body = format!(
+            " line $30\n move.b #$80,$bfdf00\n{}\n move.b #0,$bfdf00\n{}
+ tst.b $bfdd00\n line $40\n report.b $bfdd00",
+            set(alarm),
+            set(0x2FFD)
+        );
+        rig::reports(&body)[0] & 4 != 0
+    };
+    assert_eq!([0x3000, 0x2000, 0x1000, 0x2F00].map(rings), [true, true, false, false]);
+}
+
+#[test]
+fn the_custom_registers_show_through_where_there_is_no_slow_ram() {
+    for (address, is_mirror) in [(0xC8_0000, true), (0xDB_FE00, true), (0xDC_0000, false)] {
+        let body = format!(" move.w #$8002,{address}+intena\n report.w intenar(a5)");
+        assert_eq!(rig::reports(&body), [u32::from(is_mirror) * 2], "${address:X}");
+    }
+}
+
+#[test]
+fn reading_a_write_only_register_writes_it_with_what_was_on_the_bus() {
+    // The last word on the bus is the opcode of the next instruction: MOVEQ #3,D0 is $7003.
+    let body = " move.w #$8007,intena(a5)\n clr.w intena(a5)\n moveq #3,d0\n report.w intenar(a5)";
+    assert_eq!(rig::reports(body), [4]);
+}

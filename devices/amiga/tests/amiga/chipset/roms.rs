@@ -7,7 +7,7 @@ use trap15_machine::{Event, Key, Machine, Stop};
 use super::rig::Guest;
 use crate::firmware::guest::executable;
 
-fn image_with(code: &[u8]) -> Vec<u8> {
+pub fn image_with(code: &[u8]) -> Vec<u8> {
     let mut image = vec![0x11, 0x11, 0x4E, 0xF9, 0x00, 0xFC, 0x00, 0x08];
     // move.b #3,CIAA_DDRA ends the overlay; lea $C80000,sp.
     image.extend([

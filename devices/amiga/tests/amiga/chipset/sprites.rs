@@ -85,3 +85,13 @@ fn a_sprite_keeps_its_stop_line_through_a_blank_without_dma() {
         assert_eq!(guest.edges(line).contains(&(0xA1, 0xF00)), is_shown, "{dma_line}");
     }
 }
+
+#[test]
+fn a_pointer_written_as_its_sprite_fetches_is_lost() {
+    let colour_after_write_at = |column: u16| {
+        let data = " dc.w $6080,$6400\n dcb.l 4,$ffff0000\n dc.l 0\n dcb.l 4,$0000ffff";
+        let write = format!("$6001+{column},$fffe,sprpt+2,64");
+        sprites(&write, &[0], "0", data).pixels(0x62, 0x104, 1)[0]
+    };
+    assert_eq!([0x14, 0x20].map(colour_after_write_at), [0x10, 0x20]);
+}

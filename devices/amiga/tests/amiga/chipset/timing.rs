@@ -158,3 +158,69 @@ to:     nop"
     // A slot for the jump, and two for the list's WAIT.
     assert_eq!(cycles(0x80) - cycles(0), 2 * 3);
 }
+
+/// For each column at which the copper interrupts a run of `instruction`, how many ran first.
+fn instructions_before_interrupt(instruction: &str) -> Vec<u32> {
+    let count = |column: u32| {
+        let body = format!(
+            "
+        move.l  #handler,$6c
+        move.l  #list,cop1lc(a5)
+        move.w  d0,copjmp1(a5)
+        move.w  #$8280,dmacon(a5)
+        move.w  #$c010,intena(a5)
+        lea     SCRATCH,a0
+        line    $50
+run:    rept    60
+        {instruction}
+        endr
+handler:
+        move.l  2(sp),d0
+        sub.l   #run,d0
+        report.l d0"
+        );
+        let list = format!("list: dc.w $5001+{column},$fffe,intreq,$8010,$ffff,$fffe");
+        rig::run(&body, &list, 1).reported()[0] / 2
+    };
+    (0x60..0x78).step_by(2).map(count).collect()
+}
+
+#[test]
+fn instructions_of_one_length_sample_interrupts_at_different_points() {
+    // Both take eight cycles, but the second samples in its write, before its prefetch.
+    let [late, early] = ["move.w d0,(a0)", "move.w d0,(a0)+"].map(instructions_before_interrupt);
+    let missed: Vec<_> = early.iter().zip(&late).map(|(early, late)| early - late).collect();
+    assert!(missed == [0, 1].repeat(6) || missed == [1, 0].repeat(6), "{missed:?}");
+}
+
+#[test]
+fn a_loop_that_polls_the_vertical_blank_sees_it_before_the_handler_clears_it() {
+    let body = "
+        move.l  #handler,$6c
+        move.w  #$c020,intena(a5)
+.poll:  btst    #5,$dff000+intreqr+1
+        beq.s   .poll
+        report.b #1
+        bra.s   .poll
+handler:
+        move.w  #$20,intreq(a5)
+        rte";
+    assert!(rig::run(body, "", 30).reported().len() >= 20);
+}
+
+#[test]
+fn a_genlock_that_is_not_there_stops_the_beam_until_it_is_given_up() {
+    let body = "
+        line    $64
+        move.w  #$0202,bplcon0(a5)
+        move.w  #20000,d0
+        dbf     d0,*
+        report.w vhposr(a5)
+        report.w intreqr(a5)
+        move.w  #$0200,bplcon0(a5)
+        line    $66
+        report.b #1";
+    let mut guest = rig::run(body, "", 4);
+    assert_eq!(guest.reported(), [0x6400, 0, 1]);
+    assert!(guest.output.notes.iter().any(|note| note.text.contains("ERSY")));
+}
