@@ -21,16 +21,20 @@ pub fn crunch_prg(Prg { load_address, data }: &Prg, start: u16) -> Result<Prg, E
         return Err(Error::LoadsTooLow);
     }
     let (stream, tail) = pack_in_place(data, MEMORY_SIZE - usize::from(*load_address))?;
+    Ok(join(*load_address, data.len(), start, &stream, tail))
+}
+
+fn join(load_address: u16, length: usize, start: u16, stream: &[u8], tail: &[u8]) -> Prg {
     let values = [
-        ("LOAD_ADDRESS", usize::from(*load_address)),
-        ("END_ADDRESS", usize::from(*load_address) + data.len()),
+        ("LOAD_ADDRESS", usize::from(load_address)),
+        ("END_ADDRESS", usize::from(load_address) + length),
         ("START", start.into()),
         ("STREAM_LENGTH", stream.len()),
         ("TAIL_LENGTH", tail.len()),
     ];
     let stub = assemble_stub(Dialect::Acme, include_str!("prg.a"), &values, &[("tail", tail)]);
     let code = stub.segments().iter().flat_map(|segment| &segment.bytes);
-    Ok(Prg { load_address: BASIC_START, data: code.chain(&stream).copied().collect() })
+    Prg { load_address: BASIC_START, data: code.chain(stream).copied().collect() }
 }
 
 /// A stream that can be unpacked from the end of `room` bytes to their start, and the last bytes of
@@ -49,4 +53,11 @@ fn pack_in_place(data: &[u8], room: usize) -> Result<(Vec<u8>, &[u8]), Error> {
         }
     }
     Err(Error::NoRoom)
+}
+
+#[test]
+fn the_stack_page_has_room_for_the_longest_tail() {
+    let tail = [0xAB; LONGEST_TAIL];
+    let prg = join(0x0801, 1000, 0x080D, &[1, 2], &tail);
+    assert!(prg.data.ends_with(&[&tail[..], &[1, 2]].concat()));
 }
