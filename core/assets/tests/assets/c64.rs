@@ -72,6 +72,15 @@ fn a_reduced_picture_keeps_the_rules() {
 }
 
 #[test]
+fn reducing_leaves_alone_the_cells_that_keep_the_rules() {
+    // Black and yellow, whose mean is brown; the second cell has a white pixel too.
+    let stripes = |x: usize, _| if x.is_multiple_of(2) { 7 } else { 0 };
+    let clash = painted(16, 8, |x, y| if (x, y) == (8, 0) { 1 } else { stripes(x, y) });
+    let reduced = convert(&clash, "c64-bitmap", "reduce = true; multicolour = false").unwrap();
+    assert_eq!(shown(&reduced).colours(), painted(16, 8, stripes).colours());
+}
+
+#[test]
 fn swatches_change_colours_before_one_is_made_clear() {
     let [green, blue, grey] = [0x0F0, 0x00F, 0x777].map(colour::from_amiga);
     let bars = Picture::direct(3, 1, vec![green, blue, grey]);

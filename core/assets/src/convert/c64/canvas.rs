@@ -8,7 +8,7 @@ use super::super::Result;
 use super::colours::{self, CLEAR};
 use super::scheme::{
     ALL, CHARACTER, Cell, ColourSet, Fitted, Scheme, Source, assign, cell_areas, members, set_of,
-    shared_set,
+    shared_set, subsets,
 };
 use crate::colour::{self, C64_NAMES, c64_palette, distance, is_clear, nearest};
 use crate::sheet::{Sheet, average};
@@ -234,7 +234,7 @@ impl<'a> Canvas<'a> {
         Ok(self.fitted(scheme, cells.iter().map(fill).collect(), shared))
     }
 
-    /// Shares the commonest colours, gives each cell those that it misses most, and maps each pixel
+    /// Shares the commonest colours, gives each cell the best of its own, and maps each pixel
     /// to what its cell has.
     fn fit_nearly(&self, scheme: &Scheme) -> Fitted {
         let (shared, palette) = (self.shared_candidates(scheme, None)[0], c64_palette());
@@ -246,28 +246,18 @@ impl<'a> Canvas<'a> {
             let mut counts = [0; 17];
             self.numbers_in(area).for_each(|number| counts[usize::from(number)] += 1);
             let present: Vec<_> = (0..16).filter(|&it| counts[it] > 0).collect();
-            let mut set = shared_set(scheme, shared);
-            let mut misses: Vec<_> = present
-                .iter()
-                .map(|&it| {
-                    members(set).map(|has| gaps[it][usize::from(has)]).min().unwrap_or(1 << 24)
-                })
-                .collect();
-            for _ in 0..scheme.own_count() {
-                let left = |new: &u8| -> u64 {
-                    present
-                        .iter()
-                        .zip(&misses)
-                        .map(|(&it, &miss)| counts[it] * miss.min(gaps[it][usize::from(*new)]))
-                        .sum()
-                };
-                let new = members(scheme.own_choices & !set).min_by_key(left).unwrap_or(0);
-                present
-                    .iter()
-                    .zip(&mut misses)
-                    .for_each(|(&it, miss)| *miss = gaps[it][usize::from(new)].min(*miss));
-                set |= 1 << new;
-            }
+            let nearest_in = |set, number: usize| {
+                members(set).min_by_key(|&member| gaps[number][usize::from(member)])
+            };
+            let error = |set: &ColourSet| -> u64 {
+                let gap = |it: usize| nearest_in(*set, it).map(|near| gaps[it][usize::from(near)]);
+                present.iter().map(|&it| counts[it] * gap(it).unwrap_or(1 << 24)).sum()
+            };
+            let given = shared_set(scheme, shared);
+            let wanted =
+                set_of(present.iter().filter_map(|&it| nearest_in(scheme.own_choices, it)));
+            let sets = subsets(wanted & !given, scheme.own_count()).into_iter();
+            let set = sets.map(|own| given | own).min_by_key(error).unwrap_or(given);
             assign(scheme.sources, shared, set, None)
         };
         let areas: Vec<_> = self.areas(scheme).collect();

@@ -20,6 +20,18 @@ pub fn set_of(numbers: impl IntoIterator<Item = u8>) -> ColourSet {
     numbers.into_iter().fold(0, |set, number| set | 1 << number)
 }
 
+/// Every way to choose `count` of the set's members, or else all of them.
+pub fn subsets(set: ColourSet, count: u32) -> Vec<ColourSet> {
+    if count == 0 {
+        return vec![0];
+    } else if set.count_ones() <= count {
+        return vec![set];
+    }
+    let first = 1 << set.trailing_zeros();
+    let with_first = subsets(set ^ first, count - 1).into_iter().map(|rest| rest | first);
+    with_first.chain(subsets(set ^ first, count)).collect()
+}
+
 /// Where the colour of one pattern of bits comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
