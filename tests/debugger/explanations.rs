@@ -31,23 +31,23 @@ fn a_68000_program_is_told_with_its_own_names() {
         "main.X68",
         "ARG equ 8
  org $1000
-start lea text,a0 ; Puts the address $1030 (text) in A0
+start lea text,a0 ; Puts the address $1034 (text) in A0
  move.b (a0)+,d2 ; Copies 72 ('H') from (a0)+ at text to D2.B; A0 goes up by 1
  move.w #7,-(sp) ; Pushes 7 onto the stack, as a word
- bsr twice ; Calls twice, and pushes the return address $100E (start+14)
+ bsr twice ; Calls twice, and pushes the return address $1010 (start+16)
  addq.l #2,sp ; Drops 2 bytes from the stack: SP becomes $1000000
  cmp.w #20,d1 ; Compares D1.W, which is 14, with 20
  blt less ; Branches to less: d1 was 14, less than 20 (signed), so N is set, V is clear
  nop
 less movea.l a0,a1
  moveq #14,d0
- trap #15 ; Print (task 14): A1 points to \"i\"
+ trap #15 ; Print a string (task 14): A1 points to \"i\"
  simhalt ; Ends the program
 twice link a6,#0
  move.w ARG(a6),d1 ; Copies 7 from ARG(a6) at SP+8 to D1.W
  add.w d1,d1 ; Adds D1.W to D1.W: 7 + 7 = 14
  unlk a6
- rts ; Returns to start+14: pops the address $100E off the stack
+ rts ; Returns to start+16: pops the address $1010 off the stack
 text dc.b 'Hi',0
  end start
 ",

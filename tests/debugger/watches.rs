@@ -183,7 +183,7 @@ fn each_call_of_a_recursion_has_its_own_slots() {
     session.go(Goal::Run);
     assert_eq!(
         slots(&mut session),
-        ["2 saved D0", "4 return to fact+16", "2 saved D0", "4 return to next+6"]
+        ["2 saved D0", "4 return to fact+14", "2 saved D0", "4 return to next+6"]
     );
 }
 

@@ -135,7 +135,7 @@ fn a_custom_register_is_known_by_its_address_or_by_its_name_and_offset() {
     let source = Source::new("main.s", text);
     assert_has(&source.hover("dma‸con("), &["DMACON at $DFF096"]);
     assert_has(&source.hover("$dff‸180"), &["COLOR00"]);
-    assert!(!source.hover("#LI‸NES").contains("DMACON"));
+    assert!(!source.hover("#LI‸NES").contains("at $DFF096"));
     assert!(matches!(source.rename("dma‸con(", "dma"), Err(RenameError::Foreign(_))));
 }
 

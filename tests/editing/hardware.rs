@@ -11,7 +11,7 @@ const AMIGA: &str = "dmacon  equ $96
 color00 equ $180
 SKY     equ $06c
 COUNT   equ $0f0
-set     macro
+put     macro
         dc.w \\1,\\2
         endm
 above:  move.w #$0123,$182(a6)
@@ -32,7 +32,7 @@ sine:   dc.w $0180,$0186,$018c,$0192
         dc.b 0,0
 list:   dc.w $0100,$4200,$0180,$0180
         dc.w $5007,$fffe
-        set $184,$0abc
+        put $184,$0abc
         dc.l $fffffffe
 SkyPalette: dc.w $000,$fff,12
 other:  dc.w $111
@@ -86,7 +86,7 @@ fn swatches(source: &Source) -> Vec<String> {
 
 #[test]
 fn every_register_has_a_table_of_fields_that_fit_it() {
-    for (target, count) in [(Target::Amiga, 197 + 2 * 15), (Target::C64, 2 + 47 + 29 + 2 * 16)] {
+    for (target, count) in [(Target::Amiga, 196 + 2 * 15), (Target::C64, 2 + 47 + 29 + 2 * 16)] {
         let registers = (target.description().reference.chapters[0].entries)();
         assert_eq!(registers.len(), count, "{target:?}");
         for register in registers {

@@ -66,7 +66,9 @@ impl Computer {
 
     /// Saves by renaming, as many editors do.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        disk().save(&self.path(name), content.as_ref()).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        disk().save(&path, content.as_ref()).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
