@@ -5,29 +5,27 @@
 ;   Fire or Space               shoot
 ;   Left mouse button or Esc    quit
 ;
-; rules.X68, scene.X68, bmp-read.X68 and art.X68 are shared with the EASy68K
-; version. What differs is in the folder amiga:
+; rules.X68, scene.X68 and sheets.X68 are shared with the EASy68K version.
+; What differs is in the folder amiga:
 ;
 ;   system.s    takes the machine over from AmigaOS, and gives it back
 ;   input.s     the joystick and the keyboard
-;   planes.s    turns the BMP files into bitplanes
-;   split.s     the part of that which the blitter does
 ;   screen.s    the copper lists and the blitter
-;   sound.s     plays the WAV files
+;   sound.s     plays the samples
+;   art.s       what the rules in trap15.toml make of the pictures in art/
 ;
 ; A5 holds the address of the custom chips throughout.
 
         include "exec/execbase.i"
-        include "exec/memory.i"
         include "graphics/gfxbase.i"
         include "hardware/blit.i"
         include "hardware/cia.i"
         include "hardware/custom.i"
         include "hardware/dmabits.i"
         include "hardware/intbits.i"
-        include "lvo/dos_lib.i"
         include "lvo/exec_lib.i"
         include "lvo/graphics_lib.i"
+        include "assets.i"
 
 CUSTOM          equ     $DFF000
 CIAA            equ     $BFE001
@@ -36,13 +34,8 @@ MOST_FRAMES     equ     10              ; never catch up by more than this
         section bullseye,code
 
 start:  lea     CUSTOM,a5
-        bsr     check_art
-        bne.s   bad_art
-        bsr     allocate_sheets
-        beq.s   no_memory
         bsr     take_machine
         bsr     open_screen
-        bsr     prepare_sounds
         moveq   #0,d1
 
 game_loop:
@@ -59,23 +52,8 @@ game_loop:
         beq.s   game_loop
 
         bsr     return_machine
-quit:   bsr     free_sheets
         moveq   #0,d0
         rts
-
-bad_art:
-        move.l  #bad_art_text,d2
-        move.l  #BAD_ART_LENGTH,d3
-        bsr     print_line
-        bra.s   quit
-
-no_memory:
-        move.l  #.text,d2
-        moveq   #.end-.text,d3
-        bsr     print_line
-        bra.s   quit
-.text:  dc.b    "There is not enough free chip RAM."
-.end:   even
 
 ; Waits for the next frame to begin.
 ; Out: D1.W = the ticks that the game should advance by.
@@ -106,11 +84,9 @@ frames_drawn:   dc.l    0
 
         include "rules.X68"
         include "scene.X68"
-        include "bmp-read.X68"
+        include "sheets.X68"
         include "amiga/system.s"
         include "amiga/input.s"
         include "amiga/screen.s"
-        include "amiga/planes.s"
-        include "amiga/split.s"
         include "amiga/sound.s"
-        include "art.X68"
+        include "amiga/art.s"

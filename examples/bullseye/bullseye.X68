@@ -13,7 +13,8 @@
 *   screen.X68    repaints what changed
 *   bmp-read.X68  reads BMP files, and
 *   bmp-draw.X68  draws them; take these two for your own programs
-*   art.X68       the list of pictures
+*   sheets.X68    the list of pictures, and
+*   art.X68       their files
 *-----------------------------------------------------------------------------
 
 BMP_ZOOM        equ     2               ; the 320 x 240 room fills the window
@@ -157,6 +158,7 @@ sound_files:
         include 'bmp-read.X68'
         include 'bmp-draw.X68'
         include 'screen.X68'
+        include 'sheets.X68'
         include 'art.X68'
 
         end     start

@@ -69,11 +69,9 @@ check("the rim counts, and only the very middle wins time", || {
     }
 });
 
-check("a picture that cannot be read is reported, on either machine", || {
-    for main in ["bullseye.X68", "bullseye-amiga.s"] {
-        load(main);
-        set_byte("bow_bmp+BMP_BITS", 4);
-        run_to_end();
-        expect_contains(console(), "not an uncompressed BMP");
-    }
+check("a picture that cannot be read is reported", || {
+    load("bullseye.X68");
+    set_byte("bow_art+BMP_BITS", 4);
+    run_to_end();
+    expect_contains(console(), "not an uncompressed BMP");
 });

@@ -29,10 +29,9 @@ MOST_ACTORS     equ     12
 SCENERY_SIZE    equ     SCENERY_ITEMS*ITEM_SIZE
 SCENE_SIZE      equ     SCENERY_SIZE+MOST_ACTORS*ITEM_SIZE
 
-* A sheet is a BMP file with frames of one size side by side. The table is in
-* art.X68.
+* A record of sheets.X68.
 
-SHEET_BMP       equ     0
+SHEET_ART       equ     0
 SHEET_WIDTH     equ     4               ; of one frame
 SHEET_HEIGHT    equ     6
 SHEET_FRAMES    equ     8

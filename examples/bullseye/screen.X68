@@ -12,7 +12,7 @@ open_screen:
         moveq   #92,d0                  ; set the drawing mode:
         moveq   #17,d1                  ; draw in the hidden buffer
         trap    #15
-        lea     room_bmp,a0
+        lea     room_art,a0
         moveq   #0,d1
         moveq   #0,d2
         moveq   #0,d3
@@ -99,7 +99,7 @@ clear_item:
 * Repaints the room and the scenery in the box at (D1.W, D2.W), D5.W wide and
 * D6.W high.
 repaint:
-        lea     room_bmp,a0
+        lea     room_art,a0
         move.w  d1,d3
         move.w  d2,d4
         moveq   #BMP_OPAQUE,d7
@@ -138,7 +138,7 @@ draw_item:
         move.w  ITEM_FRAME(a2),d0
         mulu    SHEET_WIDTH(a0),d0
         add.w   d0,d3
-        move.l  SHEET_BMP(a0),a0
+        move.l  SHEET_ART(a0),a0
         move.l  #SEE_THROUGH,d7
         bsr     draw_bmp
 .done:  movem.l (sp)+,d1-d2/d5-d6

@@ -55,10 +55,10 @@ pub struct Art {
 impl Art {
     pub fn new(game: &mut Game) -> Self {
         let open = |path| image::open(path).unwrap().to_rgb8();
-        let sheets = crate::folder().join("art").read_dir().unwrap().map(|entry| {
-            let path = entry.unwrap().path();
+        let sheets = crate::folder().join("art").read_dir().unwrap().map(|it| it.unwrap().path());
+        let sheets = sheets.filter(|path| path.extension().unwrap() == "bmp").map(|path| {
             let name = path.file_stem().unwrap().to_str().unwrap().trim_start_matches("segment-");
-            (game.value(&format!("{name}_bmp")), open(path.clone()))
+            (game.value(&format!("{name}_art")), open(path.clone()))
         });
         Self { sheets: sheets.collect(), room: open(crate::folder().join("art/room.bmp")) }
     }

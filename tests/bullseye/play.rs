@@ -137,7 +137,7 @@ fn a_repainted_sprite_shows_in_the_next_frame() {
     let hood = (160, 192);
     assert_ne!(game.screen()[hood].0, [0x7B; 3]);
     // The palette follows the headers, and the last of its 33 colours is the see-through one.
-    let address = game.value("archer_bmp+54") as u32;
+    let address = game.value("archer_art+54") as u32;
     game.session.apply(Event::Poke { address, bytes: vec![0x7B; 32 * 4] });
     game.frame(&[]);
     assert_eq!(game.screen()[hood].0, [0x7B; 3]);

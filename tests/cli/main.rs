@@ -21,6 +21,7 @@ mod run;
 mod run_state;
 mod share;
 mod ship;
+mod templates;
 mod toolchains;
 
 use std::fs;

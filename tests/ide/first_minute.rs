@@ -20,7 +20,7 @@ fn bullseye_is_one_click_and_one_key_away() {
 fn every_template_makes_a_project_that_assembles_cleanly() {
     let computer = Computer::with(&[]);
     let mut window = computer.start();
-    let templates = ["Empty program", "Exercise", "Small game", "Amiga program", "C64 program"];
+    let templates = ["Empty program", "Exercise", "Small game", "Amiga game", "C64 game"];
     for (template, extension) in templates.into_iter().zip(["X68", "X68", "X68", "s", "a"]) {
         window.find(&format!("{template} for the")).click_accesskit();
         window.settle();

@@ -1,5 +1,5 @@
 ; The joystick and the keyboard. Interrupts collect them, so that no tap is
-; missed, even while the pictures are being prepared.
+; missed.
 
 KEY_ESCAPE      equ     $45
 RESTART_DELAY   equ     SECOND          ; so that one shot too many does not restart

@@ -2,7 +2,7 @@
 ;
 ; There are four pictures of the room:
 ;
-;   bare_room   never changes
+;   room_art    never changes
 ;   backdrop    the room with the scenery on it
 ;   two pages   the backdrop with the actors on it; one is shown while the
 ;               other is drawn
@@ -57,7 +57,12 @@ open_screen:
         move.l  d0,diwstrt(a5)          ; and diwstop
 
         move.w  #DMAF_SETCLR|DMAF_MASTER|DMAF_BLITTER|DMAF_BLITHOG,dmacon(a5)
-        bsr     convert_pictures
+        lea     palette(pc),a0
+        lea     color(a5),a1
+        moveq   #COLOURS-1,d0
+.colour:
+        move.w  (a0)+,(a1)+
+        dbra    d0,.colour
 
         lea     backdrop,a0
         bsr.s   copy_room
@@ -86,7 +91,7 @@ copy_room:
         move.l  #COPY_A<<16,bltcon0(a5) ; and bltcon1
         move.l  #-1,bltafwm(a5)         ; and bltalwm
         move.l  #0,bltamod(a5)          ; and bltdmod
-        move.l  #bare_room,bltapt(a5)
+        move.l  #room_art,bltapt(a5)
         move.l  a0,bltdpt(a5)
         move.w  #((SCREEN_SIZE/80)<<6)|40,bltsize(a5)
         rts
@@ -215,11 +220,9 @@ restore_boxes:
 blit_item:
         move.w  ITEM_FRAME(a2),d1
         mulu    planes_bytes(a3),d1
-        add.l   d1,d1
-        add.l   planes_address(a3),d1   ; the frame's pixels
-        moveq   #0,d2
-        move.w  planes_bytes(a3),d2
-        add.l   d1,d2                   ; its mask
+        move.l  d1,d2
+        add.l   SHEET_ART(a0),d1        ; the frame's pixels
+        add.l   planes_mask(a3),d2
         move.w  ITEM_X(a2),d0
         ror.w   #4,d0
         and.w   #$F000,d0               ; the shift
@@ -264,7 +267,7 @@ erase_item:
         moveq   #~HSIZEMASK,d3
         and.w   d6,d3
         or.w    d0,d3
-        move.l  #bare_room,d0
+        move.l  #room_art,d0
         add.l   d5,d0
         move.l  a1,d4
         add.l   d5,d4
@@ -293,7 +296,6 @@ second_page:    ds.b    page_SIZEOF
 
         section pictures,bss_c
 
-bare_room:      ds.b    SCREEN_SIZE
 backdrop:       ds.b    SCREEN_SIZE
 first_pixels:   ds.b    SCREEN_SIZE
 second_pixels:  ds.b    SCREEN_SIZE

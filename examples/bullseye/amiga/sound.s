@@ -1,4 +1,4 @@
-; Plays the WAV files, which must be 8-bit mono.
+; Plays the sounds.
 ;
 ; Voices 0 and 3 are on the left and 1 and 2 on the right, so a sound takes a
 ; pair of them: one pair for the arrow, the other for tunes and the clock.
@@ -8,13 +8,10 @@
 ; stop the voice; start it a few lines later; and then, in the next frame, give
 ; it silence to repeat.
 
-PAULA_CLOCK     equ     3546895
 FULL_VOLUME     equ     64
-WAV_RATE        equ     24              ; offsets in the file
-WAV_CHUNKS      equ     12
 
                 rsreset
-sound_samples   rs.l    1               ; at first, the file
+sound_samples   rs.l    1
 sound_words     rs.w    1
 sound_period    rs.w    1
 sound_pair      rs.l    1
@@ -24,41 +21,6 @@ sound_SIZEOF    rs.b    0
 pair_registers  rs.w    1               ; of its first voice
 pair_dma        rs.w    1
 pair_next       rs.l    1               ; the sound about to start, or 0
-
-; Finds the samples in each file, and makes them signed.
-prepare_sounds:
-        lea     sounds(pc),a2
-        moveq   #SOUND_COUNT-1,d2
-.sound: move.l  sound_samples(a2),a0
-        lea     WAV_RATE(a0),a1
-        bsr     read_little_endian
-        move.l  #PAULA_CLOCK,d1
-        divu    d0,d1
-        move.w  d1,sound_period(a2)
-
-        lea     WAV_CHUNKS(a0),a0
-        moveq   #0,d0
-.chunk: add.l   d0,a0                   ; each has a name, a length and an even size
-        move.l  (a0)+,d1
-        move.l  a0,a1
-        addq.l  #4,a0
-        bsr     read_little_endian
-        addq.l  #1,d0
-        bclr    #0,d0
-        cmp.l   #"data",d1
-        bne.s   .chunk
-
-        move.l  a0,sound_samples(a2)
-        lsr.l   #2,d0
-        move.w  d0,sound_words(a2)
-        add.w   d0,sound_words(a2)
-        move.l  #$80808080,d1
-        bra.s   .count
-.sign:  eor.l   d1,(a0)+
-.count: dbra    d0,.sign
-        lea     sound_SIZEOF(a2),a2
-        dbra    d2,.sound
-        rts
 
 ; The last step for the sounds started a frame ago, and the first for those due.
 choose_sounds:
@@ -110,32 +72,32 @@ arrow_pair:     dc.w    aud0,DMAF_AUD0|DMAF_AUD1
 tune_pair:      dc.w    aud2,DMAF_AUD2|DMAF_AUD3
                 dc.l    0
 
+; The sample's name in both cases, and its pair of voices.
+sound   macro
+        dc.l    \1_sample
+        dc.w    \2_SAMPLE_WORDS,\2_SAMPLE_PERIOD
+        dc.l    \3
+
+        section samples,data_c
+\1_sample:
+        incbin  "\1.sample"
+        section bullseye,code
+        endm
+
 ; In the order of the SOUND bits.
-sounds: dc.l    shoot_wav,0,arrow_pair
-        dc.l    miss_wav,0,arrow_pair
-        dc.l    hit_wav,0,arrow_pair
-        dc.l    bullseye_wav,0,tune_pair
-        dc.l    tick_wav,0,tune_pair
-        dc.l    start_wav,0,tune_pair
-        dc.l    win_wav,0,tune_pair
-        dc.l    lose_wav,0,tune_pair
+sounds:
+        sound   shoot,SHOOT,arrow_pair
+        sound   miss,MISS,arrow_pair
+        sound   hit,HIT,arrow_pair
+        sound   bullseye,BULLSEYE,tune_pair
+        sound   tick,TICK,tune_pair
+        sound   start,START,tune_pair
+        sound   win,WIN,tune_pair
+        sound   lose,LOSE,tune_pair
 
         section samples,data_c
 
-wav     macro
-\1_wav: incbin  "sounds/\1.wav"
-        even
-        endm
-
 silence:
         dc.w    0
-        wav     shoot
-        wav     miss
-        wav     hit
-        wav     bullseye
-        wav     tick
-        wav     start
-        wav     win
-        wav     lose
 
         section bullseye,code

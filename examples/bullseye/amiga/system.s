@@ -57,23 +57,6 @@ return_machine:
         jsr     _LVOCloseLibrary(a6)
         jmp     _LVOPermit(a6)
 
-; Prints the D3.L bytes at D2.L, and a line feed, in the shell's window.
-print_line:
-        move.l  4.w,a6
-        lea     dos_name(pc),a1
-        jsr     _LVOOldOpenLibrary(a6)
-        move.l  d0,a6
-        bsr.s   .write
-        move.l  #line_feed,d2
-        moveq   #1,d3
-        bsr.s   .write
-        move.l  a6,a1
-        move.l  4.w,a6
-        jmp     _LVOCloseLibrary(a6)
-.write: jsr     _LVOOutput(a6)
-        move.l  d0,d1
-        jmp     _LVOWrite(a6)
-
 frame_rate:     dc.w    0               ; 50 on PAL, 60 on NTSC
 graphics_base:  dc.l    0
 old_view:       dc.l    0
@@ -82,6 +65,4 @@ old_level3:     dc.l    0
 old_interrupts: dc.w    0
 old_dma:        dc.w    0
 graphics_name:  dc.b    "graphics.library",0
-dos_name:       dc.b    "dos.library",0
-line_feed:      dc.b    10
                 even

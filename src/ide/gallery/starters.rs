@@ -9,15 +9,50 @@ use trap15_project::{Example, Target};
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
     target: Target,
+    /// The main source, which takes the project's name.
     text: &'static str,
+    /// The other files, with their names.
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+macro_rules! template {
+    ($target:ident, $folder:literal, $main:literal $(, $name:literal)*) => {
+        Template {
+            target: Target::$target,
+            text: include_str!(concat!("templates/", $folder, $main)),
+            files: &[$(($name, include_bytes!(concat!("templates/", $folder, $name)))),*],
+        }
+    };
 }
 
 const TEMPLATES: [Template; 5] = [
-    Template { target: Target::Easy68k, text: include_str!("templates/program.X68") },
-    Template { target: Target::Easy68k, text: include_str!("templates/exercise.X68") },
-    Template { target: Target::Easy68k, text: include_str!("templates/game.X68") },
-    Template { target: Target::Amiga, text: include_str!("templates/amiga.s") },
-    Template { target: Target::C64, text: include_str!("templates/c64.a") },
+    template!(Easy68k, "", "program.X68"),
+    template!(Easy68k, "", "exercise.X68"),
+    template!(Easy68k, "", "game.X68"),
+    template!(
+        Amiga,
+        "amiga/",
+        "main.s",
+        "system.s",
+        "screen.s",
+        "replay.s",
+        "trap15.toml",
+        "music.mod",
+        "art/hills.png",
+        "art/bird.png",
+        "art/star.png",
+        "sounds/chirp.wav"
+    ),
+    template!(
+        C64,
+        "c64/",
+        "main.a",
+        "music.a",
+        "trap15.toml",
+        "art/hills.png",
+        "art/bird.png",
+        "art/star.png"
+    ),
 ];
 
 impl Template {
@@ -26,16 +61,22 @@ impl Template {
         if name.is_empty() || name.contains(['/', '\\']) {
             return Err(io::Error::other("it needs a name, without slashes"));
         }
-        let main = parent
-            .join(name)
-            .join(format!("{name}.{}", self.target.description().source_extension));
-        if files.exists(&main) {
+        let main_name = format!("{name}.{}", self.target.description().source_extension);
+        let main = parent.join(name).join(&main_name);
+        let path_of = |file: &str| parent.join(name).join(file);
+        if self.files.iter().any(|(file, _)| file.eq_ignore_ascii_case(&main_name)) {
+            return Err(io::Error::other("one of its other files has that name"));
+        }
+        if files.exists(&main) || self.files.iter().any(|(file, _)| files.exists(&path_of(file))) {
             return Err(io::Error::new(
                 io::ErrorKind::AlreadyExists,
                 "that project already exists",
             ));
         }
         files.create_folder(&parent.join(name))?;
+        for (file, bytes) in self.files {
+            files.write_if_missing(&path_of(file), bytes)?;
+        }
         let (heading, body) = self.text.split_once('\n').unwrap_or_default();
         files.save(&main, format!("{} {name}\n{body}", &heading[..1]).as_bytes())?;
         Ok(main)
