@@ -71,7 +71,9 @@ fn every_system_include_assembles_alone_and_with_the_others() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("include/amiga");
     let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let line = |path: &Path| format!(" include {}\n", path.strip_prefix(&root).unwrap().display());
-    let lines: Vec<_> = entries(&root).flat_map(|it| entries(&it)).map(|it| line(&it)).collect();
+    // Our own folder holds code.
+    let folders = entries(&root).filter(|folder| !folder.ends_with("trap15"));
+    let lines: Vec<_> = folders.flat_map(|it| entries(&it)).map(|it| line(&it)).collect();
     lines.iter().for_each(|line| assert_eq!(devpac(line).report(), ""));
     let uses = " dc.w TR_ADDREQUEST,IOTV_SIZE,ioa_SIZEOF,sc_SIZEOF,wd_UserPort,rp_SIZEOF";
     assert_eq!(code(&devpac(&(lines.concat() + uses))), "0009 0028 0044 015A 0056 0064");
