@@ -37,7 +37,7 @@ start lea text,a0 ; Puts the address $1034 (text) in A0
  bsr twice ; Calls twice, and pushes the return address $1010 (start+16)
  addq.l #2,sp ; Drops 2 bytes from the stack: SP becomes $1000000
  cmp.w #20,d1 ; Compares D1.W, which is 14, with 20
- blt less ; Branches to less: d1 was 14, less than 20 (signed), so N is set, V is clear
+ blt less ; Branches to less: D1.W was 14, less than 20 (signed), so N is set, V is clear
  nop
 less movea.l a0,a1
  moveq #14,d0
@@ -70,6 +70,33 @@ start ldx #1 ; Puts 1 in X
 table !byte 1,200
 ",
     );
+}
+
+#[test]
+fn numbers_keep_the_sign_that_the_source_gives_them() {
+    check(
+        "main.X68",
+        "FALL equ -20
+ org $1000
+start move.b #-100,d0 ; Puts -100 in D0.B
+ move.w #50000,d1 ; Puts 50000 in D1.W
+ cmp.w #50001,d1 ; Compares D1.W, which is 50000, with 50001
+ beq start ; Does not branch to start: D1.W was 50000, not 50001, so Z is clear
+ move.b #100,d0
+ add.b #FALL,d0 ; Adds FALL to D0.B: 100 + -20 = 80
+ add.b #250,d0 ; Adds 250 to D0.B: 80 + 250 = 330, which wraps round to 74
+ sub.b #124,d0 ; Subtracts 124 from D0.B: 74 - 124 = -50, the same bits as 206
+ simhalt
+ end start
+",
+    );
+    let source = "* = $c000
+ lda #250
+ clc
+ adc #10 ; Adds 10 to A: 250 + 10 = 260, which wraps round to 4
+ rts
+";
+    check("main.a", source);
 }
 
 #[test]

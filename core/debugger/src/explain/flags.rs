@@ -4,7 +4,7 @@
 use trap15_machine::{Processor, RegisterRole};
 
 use super::scene::Scene;
-use super::words::{self, Sum, mask, signed};
+use super::words::{self, Reader, Sum, mask, signed, unsigned};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FlagEffect {
@@ -23,6 +23,8 @@ pub(super) struct Comparison {
     pub left: u32,
     pub right: u32,
     pub bits: u8,
+    /// `left` and `right` as the instruction's own line showed them.
+    pub shown: [i64; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,13 +37,13 @@ pub(super) enum Relation {
 impl Comparison {
     /// `D2.W was 3, less than 4 (signed)`.
     pub fn describe(&self, relation: Relation) -> String {
-        let (read, reading): (fn(u32, u8) -> i64, _) = match relation {
-            Relation::Equality => (words::reading, ""),
-            Relation::Signed => (signed, " (signed)"),
-            Relation::Unsigned => (unsigned, " (unsigned)"),
+        let both = |read: Reader| [self.left, self.right].map(|it| read(it, self.bits));
+        let ([left, right], reading) = match relation {
+            Relation::Equality => (self.shown, ""),
+            Relation::Signed => (both(signed), " (signed)"),
+            Relation::Unsigned => (both(unsigned), " (unsigned)"),
         };
-        let (name, left, right) =
-            (&self.name, read(self.left, self.bits), read(self.right, self.bits));
+        let name = &self.name;
         let verb = match left.cmp(&right) {
             std::cmp::Ordering::Equal => "equal to",
             _ if relation == Relation::Equality => "not",
@@ -50,10 +52,6 @@ impl Comparison {
         };
         format!("{name} was {}, {verb} {}{reading}", words::integer(left), words::integer(right))
     }
-}
-
-fn unsigned(value: u32, bits: u8) -> i64 {
-    (value & mask(bits)).into()
 }
 
 /// Its index, and its flags with their bits.
@@ -163,7 +161,8 @@ impl Scene<'_> {
 
     /// Notes what the flags will stand for, for a branch that follows.
     pub fn note_comparison(&mut self, name: &str, left: u32, right: u32, bits: u8) {
-        self.told.comparison = Some(Comparison { name: name.into(), left, right, bits });
+        let shown = [left, right].map(|it| self.reader(bits)(it, bits));
+        self.told.comparison = Some(Comparison { name: name.into(), left, right, bits, shown });
     }
 
     /// `Branches to loop: D2.W was 3, less than 4 (signed), so …`.

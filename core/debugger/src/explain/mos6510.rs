@@ -207,7 +207,7 @@ impl Instruction<'_, '_> {
         self.scene.test_flags("the result", sum.result(), 8);
         self.scene.overflow_flag(sum);
         self.scene.carry_flags(&["C"], sum);
-        format!("{phrase}: {}", sum.equation())
+        format!("{phrase}: {}", self.scene.equation(sum))
     }
 
     fn logic(&mut self, operator: &str, verb: &str) -> String {

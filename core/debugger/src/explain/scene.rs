@@ -2,12 +2,13 @@
 
 use trap15_cpu::disassembly::Disassembly;
 use trap15_cpu::m68000::{Exception, LONGEST_INSTRUCTION};
-use trap15_machine::Machine;
+use trap15_machine::{Machine, Processor};
 
 use super::flags::Comparison;
 use super::{Explanation, MemoryRead, machine_code, words};
 use crate::memory::read_registers;
 use crate::shadow_cpu::ShadowCpu;
+use crate::statement::split_operands;
 use crate::{LoadedProgram, instruction_at, read_bytes, read_value, stack_top};
 
 /// An address this near the stack pointer is taken to be on the stack.
@@ -137,10 +138,30 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The instruction's constant, with the sign that the source gives it.
+    fn written_constant(&self) -> Option<i32> {
+        let text = split_operands(&self.operands).first()?.strip_prefix('#')?;
+        Some(self.program.parse(text).ok()?.constant()? as i32)
+    }
+
+    /// How to show this instruction's numbers. `#-100` asks for signs, and `#250` in a byte for none.
+    pub fn reader(&self, bits: u8) -> words::Reader {
+        match self.written_constant().filter(|_| bits < 32) {
+            Some(..0) => words::signed,
+            Some(constant) if constant >> (bits - 1) != 0 => words::unsigned,
+            _ if self.program.processor() == Processor::Mos6510 => words::unsigned,
+            _ => words::reading,
+        }
+    }
+
+    pub fn equation(&self, sum: words::Sum) -> String {
+        sum.equation(self.reader(sum.bits))
+    }
+
     /// A value that is copied, which may be a number, a character or an address.
     pub fn value(&self, value: u32, bits: u8) -> String {
         let is_pointer = bits == 32 && value >= LOWEST_POINTER && self.program.contains(value);
-        if is_pointer { self.pointer(value) } else { words::datum(value, bits) }
+        if is_pointer { self.pointer(value) } else { words::datum(value, bits, self.reader(bits)) }
     }
 
     /// An operand in memory: as it is written, and where that is, unless it says so itself.

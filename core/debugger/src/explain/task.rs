@@ -87,7 +87,7 @@ fn describe(scene: &mut Scene, argument: &Argument, count: Option<usize>) -> Str
             return format!("{register} points to {}", quoted(&bytes, QUOTED_BYTES));
         }
         _ if register.starts_with('A') => scene.pointer(value),
-        "character" => words::datum(value, bits),
+        "character" => words::datum(value, bits, words::unsigned),
         "colour" => words::hex(value, bits),
         "" if value > 0xFF => words::hex(value, bits),
         _ => words::number(value, bits),

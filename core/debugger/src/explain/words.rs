@@ -15,6 +15,13 @@ pub(super) fn signed(value: u32, bits: u8) -> i64 {
     sign_extend(value.into(), bits)
 }
 
+pub(super) fn unsigned(value: u32, bits: u8) -> i64 {
+    (value & mask(bits)).into()
+}
+
+/// Takes so many bits as a number: [`signed`], [`unsigned`] or [`reading`].
+pub(super) type Reader = fn(u32, u8) -> i64;
+
 pub(super) fn hex(value: u32, bits: u8) -> String {
     format!("${}", Radix::Hex.format(value, bits))
 }
@@ -28,7 +35,7 @@ pub(super) fn reading(value: u32, bits: u8) -> i64 {
     };
     match signed(value, bits) {
         negative if (lowest..0).contains(&negative) => negative,
-        _ => (value & mask(bits)).into(),
+        _ => unsigned(value, bits),
     }
 }
 
@@ -40,11 +47,11 @@ pub(super) fn number(value: u32, bits: u8) -> String {
     integer(reading(value, bits))
 }
 
-/// As [`number`], with the character if it is a byte that prints.
-pub(super) fn datum(value: u32, bits: u8) -> String {
+/// A number, with the character if it is a byte that prints.
+pub(super) fn datum(value: u32, bits: u8, read: Reader) -> String {
     match value as u8 {
         byte @ b' '..=b'~' if bits == 8 => format!("{byte} ('{}')", char::from(byte)),
-        _ => number(value, bits),
+        _ => integer(read(value, bits)),
     }
 }
 
@@ -84,7 +91,7 @@ impl Sum {
     }
 
     /// The sum written out and its true value, with the operands as `read` takes them.
-    pub fn read_as(self, read: fn(u32, u8) -> i64) -> (String, i64) {
+    pub fn read_as(self, read: Reader) -> (String, i64) {
         let (sign, factor) = if self.is_subtraction { ('-', -1) } else { ('+', 1) };
         let (left, right) = (read(self.left, self.bits), read(self.right, self.bits));
         let carry = if self.carry { format!(" {sign} 1") } else { String::new() };
@@ -97,12 +104,16 @@ impl Sum {
     }
 
     /// `9 + 4 = 13`, or `200 + 100 = 300, which wraps round to 44`.
-    pub fn equation(self) -> String {
-        let ((text, exact), result) = (self.read_as(reading), self.result());
-        if exact == i64::from(result) || exact == signed(result, self.bits) {
+    pub fn equation(self, read: Reader) -> String {
+        let ((text, exact), result) = (self.read_as(read), self.result());
+        let shown = read(result, self.bits);
+        if exact == shown {
             text
+        } else if exact == i64::from(result) || exact == signed(result, self.bits) {
+            // It fits, but a later line would show the same bits as another number.
+            format!("{text}, the same bits as {}", integer(shown))
         } else {
-            format!("{text}, which wraps round to {}", number(result, self.bits))
+            format!("{text}, which wraps round to {}", integer(shown))
         }
     }
 }

@@ -58,7 +58,7 @@ impl Instruction<'_, '_> {
         );
         if !self.destination.is_address_register() {
             self.sum_flags(sum, "the result", &["X", "C"]);
-            return format!("{phrase}: {}", sum.equation());
+            return format!("{phrase}: {}", self.scene.equation(sum));
         }
         self.scene.detail("An address register changes as a whole, and no flag changes.".into());
         let (risen, result) = (result.wrapping_sub(left).cast_signed(), self.scene.pointer(result));
@@ -77,8 +77,8 @@ impl Instruction<'_, '_> {
         let (left, right, bits) = self.both();
         let sum = Sum::subtract(left, right, bits);
         self.sum_flags(sum, "the difference", &["C"]);
-        self.scene.note_comparison(&self.destination.written, left, right, bits);
-        self.scene.detail(format!("Only the flags change, as for {}.", sum.equation()));
+        self.scene.note_comparison(self.destination.short_name(), left, right, bits);
+        self.scene.detail(format!("Only the flags change, as for {}.", self.scene.equation(sum)));
         let (to, from) = (&self.destination.name, &self.source.name);
         let (left, right) = (self.scene.value(left, bits), self.scene.value(right, bits));
         let right = if right.split(' ').next() == Some(from) {
@@ -105,7 +105,7 @@ impl Instruction<'_, '_> {
         let sum = Sum { carry: self.scene.is_set("X"), ..sum };
         self.sum_flags(sum, "the result", &["X", "C"]);
         self.keep_zero_flag(sum.result());
-        sum.equation()
+        self.scene.equation(sum)
     }
 
     fn decimal(&mut self, left: u32, sign: &str, right: u32) -> String {
@@ -156,7 +156,7 @@ impl Instruction<'_, '_> {
             }
             Unary::Negate => {
                 self.sum_flags(negation, "the result", &["X", "C"]);
-                format!("Negates {name}: {}", negation.equation())
+                format!("Negates {name}: {}", self.scene.equation(negation))
             }
             Unary::NegateExtended => {
                 format!("Subtracts {name} and the X flag from 0: {}", self.with_extend(negation))
@@ -170,7 +170,7 @@ impl Instruction<'_, '_> {
     pub(super) fn test(&mut self) -> String {
         let (value, bits) = (self.read_source(), self.bits);
         self.logic_flags("the value", value, bits);
-        self.scene.note_comparison(&self.source.written, value, 0, bits);
+        self.scene.note_comparison(self.source.short_name(), value, 0, bits);
         format!("Compares {}, which is {}, with 0", self.source.name, self.scene.value(value, bits))
     }
 
@@ -230,7 +230,7 @@ fn count_of_bytes(distance: i32) -> String {
 fn read_as(signedness: Signedness, value: u32, bits: u8) -> i64 {
     match signedness {
         Signedness::Signed => signed(value, bits),
-        Signedness::Unsigned => (value & words::mask(bits)).into(),
+        Signedness::Unsigned => words::unsigned(value, bits),
     }
 }
 

@@ -19,7 +19,9 @@ impl Instruction<'_, '_> {
             None if self.destination.is_address_register() => self.scene.pointer(result),
             None if self.source.is_address_register() => self.scene.pointer(value),
             // A small number in a data register is seldom a character.
-            None if is_constant && bits == 8 => words::number(value, bits),
+            None if is_constant && bits == 8 => {
+                words::integer(self.scene.reader(bits)(value, bits))
+            }
             None => self.scene.value(value, bits),
         };
         if self.destination.is_address_register() {
@@ -28,7 +30,7 @@ impl Instruction<'_, '_> {
             }
         } else {
             self.logic_flags("the value", value, bits);
-            self.scene.note_comparison(&self.destination.name, value, 0, bits);
+            self.scene.note_comparison(self.destination.short_name(), value, 0, bits);
         }
         let (from, to, unit) = (&self.source.name, &self.destination.name, words::unit(bits));
         let (pushes, pops) = (

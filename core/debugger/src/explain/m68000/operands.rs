@@ -37,6 +37,11 @@ impl Operand {
         if let Location::Memory(address) = self.location { address } else { 0 }
     }
 
+    /// Without its place, for a later line to recall it by.
+    pub fn short_name(&self) -> &str {
+        if self.mode.is_memory() { &self.written } else { &self.name }
+    }
+
     pub fn is_address_register(&self) -> bool {
         self.mode == Mode::AddressRegister
     }
