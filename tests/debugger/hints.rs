@@ -235,6 +235,9 @@ fn a_variable_is_used_with_another_size_than_its_own() {
             format!("{access} ;here | moveq #0,d0 | exit | count: dc.w 5 | other: dc.w 7");
         check(M68000, HintKind::WrongSize, &program, access, "move.w count,d1");
     }
+    let program = "move.w #3,lives | clr.l score ;here | moveq #0,d0 | exit \
+        | score: ds.w 1 | lives: ds.w 1";
+    check(M68000, HintKind::WrongSize, program, "clr.l", "clr.w");
 }
 
 #[test]
@@ -242,6 +245,10 @@ fn common_tricks_raise_none() {
     let pushes = "movem.l d0-d3,-(sp) | ".repeat(4);
     let tricks = [
         (On::Easy68k, "move.b #0,flag | move.b flag,d1 | exit | flag: dc.l 1".to_owned()),
+        (
+            On::Easy68k,
+            "clr.w ticks | addq.b #1,frames | exit | ticks: ds.b 1 | frames: ds.b 1".into(),
+        ),
         (On::Amiga, "move.b #7,load+3 | load: move.w #0,d1 | moveq #0,d0 | exit".into()),
         (
             On::Amiga,

@@ -1,7 +1,7 @@
 //! Variables that are used with another size than they were declared with.
 
 use rustc_hash::FxHashSet;
-use trap15_cpu::m68000::form::Operation;
+use trap15_cpu::m68000::form::{Operation, Unary};
 use trap15_machine::{HintKind, Processor};
 
 use super::code::{Code, Variable};
@@ -12,12 +12,17 @@ use crate::memory::read_value;
 const NARROW_VISITS: u32 = 16;
 /// How many instructions after a load may split a pair.
 const SPLIT_DISTANCE: usize = 8;
+const CLEAR: Operation = Operation::Unary(Unary::Clear);
 
 pub(super) fn find(code: &Code, suspects: &mut Suspects) {
     let all_accesses = || code.instructions.iter().flat_map(Instruction::accesses);
     let stores = all_accesses().filter(|it| it.is_store);
     let stores: FxHashSet<_> = stores.filter_map(|it| Some((it.fixed()?, it.size))).collect();
     let used: FxHashSet<_> = all_accesses().filter_map(|it| it.fixed()).collect();
+    let setters = code.instructions.iter().filter(|it| sets_afresh(it));
+    let set: FxHashSet<_> = (setters.flat_map(Instruction::accesses))
+        .filter_map(|it| it.fixed().filter(|_| it.is_store))
+        .collect();
     for (index, instruction) in code.instructions.iter().enumerate() {
         if instruction.processor != Processor::M68000 {
             return;
@@ -30,8 +35,13 @@ pub(super) fn find(code: &Code, suspects: &mut Suspects) {
                     (variable.addresses.end..start + size).find_map(|it| code.variable_at(it));
                 if let Some(neighbour) = neighbour.filter(|it| !is_pair(code, index, &variable, it))
                 {
-                    let neighbour = neighbour.name.clone();
-                    suspects.push(Box::new(TooWide { pc, access, variable, neighbour }));
+                    let may_start_both = instruction.operation() == Some(CLEAR)
+                        && neighbour.addresses.end == start + size
+                        && used.contains(&neighbour.addresses.start)
+                        && !set.contains(&neighbour.addresses.start);
+                    let neighbour = neighbour.clone();
+                    let suspect = TooWide { pc, access, variable, neighbour, may_start_both };
+                    suspects.push(Box::new(suspect));
                 }
             } else if size < variable.size() && !access.is_store {
                 // The upper word of a long word that changes may be the whole part of a fraction.
@@ -46,6 +56,11 @@ pub(super) fn find(code: &Code, suspects: &mut Suspects) {
             }
         }
     }
+}
+
+/// Whether it gives its destination a value that does not depend on the old one.
+fn sets_afresh(instruction: &Instruction) -> bool {
+    matches!(instruction.operation(), Some(Operation::Move | CLEAR))
 }
 
 /// The variable of one item that an access of the instruction at `index` surely begins at.
@@ -105,7 +120,9 @@ struct TooWide {
     pc: u32,
     access: Access,
     variable: Variable,
-    neighbour: String,
+    neighbour: Variable,
+    /// It is a CLR of exactly both, and nothing else gives the neighbour a first value.
+    may_start_both: bool,
 }
 
 impl Suspect for TooWide {
@@ -114,7 +131,13 @@ impl Suspect for TooWide {
     }
 
     fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
-        let Self { pc, access, variable, neighbour } = self;
+        let Self { pc, access, variable, neighbour, may_start_both } = self;
+        let held =
+            read_value(scene.machine, neighbour.addresses.start, neighbour.size().min(4) as usize);
+        if *may_start_both && (neighbour.is_reserved || held == 0) {
+            return None;
+        }
+        let neighbour = &neighbour.name;
         let verb = if access.is_store { "overwrites" } else { "takes in" };
         let text = format!(
             "`{}` is {}, but this uses {}, and so also {verb} `{neighbour}`. Use size .{}, or \
