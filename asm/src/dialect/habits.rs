@@ -4,14 +4,18 @@
 use std::ops::Range;
 
 use super::foreign::{LineTexts, is_listed};
-use crate::motorola::{Cursor, continues_name, is_register, is_space, operation_of};
+use crate::motorola::{
+    Cursor, continues_name, is_register, is_space, operation_of, register_named,
+};
 use crate::{
     Assembly, Diagnostic, Dialect, FileKind, Fix, ProcessorFamily, Span, Symbol, SymbolKind,
-    WordKind, parse_number,
+    WordKind, parse_number, without_size,
 };
 
 /// Each takes a search of the symbols, so only the first errors are looked at.
 const MOST_ERRORS: usize = 50;
+/// Where a variable can lie: above the 68000's vectors, and within its bus.
+const VARIABLE_ADDRESSES: Range<i64> = 0x400..1 << 24;
 
 /// An operation of other processors: its spellings, what to write here, and the statement that
 /// surely does the same, with `{}` for the operands, or else nothing.
@@ -40,6 +44,7 @@ const FOR_68000: &[ForeignOperation] = &[
     ("div idiv", "DIVU divides unsigned numbers, and DIVS signed ones", ""),
     ("shl shr sal sar sll srl", "the shifts are LSL, LSR, ASL and ASR: LSL.L #1,D0", ""),
     ("xchg", "EXG exchanges two registers", "EXG {}"),
+    ("halt hlt exit quit", "an EASy68K program ends with SIMHALT, and an Amiga's with RTS", ""),
     ("int syscall ecall svc swi", "a TRAP calls the system", ""),
     ("db dw dd", "data is declared with DC.B, DC.W or DC.L", ""),
     ("resb resw resd", "space is set aside with DS.B, DS.W or DS.L", ""),
@@ -158,9 +163,21 @@ impl Slip<'_> {
         let takes_operands = pattern.contains("{}");
         // Only a whole register surely wants the long size.
         let has_size = pattern.contains(".L");
+        let has_second = operand(&mut Cursor { line: written, at: 0 }).end < written.len();
+        let has_right_operands = match takes_operands {
+            true => {
+                !written.is_empty()
+                    && !written.ends_with(',')
+                    && has_second == pattern.starts_with("EXG")
+            }
+            // `RET 4` also drops arguments.
+            false => parse_number(written).is_none(),
+        };
         let is_sure = !pattern.is_empty()
-            && (!takes_operands || !written.is_empty() && !written.ends_with(','))
-            && (!has_size || is_register(written) || size.is_some() && !written.contains('/'));
+            && has_right_operands
+            && (!has_size
+                || register_named(written).is_some()
+                || size.is_some() && !written.contains('/'));
         let sized = pattern.replace(".L", &format!(".{}", size.unwrap_or("L")));
         let text = in_case_of(word, &sized).replace("{}", written);
         let end = if takes_operands { operands.at } else { cursor.at };
@@ -253,7 +270,27 @@ impl Slip<'_> {
         let blamed = both.find(|bytes| (bytes.start..=bytes.end).contains(&self.start()))?;
         (self.misspelt_register(blamed.clone()))
             .or_else(|| self.foreign_mode(blamed))
+            .or_else(|| self.stray_space(source.start))
             .or_else(|| self.misplaced_hash(source))
+    }
+
+    /// A space in the place of the comma, or spaces round an operator in the first operand.
+    fn stray_space(&self, first: usize) -> Option<Cure> {
+        const OPERATORS: [char; 4] = ['+', '-', '*', '/'];
+        let help = self.error.help.as_ref().filter(|it| it.starts_with("a space ends"))?;
+        let code = self.line[first..].split(';').next()?.trim_end();
+        if let [source, destination] = code.split_ascii_whitespace().collect::<Vec<_>>()[..]
+            && is_register(destination)
+        {
+            let mended = format!("{source},{destination}");
+            return Some(Cure::new(help, first..first + code.len(), mended));
+        }
+        let (source, _) = code.split_once(',').filter(|(it, _)| !it.contains(['\'', '"']))?;
+        let pieces: Vec<_> = source.split_ascii_whitespace().collect();
+        let is_joined =
+            |pair: &[&str]| pair[0].ends_with(OPERATORS) != pair[1].starts_with(OPERATORS);
+        let is_calculation = pieces.len() > 1 && pieces.windows(2).all(is_joined);
+        is_calculation.then(|| Cure::new(help, first..first + source.len(), pieces.concat()))
     }
 
     /// A letter O for a zero, or an l or I for a one.
@@ -294,8 +331,10 @@ impl Slip<'_> {
             let inside = between("[", "]").or(between("(", ")"))?;
             let (name, offset) = inside.split_at(inside.find(['+', '-']).unwrap_or(inside.len()));
             let offset = offset.strip_prefix('+').unwrap_or(offset);
-            let mended = match is_register(offset) {
-                true => format!("({name},{offset})"),
+            let has_register = offset.split(['+', '-', '*', '.']).any(is_register);
+            let mended = match has_register {
+                true if is_register(without_size(offset)) => format!("({name},{offset})"),
+                true => return None,
                 false => format!("{offset}({name})"),
             };
             if !is_pointer(&name) || mended == text {
@@ -309,9 +348,12 @@ impl Slip<'_> {
 
     fn misplaced_hash(&self, source: Range<usize>) -> Option<Cure> {
         let (text, help) = (&self.line[source.clone()], self.error.help.as_deref()?);
-        let is_number = parse_number(text).is_some()
-            || text.starts_with('\'')
-            || self.symbol(text).is_some_and(|symbol| symbol.kind == SymbolKind::Constant);
+        let constant = self.symbol(text).filter(|symbol| symbol.kind == SymbolKind::Constant);
+        let value = parse_number(text).or(constant.map(|symbol| symbol.value.into()));
+        // Textbooks put variables at plain addresses, and `ADD $2000,$2002` means their contents.
+        let may_be_variable = help.starts_with("go through")
+            && value.is_some_and(|value| VARIABLE_ADDRESSES.contains(&value));
+        let is_number = (value.is_some() || text.starts_with('\'')) && !may_be_variable;
         if help.starts_with("leave out the #") {
             Some(Cure::new(help, source, text.strip_prefix('#')?))
         } else if is_number && (help.contains("needs #") || help.starts_with("go through")) {

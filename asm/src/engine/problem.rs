@@ -132,22 +132,48 @@ impl Problem {
         self
     }
 
-    /// Offers the candidate that `word` is most likely a misspelling of, if one is close.
+    /// Names the candidates that `word` is most likely a misspelling of, if any is close. It becomes
+    /// a fix only if there is just one, and `word` is not simply the next of a numbered series.
     #[must_use]
     pub fn suggest<'a>(self, word: &str, candidates: impl Iterator<Item = &'a str>) -> Self {
         const LONGEST: usize = 64;
         let word = word.to_ascii_lowercase();
         let tolerance = (word.len() / 3).clamp(1, 3);
-        let closest = candidates
+        const MOST_NAMED: usize = 3;
+        let mut close: Vec<_> = candidates
             .filter(|other| other.len().abs_diff(word.len()) <= tolerance && other.len() <= LONGEST)
             .map(|other| (strsim::osa_distance(&word, &other.to_ascii_lowercase()), other))
             .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
-            .min_by_key(|&(distance, other)| (distance, other.len().abs_diff(word.len())));
-        match closest {
-            Some((_, other)) => self.help(format!("did you mean `{other}`?")).respell(&word, other),
-            None => self,
+            .map(|(distance, other)| ((distance, !is_reordering(&word, other)), other))
+            .collect();
+        let Some(&(least, _)) = close.iter().min() else { return self };
+        close.retain(|&(rank, _)| rank == least);
+        close.sort_by_key(|&(_, other)| (other.len().abs_diff(word.len()), other));
+        close.dedup();
+        let names: Vec<_> =
+            close.iter().take(MOST_NAMED).map(|(_, it)| format!("`{it}`")).collect();
+        let problem = self.help(format!("did you mean {}?", names.join(" or ")));
+        match close[..] {
+            [(_, only)] if !is_renumbering(&word, only) => problem.respell(&word, only),
+            _ => problem,
         }
     }
+}
+
+/// Whether two names have the same letters, as after two keys are hit in the wrong order.
+fn is_reordering(word: &str, other: &str) -> bool {
+    let [word, other] = [word, other].map(|name| {
+        let mut letters = name.to_ascii_lowercase().into_bytes();
+        letters.sort_unstable();
+        letters
+    });
+    word == other
+}
+
+/// `text3` and `text2`.
+fn is_renumbering(word: &str, other: &str) -> bool {
+    let stem = |name: &str| name.trim_end_matches(|it: char| it.is_ascii_digit()).to_lowercase();
+    stem(word) == stem(other) && !word.eq_ignore_ascii_case(other)
 }
 
 /// The start of a user's text, short enough for a message.

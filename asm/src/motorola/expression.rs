@@ -68,16 +68,15 @@ impl Assembler<'_, '_> {
                 Problem::warning("this is read as a comment, because a space ends the operands");
             let spaced = &cursor.line[cursor.at..lost.end as usize];
             let closed_up: String = spaced.split_ascii_whitespace().collect();
-            self.engine.report(
-                problem
-                    .help("take the spaces out, or start the comment with `;`")
-                    .fix(
-                        "Take the spaces out",
-                        Columns { start: cursor.at as u32, ..lost },
-                        closed_up,
-                    )
-                    .at(lost),
-            );
+            let mut problem = problem.help("take the spaces out, or start the comment with `;`");
+            // Closing up only part of a calculation would silence this warning and lose the rest.
+            let after = Cursor { at: lost.end as usize, ..*cursor }.after_space();
+            if after.peek() == b'*' || (self.rules.operator)(after.peek(), after.ahead(1)).is_none()
+            {
+                let columns = Columns { start: cursor.at as u32, ..lost };
+                problem = problem.fix("Take the spaces out", columns, closed_up);
+            }
+            self.engine.report(problem.at(lost));
         }
         Ok(())
     }
@@ -87,8 +86,13 @@ impl Assembler<'_, '_> {
     pub fn spaced_expression(&mut self, cursor: &mut Cursor) -> Result<Expr> {
         let mut again = *cursor;
         let expr = self.expression(cursor)?;
-        if cursor.after_space().peek() != b'*'
-            && self.lost_operation(cursor).is_some()
+        let is_number = parse_number(cursor.since(again.at).text).is_some();
+        // In `$45 * 69`, the star may begin a remark that gives the number another way.
+        let may_be_remark = |lost: &Columns| {
+            let rest = cursor.line[lost.start as usize..lost.end as usize].strip_prefix('*');
+            is_number && rest.is_some_and(|rest| parse_number(rest.trim_start()).is_some())
+        };
+        if self.lost_operation(cursor).is_some_and(|lost| !may_be_remark(&lost))
             && let Ok(whole) = self.bracketed_expression(&mut again)
             && matches!(again.peek(), 0 | b';')
         {

@@ -37,7 +37,7 @@ pub use items::{Alignment, Check};
 pub use keywords::Keywords;
 pub use linking::{MissingName, Patch};
 pub use macros::{Call, Rewriter};
-pub use operand::Written;
+pub use operand::{Written, register_named};
 pub use reader::{Bracket, Flow, Frame, Language};
 pub use rules::{Operator, Rules};
 pub use statement::Draft;

@@ -127,7 +127,12 @@ impl Assembler<'_, '_> {
             return problem;
         }
         let name = self.symbols.name(id);
-        let is_hex = name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        // `A`, `ADD` and `FACE` are far more often names that lack their definition.
+        let looks_like_number = name.contains(|it: char| it.is_ascii_digit())
+            || name.to_ascii_lowercase().contains("ff");
+        let is_hex = looks_like_number
+            && name.len() <= 8
+            && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         if self.after_end.defines(name) {
             problem.help("it is defined after END, where nothing is assembled; move END below it")
         } else if register_named(name).is_some() {

@@ -48,6 +48,7 @@ fn a_mistake_gets_one_error_at_its_place() {
             "no segment `B`",
         ),
         (".label a = a + 1", 1, ".label a = a + 1", "never becomes known"),
+        (".disk own [name=\"A\"] ¶ { ¶ [name=\"B\"] ¶ }", 1, "own", "Java plug-in"),
         (".plugin \"a.b\"", 1, ".plugin", "Java plug-in"),
         (".var p = LoadPicture(\"b.bin\")", 1, "LoadPicture", "cannot use `b.bin`"),
         (".var p = LoadSid(\"b.bin\")", 1, "LoadSid", "PSID"),

@@ -188,6 +188,8 @@ fn asmone_habits_are_accepted() {
                 "082D 000E 0002 44FC 0001 4E7A 8801",
             ),
             ("a = 2\nb = a + 3 ; five\n dc.w b", "0005"),
+            ("w = 64\nh = 4\nsize = w * h / 8\nrow = w * 2\n dc.w size,row", "0020 0080"),
+            ("w = 64\nh = 4 * w is the width\n dc.w h", "0004"),
             ("my.label dc.w [1+2]*2,my.label-*", "0006 FFFE"),
             ("v basereg v,a4\n move.w w(a4),2(a4)\n endb a4\nw", "396C 0006 0002"),
         ],

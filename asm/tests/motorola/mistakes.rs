@@ -32,7 +32,7 @@ fn illegal_operands_are_shown_with_the_legal_ones() {
                 "D0",
                 "the source can be: (An), d(An), d(An,Xn), address, label(PC), label(PC,Xn)",
             ),
-            (" ADD (A0),(A1)", "(A1)", "when the source is (An); the destination can be: Dn, An"),
+            (" ADD (A0),(A1)", "(A1)", "when the source is (An); go through a register"),
             (" MOVEQ 5,D0", "5", "needs # before it"),
             (" JSR #5", "#5", "leave out the #"),
             (" MOVE.B D0,A0", "A0", "size .B"),

@@ -21,8 +21,14 @@ fn check(build: fn(&str) -> Assembly, cases: &[(&str, &str)]) {
     }
 }
 
+/// The messages, and after them their helps.
+fn said(built: &Assembly) -> String {
+    let helps = built.diagnostics.iter().filter_map(|it| it.help.as_deref());
+    built.report() + &helps.collect::<String>()
+}
+
 fn messages(source: &str) -> String {
-    easy68k(source).report()
+    said(&easy68k(source))
 }
 
 #[test]
@@ -39,6 +45,7 @@ fn habits_from_other_processors_and_languages_are_repaired() {
         (" MOVE.L +(A0),D1", " MOVE.L (A0)+,D1"),
         (" MOVE.L D1,(A2)-", " MOVE.L D1,-(A2)"),
         (" MOVE.L [A0+4],D1", " MOVE.L 4(A0),D1"),
+        (" MOVE.L [A0+D0.W],D1", " MOVE.L (A0,D0.W),D1"),
         (" MOVE.W #0x1F,D0", " MOVE.W #$1F,D0"),
         (" DC.B 0b101", " DC.B %101"),
         (" DC.B 21h", " DC.B $21"),
@@ -47,10 +54,7 @@ fn habits_from_other_processors_and_languages_are_repaired() {
     check(devpac, &[cases[0], cases[2], cases[8], cases[10]]);
     for unsure in [" PUSH count", " MOV D0,D1", " XOR D0,D0"] {
         let built = easy68k(unsure);
-        assert!(
-            built.diagnostics[0].fix.is_none() && !built.report().contains("label"),
-            "{unsure}"
-        );
+        assert!(built.diagnostics[0].fix.is_none() && !said(&built).contains("label"), "{unsure}");
     }
 }
 
@@ -73,10 +77,37 @@ fn slips_of_the_hand_are_repaired() {
             ("MOVE.W D0,D1", "        MOVE.W D0,D1"),
             (" again NOP", " again: NOP"),
             ("size EQU 40 * 25 ; cells", "size EQU 40*25 ; cells"),
-            (" DC.B 1 ,2", " DC.B 1,2"),
+            (" MOVE.W D0 D1 ; copy", " MOVE.W D0,D1 ; copy"),
+            (" MOVE.W #4 * 2 + 1,D0", " MOVE.W #4*2+1,D0"),
             ("all REG D0,D1,A0-A2", "all REG D0/D1/A0-A2"),
         ],
     );
+    check(devpac, &[(" DC.B 1 ,2", " DC.B 1,2")]);
+}
+
+#[test]
+fn no_repair_is_offered_where_more_than_one_thing_can_be_meant() {
+    for source in [
+        "top BRE top",
+        " LEA text3,A1\ntext1 DC.B 1\ntext2 DC.B 2",
+        " LEA text2,A1\ntext1 DC.B 1",
+        " MOVE.W B,D0",
+        " BSR FADE",
+        " ADD.W $2000,$2002",
+        "X EQU $2000\nY EQU $2002\n ADD.W X,Y",
+        " MOVE.W [A0-D0],D1",
+        " PUSH SR",
+        " PUSH.W D0,D1",
+        "top JZ D0,top",
+        " RET 4",
+        " DC.W 1 + 2 + 'a'",
+        " MOVE.W D0 to D1, then go on",
+    ] {
+        let built = easy68k(source);
+        assert_eq!(built.diagnostics[0].fix, None, "{source}");
+    }
+    let said = messages(" LEA text3,A1\ntext1 DC.B 1\ntext2 DC.B 2");
+    assert!(said.contains("did you mean `text1` or `text2`?"), "{said}");
 }
 
 #[test]
@@ -87,6 +118,11 @@ fn two_variables_need_a_register_and_no_hash() {
 }
 
 #[test]
+fn a_constant_in_second_place_is_sent_to_the_front() {
+    assert!(messages(" CMP.W D0,#5").contains("a constant comes first, as in CMP #1,D0"));
+}
+
+#[test]
 fn code_after_end_is_noticed_but_prose_is_not() {
     let ending = |code: &str, rest: &str| {
         build_files(&format!(" ORG $1000\ngo {code}\n END go\n{rest}"), &[], &Options::default())
@@ -94,7 +130,7 @@ fn code_after_end_is_noticed_but_prose_is_not() {
     let lost = ending("NOP", "\nextra ADDQ #1,D0\n RTS\n");
     let [warning] = &lost.diagnostics[..] else { panic!("{}", lost.report()) };
     assert!(warning.severity == Severity::Warning && warning.message.contains("line 5"));
-    assert!(ending("BSR extra", "extra RTS\n").report().contains("defined after END"));
+    assert!(said(&ending("BSR extra", "extra RTS\n")).contains("defined after END"));
     assert_eq!(
         ending("NOP", "* a note\n move the ship with the keys\n*~Tab size~4~\n").report(),
         ""

@@ -110,6 +110,9 @@ fn explain_modes(
         (_, Mode::AbsoluteLong, _) if wants_immediate && (index == 0 || depends) => {
             "a number needs # before it, or it is an address; ".into()
         }
+        (_, _, Mode::Immediate) if index == 1 && wants_immediate => {
+            format!("a constant comes first, as in {name} #1,D0; ")
+        }
         (Op::Lea | Op::Pea | Op::Jmp | Op::Jsr | Op::Bcc | Op::Dbcc, _, Mode::Immediate) => {
             "leave out the #; ".into()
         }

@@ -210,12 +210,16 @@ impl Parser<'_> {
     }
 
     fn disk(&mut self) -> Parsed<Assembly> {
-        if matches!(self.peek().kind, Kind::Name(_)) {
-            return fail(self.peek().span, super::super::no_plug_ins());
-        }
+        let names_writer = matches!(self.peek().kind, Kind::Name(_));
+        let writer = if names_writer { Some(self.name()?) } else { None };
         let disk = self.parameters()?;
         self.skip_line_ends();
-        Ok(Assembly::Disk { disk, files: self.list(["{", "}"], Self::parameters)? })
+        let files = self.list(["{", "}"], Self::parameters)?;
+        match writer {
+            // Only now, or the list of files would be read as statements.
+            Some((_, span)) => fail(span, super::super::no_plug_ins()),
+            None => Ok(Assembly::Disk { disk, files }),
+        }
     }
 
     fn parameters(&mut self) -> Parsed<Parameters> {
