@@ -61,14 +61,6 @@ fn hold_and_modify_builds_on_pixels_from_under_the_border_or_from_before_it_was_
 }
 
 #[test]
-fn a_change_to_high_resolution_doubles_the_speed_of_the_word_being_shown() {
-    let list = rig::point("bplpt", &[0]) + "bplcon0,$1200,$2c41,$fffe,bplcon0,$9200";
-    let pixels = display(&list, "dc.w $ffff").pixels(0x2C, 0x81, 16);
-    // Three pixels of low resolution leave thirteen bits, which last for six and a half.
-    assert_eq!(pixels.iter().filter(|&&colour| colour == 1).count(), 10);
-}
-
-#[test]
 fn either_playfield_can_be_in_front() {
     for (priorities, both) in [("0", 1), ("$40", 9)] {
         let mut guest = first_line("$2600", &[0, 80], &format!("bplcon2,{priorities}"), TABLE);

@@ -250,7 +250,7 @@ fn steps_that_come_too_fast_are_lost_with_a_hint() {
 
 #[test]
 fn a_read_before_the_disk_is_up_to_speed_gets_a_hint() {
-    let read = " move.w #$8210,dmacon(a5)\n move.l #SCRATCH,dskpt(a5)
+    let read = " move.w #$400,adkcon(a5)\n move.w #$8210,dmacon(a5)\n move.l #SCRATCH,dskpt(a5)
  move.w #$8010,dsklen(a5)\n move.w #$8010,dsklen(a5)";
     let (mut guest, hints) = hinted_run(read, 2);
     assert!(hints[0].contains("up to speed"), "{hints:?}");

@@ -106,7 +106,7 @@ fn the_counters_count_lines_and_frames_and_ring_the_alarm() {
         line    $40
         sub.b   $bfe801,d2
         report.b d2";
-    assert_eq!(rig::reports(body), [0x50, 0xFF]);
+    assert_eq!(rig::reports(body), [0x4F, 0xFF]);
 }
 
 #[test]

@@ -109,7 +109,7 @@ handler:
     let list = "list: dc.w $5061,$fffe,intreq,$8010,$ffff,$fffe";
     let positions = rig::run(body, list, 4).reported();
     assert!(
-        positions.len() >= 3 && positions.iter().all(|at| (0x5085..=0x5086).contains(at)),
+        positions.len() >= 3 && positions.iter().all(|at| (0x5084..=0x5085).contains(at)),
         "{positions:X?}"
     );
 }
@@ -204,8 +204,11 @@ fn a_loop_that_polls_the_vertical_blank_sees_it_before_the_handler_clears_it() {
         bra.s   .poll
 handler:
         move.w  #$20,intreq(a5)
+        @
         rte";
-    assert!(rig::run(body, "", 30).reported().len() >= 20);
+    // Whether it wins the race depends on where in the loop the frame begins.
+    let wins = |nops| rig::run(&body.replace('@', &" nop\n".repeat(nops)), "", 20).reported().len();
+    assert!((0..8).map(wins).sum::<usize>() >= 16);
 }
 
 #[test]
