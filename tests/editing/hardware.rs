@@ -105,7 +105,7 @@ fn hovering_a_register_lists_its_bits_and_a_value_is_decoded() {
     let amiga = Source::new("main.s", AMIGA);
     assert_has(&amiga.hover("‸dmacon"), &["DMACON", "9  DMAEN", "master switch"]);
     assert_has(&amiga.hover("#‸$8380"), &["$8380 in DMACON", "\"BPLEN\"", "Clear", "SPREN DSKEN"]);
-    assert_has(&amiga.hover("#‸$c020"), &["$C020 in INTENA", "A frame begins"]);
+    assert_has(&amiga.hover("#‸$c020"), &["$C020 in INTENA", "a frame begins"]);
     assert_has(&amiga.hover("#‸$09f0"), &["BLTCON0", "LF=$F0", "$0002 in BLTCON1", "\"DESC\""]);
     assert_has(&amiga.hover("‸$4200"), &["$4200 in BPLCON0", "BPU=4"]);
     assert_has(&amiga.hover("‸$0abc"), &["COLOR02", "G=11"]);

@@ -80,6 +80,8 @@ fn memory_is_followed_typed_over_filled_and_searched() {
 #[test]
 fn memory_is_shown_and_typed_as_decimal_words_with_labels() {
     let (_computer, mut window) = summed();
+    // Registers has a button called Signed too.
+    window.click("Calls tab");
     window.click("Memory tab");
     window.wait_for("add total");
     window.click("Address, symbol or register");

@@ -108,13 +108,14 @@ fn a_linked_program_is_checked_stepped_and_reloaded_in_every_module() {
     let computer = Computer::with(&[("main.s", main), ("draw.s", draw), ("lib/plot.s", plot)]);
     let mut window = computer.open("draw.s");
     assert!(window.has("main.s tab") && window.has("Text of draw.s"));
-    window.go_to_line(3);
-    window.type_text("x");
+    window.go_to_line(5);
+    window.type_text("?");
     window.wait_for(" error");
     window.press(Key::Backspace);
     window.wait_for("Assembles");
     assert!(!window.has("outside the main program"));
 
+    window.go_to_line(3);
     window.press(Key::F5);
     window.press(Key::F9);
     window.wait_for("Breakpoint at draw.s:3");
