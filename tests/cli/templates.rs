@@ -57,8 +57,13 @@ fn play_and_ship(folder: &Folder, main: &str, image: &str, words: [&str; 4]) {
     let said = folder.typing("", &format!("run {main} --frames 300 --hints --hold joy-fire@9..20"));
     assert_eq!(said.err, "");
 
+    ship(folder, main, image, "--frames 400");
+}
+
+/// The crunched disk must come to show the painting.
+fn ship(folder: &Folder, main: &str, image: &str, options: &str) {
     folder.ok(&format!("build {main} --crunch -o {image}"));
-    folder.ok(&format!("run {image} --frames 400 --screenshot disk.png"));
+    folder.ok(&format!("run {image} {options} --screenshot disk.png"));
     let picture = image::load_from_memory(&folder.read("disk.png")).unwrap().into_rgb8();
     assert!(picture.pixels().map(|it| it.0).collect::<std::collections::HashSet<_>>().len() > 10);
 }
@@ -73,6 +78,19 @@ fn the_amiga_tutorial_makes_a_game() {
 fn the_c64_tutorial_makes_a_game() {
     let words = ["byte", "sprite_x+1", "sprite_x", "86"];
     play_and_ship(&game_of_tutorial("c64", "a"), "stars.a", "stars.d64", words);
+}
+
+#[test]
+#[ignore = "needs TRAP15_AROS_ROM, TRAP15_AROS_EXT and Debian's open-roms"]
+fn the_tutorials_disks_run_under_other_peoples_roms() {
+    let [rom, extended] =
+        ["TRAP15_AROS_ROM", "TRAP15_AROS_EXT"].map(|name| std::env::var(name).expect(name));
+    let aros = format!("--rom {rom} --ext-rom {extended} --slow-ram 1536 --frames 1400");
+    ship(&game_of_tutorial("amiga", "s"), "stars.s", "stars.adf", &aros);
+
+    let roms =
+        ["kernal", "basic", "chargen"].map(|it| format!("--rom /usr/share/open-roms/C64/{it} "));
+    ship(&game_of_tutorial("c64", "a"), "stars.a", "stars.d64", &(roms.concat() + "--frames 400"));
 }
 
 /// One pattern, whose first voice has these cells from row 0 on. Its one sample is a square wave of

@@ -1,6 +1,6 @@
 //! An Amiga program that unpacks itself.
 //!
-//! The first hunk jumps to the last, which has the unpacker and the streams. Between them lies an
+//! The first hunk calls the last, which has the unpacker and the streams. Between them lies an
 //! empty hunk for each of the program's own, in the same kind of memory. The last hunk frees itself
 //! before the program starts.
 
@@ -9,7 +9,6 @@ use trap15_asm::{Dialect, Relocation, Section, SectionKind};
 
 use crate::{Error, assemble_stub, zx0};
 
-const JUMP: [u8; 6] = [0x4E, 0xF9, 0, 0, 0, 0];
 /// In a list of distances, this moves on by the even number below it and relocates nothing.
 const SKIP: u16 = 0xFFFF;
 
@@ -22,14 +21,10 @@ pub fn crunch_executable(executable: &Executable) -> Result<Vec<Section>, Error>
     let last = u16::try_from(sections.len() + 1).map_err(|_| Error::TooManyHunks)?;
     let source = include_str!("executable.s");
     let stub = assemble_stub(Dialect::Devpac, source, &[("HUNKS", sections.len())], &[]);
-    let mut unpacker = stub.sections()[0].clone();
+    let [mut start, mut unpacker] = [0, 1].map(|index| stub.sections()[index].clone());
+    start.relocations[0].target = last;
 
-    let mut hunks = vec![Section {
-        size: JUMP.len() as u32,
-        bytes: JUMP.to_vec(),
-        relocations: vec![Relocation { offset: 2, target: last }],
-        ..Section::default()
-    }];
+    let mut hunks = vec![start];
     let mut streams = Vec::new();
     for (section, target) in sections.iter().zip(1..) {
         let is_empty = section.bytes.is_empty() && section.relocations.is_empty();

@@ -1,19 +1,23 @@
-; The last hunk of an Amiga program that unpacks itself.
-; Given: HUNKS. After the code comes a table with the address and size of each hunk, where a size of 0
+; The first and the last hunk of an Amiga program that unpacks itself.
+; Given: HUNKS. After the last comes a table with the address and size of each hunk, where a size of 0
 ; means that it stays empty, and then a stream for each of the others. A stream gives the hunk's bytes
 ; and then its relocations: words that name a table entry, each followed by the distances between
 ; the places that refer to that hunk.
 
-_LVOForbid      equ     -132
-_LVOPermit      equ     -138
 _LVOFreeMem     equ     -210
 _LVOCacheClearU equ     -636
 LIB_VERSION     equ     20
 
+        section start,code
+        subq.l  #4,sp                   ; for the program's address
+        movem.l d0-d2/a0-a4/a6,-(sp)
+        jsr     unpacker
+        movem.l (sp)+,d0-d2/a0-a4/a6
+        rts
+
         section unpacker,code
 unpacker:
-        move.l  table(pc),-(sp)         ; Permit returns into the program.
-        movem.l d0-d2/a0-a4,-(sp)
+        move.l  table(pc),4+9*4(sp)
         lea     table(pc),a2
         move.l  a2,a3
         move.l  a2,a0
@@ -48,15 +52,12 @@ unpacker:
         blo.s   .free
         jsr     _LVOCacheClearU(a6)
 
-; This hunk leaves the program's list and is freed. While no other task runs, its code stays whole.
-.free:  jsr     _LVOForbid(a6)
-        move.l  -8(a3),a0
+; This hunk leaves the program's list and is freed, so FreeMem must return to the first.
+.free:  move.l  -8(a3),a0
         clr.l   -4(a0)
         lea     unpacker-8(pc),a1
         move.l  (a1),d0
-        jsr     _LVOFreeMem(a6)
-        movem.l (sp)+,d0-d2/a0-a4
-        jmp     _LVOPermit(a6)
+        jmp     _LVOFreeMem(a6)
 
         include trap15/zx0.i
 
