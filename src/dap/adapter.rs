@@ -65,6 +65,7 @@ pub struct Adapter {
     pub launch: Option<Launch>,
     /// The editor has sent its first breakpoints.
     pub is_configured: bool,
+    pub has_told_of_thread: bool,
     /// Of the project's own build command, once the user has allowed that.
     pub command_runner: Option<Box<dyn CommandRunner>>,
     pub sources: Sources,
@@ -109,6 +110,7 @@ impl Adapter {
             stage: Stage::NotBegun,
             launch: None,
             is_configured: false,
+            has_told_of_thread: false,
             command_runner: None,
             sources: Sources::default(),
             breakpoints: Breakpoints::default(),

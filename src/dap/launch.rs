@@ -211,8 +211,11 @@ impl Adapter {
     pub fn begin_when_ready(&mut self) {
         let is_ready = self.is_configured && self.stage == Stage::NotBegun;
         let Some(launch) = self.launch.as_ref().filter(|_| is_ready) else { return };
-        // Without this, Helix has no thread to step after the first stop.
-        self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
+        // Without this, Helix has no thread to step after the first stop. In a restart, it would
+        // make VS Code drop the `continued` event before it.
+        if !std::mem::replace(&mut self.has_told_of_thread, true) {
+            self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
+        }
         if launch.stop_on_entry && !launch.no_debug {
             return self.tell_stopped(json!({ "reason": "entry" }));
         }

@@ -3,8 +3,8 @@
 use trap15_debugger::{Breakpoint, Goal, Place, Reason, Session, Travel};
 
 use crate::compiled::text;
-use crate::toolchains::compile;
-use crate::{Drive, Fixture};
+use crate::toolchains::{compile, run};
+use crate::{Drive, Fixture, start};
 
 fn at_each_level(check: impl Fn(&str, &Fixture, &mut Session)) {
     for level in ["-O0", "-Og", "-O2"] {
@@ -84,4 +84,28 @@ fn values_that_depend_on_the_run_are_right_or_absent() {
         run_to(session, project.breakpoint("divided"));
         assert_reads(session, "+eighth", "25");
     });
+}
+
+#[test]
+#[ignore = "needs gcc-m68k-linux-gnu"]
+fn a_main_that_the_linker_inlined_keeps_its_lines() {
+    let source = "volatile int sink;
+        int main(void)
+        {
+            for (;;) {
+                sink = 1;
+                sink += 2;
+                sink += 3;
+            }
+        }";
+    let project = Fixture::named("loop.c", source);
+    let start_up = "int main(void); __attribute__((used)) void _start(void) { main(); }";
+    std::fs::write(project.path("start.c"), start_up).unwrap();
+    let options = "-m68000 -g -O2 -flto -nostdlib -static -Wl,-Ttext=0x1000";
+    run(&project, &format!("m68k-linux-gnu-gcc {options} loop.c start.c -o loop.elf"));
+    let mut session = start(&project.path("loop.elf"));
+    run_to(&mut session, project.breakpoint("+= 2"));
+    session.go(Goal::StepOver);
+    assert_eq!(session.line(), project.line("+= 3"));
+    assert_eq!(text(&mut session, 0, "sink"), "3");
 }

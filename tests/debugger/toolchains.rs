@@ -14,7 +14,7 @@ use crate::{Drive, Fixture, counter, start};
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/c");
 
 /// Runs a tool in the project's folder. `EXAMPLES` in a word stands for that folder.
-fn run(project: &Fixture, command: &str) {
+pub fn run(project: &Fixture, command: &str) {
     let mut words = command.split_whitespace().map(|word| word.replace("EXAMPLES", EXAMPLES));
     let mut tool = Command::new(words.next().unwrap());
     let output = tool.args(words).current_dir(project.folder.path()).output().expect(command);

@@ -18,7 +18,7 @@ pub struct Editor {
     pub adapter: Child,
     messages: Receiver<Value>,
     /// Those that no test has waited for yet.
-    events: VecDeque<Value>,
+    pub events: VecDeque<Value>,
     /// The bodies of all `output` events so far.
     pub output: Vec<Value>,
     sent: u64,

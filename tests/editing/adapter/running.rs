@@ -77,8 +77,11 @@ fn a_restart_from_a_stop_says_that_the_program_runs_and_one_with_errors_keeps_th
     assert_eq!(editor.go("stepBack"), "step 4");
 
     editor.folder.write("forever.X68", FOREVER);
+    editor.event("thread");
     editor.ask("restart", json!({}));
     editor.event("continued");
+    editor.ask("threads", Value::Null);
+    assert!(editor.events.iter().all(|event| event["event"] != "thread"));
 }
 
 #[test]

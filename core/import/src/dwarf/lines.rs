@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use gimli::ColumnType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use trap15_asm::{Line, MapKind};
 
 use super::entries::{Unit, Units};
@@ -30,7 +30,7 @@ pub(super) fn read(units: &Units, compiled: &mut Compiled, imported: &mut Import
     let mut is_optimised = vec![false; units.list.len()];
     let mut is_zero_taken = false;
     for (index, unit) in units.list.iter().enumerate() {
-        for sequence in sequences(unit)? {
+        for mut sequence in sequences(unit)? {
             if sequence.rows[0].address == 0 {
                 let is_real = match compiled.function_at(0) {
                     Some(function) => {
@@ -44,9 +44,12 @@ pub(super) fn read(units: &Units, compiled: &mut Compiled, imported: &mut Import
                     continue;
                 }
             }
+            if sequence.rows.iter().any(|row| !row.is_statement) {
+                is_optimised[index] = true;
+                sequence.restore_statements(compiled);
+            }
             sequence.add_rows(compiled, imported);
             if !unit.is_assembler {
-                is_optimised[index] |= sequence.rows.iter().any(|row| !row.is_statement);
                 let has_code = |row: &&Row| row.is_statement && row.address < sequence.end;
                 statements.extend(sequence.rows.iter().filter(has_code).copied());
             }
@@ -77,6 +80,30 @@ fn sequences(unit: &Unit) -> Result<Vec<Sequence>> {
 }
 
 impl Sequence {
+    /// With link-time optimisation, GCC may mark no statement in all of an inlined function. There,
+    /// one begins wherever the line changes.
+    fn restore_statements(&mut self, compiled: &Compiled) {
+        let line_in_function =
+            |row: &Row| Some((compiled.function_at(row.address)?.entry, row.line?));
+        let inlined_call = |row: &Row| {
+            let scopes = compiled.function_at(row.address)?.scopes_at(row.address);
+            scopes.into_iter().rfind(|scope| scope.inlined.is_some()).map(std::ptr::from_ref)
+        };
+        let statements = || self.rows.iter().filter(|row| row.is_statement);
+        let marked_lines: FxHashSet<_> = statements().filter_map(line_in_function).collect();
+        // A function's heading may share its address with an inlined call.
+        let is_heading =
+            |row: &Row| compiled.function_at(row.address).is_some_and(|it| it.entry == row.address);
+        let marked_calls: FxHashSet<_> =
+            statements().filter(|row| !is_heading(row)).filter_map(inlined_call).collect();
+        for run in self.rows.chunk_by_mut(|a, b| a.line == b.line) {
+            let first = &mut run[0];
+            first.is_statement |= line_in_function(first)
+                .is_some_and(|it| !marked_lines.contains(&it))
+                && inlined_call(first).is_some_and(|call| !marked_calls.contains(&call));
+        }
+    }
+
     /// Optimised code has several rows at one address. The last statement among them is the one
     /// that has not been carried out yet.
     fn add_rows(&self, compiled: &Compiled, imported: &mut Imported) {
