@@ -19,6 +19,7 @@ fn stopped_at(line: usize) -> (Computer, Window) {
 fn variables_open_change_and_lead_back_to_their_last_write() {
     let (_computer, mut window) = stopped_at(28);
     window.wait_until("the line's values", |it| it.note().contains("item->weight = 7,  rest = 0"));
+    assert!(!window.has("Explanation at line"), "one instruction does not explain a line of C");
     window.click("rest = 0");
     window.type_text("total + 40");
     window.press(Key::Enter);

@@ -238,7 +238,9 @@ impl RowMarker<'_> {
 
     fn explanation(&self, document: &Document) -> Option<Inset> {
         let (told, program) = (self.explanation?, self.source_info.view.program.as_ref()?);
-        let line = self.source_info.running_line(document, &program.locate(told.address)?)?;
+        // Under a line of C, the account of one instruction would pass for that of the line.
+        let location = program.locate(told.address).filter(|it| !program.is_compiled(&it.path))?;
+        let line = self.source_info.running_line(document, &location)?;
         let changes = |earlier: &Explanation| {
             let flags = Some(earlier.changed_flags()).filter(|flags| !flags.is_empty())?;
             Some(format!("After the last step, {flags}"))
