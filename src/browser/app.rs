@@ -123,6 +123,18 @@ impl App {
         });
     }
 
+    /// Copies the one file of `files` into `folder`, and gives the copy's path.
+    #[wasm_bindgen(js_name = storeUpload)]
+    pub fn store_upload(&self, files: &Array, folder: &str) -> Option<String> {
+        match transfer::add_files(&self.shared_files(), Path::new(folder), named_files(files)) {
+            Ok(names) => Some(Path::new(folder).join(names.first()?).display().to_string()),
+            Err(error) => {
+                self.with_ide(|open| open.report_failure("Cannot add the file", Err(error)));
+                None
+            }
+        }
+    }
+
     /// Opens the program in a folder whose files have been received.
     #[wasm_bindgen(js_name = openFolder)]
     pub fn open_folder(&self, folder: &str) {

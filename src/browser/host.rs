@@ -1,27 +1,27 @@
 //! [`IdeHost`] in a page, where jobs take turns with the frames.
 
 use std::path::{Path, PathBuf};
-use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::Result;
 use egui::Context;
-use trap15_debugger::Runner;
+use trap15_debugger::{Runner, Speaker};
 use trap15_files::SharedFiles;
 use trap15_host::{Reply, SharedClock};
 use trap15_share::PLAYER_FILE;
-use wasm_bindgen_futures::spawn_local;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use super::devices;
+use super::devices::{self, PageSpeaker};
 use super::files::TrackedFiles;
 use super::page::{self, BrowserClock, page};
 use super::runner::timed_runner;
 use super::scripts::send_script;
 use super::turns::{self, Turn};
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep,
+    PendingChoice, ScriptRunner,
 };
 
 // What users have stored is found by these paths, and `web/src/files.js` knows them too.
@@ -113,25 +113,44 @@ impl IdeHost for BrowserHost {
         timed_runner(Arc::new(dialogs), move || context.request_repaint())
     }
 
+    fn speaker(&self) -> Option<Box<dyn Speaker + Send>> {
+        Some(Box::new(PageSpeaker))
+    }
+
     fn gamepads(&self) -> Receiver<[Joystick; 2]> {
         devices::gamepads(self.waker())
     }
 
     /// The browser's own dialogs cannot show its storage.
-    fn choose_file(&self, request: &FileRequest) -> Pin<Box<dyn Future<Output = FileChoice>>> {
+    fn choose_file(&self, request: &FileRequest) -> PendingChoice {
         let downloads = Path::new(DOWNLOADS);
         let choice = match &request.save_as {
             Some(name) if request.is_export && self.files.create_folder(downloads).is_ok() => {
                 FileChoice::Chosen(downloads.join(name))
             }
             // With nothing stored yet, the file that the user means is on their computer.
-            None if !self.files.exists(Path::new(PROJECTS)) => {
+            None if request.is_project && !self.files.exists(Path::new(PROJECTS)) => {
                 page().import_files();
                 FileChoice::Cancelled
             }
             _ => FileChoice::NoDialog,
         };
         Box::pin(std::future::ready(choice))
+    }
+
+    fn upload_file(&self, request: &FileRequest) -> Option<PendingChoice> {
+        let FileRequest { folder, save_as: None, is_project, .. } = request.clone() else {
+            return None;
+        };
+        Some(Box::pin(async move {
+            if is_project {
+                page().import_files();
+                return FileChoice::Cancelled;
+            }
+            let path = JsFuture::from(page().upload_file(&folder.to_string_lossy())).await;
+            let path = path.ok().and_then(|path| path.as_string());
+            path.map_or(FileChoice::NoDialog, |path| FileChoice::Chosen(path.into()))
+        }))
     }
 
     fn open_externally(&self, path: &Path) {

@@ -78,6 +78,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = openFolder)]
     pub fn open_folder(this: &Page);
 
+    /// Asks the user for one file, and resolves to the path of its copy in `folder` or to nothing.
+    #[wasm_bindgen(method, js_name = uploadFile)]
+    pub fn upload_file(this: &Page, folder: &str) -> Promise;
+
     #[wasm_bindgen(method, js_name = canOpenFolders)]
     pub fn can_open_folders(this: &Page) -> bool;
 

@@ -76,7 +76,13 @@ pub trait IdeHost {
     fn gamepads(&self) -> Receiver<[Joystick; 2]>;
 
     /// Opens the system's file dialog.
-    fn choose_file(&self, request: &FileRequest) -> Pin<Box<dyn Future<Output = FileChoice>>>;
+    fn choose_file(&self, request: &FileRequest) -> PendingChoice;
+
+    /// If [`Self::files`] does not reach the user's computer, a dialog that copies a file from
+    /// there into `request`'s folder. It opens when it is first polled.
+    fn upload_file(&self, _request: &FileRequest) -> Option<PendingChoice> {
+        None
+    }
 
     /// Shows a file or folder in the program that the system has for it.
     fn open_externally(&self, path: &Path);
@@ -133,6 +139,8 @@ pub struct FileRequest {
     pub save_as: Option<String>,
     /// Whether the file is made for use outside the project, so that a browser downloads it.
     pub is_export: bool,
+    /// Whether the file is opened as a project of its own, so that a browser imports it as one.
+    pub is_project: bool,
     /// Empty for every file.
     pub extensions: Vec<String>,
 }
@@ -144,6 +152,7 @@ impl FileRequest {
             folder: folder.into(),
             save_as: None,
             is_export: false,
+            is_project: false,
             extensions: Vec::new(),
         }
     }
@@ -201,6 +210,8 @@ impl Host for GuestDialogs {
         Some(self.ask(dialog, folder))
     }
 }
+
+pub type PendingChoice = Pin<Box<dyn Future<Output = FileChoice>>>;
 
 pub enum FileChoice {
     Chosen(PathBuf),

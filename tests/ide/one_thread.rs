@@ -2,15 +2,14 @@
 
 use std::cell::RefCell;
 use std::path::Path;
-use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use egui::Key;
 use trap15::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
-    blocking_script_runner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep,
+    PendingChoice, ScriptRunner, blocking_script_runner,
 };
 use trap15::native;
 use trap15_checks::Environment;
@@ -97,7 +96,7 @@ impl IdeHost for OneThreadHost {
         mpsc::channel().1
     }
 
-    fn choose_file(&self, _: &FileRequest) -> Pin<Box<dyn Future<Output = FileChoice>>> {
+    fn choose_file(&self, _: &FileRequest) -> PendingChoice {
         Box::pin(std::future::ready(FileChoice::NoDialog))
     }
 

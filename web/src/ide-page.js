@@ -98,31 +98,36 @@ export class IdePage extends Page {
   }
 
   importFiles() {
-    this.#import(chooseFiles({ multiple: true }));
+    void this.#import(chooseFiles({ multiple: true }));
   }
 
   /** @param {string | undefined} folder */
   addFiles(folder) {
-    this.#import(chooseFiles({ multiple: true }), (files) => this.app.addFiles(files, folder));
+    void this.#import(chooseFiles({ multiple: true }), (files) => this.app.addFiles(files, folder));
+  }
+
+  /** @param {string} folder */
+  uploadFile(folder) {
+    return this.#import(chooseFiles({}), (files) => this.app.storeUpload(files, folder));
   }
 
   importFolder() {
-    this.#import(chooseFiles({ webkitdirectory: true }));
+    void this.#import(chooseFiles({ webkitdirectory: true }));
   }
 
   /** @param {DragEvent} event */
   #drop(event) {
     takeOver(event);
-    if (event.dataTransfer) this.#import(droppedFiles(event.dataTransfer));
+    if (event.dataTransfer) void this.#import(droppedFiles(event.dataTransfer));
   }
 
-  /** @param {Promise<Change[]>} reading @param {(files: Change[]) => void} take */
+  /** @param {Promise<Change[]>} reading @param {(files: Change[]) => unknown} take */
   #import(reading, take = (files) => this.app.importFiles(files)) {
-    reading.then(
+    return reading.then(
       (files) => {
         if (files.length === 0) return;
-        take(files);
         this.canvas.focus();
+        return take(files);
       },
       (error) => this.app.tell("Cannot import it", messageOf(error)),
     );

@@ -311,7 +311,9 @@ impl Ide {
                     .projects
                     .ancestors()
                     .find(|it| self.host.files().is_folder(it)));
-                let request = FileRequest::open("Open a file", folder.unwrap_or(Path::new(".")));
+                let folder = folder.unwrap_or(Path::new("."));
+                let request =
+                    FileRequest { is_project: true, ..FileRequest::open("Open a file", folder) };
                 self.dialog = Some(Dialog::Open(Picker::new(
                     &self.host,
                     request,

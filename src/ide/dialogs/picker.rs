@@ -1,21 +1,20 @@
 //! Chooses a file: in the system's dialog, or where there is none, by typing its path.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Poll, Wake, Waker};
 
 use egui::{Context, ScrollArea, Ui};
 
 use super::{Answer, buttons, modal};
-use crate::ide::host::{FileChoice, FileRequest, SharedHost};
+use crate::ide::host::{FileChoice, FileRequest, PendingChoice, SharedHost};
 use crate::ide::theme::{self, icon};
 use crate::ide::{folders, widgets};
 
 pub struct Picker {
     host: SharedHost,
     request: FileRequest,
-    system_dialog: Option<Pin<Box<dyn Future<Output = FileChoice>>>>,
+    system_dialog: Option<PendingChoice>,
     typed: String,
     wants_focus: bool,
     /// The folder that the typed path is in, and what it holds.
@@ -80,6 +79,7 @@ impl Picker {
                 Poll::Pending
             }
             None => {
+                self.offer_upload(ui);
                 let verb = match self.request.save_as {
                     None => "Open",
                     Some(_) if files.is_file(&path) => "Replace",
@@ -93,6 +93,15 @@ impl Picker {
             return Poll::Pending;
         }
         answer.map(|chosen| chosen.map(|()| path))
+    }
+
+    fn offer_upload(&mut self, ui: &mut Ui) {
+        if let Some(upload) = self.host.upload_file(&self.request)
+            && ui.button(format!("{}  From this computer…", icon::FOLDER_OPEN)).clicked()
+        {
+            self.system_dialog = Some(upload);
+            ui.request_repaint();
+        }
     }
 
     fn go_to(&mut self, path: &Path) {

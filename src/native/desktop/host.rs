@@ -1,7 +1,6 @@
 //! [`IdeHost`] on a desktop system, with a thread for each job.
 
 use std::path::Path;
-use std::pin::Pin;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -16,8 +15,8 @@ use trap15_workspace::CommandRunner;
 
 use super::window_lock::WindowLock;
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, ScriptRunner,
-    blocking_script_runner,
+    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep,
+    PendingChoice, ScriptRunner, blocking_script_runner,
 };
 use crate::native::{self, gamepad};
 
@@ -119,7 +118,7 @@ impl IdeHost for DesktopHost {
         changes
     }
 
-    fn choose_file(&self, request: &FileRequest) -> Pin<Box<dyn Future<Output = FileChoice>>> {
+    fn choose_file(&self, request: &FileRequest) -> PendingChoice {
         Box::pin(super::dialog::choose_file(request.clone()))
     }
 
