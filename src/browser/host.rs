@@ -1,8 +1,8 @@
 //! [`IdeHost`] in a page, where jobs take turns with the frames.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use anyhow::Result;

@@ -3,5 +3,7 @@
 mod driver;
 mod report;
 
-pub use driver::{Driver, Terminal, seconds};
+#[cfg(not(target_family = "wasm"))]
+pub use driver::seconds;
+pub use driver::{Driver, Terminal};
 pub use report::{End, report};
