@@ -228,6 +228,10 @@ fn not_made(rule: &AssetRule, failure: &Failure) -> FileError {
 }
 
 impl Files for FilesWithAssets<'_> {
+    fn pause(&self) {
+        self.plain.pause();
+    }
+
     /// A rule's result hides a file of its name, which can only be from an earlier conversion.
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
         let path = (!self.jobs.is_empty()).then(|| self.project.files.resolve(folder, name).ok());
