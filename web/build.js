@@ -19,12 +19,17 @@ function bundle(entry, define) {
   return buildSync({ ...options, write: false }).outputFiles[0].text;
 }
 
-/** A third smaller than with gzip, which pays for the decoder many times over. @param {Buffer} bytes */
-function compressed(bytes) {
-  const { BROTLI_PARAM_LGWIN, BROTLI_MAX_WINDOW_BITS } = constants;
-  return brotliCompressSync(bytes, { params: { [BROTLI_PARAM_LGWIN]: BROTLI_MAX_WINDOW_BITS } });
+/**
+ * Up to a third smaller than with gzip, which pays for the decoder many times over.
+ * @param {Buffer} bytes @param {number} quality Above 9 it takes ten times as long.
+ */
+function compressed(bytes, quality) {
+  const { BROTLI_PARAM_LGWIN, BROTLI_MAX_WINDOW_BITS, BROTLI_PARAM_QUALITY } = constants;
+  const params = { [BROTLI_PARAM_LGWIN]: BROTLI_MAX_WINDOW_BITS, [BROTLI_PARAM_QUALITY]: quality };
+  return brotliCompressSync(bytes, { params });
 }
 
+const module = compressed(read("generated/trap15_bg.wasm"), 9);
 const offline = {
   "index.html": read("index.html"),
   "licences.txt": licences,
@@ -32,10 +37,9 @@ const offline = {
   "manifest.json": read("manifest.json"),
   "page.css": bundle("src/page.css"),
   "trap15.svg": read("../packaging/trap15.svg"),
-  "trap15.wasm": read("generated/trap15_bg.wasm"),
   "worker.js": bundle("src/workers/worker.js"),
 };
-const release = Object.values(offline).reduce((hash, it) => hash.update(it), createHash("sha256"));
+const release = [module, ...Object.values(offline)].reduce((hash, it) => hash.update(it), createHash("sha256"));
 const serviceWorker = bundle("src/workers/service-worker.js", {
   RELEASE: JSON.stringify(release.digest("hex").slice(0, 16)),
   FILES: JSON.stringify(Object.keys(offline)),
@@ -46,12 +50,12 @@ const parts = {
   "@VERSION@": version,
   "@STYLE@": bundle("src/player.css"),
   "@SCRIPT@": bundle("src/player.js"),
-  "@MODULE@": compressed(read("generated/player_bg.wasm")).toString("base64"),
+  "@MODULE@": compressed(read("generated/player_bg.wasm"), 11).toString("base64"),
   "@LICENCES@": licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
 };
 const player = String(read("player.html")).replace(/@[A-Z]+@/g, (name) => parts[name] ?? name);
 
 rmSync(site, { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
-const files = { ...offline, "service-worker.js": serviceWorker, "player.html": player };
+const files = { ...offline, "trap15.bin": module, "service-worker.js": serviceWorker, "player.html": player };
 for (const [name, content] of Object.entries(files)) writeFileSync(join(site, name), content);

@@ -15,14 +15,7 @@ export const SHARED = process.env.TRAP15_SHARED && join(process.env.TRAP15_SHARE
 export async function asNewUser(work) {
   let end = async () => {};
   const user = await newUser({ after: (given) => (end = given) });
-  await user.addInitScript(leaveOutDrawing);
   await work(user).finally(end);
-}
-
-/** Without a graphics card, the drawing would take the processors from all else. */
-function leaveOutDrawing() {
-  const skip = () => {};
-  Object.assign(WebGL2RenderingContext.prototype, { clear: skip, drawArrays: skip, drawElements: skip });
 }
 
 /** The least, over several runs, of the seconds that all threads of all pages work. @param {() => Promise<unknown>} work */

@@ -2,6 +2,7 @@
 
 import init from "../generated/trap15.js";
 import { IdePage, START_PAGE } from "./ide-page.js";
+import { MODULE, downloadModule } from "./module.js";
 import { showFailureToStart, showNotice } from "./page.js";
 
 /** @import { Change } from "./files.js" */
@@ -22,11 +23,8 @@ started.catch((error) => showFailureToStart(error, "WebAssembly and WebGL"));
 Object.assign(window, { trap15: { run, test, project } });
 
 async function load() {
-  const response = await fetch("trap15.wasm");
-  if (!response.ok) throw new Error(`trap15.wasm cannot be fetched (status ${response.status})`);
-  // Not every server knows this type, and compiling during the download needs it.
-  const typed = new Response(response.body, { headers: { "Content-Type": "application/wasm" } });
-  const module = await WebAssembly.compileStreaming(typed);
+  const kept = navigator.serviceWorker?.controller && (await fetch(MODULE));
+  const module = await WebAssembly.compileStreaming(kept?.ok ? kept : downloadModule());
   const exports = await init({ module_or_path: module });
   // There is none on plain HTTP, and the site then needs the network.
   navigator.serviceWorker?.register("service-worker.js").catch(console.warn);

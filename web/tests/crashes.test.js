@@ -35,7 +35,7 @@ test("unsaved text outlives a tab that is closed or crashes", async (t) => {
   await fileHolds(await visit(user, SITE), "tally.X68", "* two\n* one");
 });
 
-// No duration can be made of the time NaN, so a clock that gives it makes the module panic.
+// The module panics if the clock gives NaN, of which no duration can be made, and eframe if there is no clock.
 
 test("after a panic in background work, the text can still be edited and saved", async (t) => {
   const user = await newUser(t);
@@ -66,10 +66,10 @@ test("a panic while drawing is reported, and the text can be downloaded from the
   const page = await openTally(await newUser(t));
   await addComment(page, "before the panic");
   await page.evaluate(`{
-    const request = requestAnimationFrame;
+    const [request, clock] = [requestAnimationFrame, performance];
     window.requestAnimationFrame = (draw) => request(() => {
-      performance.now = () => NaN;
-      try { draw(0); } catch {} finally { delete performance.now; }
+      window.performance = undefined;
+      try { draw(0); } catch {} finally { window.performance = clock; }
     });
   } 0`);
   await until("the page says so", async () => {

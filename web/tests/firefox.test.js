@@ -9,7 +9,7 @@ import { ask, fileHolds, newUser, press, shutDown } from "./site.js";
 after(shutDown);
 
 test("a program is edited, run, and still there after a reload", async (t) => {
-  const page = await openTally(await newUser(t, { browserName: "firefox" }));
+  const page = await openTally(await newUser(t, { browserName: "firefox", isDrawn: true }));
   await press(page, "Control+Home", "End", "ArrowLeft", "Backspace", "F", "F9");
   await pressUntilTally(page, /F$/);
   await reload(page);

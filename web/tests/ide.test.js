@@ -10,7 +10,7 @@ import { SITE, drop, fileHolds, newUser, press, projectOf, shutDown, titled, typ
 after(shutDown);
 
 test("Bullseye opens from the start page, plays by keys, and steps back", async (t) => {
-  const page = await openBullseye(await newUser(t));
+  const page = await openBullseye(await newUser(t, { isDrawn: true }));
   await press(page, "F9");
   await beginAndHear(page, () => press(page, "Enter", "Space"));
   await press(page, "F6", "F11");

@@ -20,7 +20,7 @@ import { chromium, firefox } from "playwright-core";
 const PATIENCE_MILLISECONDS = 120_000;
 export const VIEWPORT = { width: 1366, height: 768 };
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILT = process.env.TRAP15_SITE ?? join(ROOT, "target/web");
@@ -85,11 +85,12 @@ export function trap15(args, input) {
 /**
  * A browser with empty storage. The test fails if a page has an error or asks another host.
  * @param {{after: (end: () => Promise<void>) => void}} test
- * @param {BrowserContextOptions & {browserName?: BrowserName}} [choices]
+ * @param {BrowserContextOptions & {browserName?: BrowserName, isDrawn?: boolean}} [choices]
  */
-export async function newUser(test, { browserName, ...options } = {}) {
+export async function newUser(test, { browserName, isDrawn, ...options } = {}) {
   const user = await (await browser(browserName)).newContext({ viewport: VIEWPORT, ...options });
   user.setDefaultTimeout(PATIENCE_MILLISECONDS);
+  if (!isDrawn) await user.addInitScript(leaveOutDrawing);
   /** @type {string[]} */
   const problems = [];
   user.on("weberror", (error) => problems.push(String(error.error().stack)));
@@ -102,6 +103,12 @@ export async function newUser(test, { browserName, ...options } = {}) {
     assert.deepEqual(problems, []);
   });
   return user;
+}
+
+/** Without a graphics card, the drawing would take the processors from all else. */
+function leaveOutDrawing() {
+  const skip = () => {};
+  Object.assign(WebGL2RenderingContext.prototype, { clear: skip, drawArrays: skip, drawElements: skip });
 }
 
 /** @param {BrowserContext} user @param {string} url */
@@ -136,6 +143,14 @@ export async function press(page, ...keys) {
 /** @param {Page} page @param {string} text */
 export async function type(page, text) {
   await page.keyboard.insertText(text);
+  await drawn(page);
+}
+
+/** @param {Page} page @param {{x: number, y: number}} place */
+export async function click(page, { x, y }) {
+  await page.mouse.move(x, y);
+  await drawn(page);
+  await page.mouse.click(x, y);
   await drawn(page);
 }
 

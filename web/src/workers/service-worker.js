@@ -3,6 +3,8 @@
 
 /* global RELEASE, FILES */
 
+import { MODULE, downloadModule } from "../module.js";
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const scope = worker.registration.scope;
 const prefix = `trap15 ${scope} `;
@@ -10,7 +12,12 @@ const cacheName = prefix + RELEASE;
 
 worker.addEventListener("install", (event) => {
   const requests = FILES.map((file) => new Request(file, { cache: "no-cache" }));
-  event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)));
+  const fill = async () => {
+    const cache = await caches.open(cacheName);
+    await cache.addAll(requests);
+    await cache.put(MODULE, await downloadModule("no-cache"));
+  };
+  event.waitUntil(fill());
 });
 
 worker.addEventListener("activate", (event) => {
@@ -25,6 +32,6 @@ worker.addEventListener("activate", (event) => {
 worker.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const file = (origin + pathname).slice(scope.length) || "index.html";
-  if (!(origin + pathname).startsWith(scope) || !FILES.includes(file)) return;
+  if (!(origin + pathname).startsWith(scope) || ![...FILES, MODULE].includes(file)) return;
   event.respondWith(caches.match(file, { cacheName }).then((cached) => cached ?? fetch(event.request)));
 });
