@@ -259,3 +259,25 @@ fn main_is_taken_from_among_a_students_own_tests() {
     assert_eq!(grades.points(), ["1"]);
     assert!(grades.summary.contains("Main.X68 was taken for the main file"));
 }
+
+#[test]
+fn the_assignments_settings_reach_the_main_file_wherever_it_lies() {
+    let solved = crate::easy68k(" MOVE.W $8000,D1\n SIMHALT");
+    let folder = Folder::with(&[
+        (
+            "lab/trap15.toml",
+            "data = ['data/t.S68']\n[main]\neasy68k = 'src/hw.X68'\n[assignment]\n",
+        ),
+        ("lab/data/t.S68", "S10580004E71BB\nS90380007C\n"),
+        ("lab/src/hw.X68", &crate::printing(0)),
+        ("lab/checks.rhai", r#"check("it", || { run_to_end(); register("d1") == 0x4E71 });"#),
+        ("class/a.X68", &solved),
+        ("class/b/src/hw.X68", &solved),
+        ("class/c/work/src/hw.X68", &solved),
+        ("class/c/tests/try.X68", ""),
+        ("class/d/final/hw.X68", &solved),
+        ("class/d/tests/try.X68", ""),
+    ]);
+    let grades = folder.grade_with("lab --submissions class");
+    assert_eq!(grades.points(), ["1"; 4], "{}", grades.summary);
+}

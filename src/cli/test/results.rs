@@ -61,6 +61,10 @@ impl ResultOptions {
         settings: &Settings,
         scripts: &[Script],
     ) -> Result<Outputs> {
+        ensure!(
+            self.out_of.is_none_or(|top| top.is_finite() && top > 0.0),
+            "--out-of must be above 0"
+        );
         let mut outputs = Outputs::new(disk());
         for script in scripts {
             outputs.add_project(&find_root(&*disk(), script.folder()));

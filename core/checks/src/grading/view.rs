@@ -111,6 +111,8 @@ impl SubmissionView {
         folders.sort_by_cached_key(|folder| (folder.components().count(), folder.clone()));
         folders.dedup();
         folders.truncate(MAX_WORK_FOLDERS);
+        let roots = self.project_roots(&folders, &top);
+        folders.extend(roots.iter().cloned());
 
         let script = self.script.clone();
         // A student who lacks one of the starter's sources has renamed it, or left that part out.
@@ -129,11 +131,33 @@ impl SubmissionView {
             && let Ok(bytes) = self.files.read_limited(&assignment.project_file)
         {
             let notes = self.notes.len();
-            self.give(PROJECT_FILE.as_ref(), &bytes.into(), &[top]);
+            self.give(PROJECT_FILE.as_ref(), &bytes.into(), &roots);
             // The student's copy of it always differs.
             self.notes.truncate(notes);
         }
         self.own_files.retain(|path| !self.teacher_files.contains(path));
+    }
+
+    /// Where the assignment's project file goes, so that its settings reach the student's main file
+    /// wherever that lies. `top` holds all the `folders`.
+    fn project_roots(&self, folders: &[PathBuf], top: &Path) -> Vec<PathBuf> {
+        let main = self.script.assignment.as_ref().and_then(|it| it.main.as_ref());
+        let Some(main) = main.map(|name| written_path(name)) else { return vec![top.to_owned()] };
+        let name = Path::new(main.file_name().unwrap_or_default());
+        let namesakes: Vec<_> =
+            self.own_files.iter().filter(|own| ends_with_name(own, name)).collect();
+        let may_hold_main = |folder: &&Path| {
+            namesakes.is_empty() || namesakes.iter().any(|own| own.parent() == Some(folder))
+        };
+        // The root of a main file such as `src/main.X68` is above its folder.
+        let inner = main.parent().unwrap_or(&main);
+        let root = |folder: &Path| {
+            let above = folder.ancestors().nth(inner.iter().count());
+            let is_root =
+                |it: &&Path| ends_with_name(folder, inner) && it.starts_with(&self.folder);
+            above.filter(is_root).unwrap_or(folder).to_owned()
+        };
+        folders.iter().map(PathBuf::as_path).filter(may_hold_main).chain([top]).map(root).collect()
     }
 
     /// Puts a file in each of `folders`, and in place of the student's files of the same name.
@@ -185,7 +209,7 @@ impl SubmissionView {
 
     /// Each place where the teacher's file of this name has been put.
     pub fn copies_of(&self, name: &str) -> Vec<PathBuf> {
-        let name = PathBuf::from(name.replace('\\', "/").trim_start_matches("./"));
+        let name = written_path(name);
         self.teacher_files.iter().filter(|path| ends_with_name(path, &name)).cloned().collect()
     }
 
@@ -311,6 +335,11 @@ impl FileSystem for SubmissionView {
     fn watch(&self, _on_change: OnChange) -> io::Result<Box<dyn Watcher>> {
         Err(ErrorKind::Unsupported.into())
     }
+}
+
+/// A relative name from a script or a project file.
+fn written_path(name: &str) -> PathBuf {
+    name.replace('\\', "/").trim_start_matches("./").into()
 }
 
 fn folded(path: &Path) -> String {
