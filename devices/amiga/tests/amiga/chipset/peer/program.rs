@@ -133,7 +133,15 @@ blitted macro
         rept    16
         move.l  (a0)+,(a1)+
         endr
+; Emulators leave reset at different moments, so the program waits for one slot of one line.
+        line    $0f
         line    $10
+        move.w  vhposr(a5),d1
+        moveq   #$50,d0
+        sub.b   d1,d0
+        lsl.w   d0,d1
+        moveq   #0,d1
+        moveq   #0,d0
         move.w  d0,copjmp1(a5)
         move.w  #$7fff,intreq(a5)
         move.w  #$82c0,dmacon(a5)
