@@ -36,6 +36,7 @@ mod delay {
     pub const PLANE_DATA: u16 = 3;
     pub const SPRITE: u16 = 3;
     pub const SCROLL: u16 = 3;
+    pub const PLANE_COUNT: u16 = 4;
     pub const PRIORITY: u16 = 4;
     pub const RESOLUTION: u16 = 7;
 }
@@ -63,13 +64,13 @@ pub struct Denise {
     pub window_stop: u16,
     pub sprites: Sprites,
     plane_data: [u16; 6],
-    /// All ones for each plane that BPLCON0 turns on. Words already on their way are not affected.
-    plane_masks: [u16; 6],
     /// CLXDAT.
     pub collisions: u16,
     shifters: Shifters,
     /// BPLCON0 has asked for the other resolution, which comes with the first word from this pixel on.
     resolution_changes_at: Option<u16>,
+    /// Until this pixel, words are still taken for the planes of this mode, which BPLCON0 has left.
+    lingering_planes: Option<(u16, DisplayMode)>,
     window_is_open: bool,
     /// BPL1DAT has been written in this row. Until then sprites are hidden, which is all that makes
     /// the upper and lower border.
@@ -135,12 +136,7 @@ impl Denise {
             custom::BPL1DAT..=custom::BPL6DAT => {
                 return self.write_plane(x, usize::from(offset - custom::BPL1DAT) / 2, value);
             }
-            custom::BPLCON0 => {
-                let shown = DisplayMode(value).planes_shown();
-                self.plane_masks =
-                    std::array::from_fn(|plane| if plane < shown { u16::MAX } else { 0 });
-                (&mut self.control_changes, delay::COLOUR_AND_MODE)
-            }
+            custom::BPLCON0 => (&mut self.control_changes, delay::COLOUR_AND_MODE),
             custom::DIWSTRT | custom::DIWSTOP => (&mut self.control_changes, delay::WINDOW),
             custom::BPLCON1 => (&mut self.control_changes, delay::SCROLL),
             _ => (&mut self.control_changes, delay::PRIORITY),
@@ -154,9 +150,7 @@ impl Denise {
     pub fn write_plane(&mut self, x: u16, plane: usize, word: u16) {
         self.plane_data[plane] = word;
         if plane == 0 {
-            let words =
-                std::array::from_fn(|plane| self.plane_data[plane] & self.plane_masks[plane]);
-            self.loads.push(Load { x: plane_data_arrival(x), words });
+            self.loads.push(Load { x: plane_data_arrival(x), words: self.plane_data });
         }
     }
 
@@ -192,6 +186,9 @@ impl Denise {
         if let Some(x) = &mut self.resolution_changes_at {
             *x -= self.row_length;
         }
+        let lingering = self.lingering_planes;
+        self.lingering_planes =
+            lingering.and_then(|(x, mode)| Some((x.checked_sub(self.row_length)?, mode)));
         self.row_length = next_length;
         self.drawn_to = ROW_START;
         self.row_has_planes = false;
@@ -225,6 +222,8 @@ impl Denise {
         match offset {
             custom::BPLCON0 => {
                 let (mode, is_hires) = (DisplayMode(value), self.playfields.mode.is_hires());
+                let until = self.drawn_to + delay::PLANE_COUNT;
+                self.lingering_planes = Some((until, self.playfields.mode));
                 self.playfields.mode = mode.with_hires(is_hires);
                 let change = self.resolution_changes_at.or(Some(self.drawn_to + delay::RESOLUTION));
                 self.resolution_changes_at = change.filter(|_| mode.is_hires() != is_hires);
@@ -295,7 +294,8 @@ impl Denise {
         };
         let mut last_sample = 0;
         if content != Content::Background {
-            let span = Span { pixels: pixels.clone(), loads, mode, delays: self.delays };
+            let Self { delays, lingering_planes, .. } = *self;
+            let span = Span { pixels: pixels.clone(), loads, mode, delays, lingering_planes };
             self.shifters.run(&span, &mut tools.samples);
             let count = pixels.len() << u8::from(mode.is_hires());
             last_sample = tools.samples[count - 1];

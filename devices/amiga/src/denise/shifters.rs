@@ -1,7 +1,7 @@
 //! The bitplane shift registers, which turn planar words into one sample for each pixel.
 //!
 //! A write to BPL1DAT sets all six data registers aside. The odd and the even planes then each take
-//! their words at the next pixel that matches their delay in BPLCON1.
+//! their words at the next pixel that matches their delay in BPLCON1, if BPLCON0 shows them by then.
 
 use std::ops::Range;
 
@@ -76,6 +76,18 @@ pub struct Span<'a> {
     pub mode: DisplayMode,
     /// BPLCON1.
     pub delays: u16,
+    /// Before this pixel, words are taken for the planes of this mode instead.
+    pub lingering_planes: Option<(u16, DisplayMode)>,
+}
+
+impl Span<'_> {
+    /// The words as they are taken at pixel `x`: zero for the planes that are off.
+    #[inline(always)]
+    fn taken(&self, x: u16, words: &[u16; 6]) -> [u16; 6] {
+        let lingering = self.lingering_planes.filter(|&(until, _)| x < until);
+        let shown = lingering.map_or(self.mode, |(_, mode)| mode).planes_shown();
+        std::array::from_fn(|plane| if plane < shown { words[plane] } else { 0 })
+    }
 }
 
 impl Shifters {
@@ -123,7 +135,7 @@ impl Shifters {
                 .copy_from_slice(&Planes::<FIRST, STEP>::to_samples(words));
         };
 
-        let mut current = (start, &self.shifting);
+        let mut current = (start, self.shifting);
         show(start, &self.shifting);
         let mut waiting = self.waiting[FIRST].then_some((start, &self.set_aside));
         let arrivals = span.loads.iter().map(|load| (load.x, Some(&load.words)));
@@ -131,15 +143,15 @@ impl Shifters {
             if let Some((since, words)) = waiting {
                 let taken_at = taken_at(since, delay, span.mode);
                 if taken_at < x {
-                    show(taken_at, words);
-                    current = (taken_at, words);
+                    current = (taken_at, span.taken(taken_at, words));
+                    show(taken_at, &current.1);
                     waiting = None;
                 }
             }
             waiting = arriving.map(|words| (x, words)).or(waiting);
         }
 
-        let (shifted, words) = (u32::from(end - current.0) << hires, *current.1);
+        let (shifted, words) = (u32::from(end - current.0) << hires, current.1);
         let is_waiting = waiting.is_some();
         Planes::<FIRST, STEP>::each(|plane| {
             self.shifting[plane] = words[plane].checked_shl(shifted).unwrap_or(0);

@@ -355,7 +355,6 @@ impl Blitter {
             self.is_inside_fill = self.control1 & FILL_STARTS_INSIDE != 0;
             self.rows_left -= 1;
             if self.rows_left == 0 {
-                self.previous_b = 0;
                 self.stage = Stage::Flush;
             }
         }

@@ -221,3 +221,21 @@ fn a_program_finds_the_masks_open() {
         blitted";
     assert_eq!(rig::run(copy, "words:  dc.l    $12345678", 2).long(SCRATCH), 0x1234_5678);
 }
+
+#[test]
+fn a_word_written_to_b_is_shifted_in_after_the_last_blits_last() {
+    let body = "
+        move.w  #$8240,dmacon(a5)
+        move.w  #$000f,SCRATCH
+        move.l  #SCRATCH,bltbpt(a5)
+        move.l  #$04cc0000,bltcon0(a5)
+        move.w  #65,bltsize(a5)
+        blitted
+        move.l  #$01cc4000,bltcon0(a5)
+        move.w  #$0120,bltbdat(a5)
+        move.l  #SCRATCH,bltdpt(a5)
+        move.w  #65,bltsize(a5)
+        blitted
+        report.w SCRATCH";
+    assert_eq!(rig::reports(body), [0xF012]);
+}

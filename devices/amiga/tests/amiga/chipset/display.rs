@@ -181,3 +181,13 @@ fn a_word_keeps_the_resolution_that_it_began_in() {
         assert_eq!(first_hires % 8, 0, "column ${column:X}");
     }
 }
+
+#[test]
+fn a_plane_turned_off_loses_the_word_that_waits_for_its_scroll() {
+    let last_lit = |scroll: u16| {
+        let list = point("bplpt", &[0])
+            + &format!("bplcon0,$1200,bplcon1,{scroll}\n$2c61,$fffe,bplcon0,$0200");
+        display(&list, "dcb.w 20,-1").edges(0x2C).last().unwrap().0
+    };
+    assert_eq!(last_lit(0) - last_lit(15), 1);
+}

@@ -41,12 +41,13 @@ impl Program {
     pub fn random(seed: u64) -> Self {
         let random = &mut Rng::with_seed(seed);
         let mut parts = Vec::new();
-        parts.extend(set_up(random).into_iter().map(|text| (Place::SetUp, text)));
+        let display = pick(random, &[Display::Low, Display::Low, Display::High, Display::Ham]);
+        parts.extend(set_up(random, display).into_iter().map(|text| (Place::SetUp, text)));
         parts.push((Place::Main, format!(" line ${:x}", random.u8(0x20..0x70))));
         for _ in 0..random.usize(10..30) {
             parts.push((Place::Main, format!("{}\n move.w vhposr(a5),(a4)+", statement(random))));
         }
-        parts.extend(copper_list(random).into_iter().map(|text| (Place::Copper, text)));
+        parts.extend(copper_list(random, display).into_iter().map(|text| (Place::Copper, text)));
         for number in 0..8 {
             let mut line = random.u16(0x28..0x70);
             for _ in 0..random.usize(..3) {
@@ -137,11 +138,17 @@ blitted macro
         line    $0f
         line    $10
         move.w  vhposr(a5),d1
-        moveq   #$50,d0
+        moveq   #$3f,d0
         sub.b   d1,d0
         lsl.w   d0,d1
         moveq   #0,d1
-        moveq   #0,d0
+        moveq   #12,d0
+        dbf     d0,*
+        move.b  #0,$bfd900
+        move.b  #1,$bfd800
+        move.b  #1,$bfe801
+        tst.b   $bfdd00
+        tst.b   $bfed01
         move.w  d0,copjmp1(a5)
         move.w  #$7fff,intreq(a5)
         move.w  #$82c0,dmacon(a5)
@@ -188,28 +195,50 @@ fn noise_address(random: &mut Rng) -> u32 {
     NOISE + 0x800 + 2 * random.u32(..0x400)
 }
 
-/// A value for BPLCON0.
-fn display_mode(random: &mut Rng) -> u16 {
-    0x200
-        | match random.u8(..8) {
-            0 | 1 => 0x8000 | random.u16(1..=4) << 12,
-            2 => 0x0400 | random.u16(2..=6) << 12,
-            3 => 0x0800 | random.u16(5..=6) << 12,
-            _ => random.u16(..=6) << 12,
+/// A program keeps to one of these. After a change among them in mid-line, vAmiga's pixels can differ
+/// for a word or so.
+#[derive(Clone, Copy, PartialEq)]
+enum Display {
+    Low,
+    High,
+    Ham,
+}
+
+impl Display {
+    /// A value for BPLCON0.
+    fn random_mode(self, random: &mut Rng) -> u16 {
+        match self {
+            Self::Low if random.u8(..4) == 0 => 0x0600 | random.u16(2..=6) << 12,
+            Self::Low => 0x0200 | random.u16(..=6) << 12,
+            Self::High => 0x8200 | random.u16(..=4) << 12,
+            Self::Ham => 0x0A00 | random.u16(5..=6) << 12,
         }
+    }
+}
+
+/// A value for BPLCON2. The playfield in front is never the deeper among the sprites: there the manual
+/// says that the hidden playfield still hides a sprite, and vAmiga shows the sprite.
+fn priorities(random: &mut Rng) -> u16 {
+    let front = random.u16(..5);
+    let back = random.u16(front..5);
+    if random.bool() { back << 3 | front } else { 0x40 | front << 3 | back }
 }
 
 fn write(register: &str, value: u16) -> String {
     format!(" move.w #${value:04x},{register}(a5)")
 }
 
-fn set_up(random: &mut Rng) -> Vec<String> {
-    let fetch_start = 0x28 + 8 * random.u16(..6);
+/// A HAM picture begins inside the window, since vAmiga does not carry its colour under the border.
+fn set_up(random: &mut Rng, display: Display) -> Vec<String> {
+    let (fetch_start, left) = match display {
+        Display::Ham => (0x38, random.u16(0x71..=0x81)),
+        _ => (0x28 + 8 * random.u16(..6), random.u16(0x71..0xA1)),
+    };
     let mut parts = vec![
-        write("bplcon0", display_mode(random)),
+        write("bplcon0", display.random_mode(random)),
         write("bplcon1", random.u16(..0x100)),
-        write("bplcon2", random.u16(..5) | random.u16(..5) << 3 | random.u16(..2) << 6),
-        write("diwstrt", random.u16(0x20..0x40) << 8 | random.u16(0x71..0xA1)),
+        write("bplcon2", priorities(random)),
+        write("diwstrt", random.u16(0x20..0x40) << 8 | left),
         write("diwstop", random.u16(0x90..0xF0) << 8 | random.u16(0x81..0xC8)),
         write("ddfstrt", fetch_start + pick(random, &[0, 0, 0, 4])),
         write("ddfstop", 0xA0 + 8 * random.u16(..7)),
@@ -263,9 +292,11 @@ fn statement(random: &mut Rng) -> String {
 fn area_blit(random: &mut Rng) -> String {
     // Fills need the descending mode.
     let mode = pick(random, &[0, 0, 0, 2, 0x0A, 0x12, 0x0E]) | random.u16(..16) << 12;
+    // With no channel vAmiga leaves the zero flag set, and with all four it does not fill the last word.
+    let channels = random.u16(1..if mode & 0x18 == 0 { 16 } else { 15 });
+    let control = random.u16(..) & 0xF0FF | channels << 8;
     let mut text = format!(
-        " blitted\n move.l #${:04x}{mode:04x},bltcon0(a5)\n move.l #${:08x},bltafwm(a5)\n",
-        random.u16(..),
+        " blitted\n move.l #${control:04x}{mode:04x},bltcon0(a5)\n move.l #${:08x},bltafwm(a5)\n",
         random.u32(..)
     );
     for channel in ["a", "b", "c"] {
@@ -321,7 +352,7 @@ fn timer(random: &mut Rng) -> String {
     writes.map(write).join("\n")
 }
 
-fn copper_list(random: &mut Rng) -> Vec<String> {
+fn copper_list(random: &mut Rng, display: Display) -> Vec<String> {
     let point = |plane: u32, address: u32| {
         format!(" dc.w bplpt+{0},1,bplpt+{0}+2,${1:04x}", 4 * plane, address & 0xFFFF)
     };
@@ -333,9 +364,9 @@ fn copper_list(random: &mut Rng) -> Vec<String> {
         parts.push(format!(" dc.w ${:04x},${mask:04x}", line << 8 | random.u16(..0xE0) | 1));
         for _ in 0..random.usize(1..4) {
             let (register, value) = match random.u8(..14) {
-                0 => ("bplcon0".into(), display_mode(random)),
+                0 => ("bplcon0".into(), display.random_mode(random)),
                 1 => ("bplcon1".into(), random.u16(..0x100)),
-                2 => ("bplcon2".into(), random.u16(..5) | random.u16(..5) << 3),
+                2 => ("bplcon2".into(), priorities(random)),
                 3 => ("bpl1mod".into(), (2 * random.u16(..8)).wrapping_sub(44)),
                 4 => (format!("bplpt+{}", 4 * random.u8(..6) + 2), noise_address(random) as u16),
                 5 | 6 => ("intreq".into(), 0x8010),
