@@ -171,7 +171,8 @@ fn write(
     files.extend(include.iter().map(|(path, text)| (path.clone(), text.as_bytes())));
     write_all(&outputs, &files)?;
     diagnostics::print_warnings(&converted.warnings);
-    let constants = converted.constants.iter().filter(|(name, _)| !name.ends_with("SIZE"));
+    let is_telling = |name: &str| !name.ends_with("SIZE") && name != "CHECKSUM";
+    let constants = converted.constants.iter().filter(|(name, _)| is_telling(name));
     let constants: Vec<_> = constants.map(|(name, value)| format!("{name} {value}")).collect();
     Ok(writeln!(std::io::stdout(), "{}", constants.join(", "))?)
 }

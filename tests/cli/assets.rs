@@ -85,6 +85,25 @@ fn each_dialect_includes_results_and_constants_in_its_machines_byte_order() {
 }
 
 #[test]
+fn spritepad_and_charpad_files_keep_their_bytes_and_numbers() {
+    // A hires sprite and a multicolour one, which no one mode could show.
+    let sprites = [&[0xAA; 63][..], &[1], &[0x1B; 63], &[0x82]].concat();
+    // Three characters, of which the map has the last and then the first.
+    let characters = [[0xFF; 8], [0x55; 8], [0x0F; 8]].concat();
+    let head = b"CTM\x05\0\0\0\x01\0\0\x02\0\0\0\x01\x01\x02\0\x01\0";
+    let rules = "[[asset]]\nname = 'men'\nfrom = 'a.spd'\nto = 'c64-sprites'
+        [[asset]]\nname = 'font'\nfrom = 'a.ctm'\nto = 'c64-charset'";
+    let source = "*=$1000\n!bin \"men\"\n!bin \"font\"\n!bin \"font.screen\"";
+    let folder = project(rules, &[("main.a", source)]);
+    folder.write("a.spd", [&b"SPD\x01\x01\0\0\x0B\x0C"[..], &sprites].concat());
+    folder.write("a.ctm", [&head[..], &characters, &[1; 3], &[2, 0, 0, 0]].concat());
+    folder.ok("build main.a -o out.bin");
+    assert_eq!(folder.read("out.bin"), [&sprites[..], &characters, &[2, 0]].concat());
+    folder.ok("convert a.spd --to c64-sprites -o men.bin");
+    assert_eq!(folder.read("men.bin"), sprites);
+}
+
+#[test]
 fn results_that_were_written_out_never_go_stale() {
     let source = " include assets.i\n incbin ball.raw.palette\n dc.w BALL_RAW_PLANES";
     let folder = project(BALL, &[("main.s", source)]);

@@ -1,4 +1,5 @@
 //! IFF ILBM, the Amiga's picture format: bit planes, interleaved row by row and perhaps packed.
+//! Its variant PBM, which GrafX2 and the PC's Deluxe Paint save, has a byte for each pixel instead.
 
 use thiserror::Error;
 
@@ -46,12 +47,16 @@ pub struct Ilbm<'a> {
     /// With the mask's.
     pub planes: usize,
     pub is_packed: bool,
+    /// A PBM, whose one plane has a byte for each pixel.
+    pub is_chunky: bool,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum Error {
     #[error("it is not an IFF ILBM picture")]
     NotIlbm,
+    #[error("it is a PBM, which has no bit planes; save it as an ILBM")]
+    Chunky,
     #[error("it has no whole {0} chunk")]
     Missing(&'static str),
     #[error("it is packed by method {0}, and only ByteRun1 is known")]
@@ -66,7 +71,8 @@ pub enum Error {
 
 impl<'a> Ilbm<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
-        if !iff::is_form(bytes, b"ILBM") {
+        let is_chunky = iff::is_form(bytes, b"PBM ");
+        if !is_chunky && !iff::is_form(bytes, b"ILBM") {
             return Err(Error::NotIlbm);
         }
         let chunk = |name| iff::chunk(bytes, name);
@@ -91,6 +97,10 @@ impl<'a> Ilbm<'a> {
             (6, _) if palette.len() == 32 => Mode::HalfBrite,
             _ => Mode::Plain,
         };
+        let (row_bytes, planes) = match is_chunky {
+            true => (word(0).next_multiple_of(2), 1),
+            false => (2 * word(0).div_ceil(16), depth + u8::from(masking == MASK_PLANE)),
+        };
         Ok(Self {
             width: word(0),
             mode,
@@ -99,15 +109,21 @@ impl<'a> Ilbm<'a> {
             palette,
             // A file may hold only a palette.
             body: chunk(b"BODY").unwrap_or_default(),
-            row_bytes: 2 * word(0).div_ceil(16),
+            row_bytes,
             height: word(2),
-            planes: usize::from(depth) + usize::from(masking == MASK_PLANE),
+            planes: planes.into(),
             is_packed: compression == BYTE_RUN,
+            is_chunky,
         })
     }
 
     /// The first row of every plane, then the second, and so on.
     pub fn interleaved(&self) -> Result<Vec<u8>, Error> {
+        if self.is_chunky { Err(Error::Chunky) } else { self.rows() }
+    }
+
+    /// The body, unpacked.
+    fn rows(&self) -> Result<Vec<u8>, Error> {
         let len = (self.row_bytes * self.planes).saturating_mul(self.height);
         if len > MOST_BYTES {
             return Err(Error::TooLarge);
@@ -125,13 +141,17 @@ impl<'a> Ilbm<'a> {
         if self.depth == 0 || self.body.is_empty() {
             return Err(Error::Missing("BODY"));
         }
-        let (rows, mut indices) = (self.interleaved()?, Vec::new());
+        let highest = u8::MAX >> (MOST_PLANES - self.depth);
+        let (rows, mut indices) = (self.rows()?, Vec::new());
         for row in rows.chunks((self.row_bytes * self.planes).max(1)) {
             let bit =
                 |plane: usize, x: usize| row[plane * self.row_bytes + x / 8] >> (7 - x % 8) & 1;
             let index =
                 |x| (0..self.depth.into()).fold(0, |sum, plane| sum | bit(plane, x) << plane);
-            indices.extend((0..self.width).map(index));
+            match self.is_chunky {
+                true => indices.extend(row[..self.width].iter().map(|byte| byte & highest)),
+                false => indices.extend((0..self.width).map(index)),
+            }
         }
         Ok(indices)
     }

@@ -75,9 +75,11 @@ impl Target {
         Gamut::of_machine(self.name())
     }
 
-    /// The recipe, with this machine's order of bytes unless it names one.
+    /// The recipe, with this machine's order of bytes if its kind has one and it names none.
     pub fn complete(self, mut recipe: Recipe) -> Recipe {
-        if self.usual_dialect().description().processor == ProcessorFamily::Mos6502 {
+        if self.usual_dialect().description().processor == ProcessorFamily::Mos6502
+            && recipe.kind.options().contains(&"byte-order")
+        {
             recipe.options.byte_order.get_or_insert(ByteOrder::Little);
         }
         recipe

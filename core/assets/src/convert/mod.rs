@@ -52,7 +52,8 @@ impl Recipe {
         let sizes = [("SIZE".to_owned(), &converted.bytes)].into_iter().chain(sizes);
         let sizes: Vec<_> =
             sizes.map(|(name, it)| (name.to_uppercase(), it.len() as i64)).collect();
-        converted.constants.splice(..0, sizes);
+        let checksum = ("CHECKSUM".to_owned(), converted.checksum().into());
+        converted.constants.splice(..0, sizes.into_iter().chain([checksum]));
         Ok(converted)
     }
 
@@ -145,6 +146,14 @@ impl Converted {
             self.constants.push((name.into(), value.try_into().unwrap_or(i64::MAX)));
         }
         self
+    }
+
+    /// Lets a running program notice that live reload has changed what it once copied.
+    fn checksum(&self) -> u16 {
+        let mut crc = flate2::Crc::new();
+        crc.update(&self.bytes);
+        self.parts.iter().for_each(|(_, bytes)| crc.update(bytes));
+        crc.sum() as u16
     }
 
     pub fn value(&self, constant: &str) -> Option<i64> {

@@ -1,4 +1,4 @@
-//! IFF ILBM files.
+//! IFF ILBM and PBM files.
 
 use anyhow::{Context, Result, bail};
 use trap15_asm::format::iff;
@@ -16,20 +16,11 @@ pub(super) fn write(file: &[u8], old: &Picture, new: &Picture) -> Result<Vec<u8>
     else {
         bail!("it has no palette");
     };
-    let row_size = 2 * new.width.div_ceil(16);
-    // A mask's plane stays as it is, unless the picture has grown.
-    let mut rows = match (old.width, old.height) == (new.width, new.height) {
-        true => ilbm.interleaved()?,
-        false => {
-            let (colours, mask) = (usize::from(ilbm.depth), ilbm.planes - usize::from(ilbm.depth));
-            [vec![0; colours * row_size], vec![0xFF; mask * row_size]].concat().repeat(new.height)
-        }
+    let mut rows = match ilbm.is_chunky {
+        true => chunky_rows(indices, new.width),
+        false => planar_rows(&ilbm, indices, new)?,
     };
-    for (planes, pixels) in rows.chunks_mut(row_size * ilbm.planes).zip(indices.chunks(new.width)) {
-        for (row, plane) in planes.chunks_mut(row_size).zip(0..ilbm.depth) {
-            pixels.iter().enumerate().for_each(|(x, index)| set_bits(row, x, 1, index >> plane));
-        }
-    }
+    let row_size = rows.len() / (new.height * ilbm.planes);
     if ilbm.is_packed {
         rows = rows.chunks(row_size).flat_map(pack).collect();
     }
@@ -46,6 +37,28 @@ pub(super) fn write(file: &[u8], old: &Picture, new: &Picture) -> Result<Vec<u8>
         replace_chunk(&mut file, b"CMAP", all.as_flattened())?;
     }
     Ok(file)
+}
+
+fn chunky_rows(indices: &[u8], width: usize) -> Vec<u8> {
+    indices.chunks(width).flat_map(|row| [row, &[0][..width % 2]].concat()).collect()
+}
+
+fn planar_rows(ilbm: &Ilbm, indices: &[u8], new: &Picture) -> Result<Vec<u8>> {
+    let row_size = 2 * new.width.div_ceil(16);
+    // A mask's plane stays as it is, unless the picture has grown.
+    let mut rows = match (ilbm.width, ilbm.height) == (new.width, new.height) {
+        true => ilbm.interleaved()?,
+        false => {
+            let (colours, mask) = (usize::from(ilbm.depth), ilbm.planes - usize::from(ilbm.depth));
+            [vec![0; colours * row_size], vec![0xFF; mask * row_size]].concat().repeat(new.height)
+        }
+    };
+    for (planes, pixels) in rows.chunks_mut(row_size * ilbm.planes).zip(indices.chunks(new.width)) {
+        for (row, plane) in planes.chunks_mut(row_size).zip(0..ilbm.depth) {
+            pixels.iter().enumerate().for_each(|(x, index)| set_bits(row, x, 1, index >> plane));
+        }
+    }
+    Ok(rows)
 }
 
 fn replace_chunk(file: &mut Vec<u8>, name: &[u8; 4], content: &[u8]) -> Result<()> {

@@ -53,6 +53,13 @@ pub fn ilbm() -> Vec<u8> {
     form(b"ILBM", &[(b"BMHD", &header), (b"CMAP", &palette), (b"ANNO", b"notes"), (b"BODY", &body)])
 }
 
+/// Two rows of three pixels, 1 2 3 and 2 2 2, each padded to four bytes and packed.
+pub fn pbm() -> Vec<u8> {
+    let header = [0, 3, 0, 2, 0, 0, 0, 0, 8, 0, 1, 0, 0, 0, 1, 1, 1, 64, 1, 0];
+    let palette = [0, 0, 0, 0xFF, 0, 0, 0, 0xFF, 0, 0, 0, 0xFF];
+    form(b"PBM ", &[(b"BMHD", &header), (b"CMAP", &palette), (b"BODY", &[3, 1, 2, 3, 0, 0xFD, 2])])
+}
+
 /// The levels 1, 3, 6 and 5 in Fibonacci's packing, of which the last two repeat.
 pub fn svx() -> Vec<u8> {
     let header = [0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 0, 0x20, 0xAB, 1, 1, 0, 1, 0, 0];

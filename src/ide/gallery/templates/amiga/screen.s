@@ -44,6 +44,7 @@ box_SIZEOF      rs.b    0
 
                 rsreset
 page_pixels     rs.l    1
+page_checksum   rs.w    1               ; of the background that it was given
 page_count      rs.w    1
 page_boxes      rs.b    MOST_BOBS*box_SIZEOF
 page_SIZEOF     rs.b    0
@@ -66,6 +67,7 @@ open_screen:
 ; Copies the whole background to the hidden page, as one box with rows of 32 words.
 paint_page:
         move.l  hidden_page(pc),a1
+        move.w  #HILLS_RAW_CHECKSUM,page_checksum(a1)
         moveq   #0,d0
         moveq   #0,d1
         move.w  #(HILLS_RAW_SIZE/64)<<HSIZEBITS|32,d2
@@ -89,7 +91,10 @@ restore_box:
 ; Removes the bobs that the hidden page had when it was last shown. Changes D0-D2, A0, A1.
 erase_bobs:
         move.l  hidden_page(pc),a1
-        lea     page_boxes(a1),a0
+        cmp.w   #HILLS_RAW_CHECKSUM,page_checksum(a1)
+        beq.s   .boxes
+        bsr.s   paint_page              ; the picture was saved while the game runs
+.boxes: lea     page_boxes(a1),a0
 .box:   subq.w  #1,page_count(a1)
         bmi.s   .done
         move.l  (a0)+,d0
