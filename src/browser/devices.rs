@@ -4,17 +4,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use trap15_debugger::Speaker;
-use trap15_host::Host;
 use trap15_machine::SAMPLE_RATE;
 
 use super::page::page;
 use crate::ide::gamepads::{Players, Reading};
 use crate::ide::host::Joystick;
-
-/// For a guest that has no dialogs, sockets or serial ports.
-pub struct NoDevices;
-
-impl Host for NoDevices {}
 
 /// The joysticks of the two players after each change, for which `wake` is called.
 pub fn gamepads(wake: impl Fn() + 'static) -> Receiver<[Joystick; 2]> {

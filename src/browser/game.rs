@@ -9,10 +9,11 @@ use egui::Modifiers;
 use js_sys::Array;
 use trap15_debugger::Frame;
 use trap15_files::SharedFiles;
+use trap15_host::FilesOnly;
 use trap15_machine::{Event, MouseButton};
 use wasm_bindgen::prelude::*;
 
-use super::devices::{self, NoDevices};
+use super::devices;
 use super::files::{Change, TrackedFiles};
 use super::host::DATA;
 use super::page::{self, Page, page, to_js_error};
@@ -52,7 +53,7 @@ impl Game {
         page().set_title(&project.name());
         let wake = || page().request_frame();
         self.pads = GuestPads::listening_to(devices::gamepads(wake));
-        self.run = Some(PackedRun::new(timed_runner(Arc::new(NoDevices), wake), project));
+        self.run = Some(PackedRun::new(timed_runner(Arc::new(FilesOnly), wake), project));
         Ok(())
     }
 

@@ -9,13 +9,12 @@ use js_sys::Array;
 use trap15_checks::{Environment, Options, Script, output};
 use trap15_debugger::{Keep, LoadedProgram, Polled, Session};
 use trap15_files::{MemoryFileSystem, SharedFiles};
-use trap15_host::{Clock, Permissions, Sandbox};
+use trap15_host::{Clock, FilesOnly, Permissions, Sandbox};
 use trap15_machine::{Fault, Until};
 use trap15_project::{BuildOptions, Project, Settings};
 use trap15_share::Bundle;
 use wasm_bindgen::prelude::*;
 
-use super::devices::NoDevices;
 use super::files::{TrackedFiles, named_files};
 use super::host::PROJECTS;
 use super::page::{BrowserClock, to_js_error};
@@ -38,7 +37,7 @@ pub fn run_script(request: &[u8]) -> Result<Vec<u8>, JsError> {
 fn environment(files: SharedFiles) -> Environment {
     Environment {
         files,
-        host: Arc::new(NoDevices),
+        host: Arc::new(FilesOnly),
         processor_time: || BrowserClock.now(),
         idle: || (),
         cancel: Arc::default(),

@@ -46,7 +46,7 @@ pub fn run_first(ours: &Command, settings: &Settings, is_allowed: bool) -> Resul
 
 fn root_of(scripts: &Path) -> PathBuf {
     let (files, path) = (disk(), disk().real_path(scripts));
-    find_root(&*files, path.parent().filter(|_| !files.is_folder(&path)).unwrap_or(&path))
+    find_root(&*files, files.folder_at(&path))
 }
 
 fn advice(command: &BuildCommand) -> String {

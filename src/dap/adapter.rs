@@ -16,7 +16,7 @@ use trap15_workspace::CommandRunner;
 use super::Options;
 use super::breakpoints::Breakpoints;
 use super::client::{Category, Client, Request};
-use super::control::{Journey, THREAD};
+use super::control::{PendingTravel, THREAD};
 use super::launch::Launch;
 use super::panel::Panel;
 use super::sources::Sources;
@@ -72,7 +72,7 @@ pub struct Adapter {
     pub breakpoints: Breakpoints,
     /// What each `variablesReference`, counted from 1, stands for. They last until the program moves.
     pub nodes: Vec<Node>,
-    pub journey: Option<Journey>,
+    pub pending_travel: Option<PendingTravel>,
     /// How many bytes of the console's transcript the editor has been sent.
     pub printed: usize,
     /// The words of the latest hint.
@@ -115,7 +115,7 @@ impl Adapter {
             sources: Sources::default(),
             breakpoints: Breakpoints::default(),
             nodes: Vec::new(),
-            journey: None,
+            pending_travel: None,
             printed: 0,
             last_hint: String::new(),
             panel: Panel::default(),

@@ -57,7 +57,7 @@ impl Adapter {
     /// Prints what the assembler says, from this severity up, and gives the first error.
     pub fn print_diagnostics(&mut self, build: Arc<Build>, least: Severity) -> Option<String> {
         let mut diagnostics: Vec<_> =
-            build.assembly.diagnostics.iter().filter(|it| it.severity >= least).collect();
+            build.diagnostics().iter().filter(|it| it.severity >= least).collect();
         // A flood of warnings must not crowd out the errors.
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
         diagnostics.first()?;

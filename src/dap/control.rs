@@ -15,7 +15,7 @@ use super::sources::Source;
 pub const THREAD: u32 = 1;
 
 /// A move through time that has not ended yet.
-pub struct Journey {
+pub struct PendingTravel {
     travel: Travel,
     arrival: Pending<Option<Reason>>,
 }
@@ -57,7 +57,7 @@ impl Step {
 
 impl Adapter {
     pub fn go(&mut self, goal: Goal) -> Result<Value> {
-        self.set_off()?;
+        self.mark_running()?;
         let runs_freely = goal == Goal::Run;
         self.runner.send(Command::Go(goal));
         // Not before, so that a key that led to a breakpoint stays down while the user steps.
@@ -67,7 +67,7 @@ impl Adapter {
         Ok(Value::Null)
     }
 
-    fn set_off(&mut self) -> Result<()> {
+    fn mark_running(&mut self) -> Result<()> {
         self.program()?;
         self.stage = Stage::Running;
         self.nodes.clear();
@@ -102,15 +102,18 @@ impl Adapter {
 
     pub fn travel(&mut self, travel: Travel) -> Result<Value> {
         ensure!(!self.view.is_running(), "Pause the program first");
-        self.set_off()?;
-        self.journey = Some(Journey { arrival: self.runner.travel(travel.clone()), travel });
+        self.mark_running()?;
+        self.pending_travel =
+            Some(PendingTravel { arrival: self.runner.travel(travel.clone()), travel });
         Ok(Value::Null)
     }
 
-    /// An arrival is a notice like any other stop, but a journey that leads nowhere has none.
-    pub fn follow_journey(&mut self) {
-        let Some(outcome) = self.journey.as_ref().and_then(|it| it.arrival.take()) else { return };
-        let Some(Journey { travel, .. }) = self.journey.take() else { return };
+    /// An arrival is a notice like any other stop, but a move that leads nowhere has none.
+    pub fn report_failed_travel(&mut self) {
+        let Some(outcome) = self.pending_travel.as_ref().and_then(|it| it.arrival.take()) else {
+            return;
+        };
+        let Some(PendingTravel { travel, .. }) = self.pending_travel.take() else { return };
         let why = match outcome {
             Ok(Some(_)) => return,
             // Editors expect a run backwards that meets no breakpoint to end at the start.

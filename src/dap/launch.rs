@@ -161,7 +161,7 @@ impl Adapter {
         }
         self.runner = new_runner(platform, self.sender.clone());
         let (title, screen) = (project.name(), launch.screen);
-        (self.stage, self.journey, self.launch) = (Stage::NotBegun, None, Some(launch));
+        (self.stage, self.pending_travel, self.launch) = (Stage::NotBegun, None, Some(launch));
         settings.into_iter().for_each(|setting| self.runner.set(setting));
         self.give_breakpoints();
         self.give_hints();

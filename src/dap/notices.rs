@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use trap15_asm::Severity;
 use trap15_debugger::{Location, Notice, Reason, Reloaded, Status, StopCause};
 use trap15_host::HostMessage;
-use trap15_machine::{Access, Note, NoteKind};
+use trap15_machine::{Note, NoteKind};
 use trap15_project::BuildOptions;
 
 use super::adapter::{Adapter, Stage};
@@ -31,7 +31,7 @@ impl Adapter {
         self.print_console();
         self.report_changed_breakpoints();
         notices.for_each(|notice| self.take_notice(notice));
-        self.follow_journey();
+        self.report_failed_travel();
         if self.stage == Stage::Stopped && self.view.is_running() {
             // A reload has set a program that had ended going again.
             self.stage = Stage::Running;
@@ -46,9 +46,10 @@ impl Adapter {
             Notice::Stopped { reason, cause } => self.report_stop(&reason, cause),
             Notice::Reloaded(outcome) => self.report_reload(&outcome),
             Notice::Note(note, location) => self.report_note(&note, location),
-            Notice::Host(HostMessage { text, needs: Some(permission), .. }) => {
+            Notice::Host(message) if let Some(permission) = &message.needs => {
+                let refusal = message.refusal().unwrap_or(&message.text);
                 let advice = format!("To allow it, start `trap15 dap` with {}", permission.flag());
-                self.client.say(Category::Stderr, &format!("{text}\n{advice}"));
+                self.client.say(Category::Stderr, &format!("{refusal}. {advice}"));
             }
             Notice::Host(HostMessage { text, .. }) | Notice::Message(text) => {
                 self.client.say(Category::Console, &text);
@@ -87,10 +88,7 @@ impl Adapter {
                 json!({ "reason": reason, "hitBreakpointIds": ids })
             }
             &Reason::Watch { pc, address, access } => {
-                let verb = if access == Access::Read { "read" } else { "wrote" };
-                let by =
-                    program.locate(pc).map_or_else(|| program.describe(pc), |it| it.to_string());
-                let text = format!("{by} {verb} {}", program.describe(address));
+                let text = program.describe_access(pc, access, address);
                 let (reason, ids) = self.breakpoints_hit(reason);
                 json!({ "reason": reason, "hitBreakpointIds": ids, "description": text })
             }

@@ -40,7 +40,7 @@ pub struct SourceRequest {
 }
 
 /// How a program's lines have moved in a file that was saved, but could not be reloaded.
-struct Drift {
+struct MovedLines {
     program: Weak<LoadedProgram>,
     modified: u128,
     lines: LineMap,
@@ -54,7 +54,7 @@ pub struct Sources {
     aliases: Vec<(PathBuf, PathBuf)>,
     /// The file of each `sourceReference`, counted from 1: those whose text only the program has.
     references: Vec<PathBuf>,
-    drifts: HashMap<PathBuf, Drift>,
+    moved_lines: HashMap<PathBuf, MovedLines>,
 }
 
 impl Sources {
@@ -121,7 +121,7 @@ impl Sources {
         if disk().is_file(path) {
             return Some(self.file(path));
         }
-        built_text(program, path)?;
+        program.text_of(path)?;
         let index = self.references.iter().position(|known| known == path).unwrap_or_else(|| {
             self.references.push(path.to_owned());
             self.references.len() - 1
@@ -131,19 +131,21 @@ impl Sources {
 
     /// The `Source` and the line at which the editor now has a line of the program.
     pub fn place(&mut self, program: &Arc<LoadedProgram>, at: &Location) -> Option<(Value, u32)> {
-        let line = self.drift(program, &at.path).map_or(at.line, |lines| lines.follow(at.line));
+        let line = self.line_map(program, &at.path).map_or(at.line, |lines| lines.follow(at.line));
         Some((self.source(program, &at.path)?, self.line_for(line)))
     }
 
-    fn drift(&mut self, program: &Arc<LoadedProgram>, path: &Path) -> Option<&LineMap> {
+    fn line_map(&mut self, program: &Arc<LoadedProgram>, path: &Path) -> Option<&LineMap> {
         let (modified, owner) = (disk().metadata(path).ok()?.modified, Arc::downgrade(program));
-        let is_current = |drift: &Drift| drift.modified == modified && drift.program.ptr_eq(&owner);
-        if !self.drifts.get(path).is_some_and(is_current) {
+        let is_current =
+            |moved: &MovedLines| moved.modified == modified && moved.program.ptr_eq(&owner);
+        if !self.moved_lines.get(path).is_some_and(is_current) {
             let saved = program.build.project.read_text(path).ok()?.text;
-            let lines = LineMap::between(built_text(program, path)?, &saved);
-            self.drifts.insert(path.to_owned(), Drift { program: owner, modified, lines });
+            let lines = LineMap::between(program.text_of(path)?, &saved);
+            self.moved_lines
+                .insert(path.to_owned(), MovedLines { program: owner, modified, lines });
         }
-        Some(&self.drifts.get(path)?.lines)
+        Some(&self.moved_lines.get(path)?.lines)
     }
 }
 
@@ -151,16 +153,12 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn built_text<'a>(program: &'a LoadedProgram, path: &Path) -> Option<&'a str> {
-    program.info.file(program.info.file_id(path)?).text()
-}
-
 impl Adapter {
     pub fn source(&mut self, request: SourceRequest) -> Result<Value> {
         let by_number = Source { path: None, source_reference: request.source_reference };
         let path = self.sources.path_of(&request.source.unwrap_or(by_number))?;
         let program = self.program()?;
-        let text = built_text(&program, &path).context("The text of this source is not at hand")?;
+        let text = program.text_of(&path).context("The text of this source is not at hand")?;
         Ok(json!({ "content": text }))
     }
 

@@ -32,6 +32,7 @@ mod project;
 mod request;
 mod run;
 mod screen_window;
+mod shortcuts;
 mod source;
 mod status;
 mod store;

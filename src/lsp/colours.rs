@@ -9,8 +9,8 @@ use super::convert;
 
 /// Only numbers: an editor would let its picker overwrite a name.
 pub fn in_file(analysis: Analysis, path: &Path) -> Vec<ColorInformation> {
-    let Some(file) = analysis.assembly.file_id(path) else { return Vec::new() };
-    let texts: Vec<_> = analysis.assembly.file(file).text.lines().collect();
+    let Some((file, source)) = analysis.source(path) else { return Vec::new() };
+    let texts: Vec<_> = source.lines().collect();
     let (colours, mut found) = (Colours::of(analysis), Vec::new());
     for line in colours.lines_in(file) {
         let text = texts.get((line.number as usize).wrapping_sub(1)).unwrap_or(&"");

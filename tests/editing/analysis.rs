@@ -1,6 +1,6 @@
 //! Questions about a source, asked at the place that `‸` marks in one of its lines.
 
-use trap15_analysis::{Analysis, Cursor, LandmarkSubject, RenameError, rename};
+use trap15_analysis::{Analysis, Cursor, OutlineSubject, RenameError, rename};
 use trap15_asm::{FileId, Line, Span};
 use trap15_project::{Build, BuildOptions, Project, Settings};
 
@@ -231,17 +231,17 @@ fn the_outline_follows_nested_scopes() {
     let text = ".namespace game {\nplayer: {\n.const N = 1\nmove: {\nloop: rts\n}\ndraw: rts\n}\n}\nmain: rts\n";
     let source = Source::new("main.kick", text);
     assert_eq!(
-        landmarks(&source.build),
+        outline_rows(&source.build),
         ["game", " player", "  move", "   loop", "  draw", "main"]
     );
 }
 
 /// The rows of the main file, indented by their depth.
-fn landmarks(build: &Build) -> Vec<String> {
-    let rows = Analysis::of(build).landmarks(&build.project.main).into_iter();
+fn outline_rows(build: &Build) -> Vec<String> {
+    let rows = Analysis::of(build).outline_rows(&build.project.main).into_iter();
     let name = |subject| match subject {
-        LandmarkSubject::Symbol(symbol) => symbol.written_name(),
-        LandmarkSubject::Part(file) => {
+        OutlineSubject::Symbol(symbol) => symbol.written_name(),
+        OutlineSubject::Part(file) => {
             build.source_file(file).path.file_name().unwrap().to_str().unwrap()
         }
     };
@@ -255,7 +255,7 @@ fn the_outline_has_the_parts_that_a_file_imports() {
     let folder = Folder::with(&[("main.kick", main), ("ship.kick", "SHIP: {\nmove: rts\n}\n")]);
     let project = Project::open(&disk(), &folder.path("main.kick"), &Settings::default()).unwrap();
     let build = project.build(&BuildOptions { cross_references: true, ..<_>::default() }).unwrap();
-    assert_eq!(landmarks(&build), ["GAME", " ship.kick", " start"]);
+    assert_eq!(outline_rows(&build), ["GAME", " ship.kick", " start"]);
 }
 
 #[test]

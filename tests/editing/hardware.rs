@@ -77,7 +77,7 @@ fn swatches(source: &Source) -> Vec<String> {
     let analysis = Analysis::of(&source.build);
     let (colours, mut found) = (Colours::of(analysis), Vec::new());
     for line in colours.lines_in(FileId::MAIN) {
-        let text = analysis.assembly.line_text(line).unwrap();
+        let text = source.build.line_text(line).unwrap();
         let on_line = colours.on_line(analysis, line, text).into_iter();
         found.extend(on_line.map(|swatch| text[swatch.bytes].to_owned()));
     }

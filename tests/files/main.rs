@@ -7,6 +7,7 @@ mod folder;
 mod modules;
 mod names;
 mod outputs;
+mod pausing;
 mod projects;
 mod sandbox;
 

@@ -25,7 +25,7 @@ enum Region {
 }
 
 #[derive(Default)]
-struct Folder {
+struct FoldFinder {
     folds: Vec<Fold>,
     open: Vec<(Region, usize)>,
     last_code: usize,
@@ -35,7 +35,7 @@ struct Folder {
 /// Blocks, routines and long comments, in order, and at most one for each first line. A block's last
 /// line stays in view too, since it may begin another.
 pub fn folds<T: AsRef<str>>(language: Language, lines: impl IntoIterator<Item = T>) -> Vec<Fold> {
-    let (mut folder, mut state, mut count) = (Folder::default(), ScanState::default(), 0);
+    let (mut finder, mut state, mut count) = (FoldFinder::default(), ScanState::default(), 0);
     for line in lines {
         let (line, was_in_comment) = (line.as_ref(), state.is_in_comment());
         let tokens = language.scan_line(line, &mut state);
@@ -45,25 +45,25 @@ pub fn folds<T: AsRef<str>>(language: Language, lines: impl IntoIterator<Item = 
             _ => is_blank && was_in_comment,
         };
         if is_comment {
-            folder.comment_start.get_or_insert(count);
+            finder.comment_start.get_or_insert(count);
         } else {
-            folder.end_comment(count);
+            finder.end_comment(count);
         }
         if !is_comment && !is_blank {
-            folder.read_code(language, count, line, &tokens);
+            finder.read_code(language, count, line, &tokens);
         }
         count += 1;
     }
-    folder.end_comment(count);
-    folder.end_section();
-    let mut folds = folder.folds;
+    finder.end_comment(count);
+    finder.end_section();
+    let mut folds = finder.folds;
     folds.retain(|fold| fold.last > fold.first);
     folds.sort_by_key(|fold| (fold.first, std::cmp::Reverse(fold.last)));
     folds.dedup_by_key(|fold| fold.first);
     folds
 }
 
-impl Folder {
+impl FoldFinder {
     fn read_code(&mut self, language: Language, number: usize, line: &str, tokens: &[Token]) {
         let structure = language.structure();
         let edges = blocks::edges(structure, line, tokens);

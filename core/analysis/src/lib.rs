@@ -25,7 +25,7 @@ mod typing;
 use std::path::Path;
 use std::sync::Arc;
 
-use trap15_asm::{Assembly, Description, FileKind, Line, LineState, Symbol, Token};
+use trap15_asm::{Assembly, Description, FileId, FileKind, Line, LineState, Symbol, Token};
 
 pub use colours::{Colours, Swatch, with_colour};
 pub use columns::TabStops;
@@ -37,7 +37,7 @@ pub use hover::Hover;
 pub use includes::included_names;
 pub use language::{Language, ScanState};
 pub use lines::lines_with_ends;
-pub use outline::{Landmark, LandmarkSubject, OutlineItem};
+pub use outline::{OutlineItem, OutlineRow, OutlineSubject};
 pub use reference::Topic;
 pub use rename::{RenameError, rename};
 pub use size_map::{MapArea, MapItem, SizeMap};
@@ -48,7 +48,7 @@ use trap15_project::{Build, Target};
 /// A view of a build, which should have been made with cross-references. It costs nothing to make.
 #[derive(Clone, Copy)]
 pub struct Analysis<'a> {
-    pub assembly: &'a Assembly,
+    assembly: &'a Assembly,
     pub target: Target,
 }
 
@@ -87,11 +87,21 @@ pub struct Cursor<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn of(build: &'a Build) -> Self {
-        Self { assembly: &build.assembly, target: build.project.target }
+        Self::of_assembly(&build.assembly, build.project.target)
+    }
+
+    pub fn of_assembly(assembly: &'a Assembly, target: Target) -> Self {
+        Self { assembly, target }
     }
 
     pub fn symbols(&self) -> &'a [Symbol] {
         &self.assembly.symbols
+    }
+
+    /// A file that the build read, with its text at that time.
+    pub fn source(&self, path: &Path) -> Option<(FileId, &'a str)> {
+        let file = self.assembly.file_id(path)?;
+        Some((file, &*self.assembly.file(file).text))
     }
 
     /// The text of a file that exists only inside the assembler, such as a system include.

@@ -19,14 +19,14 @@ pub struct OutlineItem<'a> {
 
 /// A row of the outline as a list.
 #[derive(Clone, Copy, Debug)]
-pub struct Landmark<'a> {
+pub struct OutlineRow<'a> {
     pub depth: usize,
     pub line: Line,
-    pub subject: LandmarkSubject<'a>,
+    pub subject: OutlineSubject<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum LandmarkSubject<'a> {
+pub enum OutlineSubject<'a> {
     Symbol(&'a Symbol),
     /// A source that the line includes.
     Part(FileId),
@@ -56,14 +56,14 @@ impl OutlineItem<'_> {
 
 impl<'a> Analysis<'a> {
     /// The outline as a list, with the sources that the file includes in their places.
-    pub fn landmarks(&self, path: &Path) -> Vec<Landmark<'a>> {
+    pub fn outline_rows(&self, path: &Path) -> Vec<OutlineRow<'a>> {
         let Some(file) = self.assembly.file_id(path) else { return Vec::new() };
-        let mut rows = self.named_landmarks(path);
+        let mut rows = self.rows_of_names(path);
         let part = |(number, part)| {
             // A part is in the scope of the name that follows it.
             let next = rows.get(rows.partition_point(|row| row.line.number <= number));
             let depth = next.map_or(0, |row| row.depth);
-            Landmark { depth, line: Line { file, number }, subject: LandmarkSubject::Part(part) }
+            OutlineRow { depth, line: Line { file, number }, subject: OutlineSubject::Part(part) }
         };
         let parts: Vec<_> = self.parts_of(file).into_iter().map(part).collect();
         rows.extend(parts);
@@ -73,7 +73,7 @@ impl<'a> Analysis<'a> {
 
     /// Names that are marked as local, such as `.loop`, would crowd out the routines, and so would
     /// constants: those are listed only in a file that has nothing else.
-    fn named_landmarks(&self, path: &Path) -> Vec<Landmark<'a>> {
+    fn rows_of_names(&self, path: &Path) -> Vec<OutlineRow<'a>> {
         let (outline, names) = (self.outline(path), &self.description().names);
         let has_places = outline.iter().any(OutlineItem::is_place);
         let mut waiting: Vec<_> = outline.iter().rev().map(|item| (0, item)).collect();
@@ -83,8 +83,8 @@ impl<'a> Analysis<'a> {
             let is_marked =
                 name.starts_with(names.local_prefixes) || name.ends_with(names.local_suffixes);
             if (item.is_place() || !has_places) && (depth == 0 || !is_marked) {
-                let subject = LandmarkSubject::Symbol(item.symbol);
-                rows.push(Landmark { depth, line: item.span.line, subject });
+                let subject = OutlineSubject::Symbol(item.symbol);
+                rows.push(OutlineRow { depth, line: item.span.line, subject });
                 waiting.extend(item.children.iter().rev().map(|child| (depth + 1, child)));
             }
         }

@@ -261,6 +261,10 @@ impl FileSystem for ScratchFiles {
         self.change(path, None, |file| *file = None)
     }
 
+    fn pause(&self) {
+        self.base.pause();
+    }
+
     // Neither a program nor a script has any way to ask for the rest.
 
     fn create_folder(&self, _path: &Path) -> io::Result<()> {

@@ -13,10 +13,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
-use trap15_machine::{Machine, Processor};
+use trap15_machine::Machine;
 
 use super::code::{
-    call_before, instruction_at, may_start_instruction, returns_from_interrupt, stack_extent,
+    call_before, instruction_at, is_trap, may_start_instruction, returns_from_interrupt,
+    stack_extent,
 };
 use super::memory::read_value;
 use super::program::LoadedProgram;
@@ -158,9 +159,8 @@ impl<'a> Unwinder<'a> {
         }
         // The status lies before the address.
         let slot = top.wrapping_add(processor.word_size() as u32);
-        let trap = call_before(self.machine, self.program, back).filter(|&call| {
-            processor == Processor::M68000 && read_value(self.machine, call, 2) & 0xFFF0 == 0x4E40
-        });
+        let trap = call_before(self.machine, self.program, back)
+            .filter(|&call| is_trap(self.machine, call));
         let frame = CallFrame {
             call: trap.unwrap_or(back),
             routine: None,

@@ -128,6 +128,12 @@ pub(super) fn returns_from_interrupt(machine: &mut dyn Machine, address: u32) ->
     }
 }
 
+/// Whether the instruction at `address` is the 68000's TRAP.
+pub(super) fn is_trap(machine: &mut dyn Machine, address: u32) -> bool {
+    machine.processor() == Processor::M68000
+        && super::read_value(machine, address, 2) & 0xFFF0 == 0x4E40
+}
+
 /// The call instruction that would return to `address`.
 pub(super) fn call_before(
     machine: &mut dyn Machine,

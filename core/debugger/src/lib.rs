@@ -34,6 +34,7 @@ mod profile;
 mod profiler;
 mod program;
 mod pump;
+mod reading;
 mod recording;
 mod reload;
 mod runner;
@@ -47,7 +48,6 @@ mod step;
 mod structure;
 mod trace;
 mod travel;
-mod value;
 mod values;
 mod watch;
 
@@ -71,6 +71,7 @@ pub use number::{NumberType, Radix, printable, quoted, sign_extend, size_suffix}
 pub use profile::{ProfileCost, ProfileReport, Routine};
 pub use program::{LoadedProgram, Location};
 pub use pump::{Budget, Polled, Pump};
+pub use reading::{Reading, interpretations};
 pub use recording::{Bookmark, Keep, Recording};
 pub use reload::{ReloadContext, ReloadMode, Reloaded};
 pub use runner::{
@@ -82,6 +83,5 @@ pub use session::{Reason, Session};
 pub use stack::{SlotRole, StackSlot};
 pub use trace::TraceRow;
 pub use travel::Travel;
-pub use value::{Reading, interpretations};
 pub use values::{Shape, Storage, Value, VariableScope, c_expression_at};
 pub use watch::{WatchContent, WatchRow};

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 use trap15_asm::{Line, MapEntry, MapKind};
-use trap15_machine::Processor;
+use trap15_machine::{Access, Processor};
 use trap15_project::Build;
 
 use super::expression::Names;
@@ -135,12 +135,20 @@ impl LoadedProgram {
         self.line_of(address).map(|line| self.location(line))
     }
 
+    /// Such as "main.s:12 wrote score".
+    pub fn describe_access(&self, pc: u32, access: Access, address: u32) -> String {
+        let verb = if access == Access::Read { "read" } else { "wrote" };
+        let by = self.locate(pc).map_or_else(|| self.describe(pc), |it| it.to_string());
+        format!("{by} {verb} {}", self.describe(address))
+    }
+
     /// Whether `entry` is the first thing that a macro call made.
     pub(super) fn starts_macro(&self, entry: &MapEntry) -> bool {
         entry.site != entry.line && self.info.lines.on_line(entry.site).next() == Some(entry)
     }
 
-    pub(super) fn text_of(&self, path: &Path) -> Option<&str> {
+    /// As the build read it.
+    pub fn text_of(&self, path: &Path) -> Option<&str> {
         self.info.file(self.info.file_id(path)?).text()
     }
 

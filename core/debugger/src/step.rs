@@ -72,14 +72,6 @@ pub(super) enum StepAction {
     },
 }
 
-/// Whether the instruction at `pc` is RTE or RTI.
-pub(super) fn returns_from_interrupt(machine: &mut dyn Machine, pc: u32) -> bool {
-    match machine.processor() {
-        Processor::M68000 => read_value(machine, pc, 2) == 0x4E73,
-        Processor::Mos6510 => read_value(machine, pc, 1) == 0x40,
-    }
-}
-
 /// What the machine has done in the single step since `before`, in order.
 pub(super) fn actions(machine: &mut dyn Machine, before: CpuState) -> [Option<StepAction>; 2] {
     let (now, progress) = (CpuPosition::of(machine), machine.progress());

@@ -5,10 +5,10 @@ use trap15_machine::{Access, Machine, Probes, Stop, Ticks, Until, Watch};
 use trap15_project::Build;
 
 use super::by_line::{Calls, Viewpoint, previous_line};
-use super::code::{StackLevel, call_before, may_start_instruction};
+use super::code::{StackLevel, call_before, may_start_instruction, returns_from_interrupt};
 use super::playhead::Stride;
 use super::search::Query;
-use super::step::{CpuPosition, CpuState, StepAction, actions, returns_from_interrupt};
+use super::step::{CpuPosition, CpuState, StepAction, actions};
 use super::{Cancelled, EventLog, Job, LoadedProgram, Reason, Recording, Session, instruction_at};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! What a file's name says about it.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use trap15_asm::Dialect;
@@ -23,13 +24,22 @@ pub fn is_c_source(path: &Path) -> bool {
     has_extension(path, &["c", "h", "cc", "cpp", "hpp"])
 }
 
+pub fn is_project_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
+}
+
+/// Whether the name begins with a dot, or is that of the folder which macOS adds to its archives.
+pub fn is_hidden_name(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
+}
+
 /// The words for a file that the user writes by hand, and that nothing may therefore replace.
 pub(crate) fn handwritten_kind(path: &Path) -> Option<&'static str> {
     if is_source(path) || is_c_source(path) {
         Some("a source")
     } else if has_extension(path, &[SCRIPT_EXTENSION]) {
         Some("a script")
-    } else if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE)) {
+    } else if is_project_file(path) {
         Some("a project file")
     } else {
         None

@@ -17,8 +17,9 @@ pub use file_system::{
     Entry, EntryKind, FileSystem, MAX_FILE_SIZE, Metadata, OnChange, SharedFiles, Watcher,
 };
 pub use kinds::{
-    PROJECT_FILE, SCRIPT_EXTENSION, has_extension, is_c_source, is_main_source, is_source,
+    PROJECT_FILE, SCRIPT_EXTENSION, has_extension, is_c_source, is_hidden_name, is_main_source,
+    is_project_file, is_source,
 };
 pub use memory::MemoryFileSystem;
-pub use names::BadName;
+pub use names::{BadName, case_folded, slashed};
 pub use outputs::{OutputError, Outputs};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Entry, EntryKind, FileSystem};
+use crate::{Entry, EntryKind, FileSystem, is_hidden_name};
 
 const MOST_FILES: usize = 20_000;
 
@@ -13,10 +13,7 @@ impl dyn FileSystem + '_ {
     pub fn visible_entries(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let mut entries = self.list(folder)?;
         entries.retain(|Entry { path, kind }| {
-            let name = path.file_name().unwrap_or_default();
-            // macOS adds the second to its archives.
-            let is_hidden = name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
-            *kind != EntryKind::Other && !is_hidden
+            *kind != EntryKind::Other && !path.file_name().is_some_and(is_hidden_name)
         });
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(entries)

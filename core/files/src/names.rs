@@ -12,6 +12,16 @@ pub enum BadName {
     NotOnADrive(String),
 }
 
+/// What is the same for all paths that differ only in letter case.
+pub fn case_folded(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+/// A relative path with `/` between its parts, on every system.
+pub fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
 impl dyn FileSystem + '_ {
     /// The path that `written` names from `folder`: either slash separates, and letter case matters
     /// only to choose between entries that differ in nothing else. The path need not exist, so that
@@ -57,6 +67,11 @@ impl dyn FileSystem + '_ {
         let path = self.absolute(path);
         let in_real_folder = || Some(self.canonical(path.parent()?).ok()?.join(path.file_name()?));
         self.canonical(&path).ok().or_else(in_real_folder).unwrap_or(path)
+    }
+
+    /// `path` itself if it is a folder, and otherwise the folder that it lies in.
+    pub fn folder_at<'a>(&self, path: &'a Path) -> &'a Path {
+        path.parent().filter(|_| !self.is_folder(path)).unwrap_or(path)
     }
 
     /// Whether the name is taken, if only by a link that leads nowhere.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles};
+use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles, case_folded};
 use trap15_machine::{DialogPurpose, HostError, HostReply};
 
 use crate::quota::Quota;
@@ -18,8 +18,8 @@ pub(super) struct GuestFiles {
     pub quota: Quota,
     /// Files that the user picked in a dialog, by the name that the guest was given.
     chosen: HashMap<String, (PathBuf, DialogPurpose)>,
-    /// Files that the build made, by [`folded`] path. The guest reads each in place of whatever is
-    /// stored under that name, until it replaces or deletes that.
+    /// Files that the build made, by [`case_folded`] path. The guest reads each in place of whatever
+    /// is stored under that name, until it replaces or deletes that.
     built: HashMap<String, Vec<u8>>,
     /// Those of [`Self::built`] that it has replaced or deleted.
     replaced: HashSet<String>,
@@ -36,7 +36,8 @@ impl GuestFiles {
     }
 
     pub fn set_built<'a>(&mut self, built: impl IntoIterator<Item = (PathBuf, &'a [u8])>) {
-        self.built = built.into_iter().map(|(path, bytes)| (folded(&path), bytes.into())).collect();
+        self.built =
+            built.into_iter().map(|(path, bytes)| (case_folded(&path), bytes.into())).collect();
     }
 
     pub fn reset(&mut self) {
@@ -123,12 +124,12 @@ impl GuestFiles {
     }
 
     fn built_file(&self, path: &Path) -> Option<&[u8]> {
-        let key = folded(path);
+        let key = case_folded(path);
         self.built.get(&key).filter(|_| !self.replaced.contains(&key)).map(Vec::as_slice)
     }
 
     fn note_replaced(&mut self, path: &Path) {
-        self.replaced.extend(Some(folded(path)).filter(|key| self.built.contains_key(key)));
+        self.replaced.extend(Some(case_folded(path)).filter(|key| self.built.contains_key(key)));
     }
 
     /// The length of a file that exists and is not read-only.
@@ -152,11 +153,6 @@ impl GuestFiles {
         }
         Ok(path)
     }
-}
-
-/// A file that is not stored yet is found in any letter case too.
-fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
 }
 
 fn explain(name: &str, refusal: Refusal) -> HostFailure {

@@ -3,6 +3,8 @@
 //! A guest is other people's code, so all its requests go through a [`Sandbox`]. That lets it reach
 //! the files of its own folder and loopback; anything more takes a [`Permission`], which only the
 //! user can give. What is allowed is passed on to a [`Host`], which may answer later.
+//!
+//! The clock that hosts lend, and the encoders for screenshots and GIFs, are here too.
 
 mod animation;
 mod clock;

@@ -123,7 +123,7 @@ impl Assignment {
         let project = Project::open(files, &self.root, &Settings::default())?;
         let build = project.build(&BuildOptions::default())?;
         let read = build.inputs.iter().filter(|input| input.bytes.is_some());
-        let named = build.asset_paths()?.0.into_iter().filter(|path| !self.is_secret(path));
+        let named = build.shipped_paths()?.0.into_iter().filter(|path| !self.is_secret(path));
         Ok(read.map(|input| input.path.clone()).chain(named).collect())
     }
 

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use trap15_files::{FolderAccess, PROJECT_FILE, SharedFiles, is_c_source, is_source};
 
+use crate::project_file::ProjectFile;
 use crate::root::enclosing_project;
-use crate::settings::ProjectFile;
 use crate::{Project, Settings, Target};
 
 /// The user must be able to read all of a command before saying yes to it.
@@ -108,10 +108,7 @@ impl Project {
     /// As [`Self::open`], if that gives a project with a build command. It is quick for any other.
     pub fn with_command(files: &SharedFiles, path: &Path, chosen: &Settings) -> Option<Self> {
         let path = files.real_path(path);
-        CommandProject::around(
-            files,
-            path.parent().filter(|_| !files.is_folder(&path)).unwrap_or(&path),
-        )?;
+        CommandProject::around(files, files.folder_at(&path))?;
         Self::open(files, &path, chosen).ok().filter(|project| project.command.is_some())
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Map, Value};
 use trap15_files::{FolderAccess, SharedFiles};
 
-use crate::settings::ProjectFile;
+use crate::project_file::ProjectFile;
 use crate::{Project, Settings, all_machine_options, find_root};
 
 /// The keys of the project file that describe one program, apart from the machines' options.
@@ -30,7 +30,7 @@ impl Project {
             PROGRAM_KEYS.contains(&key.as_str()) || machine_options.iter().any(|it| it.flag == key)
         });
         let real = files.real_path(path);
-        let folder = real.parent().filter(|_| !files.is_folder(&real)).unwrap_or(&real);
+        let folder = files.folder_at(&real);
         let access = FolderAccess::new(files.clone(), &find_root(&**files, folder));
         let configured = ProjectFile::from_keys(keys).and_then(|it| it.into_settings(&access));
         let settings = chosen.clone().or(configured.context("the configuration is wrong")?);

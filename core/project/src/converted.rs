@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering;
 use anyhow::ensure;
 use trap15_asm::{Diagnostic, Dialect, FileError, Files, Severity, Text};
 use trap15_assets::{Converted, Failure, convert_cached};
-use trap15_files::{FileSystem, FolderAccess};
+use trap15_files::{FileSystem, FolderAccess, case_folded};
 
 use crate::build::general_diagnostic;
 use crate::files::BuildFiles;
-use crate::rules::{AssetRule, folded};
+use crate::rules::AssetRule;
 use crate::{BuildOptions, Project};
 
 /// The include that has the constants of all the rules. It seems to lie in the root.
@@ -27,7 +27,7 @@ type Outcome = Result<Arc<Converted>, FileError>;
 type Read = Result<Arc<[u8]>, String>;
 
 /// A rule, and what has come of it in this build.
-struct Job<'a> {
+struct RuleState<'a> {
     rule: &'a AssetRule,
     outcome: OnceCell<Outcome>,
     /// The assembler has asked for it, and so has reported any failure.
@@ -39,8 +39,8 @@ pub(crate) struct FilesWithAssets<'a> {
     project: &'a Project,
     options: &'a BuildOptions,
     root: FolderAccess,
-    jobs: Vec<Job<'a>>,
-    /// Which job makes each file. Where rules share a name, it is that of the project's target.
+    rules: Vec<RuleState<'a>>,
+    /// Which rule makes each file. Where rules share a name, it is that of the project's target.
     by_path: HashMap<String, usize>,
     read: RefCell<HashMap<String, Read>>,
     bytes_made: Cell<usize>,
@@ -48,7 +48,8 @@ pub(crate) struct FilesWithAssets<'a> {
 
 impl<'a> FilesWithAssets<'a> {
     pub fn new(project: &'a Project, options: &'a BuildOptions) -> Self {
-        let job = |rule| Job { rule, outcome: OnceCell::new(), is_reported: Cell::new(false) };
+        let state =
+            |rule| RuleState { rule, outcome: OnceCell::new(), is_reported: Cell::new(false) };
         let mut ranked: Vec<_> = project.asset_rules.iter().enumerate().collect();
         ranked.sort_by_key(|(_, rule)| (rule.is_for(project.target), rule.target.is_some()));
         Self {
@@ -56,22 +57,26 @@ impl<'a> FilesWithAssets<'a> {
             project,
             options,
             root: FolderAccess::new(project.files.clone(), &project.root),
-            jobs: project.asset_rules.iter().map(job).collect(),
-            by_path: ranked.into_iter().map(|(index, rule)| (folded(&rule.path), index)).collect(),
+            rules: project.asset_rules.iter().map(state).collect(),
+            by_path: ranked
+                .into_iter()
+                .map(|(index, rule)| (case_folded(&rule.path), index))
+                .collect(),
             read: RefCell::default(),
             bytes_made: Cell::new(0),
         }
     }
 
-    /// The jobs of the project's target.
-    fn own_jobs(&self) -> impl Iterator<Item = &Job<'a>> {
-        let is_own = |&(index, job): &(usize, &Job)| {
-            job.rule.is_for(self.project.target) && self.by_path[&folded(&job.rule.path)] == index
+    /// The rules of the project's target.
+    fn own_rules(&self) -> impl Iterator<Item = &RuleState<'a>> {
+        let is_own = |&(index, state): &(usize, &RuleState)| {
+            state.rule.is_for(self.project.target)
+                && self.by_path[&case_folded(&state.rule.path)] == index
         };
-        self.jobs.iter().enumerate().filter(is_own).map(|(_, job)| job)
+        self.rules.iter().enumerate().filter(is_own).map(|(_, state)| state)
     }
 
-    fn outcome(&self, job: &Job) -> Outcome {
+    fn outcome(&self, state: &RuleState) -> Outcome {
         let convert = || {
             let is_cancelled =
                 self.options.cancel.as_ref().is_some_and(|it| it.load(Ordering::Relaxed));
@@ -83,13 +88,14 @@ impl<'a> FilesWithAssets<'a> {
                     "the assets are over the limit of {limit} MB"
                 )));
             }
-            let recipe = self.project.target.complete(job.rule.recipe.clone());
-            let converted = convert_cached(&recipe, &job.rule.from, &|name| self.read_source(name));
-            let converted = converted.map_err(|failure| not_made(job.rule, &failure))?;
+            let recipe = self.project.target.complete(state.rule.recipe.clone());
+            let converted =
+                convert_cached(&recipe, &state.rule.from, &|name| self.read_source(name));
+            let converted = converted.map_err(|failure| not_made(state.rule, &failure))?;
             self.bytes_made.update(|made| made + converted.size());
             Ok(converted)
         };
-        job.outcome.get_or_init(convert).clone()
+        state.outcome.get_or_init(convert).clone()
     }
 
     /// Each file is read once, however many rules use it.
@@ -101,31 +107,33 @@ impl<'a> FilesWithAssets<'a> {
         self.read.borrow_mut().entry(name.into()).or_insert_with(read).clone()
     }
 
-    /// The job that makes the file, and the name of its part unless it is the main one.
-    fn job_for(&self, path: &Path) -> Option<(&Job<'a>, Option<String>)> {
-        let name = folded(path);
-        let job = |name: &str| self.by_path.get(name).map(|&index| &self.jobs[index]);
-        job(&name).map(|job| (job, None)).or_else(|| {
+    /// The rule that makes the file, and the name of its part unless it is the main one.
+    fn rule_for(&self, path: &Path) -> Option<(&RuleState<'a>, Option<String>)> {
+        let name = case_folded(path);
+        let state = |name: &str| self.by_path.get(name).map(|&index| &self.rules[index]);
+        state(&name).map(|state| (state, None)).or_else(|| {
             let (owner, part) = name.rsplit_once('.')?;
-            let has_part = |job: &&Job| self.outcome(job).is_ok_and(|it| it.part(part).is_ok());
-            let owner = job(owner).filter(|job| !self.project.files.exists(path) || has_part(job));
+            let has_part =
+                |state: &&RuleState| self.outcome(state).is_ok_and(|it| it.part(part).is_ok());
+            let owner =
+                state(owner).filter(|state| !self.project.files.exists(path) || has_part(state));
             Some((owner?, Some(part.into())))
         })
     }
 
     fn is_include(&self, path: &Path) -> bool {
-        !self.jobs.is_empty()
-            && folded(path) == folded(&self.project.root.join(ASSETS_INCLUDE))
+        !self.rules.is_empty()
+            && case_folded(path) == case_folded(&self.project.root.join(ASSETS_INCLUDE))
             && (!self.project.files.exists(path) || is_made_include(&*self.project.files, path))
     }
 
     fn all_constants(&self) -> Result<Vec<(String, i64)>, FileError> {
         let (mut constants, mut owners) = (Vec::new(), HashMap::new());
-        for job in self.own_jobs() {
-            job.is_reported.set(true);
-            for (name, value) in self.outcome(job)?.constants_for(&job.rule.name) {
-                if let Some(other) = owners.insert(name.clone(), &job.rule.name) {
-                    let own = &job.rule.name;
+        for state in self.own_rules() {
+            state.is_reported.set(true);
+            for (name, value) in self.outcome(state)?.constants_for(&state.rule.name) {
+                if let Some(other) = owners.insert(name.clone(), &state.rule.name) {
+                    let own = &state.rule.name;
                     return Err(FileError::Other(format!(
                         "{other} and {own} both give {name}; rename one"
                     )));
@@ -142,10 +150,10 @@ impl<'a> FilesWithAssets<'a> {
         let (mut files, mut diagnostics) = (BTreeMap::new(), Vec::new());
         // An assembled file has no place for a diagnostic, and its assets are beside it.
         let wants_all = self.project.owns_asset_rules && self.project.format.is_none();
-        let is_wanted = |job: &&Job| wants_all || job.outcome.get().is_some();
-        for job in self.own_jobs().filter(is_wanted) {
-            let AssetRule { path, from, .. } = job.rule;
-            match self.outcome(job) {
+        let is_wanted = |state: &&RuleState| wants_all || state.outcome.get().is_some();
+        for state in self.own_rules().filter(is_wanted) {
+            let AssetRule { path, from, .. } = state.rule;
+            match self.outcome(state) {
                 Ok(converted) => {
                     files.insert(path.clone(), converted.bytes.clone());
                     for (part, bytes) in &converted.parts {
@@ -156,7 +164,7 @@ impl<'a> FilesWithAssets<'a> {
                     };
                     diagnostics.extend(converted.warnings.iter().map(warn));
                 }
-                Err(_) if job.is_reported.get() => {}
+                Err(_) if state.is_reported.get() => {}
                 Err(error) => {
                     let mut diagnostic = general_diagnostic(Severity::Error, error.to_string());
                     if let FileError::NotMade { help, .. } = error {
@@ -234,16 +242,16 @@ impl Files for FilesWithAssets<'_> {
 
     /// A rule's result hides a file of its name, which can only be from an earlier conversion.
     fn locate(&self, folder: &Path, name: &str) -> Result<PathBuf, FileError> {
-        let path = (!self.jobs.is_empty()).then(|| self.project.files.resolve(folder, name).ok());
+        let path = (!self.rules.is_empty()).then(|| self.project.files.resolve(folder, name).ok());
         match path.flatten() {
             Some(path) if self.is_include(&path) => Ok(self.project.root.join(ASSETS_INCLUDE)),
-            Some(path) if self.job_for(&path).is_some() => Ok(path),
+            Some(path) if self.rule_for(&path).is_some() => Ok(path),
             _ => self.plain.locate(folder, name),
         }
     }
 
     fn text(&self, path: &Path) -> Result<Text, FileError> {
-        match self.job_for(path) {
+        match self.rule_for(path) {
             Some(_) => {
                 Err(FileError::Other(format!("it is binary; its sizes are in {ASSETS_INCLUDE}")))
             }
@@ -252,9 +260,9 @@ impl Files for FilesWithAssets<'_> {
     }
 
     fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, FileError> {
-        let Some((job, part)) = self.job_for(path) else { return self.plain.bytes(path) };
-        job.is_reported.set(true);
-        let converted = self.outcome(job)?;
+        let Some((state, part)) = self.rule_for(path) else { return self.plain.bytes(path) };
+        state.is_reported.set(true);
+        let converted = self.outcome(state)?;
         let Some(part) = part else { return Ok(converted.bytes.clone()) };
         converted.part(&part).cloned().map_err(|why| FileError::Other(why.to_string()))
     }
@@ -265,5 +273,9 @@ impl Files for FilesWithAssets<'_> {
 
     fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         self.plain.files_under(folder, depth)
+    }
+
+    fn pause(&self) {
+        self.plain.pause();
     }
 }

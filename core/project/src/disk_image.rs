@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use trap15_asm::format::{adf, d64};
-use trap15_files::has_extension;
+use trap15_files::{has_extension, slashed};
 
-use crate::assets::{Asset, Assets, slashed, without_1541_extension};
+use crate::shipped::{ShippedFile, ShippedFiles, without_1541_extension};
 use crate::{Build, Export, ExportOptions, Format};
 
 const LONGEST_1541_NAME: usize = 16;
@@ -76,10 +76,10 @@ impl Build {
         Ok(self.export_with(format, &options)?.bytes)
     }
 
-    fn files_for_disk(&self, options: &ExportOptions) -> Result<Assets> {
+    fn files_for_disk(&self, options: &ExportOptions) -> Result<ShippedFiles> {
         let disk = &self.project.settings.disk;
         ensure!(disk.tracks.is_empty(), "raw tracks can only follow an Amiga's boot block");
-        Assets::gather(self, &[&disk.with[..], &options.with].concat())
+        ShippedFiles::gather(self, &[&disk.with[..], &options.with].concat())
     }
 }
 
@@ -87,8 +87,8 @@ impl Build {
 /// goes first and must fit; any other is left out if it does not.
 fn fill(
     mut contents: Vec<String>,
-    Assets { files, mut left_out }: Assets,
-    mut add: impl FnMut(&Path, &Asset) -> Result<String>,
+    ShippedFiles { files, mut left_out }: ShippedFiles,
+    mut add: impl FnMut(&Path, &ShippedFile) -> Result<String>,
 ) -> Result<Export> {
     let mut files: Vec<_> = files.into_iter().collect();
     files.sort_by_key(|(_, asset)| !asset.is_requested);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use trap15_asm::{FileError, Files, Text};
-use trap15_files::{FileSystem, FolderAccess};
+use trap15_files::{FileSystem, FolderAccess, case_folded};
 
 use crate::{BuildOptions, LegacyEncoding, Project, text};
 
@@ -32,7 +32,7 @@ impl Input {
 
     /// Whether one of the `touched` paths leads to this file, and its content is different now.
     pub fn has_changed(&self, files: &dyn FileSystem, touched: &BTreeSet<PathBuf>) -> bool {
-        let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        let folded = |path: &Path| PathBuf::from(case_folded(path));
         let own = folded(&self.path);
         touched.iter().any(|path| own.starts_with(folded(path))) && {
             // A file that was missing may have arrived in another letter case.

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use trap15_asm::format::d64;
-use trap15_files::{FolderAccess, has_extension};
+use trap15_files::{FolderAccess, case_folded, has_extension};
 
 use crate::Build;
-use crate::rules::folded;
 
 /// All of a 6502's memory, and a header.
 const LARGEST_NAMED_PROGRAM: usize = 0x1_0000 + 4;
@@ -63,7 +62,11 @@ impl Build {
             return false;
         };
         let [old, new] = [self, newer].map(|build| {
-            build.converted.iter().find(|(own, _)| folded(own) == folded(&path)).map(|(_, it)| it)
+            build
+                .converted
+                .iter()
+                .find(|(own, _)| case_folded(own) == case_folded(&path))
+                .map(|(_, it)| it)
         });
         old != new
     }

@@ -11,8 +11,8 @@ use trap15_import::Elf;
 
 use crate::command::{is_product, product_of, root_that_makes};
 use crate::imported::usual_target_of_elf;
+use crate::project_file::ProjectFile;
 use crate::root::find_root;
-use crate::settings::ProjectFile;
 use crate::{BuildOptions, Format, Project, Settings, Target};
 
 impl Project {

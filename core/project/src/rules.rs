@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use toml::{Table, Value};
 use trap15_asm::ProcessorFamily;
 use trap15_assets::{ByteOrder, Gamut, Recipe};
-use trap15_files::{FolderAccess, is_source};
+use trap15_files::{FolderAccess, case_folded, is_source};
 
 use crate::{Project, Target};
 
@@ -34,7 +34,7 @@ impl AssetRule {
             let rule =
                 Self::read(table, access).with_context(|| format!("in the asset {title}"))?;
             ensure!(
-                taken.insert((folded(&rule.path), rule.target)),
+                taken.insert((case_folded(&rule.path), rule.target)),
                 "there are two assets {title}"
             );
             rules.push(rule);
@@ -103,9 +103,4 @@ pub fn read_asset(access: &FolderAccess, name: &str) -> Result<Arc<[u8]>, String
     let path = access.readable(name).map_err(|refusal| refusal.to_string())?;
     let bytes = access.files().read_limited(&path).map_err(crate::files::file_error);
     bytes.map(Arc::from).map_err(|why| why.to_string())
-}
-
-/// Names are found in any letter case.
-pub(crate) fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
 }

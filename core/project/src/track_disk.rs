@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use trap15_asm::format::adf;
 
-use crate::assets::Assets;
 use crate::build::cannot_read;
+use crate::shipped::ShippedFiles;
 use crate::{Build, Export, ExportOptions};
 
 /// Both sides of 80 cylinders, numbered as they lie in the image.
@@ -49,7 +49,7 @@ impl Build {
             let mut all = disk.tracks.values().chain(&disk.with).chain(&options.with);
             all.any(|path| path.ends_with(name))
         };
-        let Assets { files: named, mut left_out } = Assets::gather(self, &[])?;
+        let ShippedFiles { files: named, mut left_out } = ShippedFiles::gather(self, &[])?;
         left_out.extend(named.keys().filter(|name| !given(name)).map(|name| {
             format!("{} was left out: a boot block's disk has no file system", name.display())
         }));

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use trap15_files::{FileSystem, PROJECT_FILE, is_main_source};
+use trap15_files::{FileSystem, PROJECT_FILE, is_main_source, slashed};
 use trap15_project::{Format, Overlays};
 
 /// Of all the files together, unpacked.
@@ -176,9 +176,4 @@ pub(crate) fn check_limits(files: usize, size: u64) -> Result<()> {
 
 fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
-}
-
-/// A relative path with `/` between its parts, on every system.
-pub fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -10,7 +10,7 @@ mod page;
 mod selection;
 
 pub use archive::{Archive, ArchiveEntry, ZipFile, write_zip};
-pub use bundle::{Bundle, MAX_BUNDLE_FILES, MAX_BUNDLE_SIZE, slashed, unused_name};
+pub use bundle::{Bundle, MAX_BUNDLE_FILES, MAX_BUNDLE_SIZE, unused_name};
 pub use link::{Link, LinkContent, LinkTooLong};
 pub use page::{PLAYER_FILE, game_page, is_game_page, read_payload};
 pub use selection::add_build;

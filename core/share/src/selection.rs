@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use trap15_files::{EntryKind, SCRIPT_EXTENSION, has_extension, is_main_source, is_source};
+use trap15_files::{
+    EntryKind, SCRIPT_EXTENSION, has_extension, is_main_source, is_source, slashed,
+};
 use trap15_project::{Assignment, Build, BuildOptions, Overlays, Project, Settings};
 
-use crate::bundle::slashed;
 use crate::{Bundle, Link, LinkContent};
 
 /// How far below a script the pictures and data that it names are looked for.
@@ -83,10 +84,10 @@ pub fn add_build(
     // Another toolchain's program may name its system headers, which are not the project's to share.
     let own_sources = build.sources().filter(|path| path.starts_with(&build.project.root));
     paths.extend(own_sources.filter(|_| build.imported.is_some()).cloned());
-    let (assets, not_taken) = build.asset_paths()?;
+    let (assets, not_taken) = build.shipped_paths()?;
     paths.extend(assets);
     left_out.extend(not_taken);
-    if build.assembly.has_errors() {
+    if build.has_errors() {
         let name = build.project.name();
         left_out
             .push(format!("{name} has errors, so files that it opens as it runs may be missing"));

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use trap15_checks::output::html;
-use trap15_files::{Outputs, has_extension, is_main_source, is_source};
+use trap15_files::{Outputs, has_extension, is_main_source, is_source, slashed};
 use trap15_project::{Assignment, Build, BuildOptions, Format, Overlays, Project, Settings};
-use trap15_share::{Bundle, add_build, slashed};
+use trap15_share::{Bundle, add_build};
 
 use crate::MAX_DEPTH;
 

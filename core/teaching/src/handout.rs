@@ -14,9 +14,10 @@ use trap15_checks::output::{points, points_line};
 use trap15_checks::{Environment, Grader, Limits, Options, Report, Script, Submission};
 use trap15_files::{
     MemoryFileSystem, PROJECT_FILE, SCRIPT_EXTENSION, SharedFiles, has_extension, is_source,
+    slashed,
 };
 use trap15_project::{Assignment, LegacyEncoding, Settings, TextFile};
-use trap15_share::{Bundle, Link, LinkContent, slashed};
+use trap15_share::{Bundle, Link, LinkContent};
 
 use crate::{MAX_DEPTH, files_at};
 

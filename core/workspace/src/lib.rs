@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use command::{CommandOutcome, CommandRunner, CommandSources};
 use main_file::MainFileSearch;
 use trap15_asm::Text;
-use trap15_files::{PROJECT_FILE, SharedFiles, has_extension, is_main_source, is_source};
+use trap15_files::{SharedFiles, has_extension, is_main_source, is_project_file, is_source};
 use trap15_project::{Build, BuildOptions, Input, Overlays, Project, Settings, product_of};
 
 /// A build, which may have errors, or the reason why the project could not be built at all.
@@ -22,7 +22,7 @@ pub type Built = Result<Arc<Build>, String>;
 fn may_be_mended_by(build: &Build, path: &Path) -> bool {
     (is_main_source(path) || has_extension(path, &["o"]))
         && path.starts_with(&build.project.root)
-        && build.assembly.has_errors()
+        && build.has_errors()
         && build.inputs.iter().all(|input| input.path != path)
 }
 
@@ -108,10 +108,8 @@ impl ProjectModel {
         if touched.is_empty() {
             return;
         }
-        let may_change_settings = |path: &PathBuf| {
-            path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
-                || self.files.is_folder(path)
-        };
+        let may_change_settings =
+            |path: &PathBuf| is_project_file(path) || self.files.is_folder(path);
         let changes_all = touched.iter().any(may_change_settings);
         for cached in self.builds.values_mut().filter(|cached| !cached.is_stale) {
             let is_current = |build: &Arc<Build>| {

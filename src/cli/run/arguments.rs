@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trap15_debugger::HintSettings;
 use trap15_machine::HintKind;
 
 use super::hold::Hold;
 use super::insert::Insert;
-use crate::cli::options::program_help;
+use crate::cli::options::{one_of, program_help};
 use crate::cli::permissions::PermissionOptions;
-use trap15_debugger::HintSettings;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,16 +56,10 @@ pub struct Arguments {
     pub(super) hints: bool,
     /// As --hints, and stop with status 3 at a hint of these kinds [default: any]
     #[arg(long, value_name = "KINDS", num_args = 0.., require_equals = true)]
-    #[arg(value_delimiter = ',', value_parser = hint_kind())]
+    #[arg(value_delimiter = ',', value_parser = one_of(HintKind::ALL, HintKind::name))]
     pub(super) stop_on_hint: Option<Vec<HintKind>>,
     #[command(flatten, next_help_heading = "Permissions")]
     pub(super) permissions: PermissionOptions,
-}
-
-fn hint_kind() -> impl TypedValueParser<Value = HintKind> {
-    PossibleValuesParser::new(HintKind::ALL.map(HintKind::name)).map(|name| {
-        HintKind::ALL.into_iter().find(|kind| kind.name() == name).expect("a possible value")
-    })
 }
 
 impl Arguments {

@@ -15,7 +15,7 @@ pub use hosting::{HostCommand, ProjectOnShow};
 use opening::{MainFileSearch, Opening};
 use questions::{Dialog, Leaving};
 
-use super::actions::{self, Action, AppAction, EditAction, GoAction, RunAction, Scope, Shortcuts};
+use super::actions::{self, Action, AppAction, EditAction, GoAction, RunAction, Scope};
 use super::chrome::{menus, status_bar, toolbar};
 use super::dialogs::{CommandPalette, Field, Item, Picker};
 use super::documents::Backups;
@@ -24,6 +24,7 @@ use super::host::{FileRequest, SharedHost};
 use super::manual::{LookUp, Manual, pages};
 use super::preferences::Preferences;
 use super::request::Request;
+use super::shortcuts::Shortcuts;
 use super::store::Store;
 use super::workspace::Workspace;
 use super::{theme, widgets};

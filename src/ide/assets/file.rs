@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use trap15_assets::Asset;
-use trap15_files::FolderAccess;
+use trap15_files::{FolderAccess, slashed};
 use trap15_project::{Project, read_asset};
 
 #[derive(Clone)]
@@ -21,9 +21,8 @@ impl AssetFile {
     pub fn open(project: &Project, path: &Path) -> Result<Self> {
         let is_inside = path.starts_with(&project.root);
         let root = if is_inside { &project.root } else { path.parent().unwrap_or(path) };
-        let parts = path.strip_prefix(root)?.iter().map(|part| part.to_string_lossy());
         Ok(Self {
-            name: parts.collect::<Vec<_>>().join("/"),
+            name: slashed(path.strip_prefix(root)?),
             bytes: project.files.read_limited(path)?.into(),
             access: Arc::new(FolderAccess::new(project.files.clone(), root)),
         })

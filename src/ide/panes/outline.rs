@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use egui::Ui;
-use trap15_analysis::{Landmark, LandmarkSubject};
+use trap15_analysis::{OutlineRow, OutlineSubject};
 use trap15_asm::{Line, SymbolKind};
 
 use crate::ide::documents::Document;
@@ -32,10 +32,10 @@ struct Item {
 }
 
 impl Item {
-    fn new(Landmark { depth, line, subject }: Landmark, program: &LoadedProgram) -> Self {
+    fn new(OutlineRow { depth, line, subject }: OutlineRow, program: &LoadedProgram) -> Self {
         let (name, kind, leads_to) = match subject {
-            LandmarkSubject::Symbol(it) => (it.written_name().into(), Some(it.kind), line),
-            LandmarkSubject::Part(file) => {
+            OutlineSubject::Symbol(it) => (it.written_name().into(), Some(it.kind), line),
+            OutlineSubject::Part(file) => {
                 let start = Line { file, number: 1 };
                 (folders::file_name(&program.location(start).path), None, start)
             }
@@ -56,7 +56,7 @@ impl Outline {
         let program = Arc::downgrade(&tracked.program);
         if !self.made_from.0.ptr_eq(&program) || self.made_from.1 != document.path {
             self.made_from = (program, document.path.clone());
-            let items = tracked.analysis().landmarks(&document.path).into_iter();
+            let items = tracked.analysis().outline_rows(&document.path).into_iter();
             self.items = items.map(|it| Item::new(it, &tracked.program)).collect();
         }
         if self.items.is_empty() {

@@ -3,6 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Layout, TextFormat, Ui, vec2};
 
+use crate::ide::actions::{Action, RunAction};
 use crate::ide::request::{Jump, Request, TextVersion};
 use crate::ide::source::{CheckStatus, Problem};
 use crate::ide::theme::{self, icon};
@@ -25,8 +26,11 @@ pub fn show(ui: &mut Ui, status: &CheckStatus, requests: &mut Vec<Request>) {
             return widgets::placeholder(ui, icon::BUILD, text);
         }
         CheckStatus::Built(checked) if checked.problems.is_empty() => {
+            let key = Action::Run(RunAction::Run).key_name(ui.ctx());
+            let by_command =
+                format!("No problems. The project's build command runs on {key} and on save.");
             let text = match checked.build().project.command {
-                Some(_) => "No problems. The project's build command runs on F9 and on save.",
+                Some(_) => by_command.as_str(),
                 None => "No problems. The source is assembled as you type.",
             };
             return widgets::placeholder(ui, icon::SUCCESS, text);

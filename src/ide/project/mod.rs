@@ -15,8 +15,8 @@ use anyhow::{Result, ensure};
 pub use entries::Renamed;
 pub use export::{ExportKind, Exported};
 pub use stored::{Choices, StoredProject, find_main_file};
-use trap15_files::Watcher;
-use trap15_project::{Assignment, PROJECT_FILE, Project, Settings, Target, is_source};
+use trap15_files::{Watcher, is_project_file};
+use trap15_project::{Assignment, Project, Settings, Target, is_source};
 
 use super::breakpoints::Breakpoints;
 use super::documents::{Backups, Documents, Recovered};
@@ -144,10 +144,7 @@ impl OpenProject {
         let folder = self.project.source_folder();
         let is_there = self.host.files().is_folder(folder);
         ensure!(is_there, "The project's folder, {}, is gone", folder.display());
-        let is_project_file = |path: &PathBuf| {
-            path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE))
-        };
-        if !touched.iter().any(is_project_file) {
+        if !touched.iter().any(|path| is_project_file(path)) {
             return Ok(None);
         }
         self.assignment = Assignment::of_file(self.host.files(), &self.project.project_file())?;

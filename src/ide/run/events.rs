@@ -5,7 +5,7 @@ use std::sync::Arc;
 use trap15_asm::Severity;
 use trap15_debugger::{Location, Notice, Reason, Reloaded, RequestError, Status, StopCause};
 use trap15_host::HostMessage;
-use trap15_machine::{Access, Note, NoteKind, Pace, RequestedPane};
+use trap15_machine::{Note, NoteKind, Pace, RequestedPane};
 use trap15_project::Build;
 
 use super::{AfterStart, RunController, RunState};
@@ -129,10 +129,7 @@ impl RunController {
                 self.fail(format!("{}. {}", fault.title, fault.explanation), events);
             }
             (&Reason::Watch { pc, address, access }, Some(program)) => {
-                let verb = if access == Access::Read { "read" } else { "wrote" };
-                let by =
-                    program.locate(pc).map_or_else(|| program.describe(pc), |it| it.to_string());
-                let text = format!("{by} {verb} {}", program.describe(address));
+                let text = program.describe_access(pc, access, address);
                 events.push(status(Severity::Note, text));
             }
             _ => {}

@@ -6,6 +6,7 @@ use trap15_asm::Severity;
 use trap15_workspace::{CommandOutcome, CommandRunner};
 
 use super::Workspace;
+use crate::ide::actions::{Action, RunAction};
 use crate::ide::panes::messages::Message;
 use crate::ide::run::AfterStart;
 use crate::ide::theme::{self, icon};
@@ -126,9 +127,10 @@ impl Workspace {
     pub(super) fn ask_about_build_command(&mut self, ui: &mut Ui) {
         let is_open = self.building.is_wanted && !self.is_command_allowed();
         let Some(line) = self.command_line().filter(|_| is_open) else { return };
+        let key = Action::Run(RunAction::Run).key_name(ui.ctx());
         let text = format!(
             "{}  This project builds with a command of its own, which can do all that you can on \
-             this computer. Run it on F9 and on save?\nThe command: {line}",
+             this computer. Run it on {key} and on save?\nThe command: {line}",
             icon::PERMISSION
         );
         let (refuses, allows) = widgets::banner(ui, theme::palette(ui).warning, &text, |ui| {

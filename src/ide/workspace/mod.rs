@@ -243,12 +243,12 @@ impl Workspace {
     pub fn source_info(&self) -> SourceInfo<'_> {
         let Self { model, run, tabs, .. } = self;
         let checked = model.checker.status_of(tabs.active.as_deref()).built();
-        editor_knowledge(&model.project, checked, run.tracked.as_ref(), &run.view)
+        source_info_of(&model.project, checked, run.tracked.as_ref(), &run.view)
     }
 }
 
 /// A source outside the main program is known by its own project, with its own dialect and machine.
-fn editor_knowledge<'a>(
+fn source_info_of<'a>(
     main: &'a Project,
     checked: Option<&'a CheckedBuild>,
     running: Option<&'a TrackedProgram>,

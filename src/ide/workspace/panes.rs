@@ -10,7 +10,7 @@ use egui_dock::{DockArea, DockState, TabStyle, TabViewer};
 use trap15_asm::Severity;
 
 use super::prompts::Purpose;
-use super::{Workspace, editor_knowledge};
+use super::{Workspace, source_info_of};
 use crate::ide::actions::{Action, AppAction, FileAction, Scope};
 use crate::ide::debug::{self, DebugContext, DebugPane, DebugState};
 use crate::ide::editor::EditorContext;
@@ -182,7 +182,7 @@ impl Workspace {
         let checked = model.checker.status_of(Some(path)).built();
         let mut context = EditorContext {
             is_tracing: run.is_tracing(),
-            source_info: editor_knowledge(&model.project, checked, run.tracked.as_ref(), &run.view),
+            source_info: source_info_of(&model.project, checked, run.tracked.as_ref(), &run.view),
             runner: &mut run.runner,
             breakpoints: &mut model.breakpoints,
             preferences,

@@ -4,7 +4,7 @@ use trap15_debugger::Setting;
 use trap15_project::Project;
 
 use super::prompts::Prompt;
-use super::{Workspace, editor_knowledge};
+use super::{Workspace, source_info_of};
 use crate::ide::actions::{Action, AppAction, EditAction, FileAction, GoAction, RunAction};
 use crate::ide::debug::DebugPane;
 use crate::ide::dialogs::Field;
@@ -98,7 +98,7 @@ impl Workspace {
             Request::Action(Action::Edit(action)) => {
                 let (path, model) = (self.tabs.active.clone()?, &mut self.model);
                 let checked = model.checker.status_of(Some(&path)).built();
-                let source_info = editor_knowledge(
+                let source_info = source_info_of(
                     &model.project,
                     checked,
                     self.run.tracked.as_ref(),

@@ -9,7 +9,7 @@ use trap15_machine::{Event, RequestedPane};
 use trap15_project::Build;
 
 use super::prompts::{Prompt, Purpose};
-use super::{Workspace, editor_knowledge};
+use super::{Workspace, source_info_of};
 use crate::ide::actions::RunAction;
 use crate::ide::debug::DebugPane;
 use crate::ide::editor;
@@ -221,12 +221,8 @@ impl Workspace {
         let document = self.model.documents.get(self.tabs.active.as_ref()?)?;
         let (path, line) = (document.path.clone(), document.buffer.caret_line());
         let checked = self.model.checker.status_of(Some(&path)).built();
-        let source_info = editor_knowledge(
-            &self.model.project,
-            checked,
-            self.run.tracked.as_ref(),
-            &self.run.view,
-        );
+        let source_info =
+            source_info_of(&self.model.project, checked, self.run.tracked.as_ref(), &self.run.view);
         match action {
             RunAction::ToggleBreakpoint => {
                 editor::toggle_breakpoint(document, line, source_info, &mut self.model.breakpoints)

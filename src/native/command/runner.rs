@@ -18,7 +18,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// A source that changes in this many runs in a row is taken to be written by the command itself.
 const MOST_RUNS_IN_A_ROW: usize = 3;
 
-enum Order {
+enum Message {
     /// The requests are numbered from 1.
     Run(u64),
     Touched(BTreeSet<PathBuf>),
@@ -26,7 +26,7 @@ enum Order {
     Close,
 }
 
-enum News {
+enum RunnerEvent {
     Started,
     /// With the latest request that it answers.
     Ended(CommandOutcome, u64),
@@ -38,9 +38,9 @@ pub fn start_runner(
     command: &BuildCommand,
     wake: Box<dyn Fn() + Send + Sync>,
 ) -> Box<dyn CommandRunner> {
-    let ((orders, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
-    let touches = orders.clone();
-    let on_change = Box::new(move |paths| drop(touches.send(Order::Touched(paths))));
+    let ((messages, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
+    let touches = messages.clone();
+    let on_change = Box::new(move |paths| drop(touches.send(Message::Touched(paths))));
     let (project, command) = (project.clone(), command.clone());
     let thread = thread::spawn(move || {
         Worker {
@@ -49,19 +49,19 @@ pub fn start_runner(
             project,
             command,
             inbox,
-            tell: Box::new(move |news| drop(outbox.send(news).map(|()| wake()))),
+            tell: Box::new(move |event| drop(outbox.send(event).map(|()| wake()))),
             generated: HashSet::new(),
             latest_request: 0,
             is_closed: false,
         }
         .serve();
     });
-    Box::new(Handle { orders, news, thread: Some(thread), requests: 0, is_busy: false })
+    Box::new(Handle { messages, events, thread: Some(thread), requests: 0, is_busy: false })
 }
 
 struct Handle {
-    orders: Sender<Order>,
-    news: Receiver<News>,
+    messages: Sender<Message>,
+    events: Receiver<RunnerEvent>,
     /// `None` only while it is dropped.
     thread: Option<JoinHandle<()>>,
     requests: u64,
@@ -72,11 +72,11 @@ impl CommandRunner for Handle {
     fn request(&mut self) {
         self.requests += 1;
         self.is_busy = true;
-        self.orders.send(Order::Run(self.requests)).ok();
+        self.messages.send(Message::Run(self.requests)).ok();
     }
 
     fn cancel(&mut self) {
-        self.orders.send(Order::Cancel).ok();
+        self.messages.send(Message::Cancel).ok();
     }
 
     fn is_busy(&self) -> bool {
@@ -85,10 +85,10 @@ impl CommandRunner for Handle {
 
     fn take_outcome(&mut self) -> Option<CommandOutcome> {
         let mut latest = None;
-        for news in self.news.try_iter() {
-            latest = match news {
-                News::Ended(outcome, request) if request == self.requests => Some(outcome),
-                News::Ended(..) | News::Started => None,
+        for event in self.events.try_iter() {
+            latest = match event {
+                RunnerEvent::Ended(outcome, request) if request == self.requests => Some(outcome),
+                RunnerEvent::Ended(..) | RunnerEvent::Started => None,
             };
             self.is_busy = latest.is_none();
         }
@@ -99,7 +99,7 @@ impl CommandRunner for Handle {
 impl Drop for Handle {
     /// It waits, so that no command outlives the process.
     fn drop(&mut self) {
-        self.orders.send(Order::Close).ok();
+        self.messages.send(Message::Close).ok();
         self.thread.take().map(JoinHandle::join);
     }
 }
@@ -110,8 +110,8 @@ struct Worker {
     sources: CommandSources,
     /// `None` if the system allows no more watchers.
     watcher: Option<Box<dyn Watcher>>,
-    inbox: Receiver<Order>,
-    tell: Box<dyn Fn(News)>,
+    inbox: Receiver<Message>,
+    tell: Box<dyn Fn(RunnerEvent)>,
     /// The sources that the command writes afresh each time, such as one with the time in it.
     generated: HashSet<PathBuf>,
     latest_request: u64,
@@ -123,14 +123,14 @@ impl Worker {
         while !self.is_closed {
             self.watch();
             match self.inbox.recv() {
-                Ok(Order::Run(request)) => {
+                Ok(Message::Run(request)) => {
                     self.latest_request = request;
                     self.sources.look_again();
                     self.build();
                 }
-                Ok(Order::Touched(paths)) if self.have_sources_changed(&paths) => self.build(),
-                Ok(Order::Touched(_) | Order::Cancel) => {}
-                Ok(Order::Close) | Err(_) => return,
+                Ok(Message::Touched(paths)) if self.have_sources_changed(&paths) => self.build(),
+                Ok(Message::Touched(_) | Message::Cancel) => {}
+                Ok(Message::Close) | Err(_) => return,
             }
         }
     }
@@ -152,7 +152,7 @@ impl Worker {
 
     /// Runs the command until a run has seen the sources as they are.
     fn build(&mut self) {
-        (self.tell)(News::Started);
+        (self.tell)(RunnerEvent::Started);
         let mut unasked_runs = 0;
         loop {
             let request = self.latest_request;
@@ -166,7 +166,7 @@ impl Worker {
                 self.generated.extend(edited.drain(..));
             }
             if was_cancelled || (edited.is_empty() && !is_requested) {
-                return (self.tell)(News::Ended(outcome, self.latest_request));
+                return (self.tell)(RunnerEvent::Ended(outcome, self.latest_request));
             }
         }
     }
@@ -182,12 +182,12 @@ impl Worker {
                 break (failure(ending), false);
             }
             match self.inbox.recv_timeout(POLL_INTERVAL) {
-                Ok(Order::Run(request)) => self.latest_request = request,
-                Ok(order @ (Order::Cancel | Order::Close)) => {
-                    self.is_closed = matches!(order, Order::Close);
+                Ok(Message::Run(request)) => self.latest_request = request,
+                Ok(message @ (Message::Cancel | Message::Close)) => {
+                    self.is_closed = matches!(message, Message::Close);
                     break (Some("was cancelled".into()), true);
                 }
-                Ok(Order::Touched(_)) | Err(_) => {}
+                Ok(Message::Touched(_)) | Err(_) => {}
             }
         };
         (CommandOutcome::new(&self.project, &process.into_transcript(), failure), was_cancelled)

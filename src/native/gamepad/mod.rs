@@ -21,24 +21,24 @@ use crate::ide::host::Joystick;
 
 type Listener = Box<dyn Fn([Joystick; 2]) + Send>;
 
-static AUDIENCE: Mutex<Option<(Players, Listener)>> = Mutex::new(None);
+static LISTENING: Mutex<Option<(Players, Listener)>> = Mutex::new(None);
 
 /// Calls `listener` now, and from another thread whenever a joystick changes. It takes the place of
 /// any earlier listener.
 pub fn listen(listener: impl Fn([Joystick; 2]) + Send + 'static) {
-    let Ok(mut audience) = AUDIENCE.lock() else { return };
-    if audience.is_none() {
+    let Ok(mut listening) = LISTENING.lock() else { return };
+    if listening.is_none() {
         std::thread::spawn(|| read_pads(report));
     }
-    let players = audience.take().map(|(players, _)| players).unwrap_or_default();
+    let players = listening.take().map(|(players, _)| players).unwrap_or_default();
     listener(players.joysticks());
-    *audience = Some((players, Box::new(listener)));
+    *listening = Some((players, Box::new(listener)));
 }
 
 /// No reading means that the pad has been unplugged.
 fn report(pad: PadId, reading: Option<Reading>) {
-    let Ok(mut audience) = AUDIENCE.lock() else { return };
-    let Some((players, listener)) = audience.as_mut() else { return };
+    let Ok(mut listening) = LISTENING.lock() else { return };
+    let Some((players, listener)) = listening.as_mut() else { return };
     let before = players.joysticks();
     match reading {
         Some(reading) => players.update(pad, reading),

@@ -225,6 +225,18 @@ fn a_launch_configuration_grants_nothing() {
 }
 
 #[test]
+fn a_refusal_says_once_how_to_allow_it() {
+    let opener = " ORG $1000\nSTART LEA NAME,A1\n MOVEQ #51,D0\n TRAP #15\n SIMHALT\n\
+                  NAME DC.B '../private/a.txt',0\n END START\n";
+    let files = [("game/main.X68", opener), ("game/.gitignore", ""), ("private/a.txt", "x")];
+    let mut editor = Editor::with(&files);
+    editor.launch("game/main.X68", json!({})).unwrap();
+    editor.begin();
+    editor.wait_until_said("stderr", "start `trap15 dap` with");
+    assert_eq!(editor.said("stderr").matches("To allow it").count(), 1);
+}
+
+#[test]
 fn nonsense_gets_an_error_and_the_adapter_goes_on() {
     let mut editor = Editor::with(&[("count.X68", COUNTER)]);
     editor.send_raw("{\"seq\": ");

@@ -93,9 +93,9 @@ pub fn analyse(input: &[u8]) -> bool {
     let rng = &mut choices(input);
     let dialect = Dialect::guess(&text).unwrap_or(Dialect::ALL[rng.usize(..3)]);
     let assembly = build(dialect, &text, false, rng);
-    let analysis = Analysis { assembly: &assembly, target: Target::usual_for(dialect) };
+    let analysis = Analysis::of_assembly(&assembly, Target::usual_for(dialect));
     let path = Path::new("main");
-    analysis.landmarks(path);
+    analysis.outline_rows(path);
     for language in [Language::Assembly(dialect), Language::C, Language::Rhai, Language::Toml] {
         trap15_analysis::folds(language, text.lines());
     }

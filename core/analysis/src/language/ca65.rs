@@ -1,9 +1,10 @@
 //! The sources of ca65, which Trap15 debugs but does not assemble.
 
-use trap15_asm::{BlockWords, Dialect, Structure, Token, TokenKind, WordKind, is_among};
+use trap15_asm::{BlockWords, Structure, Token, TokenKind, is_among};
 
 use super::scanner::{Enclosed, Grammar};
 use super::tables::string;
+use crate::reference::mos6510_mnemonic;
 
 pub static GRAMMAR: Grammar = Grammar {
     comment_marks: &[";"],
@@ -56,9 +57,7 @@ pub fn scan_line(line: &str) -> Vec<Token> {
             () if is_defined => TokenKind::Label,
             () if before.ends_with('@') => TokenKind::Symbol,
             () if is_among(word, "a x y") => TokenKind::Register,
-            () if Dialect::Acme.classify(word) == Some(WordKind::Mnemonic) => {
-                TokenKind::Instruction
-            }
+            () if mos6510_mnemonic(word).is_some() => TokenKind::Instruction,
             () => TokenKind::Symbol,
         };
         let has_prefix = before.ends_with(['.', '$', '@'])

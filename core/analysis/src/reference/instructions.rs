@@ -128,7 +128,7 @@ fn m68000_cycles(statement: &str) -> Option<Cycles> {
     Processor::M68000.disassemble(ORIGIN, &code.bytes, NO_SYMBOLS).cycles
 }
 
-fn mos6510_mnemonic(name: &str) -> Option<Mnemonic> {
+pub(crate) fn mos6510_mnemonic(name: &str) -> Option<Mnemonic> {
     let is_name = |other: &str| other.eq_ignore_ascii_case(name);
     let own = Mnemonic::ALL.iter().copied().find(|mnemonic| is_name(mnemonic.name()));
     own.or_else(|| Some(ALIASES.iter().find(|(_, names)| names.iter().copied().any(is_name))?.0))

@@ -10,6 +10,7 @@ use trap15_cpu::disassembly::Cycles;
 pub use examples::ExampleProgram;
 pub use hardware::{chip_register, task};
 pub(crate) use hardware::{decoded, is_name_of, register_at};
+pub(crate) use instructions::mos6510_mnemonic;
 
 use trap15_project::Target;
 

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use trap15_files::{EntryKind, SCRIPT_EXTENSION, SharedFiles, has_extension, is_source};
-use trap15_share::{Archive, ArchiveEntry, slashed};
+use trap15_files::{
+    EntryKind, SCRIPT_EXTENSION, SharedFiles, has_extension, is_hidden_name, is_source, slashed,
+};
+use trap15_share::{Archive, ArchiveEntry};
 
 use super::downloads::without_saving_marks;
 use crate::Script;
@@ -298,5 +300,5 @@ pub(super) fn safe_path(name: &str) -> Option<PathBuf> {
 
 /// Hidden files, and what macOS adds to its archives.
 pub(super) fn is_clutter(path: &Path) -> bool {
-    path.iter().any(|part| part.as_encoded_bytes().starts_with(b".") || part == "__MACOSX")
+    path.iter().any(is_hidden_name)
 }

@@ -9,9 +9,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use trap15_files::{
     Entry, EntryKind, FileSystem, Metadata, OnChange, PROJECT_FILE, SCRIPT_EXTENSION, SharedFiles,
-    Watcher, has_extension, is_source,
+    Watcher, case_folded, has_extension, is_source, slashed,
 };
-use trap15_share::slashed;
 
 use super::TeacherFiles;
 use super::submission::{Contents, Node};
@@ -94,9 +93,9 @@ impl SubmissionView {
             if matches!(self.known.insert(folder.to_owned(), Node::Folder), Some(Node::Folder)) {
                 break;
             }
-            self.spellings.insert(folded(folder), folder.to_owned());
+            self.spellings.insert(case_folded(folder), folder.to_owned());
         }
-        self.spellings.insert(folded(&path), path.clone());
+        self.spellings.insert(case_folded(&path), path.clone());
         self.known.insert(path, node);
     }
 
@@ -174,7 +173,7 @@ impl SubmissionView {
             // The student's `Art` and the teacher's `art` are one folder.
             name.iter().fold(folder.clone(), |folder, part| {
                 let path = folder.join(part);
-                self.spellings.get(&folded(&path)).cloned().unwrap_or(path)
+                self.spellings.get(&case_folded(&path)).cloned().unwrap_or(path)
             })
         }));
         for path in places {
@@ -340,10 +339,6 @@ impl FileSystem for SubmissionView {
 /// A relative name from a script or a project file.
 fn written_path(name: &str) -> PathBuf {
     name.replace('\\', "/").trim_start_matches("./").into()
-}
-
-fn folded(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
 }
 
 /// Whether the last parts of `path` are those of `name`, in any letter case.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use trap15_files::{PROJECT_FILE, has_extension, is_main_source};
+use trap15_files::{PROJECT_FILE, has_extension, is_main_source, slashed};
 use trap15_project::Input;
 
 use crate::report::Checked;
@@ -165,7 +165,7 @@ impl Candidates<'_> {
     }
 
     fn list(&self, paths: &[&PathBuf], separator: &str) -> String {
-        let name = |path: &&PathBuf| self.relative(path).to_string_lossy().replace('\\', "/");
+        let name = |path: &&PathBuf| slashed(self.relative(path));
         let more = (paths.len() > MAX_LISTED).then(|| format!("{} more", paths.len() - MAX_LISTED));
         paths.iter().take(MAX_LISTED).map(name).chain(more).collect::<Vec<_>>().join(separator)
     }

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trap15_files::{FileSystem, is_source};
+use trap15_files::{FileSystem, is_source, slashed};
 use trap15_project::Input;
-use trap15_share::slashed;
 
 use super::find::{Candidates, Choice};
 use super::{Loader, Whose};

@@ -480,11 +480,10 @@ fn widen_root(project: &mut Project, submission: &Path) {
 }
 
 fn without_errors(build: Build) -> Checked<Build> {
-    let assembly = &build.assembly;
-    let Some(error) = assembly.errors().next() else { return Ok(build) };
+    let Some(error) = build.errors().next() else { return Ok(build) };
     let line = error.span.line;
-    let location = Location { path: assembly.file(line.file).path.clone(), line: line.number };
+    let location = Location { path: build.source_file(line.file).path.clone(), line: line.number };
     let mut failure = Failure::of_script(format!("the program does not build: {}", error.message));
-    failure.guest_line = Some((location, assembly.line_text(line).unwrap_or("").trim().into()));
+    failure.guest_line = Some((location, build.line_text(line).unwrap_or("").trim().into()));
     Err(failure)
 }

@@ -3,7 +3,7 @@
 
 use trap15_machine::{Processor, RegisterRole};
 
-use super::scene::Scene;
+use super::context::Context;
 use super::words::{self, Reader, Sum, mask, signed, unsigned};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ pub(super) fn describe<'a>(flags: impl Iterator<Item = &'a FlagEffect>) -> Vec<S
     groups.into_iter().map(sentence).collect()
 }
 
-impl Scene<'_> {
+impl Context<'_> {
     fn flag_in(&self, registers: &[u32], name: &str) -> bool {
         let (index, flags) = status_register(self.program.processor());
         flags.iter().any(|&(own, bit)| own == name && registers[index] >> bit & 1 != 0)
@@ -106,8 +106,8 @@ impl Scene<'_> {
     pub fn set_flags(&mut self, names: &[&'static str], is_set: bool, why: &str) {
         for &name in names {
             let is_change = is_set != self.is_set(name);
-            self.told.flags.retain(|flag| flag.name != name);
-            self.told.flags.push(FlagEffect { name, is_set, is_change, why: why.into() });
+            self.explanation.flags.retain(|flag| flag.name != name);
+            self.explanation.flags.push(FlagEffect { name, is_set, is_change, why: why.into() });
         }
     }
 
@@ -162,12 +162,13 @@ impl Scene<'_> {
     /// Notes what the flags will stand for, for a branch that follows.
     pub fn note_comparison(&mut self, name: &str, left: u32, right: u32, bits: u8) {
         let shown = [left, right].map(|it| self.reader(bits)(it, bits));
-        self.told.comparison = Some(Comparison { name: name.into(), left, right, bits, shown });
+        self.explanation.comparison =
+            Some(Comparison { name: name.into(), left, right, bits, shown });
     }
 
     /// `Branches to loop: D2.W was 3, less than 4 (signed), so …`.
     pub fn branch(&mut self, is_taken: bool, target: u32, why: &str) -> String {
-        self.told.is_taken = Some(is_taken);
+        self.explanation.is_taken = Some(is_taken);
         let verb = if is_taken { "Branches" } else { "Does not branch" };
         format!("{verb} to {}: {why}", self.target(target))
     }

@@ -5,11 +5,11 @@
 //! put back, which shows what the shadow cannot know: an interrupt that comes first, a fault, a
 //! chip register that has moved on.
 
+mod context;
 mod flags;
 mod m68000;
 mod machine_code;
 mod mos6510;
-mod scene;
 mod task;
 mod words;
 
@@ -18,7 +18,7 @@ use trap15_machine::{Machine, Probes, Processor, Stop, Until};
 pub use flags::FlagEffect;
 pub use machine_code::{CodeField, machine_code};
 
-use self::scene::Scene;
+use self::context::Context;
 use super::code::M68000_SR;
 use super::memory::read_registers;
 use super::playhead::Stride;
@@ -108,18 +108,19 @@ impl Session {
     }
 
     /// Says what the places on the stack that the instruction reads are for.
-    fn name_stack_slots(&mut self, told: &mut Explanation) {
+    fn name_stack_slots(&mut self, explanation: &mut Explanation) {
         let (top, last) = (stack_top(self.machine()), self.program.processor().last_address());
         let from_top = |address: u32| address.wrapping_sub(top) & last;
         let is_on_stack = |read: &&MemoryRead| from_top(read.address) < stack::SHOWN_BYTES;
-        let read: Vec<_> = told.reads.iter().filter(is_on_stack).map(|it| it.address).collect();
+        let read: Vec<_> =
+            explanation.reads.iter().filter(is_on_stack).map(|it| it.address).collect();
         if read.is_empty() || read.len() > 2 {
             return;
         }
         for slot in self.stack_slots().iter().filter(|it| read.contains(&(it.address & last))) {
             if slot.role != SlotRole::Unknown {
                 let what = slot.describe(&self.program);
-                told.details.push(format!("At SP+{}: {what}.", from_top(slot.address)));
+                explanation.details.push(format!("At SP+{}: {what}.", from_top(slot.address)));
             }
         }
     }
@@ -159,17 +160,17 @@ fn predict(
     program: &LoadedProgram,
     comparison: Option<flags::Comparison>,
 ) -> Explanation {
-    let mut scene = Scene::new(machine, program, comparison);
-    let summary = match (task::explain(&mut scene), program.processor()) {
+    let mut context = Context::new(machine, program, comparison);
+    let summary = match (task::explain(&mut context), program.processor()) {
         (Some(summary), _) => summary,
-        (None, Processor::M68000) => m68000::explain(&mut scene),
-        (None, Processor::Mos6510) => mos6510::explain(&mut scene),
+        (None, Processor::M68000) => m68000::explain(&mut context),
+        (None, Processor::Mos6510) => mos6510::explain(&mut context),
     };
-    Explanation { summary, ..scene.told }
+    Explanation { summary, ..context.explanation }
 }
 
 /// Takes the step on the machine itself, and corrects the explanation where the two differ.
-fn confirm(told: &mut Explanation, machine: &mut dyn Machine, program: &LoadedProgram) {
+fn confirm(explanation: &mut Explanation, machine: &mut dyn Machine, program: &LoadedProgram) {
     let (before, registers) = (CpuState::of(machine), read_registers(machine));
     let (clock, instructions) = (before.progress.clock, before.progress.instructions + 1);
     let until = Until { instructions, ..Until::clock(clock + machine.ticks_per_frame()) };
@@ -179,47 +180,55 @@ fn confirm(told: &mut Explanation, machine: &mut dyn Machine, program: &LoadedPr
         is_68000 && read_value(machine, 4 * u32::from(vector), 4) == machine.pc()
     };
     match (stop, actions(machine, before)) {
-        (Stop::Fault(fault), _) if fault.pc == told.address => {
-            told.replace(format!("Stops the program: {}", fault.title));
-            told.details.push(fault.explanation);
+        (Stop::Fault(fault), _) if fault.pc == explanation.address => {
+            explanation.replace(format!("Stops the program: {}", fault.title));
+            explanation.details.push(fault.explanation);
         }
         (Stop::Halted, _) if machine.progress().instructions < instructions => {
-            told.replace("Ends the program".into());
-            told.details.clear();
+            explanation.replace("Ends the program".into());
+            explanation.details.clear();
         }
-        _ if told.registers == Some(read_registers(machine)) => {
+        _ if explanation.registers == Some(read_registers(machine)) => {
             let is_kept = |&(address, byte): &(u32, u8)| {
                 words::chip_register(machine, address).is_some()
                     || read_value(machine, address, 1) == u32::from(byte)
             };
-            if !told.stores.iter().all(is_kept) {
-                told.summary += ", but that address does not read back what is written";
+            if !explanation.stores.iter().all(is_kept) {
+                explanation.summary += ", but that address does not read back what is written";
             }
         }
-        _ if told.vector.is_some_and(|vector| has_entered(machine, vector)) => {
-            told.summary += &format!(", whose handler is {}", program.describe(machine.pc()));
+        _ if explanation.vector.is_some_and(|vector| has_entered(machine, vector)) => {
+            explanation.summary +=
+                &format!(", whose handler is {}", program.describe(machine.pc()));
         }
         (_, [Some(StepAction::Interrupt { .. }), _]) => {
-            told.summary = format!("An interrupt comes first. Then: {}", told.summary);
+            explanation.summary =
+                format!("An interrupt comes first. Then: {}", explanation.summary);
         }
-        (_, [_, Some(StepAction::Interrupt { .. })]) => told.summary += ". An interrupt follows",
+        (_, [_, Some(StepAction::Interrupt { .. })]) => {
+            explanation.summary += ". An interrupt follows"
+        }
         (_, [None, _]) => {
-            told.summary = format!("The processor is waiting. Then: {}", told.summary)
+            explanation.summary = format!("The processor is waiting. Then: {}", explanation.summary)
         }
         _ if is_68000 && registers[M68000_SR] & M68000_TRACE != 0 => {
-            told.details.push("The T bit is set, so a trace exception comes in between.".into());
+            explanation
+                .details
+                .push("The T bit is set, so a trace exception comes in between.".into());
         }
         _ => match MACHINE_VECTORS.into_iter().find(|&vector| has_entered(machine, vector)) {
-            Some(vector) => told.replace(m68000::takes_exception(vector)),
-            None if told.registers.is_none() => told.replace("Calls the firmware".into()),
-            None => report_outcome(told, machine, program, &registers),
+            Some(vector) => explanation.replace(m68000::takes_exception(vector)),
+            None if explanation.registers.is_none() => {
+                explanation.replace("Calls the firmware".into())
+            }
+            None => report_outcome(explanation, machine, program, &registers),
         },
     }
 }
 
 /// For an instruction that read something else than memory held a moment before.
 fn report_outcome(
-    told: &mut Explanation,
+    explanation: &mut Explanation,
     machine: &mut dyn Machine,
     program: &LoadedProgram,
     before: &[u32],
@@ -232,11 +241,12 @@ fn report_outcome(
     let changes = changes.map(|(register, (_, &new))| {
         format!("{} becomes {}", register.name.to_uppercase(), words::hex(new, register.bits))
     });
-    let chip = told.reads.iter().find_map(|read| words::chip_register(machine, read.address));
+    let chip =
+        explanation.reads.iter().find_map(|read| words::chip_register(machine, read.address));
     let cause = match chip {
         Some(chip) => format!("Reads {}, which changes by itself", chip.name),
         None => "Works on bytes that change as it runs".into(),
     };
-    told.replace(std::iter::once(cause).chain(changes).collect::<Vec<_>>().join("; "));
-    told.registers = Some(after);
+    explanation.replace(std::iter::once(cause).chain(changes).collect::<Vec<_>>().join("; "));
+    explanation.registers = Some(after);
 }

@@ -1,6 +1,6 @@
 //! A system call that the simulator serves, with its arguments as its manual names them.
 
-use super::scene::Scene;
+use super::context::Context;
 use super::words;
 use crate::{NumberType, quoted, read_bytes};
 
@@ -18,32 +18,32 @@ struct Argument<'a> {
 }
 
 /// `None` if the instruction is no system call.
-pub(super) fn explain(scene: &mut Scene) -> Option<String> {
-    let tasks = scene.machine.description().reference.tasks;
-    let tasks = tasks.filter(|tasks| scene.bytes.starts_with(tasks.code))?;
-    let number = scene.before[scene.program.processor().register_index(tasks.register)?] as u8;
+pub(super) fn explain(context: &mut Context) -> Option<String> {
+    let tasks = context.machine.description().reference.tasks;
+    let tasks = tasks.filter(|tasks| context.bytes.starts_with(tasks.code))?;
+    let number = context.before[context.program.processor().register_index(tasks.register)?] as u8;
     let register = tasks.register.to_uppercase();
     let Some(task) = tasks.find(number) else {
-        scene.detail(format!("{register}.B is {number}, which is the number of no task."));
+        context.detail(format!("{register}.B is {number}, which is the number of no task."));
         return None;
     };
-    scene.told.is_task = true;
-    scene.detail(format!("{register}.B chooses the task. {}", task.description));
+    context.explanation.is_task = true;
+    context.detail(format!("{register}.B chooses the task. {}", task.description));
     for (title, text) in [("In", &task.inputs), ("Out", &task.outputs)] {
         if !text.is_empty() {
-            scene.detail(format!("{title}: {text}"));
+            context.detail(format!("{title}: {text}"));
         }
     }
-    let arguments = arguments(scene, &task.inputs);
+    let arguments = arguments(context, &task.inputs);
     let count = arguments.iter().find(|it| it.name == "count").map(|it| it.value as usize);
-    let shown: Vec<_> = arguments.iter().map(|it| describe(scene, it, count)).collect();
+    let shown: Vec<_> = arguments.iter().map(|it| describe(context, it, count)).collect();
     let colon = if shown.is_empty() { "" } else { ": " };
     Some(format!("{} (task {number}){colon}{}", task.title, shown.join(", ")))
 }
 
 /// Reads a list such as `A1 = text, D1.W = count`.
-fn arguments<'a>(scene: &Scene, inputs: &'a str) -> Vec<Argument<'a>> {
-    let processor = scene.program.processor();
+fn arguments<'a>(context: &Context, inputs: &'a str) -> Vec<Argument<'a>> {
+    let processor = context.program.processor();
     let (mut arguments, mut rest, mut shares_name) = (Vec::<Argument>::new(), inputs, false);
     while !rest.is_empty() {
         let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -63,7 +63,7 @@ fn arguments<'a>(scene: &Scene, inputs: &'a str) -> Vec<Argument<'a>> {
         arguments.push(Argument {
             register,
             name,
-            value: scene.before[index] & words::mask(bits),
+            value: context.before[index] & words::mask(bits),
             bits,
         });
     }
@@ -78,15 +78,15 @@ fn plain_name(meaning: &str) -> &str {
     if name.chars().all(|it| it.is_alphabetic() || " '".contains(it)) { name } else { "" }
 }
 
-fn describe(scene: &mut Scene, argument: &Argument, count: Option<usize>) -> String {
+fn describe(context: &mut Context, argument: &Argument, count: Option<usize>) -> String {
     let &Argument { register, name, value, bits } = argument;
     let text = match name {
         "string" | "name" | "text" | "title" | "filter" if value != 0 => {
             let length = count.filter(|_| name == "text").unwrap_or(usize::MAX);
-            let bytes = read_bytes(scene.machine, value, length.min(QUOTED_BYTES + 1));
+            let bytes = read_bytes(context.machine, value, length.min(QUOTED_BYTES + 1));
             return format!("{register} points to {}", quoted(&bytes, QUOTED_BYTES));
         }
-        _ if register.starts_with('A') => scene.pointer(value),
+        _ if register.starts_with('A') => context.pointer(value),
         "character" => words::datum(value, bits, words::unsigned),
         "colour" => words::hex(value, bits),
         "" if value > 0xFF => words::hex(value, bits),

@@ -7,7 +7,7 @@ use trap15_cpu::disassembly::Flow;
 use trap15_machine::HintKind;
 
 use super::code::{Code, Variable, Variables};
-use super::inspector::{Hint, Scene, Suspect, Suspects, VISITS};
+use super::inspector::{Context, Hint, Suspect, Suspects, VISITS};
 use super::instruction::{A0, Access, Touch};
 
 /// Enough for an index of one byte to go all the way round.
@@ -112,14 +112,14 @@ impl ArrayAccess {
 }
 
 impl Suspect for ArrayAccess {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         let exits = self.exits.iter().map(|&exit| (exit, VISITS / 4));
         exits.chain([(self.pc, self.most_visits())]).collect()
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
-        let upcoming = self.access.address(scene.machine);
-        if scene.pc == self.pc {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
+        let upcoming = self.access.address(context.machine);
+        if context.pc == self.pc {
             self.note(upcoming);
             return None;
         }
@@ -128,7 +128,8 @@ impl Suspect for ArrayAccess {
             walk.last = self.only_steps.then(|| upcoming.wrapping_add_signed(-self.access.step))?;
         }
         let (array, outside) = self.overrun(walk)?;
-        let victim = scene.program.contains(outside).then(|| scene.program.describe(outside))?;
+        let victim =
+            context.program.contains(outside).then(|| context.program.describe(outside))?;
         let verb = if self.access.is_store { "stores" } else { "reads" };
         let end = if walk.stride > 0 { "past the end" } else { "before the start" };
         let text = format!(

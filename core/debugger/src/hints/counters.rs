@@ -8,7 +8,7 @@ use trap15_cpu::mos6510::Mnemonic;
 use trap15_machine::{HintKind, Processor};
 
 use super::code::Code;
-use super::inspector::{Hint, Scene, Suspect, Suspects};
+use super::inspector::{Context, Hint, Suspect, Suspects};
 use super::instruction::{A0, Instruction, Touch, X, Y};
 use crate::code::StackLevel;
 
@@ -46,8 +46,8 @@ impl Counter {
         Some(Self { register, size, branch: last.address })
     }
 
-    fn name(self, scene: &Scene) -> String {
-        scene.machine.processor().registers()[self.register].name.to_uppercase()
+    fn name(self, context: &Context) -> String {
+        context.machine.processor().registers()[self.register].name.to_uppercase()
     }
 }
 
@@ -127,12 +127,12 @@ struct Reset {
 }
 
 impl Suspect for Reset {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.counter.branch, 1)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
-        let (name, branch) = (self.counter.name(scene), scene.line_of(self.counter.branch));
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
+        let (name, branch) = (self.counter.name(context), context.line_of(self.counter.branch));
         let text = format!(
             "This sets {name} on every pass of the loop that counts in {name}, at {branch}. Set the \
              counter before the loop's label, or count in another register."
@@ -149,19 +149,19 @@ struct Call {
 }
 
 impl Suspect for Call {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.call.address, VISITS), (self.call.next, VISITS)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
-        let new = scene.machine.register(self.counter.register) & self.counter.size.mask();
-        let level = StackLevel::of(scene.machine);
-        if scene.pc == self.call.address {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
+        let new = context.machine.register(self.counter.register) & self.counter.size.mask();
+        let level = StackLevel::of(context.machine);
+        if context.pc == self.call.address {
             self.before = Some((new, level));
             return None;
         }
         let (old, _) = self.before.take().filter(|&(old, then)| then == level && old != new)?;
-        let (name, branch) = (self.counter.name(scene), scene.line_of(self.counter.branch));
+        let (name, branch) = (self.counter.name(context), context.line_of(self.counter.branch));
         let text = format!(
             "This call changes {name} from {old} to {new}, but the loop counts in {name}, at \
              {branch}. Save and restore the register, or count in another."

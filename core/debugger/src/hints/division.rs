@@ -4,7 +4,7 @@ use trap15_cpu::m68000::form::{Operation, Signedness};
 use trap15_machine::HintKind;
 
 use super::code::Code;
-use super::inspector::{Hint, Scene, Suspect, Suspects};
+use super::inspector::{Context, Hint, Suspect, Suspects};
 use super::instruction::Instruction;
 use crate::code::M68000_SR;
 
@@ -46,17 +46,17 @@ struct Division {
 }
 
 impl Suspect for Division {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.instruction.address, VISITS), (self.instruction.next, VISITS)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
         let pc = self.instruction.address;
-        let has_run = std::mem::replace(&mut self.is_due, scene.pc == pc) && scene.pc != pc;
-        if !has_run || scene.machine.register(M68000_SR) & OVERFLOW == 0 {
+        let has_run = std::mem::replace(&mut self.is_due, context.pc == pc) && context.pc != pc;
+        if !has_run || context.machine.register(M68000_SR) & OVERFLOW == 0 {
             return None;
         }
-        let (register, value) = (self.register, scene.machine.register(self.register));
+        let (register, value) = (self.register, context.machine.register(self.register));
         let dividend = match self.signedness {
             Signedness::Signed => i64::from(value.cast_signed()),
             Signedness::Unsigned => value.into(),

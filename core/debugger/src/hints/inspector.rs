@@ -21,13 +21,13 @@ pub(super) struct Hint {
 }
 
 /// A machine just before the instruction at `pc`.
-pub(super) struct Scene<'a> {
+pub(super) struct Context<'a> {
     pub machine: &'a mut dyn Machine,
     pub program: &'a LoadedProgram,
     pub pc: u32,
 }
 
-impl Scene<'_> {
+impl Context<'_> {
     /// How a hint at this instruction refers to another.
     pub fn line_of(&self, address: u32) -> String {
         match (self.program.locate(address), self.program.locate(self.pc)) {
@@ -40,14 +40,14 @@ impl Scene<'_> {
 
 pub(super) trait Suspect: Send + Sync {
     /// The instructions to stop before, and how many times.
-    fn checkpoints(&self) -> Vec<(u32, u32)>;
+    fn breakpoints(&self) -> Vec<(u32, u32)>;
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint>;
+    fn visit(&mut self, context: &mut Context) -> Option<Hint>;
 }
 
 pub(super) type Suspects = Vec<Box<dyn Suspect>>;
 
-struct Checkpoint {
+struct HiddenBreakpoint {
     suspect: usize,
     visits_left: u32,
 }
@@ -56,12 +56,12 @@ struct Checkpoint {
 pub(crate) struct Inspector {
     suspects: Suspects,
     /// An address whose list is empty is still among the machine's breakpoints.
-    checkpoints: BTreeMap<u32, Vec<Checkpoint>>,
+    breakpoints: BTreeMap<u32, Vec<HiddenBreakpoint>>,
     /// The stops at such addresses since they were last cleared away.
     idle_stops: usize,
     /// The instruction count and address last looked at.
     position: Option<(u64, u32)>,
-    /// The instruction count up to which no checkpoint has been missed.
+    /// The instruction count up to which no breakpoint has been missed.
     followed_to: Option<u64>,
     raised: BTreeSet<(HintKind, u32)>,
 }
@@ -79,10 +79,10 @@ impl Inspector {
             [arrays::find, counters::find, division::find, partial_values::find, sizes::find];
         finders.iter().for_each(|find| find(&code, &mut self.suspects));
         for (index, suspect) in self.suspects.iter().enumerate() {
-            let visits = BTreeMap::from_iter(suspect.checkpoints());
+            let visits = BTreeMap::from_iter(suspect.breakpoints());
             for (address, visits_left) in visits {
-                let checkpoint = Checkpoint { suspect: index, visits_left };
-                self.checkpoints.entry(address).or_default().push(checkpoint);
+                let breakpoint = HiddenBreakpoint { suspect: index, visits_left };
+                self.breakpoints.entry(address).or_default().push(breakpoint);
             }
         }
     }
@@ -92,10 +92,10 @@ impl Inspector {
     }
 
     pub fn add_probes(&self, probes: &mut Probes) {
-        probes.breakpoints.extend(self.checkpoints.keys());
+        probes.breakpoints.extend(self.breakpoints.keys());
     }
 
-    /// Call when the machine has run with these checkpoints.
+    /// Call when the machine has run with these breakpoints.
     pub fn follow(&mut self, progress: Progress) {
         self.followed_to = Some(progress.instructions);
     }
@@ -114,13 +114,13 @@ impl Inspector {
         let pc = machine.pc() & machine.processor().last_address();
         let position = (machine.progress().instructions, pc);
         let is_new = self.position.replace(position) != Some(position);
-        let Some(checkpoints) = self.checkpoints.get_mut(&pc).filter(|_| is_new) else {
+        let Some(breakpoints) = self.breakpoints.get_mut(&pc).filter(|_| is_new) else {
             return Vec::new();
         };
-        self.idle_stops += usize::from(checkpoints.is_empty());
-        let (mut scene, mut hints) = (Scene { machine, program, pc }, Vec::new());
-        checkpoints.retain_mut(|Checkpoint { suspect, visits_left }| {
-            hints.extend(self.suspects[*suspect].visit(&mut scene));
+        self.idle_stops += usize::from(breakpoints.is_empty());
+        let (mut context, mut hints) = (Context { machine, program, pc }, Vec::new());
+        breakpoints.retain_mut(|HiddenBreakpoint { suspect, visits_left }| {
+            hints.extend(self.suspects[*suspect].visit(&mut context));
             *visits_left -= 1;
             *visits_left > 0
         });
@@ -128,13 +128,13 @@ impl Inspector {
         hints
     }
 
-    /// Drops the checkpoints that are used up, once they have cost about as much as changing the
-    /// machine's breakpoints does. Tells whether it did.
+    /// Drops the breakpoints that are used up, once they have cost about as much as changing the
+    /// machine's list does. Tells whether it did.
     pub(super) fn drop_spent(&mut self) -> bool {
         const BREAKPOINTS_PER_STOP: usize = 8;
-        let is_due = self.idle_stops * BREAKPOINTS_PER_STOP > self.checkpoints.len();
+        let is_due = self.idle_stops * BREAKPOINTS_PER_STOP > self.breakpoints.len();
         if is_due {
-            self.checkpoints.retain(|_, checkpoints| !checkpoints.is_empty());
+            self.breakpoints.retain(|_, breakpoints| !breakpoints.is_empty());
             self.idle_stops = 0;
         }
         is_due
@@ -144,15 +144,15 @@ impl Inspector {
 struct StartInData(u32);
 
 impl Suspect for StartInData {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.0, 1)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
         let text = format!(
             "The program starts at `{}`, which is data. Put the code first, or make the start \
              address, such as the label after END, that of the first instruction.",
-            scene.program.describe(self.0)
+            context.program.describe(self.0)
         );
         Some(Hint { kind: HintKind::RunningIntoData, pc: self.0, text })
     }

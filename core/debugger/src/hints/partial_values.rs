@@ -5,7 +5,7 @@ use trap15_cpu::m68000::form::{Binary, Form, Mode, Operation, Signedness, Size, 
 use trap15_machine::HintKind;
 
 use super::code::Code;
-use super::inspector::{Hint, Scene, Suspect, Suspects, VISITS};
+use super::inspector::{Context, Hint, Suspect, Suspects, VISITS};
 use super::instruction::{Instruction, suffix};
 use super::wide_uses::{self, Purpose, WideUse};
 use crate::code::M68000_SR;
@@ -100,24 +100,24 @@ impl PartialValue {
         value & self.wide_use.size.mask() & !self.form.size.mask()
     }
 
-    fn flaw(&self, scene: &Scene, value: u32) -> Option<HintKind> {
+    fn flaw(&self, context: &Context, value: u32) -> Option<HintKind> {
         let extended = self.form.size.sign_extend(value).cast_unsigned();
         match self.upper(value) {
             upper if upper == self.upper(extended) => None,
-            0 => (self.sign_matters && self.is_meant_negative(scene, value))
+            0 => (self.sign_matters && self.is_meant_negative(context, value))
                 .then_some(HintKind::SignNotExtended),
             _ => self.upper_part,
         }
     }
 
     /// Whether a value whose top bit is set stands for a negative number.
-    fn is_meant_negative(&self, scene: &Scene, value: u32) -> bool {
+    fn is_meant_negative(&self, context: &Context, value: u32) -> bool {
         let Form { operation, size, source, .. } = self.form;
         let variable = self.origin.accesses().next().and_then(|access| access.fixed());
         let lines = [Some(self.origin.address), variable].into_iter().flatten();
         let written: String = lines
-            .filter_map(|address| scene.program.entry_at(address))
-            .map(|entry| scene.program.line_text(entry.line).to_ascii_uppercase())
+            .filter_map(|address| context.program.entry_at(address))
+            .map(|entry| context.program.line_text(entry.line).to_ascii_uppercase())
             .collect();
         let (signed, unsigned) = (size.sign_extend(value), value & size.mask());
         let is_small_negative = unsigned >= SMALL_NEGATIVE
@@ -125,15 +125,15 @@ impl PartialValue {
             && !written.contains(&format!("${unsigned:X}"));
         match operation {
             Operation::Divide(_) | Operation::Unary(_) => true,
-            Operation::Binary(Binary::Subtract) => scene.machine.register(M68000_SR) & CARRY != 0,
+            Operation::Binary(Binary::Subtract) => context.machine.register(M68000_SR) & CARRY != 0,
             Operation::Move if source.mode == Mode::Immediate && written.contains("#-") => true,
             _ => is_small_negative || written.contains(&signed.to_string()),
         }
     }
 
-    fn describe(&self, scene: &Scene, kind: HintKind, value: u32) -> String {
+    fn describe(&self, context: &Context, kind: HintKind, value: u32) -> String {
         let (WideUse { register, size, purpose, .. }, part) = (self.wide_use, self.form.size);
-        let origin = scene.line_of(self.origin.address);
+        let origin = context.line_of(self.origin.address);
         let (wide, narrow) = (suffix(size.bytes()), suffix(part.bytes()));
         let (whole, low) = (value & size.mask(), value & part.mask());
         let user = match purpose {
@@ -165,29 +165,29 @@ impl PartialValue {
 }
 
 impl Suspect for PartialValue {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         [self.origin.address, self.origin.next, self.wide_use.pc].map(|pc| (pc, VISITS)).into()
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
-        if scene.pc == self.origin.next && matches!(self.state, State::Due) {
-            let value = scene.machine.register(self.register);
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
+        if context.pc == self.origin.next && matches!(self.state, State::Due) {
+            let value = context.machine.register(self.register);
             let has_overflowed = matches!(self.form.operation, Operation::Divide(_))
-                && scene.machine.register(M68000_SR) & super::division::OVERFLOW != 0;
-            let flaw = self.flaw(scene, value).filter(|_| !has_overflowed);
+                && context.machine.register(M68000_SR) & super::division::OVERFLOW != 0;
+            let flaw = self.flaw(context, value).filter(|_| !has_overflowed);
             self.state = flaw.map_or(State::Idle, |kind| State::Flawed(kind, value));
         }
         let mut hint = None;
-        if let (true, State::Flawed(kind, left)) = (scene.pc == self.wide_use.pc, &self.state) {
+        if let (true, State::Flawed(kind, left)) = (context.pc == self.wide_use.pc, &self.state) {
             // It may have come here by another way, with another value.
-            let value = scene.machine.register(self.wide_use.register);
+            let value = context.machine.register(self.wide_use.register);
             let is_same = self.upper(value) == self.upper(*left)
                 && (*kind != HintKind::SignNotExtended || self.form.size.is_negative(value));
-            let (kind, pc) = (*kind, scene.pc);
-            hint = is_same.then(|| Hint { kind, pc, text: self.describe(scene, kind, value) });
+            let (kind, pc) = (*kind, context.pc);
+            hint = is_same.then(|| Hint { kind, pc, text: self.describe(context, kind, value) });
             self.state = State::Idle;
         }
-        if scene.pc == self.origin.address {
+        if context.pc == self.origin.address {
             self.state = State::Due;
         }
         hint

@@ -5,7 +5,7 @@ use trap15_cpu::m68000::form::{Operation, Unary};
 use trap15_machine::{HintKind, Processor};
 
 use super::code::{Code, Variable};
-use super::inspector::{Hint, Scene, Suspect, Suspects};
+use super::inspector::{Context, Hint, Suspect, Suspects};
 use super::instruction::{Access, Instruction, Touch, suffix};
 use crate::memory::read_value;
 
@@ -126,14 +126,17 @@ struct TooWide {
 }
 
 impl Suspect for TooWide {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.pc, 1)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
         let Self { pc, access, variable, neighbour, may_start_both } = self;
-        let held =
-            read_value(scene.machine, neighbour.addresses.start, neighbour.size().min(4) as usize);
+        let held = read_value(
+            context.machine,
+            neighbour.addresses.start,
+            neighbour.size().min(4) as usize,
+        );
         if *may_start_both && (neighbour.is_reserved || held == 0) {
             return None;
         }
@@ -148,7 +151,7 @@ impl Suspect for TooWide {
             suffix(variable.size()),
             suffix(access.size),
         );
-        let is_there = access.address(scene.machine) == variable.addresses.start;
+        let is_there = access.address(context.machine) == variable.addresses.start;
         is_there.then_some(Hint { kind: HintKind::WrongSize, pc: *pc, text })
     }
 }
@@ -160,16 +163,16 @@ struct TooNarrow {
 }
 
 impl Suspect for TooNarrow {
-    fn checkpoints(&self) -> Vec<(u32, u32)> {
+    fn breakpoints(&self) -> Vec<(u32, u32)> {
         vec![(self.pc, NARROW_VISITS)]
     }
 
-    fn visit(&mut self, scene: &mut Scene) -> Option<Hint> {
+    fn visit(&mut self, context: &mut Context) -> Option<Hint> {
         let Self { pc, access, variable } = self;
         let address =
-            Some(access.address(scene.machine)).filter(|&it| it == variable.addresses.start)?;
-        let whole = read_value(scene.machine, address, variable.size() as usize);
-        if whole == 0 || read_value(scene.machine, address, access.size as usize) != 0 {
+            Some(access.address(context.machine)).filter(|&it| it == variable.addresses.start)?;
+        let whole = read_value(context.machine, address, variable.size() as usize);
+        if whole == 0 || read_value(context.machine, address, access.size as usize) != 0 {
             return None;
         }
         let text = format!(

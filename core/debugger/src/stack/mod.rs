@@ -18,6 +18,7 @@ use trap15_machine::{Machine, Processor};
 
 use self::effect::Pushed;
 use self::routine::{Push, Routine};
+use super::code::is_trap;
 use super::statement::split_operands;
 use super::{
     CallFrame, LoadedProgram, Session, instruction_at, read_value, stack_extent, stack_top,
@@ -147,9 +148,7 @@ impl Namer<'_> {
 
     /// Whether an exception made the frame, and so pushed the status after the return address.
     fn has_status(&mut self, frame: &CallFrame) -> bool {
-        let is_trap = self.machine.processor() == Processor::M68000
-            && read_value(self.machine, frame.call, 2) & 0xFFF0 == 0x4E40;
-        frame.is_interrupt || is_trap
+        frame.is_interrupt || is_trap(self.machine, frame.call)
     }
 
     /// The routine that stands at `pc` with this top of the stack. The main program has no frame.

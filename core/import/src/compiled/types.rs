@@ -16,7 +16,6 @@ impl TypeId {
     pub const UNSIGNED_LONG_LONG: Self = Self(4);
     pub const DOUBLE: Self = Self(5);
     pub const FLOAT: Self = Self(6);
-    pub const CHAR: Self = Self(7);
 }
 
 #[derive(Clone, Debug, PartialEq)]

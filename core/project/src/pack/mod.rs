@@ -1,4 +1,4 @@
-//! A program and its assets, packed into a copy of Trap15 that plays them.
+//! A program and its files, packed into a copy of Trap15 that plays them.
 //!
 //! Only the copy itself ever reads its [`Pack`], so the format needs no version.
 
@@ -15,7 +15,7 @@ use trap15_files::SharedFiles;
 use trap15_machine::MachineOptions;
 
 use super::{Build, Project, Settings};
-use crate::assets::Assets;
+use crate::shipped::ShippedFiles;
 
 const LISTING_HEADING_LINES: usize = 4;
 
@@ -37,7 +37,7 @@ impl Pack {
         let runnable_format = project.target.description().runnable_format;
         let format = project.format.unwrap_or_else(|| runnable_format(&build.assembly.program));
         let main = PathBuf::from(format!("{}.{}", project.name(), format.extension()));
-        let Assets { files, left_out } = Assets::gather(build, also)?;
+        let ShippedFiles { files, left_out } = ShippedFiles::gather(build, also)?;
         let mut files: BTreeMap<_, ByteBuf> =
             files.into_iter().map(|(name, asset)| (name, asset.bytes.into())).collect();
         files.insert(main.clone(), build.export(format)?.into());

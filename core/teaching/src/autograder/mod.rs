@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regex::bytes::Regex;
 use trap15_checks::{Script, TeacherFiles};
-use trap15_files::{SharedFiles, has_extension};
-use trap15_share::{ZipFile, slashed, write_zip};
+use trap15_files::{SharedFiles, has_extension, slashed};
+use trap15_share::{ZipFile, write_zip};
 
 use crate::files_at;
 use crate::handout::public_files;

@@ -8,9 +8,8 @@ use anyhow::Result;
 use rustc_hash::{FxHashSet, FxHasher};
 use trap15_asm::{Dialect, LineState, TokenKind, parse_number, without_size};
 use trap15_checks::Grader;
-use trap15_files::{SharedFiles, is_source};
+use trap15_files::{SharedFiles, is_source, slashed};
 use trap15_project::{Settings, TextFile};
-use trap15_share::slashed;
 
 use crate::files_at;
 use crate::handout::public_files;

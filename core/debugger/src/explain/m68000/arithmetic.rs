@@ -16,9 +16,9 @@ impl Instruction<'_, '_> {
     }
 
     fn sum_flags(&mut self, sum: Sum, what: &str, carries: &[&'static str]) {
-        self.scene.test_flags(what, sum.result(), sum.bits);
-        self.scene.overflow_flag(sum);
-        self.scene.carry_flags(carries, sum);
+        self.context.test_flags(what, sum.result(), sum.bits);
+        self.context.overflow_flag(sum);
+        self.context.carry_flags(carries, sum);
     }
 
     pub(super) fn binary(&mut self, operation: Binary) -> String {
@@ -33,7 +33,7 @@ impl Instruction<'_, '_> {
         };
         let ((left, right, bits), result) = (self.both(), self.result());
         self.logic_flags("the result", result, bits);
-        self.scene.note_comparison(&self.destination.name, result, 0, bits);
+        self.context.note_comparison(&self.destination.name, result, 0, bits);
         let purpose =
             purpose.replace("{to}", &self.destination.name).replace("{from}", &self.source.name);
         format!(
@@ -58,10 +58,11 @@ impl Instruction<'_, '_> {
         );
         if !self.destination.is_address_register() {
             self.sum_flags(sum, "the result", &["X", "C"]);
-            return format!("{phrase}: {}", self.scene.equation(sum));
+            return format!("{phrase}: {}", self.context.equation(sum));
         }
-        self.scene.detail("An address register changes as a whole, and no flag changes.".into());
-        let (risen, result) = (result.wrapping_sub(left).cast_signed(), self.scene.pointer(result));
+        self.context.detail("An address register changes as a whole, and no flag changes.".into());
+        let (risen, result) =
+            (result.wrapping_sub(left).cast_signed(), self.context.pointer(result));
         match (self.destination.register, count_of_bytes(risen)) {
             (SP, bytes) if risen > 0 => {
                 format!("Drops {bytes} from the stack: SP becomes {result}")
@@ -69,7 +70,7 @@ impl Instruction<'_, '_> {
             (SP, bytes) if risen < 0 => {
                 format!("Makes room for {bytes} on the stack: SP becomes {result}")
             }
-            _ => format!("{phrase}, which goes from {} to {result}", self.scene.pointer(left)),
+            _ => format!("{phrase}, which goes from {} to {result}", self.context.pointer(left)),
         }
     }
 
@@ -77,10 +78,11 @@ impl Instruction<'_, '_> {
         let (left, right, bits) = self.both();
         let sum = Sum::subtract(left, right, bits);
         self.sum_flags(sum, "the difference", &["C"]);
-        self.scene.note_comparison(self.destination.short_name(), left, right, bits);
-        self.scene.detail(format!("Only the flags change, as for {}.", self.scene.equation(sum)));
+        self.context.note_comparison(self.destination.short_name(), left, right, bits);
+        self.context
+            .detail(format!("Only the flags change, as for {}.", self.context.equation(sum)));
         let (to, from) = (&self.destination.name, &self.source.name);
-        let (left, right) = (self.scene.value(left, bits), self.scene.value(right, bits));
+        let (left, right) = (self.context.value(left, bits), self.context.value(right, bits));
         let right = if right.split(' ').next() == Some(from) {
             right
         } else {
@@ -92,26 +94,26 @@ impl Instruction<'_, '_> {
     /// In a chain of such instructions, Z ends up set only if every part is 0.
     fn keep_zero_flag(&mut self, result: u32) {
         match result {
-            0 => self.scene.set_flags(
+            0 => self.context.set_flags(
                 &["Z"],
-                self.scene.is_set("Z"),
+                self.context.is_set("Z"),
                 "a result of 0 leaves it as it was",
             ),
-            _ => self.scene.set_flags(&["Z"], false, "the result is not 0"),
+            _ => self.context.set_flags(&["Z"], false, "the result is not 0"),
         }
     }
 
     fn with_extend(&mut self, sum: Sum) -> String {
-        let sum = Sum { carry: self.scene.is_set("X"), ..sum };
+        let sum = Sum { carry: self.context.is_set("X"), ..sum };
         self.sum_flags(sum, "the result", &["X", "C"]);
         self.keep_zero_flag(sum.result());
-        self.scene.equation(sum)
+        self.context.equation(sum)
     }
 
     fn decimal(&mut self, left: u32, sign: &str, right: u32) -> String {
-        let (result, extend) = (self.result(), u8::from(self.scene.is_set("X")));
-        self.scene.take_flags(&["X", "C"], "it is the decimal carry or borrow");
-        self.scene.take_flags(&["N", "V"], UNDEFINED);
+        let (result, extend) = (self.result(), u8::from(self.context.is_set("X")));
+        self.context.take_flags(&["X", "C"], "it is the decimal carry or borrow");
+        self.context.take_flags(&["N", "V"], UNDEFINED);
         self.keep_zero_flag(result);
         format!(
             "in decimal digits: {} {sign} {} {sign} {extend} gives {}",
@@ -156,7 +158,7 @@ impl Instruction<'_, '_> {
             }
             Unary::Negate => {
                 self.sum_flags(negation, "the result", &["X", "C"]);
-                format!("Negates {name}: {}", self.scene.equation(negation))
+                format!("Negates {name}: {}", self.context.equation(negation))
             }
             Unary::NegateExtended => {
                 format!("Subtracts {name} and the X flag from 0: {}", self.with_extend(negation))
@@ -170,8 +172,12 @@ impl Instruction<'_, '_> {
     pub(super) fn test(&mut self) -> String {
         let (value, bits) = (self.read_source(), self.bits);
         self.logic_flags("the value", value, bits);
-        self.scene.note_comparison(self.source.short_name(), value, 0, bits);
-        format!("Compares {}, which is {}, with 0", self.source.name, self.scene.value(value, bits))
+        self.context.note_comparison(self.source.short_name(), value, 0, bits);
+        format!(
+            "Compares {}, which is {}, with 0",
+            self.source.name,
+            self.context.value(value, bits)
+        )
     }
 
     pub(super) fn multiply(&mut self, signedness: Signedness) -> String {
@@ -179,7 +185,7 @@ impl Instruction<'_, '_> {
         let [left, right] = [left, right].map(|it| read_as(signedness, it, 16));
         self.logic_flags("the product", (left * right) as u32, 32);
         let name = register_name(self.destination.register);
-        self.scene.detail(format!(
+        self.context.detail(format!(
             "It multiplies two {} words, and fills all of {name}.",
             adjective(signedness)
         ));
@@ -198,18 +204,18 @@ impl Instruction<'_, '_> {
         let phrase =
             format!("Divides {name} by {}: {dividend} ÷ {divisor} = {quotient}", self.source.name);
         self.logic_flags("the quotient", quotient as u32, 16);
-        self.scene.detail(format!(
+        self.context.detail(format!(
             "It divides all 32 bits of {name} by a word, both {}.",
             adjective(signedness)
         ));
         if read_as(signedness, quotient as u32, 16) != quotient {
-            self.scene.take_flags(&["N", "Z"], UNDEFINED);
-            self.scene.set_flags(&["V"], true, "the quotient does not fit in a word");
+            self.context.take_flags(&["N", "Z"], UNDEFINED);
+            self.context.set_flags(&["V"], true, "the quotient does not fit in a word");
             return format!("{phrase}, which does not fit in a word, so {name} stays as it is");
         }
-        self.scene.set_flags(&["V"], false, "the quotient fits in a word");
+        self.context.set_flags(&["V"], false, "the quotient fits in a word");
         let whole = hex(self.result(), 32);
-        self.scene.detail(format!(
+        self.context.detail(format!(
             "{name} becomes {whole}: the remainder in the high word, the quotient in the low."
         ));
         format!("{phrase}, remainder {remainder}")
@@ -217,7 +223,7 @@ impl Instruction<'_, '_> {
 
     pub(super) fn check(&mut self) -> String {
         let (value, bound, _) = self.both();
-        self.scene.take_flags(&["N", "Z", "V", "C"], UNDEFINED);
+        self.context.take_flags(&["N", "Z", "V", "C"], UNDEFINED);
         let (name, bound) = (&self.destination.name, integer(signed(bound, 16)));
         format!("Goes on: {name} is {}, which lies between 0 and {bound}", number(value, 16))
     }

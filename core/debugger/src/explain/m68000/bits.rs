@@ -23,7 +23,7 @@ impl Instruction<'_, '_> {
             }
         };
         let [before, after] = [old, new].map(|it| Radix::Binary.format(it, bits));
-        self.scene.detail(format!("{entering}: %{before} becomes %{after}."));
+        self.context.detail(format!("{entering}: %{before} becomes %{after}."));
         self.logic_flags("the result", new, bits);
         self.shift_flags(shift, old, places);
         let [old, new] = [old, new].map(|it| match shift {
@@ -45,12 +45,12 @@ impl Instruction<'_, '_> {
             matches!(shift, Shift::RotateExtendedLeft | Shift::RotateExtendedRight);
         match places {
             0 if is_through_extend => {
-                self.scene.take_flags(&["C"], "with a count of 0, it is a copy of X")
+                self.context.take_flags(&["C"], "with a count of 0, it is a copy of X")
             }
-            0 => self.scene.set_flags(&["C"], false, "the count is 0"),
+            0 => self.context.set_flags(&["C"], false, "the count is 0"),
             _ => {
-                let last = self.scene.after[crate::code::M68000_SR] & 1;
-                self.scene.take_flags(carries, &format!("the last bit to leave is {last}"));
+                let last = self.context.after[crate::code::M68000_SR] & 1;
+                self.context.take_flags(carries, &format!("the last bit to leave is {last}"));
             }
         }
         if shift == Shift::ArithmeticLeft {
@@ -58,7 +58,7 @@ impl Instruction<'_, '_> {
             let overflows = exact != i128::from(signed(exact as u32, self.bits));
             let why =
                 if overflows { "the sign changes on the way" } else { "the sign never changes" };
-            self.scene.set_flags(&["V"], overflows, why);
+            self.context.set_flags(&["V"], overflows, why);
         }
     }
 
@@ -66,10 +66,10 @@ impl Instruction<'_, '_> {
         let (asked, bits) = (self.read_source(), self.destination.bits);
         let (bit, old) = (asked % u32::from(bits), self.read_destination());
         if bit != asked {
-            self.scene.detail(format!("It has {bits} bits, so bit {asked} means bit {bit}."));
+            self.context.detail(format!("It has {bits} bits, so bit {asked} means bit {bit}."));
         }
         let state = old >> bit & 1;
-        self.scene.set_flags(&["Z"], state == 0, &format!("bit {bit} was {state}"));
+        self.context.set_flags(&["Z"], state == 0, &format!("bit {bit} was {state}"));
         let name = self.destination.name.clone();
         let verb = match operation {
             Bit::Test => {
@@ -97,16 +97,16 @@ impl Instruction<'_, '_> {
     }
 
     pub(super) fn bit_field(&mut self, operation: BitField) -> String {
-        let (word, before) = (u32::from(self.words[1]), &self.scene.before);
+        let (word, before) = (u32::from(self.words[1]), &self.context.before);
         let part = |part: u32| if part & 0x20 == 0 { part & 31 } else { before[part as usize & 7] };
         let (offset, width) = (part(word >> 6).cast_signed(), part(word).wrapping_sub(1) % 32 + 1);
         let field =
             format!("the {} at offset {offset} of {}", count(width, "bit"), self.destination.name);
         let register = word as usize >> 12 & 7;
-        let (name, value) = (register_name(register), number(self.scene.after[register], 32));
-        self.scene.take_flags(&["N"], "it is the top bit of the field");
-        self.scene.take_flags(&["Z"], "it tells whether the field is 0");
-        self.scene.set_flags(&["V", "C"], false, super::ALWAYS);
+        let (name, value) = (register_name(register), number(self.context.after[register], 32));
+        self.context.take_flags(&["N"], "it is the top bit of the field");
+        self.context.take_flags(&["Z"], "it tells whether the field is 0");
+        self.context.set_flags(&["V", "C"], false, super::ALWAYS);
         match operation {
             BitField::Test => format!("Tests {field}"),
             BitField::Change => format!("Inverts {field}"),

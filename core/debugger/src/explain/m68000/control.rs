@@ -50,25 +50,25 @@ const CONDITION_CODES: [&str; 5] = ["X", "N", "Z", "V", "C"];
 impl Instruction<'_, '_> {
     /// Whether the condition holds, and why.
     fn holds(&mut self, number: u8) -> (bool, String) {
-        let [n, z, v, c] = ["N", "Z", "V", "C"].map(|name| self.scene.is_set(name));
+        let [n, z, v, c] = ["N", "Z", "V", "C"].map(|name| self.context.is_set(name));
         let even = [true, !c && !z, !c, !z, !v, !n, n == v, !z && n == v][usize::from(number / 2)];
         let Condition { meaning, rule, flags, relation } = CONDITIONS[usize::from(number)];
         if flags.is_empty() {
             return (number == 0, format!("the condition {meaning} holds"));
         }
         let name = trap15_cpu::m68000::CONDITIONS[usize::from(number)].to_uppercase();
-        let states = self.scene.flag_states(flags);
-        self.scene.detail(format!("{name} means {meaning}, and holds {rule}. Now {states}."));
-        (even == (number.is_multiple_of(2)), self.scene.condition_reason(relation, flags))
+        let states = self.context.flag_states(flags);
+        self.context.detail(format!("{name} means {meaning}, and holds {rule}. Now {states}."));
+        (even == (number.is_multiple_of(2)), self.context.condition_reason(relation, flags))
     }
 
     pub(super) fn branch(&mut self, condition: u8) -> String {
         let target = self.destination.address();
         if condition == 0 {
-            return format!("Goes to {}", self.scene.target(target));
+            return format!("Goes to {}", self.context.target(target));
         }
         let (holds, why) = self.holds(condition);
-        self.scene.branch(holds, target, &why)
+        self.context.branch(holds, target, &why)
     }
 
     pub(super) fn count_and_branch(&mut self, condition: u8) -> String {
@@ -79,7 +79,7 @@ impl Instruction<'_, '_> {
             0 => format!("{name} goes from 0 to -1, which ends the loop"),
             _ => format!("{name} goes from {count} to {}, which is not yet -1", count - 1),
         };
-        self.scene.branch(!holds && count != 0, self.destination.address(), &why)
+        self.context.branch(!holds && count != 0, self.destination.address(), &why)
     }
 
     pub(super) fn set_by_condition(&mut self) -> String {
@@ -88,23 +88,23 @@ impl Instruction<'_, '_> {
     }
 
     pub(super) fn call(&mut self) -> String {
-        let top = self.scene.after[SP];
-        let back = self.scene.stored(top, 32);
-        self.scene.detail(format!(
+        let top = self.context.after[SP];
+        let back = self.context.stored(top, 32);
+        self.context.detail(format!(
             "SP goes down by 4, to ${top:X}. RTS pops that address and goes there."
         ));
-        let routine = self.scene.target(self.destination.address());
-        format!("Calls {routine}, and pushes the return address {}", self.scene.pointer(back))
+        let routine = self.context.target(self.destination.address());
+        format!("Calls {routine}, and pushes the return address {}", self.context.pointer(back))
     }
 
     pub(super) fn go_back(&mut self) -> String {
-        let (top, target) = (self.scene.before[SP], self.scene.target(self.scene.after[PC]));
+        let (top, target) = (self.context.before[SP], self.context.target(self.context.after[PC]));
         if self.form.operation == Operation::Return {
-            let address = self.scene.read(top, 32);
+            let address = self.context.read(top, 32);
             return format!("Returns to {target}: pops the address ${address:X} off the stack");
         }
-        let status = hex(self.scene.read(top, 16), 16);
-        self.scene.read(top.wrapping_add(2), 32);
+        let status = hex(self.context.read(top, 16), 16);
+        self.context.read(top.wrapping_add(2), 32);
         let is_whole = self.form.operation == Operation::ReturnFromException;
         self.status_flags(is_whole, "it is popped off the stack");
         format!(
@@ -114,18 +114,18 @@ impl Instruction<'_, '_> {
     }
 
     fn status_flags(&mut self, is_whole: bool, why: &str) {
-        self.scene.take_flags(&CONDITION_CODES, why);
+        self.context.take_flags(&CONDITION_CODES, why);
         if is_whole {
-            self.scene.take_flags(&["T", "S"], why);
-            let mask = self.scene.after[M68000_SR] >> 8 & 7;
-            self.scene.detail(format!("The interrupt mask becomes {mask}."));
+            self.context.take_flags(&["T", "S"], why);
+            let mask = self.context.after[M68000_SR] >> 8 & 7;
+            self.context.detail(format!("The interrupt mask becomes {mask}."));
         }
     }
 
     pub(super) fn change_status(&mut self) -> String {
         let (name, bits) = if self.destination.mode == Mode::Ccr { ("CCR", 8) } else { ("SR", 16) };
         let value = hex(self.read_source(), self.bits);
-        let [old, new] = [&self.scene.before, &self.scene.after]
+        let [old, new] = [&self.context.before, &self.context.after]
             .map(|all| hex(all[M68000_SR] & words::mask(bits), bits));
         self.status_flags(bits == 16, &format!("{name} becomes {new}"));
         let action = match self.form.operation {

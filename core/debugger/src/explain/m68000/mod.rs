@@ -12,14 +12,14 @@ use trap15_cpu::m68000::{Direction, Vector, decode};
 pub(super) use control::CONDITIONS;
 
 use self::operands::Operand;
-use super::scene::Scene;
+use super::context::Context;
 
 const SP: usize = 15;
 const PC: usize = 16;
 const ALWAYS: &str = "always, by this instruction";
 
 struct Instruction<'s, 'a> {
-    scene: &'s mut Scene<'a>,
+    context: &'s mut Context<'a>,
     form: Form,
     /// The opcode and the word after it.
     words: [u16; 2],
@@ -29,13 +29,13 @@ struct Instruction<'s, 'a> {
     destination: Operand,
 }
 
-pub(super) fn explain(scene: &mut Scene) -> String {
-    let words = [0, 2].map(|at| u16::from_be_bytes([scene.bytes[at], scene.bytes[at + 1]]));
+pub(super) fn explain(context: &mut Context) -> String {
+    let words = [0, 2].map(|at| u16::from_be_bytes([context.bytes[at], context.bytes[at + 1]]));
     let form = decode(words[0]).form;
-    let [source, destination] = operands::locate(scene, form, words);
+    let [source, destination] = operands::locate(context, form, words);
     let bits = form.size.bits() as u8;
-    let mut it = Instruction { scene, form, words, bits, source, destination };
-    if it.scene.exception.is_some() {
+    let mut it = Instruction { context, form, words, bits, source, destination };
+    if it.context.exception.is_some() {
         return it.exception();
     }
     let summary = match form.operation {
@@ -98,7 +98,7 @@ pub(super) fn takes_exception(vector: u8) -> String {
 
 impl Instruction<'_, '_> {
     fn exception(&mut self) -> String {
-        let Some(exception) = self.scene.exception else { return String::new() };
+        let Some(exception) = self.context.exception else { return String::new() };
         let why = match (exception.vector, exception.access) {
             (_, Some(access)) => {
                 let verb = match access.direction {
@@ -106,7 +106,7 @@ impl Instruction<'_, '_> {
                     Direction::Read => "reads a word or long at",
                     Direction::Write => "writes a word or long at",
                 };
-                format!("It {verb} the odd address {}.", self.scene.hex(access.address))
+                format!("It {verb} the odd address {}.", self.context.hex(access.address))
             }
             (Vector::DIVIDE_BY_ZERO, _) => format!("{} is 0.", self.source.name),
             (Vector::CHK, _) => format!("{} is below 0 or above the bound.", self.destination.name),
@@ -116,14 +116,14 @@ impl Instruction<'_, '_> {
                 format!("The address of the handler is kept at ${:X}.", exception.vector.address())
             }
         };
-        self.scene.detail(why);
-        self.scene.told.vector = Some(exception.vector.0);
+        self.context.detail(why);
+        self.context.explanation.vector = Some(exception.vector.0);
         takes_exception(exception.vector.0)
     }
 
     /// N and Z from a value, with V and C cleared.
     fn logic_flags(&mut self, what: &str, value: u32, bits: u8) {
-        self.scene.test_flags(what, value, bits);
-        self.scene.set_flags(&["V", "C"], false, ALWAYS);
+        self.context.test_flags(what, value, bits);
+        self.context.set_flags(&["V", "C"], false, ALWAYS);
     }
 }

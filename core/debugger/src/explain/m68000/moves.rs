@@ -13,24 +13,25 @@ impl Instruction<'_, '_> {
         let result = self.result();
         let is_constant = matches!(self.source.location, Location::Constant(_));
         let is_for_chip =
-            words::chip_register(self.scene.machine, self.destination.address() & 0xFF_FFFF);
+            words::chip_register(self.context.machine, self.destination.address() & 0xFF_FFFF);
         let shown = match is_for_chip {
             Some(_) => hex(value, bits),
-            None if self.destination.is_address_register() => self.scene.pointer(result),
-            None if self.source.is_address_register() => self.scene.pointer(value),
+            None if self.destination.is_address_register() => self.context.pointer(result),
+            None if self.source.is_address_register() => self.context.pointer(value),
             // A small number in a data register is seldom a character.
             None if is_constant && bits == 8 => {
-                words::integer(self.scene.reader(bits)(value, bits))
+                words::integer(self.context.reader(bits)(value, bits))
             }
-            None => self.scene.value(value, bits),
+            None => self.context.value(value, bits),
         };
         if self.destination.is_address_register() {
             if bits == 16 {
-                self.scene.detail("The word's sign fills the rest of the address register.".into());
+                self.context
+                    .detail("The word's sign fills the rest of the address register.".into());
             }
         } else {
             self.logic_flags("the value", value, bits);
-            self.scene.note_comparison(self.destination.short_name(), value, 0, bits);
+            self.context.note_comparison(self.destination.short_name(), value, 0, bits);
         }
         let (from, to, unit) = (&self.source.name, &self.destination.name, words::unit(bits));
         let (pushes, pops) = (
@@ -57,21 +58,21 @@ impl Instruction<'_, '_> {
         let mut values = Vec::new();
         for index in (0..16).filter(|index| list >> index & 1 != 0) {
             let value =
-                if is_load { self.scene.read(address, bits) } else { self.scene.before[index] };
-            let value = self.scene.value(value & words::mask(bits), bits);
+                if is_load { self.context.read(address, bits) } else { self.context.before[index] };
+            let value = self.context.value(value & words::mask(bits), bits);
             values.push(format!(
                 "{} at {}: {value}",
                 register_name(index),
-                self.scene.place(address)
+                self.context.place(address)
             ));
             address = address.wrapping_add(width);
         }
         if list == 0 {
             return "Copies nothing: the list of registers is empty".into();
         }
-        self.scene.detail(values.join("; ") + ".");
+        self.context.detail(values.join("; ") + ".");
         if is_load && bits == 16 {
-            self.scene.detail("Each word's sign fills the rest of its register.".into());
+            self.context.detail("Each word's sign fills the rest of its register.".into());
         }
         let (names, bytes) = (register_list(list).to_uppercase(), count(length, "byte"));
         match is_load {
@@ -84,7 +85,7 @@ impl Instruction<'_, '_> {
             }
             false if is_downwards => format!(
                 "Stores {names} below {}, {bytes} in all",
-                self.scene.place(memory.address())
+                self.context.place(memory.address())
             ),
             false => format!("Stores {names} in {}, {bytes} in all", memory.name),
         }
@@ -97,7 +98,7 @@ impl Instruction<'_, '_> {
             return format!("Copies {value} from {from} to every other byte from {to}");
         }
         for byte in 0..u32::from(self.bits / 8) {
-            self.scene.read(self.source.address().wrapping_add(2 * byte), 8);
+            self.context.read(self.source.address().wrapping_add(2 * byte), 8);
         }
         format!(
             "Gathers {} into {to}, from every other byte from {from}",
@@ -106,8 +107,8 @@ impl Instruction<'_, '_> {
     }
 
     pub(super) fn take_address(&mut self) -> String {
-        let address = self.scene.pointer(self.source.address());
-        self.scene.detail("It takes the address itself, and reads nothing there.".into());
+        let address = self.context.pointer(self.source.address());
+        self.context.detail("It takes the address itself, and reads nothing there.".into());
         match self.form.operation {
             Operation::PushAddress => format!("Pushes the address {address} onto the stack"),
             _ => format!("Puts the address {address} in {}", self.destination.name),
@@ -116,7 +117,7 @@ impl Instruction<'_, '_> {
 
     pub(super) fn exchange(&mut self) -> String {
         let [first, second] =
-            [self.read_source(), self.read_destination()].map(|it| self.scene.value(it, 32));
+            [self.read_source(), self.read_destination()].map(|it| self.context.value(it, 32));
         let (left, right) = (&self.source.name, &self.destination.name);
         format!("Exchanges two registers: {left} becomes {second}, and {right} becomes {first}")
     }
@@ -142,9 +143,9 @@ impl Instruction<'_, '_> {
     }
 
     pub(super) fn link(&mut self) -> String {
-        let (name, frame) = (self.source.name.clone(), self.scene.before[SP].wrapping_sub(4));
-        let top = self.scene.after[SP];
-        self.scene
+        let (name, frame) = (self.source.name.clone(), self.context.before[SP].wrapping_sub(4));
+        let top = self.context.after[SP];
+        self.context
             .detail(format!("The old {name} is saved at ${frame:X}, and SP ends at ${top:X}."));
         let room = match self.words[1] as i16 {
             0 => String::new(),
@@ -156,11 +157,11 @@ impl Instruction<'_, '_> {
 
     pub(super) fn unlink(&mut self) -> String {
         let frame = self.read_source();
-        let (saved, name) = (self.scene.read(frame, 32), self.source.name.clone());
-        self.scene.detail(format!("SP ends at ${:X}.", self.scene.after[SP]));
+        let (saved, name) = (self.context.read(frame, 32), self.source.name.clone());
+        self.context.detail(format!("SP ends at ${:X}.", self.context.after[SP]));
         format!(
             "Drops the frame: moves SP back to {name}, then pops {} into {name}",
-            self.scene.pointer(saved)
+            self.context.pointer(saved)
         )
     }
 

@@ -5,7 +5,7 @@ use trap15_machine::Processor;
 
 use super::{Instruction, PC, SP};
 use crate::code::{M68000_SR, M68000_USP};
-use crate::explain::scene::Scene;
+use crate::explain::context::Context;
 use crate::explain::words::{self, mask};
 use crate::statement::split_operands;
 
@@ -55,16 +55,16 @@ pub(super) fn register_name(index: usize) -> String {
     if index == SP { "SP".into() } else { Processor::M68000.registers()[index].name.to_uppercase() }
 }
 
-pub(super) fn locate(scene: &mut Scene, form: Form, [opcode, _]: [u16; 2]) -> [Operand; 2] {
-    let texts = split_operands(&scene.operands).into_iter().map(String::from).collect();
+pub(super) fn locate(context: &mut Context, form: Form, [opcode, _]: [u16; 2]) -> [Operand; 2] {
+    let texts = split_operands(&context.operands).into_iter().map(String::from).collect();
     let position = if form.operation == Operation::MoveMultiple { 4 } else { 2 };
-    let registers = scene.before.clone();
-    let mut locator = Locator { scene, form, opcode, position, registers, texts };
+    let registers = context.before.clone();
+    let mut locator = Locator { context, form, opcode, position, registers, texts };
     [locator.operand(form.source, false), locator.operand(form.destination, true)]
 }
 
 struct Locator<'s, 'a> {
-    scene: &'s mut Scene<'a>,
+    context: &'s mut Context<'a>,
     form: Form,
     opcode: u16,
     /// Of the next extension word, in bytes from the opcode.
@@ -78,8 +78,8 @@ impl Locator<'_, '_> {
     fn word(&mut self) -> u16 {
         self.position += 2;
         u16::from_be_bytes([
-            self.scene.bytes[self.position - 2],
-            self.scene.bytes[self.position - 1],
+            self.context.bytes[self.position - 2],
+            self.context.bytes[self.position - 1],
         ])
     }
 
@@ -121,7 +121,9 @@ impl Locator<'_, '_> {
             Location::Register(_) if mode == Mode::Ccr => "CCR".into(),
             Location::Register(index @ ..PC) => register_name(index) + suffix,
             Location::Register(index) => register_name(index),
-            Location::Memory(address) if mode.is_memory() => self.scene.located(&written, address),
+            Location::Memory(address) if mode.is_memory() => {
+                self.context.located(&written, address)
+            }
             Location::Constant(value) if mode == Mode::Quick => value.to_string(),
             _ => written.trim_start_matches('#').to_owned(),
         };
@@ -187,7 +189,7 @@ impl Locator<'_, '_> {
             address = address.wrapping_add_signed(*value);
         }
         let total = if names == name { String::new() } else { format!(" = ${address:X}") };
-        self.scene.detail(format!("The address of {written} is {names}: {values}{total}."));
+        self.context.detail(format!("The address of {written} is {names}: {values}{total}."));
         address
     }
 }
@@ -195,8 +197,8 @@ impl Locator<'_, '_> {
 impl Instruction<'_, '_> {
     fn read(&mut self, location: Location, bits: u8) -> u32 {
         match location {
-            Location::Register(index) => self.scene.before[index] & mask(bits),
-            Location::Memory(address) => self.scene.read(address, bits),
+            Location::Register(index) => self.context.before[index] & mask(bits),
+            Location::Memory(address) => self.context.read(address, bits),
             Location::Constant(value) => value & mask(bits),
         }
     }
@@ -222,15 +224,15 @@ impl Instruction<'_, '_> {
         let Operand { location, bits, .. } = self.destination;
         match location {
             Location::Register(index) => {
-                let whole = self.scene.after[index];
+                let whole = self.context.after[index];
                 if index < 8 && whole & !mask(bits) != 0 {
                     let (name, whole) = (register_name(index), words::hex(whole, 32));
-                    self.scene
+                    self.context
                         .detail(format!("The rest of {name} is kept, so all of it is {whole}."));
                 }
                 whole & mask(bits)
             }
-            Location::Memory(address) => self.scene.stored(address, bits),
+            Location::Memory(address) => self.context.stored(address, bits),
             Location::Constant(value) => value,
         }
     }
@@ -243,11 +245,11 @@ impl Instruction<'_, '_> {
             if !matches!(mode, Mode::PostIncrement | Mode::PreDecrement) || is_replaced {
                 continue;
             }
-            let (name, now) = (register_name(register), self.scene.after[register]);
-            let distance = now.wrapping_sub(self.scene.before[register]).cast_signed();
+            let (name, now) = (register_name(register), self.context.after[register]);
+            let distance = now.wrapping_sub(self.context.before[register]).cast_signed();
             let direction = if distance < 0 { "down" } else { "up" };
             let step = format!("{name} goes {direction} by {}", distance.unsigned_abs());
-            self.scene.detail(format!("{step}, to {}.", self.scene.pointer(now)));
+            self.context.detail(format!("{step}, to {}.", self.context.pointer(now)));
             if register != SP && !steps.contains(&step) {
                 steps += &format!("; {step}");
             }

@@ -16,7 +16,7 @@ use mentions::Mention;
 /// A program in a home folder must not have the whole disk searched.
 const MOST_ENTRIES: usize = 20_000;
 
-pub(crate) struct Asset {
+pub(crate) struct ShippedFile {
     pub bytes: Vec<u8>,
     /// Its name as the program spells it, if that stands there whole.
     pub spelling: Option<Vec<u8>>,
@@ -24,23 +24,23 @@ pub(crate) struct Asset {
 }
 
 #[derive(Default)]
-pub(crate) struct Assets {
+pub(crate) struct ShippedFiles {
     /// By their paths from the program's folder.
-    pub files: BTreeMap<PathBuf, Asset>,
+    pub files: BTreeMap<PathBuf, ShippedFile>,
     /// A sentence for each file that the program may need, but that was not taken.
     pub left_out: Vec<String>,
 }
 
 impl Build {
     /// The files that the program's names lead to, and a sentence for each that was not taken.
-    pub fn asset_paths(&self) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let Assets { files, left_out } = Assets::gather(self, &[])?;
+    pub fn shipped_paths(&self) -> Result<(Vec<PathBuf>, Vec<String>)> {
+        let ShippedFiles { files, left_out } = ShippedFiles::gather(self, &[])?;
         let paths = files.keys().map(|name| self.project.folder().join(name));
         Ok((paths.filter(|path| !self.converted.contains_key(path)).collect(), left_out))
     }
 }
 
-impl Assets {
+impl ShippedFiles {
     /// The files that the program's names lead to, and those in or under `requested`.
     pub fn gather(build: &Build, requested: &[PathBuf]) -> Result<Self> {
         let (files, folder) = (&*build.project.files, build.project.folder());
@@ -91,7 +91,8 @@ impl Assets {
             if let Some(name) =
                 made.strip_prefix(folder).ok().filter(|_| path.as_ref().is_some_and(is_meant))
             {
-                let asset = Asset { bytes: bytes.to_vec(), spelling: None, is_requested: true };
+                let asset =
+                    ShippedFile { bytes: bytes.to_vec(), spelling: None, is_requested: true };
                 self.files.insert(name.to_owned(), asset);
                 has_any = true;
             }
@@ -125,7 +126,7 @@ impl Assets {
                 base.display()
             );
             let bytes = files.read_limited(&member).with_context(|| cannot_read(&member))?;
-            let asset = Asset { bytes, spelling: None, is_requested: true };
+            let asset = ShippedFile { bytes, spelling: None, is_requested: true };
             self.files.insert(member.strip_prefix(base)?.to_owned(), asset);
         }
         Ok(())
@@ -154,7 +155,7 @@ impl Assets {
             None => access.files().read_limited(&path)?,
         };
         let spelling = mention.into_spelling();
-        self.files.insert(name.to_owned(), Asset { bytes, spelling, is_requested: false });
+        self.files.insert(name.to_owned(), ShippedFile { bytes, spelling, is_requested: false });
         Ok(())
     }
 }
@@ -195,11 +196,6 @@ fn names_under(files: &dyn FileSystem, folder: &Path) -> (Vec<PathBuf>, bool) {
 
 fn is_hidden(name: &Path) -> bool {
     name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-/// A path as programs write it, with `/` between its parts.
-pub(crate) fn slashed(name: &Path) -> String {
-    name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// The name by which a 1541 knows a file of the program's folder, if that is not its own: there,

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use aho_corasick::AhoCorasick;
 use anyhow::Result;
 use trap15_asm::{MapKind, Segment};
+use trap15_files::slashed;
 
-use super::{slashed, without_1541_extension};
+use super::without_1541_extension;
 use crate::{Build, Format};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

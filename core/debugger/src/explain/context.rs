@@ -16,7 +16,7 @@ const STACK_REACH: std::ops::Range<i32> = -64..1024;
 /// A smaller value is far more often a number than an address.
 const LOWEST_POINTER: u32 = 0x400;
 
-pub(super) struct Scene<'a> {
+pub(super) struct Context<'a> {
     /// Before the instruction.
     pub machine: &'a mut dyn Machine,
     pub program: &'a LoadedProgram,
@@ -28,10 +28,10 @@ pub(super) struct Scene<'a> {
     pub operands: String,
     /// What the flags stand for, if a comparison has just set them.
     pub comparison: Option<Comparison>,
-    pub told: Explanation,
+    pub explanation: Explanation,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Context<'a> {
     pub fn new(
         machine: &'a mut dyn Machine,
         program: &'a LoadedProgram,
@@ -45,7 +45,7 @@ impl<'a> Scene<'a> {
         let operands = program.operands_at(machine, address);
         let mut cpu = ShadowCpu::of(machine);
         let completes = cpu.step(machine, pc).is_some();
-        let told = Explanation {
+        let explanation = Explanation {
             address,
             instruction: text,
             code: machine_code(processor, address, &bytes),
@@ -54,12 +54,22 @@ impl<'a> Scene<'a> {
             ..Explanation::default()
         };
         let (before, after, exception) = (read_registers(machine), cpu.registers(), cpu.exception);
-        Self { machine, program, bytes, before, after, exception, operands, comparison, told }
+        Self {
+            machine,
+            program,
+            bytes,
+            before,
+            after,
+            exception,
+            operands,
+            comparison,
+            explanation,
+        }
     }
 
     pub fn detail(&mut self, sentence: String) {
-        if !self.told.details.contains(&sentence) {
-            self.told.details.push(sentence);
+        if !self.explanation.details.contains(&sentence) {
+            self.explanation.details.push(sentence);
         }
     }
 
@@ -75,7 +85,7 @@ impl<'a> Scene<'a> {
     pub fn read(&mut self, address: u32, bits: u8) -> u32 {
         let (address, bytes) = (self.on_bus(address), bits / 8);
         let value = read_value(self.machine, address, bytes.into());
-        self.told.reads.push(MemoryRead { address, bytes, value });
+        self.explanation.reads.push(MemoryRead { address, bytes, value });
         if let Some(chip) = words::chip_register(self.machine, address) {
             self.detail(format!(
                 "{} belongs to a chip, and may change before it is read.",
@@ -89,7 +99,7 @@ impl<'a> Scene<'a> {
     pub fn stored(&mut self, address: u32, bits: u8) -> u32 {
         let address = self.on_bus(address);
         let mut bytes = read_bytes(self.machine, address, usize::from(bits / 8));
-        for &(at, byte) in &self.told.stores {
+        for &(at, byte) in &self.explanation.stores {
             if let Some(own) = bytes.get_mut(self.on_bus(at.wrapping_sub(address)) as usize) {
                 *own = byte;
             }
