@@ -18,4 +18,9 @@
     <comment>Commodore 64 disk image</comment>
     <glob pattern="*.d64"/>
   </mime-type>
+  <mime-type type="application/x-c64-cartridge">
+    <comment>Commodore 64 cartridge</comment>
+    <magic><match type="string" offset="0" value="C64 CARTRIDGE"/></magic>
+    <glob pattern="*.crt" weight="40"/>
+  </mime-type>
 </mime-info>

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::cartridge::Banked;
 use crate::{Diagnostic, Dialect, FileId, Line, Program, Severity, SourceFile, SourceMap, Symbol};
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub struct Assembly {
     /// In the order of first mention.
     pub symbols: Vec<Symbol>,
     pub map: SourceMap,
+    /// For a cartridge, the map and the labels with their banks.
+    pub banked: Option<Banked>,
     /// For [`format::listing::write`](crate::format::listing::write), if it was asked for.
     pub listing: Option<Listing>,
     /// What the source asks to have written beside the program.

@@ -8,6 +8,8 @@
 //! gives an [`Assembly`] with [`Diagnostic`]s and whatever could be built.
 
 mod assembly;
+pub mod bank;
+pub mod cartridge;
 mod diagnostic;
 mod dialect;
 mod digits;

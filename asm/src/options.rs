@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::Dialect;
+use crate::cartridge::CartridgeType;
 
 /// Whether the program is built for fixed addresses or for a loader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub enum Layout {
 pub struct Options {
     pub dialect: Dialect,
     pub layout: Layout,
+    /// For the 6502 dialects.
+    pub cartridge: CartridgeType,
     /// Constants defined before the first line.
     pub defines: Vec<(String, i64)>,
     /// Values that replace those the source gives to its constants. A name that the source does

@@ -162,6 +162,8 @@ pub struct Program {
     pub output: Option<OutputFile>,
     /// The image of the disk that the source makes, if the program is the first on it.
     pub disk: Option<Vec<u8>>,
+    /// The CRT file, if the program is a cartridge.
+    pub cartridge: Option<Vec<u8>>,
     /// The byte for gaps between segments in a flat image.
     pub fill: u8,
     /// Where the source would have a relocatable program lie, when no loader chooses.

@@ -99,6 +99,11 @@ impl SourceMap {
         Self { entries, expansions, ..Self::default() }
     }
 
+    /// Another map of the same macro calls and includes.
+    pub(crate) fn with_entries(&self, entries: Vec<MapEntry>) -> Self {
+        Self::new(entries, self.expansions.clone())
+    }
+
     /// In the order of assembly.
     pub fn entries(&self) -> &[MapEntry] {
         &self.entries

@@ -14,7 +14,7 @@ use super::{Exit, UsageError, diagnostics, generated};
 use crate::native;
 use trap15_project::{Build, BuildOptions, Export, ExportOptions, Format, Settings};
 
-const DEBUG_FORMATS: [Format; 3] = [Format::Executable, Format::Prg, Format::D64];
+const DEBUG_FORMATS: [Format; 4] = [Format::Executable, Format::Prg, Format::D64, Format::Crt];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Also write a listing
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
-    /// Put symbols and lines in an .exe, or write labels for VICE beside a .prg or .d64
+    /// Put symbols and lines in an .exe, or write labels for VICE beside a .prg, .d64 or .crt
     #[arg(long)]
     debug: bool,
     /// Also put this file or folder on the disk, beside the files that the program names
@@ -66,9 +66,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
     let given = arguments.output.as_deref().map(format_of).transpose()?;
     let listing = arguments.listing.is_some();
     // The source map tells where the names of a disk's files stand in the program, and where a
-    // crunched program starts.
+    // program starts that is crunched or put in a cartridge.
     let needs_map = listing || arguments.debug || arguments.map.is_some() || arguments.crunch;
-    let bytes_only = !needs_map && !given.is_some_and(Format::is_disk);
+    let bytes_only = !needs_map && !given.is_some_and(|it| it.is_disk() || it == Format::Crt);
     let options =
         BuildOptions { output_format: given, listing, bytes_only, ..BuildOptions::default() };
     let Some(build) = diagnostics::build(&arguments.source, settings, &options)? else {

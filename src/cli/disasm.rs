@@ -1,5 +1,6 @@
 //! `trap15 disasm`.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
     let bases = build.packed_bases();
     let program = LoadedProgram::new(build.clone(), Some(bases));
+    let image = if build.assembly.banked.is_some() { Cow::Owned(program.image()) } else { image };
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
         print_segment(&mut out, &program, segment)?;
@@ -51,7 +53,8 @@ fn print_segment(
     let word_size = processor.word_size();
     // The column at which the text begins, which leaves room for the longest line's bytes.
     let most_bytes = processor.longest_instruction().max(DATA_BYTES_PER_LINE as usize);
-    let text_column = processor.address_digits() + processor.hex_width(most_bytes) + 2 * GAP;
+    let text_column =
+        program.hex(segment.address).len() + processor.hex_width(most_bytes) + 2 * GAP;
     let (mut address, mut rest, mut line) = (segment.address, &segment.bytes[..], Vec::new());
     while !rest.is_empty() {
         if let Some(label) = program.label_at(address) {
@@ -60,7 +63,7 @@ fn print_segment(
         // Where there is a source map, it says what is data. Elsewhere all is tried as code.
         let data_left = match program.entry_at(address) {
             Some(entry) if entry.kind != MapKind::Code => {
-                entry.len - (address & processor.last_address()).wrapping_sub(entry.address.offset)
+                entry.len - processor.wrap(address).wrapping_sub(entry.address.offset)
             }
             _ => address % word_size as u32,
         };
@@ -72,6 +75,10 @@ fn print_segment(
         (bytes, rest) = rest.split_at(rest.len().min(length as usize));
 
         line.clear();
+        if let Some(bank) = processor.bank_of(address) {
+            push_hex(&mut line, &[bank]);
+            line.push(b':');
+        }
         push_hex(&mut line, &address.to_be_bytes()[4 - processor.address_digits() / 2..]);
         line.push(b' ');
         for word in bytes.chunks(word_size) {

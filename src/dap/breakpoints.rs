@@ -322,10 +322,10 @@ impl Adapter {
 
     /// The protocol's reason for a stop at breakpoints, and the ids of those that are there.
     pub fn breakpoints_hit(&self, reason: &Reason) -> (&'static str, Vec<u32>) {
-        let last_address = self.view.program.as_ref().map_or(0, |it| it.processor().last_address());
+        let pc = self.view.program.as_ref().map_or(0, |it| it.processor().wrap(self.view.pc));
         let (address, is_data) = match reason {
             Reason::Watch { address, .. } => (*address, true),
-            _ => (self.view.pc & last_address, false),
+            _ => (pc, false),
         };
         let all = self.breakpoints.given().zip(&self.view.breakpoints);
         let hit: Vec<_> = all

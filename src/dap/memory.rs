@@ -60,13 +60,15 @@ pub fn address_from(reference: &str, offset: Option<i64>) -> Result<i64> {
 }
 
 impl Adapter {
-    fn memory_size(&self) -> Result<i64> {
-        Ok(i64::from(self.program()?.processor().last_address()) + 1)
+    /// The end of memory, or of the bank that `address` is in.
+    fn memory_end(&self, address: i64) -> Result<i64> {
+        let processor = self.program()?.processor();
+        Ok(i64::from(processor.base_of(address as u32) | processor.last_address()) + 1)
     }
 
     pub fn read_memory(&mut self, wanted: ReadMemory) -> Result<Value> {
-        let (asked, size) =
-            (address_from(&wanted.memory_reference, wanted.offset)?, self.memory_size()?);
+        let asked = address_from(&wanted.memory_reference, wanted.offset)?;
+        let size = self.memory_end(asked)?;
         let [start, end] = [asked, asked + i64::from(wanted.count)].map(|at| at.clamp(0, size));
         let length = (end - start) as usize;
         let bytes =
@@ -83,7 +85,7 @@ impl Adapter {
         let address = address_from(&wanted.memory_reference, wanted.offset)?;
         let bytes = BASE64_STANDARD.decode(wanted.data).context("The data is not Base64")?;
         let length = bytes.len();
-        let fits = address >= 0 && address + length as i64 <= self.memory_size()?;
+        let fits = address >= 0 && address + length as i64 <= self.memory_end(address)?;
         ensure!(fits, "The bytes do not lie in memory");
         self.call(move |session| {
             session.apply(Event::Poke { address: address as u32, bytes });
@@ -121,8 +123,9 @@ impl Adapter {
 /// So many instructions, starting `offset` instructions from the one at `anchor`.
 fn decode(session: &mut Session, anchor: i64, offset: i32, count: u32) -> Vec<Instruction> {
     let (program, machine) = (session.program().clone(), session.machine());
-    let (unit, last) = (program.processor().word_size() as i64, program.processor().last_address());
-    let in_memory = |address: i64| u32::try_from(address).ok().filter(|&address| address <= last);
+    let (unit, processor) = (program.processor().word_size() as i64, program.processor());
+    let in_memory =
+        |address: i64| u32::try_from(address).ok().filter(|&it| processor.wrap(it) == it);
     // Each earlier start is found from the one after it, so that the rows meet the anchor exactly.
     let mut starts = vec![anchor];
     for _ in offset..0 {

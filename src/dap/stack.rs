@@ -30,7 +30,7 @@ impl Adapter {
                 "source": source,
                 "line": line.unwrap_or(0),
                 "column": line.map_or(0, |_| self.sources.first_column()),
-                "instructionPointerReference": reference_to(frame.pc & program.processor().last_address()),
+                "instructionPointerReference": reference_to(program.processor().wrap(frame.pc)),
             })
         };
         let levels = wanted.levels.filter(|&levels| levels > 0).unwrap_or(usize::MAX);

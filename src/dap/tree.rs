@@ -183,7 +183,7 @@ impl Tree<'_> {
             value: value_text,
             expression: Some(expression),
             storage: address.map(|at| at..at.saturating_add(u32::from(bits / 8))),
-            memory: address.or(Some(value)).map(|at| at & program.processor().last_address()),
+            memory: address.or(Some(value)).map(|at| program.processor().wrap(at)),
             ..Item::default()
         }
     }

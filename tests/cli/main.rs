@@ -6,6 +6,7 @@ mod benchmarks;
 mod build;
 #[cfg(unix)]
 mod build_command;
+mod cartridges;
 mod dialects;
 #[cfg(unix)]
 mod docs;
@@ -23,6 +24,7 @@ mod share;
 mod ship;
 mod templates;
 mod toolchains;
+mod tunes;
 
 use std::fs;
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! The debugger through its own interface: stepping, breakpoints, time travel and reload.
 
+mod banks;
 mod breakpoints;
 mod call_stack;
 mod compiled;

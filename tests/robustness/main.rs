@@ -68,6 +68,8 @@ seeded_tests! {
     adf: 150,
     prg: 200,
     d64: 200,
+    crt: 300,
+    sid: 300,
     wav: 200,
     elf: 300,
     c_expression: 300,

@@ -22,9 +22,10 @@ pub use names::{Names, Spelling};
 pub use problem::{Columns, Problem, Result, excerpt, pasted_text_help};
 pub use sources::END_OF_FILE;
 
+use crate::cartridge::{self, Banked, CartridgeType, LaidOut};
 use crate::{
     Address, Assembly, ExpansionKind, ExtraFile, FileId, Files, ItemFormat, Line, MapEntry,
-    MapKind, Options, SourceMap, Symbol,
+    MapKind, Options, Program, SourceMap, Symbol,
 };
 use expansions::ExpansionStack;
 use limits::Budget;
@@ -219,14 +220,37 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// A source that names a PRG as its output is no cartridge, unless the user says so.
+    fn lay_out_cartridge(&mut self, program: &Program) -> Option<LaidOut> {
+        let format = program.output.as_ref().and_then(|output| output.format.as_deref());
+        let wanted = match self.options.cartridge {
+            CartridgeType::Auto if matches!(format, Some("cbm" | "d64")) => CartridgeType::None,
+            wanted => wanted,
+        };
+        let name = self.sources.file(FileId::MAIN).path.file_stem().unwrap_or_default();
+        cartridge::lay_out(program, wanted, &name.to_string_lossy()).unwrap_or_else(|why| {
+            let message = format!("the program cannot run as a cartridge: {why}");
+            self.report_at(Origin::default(), Problem::warning(message));
+            None
+        })
+    }
+
     pub fn finish(mut self, symbols: Vec<Symbol>) -> Assembly {
         self.report_false_line_breaks();
+        let storage = self.output.storage.take().filter(|_| self.reporter.errors() == 0);
+        let (mut program, entries) = std::mem::take(&mut self.output).finish();
+        let cartridge = storage.and_then(|it| Some((self.lay_out_cartridge(&program)?, it)));
         let files = self.sources.into_files();
         let root_causes = self.reporter.root_causes();
         let mut diagnostics = self.reporter.finish(&self.expansions, &files);
         let listing = self.listing.map(|listing| listing.finish(&diagnostics));
         diagnostics.sort_by_key(|(_, diagnostic)| !root_causes.contains(&diagnostic.message));
-        let (program, entries) = self.output.finish();
+        let map = SourceMap::new(entries, self.expansions.into_expansions());
+        let banked = cartridge.map(|(laid_out, storage)| {
+            let banked = Banked::new(&laid_out, storage, &map);
+            program.cartridge = Some(laid_out.file);
+            banked
+        });
         Assembly {
             dialect: self.options.dialect,
             files,
@@ -235,7 +259,8 @@ impl<'a> Engine<'a> {
             program,
             symbols,
             extra_files: self.extra_files,
-            map: SourceMap::new(entries, self.expansions.into_expansions()),
+            map,
+            banked,
         }
     }
 }

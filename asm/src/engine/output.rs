@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::limits::check_output_size;
 use super::problem::Result;
+use crate::cartridge::{Storage, is_crt_file};
 use crate::{Address, Contents, MapEntry, Program, Section, Segment};
 
 #[derive(Default)]
@@ -15,6 +16,8 @@ pub struct Output {
     /// The source has said that it means to overwrite earlier bytes.
     pub overlap_intended: bool,
     pub first_instruction: Option<Address>,
+    /// Set by a dialect whose programs can be cartridges.
+    pub storage: Option<Storage>,
     segments: Vec<Segment>,
     /// The start and end of the memory that all but the last segment cover, merged.
     covered: BTreeMap<u64, u64>,
@@ -77,6 +80,16 @@ impl Output {
             _ => self.covered.range(start..).next().map_or(u64::MAX, |(&next, _)| next),
         };
         self.segments.push(Segment { address, bytes: bytes.to_vec() });
+    }
+
+    /// Whether the bytes so far begin as a CRT file does.
+    pub fn is_crt_file(&self) -> bool {
+        is_crt_file(&self.segments[..self.segments.len().min(1)])
+    }
+
+    /// How many entries the source map has so far.
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
     }
 
     pub(super) fn map(&mut self, entry: MapEntry) {

@@ -3,6 +3,7 @@
 pub mod adf;
 mod basic;
 pub mod binary;
+pub mod crt;
 pub mod d64;
 pub mod hunk;
 pub mod iff;

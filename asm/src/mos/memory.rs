@@ -1,7 +1,8 @@
-//! The program counter, and the 64 KB that it moves through.
+//! The program counter, and the 64 KB that it moves through. A cartridge's image may go on past them.
 
 use std::ops::Range;
 
+use crate::cartridge::{LARGEST_IMAGE, Place, Storage};
 use crate::engine::{Engine, Problem, Result};
 use crate::index::Index;
 use crate::{Address, ItemFormat, MapKind};
@@ -19,6 +20,7 @@ struct Relocation {
 pub struct AddressSpace {
     /// What this and earlier passes have assembled.
     image: Vec<u8>,
+    fill: u8,
     /// Where the next byte goes.
     position: Option<usize>,
     /// The program counter less the position.
@@ -33,6 +35,7 @@ impl Default for AddressSpace {
     fn default() -> Self {
         Self {
             image: vec![0; SIZE],
+            fill: 0,
             position: None,
             shift: 0,
             relocations: Vec::new(),
@@ -42,11 +45,13 @@ impl Default for AddressSpace {
 }
 
 impl AddressSpace {
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, engine: &mut Engine) {
         self.position = None;
+        engine.output.storage = Some(Storage { stores_the_rest: true, ..Storage::default() });
     }
 
     pub fn fill(&mut self, byte: u8) {
+        self.fill = byte;
         self.image.fill(byte);
     }
 
@@ -59,8 +64,38 @@ impl AddressSpace {
         self.position.is_some() || self.relocation.is_some()
     }
 
-    pub fn set_counter(&mut self, address: i64) {
-        self.position = Some((address as u16).wrapping_sub(self.shift).into());
+    pub fn set_counter(&mut self, engine: &Engine, address: i64) {
+        let wrapped = (address as u16).wrapping_sub(self.shift).into();
+        let unwrapped = match (self.relocation, self.position) {
+            (Some(_), Some(position)) => {
+                position as i64 + i64::from(address as u16) - i64::from(self.counter())
+            }
+            _ => address,
+        };
+        let is_beyond = (SIZE as i64..LARGEST_IMAGE as i64).contains(&unwrapped);
+        self.position =
+            Some(if is_beyond && self.extend(engine) { unwrapped as usize } else { wrapped });
+    }
+
+    /// Makes room for a cartridge's image, and says whether this is one.
+    #[cold]
+    fn extend(&mut self, engine: &Engine) -> bool {
+        let is_cartridge = engine.options.cartridge.is_chosen() || engine.output.is_crt_file();
+        if is_cartridge {
+            self.image.resize(LARGEST_IMAGE, self.fill);
+        }
+        is_cartridge
+    }
+
+    /// Notes where a label that is defined here is stored.
+    #[inline]
+    pub fn note_label(&self, engine: &mut Engine) {
+        if let Some(storage) = engine.output.storage.as_mut().filter(|_| !engine.options.bytes_only)
+        {
+            let stored_at = self.position.unwrap_or(0) as u32;
+            let place = Place { stored_at, runs_at: self.counter().into() };
+            storage.labels.push((engine.at.line, place));
+        }
     }
 
     /// The image from where the next byte goes.
@@ -81,24 +116,35 @@ impl AddressSpace {
             return Ok(());
         }
         let counter = self.counter();
-        let range = self.claim(bytes.len())?;
+        let range = self.claim(engine, bytes.len())?;
         // The source map keeps an entry for each statement.
         engine.budget.spend(48 + bytes.len())?;
         let stored = Address::absolute(range.start as u32);
         self.image[range].copy_from_slice(bytes);
-        if kind != MapKind::Code || stored.offset == u32::from(counter) {
+        if stored.offset == u32::from(counter) {
             return engine.emit(stored, bytes, kind, item);
         }
         // In a pseudo-PC block, code is data until the program has copied it to where it runs.
-        engine.emit(stored, bytes, MapKind::Data, item)?;
-        engine.map(Address::absolute(counter.into()), bytes.len() as u32, kind, item);
+        let (first, is_code) = (engine.output.entry_count(), kind == MapKind::Code);
+        engine.emit(stored, bytes, if is_code { MapKind::Data } else { kind }, item)?;
+        if is_code {
+            engine.map(Address::absolute(counter.into()), bytes.len() as u32, kind, item);
+        }
+        let entries = first..engine.output.entry_count();
+        if let Some(storage) = engine.output.storage.as_mut().filter(|_| !entries.is_empty()) {
+            let place = Place { stored_at: stored.offset, runs_at: counter.into() };
+            storage.statements.push((entries, Some(place)));
+        }
         Ok(())
     }
 
     /// Moves on by `length` bytes, and gives their place in the image.
     #[inline]
-    fn claim(&mut self, length: usize) -> Result<Range<usize>> {
-        let Some(start) = self.position.filter(|start| length <= SIZE - start) else {
+    fn claim(&mut self, engine: &Engine, length: usize) -> Result<Range<usize>> {
+        let Some(start) = self.position.filter(|start| {
+            length <= self.image.len() - start
+                || (self.extend(engine) && length <= LARGEST_IMAGE - start)
+        }) else {
             return Err(self.no_room());
         };
         self.position = Some(start + length);
@@ -107,7 +153,9 @@ impl AddressSpace {
 
     #[cold]
     fn no_room(&mut self) -> Problem {
-        if self.position.is_some() {
+        if self.position.is_some() && self.image.len() > SIZE {
+            return Problem::fatal("the cartridge is larger than the limit of 1 MB");
+        } else if self.position.is_some() {
             return Problem::fatal("the program runs past the limit of $FFFF");
         }
         // Carrying on from somewhere keeps this to one error.

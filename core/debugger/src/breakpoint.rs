@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::{BreakTrigger, Line, SourceBreakpoint};
-use trap15_machine::{Access, BeamPosition, Machine, Probes, Progress, Stop, Ticks, Watch};
+use trap15_machine::{
+    Access, BeamPosition, Machine, Probes, Processor, Progress, Stop, Ticks, Watch,
+};
 use trap15_project::{LineMap, Overlays};
 
 use super::LoadedProgram;
@@ -150,10 +152,10 @@ impl Armed {
         machine: &mut dyn Machine,
     ) -> anyhow::Result<()> {
         use anyhow::Context;
-        let last = program.processor().last_address();
+        let processor = program.processor();
         let mut value = |text: &str| {
             let expression = program.parse_address(text)?;
-            let value = expression.evaluate(machine).context("it divides by zero")? as u32 & last;
+            let value = processor.wrap(expression.address(machine).context("it divides by zero")?);
             anyhow::Ok(if expression.is_constant() {
                 value
             } else {
@@ -179,6 +181,7 @@ impl Armed {
             }
             Place::Memory { address, length, read, write } => {
                 let first = value(address)?;
+                let last = first | processor.last_address();
                 let accesses = [read.then_some(Access::Read), write.then_some(Access::Write)];
                 let addresses = first..=first.saturating_add(length.saturating_sub(1)).min(last);
                 Trigger::Memory(addresses, accesses.into_iter().flatten().collect())
@@ -202,8 +205,12 @@ impl Armed {
         Ok(())
     }
 
-    fn is_triggered(&self, stop: &Stop, arrived_at: Option<u32>) -> bool {
+    fn is_triggered(&self, stop: &Stop, arrived_at: Option<u32>, processor: Processor) -> bool {
         match (&self.trigger, stop) {
+            // A line in RAM is not the cartridge's code at the same address, but a bare address is.
+            (Trigger::Code(addresses), _) if self.code_line.is_none() => {
+                arrived_at.is_some_and(|pc| addresses.iter().any(|&it| processor.is_at(pc, it)))
+            }
             (Trigger::Code(addresses), _) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
             (Trigger::Memory(range, accesses), Stop::Watch { address, access, .. }) => {
                 range.contains(address) && accesses.contains(access)
@@ -215,7 +222,7 @@ impl Armed {
     }
 
     fn is_hit(&self, stop: &Stop, arrived_at: Option<u32>, machine: &mut dyn Machine) -> bool {
-        self.is_triggered(stop, arrived_at)
+        self.is_triggered(stop, arrived_at, machine.processor())
             && self.condition.as_ref().is_none_or(|it| it.holds(self.inner_calls(machine), machine))
     }
 

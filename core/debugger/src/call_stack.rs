@@ -178,7 +178,7 @@ impl<'a> Unwinder<'a> {
         let back = pushed.checked_add(processor.return_offset())?;
         let call = (back <= processor.last_address())
             .then(|| call_before(self.machine, self.program, back))??;
-        let (Flow::Call { target: routine }, _) = self.decode(call)? else { return None };
+        let (Flow::Call { target: routine }, back) = self.decode(call)? else { return None };
         Some((CallFrame { call, routine, slot, is_interrupt: false }, back))
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use trap15_asm::format::crt::{Cartridge, Hardware, Mode};
 use trap15_asm::format::d64;
 use trap15_asm::{Address, MapEntry, MapKind, Segment};
 use trap15_machine::{Machine, Stop};
@@ -65,6 +66,11 @@ fn loaded_parts(program: &LoadedProgram) -> Vec<Vec<u8>> {
     parts
 }
 
+fn cartridge_kind(program: &LoadedProgram) -> Option<(Hardware, Mode, usize)> {
+    let cartridge = Cartridge::read(program.build.program().cartridge.as_ref()?).ok()?;
+    Some((cartridge.hardware, cartridge.mode, cartridge.banks()))
+}
+
 fn files_on(image: &[u8]) -> Option<Vec<Vec<u8>>> {
     let disk = d64::Disk::open(image.to_vec()).ok()?;
     Some(disk.entries().ok()?.iter().filter_map(|entry| disk.read(entry).ok()).collect())
@@ -79,6 +85,7 @@ pub(super) fn changes(old: &LoadedProgram, new: &LoadedProgram) -> Option<Vec<Ch
         && old.build.data == new.build.data
         && old.build.media == new.build.media
         && loaded_parts(old) == loaded_parts(new)
+        && cartridge_kind(old) == cartridge_kind(new)
         && before.sections() == after.sections()
         && (before.start, &before.memory_map) == (after.start, &after.memory_map)
         && before.simulator == after.simulator

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use trap15_asm::MapKind;
-use trap15_cpu::disassembly::{Disassembly, NO_SYMBOLS, SymbolLookup};
+use trap15_asm::{MapKind, bank};
+use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
 use trap15_cpu::{m68000, mos6510};
 use trap15_machine::{Machine, Processor};
 
@@ -56,7 +56,14 @@ pub fn instruction_at(
 ) -> Disassembly {
     let mut bytes = [0; m68000::LONGEST_INSTRUCTION];
     machine.peek(address, &mut bytes);
-    machine.processor().disassemble(address, &bytes, symbols)
+    let mut instruction = machine.processor().disassemble(address, &bytes, symbols);
+    if let Flow::Jump { target: Some(target) }
+    | Flow::Call { target: Some(target) }
+    | Flow::Branch { target } = &mut instruction.flow
+    {
+        *target = machine.banks().reached_from(address, *target);
+    }
+    instruction
 }
 
 /// False where the line table has data, or the middle of an instruction.
@@ -70,7 +77,7 @@ pub(super) fn may_start_instruction(
         return false;
     }
     // A row may hold many instructions, and says only where the first begins.
-    let (mut start, address) = (row.address.offset, address & program.processor().last_address());
+    let (mut start, address) = (row.address.offset, program.processor().wrap(address));
     while start < address {
         start += instruction_at(machine, start, NO_SYMBOLS).length;
     }
@@ -134,14 +141,20 @@ pub(super) fn is_trap(machine: &mut dyn Machine, address: u32) -> bool {
         && super::read_value(machine, address, 2) & 0xFFF0 == 0x4E40
 }
 
-/// The call instruction that would return to `address`.
+/// The call instruction that would return to `address`. A return address does not say its bank: it
+/// is the one that is switched in, or else the first whose source has a call there.
 pub(super) fn call_before(
     machine: &mut dyn Machine,
     program: &LoadedProgram,
     address: u32,
 ) -> Option<u32> {
-    machine.processor().call_before(address, |start| {
-        may_start_instruction(machine, program, start)
-            .then(|| instruction_at(machine, start, NO_SYMBOLS))
+    let banks = machine.banks();
+    let others = (0..banks.count).map(|bank| bank::banked(bank as u8, address as u16));
+    let others = others.filter(|&address| program.entry_at(address - 1).is_some());
+    [banks.resolve(address)].into_iter().chain(others).find_map(|address| {
+        machine.processor().call_before(address, |start| {
+            may_start_instruction(machine, program, start)
+                .then(|| instruction_at(machine, start, NO_SYMBOLS))
+        })
     })
 }

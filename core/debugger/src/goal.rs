@@ -109,8 +109,10 @@ impl StepPlan {
     fn over(machine: &mut dyn Machine, within: Option<Line>) -> Self {
         let pc = machine.pc();
         let instruction = instruction_at(machine, pc, NO_SYMBOLS);
-        let call = matches!(instruction.flow, Flow::Call { .. })
-            .then(|| (pc.wrapping_add(instruction.length), StackLevel::of(machine)));
+        // A call may come back with another bank switched in.
+        let back = pc.wrapping_add(instruction.length) & machine.processor().last_address();
+        let call =
+            matches!(instruction.flow, Flow::Call { .. }).then(|| (back, StackLevel::of(machine)));
         Self::Over { instructions: machine.progress().instructions + 1, call, within }
     }
 
@@ -173,12 +175,14 @@ impl StepPlan {
         match self {
             Self::Endless | Self::Out { .. } => false,
             Self::Until(goal) => goal.is_reached(&machine.progress()),
-            Self::Addresses(addresses, _) => arrived_at.is_some_and(|pc| addresses.contains(&pc)),
+            Self::Addresses(addresses, _) => arrived_at
+                .is_some_and(|pc| addresses.iter().any(|&it| program.processor().is_at(pc, it))),
             Self::Line(step) => arrived_at.is_some_and(|pc| step.ends_at(pc, machine, program)),
             Self::Beam(position) => *stop == Stop::Beam(*position),
             &mut Self::Over { instructions, call, within } => {
                 let is_back = |(back, level)| {
-                    arrived_at == Some(back) && !StackLevel::of(machine).is_deeper_than(level)
+                    arrived_at.is_some_and(|pc| program.processor().is_at(pc, back))
+                        && !StackLevel::of(machine).is_deeper_than(level)
                 };
                 if machine.progress().instructions < instructions || !call.is_none_or(is_back) {
                     return false;

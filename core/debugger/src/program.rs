@@ -59,8 +59,11 @@ impl LoadedProgram {
         }
     }
 
-    /// The program's bytes as the loader left them in memory.
-    pub(super) fn image(&self) -> trap15_asm::Program {
+    /// The program's bytes as the loader left them in memory, or in their banks.
+    pub fn image(&self) -> trap15_asm::Program {
+        if let Some(banked) = &self.build.assembly.banked {
+            return trap15_asm::Program::absolute(banked.segments.clone());
+        }
         let mut image = self.build.assembly.program.clone();
         if let Some(addresses) = &self.section_addresses {
             image.relocate(addresses);
@@ -104,10 +107,15 @@ impl LoadedProgram {
         hash.finalize().into()
     }
 
-    /// Hex with as many digits as this processor's addresses have.
+    /// Hex with as many digits as this processor's addresses have, after any bank: `03:8000`.
     pub fn hex(&self, address: u32) -> String {
         let processor = self.processor();
-        format!("{:01$X}", address & processor.last_address(), processor.address_digits())
+        let digits =
+            format!("{:01$X}", address & processor.last_address(), processor.address_digits());
+        match processor.bank_of(address) {
+            Some(bank) => format!("{bank:02X}:{digits}"),
+            None => digits,
+        }
     }
 
     /// Whether `address` is known to lie in the program's code or data.
@@ -118,7 +126,7 @@ impl LoadedProgram {
 
     /// The row of the line table that covers `address`.
     pub fn entry_at(&self, address: u32) -> Option<&MapEntry> {
-        self.info.lines.at(address & self.processor().last_address())
+        self.info.lines.at(self.processor().wrap(address))
     }
 
     pub fn location(&self, line: Line) -> Location {
@@ -231,7 +239,11 @@ impl LoadedProgram {
     pub fn describe(&self, address: u32) -> String {
         match self.info.symbols.label_before(address) {
             Some(label) if label.value == address => label.name.clone(),
-            Some(label) if self.contains(address) => {
+            Some(label)
+                if self.contains(address)
+                    && self.processor().bank_of(label.value)
+                        == self.processor().bank_of(address) =>
+            {
                 format!("{}+{}", label.name, address - label.value)
             }
             _ => format!("${}", self.hex(address)),

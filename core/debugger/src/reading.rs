@@ -56,15 +56,16 @@ impl Session {
     /// As [`Self::typed_value`] in hex, but an operand such as `16(a6)` gives its address.
     pub fn typed_address(&mut self, text: &str) -> Result<u32> {
         if text.contains([',', '(']) {
-            self.address_of(text)
-        } else {
-            self.typed_value(text, Radix::Hex)
+            return self.address_of(text);
         }
+        let (value, processor) = (self.typed_value(text, Radix::Hex)?, self.program.processor());
+        let banked = self.address_of(text).ok().filter(|&it| processor.bank_of(it).is_some());
+        Ok(banked.unwrap_or(value))
     }
 
     pub(super) fn address_of(&mut self, place: &str) -> Result<u32> {
-        let address = self.program.parse_address(place)?.evaluate(self.machine());
-        Ok(address.context("It divides by zero")? as u32)
+        let address = self.program.parse_address(place)?.address(self.machine());
+        address.context("It divides by zero")
     }
 
     /// Stores what a user typed in the register, flag or memory that `watch` names, and gives the
@@ -86,8 +87,8 @@ impl Session {
                 Event::SetRegister { index, value: others | value << bit }
             }
             Expression::Memory { address, number } => {
-                let address = address.evaluate(machine).context("The address divides by zero")?;
-                Event::Poke { address: address as u32, bytes: number.encode(value) }
+                let address = address.address(machine).context("The address divides by zero")?;
+                Event::Poke { address, bytes: number.encode(value) }
             }
             _ => bail!("Only a register, a flag or memory can be changed"),
         };

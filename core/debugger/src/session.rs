@@ -372,7 +372,7 @@ impl Session {
         let before = self.last_position;
         self.pass_breakpoints_here();
         let machine = self.recording.machine();
-        let pc = machine.pc() & machine.processor().last_address();
+        let pc = machine.processor().wrap(machine.pc());
         let arrived_at = (self.last_position != before).then_some(pc);
 
         let mut messages = Vec::new();

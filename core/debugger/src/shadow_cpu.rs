@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use trap15_cpu::m68000::{self, Activity, Breakpoints, Exception, Exit, InstructionSet, Pins};
 use trap15_cpu::mos6510;
-use trap15_machine::{Machine, Processor};
+use trap15_machine::{Banks, Machine, Processor};
 
 use super::code::{M68000_SR, M68000_SSP, M68000_USP};
 
@@ -98,7 +98,8 @@ impl ShadowCpu {
 
     /// Runs the instruction at `pc`, and gives where it leads, unless that is an exception.
     pub fn step(&mut self, machine: &mut dyn Machine, pc: u32) -> Option<u32> {
-        let mut memory = ShadowBus { machine, stores: &mut self.stores };
+        let mut memory =
+            ShadowBus { banks: machine.banks(), pc, machine, stores: &mut self.stores };
         match &mut self.cpu {
             Cpu::M68000(cpu) => {
                 cpu.activity = Activity::Running;
@@ -111,7 +112,8 @@ impl ShadowCpu {
             }
             Cpu::Mos6510(cpu) => {
                 cpu.pc = pc as u16;
-                (cpu.step(&mut memory) == mos6510::Step::Done).then_some(cpu.pc.into())
+                (cpu.step(&mut memory) == mos6510::Step::Done)
+                    .then(|| memory.banks.reached_from(pc, cpu.pc.into()))
             }
         }
     }
@@ -120,6 +122,9 @@ impl ShadowCpu {
 /// The machine's memory, overlaid with the shadow processor's own stores.
 struct ShadowBus<'a> {
     machine: &'a mut dyn Machine,
+    banks: Banks,
+    /// The instruction that makes the accesses.
+    pc: u32,
     stores: &'a mut FxHashMap<u32, u8>,
 }
 
@@ -165,7 +170,7 @@ impl m68000::Bus for ShadowBus<'_> {
 
 impl mos6510::Bus for ShadowBus<'_> {
     fn read(&mut self, address: u16, _: mos6510::Read) -> u8 {
-        self.byte(address.into())
+        self.byte(self.banks.reached_from(self.pc, address.into()))
     }
 
     fn write(&mut self, address: u16, value: u8) {

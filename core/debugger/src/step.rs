@@ -150,10 +150,10 @@ fn mos6510_interrupted(machine: &mut dyn Machine, from: CpuPosition) -> Option<C
     let (pc, now) = (machine.pc(), StackLevel::of(machine));
     let top = now.top + MOS6510_FRAME;
     let has_frame = top as u8 == from.level.top.wrapping_add_signed(popped) as u8;
-    (has_frame && MOS6510_VECTORS.iter().any(|&vector| read_value(machine, vector, 2) == pc)).then(
-        || CpuPosition {
-            pc: read_value(machine, now.top + 1, 2),
-            level: StackLevel { top, ..now },
-        },
-    )
+    (has_frame
+        && MOS6510_VECTORS.iter().any(|&vector| read_value(machine, vector, 2) == pc & 0xFFFF))
+    .then(|| CpuPosition {
+        pc: machine.banks().resolve(read_value(machine, now.top + 1, 2)),
+        level: StackLevel { top, ..now },
+    })
 }

@@ -148,7 +148,7 @@ impl Session {
         }
         let (breakpoints, build) = (&self.breakpoints, &*self.program.build);
         let is_hit = |machine: &mut dyn Machine, stop: &Stop| {
-            let pc = machine.pc() & machine.processor().last_address();
+            let pc = machine.processor().wrap(machine.pc());
             breakpoints.would_stop(stop, Some(pc), machine)
         };
         let search = async |recording: &mut Recording| loop {

@@ -216,7 +216,7 @@ type Part<'a> = (String, u32, Shape<'a>);
 impl<'a> Lister<'a> {
     fn list(&mut self, name: String, path: String, depth: usize, address: u32, shape: &Shape<'a>) {
         let processor = self.program.processor();
-        let address = address & processor.last_address();
+        let address = processor.wrap(address);
         let content = match *shape {
             Shape::Number(number) => {
                 let (value, bits) = (number.read(self.machine, address), number.bits());

@@ -110,6 +110,7 @@ impl Project {
         let root = Some(self.root.clone()).filter(|root| root != self.folder());
         Options {
             layout: self.target.description().layout,
+            cartridge: self.cartridge_type(),
             defines: self.settings.defines.clone(),
             overrides: self.settings.overrides.clone(),
             include_folders: self.settings.include_folders.iter().cloned().chain(root).collect(),
@@ -133,8 +134,18 @@ impl Project {
         let program = match format {
             Format::SRecords => srecord::read(bytes).with_context(|| cannot_read(&self.main))?,
             Format::Elf => importer.load_elf(bytes)?,
+            Format::Binary
+                if self.target.opens(Format::Crt) && self.cartridge_type().is_chosen() =>
+            {
+                self.raw_cartridge(bytes)?
+            }
             Format::Binary => self.raw_program(bytes)?,
-            Format::Executable | Format::Adf | Format::Prg | Format::D64 => Program::default(),
+            Format::Executable
+            | Format::Adf
+            | Format::Prg
+            | Format::D64
+            | Format::Crt
+            | Format::Sid => Program::default(),
         };
         // The listing beside S-records is their source view, and holds the simulator's options.
         let listing_path = self.files.resolve(self.folder(), &format!("{}.L68", self.name()))?;

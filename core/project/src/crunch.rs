@@ -15,14 +15,18 @@ impl Build {
             }
             Format::Prg => {
                 let program = Prg::read(file)?;
-                let start = match self.chosen_start()?.or(program.sys_address().map(u32::from)) {
-                    Some(start) => start,
-                    None => self.boot()?.pc(),
-                };
-                let start = u16::try_from(start).context("the start lies above $FFFF")?;
-                Ok(trap15_crunch::crunch_prg(&program, start)?.write())
+                Ok(trap15_crunch::crunch_prg(&program, self.start_of(&program)?)?.write())
             }
             _ => bail!("only an executable or a PRG can unpack itself"),
         }
+    }
+
+    /// Where a loader is to start `program`, which is this build as a PRG.
+    pub(crate) fn start_of(&self, program: &Prg) -> Result<u16> {
+        let start = match self.chosen_start()?.or(program.sys_address().map(u32::from)) {
+            Some(start) => start,
+            None => self.boot()?.pc(),
+        };
+        u16::try_from(start).context("the start lies above $FFFF")
     }
 }

@@ -26,7 +26,13 @@ fn check_image(machine: &Description, image: &[u8]) -> Result<()> {
         match format {
             Format::Adf => return Ok(adf::check_size(image)?),
             Format::D64 => return Ok(d64::Disk::open(image.to_vec()).map(drop)?),
-            Format::SRecords | Format::Binary | Format::Executable | Format::Prg | Format::Elf => {}
+            Format::SRecords
+            | Format::Binary
+            | Format::Executable
+            | Format::Prg
+            | Format::Crt
+            | Format::Sid
+            | Format::Elf => {}
         }
     }
     bail!("the {} has no disks", machine.title)

@@ -5,9 +5,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use trap15_asm::format::crt::Cartridge;
 use trap15_asm::format::prg::Prg;
+use trap15_asm::format::sid::Tune;
 use trap15_asm::format::{adf, binary, d64, hunk, listing, srecord};
-use trap15_asm::{Address, Contents, Program, Segment};
+use trap15_asm::{Address, Contents, OutputFile, Program, Segment};
 
 use super::{Build, Format};
 
@@ -37,7 +39,11 @@ pub struct Export {
 impl Build {
     /// The format of the output that the source names, or else the target's usual one.
     pub fn usual_format(&self) -> Format {
-        match self.assembly.program.output.as_ref().map(|named| named.format.as_deref()) {
+        let Program { output, cartridge, .. } = &self.assembly.program;
+        let names_crt =
+            |named: &OutputFile| Format::from_extension(named.name.as_ref()) == Some(Format::Crt);
+        match output.as_ref().map(|named| named.format.as_deref()) {
+            _ if cartridge.is_some() && output.as_ref().is_none_or(names_crt) => Format::Crt,
             None => self.project.target.formats()[0],
             Some(Some("cbm")) => Format::Prg,
             Some(Some("d64")) => Format::D64,
@@ -60,9 +66,25 @@ impl Build {
             "the source produces no code or data"
         );
         let unchanged = self.file.as_ref().filter(|_| project.format == Some(format));
+        let mut left_out = Vec::new();
         let mut bytes = match (unchanged, format) {
             (Some(file), _) => file.to_vec(),
             (None, Format::Elf) => bail!("ELF files are read, but not written"),
+            (None, Format::Sid) => bail!("tunes are played, but not written"),
+            (None, _) if project.format == Some(Format::Crt) && format != Format::Binary => {
+                bail!("a cartridge's program runs only from its ROM")
+            }
+            (None, _) if project.format == Some(Format::Sid) && format != Format::Binary => {
+                bail!("a tune is no program; include it in one that calls it")
+            }
+            (None, Format::Binary) if project.format == Some(Format::Crt) => {
+                Cartridge::read(self.file.as_deref().unwrap_or_default())?.rom
+            }
+            (None, Format::Crt) => {
+                let export = self.cartridge()?;
+                left_out = export.left_out;
+                export.bytes
+            }
             (None, Format::Adf) => return self.amiga_disk(options),
             (None, Format::D64) => return self.c64_disk(options),
             (None, Format::SRecords) => srecord::write(&*self.absolute_program()?),
@@ -85,7 +107,7 @@ impl Build {
         if options.crunch {
             bytes = self.crunch(format, &bytes).context("it cannot be crunched")?;
         }
-        Ok(Export { bytes, ..Export::default() })
+        Ok(Export { bytes, left_out, ..Export::default() })
     }
 
     fn has_bytes(&self) -> bool {
@@ -128,6 +150,11 @@ impl Build {
             Some(Format::Adf) => disk_program(file, origin)?,
             Some(Format::Prg) => prg_program(Prg::read(file)?),
             Some(Format::D64) => prg_program(first_on_d64(file)?),
+            Some(Format::Crt) => Program::absolute(Cartridge::read(file)?.segments()),
+            Some(Format::Sid) => {
+                let Tune { load_address, data, .. } = Tune::read(file)?;
+                prg_program(Prg { load_address, data })
+            }
         };
         program.relocate(&program.packed_bases(origin));
         Ok(Cow::Owned(program))

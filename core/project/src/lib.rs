@@ -3,6 +3,7 @@
 mod assignment;
 mod boot;
 mod build;
+mod cartridge;
 mod command;
 mod configured;
 mod converted;

@@ -59,6 +59,7 @@ impl Target {
     pub fn opens(self, format: Format) -> bool {
         self.formats().contains(&format)
             || format == Format::Elf && self.processor() == Processor::M68000
+            || format == Format::Sid && self == Self::C64
     }
 
     /// Whether a loader decides where its programs go.

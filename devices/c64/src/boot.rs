@@ -1,15 +1,18 @@
 //! From power-on to a program's first instruction.
 
+use trap15_asm::format::crt::{self, Mode};
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
 use trap15_cpu::mos6510::RESET_VECTOR;
 use trap15_machine::cia::register::INTERRUPT_CONTROL;
-use trap15_machine::{Note, Output, Probes, Until};
+use trap15_machine::{Note, Output, Probes, Stop, Until};
 
 use crate::board::{Board, marks};
+use crate::cartridge::Cartridge;
 use crate::drive;
 use crate::firmware::{BUILT_IN, Roms};
 use crate::services::PROMPT;
+use crate::sid::SidModel;
 use crate::standard::Standard;
 use crate::state::{C64, State};
 
@@ -24,7 +27,10 @@ const BASIC_LIMITS: [(usize, u16); 3] = [(0x2B, BASIC_START), (0x33, 0xA000), (0
 
 pub struct Setup {
     pub standard: Standard,
+    pub sid: SidModel,
     pub roms: Roms,
+    /// It starts in place of the program.
+    pub cartridge: Option<crt::Cartridge>,
     /// Without one, drive 8 is the project's folder.
     pub disk: Option<Disk>,
     pub program: Prg,
@@ -35,7 +41,20 @@ pub struct Setup {
 impl Setup {
     /// A PAL machine with the built-in firmware.
     pub fn new(program: Prg) -> Self {
-        Self { standard: Standard::Pal, roms: Roms::default(), disk: None, program, start: None }
+        Self {
+            standard: Standard::Pal,
+            sid: SidModel::default(),
+            roms: Roms::default(),
+            cartridge: None,
+            disk: None,
+            program,
+            start: None,
+        }
+    }
+
+    pub fn of_cartridge(cartridge: crt::Cartridge) -> Self {
+        let nothing = Prg { load_address: BASIC_START, data: Vec::new() };
+        Self { cartridge: Some(cartridge), ..Self::new(nothing) }
     }
 }
 
@@ -54,13 +73,30 @@ pub enum BootError {
     MissingRom(&'static str),
     #[error("the ROMs did not reach BASIC's READY prompt; one of them is damaged or not for a C64")]
     NoPrompt,
+    #[error(
+        "the cartridge has no \"CBM80\" at $8004, so it is started from BASIC and needs ROMs (--rom)"
+    )]
+    NoAutostart,
+    #[error("the cartridge starts in Ultimax mode, but has no reset vector at $FFFC")]
+    NoResetVector,
+}
+
+/// The value of `$01` that switches out whatever hides the RAM at `address`, if anything does.
+pub fn port_that_uncovers(address: u16) -> Option<u8> {
+    match address {
+        0xA000..=0xBFFF => Some(0x36),
+        0xD000..=0xDFFF => Some(0x34),
+        0xE000.. => Some(0x35),
+        _ => None,
+    }
 }
 
 impl C64 {
     /// With the built-in firmware, frame 0 begins at the program's first instruction. With the
-    /// user's ROMs it begins at BASIC's prompt, as the command to start the program is typed.
+    /// user's ROMs it begins at BASIC's prompt, as the command to start the program is typed. With a
+    /// cartridge it is the frame in which the reset leads there.
     pub fn new(setup: Setup) -> Result<Self, BootError> {
-        let Setup { standard, roms, disk, program, start } = setup;
+        let Setup { standard, sid, roms, cartridge, disk, program, start } = setup;
         match (&roms.basic, &roms.kernal) {
             (None, Some(_)) => return Err(BootError::MissingRom("BASIC")),
             (Some(_), None) => return Err(BootError::MissingRom("KERNAL")),
@@ -68,17 +104,17 @@ impl C64 {
         }
         let mut machine = Self {
             state: State::default(),
-            board: Board::new(standard, roms.into_firmware()),
+            board: Board::new(standard, sid, roms.into_firmware()),
             services: Vec::new(),
             probes: Probes::default(),
             asked_at: None,
             pixels: Vec::new(),
         };
-        machine.state.cpu.pc = machine.board.peek_word(RESET_VECTOR);
-        machine.state.cpu.interrupts_masked = true;
-        machine.board.instruction = machine.state.cpu.pc;
+        machine.reset();
         machine.state.drive.storage.disk = disk;
-        if machine.board.firmware.is_built_in {
+        if let Some(cartridge) = cartridge {
+            machine.start_cartridge(cartridge)?;
+        } else if machine.board.firmware.is_built_in {
             machine.start_built_in(&program, start)?;
         } else {
             machine.boot_to_prompt()?;
@@ -100,6 +136,44 @@ impl C64 {
         self.board.output.notes.push(note);
     }
 
+    fn reset(&mut self) {
+        self.state.cpu.pc = self.board.peek_word(RESET_VECTOR);
+        self.state.cpu.interrupts_masked = true;
+        self.board.instruction = self.state.cpu.pc;
+    }
+
+    fn start_cartridge(&mut self, cartridge: crt::Cartridge) -> Result<(), BootError> {
+        let (starts_itself, is_built_in) =
+            (cartridge.starts_itself(), self.board.firmware.is_built_in);
+        if !starts_itself && cartridge.mode == Mode::Ultimax {
+            return Err(BootError::NoResetVector);
+        } else if !starts_itself && is_built_in {
+            return Err(BootError::NoAutostart);
+        }
+        // A cartridge may never let the KERNAL set its vectors, so a machine without it finds the routines.
+        let mut bare = self.clone();
+        if is_built_in {
+            bare.boot_built_in()
+        } else {
+            bare.boot_to_prompt()?
+        }
+        (self.services, self.board.marks) = (bare.services, bare.board.marks);
+
+        self.board.chips.cartridge = Some(Cartridge::new(cartridge));
+        self.board.rewire();
+        self.reset();
+        while starts_itself
+            && self.board.is_rom(self.state.cpu.pc)
+            && self.frames() < LONGEST_BOOT_FRAMES
+        {
+            let next = Until { instructions: self.state.instructions + 1, ..Until::NEVER };
+            if self.run_until(next) != Stop::Reached {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn start_built_in(&mut self, program: &Prg, start: Option<u16>) -> Result<(), BootError> {
         let is_in_program = |address: u16| {
             usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
@@ -119,12 +193,7 @@ impl C64 {
 
     /// Switches out whatever hides the RAM at `address`, as the loader of such a program does.
     fn uncover(&mut self, address: u16) {
-        let port = match address {
-            0xA000..=0xBFFF => 0x36,
-            0xD000..=0xDFFF => 0x34,
-            0xE000.. => 0x35,
-            _ => return,
-        };
+        let Some(port) = port_that_uncovers(address) else { return };
         self.board.poke(0x01, port);
         // Without the KERNAL, its timer's interrupt would lead nowhere.
         self.state.cpu.interrupts_masked = !self.board.is_rom(RESET_VECTOR);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use trap15_cpu::memory_checker::{Finding, FindingKind};
 use trap15_cpu::mos6510::{Mnemonic, OPCODES, STACK_PAGE};
-use trap15_machine::{Access, HintContext, HintKind, Probes, Processor};
+use trap15_machine::{Access, HintContext, HintKind, Probes, Processor, Stop};
 
 use crate::C64;
 use crate::board::{Board, marks};
@@ -20,6 +20,9 @@ impl Board {
     /// Shows the checker an access to a marked address.
     #[cold]
     pub(crate) fn checker_access(&mut self, address: u16, access: Access) {
+        if self.is_cartridge(address) {
+            return;
+        }
         let (pc, bytes) = (u32::from(self.instruction), u32::from(address)..u32::from(address) + 1);
         let mnemonic = OPCODES[usize::from(self.memory(self.instruction))].mnemonic;
         let is_push = STACK.contains(&bytes.start)
@@ -97,7 +100,18 @@ impl C64 {
             self.review(finding);
         }
         let board = &mut self.board;
-        board.observer.hit = board.observer.hit.take().or(board.hints.take_stop());
+        let mut stop = board.hints.take_stop();
+        if board.chips.cartridge.is_some() {
+            // The hints know no banks, and by the time they are taken another may be selected.
+            let (banks, first) = (board.banks(), board.output.notes.len());
+            board.hints.take_notes(&mut board.output);
+            let places = board.output.notes[first..].iter_mut().filter_map(|it| it.pc.as_mut());
+            places.for_each(|pc| *pc = banks.resolve(*pc));
+            if let Some(Stop::Hint { pc, .. }) = &mut stop {
+                *pc = banks.resolve(*pc);
+            }
+        }
+        board.observer.hit = board.observer.hit.take().or(stop);
     }
 
     #[cold]
@@ -114,7 +128,9 @@ impl C64 {
                 pc: cpu.pc.into(),
                 stack: u32::from(STACK_PAGE | u16::from(cpu.sp)) + 1,
                 peek: &|address| board.memory(address as u16),
-                is_provided: &|address| board.is_rom(address as u16),
+                is_provided: &|address| {
+                    board.is_rom(address as u16) || board.is_cartridge(address as u16)
+                },
                 patches_operands: true,
             };
             hints.review(finding, &context);

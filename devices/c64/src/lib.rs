@@ -5,6 +5,7 @@
 
 mod board;
 mod boot;
+mod cartridge;
 mod cia;
 mod description;
 mod drive;
@@ -20,12 +21,15 @@ mod sid;
 mod snapshot;
 mod standard;
 mod state;
+mod tune;
 mod vic;
 
-pub use boot::{BootError, Setup};
-pub use description::DESCRIPTION;
+pub use boot::{BootError, Setup, port_that_uncovers};
+pub use description::{DESCRIPTION, cartridge_type};
 pub use firmware::{RomError, Roms};
 pub use manual::kernal_entries;
+pub use sid::SidModel;
 pub use standard::Standard;
 pub use state::C64;
+pub use tune::TuneSetup;
 pub use vic::screen::PALETTE;

@@ -1,12 +1,14 @@
 //! The C64 as a [`Machine`].
 
+use trap15_asm::bank::bank_of;
 use trap15_asm::format::d64::Disk;
 use trap15_machine::{
-    Access, Beam, Block, Description, DisplayWrite, Event, Machine, Output, Pace, Picture, Probes,
-    Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Banks, Beam, Block, Description, DisplayWrite, Event, Machine, Output, Pace, Picture,
+    Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::board::marks;
+use crate::cartridge::Cartridge;
 use crate::state::{C64, Ending, Halt};
 use crate::vic::screen::{self, VISIBLE, WIDTH};
 use crate::{input, panels};
@@ -59,7 +61,11 @@ impl Machine for C64 {
             }
             Event::Poke { address, ref bytes } => {
                 for (offset, &byte) in bytes.iter().enumerate() {
-                    self.board.poke((address as u16).wrapping_add(offset as u16), byte);
+                    let address = moved(address, offset);
+                    match self.board.rom_byte(address) {
+                        Some(stored) => *stored = byte,
+                        None => self.board.poke(address as u16, byte),
+                    }
                 }
             }
             Event::SetRegister { index, value } => self.set_register(index, value),
@@ -88,6 +94,7 @@ impl Machine for C64 {
         };
         self.board.observer.display_writes =
             probes.watches.iter().filter_map(since_power_on).collect();
+        self.board.observer.watches.clone_from(&probes.watches);
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -112,7 +119,7 @@ impl Machine for C64 {
     }
 
     fn pc(&self) -> u32 {
-        self.state.cpu.pc.into()
+        self.board.banked(self.state.cpu.pc)
     }
 
     fn register(&self, index: usize) -> u32 {
@@ -130,7 +137,9 @@ impl Machine for C64 {
 
     fn peek(&mut self, address: u32, bytes: &mut [u8]) {
         for (offset, byte) in bytes.iter_mut().enumerate() {
-            *byte = self.board.peek((address as u16).wrapping_add(offset as u16));
+            let address = moved(address, offset);
+            let stored = self.board.rom_byte(address).copied();
+            *byte = stored.unwrap_or_else(|| self.board.peek(address as u16));
         }
     }
 
@@ -149,6 +158,14 @@ impl Machine for C64 {
     fn disk_image_omissions(&self) -> Vec<String> {
         let names = self.state.drive.unclosed_files().into_iter();
         names.map(|name| format!("the program has not closed \"{name}\"")).collect()
+    }
+
+    fn banks(&self) -> Banks {
+        self.board.banks()
+    }
+
+    fn cartridge_image(&self) -> Option<Vec<u8>> {
+        self.board.chips.cartridge.as_ref().map(Cartridge::file)
     }
 
     fn pixel_shown_at(&mut self, x: u32, y: u32) -> Ticks {
@@ -192,10 +209,20 @@ impl C64 {
     }
 }
 
+/// Wraps at the end of the address space, and keeps any bank.
+fn moved(address: u32, offset: usize) -> u32 {
+    address & !0xFFFF | u32::from((address as u16).wrapping_add(offset as u16))
+}
+
+/// An address without its bank, unless it lies beyond the 6510's reach.
+fn plain(address: u32) -> Option<u16> {
+    (address <= 0xFFFF || bank_of(address).is_some()).then_some(address as u16)
+}
+
 /// The marks that stand for the probes.
 fn probe_marks(probes: &Probes) -> impl Iterator<Item = (std::ops::RangeInclusive<u16>, u16)> {
     let breakpoints = probes.breakpoints.iter().filter_map(|&address| {
-        let address = u16::try_from(address).ok()?;
+        let address = plain(address)?;
         Some((address..=address, marks::BREAKPOINT))
     });
     let watches = probes.watches.iter().filter_map(|watch| {
@@ -205,7 +232,7 @@ fn probe_marks(probes: &Probes) -> impl Iterator<Item = (std::ops::RangeInclusiv
             Watch::Pixel { .. } => return None,
         };
         let (first, last) =
-            (u16::try_from(*addresses.start()).ok()?, (*addresses.end()).min(0xFFFF) as u16);
+            (plain(*addresses.start())?, (*addresses.end()).min(addresses.start() | 0xFFFF) as u16);
         Some((
             first..=last,
             if access == Access::Read { marks::WATCH_READ } else { marks::WATCH_WRITE },

@@ -75,11 +75,20 @@ impl C64 {
                 beam.filter(|&(time, _)| time <= self.board.chips.clock)
             {
                 return Stop::Beam(position);
-            } else if self.board.marks.at(self.state.cpu.pc) & marks::BREAKPOINT != 0 {
+            } else if self.is_at_breakpoint() {
                 return Stop::Breakpoint;
             }
         }
         Stop::Reached
+    }
+
+    /// The marks know no banks, so with a cartridge the probes decide.
+    fn is_at_breakpoint(&self) -> bool {
+        let pc = self.state.cpu.pc;
+        let is_probed = |address: &u32| self.probes.breakpoints.contains(address);
+        self.board.marks.at(pc) & marks::BREAKPOINT != 0
+            && (self.board.chips.cartridge.is_none()
+                || [pc.into(), self.board.banked(pc)].iter().any(is_probed))
     }
 
     fn run_stretch(&mut self, deadline: u64, last_instruction: u64) {
@@ -112,7 +121,7 @@ impl C64 {
                 board.peek(pc)
             );
             self.state.halt = Some(Halt::Fault(Fault {
-                pc: pc.into(),
+                pc: board.banked(pc),
                 title: "Processor jammed".into(),
                 explanation,
             }));

@@ -11,6 +11,7 @@ use crate::state::{C64, State};
 const RAM: usize = 0;
 const PICTURE: usize = 1;
 const DISK: usize = 2;
+const CARTRIDGE: usize = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Saved<S, C> {
@@ -25,7 +26,8 @@ impl C64 {
         self.board.catch_up();
         let board = &self.board;
         let disk = self.state.drive.storage.disk.as_ref().map_or(&[][..], Disk::image);
-        let regions = [&board.ram[..], &board.screen.pixels, disk].into_iter().enumerate();
+        let rom = board.chips.cartridge.as_ref().map_or(&[][..], |cartridge| &cartridge.rom);
+        let regions = [&board.ram[..], &board.screen.pixels, disk, rom].into_iter().enumerate();
         let regions = regions.map(|(index, bytes)| {
             Pages::capture(bytes, previous.and_then(|previous| previous.regions.get(index)))
         });
@@ -44,6 +46,11 @@ impl C64 {
         let board = &mut self.board;
         if saved.has_built_in_firmware != board.firmware.is_built_in {
             return Err(SnapshotError("it was made with other ROMs".into()));
+        }
+        if let Some((cartridge, pages)) =
+            saved.chips.cartridge.as_mut().zip(snapshot.regions.get(CARTRIDGE))
+        {
+            cartridge.rom = pages.0.concat();
         }
         let is_valid = saved.chips.is_valid(board.standard)
             && saved.state.origin <= saved.chips.clock

@@ -10,24 +10,29 @@ pub enum Format {
     Adf,
     Prg,
     D64,
+    Crt,
+    /// A C64 tune. It is played, and never written.
+    Sid,
     /// A linked 68000 program from another toolchain. It is read, and never written.
     Elf,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::SRecords,
         Self::Binary,
         Self::Executable,
         Self::Adf,
         Self::Prg,
         Self::D64,
+        Self::Crt,
+        Self::Sid,
         Self::Elf,
     ];
 
     /// Those that a program can be built as.
     pub fn outputs() -> Vec<Self> {
-        Self::ALL.into_iter().filter(|&format| format != Self::Elf).collect()
+        Self::ALL.into_iter().filter(|format| !matches!(format, Self::Sid | Self::Elf)).collect()
     }
 
     pub fn extension(self) -> &'static str {
@@ -38,6 +43,8 @@ impl Format {
             Self::Adf => "adf",
             Self::Prg => "prg",
             Self::D64 => "d64",
+            Self::Crt => "crt",
+            Self::Sid => "sid",
             Self::Elf => "elf",
         }
     }
@@ -50,6 +57,8 @@ impl Format {
             Self::Adf => "Bootable Amiga disk",
             Self::Prg => "Program file",
             Self::D64 => "1541 disk",
+            Self::Crt => "Cartridge",
+            Self::Sid => "SID tune",
             Self::Elf => "ELF executable",
         }
     }

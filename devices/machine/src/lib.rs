@@ -5,6 +5,7 @@
 //! plus the events after it therefore reproduces a run exactly, which gives stepping back, replay,
 //! reload and repeatable tests from one mechanism.
 
+mod banks;
 mod bit_field;
 mod boot;
 mod button;
@@ -29,6 +30,7 @@ mod resample;
 mod run;
 mod snapshot;
 
+pub use banks::Banks;
 pub use bit_field::BitField;
 pub use boot::BootRequest;
 pub use button::{Button, UnknownButton};

@@ -3,7 +3,7 @@
 use trap15_cpu::footprint::Footprint;
 
 use crate::{
-    Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes,
+    Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes,
     Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
@@ -64,13 +64,14 @@ pub trait Machine: Send {
         self.description().processor
     }
 
-    /// The address of the next instruction.
+    /// The address of the next instruction, which in a cartridge is [banked](trap15_asm::bank).
     fn pc(&self) -> u32;
 
     /// The value of the register at `index` of [`Processor::registers`].
     fn register(&self, index: usize) -> u32;
 
-    /// Reads memory as the processor sees it, wrapping at the end of the address space.
+    /// Reads memory as the processor sees it, wrapping at the end of the address space. A banked
+    /// address reads that bank, whether or not it is switched in.
     fn peek(&mut self, address: u32, bytes: &mut [u8]);
 
     /// Saves the state, sharing the pages that equal those of `previous`. Two machines with the
@@ -108,6 +109,15 @@ pub trait Machine: Send {
     /// [`Self::disk_image`] does not hold.
     fn disk_image_omissions(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    fn banks(&self) -> Banks {
+        Banks::default()
+    }
+
+    /// The file of the cartridge that is plugged in, with what the guest has written to its flash.
+    fn cartridge_image(&self) -> Option<Vec<u8>> {
+        None
     }
 
     /// The kinds of memory that a loader of ours gives out, and what it has left of each.

@@ -106,7 +106,10 @@ impl MachineOption {
         Ok(match self.kind {
             OptionKind::Flag { .. } => OptionValue::Flag(bool::deserialize(value)?),
             OptionKind::Choice(choices) => {
-                let name = String::deserialize(value)?;
+                let name = match ChoiceName::deserialize(value)? {
+                    ChoiceName::Text(name) => name,
+                    ChoiceName::Number(number) => number.to_string(),
+                };
                 OptionValue::Choice(known_name(choices, &name).map_err(D::Error::custom)?)
             }
             OptionKind::Kilobytes { .. } => OptionValue::Number(u32::deserialize(value)?.into()),
@@ -121,6 +124,14 @@ impl MachineOption {
             OptionKind::File(_) => OptionValue::Files(Vec::deserialize(value)?),
         })
     }
+}
+
+/// A name that is all digits, such as a chip's, may be written without quotes.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a name")]
+enum ChoiceName {
+    Text(String),
+    Number(u64),
 }
 
 fn known_name<T>(known: &[(&'static str, T)], given: &str) -> Result<&'static str, String> {

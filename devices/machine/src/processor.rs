@@ -1,5 +1,6 @@
 //! The two processors, in terms that serve for both: registers, byte order, code and calls.
 
+use trap15_asm::bank;
 use trap15_cpu::disassembly::{Disassembly, Flow, SymbolLookup};
 use trap15_cpu::{m68000, mos6510};
 
@@ -93,6 +94,26 @@ impl Processor {
         }
     }
 
+    /// The bank, if it is a [banked](bank) address.
+    pub fn bank_of(self, address: u32) -> Option<u8> {
+        bank::bank_of(address).filter(|_| self == Self::Mos6510)
+    }
+
+    /// The address as the bus sees it, but with its bank if it has one.
+    pub fn wrap(self, address: u32) -> u32 {
+        if self.bank_of(address).is_some() { address } else { address & self.last_address() }
+    }
+
+    /// The first address of the address space or the bank that holds this one.
+    pub fn base_of(self, address: u32) -> u32 {
+        self.wrap(address) & !self.last_address()
+    }
+
+    /// Whether the processor at `pc` has come to `wanted`, which without a bank stands for any.
+    pub fn is_at(self, pc: u32, wanted: u32) -> bool {
+        pc == wanted || pc & self.last_address() == wanted
+    }
+
     /// How many hexadecimal digits an address has.
     pub fn address_digits(self) -> usize {
         self.last_address().count_ones() as usize / 4
@@ -133,7 +154,13 @@ impl Processor {
             Self::M68000 => {
                 m68000::disassemble(address, bytes, m68000::InstructionSet::WithBitFields, symbols)
             }
-            Self::Mos6510 => mos6510::disassemble(bytes, address, symbols),
+            Self::Mos6510 => match self.base_of(address) {
+                0 => mos6510::disassemble(bytes, address, symbols),
+                // Code in a cartridge sees the labels of its own bank.
+                base => mos6510::disassemble(bytes, address, &|target| {
+                    symbols(base | target).or_else(|| symbols(target))
+                }),
+            },
         }
     }
 

@@ -48,6 +48,9 @@ pub struct Arguments {
     /// Save the first disk with what the program wrote to it. Without this, no disk image is changed
     #[arg(long, value_name = "IMAGE")]
     pub(super) save_disk: Option<PathBuf>,
+    /// Save the cartridge with what the program wrote to its flash. Without this, no .crt is changed
+    #[arg(long, value_name = "CRT")]
+    pub(super) save_cartridge: Option<PathBuf>,
     /// Save how the run ended, its counts, the registers and the peeks
     #[arg(long, value_name = "JSON")]
     pub(super) report: Option<PathBuf>,

@@ -1,5 +1,6 @@
 //! `trap15 run`.
 
+mod aloud;
 mod arguments;
 mod hold;
 mod insert;
@@ -20,12 +21,13 @@ pub use arguments::Arguments;
 use super::{Exit, UsageError, diagnostics};
 use crate::headless::{Driver, End, report, seconds};
 use crate::native::disk;
+use aloud::Aloud;
 use peek::{check_peeks, peeks};
 use terminal::StandardStreams;
 use trap15_debugger::{Keep, SavedState, Session};
 use trap15_files::Outputs;
 use trap15_host::{GifRecorder, Sandbox, encode_png};
-use trap15_project::{Build, BuildOptions, Settings};
+use trap15_project::{Build, BuildOptions, Format, Settings};
 use wav::Wav;
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
@@ -34,6 +36,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         return Ok(Exit::Failed);
     };
     let outputs = checked_outputs(&build, arguments)?;
+    let is_endless_tune = build.project.format == Some(Format::Sid)
+        && arguments.frames.is_none()
+        && arguments.max_cycles.is_none();
+    if is_endless_tune && arguments.wav.is_some() {
+        return Err(
+            UsageError("--wav: a tune never ends; give its length with --frames".into()).into()
+        );
+    }
     let host = Sandbox::new(disk(), build.project.folder(), arguments.permissions.permissions())
         .with_host(crate::native::host());
     let mut session = Session::new(Arc::new(build), host, Keep::Nothing)?;
@@ -47,6 +57,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     if arguments.save_disk.is_some() && session.machine().disk_image().is_none() {
         return Err(UsageError("--save-disk: this run has no disk in a drive".into()).into());
+    }
+    if arguments.save_cartridge.is_some() && session.machine().cartridge_image().is_none() {
+        return Err(UsageError("--save-cartridge: this run has no cartridge".into()).into());
     }
 
     let mut inputs = hold::schedule(&arguments.hold);
@@ -64,6 +77,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         ..Until::NEVER
     };
     let mut terminal = StandardStreams::new(wav.as_mut());
+    terminal.aloud = is_endless_tune.then(Aloud::new).transpose()?;
     let mut gif = arguments.gif.is_some().then(GifRecorder::new).transpose()?;
     let mut driver = Driver::new(&mut session, inputs, &mut terminal);
     driver.gif = gif.as_mut();
@@ -93,6 +107,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
             diagnostics::print_message(Level::WARNING, &text);
         }
     }
+    if let Some(path) = &arguments.save_cartridge {
+        outputs.write(path, &session.machine().cartridge_image().unwrap_or_default())?;
+    }
     let peeks = peeks(&mut session, &arguments.peek)?;
     match &arguments.report {
         Some(path) => {
@@ -115,8 +132,8 @@ fn load_state(session: &mut Session, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// No output may replace a file that the run reads, except a disk or a state that is saved over
-/// itself.
+/// No output may replace a file that the run reads, except a disk, a cartridge or a state that is
+/// saved over itself.
 fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
     let mut outputs = build.outputs();
     for image in arguments.insert.iter().filter_map(|insert| insert.image.as_deref()) {
@@ -133,7 +150,8 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         );
     }
     arguments.state.iter().for_each(|state| outputs.add_input(state));
-    let Arguments { screenshot, gif, wav, report, save_disk, save_state, .. } = arguments;
+    let Arguments { screenshot, gif, wav, report, save_disk, save_cartridge, save_state, .. } =
+        arguments;
     for path in [screenshot, gif, wav, report].into_iter().flatten() {
         outputs.check(path)?;
     }
@@ -143,11 +161,17 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         }
         outputs.check(path)?;
     }
+    if let Some(path) = save_cartridge {
+        if build.project.format == Some(Format::Crt) {
+            outputs.remove_input(&build.project.main);
+        }
+        outputs.check(path)?;
+    }
     if let Some(path) = &arguments.save_state {
         // It was checked above against all the other inputs.
         outputs.remove_input(path);
     }
-    let all = [screenshot, gif, wav, report, save_disk, save_state];
+    let all = [screenshot, gif, wav, report, save_disk, save_cartridge, save_state];
     outputs.check_all(all.into_iter().flatten().map(|path| path.as_path()))?;
     Ok(outputs)
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use trap15_debugger::{LoadedProgram, Polled};
 use trap15_machine::Fault;
 
+use super::aloud::Aloud;
 use super::keyboard::Keyboard;
 use super::wav::Wav;
 use crate::cli::diagnostics;
@@ -19,11 +20,12 @@ const HOST_RETRY: Duration = Duration::from_millis(1);
 pub struct StandardStreams<'a> {
     keyboard: Keyboard,
     wav: Option<&'a mut Wav>,
+    pub aloud: Option<Aloud>,
 }
 
 impl<'a> StandardStreams<'a> {
     pub fn new(wav: Option<&'a mut Wav>) -> Self {
-        Self { keyboard: Keyboard::new(), wav }
+        Self { keyboard: Keyboard::new(), wav, aloud: None }
     }
 }
 
@@ -54,6 +56,7 @@ impl Terminal for StandardStreams<'_> {
         for message in messages {
             diagnostics::print_message(Level::NOTE, &message.text);
         }
+        self.aloud.as_mut().map_or(Ok(()), |aloud| aloud.play(&output.sound))?;
         self.wav.as_mut().map_or(Ok(()), |wav| wav.add(&output.sound))
     }
 

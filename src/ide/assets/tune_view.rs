@@ -18,7 +18,7 @@ pub struct TuneView {
 
 impl TuneView {
     pub fn new(tune: Tune) -> Self {
-        Self { song: tune.start_song.max(1), tune: Arc::new(tune) }
+        Self { song: tune.first_song(), tune: Arc::new(tune) }
     }
 
     fn music(&self) -> Music {
@@ -29,7 +29,7 @@ impl TuneView {
     pub fn show(&mut self, ui: &mut Ui, context: &mut ViewContext) {
         ui.horizontal_wrapped(|ui| {
             context.play_button(ui, || self.music());
-            let (played, songs) = (context.time_played(), self.tune.songs);
+            let (played, songs) = (context.time_played(), self.tune.song_count());
             if songs > 1 {
                 let song = DragValue::new(&mut self.song).range(1..=songs).speed(0.05);
                 let song = song.prefix("Song ").suffix(format!(" of {songs}"));
@@ -63,7 +63,9 @@ fn details(tune: &Tune) -> Vec<(&'static str, String)> {
         ("Author", tune.author.clone()),
         ("Released", tune.released.clone()),
         ("Memory", format!("${start:04X} to ${:04X}, {size} bytes", start + size.max(1) - 1)),
-        ("Init", format!("${:04X}", if tune.init == 0 { tune.load_address } else { tune.init })),
+        ("Init", format!("${:04X}", tune.init_address())),
         ("Played", play),
+        ("SID", if tune.is_for_8580() { "8580" } else { "6581" }.into()),
+        ("Video", if tune.is_for_ntsc() { "NTSC" } else { "PAL" }.into()),
     ]
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use trap15_asm::Line;
 use trap15_cpu::disassembly::{Cycles, Disassembly};
 
-use super::{DebugContext, links, table};
+use super::{DebugContext, bank_picker, links, table};
 use crate::ide::{theme, widgets};
 use trap15_debugger::LoadedProgram;
 
@@ -61,9 +61,9 @@ fn decode(
     rows: usize,
 ) -> Vec<Instruction> {
     let Some(bytes) = context.peek(top, rows * BYTES_PER_ROW) else { return Vec::new() };
-    let mut offset = 0;
+    let (mut offset, banks) = (0, context.view.banks);
     let next = || {
-        let address = top.wrapping_add(offset as u32) & program.processor().last_address();
+        let address = banks.resolve(program.processor().wrap(top.wrapping_add(offset as u32)));
         let decoded =
             program.processor().disassemble(address, &bytes[offset..], &|at| program.label_at(at));
         let own = bytes[offset..][..decoded.length as usize].to_vec();
@@ -81,13 +81,15 @@ impl DisassemblyPane {
         program: &LoadedProgram,
     ) {
         ui.horizontal(|ui| self.toolbar(ui, context));
-        let last = program.processor().last_address();
-        let (pc, count) =
-            (context.view.pc & last, (ui.available_height() / table::ROW_HEIGHT) as usize + 1);
+        let processor = program.processor();
+        let (pc, count) = (
+            processor.wrap(context.view.pc),
+            (ui.available_height() / table::ROW_HEIGHT) as usize + 1,
+        );
         if let Some(address) = context.state.code_jump.take() {
             (self.top, self.followed) = (address, Some(pc));
         }
-        self.top &= last;
+        self.top = processor.wrap(self.top);
         let wheel = table::wheel_rows(ui);
         for _ in wheel..0 {
             self.top = previous(context, program, self.top).unwrap_or(self.top);
@@ -95,7 +97,7 @@ impl DisassemblyPane {
         if let Some((address, ..)) =
             decode(context, program, self.top, wheel.max(0) as usize + 1).last()
         {
-            self.top = *address;
+            self.top = processor.base_of(self.top) | address & processor.last_address();
         }
         let mut rows = decode(context, program, self.top, count);
         if self.followed != Some(pc) {
@@ -116,12 +118,11 @@ impl DisassemblyPane {
 
         let palette = theme::palette(ui);
         let is_wide = ui.available_width() > 480.0;
-        let processor = program.processor();
         let bytes_width =
             processor.hex_width(processor.longest_instruction().min(BYTES_IN_VIEW)) - 1;
         let headings = [
             ("", 2),
-            ("", 6),
+            ("", if context.view.banks.count == 0 { 6 } else { 7 }),
             ("", if is_wide { bytes_width } else { 1 }),
             ("", if is_wide { 16 } else { 1 }),
             ("", 0),
@@ -188,6 +189,7 @@ impl DisassemblyPane {
         if ui.button("PC").on_hover_text("Go to the next instruction").clicked() {
             (self.followed, self.is_looking_up) = (None, false);
         }
+        self.top = bank_picker::show(ui, context.view.banks, self.top).unwrap_or(self.top);
         match self.is_looking_up.then(|| context.address_of(&self.typed)).flatten() {
             Some(Ok(address)) => (self.top, self.is_looking_up) = (address, false),
             Some(Err(problem)) => drop(ui.colored_label(theme::palette(ui).error, problem)),

@@ -1,6 +1,7 @@
 //! The debugger's panes. They know only the [`trap15_debugger::Runner`], so each works on every
 //! machine, and all keep up with a running program.
 
+mod bank_picker;
 mod breakpoints;
 mod calls;
 mod checks;

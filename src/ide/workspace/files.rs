@@ -39,7 +39,9 @@ impl Workspace {
             || is_in_folder
             || path.starts_with(self.model.project.source_folder())
             || self.model.documents.get(path).is_some();
-        let is_assembled = Format::from_extension(path).is_some() && !is_input;
+        // A tune could be run too, but its viewer plays it without ending the project's run.
+        let is_assembled =
+            Format::from_extension(path).is_some() && !is_input && !folders::is_asset(path);
         if has_extension(path, &[STATE_EXTENSION]) {
             self.load_state(path.to_owned());
         } else if is_assembled && is_own {

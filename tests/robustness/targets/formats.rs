@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use trap15_asm::format::crt::Cartridge;
 use trap15_asm::format::prg::Prg;
+use trap15_asm::format::sid::Tune;
 use trap15_asm::format::{adf, d64, hunk, listing, srecord};
 use trap15_asm::{Dialect, Layout, MemoryFiles, Options, Program, Segment, assemble};
 use trap15_machine::Event;
@@ -251,4 +253,51 @@ pub fn project_file_seeds() -> Inputs {
         seed("c64", "main.a", "start = '$c000'"),
     ];
     seeds.map(String::into_bytes).into()
+}
+
+pub fn crt(input: &[u8]) -> bool {
+    let Ok(cartridge) = Cartridge::read(input) else { return false };
+    let again = Cartridge::read(&cartridge.write()).unwrap();
+    assert_eq!((again.mode, again.banks()), (cartridge.mode, cartridge.banks()));
+    sometimes_use(Format::Crt, input, input);
+    true
+}
+
+/// Their chips are tiny, so that most changes land in a header. The code writes to every register.
+pub fn crt_seeds() -> Inputs {
+    let packet = |bank: u8, address: u16, data: &[u8]| {
+        let ([high, low], size) = (address.to_be_bytes(), data.len() as u8);
+        [&b"CHIP"[..], &[0, 0, 0, 16 + size, 0, 0, 0, bank, high, low, 0, size], data].concat()
+    };
+    let code = b"\x09\x80\x09\x80\xC3\xC2\xCD80\xE8\x8A\x9D\x00\xDE\x4C\x09\x80";
+    let seed = |(hardware, lines, more): (u8, [u8; 2], Vec<u8>)| {
+        let mut file = [&b"C64 CARTRIDGE   \0\0\0\x40\x01\0\0"[..], &[hardware], &lines].concat();
+        file.resize(0x40, 0);
+        [file, packet(0, 0x8000, code), more].concat()
+    };
+    let (vector, bank) = (packet(0, 0xFFFC, &[0x09, 0x80]), packet(2, 0x8000, code));
+    let kinds = [
+        (0, [0, 1], vec![]),
+        (0, [1, 0], vector.clone()),
+        (5, [0, 0], bank.clone()),
+        (19, [0, 1], bank),
+        (32, [1, 0], vector),
+    ];
+    kinds.map(seed).into()
+}
+
+pub fn sid(input: &[u8]) -> bool {
+    let is_tune = Tune::read(input).is_ok();
+    sometimes_use(Format::Sid, input, input);
+    is_tune
+}
+
+pub fn sid_seeds() -> Inputs {
+    let seed = |kind: &[u8]| {
+        let mut file =
+            [kind, &[0, 2, 0, 0x7C, 0, 0, 0x10, 0, 0x10, 0, 0, 2, 0, 1, 0, 0, 0, 1]].concat();
+        file.resize(0x7C, 0);
+        [&file[..], b"\x00\x10\xEE\x18\xD4\x60"].concat()
+    };
+    vec![seed(b"PSID"), seed(b"RSID")]
 }

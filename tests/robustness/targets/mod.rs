@@ -122,6 +122,20 @@ pub const ALL: &[Target] = &[
         words: || [[17, 0], [17, 1], [18, 0], [18, 1], [0, 255]].map(Vec::from).into(),
     },
     Target {
+        name: "crt",
+        check: formats::crt,
+        seeds: formats::crt_seeds,
+        words: || {
+            [[0x80, 0], [0xA0, 0], [0xE0, 0], [0x20, 0], [0, 5], [0, 32]].map(Vec::from).into()
+        },
+    },
+    Target {
+        name: "sid",
+        check: formats::sid,
+        seeds: formats::sid_seeds,
+        words: || [[0, 0], [0xFF, 0xFF], [0xD0, 0], [0x04, 0], [0, 4]].map(Vec::from).into(),
+    },
+    Target {
         name: "wav",
         check: formats::wav,
         seeds: || vec![rig::sound()],

@@ -5,7 +5,7 @@ use trap15_debugger::{Expression, read_value, sign_extend};
 use trap15_machine::Event;
 
 use super::files::{encode, encoding};
-use super::places::{evaluate, place};
+use super::places::{evaluate, place, value_of_place};
 use super::{Shared, count, define};
 use crate::Failure;
 use crate::guest::Guest;
@@ -28,8 +28,11 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
         place(guest, &value).and_then(|value| guest.set_register(name, value))
     });
     define!(engine, shared, "flag", |harness, name: &str| flag(harness.observe()?, name));
-    define!(engine, shared, "symbol", |harness, name: Dynamic| place(harness.guest()?, &name)
-        .map(INT::from));
+    define!(engine, shared, "symbol", |harness, name: Dynamic| value_of_place(
+        harness.guest()?,
+        &name
+    )
+    .map(INT::from));
     define!(engine, shared, "has_symbol", |harness, name: &str| {
         Ok(harness.guest()?.session.program().symbol(name).is_some())
     });

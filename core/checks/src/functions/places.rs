@@ -21,7 +21,8 @@ enum Use {
 
 /// The value of a debugger expression such as `[score].w > 9`.
 pub fn evaluate(guest: &mut Guest, text: &str) -> Checked<INT> {
-    evaluate_as(guest, text, Use::Value)
+    let value = parse_as(guest, text, Use::Value)?.evaluate(guest.session.machine());
+    value.ok_or_else(|| divides_by_zero(text))
 }
 
 /// A number, a symbol or an expression, as an address or as a value to write. A symbol wins over a
@@ -37,19 +38,31 @@ pub fn place(guest: &mut Guest, place: &Dynamic) -> Checked<u32> {
     })?;
     match guest.session.program().symbol(&text).filter(|it| it.section.is_none()) {
         Some(symbol) => Ok(symbol.value),
-        None => Ok(evaluate_as(guest, &text, Use::Base)? as u32),
+        None => {
+            let address = parse_as(guest, &text, Use::Base)?.address(guest.session.machine());
+            address.ok_or_else(|| divides_by_zero(&text))
+        }
     }
 }
 
-fn evaluate_as(guest: &mut Guest, text: &str, usage: Use) -> Checked<INT> {
+/// As [`place`], without the bank of a label in a cartridge.
+pub fn value_of_place(guest: &mut Guest, given: &Dynamic) -> Checked<u32> {
+    let (value, processor) = (place(guest, given)?, guest.processor());
+    Ok(processor.bank_of(value).map_or(value, |_| value & processor.last_address()))
+}
+
+fn divides_by_zero(text: &str) -> Box<Failure> {
+    Failure::of_script(format!("`{text}` divides by zero"))
+}
+
+fn parse_as(guest: &mut Guest, text: &str, usage: Use) -> Checked<Expression> {
     let expression = guest.session.program().parse(text);
     let expression = expression.map_err(|why| Failure::of_script(format!("`{text}`: {why}")))?;
     if let Some(name) = missing_label(&expression, usage, guest.processor()) {
         let name = name.to_lowercase();
         return Err(Failure::of_script(format!("`{text}`: the program has no label `{name}`")));
     }
-    let value = expression.evaluate(guest.session.machine());
-    value.ok_or_else(|| Failure::of_script(format!("`{text}` divides by zero")))
+    Ok(expression)
 }
 
 /// Labels such as `n` and `x` are common, and where a program lacks one the name is read as a flag

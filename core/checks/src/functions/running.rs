@@ -117,7 +117,7 @@ fn register_running(engine: &mut Engine, shared: &Shared) {
     });
     define!(engine, shared, "run_to", |harness, target: Dynamic| {
         harness.drive(|guest| {
-            let goal = Goal::ToAddress(place(guest, &target)? & guest.processor().last_address());
+            let goal = Goal::ToAddress(guest.processor().wrap(place(guest, &target)?));
             guest.wait(&goal, End::Arrived, &format!("reached {target}"))
         })
     });

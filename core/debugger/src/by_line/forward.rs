@@ -66,7 +66,7 @@ impl LineStep {
     }
 
     fn plan(&mut self, machine: &mut dyn Machine, program: &LoadedProgram) {
-        let pc = machine.pc() & machine.processor().last_address();
+        let pc = machine.processor().wrap(machine.pc());
         let instruction = instruction_at(machine, pc, NO_SYMBOLS);
         let next = pc.wrapping_add(instruction.length);
         let destination = |machine: &mut dyn Machine| ShadowCpu::of(machine).step(machine, pc);

@@ -1,6 +1,8 @@
 //! Debug information from our own assembler.
 
-use trap15_asm::{Assembly, FileKind, ItemFormat, MapKind, SourceFile, Symbol, SymbolKind};
+use trap15_asm::{
+    Address, Assembly, FileKind, ItemFormat, MapKind, SourceFile, SourceMap, Symbol, SymbolKind,
+};
 
 use super::{DebugFile, DebugInfo, DebugSection, DebugSymbol, DebugSymbolKind, Variable};
 use crate::NumberType;
@@ -9,10 +11,11 @@ impl DebugInfo {
     /// Files keep their ids, so a [`trap15_asm::Line`] means the same in both.
     pub fn from_assembly(assembly: &Assembly) -> Self {
         let sections = assembly.program.sections().iter();
+        let lines = assembly.banked.as_ref().map_or(&assembly.map, |banked| &banked.map);
         Self {
             files: assembly.files.iter().map(file).collect(),
-            lines: assembly.map.clone(),
-            symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly)).collect(),
+            lines: lines.clone(),
+            symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly, lines)).collect(),
             sections: sections.map(|it| DebugSection { size: it.size, address: None }).collect(),
             breakpoints: assembly.program.breakpoints.clone(),
             ..Self::default()
@@ -28,9 +31,11 @@ fn file(source: &SourceFile) -> DebugFile {
     file
 }
 
-fn symbol(symbol: &Symbol, assembly: &Assembly) -> Option<DebugSymbol> {
+fn symbol(symbol: &Symbol, assembly: &Assembly, lines: &SourceMap) -> Option<DebugSymbol> {
+    let banked = assembly.banked.as_ref().and_then(|banked| banked.address_of(symbol));
+    let address = banked.map_or(symbol.address(), Address::absolute);
     let (kind, variable) = match symbol.kind {
-        SymbolKind::Label => (DebugSymbolKind::Label, variable_at(symbol, assembly)),
+        SymbolKind::Label => (DebugSymbolKind::Label, variable_at(address, lines)),
         SymbolKind::Constant | SymbolKind::Variable => (DebugSymbolKind::Constant, None),
         SymbolKind::Registers | SymbolKind::Macro | SymbolKind::Valueless => return None,
     };
@@ -38,7 +43,7 @@ fn symbol(symbol: &Symbol, assembly: &Assembly) -> Option<DebugSymbol> {
         name: symbol.name.clone(),
         is_local: symbol.is_local(),
         kind,
-        value: symbol.value,
+        value: address.offset,
         section: symbol.section,
         definition: symbol.definition.map(|span| span.line),
         variable,
@@ -46,9 +51,9 @@ fn symbol(symbol: &Symbol, assembly: &Assembly) -> Option<DebugSymbol> {
 }
 
 /// The data from a label to the end of the statement that it lies in.
-fn variable_at(label: &Symbol, assembly: &Assembly) -> Option<Variable> {
-    let entry = assembly.map.find(label.address()).filter(|entry| entry.kind != MapKind::Code)?;
-    let size = entry.len - (label.value - entry.address.offset);
+fn variable_at(label: Address, lines: &SourceMap) -> Option<Variable> {
+    let entry = lines.find(label).filter(|entry| entry.kind != MapKind::Code)?;
+    let size = entry.len - (label.offset - entry.address.offset);
     let ItemFormat { width: bytes, big_endian: is_big_endian } = entry.item;
     Some(Variable { size, item: NumberType { bytes, is_big_endian } })
 }

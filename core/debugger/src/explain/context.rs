@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
         comparison: Option<Comparison>,
     ) -> Self {
         let (processor, pc) = (machine.processor(), machine.pc());
-        let address = pc & processor.last_address();
+        let address = processor.wrap(pc);
         let Disassembly { text, .. } =
             instruction_at(machine, address, &|address| program.label_at(address));
         let bytes = read_bytes(machine, address, LONGEST_INSTRUCTION);
@@ -109,7 +109,8 @@ impl<'a> Context<'a> {
 
     /// An address by its label, its chip register or its place on the stack, or else in hex.
     pub fn place(&self, address: u32) -> String {
-        let (address, top) = (self.on_bus(address), stack_top(self.machine));
+        let address = self.machine.banks().resolve(self.on_bus(address));
+        let top = stack_top(self.machine);
         let from_top = address.wrapping_sub(self.on_bus(top.wrapping_sub(1)) + 1).cast_signed();
         let is_label = self.program.label_at(address).is_some();
         let has_stack_offsets = self.program.processor().word_size() > 1;

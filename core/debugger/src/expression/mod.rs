@@ -2,6 +2,7 @@
 
 mod operand;
 
+use trap15_asm::bank;
 use trap15_machine::{Machine, Processor, RegisterRole};
 
 use self::operand::{MemoryOperand, OperandReader};
@@ -53,6 +54,8 @@ impl<F: Fn(&str) -> Option<i64>> Names for F {
 #[derive(Clone, Debug)]
 pub enum Expression {
     Number(i64),
+    /// A [banked](trap15_asm::bank) address. Its bank counts only where it is used as an address.
+    Banked(u32),
     Register {
         index: usize,
         bits: u8,
@@ -126,12 +129,13 @@ impl Expression {
     pub fn evaluate(&self, machine: &mut dyn Machine) -> Option<i64> {
         Some(match self {
             Self::Number(value) => *value,
+            Self::Banked(address) => (*address as u16).into(),
             Self::Register { index, bits } => {
                 i64::from(machine.register(*index)) & ((1 << bits) - 1)
             }
             Self::Flag { index, bit } => i64::from(machine.register(*index) >> bit & 1),
             Self::Memory { address, number } => {
-                let address = address.evaluate(machine)? as u32;
+                let address = address.address(machine)?;
                 i64::from(number.read(machine, address))
             }
             Self::Signed(operand) => sign_extend(operand.evaluate(machine)?, operand.bits()),
@@ -141,10 +145,24 @@ impl Expression {
         })
     }
 
+    /// The value as an address, in the bank of the first label or address that has one.
+    pub fn address(&self, machine: &mut dyn Machine) -> Option<u32> {
+        let value = self.evaluate(machine)?;
+        Some(self.bank().map_or(value as u32, |bank| bank::banked(bank, value as u16)))
+    }
+
+    fn bank(&self) -> Option<u8> {
+        match self {
+            Self::Banked(address) => bank::bank_of(*address),
+            Self::Binary(_, operands) => operands.iter().find_map(Self::bank),
+            _ => None,
+        }
+    }
+
     /// Whether it reads nothing of the machine.
     pub fn is_constant(&self) -> bool {
         match self {
-            Self::Number(_) => true,
+            Self::Number(_) | Self::Banked(_) => true,
             Self::Register { .. } | Self::Flag { .. } | Self::Memory { .. } => false,
             Self::Signed(operand) => operand.is_constant(),
             Self::Binary(_, operands) => operands.iter().all(Self::is_constant),
@@ -155,6 +173,7 @@ impl Expression {
     pub(super) fn constant(&self) -> Option<i64> {
         match self {
             Self::Number(value) => Some(*value),
+            Self::Banked(address) => Some((*address as u16).into()),
             Self::Register { .. } | Self::Flag { .. } | Self::Memory { .. } => None,
             Self::Signed(operand) => Some(sign_extend(operand.constant()?, operand.bits())),
             Self::Binary(operator, operands) => {
@@ -289,13 +308,13 @@ impl<'a> Parser<'a> {
     }
 
     /// `table[3]`, where `start` is the table's address.
-    fn item(&mut self, name: &str, start: i64) -> Parsed {
+    fn item(&mut self, name: &str, start: Expression) -> Parsed {
         self.eat("[");
         let (index, known) = (self.bracketed("]")?, self.names.item(name));
         let number = self.suffix().or(known).unwrap_or(NumberType::word(self.processor));
         let width = Expression::Number(number.bytes.into());
         let offset = Expression::binary(|a, b| Some(a.wrapping_mul(b)), index, width);
-        Ok(Expression::Memory { address: Box::new(Expression::Number(start).sum(offset)), number })
+        Ok(Expression::Memory { address: Box::new(start.sum(offset)), number })
     }
 
     fn take_word(&mut self) -> &'a str {
@@ -326,9 +345,15 @@ impl<'a> Parser<'a> {
                 self.suffix().map_or(self.processor.registers()[index].bits, NumberType::bits);
             return Ok(Expression::Register { index, bits });
         }
-        match trap15_asm::parse_number(word).or(symbol) {
+        let banked = || bank::parse(word).filter(|_| self.processor == Processor::Mos6510);
+        let value = trap15_asm::parse_number(word).or(symbol).or_else(|| banked().map(i64::from));
+        let constant = |value: i64| match u32::try_from(value) {
+            Ok(address) if self.processor.bank_of(address).is_some() => Expression::Banked(address),
+            _ => Expression::Number(value),
+        };
+        match value.map(constant) {
             Some(start) if self.rest.starts_with('[') => self.item(word, start),
-            Some(value) => Ok(self.memory_if_sized(Expression::Number(value))),
+            Some(value) => Ok(self.memory_if_sized(value)),
             None => Expression::flag(word, self.processor).ok_or_else(|| {
                 ExpressionError(format!("`{word}` is not a number, register, flag or symbol"))
             }),

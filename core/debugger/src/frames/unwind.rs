@@ -78,7 +78,7 @@ impl Activation {
             let home = Some(Storage::Register(index));
             Some(RegisterValue { value: machine.register(index), home })
         });
-        let pc = machine.pc() & machine.processor().last_address();
+        let pc = machine.processor().wrap(machine.pc());
         let mut activation = Self { registers, ..Self::at(pc) };
         activation.find_callers_stack(machine, code);
         activation

@@ -111,7 +111,7 @@ impl Inspector {
         machine: &mut dyn Machine,
         program: &LoadedProgram,
     ) -> Vec<Hint> {
-        let pc = machine.pc() & machine.processor().last_address();
+        let pc = machine.processor().wrap(machine.pc());
         let position = (machine.progress().instructions, pc);
         let is_new = self.position.replace(position) != Some(position);
         let Some(breakpoints) = self.breakpoints.get_mut(&pc).filter(|_| is_new) else {

@@ -72,7 +72,9 @@ impl Session {
 pub(super) fn layout(program: &LoadedProgram) -> MemoryLayout {
     let mut parts: Vec<Part> = Vec::new();
     for entry in program.info.lines.entries().iter().filter(|_| !program.info.is_partial) {
-        if entry.address.section.is_some() {
+        // Nothing can be stored into a cartridge's ROM, or read from it before it is set.
+        let is_banked = program.processor().bank_of(entry.address.offset).is_some();
+        if entry.address.section.is_some() || is_banked {
             continue;
         }
         let addresses = entry.address.offset..entry.address.offset.saturating_add(entry.len);

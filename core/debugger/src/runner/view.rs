@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trap15_machine::{Beam, Drive, Pace, Panel, Picture, Progress, Ticks};
+use trap15_machine::{Banks, Beam, Drive, Pace, Panel, Picture, Progress, Ticks};
 
 use crate::{BreakpointStatus, LoadedProgram, Location, Reason, Session};
 
@@ -47,6 +47,7 @@ pub struct View {
     pub history_size: usize,
     pub ticks_per_second: Ticks,
     pub pc: u32,
+    pub banks: Banks,
     /// The line of the next instruction, or of the fault, in the text of [`Self::program`].
     pub location: Option<Location>,
     pub registers: Vec<u32>,
@@ -106,6 +107,7 @@ impl View {
         self.registers = session.registers();
         let machine = session.machine();
         (self.pc, self.beam, self.drives) = (machine.pc(), machine.beam(), machine.drives());
+        self.banks = machine.banks();
         self.ticks_per_second = machine.ticks_per_second();
         self.location = match &self.status {
             Status::Paused(Reason::Hint { pc, .. }) => program.locate(*pc),

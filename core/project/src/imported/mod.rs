@@ -79,6 +79,8 @@ impl<'a> Importer<'a> {
             }
             Format::Prg => Prg::read(bytes).ok().and_then(|it| self.for_prg(&it)),
             Format::D64 => first_on_d64(bytes).ok().and_then(|it| self.for_prg(&it)),
+            // Label files do not say which bank a label is in.
+            Format::Crt | Format::Sid => None,
         };
     }
 

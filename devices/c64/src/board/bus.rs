@@ -1,5 +1,6 @@
 //! The processor's cycles: the short way to RAM, waiting for the VIC-II, and the interrupt lines.
 
+use trap15_asm::format::crt::Mode;
 use trap15_cpu::mos6510::{Bus, Read};
 use trap15_machine::{Access, Stop};
 
@@ -57,8 +58,11 @@ impl Board {
             self.wait_for_bus(address);
         }
         let marks = self.marks.at(address) & self.read_marks;
-        let value =
-            if marks & marks::CHIPS != 0 { self.read_chip(address) } else { self.memory(address) };
+        let value = match marks & (marks::CHIPS | marks::OVERLAID) {
+            0 => self.memory(address),
+            marks::CHIPS => self.read_chip(address),
+            _ => self.read_overlaid(address),
+        };
         if marks & marks::WATCH_READ != 0 && purpose == Read::Data {
             self.report(address, Access::Read);
         }
@@ -66,6 +70,17 @@ impl Board {
             self.checker_access(address, Access::Read);
         }
         self.end_cycle(address, value, Some(purpose));
+        value
+    }
+
+    fn read_overlaid(&mut self, address: u16) -> u8 {
+        if self.is_open(address) {
+            return self.floating_byte(self.chips.clock);
+        }
+        let value = self.memory(address);
+        if self.is_cartridge(address) {
+            self.chips.cartridge.iter_mut().for_each(|cartridge| cartridge.touch_rom(address));
+        }
         value
     }
 
@@ -77,10 +92,11 @@ impl Board {
             self.stall_due = self.chips.vic.next_stall();
         }
         let flipped = self.ram[usize::from(address)] ^ value;
-        self.store(address, value, self.chips.clock);
+        // Before the store, which may switch the instruction's own bank out.
         if self.marks.at(address) & marks::WATCH_WRITE != 0 {
             self.report_write(address, flipped, self.chips.clock + 1);
         }
+        self.store(address, value, self.chips.clock);
         if self.marks.at(address) & marks::CHECK_WRITE != 0 {
             self.checker_access(address, Access::Write);
         }
@@ -113,7 +129,8 @@ impl Board {
     }
 
     fn report(&mut self, address: u16, access: Access) {
-        let (pc, address) = (self.instruction.into(), address.into());
+        let Some(address) = self.watched_as(address, access) else { return };
+        let pc = self.banked(self.instruction);
         self.observer.hit.get_or_insert(Stop::Watch { pc, address, access });
         self.deadline = 0;
     }
@@ -141,10 +158,17 @@ impl Board {
             self.firmware.byte(address)
         } else if marks & marks::FONT != 0 {
             self.firmware.font[usize::from(address & 0xFFF)]
-        } else if marks & marks::PORT != 0 {
-            self.chips.port.read(address, self.chips.clock)
-        } else {
+        } else if marks & marks::OVERLAID == 0 {
             self.ram[usize::from(address)]
+        } else {
+            match &self.chips.cartridge {
+                _ if address <= 1 => self.chips.port.read(address, self.chips.clock),
+                Some(cartridge) if self.is_cartridge(address) => {
+                    cartridge.peek_rom(address, self.chips.clock)
+                }
+                _ if self.is_open(address) => 0xFF,
+                _ => self.ram[usize::from(address)],
+            }
         }
     }
 
@@ -155,11 +179,14 @@ impl Board {
         if marks & marks::CHIPS != 0 {
             return self.write_chip(address, value, cycle);
         }
-        if marks & (marks::PORT | marks::IDLE_BYTE) != 0 || self.patterns.contains(&address.into())
-        {
+        let is_port = address <= 1;
+        if marks & marks::OVERLAID != 0 && !is_port && self.marked_mode == Mode::Ultimax {
+            return self.write_hidden(address, value, cycle);
+        }
+        if is_port || marks & marks::IDLE_BYTE != 0 || self.patterns.contains(&address.into()) {
             self.run_vic(cycle + 1, value);
         }
-        self.ram[usize::from(address)] = if marks & marks::PORT != 0 {
+        self.ram[usize::from(address)] = if is_port {
             self.chips.port.write(address, value, cycle);
             self.map_memory();
             // The inner loop has to learn which ROMs it can now run into.

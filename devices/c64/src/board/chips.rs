@@ -67,11 +67,14 @@ impl Board {
                     register => self.chips.cias[index].peek(register),
                 }
             }
-            EXPANSION.. => self.floating_byte(cycle),
+            EXPANSION.. => {
+                let answer = self.chips.cartridge.as_ref().and_then(|it| it.peek_io(address));
+                answer.unwrap_or_else(|| self.floating_byte(cycle))
+            }
         }
     }
 
-    fn floating_byte(&mut self, cycle: u64) -> u8 {
+    pub(super) fn floating_byte(&mut self, cycle: u64) -> u8 {
         self.run_vic(cycle + 1, 0xFF);
         self.chips.vic.floating_byte(&self.view())
     }
@@ -104,7 +107,7 @@ impl Board {
                     cycle,
                 );
             }
-            EXPANSION.. => {}
+            EXPANSION.. => self.write_cartridge_io(address, value, cycle),
         }
     }
 

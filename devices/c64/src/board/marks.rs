@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::firmware;
 
-pub const PORT: u16 = 1 << 0;
+/// The processor's port is here, or the cartridge may take the RAM's place.
+pub const OVERLAID: u16 = 1 << 0;
 /// What can be switched in here.
 pub const BASIC: u16 = 1 << 1;
 pub const KERNAL: u16 = 1 << 2;
@@ -32,7 +33,7 @@ pub struct Marks(Box<[u16; 0x10000]>);
 impl Marks {
     pub fn new() -> Self {
         let mut marks = Self(Box::new([0; 0x10000]));
-        marks.set(0..=1, PORT);
+        marks.set(0..=1, OVERLAID);
         marks.set(firmware::BASIC, BASIC);
         marks.set(firmware::KERNAL, KERNAL);
         marks.set(CHIP_ADDRESSES, CHIPS | FONT);

@@ -6,6 +6,7 @@
 
 mod bus;
 mod chips;
+mod expansion;
 pub mod marks;
 mod observer;
 mod port;
@@ -13,16 +14,19 @@ mod port;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use trap15_asm::format::crt::Mode;
 use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::Hints;
 use trap15_machine::Output;
 
+use crate::cartridge::Cartridge;
 use crate::cia::Cia;
 use crate::firmware::Firmware;
 use crate::input::Input;
-use crate::sid::Sid;
+use crate::sid::{Sid, SidModel};
 use crate::standard::Standard;
 use crate::vic::screen::Screen;
+use crate::vic::view::FontPlace;
 use crate::vic::{Vic, View};
 use marks::Marks;
 pub use observer::{BusCycle, Observer};
@@ -49,6 +53,8 @@ pub struct Chips {
     pub colours: [u8; 0x400],
     /// The cycle in which NMI fell, until the processor serves it.
     nmi_edge: Option<u64>,
+    #[serde(default)]
+    pub cartridge: Option<Cartridge>,
 }
 
 #[derive(Clone)]
@@ -70,6 +76,9 @@ pub struct Board {
     /// The marks that send a read or a write the slow way.
     read_marks: u16,
     write_marks: u16,
+    /// The cartridge's mode that the marks are set for, and a bit for each 8 KB where its ROM is seen.
+    marked_mode: Mode,
+    cartridge_windows: u8,
     /// The RAM from which the VIC-II may be drawing graphics.
     patterns: Range<u32>,
     /// The first cycles in which BA, IRQ and NMI may be active.
@@ -89,20 +98,34 @@ impl Chips {
             && self.sid.is_valid(standard.cycles_per_second(), self.clock)
             && self.cias.iter().all(|cia| cia.is_valid(standard, self.clock - 1))
             && self.nmi_edge.is_none_or(|edge| edge <= self.clock)
+            && self.cartridge.as_ref().is_none_or(Cartridge::is_valid)
+    }
+}
+
+/// In Ultimax mode the VIC-II sees the cartridge, and not the character ROM.
+#[inline]
+fn font_for_vic<'a>(
+    firmware: &'a Firmware,
+    cartridge: Option<&'a Cartridge>,
+) -> (&'a [u8; 0x1000], FontPlace) {
+    match cartridge.and_then(Cartridge::patterns) {
+        Some(patterns) => (patterns, FontPlace::ULTIMAX),
+        None => (&firmware.font, FontPlace::USUAL),
     }
 }
 
 impl Board {
-    pub fn new(standard: Standard, firmware: Firmware) -> Self {
+    pub fn new(standard: Standard, sid: SidModel, firmware: Firmware) -> Self {
         let chips = Chips {
             clock: 1,
             port: Port::default(),
             vic: Vic::new(standard),
-            sid: Sid::new(standard.cycles_per_second()),
+            sid: Sid::new(standard.cycles_per_second(), sid),
             cias: [Cia::new(standard), Cia::new(standard)],
             input: Input::default(),
             colours: [0; 0x400],
             nmi_edge: None,
+            cartridge: None,
         };
         let mut board = Self {
             chips,
@@ -119,6 +142,8 @@ impl Board {
             deadline: 0,
             read_marks: 0,
             write_marks: 0,
+            marked_mode: Mode::Off,
+            cartridge_windows: 0,
             patterns: 0..0,
             stall_due: 0,
             irq_due: 0,
@@ -137,10 +162,12 @@ impl Board {
     }
 
     fn map_memory(&mut self) {
-        let mapped = self.chips.port.mapped();
-        self.read_marks = mapped | marks::PORT | marks::WATCH_READ | marks::CHECK_READ;
+        self.mark_cartridge();
+        let mapped;
+        (mapped, self.cartridge_windows) = self.chips.port.mapped(self.marked_mode);
+        self.read_marks = mapped | marks::OVERLAID | marks::WATCH_READ | marks::CHECK_READ;
         self.write_marks = mapped & marks::CHIPS
-            | marks::PORT
+            | marks::OVERLAID
             | marks::IDLE_BYTE
             | marks::WATCH_WRITE
             | marks::CHECK_WRITE;
@@ -157,6 +184,11 @@ impl Board {
         self.read_marks & (marks::BASIC | marks::KERNAL)
     }
 
+    /// The marks of what a read at this address meets.
+    pub fn mapped_at(&self, address: u16) -> u16 {
+        self.marks.at(address) & self.read_marks
+    }
+
     pub fn is_rom(&self, address: u16) -> bool {
         self.marks.at(address) & self.mapped_roms() != 0
     }
@@ -166,16 +198,17 @@ impl Board {
     }
 
     pub fn view(&self) -> View<'_> {
-        let (ram, font, colours) = (&*self.ram, &*self.firmware.font, &self.chips.colours);
-        View { ram, font, colours, bank: self.vic_bank(), processor_byte: 0xFF }
+        let (font, font_place) = font_for_vic(&self.firmware, self.chips.cartridge.as_ref());
+        let (ram, colours) = (&*self.ram, &self.chips.colours);
+        View { ram, font, font_place, colours, bank: self.vic_bank(), processor_byte: 0xFF }
     }
 
     /// Runs the VIC-II through every cycle before `clock`.
     fn run_vic(&mut self, clock: u64, processor_byte: u8) {
         let bank = self.vic_bank();
-        let Chips { vic, colours, .. } = &mut self.chips;
-        let view =
-            View { ram: &self.ram, font: &self.firmware.font, colours, bank, processor_byte };
+        let Chips { vic, colours, cartridge, .. } = &mut self.chips;
+        let (font, font_place) = font_for_vic(&self.firmware, cartridge.as_ref());
+        let view = View { ram: &self.ram, font, font_place, colours, bank, processor_byte };
         vic.run_until(clock, &view, &mut self.screen);
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use trap15_cpu::mos6510::Read;
-use trap15_machine::{DisplayWrite, Stop};
+use trap15_machine::{DisplayWrite, Stop, Watch};
 
 #[derive(Clone, Copy)]
 pub struct BusCycle {
@@ -20,6 +20,8 @@ pub struct BusCycle {
 pub struct Observer {
     /// The first watched access of this instruction.
     pub hit: Option<Stop>,
+    /// They narrow the marks to a bank.
+    pub watches: Vec<Watch>,
     /// With their deadlines in cycles since power-on. They narrow the write watch on their address.
     pub display_writes: Vec<DisplayWrite>,
     /// The writes to the VIC-II in the last frame's time. They are cheap enough to keep always, so

@@ -1,6 +1,7 @@
 //! The 6510's I/O port at addresses 0 and 1, whose low bits switch the ROMs and chips in and out.
 
 use serde::{Deserialize, Serialize};
+use trap15_asm::format::crt::{Mode, ROMH, ROML, ULTIMAX_ROMH, WINDOW};
 
 use super::marks;
 
@@ -44,13 +45,24 @@ impl Port {
         self.charge = self.charge & !self.direction | self.data & self.direction;
     }
 
-    /// The [`marks`] of what is switched in over the RAM.
-    pub fn mapped(&self) -> u16 {
+    /// What is switched in over the RAM, with a cartridge in this mode: the [`marks`] of the C64's
+    /// own parts, and a bit for each 8 KB in which the cartridge's ROM is seen.
+    pub fn mapped(&self, cartridge: Mode) -> (u16, u8) {
         let lines = self.data | !self.direction;
+        let [loram, hiram, charen] = [LORAM, HIRAM, CHAREN].map(|line| lines & line != 0);
         let when = |condition: bool, mark: u16| if condition { mark } else { 0 };
-        let is_all_ram = lines & (LORAM | HIRAM) == 0;
-        when(lines & (LORAM | HIRAM) == LORAM | HIRAM, marks::BASIC)
-            | when(lines & HIRAM != 0, marks::KERNAL)
-            | when(!is_all_ram, if lines & CHAREN != 0 { marks::CHIPS } else { marks::FONT })
+        let window = |is_seen: bool, at: u16| u8::from(is_seen) << (usize::from(at) / WINDOW);
+        if cartridge == Mode::Ultimax {
+            return (marks::CHIPS, window(true, ROML) | window(true, ULTIMAX_ROMH));
+        }
+        let is_16k = cartridge == Mode::Rom16K;
+        let own = when(loram && hiram && !is_16k, marks::BASIC)
+            | when(hiram, marks::KERNAL)
+            | when(charen && (loram || hiram), marks::CHIPS)
+            | when(!charen && (hiram || (loram && !is_16k)), marks::FONT);
+        (
+            own,
+            window(loram && hiram && cartridge != Mode::Off, ROML) | window(hiram && is_16k, ROMH),
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! The debugger's panels, as data.
 
 mod canvas;
+mod cartridge;
 mod cia;
 mod cycles;
 mod raster;
@@ -39,7 +40,7 @@ const COLOUR_NAMES: [&str; 16] = [
 /// Makes a panel's content from the values of its controls.
 type Inspector = fn(&mut C64, &[u32]) -> Vec<Block>;
 
-fn table() -> [(Panel, Inspector); 8] {
+fn table() -> [(Panel, Inspector); 9] {
     let panel = |id, title, controls: &[Control]| Panel { id, title, controls: controls.to_vec() };
 
     let address = Control::new("Address", ControlKind::Address, viewers::IN_USE);
@@ -62,6 +63,7 @@ fn table() -> [(Panel, Inspector); 8] {
         (panel("c64-screen", "Screen memory", &[address, patterns, mode]), viewers::screen),
         (panel("c64-cia", "CIAs", &[]), cia::inspect),
         (panel("c64-sid", "SID", &[]), sid::inspect),
+        (panel("c64-cartridge", "Cartridge", &[]), cartridge::inspect),
     ]
 }
 

@@ -6,7 +6,7 @@ use super::{register_table, words};
 use crate::C64;
 use crate::board::SID;
 use crate::sid::envelope::Phase;
-use crate::sid::filter::{BAND_PASS, HIGH_PASS, LOW_PASS, cutoff_hz};
+use crate::sid::filter::{BAND_PASS, HIGH_PASS, LOW_PASS};
 use crate::sid::oscillator::{NOISE, PEAK, PULSE, RING, SAWTOOTH, SYNC, TEST, TRIANGLE, TURN};
 
 const NOTES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
@@ -57,10 +57,11 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
             rows: rows.collect(),
         },
         Block::Text(format!(
-            "Volume {}. Filter {} at {:.0} Hz, resonance {}.",
+            "{}. Volume {}. Filter {} at {:.0} Hz, resonance {}.",
+            sid.model().title(),
             sid.volume(),
             if outputs.is_empty() { "off" } else { &outputs },
-            cutoff_hz(sid.cutoff),
+            sid.model().cutoff_hz(sid.cutoff),
             sid.routing >> 4,
         )),
         Block::Heading("Registers".into()),

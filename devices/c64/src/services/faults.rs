@@ -12,7 +12,7 @@ impl C64 {
         let from = self.board.instruction;
         !self.board.is_rom(from)
             && matches!(
-                OPCODES[usize::from(self.variable(from))].mnemonic,
+                OPCODES[usize::from(self.board.memory(from))].mnemonic,
                 Mnemonic::Jsr | Mnemonic::Jmp
             )
             && !BUILT_IN.is_entry(self.state.cpu.pc)

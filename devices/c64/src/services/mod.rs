@@ -242,7 +242,8 @@ impl C64 {
         self.stacked_word(1).wrapping_sub(2)
     }
 
-    fn fault(&mut self, fault: Fault) -> Served {
+    fn fault(&mut self, mut fault: Fault) -> Served {
+        fault.pc = self.board.banks().resolve(fault.pc);
         self.state.halt = Some(Halt::Fault(fault.clone()));
         Served::Stopped(Stop::Fault(fault))
     }

@@ -1,12 +1,13 @@
 //! The SID sound chip, after the 6581's data sheet and Bob Yannes's account of its design.
 //!
 //! Oscillators and envelopes count every cycle exactly. Their output is sampled every [`STEP`]
-//! cycles, in blocks, when the chip is touched or its sound is taken. The filter is an ideal one,
-//! without a real 6581's distortion, and combined waveforms are a fit to one chip.
+//! cycles, in blocks, when the chip is touched or its sound is taken. The filter has each model's
+//! measured cutoff but no distortion, and combined waveforms are a fit to one chip of each model.
 
 mod combined;
 pub mod envelope;
 pub mod filter;
+mod model;
 pub mod oscillator;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use trap15_machine::Resampler;
 
 use envelope::Envelope;
 use filter::Filter;
+pub use model::SidModel;
 use oscillator::{GATE, Oscillator, PEAK, SYNC};
 
 /// The registers repeat after this many addresses.
@@ -34,17 +36,19 @@ pub const MUTES_VOICE_3: u8 = 0x80;
 
 const STEP: u64 = 8;
 const BLOCK: usize = 128;
-/// A write-only register reads as the last value on the chip's bus, for about this long.
-const BUS_FADE_CYCLES: u64 = 0x2000;
+/// A write-only register reads as the last value on the chip's bus, for about this long on a 6581
+/// and on an 8580.
+const BUS_FADE_CYCLES: (u64, u64) = (0x2000, 0x7_A000);
 const FULL_VOICE: f32 = PEAK as f32 / 2.0 * 255.0;
 /// The mixer's offset, through which a change of volume is heard: how the C64 plays samples.
-const MIXER_OFFSET: f32 = 1.5 * FULL_VOICE;
+/// The 8580 has hardly any.
+const MIXER_OFFSET: (f32, f32) = (1.5 * FULL_VOICE, 0.1 * FULL_VOICE);
 /// For each step of volume. Three full voices leave room for the filter's resonance.
 const GAIN: f32 = 7_000.0 / FULL_VOICE / 15.0;
 /// The output capacitor, a high-pass at 16 Hz.
 const COUPLING: f32 = 0.002;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Voice {
     pub oscillator: Oscillator,
     pub envelope: Envelope,
@@ -80,11 +84,12 @@ fn emit(capacitor: &mut f32, sound: &mut Vec<[i16; 2]>, level: f32) {
 }
 
 impl Sid {
-    pub fn new(cycles_per_second: u64) -> Self {
+    pub fn new(cycles_per_second: u64, model: SidModel) -> Self {
+        let voice = |_| Voice { oscillator: Oscillator::new(model), envelope: Envelope::default() };
         Self {
             cycles_per_second,
             clock: 0,
-            voices: Default::default(),
+            voices: std::array::from_fn(voice),
             cutoff: 0,
             routing: 0,
             mode_volume: 0,
@@ -101,6 +106,10 @@ impl Sid {
         (self.cycles_per_second, self.clock) == (cycles_per_second, clock)
             && self.bus_driven_at <= clock
             && self.resampler.is_at(cycles_per_second, clock)
+    }
+
+    pub fn model(&self) -> SidModel {
+        self.voices[0].oscillator.model
     }
 
     pub fn volume(&self) -> u8 {
@@ -178,7 +187,8 @@ impl Sid {
             }
         }
         let rate = (self.cycles_per_second / STEP) as f32;
-        self.filter.run(filtered, mix, rate, self.cutoff, self.routing >> 4, self.mode_volume);
+        let cutoff = self.model().cutoff_hz(self.cutoff) / rate;
+        self.filter.run(filtered, mix, cutoff, self.routing >> 4, self.mode_volume);
         self.play(self.clock, mix, sound);
         self.clock += length;
         self.advance(1);
@@ -187,8 +197,9 @@ impl Sid {
     /// Sends points of the mixer, the first of them at `clock`, through the volume control.
     fn play(&mut self, clock: u64, mix: &[f32], sound: &mut Vec<[i16; 2]>) {
         let gain = GAIN * f32::from(self.volume());
+        let offset = self.model().choose(MIXER_OFFSET);
         for (index, point) in (0..).zip(mix) {
-            let level = (point + MIXER_OFFSET) * gain;
+            let level = (point + offset) * gain;
             self.resampler
                 .set(clock + index * STEP, level, |level| emit(&mut self.capacitor, sound, level));
         }
@@ -222,10 +233,10 @@ impl Sid {
             // No paddles are plugged in.
             PADDLE_X | PADDLE_Y => 0xFF,
             OSCILLATOR_3 => {
-                (self.voices[2].oscillator.output(self.voices[1].oscillator.phase()) >> 4) as u8
+                (self.voices[2].oscillator.reading(self.voices[1].oscillator.phase()) >> 4) as u8
             }
             ENVELOPE_3 => self.voices[2].envelope.reading(),
-            _ if self.clock - self.bus_driven_at < BUS_FADE_CYCLES => self.bus,
+            _ if self.clock - self.bus_driven_at < self.model().choose(BUS_FADE_CYCLES) => self.bus,
             _ => 0,
         }
     }

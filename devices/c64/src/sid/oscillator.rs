@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SidModel;
 use super::combined::Combination;
 
 // Bits of the control register.
@@ -25,16 +26,18 @@ const NOISE_DELAY: u64 = 2;
 const NOISE_MASK: u32 = (1 << 23) - 1;
 /// The bits of the noise register that make the waveform, from its highest down.
 const NOISE_TAPS: [u32; 8] = [20, 18, 14, 11, 9, 5, 2, 0];
-/// With the test bit set, the noise register slowly fills with ones. Chips take from several frames
-/// to a second.
-const NOISE_REFILL_CYCLES: u64 = 1 << 19;
-/// A level that no waveform drives loses a bit in this many cycles.
-const FADE_CYCLES: u64 = 1 << 17;
+/// With the test bit set, the noise register slowly fills with ones. A 6581 takes from several
+/// frames to a second, and an 8580 about ten seconds.
+const NOISE_REFILL_CYCLES: (u64, u64) = (1 << 19, 0x95_0000);
+/// A level that no waveform drives loses a bit in this many cycles, on a 6581 and on an 8580.
+const FADE_CYCLES: (u64, u64) = (1 << 17, 1 << 19);
 /// Waveforms have 12 bits.
 pub const PEAK: u32 = 0xFFF;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Oscillator {
+    #[serde(default)]
+    pub model: SidModel,
     pub frequency: u16,
     pub pulse_width: u16,
     pub control: u8,
@@ -50,9 +53,10 @@ pub struct Oscillator {
     shift_delay: u8,
 }
 
-impl Default for Oscillator {
-    fn default() -> Self {
+impl Oscillator {
+    pub fn new(model: SidModel) -> Self {
         Self {
+            model,
             frequency: 0,
             pulse_width: 0,
             control: 0,
@@ -65,9 +69,7 @@ impl Default for Oscillator {
             shift_delay: 0,
         }
     }
-}
 
-impl Oscillator {
     pub fn phase(&self) -> u32 {
         self.phase % TURN
     }
@@ -96,7 +98,9 @@ impl Oscillator {
             // The test state is half a shift, which leaving it completes with one input of the feedback
             // forced. Waveforms that stay selected have had their effect on the bits in passing.
             let feedback = !self.noise >> 17 & 1;
-            self.write_back(self.control & control);
+            // On an 8580 the old ones have it too, unless noise alone follows them.
+            let lingers = self.model == SidModel::Mos8580 && control & WAVEFORMS != NOISE;
+            self.write_back(self.control & if lingers { control | !NOISE } else { control });
             self.noise = (self.noise << 1 | feedback) & NOISE_MASK;
             self.cycles_in_test = 0;
         }
@@ -104,10 +108,10 @@ impl Oscillator {
         self.phase %= self.turn();
     }
 
-    /// What the phase counts to. The sawtooth connects the top bit to its output line, which any other
-    /// waveform then holds low.
+    /// What the phase counts to. On a 6581 the sawtooth connects the top bit to its output line, which
+    /// any other waveform then holds low.
     fn turn(&self) -> u32 {
-        if self.is_combined(SAWTOOTH) { TOP_BIT } else { TURN }
+        if self.is_combined(SAWTOOTH) && self.model == SidModel::Mos6581 { TOP_BIT } else { TURN }
     }
 
     fn is_combined(&self, waveform: u8) -> bool {
@@ -131,7 +135,7 @@ impl Oscillator {
         }
         if self.control & TEST != 0 {
             self.cycles_in_test = self.cycles_in_test.saturating_add(cycles);
-            if self.cycles_in_test >= NOISE_REFILL_CYCLES {
+            if self.cycles_in_test >= self.model.choose(NOISE_REFILL_CYCLES) {
                 self.noise = NOISE_MASK;
             }
             return;
@@ -169,7 +173,7 @@ impl Oscillator {
     fn write_back(&mut self, selected: u8) {
         if selected & NOISE != 0 {
             // Ring modulation is left out, which lets each voice count by itself.
-            let low = !self.lines(selected & !NOISE, TOP_BIT);
+            let low = !self.lines(selected & !NOISE, self.late_phase(), TOP_BIT);
             for (line, tap) in (4..12).rev().zip(NOISE_TAPS) {
                 self.noise &= !((low >> line & 1) << tap);
             }
@@ -189,14 +193,25 @@ impl Oscillator {
         if self.control & TEST != 0 { 0 } else { (u32::from(self.pulse_width) & PEAK) << 12 }
     }
 
-    /// The output lines that none of the `selected` waveforms holds low.
+    /// The phase that the sawtooth and the triangle show to the processor and to the noise register.
+    /// On an 8580 they are a cycle late.
+    fn late_phase(&self) -> u32 {
+        self.phase.wrapping_sub(self.model.choose((0, self.speed()))) % TURN
+    }
+
+    /// The output lines that none of the `selected` waveforms holds low, with the sawtooth and the
+    /// triangle at `phase`.
     #[inline]
-    fn lines(&self, selected: u8, neighbour_phase: u32) -> u32 {
-        let phase = self.phase();
+    fn lines(&self, selected: u8, phase: u32, neighbour_phase: u32) -> u32 {
         // The pulse follows the phase a cycle late.
-        let is_high = phase.wrapping_sub(self.speed()) & (self.turn() - 1) >= self.pulse_edge();
+        let is_high =
+            self.phase.wrapping_sub(self.speed()) & (self.turn() - 1) >= self.pulse_edge();
+        // With the sawtooth selected, an 8580 does not turn the triangle round.
+        let is_turned = self.model == SidModel::Mos6581 || selected & SAWTOOTH == 0;
+        let triangle =
+            if is_turned { self.triangle(phase, neighbour_phase) } else { phase >> 11 & PEAK };
         let part = |waveform: u8, level: u32| if selected & waveform != 0 { level } else { PEAK };
-        part(TRIANGLE, self.triangle(phase, neighbour_phase))
+        part(TRIANGLE, triangle)
             & part(SAWTOOTH, phase >> 12)
             & part(PULSE, if is_high { PEAK } else { 0 })
             & part(NOISE, self.noise_output())
@@ -205,15 +220,25 @@ impl Oscillator {
     /// The waveform at this moment. `neighbour_phase` is that of the voice that modulates this one.
     #[inline]
     pub fn output(&self, neighbour_phase: u32) -> u32 {
-        let lines = self.lines(self.control, neighbour_phase);
+        self.level(self.phase(), neighbour_phase)
+    }
+
+    /// As [`Self::output`], for the processor.
+    pub fn reading(&self, neighbour_phase: u32) -> u32 {
+        self.level(self.late_phase(), neighbour_phase)
+    }
+
+    #[inline]
+    fn level(&self, phase: u32, neighbour_phase: u32) -> u32 {
+        let lines = self.lines(self.control, phase, neighbour_phase);
         match [TRIANGLE, SAWTOOTH, PULSE, NOISE].map(|waveform| self.control & waveform != 0) {
             [false, false, false, false] => {
-                u32::from(self.held) >> (self.cycles_held / FADE_CYCLES).min(12)
+                u32::from(self.held) >> (self.cycles_held / self.model.choose(FADE_CYCLES)).min(12)
             }
-            [true, true, false, false] => Combination::TriangleSawtooth.output(lines),
-            [true, false, true, false] => Combination::TrianglePulse.output(lines),
-            [false, true, true, false] => Combination::SawtoothPulse.output(lines),
-            [true, true, true, false] => Combination::All.output(lines),
+            [true, true, false, false] => Combination::TriangleSawtooth.output(self.model, lines),
+            [true, false, true, false] => Combination::TrianglePulse.output(self.model, lines),
+            [false, true, true, false] => Combination::SawtoothPulse.output(self.model, lines),
+            [true, true, true, false] => Combination::All.output(self.model, lines),
             _ => lines,
         }
     }

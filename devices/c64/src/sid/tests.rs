@@ -6,17 +6,25 @@ use super::*;
 const CLOCK: u64 = 1_000_000;
 
 fn sid_with(writes: &[(u8, u8)]) -> Sid {
-    let mut sid = Sid::new(CLOCK);
+    model_with(SidModel::Mos6581, writes)
+}
+
+fn model_with(model: SidModel, writes: &[(u8, u8)]) -> Sid {
+    let mut sid = Sid::new(CLOCK, model);
     writes.iter().for_each(|&(register, value)| sid.write(register, value));
     sid
 }
 
 /// Voice 1 held at full level, at 1,000 Hz.
 fn tone(control: u8, more: &[(u8, u8)]) -> Vec<f32> {
+    tone_of(SidModel::Mos6581, control, more)
+}
+
+fn tone_of(model: SidModel, control: u8, more: &[(u8, u8)]) -> Vec<f32> {
     let [low, high] = ((u64::from(TURN) * 1000 / CLOCK) as u16).to_le_bytes();
     let voice = [(0, low), (1, high), (3, 8), (6, 0xF0), (4, control | GATE), (MODE_VOLUME, 15)];
     let mut sound = Vec::new();
-    sid_with(&[&voice, more].concat()).run_until(CLOCK / 2, &mut sound);
+    model_with(model, &[&voice, more].concat()).run_until(CLOCK / 2, &mut sound);
     assert_eq!(sound.len(), SAMPLE_RATE as usize / 2);
     sound[sound.len() / 2..].iter().map(|frame| f32::from(frame[0])).collect()
 }
@@ -57,13 +65,55 @@ fn ring_modulation_and_sync_follow_the_neighbour() {
 fn the_filter_passes_the_selected_side() {
     let through = |mode: u8| {
         // The cutoff is at about 3,000 Hz.
-        let sound = tone(SAWTOOTH, &[(CUTOFF_HIGH, 64), (ROUTING, 1), (MODE_VOLUME, mode | 15)]);
+        let sound = tone(SAWTOOTH, &[(CUTOFF_HIGH, 155), (ROUTING, 1), (MODE_VOLUME, mode | 15)]);
         [1000.0, 9000.0]
             .map(|hertz| strength(&sound, hertz) / strength(&tone(SAWTOOTH, &[]), hertz))
     };
     let ([low_1k, low_9k], [high_1k, high_9k]) =
         (through(filter::LOW_PASS), through(filter::HIGH_PASS));
     assert!(low_1k > 0.9 && low_9k < 0.15 && high_1k < 0.15 && high_9k > 0.9);
+}
+
+#[test]
+fn each_models_band_pass_peaks_at_its_own_cutoff() {
+    for (model, setting, harmonic) in [
+        (SidModel::Mos6581, 128, 1),
+        (SidModel::Mos8580, 128, 7),
+        (SidModel::Mos6581, 176, 7),
+        (SidModel::Mos8580, 192, 10),
+        (SidModel::Mos6581, 208, 16),
+    ] {
+        let filter =
+            [(CUTOFF_HIGH, setting), (ROUTING, 0xF1), (MODE_VOLUME, filter::BAND_PASS | 15)];
+        let (plain, filtered) = (tone_of(model, SAWTOOTH, &[]), tone_of(model, SAWTOOTH, &filter));
+        let gain = |harmonic: &u8| {
+            let hertz = 1000.0 * f32::from(*harmonic);
+            strength(&filtered, hertz) / strength(&plain, hertz)
+        };
+        let peak = (1..20).max_by(|a, b| gain(a).total_cmp(&gain(b)));
+        assert_eq!(peak, Some(harmonic), "{model:?} at {setting}");
+    }
+    let open = [(CUTOFF_HIGH, 255), (ROUTING, 1), (MODE_VOLUME, filter::LOW_PASS | 15)];
+    let gain = strength(&tone(SAWTOOTH, &open), 1000.0) / strength(&tone(SAWTOOTH, &[]), 1000.0);
+    assert!((gain - 1.0).abs() < 0.02, "the highest cutoff gives {gain}");
+}
+
+#[test]
+fn programs_can_tell_the_models_apart() {
+    let [old, new] = [SidModel::Mos6581, SidModel::Mos8580].map(|model| {
+        let reading = |control: u8, cycles: u64| {
+            let mut sid = model_with(model, &[(18, TEST), (14, 0xFF), (15, 0xFF), (18, control)]);
+            sid.run_until(cycles, &mut Vec::new());
+            sid.peek(OSCILLATOR_3)
+        };
+        let loudest = (1..256).map(|cycles| reading(SAWTOOTH | TRIANGLE, cycles)).max();
+        let mut click = Vec::new();
+        model_with(model, &[(MODE_VOLUME, 15)]).run_until(1000, &mut click);
+        (reading(SAWTOOTH, 4), loudest.unwrap(), click.iter().map(|frame| frame[0]).max().unwrap())
+    });
+    assert_eq!((old.0, new.0), (3, 2));
+    assert!(old.1 < 0x80 && new.1 >= 0x80);
+    assert!(old.2 > 10 * new.2);
 }
 
 #[test]
@@ -91,7 +141,7 @@ fn a_change_of_volume_is_heard_with_no_voice_playing() {
 #[test]
 fn blocks_equal_single_cycles() {
     let mut random = fastrand::Rng::with_seed(6581);
-    let (mut lazy, mut eager) = (Sid::new(CLOCK), Sid::new(CLOCK));
+    let (mut lazy, mut eager) = (sid_with(&[]), sid_with(&[]));
     let (mut lazy_sound, mut eager_sound) = (Vec::new(), Vec::new());
     for round in 0..3000 {
         let longest = if round % 100 == 99 { 80_000 } else { 1200 };

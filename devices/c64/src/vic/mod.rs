@@ -18,7 +18,7 @@ mod sprite_dma;
 mod sprites;
 #[cfg(test)]
 mod tests;
-mod view;
+pub mod view;
 
 use serde::{Deserialize, Serialize};
 use trap15_machine::BeamPosition;

@@ -18,7 +18,14 @@ fn spans_equal_single_cycles_and_forecasts_are_never_late() {
         let standard = if seed % 2 == 0 { Standard::Pal } else { Standard::Ntsc };
         let (mut ram, mut font, mut colours) = ([0; 0x10000], [0; 0x1000], [0; 0x400]);
         [&mut ram[..], &mut font, &mut colours].into_iter().for_each(|bytes| random.fill(bytes));
-        let view = View { ram: &ram, font: &font, colours: &colours, bank: 0, processor_byte: 5 };
+        let view = View {
+            ram: &ram,
+            font: &font,
+            font_place: super::view::FontPlace::USUAL,
+            colours: &colours,
+            bank: 0,
+            processor_byte: 5,
+        };
         let (mut lazy, mut lazy_screen) = (Vic::new(standard), Screen::new(standard));
         let (mut eager, mut eager_screen) = (lazy.clone(), lazy_screen.clone());
         let longest = [4, 40, 400, 4000][seed as usize / 2 % 4];
@@ -79,7 +86,14 @@ fn entering_bitmap_mode_mixes_one_address_only_on_ntsc() {
     ram[0x2008..0x2100].fill(bitmap);
     ram[0x2001] = mixed;
     let (font, colours) = ([0; 0x1000], [0; 0x400]);
-    let view = View { ram: &ram, font: &font, colours: &colours, bank: 0, processor_byte: 0 };
+    let view = View {
+        ram: &ram,
+        font: &font,
+        font_place: super::view::FontPlace::USUAL,
+        colours: &colours,
+        bank: 0,
+        processor_byte: 0,
+    };
     for (standard, changing) in [(Standard::Pal, bitmap), (Standard::Ntsc, mixed)] {
         let (mut vic, mut screen) = (Vic::new(standard), Screen::new(standard));
         vic.write(MEMORY, 0x18);

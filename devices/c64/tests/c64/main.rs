@@ -1,5 +1,6 @@
 //! The C64 from outside: small programs, run through the `Machine` trait.
 
+mod cartridges;
 mod chips;
 mod debugging;
 mod examples;

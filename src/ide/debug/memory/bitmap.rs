@@ -70,10 +70,12 @@ impl Bitmap {
             ui.checkbox(&mut self.as_bmp, "BMP rows")
                 .on_hover_text("Padded to four bytes, bottom row first");
         });
-        let (width, depth, last) = (self.width, self.depth, program.processor().last_address());
+        let (width, depth, first) = (self.width, self.depth, program.processor().base_of(*top));
+        let last = first | program.processor().last_address();
         let stride = (width * depth).div_ceil(8).next_multiple_of(if self.as_bmp { 4 } else { 1 });
         let wheel = table::wheel_rows(ui) * if self.as_bmp { -8 } else { 8 };
-        *top = (i64::from(*top) + wheel * i64::from(stride)).clamp(0, last.into()) as u32;
+        *top =
+            (i64::from(*top) + wheel * i64::from(stride)).clamp(first.into(), last.into()) as u32;
         let space = ui.available_size();
         let rows = ((space.y / PixelTexture::magnification(width as f32, space.x)) as u32)
             .clamp(1, MAX_ROWS);

@@ -25,6 +25,8 @@ pub(super) struct Page {
     top: u32,
     pub per_row: u32,
     pub rows: u32,
+    /// The ends of memory, or of the bank on show.
+    first: u32,
     last: u32,
     cells: CellFormat,
     numbers: Rect,
@@ -62,7 +64,7 @@ impl Page {
     }
 
     pub fn moved(&self, address: u32, by: i64) -> u32 {
-        (i64::from(address) + by).clamp(0, self.last.into()) as u32
+        (i64::from(address) + by).clamp(self.first.into(), self.last.into()) as u32
     }
 }
 
@@ -75,16 +77,29 @@ impl MemoryPane {
     ) {
         let (area, character) = (ui.available_rect_before_wrap(), value::character_width(ui));
         let cells = self.cells;
-        let fixed = program.hex(0).len() as u32 + if cells.hides_labels { 0 } else { LABELS_WIDTH };
+        let first = program.processor().base_of(self.reveal.or(self.top).unwrap_or(0));
+        let fixed =
+            program.hex(first).len() as u32 + if cells.hides_labels { 0 } else { LABELS_WIDTH };
         let fits = |bytes: &u32| {
             let characters = fixed + bytes / cells.bytes() * (cells.width() as u32 + 1) + bytes;
             characters as f32 * character + 20.0 + SCROLL_BAR_WIDTH <= area.width()
         };
         let per_row = [32, 16, 8].into_iter().find(fits).unwrap_or(4);
-        let (rows, last) =
-            (((area.height() / ROW_HEIGHT) as u32).max(1), program.processor().last_address());
-        let mut page =
-            Page { top: 0, per_row, rows, last, cells, numbers: area, text: area, character };
+        let (rows, last) = (
+            ((area.height() / ROW_HEIGHT) as u32).max(1),
+            first | program.processor().last_address(),
+        );
+        let mut page = Page {
+            top: 0,
+            per_row,
+            rows,
+            first,
+            last,
+            cells,
+            numbers: area,
+            text: area,
+            character,
+        };
         self.scroll(ui, area, &mut page);
 
         let bytes = context.peek(page.top, (rows * per_row) as usize).unwrap_or_default();
@@ -143,9 +158,11 @@ impl MemoryPane {
 
     fn scroll(&mut self, ui: &mut Ui, area: Rect, page: &mut Page) {
         let size = page.rows * page.per_row;
-        let lowest = (page.last + 1).saturating_sub(size);
+        let lowest = (page.last + 1).saturating_sub(size).max(page.first);
         let (per_row, phase) = (page.per_row, self.cell_start % page.cells.bytes());
-        let row_of = |address: u32| address.saturating_sub(phase) / per_row * per_row + phase;
+        let first = page.first;
+        let row_of =
+            |address: u32| address.saturating_sub(phase).max(first) / per_row * per_row + phase;
         let mut top =
             page.moved(self.top.unwrap_or(0), table::wheel_rows(ui) * i64::from(page.per_row));
         if let Some(address) = self.reveal.take() {
@@ -161,13 +178,17 @@ impl MemoryPane {
         let response = ui.interact(bar, ui.make_persistent_id("scroll bar"), Sense::drag());
         let track = bar.shrink2(vec2(3.0, 12.0));
         if let Some(pointer) = response.interact_pointer_pos() {
-            top = (f64::from((pointer.y - track.top()) / track.height()).clamp(0.0, 1.0)
-                * f64::from(lowest)) as u32;
+            top = page.first
+                + (f64::from((pointer.y - track.top()) / track.height()).clamp(0.0, 1.0)
+                    * f64::from(lowest - page.first)) as u32;
         }
         page.top = row_of(top.min(lowest + phase));
         self.top = Some(page.top);
-        let centre =
-            track.center_top() + vec2(0.0, track.height() * page.top as f32 / lowest.max(1) as f32);
+        let centre = track.center_top()
+            + vec2(
+                0.0,
+                track.height() * (page.top - first) as f32 / (lowest - first).max(1) as f32,
+            );
         let palette = theme::palette(ui);
         let colour =
             if response.hovered() || response.dragged() { palette.muted } else { palette.control };
@@ -191,7 +212,9 @@ impl MemoryPane {
         let (size, selection, typing) = (cells.bytes() as usize, self.selection, &self.typing);
         let (old_top, old) =
             self.previous.update(context.view.progress.clock, &(top, bytes.to_vec()));
-        let label_at = |address| program.label_at(address).filter(|_| !cells.hides_labels);
+        let label_at = |address| {
+            program.label_at(context.view.banks.resolve(address)).filter(|_| !cells.hides_labels)
+        };
         let format = |address: u32, own: &[u8], is_faint: bool| {
             let mut addresses = address..address + own.len() as u32;
             let old = old.get(address.wrapping_sub(*old_top) as usize..);
@@ -205,7 +228,7 @@ impl MemoryPane {
             TextFormat { font_id: font.clone(), color, background, ..TextFormat::default() }
         };
         let numbers_width = per_row / size * (cells.width() + 1) - 1;
-        let headings = [("", program.hex(0).len()), ("", numbers_width), ("", per_row), ("", 0)];
+        let headings = [("", program.hex(top).len()), ("", numbers_width), ("", per_row), ("", 0)];
         table::builder(ui, &headings).sense(Sense::hover()).vscroll(false).body(|body| {
             body.rows(ROW_HEIGHT, page.rows as usize, |mut row| {
                 let start = row.index() * per_row;

@@ -10,7 +10,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 use super::value::Previous;
-use super::{DebugContext, DebugRequest};
+use super::{DebugContext, DebugRequest, bank_picker};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 use trap15_debugger::LoadedProgram;
@@ -73,13 +73,18 @@ impl MemoryPane {
         context: &mut DebugContext,
         program: &LoadedProgram,
     ) {
-        let last = program.processor().last_address();
+        let processor = program.processor();
         if self.top.is_none() {
-            self.jump_to(program.first_variable().unwrap_or(context.view.pc) & last);
+            self.jump_to(processor.wrap(program.first_variable().unwrap_or(context.view.pc)));
         }
         if let Some(address) = context.state.memory_jump.take() {
             self.follow.clear();
-            self.jump_to(address & last);
+            self.jump_to(processor.wrap(address));
+        }
+        // The pane may have been left in a bank that this program does not have.
+        let is_gone = |bank: u8| u16::from(bank) >= context.view.banks.count;
+        if let Some(top) = self.top.filter(|&top| processor.bank_of(top).is_some_and(is_gone)) {
+            self.jump_to(top & processor.last_address());
         }
         ui.horizontal(|ui| self.toolbar(ui, context, program));
         if let Some(found) = self.tools.show(ui, context, program, self.selection) {
@@ -104,7 +109,9 @@ impl MemoryPane {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
-        let width = (ui.available_width() - 240.0).clamp(70.0, 220.0);
+        let width = (ui.available_width()
+            - if context.view.banks.count == 0 { 240.0 } else { 340.0 })
+        .clamp(70.0, 220.0);
         let field = widgets::text_field(ui, &mut self.follow, "Address, symbol or register", width);
         if widgets::submitted(&field) {
             self.followed = None;
@@ -114,7 +121,11 @@ impl MemoryPane {
         if let Some(&Ok(address)) = target.as_ref()
             && self.followed.replace(address) != Some(address)
         {
-            self.jump_to(address & program.processor().last_address());
+            self.jump_to(program.processor().wrap(address));
+        }
+        if let Some(address) = bank_picker::show(ui, context.view.banks, self.top.unwrap_or(0)) {
+            self.follow.clear();
+            self.jump_to(address);
         }
         if !self.is_bitmap {
             let bytes = self.cells.bytes();
@@ -145,7 +156,9 @@ impl MemoryPane {
                 let place = program.describe(self.selection.first());
                 (format!("{} bytes at {place}", self.selection.length()), palette.muted)
             }
-            _ => (program.describe(self.selection.cursor), palette.muted),
+            _ => {
+                (program.describe(context.view.banks.resolve(self.selection.cursor)), palette.muted)
+            }
         };
         ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).truncate());
     }

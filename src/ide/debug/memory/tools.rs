@@ -42,10 +42,11 @@ fn pattern(typed: &str) -> Vec<u8> {
 
 /// The next match at or after `from`, going round at the end of memory.
 fn search(session: &mut Session, from: u32, pattern: &[u8]) -> Option<u32> {
-    let last = session.machine().processor().last_address();
+    let processor = session.machine().processor();
+    let last = processor.last_address();
     let memory = read_bytes(session.machine(), from, last as usize + pattern.len());
     let offset = memchr::memmem::find(&memory, pattern)?;
-    Some(from.wrapping_add(offset as u32) & last)
+    Some(processor.base_of(from) | from.wrapping_add(offset as u32) & last)
 }
 
 impl Tools {
@@ -105,7 +106,7 @@ impl Tools {
         let last = program.processor().last_address();
         found.map(|anchor| ByteSelection {
             anchor,
-            cursor: (anchor + length.saturating_sub(1)).min(last),
+            cursor: (anchor + length.saturating_sub(1)).min(anchor | last),
         })
     }
 
@@ -117,10 +118,8 @@ impl Tools {
         widgets::text_field(ui, &mut self.operand, "Pattern or destination", 140.0);
         let Self { from, length, operand, .. } = self.clone();
         let block = move |session: &mut Session| -> Result<(u32, u32)> {
-            let (from, length) = (
-                session.typed_value(&from, Radix::Hex)?,
-                session.typed_value(&length, Radix::Unsigned)?,
-            );
+            let (from, length) =
+                (session.typed_address(&from)?, session.typed_value(&length, Radix::Unsigned)?);
             ensure!(
                 length <= session.machine().processor().last_address() + 1,
                 "That is more than all of memory"
@@ -141,9 +140,8 @@ impl Tools {
         } else if copy {
             context.runner.perform(move |session| {
                 let (from, length) = block(session)?;
-                let address = session
-                    .typed_value(&operand, Radix::Hex)
-                    .context("Type the address to copy to")?;
+                let address =
+                    session.typed_address(&operand).context("Type the address to copy to")?;
                 let bytes = read_bytes(session.machine(), from, length as usize);
                 session.apply(Event::Poke { address, bytes });
                 Ok(format!("Copied {length} bytes"))

@@ -106,6 +106,7 @@ impl Assembler<'_, '_> {
             }
             Visibility::Zone | Visibility::Cheap | Visibility::Backward => {}
         }
+        self.memory.note_label(self.engine);
         self.symbols.slot(defined?).relocation = self.memory.relocation;
         if !self.memory.is_counter_set() {
             return Err(Problem::warning("this label is 0, since it comes before the first `* =`"));

@@ -132,7 +132,7 @@ impl Assembler<'_, '_> {
         for _ in 0..limits::PASSES {
             self.engine.restart();
             self.symbols.restart();
-            self.memory.restart();
+            self.memory.restart(self.engine);
             self.pass = Pass::default();
             self.file(FileId::MAIN);
             self.is_first_pass = false;
@@ -253,7 +253,7 @@ impl Assembler<'_, '_> {
         match *directive {
             Directive::Origin { address, overlay, invisible } => {
                 let address = self.known(tree, address)?;
-                self.memory.set_counter(address);
+                self.memory.set_counter(self.engine, address);
                 if let Some(row) = self.engine.row() {
                     row.address = Some(address as u32);
                 }

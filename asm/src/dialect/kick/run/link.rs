@@ -10,7 +10,7 @@ use crate::engine::limits::{Budget, INCLUDE_DEPTH};
 use crate::engine::{Origin, Problem, Result, excerpt};
 use crate::format::binary;
 use crate::format::prg::{BASIC_START, sys_line};
-use crate::{ItemFormat, MapKind};
+use crate::{ItemFormat, Line, MapKind};
 
 /// The bytes from one `* =` to the next.
 #[derive(Clone, Default)]
@@ -26,6 +26,8 @@ pub struct MemoryBlock {
     /// It takes up addresses, but goes into no file.
     pub is_virtual: bool,
     pub pieces: Vec<Piece>,
+    /// The line of each label in it, its offset, and its value.
+    pub labels: Vec<(Line, u32, u32)>,
 }
 
 /// The bytes of one statement.
@@ -37,6 +39,8 @@ pub struct Piece {
     pub item: ItemFormat,
     /// Where it is meant to run, inside `.pseudopc`.
     pub runs_at: Option<u32>,
+    /// The segment whose bytes it repeats, for a `.segmentout`.
+    pub copy_of: Option<u32>,
 }
 
 impl MemoryBlock {

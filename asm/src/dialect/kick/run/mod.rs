@@ -14,6 +14,7 @@ mod link;
 mod outputs;
 mod segments;
 mod statement;
+mod storage;
 mod symbols;
 
 use std::sync::Arc;

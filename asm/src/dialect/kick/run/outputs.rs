@@ -6,7 +6,9 @@ use super::super::tree::Parameter;
 use super::Assembler;
 use super::disk::DiskPlan;
 use super::link::{Linked, MemoryBlock, link, with_address};
+use super::storage::{EntryStarts, storage};
 use crate::engine::{Engine, Origin, Problem, Result};
+use crate::format::crt;
 use crate::format::d64::Disk;
 use crate::format::prg::BASIC_START;
 use crate::{Address, ExtraFile, FileId, MapKind, OutputFile};
@@ -89,11 +91,18 @@ impl Assembler<'_, '_> {
         let blocks = list.all.iter().flat_map(|segment| &segment.blocks);
         let others = blocks.filter(|&block| !own.contains(&std::ptr::from_ref(block)));
         engine.output.overlap_intended = true;
+        let mut starts = EntryStarts::default();
         for (block, is_stored) in
             others.map(|it| (it, false)).chain(program.stored().map(|it| (it, true)))
         {
-            let outcome = output_block(engine, block, is_stored);
+            let outcome = output_block(engine, block, is_stored, starts.of(block));
             engine.check(outcome);
+        }
+        if engine.reporter.errors() == 0 {
+            match storage(program, &linked, &starts, &mut engine.budget) {
+                Ok(storage) => engine.output.storage = Some(storage),
+                Err(problem) => engine.report(problem),
+            }
         }
     }
 }
@@ -102,8 +111,18 @@ impl Assembler<'_, '_> {
 fn program_request(requests: &[Request], linked: &[Linked], stem: &str) -> Option<usize> {
     let start = |segment: usize| linked[segment].stored().map(|it| it.addresses().start).min();
     let has_default = start(DEFAULT_SEGMENT).is_some();
+    let is_crt_file = |segment: usize| {
+        let first = linked[segment].stored().min_by_key(|it| it.addresses().start);
+        first.is_some_and(|block| block.bytes.starts_with(crt::SIGNATURE))
+    };
     let rank = |request: &Request| match (&request.packaging, start(request.segment)?) {
         (Packaging::Prg, _) if request.name.eq_ignore_ascii_case(&format!("{stem}.prg")) => Some(0),
+        (Packaging::Bin, _)
+            if is_crt_file(request.segment)
+                && start(DEFAULT_SEGMENT) != Some(BASIC_START.into()) =>
+        {
+            Some(1)
+        }
         _ if has_default => None,
         (Packaging::Disk(_), _) => Some(1),
         (Packaging::Prg, start) if start == BASIC_START.into() => Some(2),
@@ -172,7 +191,14 @@ fn starts_with(image: &[u8], program: &Linked) -> bool {
 const FILE_COST: usize = 1 << 18;
 
 /// Enters a block in the source map and, if it is part of the program, outputs its bytes.
-fn output_block(engine: &mut Engine, block: &MemoryBlock, is_stored: bool) -> Result<()> {
+/// `starts` gets the number of entries in the map before each piece, and after the last.
+fn output_block(
+    engine: &mut Engine,
+    block: &MemoryBlock,
+    is_stored: bool,
+    starts: &mut Vec<usize>,
+) -> Result<()> {
+    *starts = vec![engine.output.entry_count()];
     let Some(start) = block.start else { return Ok(()) };
     if block.pieces.is_empty() && is_stored {
         return engine.pad(Address::absolute(start), &block.bytes);
@@ -198,6 +224,7 @@ fn output_block(engine: &mut Engine, block: &MemoryBlock, is_stored: bool) -> Re
             engine.map(Address::absolute(address), piece.length, piece.kind, piece.item);
         }
         offset += piece.length;
+        starts.push(engine.output.entry_count());
     }
     Ok(())
 }

@@ -93,8 +93,16 @@ impl Assembler<'_, '_> {
         }
         let block = self.segments.block();
         block.bytes.extend_from_slice(bytes);
-        block.pieces.push(Piece { origin, length, kind, item, runs_at });
+        block.pieces.push(Piece { origin, length, kind, item, runs_at, copy_of: None });
         Ok(())
+    }
+
+    /// The value of a label that is defined here.
+    pub(super) fn label_address(&mut self) -> Option<u32> {
+        let (address, line) = (self.address()?, self.runtime.engine.at.line);
+        let block = self.segments.block();
+        block.labels.push((line, block.bytes.len() as u32, address));
+        Some(address)
     }
 
     /// Notes that the current statement's bytes only hold a place.
@@ -327,6 +335,9 @@ impl Assembler<'_, '_> {
         if !is_complete {
             self.wait_for_bytes();
         }
-        self.store(&bytes, MapKind::Data, ItemFormat::BYTES)
+        self.store(&bytes, MapKind::Data, ItemFormat::BYTES)?;
+        let piece = self.segments.block().pieces.last_mut();
+        piece.expect("it has just been stored").copy_of = Some(index as u32);
+        Ok(())
     }
 }

@@ -305,7 +305,7 @@ impl Assembler<'_, '_> {
         let number = match (value, self.overrides.get(&label)) {
             (_, Some(&number)) => Some(number),
             (Some(value), None) => self.number(value)?,
-            (None, None) => self.address().map(f64::from),
+            (None, None) => self.label_address().map(f64::from),
         };
         if let Some(number) = number.filter(|_| value.is_some()) {
             self.engine().show(Shown::Value(number as i64 as u32));
