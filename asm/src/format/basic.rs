@@ -3,8 +3,12 @@
 /// Where BASIC keeps its program.
 pub const BASIC_START: u16 = 0x0801;
 
+const END: u8 = 0x80;
+const DATA: u8 = 0x83;
 const REM: u8 = 0x8F;
-const SYS: u8 = 0x9E;
+const STOP: u8 = 0x90;
+pub const SYS: u8 = 0x9E;
+const NEW: u8 = 0xA2;
 const PLUS: u8 = 0xAA;
 const MINUS: u8 = 0xAB;
 const TIMES: u8 = 0xAC;
@@ -22,6 +26,21 @@ pub fn sys_line(origin: u16, address: i64) -> Vec<u8> {
     let digits = address.to_string();
     let [low, high] = origin.wrapping_add(6 + digits.len() as u16).to_le_bytes();
     [&[low, high, LINE_NUMBER, 0, SYS], digits.as_bytes(), &[0; 3]].concat()
+}
+
+/// The keywords that begin the statements of a tokenised line, without remarks and data.
+pub fn keywords(line: &[u8]) -> impl Iterator<Item = u8> {
+    let mut quoted = false;
+    let statements = line.split(move |&byte| {
+        quoted ^= byte == b'"';
+        !quoted && byte == b':'
+    });
+    let firsts = statements.filter_map(|statement| statement.trim_ascii_start().first().copied());
+    firsts.take_while(|&first| first != REM).filter(|&first| matches!(first, END..=NEW) && first != DATA)
+}
+
+pub fn ends_program(keyword: u8) -> bool {
+    matches!(keyword, END | STOP | NEW)
 }
 
 /// The address after the `SYS` of a tokenised line, if it can be told without running BASIC.

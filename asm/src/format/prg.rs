@@ -55,17 +55,57 @@ impl Prg {
         previous.is_some() && matches!(rest, [0, 0] | [0, 0, _])
     }
 
+    pub fn contains(&self, address: u16) -> bool {
+        usize::from(address.wrapping_sub(self.load_address)) < self.data.len()
+    }
+
     /// The address after the first `SYS` of the BASIC program that this file puts at $0801.
     pub fn sys_address(&self) -> Option<u16> {
-        let mut rest = self.data.get(usize::from(BASIC_START.checked_sub(self.load_address)?)..)?;
-        // LOAD rebuilds the links between lines, so only a link's high byte matters: 0 ends the program.
-        while let [_, 1..=255, _, _, text @ ..] = rest {
-            let length = memchr::memchr(0, text)?;
-            if let Some(address) = basic::sys_address(&text[..length]) {
-                return Some(address);
+        self.basic_lines().find_map(|line| basic::sys_address(line.text))
+    }
+
+    /// The number of the first line with a statement that does anything, other than the first `SYS`.
+    pub fn line_with_more_than_sys(&self) -> Option<u16> {
+        let mut has_passed_sys = false;
+        for line in self.basic_lines() {
+            // Code often follows the SYS with no proper end to the BASIC.
+            if has_passed_sys && !line.is_linked {
+                break;
             }
-            rest = &text[length + 1..];
+            for keyword in basic::keywords(line.text) {
+                match keyword {
+                    basic::SYS if !has_passed_sys => has_passed_sys = true,
+                    _ if has_passed_sys && (!line.is_linked || basic::ends_program(keyword)) => {
+                        return None;
+                    }
+                    _ => return Some(line.number),
+                }
+            }
         }
         None
     }
+
+    fn basic_lines(&self) -> impl Iterator<Item = BasicLine<'_>> {
+        let start = BASIC_START.checked_sub(self.load_address).map(usize::from);
+        let mut rest = start.and_then(|start| self.data.get(start..)).unwrap_or_default();
+        std::iter::from_fn(move || {
+            // LOAD rebuilds the links between lines, so only a link's high byte matters: 0 ends the program.
+            let &[link_low, link_high @ 1..=255, low, high, ref text @ ..] = rest else { return None };
+            let length = memchr::memchr(0, text)?;
+            rest = &text[length + 1..];
+            let next = usize::from(self.load_address) + self.data.len() - rest.len();
+            Some(BasicLine {
+                number: u16::from_le_bytes([low, high]),
+                text: &text[..length],
+                is_linked: usize::from(u16::from_le_bytes([link_low, link_high])) == next,
+            })
+        })
+    }
+}
+
+struct BasicLine<'a> {
+    number: u16,
+    text: &'a [u8],
+    /// Whether its link leads to the byte after it.
+    is_linked: bool,
 }

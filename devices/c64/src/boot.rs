@@ -124,6 +124,9 @@ impl C64 {
         }
         machine.board.catch_up();
         machine.board.output = Output::default();
+        if machine.board.firmware.is_built_in && start.is_none() {
+            machine.warn_of_basic(&program);
+        }
         machine.board.rewire();
         machine.state.instructions = 0;
         let clock = machine.board.chips.clock;
@@ -175,17 +178,14 @@ impl C64 {
     }
 
     fn start_built_in(&mut self, program: &Prg, start: Option<u16>) -> Result<(), BootError> {
-        let is_in_program = |address: u16| {
-            usize::from(address.wrapping_sub(program.load_address)) < program.data.len()
-        };
         let address = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
-        if start.is_none() && !is_in_program(address) && !self.board.is_rom(address) {
+        if start.is_none() && !program.contains(address) && !self.board.is_rom(address) {
             return Err(BootError::SysOutside(address));
         }
         self.boot_built_in();
         self.call(address);
         self.load_program(program);
-        if is_in_program(address) {
+        if program.contains(address) {
             self.uncover(address);
         }
         Ok(())
@@ -200,7 +200,7 @@ impl C64 {
     }
 
     fn boot_built_in(&mut self) {
-        BUILT_IN.used().for_each(|addresses| self.board.marks.set(addresses, marks::BUILT_IN));
+        self.mark_services();
         let finish = BUILT_IN.finish;
         self.board.marks.set(finish..=finish, marks::BREAKPOINT);
         self.run_until(Until::NEVER);

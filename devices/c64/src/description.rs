@@ -7,13 +7,13 @@ use trap15_asm::format::crt::Cartridge;
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
 use trap15_asm::format::sid::Tune;
-use trap15_asm::{Assembly, Dialect, Layout, MapKind, Segment};
+use trap15_asm::{Dialect, Layout, Segment};
 use trap15_machine::{
     BootRequest, Chapter, Description, DiskFile, Event, FirstPane, Format, Machine, MachineOption,
     MachineOptions, Note, NoteKind, OptionKind, OptionValue, Processor, RawBinary, Reference,
 };
 
-use crate::{C64, Roms, Setup, SidModel, Standard, TuneSetup, manual, panels};
+use crate::{C64, Roms, Setup, SidModel, Standard, TuneSetup, manual, panels, start};
 
 pub static DESCRIPTION: Description = Description {
     name: "c64",
@@ -164,48 +164,15 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     };
     let chosen = request.start.map(u16::try_from).transpose();
     let chosen = chosen.context("the start lies above $FFFF")?;
-    let has_code = request.assembly.map.entries().iter().any(|entry| entry.kind == MapKind::Code);
-    let is_basic = is_basic(&program) || (!has_code && program.is_all_basic());
-    let needs_guess = chosen.is_none() && !is_basic;
-    let guess = needs_guess.then(|| obvious_start(request.assembly, &program));
-    let start = chosen.or(guess.map(|(address, _)| address));
+    let found = chosen.is_none().then(|| start::find(request.assembly, &program)).flatten();
+    let start = chosen.or(found.as_ref().map(|(address, _)| *address));
 
     let mut machine = C64::new(Setup { standard, sid, roms, disk, start, ..Setup::new(program) })?;
     for Segment { address, bytes } in request.data.iter().cloned() {
         machine.apply(&Event::Poke { address, bytes });
     }
-    if let Some((address, reason)) = guess {
-        let text = format!(
-            "There is no SYS line, so the program starts at ${address:04X}, {reason}. \
-             Choose another place with --start."
-        );
+    if let Some((address, text)) = found {
         machine.remark(Note { kind: NoteKind::Information, pc: Some(address.into()), text });
     }
     Ok(Box::new(machine))
-}
-
-/// Whether RUN would find a program: a SYS, or at least a first line that is linked to the next.
-fn is_basic(program: &Prg) -> bool {
-    let first_line = || {
-        let text =
-            program.data.get(usize::from(BASIC_START.checked_sub(program.load_address)?)..)?;
-        let length = 5 + text.get(4..)?.iter().position(|&byte| byte == 0)?;
-        Some(
-            usize::from(u16::from_le_bytes([text[0], text[1]]))
-                == usize::from(BASIC_START) + length,
-        )
-    };
-    program.sys_address().is_some() || first_line() == Some(true)
-}
-
-fn obvious_start(assembly: &Assembly, program: &Prg) -> (u16, &'static str) {
-    let is_code =
-        |address| assembly.map.at(address).is_some_and(|entry| entry.kind == MapKind::Code);
-    let label = assembly.symbol("start").map(|symbol| symbol.value).filter(|&value| is_code(value));
-    let first = assembly.map.entries().iter().find(|entry| entry.kind == MapKind::Code);
-    match (label, first) {
-        (Some(address), _) => (address as u16, "its label `start`"),
-        (None, Some(entry)) => (entry.address.offset as u16, "its first instruction"),
-        (None, None) => (program.load_address, "where it is loaded"),
-    }
 }

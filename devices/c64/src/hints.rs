@@ -14,7 +14,9 @@ use crate::board::{Board, marks};
 const STACK: Range<u32> = STACK_PAGE as u32..STACK_PAGE as u32 + 0x100;
 
 /// The zero page that programs take for their own. The rest has values from the system.
-const FREE_ZERO_PAGE: [Range<u32>; 3] = [0x02..0x2B, 0x39..0x8B, 0xFB..0x100];
+const FREE_ZERO_PAGE: [Range<u32>; 4] = [0x02..0x2B, 0x39..0x7A, 0x7C..0x8B, 0xFB..0x100];
+/// BASIC's routines CHRGET and CHRGOT, in the zero page.
+const TEXT_READERS: [u32; 2] = [0x73, 0x79];
 
 impl Board {
     /// Shows the checker an access to a marked address.
@@ -129,7 +131,10 @@ impl C64 {
                 stack: u32::from(STACK_PAGE | u16::from(cpu.sp)) + 1,
                 peek: &|address| board.memory(address as u16),
                 is_provided: &|address| {
-                    board.is_rom(address as u16) || board.is_cartridge(address as u16)
+                    let is_call = finding.kind == FindingKind::LeftCode;
+                    board.is_rom(address as u16)
+                        || board.is_cartridge(address as u16)
+                        || (is_call && TEXT_READERS.contains(&address))
                 },
                 patches_operands: true,
             };

@@ -20,6 +20,7 @@ mod services;
 mod sid;
 mod snapshot;
 mod standard;
+mod start;
 mod state;
 mod tune;
 mod vic;

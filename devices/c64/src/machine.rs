@@ -45,6 +45,7 @@ impl Machine for C64 {
     fn apply(&mut self, event: &Event) {
         self.board.catch_up();
         let (now, frame) = (self.board.chips.clock, self.ticks_per_frame());
+        self.state.has_been_typed_on |= matches!(event, Event::Key { .. } | Event::Character(_));
         let input = &mut self.board.chips.input;
         match *event {
             Event::Key { key: input::RESTORE, down: true } => self.board.press_restore(),

@@ -113,7 +113,9 @@ impl C64 {
             firmware | marks::BREAKPOINT | marks::NOT_CODE,
         );
         self.state.instructions += count;
-        if step == Step::Jammed {
+        if board.chips.serial_wait.is_hopeless() {
+            self.stop_waiting_for_drive();
+        } else if step == Step::Jammed {
             let pc = self.state.cpu.pc;
             let explanation = format!(
                 "The opcode ${:02X} at ${pc:04X} locks the 6510 up. Usually the program has run into data, \

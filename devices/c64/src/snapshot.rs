@@ -1,10 +1,13 @@
 //! Saves and restores the machine.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::d64::Disk;
 use trap15_machine::{Output, Pages, Snapshot, SnapshotError};
 
 use crate::board::Chips;
+use crate::firmware::BuiltIn;
 use crate::state::{C64, State};
 
 /// The order of the regions of a snapshot.
@@ -19,6 +22,8 @@ struct Saved<S, C> {
     chips: C,
     last_instruction: u16,
     has_built_in_firmware: bool,
+    #[serde(default)]
+    built_in: Option<Arc<BuiltIn>>,
 }
 
 impl C64 {
@@ -36,6 +41,7 @@ impl C64 {
             chips: &board.chips,
             last_instruction: board.instruction,
             has_built_in_firmware: board.firmware.is_built_in,
+            built_in: board.firmware.is_built_in.then(|| board.firmware.built_in.clone()),
         };
         let snapshot = Snapshot::new(&saved, regions.collect());
         self.board.hints.saved(snapshot)
@@ -74,6 +80,11 @@ impl C64 {
         board.rewire();
         if !board.hints.restored(snapshot) {
             board.checker.iter_mut().for_each(|checker| checker.forget_stores());
+        }
+        let is_other = |built_in: &Arc<_>| board.firmware.is_built_in && *built_in != board.firmware.built_in;
+        if let Some(built_in) = saved.built_in.filter(is_other) {
+            board.firmware.replace_built_in(built_in);
+            self.mark_services();
         }
         self.asked_at = None;
         Ok(())

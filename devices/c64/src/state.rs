@@ -12,7 +12,7 @@ use crate::firmware::service::Service;
 pub struct C64 {
     pub(crate) state: State,
     pub(crate) board: Board,
-    /// Where in the ROMs the emulator steps in. Fixed once the machine has started.
+    /// Where in the ROMs the emulator steps in.
     pub(crate) services: Vec<(u16, Service)>,
     pub(crate) probes: Probes,
     /// The cycle at which a character was last asked for.
@@ -33,6 +33,9 @@ pub(crate) struct State {
     pub(crate) ending: Ending,
     /// The program's last use of the console was to ask for a typed line.
     pub(crate) is_reading_line: bool,
+    /// Until then, whatever is in the key buffer was put there by the program.
+    #[serde(default)]
+    pub(crate) has_been_typed_on: bool,
 }
 
 /// Why the machine stands still.

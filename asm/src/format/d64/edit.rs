@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{
     BAM, CLOSED, DIRECTORY, DIRECTORY_TRACK, Disk, ENTRY_SIZE, Entry, Error, FileKind, PAYLOAD,
-    Place, clipped, file_tracks, matches, put_name, sectors_on,
+    Place, STANDARD_TRACKS, clipped, file_tracks, matches, put_name, sectors_on,
 };
 
 const FILE_INTERLEAVE: u8 = 10;
@@ -44,6 +44,34 @@ impl Disk {
         entries.retain(|entry| !entry.is_locked && matches(pattern, &entry.name));
         self.remove(&entries)?;
         Ok(entries.len())
+    }
+
+    /// Gives the first file that matches `old` the name `new`. Returns whether there is one.
+    pub fn rename(&mut self, old: &[u8], new: &[u8]) -> Result<bool, Error> {
+        let Some(entry) = self.find(old)? else { return Ok(false) };
+        put_name(&mut self.image[entry.offset + 5..], clipped(new));
+        Ok(true)
+    }
+
+    /// A sector's bytes, if the disk has it.
+    pub fn block_mut(&mut self, track: u8, sector: u8) -> Option<&mut [u8]> {
+        let place = Place { track, sector };
+        self.has(place).then(|| self.sector_mut(place))
+    }
+
+    /// Enters a sector in the block availability map, if the disk has it.
+    pub fn mark_block(&mut self, track: u8, sector: u8, is_free: bool) {
+        let place = Place { track, sector };
+        if self.has(place) {
+            self.set_free(place, is_free);
+        }
+    }
+
+    /// The first track and sector from these on that the map has as free.
+    pub fn next_free_block(&self, track: u8, sector: u8) -> Option<(u8, u8)> {
+        (track.max(1)..=STANDARD_TRACKS)
+            .flat_map(|track| (0..sectors_on(track)).map(move |sector| (track, sector)))
+            .find(|&place| place >= (track, sector) && self.free_map(place.0) >> place.1 & 1 != 0)
     }
 
     fn remove(&mut self, entries: &[Entry]) -> Result<(), Error> {

@@ -279,13 +279,17 @@ impl Disk {
         let most = sectors_in(self.tracks);
         (0..=most).map_while(move |count| {
             let place @ Place { track, sector } = next.take()?;
-            if !(1..=self.tracks).contains(&track) || sector >= sectors_on(track) {
+            if !self.has(place) {
                 return Some(Err(Error::BadLink { owner: owner.into(), track, sector }));
             }
             let link = self.sector(place);
             next = (link[0] != 0).then_some(Place { track: link[0], sector: link[1] });
             Some(if count < most { Ok(place) } else { Err(Error::Loop(owner.into())) })
         })
+    }
+
+    fn has(&self, Place { track, sector }: Place) -> bool {
+        (1..=self.tracks).contains(&track) && sector < sectors_on(track)
     }
 
     fn sector(&self, place: Place) -> &[u8] {

@@ -266,13 +266,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the blocks after the header. Like the system's loader it does without `END` between
-    /// hunks, as packers do, and ignores whatever follows the last one.
+    /// hunks and at the end of the file, as packers do, and ignores whatever follows the last one.
     fn contents(&mut self, executable: &mut Executable) -> Result<(), Error> {
         let count = executable.sections.len();
         let mut filled = 0;
         loop {
             self.part = "its list of hunks";
             let offset = self.position;
+            if filled == count && self.bytes.len() - offset < size_of::<u32>() {
+                return Ok(());
+            }
             let word = self.long()?;
             let kind = word & !(CHIP | FAST | ADVISORY);
             match kind {

@@ -45,7 +45,7 @@ fn to_version_2(target: Target, root: &mut Value) {
             complete_amiga_of_0_1_0(root);
             nest_amiga_drives(root);
         }
-        Target::C64 => {}
+        Target::C64 => give_c64_its_firmware(root),
     }
 }
 
@@ -71,6 +71,14 @@ fn complete_amiga_of_0_1_0(root: &mut Value) {
         && step.as_str() == Some("Wake")
     {
         *step = "Compare".into();
+    }
+}
+
+/// Its states did not carry the firmware's code, though they may stand inside it.
+fn give_c64_its_firmware(root: &mut Value) {
+    let mut packed = &include_bytes!("c64-firmware-0.2.0.msgpack")[..];
+    if let Ok(firmware) = rmpv::decode::read_value(&mut packed) {
+        put(root, &["built_in"], firmware);
     }
 }
 

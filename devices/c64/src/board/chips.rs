@@ -31,6 +31,11 @@ impl Board {
                 self.chips.cias[cia_index(address)].touch(register);
                 if register == trap15_machine::cia::register::INTERRUPT_CONTROL {
                     (self.irq_due, self.nmi_due) = (0, 0);
+                } else if register == cia::PORT_A && cia_index(address) == 1 {
+                    self.chips.serial_wait.read(cycle);
+                    if self.chips.serial_wait.is_hopeless() {
+                        self.deadline = 0;
+                    }
                 }
             }
             _ => {}
@@ -127,6 +132,7 @@ impl Board {
     fn write_cia(&mut self, index: usize, register: u8, value: u8, cycle: u64) {
         let is_port = register <= cia::DIRECTION_B;
         if is_port && index == 1 {
+            self.chips.serial_wait.written();
             self.run_vic(cycle + 1, value);
         }
         self.run_cia(index, cycle);

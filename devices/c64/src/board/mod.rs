@@ -10,6 +10,7 @@ mod expansion;
 pub mod marks;
 mod observer;
 mod port;
+mod serial;
 
 use std::ops::Range;
 
@@ -31,6 +32,7 @@ use crate::vic::{Vic, View};
 use marks::Marks;
 pub use observer::{BusCycle, Observer};
 use port::Port;
+use serial::SerialWait;
 
 pub const VIC: u16 = 0xD000;
 pub const SID: u16 = 0xD400;
@@ -55,6 +57,8 @@ pub struct Chips {
     nmi_edge: Option<u64>,
     #[serde(default)]
     pub cartridge: Option<Cartridge>,
+    #[serde(default)]
+    pub serial_wait: SerialWait,
 }
 
 #[derive(Clone)]
@@ -126,6 +130,7 @@ impl Board {
             colours: [0; 0x400],
             nmi_edge: None,
             cartridge: None,
+            serial_wait: SerialWait::default(),
         };
         let mut board = Self {
             chips,

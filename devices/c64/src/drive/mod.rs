@@ -1,6 +1,7 @@
 //! Drive 8, as programs see it through the KERNAL: named files, channels and a status.
 //! There is no 1541 behind it, so it takes no time and cannot run a fast loader's code.
 
+mod command;
 mod outcome;
 mod storage;
 
@@ -21,6 +22,7 @@ pub const COMMAND_CHANNEL: u8 = 15;
 const COMMAND_LIMIT: usize = 255;
 
 #[derive(Clone, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "there are sixteen at most")]
 enum Channel {
     Reading {
         #[serde(with = "serde_bytes")]
@@ -32,6 +34,13 @@ enum Channel {
         is_program: bool,
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
+    },
+    /// Room for a sector. Reading and writing go round and round in it.
+    Buffer {
+        #[serde(with = "serde_bytes")]
+        bytes: [u8; 256],
+        position: u8,
+        last: u8,
     },
 }
 
@@ -49,11 +58,12 @@ pub struct Drive {
 
 impl Drive {
     fn set_status(&mut self, status: Status) {
-        self.set_status_with_count(status, 0);
+        self.set_status_at(status, 0, 0);
     }
 
-    fn set_status_with_count(&mut self, Status(code, text): Status, count: usize) {
-        let bytes = format!("{code:02},{text},{count:02},00\r").into_bytes();
+    /// After scratching, the track's place holds the number of files.
+    fn set_status_at(&mut self, Status(code, text): Status, track: usize, sector: u8) {
+        let bytes = format!("{code:02},{text},{track:02},{sector:02}\r").into_bytes();
         self.channels.insert(COMMAND_CHANNEL, Channel::Reading { bytes, position: 0 });
     }
 
@@ -81,7 +91,9 @@ impl Drive {
         let mut parts = after_drive(text).split(|&code| code == b',');
         let name = parts.next().unwrap_or_default();
         let options: Vec<u8> = parts.filter_map(|part| part.first().copied()).collect();
-        if text.starts_with(b"#") || options.contains(&b'L') {
+        if text.starts_with(b"#") && self.storage.disk.is_some() {
+            return Ok(Ok(Channel::Buffer { bytes: [0; 256], position: 1, last: u8::MAX }));
+        } else if text.starts_with(b"#") || options.contains(&b'L') {
             return Err(Interruption::Unsupported(text.escape_ascii().to_string()));
         } else if text.starts_with(b"$") {
             return Ok(self.storage.directory()?.map(reading));
@@ -97,44 +109,13 @@ impl Drive {
             self.storage.read(name)?.map(writing)
         } else if channel != SAVE_CHANNEL && !options.contains(&b'W') {
             self.storage.read(name)?.map(reading)
-        } else if name.is_empty() || name.contains(&b'*') || name.contains(&b'?') {
+        } else if !is_plain_name(name) {
             Err(Status::BAD_NAME)
         } else if !text.starts_with(b"@") && self.storage.exists(name)? {
             Err(Status::EXISTS)
         } else {
             Ok(writing(Vec::new()))
         })
-    }
-
-    fn command(&mut self, text: &[u8]) -> Result<(), Interruption> {
-        let text = text.strip_suffix(b"\r").unwrap_or(text);
-        let status = match text {
-            [] => return Ok(()),
-            [b'I' | b'V', ..] | [b'U', b'I' | b'J' | b':' | b'9', ..] => Status::OK,
-            [b'S', ..] if text.contains(&b':') => return self.scratch(after_drive(text)),
-            [b'S', ..] => Status::NO_NAME,
-            [b'M' | b'B' | b'U' | b'P' | b'&' | b'N' | b'R' | b'C', ..] => {
-                return Err(Interruption::Unsupported(
-                    text[..text.len().min(3)].escape_ascii().to_string(),
-                ));
-            }
-            _ => Status::BAD_COMMAND,
-        };
-        self.set_status(status);
-        Ok(())
-    }
-
-    /// Deletes the files that match any of the patterns, which have commas between them.
-    fn scratch(&mut self, patterns: &[u8]) -> Result<(), Interruption> {
-        let (mut status, mut count) = (Status::SCRATCHED, 0);
-        for pattern in patterns.split(|&code| code == b',') {
-            match self.storage.scratch(after_drive(pattern))? {
-                Ok(deleted) => count += deleted,
-                Err(failure) => status = failure,
-            }
-        }
-        self.set_status_with_count(status, count);
-        Ok(())
     }
 
     /// Stores what has been written to a channel. `None` if it is not open for writing.
@@ -172,7 +153,7 @@ impl Drive {
     pub fn unclosed_files(&self) -> Vec<String> {
         let name = |channel: &Channel| match channel {
             Channel::Writing { name, .. } => Some(name.escape_ascii().to_string()),
-            Channel::Reading { .. } => None,
+            Channel::Reading { .. } | Channel::Buffer { .. } => None,
         };
         self.channels.values().filter_map(name).collect()
     }
@@ -188,8 +169,13 @@ impl Drive {
         if self.channel == COMMAND_CHANNEL && !self.channels.contains_key(&COMMAND_CHANNEL) {
             self.set_status(Status::OK);
         }
-        let Channel::Reading { bytes, position } = self.channels.get_mut(&self.channel)? else {
-            return None;
+        let (bytes, position) = match self.channels.get_mut(&self.channel)? {
+            Channel::Reading { bytes, position } => (bytes, position),
+            Channel::Writing { .. } => return None,
+            Channel::Buffer { bytes, position, last } => {
+                let at = std::mem::replace(position, position.wrapping_add(1));
+                return Some((bytes[usize::from(at)], at == *last));
+            }
         };
         let byte = *bytes.get(*position)?;
         *position += 1;
@@ -200,12 +186,29 @@ impl Drive {
         Some((byte, is_last))
     }
 
+    /// All that is left to read on the channel.
+    pub fn send_file(&mut self) -> Vec<u8> {
+        let mut file = Vec::new();
+        while let Some((byte, is_last)) = self.send() {
+            file.push(byte);
+            if is_last {
+                break;
+            }
+        }
+        file
+    }
+
     pub fn receive(&mut self, byte: u8) {
         let (target, limit) = match self.channels.get_mut(&self.channel) {
             _ if self.is_opening || self.channel == COMMAND_CHANNEL => {
                 (&mut self.text, COMMAND_LIMIT)
             }
             Some(Channel::Writing { bytes, .. }) => (bytes, FILE_LIMIT),
+            Some(Channel::Buffer { bytes, position, .. }) => {
+                bytes[usize::from(*position)] = byte;
+                *position = position.wrapping_add(1);
+                return;
+            }
             _ => return,
         };
         if target.len() <= limit {
@@ -222,6 +225,11 @@ impl Drive {
         self.is_opening = false;
         Ok(())
     }
+}
+
+/// Whether a file can be given this name.
+fn is_plain_name(name: &[u8]) -> bool {
+    !name.is_empty() && !name.contains(&b'*') && !name.contains(&b'?')
 }
 
 /// What follows a prefix such as `@0:`.

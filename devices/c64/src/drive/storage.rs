@@ -33,6 +33,11 @@ fn host_name(name: &[u8]) -> Option<String> {
     name.iter().map(convert).collect::<Option<String>>().filter(|name| !name.is_empty())
 }
 
+fn new_host_name(name: &[u8], is_program: bool) -> Option<String> {
+    let extension = if is_program { ".prg" } else { ".seq" };
+    host_name(name).map(|name| if name.contains('.') { name } else { name + extension })
+}
+
 fn host_status(error: HostError) -> Status {
     match error {
         HostError::NotFound => Status::NOT_FOUND,
@@ -105,15 +110,46 @@ impl Storage {
             let kind = if is_program { FileKind::Program } else { other };
             return disk_outcome(disk.write(name, kind, bytes));
         }
-        let extension = if is_program { ".prg" } else { ".seq" };
-        let new_name =
-            host_name(name).map(|name| if name.contains('.') { name } else { name + extension });
-        let Some(name) = self.find_on_host(name)?.or(new_name) else {
+        let Some(name) = self.find_on_host(name)?.or(new_host_name(name, is_program)) else {
             return Ok(Err(Status::BAD_NAME));
         };
         Ok(match self.ask(HostRequest::WriteFile { name, bytes: bytes.to_vec() })? {
             HostReply::Failed(error) => Err(host_status(error)),
             _ => Ok(()),
+        })
+    }
+
+    /// In a folder the file is copied and then deleted, so a failure loses nothing.
+    pub fn rename(&mut self, old: &[u8], new: &[u8]) -> Outcome<()> {
+        if let Some(disk) = &mut self.disk {
+            let is_found = disk.rename(old, new).map_err(Interruption::Damaged)?;
+            return Ok(if is_found { Ok(()) } else { Err(Status::NOT_FOUND) });
+        }
+        let is_program = self.is_program(old)?;
+        let copied = match self.read(old)? {
+            Ok(bytes) => self.write(new, is_program, &bytes)?,
+            Err(status) => Err(status),
+        };
+        if copied.is_err() {
+            return Ok(copied);
+        }
+        let deleted = self.scratch(old)?;
+        if deleted.is_err() {
+            _ = self.scratch(new)?;
+        }
+        Ok(deleted.map(drop))
+    }
+
+    /// The project's folder is never wiped.
+    pub fn format(&mut self, name: &[u8]) -> Result<(), Status> {
+        *self.disk.as_mut().ok_or(Status::WRITE_PROTECTED)? = Disk::blank(name);
+        Ok(())
+    }
+
+    pub fn is_program(&mut self, name: &[u8]) -> Result<bool, Interruption> {
+        Ok(match self.disk {
+            Some(_) => self.kind_of(name) == Some(FileKind::Program),
+            None => self.find_on_host(name)?.is_some_and(|name| !name.ends_with(".seq")),
         })
     }
 

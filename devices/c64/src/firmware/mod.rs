@@ -1,87 +1,23 @@
-//! The ROMs: our own, assembled from `firmware/` at first use, or the user's.
+//! The ROMs: our own, or the user's.
 
+mod built_in;
 pub mod font;
 pub mod names;
 pub mod petscii;
 pub mod service;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use trap15_asm::{Assembly, Dialect, MemoryFiles, Options};
+pub use built_in::{BUILT_IN, BuiltIn};
 
 pub const BASIC: RangeInclusive<u16> = 0xA000..=0xBFFF;
 pub const KERNAL: RangeInclusive<u16> = 0xE000..=0xFFFF;
 const ROM_SIZE: usize = 0x2000;
 const FONT_SIZE: usize = 0x1000;
 
-macro_rules! sources {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../firmware/", $name)))),*] };
-}
-
-pub static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(BuiltIn::assemble);
-
-pub struct BuiltIn {
-    assembly: Assembly,
-    code: Arc<Code>,
-    /// In order.
-    entries: Vec<u16>,
-    /// Labels inside the ROM at which the emulator steps in.
-    pub await_key: u16,
-    pub key_loop: u16,
-    pub finish: u16,
-}
-
 /// The BASIC ROM and the KERNAL ROM.
 type Code = [[u8; ROM_SIZE]; 2];
-
-impl BuiltIn {
-    fn assemble() -> Self {
-        let mut files = MemoryFiles::new();
-        for (name, text) in sources!("kernal.a" "variables.a" "entries.a" "keys.a" "system.a" "keyboard.a" "screen.a" "input.a")
-        {
-            files.insert(name, text);
-        }
-        let assembly =
-            trap15_asm::assemble(Path::new("kernal.a"), &Options::new(Dialect::Acme), &files);
-        assert!(assembly.diagnostics.is_empty(), "{}", assembly.report());
-
-        // Programs read the ROMs for random numbers, so the unused parts hold noise.
-        let mut noise = 1_u32;
-        let mut code = [[0; ROM_SIZE]; 2];
-        code.as_flattened_mut().fill_with(|| {
-            noise = noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            (noise >> 24) as u8
-        });
-        for segment in assembly.program.segments() {
-            let rom = &mut code[usize::from(segment.address >= u32::from(*KERNAL.start()))];
-            rom[segment.address as usize % ROM_SIZE..][..segment.bytes.len()]
-                .copy_from_slice(&segment.bytes);
-        }
-        let labels = || assembly.symbols.iter().filter(|symbol| symbol.kind.has_value());
-        let is_entry = |name: &str| name.starts_with(|first: char| first.is_ascii_uppercase());
-        let mut entries: Vec<u16> = labels()
-            .filter(|symbol| is_entry(&symbol.name))
-            .map(|symbol| symbol.value as u16)
-            .collect();
-        entries.sort_unstable();
-        let [await_key, key_loop, finish] = ["await_key", "key_loop", "finish"]
-            .map(|name| assembly.symbol(name).expect("a label of the firmware").value as u16);
-        Self { assembly, code: Arc::new(code), entries, await_key, key_loop, finish }
-    }
-
-    /// Whether programs may jump to this address.
-    pub fn is_entry(&self, address: u16) -> bool {
-        self.entries.binary_search(&address).is_ok()
-    }
-
-    /// The parts of the ROMs that hold anything.
-    pub fn used(&self) -> impl Iterator<Item = RangeInclusive<u16>> {
-        let segments = self.assembly.program.segments().iter();
-        segments.map(|segment| segment.address as u16..=(segment.end() - 1) as u16)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RomError {
@@ -147,12 +83,9 @@ impl Roms {
 
     pub(crate) fn into_firmware(self) -> Firmware {
         let font = Arc::from(self.font.unwrap_or_else(|| Box::new(font::FONT.rom())));
-        match self.basic.zip(self.kernal) {
-            Some((basic, kernal)) => {
-                Firmware { code: Arc::new([*basic, *kernal]), font, is_built_in: false }
-            }
-            None => Firmware { code: BUILT_IN.code.clone(), font, is_built_in: true },
-        }
+        let own = self.basic.zip(self.kernal).map(|(basic, kernal)| [*basic, *kernal]);
+        let code = Arc::new(own.unwrap_or_else(|| BUILT_IN.code()));
+        Firmware { code, font, is_built_in: own.is_none(), built_in: BUILT_IN.clone() }
     }
 }
 
@@ -162,31 +95,18 @@ pub struct Firmware {
     code: Arc<Code>,
     pub font: Arc<[u8; FONT_SIZE]>,
     pub is_built_in: bool,
+    /// What the code is made from, if it is built in.
+    pub built_in: Arc<BuiltIn>,
 }
 
 impl Firmware {
+    pub fn replace_built_in(&mut self, built_in: Arc<BuiltIn>) {
+        (self.code, self.built_in) = (Arc::new(built_in.code()), built_in);
+    }
+
     /// The byte at an address in [`BASIC`] or [`KERNAL`].
     #[inline]
     pub fn byte(&self, address: u16) -> u8 {
         self.code[usize::from(KERNAL.contains(&address))][usize::from(address) % ROM_SIZE]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn routines_named_as_missing_are_no_entries() {
-        assert!(names::MISSING_ROUTINES.iter().all(|routine| !BUILT_IN.is_entry(routine.0)));
-    }
-
-    #[test]
-    fn entries_that_follow_other_code_are_where_programs_expect_them() {
-        for address in
-            [0xE50C, 0xE56C, 0xE8EA, 0xEA34, 0xEA7E, 0xEA81, 0xEA87, 0xFD50, 0xFE47, 0xFF5B, 0xFFF3]
-        {
-            assert!(BUILT_IN.is_entry(address), "{address:04X}");
-        }
     }
 }

@@ -34,4 +34,7 @@ pub enum FileCall {
     Ciout,
     Unlisten,
     Untalk,
+    /// The drive's half of OPEN and of CLOSE, with no entry in the table of files.
+    SendName,
+    CloseChannel,
 }

@@ -3,19 +3,23 @@
 use trap15_cpu::mos6510::{Mnemonic, OPCODES};
 use trap15_machine::Fault;
 
-use crate::firmware::{self, BUILT_IN, names};
-use crate::state::C64;
+use crate::firmware::{self, names};
+use crate::state::{C64, Halt};
+
+const JMP_INDIRECT: u8 = 0x6C;
 
 impl C64 {
     /// Whether the program has jumped to where our code has nothing to do with the original's.
     pub(super) fn jumped_past_entries(&self) -> bool {
         let from = self.board.instruction;
-        !self.board.is_rom(from)
-            && matches!(
-                OPCODES[usize::from(self.board.memory(from))].mnemonic,
-                Mnemonic::Jsr | Mnemonic::Jmp
-            )
-            && !BUILT_IN.is_entry(self.state.cpu.pc)
+        let opcode = self.board.memory(from);
+        // The firmware's own jumps stray only through a vector that the program has set.
+        let is_chosen_by_program = if self.board.is_rom(from) {
+            opcode == JMP_INDIRECT
+        } else {
+            matches!(OPCODES[usize::from(opcode)].mnemonic, Mnemonic::Jsr | Mnemonic::Jmp)
+        };
+        is_chosen_by_program && !self.board.firmware.built_in.is_entry(self.state.cpu.pc)
     }
 
     pub(super) fn missing_routine(&self) -> Fault {
@@ -33,7 +37,22 @@ impl C64 {
              have. If that is meant, give your own ROMs with --rom. If the program has its own code \
              there, it has to switch the ROM out through $01 first."
         );
-        Fault { pc: self.board.instruction.into(), title, explanation }
+        let from = self.board.instruction;
+        let is_called = OPCODES[usize::from(self.board.memory(self.caller()))].mnemonic == Mnemonic::Jsr;
+        let pc = if self.board.is_rom(from) && is_called { self.caller() } else { from };
+        Fault { pc: pc.into(), title, explanation }
+    }
+
+    pub(crate) fn stop_waiting_for_drive(&mut self) {
+        self.board.chips.serial_wait = Default::default();
+        self.state.halt = Some(Halt::Fault(Fault {
+            pc: self.board.instruction.into(),
+            title: "A 1541 is needed".into(),
+            explanation: "The program is waiting for a drive to answer on the serial lines at $DD00, \
+                          as a fast loader does. Trap15 has no 1541, and serves files only through \
+                          the KERNAL's calls."
+                .into(),
+        }));
     }
 
     /// Programs also jump to the BRK handler on purpose, for its warm start.

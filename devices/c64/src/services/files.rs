@@ -80,6 +80,15 @@ impl C64 {
                     None => END_OF_FILE | TIMED_OUT,
                 });
             }
+            FileCall::SendName | FileCall::CloseChannel if self.variable(DEVICE) != drive::DEVICE => {
+                self.add_status(ABSENT);
+            }
+            FileCall::SendName => {
+                let name = self.file_name();
+                self.state.drive.open(self.variable(SECONDARY) & 0x0F, &name)?;
+                self.board.poke_watched(STATUS, 0);
+            }
+            FileCall::CloseChannel => self.close_channel(self.variable(SECONDARY) & 0x0F)?,
             FileCall::Unlisten => self.state.drive.end_of_message()?,
             FileCall::ClrChn | FileCall::ClAll => {
                 self.state.drive.end_of_message()?;
@@ -208,7 +217,7 @@ impl C64 {
         let drive = &mut self.state.drive;
         drive.open(LOAD_CHANNEL, &name)?;
         drive.select(LOAD_CHANNEL, false);
-        let file: Vec<u8> = std::iter::from_fn(|| Some(drive.send()?.0)).collect();
+        let file = drive.send_file();
         let Some((&own_address, bytes)) = file.split_first_chunk() else {
             self.add_status(END_OF_FILE | TIMED_OUT);
             return Ok(Err(Error::FileNotFound));

@@ -2,20 +2,20 @@
 //! the program, and calls that the built-in firmware cannot serve. It steps in between instructions,
 //! when the processor reaches certain addresses, and works with a user's ROMs too.
 
+mod basic;
 mod console;
 mod faults;
 mod files;
 mod variables;
 
-use trap15_asm::format::prg::{BASIC_START, Prg};
-use trap15_cpu::mos6510::{Bus, Cpu, Read, STACK_PAGE};
+use trap15_asm::format::prg::BASIC_START;
+use trap15_cpu::mos6510::{Bus, Read, STACK_PAGE};
 use trap15_machine::{Fault, Stop};
 
 pub use console::PROMPT;
 
 use crate::board::marks;
 use crate::drive::{FILE_LIMIT, Interruption};
-use crate::firmware::BUILT_IN;
 use crate::firmware::service::{FileCall, Service};
 use crate::state::{C64, Ending, Halt};
 use variables::*;
@@ -48,6 +48,24 @@ const SERIAL: [(u16, FileCall); 8] = [
     (0xFFB4, FileCall::Address),
 ];
 
+/// The services at entries of the built-in firmware that no vector leads to.
+const INNER: [(u16, Service); 14] = [
+    (0xA7AE, Service::NextStatement),
+    (0xE716, Service::Print),
+    (0xED09, Service::File(FileCall::Address)),
+    (0xED0C, Service::File(FileCall::Address)),
+    (0xEDB9, Service::File(FileCall::Second)),
+    (0xEDC7, Service::File(FileCall::Second)),
+    (0xEDDD, Service::File(FileCall::Ciout)),
+    (0xEDEF, Service::File(FileCall::Untalk)),
+    (0xEDFE, Service::File(FileCall::Unlisten)),
+    (0xEE13, Service::File(FileCall::Acptr)),
+    (0xF142, Service::GetIn),
+    (0xF3D5, Service::File(FileCall::SendName)),
+    (0xF642, Service::File(FileCall::CloseChannel)),
+    (0xFE66, Service::Brk),
+];
+
 /// What a service leaves to do.
 pub enum Served {
     /// The ROM's instruction is to run.
@@ -61,28 +79,41 @@ pub enum Served {
 impl C64 {
     /// Finds the routines, once the ROMs have set their vectors.
     pub(crate) fn install_services(&mut self) {
-        let mut services =
-            VECTORED.map(|(vector, service)| (self.board.peek_word(vector), service)).to_vec();
-        services.extend(SERIAL.map(|(address, call)| (address, Service::File(call))));
+        let vectored = VECTORED.map(|(vector, service)| (self.board.peek_word(vector), service));
+        let serial = SERIAL.map(|(address, call)| (address, Service::File(call)));
+        self.services = [&vectored[..], &serial].concat();
+        self.mark_services();
+    }
+
+    /// Marks the addresses of the services, and those at which the built-in firmware has anything.
+    pub(crate) fn mark_services(&mut self) {
+        self.board.marks.clear(0..=u16::MAX, marks::SERVICE | marks::BUILT_IN);
         if self.board.firmware.is_built_in {
-            services.extend([
-                (0xA7AE, Service::NextStatement),
-                (0xE716, Service::Print),
-                (0xF142, Service::GetIn),
-                (0xFE66, Service::Brk),
-                (BUILT_IN.await_key, Service::AwaitKey),
-                (BUILT_IN.key_loop, Service::KeyLoop),
-                (BUILT_IN.finish, Service::Finish),
-            ]);
+            for (address, _) in self.board.firmware.built_in.bytes() {
+                self.board.marks.set(address..=address, marks::BUILT_IN);
+            }
         }
-        services
-            .iter()
-            .for_each(|&(address, _)| self.board.marks.set(address..=address, marks::SERVICE));
-        self.services = services;
+        for address in Vec::from_iter(self.all_services().map(|(address, _)| address)) {
+            self.board.marks.set(address..=address, marks::SERVICE);
+        }
+    }
+
+    /// There are none until the ROMs have started.
+    fn all_services(&self) -> impl Iterator<Item = (u16, Service)> {
+        let built_in = &self.board.firmware.built_in;
+        let has_inner = self.board.firmware.is_built_in && !self.services.is_empty();
+        let labels = [
+            (built_in.await_key, Service::AwaitKey),
+            (built_in.key_loop, Service::KeyLoop),
+            (built_in.finish, Service::Finish),
+        ];
+        let entries = INNER.into_iter().filter(|entry| built_in.is_entry(entry.0));
+        let inner = labels.into_iter().chain(entries).filter(move |_| has_inner);
+        self.services.iter().copied().chain(inner)
     }
 
     fn service_at(&self, address: u16) -> Option<Service> {
-        self.services.iter().find(|entry| entry.0 == address).map(|entry| entry.1)
+        self.all_services().find(|entry| entry.0 == address).map(|entry| entry.1)
     }
 
     /// Whether the program has left an interrupt handler of its own behind.
@@ -135,46 +166,10 @@ impl C64 {
             {
                 return self.run_basic();
             }
-            Some(Service::Finish) => self.note_return(),
+            Some(Service::Finish) => return self.return_to_basic(),
             _ => {}
         }
         Served::Continue
-    }
-
-    /// An unpacker or loader starts the program that it has put in BASIC's place.
-    fn run_basic(&mut self) -> Served {
-        let data = self.board.ram[BASIC_START.into()..].to_vec();
-        let Some(start) = (Prg { load_address: BASIC_START, data }).sys_address() else {
-            return self.fault(Fault {
-                pc: self.board.instruction.into(),
-                title: "BASIC program started".into(),
-                explanation:
-                    "The program asked BASIC to run the lines at $0801, which have no SYS. \
-                              The built-in firmware has no BASIC; give your own ROMs with --rom."
-                        .into(),
-            });
-        };
-        self.board.read(self.state.cpu.pc, Read::Dummy);
-        self.board.instruction = self.state.cpu.pc;
-        self.call(start);
-        Served::Returned
-    }
-
-    /// As BASIC's SYS does.
-    pub(crate) fn call(&mut self, start: u16) {
-        let words = [
-            (SYS_TARGET, start),
-            (BASIC_POSITION, BASIC_START + 9),
-            // The returns from SYS, and from the statement that it is part of.
-            (0x01F7, 0xE146),
-            (0x01F9, 0xA7E9),
-        ];
-        for (address, word) in words {
-            (address..)
-                .zip(word.to_le_bytes())
-                .for_each(|(address, byte)| self.board.poke(address, byte));
-        }
-        self.state.cpu = Cpu { sp: 0xF6, pc: start, ..Cpu::default() };
     }
 
     fn note_return(&mut self) {
@@ -207,10 +202,11 @@ impl C64 {
                 format!("{name} is larger than the drive's limit of {} KB.", FILE_LIMIT >> 10),
             ),
             Err(Interruption::Unsupported(text)) => (
-                "Unsupported drive command",
+                "A 1541 is needed",
                 format!(
-                    "The program sent \"{text}\" to the drive. Files can be loaded, saved, read, written \
-                     and scratched, but there is no 1541 to run a fast loader or give out sectors."
+                    "The program sent \"{text}\" to the drive, which needs a real 1541. Trap15 has none: \
+                     it serves files, and the sectors of a D64, but runs no fast loader and has no \
+                     relative files."
                 ),
             ),
         };

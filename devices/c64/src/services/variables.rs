@@ -2,6 +2,8 @@
 
 pub const IRQ_VECTOR: u16 = 0x0314;
 pub const NMI_VECTOR: u16 = 0x0318;
+/// Where SYS takes A, X and Y from.
+pub const SYS_REGISTERS: [u16; 3] = [0x030C, 0x030D, 0x030E];
 pub const SYS_TARGET: u16 = 0x14;
 pub const BASIC_POSITION: u16 = 0x7A;
 pub const INPUT_DEVICE: u16 = 0x99;

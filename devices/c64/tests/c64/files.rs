@@ -48,6 +48,7 @@ fn with_folder(code: &str, folder: &mut BTreeMap<String, Vec<u8>>) -> Rig {
                 folder.insert(name, bytes);
                 HostReply::Done
             }
+            HostRequest::DeleteFile { name } if folder.remove(&name).is_some() => HostReply::Done,
             _ => HostReply::Failed(HostError::NotFound),
         };
         rig.machine.apply(&Event::HostReply(reply));
@@ -164,4 +165,78 @@ fn appending_changes_one_file_and_is_kept_however_its_channel_ends() {
         let notes = ("NOTES".into(), FileKind::Sequential, b"SOME TEXT".into());
         assert_eq!(files_of(&rig), [level, notes], "{ending}");
     }
+}
+
+fn commanding(command: &str) -> String {
+    format!(r#" +file 15, 15, "{command}" : jsr $ffc0 : +print_channel 15 : rts"#)
+}
+
+#[test]
+fn files_on_a_disk_are_renamed_copied_and_wiped() {
+    for (command, status, names) in [
+        ("R0:NEW=0:NOTES", "00", "LEVEL1 5 NEW 9"),
+        ("RENAME:SEVENTEEN-LETTERS=NOTES", "00", "LEVEL1 5 SEVENTEEN-LETTER 9"),
+        ("R:LEVEL1=NOTES", "63", "LEVEL1 5 NOTES 9"),
+        ("R:NEW=NONE", "62", "LEVEL1 5 NOTES 9"),
+        ("R:N*=NOTES", "33", "LEVEL1 5 NOTES 9"),
+        ("R:NEW", "34", "LEVEL1 5 NOTES 9"),
+        ("C0:BOTH=0:NOTES,0:LEVEL1", "00", "LEVEL1 5 NOTES 9 BOTH 14"),
+        ("N0:EMPTY,01", "00", ""),
+    ] {
+        let mut rig = with_disk(&commanding(command));
+        assert_eq!(&rig.finish().output().console[..2], status, "{command}");
+        let files = files_of(&rig).into_iter().map(|it| format!("{} {}", it.0, it.2.len()));
+        assert_eq!(Vec::from_iter(files).join(" "), names, "{command}");
+    }
+}
+
+#[test]
+fn files_in_a_folder_are_renamed_and_copied_but_never_wiped() {
+    for (command, status, names) in [
+        ("R0:NEW=OLD", "00", "new.seq other.prg"),
+        ("R0:OTHER=OLD", "63", "old.seq other.prg"),
+        ("C0:NEW=OTHER", "00", "new.prg old.seq other.prg"),
+        ("N0:EMPTY,01", "26", "old.seq other.prg"),
+    ] {
+        let mut folder = BTreeMap::from(["old.seq", "other.prg"].map(|it| (it.into(), vec![7])));
+        let mut rig = with_folder(&commanding(command), &mut folder);
+        assert_eq!(&rig.output().console[..2], status, "{command}");
+        assert!(folder.values().all(|bytes| bytes == &[7]));
+        assert_eq!(Vec::from_iter(folder.into_keys()).join(" "), names, "{command}");
+    }
+}
+
+#[test]
+fn sectors_are_read_written_and_claimed() {
+    let mut rig = with_disk(
+        r##" +file 2, 2, "#" : jsr $ffc0
+            +file 10, 15, "U1:2 0 18 0" : jsr $ffc0
+            +file 11, 15, "B-P:2,144" : jsr $ffc0
+            ldx #2 : jsr $ffc6 : jsr $ffcf : jsr $ffd2 : jsr $ffcc
+            ldx #2 : jsr $ffc9 : lda #'O' : jsr $ffd2 : jsr $ffcc
+            +file 12, 15, "U2 2 0 18 0" : jsr $ffc0
+            +file 13, 15, "BLOCK-ALLOCATE:0,18,1" : jsr $ffc0 : +print_channel 13
+            +file 14, 15, "U1 2 0 36 0" : jsr $ffc0 : +print_channel 14
+            rts"##,
+    );
+    let console = rig.finish().output().console;
+    assert_eq!(console, "T65,NO BLOCK,18,02\n66,ILLEGAL TRACK OR SECTOR,00,00\n");
+    assert_eq!(Disk::open(rig.machine.disk_image().unwrap().to_vec()).unwrap().name(), b"TOST");
+}
+
+#[test]
+fn a_file_is_read_through_the_inner_serial_calls() {
+    let mut rig = with_disk(
+        r#" +file 1, $60, "NOTES" : jsr $f3d5
+            lda #8 : jsr $ed09 : lda #$60 : jsr $edc7 : jsr $ee13 : jsr $ffd2 : jsr $edef : jmp $f642"#,
+    );
+    assert_eq!(rig.finish().output().console, "S");
+}
+
+#[test]
+fn a_wait_on_the_serial_lines_is_stopped_and_switching_banks_is_not() {
+    let mut rig = Rig::new("- bit $dd00 : bmi -");
+    let Stop::Fault(fault) = rig.run(60) else { panic!("still waiting") };
+    assert_eq!((fault.pc, fault.title.as_str()), (START, "A 1541 is needed"));
+    Rig::new("- lda $dd00 : eor #1 : sta $dd00 : jmp -").frames(100);
 }

@@ -6,15 +6,6 @@ use trap15_machine::{Event, Key, Machine, Pace, Probes, Stop, Until};
 
 use crate::{Rig, STANDARDS, START};
 
-/// Prints the bytes that follow, and stays in a loop.
-fn printing(bytes: &str) -> Rig {
-    let mut rig = Rig::new(&format!(
-        " ldx #0\n- lda text,x : beq + : jsr $ffd2 : inx : bne -\n+ jmp *\ntext !text $93, {bytes}, 0"
-    ));
-    rig.frames(40);
-    rig
-}
-
 #[test]
 fn a_program_starts_in_the_state_that_run_leaves() {
     for standard in STANDARDS {
@@ -91,28 +82,6 @@ nmi       rti",
     assert_eq!(cycles_between(0xFF48, irq, None), 29);
     assert_eq!(cycles_between(0xEA81, idle, None), 22);
     assert_eq!(cycles_between(0xFE43, nmi, Some(Event::Key { key: Key::PageUp, down: true })), 7);
-}
-
-#[test]
-fn control_codes_move_the_cursor_and_change_the_ink() {
-    let mut rig =
-        printing(r#""ABC", $9d, $9d, $14, $11, $1c, $12, "D", $92, "E", $13, $1d, $94, "F""#);
-    assert_eq!(rig.text_row(0), "BFC");
-    assert_eq!(rig.bytes(0x0428), [0x84, 0x05]);
-    assert_eq!(rig.byte(0xD828) & 0x0F, 2);
-    assert_eq!(rig.output().console, "ABCDEF");
-}
-
-#[test]
-fn the_screen_wraps_and_scrolls() {
-    let lines: Vec<String> = (0..26).map(|number| format!("\"{number}\", 13")).collect();
-    let mut rig = printing(&format!("{}, \"{}YZ\"", lines.join(", "), "X".repeat(39)));
-    assert_eq!([0, 22, 24].map(|row| rig.text_row(row)), ["3", "25", "Z"]);
-}
-
-#[test]
-fn the_transcript_follows_the_character_set() {
-    assert_eq!(printing(r#""A", $d3, $5c, 13, 14, "A", $d3"#).output().console, "A♥£\naS");
 }
 
 #[test]
@@ -215,4 +184,33 @@ fn a_program_under_a_rom_starts_with_that_rom_switched_out() {
 fn a_file_that_ends_before_its_start_is_refused() {
     let program = Prg { load_address: 0x0801, data: b"\x0B\x08\x0A\x00\x9E2061\0\0\0".into() };
     assert_eq!(C64::new(Setup::new(program)).err(), Some(BootError::SysOutside(2061)));
+}
+
+#[test]
+fn a_program_can_decode_the_keys_itself() {
+    let mut rig = Rig::new(&format!(
+        " lda #<decode : sta $028f : lda #>decode : sta $0290\n{ECHO_KEYS}\ndecode inc $cb : jmp $eb48"
+    ));
+    rig.machine.apply(&Event::Key { key: Key::A, down: true });
+    assert_eq!(rig.frames(4).output().console, "4");
+}
+
+#[test]
+fn a_vector_into_the_middle_of_the_firmware_is_refused() {
+    let fault = Rig::new(" lda #$20 : sta $0326 : lda #$e7 : sta $0327 : jsr $ffd2").fault();
+    assert!(fault.pc == START + 10 && fault.explanation.contains("$E720"), "{fault:?}");
+}
+
+#[test]
+fn a_saved_state_goes_on_with_the_firmware_that_it_was_made_with() {
+    let mut rig = Rig::new(" jmp *");
+    let state = rig.machine.snapshot(None);
+    let present = rig.bytes::<16>(0xE719);
+    let mut other = state.clone();
+    let code = other.chips.windows(16).position(|bytes| bytes == present).unwrap();
+    other.chips[code] ^= 0xFF;
+    rig.machine.restore(&other).unwrap();
+    assert_eq!(rig.byte(0xE719), !present[0]);
+    rig.machine.restore(&state).unwrap();
+    assert_eq!(rig.bytes(0xE719), present);
 }

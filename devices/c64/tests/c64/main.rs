@@ -1,8 +1,10 @@
 //! The C64 from outside: small programs, run through the `Machine` trait.
 
 mod cartridges;
+mod basic;
 mod chips;
 mod debugging;
+mod editor;
 mod examples;
 mod files;
 mod kernal;
