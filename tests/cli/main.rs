@@ -7,9 +7,11 @@ mod build;
 #[cfg(unix)]
 mod build_command;
 mod cartridges;
+mod c64;
 mod dialects;
 #[cfg(unix)]
 mod docs;
+mod elsewhere;
 mod files;
 mod fmt;
 #[path = "../support/folder.rs"]

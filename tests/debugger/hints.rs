@@ -322,3 +322,9 @@ fn an_address_in_a_message_comes_with_its_label() {
     let Reason::Fault(fault) = reason else { panic!("{reason:?}") };
     assert!(fault.explanation.contains("(odd+1)"), "{}", fault.explanation);
 }
+
+#[test]
+fn a_read_of_what_only_our_firmware_has() {
+    let program = "lda $ff80 ;here | lda $e000,x | exit";
+    check(&[On::C64], HintKind::FirmwareAddress, program, "$ff80", "$ecf1");
+}

@@ -36,7 +36,9 @@ pub fn keywords(line: &[u8]) -> impl Iterator<Item = u8> {
         !quoted && byte == b':'
     });
     let firsts = statements.filter_map(|statement| statement.trim_ascii_start().first().copied());
-    firsts.take_while(|&first| first != REM).filter(|&first| matches!(first, END..=NEW) && first != DATA)
+    firsts
+        .take_while(|&first| first != REM)
+        .filter(|&first| matches!(first, END..=NEW) && first != DATA)
 }
 
 pub fn ends_program(keyword: u8) -> bool {

@@ -90,7 +90,9 @@ impl Prg {
         let mut rest = start.and_then(|start| self.data.get(start..)).unwrap_or_default();
         std::iter::from_fn(move || {
             // LOAD rebuilds the links between lines, so only a link's high byte matters: 0 ends the program.
-            let &[link_low, link_high @ 1..=255, low, high, ref text @ ..] = rest else { return None };
+            let &[link_low, link_high @ 1..=255, low, high, ref text @ ..] = rest else {
+                return None;
+            };
             let length = memchr::memchr(0, text)?;
             rest = &text[length + 1..];
             let next = usize::from(self.load_address) + self.data.len() - rest.len();

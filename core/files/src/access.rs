@@ -76,6 +76,14 @@ impl FolderAccess {
         Ok(path)
     }
 
+    /// The real path of the folder that `name` means, if it is within reach. No name means the top.
+    pub fn listable(&self, name: &str) -> Result<PathBuf, Refusal> {
+        if name.is_empty() {
+            return Ok(self.folder.clone());
+        }
+        self.reach(&self.files.resolve(&self.folder, name)?)
+    }
+
     /// As [`Self::readable`], if the file may also be created, changed or deleted.
     pub fn writable(&self, name: &str) -> Result<PathBuf, Refusal> {
         let path = self.readable(name)?;

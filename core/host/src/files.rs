@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use trap15_files::{FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles, case_folded};
-use trap15_machine::{DialogPurpose, HostError, HostReply};
+use trap15_files::{EntryKind, FolderAccess, MAX_FILE_SIZE, Refusal, SharedFiles, case_folded};
+use trap15_machine::{DialogPurpose, FolderEntry, HostError, HostReply};
 
 use crate::quota::Quota;
 use crate::{HostFailure, Permission, Permissions, Served};
@@ -60,6 +60,23 @@ impl GuestFiles {
         let path = self.readable(name)?;
         let read_only = self.built_file(&path).is_none() && self.files.metadata(&path)?.read_only;
         Ok(HostReply::Found { read_only })
+    }
+
+    pub fn list(&self, name: &str) -> Served {
+        let folder = self.access.listable(name).map_err(|refusal| explain(name, refusal))?;
+        if self.files.metadata(&folder)?.kind != EntryKind::Folder {
+            return Err(HostError::NotFound.into());
+        }
+        let describe = |entry: trap15_files::Entry| {
+            let name = entry.path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
+            let metadata = self.files.metadata(&self.access.reach(&entry.path).ok()?).ok()?;
+            let size = (metadata.kind != EntryKind::Folder).then_some(metadata.len);
+            Some(FolderEntry { name: name.into(), size })
+        };
+        let mut entries =
+            Vec::from_iter(self.files.list(&folder)?.into_iter().filter_map(describe));
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(HostReply::Entries(entries))
     }
 
     pub fn read(&self, name: &str) -> Served {

@@ -121,6 +121,7 @@ impl Sandbox {
             HostRequest::WriteAt { name, position, bytes } => {
                 files.write_at(name, *position, bytes)?
             }
+            HostRequest::ListFolder { name } => files.list(name)?,
             HostRequest::DeleteFile { name } => files.delete(name)?,
             HostRequest::Print { text } => {
                 for path in self.printer.print(text, &files.access, &mut files.quota)? {

@@ -1,11 +1,13 @@
 //! From power-on to a program's first instruction.
 
 use trap15_asm::format::crt::{self, Mode};
+use std::ops::RangeInclusive;
+
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
 use trap15_cpu::mos6510::RESET_VECTOR;
 use trap15_machine::cia::register::INTERRUPT_CONTROL;
-use trap15_machine::{Note, Output, Probes, Stop, Until};
+use trap15_machine::{Note, Output, Probes, SplitMix, Stop, Until};
 
 use crate::board::{Board, marks};
 use crate::cartridge::Cartridge;
@@ -25,6 +27,22 @@ const END_POINTERS: [usize; 4] = [0x2D, 0x2F, 0x31, 0xAE];
 /// BASIC's pointers to the start of its program, and to the tops of its strings and its memory.
 const BASIC_LIMITS: [(usize, u16); 3] = [(0x2B, BASIC_START), (0x33, 0xA000), (0x37, 0xA000)];
 
+/// What neither the KERNAL nor BASIC needs to find in order when a program starts: the free zero page,
+/// BASIC's workspace, the stack, the registers for SYS, the tape buffer, and all from the sprite
+/// pointers up, but for the empty BASIC program.
+const LEFTOVERS: [RangeInclusive<usize>; 10] = [
+    0x02..=0x02,
+    0x22..=0x2A,
+    0x57..=0x72,
+    0xFB..=0xFE,
+    0x0100..=0x01DF,
+    0x02A7..=0x02FF,
+    0x030C..=0x030E,
+    0x0334..=0x03FF,
+    0x07E8..=0x07FF,
+    0x0803..=0xFFFF,
+];
+
 pub struct Setup {
     pub standard: Standard,
     pub sid: SidModel,
@@ -36,6 +54,8 @@ pub struct Setup {
     pub program: Prg,
     /// Without one, the program is started as by RUN.
     pub start: Option<u16>,
+    /// The seed of what earlier programs have left in memory and the registers.
+    pub untidy: Option<u64>,
 }
 
 impl Setup {
@@ -49,6 +69,7 @@ impl Setup {
             disk: None,
             program,
             start: None,
+            untidy: None,
         }
     }
 
@@ -96,7 +117,7 @@ impl C64 {
     /// user's ROMs it begins at BASIC's prompt, as the command to start the program is typed. With a
     /// cartridge it is the frame in which the reset leads there.
     pub fn new(setup: Setup) -> Result<Self, BootError> {
-        let Setup { standard, sid, roms, cartridge, disk, program, start } = setup;
+        let Setup { standard, sid, roms, cartridge, disk, program, start, untidy } = setup;
         match (&roms.basic, &roms.kernal) {
             (None, Some(_)) => return Err(BootError::MissingRom("BASIC")),
             (Some(_), None) => return Err(BootError::MissingRom("KERNAL")),
@@ -115,9 +136,10 @@ impl C64 {
         if let Some(cartridge) = cartridge {
             machine.start_cartridge(cartridge)?;
         } else if machine.board.firmware.is_built_in {
-            machine.start_built_in(&program, start)?;
+            machine.start_built_in(&program, start, untidy)?;
         } else {
             machine.boot_to_prompt()?;
+            machine.leave_untidy(untidy);
             machine.load_program(&program);
             let command = start.map_or("RUN\r".into(), |start| format!("SYS{start}\r"));
             machine.board.chips.input.typed.extend(command.chars());
@@ -177,18 +199,27 @@ impl C64 {
         Ok(())
     }
 
-    fn start_built_in(&mut self, program: &Prg, start: Option<u16>) -> Result<(), BootError> {
+    fn start_built_in(&mut self, program: &Prg, start: Option<u16>, untidy: Option<u64>) -> Result<(), BootError> {
         let address = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
         if start.is_none() && !program.contains(address) && !self.board.is_rom(address) {
             return Err(BootError::SysOutside(address));
         }
         self.boot_built_in();
+        self.leave_untidy(untidy);
         self.call(address);
         self.load_program(program);
         if program.contains(address) {
             self.uncover(address);
         }
         Ok(())
+    }
+
+    fn leave_untidy(&mut self, seed: Option<u64>) {
+        let Some(mut random) = seed.map(SplitMix) else { return };
+        self.board.catch_up();
+        for addresses in LEFTOVERS {
+            random.fill(&mut self.board.ram[addresses]);
+        }
     }
 
     /// Switches out whatever hides the RAM at `address`, as the loader of such a program does.

@@ -60,7 +60,7 @@ pub static DESCRIPTION: Description = Description {
 
 /// Each is a field of [`Options`].
 const OPTIONS: &[MachineOption] =
-    &[MachineOption::NTSC, MachineOption::ROMS, SID, CARTRIDGE_TYPE, SONG];
+    &[MachineOption::NTSC, MachineOption::UNTIDY, MachineOption::ROMS, SID, CARTRIDGE_TYPE, SONG];
 
 const SID: MachineOption = MachineOption {
     key: "sid",
@@ -115,6 +115,7 @@ pub fn cartridge_type(options: &MachineOptions) -> CartridgeType {
 #[serde(deny_unknown_fields)]
 struct Options {
     ntsc: bool,
+    untidy: Option<u64>,
     #[serde(default)]
     roms: Vec<DiskFile>,
     sid: String,
@@ -167,7 +168,8 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     let found = chosen.is_none().then(|| start::find(request.assembly, &program)).flatten();
     let start = chosen.or(found.as_ref().map(|(address, _)| *address));
 
-    let mut machine = C64::new(Setup { standard, sid, roms, disk, start, ..Setup::new(program) })?;
+    let untidy = options.untidy;
+    let mut machine = C64::new(Setup { standard, sid, roms, disk, start, untidy, ..Setup::new(program) })?;
     for Segment { address, bytes } in request.data.iter().cloned() {
         machine.apply(&Event::Poke { address, bytes });
     }

@@ -10,6 +10,7 @@ use trap15_machine::{Access, HintContext, HintKind, Probes, Processor, Stop};
 
 use crate::C64;
 use crate::board::{Board, marks};
+use crate::firmware::{self, BuiltIn};
 
 const STACK: Range<u32> = STACK_PAGE as u32..STACK_PAGE as u32 + 0x100;
 
@@ -17,6 +18,12 @@ const STACK: Range<u32> = STACK_PAGE as u32..STACK_PAGE as u32 + 0x100;
 const FREE_ZERO_PAGE: [Range<u32>; 4] = [0x02..0x2B, 0x39..0x7A, 0x7C..0x8B, 0xFB..0x100];
 /// BASIC's routines CHRGET and CHRGOT, in the zero page.
 const TEXT_READERS: [u32; 2] = [0x73, 0x79];
+
+/// Whether the built-in ROMs hold something other than Commodore's at this address.
+fn is_our_own(address: u16) -> bool {
+    (firmware::BASIC.contains(&address) || firmware::KERNAL.contains(&address))
+        && !BuiltIn::is_like_the_original(address)
+}
 
 impl Board {
     /// Shows the checker an access to a marked address.
@@ -77,7 +84,9 @@ impl C64 {
         let mut checker = board.hints.checker(board.checker.take(), Processor::Mos6510, has_run);
         // A forgotten # always leads to the zero page. Elsewhere, loaders and ROMs abound.
         for address in 0..=u16::MAX {
-            if !FREE_ZERO_PAGE.iter().any(|free| free.contains(&address.into())) {
+            let is_free = FREE_ZERO_PAGE.iter().any(|free| free.contains(&address.into()));
+            // A read of our own ROMs is worth a look too.
+            if !is_free && !(board.firmware.is_built_in && is_our_own(address)) {
                 checker.mark_written(address.into()..u32::from(address) + 1);
             }
             if checker.is_code(address.into()) {
@@ -138,7 +147,17 @@ impl C64 {
                 },
                 patches_operands: true,
             };
-            hints.review(finding, &context);
+            let address = finding.address as u16;
+            if finding.kind != FindingKind::UnwrittenRead || !is_our_own(address) {
+                hints.review(finding, &context);
+            } else if board.is_rom(address) && context.is_absolute(finding) {
+                hints.raise(HintKind::FirmwareAddress, finding.pc, || {
+                    format!(
+                        "This reads ${address:04X} in the built-in firmware, where a real C64's ROM has \
+                         another value. To read the RAM there, switch the ROM out through $01."
+                    )
+                });
+            }
         }
         self.board.hints = hints;
     }

@@ -81,7 +81,8 @@ impl C64 {
         if !board.hints.restored(snapshot) {
             board.checker.iter_mut().for_each(|checker| checker.forget_stores());
         }
-        let is_other = |built_in: &Arc<_>| board.firmware.is_built_in && *built_in != board.firmware.built_in;
+        let is_other =
+            |built_in: &Arc<_>| board.firmware.is_built_in && *built_in != board.firmware.built_in;
         if let Some(built_in) = saved.built_in.filter(is_other) {
             board.firmware.replace_built_in(built_in);
             self.mark_services();

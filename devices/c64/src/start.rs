@@ -23,7 +23,8 @@ pub fn find(assembly: &Assembly, program: &Prg) -> Option<(u16, String)> {
     let hook = |&(address, name): &(u16, &str)| {
         let target = word_at(program, address)?.wrapping_add((address == RETURN_FROM_LOAD).into());
         program.contains(target).then(|| {
-            let text = format!("The program starts itself at ${target:04X}, by loading over {name}.");
+            let text =
+                format!("The program starts itself at ${target:04X}, by loading over {name}.");
             (target, text)
         })
     };
@@ -61,7 +62,8 @@ fn word_at(program: &Prg, address: u16) -> Option<u16> {
 /// Whether RUN would find a program: a SYS, or at least a first line that is linked to the next.
 fn has_basic_line(program: &Prg) -> bool {
     let is_linked = || {
-        let length = 5 + bytes_from(program, BASIC_START + 4)?.iter().position(|&byte| byte == 0)?;
+        let length =
+            5 + bytes_from(program, BASIC_START + 4)?.iter().position(|&byte| byte == 0)?;
         Some(usize::from(word_at(program, BASIC_START)?) == usize::from(BASIC_START) + length)
     };
     program.sys_address().is_some() || is_linked() == Some(true)

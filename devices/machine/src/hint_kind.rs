@@ -18,6 +18,7 @@ pub enum HintKind {
     RemainderInQuotient,
     SignNotExtended,
     BadString,
+    FirmwareAddress,
     DmaOutsideChipRam,
     BlitterBusy,
     WriteOnlyRead,
@@ -40,6 +41,7 @@ impl HintKind {
         Self::RemainderInQuotient,
         Self::SignNotExtended,
         Self::BadString,
+        Self::FirmwareAddress,
         Self::DmaOutsideChipRam,
         Self::BlitterBusy,
         Self::WriteOnlyRead,
@@ -75,6 +77,7 @@ impl HintKind {
             }
             Self::SignNotExtended => ("sign-not-extended", "Negative number not extended"),
             Self::BadString => ("bad-string", "Task given no proper string or buffer"),
+            Self::FirmwareAddress => ("firmware-address", "Address that only this firmware has"),
             Self::DmaOutsideChipRam => ("dma-outside-chip-ram", "DMA pointer outside chip RAM"),
             Self::BlitterBusy => ("blitter-busy", "Blitter register written while it is busy"),
             Self::WriteOnlyRead => ("write-only-read", "Read of a write-only register"),

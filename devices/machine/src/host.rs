@@ -45,6 +45,10 @@ pub enum HostRequest {
     DeleteFile {
         name: String,
     },
+    /// Answered with [`HostReply::Entries`]. The empty name is the program's own folder.
+    ListFolder {
+        name: String,
+    },
     /// Answered with [`HostReply::Chosen`].
     ChooseFile(FileDialog),
     /// Adds to the print job. A form feed ends the job.
@@ -144,7 +148,13 @@ pub enum Protocol {
 impl HostRequest {
     /// Whether serving it touches the world outside, so that doing it again would do harm.
     pub fn has_effects(&self) -> bool {
-        !matches!(self, Self::ReadFile { .. } | Self::FindFile { .. } | Self::ReadAt { .. })
+        !matches!(
+            self,
+            Self::ReadFile { .. }
+                | Self::FindFile { .. }
+                | Self::ReadAt { .. }
+                | Self::ListFolder { .. }
+        )
     }
 }
 
@@ -155,6 +165,8 @@ pub enum HostReply {
     Found {
         read_only: bool,
     },
+    /// In the order of their names, and without the hidden ones.
+    Entries(Vec<FolderEntry>),
     /// The name that reaches the chosen file, or nothing if the user cancelled.
     Chosen(Option<String>),
     Sent {
@@ -168,12 +180,22 @@ pub enum HostReply {
     Failed(HostError),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FolderEntry {
+    pub name: String,
+    /// `None` for a folder.
+    pub size: Option<u64>,
+}
+
 impl HostReply {
     /// Roughly the memory that keeping this reply in the history takes.
     pub fn heap_size(&self) -> usize {
         match self {
             Self::Bytes(bytes) | Self::Received { bytes, .. } => bytes.len(),
             Self::Chosen(Some(name)) => name.len(),
+            Self::Entries(entries) => {
+                entries.iter().map(|entry| size_of::<FolderEntry>() + entry.name.len()).sum()
+            }
             _ => 0,
         }
     }

@@ -26,6 +26,7 @@ mod options;
 mod output;
 mod probe;
 mod processor;
+mod random;
 mod resample;
 mod run;
 mod snapshot;
@@ -42,7 +43,7 @@ pub use hardware_window::{HardwareWindow, Mapped, NumberedSwitch, Switch};
 pub use hint::{HintContext, Hints};
 pub use hint_kind::HintKind;
 pub use host::{
-    DialogPurpose, FileDialog, HostError, HostReply, HostRequest, NetworkRequest,
+    DialogPurpose, FileDialog, FolderEntry, HostError, HostReply, HostRequest, NetworkRequest,
     POLL_INTERVAL_MILLISECONDS, Parity, Protocol, SerialRequest, SerialSettings,
 };
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
@@ -53,6 +54,7 @@ pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionV
 pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};
 pub use probe::{Access, BeamPosition, DisplayWrite, HintProbes, Probes, Watch};
 pub use processor::{Processor, Register, RegisterRole};
+pub use random::SplitMix;
 pub use resample::Resampler;
 pub use run::{Pace, Progress, Stop, Ticks, Until};
 pub use snapshot::{Pages, Snapshot, SnapshotError};

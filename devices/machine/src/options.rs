@@ -74,6 +74,14 @@ impl MachineOption {
         kind: OptionKind::Flag { off: "PAL, 50 Hz", on: "NTSC, 60 Hz" },
     };
 
+    pub const UNTIDY: Self = Self {
+        key: "untidy",
+        flag: "untidy",
+        label: "Untidy start",
+        help: "Start with leftovers in memory and registers, as a real machine does, from this seed",
+        kind: OptionKind::Number,
+    };
+
     pub const ROMS: Self = Self {
         key: "roms",
         flag: "rom",

@@ -1,5 +1,6 @@
 //! `trap15 test`.
 
+mod across;
 mod grading;
 pub(super) mod results;
 
@@ -32,6 +33,10 @@ pub struct Arguments {
     /// Change every random input
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Run once for each value of a machine's option, such as ntsc, slow-ram=0,512 or untidy=1..5;
+    /// repeat it for every combination
+    #[arg(long, value_name = "OPTION[=VALUES]", value_parser = across::axis, conflicts_with_all = ["work", "update_pictures"])]
+    across: Vec<across::Axis>,
     /// Put pictures of failures here [default: beside the script]
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
@@ -85,11 +90,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         (Some(_), _) => return Err(UsageError("grading takes one script".into()).into()),
         (None, _) => {
             let mut runs = Vec::new();
-            for (path, script) in paths.iter().zip(&scripts) {
-                let (name, report) = (path.display().to_string(), scripts::run(script, &options)?);
-                say(&output::summary((&name, &report)));
-                let page_name = path.file_stem().unwrap_or_default().display().to_string();
-                runs.push(Run { name, page_name, report });
+            for variant in across::variants(&arguments.across)? {
+                let mut options = options.clone();
+                options.settings.machine = variant.options.clone().or(options.settings.machine);
+                for (path, script) in paths.iter().zip(&scripts) {
+                    let name = variant.name(&path.display().to_string());
+                    let report = scripts::run(script, &options)?;
+                    say(&output::summary((&name, &report)));
+                    let stem = path.file_stem().unwrap_or_default().display().to_string();
+                    runs.push(Run { name, page_name: variant.name(&stem), report });
+                }
             }
             runs
         }

@@ -16,7 +16,8 @@ enum Transfer {
 impl Drive {
     pub(super) fn command(&mut self, text: &[u8]) -> Result<(), Interruption> {
         let text = text.strip_suffix(b"\r").unwrap_or(text);
-        let unsupported = || Interruption::Unsupported(text[..text.len().min(3)].escape_ascii().to_string());
+        let unsupported =
+            || Interruption::Unsupported(text[..text.len().min(3)].escape_ascii().to_string());
         let has_disk = self.storage.disk.is_some();
         // A command may be spelt out, as in BLOCK-READ.
         let after_dash = text.split(|&code| code == b'-').nth(1).and_then(<[u8]>::first);
@@ -27,7 +28,9 @@ impl Drive {
             ([b'S', ..], _) => return self.scratch(after_drive(text)),
             ([b'R', ..], _) => self.rename(after_drive(text))?,
             ([b'C', ..], _) => self.copy(after_drive(text))?,
-            ([b'N', ..], _) => self.storage.format(list(after_drive(text)).next().unwrap_or_default()),
+            ([b'N', ..], _) => {
+                self.storage.format(list(after_drive(text)).next().unwrap_or_default())
+            }
             ([b'U', b'1' | b'A', rest @ ..], _) if has_disk => self.transfer(Transfer::Read, rest),
             ([b'U', b'2' | b'B', rest @ ..], _) if has_disk => self.transfer(Transfer::Write, rest),
             ([b'B', ..], Some(b'R')) if has_disk => self.transfer(Transfer::ReadCounted, text),
@@ -98,7 +101,8 @@ impl Drive {
 
     fn transfer(&mut self, transfer: Transfer, arguments: &[u8]) -> Result<(), Status> {
         let [channel, _, track, sector] = numbers(arguments)?;
-        let Some(Channel::Buffer { bytes, position, last }) = self.channels.get_mut(&channel) else {
+        let Some(Channel::Buffer { bytes, position, last }) = self.channels.get_mut(&channel)
+        else {
             return Err(Status::NO_CHANNEL);
         };
         let block = self.storage.disk.as_mut().and_then(|disk| disk.block_mut(track, sector));
@@ -136,7 +140,9 @@ impl Drive {
             Ok((!frees && free != Some((track, sector))).then(|| free.unwrap_or_default()))
         });
         match result {
-            Ok(Some((track, sector))) => self.set_status_at(Status::BLOCK_IN_USE, track.into(), sector),
+            Ok(Some((track, sector))) => {
+                self.set_status_at(Status::BLOCK_IN_USE, track.into(), sector)
+            }
             other => _ = self.report(other.map(drop)),
         }
     }

@@ -84,7 +84,9 @@ impl BuiltIn {
 
     /// Every byte that is not noise, with its address.
     pub fn bytes(&self) -> impl Iterator<Item = (u16, u8)> {
-        self.segments.iter().flat_map(|(start, bytes)| (*start..=u16::MAX).zip(bytes.iter().copied()))
+        self.segments
+            .iter()
+            .flat_map(|(start, bytes)| (*start..=u16::MAX).zip(bytes.iter().copied()))
     }
 
     /// Whether programs may jump to this address.

@@ -44,6 +44,10 @@ impl C64 {
         let data = self.board.ram[BASIC_START.into()..].to_vec();
         let program = Prg { load_address: BASIC_START, data };
         let Some(start) = program.sys_address() else {
+            // NEW has left no lines.
+            if program.data[1] == 0 {
+                return Served::Continue;
+            }
             return self.needs_basic("asked BASIC to run the lines at $0801, which have no SYS");
         };
         self.warn_of_basic(&program);

@@ -38,7 +38,8 @@ impl C64 {
              there, it has to switch the ROM out through $01 first."
         );
         let from = self.board.instruction;
-        let is_called = OPCODES[usize::from(self.board.memory(self.caller()))].mnemonic == Mnemonic::Jsr;
+        let is_called =
+            OPCODES[usize::from(self.board.memory(self.caller()))].mnemonic == Mnemonic::Jsr;
         let pc = if self.board.is_rom(from) && is_called { self.caller() } else { from };
         Fault { pc: pc.into(), title, explanation }
     }
@@ -48,10 +49,11 @@ impl C64 {
         self.state.halt = Some(Halt::Fault(Fault {
             pc: self.board.instruction.into(),
             title: "A 1541 is needed".into(),
-            explanation: "The program is waiting for a drive to answer on the serial lines at $DD00, \
+            explanation:
+                "The program is waiting for a drive to answer on the serial lines at $DD00, \
                           as a fast loader does. Trap15 has no 1541, and serves files only through \
                           the KERNAL's calls."
-                .into(),
+                    .into(),
         }));
     }
 

@@ -80,7 +80,9 @@ impl C64 {
                     None => END_OF_FILE | TIMED_OUT,
                 });
             }
-            FileCall::SendName | FileCall::CloseChannel if self.variable(DEVICE) != drive::DEVICE => {
+            FileCall::SendName | FileCall::CloseChannel
+                if self.variable(DEVICE) != drive::DEVICE =>
+            {
                 self.add_status(ABSENT);
             }
             FileCall::SendName => {

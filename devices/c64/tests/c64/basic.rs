@@ -46,7 +46,7 @@ fn a_block_moves_up_over_itself() {
 #[test]
 fn basic_can_be_started_afresh_and_its_main_loop_taken_over() {
     let mut rig = Rig::new(
-        " jsr $ff87 : jsr $ff8a : jsr $ff81 : jsr $e453 : jsr $e3bf : jsr $e422
+        " sei : jsr $ff87 : jsr $ff8a : jsr $ff81 : jsr $e453 : jsr $e3bf : jsr $e422
           lda #<hook : sta $0302 : lda #>hook : sta $0303 : rts
 hook      lda #'!' : jsr $ffd2 : jmp $a483",
     );

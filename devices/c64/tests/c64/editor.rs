@@ -79,7 +79,8 @@ fn the_screen_scrolls_by_a_whole_line() {
 #[test]
 fn a_typed_line_pushes_the_rows_below_down_and_a_printed_one_does_not() {
     let start = " jsr $e544 : lda #'X' : sta $0428 + 9\n";
-    let mut printed = Rig::new(&format!("{start} ldx #41\n- lda #'A' : jsr $ffd2 : dex : bne - : jmp *"));
+    let mut printed =
+        Rig::new(&format!("{start} ldx #41\n- lda #'A' : jsr $ffd2 : dex : bne - : jmp *"));
     assert_eq!(printed.frames(9).text_row(1), "A        X");
     let mut typed = Rig::new(&format!("{start} jmp $ffcf"));
     (0..41).for_each(|_| typed.machine.apply(&Event::Character('a')));

@@ -214,3 +214,18 @@ fn a_saved_state_goes_on_with_the_firmware_that_it_was_made_with() {
     rig.machine.restore(&state).unwrap();
     assert_eq!(rig.bytes(0xE719), present);
 }
+
+#[test]
+fn an_untidy_start_follows_its_seed_and_leaves_the_system_working() {
+    let leftovers = |seed| {
+        let mut rig = Rig::with(" lda #'!' : jmp $ffd2", |setup| setup.untidy = seed);
+        let registers = [0, 1, 2].map(|index| rig.machine.register(index) as u8);
+        let found =
+            (registers, rig.bytes::<4>(0xFB), rig.bytes::<8>(0x07F8), rig.bytes::<8>(0x3FF8));
+        assert_eq!(rig.finish().output().console, "!");
+        found
+    };
+    let [tidy, one, again, two] = [None, Some(1), Some(1), Some(2)].map(leftovers);
+    assert_eq!((tidy, one), (Default::default(), again));
+    assert!(one.0 != two.0 && one.1 != two.1 && one.2 != two.2 && one.3 != two.3);
+}
