@@ -327,4 +327,7 @@ fn an_address_in_a_message_comes_with_its_label() {
 fn a_read_of_what_only_our_firmware_has() {
     let program = "lda $ff80 ;here | lda $e000,x | exit";
     check(&[On::C64], HintKind::FirmwareAddress, program, "$ff80", "$ecf1");
+    for program in ["move.w $fc0010,d0 ;here | exit", "move.w $c00400,d0 ;here | exit"] {
+        check(&[On::Amiga], HintKind::FirmwareAddress, program, "move.w $", "move.l #$");
+    }
 }

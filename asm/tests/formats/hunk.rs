@@ -78,7 +78,10 @@ fn damage_is_named() {
 #[test]
 fn truncated_files_are_refused_and_mutated_ones_never_panic() {
     let whole = sample();
-    assert!((0..whole.len()).all(|length| hunk::read(&whole[..length]).is_err()));
+    // The loader does without the last END.
+    let accepted = (0..whole.len()).filter(|&length| hunk::read(&whole[..length]).is_ok());
+    assert_eq!(Vec::from_iter(accepted), [whole.len() - 4]);
+    assert_eq!(hunk::read(&whole[..whole.len() - 4]), hunk::read(&whole));
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..5000 {
         let mut bytes = whole.clone();

@@ -8,6 +8,29 @@ cia_functions:
         offer   SetICR
         offer_no_more
 
+; Each function runs between Disable and Enable. Music players count on that to
+; turn the master interrupt bit back on.
+guarded macro
+\1:     lea     \2(pc),a0
+        bra     call_guarded
+        endm
+
+        guarded AddICRVector,add_handler
+        guarded RemICRVector,remove_handler
+        guarded AbleICR,change_mask
+        guarded SetICR,change_requests
+
+call_guarded:
+        move.l  a6,-(sp)
+        move.l  4.w,a6
+        bsr     Disable
+        move.l  (sp),a6
+        jsr     (a0)
+        move.l  4.w,a6
+        bsr     enable_with_result
+        move.l  (sp)+,a6
+        rts
+
 init_cias:
         move.b  #$FF,CIAB+ciaprb        ; no drive selected, motors off
         move.b  #$FF,CIAB+ciaddrb
@@ -27,7 +50,7 @@ init_cias:
         move.l  #keyboard_interrupt,IS_CODE(a1)
         moveq   #CIAICRB_SP,d0
         exg     a2,a6
-        bsr.s   AddICRVector
+        bsr     add_handler
         exg     a2,a6
         rts
 
@@ -45,23 +68,23 @@ init_cias:
         bra     AddIntServer
 
 ; In: D0 = a bit of ciaicr, A1 = an Interrupt. Out: D0 = 0, or the bit's owner.
-AddICRVector:
+add_handler:
         bsr.s   find_handler
         move.l  (a0),d0
         bne.s   .taken
         move.l  a1,(a0)
         moveq   #-CIAICRF_SETCLR,d0
         bset    d1,d0
-        bsr.s   AbleICR
+        bsr     change_mask
         moveq   #0,d0
 .taken: rts
 
-RemICRVector:
+remove_handler:
         bsr.s   find_handler
         clr.l   (a0)
         moveq   #0,d0
         bset    d1,d0
-        bra.s   AbleICR
+        bra     change_mask
 
 ; In: D0 = a bit of ciaicr. Out: D1 = the same, A0 = where its handler is kept.
 find_handler:
@@ -73,14 +96,15 @@ find_handler:
         rts
 
 ; Enables or disables the sources D0, as ciaicr does. Out: D0 = the old mask.
-AbleICR:
+change_mask:
         move.l  cia_chip(a6),a0
         move.b  d0,ciaicr(a0)
         lea     cia_enabled(a6),a0
         bra.s   set_or_clear
 
 ; Raises or withdraws the requests D0. Out: D0 = those there were.
-SetICR: move.l  cia_chip(a6),a0
+change_requests:
+        move.l  cia_chip(a6),a0
         move.b  ciaicr(a0),d1
         and.b   #$1F,d1
         lea     cia_pending(a6),a0

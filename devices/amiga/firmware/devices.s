@@ -1,5 +1,5 @@
-; Devices. Every request is finished by the time BeginIO returns. These
-; functions keep A1, the request, as many boot blocks expect.
+; Devices. Every request but a sound is finished by the time BeginIO returns.
+; These functions keep A1, the request, as many boot blocks expect.
 
 ; In: A0 = the name, D0 = the unit.
 OpenDevice:
@@ -19,8 +19,10 @@ OpenDevice:
         move.l  a0,IO_UNIT(a1)
         lea     sys_audio(a6),a0
         cmp.l   d0,a0
-        beq.s   .opened
-        tst.l   d1
+        bne.s   .unit
+        bsr     audio_open
+        bra     io_result
+.unit:  tst.l   d1
         beq.s   .opened
         lea     sys_trackdisk(a6),a0
         cmp.l   d0,a0
@@ -30,14 +32,27 @@ OpenDevice:
         beq.s   .failed
 .opened:
         clr.b   IO_ERROR(a1)
-        bra.s   io_result
+        bra     io_result
 .failed:
         move.b  #IOERR_OPENFAIL,IO_ERROR(a1)
-        bra.s   io_result
+        bra     io_result
+
+; Out: Z set if the request A1 is audio.device's.
+is_audio:
+        lea     sys_audio(a6),a0
+        cmp.l   IO_DEVICE(a1),a0
+        rts
 
 AbortIO:
-        moveq   #0,d0
+        bsr.s   is_audio
+        bne.s   .done
+        bsr     abort_sound
+.done:  moveq   #0,d0
+        rts
+
 CloseDevice:
+        bsr.s   is_audio
+        beq     audio_close
         rts
 
 SendIO: clr.b   IO_FLAGS(a1)
@@ -53,8 +68,12 @@ DoIO:   move.b  #IOF_QUICK,IO_FLAGS(a1)
         bsr.s   begin_io
         ; falls through
 
-WaitIO: btst    #IOB_QUICK,IO_FLAGS(a1)
+WaitIO: bsr     Disable
+        bsr     Enable
+        btst    #IOB_QUICK,IO_FLAGS(a1)
         bne.s   io_result
+        bsr.s   CheckIO
+        beq.s   WaitIO
         cmp.b   #NT_REPLYMSG,LN_TYPE(a1)
         bne.s   io_result
         move.l  LN_PRED(a1),a0
@@ -70,7 +89,14 @@ io_result:
         rts
 
 CheckIO:
-        move.l  a1,d0
+        bsr     is_audio
+        bne.s   .done
+        moveq   #IOF_PENDING,d0
+        and.b   IO_FLAGS(a1),d0
+        beq.s   .done
+        moveq   #0,d0
+        rts
+.done:  move.l  a1,d0
         rts
 
 ; In: A0 = the port for replies, D0 = the size.
@@ -99,18 +125,12 @@ trackdisk_functions:
 input_functions:
         dc.w    DEV_BEGINIO,input_begin-rom
         offer_no_more
-audio_functions:
-        dc.w    DEV_BEGINIO,audio_begin-rom
-        offer_no_more
 
 trackdisk_begin:
         serve   TrackdiskCommand
         bra.s   finish_request
 input_begin:
         serve   InputCommand
-        bra.s   finish_request
-audio_begin:
-        serve   AudioCommand
 finish_request:
         btst    #IOB_QUICK,IO_FLAGS(a1)
         bne.s   .done

@@ -10,6 +10,7 @@ exec_functions:
         offer   AddPort
         offer   AddTail
         offer   AllocAbs
+        offer   Allocate
         offer   AllocMem
         offer   AllocSignal
         offer   AllocVec
@@ -26,6 +27,7 @@ exec_functions:
         offer   CopyMemQuick
         offer   CreateIORequest
         offer   CreateMsgPort
+        offer   Deallocate
         offer   DeleteIORequest
         offer   DeleteMsgPort
         offer   Disable
@@ -120,13 +122,94 @@ FreeVec:
         serve   FreeMem
 .done:  rts
 
+; Takes D0 bytes from a pool of the program's own, whose MemHeader is A0. C's
+; malloc is often built on this. Out: D0 = the block, or 0.
+Allocate:
+        move.l  a2,-(sp)
+        addq.l  #MEM_BLOCKMASK,d0
+        and.w   #~MEM_BLOCKMASK,d0
+        move.l  d0,d1
+        beq.s   .done
+        lea     MH_FIRST(a0),a1
+.next:  move.l  a1,a2
+        move.l  MC_NEXT(a2),d0
+        beq.s   .done
+        move.l  d0,a1
+        cmp.l   MC_BYTES(a1),d1
+        bhi.s   .next
+        sub.l   d1,MH_FREE(a0)
+        move.l  MC_NEXT(a1),MC_NEXT(a2)
+        sub.l   d1,MC_BYTES(a1)
+        beq.s   .done
+        lea     0(a1,d1.l),a0           ; the rest stays free
+        move.l  MC_NEXT(a1),MC_NEXT(a0)
+        move.l  MC_BYTES(a1),MC_BYTES(a0)
+        move.l  a0,MC_NEXT(a2)
+.done:  move.l  (sp)+,a2
+        tst.l   d0
+        rts
+
+; Gives the D0 bytes at A1 back to the pool A0.
+Deallocate:
+        addq.l  #MEM_BLOCKMASK,d0
+        and.w   #~MEM_BLOCKMASK,d0
+        tst.l   d0
+        beq.s   .done
+        add.l   d0,MH_FREE(a0)
+        move.l  d0,MC_BYTES(a1)
+        lea     MH_FIRST(a0),a0
+        move.l  a0,-(sp)
+        move.l  a0,d1
+.next:  move.l  d1,a0
+        move.l  MC_NEXT(a0),d1
+        beq.s   .link
+        cmp.l   a1,d1
+        blo.s   .next
+.link:  move.l  d1,MC_NEXT(a1)
+        move.l  a1,MC_NEXT(a0)
+        bsr.s   .join
+        cmp.l   (sp)+,a0
+        beq.s   .done
+        move.l  a0,a1
+
+; Joins the chunk A1 to the next, if they touch. Keeps A0.
+.join:  move.l  a1,d0
+        add.l   MC_BYTES(a1),d0
+        cmp.l   MC_NEXT(a1),d0
+        bne.s   .done
+        exg     d0,a0
+        move.l  MC_NEXT(a0),MC_NEXT(a1)
+        move.l  MC_BYTES(a0),d1
+        add.l   d1,MC_BYTES(a1)
+        move.l  d0,a0
+.done:  rts
+
 CopyMem:
 CopyMemQuick:
+        move.w  a0,d1
+        sub.w   a1,d1
+        lsr.b   #1,d1
+        bcs.s   .count                  ; one is odd and the other even
+        move.w  a0,d1
+        lsr.b   #1,d1
+        bcc.s   .even
+        subq.l  #1,d0
+        bcs.s   .done
+        move.b  (a0)+,(a1)+
+.even:  moveq   #32,d1
+        bra.s   .blocks
+.block: rept    8
+        move.l  (a0)+,(a1)+
+        endr
+.blocks:
+        sub.l   d1,d0
+        bcc.s   .block
+        add.l   d1,d0
         bra.s   .count
 .byte:  move.b  (a0)+,(a1)+
 .count: subq.l  #1,d0
         bcc.s   .byte
-        rts
+.done:  rts
 
 ;-----------------------------------------------------------------------------
 ; Lists. A0 is the list and A1 the node.
@@ -303,12 +386,13 @@ FindTask:
         rts
 
 SetTaskPri:
+        bsr     Disable
         move.b  d0,d1
         move.b  LN_PRI(a1),d0
         move.b  d1,LN_PRI(a1)
         ext.w   d0
         ext.l   d0
-        rts
+        bra     enable_with_result
 
 ; In: D0 = the signal wanted, or -1 for any. Out: D0 = the signal, or -1.
 AllocSignal:
@@ -342,11 +426,13 @@ FreeSignal:
         and.l   d1,TC_SIGALLOC(a0)
 .done:  rts
 
-Signal: or.l    d0,TC_SIGRECVD(a1)
-        rts
+Signal: bsr     Disable
+        or.l    d0,TC_SIGRECVD(a1)
+        bra     Enable
 
 ; Sets the signals D1 from D0. Out: D0 = all of them as they were.
 SetSignal:
+        bsr     Disable
         move.l  ThisTask(a6),a0
         move.l  TC_SIGRECVD(a0),a1
         and.l   d1,d0
@@ -354,7 +440,7 @@ SetSignal:
         and.l   d1,TC_SIGRECVD(a0)
         or.l    d0,TC_SIGRECVD(a0)
         move.l  a1,d0
-        rts
+        bra     enable_with_result
 
 ; Only an interrupt can signal the one task, so waiting suspends a Disable.
 Wait:   move.l  ThisTask(a6),a0
@@ -450,6 +536,7 @@ deliver:
 GetMsg: lea     MP_MSGLIST(a0),a0
         bsr     Disable
         bsr     RemHead
+enable_with_result:
         bsr     Enable
         tst.l   d0
         rts

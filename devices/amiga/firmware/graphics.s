@@ -1,31 +1,89 @@
-; graphics.library and intuition.library. The system's display is one screen
-; with no bitplanes: enough to be saved, replaced and put back.
+; graphics.library and intuition.library: the system's display. It is one screen,
+; which shows no bitplanes until a program draws on it.
 
 graphics_functions:
+        offer   AllocRaster
+        offer   AreaDraw
+        offer   AreaEllipse
+        offer   AreaEnd
+        offer   AreaMove
+        offer   AskSoftStyle
+        offer   BltBitMap
+        offer   BltBitMapRastPort
+        offer   BltClear
+        offer   BltMaskBitMapRastPort
+        offer   BltPattern
+        offer   BltTemplate
+        offer   CBump
+        offer   ClearEOL
+        offer   ClearScreen
+        offer   ClipBlit
         offer   CloseFont
+        offer   CMove
+        offer   CWait
         offer   DisownBlitter
+        offer   Draw
+        offer   DrawEllipse
+        offer   Flood
+        offer   FreeColorMap
+        offer   FreeCopList
+        offer   FreeCprList
+        offer   FreeRaster
+        offer   FreeVPortCopLists
+        offer   GetColorMap
         offer   GetRGB4
+        offer   InitArea
+        offer   InitBitMap
+        offer   InitRastPort
+        offer   InitTmpRas
+        offer   InitView
+        offer   InitVPort
         offer   LoadRGB4
         offer   LoadView
+        offer   MakeVPort
+        offer   Move
+        offer   MrgCop
         offer   OpenFont
         offer   OwnBlitter
+        offer   PolyDraw
+        offer   ReadPixel
+        offer   RectFill
+        offer   ScrollRaster
+        offer   ScrollVPort
+        offer   SetAPen
+        offer   SetBPen
+        offer   SetDrMd
+        offer   SetFont
+        offer   SetRast
+        offer   SetRGB4
+        offer   SetRGB4CM
+        offer   SetSoftStyle
+        offer   Text
+        offer   TextLength
+        offer   UCopperListInit
         offer   VBeamPos
         offer   WaitBlit
+        offer   WaitBOVP
         offer   WaitTOF
+        offer   WritePixel
         offer_no_more
 
 intuition_functions:
+        offer   CloseScreen
         offer   CloseWorkBench
         offer   MakeScreen
+        offer   OpenScreen
         offer   OpenWorkBench
         offer   RemakeDisplay
         offer   RethinkDisplay
+        offer   ScreenToFront
+        offer   ShowTitle
         offer   ViewAddress
         offer_no_more
 
 ; What a program sees in the colours that it does not set.
 default_colours:
-        dc.w    $000,$FFF,$002,$F80,$00F,$F0F,$0FF,$FFF,$620,$E50,$9F1,$EB0,$55F,$92F,$0F8,$CCC
+        dc.w    $05A,$FFF,$002,$F80,$00F,$F0F,$0FF,$FFF,$620,$E50,$9F1,$EB0,$55F,$92F,$0F8,$CCC
         dc.w    $000,$D22,$000,$FCA,$444,$555,$666,$777,$888,$999,$AAA,$BBB,$CCC,$DDD,$EEE,$FFF
 
 init_graphics:
@@ -79,6 +137,19 @@ init_graphics:
         move.l  a0,sys_intuition+ib_ActiveScreen(a6)
         move.w  #640,sc_Width(a0)
         move.w  d2,sc_Height(a0)
+        move.w  #640/8,sc_BitMap+bm_BytesPerRow(a0)
+        move.w  d2,sc_BitMap+bm_Rows(a0)
+        lea     sc_RastPort(a0),a1
+        exg     a2,a6
+        bsr     InitRastPort
+        exg     a2,a6
+        lea     sc_BitMap(a0),a3
+        move.l  a3,rp_BitMap(a1)
+        lea     sys_ras_info(a6),a1
+        move.l  a3,ri_BitMap(a1)
+        move.l  a1,sc_ViewPort+vp_RasInfo(a0)
+        lea     sys_intuition(a6),a1
+        serve   DescribeScreen          ; A0 = the screen, A1 and A2 = the libraries
         lea     sc_ViewPort(a0),a0
         move.w  #640,vp_DWidth(a0)
         move.w  d2,vp_DHeight(a0)
@@ -87,6 +158,7 @@ init_graphics:
         lea     sys_intuition+ib_ViewLord(a6),a1
         move.l  a1,gb_ActiView(a2)
         move.l  a0,v_ViewPort(a1)
+        move.l  #$002C0081,v_DyOffset(a1)       ; and v_DxOffset
         lea     sys_view_list(a6),a3
         move.l  a3,v_LOFCprList(a1)
 
@@ -100,6 +172,7 @@ init_graphics:
         exg     a2,a6
         bsr     LoadRGB4
         exg     a2,a6
+        move.w  #$000,color(a5)
 
         lea     gb_vbsrv(a2),a1
         move.b  #10,LN_PRI(a1)
@@ -111,6 +184,7 @@ init_graphics:
 ; The vertical blank's server. Some programs show a copper list by storing it in
 ; gb_LOFlist; others use cop2lc themselves, so it is only written on a change.
 show_new_list:
+        serve   LookAtScreen
         move.l  sys_graphics+gb_LOFlist(a1),d0
         cmp.l   sys_shown_list(a1),d0
         beq.s   .done
@@ -183,7 +257,7 @@ GetRGB4:
 
 ; Gives the ViewPort A0 the first D0 colours at A1, and shows them if it is on view.
 LoadRGB4:
-        movem.l a2-a3,-(sp)
+        movem.l a0/a2-a3,-(sp)
         move.l  vp_ColorMap(a0),d1
         beq.s   .done
         move.l  d1,a2
@@ -203,8 +277,8 @@ LoadRGB4:
         move.w  (a1),(a2)+
         move.w  (a1)+,(a3)+
 .count: dbra    d0,.colour
-.done:  movem.l (sp)+,a2-a3
-        rts
+.done:  movem.l (sp)+,a0/a2-a3
+        bra     ShowColours
 
 ; In: A0 = a TextAttr. Our one font answers to the system font's name, at any size.
 OpenFont:
@@ -218,6 +292,7 @@ CloseFont:
 
 RemakeDisplay:
 RethinkDisplay:
+        bsr     ShowFrontScreen
         move.l  a6,-(sp)
         lea     ib_ViewLord(a6),a1
         lea     sys_graphics-sys_intuition(a6),a6
@@ -232,7 +307,7 @@ ViewAddress:
         add.l   a6,d0
         rts
 
-; The screen holds no memory worth freeing, so it stays.
+; The screen gives up its planes by itself if memory runs short, so it stays.
 CloseWorkBench:
 OpenWorkBench:
         move.l  ib_FirstScreen(a6),d0

@@ -15,13 +15,9 @@ SYSTEM_STACK    equ     6144
 FONT_GLYPHS     equ     224             ; from the space on
 FONT_MODULO     equ     192             ; programs assume this of the system font
 
-; The parts of IntuitionBase and Screen that startup code reads.
-ib_ViewLord     equ     34
-ib_ActiveScreen equ     56
-ib_FirstScreen  equ     60
-sc_Width        equ     12
-sc_Height       equ     14
-sc_ViewPort     equ     44
+; BCPL's table of system routines, and the one entry that small programs take from it.
+GLOBALS_SIZE    equ     600
+gv_Intuition    equ     $170
 
 ; The base of a CIA resource.
                 rsset   LIB_SIZE
@@ -63,7 +59,8 @@ sys_keyboard    rs.b    IS_SIZE
 sys_regions     rs.b    3*MH_SIZE
 sys_boot_request rs.b   IOSTD_SIZE
 sys_boot_port   rs.b    MP_SIZE
-sys_screen      rs.b    346
+sys_screen      rs.b    sc_SIZEOF
+sys_ras_info    rs.b    ri_SIZEOF
 sys_colour_map  rs.b    cm_SIZEOF
 sys_colours     rs.w    32
 sys_view_list   rs.b    crl_SIZEOF
@@ -71,6 +68,7 @@ sys_blank_list  rs.l    1               ; what LoadView shows for no view
 sys_shown_list  rs.l    1               ; the last gb_LOFlist that went to cop2lc
 sys_font        rs.b    tf_SIZEOF
 sys_glyph_places rs.l   FONT_GLYPHS+1
+sys_globals     rs.b    GLOBALS_SIZE
 sys_user_stack  rs.b    USER_STACK
 sys_system_stack rs.b   SYSTEM_STACK
 sys_end         rs.b    0

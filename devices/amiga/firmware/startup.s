@@ -16,12 +16,12 @@ reset:  move.w  #$2700,sr
         bsr     init_libraries
         bsr     init_interrupts
         bsr     init_cias
-        bsr     init_graphics
         bsr     init_font
+        bsr     init_graphics
         bsr     init_process
 
         move.w  #$FF00,potgo(a5)        ; pull the button lines high
-        move.l  #-1,bltafwm(a5)         ; programs rely on the masks that a system's blits leave
+        bsr     init_blitter
         move.w  #ADKF_SETCLR|ADKF_MFMPREC|ADKF_WORDSYNC|ADKF_FAST,adkcon(a5)
         move.w  #DMAF_SETCLR|DMAF_MASTER|(DMAF_ALL&~DMAF_AUDIO),dmacon(a5)
         move.w  #$7FFF,intreq(a5)
@@ -55,13 +55,30 @@ reset:  move.w  #$2700,sr
 shell:  serve   LoadNextProgram         ; A6 = ExecBase; BPTRs: D1 = its first hunk, D2 = its name
         move.l  d1,sys_cli+cli_Module(a6)
         move.l  d2,sys_cli+cli_CommandName(a6)
+        move.l  a6,a1
+        lea     CUSTOM,a0
+        bsr     show_new_list
+        lea     sys_globals(a6),a2
         pea     USER_STACK.w
         move.l  sp,sys_process+pr_ReturnAddr(a6)
         pea     program_ended(pc)
-        serve   EnterProgram
+        serve   EnterProgram            ; keeps A2
 program_ended:
         addq.l  #4,sp
         bra.s   shell
+
+; Programs rely on the masks that a system's blits leave, and should not on the rest.
+init_blitter:
+        lea     .registers(pc),a0
+.next:  movem.w (a0)+,d0-d1
+        serve   Leftover                ; in an untidy start, changes D0
+        move.w  d0,0(a5,d1.w)
+        cmp.w   #bltadat,d1
+        bne.s   .next
+        rts
+.registers:
+        dc.w    -1,bltafwm,-1,bltalwm,0,bltcon1,0,bltcmod,0,bltbmod,0,bltamod,0,bltdmod
+        dc.w    0,bltcdat,0,bltbdat,0,bltadat
 
 init_exec:
         move.l  a6,4.w
@@ -120,12 +137,12 @@ base    macro
         dc.w    \1,\2,\3,\4,\5-rom,\6-rom
         endm
 
-; Some programs find graphics.library as the second after exec.
+; Some programs find graphics.library as the second after exec, or before intuition.
 bases:
         base    sys_exec,EXEC_JUMPS,LibList,NT_LIBRARY,exec_name,exec_functions
-        base    sys_intuition,INTUITION_JUMPS,LibList,NT_LIBRARY,intuition_name,intuition_functions
-        base    sys_graphics,GRAPHICS_JUMPS,LibList,NT_LIBRARY,graphics_name,graphics_functions
         base    sys_dos,DOS_JUMPS,LibList,NT_LIBRARY,dos_name,dos_functions
+        base    sys_graphics,GRAPHICS_JUMPS,LibList,NT_LIBRARY,graphics_name,graphics_functions
+        base    sys_intuition,INTUITION_JUMPS,LibList,NT_LIBRARY,intuition_name,intuition_functions
         base    sys_trackdisk,SMALL_JUMPS,DeviceList,NT_DEVICE,trackdisk_name,trackdisk_functions
         base    sys_input,SMALL_JUMPS,DeviceList,NT_DEVICE,input_name,input_functions
         base    sys_audio,SMALL_JUMPS,DeviceList,NT_DEVICE,audio_name,audio_functions
@@ -191,6 +208,10 @@ init_process:
         move.l  #1,pr_TaskNum(a1)
         move.l  #CONSOLE_HANDLE,pr_CIS(a1)
         move.l  #CONSOLE_HANDLE,pr_COS(a1)
+        lea     sys_intuition(a6),a0
+        move.l  a0,sys_globals+gv_Intuition(a6)
+        lea     sys_globals(a6),a0
+        move.l  a0,pr_GlobVec(a1)
         lea     sys_cli(a6),a0
         move.l  #USER_STACK/4,cli_DefaultStack(a0)
         move.l  a0,d0

@@ -72,6 +72,7 @@ const OPTIONS: &[MachineOption] = &[
         help: "The Amiga's fast RAM",
         kind: OptionKind::Kilobytes { sizes: Config::FAST_SIZES, default: Config::USUAL.fast_kb },
     },
+    MachineOption::UNTIDY,
     MachineOption::ROMS,
     MachineOption {
         key: "extended_rom",
@@ -106,6 +107,7 @@ struct Options {
     chip_ram: u32,
     slow_ram: u32,
     fast_ram: u32,
+    untidy: Option<u64>,
     #[serde(default)]
     roms: Vec<DiskFile>,
     extended_rom: Option<DiskFile>,
@@ -132,7 +134,7 @@ fn runnable_format(program: &trap15_asm::Program) -> Format {
 }
 
 fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
-    let Options { ntsc, chip_ram, slow_ram, fast_ram, roms, extended_rom, df1 } =
+    let Options { ntsc, chip_ram, slow_ram, fast_ram, untidy, roms, extended_rom, df1 } =
         request.config(OPTIONS)?;
     let video = if ntsc { Video::Ntsc } else { Video::Pal };
     let config = Config { video, chip_kb: chip_ram, slow_kb: slow_ram, fast_kb: fast_ram };
@@ -152,7 +154,7 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     if let Some(DiskFile { path, image }) = &df1 {
         adf::check_size(image).with_context(|| format!("cannot use {path} as a disk"))?;
     }
-    let mut amiga = Amiga::new(config, media)?;
+    let mut amiga = Amiga::with_leftovers(config, media, untidy)?;
     match ready_made_executable(request) {
         Some(Executable { sections, .. }) => {
             let contents = Contents::Relocatable(sections);

@@ -86,7 +86,8 @@ impl C64 {
         for address in 0..=u16::MAX {
             let is_free = FREE_ZERO_PAGE.iter().any(|free| free.contains(&address.into()));
             // A read of our own ROMs is worth a look too.
-            if !is_free && !(board.firmware.is_built_in && is_our_own(address)) {
+            let is_checked = is_free || (board.firmware.is_built_in && is_our_own(address));
+            if !is_checked {
                 checker.mark_written(address.into()..u32::from(address) + 1);
             }
             if checker.is_code(address.into()) {

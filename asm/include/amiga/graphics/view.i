@@ -37,6 +37,13 @@ vp_ExtendedModes        equ     35
 vp_RasInfo              equ     36
 vp_SIZEOF               equ     40
 
+; RasInfo.
+ri_Next                 equ     0
+ri_BitMap               equ     4
+ri_RxOffset             equ     8
+ri_RyOffset             equ     10
+ri_SIZEOF               equ     12
+
 ; ColorMap.
 cm_Flags                equ     0
 cm_Type                 equ     1

@@ -273,7 +273,7 @@ impl<'a> Reader<'a> {
         loop {
             self.part = "its list of hunks";
             let offset = self.position;
-            if filled == count && self.bytes.len() - offset < size_of::<u32>() {
+            if filled == count && offset == self.bytes.len() {
                 return Ok(());
             }
             let word = self.long()?;

@@ -1,4 +1,4 @@
-//! The commands of trackdisk.device, input.device and audio.device. A1 is the request.
+//! The commands of trackdisk.device and input.device. A1 is the request.
 
 use super::guest::{USE_A_ROM, is_jump};
 use super::system::{Outcome, System};
@@ -6,20 +6,21 @@ use crate::floppy::disk::TRACK_SIZE;
 use crate::floppy::drive::Drive;
 
 const IO_DEVICE: u32 = 20;
-const IO_UNIT: u32 = 24;
-const IO_COMMAND: u32 = 28;
-const IO_ERROR: u32 = 31;
+pub const IO_UNIT: u32 = 24;
+pub const IO_COMMAND: u32 = 28;
+pub const IO_FLAGS: u32 = 30;
+pub const IO_ERROR: u32 = 31;
 const IO_ACTUAL: u32 = 32;
 const IO_LENGTH: u32 = 36;
 const IO_DATA: u32 = 40;
 const IO_OFFSET: u32 = 44;
 const DEV_BEGINIO: u32 = 30;
 
-const CMD_RESET: u16 = 1;
+pub const CMD_RESET: u16 = 1;
 const CMD_READ: u16 = 2;
-const CMD_WRITE: u16 = 3;
-const CMD_UPDATE: u16 = 4;
-const CMD_FLUSH: u16 = 8;
+pub const CMD_WRITE: u16 = 3;
+pub const CMD_UPDATE: u16 = 4;
+pub const CMD_FLUSH: u16 = 8;
 
 const TD_MOTOR: u16 = 9;
 const TD_SEEK: u16 = 10;
@@ -37,11 +38,6 @@ const DRIVE3_5: u32 = 1;
 const IND_ADDHANDLER: u16 = 9;
 const IND_REMHANDLER: u16 = 10;
 
-const ADCMD_FREE: u16 = 9;
-const ADCMD_FINISH: u16 = 11;
-const ADCMD_LOCK: u16 = 13;
-const ADCMD_ALLOCATE: u16 = 32;
-
 const IOERR_BADLENGTH: i8 = -4;
 const TDERR_DISK_CHANGED: i8 = 29;
 
@@ -58,7 +54,7 @@ fn finish(system: &mut System, error: i8) -> Outcome {
     Outcome::Continue
 }
 
-fn unsupported(system: &mut System, device: &str) -> Outcome {
+pub fn unsupported(system: &mut System, device: &str) -> Outcome {
     let explanation = format!(
         "The program sent command {} to {device}, which the built-in firmware does not carry out. \
          {USE_A_ROM}",
@@ -120,17 +116,5 @@ pub fn input(system: &mut System) -> Outcome {
     match command(system) {
         IND_ADDHANDLER | IND_REMHANDLER => finish(system, 0),
         _ => unsupported(system, "input.device"),
-    }
-}
-
-/// Music players claim the voices here, and then drive the hardware themselves.
-pub fn audio(system: &mut System) -> Outcome {
-    match command(system) {
-        CMD_RESET
-        | CMD_UPDATE..=CMD_FLUSH
-        | ADCMD_FREE..=ADCMD_FINISH
-        | ADCMD_LOCK
-        | ADCMD_ALLOCATE => finish(system, 0),
-        _ => unsupported(system, "audio.device"),
     }
 }

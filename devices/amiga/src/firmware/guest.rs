@@ -43,6 +43,34 @@ impl AmigaMemory {
         self.write(address, &value.to_be_bytes());
     }
 
+    pub(super) fn set_word(&mut self, address: u32, value: u16) {
+        self.write(address, &value.to_be_bytes());
+    }
+
+    pub(super) fn signed_word(&self, address: u32) -> i32 {
+        self.word(address).cast_signed().into()
+    }
+
+    /// A long word as an address, to which a field's offset can be added without overflow.
+    pub(super) fn pointer(&self, address: u32) -> u32 {
+        self.long(address) & ADDRESS_MASK
+    }
+
+    /// Two signed words, X and then Y.
+    pub(super) fn point(&self, address: u32) -> [i32; 2] {
+        [address, address + 2].map(|address| self.signed_word(address))
+    }
+
+    pub(super) fn set_point(&mut self, address: u32, point: [i32; 2]) {
+        self.write(address, point.map(|it| (it as u16).to_be_bytes()).as_flattened());
+    }
+
+    /// The nodes of a list that begins with the pointer at `head`. It may go round for ever.
+    pub(super) fn chain(&self, head: u32, link: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(self.pointer(head)), move |node| Some(self.pointer(node + link)))
+            .take_while(|&node| node != 0)
+    }
+
     /// At most as many bytes as there are addresses.
     pub(super) fn bytes_at(&self, address: u32, length: u32) -> Vec<u8> {
         (0..length.min(ADDRESS_MASK))

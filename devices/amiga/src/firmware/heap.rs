@@ -19,6 +19,8 @@ const MEMF_TOTAL: u32 = 1 << 19;
 pub const FIRST_FREE_ADDRESS: u32 = 0x400;
 
 const BLOCK: u32 = 8;
+/// The index of its region.
+const CHIP: usize = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +29,8 @@ pub struct Region {
     pub attributes: u32,
     /// In ascending order, and never touching.
     free: Vec<Range<u32>>,
+    /// A block that is in use only until something else needs the room.
+    loan: Option<Range<u32>>,
 }
 
 /// Fast, slow and chip RAM, in the order in which they are given out.
@@ -53,6 +57,7 @@ impl Heap {
             free: Vec::from_iter(Some(addresses.clone()).filter(|all| !all.is_empty())),
             addresses,
             attributes: MEMF_PUBLIC | kind,
+            loan: None,
         };
         Self([
             region(memory.fast_addresses(), MEMF_FAST),
@@ -67,6 +72,62 @@ impl Heap {
     }
 
     pub fn allocate(&mut self, size: u32, requirements: u32) -> Option<u32> {
+        self.recalling_loan(|heap| heap.take(size, requirements))
+    }
+
+    pub fn allocate_zeros(
+        &mut self,
+        size: u32,
+        requirements: u32,
+        memory: &mut AmigaMemory,
+    ) -> Option<u32> {
+        let address = self.allocate(size, requirements)?;
+        // A state from a file may claim more than there is.
+        memory.write(address, &vec![0; memory.ram().len().min(size as usize)]);
+        Some(address)
+    }
+
+    /// Takes these bytes if they are all free, and returns the start of their first block.
+    pub fn allocate_at(&mut self, address: u32, size: u32) -> Option<u32> {
+        self.recalling_loan(|heap| heap.take_at(address, size))
+    }
+
+    /// Gives zeroed chip RAM, which counts as free and is taken back if an allocation needs it.
+    pub fn lend(&mut self, size: u32, memory: &mut AmigaMemory) -> Option<u32> {
+        let address = self.allocate_zeros(size, MEMF_CHIP, memory)?;
+        self.0[CHIP].loan = blocks(address, size);
+        Some(address)
+    }
+
+    pub fn loan(&self) -> Option<Range<u32>> {
+        self.0[CHIP].loan.clone()
+    }
+
+    /// Makes the loan an ordinary allocation. Returns whether there was one.
+    pub fn keep_loan(&mut self) -> bool {
+        self.0[CHIP].loan.take().is_some()
+    }
+
+    pub fn recall_loan(&mut self) {
+        if let Some(loan) = self.0[CHIP].loan.take() {
+            self.free(loan.start, length(&loan));
+        }
+    }
+
+    fn without_loan(&self) -> Self {
+        let mut heap = self.clone();
+        heap.recall_loan();
+        heap
+    }
+
+    fn recalling_loan(&mut self, take: impl Fn(&mut Self) -> Option<u32>) -> Option<u32> {
+        take(self).or_else(|| {
+            let mut heap = self.without_loan();
+            take(&mut heap).inspect(|_| *self = heap)
+        })
+    }
+
+    fn take(&mut self, size: u32, requirements: u32) -> Option<u32> {
         let size = length(&blocks(0, size)?);
         let address = self.regions(requirements).find_map(|region| {
             let mut fitting = region.free.iter().filter(|free| length(free) >= size);
@@ -76,11 +137,10 @@ impl Heap {
                 fitting.next_back().map(|free| free.end - size)
             }
         })?;
-        self.allocate_at(address, size)
+        self.take_at(address, size)
     }
 
-    /// Takes these bytes if they are all free, and returns the start of their first block.
-    pub fn allocate_at(&mut self, address: u32, size: u32) -> Option<u32> {
+    fn take_at(&mut self, address: u32, size: u32) -> Option<u32> {
         let wanted = blocks(address, size)?;
         let is_free =
             self.regions(0).flat_map(|region| &region.free).any(|free| covers(free, &wanted));
@@ -125,7 +185,8 @@ impl Heap {
     }
 
     pub fn available(&self, requirements: u32) -> u32 {
-        let regions = self.regions(requirements);
+        let heap = self.without_loan();
+        let regions = heap.regions(requirements);
         if requirements & MEMF_TOTAL != 0 {
             return regions.map(|region| length(&region.addresses)).fold(0, u32::saturating_add);
         }
@@ -140,7 +201,7 @@ impl Heap {
             name,
             // The first kilobyte of chip RAM holds the vectors, and is never given out.
             size: length(&region.addresses).next_multiple_of(2 * FIRST_FREE_ADDRESS),
-            free: region.free.iter().map(length).sum(),
+            free: region.free.iter().chain(&region.loan).map(length).sum(),
         });
         pools.filter(|pool| pool.size > 0).collect()
     }

@@ -4,14 +4,17 @@
 //! code in `firmware/`. That code asks for a [`Service`] where the work is bookkeeping, or lies
 //! outside the machine.
 
+mod audio;
 mod devices;
 mod dos;
 mod faults;
+mod graphics;
 mod guest;
 mod heap;
 mod loader;
 mod rom;
 mod script;
+mod shell;
 mod startup;
 pub mod system;
 
@@ -21,17 +24,19 @@ use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Exception, Vector};
 use trap15_machine::{Fault, HostReply, MemoryPool, Note, NoteKind};
 
+use self::audio::Audio;
 use self::dos::Dos;
+use self::graphics::Screens;
 use self::guest::is_in_rom;
 use self::heap::{Heap, MEMF_CLEAR};
 pub use self::rom::Code;
-use self::rom::{ROM, Service};
+use self::rom::{Display, Drawing, ROM, Service};
 pub use self::script::first_program;
 use self::startup::Startup;
 use self::system::{Outcome, System};
 use crate::config::BootError;
 use crate::media::BootProgram;
-use crate::memory::AmigaMemory;
+use crate::memory::{ADDRESS_MASK, AmigaMemory};
 
 /// Part of every snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,6 +46,8 @@ pub struct Firmware {
     startup: Startup,
     heap: Heap,
     dos: Dos,
+    audio: Audio,
+    screens: Screens,
     drive_motor: bool,
     external_drive_motor: bool,
     /// The calls that have had their one note.
@@ -48,17 +55,26 @@ pub struct Firmware {
 }
 
 impl Firmware {
-    /// Prepares to start `program`, or without one to boot the disk. RAM is zeroed and visible at
-    /// address 0; the processor is reset afterwards.
-    pub fn new(program: Option<BootProgram>, system: &mut System) -> Result<Self, BootError> {
+    /// Prepares to start `program`, or without one to boot the disk. RAM is visible at address 0,
+    /// and zeroed unless there is an `untidy` seed; the processor is reset afterwards.
+    pub fn new(
+        program: Option<BootProgram>,
+        untidy: Option<u64>,
+        system: &mut System,
+    ) -> Result<Self, BootError> {
         let dos = Dos::new(program.is_some());
         let mut heap = Heap::new(system.memory);
-        let startup = Startup::new(program, &mut heap, system)?;
+        let startup = Startup::new(program, untidy, &mut heap, system)?;
         Ok(Self { startup, heap, dos, ..Self::default() })
     }
 
     /// Serves a word of the form $Axxx that the processor met in the ROM.
     pub fn call(&mut self, word: u16, system: &mut System) -> Outcome {
+        if let Some(call) = Drawing::from_word(word) {
+            return graphics::draw(call, &mut self.screens, &mut self.heap, system);
+        } else if let Some(call) = Display::from_word(word) {
+            return graphics::display(call, &mut self.screens, &mut self.heap, system);
+        }
         let Some(service) = Service::from_word(word) else { return faults::stray_jump(system) };
         let [d0, d1, a1] = [system.cpu.d(0), system.cpu.d(1), system.cpu.a(1)];
         let outcome = match service {
@@ -77,9 +93,31 @@ impl Firmware {
             Service::EnterBootBlock => self.startup.enter_boot_block(system),
             Service::LeaveBootBlock => self.startup.leave_boot_block(system),
             Service::LoadNextProgram => {
-                self.startup.load_next_program(&mut self.heap, &mut self.dos, system)
+                self.heap.recall_loan();
+                let outcome = self.startup.load_next_program(&mut self.heap, &mut self.dos, system);
+                if let Some(room) = self.startup.room_for_screen_list() {
+                    self.screens.lend_planes(room, &mut self.heap, system.memory);
+                }
+                if self.startup.is_untidy() {
+                    self.screens.show_own(&mut self.heap, system.memory);
+                }
+                outcome
             }
             Service::EnterProgram => self.startup.enter_program(system),
+            Service::Leftover => system.answer(self.startup.leftover().unwrap_or(d0)),
+            Service::DescribeScreen => {
+                self.screens =
+                    Screens::new([0, 1, 2].map(|index| system.cpu.a(index) & ADDRESS_MASK));
+                Outcome::Continue
+            }
+            Service::LookAtScreen => {
+                self.screens.show_own_if_drawn_on(
+                    system.copper_list,
+                    &mut self.heap,
+                    system.memory,
+                );
+                Outcome::Continue
+            }
 
             Service::MissingFunction => faults::missing_function(system),
             Service::UnhandledException => faults::passed_on(system),
@@ -98,13 +136,11 @@ impl Firmware {
                 self.note(NoteKind::Warning, text, system)
             }
 
-            Service::AllocMem => {
-                let address = self.heap.allocate(d0, d1);
-                if let Some(address) = address.filter(|_| d1 & MEMF_CLEAR != 0) {
-                    system.memory.write(address, &vec![0; d0 as usize]);
-                }
+            Service::AllocMem if d1 & MEMF_CLEAR != 0 => {
+                let address = self.heap.allocate_zeros(d0, d1, system.memory);
                 system.answer(address.unwrap_or(0))
             }
+            Service::AllocMem => system.answer(self.heap.allocate(d0, d1).unwrap_or(0)),
             Service::AllocAbs => system.answer(self.heap.allocate_at(a1, d0).unwrap_or(0)),
             Service::FreeMem if self.heap.free(a1, d0) => Outcome::Continue,
             Service::FreeMem => {
@@ -123,7 +159,12 @@ impl Firmware {
                 devices::trackdisk(system, [&mut self.drive_motor, &mut self.external_drive_motor])
             }
             Service::InputCommand => devices::input(system),
-            Service::AudioCommand => devices::audio(system),
+            Service::AudioCommand => self.audio.command(system),
+            Service::AudioOpen => self.audio.open(system),
+            Service::AudioClose => self.audio.close(system),
+            Service::AudioAbort => self.audio.abort(system),
+            Service::AudioInterrupt => self.audio.interrupt(system),
+            Service::NextAudioAction => self.audio.next_action(system),
 
             Service::Open => self.dos.open(system),
             Service::Close | Service::UnLock => self.dos.close(system),
@@ -172,6 +213,17 @@ impl Firmware {
             .into_iter()
             .all(|at| is_in_rom(memory.long(at)));
         (is_unhandled && !is_supervisor_call).then(|| faults::explain(exception))
+    }
+
+    /// Whether a state from a file holds only addresses that a 68000 has.
+    pub fn is_plausible(&self) -> bool {
+        self.audio.requests().chain(self.screens.addresses()).all(|address| address <= ADDRESS_MASK)
+    }
+
+    /// Whether a real Amiga has something else at this address. Its reset vectors are as ours.
+    pub fn is_peculiar(&self, address: u32) -> bool {
+        const RESET_VECTORS: u16 = 8;
+        (is_in_rom(address) && address as u16 >= RESET_VECTORS) || self.startup.owns(address)
     }
 
     /// Where the boot block lies, if a disk was booted.

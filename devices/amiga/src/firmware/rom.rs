@@ -7,44 +7,64 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use trap15_asm::{Dialect, MemoryFiles, Options, assemble};
 
+use super::audio::IOF_PENDING;
 use super::dos::{CONSOLE_HANDLE, READ_AGAIN};
 
+/// Defines a group of services, whose line A words count up from the one given.
 macro_rules! services {
-    ($($name:ident)*) => {
-        /// Work that the ROM hands to the emulator with `serve Name`. Those named after a library
-        /// function take and return what it does.
+    ($(#[$about:meta])* $group:ident from $first:literal: $($name:ident)*) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Service {
+        pub enum $group {
             $($name,)*
         }
 
-        const SERVICES: &[Service] = &[$(Service::$name,)*];
+        impl $group {
+            pub fn from_word(word: u16) -> Option<Self> {
+                [$(Self::$name,)*].get(usize::from(word.wrapping_sub($first))).copied()
+            }
+
+            fn symbols() -> impl Iterator<Item = (String, i64)> {
+                [$(concat!("SERVICE_", stringify!($name)),)*].map(String::from).into_iter().zip($first..)
+            }
+        }
     };
 }
 
-// Saved states hold code with these numbers, so add new ones at the end.
+// Saved states hold code with these numbers, so add new ones at the end of a group.
 services! {
+    /// Work that the ROM hands to the emulator with `serve Name`. Those named after a library
+    /// function take and return what it does.
+    Service from 0xA000:
     Reset DescribeRegion LoadBootBlock EnterBootBlock LeaveBootBlock LoadNextProgram EnterProgram
     MissingFunction UnhandledException NoteNotFound NoteTooNew
     AllocMem AllocAbs FreeMem AvailMem TypeOfMem
     CheckDevice TrackdiskCommand InputCommand AudioCommand
     Open Close Read Write Seek Lock UnLock Examine CurrentDir IoErr
     CheckDrive LoadFile UnLoadSeg DupLock ParentDir ExNext DeleteFile IsInteractive DateStamp
+    AudioOpen AudioClose AudioAbort AudioInterrupt NextAudioAction DescribeScreen LookAtScreen Leftover
 }
 
-/// The first of the line A words.
-const FIRST_SERVICE: u16 = 0xA000;
+services! {
+    /// The functions that draw on the RastPort or BitMap in A1.
+    Drawing from 0xA100:
+    WritePixel ReadPixel Draw PolyDraw DrawEllipse RectFill BltPattern SetRast Flood
+    AreaMove AreaDraw AreaEllipse AreaEnd Text TextLength ClearEOL ClearScreen ScrollRaster
+    BltTemplate BltBitMapRastPort BltMaskBitMapRastPort ClipBlit BltBitMap
+}
+
+services! {
+    /// The functions that make and free what is displayed.
+    Display from 0xA200:
+    InitBitMap AllocRaster FreeRaster BltClear GetColorMap FreeColorMap ShowColours
+    MrgCop ScrollVPort FreeVPortCopLists FreeCprList FreeCopList UCopperListInit CMove CWait CBump
+    OpenScreen CloseScreen ScreenToFront ShowFrontScreen
+}
 
 /// The image repeats at this distance, up to the end of the address space.
 const IMAGE_SIZE: usize = 0x1_0000;
 /// Fills the image with line A words that name no service, so that a stray jump is caught at once.
 const FILLER: u8 = 0xAF;
-
-impl Service {
-    pub fn from_word(word: u16) -> Option<Self> {
-        SERVICES.get(usize::from(word.wrapping_sub(FIRST_SERVICE))).copied()
-    }
-}
 
 macro_rules! sources {
     ($($name:literal)*) => {
@@ -54,7 +74,7 @@ macro_rules! sources {
 
 const SOURCES: &[(&str, &str)] = sources! {
     "rom.s" "layout.i" "startup.s" "interrupts.s" "exec.s" "format.s" "devices.s" "cia.s"
-    "graphics.s" "dos.s" "font.s"
+    "audio.s" "graphics.s" "drawing.s" "dos.s" "font.s"
 };
 
 /// The assembled firmware. A saved state carries its own, because its memory is full of addresses
@@ -83,6 +103,8 @@ pub struct Rom {
     /// The bytes that the firmware needs before ExecBase, and from it on.
     pub below_exec: u32,
     pub above_exec: u32,
+    /// The last of them are stacks, which need not start as zeros.
+    pub stack_size: u32,
     pub chip_size: u32,
     /// How far from ExecBase the task keeps its exception handler.
     pub trap_code: u32,
@@ -92,8 +114,8 @@ pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
     let files =
         SOURCES.iter().fold(MemoryFiles::new(), |files, (name, text)| files.with(name, text));
     let mut options = Options::new(Dialect::Devpac);
-    options.defines = (SERVICES.iter().zip(FIRST_SERVICE..))
-        .map(|(service, word)| (format!("SERVICE_{service:?}"), word.into()))
+    options.defines = (Service::symbols().chain(Drawing::symbols()).chain(Display::symbols()))
+        .chain([("IOF_PENDING".into(), IOF_PENDING.into())])
         .chain([("CONSOLE_HANDLE".into(), CONSOLE_HANDLE.into())])
         .chain([("READ_AGAIN".into(), READ_AGAIN.cast_signed().into())])
         .collect();
@@ -106,6 +128,7 @@ pub static ROM: LazyLock<Rom> = LazyLock::new(|| {
         code: Code(segment.bytes.clone().into()),
         below_exec: value("EXEC_JUMPS"),
         above_exec: value("sys_end"),
+        stack_size: value("sys_end") - value("sys_user_stack"),
         chip_size: value("chip_end"),
         trap_code: value("sys_process") + value("TC_TRAPCODE"),
     }

@@ -4,15 +4,20 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::adf;
+use trap15_machine::SplitMix;
 
 use super::dos::Dos;
+use super::graphics::Screens;
+use super::guest::USE_A_ROM;
 use super::heap::{FIRST_FREE_ADDRESS, Heap, MEMF_CHIP, MEMF_REVERSE};
 use super::loader::Loaded;
 use super::rom::ROM;
 use super::script::{self, Command};
+use super::shell::{self, Start};
 use super::system::{Outcome, System};
 use crate::config::{BootError, Video};
 use crate::media::BootProgram;
+use crate::memory::AmigaMemory;
 
 const BOOT_CODE_OFFSET: u32 = 12;
 
@@ -22,6 +27,9 @@ const PLAIN_BOOT_CODE: [u32; 2] = [0x4EAE_FFA0, 0x7025_4EAE];
 /// A copper list that leaves sprite DMA on and sets no pointers makes them creep on by four bytes a
 /// frame. These zeros after the empty sprite keep stray sprites away for the first minute.
 const SPRITE_RUNWAY: u32 = 12 * 1024;
+
+/// In an untidy start, up to this much memory is taken before any other, so that addresses vary.
+const LARGEST_GAP: u32 = 8 * 1024;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,25 +45,32 @@ pub struct Startup {
     /// The program that is about to run, is running, or ran last.
     program: Option<Loaded>,
     has_entered: bool,
+    /// In an untidy start, the state of what draws the leftovers.
+    untidy: Option<u64>,
 }
 
 impl Startup {
     pub fn new(
         program: Option<BootProgram>,
+        untidy: Option<u64>,
         heap: &mut Heap,
         system: &mut System,
     ) -> Result<Self, BootError> {
-        let mut startup = Self::default();
+        let mut startup = Self { untidy, ..Self::default() };
         match program {
             Some(BootProgram::Absolute { segments, start }) => {
                 let loaded = Loaded::absolute(&segments, start, heap, system.memory);
                 startup.program = Some(loaded.map_err(BootError::Program)?);
                 // Such a program takes the memory after its bytes for its own.
                 startup.placement = MEMF_REVERSE;
-                startup.reserve_own_memory(heap, ROM.chip_size)?;
+                startup.reserve_own_memory(heap, ROM.chip_size, system.memory)?;
             }
             Some(BootProgram::Executable(executable)) => {
-                startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY)?;
+                if script::is_bcpl(&executable) {
+                    return Err(BootError::Program(format!("{} {USE_A_ROM}", script::IS_BCPL)));
+                }
+                startup.leave_gap(heap, MEMF_CHIP);
+                startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY, system.memory)?;
                 let loaded = Loaded::executable(&executable, heap, system.memory);
                 startup.program = Some(loaded.map_err(BootError::Program)?);
             }
@@ -63,10 +78,12 @@ impl Startup {
                 let disk =
                     system.disks.first().ok_or(BootError::Program("there is no disk".into()))?;
                 let block = adf::boot_block(disk.image())?;
-                heap.reserve(FIRST_FREE_ADDRESS, block.len() as u32);
-                system.memory.write(FIRST_FREE_ADDRESS, block);
-                startup.boot_block = Some(FIRST_FREE_ADDRESS);
-                startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY)?;
+                startup.leave_gap(heap, MEMF_CHIP);
+                let address =
+                    heap.allocate(block.len() as u32, MEMF_CHIP).unwrap_or(FIRST_FREE_ADDRESS);
+                system.memory.write(address, block);
+                startup.boot_block = Some(address);
+                startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY, system.memory)?;
             }
         }
         if let Some(program) = &mut startup.program {
@@ -76,14 +93,54 @@ impl Startup {
         Ok(startup)
     }
 
-    fn reserve_own_memory(&mut self, heap: &mut Heap, chip_size: u32) -> Result<(), BootError> {
+    fn reserve_own_memory(
+        &mut self,
+        heap: &mut Heap,
+        chip_size: u32,
+        memory: &mut AmigaMemory,
+    ) -> Result<(), BootError> {
         let no_room = || BootError::Program("it leaves no memory for the firmware".into());
         self.chip_block = (heap.allocate_at(FIRST_FREE_ADDRESS, chip_size))
             .or_else(|| heap.allocate(chip_size, MEMF_CHIP | self.placement))
             .ok_or_else(no_room)?;
-        let block = heap.allocate(ROM.below_exec + ROM.above_exec, self.placement);
-        self.exec_base = block.ok_or_else(no_room)? + ROM.below_exec;
+        self.leave_gap(heap, self.placement);
+        let size = ROM.below_exec + ROM.above_exec;
+        let block = heap.allocate(size, self.placement).ok_or_else(no_room)?;
+        self.exec_base = block + ROM.below_exec;
+        for (address, size) in [(self.chip_block, ROM.chip_size), (block, size - ROM.stack_size)] {
+            memory.write(address, &vec![0; size as usize]);
+        }
         Ok(())
+    }
+
+    fn leave_gap(&mut self, heap: &mut Heap, requirements: u32) {
+        if let Some(number) = self.leftover() {
+            heap.allocate(1 + number % LARGEST_GAP, requirements);
+        }
+    }
+
+    pub fn is_untidy(&self) -> bool {
+        self.untidy.is_some()
+    }
+
+    /// A number that an earlier program might have left, in an untidy start.
+    pub fn leftover(&mut self) -> Option<u32> {
+        let state = self.untidy.as_mut()?;
+        *state = SplitMix(*state).draw();
+        Some(*state as u32)
+    }
+
+    /// The end of the sprites' runway. A program at a fixed address has neither that nor a screen.
+    pub fn room_for_screen_list(&self) -> Option<u32> {
+        let offset = ROM.chip_size + SPRITE_RUNWAY - Screens::LIST_SIZE;
+        (self.placement != MEMF_REVERSE).then(|| self.chip_block.wrapping_add(offset))
+    }
+
+    /// Whether the firmware keeps something at this address.
+    pub fn owns(&self, address: u32) -> bool {
+        let block = self.exec_base.wrapping_sub(ROM.below_exec);
+        address.wrapping_sub(block) < ROM.below_exec + ROM.above_exec
+            || address.wrapping_sub(self.chip_block) < ROM.chip_size
     }
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {
@@ -162,35 +219,36 @@ impl Startup {
             Some(script) => script,
             none => none.insert(script::read(disk.image())?),
         };
-        while let Some(command) = script.pop_front() {
-            match command {
-                Command::Echo(text) => system.output.console.extend([&text, "\n"]),
-                Command::ChangeFolder(name) => dos.change_folder(&name, system),
-                Command::Run { name, arguments } => {
-                    if let Some(previous) = &mut self.program {
-                        previous.unload(heap);
-                    }
-                    let mut program =
-                        script::find_program(&name, |name| dos.read_from_disk(name, system))
-                            .and_then(|executable| {
-                                Loaded::executable(&executable, heap, system.memory)
-                            })
-                            .map_err(|reason| script::cannot_run(&name, &reason))?;
-                    program.place_command([&name, &arguments], 0, heap, system.memory)?;
-                    return Ok(Some(program));
-                }
-            }
+        if let Some(previous) = &mut self.program {
+            previous.unload(heap);
         }
-        Ok(None)
+        let Some(Start { executable, name, arguments }) = shell::next_program(script, dos, system)?
+        else {
+            return Ok(None);
+        };
+        let mut program = Loaded::executable(&executable, heap, system.memory)
+            .map_err(|reason| script::cannot_run(&name, &reason))?;
+        program.place_command([&name, &arguments], 0, heap, system.memory)?;
+        Ok(Some(program))
     }
 
     pub fn enter_program(&mut self, system: &mut System) -> Outcome {
         let Some(program) = &self.program else { return system.halt() };
-        let (text, length) = program.arguments;
-        system.cpu.registers[..14].fill(0);
-        system.cpu.set_a(0, text);
+        let ((text, length), start, globals) = (program.arguments, program.start, system.cpu.a(2));
+        let hunks = program.hunk_pointer(0).wrapping_mul(4);
+        for register in &mut system.cpu.registers[..15] {
+            *register = self.leftover().unwrap_or(0);
+        }
+        // What the shell of Kickstart 1.3 happens to leave, and packers and small intros use.
+        for (index, value) in [(0, text), (2, globals), (3, hunks), (4, start)] {
+            system.cpu.set_a(index, value);
+        }
         system.cpu.set_d(0, length);
-        system.jump(program.start);
+        match self.untidy {
+            Some(_) => system.cpu.set_d(4, 1),
+            None => system.cpu.set_a(6, self.exec_base),
+        }
+        system.jump(start);
         self.has_entered = true;
         Outcome::StartProgram
     }

@@ -16,6 +16,8 @@ pub struct System<'a> {
     /// queue is filled afresh after the call.
     pub cpu: &'a mut Cpu,
     pub memory: &'a mut AmigaMemory,
+    /// COP1LC.
+    pub copper_list: u32,
     pub drives: &'a Drives,
     /// Every disk that has been in a drive. One that was booted is the first.
     pub disks: &'a mut [Disk],

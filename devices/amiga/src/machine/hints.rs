@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use trap15_cpu::m68000::{CheckedBus, Exit};
 use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
-use trap15_machine::{HintContext, Processor};
+use trap15_machine::{HintContext, HintKind, Processor};
 
 use super::Amiga;
+use crate::firmware::Firmware;
 use crate::memory::{ADDRESS_MASK, AmigaMemory, ROM_START};
 
-const VECTORS_END: u32 = 0x400;
+pub(super) const VECTORS_END: u32 = 0x400;
 
 /// The processor reads these between any two instructions, from the start.
 const SYSTEM_INTERRUPT_VECTORS: Range<u32> = 0x68..0x70;
@@ -44,7 +45,20 @@ impl Amiga {
                 is_provided: &|address| address >= ROM_START,
                 patches_operands: true,
             };
-            if finding.kind != FindingKind::UnwrittenRead
+            let is_use = matches!(finding.kind, FindingKind::UnwrittenRead | FindingKind::LeftCode);
+            let is_peculiar = |firmware: &Firmware| firmware.is_peculiar(finding.address);
+            if is_use
+                && board.firmware.as_ref().is_some_and(is_peculiar)
+                && context.is_absolute(finding)
+            {
+                board.hooks.hints.raise(HintKind::FirmwareAddress, finding.pc, || {
+                    format!(
+                        "${:X} belongs to the built-in firmware, and a real Amiga has something else \
+                         there. Reach the system through ExecBase, at address 4.",
+                        finding.address
+                    )
+                });
+            } else if finding.kind != FindingKind::UnwrittenRead
                 || (context.is_absolute(finding) && holds_nothing(finding, checker, memory))
             {
                 board.hooks.hints.review(finding, &context);

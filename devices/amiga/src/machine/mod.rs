@@ -189,7 +189,15 @@ impl Amiga {
 
 fn lend<'a>(cpu: &'a mut Cpu, board: &'a mut Board) -> System<'a> {
     let Board { config, chips, memory, disks, output, .. } = board;
-    System { config, cpu, memory, drives: &chips.drives, disks, output }
+    System {
+        config,
+        cpu,
+        memory,
+        copper_list: chips.copper.locations[0],
+        drives: &chips.drives,
+        disks,
+        output,
+    }
 }
 
 fn double_fault(pc: u32) -> Fault {

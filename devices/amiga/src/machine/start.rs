@@ -1,8 +1,9 @@
 //! Switching on.
 
 use trap15_cpu::m68000::{Breakpoints, Cpu};
-use trap15_machine::Machine;
+use trap15_machine::{Machine, SplitMix};
 
+use super::hints::VECTORS_END;
 use super::{Amiga, Standstill, lend};
 use crate::board::Board;
 use crate::config::{BootError, Config};
@@ -21,22 +22,40 @@ const MOST_FRAMES_TO_START: u64 = 50;
 const VERTICAL_BLANK_SEEN: u64 = 4;
 const VERTICAL_BLANK_GONE: u64 = 12;
 
+/// Leaves out the vectors, which every system sets or clears.
+fn with_leftovers(mut memory: AmigaMemory, seed: Option<u64>) -> AmigaMemory {
+    if let Some(seed) = seed {
+        SplitMix(seed).fill(&mut memory.ram_mut()[VECTORS_END as usize..]);
+    }
+    memory
+}
+
 impl Amiga {
     /// With the built-in firmware, the machine stands at the program's first instruction, at the top
     /// of a frame. With a ROM, it stands at the first instruction after reset.
     pub fn new(config: Config, media: Media) -> Result<Self, BootError> {
+        Self::with_leftovers(config, media, None)
+    }
+
+    /// With an `untidy` seed, memory and registers are as earlier programs might have left them.
+    pub fn with_leftovers(
+        config: Config,
+        media: Media,
+        untidy: Option<u64>,
+    ) -> Result<Self, BootError> {
         config.check()?;
         match media {
-            Media::Program { program, disk } => Self::start_firmware(config, Some(program), disk),
+            Media::Program { program, disk } => Self::start_firmware(config, Some(program), disk, untidy),
             Media::Disk(disk) => {
-                let mut amiga = Self::start_firmware(config, None, Some(disk))?;
+                let mut amiga = Self::start_firmware(config, None, Some(disk), untidy)?;
                 // A ROM has only just read the program, so loaders find the disk turning.
                 amiga.board.chips.drives.plug_in(0).motor_is_on = true;
                 Ok(amiga)
             }
             Media::Rom { rom, extended, disk } => {
                 let extended = extended.as_ref().map_or(&[][..], Rom::bytes);
-                let memory = AmigaMemory::new(&config, rom.bytes(), extended);
+                let memory =
+                    with_leftovers(AmigaMemory::new(&config, rom.bytes(), extended), untidy);
                 let mut amiga = Self::switched_off(Board::new(config, memory, disk));
                 amiga.reset();
                 amiga.count_from_here();
@@ -72,12 +91,14 @@ impl Amiga {
         config: Config,
         program: Option<BootProgram>,
         disk: Option<Disk>,
+        untidy: Option<u64>,
     ) -> Result<Self, BootError> {
-        let memory = AmigaMemory::new(&config, &Code::default().image(), &[]);
+        let memory =
+            with_leftovers(AmigaMemory::new(&config, &Code::default().image(), &[]), untidy);
         let mut amiga = Self::switched_off(Board::new(config, memory, disk));
         amiga.board.memory.set_overlay(false);
         amiga.board.firmware =
-            Some(Firmware::new(program, &mut lend(&mut amiga.cpu, &mut amiga.board))?);
+            Some(Firmware::new(program, untidy, &mut lend(&mut amiga.cpu, &mut amiga.board))?);
         amiga.reset();
         while amiga.origin.is_none() {
             let reason = match &amiga.standstill {

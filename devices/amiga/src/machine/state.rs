@@ -96,6 +96,9 @@ impl Amiga {
         if !state.chips.is_plausible(&state.config, disks.len()) || !state.totals_agree() {
             return Err(SnapshotError("its chips are in a state they cannot reach".into()));
         }
+        if state.firmware.iter().any(|firmware| !firmware.is_plausible()) {
+            return Err(SnapshotError("its firmware is in a state it cannot reach".into()));
+        }
         for (index, bytes) in regions(&self.board).into_iter().enumerate() {
             snapshot.region(index, bytes.len())?;
         }

@@ -56,6 +56,10 @@ impl Dos {
         Some(Object { kind, disk, path, size: entry.size, ..Object::default() })
     }
 
+    pub fn is_on_disk(&self, name: &str, system: &System) -> bool {
+        self.find_on_disk(name, system).is_some()
+    }
+
     /// A whole file, or why its disk is damaged.
     pub fn read_from_disk(
         &self,

@@ -1,13 +1,14 @@
 //! Locks, and what can be learnt through them.
 
-use trap15_asm::format::adf::Entry;
+use trap15_asm::format::adf::{self, Entry};
+use trap15_machine::{FolderEntry, HostRequest};
 
 use super::disks::file_system;
 use super::{
-    DOSTRUE, Dos, ERROR_INVALID_LOCK, ERROR_NO_MORE_ENTRIES, ERROR_OBJECT_WRONG_TYPE, IfAbsent,
-    Kind, Object, ram_disk,
+    DOSTRUE, Dos, ERROR_INVALID_LOCK, ERROR_NO_MORE_ENTRIES, ERROR_OBJECT_NOT_FOUND,
+    ERROR_OBJECT_WRONG_TYPE, IfAbsent, Kind, Object, Waiting, ram_disk,
 };
-use crate::firmware::guest::{USE_A_ROM, to_latin1};
+use crate::firmware::guest::to_latin1;
 use crate::firmware::system::{Outcome, System};
 
 /// The file system's own field. We keep in it how many entries ExNext has given.
@@ -42,6 +43,12 @@ fn describe(entry: &Entry, entries_given: u32, system: &mut System) -> Outcome {
     system.answer(DOSTRUE)
 }
 
+impl Object {
+    pub(super) fn host_folder(path: String) -> Self {
+        Self { kind: Kind::Folder, path, is_host_folder: true, ..Self::default() }
+    }
+}
+
 impl Dos {
     pub fn lock(&mut self, system: &mut System) -> Outcome {
         let name = system.memory.name_at(system.cpu.d(1));
@@ -50,11 +57,27 @@ impl Dos {
         };
         match self.find_on_disk(&name, system) {
             Some(object) => self.give_handle(object, system),
-            None if path.is_empty() && self.uses_host || ram_disk::is_folder(&path) => {
+            None if ram_disk::is_folder(&path) => {
                 self.give_handle(Object { kind: Kind::Folder, path, ..Object::default() }, system)
             }
-            None => self.find_on_host(path, IfAbsent::when_reading(&name), system),
+            None if path.is_empty() && self.uses_host => {
+                self.give_handle(Object::host_folder(path), system)
+            }
+            None => self.lock_on_host(path, IfAbsent::when_reading(&name), system),
         }
+    }
+
+    pub(super) fn lock_on_host(
+        &mut self,
+        path: String,
+        if_absent: IfAbsent,
+        system: &mut System,
+    ) -> Outcome {
+        if !self.is_writable(&path) {
+            return self.fail(ERROR_OBJECT_NOT_FOUND, 0, system);
+        }
+        let request = HostRequest::ReadFile { name: path.clone() };
+        self.ask(Waiting::LockFile { path, if_absent }, request)
     }
 
     pub fn dup_lock(&mut self, system: &mut System) -> Outcome {
@@ -70,7 +93,9 @@ impl Dos {
             return self.fail(0, 0, system);
         };
         let path = object.path.rsplit_once('/').map_or("", |(parent, _)| parent).into();
-        let parent = Object { kind: Kind::Folder, disk: object.disk, path, ..Object::default() };
+        let is_host_folder = object.is_host_folder
+            || (object.kind == Kind::HostFile && !ram_disk::holds(&object.path));
+        let parent = Object { disk: object.disk, is_host_folder, ..Object::host_folder(path) };
         self.give_handle(parent, system)
     }
 
@@ -86,7 +111,9 @@ impl Dos {
             return self.fail(ERROR_INVALID_LOCK, 0, system);
         };
         // The disk knows the name's letter case, and that of its top folder.
-        let is_on_disk = object.kind != Kind::HostFile && !ram_disk::holds(&object.path);
+        let is_on_disk = object.kind != Kind::HostFile
+            && !object.is_host_folder
+            && !ram_disk::holds(&object.path);
         let disk = file_system(object.disk, system).filter(|_| is_on_disk);
         let entry = disk.and_then(|disk| disk.find(&object.path).ok()?).unwrap_or_else(|| Entry {
             name: object.path.rsplit('/').next().unwrap_or_default().into(),
@@ -101,20 +128,26 @@ impl Dos {
         let Some(folder) = self.object(system).filter(|object| object.kind == Kind::Folder) else {
             return self.fail(ERROR_OBJECT_WRONG_TYPE, 0, system);
         };
-        let (disk, path) = (folder.disk, folder.path.clone());
-        let entries = if ram_disk::holds(&path) {
-            self.ram_disk.list(&path)
-        } else if let Some(disk) = file_system(disk, system) {
-            disk.find(&path).ok().flatten().and_then(|it| disk.list(&it).ok()).unwrap_or_default()
-        } else {
-            let explanation = format!(
-                "The program called ExNext on the project's folder. The built-in firmware lists \
-                 only the folders of a disk. {USE_A_ROM}"
-            );
-            return system.refuse("Unsupported system call", explanation);
-        };
         let given = system.memory.long(system.cpu.d(2).wrapping_add(FIB_DISK_KEY));
-        match entries.get(given as usize) {
+        let Object { disk, path, is_host_folder, entries, .. } = folder.clone();
+        let entry = if let Some(entries) = entries {
+            entries.get(given as usize).cloned().map(|FolderEntry { name, size }| Entry {
+                name,
+                is_folder: size.is_none(),
+                size: size.unwrap_or(0).try_into().unwrap_or(u32::MAX),
+                block: 0,
+            })
+        } else if is_host_folder {
+            return self.ask(Waiting::List, HostRequest::ListFolder { name: path });
+        } else if ram_disk::holds(&path) {
+            self.ram_disk.list(&path).into_iter().nth(given as usize)
+        } else {
+            let list = |disk: adf::Disk| disk.list(&disk.find(&path).ok()??).ok();
+            file_system(disk, system)
+                .and_then(list)
+                .and_then(|all| all.into_iter().nth(given as usize))
+        };
+        match &entry {
             Some(entry) => describe(entry, given + 1, system),
             None => self.fail(ERROR_NO_MORE_ENTRIES, 0, system),
         }

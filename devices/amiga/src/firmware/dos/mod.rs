@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::hunk;
-use trap15_machine::{HostError, HostReply, HostRequest};
+use trap15_machine::{FolderEntry, HostError, HostReply, HostRequest};
 
 use self::console::Console;
 pub use self::date::date_stamp;
@@ -74,6 +74,9 @@ struct Object {
     path: String,
     size: u32,
     position: u32,
+    /// Whether it is a folder of the project's, and its entries once they have been asked for.
+    is_host_folder: bool,
+    entries: Option<Arc<[FolderEntry]>>,
     /// A disk file's bytes, so that each small read does not follow its blocks again.
     #[serde(skip)]
     contents: Option<Arc<[u8]>>,
@@ -97,7 +100,20 @@ impl IfAbsent {
 /// What the host has been asked. The call's arguments are still in the registers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Waiting {
-    Open { path: String, if_absent: IfAbsent },
+    Open {
+        path: String,
+        if_absent: IfAbsent,
+    },
+    /// As `Open`, but a folder will do too. It is sought if there is no such file.
+    LockFile {
+        path: String,
+        if_absent: IfAbsent,
+    },
+    LockFolder {
+        path: String,
+        if_absent: IfAbsent,
+    },
+    List,
     Read,
     Write,
     Load,
@@ -304,9 +320,10 @@ impl Dos {
         };
         match (self.waiting.take(), reply) {
             (None, _) => Outcome::Continue,
-            (Some(Waiting::Open { path, .. }), HostReply::Bytes(bytes)) => {
-                self.give_handle(file(path, bytes.len() as u32), system)
-            }
+            (
+                Some(Waiting::Open { path, .. } | Waiting::LockFile { path, .. }),
+                HostReply::Bytes(bytes),
+            ) => self.give_handle(file(path, bytes.len() as u32), system),
             (Some(Waiting::Open { path, .. }), HostReply::Done) => {
                 self.give_handle(file(path, 0), system)
             }
@@ -319,11 +336,39 @@ impl Dos {
                     _ => self.fail(error, 0, system),
                 }
             }
+            (
+                Some(Waiting::LockFile { path, if_absent }),
+                HostReply::Failed(HostError::NotFound | HostError::Other),
+            ) if !ram_disk::holds(&path) => {
+                let request = HostRequest::ListFolder { name: path.clone() };
+                self.ask(Waiting::LockFolder { path, if_absent }, request)
+            }
+            (Some(Waiting::LockFolder { path, .. }), HostReply::Entries(_)) => {
+                self.give_handle(Object::host_folder(path), system)
+            }
+            (Some(Waiting::LockFolder { path, if_absent }), _) => match path.split_once('/') {
+                Some((_, rest)) if if_absent == IfAbsent::DropFolder => {
+                    self.lock_on_host(rest.into(), if_absent, system)
+                }
+                _ => self.fail(error, 0, system),
+            },
+            (Some(Waiting::List), HostReply::Entries(entries)) => {
+                let Some(folder) = self.object(system) else { return self.fail(error, 0, system) };
+                folder.entries = Some(entries[..].into());
+                self.ex_next(system)
+            }
             (Some(Waiting::Load), HostReply::Bytes(bytes)) => self.load(bytes, heap, system),
             (Some(Waiting::Delete), HostReply::Done) => system.answer(DOSTRUE),
-            (Some(Waiting::Open { .. } | Waiting::Load | Waiting::Delete), _) => {
-                self.fail(error, 0, system)
-            }
+            (
+                Some(
+                    Waiting::Open { .. }
+                    | Waiting::LockFile { .. }
+                    | Waiting::List
+                    | Waiting::Load
+                    | Waiting::Delete,
+                ),
+                _,
+            ) => self.fail(error, 0, system),
             (Some(Waiting::Read), HostReply::Bytes(bytes)) => self.deliver(bytes, system),
             (Some(Waiting::Write), HostReply::Done) => self.advance(system.cpu.d(3), system),
             (Some(Waiting::Read | Waiting::Write), _) => self.fail(error, FAILED, system),

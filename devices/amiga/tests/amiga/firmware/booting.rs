@@ -93,3 +93,30 @@ fn the_first_program_is_found_as_the_shell_would_find_it() {
     let program = trap15_amiga::first_program(&disk.finish()).unwrap();
     assert_eq!(program.sections[0].bytes, [0x4E, 0x71, 0x4E, 0x75]);
 }
+
+#[test]
+fn commands_in_bcpl_are_carried_out_or_passed_over_by_name() {
+    let bcpl = executable(" move.l $164(a2),a4\n moveq #12,d0\n jsr (a5)");
+    let script =
+        b"sys:c/type note\ninfo\nif exists note\nexecute more\nelse\nif x\nendif\nsay no\nendif\n\
+                   if not exists note\nsay no\nelse\nsay end\nendif";
+    let say = executable(ECHO_ARGUMENTS);
+    let image = dos_disk(&[
+        ("s/startup-sequence", &script[..]),
+        ("c/type", &bcpl),
+        ("c/info", &bcpl),
+        ("c/say", &say),
+        ("note", b"Hello\n"),
+        ("more", b"say more"),
+    ]);
+    let mut guest = Guest::boot(image).unwrap();
+    guest.finish();
+    assert_eq!(guest.output.console, "Hello\nmore\nend\n");
+    assert!(guest.output.notes[0].text.contains("\"info\" was passed over"));
+}
+
+#[test]
+fn a_script_that_executes_itself_is_refused() {
+    let image = dos_disk(&[("s/startup-sequence", b"execute s:startup-sequence")]);
+    assert!(Guest::boot(image).err().unwrap().to_string().contains("on and on"));
+}

@@ -88,14 +88,6 @@ fn a_sent_request_is_replied_to_and_wait_io_collects_it() {
 }
 
 #[test]
-fn the_voices_can_be_claimed_but_not_played_through_the_device() {
-    let mut guest =
-        with_device("audio", "command 32,0,0\n report.l d0\n command CMD_WRITE,0,0", None);
-    assert!(guest.fault().explanation.contains("command 3 to audio.device"));
-    assert_eq!(guest.reported(), [0, 0]);
-}
-
-#[test]
 fn an_absent_device_does_not_open_and_cannot_be_used() {
     let mut guest = with_device("serial", "\nuse: call DoIO", None);
     let fault = guest.fault();

@@ -363,3 +363,35 @@ fn a_file_is_safe_while_it_is_open_and_from_changes_meant_for_a_disk() {
     assert_eq!(guest.finish(), [214, 205, 202, 202]);
     assert_eq!(Vec::from_iter(guest.files), [("level".into(), b"kept".into())]);
 }
+
+#[test]
+fn a_folder_of_the_project_can_be_locked_entered_and_listed() {
+    let mut guest = Guest::new(
+        r#" library dos
+          string "Work:demo/data",d1
+          call Lock
+          move.l d0,d4
+          move.l d0,d1
+          call CurrentDir
+          move.l d4,d1
+          move.l #$60000,d2
+          call Examine
+          report.l $60004
+.next:    move.l d4,d1
+          call ExNext
+          beq.s .listed
+          report.l $60000+124
+          move.l #$60008,d1
+          call Lock
+          sne d0
+          report.b d0
+          bra.s .next
+.listed:  string "none",d1
+          call Lock
+          call IoErr
+          report.l d0
+          rts"#,
+    );
+    guest.files.extend([("data/a".into(), vec![0; 3]), ("data/b".into(), vec![0; 5])]);
+    assert_eq!(guest.finish(), [2, 3, 0xFF, 5, 0xFF, 205]);
+}

@@ -1,9 +1,10 @@
 //! What a program finds when it starts.
 
-use trap15_amiga::{Config, Video};
+use trap15_amiga::{Amiga, BootProgram, Config, Media, Video};
+use trap15_asm::format::hunk;
 use trap15_machine::Machine;
 
-use super::guest::{Guest, reports};
+use super::guest::{Guest, executable, reports};
 
 #[test]
 fn the_hardware_is_as_kickstart_leaves_it() {
@@ -141,4 +142,55 @@ fn a_saved_state_goes_on_with_the_firmware_that_it_was_made_with() {
     assert_eq!(guest.bytes(0xF8_0000, 1), [!present[0]]);
     guest.amiga.restore(&state).unwrap();
     assert_eq!(guest.bytes(0xF8_0000, 16), present);
+}
+
+#[test]
+fn the_shell_leaves_the_global_vector_the_hunks_and_the_start() {
+    let values = reports(
+        "first: lea first(pc),a0
+          sub.l a0,a3
+          sub.l a0,a4
+          library intuition
+          sub.l $170(a2),a6
+          report.l a6
+          report.l a3
+          report.l a4
+          rts",
+    );
+    assert_eq!(values, [0, -4_i32 as u32, 0]);
+}
+
+#[test]
+fn an_untidy_start_follows_its_seed_and_leaves_the_system_working() {
+    let file = executable(
+        " clr.l $70000
+          report.l zeros
+          report.l d7
+          report.l 4.w
+          report.l $50000
+          move.l 4.w,a6
+          moveq #8,d0
+          moveq #0,d1
+          call AllocMem
+          move.l d0,a0
+          report.l (a0)
+          library graphics
+          call WaitTOF
+          call WaitTOF
+          rts
+          section room,bss
+zeros:    ds.l 1",
+    );
+    let leftovers = |seed| {
+        let program = BootProgram::Executable(hunk::read(&file).unwrap());
+        let media = Media::Program { program, disk: None };
+        let mut guest = Guest::new(" rts");
+        guest.amiga = Amiga::with_leftovers(Config::default(), media, Some(seed)).unwrap();
+        let values = guest.finish();
+        assert_eq!((values[0], guest.screen_colour()), (0, 0x05A));
+        values
+    };
+    let [one, again, two] = [1, 1, 2].map(leftovers);
+    assert_eq!(one, again);
+    assert!(one.iter().zip(&two).skip(1).all(|(one, two)| one != two), "{one:X?} {two:X?}");
 }

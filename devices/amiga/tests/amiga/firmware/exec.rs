@@ -415,3 +415,53 @@ values:   dc.w 12"#,
     guest.finish();
     assert_eq!(guest.output.console, "level 12!");
 }
+
+#[test]
+fn copy_mem_copies_exactly_at_any_alignment_and_is_quick() {
+    for (from, to, length) in [(0, 0, 0), (1, 1, 0), (0, 0, 70), (1, 1, 65), (0, 1, 40), (1, 0, 33)]
+    {
+        let mut guest = Guest::new(&format!(
+            " lea bytes+{from}(pc),a0\n lea $60000+{to},a1\n moveq #{length},d0\n call CopyMem\n rts
+bytes:        dcb.b 80,7"
+        ));
+        guest.finish();
+        let copied = (0..80).filter(|offset| guest.long(0x6_0000 + offset) >> 24 == 7);
+        assert!(copied.eq(to..to + length), "{from} {to} {length}");
+    }
+    let mut guest =
+        Guest::new(" lea $20000,a0\n lea $40000,a1\n move.l #50000,d0\n call CopyMemQuick\n rts");
+    guest.finish();
+    assert!(trap15_machine::Machine::progress(&guest.amiga).cycles < 6 * 50_000);
+}
+
+#[test]
+fn a_pool_of_the_programs_own_is_split_and_joined_again() {
+    let values = reports(
+        "take  macro
+          lea header(pc),a0
+          moveq #\\1,d0
+          call Allocate
+          report.l d0
+          endm
+give      macro
+          lea header(pc),a0
+          lea $60000+\\1,a1
+          moveq #\\2,d0
+          call Deallocate
+          endm
+          move.l #40,$60000+MC_BYTES
+          take 9
+          take 8
+          take 17
+          take 16
+          give 0,9
+          give 24,16
+          take 24
+          give 16,8
+          report.l header+MH_FREE
+          take 40
+          rts
+header:   dc.l 0,0,0,0,$60000,$60000,$60028,40",
+    );
+    assert_eq!(values, [0x6_0000, 0x6_0010, 0, 0x6_0018, 0, 40, 0x6_0000]);
+}

@@ -7,7 +7,7 @@ use super::guest::{Guest, reports};
 fn any_other_call_stops_at_the_call_and_is_named() {
     for (library, call, expected) in [
         ("intuition", "call OpenWindow", "OpenWindow (offset -204) of intuition.library"),
-        ("graphics", "call Draw", "Draw (offset -246) of graphics.library"),
+        ("graphics", "call AddBob", "AddBob (offset -96) of graphics.library"),
         ("dos", "call Execute", "Execute (offset -222) of dos.library"),
         ("exec", "call AddTask", "AddTask (offset -282) of exec.library"),
         ("exec", "jsr -1074(a6)", "the function at offset -1074 of exec.library"),

@@ -7,7 +7,8 @@ use trap15_amiga::{Amiga, BootError, BootProgram, Config, Disk, Media};
 use trap15_asm::format::hunk;
 use trap15_asm::{Assembly, Dialect, Layout, MemoryFiles, Options};
 use trap15_machine::{
-    DiskFile, Event, Fault, HostError, HostReply, HostRequest, Machine, Output, Stop, Until,
+    DiskFile, Event, Fault, FolderEntry, HostError, HostReply, HostRequest, Machine, Output,
+    Picture, Stop, Until,
 };
 
 /// Free chip RAM: a count of bytes, then the values.
@@ -153,6 +154,14 @@ impl Guest {
             HostRequest::DeleteFile { name } => {
                 self.files.remove(&name).map(|_| HostReply::Done)?
             }
+            HostRequest::ListFolder { name } => {
+                let entry = |(path, bytes): (&String, &Vec<u8>)| {
+                    let name = path.strip_prefix(&name)?.strip_prefix('/')?.into();
+                    Some(FolderEntry { name, size: Some(bytes.len() as u64) })
+                };
+                let entries = Vec::from_iter(self.files.iter().filter_map(entry));
+                (!entries.is_empty()).then_some(HostReply::Entries(entries))?
+            }
             other => panic!("unexpected {other:?}"),
         })
     }
@@ -180,9 +189,13 @@ impl Guest {
 
     /// The colour in the middle of the picture, as `$0RGB`.
     pub fn screen_colour(&mut self) -> u32 {
+        let Picture { width, height, .. } = self.amiga.picture();
+        self.colour_at(width / 2, height / 2)
+    }
+
+    pub fn colour_at(&mut self, x: u32, y: u32) -> u32 {
         let picture = self.amiga.picture();
-        let middle = picture.height / 2 * picture.width + picture.width / 2;
-        let [red, green, blue, _] = picture.pixels[middle as usize].to_le_bytes();
+        let [red, green, blue, _] = picture.pixels[(y * picture.width + x) as usize].to_le_bytes();
         [red, green, blue].into_iter().fold(0, |colour, part| colour << 4 | u32::from(part >> 4))
     }
 }

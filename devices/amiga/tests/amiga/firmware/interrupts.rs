@@ -148,3 +148,24 @@ poll:     move.b $bfec01,d0
     }
     assert_eq!(guest.reported(), [0x40, 0xC0, 0x45]);
 }
+
+#[test]
+fn functions_that_disable_interrupts_leave_the_master_bit_on() {
+    let resource = " string \"ciab.resource\",a1\n call OpenResource\n move.l d0,a6\n";
+    let task = " move.l ThisTask(a6),a1\n";
+    for (setting_up, function) in [
+        (resource, "AddICRVector"),
+        (resource, "RemICRVector"),
+        (resource, "AbleICR"),
+        (resource, "SetICR"),
+        (task, "SetTaskPri"),
+        (task, "SetSignal"),
+        (task, "Signal"),
+    ] {
+        let values = Guest::new(&format!(
+            "{setting_up} move.w #$7fff,$dff09a\n moveq #0,d0\n call {function}\n report.w $dff01c\n rts"
+        ))
+        .finish();
+        assert_eq!(values, [0x4000], "{function}");
+    }
+}

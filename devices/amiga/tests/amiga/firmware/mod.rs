@@ -1,8 +1,10 @@
 //! The built-in firmware, as a program meets it.
 
+mod audio;
 mod booting;
 mod devices;
 mod dos;
+mod drawing;
 mod entry;
 mod exec;
 mod faults;
