@@ -63,6 +63,37 @@ Read:   serve   Read
         tst.l   d0
         rts
 
+dp_Port         equ     4
+dp_Type         equ     8
+dp_Res1         equ     12
+dp_Arg1         equ     20
+ACTION_READ     equ     'R'
+ACTION_END      equ     1007
+ACTION_SEEK     equ     1008
+
+; Carries out the DosPacket of the message A1, which was sent to the port A0, and
+; sends it back. Packed programs read their own file so. A6 = ExecBase.
+serve_packet:
+        movem.l d2-d3/a2,-(sp)
+        move.l  LN_NAME(a1),a2
+        movem.l dp_Arg1(a2),d1-d3
+        moveq   #0,d0
+        cmp.l   #ACTION_READ,dp_Type(a2)
+        bne.s   .seek
+        bsr     Read
+.seek:  cmp.l   #ACTION_SEEK,dp_Type(a2)
+        bne.s   .end
+        bsr     Seek
+.end:   cmp.l   #ACTION_END,dp_Type(a2)
+        bne.s   .reply
+        bsr     Close
+.reply: move.l  d0,dp_Res1(a2)
+        move.l  dp_Port(a2),d0
+        move.l  a0,dp_Port(a2)
+        move.l  d0,a0
+        movem.l (sp)+,d2-d3/a2
+        bra     deliver
+
 Input:  move.l  sys_process+pr_CIS-sys_dos(a6),d0
         rts
 

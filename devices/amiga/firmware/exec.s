@@ -516,6 +516,10 @@ ReplyMsg:
 .done:  rts
 
 PutMsg: move.b  #NT_MESSAGE,LN_TYPE(a1)
+        cmp.b   #PF_ACTION,MP_FLAGS(a0)
+        bne.s   deliver
+        tst.l   MP_SIGTASK(a0)
+        beq     serve_packet            ; the port of a file
 deliver:
         bsr     Disable
         move.l  a0,-(sp)

@@ -1,7 +1,8 @@
 //! AmigaOS executables ("load files").
 //!
 //! Written with only the hunk types that Kickstart 1.x loads. Read with every relocation form a
-//! later system accepts, as `dos/doshunks.h` lists them. Overlays are refused.
+//! later system accepts, as `dos/doshunks.h` lists them. Overlays are refused, unless all hunks
+//! are in the root, as in packed programs that read the rest of their own file.
 
 pub mod debug;
 pub mod object;
@@ -46,6 +47,15 @@ pub struct Executable {
     pub symbols: Vec<debug::Symbol>,
     /// Each with its hunk. They are only taken apart on request, since a loader ignores them.
     debug_blocks: Vec<(u16, Vec<u8>)>,
+    pub overlay: Option<Overlay>,
+}
+
+/// What the loader hands to a program with an overlay table: that table, and its file, still open.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overlay {
+    pub table: Vec<u8>,
+    pub file: Vec<u8>,
+    pub position: usize,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -298,9 +308,22 @@ impl<'a> Reader<'a> {
                 }
                 END if filled == count => {
                     let overlaid = self.bytes[self.position..].starts_with(&OVERLAY.to_be_bytes());
-                    return if overlaid { Err(Error::Overlay) } else { Ok(()) };
+                    if !overlaid {
+                        return Ok(());
+                    }
                 }
                 END => {}
+                OVERLAY
+                    if filled == count
+                        && self.bytes[8..].starts_with(&(count as u32).to_be_bytes()) =>
+                {
+                    self.part = "its overlay table";
+                    let length = (self.long()? as usize).saturating_add(1).saturating_mul(4);
+                    let table = self.take(length)?.to_vec();
+                    executable.overlay =
+                        Some(Overlay { table, file: self.bytes.to_vec(), position: self.position });
+                    return Ok(());
+                }
                 OVERLAY => return Err(Error::Overlay),
                 RELOC32 | DREL32 | RELOC32SHORT | RELRELOC32 if filled > 0 => {
                     self.relocations(kind, filled - 1, executable)?;

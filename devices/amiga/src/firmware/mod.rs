@@ -62,9 +62,9 @@ impl Firmware {
         untidy: Option<u64>,
         system: &mut System,
     ) -> Result<Self, BootError> {
-        let dos = Dos::new(program.is_some());
+        let mut dos = Dos::new(program.is_some());
         let mut heap = Heap::new(system.memory);
-        let startup = Startup::new(program, untidy, &mut heap, system)?;
+        let startup = Startup::new(program, untidy, &mut dos, &mut heap, system)?;
         Ok(Self { startup, heap, dos, ..Self::default() })
     }
 

@@ -53,6 +53,7 @@ impl Startup {
     pub fn new(
         program: Option<BootProgram>,
         untidy: Option<u64>,
+        dos: &mut Dos,
         heap: &mut Heap,
         system: &mut System,
     ) -> Result<Self, BootError> {
@@ -71,7 +72,7 @@ impl Startup {
                 }
                 startup.leave_gap(heap, MEMF_CHIP);
                 startup.reserve_own_memory(heap, ROM.chip_size + SPRITE_RUNWAY, system.memory)?;
-                let loaded = Loaded::executable(&executable, heap, system.memory);
+                let loaded = dos.load_program(&executable, heap, system.memory);
                 startup.program = Some(loaded.map_err(BootError::Program)?);
             }
             None => {
@@ -226,7 +227,8 @@ impl Startup {
         else {
             return Ok(None);
         };
-        let mut program = Loaded::executable(&executable, heap, system.memory)
+        let mut program = dos
+            .load_program(&executable, heap, system.memory)
             .map_err(|reason| script::cannot_run(&name, &reason))?;
         program.place_command([&name, &arguments], 0, heap, system.memory)?;
         Ok(Some(program))

@@ -35,6 +35,11 @@ impl Dos {
                     None => self.fail(ERROR_NOT_A_DOS_DISK, FAILED, system),
                 }
             }
+            Kind::OwnFile => {
+                let rest = object.position as usize..;
+                let rest = self.own_file.get(rest).unwrap_or_default();
+                self.deliver(&Vec::from_iter(rest.iter().copied().take(length as usize)), system)
+            }
             Kind::HostFile if length > 0 => {
                 let (name, position) = (object.path.clone(), object.position.into());
                 self.ask(Waiting::Read, HostRequest::ReadAt { name, position, length })
@@ -71,7 +76,7 @@ impl Dos {
             }
             Kind::Nil => system.answer(length),
             Kind::Folder => self.fail(ERROR_OBJECT_WRONG_TYPE, FAILED, system),
-            Kind::DiskFile => self.fail(ERROR_DISK_WRITE_PROTECTED, FAILED, system),
+            Kind::DiskFile | Kind::OwnFile => self.fail(ERROR_DISK_WRITE_PROTECTED, FAILED, system),
             Kind::HostFile => {
                 let (name, position) = (object.path.clone(), object.position.into());
                 self.ask(Waiting::Write, HostRequest::WriteAt { name, position, bytes })

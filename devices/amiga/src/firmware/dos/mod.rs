@@ -6,6 +6,7 @@ mod date;
 mod disks;
 mod files;
 mod locks;
+mod overlay;
 mod path;
 mod ram_disk;
 
@@ -22,7 +23,6 @@ pub use self::path::path_from;
 use self::path::{Named, resolve};
 use self::ram_disk::RamDisk;
 use super::heap::Heap;
-use super::loader::Loaded;
 use super::system::{Outcome, System};
 
 /// What Input and Output return.
@@ -62,6 +62,8 @@ enum Kind {
     DiskFile,
     /// In the project's folder, or on the RAM disk.
     HostFile,
+    /// That of a program with an overlay table.
+    OwnFile,
 }
 
 /// What a file handle or a lock stands for.
@@ -133,6 +135,8 @@ pub struct Dos {
     error: u32,
     waiting: Option<Waiting>,
     ram_disk: RamDisk,
+    #[serde(with = "serde_bytes")]
+    own_file: Vec<u8>,
 }
 
 pub fn boolean(is_true: bool) -> u32 {
@@ -278,7 +282,7 @@ impl Dos {
     }
 
     fn load(&mut self, bytes: &[u8], heap: &mut Heap, system: &mut System) -> Outcome {
-        match hunk::read(bytes).map(|file| Loaded::executable(&file, heap, system.memory)) {
+        match hunk::read(bytes).map(|file| self.load_program(&file, heap, system.memory)) {
             Ok(Ok(loaded)) => system.answer(loaded.hunk_pointer(0)),
             Ok(Err(_)) => self.fail(ERROR_NO_FREE_STORE, 0, system),
             Err(_) => self.fail(ERROR_FILE_NOT_OBJECT, 0, system),

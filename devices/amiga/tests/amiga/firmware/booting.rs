@@ -120,3 +120,37 @@ fn a_script_that_executes_itself_is_refused() {
     let image = dos_disk(&[("s/startup-sequence", b"execute s:startup-sequence")]);
     assert!(Guest::boot(image).err().unwrap().to_string().contains("on and on"));
 }
+
+#[test]
+fn a_packed_program_with_an_overlay_table_reads_its_own_file() {
+    let mut file = executable(
+        " bra.w start
+          dc.l $abcd
+handle:   dc.l 0
+table:    dc.l 0,0,0
+start:    move.l table(pc),a0
+          report.l (a0)
+          move.l handle(pc),a2
+          add.l a2,a2
+          add.l a2,a2
+          move.l 36(a2),packet+20
+          call CreateMsgPort
+          move.l d0,d2
+          move.l d0,packet+4
+          move.l 8(a2),a0
+          lea message(pc),a1
+          call PutMsg
+          move.l d2,a0
+          call WaitPort
+          report.l packet+12
+          report.l $60000
+          rts
+message:  dc.l 0,0
+          dc.w 0
+          dc.l packet,0,0
+packet:   dc.l message,0,'R',0,0,0,$60000,100",
+    );
+    file.extend([0x3F5, 0, 77, 0x1234_5678].map(u32::to_be_bytes).as_flattened());
+    let mut guest = Guest::boot(adf::bootable("demo", &file).unwrap()).unwrap();
+    assert_eq!(guest.finish(), [77, 4, 0x1234_5678]);
+}
