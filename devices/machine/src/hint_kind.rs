@@ -27,7 +27,7 @@ pub enum HintKind {
 }
 
 impl HintKind {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::UnwrittenRead,
         Self::LeftoverUpperPart,
         Self::UnbalancedReturn,

@@ -45,7 +45,9 @@ impl Amiga {
     ) -> Result<Self, BootError> {
         config.check()?;
         match media {
-            Media::Program { program, disk } => Self::start_firmware(config, Some(program), disk, untidy),
+            Media::Program { program, disk } => {
+                Self::start_firmware(config, Some(program), disk, untidy)
+            }
             Media::Disk(disk) => {
                 let mut amiga = Self::start_firmware(config, None, Some(disk), untidy)?;
                 // A ROM has only just read the program, so loaders find the disk turning.
