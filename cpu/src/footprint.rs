@@ -51,3 +51,60 @@ impl FromIterator<Range<u32>> for Addresses {
         Self(ranges.into())
     }
 }
+
+/// Gathers a [`Footprint`] in an address space of 24 bits, for a machine that sees every access.
+#[derive(Default)]
+pub struct FootprintTracker {
+    pub written: AddressBits,
+    pub reached: AddressBits,
+}
+
+impl FootprintTracker {
+    /// Gives what has been gathered, and begins again.
+    pub fn take(&mut self) -> Footprint {
+        Footprint { written: self.written.take(), reached: self.reached.take() }
+    }
+}
+
+const PAGES: usize = 1 << 12;
+const WORDS_PER_PAGE: usize = 1 << 6;
+
+/// A bit for each address.
+pub struct AddressBits {
+    words: Box<[u64; PAGES * WORDS_PER_PAGE]>,
+    is_page_used: [bool; PAGES],
+}
+
+impl Default for AddressBits {
+    fn default() -> Self {
+        let words = vec![0; PAGES * WORDS_PER_PAGE].try_into().expect("it has that length");
+        Self { words, is_page_used: [false; PAGES] }
+    }
+}
+
+impl AddressBits {
+    /// Adds a byte, or the two of a word at an even address.
+    #[inline]
+    pub fn insert(&mut self, address: u32, size: u32) {
+        let word = (address / u64::BITS) as usize % self.words.len();
+        self.words[word] |= ((1 << size) - 1) << (address % u64::BITS);
+        self.is_page_used[word / WORDS_PER_PAGE] = true;
+    }
+
+    fn take(&mut self) -> Addresses {
+        let mut ranges = Vec::new();
+        for page in (0..PAGES).filter(|&page| std::mem::take(&mut self.is_page_used[page])) {
+            for index in page * WORDS_PER_PAGE..(page + 1) * WORDS_PER_PAGE {
+                let (mut bits, base) =
+                    (std::mem::take(&mut self.words[index]), index as u32 * u64::BITS);
+                while bits != 0 {
+                    let start = bits.trailing_zeros();
+                    let end = start + (bits >> start).trailing_ones();
+                    ranges.push(base + start..base + end);
+                    bits &= u64::MAX.unbounded_shl(end);
+                }
+            }
+        }
+        ranges.into_iter().collect()
+    }
+}

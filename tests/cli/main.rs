@@ -21,9 +21,12 @@ mod options;
 #[cfg(feature = "ide")]
 mod pack;
 mod run;
+mod run_profile;
 mod run_state;
 mod share;
 mod ship;
+#[path = "../support/spike.rs"]
+mod spike;
 mod templates;
 mod toolchains;
 mod tunes;

@@ -9,6 +9,7 @@ mod console;
 mod counter;
 mod explanations;
 mod expressions;
+mod frame_profile;
 mod hints;
 mod imported;
 mod interrupts;
@@ -20,6 +21,8 @@ mod reload;
 mod runner;
 mod saved_states;
 mod searches;
+#[path = "../support/spike.rs"]
+mod spike;
 mod stepping;
 mod threadless;
 mod time_travel;

@@ -9,7 +9,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
 use super::code::StackLevel;
-use super::step::{CpuPosition, CpuState, StepAction, actions};
+use super::step::{CpuPosition, CpuState, StepAction, actions, may_leave_routine};
 use super::{LoadedProgram, instruction_at};
 
 /// No instruction pushes more than this, so a greater move sets up another stack.
@@ -106,7 +106,7 @@ impl Census {
                 count: 0,
             }
         });
-        if matches!(instruction.flow, Flow::Return | Flow::Jump { .. }) {
+        if may_leave_routine(instruction.flow) {
             while self.open_calls.pop_if(|call| call.is_deeper_than(to.level)).is_some() {}
         }
         if instruction.is_firmware {
@@ -134,7 +134,7 @@ impl Census {
     }
 }
 
-fn first_word(machine: &mut dyn Machine, address: u32) -> [u8; 2] {
+pub(super) fn first_word(machine: &mut dyn Machine, address: u32) -> [u8; 2] {
     let mut bytes = [0; 2];
     machine.peek(address, &mut bytes);
     bytes

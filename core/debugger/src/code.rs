@@ -7,7 +7,7 @@ use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
 use trap15_cpu::{m68000, mos6510};
 use trap15_machine::{Machine, Processor};
 
-use super::LoadedProgram;
+use super::{CallFrame, LoadedProgram};
 
 // Indexes into `Processor::registers`: looking them up by name would slow the profiler.
 const M68000_SP: usize = 15;
@@ -104,6 +104,20 @@ impl StackLevel {
                 Self { top: MOS6510_STACK + machine.register(MOS6510_SP) + 1, supervisor: false }
             }
         }
+    }
+
+    /// From this level in the routine that `call` entered: the level just after that entry, and one
+    /// in its caller.
+    pub fn around(self, machine: &mut dyn Machine, call: &CallFrame) -> (Self, Self) {
+        let processor = machine.processor();
+        if !call.is_interrupt {
+            return (Self { top: call.slot, ..self }, self);
+        }
+        // The status lies before the address.
+        let top = call.slot.wrapping_sub(processor.word_size() as u32);
+        let supervisor =
+            processor == Processor::M68000 && super::read_value(machine, top, 2) & SUPERVISOR != 0;
+        (Self { top, ..self }, Self { top, supervisor })
     }
 
     /// Whether something has been pushed since `outer`, or an exception entered.

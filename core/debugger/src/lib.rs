@@ -18,6 +18,7 @@ mod event_log;
 mod explain;
 mod expression;
 mod footprints;
+mod frame_profile;
 mod frames;
 mod goal;
 mod hints;
@@ -62,6 +63,9 @@ pub use debug_info::{
 pub use event_log::{EventLog, StampedEvent};
 pub use explain::{CodeField, Explanation, FlagEffect, MemoryRead, machine_code};
 pub use expression::{Expression, ExpressionError, Names};
+pub use frame_profile::{
+    CallTrace, Cost, FrameChart, FrameLoad, FrameLoads, RoutineCost, Span, SpanKind,
+};
 pub use frames::StackFrame;
 pub use goal::Goal;
 pub use hints::HintSettings;

@@ -36,13 +36,14 @@ impl Playhead {
         Ok(())
     }
 
-    /// `until`, or else the end of one stride.
+    /// `until`, or else the end of one stride, which never goes on into another frame.
     pub fn limit(&self, until: Until, stride: Stride) -> Until {
         let now = self.machine.progress();
         let instructions = if stride == Stride::Slice { SLICE_INSTRUCTIONS } else { 1 };
         Until {
             clock: until.clock.min(now.clock.saturating_add(self.machine.ticks_per_frame())),
             instructions: until.instructions.min(now.instructions.saturating_add(instructions)),
+            frames: until.frames.min(now.frames + 1),
             ..until
         }
     }

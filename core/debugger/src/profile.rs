@@ -6,7 +6,7 @@ use trap15_cpu::disassembly::{Flow, NO_SYMBOLS};
 use trap15_machine::Machine;
 
 use super::code::StackLevel;
-use super::step::{CpuPosition, StepAction};
+use super::step::{CpuPosition, StepAction, enters_routine, may_leave_routine};
 use super::{LoadedProgram, instruction_at};
 
 /// Deeper recursion is charged to the routine at this depth.
@@ -113,11 +113,9 @@ impl Profile {
         let (flow, next) = (instruction.flow, instruction.next);
         self.charge(cycles);
 
-        // Besides a call, an instruction that raises an exception pushes and goes elsewhere.
-        let has_left = matches!(flow, Flow::Call { .. }) || to.pc != next;
-        if has_left && to.level.is_deeper_than(from.level) {
+        if enters_routine(flow, next, from, to) {
             self.enter(to.pc, to.level);
-        } else if matches!(flow, Flow::Return | Flow::Jump { .. }) {
+        } else if may_leave_routine(flow) {
             while let Some(call) = self.open.pop_if(|call| call.level.is_deeper_than(to.level)) {
                 self.routines[call.routine].total_cycles +=
                     call.entered.map_or(0, |at| self.cycles - at);

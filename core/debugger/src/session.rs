@@ -21,8 +21,8 @@ use super::profiler::Profiler;
 use super::reload::UnfinishedReplay;
 use super::step::{CpuState, StepAction, actions};
 use super::{
-    Breakpoint, BreakpointStatus, CallFrame, ExpressionError, Goal, HintSettings, Keep,
-    LoadedProgram, ProfileReport, Recording, SavedState, StampedEvent,
+    Breakpoint, BreakpointStatus, CallFrame, CallTrace, ExpressionError, FrameChart, Goal,
+    HintSettings, Keep, LoadedProgram, ProfileReport, Recording, SavedState, StampedEvent,
 };
 
 /// Single steps are slow, so a slice of them is short.
@@ -83,6 +83,10 @@ pub struct Session {
     pub recording: Recording,
     /// While there is one, every step of a run is counted in it.
     pub census: Option<Census>,
+    /// While there is one, it gets every call. See [`Self::trace_calls`].
+    pub call_trace: Option<CallTrace>,
+    /// The chart last made, until the past changes.
+    pub(super) frame_chart: Option<Arc<FrameChart>>,
     pub(super) program: Arc<LoadedProgram>,
     pub(super) breakpoints: Breakpoints,
     /// The probes that the front end has asked for, apart from those of breakpoints and steps.
@@ -113,6 +117,8 @@ impl Session {
             program: Arc::new(LoadedProgram::new(build, machine.section_addresses())),
             recording: Recording::new(machine, sandbox, keep),
             census: None,
+            call_trace: None,
+            frame_chart: None,
             breakpoints: Breakpoints::default(),
             own_probes: Probes::default(),
             step_plan: StepPlan::Endless,
@@ -144,6 +150,7 @@ impl Session {
     pub fn apply(&mut self, event: Event) {
         let now = self.progress().clock;
         self.breakpoints.forget_hits_after(now);
+        self.frame_chart.take_if(|chart| chart.ticks.end > now);
         if let Some(profiler) = self.profiler.as_mut().filter(|profiler| profiler.is_on) {
             profiler.forget_future(&mut self.recording, &self.program);
         }
@@ -297,8 +304,11 @@ impl Session {
         }
         // The step from a breakpoint is made singly, to see whether an interrupt comes first.
         let mut is_at_hit = self.breakpoints.was_hit_after(recording.progress().instructions);
-        let needs_single_steps =
-            profiler.is_some() || self.census.is_some() || self.step_plan.needs_single_steps();
+        let mut call_trace = self.call_trace.as_mut().filter(|trace| !trace.is_full());
+        let needs_single_steps = profiler.is_some()
+            || call_trace.is_some()
+            || self.census.is_some()
+            || self.step_plan.needs_single_steps();
         if !needs_single_steps && !is_at_hit {
             return (recording.run_slice(until), false);
         }
@@ -313,7 +323,10 @@ impl Session {
                 census.before_step(recording.machine(), &self.program);
             }
             stop = recording.run_untimed(until, Stride::Instruction);
-            let machine = recording.machine();
+            let (machine, activity) = recording.machine_and_activity();
+            if let Some(trace) = &mut call_trace {
+                trace.after_step(machine, before, activity, &self.program);
+            }
             if let Some(census) = &mut self.census {
                 census.after_step(machine, before, &self.program);
             }
@@ -347,7 +360,7 @@ impl Session {
     pub(super) fn replace_program(&mut self, program: Arc<LoadedProgram>) {
         let breakpoints = self.breakpoints.carried_over(&self.program, &program);
         self.recording.sandbox().set_built_files(program.build.served_files());
-        self.program = program;
+        (self.program, self.frame_chart) = (program, None);
         self.set_hints(&self.hints());
         self.set_breakpoints(&breakpoints, &Overlays::new());
     }
@@ -417,6 +430,7 @@ impl Session {
         self.breakpoints.forget_hits_after(0);
         self.breakpoints.forget_interrupts(self.recording.machine());
         self.patches.clear();
+        self.frame_chart = None;
         self.set_profiling(self.is_profiling());
         self.follow_loader();
         self.renew_inspector();

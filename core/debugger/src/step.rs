@@ -72,6 +72,17 @@ pub(super) enum StepAction {
     },
 }
 
+/// Whether an instruction with this flow, which ends at `next`, has entered a routine. Besides a
+/// call, one that raises an exception pushes and goes elsewhere.
+pub(super) fn enters_routine(flow: Flow, next: u32, from: CpuPosition, to: CpuPosition) -> bool {
+    (matches!(flow, Flow::Call { .. }) || to.pc != next) && to.level.is_deeper_than(from.level)
+}
+
+/// Whether the routines whose return addresses are gone after such an instruction have been left.
+pub(super) fn may_leave_routine(flow: Flow) -> bool {
+    matches!(flow, Flow::Return | Flow::Jump { .. })
+}
+
 /// What the machine has done in the single step since `before`, in order.
 pub(super) fn actions(machine: &mut dyn Machine, before: CpuState) -> [Option<StepAction>; 2] {
     let (now, progress) = (CpuPosition::of(machine), machine.progress());

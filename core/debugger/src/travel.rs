@@ -24,6 +24,13 @@ pub enum Travel {
     RunBack,
     /// To a moment anywhere in the history, ahead or behind.
     To(Ticks),
+    /// The same, to see what a chip does there on behalf of the instruction at `address`.
+    ToChip {
+        clock: Ticks,
+        address: u32,
+    },
+    /// See [`super::FrameLoads::worst`].
+    WorstFrame,
     /// To the moment when this many instructions had run.
     ToInstruction(u64),
     /// To the instruction that last wrote any of these bytes.
@@ -47,6 +54,7 @@ impl Travel {
     pub fn not_found(&self) -> &'static str {
         match self {
             Self::RunBack => "No breakpoint was hit before this moment",
+            Self::WorstFrame => "The program has not finished a frame",
             Self::LastWrite { .. } => "The program has not written there",
             Self::LastChange { .. } => "The program has not changed that register",
             Self::LastDraw { .. } => "The program has not drawn that pixel",
@@ -127,6 +135,12 @@ impl Session {
             },
             Travel::FrameBack => has_past.then(|| Until::frames(now.frames.saturating_sub(1))),
             Travel::To(clock) => Some(Until::clock(clock)),
+            Travel::ToChip { clock, address } => {
+                return Ok(Some((Until::clock(clock), Reason::Coprocessor { address })));
+            }
+            Travel::WorstFrame => {
+                self.recording.frame_loads().worst(self.recording.start().clock).map(Until::clock)
+            }
             Travel::ToInstruction(count) => Some(instruction(count)),
             Travel::RunBack => return self.last_hit(job).await,
             Travel::LastWrite { address, length } => {

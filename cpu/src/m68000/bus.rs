@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ADDRESS_MASK;
 use super::exception::Exception;
+use super::state::Cpu;
 
 /// The rest of a computer, as its 68000 sees it.
 ///
@@ -43,6 +44,13 @@ pub trait Bus {
     /// [`Exit::Exception`](super::Exit::Exception) instead of taking it.
     fn intercepts(&mut self, _exception: &Exception) -> bool {
         false
+    }
+
+    /// The processor has jumped a short way back, and will run the instruction there next. A bus
+    /// that knows further passes through this loop to change nothing may move [`Pins::cycles`] past
+    /// them, short of the deadline. It gives the number of their instructions.
+    fn closes_loop(&mut self, _pins: &mut Pins, _cpu: &Cpu) -> u64 {
+        0
     }
 }
 

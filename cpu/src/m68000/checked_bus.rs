@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{ADDRESS_MASK, Bus, Direction, Exception, Pins};
+use super::{ADDRESS_MASK, Bus, Cpu, Direction, Exception, Pins};
 use crate::memory_checker::MemoryChecker;
 
 /// Gives the addresses that have become cleared.
@@ -101,5 +101,9 @@ impl<B: Bus> Bus for CheckedBus<'_, B> {
         self.reach(exception.pc);
         report_exception(self.checker, exception);
         self.bus.intercepts(exception)
+    }
+
+    fn closes_loop(&mut self, pins: &mut Pins, cpu: &Cpu) -> u64 {
+        self.bus.closes_loop(pins, cpu)
     }
 }

@@ -15,6 +15,7 @@ mod flags;
 mod flat;
 pub mod form;
 mod instructions;
+mod rehearsal;
 mod state;
 mod timing;
 
@@ -25,6 +26,7 @@ pub use effect::{Effect, effect_on};
 pub use encoding::{Encoding, decode};
 pub use exception::{Exception, Exit, FailedAccess, StackedPc, Vector, VectorSet};
 pub use flat::{Flat, Limit, PAGE_COUNT, PAGE_SIZE, Region};
+pub use rehearsal::Rehearsal;
 pub use state::{Activity, Cpu, InstructionSet};
 
 /// The 24 address lines.

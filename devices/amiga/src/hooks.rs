@@ -4,7 +4,10 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 
-use trap15_machine::{Access, BeamPosition, DisplayWrite, Hints, Probes, Stop, Ticks, Watch};
+use trap15_cpu::footprint::FootprintTracker;
+use trap15_machine::{
+    Access, ActivityLog, BeamPosition, DisplayWrite, Hints, LoopWatch, Probes, Stop, Ticks, Watch,
+};
 
 use crate::agnus::beam::Beam;
 use crate::agnus::blitter::Blitter;
@@ -69,6 +72,12 @@ pub struct DebugHooks {
     /// The copper instruction at which the last run stopped. The copper may be a little past it.
     pub copper_stop: Option<u32>,
     pub hints: Hints,
+    /// It compares the registers and the status register.
+    pub loops: LoopWatch<([u32; 16], u16)>,
+    pub activity: ActivityLog,
+    /// Whether `activity` also gets what the chips do, for which every slot is run in full.
+    pub logs_chips: bool,
+    pub footprint: Option<Box<FootprintTracker>>,
     /// The empty place that last stopped the copper, and how many times in a row it has.
     pub copper_gap: (u32, u32),
     watches: Vec<(RangeInclusive<u32>, Access)>,
@@ -88,6 +97,10 @@ impl Default for DebugHooks {
             blits: None,
             copper_stop: None,
             hints: Hints::default(),
+            loops: LoopWatch::default(),
+            activity: ActivityLog::default(),
+            logs_chips: false,
+            footprint: None,
             copper_gap: (0, 0),
             watches: Vec::new(),
             display_writes: Vec::new(),
@@ -121,6 +134,7 @@ impl DebugHooks {
         self.blits =
             probes.panels.contains(BLITS_PANEL).then(|| self.blits.take().unwrap_or_default());
         self.hints.set_probes(probes);
+        self.logs_chips = probes.chip_activity;
         self.is_active = is_mapping || self.can_stop();
     }
 
@@ -131,6 +145,20 @@ impl DebugHooks {
     #[inline]
     pub fn is_watching(&self) -> bool {
         !self.watches.is_empty() || !self.display_writes.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn note_written(&mut self, address: u32, size: u32) {
+        if let Some(footprint) = &mut self.footprint {
+            footprint.written.insert(address, size);
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_reached(&mut self, pc: u32) {
+        if let Some(footprint) = &mut self.footprint {
+            footprint.reached.insert(pc & !1, 2);
+        }
     }
 
     /// Notes an access to `size` bytes by the instruction at `pc`, or by a chip that it started.
@@ -186,7 +214,7 @@ impl DebugHooks {
     pub fn look_ahead(&mut self, beam: &Beam, from: Clock) {
         let slots = self.beam.iter().filter_map(|&position| Self::slot_of(position, beam));
         let next = slots.filter(|&slot| slot >= from).min().unwrap_or(NEVER);
-        self.due = if self.slot_map.is_some() { 0 } else { next };
+        self.due = if self.slot_map.is_some() || self.logs_chips { 0 } else { next };
     }
 
     /// Notes a slot that was run in full.

@@ -117,11 +117,6 @@ impl AmigaMemory {
         self.bytes[place..place + 2].copy_from_slice(&value.to_be_bytes());
     }
 
-    #[inline]
-    pub(crate) fn set_byte_at(&mut self, place: usize, value: u8) {
-        self.bytes[place] = value;
-    }
-
     /// The place in chip RAM that a DMA pointer names.
     #[inline]
     pub(crate) fn dma_place(&self, pointer: u32) -> usize {

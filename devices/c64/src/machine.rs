@@ -2,9 +2,11 @@
 
 use trap15_asm::bank::bank_of;
 use trap15_asm::format::d64::Disk;
+use trap15_cpu::footprint::Footprint;
 use trap15_machine::{
-    Access, Banks, Beam, Block, Description, DisplayWrite, Event, Machine, Output, Pace, Picture,
-    Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Activity, Banks, Beam, BeamPosition, Block, Description, DisplayWrite, Event, LoopWatch,
+    Machine, Output, Pace, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks,
+    Until, Watch,
 };
 
 use crate::board::marks;
@@ -28,6 +30,16 @@ impl Machine for C64 {
 
     fn progress(&self) -> Progress {
         self.current_progress()
+    }
+
+    fn raster(&self) -> Option<Raster> {
+        let standard = self.board.standard;
+        Some(Raster {
+            ticks_per_line: standard.cycles_per_line().into(),
+            ticks_per_column: 1,
+            lines: standard.lines(),
+            first: BeamPosition { line: standard.first_line(), column: 1 },
+        })
     }
 
     fn pace(&self) -> Pace {
@@ -96,6 +108,7 @@ impl Machine for C64 {
         self.board.observer.display_writes =
             probes.watches.iter().filter_map(since_power_on).collect();
         self.board.observer.watches.clone_from(&probes.watches);
+        self.board.observer.logs_stalls = probes.chip_activity;
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -117,6 +130,10 @@ impl Machine for C64 {
         self.board.catch_up_sound();
         output.append(&mut self.board.output);
         self.board.hints.take_notes(output);
+    }
+
+    fn take_activity(&mut self, activity: &mut Vec<Activity>) {
+        self.board.observer.activity.take(self.state.origin, activity);
     }
 
     fn pc(&self) -> u32 {
@@ -149,7 +166,17 @@ impl Machine for C64 {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        self.load_state(snapshot)
+        self.load_state(snapshot)?;
+        self.board.observer.loops = LoopWatch::default();
+        self.board.observer.activity.clear();
+        Ok(())
+    }
+
+    fn take_footprint(&mut self) -> Option<Footprint> {
+        let [written, reached] =
+            [marks::UNWRITTEN, marks::UNREACHED].map(|flag| self.board.marks.renew(flag));
+        std::mem::replace(&mut self.board.observer.keeps_footprint, true)
+            .then_some(Footprint { written, reached })
     }
 
     fn disk_image(&self) -> Option<&[u8]> {

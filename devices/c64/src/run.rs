@@ -1,5 +1,6 @@
 //! Running the processor: a tight inner loop, and around it all that can end or interrupt a run.
 
+use trap15_cpu::LONGEST_LOOP;
 use trap15_cpu::mos6510::{Cpu, Step};
 use trap15_machine::{BeamPosition, Fault, Note, NoteKind, Progress, Stop, Until};
 
@@ -17,13 +18,20 @@ const SHORTEST_INSTRUCTION: u64 = 2;
 fn run_instructions(cpu: &mut Cpu, board: &mut Board, attention: u16) -> (u64, Step) {
     let mut registers = cpu.clone();
     let mut count = 0;
+    board.observer.loops.disturb();
     let step = loop {
-        board.instruction = registers.pc;
+        let (pc, stack) = (registers.pc, registers.sp);
+        board.instruction = pc;
         let step = registers.step(board);
         if step == Step::Jammed {
             break step;
         }
         count += 1;
+        if step == Step::Interrupted {
+            board.note_interrupt(registers.sp);
+        } else if pc.wrapping_sub(registers.pc) <= LONGEST_LOOP && stack == registers.sp {
+            count += board.close_loop(registers.clone(), count);
+        }
         if board.chips.clock >= board.deadline || board.marks.at(registers.pc) & attention != 0 {
             break step;
         }
@@ -54,6 +62,7 @@ impl C64 {
         let deadline = beam.map_or(end, |(time, _)| time.min(end));
         while self.board.chips.clock < end && self.state.instructions < until.instructions {
             let started = self.board.chips.clock;
+            self.note_reached();
             let served =
                 if self.board.is_rom(self.state.cpu.pc) { self.serve() } else { Served::Continue };
             match served {
@@ -67,6 +76,7 @@ impl C64 {
             {
                 self.end_if_quiet();
             }
+            self.note_reached();
             self.review_findings();
             let hit = self.board.observer.hit.take();
             if let Some(stop) = self.standing_stop().or(hit) {
@@ -91,6 +101,11 @@ impl C64 {
                 || [pc.into(), self.board.banked(pc)].iter().any(is_probed))
     }
 
+    fn note_reached(&mut self) {
+        let pc = self.state.cpu.pc;
+        self.board.marks.clear(pc..=pc, marks::UNREACHED);
+    }
+
     fn run_stretch(&mut self, deadline: u64, last_instruction: u64) {
         let board = &mut self.board;
         let instructions = last_instruction - self.state.instructions;
@@ -110,7 +125,7 @@ impl C64 {
         let (count, step) = run_instructions(
             &mut self.state.cpu,
             board,
-            firmware | marks::BREAKPOINT | marks::NOT_CODE,
+            firmware | marks::BREAKPOINT | marks::NOT_CODE | marks::UNREACHED,
         );
         self.state.instructions += count;
         if board.chips.serial_wait.is_hopeless() {

@@ -14,6 +14,10 @@ const STOPPED_CYCLE: Ticks = SECOND / 8_000_000;
 /// A sound that ends this soon after the program does is played out. Music is cut off.
 const LONGEST_ENDING: Ticks = 5 * SECOND;
 
+pub(crate) fn stopped_cycles(ticks: &std::ops::Range<Ticks>) -> u64 {
+    ticks.end / STOPPED_CYCLE - ticks.start / STOPPED_CYCLE
+}
+
 impl Easy68k {
     pub(crate) fn handle_exit(&mut self, exit: Exit) -> Option<Stop> {
         if self.state.cpu.activity == m68000::Activity::Stopped
@@ -130,8 +134,9 @@ impl Easy68k {
                 return self.raise(exception);
             }
         }
-        let before = self.state.clock / STOPPED_CYCLE;
-        let last_cycle = before.saturating_add(limit.cycles - self.state.cpu.cycles);
+        let began = self.state.clock;
+        let last_cycle =
+            (began / STOPPED_CYCLE).saturating_add(limit.cycles - self.state.cpu.cycles);
         let deadline = deadline.min(last_cycle.saturating_mul(STOPPED_CYCLE));
         let stop = match self.state.interrupts.next_timer() {
             Some(due) if self.can_wake() || deadline < time::END => {
@@ -140,7 +145,7 @@ impl Easy68k {
             }
             _ => self.await_event(deadline),
         };
-        self.state.cpu.cycles += self.state.clock / STOPPED_CYCLE - before;
+        self.state.cpu.cycles += stopped_cycles(&(began..self.state.clock));
         stop
     }
 

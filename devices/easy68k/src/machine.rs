@@ -3,8 +3,8 @@
 use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::Direction;
 use trap15_machine::{
-    Access, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture, Probes,
-    Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Activity, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture,
+    Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::state::{Easy68k, RunState, Wait};
@@ -95,6 +95,10 @@ impl Machine for Easy68k {
         self.mixer.take(self.state.clock, &mut output.sound);
     }
 
+    fn take_activity(&mut self, activity: &mut Vec<Activity>) {
+        self.waits.take(0, activity);
+    }
+
     fn pc(&self) -> u32 {
         self.instruction_address()
     }
@@ -114,6 +118,7 @@ impl Machine for Easy68k {
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         self.load(snapshot)?;
+        self.waits.clear();
         if !self.hints.restored(snapshot) {
             self.forget_stores();
             self.partial_loads.clear();

@@ -4,8 +4,9 @@
 //! says whether it came before the step or after it.
 
 use trap15_cpu::m68000::{Exception, Exit, Limit, Vector};
-use trap15_machine::{Progress, Stop, Ticks, Until};
+use trap15_machine::{Activity, ActivityKind, Progress, Stop, Ticks, Until};
 
+use crate::exceptions::stopped_cycles;
 use crate::state::{Easy68k, RunState, Wait};
 use crate::time::{self, FRAME};
 
@@ -126,6 +127,12 @@ impl Easy68k {
     /// Moves the clock towards `end`, and returns whether it got there.
     pub(crate) fn pass_time(&mut self, end: Ticks, deadline: Ticks) -> bool {
         let elapsed = end.min(deadline).saturating_sub(self.state.clock);
+        let ticks = self.state.clock..self.state.clock + elapsed;
+        // Only a stopped processor counts the cycles that it waits.
+        let is_stopped = self.state.activity == RunState::Stopped;
+        let cycles = if is_stopped { stopped_cycles(&ticks) } else { 0 };
+        let source = Some(self.instruction_address());
+        self.waits.add(Activity { kind: ActivityKind::Waiting, ticks, cycles, source });
         self.state.clock += elapsed;
         self.state.pacing.on_idle_time(elapsed);
         self.state.clock >= end

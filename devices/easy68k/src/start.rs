@@ -88,6 +88,7 @@ impl Easy68k {
             notes: Vec::new(),
             saved_memory: None,
             hints: Hints::default(),
+            waits: Default::default(),
             loaded: segments,
         }
     }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use trap15_cpu::m68000::{ADDRESS_MASK, Cpu, Flat, Vector, VectorSet};
 use trap15_machine::{
-    Fault, Hints, HostReply, Note, NoteKind, Output, Pages, Probes, RequestedPane, Stop, Ticks,
+    ActivityLog, Fault, Hints, HostReply, Note, NoteKind, Output, Pages, Probes, RequestedPane,
+    Stop, Ticks,
 };
 
 use crate::files::OpenFiles;
@@ -52,6 +53,7 @@ pub struct Easy68k {
     /// Memory at the last snapshot or restore. Only dirty pages differ from it.
     pub(crate) saved_memory: Option<Pages>,
     pub(crate) hints: Hints,
+    pub(crate) waits: ActivityLog,
     /// Memory that was loaded before the first instruction, which the hints must count as written.
     pub(crate) loaded: Vec<Range<u32>>,
 }

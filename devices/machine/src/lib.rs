@@ -6,6 +6,7 @@
 //! reload and repeatable tests from one mechanism.
 
 mod banks;
+mod activity;
 mod bit_field;
 mod boot;
 mod button;
@@ -20,6 +21,7 @@ mod hint_kind;
 mod host;
 mod inspect;
 mod key;
+mod loop_watch;
 mod machine;
 mod manual;
 mod options;
@@ -32,6 +34,7 @@ mod run;
 mod snapshot;
 
 pub use banks::Banks;
+pub use activity::{Activity, ActivityKind, ActivityLog, Raster};
 pub use bit_field::BitField;
 pub use boot::BootRequest;
 pub use button::{Button, UnknownButton};
@@ -48,6 +51,7 @@ pub use host::{
 };
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
+pub use loop_watch::{LoopTop, LoopWatch, RepeatingPass};
 pub use machine::{Drive, Machine, MemoryPool};
 pub use manual::{Chapter, LongArgument, ManualEntry, Reference, Task, Tasks};
 pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};

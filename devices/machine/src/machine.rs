@@ -3,8 +3,8 @@
 use trap15_cpu::footprint::Footprint;
 
 use crate::{
-    Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes,
-    Processor, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Activity, Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture,
+    Probes, Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +34,16 @@ pub trait Machine: Send {
 
     fn progress(&self) -> Progress;
 
+    /// The moment at which the frame in progress began.
+    fn frame_start(&self) -> Ticks {
+        self.progress().frames * self.ticks_per_frame()
+    }
+
+    /// On a machine with a beam. The ticks of such a machine are its processor's cycles.
+    fn raster(&self) -> Option<Raster> {
+        None
+    }
+
     fn pace(&self) -> Pace {
         Pace::RealTime
     }
@@ -59,6 +69,10 @@ pub trait Machine: Send {
 
     /// Appends to `output` all that was produced up to this moment and not yet taken.
     fn take_output(&mut self, output: &mut Output);
+
+    /// Appends what the time since the last call went on, each kind in order. The first call starts
+    /// the log. A pass through a waiting loop is reported once it has ended.
+    fn take_activity(&mut self, activity: &mut Vec<Activity>);
 
     fn processor(&self) -> Processor {
         self.description().processor
@@ -89,11 +103,9 @@ pub trait Machine: Send {
     /// A search of the past skips any stretch whose footprint cannot hold a match, so it must cover
     /// everything that a [`Watch`] for writes or a breakpoint could have stopped at.
     ///
-    /// The first call starts the tracking and gives `None`, as does a machine that keeps no
-    /// footprints. Tracking is not part of the state: a restore does not reset it.
-    fn take_footprint(&mut self) -> Option<Footprint> {
-        None
-    }
+    /// The first call starts the tracking and gives `None`. Tracking is not part of the state: a
+    /// restore does not reset it.
+    fn take_footprint(&mut self) -> Option<Footprint>;
 
     /// Where the loader put each section of a relocatable program, once it is known.
     fn section_addresses(&self) -> Option<Vec<u32>> {

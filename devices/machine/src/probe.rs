@@ -23,6 +23,8 @@ pub struct Probes {
     pub character_requests: bool,
     /// The ids of the open panels. A machine gathers a costly trace only for a panel listed here.
     pub panels: BTreeSet<String>,
+    /// Whether [`crate::Machine::take_activity`] also tells what the chips do, which is costly.
+    pub chip_activity: bool,
     pub hints: Option<HintProbes>,
 }
 

@@ -54,6 +54,9 @@ pub struct Arguments {
     /// Save how the run ended, its counts, the registers and the peeks
     #[arg(long, value_name = "JSON")]
     pub(super) report: Option<PathBuf>,
+    /// Save every call and interrupt with its cycles, as trace events that Perfetto opens
+    #[arg(long, value_name = "JSON")]
+    pub(super) profile: Option<PathBuf>,
     /// Point out likely mistakes as the program makes them
     #[arg(long)]
     pub(super) hints: bool,

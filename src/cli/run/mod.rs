@@ -6,6 +6,7 @@ mod hold;
 mod insert;
 mod keyboard;
 mod peek;
+mod profile;
 mod terminal;
 mod wav;
 
@@ -76,6 +77,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         cycles: from(start.cycles, arguments.max_cycles),
         ..Until::NEVER
     };
+    if arguments.profile.is_some() {
+        session.trace_calls();
+    }
     let mut terminal = StandardStreams::new(wav.as_mut());
     terminal.aloud = is_endless_tune.then(Aloud::new).transpose()?;
     let mut gif = arguments.gif.is_some().then(GifRecorder::new).transpose()?;
@@ -88,6 +92,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
 
     if let Some((wav, path)) = wav.zip(arguments.wav.as_ref()) {
         wav.save(path, &outputs)?;
+    }
+    if let Some(path) = &arguments.profile {
+        profile::save(&mut session, path, &outputs)?;
     }
     if let Some(path) = &arguments.save_state {
         outputs.write(path, &session.save_state().to_bytes()?)?;
@@ -150,9 +157,8 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         );
     }
     arguments.state.iter().for_each(|state| outputs.add_input(state));
-    let Arguments { screenshot, gif, wav, report, save_disk, save_cartridge, save_state, .. } =
-        arguments;
-    for path in [screenshot, gif, wav, report].into_iter().flatten() {
+    let Arguments { screenshot, gif, wav, report, profile, save_disk, save_cartridge, save_state, .. } = arguments;
+    for path in [screenshot, gif, wav, report, profile].into_iter().flatten() {
         outputs.check(path)?;
     }
     if let Some(path) = &arguments.save_disk {
@@ -171,7 +177,7 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         // It was checked above against all the other inputs.
         outputs.remove_input(path);
     }
-    let all = [screenshot, gif, wav, report, save_disk, save_cartridge, save_state];
+    let all = [screenshot, gif, wav, report, profile, save_disk, save_cartridge, save_state];
     outputs.check_all(all.into_iter().flatten().map(|path| path.as_path()))?;
     Ok(outputs)
 }

@@ -74,6 +74,11 @@ impl SymbolTable {
 
     /// The nearest label at or before `address`; of several in one place, a global one.
     pub fn label_before(&self, address: u32) -> Option<&DebugSymbol> {
+        self.labels_before(address).next()
+    }
+
+    /// The labels at or before `address`, the nearest first.
+    pub fn labels_before(&self, address: u32) -> impl Iterator<Item = &DebugSymbol> {
         let symbols = &self.symbols;
         let labels = self.by_address.get_or_init(|| {
             let has_address = |&index: &usize| {
@@ -84,7 +89,7 @@ impl SymbolTable {
             labels
         });
         let count = labels.partition_point(|&index| symbols[index].value <= address);
-        Some(&symbols[labels[count.checked_sub(1)?]])
+        labels[..count].iter().rev().map(|&index| &symbols[index])
     }
 
     pub(super) fn relocate(&mut self, section_addresses: &[u32]) {

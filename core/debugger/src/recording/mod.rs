@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use trap15_host::{Sandbox, SharedClock};
 use trap15_machine::{
-    Event, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until,
+    Activity, Event, Machine, Output, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until,
 };
 
 use super::console::Console;
 use super::history::{Checkpoint, History};
 use super::playhead::{Playhead, Stride};
-use super::{EventLog, StampedEvent};
+use super::{EventLog, FrameLoads, StampedEvent};
 use requests::HostRequests;
 
 /// The most work between two checkpoints, which is the most that a step back has to repeat.
@@ -43,6 +43,7 @@ pub struct Bookmark {
     snapshot: Arc<Snapshot>,
     events: EventLog,
     console: Console,
+    loads: FrameLoads,
 }
 
 pub struct Recording {
@@ -50,6 +51,9 @@ pub struct Recording {
     requests: HostRequests,
     keep: Keep,
     history: History,
+    loads: FrameLoads,
+    /// What the time of the latest stride went on.
+    activity: Vec<Activity>,
     /// The furthest moment reached.
     head: Progress,
     console: Console,
@@ -69,6 +73,8 @@ impl Recording {
     pub(super) fn new(machine: Box<dyn Machine>, sandbox: Sandbox, keep: Keep) -> Self {
         let mut recording = Self {
             head: machine.progress(),
+            loads: FrameLoads::new(&*machine),
+            activity: Vec::new(),
             playhead: Playhead::new(machine),
             requests: HostRequests::new(sandbox),
             keep,
@@ -113,6 +119,16 @@ impl Recording {
         self.head
     }
 
+    /// The work of each frame, up to the furthest moment reached.
+    pub fn frame_loads(&self) -> &FrameLoads {
+        &self.loads
+    }
+
+    /// The machine, and what the time of its latest stride went on.
+    pub(super) fn machine_and_activity(&mut self) -> (&mut dyn Machine, &[Activity]) {
+        (&mut *self.playhead.machine, &self.activity)
+    }
+
     pub fn is_in_the_past(&self) -> bool {
         self.progress().clock < self.head.clock
     }
@@ -155,7 +171,7 @@ impl Recording {
 
     /// The memory that the history takes.
     pub fn size(&self) -> usize {
-        self.history.size()
+        self.history.size() + self.loads.size()
     }
 
     /// Why running the same input again from the start is impossible, or would do harm outside.
@@ -222,6 +238,7 @@ impl Recording {
         if self.is_in_the_past() || self.playhead.cursor < self.history.events.end() {
             self.collect_output();
             self.console.forget_future();
+            self.loads.cut(self.progress());
             self.history.cut(self.progress().clock, self.playhead.cursor);
         }
         self.head = self.progress();
@@ -278,6 +295,9 @@ impl Recording {
     /// Runs one stride without the host, so [`Stop::Host`] is a request that the log cannot answer.
     fn run_from_log(&mut self, until: Until, stride: Stride) -> Stop {
         let stop = self.playhead.run(until, stride, &self.history.events);
+        self.activity.clear();
+        self.playhead.machine.take_activity(&mut self.activity);
+        self.loads.record(&*self.playhead.machine, &self.activity);
         if !self.is_in_the_past() {
             self.head = self.progress();
         }
@@ -315,6 +335,7 @@ impl Recording {
     }
 
     fn begin_history(&mut self) {
+        self.playhead.machine.take_activity(&mut self.activity);
         if matches!(self.keep, Keep::Everything(_)) {
             self.playhead.machine.take_footprint();
         }
@@ -364,13 +385,16 @@ impl Recording {
         console.forget_future();
         let snapshot = Arc::new(self.present().snapshot);
         self.bookmarked = Some(snapshot.clone());
-        Bookmark { snapshot, events: self.events(), console }
+        let mut loads = self.loads.clone();
+        loads.cut(self.progress());
+        Bookmark { snapshot, events: self.events(), console, loads }
     }
 
     /// Makes the bookmarked moment the present, and the way there the past.
     pub fn return_to_bookmark(&mut self, bookmark: &Bookmark) {
         self.start_afresh(&bookmark.snapshot, bookmark.events.clone(), bookmark.console.clone())
             .expect("a machine takes back its own snapshot");
+        self.loads = bookmark.loads.clone();
     }
 
     /// Starts a new history from a saved state.
@@ -391,6 +415,7 @@ impl Recording {
         self.playhead.machine.restore(snapshot)?;
         (self.playhead.cursor, self.head, self.console) = (events.end(), self.progress(), console);
         self.history = History::new(events);
+        self.loads = FrameLoads::new(&*self.playhead.machine);
         (self.output, self.playhead.is_halted) = (Output::default(), false);
         self.begin_history();
         Ok(())

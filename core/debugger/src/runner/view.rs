@@ -8,6 +8,8 @@ use crate::{BreakpointStatus, LoadedProgram, Location, Reason, Session};
 
 /// How much of the end of the console transcript a view holds.
 const CONSOLE_BYTES: usize = 256 << 10;
+/// A game is said to be dropping frames for so long after an overrun.
+const RECENT_FRAMES: Ticks = 150;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Status {
@@ -45,6 +47,9 @@ pub struct View {
     pub start: Progress,
     pub head: Progress,
     pub history_size: usize,
+    /// How many overruns the history holds, and whether one came just before the present.
+    pub overruns: usize,
+    pub is_dropping_frames: bool,
     pub ticks_per_second: Ticks,
     pub pc: u32,
     pub banks: Banks,
@@ -103,6 +108,10 @@ impl View {
         (self.progress, self.start, self.head) =
             (recording.progress(), recording.start(), recording.head());
         self.history_size = recording.size();
+        let (loads, now) = (recording.frame_loads(), self.progress.clock);
+        self.overruns = loads.overruns(self.start.clock..Ticks::MAX).len();
+        let lately = now.saturating_sub(RECENT_FRAMES * loads.ticks_per_frame())..now;
+        self.is_dropping_frames = loads.overruns(lately).len() > 0;
         self.breakpoints = session.breakpoint_statuses();
         self.registers = session.registers();
         let machine = session.machine();

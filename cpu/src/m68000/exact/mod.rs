@@ -127,8 +127,16 @@ impl<'a> Engine<'a> {
                 self.wait();
                 continue;
             }
+            let (pc, stack) = (self.cpu.pc, self.cpu.a(7));
             if let Err(exception) = self.step() {
                 return Exit::Exception(exception);
+            }
+            if pc.wrapping_sub(self.cpu.pc) <= crate::LONGEST_LOOP.into()
+                && stack == self.cpu.a(7)
+                && !self.cpu.is_diverted(&self.pins.interrupt)
+            {
+                let passed_over = self.bus.closes_loop(&mut self.pins, self.cpu);
+                self.cpu.instructions = self.cpu.instructions.wrapping_add(passed_over);
             }
             if breakpoints.contains(self.cpu.pc) && self.cpu.activity == Activity::Running {
                 return Exit::Breakpoint;

@@ -9,6 +9,8 @@ use crate::custom::DisplayMode;
 
 /// The colour clocks in a line. Every other NTSC line has one more.
 pub const SHORT_LINE: u8 = 227;
+/// The slots by which the counters that a program reads run ahead.
+pub const POSITION_LEAD: u8 = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Beam {
@@ -120,6 +122,16 @@ impl Beam {
         Some(beam)
     }
 
+    /// When this frame began, unless the counters have been written.
+    pub fn frame_start(&self) -> Clock {
+        let lines = Clock::from(self.line);
+        let long_lines = match self.video {
+            Video::Pal => 0,
+            Video::Ntsc => (lines + Clock::from(!self.is_long_line)) / 2,
+        };
+        self.line_start.saturating_sub(lines * Clock::from(SHORT_LINE) + long_lines)
+    }
+
     /// A moment that is not after the start of the next frame, unless the counters are written.
     pub fn earliest_frame_end(&self) -> Clock {
         let lines_left =
@@ -130,8 +142,7 @@ impl Beam {
     /// VPOSR and VHPOSR as one long word. The counters run ahead of the slots, and the line number
     /// changes only when the column has reached 2.
     pub fn position_register(&self, slot: Clock, mode: DisplayMode) -> u32 {
-        const LEAD: u8 = 5;
-        let ahead = self.column(slot) + LEAD;
+        let ahead = self.column(slot) + POSITION_LEAD;
         let (line, column) = match ahead.checked_sub(self.line_length()) {
             _ if self.is_held() => (self.line, 0),
             None => (self.line, ahead),

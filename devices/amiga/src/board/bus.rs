@@ -1,7 +1,7 @@
 //! The board as the processor sees it.
 
-use trap15_cpu::m68000::{Bus, Exception, Pins, Vector};
-use trap15_machine::Access;
+use trap15_cpu::m68000::{Bus, Cpu, Exception, Pins, Vector};
+use trap15_machine::{Access, ActivityKind};
 
 use super::Board;
 use crate::agnus::Clock;
@@ -9,7 +9,7 @@ use crate::cia::CLOCKS_PER_CYCLE;
 use crate::custom::{self, OFFSET_MASK};
 use crate::expansion;
 use crate::hooks::Writer;
-use crate::memory::{ADDRESS_MASK, Device, ROM_START};
+use crate::memory::{ADDRESS_MASK, Device, FAST_START, ROM_START};
 
 /// The address lines that select each CIA when low, and the half of the data bus that it is on.
 const CIA_SELECTS: [(u32, u16); 2] = [(0x1000, 0), (0x2000, 8)];
@@ -53,6 +53,9 @@ impl Board {
     #[inline(never)]
     fn claim_busy_slot(&mut self, pins: &mut Pins) {
         let slot = self.contend(wanted_slot(pins));
+        if self.hooks.logs_chips {
+            self.hooks.activity.add_cycles(ActivityKind::Held, pins.cycles..2 * (slot - 1), None);
+        }
         pins.cycles = 2 * (slot - 1);
         self.signal(pins);
     }
@@ -78,6 +81,7 @@ impl Board {
     fn signal(&mut self, pins: &mut Pins) {
         while let Some((arrival, level)) = self.chips.interrupts.take_arrived(wanted_slot(pins)) {
             pins.set_interrupt_level(level, 2 * arrival);
+            self.hooks.loops.disturb();
             self.find_next_event();
         }
         if self.hooks.hit.is_some() {
@@ -94,7 +98,7 @@ impl Board {
     }
 
     #[inline(always)]
-    fn read(&mut self, pins: &mut Pins, address: u32) -> u16 {
+    fn read(&mut self, pins: &mut Pins, address: u32, is_high_byte: bool) -> u16 {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
                 self.claim_slot(pins);
@@ -105,12 +109,18 @@ impl Board {
                 self.keep_up(pins);
                 self.memory.word_at(place)
             }
-            (device, _) => self.read_device(pins, device, address),
+            (device, _) => self.read_device(pins, device, address, is_high_byte),
         }
     }
 
     #[inline(never)]
-    fn read_device(&mut self, pins: &mut Pins, device: Device, address: u32) -> u16 {
+    fn read_device(
+        &mut self,
+        pins: &mut Pins,
+        device: Device,
+        address: u32,
+        is_high_byte: bool,
+    ) -> u16 {
         match device {
             Device::Custom => {
                 self.claim_slot(pins);
@@ -119,11 +129,14 @@ impl Board {
                     self.check_read(offset, pins);
                 }
                 self.chips.bus_word = self.read_register(offset, pins.instruction_address());
+                self.note_register_read(offset, is_high_byte);
                 self.check_deadline(pins, offset);
                 self.chips.bus_word
             }
             Device::Cia => {
                 self.await_e_clock(pins);
+                self.hooks.loops.note_poll(ActivityKind::Waiting);
+                self.hooks.loops.disturb();
                 selected_cias(address).fold(u16::MAX, |word, (index, number, shift)| {
                     word ^ u16::from(!self.read_cia(index, number)) << shift
                 })
@@ -183,6 +196,7 @@ impl Board {
 
     #[inline(never)]
     fn write_device(&mut self, pins: &mut Pins, device: Device, address: u32, word: u16) {
+        self.hooks.loops.note_action();
         match device {
             Device::Custom => {
                 self.claim_slot(pins);
@@ -246,18 +260,38 @@ impl Board {
         self.hooks.hit = None;
     }
 
-    /// Writes `size` bytes while there are watches. A byte is in both halves of `word`, as on the bus.
+    /// Writes `size` bytes. A byte is in both halves of `word`, as on the bus. In RAM, it gives the
+    /// place and the bits of the word there that it flipped.
+    #[inline(always)]
+    fn write(
+        &mut self,
+        pins: &mut Pins,
+        address: u32,
+        size: u32,
+        word: u16,
+    ) -> Option<(usize, u16)> {
+        self.hooks.note_written(address, size);
+        let place = self.begin_write(pins, address, word)?;
+        if place != address as usize && address < FAST_START {
+            self.hooks.note_written(place as u32, size);
+        }
+        let old = self.memory.word_at(place & !1);
+        let new = match (size, place % 2) {
+            (1, 0) => word & 0xFF00 | old & 0x00FF,
+            (1, _) => old & 0xFF00 | word & 0x00FF,
+            _ => word,
+        };
+        self.memory.set_word_at(place & !1, new);
+        self.hooks.loops.note_write(place as u32 & !1, old, new);
+        Some((place, old ^ new))
+    }
+
+    /// As [`Self::write`], while there are watches.
     #[inline(never)]
     fn write_watched(&mut self, pins: &mut Pins, address: u32, size: u32, word: u16) {
         self.watch(pins, address, size, Access::Write);
-        let Some(place) = self.begin_write(pins, address, word) else { return };
-        let old = self.memory.word_at(place & !1);
-        match size {
-            1 => self.memory.set_byte_at(place, word as u8),
-            _ => self.memory.set_word_at(place, word),
-        }
+        let Some((place, flipped)) = self.write(pins, address, size, word) else { return };
         let writer = Writer::Processor(pins.instruction_address());
-        let flipped = old ^ self.memory.word_at(place & !1);
         self.hooks.word_written(writer, place as u32 & !1, flipped, self.chips.now);
         if self.hooks.hit.is_some() {
             pins.end_run();
@@ -277,24 +311,25 @@ impl Board {
 
 impl Bus for Board {
     fn fetch(&mut self, pins: &mut Pins, address: u32) -> u16 {
-        self.read(pins, address)
+        self.hooks.note_reached(pins.instruction_address());
+        self.read(pins, address, false)
     }
 
     fn read_word(&mut self, pins: &mut Pins, address: u32) -> u16 {
         self.watch(pins, address, 2, Access::Read);
-        self.read(pins, address)
+        self.read(pins, address, false)
     }
 
     fn read_byte(&mut self, pins: &mut Pins, address: u32) -> u8 {
         self.watch(pins, address, 1, Access::Read);
-        self.read(pins, address & !1).to_be_bytes()[address as usize % 2]
+        self.read(pins, address & !1, address.is_multiple_of(2)).to_be_bytes()[address as usize % 2]
     }
 
     fn write_word(&mut self, pins: &mut Pins, address: u32, value: u16) {
         if self.hooks.is_watching() {
             self.write_watched(pins, address, 2, value);
-        } else if let Some(place) = self.begin_write(pins, address, value) {
-            self.memory.set_word_at(place, value);
+        } else {
+            self.write(pins, address, 2, value);
         }
     }
 
@@ -302,17 +337,23 @@ impl Bus for Board {
         let word = u16::from_be_bytes([value; 2]);
         if self.hooks.is_watching() {
             self.write_watched(pins, address, 1, word);
-        } else if let Some(place) = self.begin_write(pins, address, word) {
-            self.memory.set_byte_at(place, value);
+        } else {
+            self.write(pins, address, 1, word);
         }
     }
 
+    fn closes_loop(&mut self, pins: &mut Pins, cpu: &Cpu) -> u64 {
+        self.close_loop(pins, cpu)
+    }
+
     fn reset_devices(&mut self, pins: &mut Pins) {
+        self.hooks.loops.note_action();
         self.catch_up(pins);
         self.reset_chips();
     }
 
     fn intercepts(&mut self, exception: &Exception) -> bool {
+        self.note_exception(exception);
         let is_interrupt = exception.vector.interrupt_level().is_some();
         self.firmware.as_ref().filter(|_| !is_interrupt).is_some_and(|firmware| {
             is_firmware_call(exception) || firmware.fault(exception, &self.memory).is_some()

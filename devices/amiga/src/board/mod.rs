@@ -12,6 +12,7 @@ mod display;
 mod peripherals;
 mod registers;
 mod slots;
+mod waiting;
 
 pub use bus::is_firmware_call;
 
@@ -207,6 +208,8 @@ pub struct Board {
     quiet_until: Clock,
     /// Before this, nothing can happen that a processor off the chip bus would notice.
     horizon: Clock,
+    /// Of the waiting loop that the processor is in.
+    rhythm: Option<waiting::Rhythm>,
 }
 
 impl Board {
@@ -229,6 +232,7 @@ impl Board {
             is_blitting: false,
             quiet_until: 0,
             horizon: 0,
+            rhythm: None,
             chips,
         };
         board.refresh();

@@ -96,8 +96,9 @@ impl Board {
     #[inline]
     fn store_register(&mut self, offset: u16, value: u16, writer: Writer) {
         self.chips.written[usize::from(offset / 2)] = value;
+        let address = CUSTOM_START + u32::from(offset);
+        self.hooks.note_written(address, 2);
         if self.hooks.is_active {
-            let address = CUSTOM_START + u32::from(offset);
             self.hooks.access(writer.address(), address, 2, Access::Write);
             self.hooks.word_written(writer, address, u16::MAX, self.chips.now);
         }

@@ -1,6 +1,6 @@
 //! The passing of time: who gets each slot of the chip bus.
 
-use trap15_machine::Access;
+use trap15_machine::{Access, ActivityKind};
 
 use super::Board;
 use crate::agnus::blitter::SlotWork;
@@ -101,6 +101,7 @@ impl Board {
                     end_rank - rank,
                     &mut self.memory,
                     self.fetch_range,
+                    |place| self.hooks.note_written(place as u32, 2),
                 );
                 if rank == end_rank {
                     break;
@@ -138,6 +139,7 @@ impl Board {
 
     #[cold]
     fn end_blit(&mut self, interrupts: bool, is_free: bool) {
+        self.hooks.loops.disturb();
         if interrupts {
             self.request_interrupt(interrupt::BLIT, 0);
         }
@@ -162,6 +164,8 @@ impl Board {
     pub(super) fn dma_write(&mut self, address: u32, word: u16, starter: u32) {
         let place = self.memory.dma_place(address);
         self.before_chip_write(place);
+        self.hooks.note_written(place as u32, 2);
+        self.hooks.loops.disturb();
         if self.hooks.is_watching() {
             let (address, flipped) = (place as u32, self.memory.word_at(place) ^ word);
             self.hooks.access(starter, address, 2, Access::Write);
@@ -198,12 +202,32 @@ impl Board {
         if was_blitting && self.run_blitter(owner == Owner::Nobody, insists) {
             owner = Owner::Blitter;
         }
+        if self.hooks.logs_chips {
+            self.log_slot(slot, owner, was_blitting);
+        }
         if self.hooks.is_active {
             self.hooks.pass(&self.chips.beam, slot, owner);
             self.fetch_planes();
         }
         self.find_next_event();
         owner != Owner::Nobody
+    }
+
+    #[inline(never)]
+    fn log_slot(&mut self, slot: Clock, owner: Owner, is_blitting: bool) {
+        let mut log =
+            |kind, source| self.hooks.activity.add_cycles(kind, 2 * slot..2 * slot + 2, source);
+        if is_blitting {
+            log(ActivityKind::Blitter, Some(self.chips.blit_starter));
+        }
+        match owner {
+            Owner::Copper => log(ActivityKind::Copper, Some(self.chips.copper.address)),
+            Owner::Disk => log(ActivityKind::Disk, Some(self.chips.disk_starter)),
+            Owner::Bitplanes => log(ActivityKind::Bitplanes, None),
+            Owner::Sprites => log(ActivityKind::Sprites, None),
+            Owner::Audio => log(ActivityKind::Audio, None),
+            Owner::Nobody | Owner::Refresh | Owner::Blitter | Owner::Processor => {}
+        }
     }
 
     fn run_copper(&mut self, column: u8, is_free: bool) -> bool {

@@ -6,11 +6,13 @@ mod start;
 mod state;
 
 use serde::{Deserialize, Serialize};
+use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, Machine, MemoryPool,
-    Output, Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, LoopWatch, Machine,
+    MemoryPool, Output, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks,
+    Until, Watch,
 };
 
 use self::program_finder::{LOOK_INTERVAL, ProgramFinder};
@@ -28,6 +30,8 @@ use crate::memory::ADDRESS_MASK;
 
 /// No instruction is shorter, and a call to the firmware is given as long.
 const SHORTEST_INSTRUCTION: u64 = 4;
+/// A stopped processor stands after its STOP, which has this many bytes.
+const STOP_LENGTH: u32 = 4;
 
 /// Why the machine stands still until an event comes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,6 +80,10 @@ impl Amiga {
         (2 * slot).saturating_sub(self.origin_cycle())
     }
 
+    fn ticks_per_line(&self) -> Ticks {
+        2 * Ticks::from(SHORT_LINE) + Ticks::from(self.video() == Video::Ntsc)
+    }
+
     /// Since power-on.
     fn totals(&self) -> Progress {
         let Cpu { cycles, instructions, .. } = self.cpu;
@@ -105,7 +113,9 @@ impl Amiga {
         if self.cpu.activity == Activity::Stopped {
             deadline = self.await_interrupt(deadline);
         }
+        self.board.hooks.note_reached(self.cpu.pc());
         let exit = self.run_monitored(deadline);
+        self.board.hooks.note_reached(self.cpu.pc());
         self.board.run_to(self.cpu.cycles / 2);
         match exit {
             Exit::Breakpoint => return Some(Stop::Breakpoint),
@@ -133,6 +143,16 @@ impl Amiga {
         let is_asleep = self.board.chips.interrupts.arrived <= self.cpu.interrupt_mask()
             && self.cpu.run(&mut *self.board, cycles, &self.breakpoints) == Exit::Stopped;
         let wake = if is_asleep { 2 * self.board.idle_to(deadline.div_ceil(2)) } else { 0 };
+        if is_asleep {
+            let hooks = &mut self.board.hooks;
+            // The processor wakes only at the end of a bus cycle's time.
+            let slept = wake.saturating_sub(cycles).next_multiple_of(SHORTEST_INSTRUCTION);
+            hooks.loops.note_sleep(
+                cycles..cycles + slept,
+                self.cpu.pc().wrapping_sub(STOP_LENGTH) & ADDRESS_MASK,
+                &mut hooks.activity,
+            );
+        }
         wake.max(cycles + 1)
     }
 
@@ -161,6 +181,9 @@ impl Amiga {
         let outcome = serve(&mut firmware, &mut lend(&mut self.cpu, &mut self.board));
         self.board.firmware = Some(firmware);
         self.refill_queue();
+        if outcome != Outcome::WantsCharacter {
+            self.board.hooks.loops.note_action();
+        }
         let wants_character = outcome == Outcome::WantsCharacter && self.reports_character_requests;
         self.standstill = match outcome {
             Outcome::StartProgram if self.origin.is_none() => {
@@ -221,8 +244,20 @@ impl Machine for Amiga {
     }
 
     fn ticks_per_frame(&self) -> Ticks {
-        let line = 2 * Ticks::from(SHORT_LINE) + Ticks::from(self.video() == Video::Ntsc);
-        line * Ticks::from(self.video().lines())
+        self.ticks_per_line() * Ticks::from(self.video().lines())
+    }
+
+    fn frame_start(&self) -> Ticks {
+        self.ticks_at(self.board.chips.beam.frame_start())
+    }
+
+    fn raster(&self) -> Option<Raster> {
+        Some(Raster {
+            ticks_per_line: self.ticks_per_line(),
+            ticks_per_column: 2,
+            lines: self.video().lines(),
+            first: BeamPosition { line: 0, column: 0 },
+        })
     }
 
     fn awaits_character(&self) -> bool {
@@ -242,6 +277,7 @@ impl Machine for Amiga {
 
     fn run(&mut self, until: Until) -> Stop {
         self.board.hooks.copper_stop = None;
+        self.board.hooks.loops.disturb();
         let mut stop = None;
         loop {
             let hit = self.board.hooks.hit.take();
@@ -311,6 +347,16 @@ impl Machine for Amiga {
         self.board.hooks.hints.take_notes(output);
     }
 
+    fn take_activity(&mut self, activity: &mut Vec<trap15_machine::Activity>) {
+        self.board.hooks.activity.take(self.origin_cycle(), activity);
+    }
+
+    fn take_footprint(&mut self) -> Option<Footprint> {
+        let taken = self.board.hooks.footprint.as_mut().map(|tracker| tracker.take());
+        self.board.hooks.footprint.get_or_insert_default();
+        taken
+    }
+
     fn pc(&self) -> u32 {
         self.cpu.pc() & ADDRESS_MASK
     }
@@ -335,6 +381,8 @@ impl Machine for Amiga {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         self.load(snapshot)?;
         self.last_fetched = self.pc();
+        self.board.hooks.loops = LoopWatch::default();
+        self.board.hooks.activity.clear();
         if let Some(finder) = &mut self.program_finder {
             finder.restored(&self.cpu, &self.board.memory);
         }

@@ -24,7 +24,8 @@ impl Bus for Board {
             && !self.patterns.contains(&address.into())
         {
             self.tick();
-            self.ram[usize::from(address)] = value;
+            let old = std::mem::replace(&mut self.ram[usize::from(address)], value);
+            self.observer.loops.note_write(address.into(), old.into(), value.into());
         } else {
             self.write_slowly(address, value);
         }
@@ -63,6 +64,10 @@ impl Board {
             marks::CHIPS => self.read_chip(address),
             _ => self.read_overlaid(address),
         };
+        if address <= 1 {
+            // The port's unconnected bits fade.
+            self.observer.loops.disturb();
+        }
         if marks & marks::WATCH_READ != 0 && purpose == Read::Data {
             self.report(address, Access::Read);
         }
@@ -144,6 +149,10 @@ impl Board {
             if stall == 0 {
                 break;
             }
+            self.observer.loops.disturb();
+            if self.observer.logs_stalls {
+                self.log_stall(stall);
+            }
             self.chips.clock += stall;
             self.held_until = self.chips.clock + 1;
         }
@@ -176,10 +185,16 @@ impl Board {
     #[inline]
     fn store(&mut self, address: u16, value: u8, cycle: u64) {
         let marks = self.marks.at(address) & self.write_marks;
+        if marks & marks::UNWRITTEN != 0 {
+            self.marks.clear(address..=address, marks::UNWRITTEN);
+        }
         if marks & marks::CHIPS != 0 {
+            self.note_chip_write(address);
             return self.write_chip(address, value, cycle);
         }
         let is_port = address <= 1;
+        let old = if is_port { self.memory(address) } else { self.ram[usize::from(address)] };
+        self.observer.loops.note_write(address.into(), old.into(), value.into());
         if marks & marks::OVERLAID != 0 && !is_port && self.marked_mode == Mode::Ultimax {
             return self.write_hidden(address, value, cycle);
         }
@@ -246,6 +261,7 @@ impl Board {
     #[inline(never)]
     fn irq_was_active(&mut self, cycles_ago: u64) -> bool {
         let cycle = self.chips.clock - cycles_ago;
+        self.observer.loops.disturb();
         if self.chips.vic.next_interrupt() <= cycle {
             self.run_vic(cycle + 1, 0xFF);
         }
@@ -262,6 +278,7 @@ impl Board {
 
     #[inline(never)]
     fn nmi_has_fallen(&mut self) -> bool {
+        self.observer.loops.disturb();
         self.run_cia(1, self.chips.clock - 1);
         self.nmi_due = self.chips.nmi_edge.unwrap_or_else(|| self.chips.cias[1].next_interrupt());
         self.chips.nmi_edge.is_some_and(|edge| edge + 2 <= self.chips.clock)

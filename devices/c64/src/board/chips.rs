@@ -15,11 +15,13 @@ impl Board {
     pub(super) fn read_chip(&mut self, address: u16) -> u8 {
         let cycle = self.chips.clock;
         let value = self.peek_chip(address, cycle);
+        self.note_chip_read(address);
         match address {
             ..SID => {
                 if self.chips.vic.may_show_bus() {
                     self.run_vic(cycle + 1, value);
                     self.chips.vic.overhear(value);
+                    self.observer.loops.disturb();
                 }
                 if self.chips.vic.touch(address as u8 % registers::COUNT) {
                     self.irq_due = 0;

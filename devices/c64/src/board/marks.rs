@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use trap15_cpu::footprint::Addresses;
+
 use crate::firmware;
 
 /// The processor's port is here, or the cartridge may take the RAM's place.
@@ -20,6 +22,9 @@ pub const BREAKPOINT: u16 = 1 << 8;
 pub const SERVICE: u16 = 1 << 9;
 /// The built-in firmware has something here.
 pub const BUILT_IN: u16 = 1 << 10;
+/// Since the last footprint was taken, nothing has been written here, or run here.
+pub const UNWRITTEN: u16 = 1 << 11;
+pub const UNREACHED: u16 = 1 << 12;
 /// The checker behind the hints wants to see a read, a write, or control coming here.
 pub const CHECK_READ: u16 = 1 << 13;
 pub const CHECK_WRITE: u16 = 1 << 14;
@@ -56,6 +61,14 @@ impl Marks {
 
     pub fn clear(&mut self, addresses: RangeInclusive<u16>, flags: u16) {
         self.of(addresses).iter_mut().for_each(|mark| *mark &= !flags);
+    }
+
+    /// Gives the addresses that have lost `flag`, and sets it everywhere.
+    pub fn renew(&mut self, flag: u16) -> Addresses {
+        let lost = (0..).zip(self.0.iter()).filter(|&(_, mark)| mark & flag == 0);
+        let lost = lost.map(|(address, _)| address..address + 1).collect();
+        self.set(0..=u16::MAX, flag);
+        lost
     }
 
     fn of(&mut self, addresses: RangeInclusive<u16>) -> &mut [u16] {

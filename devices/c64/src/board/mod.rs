@@ -11,6 +11,7 @@ pub mod marks;
 mod observer;
 mod port;
 mod serial;
+mod waiting;
 
 use std::ops::Range;
 
@@ -175,6 +176,7 @@ impl Board {
             | marks::OVERLAID
             | marks::IDLE_BYTE
             | marks::WATCH_WRITE
+            | marks::UNWRITTEN
             | marks::CHECK_WRITE;
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use trap15_cpu::mos6510::Read;
-use trap15_machine::{DisplayWrite, Stop, Watch};
+use trap15_cpu::mos6510::{Cpu, Read};
+use trap15_machine::{ActivityLog, DisplayWrite, LoopWatch, Stop, Watch};
 
 #[derive(Clone, Copy)]
 pub struct BusCycle {
@@ -29,4 +29,10 @@ pub struct Observer {
     pub vic_writes: VecDeque<BusCycle>,
     /// While wanted, every cycle.
     pub cycles: Option<Vec<BusCycle>>,
+    pub loops: LoopWatch<Cpu>,
+    pub activity: ActivityLog,
+    /// Whether `activity` also gets the cycles that the VIC-II takes.
+    pub logs_stalls: bool,
+    /// Whether the marks are gathering a footprint.
+    pub keeps_footprint: bool,
 }

@@ -81,6 +81,14 @@ impl Vic {
         }
     }
 
+    /// The first cycle after `clock` in which the raster counter may read differently.
+    pub fn next_raster_change(&self, clock: u64) -> u64 {
+        match self.standard.position_at(clock) {
+            BeamPosition { line: 0, column: 1 } => clock + 1,
+            position => clock + u64::from(self.standard.cycles_per_line() + 1 - position.column),
+        }
+    }
+
     /// The next cycle in which the interrupt pin may become active.
     pub fn next_interrupt(&self) -> u64 {
         if self.disturbance.is_some() {

@@ -278,7 +278,13 @@ impl Blitter {
     /// Runs as many whole words as fit in `slots` free slots, writing straight to memory, and gives
     /// the slots used. Stops short of the last word, and of any write into `fetch_range`.
     #[inline]
-    pub fn run_words(&mut self, slots: u8, memory: &mut AmigaMemory, fetch_range: ChipRange) -> u8 {
+    pub fn run_words(
+        &mut self,
+        slots: u8,
+        memory: &mut AmigaMemory,
+        fetch_range: ChipRange,
+        mut note_written: impl FnMut(usize),
+    ) -> u8 {
         if self.cycle != 0 || self.is_line || slots < self.cycle_count {
             return 0;
         }
@@ -302,6 +308,7 @@ impl Blitter {
             }
             if let Some((place, word)) = write.filter(|_| d) {
                 memory.set_word_at(place, word);
+                note_written(place);
                 self.pending_write = None;
             }
             self.finish_word();
