@@ -139,6 +139,7 @@ pub enum RunAction {
     BackFrame,
     BackInstruction,
     Backwards,
+    WorstFrame,
     ToggleBreakpoint,
     EditBreakpoint,
     Watch,
@@ -288,6 +289,7 @@ pub const MENUS: &[Menu] = menus! {
             Run(RunAction::BackFrame) "Step back one frame" [FRAME_BACK] SHIFT+F11;
             Run(RunAction::BackInstruction) "Step back one instruction" CTRL_SHIFT+F7;
             Run(RunAction::Backwards) "Run backwards" [RUN_BACK] SHIFT+F9;
+            Run(RunAction::WorstFrame) "Find the worst frame" [PROFILER];
         } {
             Run(RunAction::ToggleBreakpoint) "Toggle breakpoint" [BREAKPOINT] NONE+F5;
             Run(RunAction::EditBreakpoint) "Edit breakpoint…" SHIFT+F5;

@@ -13,12 +13,15 @@ mod editing;
 mod encodings;
 mod files;
 mod first_minute;
+mod frames;
 mod manual;
 mod one_thread;
 mod panes;
 mod projects;
 mod safety;
 mod screen;
+#[path = "../support/spike.rs"]
+mod spike;
 mod trash;
 mod typing;
 mod upgrade;

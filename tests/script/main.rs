@@ -8,6 +8,7 @@ mod examples;
 #[path = "../support/folder.rs"]
 mod folder;
 
+mod frames;
 mod functions;
 mod grading;
 mod marks;
@@ -16,6 +17,8 @@ mod method;
 mod platforms;
 mod reports;
 mod similarity;
+#[path = "../support/spike.rs"]
+mod spike;
 mod teacher;
 
 use std::fs;

@@ -38,9 +38,22 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
             ui.spacing_mut().item_spacing.x = 8.0;
             let (state, colour) = state(view, palette);
             widgets::badge(ui, &state, colour);
+            if let Some((text, colour)) = overruns(view, palette) {
+                requests.extend(link(ui, text, colour).then(|| Action::Run(RunAction::WorstFrame).into()));
+            }
             activity_or_message(ui, workspace, requests);
         });
     });
+}
+
+fn overruns(view: &View, palette: &Palette) -> Option<(String, Color32)> {
+    match view.overruns {
+        0 => None,
+        _ if view.is_dropping_frames && view.is_running() => {
+            Some((format!("{} Dropping frames", icon::WARNING), palette.error))
+        }
+        count => Some((format!("{} {} overran", icon::WARNING, widgets::count(count, "frame")), palette.warning)),
+    }
 }
 
 /// How the program of the file in front assembled.

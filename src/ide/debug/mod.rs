@@ -8,6 +8,7 @@ mod checks;
 mod context;
 mod disassembly;
 mod explanation;
+mod frame;
 mod links;
 mod log;
 mod memory;
@@ -47,6 +48,7 @@ pub enum DebugPane {
     Disassembly(disassembly::DisassemblyPane),
     Breakpoints(breakpoints::BreakpointsPane),
     Profiler(profiler::ProfilerPane),
+    Frame(frame::FramePane),
     Log,
     Timeline,
     Checks(checks::ChecksPane),
@@ -77,6 +79,7 @@ impl DebugPane {
             Self::Disassembly(Default::default()),
             Self::Breakpoints(Default::default()),
             Self::Profiler(Default::default()),
+            Self::Frame(Default::default()),
             Self::Log,
             Self::Timeline,
             Self::Checks(Default::default()),
@@ -97,6 +100,7 @@ impl DebugPane {
             Self::Disassembly(_) => "Disassembly",
             Self::Breakpoints(_) => "Breakpoints",
             Self::Profiler(_) => "Profiler",
+            Self::Frame(_) => "Frame",
             Self::Log => "Execution log",
             Self::Timeline => "Timeline",
             Self::Checks(_) => "Checks",
@@ -114,7 +118,7 @@ impl DebugPane {
             Self::Stack(_) | Self::Calls => icon::STACK,
             Self::Disassembly(_) => icon::CODE,
             Self::Breakpoints(_) => icon::BREAKPOINT,
-            Self::Profiler(_) => icon::PROFILER,
+            Self::Profiler(_) | Self::Frame(_) => icon::PROFILER,
             Self::Log => icon::OUTLINE,
             Self::Timeline => icon::HISTORY,
             Self::Checks(_) => icon::CHECKS,
@@ -139,6 +143,7 @@ impl DebugPane {
             (Self::Calls, Some(program)) => calls::show(ui, context, &program),
             (Self::Disassembly(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Profiler(pane), Some(program)) => pane.show(ui, context, &program),
+            (Self::Frame(pane), Some(program)) => pane.show(ui, context, &program),
             (Self::Log, Some(program)) => log::show(ui, context, &program),
             (Self::Panel(pane), Some(program)) => pane.show(ui, context, &program),
         }

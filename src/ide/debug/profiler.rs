@@ -53,7 +53,7 @@ impl ProfilerPane {
     }
 }
 
-fn share_cell(row: &mut TableRow, cycles: u64, total: u64) {
+pub(super) fn share_cell(row: &mut TableRow, cycles: u64, total: u64) {
     row.col(|ui| {
         let (palette, share, mut bar) =
             (theme::palette(ui), cycles as f32 / total as f32, ui.max_rect());

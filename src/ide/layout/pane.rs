@@ -102,7 +102,7 @@ impl Pane {
 
     pub(super) fn region(&self) -> DockRegion {
         use DebugPane::{
-            Breakpoints, Checks, Disassembly, Explanation, Log, Memory, Panel, Profiler,
+            Breakpoints, Checks, Disassembly, Explanation, Frame, Log, Memory, Panel, Profiler,
         };
         match self {
             Self::File(_) | Self::NoFile => DockRegion::Editor,
@@ -115,7 +115,7 @@ impl Pane {
             | Self::SizeMap => DockRegion::Below,
             Self::Debug(
                 Memory(_) | Disassembly(_) | Breakpoints(_) | Profiler(_) | Checks(_) | Panel(_)
-                | Log | Explanation,
+                | Log | Explanation | Frame(_),
             ) => DockRegion::Below,
             Self::Screen | Self::Reference => DockRegion::Screen,
             Self::Debug(_) => DockRegion::Machine,

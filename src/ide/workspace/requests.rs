@@ -60,7 +60,8 @@ impl Workspace {
                 | RunAction::BackOver
                 | RunAction::BackFrame
                 | RunAction::BackInstruction
-                | RunAction::Backwards,
+                | RunAction::Backwards
+| RunAction::WorstFrame,
             ) => has_past,
             Action::File(_) | Action::Go(_) | Action::Run(_) => true,
         }

@@ -199,6 +199,10 @@ impl Workspace {
             RunAction::BackFrame => self.travel(Travel::FrameBack),
             RunAction::BackInstruction => self.travel(Travel::InstructionBack),
             RunAction::Backwards => self.travel(Travel::RunBack),
+            RunAction::WorstFrame => {
+                self.travel(Travel::WorstFrame);
+                self.tabs.dock.show(Pane::Debug(DebugPane::Frame(Default::default())));
+            }
             RunAction::Slower | RunAction::Faster => {
                 let now = SPEEDS
                     .iter()

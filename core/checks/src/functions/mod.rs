@@ -3,6 +3,7 @@
 mod assertions;
 mod compare;
 mod files;
+mod frames;
 mod inputs;
 mod marking;
 mod memory;
@@ -98,6 +99,7 @@ pub fn engine(harness: &Shared) -> Engine {
     assertions::register(&mut engine, harness);
     marking::register(&mut engine, harness);
     method::register(&mut engine, harness);
+    frames::register(&mut engine, harness);
     inputs::register(&mut engine, harness);
     engine
 }
