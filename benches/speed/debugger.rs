@@ -74,7 +74,7 @@ pub fn overhead(table: &mut Table) -> Result<()> {
         })?;
         let full = own_seconds(|| run_to_frame(&mut debugged(&build)?, 600))?;
         let work = format!(
-            "With history, hints and breakpoints: {}",
+            "With history, hints, breakpoints and the frame graph: {}",
             main.file_name().unwrap_or_default().display()
         );
         table.add(Line::against(
@@ -82,7 +82,7 @@ pub fn overhead(table: &mut Table) -> Result<()> {
             format!("{full:.3} s"),
             format!("bare {bare:.3} s"),
             bare / full,
-            0.5,
+            0.75,
         ));
     }
     Ok(())
@@ -129,14 +129,16 @@ fn play_ten_minutes(session: &mut Session) -> Result<usize> {
     Ok(most_memory)
 }
 
-/// Searches that have to go all the way back, and jumps, after ten minutes on each machine.
+/// Searches that have to go all the way back, jumps, charts and a replay, after ten minutes on each
+/// machine.
 pub fn searches(table: &mut Table) -> Result<()> {
-    for (name, unwritten) in [
-        ("bullseye/bullseye.X68", "state-1"),
-        ("bullseye/bullseye-amiga.s", "state-1"),
-        ("c64/scroller/scroller.a", "$801"),
+    for (name, unwritten, replay_seconds) in [
+        ("bullseye/bullseye.X68", "state-1", 8),
+        ("bullseye/bullseye-amiga.s", "state-1", 4),
+        ("bullseye/bullseye-c64.a", "$801", 2),
     ] {
-        let mut session = debugged(&build(&in_repository(&format!("examples/{name}")))?)?;
+        let main = in_repository(&format!("examples/{name}"));
+        let mut session = debugged(&build(&main)?)?;
         session.run(Until { instructions: 2, ..Until::NEVER });
         let early = Place::Address { address: session.machine().pc().to_string() };
         play_ten_minutes(&mut session)?;
@@ -154,13 +156,26 @@ pub fn searches(table: &mut Table) -> Result<()> {
             table.add(Line {
                 work: format!("{name}: searching ten minutes for {work}"),
                 ours: format!("{time:.2?} by the wall clock; {work_time:.2?} on all cores"),
-                is_met: true,
+                target: "under 300 ms".into(),
+                is_met: time < Duration::from_millis(300),
                 ..Line::default()
             });
         }
         let mut jump = || timed(|| travel_in(&mut session, &Travel::To(random.u64(..end)))).1;
         let slowest = (0..30).map(|_| jump()).max().unwrap_or_default();
         milliseconds(table, &format!("{name}: a timeline jump, slowest of 30"), slowest, None);
+        let frames = session.recording.frame_loads().complete();
+        let mut chart = || timed(|| session.frame_chart(random.u64(frames.clone()))).1;
+        let slowest = (0..30).map(|_| chart()).max().unwrap_or_default();
+        milliseconds(
+            table,
+            &format!("{name}: a past frame's chart, slowest of 30"),
+            slowest,
+            Some(50),
+        );
+        travel_in(&mut session, &Travel::To(end));
+        let work = format!("{name}: replaying ten minutes on a new build");
+        milliseconds(table, &work, replay(&mut session, &main)?, Some(1000 * replay_seconds));
         let (bytes, time) = timed(|| session.save_state().to_bytes());
         milliseconds(table, &format!("{name}: saving a state"), time, None);
         let (loaded, time) = timed(|| session.load_state(&SavedState::from_bytes(&bytes?)?));
@@ -170,7 +185,18 @@ pub fn searches(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-/// Stepping back and reload after ten minutes of Bullseye.
+fn replay(session: &mut Session, main: &Path) -> Result<Duration> {
+    let circumstances = ReloadContext { assets_changed: true, ..ReloadContext::default() };
+    let again = build(main)?;
+    let (outcome, time) = timed(|| {
+        let (sandbox, job) = (host(&again), Job::unlimited());
+        finish(session.reload(again.clone(), ReloadMode::Live, circumstances, sandbox, &job))
+    });
+    ensure!(matches!(outcome?, Reloaded::Replayed { stopped: None, .. }), "it did not replay");
+    Ok(time)
+}
+
+/// Stepping back and a patch after ten minutes of Bullseye.
 pub fn waits(table: &mut Table) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let main = Example::all()
@@ -180,7 +206,6 @@ pub fn waits(table: &mut Table) -> Result<()> {
         .canonicalize()?;
     let mut session = debugged(&build(&main)?)?;
     let most_memory = play_ten_minutes(&mut session)?;
-    let end = session.progress().clock;
     table.add(Line {
         work: "History of ten minutes of Bullseye".into(),
         ours: format!("{} MB", most_memory >> 20),
@@ -198,16 +223,6 @@ pub fn waits(table: &mut Table) -> Result<()> {
         steps.max().unwrap_or_default(),
         Some(16),
     );
-    travel(Travel::To(end));
-
-    let circumstances = ReloadContext { assets_changed: true, ..ReloadContext::default() };
-    let again = build(&main)?;
-    let (outcome, time) = timed(|| {
-        let (sandbox, job) = (host(&again), Job::unlimited());
-        finish(session.reload(again.clone(), ReloadMode::Live, circumstances, sandbox, &job))
-    });
-    ensure!(matches!(outcome?, Reloaded::Replayed { stopped: None, .. }), "it did not replay");
-    milliseconds(table, "Replaying all ten minutes on a new build", time, None);
 
     let rules = main.with_file_name("rules.X68");
     let text = std::fs::read_to_string(&rules)?;

@@ -179,3 +179,24 @@ fn passing_over_a_waiting_loop_ends_in_the_state_that_single_steps_do() {
         }
     }
 }
+
+#[test]
+fn a_footprint_holds_what_was_written_and_reached_and_not_what_lies_beside() {
+    for (name, mut session) in played() {
+        let [passes, update, spike] =
+            ["passes", "update", "spike"].map(|it| session.value(it) as u32);
+        let machine = session.machine();
+        machine.take_footprint();
+        machine.run(Until::frames(53));
+        let footprint = machine.take_footprint().unwrap();
+        let was_written = |address| footprint.written.overlaps(&(address..=address));
+        let was_reached = |address| footprint.reached.overlaps(&(address..=address));
+        assert_eq!([passes, passes - 1].map(was_written), [true, false], "{name}");
+        assert_eq!([update, spike].map(was_reached), [true, false], "{name}");
+        if name == "game.s" {
+            // The blitter's first and last words, and the copper's colour.
+            let others = [0x6_0000, 0x6_0000 + 7999, 0x6_0000 + 8000, 0xDF_F180];
+            assert_eq!(others.map(was_written), [true, true, false, true]);
+        }
+    }
+}

@@ -9,6 +9,7 @@ mod console;
 mod counter;
 mod explanations;
 mod expressions;
+mod fast_replay;
 mod frame_profile;
 mod hints;
 mod imported;
@@ -188,3 +189,4 @@ impl Drive for Session {
         self.location().unwrap().line
     }
 }
+#[allow(warnings, clippy::all)] #[rustfmt::skip] mod zz;

@@ -200,6 +200,7 @@ impl Session {
                 _ => {}
             }
         };
+        self.recording.end_fast_forward(job).await;
         self.pass_breakpoints_here();
         let clock = self.progress().clock;
         if stopped.is_some() {

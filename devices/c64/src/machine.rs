@@ -113,6 +113,10 @@ impl Machine for C64 {
         self.probes = probes.clone();
     }
 
+    fn set_unseen(&mut self, is_unseen: bool) {
+        self.board.screen.is_unseen = is_unseen;
+    }
+
     fn picture(&mut self) -> Picture<'_> {
         self.board.catch_up_video();
         self.pixels.clear();

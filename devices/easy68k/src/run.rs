@@ -73,7 +73,7 @@ impl Easy68k {
         }
     }
 
-    /// Runs instructions and pixel tasks until something else needs attention.
+    /// Runs instructions, and the tasks that draw pixels and shapes, until something else needs attention.
     fn execute(&mut self, deadline: Ticks, limit: Limit) -> Option<Stop> {
         let deadline = deadline.min(self.state.interrupts.next_timer().unwrap_or(deadline));
         let last = limit.instructions.min(self.state.next_review);
@@ -106,6 +106,14 @@ impl Easy68k {
                 {
                     if let Some(stop) = self.complete_task() {
                         return Some(stop);
+                    }
+                }
+                Exit::Exception(Exception { vector: Vector::TRAP_15, .. })
+                    if self.asks_for_shape() =>
+                {
+                    let stop = self.handle_exit(exit);
+                    if stop.is_some() || self.hints.wants_stop() {
+                        return stop;
                     }
                 }
                 exit => return self.handle_exit(exit),

@@ -52,7 +52,7 @@ pub use host::{
 pub use inspect::{Beam, Block, Cell, Control, ControlKind, Link, Panel, Region, Row};
 pub use key::Key;
 pub use loop_watch::{LoopTop, LoopWatch, RepeatingPass};
-pub use machine::{Drive, Machine, MemoryPool};
+pub use machine::{Drive, FRAMES_TO_REDRAW, Machine, MemoryPool};
 pub use manual::{Chapter, LongArgument, ManualEntry, Reference, Task, Tasks};
 pub use options::{FileOption, MachineOption, MachineOptions, OptionKind, OptionValue};
 pub use output::{Note, NoteKind, Output, Picture, RequestedPane, SAMPLE_RATE, rgb};

@@ -7,6 +7,9 @@ use crate::{
     Probes, Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
+/// Both fields of an interlaced picture, and the rest of the frame before them.
+pub const FRAMES_TO_REDRAW: u64 = 3;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Drive {
     /// Such as "DF0".
@@ -63,6 +66,10 @@ pub trait Machine: Send {
 
     /// Replaces what `run` looks out for. Probes are not state: they outlast a restore.
     fn set_probes(&mut self, probes: &Probes);
+
+    /// While the run is unseen, a machine may leave out drawing that the guest cannot notice. The
+    /// picture, and so a snapshot, is whole again [`FRAMES_TO_REDRAW`] after that has ended.
+    fn set_unseen(&mut self, _is_unseen: bool) {}
 
     /// The screen as a viewer would see it at this moment.
     fn picture(&mut self) -> Picture<'_>;

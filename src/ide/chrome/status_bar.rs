@@ -39,7 +39,9 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, requests: &mut Vec<Request>) {
             let (state, colour) = state(view, palette);
             widgets::badge(ui, &state, colour);
             if let Some((text, colour)) = overruns(view, palette) {
-                requests.extend(link(ui, text, colour).then(|| Action::Run(RunAction::WorstFrame).into()));
+                requests.extend(
+                    link(ui, text, colour).then(|| Action::Run(RunAction::WorstFrame).into()),
+                );
             }
             activity_or_message(ui, workspace, requests);
         });
@@ -52,7 +54,10 @@ fn overruns(view: &View, palette: &Palette) -> Option<(String, Color32)> {
         _ if view.is_dropping_frames && view.is_running() => {
             Some((format!("{} Dropping frames", icon::WARNING), palette.error))
         }
-        count => Some((format!("{} {} overran", icon::WARNING, widgets::count(count, "frame")), palette.warning)),
+        count => Some((
+            format!("{} {} overran", icon::WARNING, widgets::count(count, "frame")),
+            palette.warning,
+        )),
     }
 }
 

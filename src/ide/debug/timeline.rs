@@ -30,7 +30,8 @@ fn columns(session: &mut Session, count: u64) -> Vec<Column> {
     let edge = |column: u64| start + (span as f64 * column as f64 / count as f64) as Ticks;
     let column = |column| {
         let ticks = edge(column)..edge(column + 1).max(edge(column) + 1);
-        let heaviest = loads.heaviest(loads.frame_at(ticks.start)..=loads.frame_at(ticks.end - 1))?;
+        let heaviest =
+            loads.heaviest(loads.frame_at(ticks.start)..=loads.frame_at(ticks.end - 1))?;
         let share = (heaviest.work as f32 / loads.ticks_per_frame() as f32).min(1.0);
         Some(Column { heaviest, share, overrun: loads.worst_overrun(ticks) })
     };
@@ -81,9 +82,12 @@ fn paint_columns(ui: &Ui, graph: Rect, columns: &[Column], thumb: f32, palette: 
 
 /// The column at `x`, or one nearby that has an overrun.
 fn column_near(columns: &[Column], graph: Rect, x: f32) -> Option<&Column> {
-    let pointed = (((x - graph.left()) / graph.width() * columns.len() as f32) as usize).min(columns.len().checked_sub(1)?);
+    let pointed = (((x - graph.left()) / graph.width() * columns.len() as f32) as usize)
+        .min(columns.len().checked_sub(1)?);
     let nearby = pointed.saturating_sub(REACH)..columns.len().min(pointed + REACH + 1);
-    let overrun = nearby.filter(|&index| columns[index].overrun.is_some()).min_by_key(|index| index.abs_diff(pointed));
+    let overrun = nearby
+        .filter(|&index| columns[index].overrun.is_some())
+        .min_by_key(|index| index.abs_diff(pointed));
     Some(&columns[overrun.unwrap_or(pointed)])
 }
 

@@ -61,7 +61,7 @@ impl Workspace {
                 | RunAction::BackFrame
                 | RunAction::BackInstruction
                 | RunAction::Backwards
-| RunAction::WorstFrame,
+                | RunAction::WorstFrame,
             ) => has_past,
             Action::File(_) | Action::Go(_) | Action::Run(_) => true,
         }

@@ -15,16 +15,22 @@ struct Frames {
 
 pub fn register(engine: &mut Engine, shared: &Shared) {
     let harness = shared.clone();
-    engine.register_fn("frame_cost", move |context: NativeCallContext, body: FnPtr| -> Returned<Map> {
-        let Frames { heaviest, percent, overruns } = run(&harness, &context, &body)?;
-        let fields = [
-            ("cycles", heaviest.cycles),
-            ("percent", percent),
-            ("frame", heaviest.frame),
-            ("overruns", overruns.len() as u64),
-        ];
-        Ok(fields.into_iter().map(|(name, value)| (name.into(), (value as INT).into())).collect())
-    });
+    engine.register_fn(
+        "frame_cost",
+        move |context: NativeCallContext, body: FnPtr| -> Returned<Map> {
+            let Frames { heaviest, percent, overruns } = run(&harness, &context, &body)?;
+            let fields = [
+                ("cycles", heaviest.cycles),
+                ("percent", percent),
+                ("frame", heaviest.frame),
+                ("overruns", overruns.len() as u64),
+            ];
+            Ok(fields
+                .into_iter()
+                .map(|(name, value)| (name.into(), (value as INT).into()))
+                .collect())
+        },
+    );
     let harness = shared.clone();
     engine.register_fn("expect_frame_cost", move |context: NativeCallContext, most: INT, body: FnPtr| -> Returned<()> {
         let Frames { heaviest: FrameLoad { frame, cycles, .. }, percent, overruns } = run(&harness, &context, &body)?;
@@ -47,7 +53,12 @@ fn run(shared: &Shared, context: &NativeCallContext, body: &FnPtr) -> Returned<F
     let mut harness = shared.borrow_mut();
     let loads = harness.observe()?.session.recording.frame_loads();
     let heaviest = loads.heaviest(start.frames..loads.complete().end);
-    let heaviest = heaviest.ok_or_else(|| Failure::of_slip("no frame ended, so none has a cost"))?;
+    let heaviest =
+        heaviest.ok_or_else(|| Failure::of_slip("no frame ended, so none has a cost"))?;
     let overruns = loads.overruns(start.clock..u64::MAX).map(|it| loads.frame_at(it.start));
-    Ok(Frames { percent: heaviest.work * 100 / loads.ticks_per_frame(), heaviest, overruns: overruns.collect() })
+    Ok(Frames {
+        percent: heaviest.work * 100 / loads.ticks_per_frame(),
+        heaviest,
+        overruns: overruns.collect(),
+    })
 }

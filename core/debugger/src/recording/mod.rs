@@ -1,5 +1,6 @@
 //! A machine with its host and its past: runs it, and moves it to any moment it has been through.
 
+mod fast_forward;
 mod replay;
 mod requests;
 
@@ -21,9 +22,6 @@ use requests::HostRequests;
 const CHECKPOINT_WORK: Duration = Duration::from_millis(4);
 /// The work between two checkpoints is at least this many times what a snapshot costs.
 const WORK_PER_SNAPSHOT_COST: u32 = 10;
-/// When fast-forwarding, the gap between checkpoints is at least the remaining way divided by this.
-/// Denser ones would be thinned out again before the user could need them.
-const CHECKPOINTS_ON_THE_WAY: Ticks = 150;
 
 /// How much of the past a run keeps.
 #[derive(Clone)]
@@ -65,6 +63,8 @@ pub struct Recording {
     work_since_checkpoint: Duration,
     work_since_footprint: Duration,
     snapshot_cost: Duration,
+    /// Before this moment the picture has parts that were left undrawn, so no checkpoint is taken.
+    redrawn_at: Ticks,
     /// The latest bookmark's snapshot, whose pages the next can share.
     bookmarked: Option<Arc<Snapshot>>,
 }
@@ -86,6 +86,7 @@ impl Recording {
             work_since_checkpoint: Duration::ZERO,
             work_since_footprint: Duration::ZERO,
             snapshot_cost: Duration::ZERO,
+            redrawn_at: 0,
             bookmarked: None,
         };
         recording.begin_history();
@@ -263,20 +264,6 @@ impl Recording {
         if let Keep::Everything(clock) = &self.keep { clock.now() } else { Duration::ZERO }
     }
 
-    /// As [`Self::run_slice`], for a run that is neither shown nor heard before `destination`.
-    pub(super) fn fast_forward(&mut self, until: Until, destination: Ticks) -> Stop {
-        let now = self.progress().clock;
-        let last = self.history.last_where(|earlier| earlier.clock <= now);
-        let gap = now - last.map_or(0, |last| last.progress.clock);
-        if gap < destination.saturating_sub(now) / CHECKPOINTS_ON_THE_WAY {
-            self.work_since_checkpoint = Duration::ZERO;
-        }
-        let stop = self.run_slice(until);
-        self.collect_output();
-        self.output.sound.clear();
-        stop
-    }
-
     pub(super) fn slice_of(&self, until: Until) -> Until {
         self.playhead.limit(until, Stride::Slice)
     }
@@ -312,9 +299,7 @@ impl Recording {
     /// Takes a checkpoint once enough work would otherwise have to be repeated.
     pub(super) fn note_work(&mut self, work: Duration) {
         self.work_since_checkpoint += work;
-        if self.work_since_checkpoint
-            >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST)
-        {
+        if self.is_checkpoint_due() && self.progress().clock >= self.redrawn_at {
             self.checkpoint();
         }
         if matches!(self.keep, Keep::Everything(_)) && !self.is_in_the_past() {
@@ -323,6 +308,11 @@ impl Recording {
                 self.take_footprint();
             }
         }
+    }
+
+    fn is_checkpoint_due(&self) -> bool {
+        self.work_since_checkpoint
+            >= CHECKPOINT_WORK.max(self.snapshot_cost * WORK_PER_SNAPSHOT_COST)
     }
 
     /// Footprints are taken only at the furthest moment reached. In the past, a jump through time

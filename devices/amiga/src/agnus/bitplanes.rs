@@ -97,6 +97,18 @@ impl Bitplanes {
         self.fetched = fetched;
     }
 
+    /// If all of the plan's fetches are owed by `column`, moves the pointers past those of
+    /// [`Plan::head`] without making them.
+    #[inline]
+    pub fn skip_head(&mut self, column: u8, plan: &Plan) {
+        if plan.fetches.last().is_some_and(|last| last.column < column) {
+            for (pointer, words) in self.pointers.iter_mut().zip(plan.head) {
+                *pointer = pointer.wrapping_add(2 * u32::from(words));
+                self.fetched += usize::from(words);
+            }
+        }
+    }
+
     /// Holds every word that the rest of the line will fetch.
     pub fn fetch_range(&self, plan: &Plan, memory: &AmigaMemory) -> ChipRange {
         /// No plane is fetched more often than in every fourth slot.

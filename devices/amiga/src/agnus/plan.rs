@@ -100,6 +100,9 @@ pub enum Slot {
     Bitplane,
 }
 
+/// Denise holds two words of each plane. With six planes, these fetches bring three.
+const LASTING_FETCHES: usize = 18;
+
 /// The slots from [`Basis::from`] to the end of the line.
 #[derive(Clone)]
 pub struct Plan {
@@ -112,6 +115,8 @@ pub struct Plan {
     /// The column of the first fetch for plane 1, and how many there are.
     pub first_load: u8,
     pub loads: u8,
+    /// How many words each plane fetches so early that they leave no trace in Denise but pixels.
+    pub head: [u8; 6],
     slots: [Slot; 256],
     /// For each column, the number of free slots before it.
     free_before: [u8; 256],
@@ -151,8 +156,14 @@ impl Plan {
             }
         }
         let loads = fetches.iter().filter(|fetch| fetch.plane == 0);
+        let mut head = [0; 6];
+        let early = &fetches[..fetches.len().saturating_sub(LASTING_FETCHES)];
+        for fetch in early.iter().take_while(|fetch| is_contiguous && !fetch.adds_modulo) {
+            head[usize::from(fetch.plane)] += 1;
+        }
         Self {
             basis,
+            head,
             sequencer_at_end: sequencer,
             first_load: loads.clone().next().map_or(0, |fetch| fetch.column),
             loads: loads.count() as u8,

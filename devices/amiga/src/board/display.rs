@@ -32,6 +32,9 @@ impl Board {
         let line_x = self.pixel_of(self.chips.beam.line_start);
         let chips = &mut self.chips;
         let column = chips.beam.column(chips.now);
+        if self.screen.is_unseen && chips.bitplanes.fetched == 0 && !chips.denise.may_collide() {
+            chips.bitplanes.skip_head(column, &self.plans.current);
+        }
         chips.bitplanes.fetch_before(column, &self.plans.current, &self.memory, |fetch, word| {
             chips.denise.write_plane(
                 line_x + 2 * u16::from(fetch.column),

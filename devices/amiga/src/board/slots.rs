@@ -65,6 +65,15 @@ impl Board {
         let mut waited = 0;
         loop {
             let slot = self.chips.now;
+            if self.is_blitting
+                && self.chips.dma_control & dma::BLITTER_PRIORITY != 0
+                && slot < self.next_event
+                && self.chips.blitter.uses_every_slot()
+            {
+                self.blit_to(self.next_event);
+                waited += (self.chips.now - slot) as u32;
+                continue;
+            }
             let insists =
                 waited >= PROCESSOR_PATIENCE && self.chips.dma_control & dma::BLITTER_PRIORITY == 0;
             let is_taken = if slot >= self.next_event {

@@ -154,6 +154,12 @@ impl Denise {
         }
     }
 
+    /// Whether drawing what is owed might set another bit of CLXDAT.
+    #[inline]
+    pub fn may_collide(&self) -> bool {
+        self.collisions & 1 == 0 || !self.sprite_changes.is_empty() || !self.sprites.are_idle()
+    }
+
     /// Whether a state from a file can be drawn from.
     pub fn is_plausible(&self, x: u16) -> bool {
         let is_just_ahead = |log: &&Vec<Change>| {

@@ -19,12 +19,14 @@ pub struct Screen {
     /// The second holds the short frames of an interlaced display.
     pub fields: [Vec<PixelPair>; 2],
     woven: Vec<PixelPair>,
+    /// See [`trap15_machine::Machine::set_unseen`].
+    pub is_unseen: bool,
 }
 
 impl Screen {
     pub fn new(video: Video) -> Self {
         let field = vec![[rgb(0, 0, 0); 2]; ROW * Self::visible_lines(video).len()];
-        Self { video, fields: [field.clone(), field], woven: Vec::new() }
+        Self { video, fields: [field.clone(), field], woven: Vec::new(), is_unseen: false }
     }
 
     pub fn visible_lines(video: Video) -> Range<u16> {
@@ -34,10 +36,10 @@ impl Screen {
         }
     }
 
-    /// Empty for a line in vertical blanking.
+    /// Empty for a line in vertical blanking, or one that nobody will see.
     pub fn row(&mut self, line: u16, second_field: bool) -> &mut [PixelPair] {
         let lines = Self::visible_lines(self.video);
-        if !lines.contains(&line) {
+        if !lines.contains(&line) || self.is_unseen {
             return &mut [];
         }
         &mut self.fields[usize::from(second_field)][usize::from(line - lines.start) * ROW..][..ROW]

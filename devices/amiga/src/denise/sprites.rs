@@ -105,6 +105,11 @@ impl SpriteLayer {
 pub struct Sprites(pub [Sprite; 8]);
 
 impl Sprites {
+    #[inline]
+    pub fn are_idle(&self) -> bool {
+        self.0.iter().all(Sprite::is_idle)
+    }
+
     /// Draws `pixels` into `layer`, making the `changes` among them. `locate` gives the pixel at
     /// which Denise's counter has a value.
     pub fn run(
@@ -115,7 +120,7 @@ impl Sprites {
         layer: &mut SpriteLayer,
     ) {
         layer.opaque = [0; 8];
-        if changes.is_empty() && self.0.iter().all(Sprite::is_idle) {
+        if changes.is_empty() && self.are_idle() {
             return;
         }
         let mut drawn_to = [pixels.start; 4];

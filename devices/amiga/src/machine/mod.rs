@@ -332,6 +332,11 @@ impl Machine for Amiga {
         self.board.refresh();
     }
 
+    fn set_unseen(&mut self, is_unseen: bool) {
+        // The second field keeps what it was last given, even after interlace has ended.
+        self.board.screen.is_unseen = is_unseen && !self.board.chips.is_interlaced;
+    }
+
     fn picture(&mut self) -> Picture<'_> {
         if self.woven_at.replace(self.cpu.cycles) != Some(self.cpu.cycles) {
             self.board.settle();

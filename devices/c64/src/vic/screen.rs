@@ -40,6 +40,8 @@ pub fn colour(number: u8) -> u32 {
 pub struct Screen {
     /// Colour numbers, row after row.
     pub pixels: Vec<u8>,
+    /// See [`trap15_machine::Machine::set_unseen`].
+    pub is_unseen: bool,
     /// Scratch space: the graphics and sprites of the span being drawn, and where its sprites are.
     pub(super) line: [u8; LINE_PIXELS],
     pub(super) cover: [u8; LINE_PIXELS],
@@ -48,7 +50,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(standard: Standard) -> Self {
         let pixels = vec![0; WIDTH * standard.picture_height()];
-        Self { pixels, line: [0; LINE_PIXELS], cover: [0; LINE_PIXELS] }
+        Self { pixels, is_unseen: false, line: [0; LINE_PIXELS], cover: [0; LINE_PIXELS] }
     }
 
     /// Puts `pixels` of the scratch line, which are all [`VISIBLE`], into a row of the picture,

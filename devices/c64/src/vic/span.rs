@@ -178,6 +178,10 @@ impl Vic {
     }
 
     fn draw(&mut self, pixels: Range<usize>, screen: &mut Screen) {
+        // Graphics matter to the guest only where a sprite can collide with them.
+        if screen.is_unseen && self.sprites.busy(&self.dma) == 0 {
+            return;
+        }
         self.shifter.draw(pixels.clone(), &self.sequencer.cells, &self.shown, &mut screen.line);
         if self.sprites.busy(&self.dma) != 0 {
             let (dma, line, cover) = (&mut self.dma, &mut screen.line, &mut screen.cover);

@@ -42,6 +42,13 @@ impl Easy68k {
         true
     }
 
+    /// Whether the task is one that draws a line or a figure. None of them waits, fails, or changes
+    /// when something else is due.
+    #[inline]
+    pub(crate) fn asks_for_shape(&self) -> bool {
+        matches!(self.d(0) as u8, 84..=88 | 90 | 91)
+    }
+
     /// Tries the task in D0.B. Nothing if there is no such task.
     pub(crate) fn serve_task(&mut self) -> Option<TaskResult> {
         self.screen.canvas.take_painted();

@@ -67,7 +67,8 @@ impl Axis<'_> {
     }
 
     pub fn fit(&mut self, ticks: &Range<Ticks>) {
-        let [start, end] = [ticks.start, ticks.end].map(|it| (it - self.chart.ticks.start) as f64 / self.whole());
+        let [start, end] =
+            [ticks.start, ticks.end].map(|it| (it - self.chart.ticks.start) as f64 / self.whole());
         self.zoom = Zoom { from: start, length: end - start };
         self.adjust(self.across.center(), 0.9, 0.0);
     }
@@ -89,8 +90,9 @@ impl Axis<'_> {
     fn marks(&self) -> Vec<(Ticks, String)> {
         let least = LABEL_SPACING * self.ticks_per_point();
         let round = |unit: Ticks| {
-            let steps = (0..8).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power) * unit));
-            steps.clone().find(|&step| step as f64 >= least).unwrap_or(Ticks::MAX)
+            let mut steps =
+                (0..8).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power) * unit));
+            steps.find(|&step| step as f64 >= least).unwrap_or(Ticks::MAX)
         };
         let Range { start, end } = self.visible();
         let (start, end) = (start - self.chart.ticks.start, end - self.chart.ticks.start);
@@ -98,11 +100,15 @@ impl Axis<'_> {
         let Some(raster) = self.chart.raster else {
             let step = round((self.chart.ticks_per_second / 10_000_000).max(1));
             let decimals = (-self.milliseconds(step).log10() - 1e-6).ceil().max(0.0) as usize;
-            return every(step).map(|at| (at, format!("{:.decimals$}", self.milliseconds(at)))).collect();
+            return every(step)
+                .map(|at| (at, format!("{:.decimals$}", self.milliseconds(at))))
+                .collect();
         };
         let (line, step) = (raster.ticks_per_line, round(raster.ticks_per_column));
         if 2 * step > line {
-            return every(round(line)).map(|at| (at, raster.position(at).line.to_string())).collect();
+            return every(round(line))
+                .map(|at| (at, raster.position(at).line.to_string()))
+                .collect();
         }
         let in_line = |first: Ticks| (first..first + line - step / 2).step_by(step as usize);
         let label = |BeamPosition { line, column }| format!("{line}:{column}");
@@ -121,7 +127,13 @@ impl Axis<'_> {
             if self.across.expand(0.5).contains(x) {
                 painter.vline(x, rect.y_range(), (1.0, palette.border));
                 let place = pos2(x + 3.0, rect.center().y);
-                painter.text(place, Align2::LEFT_CENTER, label, FontId::monospace(10.0), palette.muted);
+                painter.text(
+                    place,
+                    Align2::LEFT_CENTER,
+                    label,
+                    FontId::monospace(10.0),
+                    palette.muted,
+                );
             }
         }
     }

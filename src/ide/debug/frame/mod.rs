@@ -42,9 +42,16 @@ fn chart_on_show(session: &mut Session, is_running: bool) -> Option<Arc<FrameCha
 }
 
 impl FramePane {
-    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut DebugContext,
+        program: &LoadedProgram,
+    ) {
         let is_running = context.view.is_running();
-        if let Some(answer) = context.runner.ask(is_running, move |it| chart_on_show(it, is_running)) {
+        if let Some(answer) =
+            context.runner.ask(is_running, move |it| chart_on_show(it, is_running))
+        {
             self.chart.clone_from(&answer);
         }
         let Some(chart) = self.chart.clone() else {
@@ -87,13 +94,20 @@ impl FramePane {
 fn navigation(ui: &mut Ui, context: &DebugContext, chart: &FrameChart) {
     let (view, ticks) = (context.view, &chart.ticks);
     let step = |ui: &mut Ui, icon: &str, name: &str, is_possible: bool, clock| {
-        let button = ui.add_enabled(is_possible, egui::Button::new(icon).frame_when_inactive(false));
+        let button =
+            ui.add_enabled(is_possible, egui::Button::new(icon).frame_when_inactive(false));
         if button.accessible_name(name).on_hover_text(name).clicked() {
             context.travel(Travel::To(clock));
         }
     };
     let half = chart.ticks_per_frame / 2;
-    step(ui, icon::FRAME_BACK, "Previous frame", ticks.start > view.start.clock, ticks.start.saturating_sub(half));
+    step(
+        ui,
+        icon::FRAME_BACK,
+        "Previous frame",
+        ticks.start > view.start.clock,
+        ticks.start.saturating_sub(half),
+    );
     ui.label(theme::bold(format!("Frame {}", grouped(chart.frame))));
     step(ui, icon::FRAME_FORWARD, "Next frame", ticks.end < view.head.clock, ticks.end + half);
     let help = "The longest overrun, or else the frame with the most work";
@@ -116,7 +130,13 @@ fn summary(ui: &mut Ui, chart: &FrameChart) {
         part(ui, rows::lost_colour(palette), cost.lost, "lost", help);
     }
     if cost.waiting > 0 {
-        part(ui, rows::waiting_colour(palette), cost.waiting, "waiting", "Not part of the frame's work");
+        part(
+            ui,
+            rows::waiting_colour(palette),
+            cost.waiting,
+            "waiting",
+            "Not part of the frame's work",
+        );
     }
     if let Some(length) = chart.overrun {
         let frames = length as f64 / chart.ticks_per_frame as f64;

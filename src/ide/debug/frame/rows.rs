@@ -59,11 +59,14 @@ fn activity_colour(kind: ActivityKind, palette: &Palette) -> Color32 {
 /// A routine keeps its colour from frame to frame.
 fn span_colour(span: &Span, palette: &Palette) -> Color32 {
     let syntax = palette.syntax;
-    let choices = [syntax.instruction, syntax.directive, syntax.macro_call, syntax.string, syntax.label];
+    let choices =
+        [syntax.instruction, syntax.directive, syntax.macro_call, syntax.string, syntax.label];
     let colour = match span.kind {
         SpanKind::Outermost => palette.faint,
         SpanKind::Interrupt => palette.error,
-        SpanKind::Call => choices[(span.routine.wrapping_mul(0x9E37_79B1) >> 16) as usize % choices.len()],
+        SpanKind::Call => {
+            choices[(span.routine.wrapping_mul(0x9E37_79B1) >> 16) as usize % choices.len()]
+        }
     };
     palette.surface.lerp_to_gamma(colour, 0.42)
 }
@@ -103,16 +106,27 @@ impl<'a> Row<'a> {
         let around = |points: f32| axis.clock_at(x - points)..axis.clock_at(x + points) + 1;
         let find = |ticks: Range<Ticks>| match self {
             Self::Processor if !axis.chart.ticks.contains(&ticks.start) => None,
-            Self::Processor => {
-                Some(within(&axis.chart.pauses, |it| &it.ticks, &ticks).first().map_or(Piece::Own, Piece::Activity))
-            }
+            Self::Processor => Some(
+                within(&axis.chart.pauses, |it| &it.ticks, &ticks)
+                    .first()
+                    .map_or(Piece::Own, Piece::Activity),
+            ),
             Self::Calls(spans) => within(spans, |it| &it.ticks, &ticks).first().map(Piece::Span),
-            Self::Chip(_, activity) => within(activity, |it| &it.ticks, &ticks).first().map(Piece::Activity),
+            Self::Chip(_, activity) => {
+                within(activity, |it| &it.ticks, &ticks).first().map(Piece::Activity)
+            }
         };
         find(around(0.0)).or_else(|| find(around(NARROWEST_PIECE)))
     }
 
-    pub fn paint(self, painter: &Painter, rect: Rect, axis: &Axis, program: &LoadedProgram, palette: &Palette) {
+    pub fn paint(
+        self,
+        painter: &Painter,
+        rect: Rect,
+        axis: &Axis,
+        program: &LoadedProgram,
+        palette: &Palette,
+    ) {
         let (chart, visible) = (axis.chart, axis.visible());
         let mut strip = Strip::new(painter, rect, axis);
         match self {
@@ -125,13 +139,22 @@ impl<'a> Row<'a> {
             }
             Self::Calls(spans) => {
                 for span in within(spans, |it| &it.ticks, &visible) {
-                    let Some(piece) = strip.add(&span.ticks, span_colour(span, palette)) else { continue };
+                    let Some(piece) = strip.add(&span.ticks, span_colour(span, palette)) else {
+                        continue;
+                    };
                     painter.vline(piece.right(), rect.y_range(), (1.0, palette.surface));
                     let piece = piece.intersect(rect).shrink2(egui::vec2(3.0, 0.0));
                     if piece.width() >= NARROWEST_NAMED {
-                        let (name, font) = (program.describe(span.routine), FontId::monospace(11.0));
+                        let (name, font) =
+                            (program.describe(span.routine), FontId::monospace(11.0));
                         let painter = painter.with_clip_rect(piece);
-                        painter.text(piece.left_center(), Align2::LEFT_CENTER, name, font, palette.text);
+                        painter.text(
+                            piece.left_center(),
+                            Align2::LEFT_CENTER,
+                            name,
+                            font,
+                            palette.text,
+                        );
                     }
                 }
                 strip.finish(0.6);
@@ -170,7 +193,9 @@ impl<'a> Strip<'a> {
             return Some(piece);
         }
         let (left, right) = (left - self.rect.left(), right - self.rect.left());
-        for (index, column) in self.columns.iter_mut().enumerate().take(right as usize + 1).skip(left as usize) {
+        for (index, column) in
+            self.columns.iter_mut().enumerate().take(right as usize + 1).skip(left as usize)
+        {
             let covered = right.min(index as f32 + 1.0) - left.max(index as f32);
             *column = (column.0 + covered.max(f32::EPSILON), colour);
         }
@@ -179,9 +204,12 @@ impl<'a> Strip<'a> {
 
     /// Any column that has something gets at least the `faintest` tint.
     fn finish(self, faintest: f32) {
-        for (index, &(covered, colour)) in self.columns.iter().enumerate().filter(|(_, it)| it.0 > 0.0) {
+        for (index, &(covered, colour)) in
+            self.columns.iter().enumerate().filter(|(_, it)| it.0 > 0.0)
+        {
             let x = self.rect.left() + index as f32;
-            let column = Rect::from_min_max(pos2(x, self.rect.top()), pos2(x + 1.0, self.rect.bottom()));
+            let column =
+                Rect::from_min_max(pos2(x, self.rect.top()), pos2(x + 1.0, self.rect.bottom()));
             let strength = egui::lerp(faintest..=1.0, covered.min(1.0));
             self.painter.rect_filled(column, 0, colour.gamma_multiply(strength));
         }

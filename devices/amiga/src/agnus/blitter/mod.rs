@@ -213,6 +213,15 @@ impl Blitter {
         self.stage == Stage::Body
     }
 
+    /// Whether it will use the bus in every slot that it gets, until it leaves its body.
+    #[inline]
+    pub fn uses_every_slot(&self) -> bool {
+        self.is_in_body()
+            && !self.is_line
+            && self.pending_write.is_some()
+            && !self.cycles.iter().take(self.cycle_count.into()).any(|&cycle| cycle == Cycle::Idle)
+    }
+
     /// Passes one slot, which `is_free` if the blitter may have it.
     #[inline(always)]
     pub fn step(&mut self, is_free: bool, memory: &AmigaMemory) -> SlotWork {
