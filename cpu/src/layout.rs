@@ -21,11 +21,22 @@ pub struct Part {
     pub name: Option<Box<str>>,
 }
 
+/// A section, or a stretch of a program at fixed addresses, whose end no store should pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub addresses: Range<u32>,
+    /// The bytes after it in which a store is suspect. No part lies there.
+    pub margin: Range<u32>,
+    /// For a sentence, such as "section `data`".
+    pub title: String,
+}
+
 /// Empty for a program without source.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MemoryLayout {
     /// In order of address, without overlaps.
     parts: Vec<Part>,
+    pub sections: Vec<Section>,
 }
 
 impl MemoryLayout {
@@ -37,7 +48,7 @@ impl MemoryLayout {
             addresses.end = addresses.end.min(std::mem::replace(&mut next_start, addresses.start));
         }
         parts.retain(|part| !part.addresses.is_empty());
-        Self { parts }
+        Self { parts, sections: Vec::new() }
     }
 
     pub fn parts(&self) -> &[Part] {

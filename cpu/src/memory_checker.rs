@@ -11,7 +11,7 @@ use crate::layout::{MemoryLayout, Usage};
 
 /// Part of an instruction of the source.
 const CODE: u8 = 1;
-/// Code that the program has not yet stored to.
+/// Code, or the margin of a section, that the program has not yet stored to.
 const GUARDED: u8 = 2;
 const WRITTEN: u8 = 4;
 /// A stack has been here.
@@ -41,6 +41,8 @@ pub struct Finding {
 pub enum FindingKind {
     UnwrittenRead,
     StoreIntoCode,
+    /// A store into the margin of a section.
+    StorePastSection,
     StackOverflow,
     /// Control went to an address that is not code, for the first time.
     LeftCode,
@@ -92,6 +94,10 @@ impl MemoryChecker {
         for part in old.parts().iter().filter(|part| part.usage == Usage::Code) {
             self.marks_in(part.addresses.clone()).for_each(|marks| *marks &= !(CODE | GUARDED));
         }
+        for section in &old.sections {
+            self.marks_in(section.margin.clone()).for_each(|marks| *marks &= !GUARDED);
+        }
+        layout.sections.iter().for_each(|section| self.mark(section.margin.clone(), GUARDED));
         for part in layout.parts() {
             match part.usage {
                 Usage::Code => self.mark(part.addresses.clone(), CODE | GUARDED | WRITTEN),
@@ -193,7 +199,11 @@ impl MemoryChecker {
     #[cold]
     fn first_write(&mut self, pc: u32, bytes: Range<u32>) -> Range<u32> {
         if let Some(address) = self.unguard(bytes.clone()) {
-            self.suspect(FindingKind::StoreIntoCode, pc, address);
+            let kind = match self.is_code(address) {
+                true => FindingKind::StoreIntoCode,
+                false => FindingKind::StorePastSection,
+            };
+            self.suspect(kind, pc, address);
         }
         self.first_access(bytes, WRITTEN)
     }

@@ -7,7 +7,7 @@ use trap15_debugger::{
     LoadedProgram, NumberType, Radix, Reading, Session, Shape, Storage, Value, VariableScope,
     sign_extend, stack_extent, stack_top,
 };
-use trap15_machine::{Block, Link, RegisterRole, Row};
+use trap15_machine::{Block, RegisterRole, Row};
 
 use super::memory::reference_to;
 
@@ -83,7 +83,9 @@ pub fn scopes(session: &mut Session, frame: usize) -> Vec<Scope> {
     // A viewer that is only a picture has nothing to list.
     panels.retain(|panel| {
         let blocks = machine.inspect(panel.id, &panel.values(&[]));
-        blocks.iter().any(|block| matches!(block, Block::Table { .. }))
+        // One that tells only of the past is empty until the session has run that again.
+        blocks.is_empty()
+            || blocks.iter().any(|block| matches!(block, Block::Table { .. } | Block::Swatches(_)))
     });
     let chips = panels.iter().map(|it| (it.title, Node::Panel { id: it.id, block: None }));
     own.into_iter().chain(chips).map(|(name, node)| Scope { name, node }).collect()
@@ -288,7 +290,7 @@ impl Tree<'_> {
     /// A panel's first table is listed in place unless it has a heading. Any other is a branch.
     fn panel(&mut self, id: &'static str, only: Option<usize>) -> Vec<Item> {
         let (mut items, mut heading) = (Vec::new(), None);
-        for (index, block) in self.session.machine().inspect(id, &[]).into_iter().enumerate() {
+        for (index, block) in self.session.panel(id, &[]).into_iter().enumerate() {
             match block {
                 Block::Heading(text) => heading = Some(text),
                 Block::Table { columns, rows } => match (only, heading.take()) {
@@ -301,7 +303,11 @@ impl Tree<'_> {
                     }),
                     _ => items.extend(rows.iter().map(|row| row_item(columns, row))),
                 },
-                Block::Text(_) | Block::Image { .. } | Block::Legend(_) => {}
+                Block::Swatches(cells) => items.extend(cells.iter().map(|cell| {
+                    let (name, value) = cell.text.split_once('\n').unwrap_or((&cell.text, ""));
+                    Item { name: name.into(), value: value.into(), ..Item::default() }
+                })),
+                Block::Text(_) | Block::Image(_) | Block::Waveform(_) | Block::Legend(_) => {}
             }
         }
         items
@@ -331,10 +337,7 @@ fn row_item(columns: &[&str], row: &Row) -> Item {
             false => format!("{column}: {}", cell.text),
         }
     });
-    let address = row.cells.iter().find_map(|cell| match cell.link? {
-        Link::Memory(address) | Link::Code(address) | Link::Coprocessor(address) => Some(address),
-        Link::Beam(_) => None,
-    });
+    let address = row.cells.iter().find_map(|cell| cell.link?.address());
     Item {
         name: name.or(row.cells.first()).map(|cell| cell.text.clone()).unwrap_or_default(),
         value: parts.collect::<Vec<_>>().join(" · "),

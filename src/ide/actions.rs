@@ -116,6 +116,7 @@ pub enum GoAction {
     PreviousTab,
     Help,
     FullScreen,
+    Maximise,
     ResetLayout,
 }
 
@@ -130,6 +131,7 @@ pub enum RunAction {
     StepOver,
     StepOut,
     StepFrame,
+    StepRasterLine,
     StepInstruction,
     ToCursor,
     AutoTrace,
@@ -279,6 +281,7 @@ pub const MENUS: &[Menu] = menus! {
             Run(RunAction::StepOver) "Step over" [STEP_OVER] NONE+F8;
             Run(RunAction::StepOut) "Step out" [STEP_OUT] CTRL+F8;
             Run(RunAction::StepFrame) "Step one frame" [FRAME_FORWARD] NONE+F11;
+            Run(RunAction::StepRasterLine) "Step one raster line" [NEXT_LINE] CTRL+F11;
             Run(RunAction::StepInstruction) "Step one instruction" CTRL+F7;
             Run(RunAction::ToCursor) "Run to the cursor" [RUN_TO_CURSOR] CTRL+F9;
             Run(RunAction::AutoTrace) "Auto trace" [AUTO_TRACE] NONE+F10;
@@ -305,6 +308,7 @@ pub const MENUS: &[Menu] = menus! {
         {
             App(AppAction::Palette(Scope::Commands)) "Command palette…" [COMMAND] CTRL_SHIFT+P;
             Go(GoAction::FullScreen) "Full screen" [FULL_SCREEN] ALT+Enter;
+            Go(GoAction::Maximise) "Maximise or restore the pane" [MAXIMISE] CTRL_ALT+M;
         } {
             App(AppAction::SwitchTheme) "Switch between light and dark";
             App(AppAction::ToggleListing) "Show or hide cycles and bytes";

@@ -41,6 +41,7 @@ pub mod text;
 pub(crate) mod theme;
 pub(crate) mod widgets;
 mod workspace;
+mod zoom;
 
 pub use app::{HostCommand, Ide, ProjectOnShow};
 pub use logo::window_icon;

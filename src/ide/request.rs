@@ -22,6 +22,9 @@ pub enum Request {
     CloseFile(PathBuf),
     /// By its [`super::layout::Tab::number`].
     CloseTab(u64),
+    ShowTab(u64),
+    /// Gives this tab's group the whole window, or takes that back.
+    Maximise(u64),
     MakeMain(PathBuf),
     /// To this folder of the project. The user is asked for a name or a file.
     Add(Addition, PathBuf),

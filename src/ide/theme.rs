@@ -170,6 +170,11 @@ pub fn guest_colour(pixel: u32) -> Color32 {
     Color32::from_rgba_premultiplied(red, green, blue, alpha)
 }
 
+/// Black or white, whichever reads better on `fill`.
+pub fn ink_on(fill: Color32) -> Color32 {
+    if fill.intensity() > 0.55 { Color32::BLACK } else { Color32::WHITE }
+}
+
 pub fn code_font() -> FontId {
     FontId::monospace(CODE_SIZE)
 }
@@ -371,6 +376,12 @@ pub mod icon {
     pub const PALETTE: &str = "\u{E6C8}";
     pub const ZOOM_IN: &str = "\u{E310}";
     pub const ZOOM_OUT: &str = "\u{E30E}";
+    pub const FIT: &str = "\u{E626}";
+    pub const MAXIMISE: &str = "\u{E0A6}";
+    pub const RESTORE: &str = "\u{E09E}";
+    pub const LAYERS: &str = "\u{E468}";
+    pub const HEADPHONES: &str = "\u{E2A6}";
+    pub const NEXT_LINE: &str = "\u{E044}";
     pub const LEFT: &str = "\u{E138}";
     pub const REDO: &str = "\u{E08C}";
     pub const MUTED: &str = "\u{E45A}";

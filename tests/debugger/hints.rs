@@ -331,3 +331,44 @@ fn a_read_of_what_only_our_firmware_has() {
         check(&[On::Amiga], HintKind::FirmwareAddress, program, "move.w $", "move.l #$");
     }
 }
+
+#[test]
+fn the_processor_writes_past_the_end_of_a_section() {
+    let program = "lea buffer,a0 | moveq #23,d0 | again: clr.l (a0)+ ;here | dbra d0,again \
+        | moveq #0,d0 | exit | buffer: ds.l 20";
+    check(M68000, HintKind::SectionOverrun, program, "#23", "#19");
+    let program = "ldx #20 | again: sta buffer,x ;here | dex | bpl again | exit | buffer: !fill 20";
+    check(&[On::C64], HintKind::SectionOverrun, program, "#20", "#19");
+    // A label at the very end of a program at fixed addresses names the memory after it.
+    check(&[On::C64], HintKind::SectionOverrun, program, "buffer: !fill 20", "!fill 20 | buffer:");
+}
+
+#[test]
+fn memory_from_the_system_may_follow_a_section() {
+    let program = "move.l 4,a6 | moveq #64,d0 | moveq #2,d1 \
+        | lea buffer,a0 | moveq #15,d0 | again: clr.l (a0)+ ;here | dbra d0,again | moveq #0,d0 \
+        | exit | section chip,bss_c | buffer: ds.l 2";
+    let allocate = "jsr -198(a6) | move.l d0,a0";
+    check(&[On::Amiga], HintKind::SectionOverrun, program, "lea buffer,a0", allocate);
+}
+
+#[test]
+fn the_blitter_writes_past_the_end_of_a_section() {
+    let blit = |settings: &str, size: &str| {
+        format!(
+            "lea $dff000,a5 | {settings} | move.w #{size},$58(a5) ;here | moveq #0,d0 | exit \
+             | section screen,bss_c | plane: ds.b 40*10"
+        )
+    };
+    let check = |program: &str, mistake, remedy| {
+        check(&[On::Amiga], HintKind::SectionOverrun, program, mistake, remedy);
+    };
+    let clear = "move.l #$01000000,$40(a5) | move.l #plane,$54(a5) | move.w #36,$66(a5)";
+    check(&blit(clear, "11*64+2"), "11*64", "10*64");
+    let descending = "move.l #$01000002,$40(a5) | move.l #plane+400,$54(a5) | clr.w $66(a5)";
+    check(&blit(descending, "5*64+20"), "+400", "+398");
+    let line_down = "move.l #$0bca0041,$40(a5) | move.l #plane,$48(a5) | move.l #plane,$54(a5) \
+        | move.w #40,$60(a5) | clr.l $62(a5) | move.l #-2,$50(a5) | move.l #-1,$44(a5) \
+        | move.l #$ffff8000,$72(a5)";
+    check(&blit(line_down, "14*64+2"), "14*64", "10*64");
+}

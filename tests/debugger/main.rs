@@ -17,6 +17,7 @@ mod interrupts;
 mod loading;
 mod manual;
 mod optimised;
+mod panels;
 mod pixels;
 mod reload;
 mod runner;

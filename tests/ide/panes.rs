@@ -170,3 +170,65 @@ fn a_failed_check_opens_in_the_debugger_and_a_play_becomes_a_check() {
     window.click("Run all checks");
     window.wait_for("1 passed");
 }
+
+/// Runs a program that plays a tone and changes the border in one line, and pauses it.
+fn paused_c64() -> (Computer, Window) {
+    let source = "* = $c000\nstart sei\n lda #$21\n sta $d404\nwait lda $d012\n cmp #100\n bne wait\n\
+        flash inc $d020\n jmp wait\n";
+    let computer = Computer::with(&[("main.a", source)]);
+    let mut window = computer.open("main.a");
+    window.press(Key::F7);
+    window.wait_for("Paused at main.a:2");
+    window.press(Key::F11);
+    window.wait_for("The beam is at line 0,");
+    window.wait_until("the frame's end", |window| !window.has("Paused at main.a:2"));
+    (computer, window)
+}
+
+#[test]
+fn a_maximised_pane_stays_through_steps_and_gives_way_to_a_source() {
+    let (_computer, mut window) = paused_c64();
+    window.command("Show Raster");
+    window.click("Maximise Raster");
+    window.wait_for("$D020 EXTCOL");
+    assert!(!window.has("Registers tab"));
+    window.press_with(CTRL, Key::F11);
+    window.click("VIC-II tab");
+    window.wait_for("line 1, cycle");
+    assert!(!window.has("Registers tab"));
+
+    window.click("Raster tab");
+    window.click("flash");
+    window.wait_for("Registers tab");
+    assert!(window.caret_line().contains("inc $d020"));
+}
+
+#[test]
+fn the_active_tab_of_a_crowded_bar_is_in_view() {
+    let (_computer, mut window) = paused_c64();
+    for pane in ["Raster", "Cycles", "Characters", "Screen memory", "Memory map", "SID"] {
+        window.command(&format!("Show {pane}"));
+    }
+    let is_in_view = |window: &mut Window, pane: &str| {
+        let (tab, button) =
+            (window.find(&format!("{pane} tab")), window.find(&format!("Maximise {pane}")));
+        let left = window.find("Gutter").rect().left() - 2.0;
+        tab.rect().right() < button.rect().left() && tab.rect().left() > left
+    };
+    window.wait_until("the last tab", |window| is_in_view(window, "SID"));
+    window.click("Mute Voice 2");
+    window.wait_for("Voice 2 (muted)");
+    window.command("Show Problems");
+    window.wait_until("the first tab", |window| is_in_view(window, "Problems"));
+}
+
+#[test]
+fn the_log_folds_a_loop_and_opens_it() {
+    let (_computer, mut window) = summed();
+    window.command("Show Execution log");
+    window.click("Maximise Execution log");
+    window.wait_for("D1=0000000F");
+    assert!(!window.has("D1=00000009"));
+    window.click("4 passes of the loop");
+    window.wait_for("D1=00000009");
+}

@@ -158,7 +158,7 @@ fn pixel_after_printing(lines: u32, width: u32) -> (u32, u32) {
     window.0.hover_at(picture.min + egui::Vec2::splat(100.5));
     window.settle();
     let pixel = window.texts().into_iter().find_map(|text| {
-        let (x, y) = text.trim().split_once(", ")?;
+        let (x, y) = text.strip_prefix("x ")?.split_once(", y ")?;
         x.parse().ok().zip(y.parse().ok())
     });
     pixel.expect("the footer names the pixel")

@@ -1,5 +1,7 @@
 //! Looking at a machine's memory and registers.
 
+use std::ops::Range;
+
 use trap15_machine::Machine;
 
 use super::NumberType;
@@ -18,4 +20,15 @@ pub fn read_value(machine: &mut dyn Machine, address: u32, size: usize) -> u32 {
 /// In the order of [`trap15_machine::Processor::registers`].
 pub(super) fn read_registers(machine: &dyn Machine) -> Vec<u32> {
     (0..machine.processor().registers().len()).map(|index| machine.register(index)).collect()
+}
+
+/// The ranges in order, with those made one that are no more than `gap` apart.
+pub(super) fn joined(mut ranges: Vec<Range<u32>>, gap: u32) -> Vec<Range<u32>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let is_near = next.start <= kept.end.saturating_add(gap);
+        kept.end = if is_near { kept.end.max(next.end) } else { kept.end };
+        is_near
+    });
+    ranges
 }

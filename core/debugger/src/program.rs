@@ -235,19 +235,19 @@ impl LoadedProgram {
         label.map(|label| label.name.clone())
     }
 
-    /// An address as `label`, `label+4` or, outside the program, in hex.
-    pub fn describe(&self, address: u32) -> String {
-        match self.info.symbols.label_before(address) {
-            Some(label) if label.value == address => label.name.clone(),
-            Some(label)
-                if self.contains(address)
-                    && self.processor().bank_of(label.value)
-                        == self.processor().bank_of(address) =>
-            {
-                format!("{}+{}", label.name, address - label.value)
-            }
-            _ => format!("${}", self.hex(address)),
+    /// An address of the program as `label` or `label+4`.
+    pub fn name_of(&self, address: u32) -> Option<String> {
+        let label = self.info.symbols.label_before(address)?;
+        let is_in_bank = self.processor().bank_of(label.value) == self.processor().bank_of(address);
+        match address - label.value {
+            0 => Some(label.name.clone()),
+            offset => (is_in_bank && self.contains(address)).then(|| format!("{}+{offset}", label.name)),
         }
+    }
+
+    /// An address by its name or, outside the program, in hex.
+    pub fn describe(&self, address: u32) -> String {
+        self.name_of(address).unwrap_or_else(|| format!("${}", self.hex(address)))
     }
 
     /// A message with the label after each address of the program that it gives with all its digits.
@@ -259,7 +259,7 @@ impl LoadedProgram {
             let (digits, rest) = piece.split_at(length);
             let address = u32::from_str_radix(digits, 16).ok();
             let address = address.filter(|&it| digits == self.hex(it) && self.contains(it));
-            let label = address.map(|it| self.describe(it)).filter(|it| !it.starts_with('$'));
+            let label = address.and_then(|it| self.name_of(it));
             let label = label.map_or(String::new(), |label| format!(" ({label})"));
             labelled += &format!("${digits}{label}{rest}");
         }

@@ -12,6 +12,7 @@ use trap15_project::{Build, Overlays};
 
 use super::breakpoint::Breakpoints;
 use super::census::Census;
+use super::follower::Followers;
 use super::frames::{LoadedCode, Unentered, activations};
 use super::goal::StepPlan;
 use super::hints::Inspector;
@@ -98,6 +99,7 @@ pub struct Session {
     last_position: Option<(u64, u32)>,
     pub(super) logged: Vec<Note>,
     pub(super) inspector: Inspector,
+    pub(super) followers: Followers,
     /// What reloads have patched in, and when.
     pub(super) patches: Vec<StampedEvent>,
     /// Set if a reload's replay stopped early, as at a fault. Once the program is mended, the next
@@ -127,6 +129,7 @@ impl Session {
             last_position: None,
             logged: Vec::new(),
             inspector: Inspector::default(),
+            followers: Followers::default(),
             patches: Vec::new(),
             unfinished_replay: None,
             runs_other_build: false,

@@ -31,6 +31,14 @@ pub static DESCRIPTION: Description = Description {
     has_joysticks: true,
     has_hardware_window: false,
     panels: inspect::panels,
+    layers: &[
+        &["Plane 1", "Plane 2", "Plane 3", "Plane 4", "Plane 5", "Plane 6"],
+        &[
+            "Sprite 0", "Sprite 1", "Sprite 2", "Sprite 3", "Sprite 4", "Sprite 5", "Sprite 6",
+            "Sprite 7",
+        ],
+    ],
+    voices: &["Voice 0", "Voice 1", "Voice 2", "Voice 3"],
     first_panes: &[
         FirstPane::Memory,
         FirstPane::Disassembly,

@@ -1,24 +1,16 @@
 //! The debugger's watches, breakpoints and traces on the board. They are not state, and they do not
 //! change a run.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use trap15_cpu::footprint::FootprintTracker;
-use trap15_machine::{
-    Access, ActivityLog, BeamPosition, DisplayWrite, Hints, LoopWatch, Probes, Stop, Ticks, Watch,
-};
+use trap15_cpu::footprint::{FootprintTracker};
+use trap15_machine::{Access, ActivityLog, BeamPosition, DisplayWrite, Hints, LoopWatch, Probes, Stop, Ticks, Watch, Hidden};
 
 use crate::agnus::beam::Beam;
-use crate::agnus::blitter::Blitter;
 use crate::agnus::copper::{Copper, Step};
 use crate::agnus::{Clock, NEVER};
-
-/// The id of the panel that needs a [`SlotMap`].
-pub const SLOT_MAP_PANEL: &str = "amiga-dma";
-/// The id of the panel that needs the latest [`Blit`]s.
-pub const BLITS_PANEL: &str = "amiga-blits";
-pub const BLITS_KEPT: usize = 200;
+use crate::trace::Trace;
 
 /// Who writes a register, with the address of the instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +26,7 @@ impl Writer {
     }
 }
 
-/// Who used a slot of the chip bus.
+/// The chip that used a slot of the chip bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Nobody,
@@ -45,17 +37,6 @@ pub enum Owner {
     Bitplanes,
     Copper,
     Blitter,
-    Processor,
-}
-
-/// For each line, the owner of each slot when the beam last passed it.
-pub type SlotMap = Vec<[Owner; 228]>;
-
-pub struct Blit {
-    /// As it started.
-    pub blitter: Blitter,
-    pub starter: Writer,
-    pub position: BeamPosition,
 }
 
 pub struct DebugHooks {
@@ -66,9 +47,8 @@ pub struct DebugHooks {
     /// The first thing caught since this was last taken.
     pub hit: Option<Stop>,
     /// While there is one, every slot is run in full and nothing is left for later.
-    pub slot_map: Option<SlotMap>,
-    /// The latest first.
-    pub blits: Option<VecDeque<Blit>>,
+    pub trace: Option<Box<Trace>>,
+    pub hidden: Hidden,
     /// The copper instruction at which the last run stopped. The copper may be a little past it.
     pub copper_stop: Option<u32>,
     pub hints: Hints,
@@ -80,6 +60,7 @@ pub struct DebugHooks {
     pub footprint: Option<Box<FootprintTracker>>,
     /// The empty place that last stopped the copper, and how many times in a row it has.
     pub copper_gap: (u32, u32),
+    is_watching: bool,
     watches: Vec<(RangeInclusive<u32>, Access)>,
     /// With their deadlines in cycles since power-on.
     display_writes: Vec<DisplayWrite>,
@@ -93,8 +74,9 @@ impl Default for DebugHooks {
             is_active: false,
             due: NEVER,
             hit: None,
-            slot_map: None,
-            blits: None,
+            trace: None,
+            hidden: Hidden::default(),
+            is_watching: false,
             copper_stop: None,
             hints: Hints::default(),
             loops: LoopWatch::default(),
@@ -128,23 +110,27 @@ impl DebugHooks {
         }
         self.beam.clone_from(&probes.beam);
         self.copper.clone_from(&probes.coprocessor);
-        let empty_map = || vec![[Owner::Nobody; 228]; lines.into()];
-        let is_mapping = probes.panels.contains(SLOT_MAP_PANEL);
-        self.slot_map = is_mapping.then(|| self.slot_map.take().unwrap_or_else(empty_map));
-        self.blits =
-            probes.panels.contains(BLITS_PANEL).then(|| self.blits.take().unwrap_or_default());
+        let wants_trace = probes.traces_chips || probes.logs_accesses;
+        self.trace = wants_trace.then(|| Box::new(Trace::new(lines, origin, probes.logs_accesses)));
+        self.hidden = probes.hidden;
         self.hints.set_probes(probes);
         self.logs_chips = probes.chip_activity;
-        self.is_active = is_mapping || self.can_stop();
+        self.is_watching = wants_trace || self.has_watches();
+        self.is_active = wants_trace || self.can_stop();
+    }
+
+    fn has_watches(&self) -> bool {
+        !self.watches.is_empty() || !self.display_writes.is_empty()
     }
 
     pub fn can_stop(&self) -> bool {
-        self.is_watching() || !self.beam.is_empty() || !self.copper.is_empty()
+        self.has_watches() || !self.beam.is_empty() || !self.copper.is_empty()
     }
 
+    /// Whether every access to memory must be seen.
     #[inline]
     pub fn is_watching(&self) -> bool {
-        !self.watches.is_empty() || !self.display_writes.is_empty()
+        self.is_watching
     }
 
     #[inline(always)]
@@ -188,13 +174,6 @@ impl DebugHooks {
         }
     }
 
-    pub fn blit_started(&mut self, blitter: &Blitter, starter: Writer, position: BeamPosition) {
-        if let Some(blits) = &mut self.blits {
-            blits.truncate(BLITS_KEPT - 1);
-            blits.push_front(Blit { blitter: blitter.clone(), starter, position });
-        }
-    }
-
     /// Notes a fetch by the copper. The second word completes an instruction.
     pub fn copper_fetched(&mut self, copper: &Copper, place: u32) {
         if copper.step != Step::SecondWord && self.copper.contains(&place) {
@@ -214,27 +193,17 @@ impl DebugHooks {
     pub fn look_ahead(&mut self, beam: &Beam, from: Clock) {
         let slots = self.beam.iter().filter_map(|&position| Self::slot_of(position, beam));
         let next = slots.filter(|&slot| slot >= from).min().unwrap_or(NEVER);
-        self.due = if self.slot_map.is_some() || self.logs_chips { 0 } else { next };
+        self.due = if self.trace.is_some() || self.logs_chips { 0 } else { next };
     }
 
     /// Notes a slot that was run in full.
-    pub fn pass(&mut self, beam: &Beam, slot: Clock, owner: Owner) {
-        self.record(beam, slot, owner);
+    pub fn pass(&mut self, beam: &Beam, slot: Clock) {
         if slot >= self.due {
             let is_here = |position: &&BeamPosition| Self::slot_of(**position, beam) == Some(slot);
             if let Some(&position) = self.beam.iter().find(is_here) {
                 self.hit.get_or_insert(Stop::Beam(position));
             }
             self.look_ahead(beam, slot + 1);
-        }
-    }
-
-    #[inline]
-    pub fn record(&mut self, beam: &Beam, slot: Clock, owner: Owner) {
-        if let Some(line) =
-            self.slot_map.as_mut().and_then(|map| map.get_mut(usize::from(beam.line)))
-        {
-            line[usize::from(beam.column(slot))] = owner;
         }
     }
 }

@@ -25,6 +25,7 @@ mod paula;
 mod ports;
 mod rom;
 mod sources;
+mod trace;
 
 pub use config::{BootError, Config, Video};
 pub use description::{DESCRIPTION, is_boot_block};

@@ -111,7 +111,7 @@ impl Line {
         note_settings(&mut self.0, denise);
     }
 
-    fn mode(&self) -> DisplayMode {
+    pub fn mode(&self) -> DisplayMode {
         DisplayMode(self.0[field::MODE] as u16)
     }
 

@@ -36,6 +36,14 @@ pub static DESCRIPTION: Description = Description {
     has_joysticks: true,
     has_hardware_window: false,
     panels: panels::all,
+    layers: &[
+        &[
+            "Sprite 0", "Sprite 1", "Sprite 2", "Sprite 3", "Sprite 4", "Sprite 5", "Sprite 6",
+            "Sprite 7",
+        ],
+        &["Text or bitmap", "Border"],
+    ],
+    voices: &["Voice 1", "Voice 2", "Voice 3"],
     first_panes: &[
         FirstPane::Memory,
         FirstPane::Breakpoints,

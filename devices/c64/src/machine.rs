@@ -4,9 +4,7 @@ use trap15_asm::bank::bank_of;
 use trap15_asm::format::d64::Disk;
 use trap15_cpu::footprint::Footprint;
 use trap15_machine::{
-    Access, Activity, Banks, Beam, BeamPosition, Block, Description, DisplayWrite, Event, LoopWatch,
-    Machine, Output, Pace, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks,
-    Until, Watch,
+    Access, Activity, Banks, Beam, BeamPosition, Block, Description, DisplayWrite, Event, LoopWatch, Machine, Output, Pace, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Coordinate, MemoryAccess, MemoryArea,
 };
 
 use crate::board::marks;
@@ -109,6 +107,8 @@ impl Machine for C64 {
             probes.watches.iter().filter_map(since_power_on).collect();
         self.board.observer.watches.clone_from(&probes.watches);
         self.board.observer.logs_stalls = probes.chip_activity;
+        self.board.set_tracing(probes);
+        self.board.hide(probes.hidden);
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -183,6 +183,14 @@ impl Machine for C64 {
             .then_some(Footprint { written, reached })
     }
 
+    fn memory_areas(&self) -> Vec<MemoryArea> {
+        self.board.memory_areas()
+    }
+
+    fn take_accesses(&mut self) -> Vec<MemoryAccess> {
+        self.board.observer.trace.as_mut().map(|trace| trace.take_accesses()).unwrap_or_default()
+    }
+
     fn disk_image(&self) -> Option<&[u8]> {
         self.state.drive.storage.disk.as_ref().map(Disk::image)
     }
@@ -212,6 +220,10 @@ impl Machine for C64 {
 
     fn inspect(&mut self, panel: &str, controls: &[u32]) -> Vec<Block> {
         panels::inspect(self, panel, controls)
+    }
+
+    fn coordinates(&self) -> Vec<Coordinate> {
+        panels::coordinates(&self.board)
     }
 
     fn beam(&mut self) -> Option<Beam> {

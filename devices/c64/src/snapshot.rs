@@ -76,7 +76,7 @@ impl C64 {
         (self.state, board.chips, board.instruction) =
             (saved.state, saved.chips, saved.last_instruction);
         board.output = Output::default();
-        board.observer.vic_writes.clear();
+        board.observer.trace.iter_mut().for_each(|trace| trace.clear());
         board.rewire();
         if !board.hints.restored(snapshot) {
             board.checker.iter_mut().for_each(|checker| checker.forget_stores());

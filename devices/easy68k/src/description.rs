@@ -26,6 +26,8 @@ pub static DESCRIPTION: Description = Description {
     has_joysticks: false,
     has_hardware_window: true,
     panels: panels::list,
+    layers: &[],
+    voices: &[],
     first_panes: &[
         FirstPane::Console,
         FirstPane::Memory,

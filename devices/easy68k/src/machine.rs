@@ -3,8 +3,7 @@
 use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::Direction;
 use trap15_machine::{
-    Access, Activity, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture,
-    Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Access, Activity, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, MemoryAccess, MemoryArea,
 };
 
 use crate::state::{Easy68k, RunState, Wait};
@@ -79,6 +78,7 @@ impl Machine for Easy68k {
         if probes.breakpoints != self.probes.breakpoints {
             self.flat.set_breakpoints(probes.breakpoints.iter().copied().collect());
         }
+        self.flat.log_accesses(probes.logs_accesses);
         self.set_hint_probes(probes);
         self.probes = probes.clone();
     }
@@ -128,6 +128,21 @@ impl Machine for Easy68k {
 
     fn take_footprint(&mut self) -> Option<Footprint> {
         self.flat.take_footprint(&self.state.cpu)
+    }
+
+    fn memory_areas(&self) -> Vec<MemoryArea> {
+        self.state.memory_map.areas(&self.hardware)
+    }
+
+    fn take_accesses(&mut self) -> Vec<MemoryAccess> {
+        let accesses = self.flat.take_accesses().into_iter();
+        accesses
+            .map(|(bytes, direction)| MemoryAccess {
+                address: bytes.start,
+                bytes: bytes.len() as u8,
+                access: direction.into(),
+            })
+            .collect()
     }
 
     fn pixel_shown_at(&mut self, _x: u32, _y: u32) -> Ticks {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use trap15_asm::{MapKind, MemoryKind, Program, SourceMap};
 use trap15_cpu::m68000::{Direction, Flat, Region, Vector, VectorSet};
+use trap15_machine::{AreaKind, MemoryArea};
 
 use crate::hardware::Addresses;
 
@@ -24,6 +25,23 @@ impl MemoryMap {
     pub fn ranges(&self) -> impl DoubleEndedIterator<Item = (MemoryKind, &RangeInclusive<u32>)> {
         let kinds = MemoryKind::ALL.into_iter().zip(&self.0);
         kinds.filter_map(|(kind, range)| Some((kind, range.as_ref()?)))
+    }
+
+    /// See [`trap15_machine::Machine::memory_areas`].
+    pub fn areas(&self, hardware: &Addresses) -> Vec<MemoryArea> {
+        let area = |name, kind, range: &RangeInclusive<u32>| {
+            MemoryArea::new(name, kind, *range.start()..range.end().saturating_add(1))
+        };
+        let mapped = self.ranges().map(|(kind, range)| match kind {
+            MemoryKind::Rom | MemoryKind::Read => area(kind.name(), AreaKind::Rom, range),
+            MemoryKind::Protected | MemoryKind::Invalid => {
+                area(kind.name(), AreaKind::System, range)
+            }
+        });
+        let devices = ["Digits", "LEDs", "Switches", "Buttons"].into_iter().zip(hardware.ranges());
+        let devices = devices.map(|(name, range)| area(name, AreaKind::Chips, &range));
+        let vectors = MemoryArea::new("Vectors", AreaKind::System, 0..0x400);
+        [vectors].into_iter().chain(mapped).chain(devices).collect()
     }
 
     pub fn install(&self, flat: &mut Flat, hardware: &Addresses) {

@@ -1,7 +1,7 @@
 //! Shows the state that a program cannot read back, and the debugger would otherwise not see.
 
 use trap15_cpu::m68000::Vector;
-use trap15_machine::{Block, Cell, Link, Panel, Row};
+use trap15_machine::{Block, Cell, Image, Link, Panel, Row};
 
 use crate::interrupts::InputSource;
 use crate::state::Easy68k;
@@ -16,7 +16,7 @@ pub fn list() -> Vec<Panel> {
         (INTERRUPTS_PANEL, "Interrupts"),
         (BUFFER_PANEL, "Back buffer"),
     ]
-    .map(|(id, title)| Panel { id, title, controls: Vec::new() })
+    .map(|(id, title)| Panel { id, title, controls: Vec::new(), frames_back: 0 })
     .into()
 }
 
@@ -30,9 +30,8 @@ impl Easy68k {
             }],
             BUFFER_PANEL => {
                 let (width, height) = self.screen.settings.size;
-                let (width, height, pixels) =
-                    (width.into(), height.into(), self.screen.canvas.pixels());
-                vec![Block::Image { width, height, pixels: pixels.to_vec(), regions: Vec::new() }]
+                let pixels = self.screen.canvas.pixels().to_vec();
+                vec![Block::Image(Image::new(width.into(), height.into(), pixels))]
             }
             _ => Vec::new(),
         }

@@ -35,6 +35,10 @@ pub struct Description {
     pub has_hardware_window: bool,
     /// The machine's own debugger panes: its chips' registers and its viewers.
     pub panels: fn() -> Vec<Panel>,
+    /// The parts of the picture that can be [`crate::Hidden`], in groups.
+    pub layers: &'static [&'static [&'static str]],
+    /// The names of the voices that can be muted.
+    pub voices: &'static [&'static str],
     /// The panes that lie under the editor until the user rearranges them.
     pub first_panes: &'static [FirstPane],
     pub reference: Reference,

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::BeamPosition;
+use crate::{BeamPosition, Image, Ticks, Waveform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Beam {
@@ -20,6 +20,9 @@ pub struct Panel {
     pub id: &'static str,
     pub title: &'static str,
     pub controls: Vec<Control>,
+    /// How much of the past it tells of. The debugger runs that again, with
+    /// [`crate::Probes::traces_chips`], before it asks for the content.
+    pub frames_back: u32,
 }
 
 impl Panel {
@@ -30,7 +33,7 @@ impl Panel {
             match &control.kind {
                 ControlKind::Number(range) => value.clamp(*range.start(), *range.end()),
                 ControlKind::Choice(choices) => value.min(choices.len() as u32 - 1),
-                ControlKind::Toggle | ControlKind::Address => value,
+                ControlKind::Toggle | ControlKind::Address | ControlKind::Selection => value,
             }
         };
         self.controls.iter().enumerate().map(valid).collect()
@@ -43,11 +46,17 @@ pub struct Control {
     pub label: &'static str,
     pub kind: ControlKind,
     pub initial: u32,
+    /// The index of another control, and the value that it must have for this one to be shown.
+    pub condition: Option<(usize, u32)>,
 }
 
 impl Control {
     pub fn new(label: &'static str, kind: ControlKind, initial: u32) -> Self {
-        Self { label, kind, initial }
+        Self { label, kind, initial, condition: None }
+    }
+
+    pub fn shown_if(self, control: usize, value: u32) -> Self {
+        Self { condition: Some((control, value)), ..self }
     }
 }
 
@@ -59,9 +68,12 @@ pub enum ControlKind {
     Address,
     /// The value is the index of the choice.
     Choice(&'static [&'static str]),
+    /// Not shown: only a [`Link::Set`] changes it.
+    Selection,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A pane keeps images and waveforms in view, beside or under the other blocks, which scroll.
+#[derive(Clone, Debug)]
 pub enum Block {
     Heading(String),
     Text(String),
@@ -69,15 +81,11 @@ pub enum Block {
         columns: &'static [&'static str],
         rows: Vec<Row>,
     },
-    Image {
-        width: u32,
-        height: u32,
-        /// As in [`crate::Picture::pixels`], except that 0 is transparent.
-        pixels: Vec<u32>,
-        /// Parts that say something when pointed at; the last one under the pointer wins.
-        regions: Vec<Region>,
-    },
-    /// Colours of the image before it, with their meanings.
+    /// Tiles of colour, each with its text written on it.
+    Swatches(Vec<Cell>),
+    Image(Image),
+    Waveform(Waveform),
+    /// Colours of the images, with their meanings.
     Legend(Vec<(u32, &'static str)>),
 }
 
@@ -88,6 +96,8 @@ pub struct Row {
     pub help: String,
     /// Marks the row, as the instruction being run or the selected item.
     pub current: bool,
+    /// For a click on any cell that has no link of its own.
+    pub link: Option<Link>,
 }
 
 impl Row {
@@ -102,11 +112,13 @@ pub struct Cell {
     /// A colour sample shown before the text.
     pub swatch: Option<u32>,
     pub link: Option<Link>,
+    /// The program's name for the linked address. The debugger fills it in.
+    pub label: Option<String>,
 }
 
 impl Cell {
     pub fn linked(text: impl Into<String>, link: Link) -> Self {
-        Self { text: text.into(), swatch: None, link: Some(link) }
+        Self { text: text.into(), link: Some(link), ..Self::default() }
     }
 }
 
@@ -114,16 +126,6 @@ impl<T: Into<String>> From<T> for Cell {
     fn from(text: T) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Region {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-    pub help: String,
-    pub link: Option<Link>,
 }
 
 /// What a cell or region stands for. The pane offers what can be done with it.
@@ -137,4 +139,19 @@ pub enum Link {
     Coprocessor(u32),
     /// A place in the frame, which takes a raster breakpoint.
     Beam(BeamPosition),
+    /// A moment to go back to.
+    Moment(Ticks),
+    /// Gives a value to the control at this index of [`Panel::controls`].
+    Set { control: usize, value: u32 },
+}
+
+impl Link {
+    pub fn address(self) -> Option<u32> {
+        match self {
+            Self::Memory(address) | Self::Code(address) | Self::Coprocessor(address) => {
+                Some(address)
+            }
+            Self::Beam(_) | Self::Moment(_) | Self::Set { .. } => None,
+        }
+    }
 }

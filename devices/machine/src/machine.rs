@@ -3,8 +3,7 @@
 use trap15_cpu::footprint::Footprint;
 
 use crate::{
-    Activity, Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture,
-    Probes, Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
+    Activity, Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes, Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Axis, Coordinate, MemoryAccess, MemoryArea, MemoryPool, Notation,
 };
 
 /// Both fields of an interlaced picture, and the rest of the frame before them.
@@ -22,7 +21,8 @@ pub struct Drive {
 ///
 /// # Invariants
 /// - The state at a tick depends only on the start state and the events before it. It does not
-///   depend on how the run was cut into calls, on the probes, or on anything having been looked at.
+///   depend on how the run was cut into calls, on the probes (but see [`crate::Hidden`]), or on
+///   anything having been looked at.
 /// - Looking is free of effects on the guest. The methods that look take `&mut self` only so that
 ///   a lazily run chip can catch up.
 /// - No guest program makes any method panic, or `run` outlast its [`Until`] by more than one
@@ -144,6 +144,13 @@ pub trait Machine: Send {
         Vec::new()
     }
 
+    /// What lies where now, apart from the program. Of two areas that overlap, the later is in
+    /// front. A machine whose RAM is too large to show whole has no banks.
+    fn memory_areas(&self) -> Vec<MemoryArea>;
+
+    /// The accesses since the last call, while there is [`Probes::logs_accesses`].
+    fn take_accesses(&mut self) -> Vec<MemoryAccess>;
+
     /// What is in each of [`Description::drives`].
     fn drives(&self) -> Vec<Drive> {
         Vec::new()
@@ -169,6 +176,12 @@ pub trait Machine: Send {
     /// group that has any is the one that drew it.
     fn pixel_sources(&mut self, x: u32, y: u32) -> Vec<Vec<Watch>>;
 
+    /// How programs name a pixel of [`Machine::picture`].
+    fn coordinates(&self) -> Vec<Coordinate> {
+        let [x, y] = ["x", "y"].map(|name| Axis::new(name, Notation::Decimal));
+        vec![Coordinate::across(x, 0..=i32::MAX), Coordinate::down(y, 0..=i32::MAX)]
+    }
+
     /// Where the video beam is, on a machine that has one.
     fn beam(&mut self) -> Option<Beam> {
         None
@@ -186,12 +199,4 @@ pub trait Machine: Send {
     fn inspect(&mut self, _panel: &str, _controls: &[u32]) -> Vec<Block> {
         Vec::new()
     }
-}
-
-/// One kind of RAM, in bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MemoryPool {
-    pub name: &'static str,
-    pub size: u32,
-    pub free: u32,
 }

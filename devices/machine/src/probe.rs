@@ -21,11 +21,24 @@ pub struct Probes {
     pub coprocessor: BTreeSet<u32>,
     /// Whether to stop with [`crate::Stop::WantsCharacter`], for a keyboard fed from a pipe.
     pub character_requests: bool,
-    /// The ids of the open panels. A machine gathers a costly trace only for a panel listed here.
-    pub panels: BTreeSet<String>,
+    /// Whether to keep the traces from which panels tell of the latest frames. That is slow.
+    pub traces_chips: bool,
+    /// Whether to keep each access for [`crate::Machine::take_accesses`]. That is slow too.
+    pub logs_accesses: bool,
     /// Whether [`crate::Machine::take_activity`] also tells what the chips do, which is costly.
     pub chip_activity: bool,
+    pub hidden: Hidden,
     pub hints: Option<HintProbes>,
+}
+
+/// What to leave out of the picture and the sound. The program cannot tell, but the picture and the
+/// sound's filters are part of a snapshot, so this is only for a machine whose state is not kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hidden {
+    /// A bit for each of [`crate::Description::layers`].
+    pub layers: u32,
+    /// A bit for each of [`crate::Description::voices`].
+    pub voices: u32,
 }
 
 /// Turns hints on; see [`Probes::hints`].

@@ -8,7 +8,7 @@ use super::value::code;
 use super::{DebugContext, DebugRequest};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
-use trap15_debugger::{Breakpoint, Location, Place};
+use trap15_debugger::{Breakpoint, LoadedProgram, Location, Place};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Kind {
@@ -93,7 +93,7 @@ impl BreakpointsPane {
         ui.horizontal_wrapped(|ui| {
             ui.checkbox(&mut edited.enabled, "").accessible_name("Enabled");
             let title = code(
-                describe(&breakpoint.place),
+                describe(&breakpoint.place, context.view.program.as_deref()),
                 if breakpoint.enabled { palette.text } else { palette.faint },
             );
             if ui.add(egui::Label::new(title).sense(egui::Sense::click())).clicked()
@@ -156,7 +156,7 @@ pub fn breakpoint_settings(ui: &mut Ui, breakpoint: &mut Breakpoint) {
     });
 }
 
-fn describe(place: &Place) -> String {
+fn describe(place: &Place, program: Option<&LoadedProgram>) -> String {
     match place {
         Place::Line { path, line } => Location { path: path.clone(), line: *line }.to_string(),
         Place::Address { address } => format!("code at {address}"),
@@ -174,6 +174,9 @@ fn describe(place: &Place) -> String {
         Place::Beam(BeamPosition { line, column }) => {
             format!("beam at line {line}, column {column}")
         }
-        Place::Coprocessor { address } => format!("copper at ${address:06X}"),
+        Place::Coprocessor { address } => {
+            let name = program.and_then(|program| program.name_of(*address));
+            format!("copper at {}", name.unwrap_or_else(|| format!("${address:06X}")))
+        }
     }
 }

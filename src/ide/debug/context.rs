@@ -1,6 +1,5 @@
 //! What the debugger's panes share with each other and with the window around them.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,8 +9,7 @@ use super::DebugPane;
 use crate::ide::documents::Documents;
 use crate::ide::host::IdeHost;
 use trap15_debugger::{
-    Breakpoint, LoadedProgram, Location, Place, Radix, Runner, Session, Setting, Travel, View,
-    read_bytes,
+    Breakpoint, LoadedProgram, Location, Place, Radix, Runner, Session, Travel, View, read_bytes,
 };
 use trap15_host::Permissions;
 use trap15_project::{Assignment, Project};
@@ -67,11 +65,6 @@ pub struct DebugState {
     pub(super) memory_jump: Option<u32>,
     #[serde(skip)]
     pub(super) code_jump: Option<u32>,
-    /// The machine's panels drawn in this frame, and those that the runner was last told of.
-    #[serde(skip)]
-    pub(super) panels_drawn: BTreeSet<String>,
-    #[serde(skip)]
-    panels_open: BTreeSet<String>,
 }
 
 impl DebugState {
@@ -90,15 +83,6 @@ impl DebugState {
     /// The next disassembly pane that is drawn goes to this address.
     pub fn jump_to_code(&mut self, address: u32) {
         self.code_jump = Some(address);
-    }
-
-    /// Call it after all panes have been drawn.
-    pub fn end_frame(&mut self, runner: &Runner) {
-        let drawn = std::mem::take(&mut self.panels_drawn);
-        if drawn != self.panels_open {
-            runner.set(Setting::OpenPanels(drawn.clone()));
-            self.panels_open = drawn;
-        }
     }
 }
 

@@ -52,7 +52,7 @@ pub enum DebugPane {
     Log,
     Timeline,
     Checks(checks::ChecksPane),
-    /// One of the machine's own [`trap15_machine::Panel`]s.
+    /// One of the session's [`trap15_machine::Panel`]s.
     Panel(panel::PanelPane),
 }
 

@@ -1,10 +1,8 @@
 //! A picture made of a guest's pixels, magnified without blur.
 
-use egui::{ColorImage, Response, Sense, TextureHandle, TextureOptions, Ui};
+use egui::{Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureOptions, Ui};
 
 use crate::ide::theme;
-
-const MAX_MAGNIFICATION: f32 = 6.0;
 
 #[derive(Clone, Default)]
 pub(super) struct PixelTexture(Option<TextureHandle>);
@@ -16,10 +14,6 @@ impl std::fmt::Debug for PixelTexture {
 }
 
 impl PixelTexture {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     /// Rows and columns beyond what the graphics card can hold are left out.
     pub fn set(&mut self, ui: &Ui, [width, height]: [u32; 2], pixels: &[u32]) {
         let largest = ui.input(|input| input.max_texture_side);
@@ -43,22 +37,10 @@ impl PixelTexture {
         }
     }
 
-    /// The size of a pixel when so many columns are shown in `width`.
-    pub fn magnification(columns: f32, width: f32) -> f32 {
-        let fit = width / columns;
-        if fit >= 1.0 { fit.floor().min(MAX_MAGNIFICATION) } else { fit.max(0.5) }
-    }
-
-    /// Draws it as large as fits `width`, and gives the size of a pixel.
-    pub fn show(&self, ui: &mut Ui, width: f32) -> (Response, f32) {
-        let Some(texture) = &self.0 else { return (ui.weak("Nothing to show"), 1.0) };
-        let pixel = Self::magnification(texture.size_vec2().x, width);
-        let image = egui::Image::new((texture.id(), texture.size_vec2() * pixel));
-        (
-            ui.add(
-                image.bg_fill(theme::palette(ui).sunken).sense(Sense::click()).alt_text("Picture"),
-            ),
-            pixel,
-        )
+    pub fn paint(&self, painter: &Painter, place: Rect) {
+        if let Some(texture) = &self.0 {
+            let all = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+            painter.image(texture.id(), place, all, Color32::WHITE);
+        }
     }
 }

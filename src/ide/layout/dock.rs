@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Rect, pos2};
+use egui::{Pos2, Rect, pos2};
 use egui_dock::{DockState, Node, NodeIndex, NodePath, Split, SurfaceIndex, TabPath, Tree};
 
 use super::pane::DockRegion;
@@ -20,13 +20,15 @@ pub struct Tab {
 }
 
 pub struct Dock {
-    pub state: DockState<Tab>,
+    state: DockState<Tab>,
     tabs_made: u64,
+    /// The number of a tab whose group has the whole window.
+    maximised: Option<u64>,
 }
 
 impl Dock {
     pub fn new(layout: Layout) -> Self {
-        let mut dock = Self { state: DockState::new(Vec::new()), tabs_made: 0 };
+        let mut dock = Self { state: DockState::new(Vec::new()), tabs_made: 0, maximised: None };
         dock.state = DockState::new(vec![dock.tab(Pane::NoFile)]);
         if let Some(layout) = layout.without(&Pane::Reference) {
             dock.fill(SurfaceIndex::main(), NodeIndex::root(), layout);
@@ -89,6 +91,74 @@ impl Dock {
         if windows.is_empty() { docked } else { Layout::Floating { windows, over: docked.into() } }
     }
 
+    fn group_of(&self, number: u64) -> Option<NodePath> {
+        let path = self.state.find_tab_from(|tab| tab.number == number)?;
+        Some(NodePath::new(path.surface, path.node))
+    }
+
+    fn maximised_group(&self) -> Option<NodePath> {
+        self.group_of(self.maximised?)
+    }
+
+    fn active_in(&self, group: NodePath) -> Option<&Tab> {
+        self.state.leaf(group).ok().and_then(|leaf| leaf.tabs.get(leaf.active.0))
+    }
+
+    /// The one in front, of the group that has the whole window.
+    pub fn maximised_tab(&self) -> Option<&Tab> {
+        self.active_in(self.maximised_group()?)
+    }
+
+    pub fn maximise(&mut self, number: u64) {
+        self.show_tab(number);
+        self.maximised = Some(number);
+    }
+
+    pub fn toggle_maximised(&mut self, number: u64) {
+        match self.maximised_group() {
+            Some(_) => self.maximised = None,
+            None => self.maximise(number),
+        }
+    }
+
+    /// The number of the tab that a command about "the pane" means: that under the pointer, or
+    /// else the one last clicked, or else the editor's.
+    pub fn tab_in_use(&self, pointer: Option<Pos2>) -> Option<u64> {
+        let is_pointed = |rect: Rect| pointer.is_some_and(|pointer| rect.contains(pointer));
+        // Floating windows come last, and lie over the rest.
+        let pointed = self.state.iter_leaves().filter(|(_, leaf)| is_pointed(leaf.rect)).last();
+        let editor = self.state.find_tab_from(|tab| tab.pane.region() == DockRegion::Editor);
+        let group = (self.maximised_group().or(pointed.map(|(group, _)| group)))
+            .or(self.state.focused_leaf())
+            .or(editor.map(|path| NodePath::new(path.surface, path.node)));
+        Some(self.active_in(group?)?.number)
+    }
+
+    /// Takes out what is to be drawn: everything, or the maximised group alone.
+    pub fn lend(&mut self) -> DockState<Tab> {
+        let mut lent = DockState::new(Vec::new());
+        match self.maximised_group().and_then(|group| self.state.leaf_mut(group).ok()) {
+            Some(leaf) => {
+                let stand_ins = leaf.tabs.clone();
+                lent = DockState::new(std::mem::replace(&mut leaf.tabs, stand_ins));
+                if let Some((_, alone)) = lent.iter_leaves_mut().next() {
+                    (alone.active, alone.scroll) = (leaf.active, leaf.scroll);
+                }
+            }
+            None => std::mem::swap(&mut lent, &mut self.state),
+        }
+        lent
+    }
+
+    pub fn take_back(&mut self, mut lent: DockState<Tab>) {
+        let group = self.maximised_group().and_then(|group| self.state.leaf_mut(group).ok());
+        let Some(leaf) = group else { return self.state = lent };
+        if let Some((_, alone)) = lent.iter_leaves_mut().next() {
+            (leaf.active, leaf.scroll) = (alone.active, alone.scroll);
+            leaf.tabs = std::mem::take(&mut alone.tabs);
+        }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.state.iter_all_tabs().filter_map(|(_, tab)| tab.pane.file())
     }
@@ -113,11 +183,25 @@ impl Dock {
 
     /// Brings a pane like this one to the front, or else opens this one.
     pub fn show(&mut self, pane: Pane) {
-        match self.find(&pane) {
-            Some(_) if self.is_visible(&pane) => {}
-            Some(path) => drop(self.state.set_active_tab(path)),
+        let in_front =
+            self.state.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0));
+        let mut tabs = in_front.chain(self.state.iter_all_tabs().map(|(_, tab)| tab));
+        let found = tabs.find(|tab| tab.pane.is_like(&pane)).map(|tab| tab.number);
+        drop(tabs);
+        match found {
+            Some(number) => _ = self.show_tab(number),
             None => self.add(pane),
         }
+    }
+
+    /// Brings a tab to the front, and out from behind a maximised group.
+    pub fn show_tab(&mut self, number: u64) -> Option<&Pane> {
+        let group = self.group_of(number)?;
+        if self.maximised_group() != Some(group) {
+            self.maximised = None;
+        }
+        self.state.set_active_tab(self.state.find_tab_from(|tab| tab.number == number)?).ok()?;
+        Some(&self.active_in(group)?.pane)
     }
 
     pub fn add(&mut self, pane: Pane) {
@@ -143,6 +227,7 @@ impl Dock {
         } else {
             self.state.main_surface_mut().split_tabs(NodeIndex::root(), split, fraction, vec![tab]);
         }
+        self.show_tab(self.tabs_made);
     }
 
     pub fn close(&mut self, number: u64) {

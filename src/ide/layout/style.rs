@@ -2,6 +2,7 @@
 
 use egui::{Color32, Margin, Stroke, Ui};
 
+use super::tab_bar;
 use crate::ide::theme::Palette;
 
 /// Beside the panes, in a floating window too.
@@ -17,7 +18,8 @@ pub fn dock_style(ui: &Ui, palette: &Palette) -> egui_dock::Style {
     (style.separator.color_hovered, style.separator.color_dragged) =
         (palette.hover, palette.accent);
     (style.tab_bar.bg_fill, style.tab_bar.hline_color) = (palette.chrome, palette.surface);
-    (style.tab_bar.height, style.tab_bar.show_scroll_bar_on_overflow) = (27.0, false);
+    (style.tab_bar.height, style.tab_bar.show_scroll_bar_on_overflow) = (tab_bar::HEIGHT, false);
+    style.tab_bar.inner_margin.right = tab_bar::BUTTONS_WIDTH;
     (style.buttons.close_tab_color, style.buttons.close_tab_bg_fill) =
         (palette.faint, Color32::TRANSPARENT);
     style.overlay.selection_color = palette.accent.gamma_multiply(0.35);

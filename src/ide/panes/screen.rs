@@ -7,16 +7,18 @@ use egui::{
     Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2,
     WidgetInfo, emath::GuiRounding, pos2, vec2,
 };
-use trap15_machine::{Beam, Event, MouseButton};
+use trap15_machine::{Beam, Coordinate, Event, Hidden, MouseButton};
 
 use super::crop::Crop;
 use super::guest_keys::{GuestKeys, KeyJoystick};
 use crate::ide::actions::{Action, GoAction, RunAction};
 use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
+use crate::ide::zoom::{Gestures, Zoom};
 use trap15_debugger::{Command, Frame, Runner, Travel, View};
 
 const FOOTER_HEIGHT: f32 = 26.0;
+const NARROWEST_FOOTER_TEXT: f32 = 40.0;
 /// A picture that would be at most this much larger than a whole multiple of its size is shown at
 /// that multiple, which is sharper.
 const SNAP: f32 = 1.12;
@@ -63,6 +65,7 @@ pub struct Screen {
     /// The pixel that the open menu is about.
     menu_pixel: (u32, u32),
     crop: Crop,
+    zoom: Zoom,
     pub is_full: bool,
     was_window_full: bool,
     /// Only the picture, for a player who has no debugger.
@@ -112,15 +115,15 @@ impl Screen {
         }
         let whole = ui.available_rect_before_wrap();
         if view.program.is_none() || view.frame.pixels.is_empty() {
-            (self.shown, self.crop) = Default::default();
+            (self.shown, self.crop, self.zoom) = Default::default();
             return idle_placeholder(ui);
         }
         let footer_height = if self.is_bare { 0.0 } else { FOOTER_HEIGHT };
         let (stage, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer_height);
         let surround = if self.is_full { Color32::BLACK } else { palette.sunken };
         ui.painter().rect_filled(stage, 0.0, surround);
-        let rect = self.paint_picture(ui, stage.shrink(2.0), view, context.whole_pixels);
         let response = ui.interact(stage, id(), Sense::click_and_drag());
+        let rect = self.paint_picture(ui, &response, view, context.whole_pixels);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The program's screen"));
         let scale = rect.size() / vec2(view.frame.width as f32, view.frame.height as f32);
         let pixel_at = |place: Pos2| {
@@ -152,7 +155,7 @@ impl Screen {
             self.pixel_menu(&response, pointed, context.runner);
         }
         if let Some(beam) = view.beam.filter(|_| !view.is_running()) {
-            paint_beam(ui, rect, scale, beam);
+            paint_beam(ui, stage, rect, scale, beam);
         }
         let footer = UiBuilder::new().max_rect(footer.shrink2(vec2(6.0, 0.0)));
         let footer = footer.layout(Layout::right_to_left(Align::Center));
@@ -170,20 +173,28 @@ impl Screen {
         self.is_clicked = is_pressed || (self.is_clicked && response.has_focus());
     }
 
-    fn paint_picture(&mut self, ui: &Ui, stage: Rect, view: &View, whole: bool) -> Rect {
+    fn paint_picture(&mut self, ui: &Ui, response: &Response, view: &View, whole: bool) -> Rect {
+        let stage = response.rect.shrink(2.0);
         let (frame, density) = (&view.frame, ui.pixels_per_point());
         let shape = vec2(frame.width as f32 * frame.pixel_aspect, frame.height as f32);
         let fit = (stage.size() * density / shape).min_elem().max(0.01);
         let scale =
             if fit >= 1.0 && (whole || fit / fit.floor() <= SNAP) { fit.floor() } else { fit };
-        let fitted = Rect::from_center_size(stage.center(), (shape * scale).round() / density);
-        let may_crop = fit < 1.0 && !self.is_bare;
+        let fitted = (shape * scale).round() / density;
+        let may_crop = fit < 1.0 && !self.is_bare && self.zoom.fits();
         let cropped = may_crop.then(|| self.crop.place(ui, stage, view)).flatten();
-        let rect = cropped.unwrap_or(fitted);
+        if !self.is_bare {
+            // A running program has the mouse's buttons, and a cropped console its wheel.
+            let is_shared = view.is_running() || cropped.is_some();
+            let gestures = if is_shared { Gestures::WheelMoves } else { Gestures::All };
+            self.zoom.follow(ui, response, fitted, gestures);
+        }
+        let rect = cropped.unwrap_or_else(|| self.zoom.place(ui, stage, fitted));
         let rect = Rect::from_min_size(rect.min.round_to_pixels(density), rect.size());
 
         // Under twice the size, pixels of unequal widths show more than blur does.
-        let options = if scale >= 2.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
+        let is_large = rect.height() * density >= 2.0 * shape.y;
+        let options = if is_large { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         let (shown, filter, texture) = self.shown.get_or_insert_with(|| {
             (frame.clone(), options, ui.ctx().load_texture("screen", image_of(frame), options))
         });
@@ -246,7 +257,7 @@ impl Screen {
     }
 
     fn footer(
-        &self,
+        &mut self,
         ui: &mut Ui,
         context: &mut ScreenContext,
         is_live: bool,
@@ -266,9 +277,14 @@ impl Screen {
                 ui.weak("A gamepad works the same joystick, and a second one the other.");
             });
         }
-        if let Some((x, y)) = pointed {
-            ui.label(RichText::new(format!("{x}, {y} ")).monospace().size(11.0).weak());
-        }
+        layers_menu(ui, context);
+        let zoom = widgets::icon_button(ui, icon::ZOOM_IN, "Zoom the screen");
+        egui::Popup::menu(&zoom)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| {
+                ui.horizontal(|ui| self.zoom.show_buttons(ui));
+                ui.weak("Or hold Ctrl and turn the wheel.");
+            });
         let (text, colour) = match context.view.beam {
             _ if is_live && self.is_clicked => (
                 "Every key goes to the program. Shift+Esc or a click outside leaves.".into(),
@@ -289,11 +305,53 @@ impl Screen {
         };
         let symbol = if context.view.is_running() { icon::KEYBOARD } else { icon::PAUSE };
         let hint = RichText::new(format!("{symbol}  {text}")).size(12.0).color(colour);
+        let place = pointed.map(|(x, y)| Coordinate::describe(&context.view.coordinates, x, y));
+        let place = place.map(|place| RichText::new(place).size(12.0).color(palette.text));
+        // A player's pointer rests on the picture, and must not hide who has the keys.
+        let hint = (context.view.is_running() || place.is_none()).then_some(hint);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(egui::Label::new(hint).truncate());
+            for text in [hint, place].into_iter().flatten() {
+                if ui.available_width() > NARROWEST_FOOTER_TEXT {
+                    ui.add(egui::Label::new(text).truncate());
+                }
+            }
         });
         toggles.then_some(Action::Go(GoAction::FullScreen))
     }
+}
+
+fn layers_menu(ui: &mut Ui, context: &ScreenContext) {
+    let (program, hidden) = (context.view.program.as_ref(), context.view.hidden);
+    let groups =
+        program.map_or(&[][..], |program| program.build.project.target.description().layers);
+    if groups.is_empty() {
+        return;
+    }
+    let symbol = RichText::new(icon::LAYERS).size(15.0);
+    let button = ui.add(egui::Button::selectable(hidden.layers != 0, symbol));
+    let menu = egui::Popup::menu(&button.accessible_name("Layers").on_hover_text("Layers"));
+    menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        let (mut layers, mut bits) = (hidden.layers, (0..).map(|index| 1 << index));
+        ui.horizontal_top(|ui| {
+            for group in groups {
+                ui.vertical(|ui| {
+                    for (name, bit) in group.iter().zip(&mut bits) {
+                        layers ^= if ui.checkbox(&mut (layers & bit == 0), *name).changed() {
+                            bit
+                        } else {
+                            0
+                        };
+                    }
+                });
+            }
+        });
+        if ui.add_enabled(layers != 0, egui::Button::new("Show all")).clicked() {
+            layers = 0;
+        }
+        if layers != hidden.layers {
+            context.runner.send(Command::Hide(Hidden { layers, ..hidden }));
+        }
+    });
 }
 
 fn idle_placeholder(ui: &mut Ui) -> Option<Action> {
@@ -307,8 +365,8 @@ fn idle_placeholder(ui: &mut Ui) -> Option<Action> {
 }
 
 /// Shades what the beam has not drawn yet in this frame, and marks where it is.
-fn paint_beam(ui: &Ui, picture: Rect, scale: Vec2, beam: Beam) {
-    let (painter, colour) = (ui.painter_at(picture), theme::palette(ui).current);
+fn paint_beam(ui: &Ui, stage: Rect, picture: Rect, scale: Vec2, beam: Beam) {
+    let (painter, colour) = (ui.painter_at(picture.intersect(stage)), theme::palette(ui).current);
     let at = picture.min + vec2(beam.x as f32, beam.y as f32 + 0.5) * scale;
     if picture.y_range().contains(at.y) {
         painter.rect_filled(picture.with_min_y(at.y), 0.0, Color32::from_black_alpha(70));

@@ -183,7 +183,6 @@ impl Workspace {
         self.run.forget_abandoned_drafts(&self.model.documents);
         self.model.follow_edits(self.tabs.visible_files());
         self.assets.end_frame();
-        self.panes.debug.end_frame(&self.run.runner);
         if let Some(release) = self.panes.keys.finish(self.run.has_keyboard()) {
             self.run.runner.send(Command::Input(release));
         }

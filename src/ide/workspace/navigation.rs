@@ -132,6 +132,12 @@ impl Workspace {
                 next.inspect(|path| self.open_tab(path));
             }
             GoAction::FullScreen => self.set_full_screen(!self.panes.screen.is_full),
+            GoAction::Maximise => {
+                let pointer = self.context.pointer_latest_pos();
+                if let Some(number) = self.tabs.dock.tab_in_use(pointer) {
+                    self.tabs.dock.toggle_maximised(number);
+                }
+            }
             GoAction::ResetLayout => {
                 self.tabs.dock.rearrange(usual_layout(&self.model));
                 self.tabs.active.clone().inspect(|path| self.open_tab(path));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Id, Key, Margin, Modifiers, TextFormat, Ui, WidgetText};
 use egui_dock::tab_viewer::OnCloseResponse;
-use egui_dock::{DockArea, DockState, TabStyle, TabViewer};
+use egui_dock::{DockArea, TabStyle, TabViewer};
 use trap15_asm::Severity;
 
 use super::prompts::Purpose;
@@ -15,7 +15,7 @@ use crate::ide::actions::{Action, AppAction, FileAction, Scope};
 use crate::ide::debug::{self, DebugContext, DebugPane, DebugState};
 use crate::ide::editor::EditorContext;
 use crate::ide::host::FileRequest;
-use crate::ide::layout::{Pane, Tab, dock_style};
+use crate::ide::layout::{Pane, Tab, TabBars, dock_style};
 use crate::ide::panes::brief::Brief;
 use crate::ide::panes::console::Console;
 use crate::ide::panes::files::FileTree;
@@ -46,6 +46,7 @@ pub(super) struct Panes {
     pub pads: GuestPads,
     /// The binary includes that the user would not allow, and is not asked about again.
     pub declined_includes: BTreeSet<PathBuf>,
+    tab_bars: TabBars,
     outline: Outline,
     size_map: SizeMapPane,
     console: Console,
@@ -87,13 +88,17 @@ impl Workspace {
         self.ask_about_include(ui);
         self.ask_about_build_command(ui);
         let palette = theme::palette(ui);
-        let mut state = std::mem::replace(&mut self.tabs.dock.state, DockState::new(Vec::new()));
+        let is_maximised = self.tabs.dock.maximised_tab().is_some();
+        let mut state = self.tabs.dock.lend();
+        let mut viewer = Viewer { workspace: self, preferences, palette, is_maximised, requests };
         DockArea::new(&mut state)
             .style(dock_style(ui, palette))
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
-            .show_inside(ui, &mut Viewer { workspace: self, preferences, palette, requests });
-        self.tabs.dock.state = state;
+            .draggable_tabs(!is_maximised)
+            .show_inside(ui, &mut viewer);
+        self.panes.tab_bars.end_frame(ui, &mut state);
+        self.tabs.dock.take_back(state);
         if let Some(replace) = self.panes.replace_all.take() {
             self.replace_all(replace);
         }
@@ -197,6 +202,7 @@ struct Viewer<'a> {
     workspace: &'a mut Workspace,
     preferences: &'a Preferences,
     palette: &'a Palette,
+    is_maximised: bool,
     requests: &'a mut Vec<Request>,
 }
 
@@ -244,6 +250,7 @@ impl TabViewer for Viewer<'_> {
         let Workspace { model, run, panes, tabs, host, .. } = workspace;
         let (OpenProject { project, documents, checker, .. }, active) = (&*model, &tabs.active);
         let status = checker.status_of(active.as_deref());
+        requests.extend(panes.tab_bars.show_buttons(ui, tab, self.is_maximised));
         match &mut tab.pane {
             Pane::File(path) => workspace.show_file_pane(ui, path, self.preferences, requests),
             Pane::NoFile => {
@@ -284,6 +291,8 @@ impl TabViewer for Viewer<'_> {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{} tab", tab.pane.title()))
         });
+        self.workspace.panes.tab_bars.note_tab(tab, response.rect);
+        self.requests.extend(response.double_clicked().then_some(Request::Maximise(tab.number)));
         if let Some(path) = tab.pane.file() {
             let response = response.clone().on_hover_text(path.display().to_string());
             self.requests.extend(response.clicked().then(|| Request::Open(path.to_owned())));
@@ -291,6 +300,9 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: egui_dock::NodePath) {
+        if ui.button(if self.is_maximised { "Restore" } else { "Maximise" }).clicked() {
+            self.requests.push(Request::Maximise(tab.number));
+        }
         match tab.pane.file() {
             Some(path) if is_source(path) && ui.button("Make this the main file").clicked() => {
                 self.requests.push(Request::MakeMain(path.to_owned()));
@@ -310,6 +322,10 @@ impl TabViewer for Viewer<'_> {
     fn on_close(&mut self, tab: &mut Tab) -> OnCloseResponse {
         self.requests.extend(tab.pane.file().map(|path| Request::CloseFile(path.to_owned())));
         OnCloseResponse::Ignore
+    }
+
+    fn allowed_in_windows(&self, _: &mut Tab) -> bool {
+        !self.is_maximised
     }
 
     fn scroll_bars(&self, _: &Tab) -> [bool; 2] {

@@ -54,6 +54,7 @@ impl Workspace {
                 | RunAction::JumpToCursor
                 | RunAction::ShowInstructions,
             ) => view.program.is_some(),
+            Action::Run(RunAction::StepRasterLine) => view.beam.is_some(),
             Action::Run(RunAction::Pause) => view.is_running() || view.job.is_some(),
             Action::Run(
                 RunAction::BackInto
@@ -111,6 +112,11 @@ impl Workspace {
             Request::Open(path) => return self.open_file(&path),
             Request::CloseFile(path) => self.close_file(&path),
             Request::CloseTab(number) => self.tabs.dock.close(number),
+            Request::ShowTab(number) => {
+                let path = self.tabs.dock.show_tab(number)?.file()?.to_owned();
+                return self.open_file(&path);
+            }
+            Request::Maximise(number) => self.tabs.dock.toggle_maximised(number),
             Request::MakeMain(path) => self.switch_main(&path),
             Request::SetStatus(message) => self.status = Some(message),
             Request::Add(addition, folder) => self.offer_addition(addition, folder, preferences),

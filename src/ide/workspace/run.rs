@@ -69,7 +69,7 @@ impl Workspace {
             RunEvent::Stopped(reason) => {
                 self.set_full_screen(false);
                 if reason != Reason::Halted && self.run.view.program.is_some() {
-                    self.show_next_instruction();
+                    self.behind_maximised(Self::show_next_instruction);
                 }
                 self.return_keyboard();
             }
@@ -105,6 +105,21 @@ impl Workspace {
         }
     }
 
+    /// Brings other panes forward, but leaves in view any pane of the debugger that the user has
+    /// maximised in order to watch the run.
+    fn behind_maximised(&mut self, show: fn(&mut Self)) {
+        let watched = self
+            .tabs
+            .dock
+            .maximised_tab()
+            .filter(|tab| matches!(tab.pane, Pane::Debug(_) | Pane::Screen));
+        let watched = watched.map(|tab| tab.number);
+        show(self);
+        if let Some(number) = watched {
+            self.tabs.dock.maximise(number);
+        }
+    }
+
     pub(super) fn show_next_instruction(&mut self) {
         match self.run.view.location.clone() {
             Some(location) => drop(self.reveal(&Jump::new(TextVersion::Running, location))),
@@ -135,7 +150,7 @@ impl Workspace {
     /// Starts without running the project's own build command.
     pub(super) fn start_built(&mut self, then: AfterStart) {
         if then == AfterStart::Go(Goal::Run) {
-            self.focus_screen();
+            self.behind_maximised(Self::focus_screen);
         }
         (self.panes.keys.was_used, self.status) = (false, None);
         self.run.start(&mut self.model, then);
@@ -160,7 +175,7 @@ impl Workspace {
             });
         }
         if goal == Goal::Run {
-            self.focus_screen();
+            self.behind_maximised(Self::focus_screen);
         }
         self.status = None;
         self.run.go(goal);
@@ -188,6 +203,7 @@ impl Workspace {
             RunAction::StepOver => self.go(Goal::StepOver),
             RunAction::StepOut => self.go(Goal::StepOut),
             RunAction::StepFrame => self.go(Goal::NextFrame),
+            RunAction::StepRasterLine => self.go(Goal::NextRasterLine),
             RunAction::StepInstruction => self.go(Goal::StepInstruction),
             RunAction::AutoTrace if self.run.is_tracing() => self.run.pause(),
             RunAction::AutoTrace if self.run.is_over() => {

@@ -151,7 +151,7 @@ pub fn run_and_look(machine: &mut dyn Machine, rng: &mut Rng) {
     let panel = rng.choice(machine.panels()).filter(|_| rng.u8(..4) == 0);
     machine.set_probes(&Probes {
         hints: (rng.u8(..4) == 0).then(HintProbes::default),
-        panels: panel.iter().map(|panel| panel.id.into()).collect(),
+        traces_chips: panel.is_some(),
         ..Probes::default()
     });
     run(machine, &sound(), rng);

@@ -16,7 +16,9 @@ impl DebugInfo {
             files: sources.iter().map(file).collect(),
             lines: SourceMap::new(info.rows.clone(), info.expansions.clone()),
             symbols: info.symbols.iter().map(symbol).collect(),
-            sections: sections.map(|&size| DebugSection { size, address: None }).collect(),
+            sections: sections
+                .map(|&size| DebugSection { name: String::new(), size, address: None })
+                .collect(),
             breakpoints: info.breakpoints.clone(),
             statements: Statements::new(info.statements.clone()),
             compiled: info.compiled.clone(),

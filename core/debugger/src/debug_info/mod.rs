@@ -10,12 +10,14 @@ mod source_file;
 mod statements;
 mod symbols;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use trap15_asm::{FileId, SourceBreakpoint, SourceMap};
 use trap15_import::compiled::Compiled;
 
+use super::memory::joined;
 pub use source_file::DebugFile;
 pub use statements::Statements;
 pub use symbols::{DebugSymbol, DebugSymbolKind, SymbolTable, Variable};
@@ -40,8 +42,10 @@ pub struct DebugInfo {
 }
 
 /// A part of a relocatable program, such as an Amiga hunk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DebugSection {
+    /// Empty if it has none.
+    pub name: String,
     /// In bytes.
     pub size: u32,
     /// `None` until it has been loaded.
@@ -66,6 +70,21 @@ impl DebugInfo {
         for breakpoint in &mut self.breakpoints {
             breakpoint.address = breakpoint.address.relocated(section_addresses);
         }
+    }
+
+    /// The names and addresses of the sections that are loaded. Of a program at fixed addresses,
+    /// each unbroken stretch counts as one, with no name.
+    pub fn loaded_sections(&self) -> Vec<(&str, Range<u32>)> {
+        let loaded = self.sections.iter().filter_map(|DebugSection { name, size, address }| {
+            address.map(|start| (name.as_str(), start..start.saturating_add(*size)))
+        });
+        if !self.sections.is_empty() {
+            return loaded.collect();
+        }
+        let rows = self.lines.entries().iter().filter(|row| row.len > 0);
+        let rows = rows.map(|row| row.address.offset..row.address.offset.saturating_add(row.len));
+        // One byte between two statements is their alignment.
+        joined(rows.collect(), 1).into_iter().map(|addresses| ("", addresses)).collect()
     }
 
     /// Whether some of its addresses are still offsets into sections.

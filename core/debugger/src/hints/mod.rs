@@ -12,10 +12,11 @@ mod sizes;
 mod wide_uses;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::MapKind;
-use trap15_cpu::layout::{MemoryLayout, Part, Usage};
+use trap15_cpu::layout::{MemoryLayout, Part, Section, Usage};
 use trap15_machine::{HintKind, Note, NoteKind};
 
 use super::{LoadedProgram, Reason, Session};
@@ -90,5 +91,37 @@ pub(super) fn layout(program: &LoadedProgram) -> MemoryLayout {
             _ => parts.push(Part { addresses, usage, name }),
         }
     }
-    MemoryLayout::new(parts)
+    let mut layout = MemoryLayout::new(parts);
+    if !program.info.is_partial {
+        layout.sections = guarded_sections(program);
+    }
+    layout
+}
+
+/// A program at fixed addresses may use any memory, so only a store right at the end of a stretch
+/// is suspect. Even that is not, if something seems meant to begin there.
+fn guarded_sections(program: &LoadedProgram) -> Vec<Section> {
+    const MARGIN: u32 = 256;
+    const PAGE: u32 = 256;
+    let (info, mut sections) = (&program.info, program.info.loaded_sections());
+    sections.sort_by_key(|(_, addresses)| addresses.start);
+    let next_starts = sections.iter().skip(1).map(|(_, next)| next.start).chain([u32::MAX]);
+    let values: BTreeSet<u32> = info.symbols.all().iter().map(|symbol| symbol.value).collect();
+    let guard = |((name, addresses), next): (&(&str, Range<u32>), u32)| {
+        let (end, is_fixed) = (addresses.end, info.sections.is_empty());
+        if is_fixed && (end.is_multiple_of(PAGE) || values.contains(&end)) {
+            return None;
+        }
+        // A loader rounds a section up to whole long words.
+        let (start, length) =
+            if is_fixed { (end, 2) } else { (end.checked_next_multiple_of(4)?, MARGIN) };
+        let title = match *name {
+            "" if is_fixed => "the program's memory".into(),
+            "" => "a section".into(),
+            name => format!("section `{name}`"),
+        };
+        let margin = start..start.saturating_add(length).min(next).max(start);
+        Some(Section { addresses: addresses.clone(), margin, title })
+    };
+    sections.iter().zip(next_starts).filter_map(guard).collect()
 }

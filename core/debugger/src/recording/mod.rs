@@ -52,6 +52,8 @@ pub struct Recording {
     loads: FrameLoads,
     /// What the time of the latest stride went on.
     activity: Vec<Activity>,
+    /// Counts the times that a part of the history has been replaced.
+    revision: u64,
     /// The furthest moment reached.
     head: Progress,
     console: Console,
@@ -79,6 +81,7 @@ impl Recording {
             requests: HostRequests::new(sandbox),
             keep,
             history: History::default(),
+            revision: 0,
             console: Console::default(),
             output: Output::default(),
             probes: Probes::default(),
@@ -100,6 +103,11 @@ impl Recording {
 
     pub(super) fn keep(&self) -> &Keep {
         &self.keep
+    }
+
+    /// With a number that changes whenever any of it is replaced.
+    pub(super) fn history(&self) -> (&History, u64) {
+        (&self.history, self.revision)
     }
 
     pub fn sandbox(&mut self) -> &mut Sandbox {
@@ -240,6 +248,7 @@ impl Recording {
             self.collect_output();
             self.console.forget_future();
             self.loads.cut(self.progress());
+            self.revision += 1;
             self.history.cut(self.progress().clock, self.playhead.cursor);
         }
         self.head = self.progress();
@@ -404,7 +413,7 @@ impl Recording {
     ) -> Result<(), SnapshotError> {
         self.playhead.machine.restore(snapshot)?;
         (self.playhead.cursor, self.head, self.console) = (events.end(), self.progress(), console);
-        self.history = History::new(events);
+        (self.history, self.revision) = (History::new(events), self.revision + 1);
         self.loads = FrameLoads::new(&*self.playhead.machine);
         (self.output, self.playhead.is_halted) = (Output::default(), false);
         self.begin_history();

@@ -35,7 +35,7 @@ impl Recording {
         work: impl AsyncFnOnce(&mut Self) -> T,
     ) -> T {
         let (pending, usual) = (self.take_output(), self.probes.clone());
-        self.set_probes(Probes { panels: usual.panels.clone(), ..probes });
+        self.set_probes(probes);
         let result = work(self).await;
         self.collect_output();
         self.output = pending;

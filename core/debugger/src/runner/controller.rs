@@ -19,12 +19,16 @@ use super::settings::RunnerSettings;
 use super::sound::SoundOutput;
 use super::sources::WatchedSources;
 use super::watch::FileWatch;
-use super::{Command, Notice, Platform, Setting, Start, Status, StopCause, View};
+use super::{Command, Notice, Platform, Setting, Speed, Start, Status, StopCause, View};
 use crate::search::SINGLE_CORE_TIME;
 use crate::{EventLog, Goal, Job, Keep, Reason, SavedState, Session, Travel};
 
 /// The longest that commands wait, and the shortest between two views of a run that is flat out.
 const BURST: Duration = Duration::from_millis(12);
+/// While the program runs flat out, a question is given at most one part in this many of the time.
+const QUESTION_SHARE: u32 = 25;
+/// A run that keeps to the wall clock has more time to spare.
+const PACED_QUESTION_SHARE: u32 = 7;
 pub(super) const NO_PROGRAM: &str = "No program has been started";
 
 pub(super) struct Controller {
@@ -128,6 +132,7 @@ impl Controller {
                 self.sources.iter_mut().for_each(|sources| sources.note_saved(&path));
                 return self.follow_files().await;
             }
+            Command::Hide(hidden) => self.view.hidden = hidden,
             Command::Set(setting) => {
                 let is_about_reload = matches!(setting, Setting::Reload(_));
                 self.settings.change(setting, self.run.as_mut().map(|run| &mut run.session));
@@ -235,7 +240,7 @@ impl Controller {
 
     fn install(&mut self, mut session: Session) {
         self.settings.give_all(&mut session);
-        self.view.panels = session.machine().panels().into();
+        self.view.panels = session.panels().into();
         self.view.registers = session.registers();
         self.run = Some(PacedRun::new(session, self.clock.clone()));
         self.outbox.notify(Notice::Started);
@@ -295,12 +300,15 @@ impl Controller {
         let Some(run) = &mut self.run else { return false };
         let (before, budget) =
             (run.session.progress(), self.job.budget_until(self.clock.now() + BURST));
-        let Burst { polled, is_real_time } =
+        let Burst { mut polled, is_real_time } =
             run.advance(self.settings.speed, self.sound.is_silent(), budget);
         let session = &mut run.session;
         self.view.status = Status::Running(session.machine().pace());
         let looks_different = self.view.refresh_screen(session);
         let is_heard = is_real_time && !self.settings.muted;
+        if is_heard {
+            session.mute_voices(self.view.hidden, &mut polled.output.sound);
+        }
         if let Err(error) = self.sound.take(&polled.output.sound, is_heard) {
             self.outbox.notify(Notice::Message(error.to_string()));
         }
@@ -337,8 +345,12 @@ impl Controller {
         if let Some(run) = &mut self.run {
             let questions = match self.view.status {
                 _ if !changed => Questions::Unanswered,
-                Status::Running(Pace::Computing | Pace::RealTime) if run.auto_trace.is_none() => {
-                    Questions::Affordable
+                _ if run.auto_trace.is_some() => Questions::All,
+                Status::Running(Pace::RealTime) if self.settings.speed != Speed::Turbo => {
+                    Questions::Affordable { share: PACED_QUESTION_SHARE }
+                }
+                Status::Running(Pace::Computing | Pace::RealTime) => {
+                    Questions::Affordable { share: QUESTION_SHARE }
                 }
                 _ => Questions::All,
             };

@@ -15,8 +15,6 @@ use crate::{Session, Travel};
 
 /// A window that is not being drawn takes no notices. Past this many, the oldest half goes.
 const MAX_NOTICES: usize = 2000;
-/// While the program runs, a question is given at most one part in this many of the time.
-const QUESTION_SHARE: u32 = 25;
 
 type Answer = Arc<dyn Any + Send + Sync>;
 type Asker = Arc<dyn Fn(&mut Session) -> Answer + Send + Sync>;
@@ -25,13 +23,14 @@ type Wake = Box<dyn Fn() + Send + Sync>;
 pub(super) struct Question {
     ask: Asker,
     answer: Option<Answer>,
-    /// When a running program can spare the time to answer it again.
-    affordable_at: Duration,
+    /// When the latest answer was begun, and how long it took.
+    answered_at: Duration,
+    cost: Duration,
 }
 
 impl Question {
     pub fn new(ask: Asker) -> Self {
-        Self { ask, answer: None, affordable_at: Duration::ZERO }
+        Self { ask, answer: None, answered_at: Duration::ZERO, cost: Duration::ZERO }
     }
 }
 
@@ -39,7 +38,10 @@ impl Question {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Questions {
     Unanswered,
-    Affordable,
+    /// Each as often as takes one part in `share` of the time.
+    Affordable {
+        share: u32,
+    },
     All,
 }
 
@@ -181,7 +183,7 @@ impl Mailbox {
         let now = clock.now();
         let is_due = |question: &Question| match which {
             Questions::Unanswered => question.answer.is_none(),
-            Questions::Affordable => question.affordable_at <= now,
+            Questions::Affordable { share } => question.answered_at + question.cost * share <= now,
             Questions::All => true,
         };
         let due: Vec<(u64, Asker)> = (self.lock().questions.iter())
@@ -193,7 +195,7 @@ impl Mailbox {
             let answer = ask(session);
             if let Some(question) = self.lock().questions.get_mut(key) {
                 question.answer = Some(answer);
-                question.affordable_at = began + (clock.now() - began) * QUESTION_SHARE;
+                (question.answered_at, question.cost) = (began, clock.now() - began);
             }
         }
         !due.is_empty()

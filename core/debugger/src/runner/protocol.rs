@@ -1,6 +1,5 @@
 //! What a front end says to the engine, and what it hears back.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use trap15_files::SharedFiles;
 use trap15_host::{HostMessage, Permissions};
-use trap15_machine::{Event, Note, Ticks};
+use trap15_machine::{Event, Hidden, Note, Ticks};
 use trap15_project::{Build, Overlays, Project};
 
 use super::pending::{Delivery, Responder};
@@ -45,6 +44,8 @@ pub enum Command {
     /// The user saved this file. It takes the place of any unsaved text that the program was built
     /// from, even if the file's bytes are as they were.
     Saved(PathBuf),
+    /// Leaves layers out of the picture and voices out of the sound, until the next start.
+    Hide(Hidden),
     Set(Setting),
 }
 
@@ -61,8 +62,6 @@ pub enum Setting {
     /// On begins a new profile.
     Profiling(bool),
     Hints(HintSettings),
-    /// The ids of the machine's panels that are showing.
-    OpenPanels(BTreeSet<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

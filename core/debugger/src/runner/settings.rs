@@ -1,7 +1,5 @@
 //! What the user has set. It outlasts any one program.
 
-use std::collections::BTreeSet;
-
 use trap15_project::Overlays;
 
 use super::{Setting, Speed};
@@ -16,7 +14,6 @@ pub(super) struct RunnerSettings {
     breakpoints: Vec<Breakpoint>,
     breakpoint_texts: Overlays,
     hints: HintSettings,
-    panels: BTreeSet<String>,
 }
 
 impl RunnerSettings {
@@ -37,10 +34,6 @@ impl RunnerSettings {
                 self.hints = hints;
                 Self::give_hints
             }
-            Setting::OpenPanels(panels) => {
-                self.panels = panels;
-                Self::give_panels
-            }
         };
         if let Some(session) = session {
             give(self, session);
@@ -49,17 +42,12 @@ impl RunnerSettings {
 
     pub fn give_all(&self, session: &mut Session) {
         self.give_breakpoints(session);
-        self.give_panels(session);
         self.give_profiling(session);
         self.give_hints(session);
     }
 
     fn give_breakpoints(&self, session: &mut Session) {
         session.set_breakpoints(&self.breakpoints, &self.breakpoint_texts);
-    }
-
-    fn give_panels(&self, session: &mut Session) {
-        session.change_probes(|probes| probes.panels = self.panels.clone());
     }
 
     fn give_profiling(&self, session: &mut Session) {

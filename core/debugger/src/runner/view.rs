@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trap15_machine::{Banks, Beam, Drive, Pace, Panel, Picture, Progress, Ticks};
+use trap15_machine::{Banks, Beam, Drive, Pace, Panel, Picture, Progress, Ticks, Coordinate, Hidden};
 
 use crate::{BreakpointStatus, LoadedProgram, Location, Reason, Session};
 
@@ -59,7 +59,10 @@ pub struct View {
     /// The registers at the stop before this one.
     pub previous_registers: Vec<u32>,
     pub frame: Arc<Frame>,
+    /// What is left out of the picture and the sound.
+    pub hidden: Hidden,
     pub beam: Option<Beam>,
+    pub coordinates: Vec<Coordinate>,
     /// The end of the console transcript. An unchanged one keeps the same `Arc`.
     pub console: Arc<str>,
     /// The bytes of the whole transcript.
@@ -86,7 +89,7 @@ impl View {
 
     /// Brings the picture and the console up to date, and says whether either changed.
     pub(super) fn refresh_screen(&mut self, session: &mut Session) -> bool {
-        let Picture { width, height, pixel_aspect, pixels } = session.machine().picture();
+        let Picture { width, height, pixel_aspect, pixels } = session.picture_without(self.hidden);
         let is_new_picture = self.frame.width != width || self.frame.pixels != pixels;
         if is_new_picture {
             self.frame = Arc::new(Frame { width, height, pixel_aspect, pixels: pixels.to_vec() });
@@ -117,6 +120,7 @@ impl View {
         let machine = session.machine();
         (self.pc, self.beam, self.drives) = (machine.pc(), machine.beam(), machine.drives());
         self.banks = machine.banks();
+        self.coordinates = machine.coordinates();
         self.ticks_per_second = machine.ticks_per_second();
         self.location = match &self.status {
             Status::Paused(Reason::Hint { pc, .. }) => program.locate(*pc),

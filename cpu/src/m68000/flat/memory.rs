@@ -75,6 +75,8 @@ pub struct FlatMemory {
     /// permits once given stay right.
     pub checker: Option<MemoryChecker>,
     footprint_log: Option<FootprintLog>,
+    /// While there is one, the exact engine runs every instruction.
+    pub access_log: Option<Vec<(Range<u32>, Direction)>>,
 }
 
 fn page_range(index: usize) -> Range<usize> {
@@ -90,6 +92,7 @@ impl FlatMemory {
             stored_vectors: VectorSet::default(),
             checker: None,
             footprint_log: None,
+            access_log: None,
         }
     }
 

@@ -160,6 +160,7 @@ impl Flat {
         let address = wrap(cpu.pc);
         !cpu.is_diverted(&cpu.interrupt)
             && cpu.system & TRACE == 0
+            && self.memory.access_log.is_none()
             && cpu.queue == [0, 2].map(|offset| self.memory.word(wrap(cpu.pc.wrapping_add(offset))))
             && (self.memory.arena.slots.get(CodeAddress::containing(address)).handler.is_some()
                 || (!self.breakpoints.contains(cpu.pc)
@@ -300,6 +301,15 @@ impl Flat {
         for (address, part) in page_parts(address, length) {
             self.memory.track_write(address..address + part.len());
         }
+    }
+
+    /// Starts or ends a log of the program's accesses to data. A run is slow while there is one.
+    pub fn log_accesses(&mut self, is_on: bool) {
+        self.memory.access_log = is_on.then(Vec::new);
+    }
+
+    pub fn take_accesses(&mut self) -> Vec<(Range<u32>, Direction)> {
+        self.memory.access_log.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// The vectors to which the program has stored. A run yields after each that is new.

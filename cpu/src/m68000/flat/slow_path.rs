@@ -33,6 +33,9 @@ impl SlowPathBus<'_> {
         if outcome != AccessOutcome::Allowed {
             return false;
         }
+        if let Some(log) = &mut self.memory.access_log {
+            log.push((address..address + size, direction));
+        }
         if let Some(checker) = &mut self.memory.checker
             && let Some(cleared) =
                 checked_bus::report(checker, pins, address..address + size, direction)

@@ -1,7 +1,7 @@
 //! The board as the processor sees it.
 
 use trap15_cpu::m68000::{Bus, Cpu, Exception, Pins, Vector};
-use trap15_machine::{Access, ActivityKind};
+use trap15_machine::{Access, ActivityKind, MemoryAccess};
 
 use super::Board;
 use crate::agnus::Clock;
@@ -35,7 +35,7 @@ fn selected_cias(address: u32) -> impl Iterator<Item = (usize, u8, u16)> {
 impl Board {
     /// Waits for a slot of the chip bus.
     #[inline(always)]
-    fn claim_slot(&mut self, pins: &mut Pins) {
+    fn claim_slot(&mut self, pins: &mut Pins, address: u32) {
         let wanted = wanted_slot(pins);
         if wanted < self.quiet_until {
             let beam = &self.chips.beam;
@@ -47,14 +47,17 @@ impl Board {
                 return;
             }
         }
-        self.claim_busy_slot(pins);
+        self.claim_busy_slot(pins, address);
     }
 
     #[inline(never)]
-    fn claim_busy_slot(&mut self, pins: &mut Pins) {
+    fn claim_busy_slot(&mut self, pins: &mut Pins, address: u32) {
         let slot = self.contend(wanted_slot(pins));
         if self.hooks.logs_chips {
             self.hooks.activity.add_cycles(ActivityKind::Held, pins.cycles..2 * (slot - 1), None);
+        }
+        if let Some(trace) = &mut self.hooks.trace {
+            trace.processor_slot(&self.chips.beam, slot, pins.instruction_address(), address);
         }
         pins.cycles = 2 * (slot - 1);
         self.signal(pins);
@@ -101,7 +104,7 @@ impl Board {
     fn read(&mut self, pins: &mut Pins, address: u32, is_high_byte: bool) -> u16 {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
-                self.claim_slot(pins);
+                self.claim_slot(pins, address);
                 self.chips.bus_word = self.memory.word_at(place);
                 self.chips.bus_word
             }
@@ -123,7 +126,7 @@ impl Board {
     ) -> u16 {
         match device {
             Device::Custom => {
-                self.claim_slot(pins);
+                self.claim_slot(pins, address);
                 let offset = address as u16 & OFFSET_MASK;
                 if offset > custom::INTREQR && self.hooks.hints.is_on() {
                     self.check_read(offset, pins);
@@ -178,7 +181,7 @@ impl Board {
     fn begin_write(&mut self, pins: &mut Pins, address: u32, word: u16) -> Option<usize> {
         match self.memory.locate(address) {
             (Device::SharedRam, place) => {
-                self.claim_slot(pins);
+                self.claim_slot(pins, address);
                 self.before_chip_write(place);
                 self.chips.bus_word = word;
                 Some(place)
@@ -199,7 +202,7 @@ impl Board {
         self.hooks.loops.note_action();
         match device {
             Device::Custom => {
-                self.claim_slot(pins);
+                self.claim_slot(pins, address);
                 let offset = address as u16 & OFFSET_MASK;
                 self.chips.bus_word = word;
                 self.write_register(offset, word, Writer::Processor(pins.instruction_address()));
@@ -302,6 +305,9 @@ impl Board {
     fn watch(&mut self, pins: &mut Pins, address: u32, size: u32, access: Access) {
         if self.hooks.is_watching() {
             self.hooks.access(pins.instruction_address(), address, size, access);
+            if let Some(trace) = &mut self.hooks.trace {
+                trace.processor_access(MemoryAccess { address, bytes: size as u8, access });
+            }
             if self.hooks.hit.is_some() {
                 pins.end_run();
             }

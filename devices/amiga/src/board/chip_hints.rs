@@ -1,10 +1,10 @@
 //! Hints about the use of the custom chips.
 
 use trap15_cpu::m68000::Pins;
-use trap15_machine::{HintKind, Note, NoteKind};
+use trap15_machine::{HintKind, Note, NoteKind, past_the_end};
 
 use super::Board;
-use crate::agnus::blitter::{A, CHANNELS, LINE};
+use crate::agnus::blitter::{A, C, CHANNELS, D, LINE};
 use crate::custom::*;
 use crate::floppy::mechanics::MILLISECOND;
 use crate::hooks::Writer;
@@ -45,6 +45,7 @@ impl Board {
                         self.check_pointer(blitter.pointers[channel], name, writer);
                     }
                 }
+                self.check_destination(value, writer);
             }
             BLTCON0..=BLTADAT => {}
             DSKLEN if value & SET != 0 => self.check_transfer(writer),
@@ -91,6 +92,37 @@ impl Board {
                 )
             });
         }
+    }
+
+    /// Looks for a blit of this size that writes both in a section and past its end.
+    fn check_destination(&mut self, size: u16, writer: Writer) -> Option<()> {
+        let mut blitter = self.chips.blitter.clone();
+        blitter.write(BLTSIZE, size);
+        let (reach, layout) = (blitter.reach()?, self.hooks.hints.layout()?);
+        let section = layout.sections.iter().find(|it| {
+            *reach.start() < i64::from(it.addresses.end) && *reach.end() >= it.margin.start.into()
+        })?;
+        // A shifted object covers one word more than it changes, and puts that back as it was.
+        let copies_back = blitter.uses(C) && blitter.pointers[C] == blitter.pointers[D];
+        let (mut is_inside, mut outside) = (false, None);
+        while blitter.is_running() {
+            let Some((address, word)) = blitter.step(true, &self.memory).write else { continue };
+            is_inside |= section.addresses.contains(&address);
+            if address >= section.margin.start
+                && !(copies_back && word == self.memory.dma_read(address))
+            {
+                outside = outside.max(Some(address));
+            }
+        }
+        let furthest = outside.filter(|_| is_inside)?;
+        let text = format!(
+            "The blit started{} writes as far as ${furthest:06X}, {}. Check its height, its modulo \
+             and where it is clipped.",
+            if matches!(writer, Writer::Processor(_)) { " here".into() } else { place_of(writer) },
+            past_the_end(layout, section)
+        );
+        self.hint(HintKind::SectionOverrun, self.culprit(writer), || text);
+        Some(())
     }
 
     /// For the copper, the instruction that gave it its list.

@@ -9,10 +9,12 @@ mod bus;
 mod chip_hints;
 mod disks;
 mod display;
+mod memory_map;
 mod peripherals;
 mod registers;
 mod slots;
 mod waiting;
+mod tracing;
 
 pub use bus::is_firmware_call;
 
@@ -244,6 +246,8 @@ impl Board {
         self.plans.select(self.chips.bitplanes.basis);
         self.fetch_range = ChipRange::EVERYTHING;
         self.denise_tools = denise::Tools::new(&self.chips.denise);
+        self.denise_tools.hidden = denise::Layers::from_bits(self.hooks.hidden.layers);
+        self.chips.audio.muted = self.hooks.hidden.voices;
         self.update_overlay();
         self.hooks.look_ahead(&self.chips.beam, self.chips.now);
         self.reschedule();

@@ -101,6 +101,7 @@ impl Board {
         if self.hooks.is_active {
             self.hooks.access(writer.address(), address, 2, Access::Write);
             self.hooks.word_written(writer, address, u16::MAX, self.chips.now);
+            self.trace_write(offset, value, writer);
         }
         match offset {
             COLOR00..=COLOR31 | BPLCON1 | BPLCON2 | CLXCON => self.write_denise(offset, value),
@@ -136,11 +137,6 @@ impl Board {
             BLTSIZE => {
                 self.chips.blit_starter = writer.address();
                 self.chips.blitter.write(offset, value);
-                self.hooks.blit_started(
-                    &self.chips.blitter,
-                    writer,
-                    self.chips.beam.position(now - 1),
-                );
                 self.reschedule();
             }
             BLTCON0..=BLTADAT => self.chips.blitter.write(offset, value),

@@ -84,7 +84,6 @@ impl Board {
                 self.is_blitting && self.run_blitter(is_free, insists) || !is_free
             };
             if !is_taken {
-                self.hooks.record(&self.chips.beam, slot, Owner::Processor);
                 return slot;
             }
             waited += 1;
@@ -215,7 +214,8 @@ impl Board {
             self.log_slot(slot, owner, was_blitting);
         }
         if self.hooks.is_active {
-            self.hooks.pass(&self.chips.beam, slot, owner);
+            self.hooks.pass(&self.chips.beam, slot);
+            self.trace_slot(owner);
             self.fetch_planes();
         }
         self.find_next_event();

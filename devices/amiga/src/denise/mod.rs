@@ -93,6 +93,21 @@ pub struct Tools {
     samples: [u8; SAMPLES],
     /// The samples before sprites and border, for hold-and-modify mode.
     uncovered: [u8; SAMPLES],
+    pub hidden: Layers,
+}
+
+/// A bit for each plane and for each sprite.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Layers {
+    planes: u8,
+    sprites: u8,
+}
+
+impl Layers {
+    /// From those of [`trap15_machine::Hidden::layers`].
+    pub fn from_bits(bits: u32) -> Self {
+        Self { planes: bits as u8 & 0x3F, sprites: (bits >> 6) as u8 }
+    }
 }
 
 impl Tools {
@@ -102,6 +117,7 @@ impl Tools {
             sprites: SpriteLayer::new(),
             samples: [0; SAMPLES],
             uncovered: [0; SAMPLES],
+            hidden: Layers::default(),
         })
     }
 }
@@ -313,7 +329,11 @@ impl Denise {
             if content != Content::Background && !part.is_empty() {
                 let shown =
                     if is_open { planes_from.clamp(part.start, part.end) } else { part.end };
-                self.cover(pixels.start, part.start..shown, shown..part.end, tools);
+                if tools.hidden == Layers::default() {
+                    self.cover(pixels.start, part.start..shown, shown..part.end, tools);
+                } else {
+                    self.cover_hiding(pixels.start, part.start..shown, shown..part.end, tools);
+                }
             }
         }
         self.paint(pixels, content, played, tools, row);
@@ -366,6 +386,30 @@ impl Denise {
                 *sample = if *sample < PLAIN { playfields.colour(*sample) } else { *sample };
             }
         }
+    }
+
+    /// As [`Self::cover`], without the hidden layers. They still collide, so it covers twice.
+    #[cold]
+    fn cover_hiding(
+        &mut self,
+        first: u16,
+        border: Range<u16>,
+        open: Range<u16>,
+        tools: &mut Tools,
+    ) {
+        let (samples, sprites, hidden) = (tools.samples, tools.sprites.clone(), tools.hidden);
+        self.cover(first, border.clone(), open.clone(), tools);
+        let collisions = self.collisions;
+
+        tools.samples = samples;
+        let place = |x: u16| usize::from(x - first) << u8::from(self.playfields.mode.is_hires());
+        for samples in [&mut tools.samples, &mut tools.uncovered] {
+            let part = &mut samples[place(border.start)..place(open.end)];
+            part.iter_mut().for_each(|sample| *sample &= !hidden.planes);
+        }
+        tools.sprites = sprites.without(hidden.sprites);
+        self.cover(first, border, open, tools);
+        (tools.sprites, self.collisions) = (sprites, collisions);
     }
 
     /// Colours the samples of a span, making the changes to the colour registers among them.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Change;
 use crate::custom;
 
-const ATTACHED: u16 = 0x80;
+pub const ATTACHED: u16 = 0x80;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -64,6 +64,7 @@ impl SpritePixel {
 }
 
 /// The sprite pixels of a row.
+#[derive(Clone)]
 pub struct SpriteLayer {
     pixels: [SpritePixel; 512],
     /// A bit for each pixel at which a sprite shows. The other pixels hold nothing of meaning.
@@ -77,6 +78,19 @@ impl SpriteLayer {
 
     pub fn is_empty(&self) -> bool {
         self.opaque == [0; 8]
+    }
+
+    /// A copy that lacks the sprites which have a bit in `hidden`.
+    pub fn without(&self, hidden: u8) -> Self {
+        let gone: u32 =
+            (0..8).map(|sprite| (3 * u32::from(hidden >> sprite & 1)) << (2 * sprite)).sum();
+        let mut rest = Self::new();
+        self.for_each_in(0..512, |x, SpritePixel(bits)| {
+            if bits & !gone & 0xFFFF != 0 {
+                rest.add(x, bits & !gone);
+            }
+        });
+        rest
     }
 
     #[inline]

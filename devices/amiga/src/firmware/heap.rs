@@ -206,6 +206,10 @@ impl Heap {
         pools.filter(|pool| pool.size > 0).collect()
     }
 
+    pub fn free_blocks(&self) -> Vec<Range<u32>> {
+        self.0.iter().flat_map(|region| &region.free).cloned().collect()
+    }
+
     pub fn largest(&self, requirements: u32) -> u32 {
         self.available(requirements | MEMF_LARGEST)
     }

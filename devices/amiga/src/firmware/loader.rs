@@ -96,6 +96,10 @@ impl Loaded {
         Ok(Self { start, ..Self::default() })
     }
 
+    pub fn holds(&self, address: u32) -> bool {
+        self.blocks.iter().any(|&(start, size)| address.wrapping_sub(start) < size)
+    }
+
     /// The BPTR by which AmigaDOS knows a hunk; 0 past the last.
     pub fn hunk_pointer(&self, index: usize) -> u32 {
         self.sections.get(index).map_or(0, |address| address.wrapping_sub(4) / 4)

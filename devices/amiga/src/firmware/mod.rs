@@ -19,6 +19,7 @@ mod startup;
 pub mod system;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use trap15_cpu::m68000::{Exception, Vector};
@@ -233,6 +234,15 @@ impl Firmware {
 
     pub fn memory_pools(&self) -> Vec<MemoryPool> {
         self.heap.pools()
+    }
+
+    pub fn free_memory(&self) -> Vec<Range<u32>> {
+        self.heap.free_blocks()
+    }
+
+    /// Whether the loader took this memory for the program's hunks or its command line.
+    pub fn was_loaded_into(&self, address: u32) -> bool {
+        self.startup.program.as_ref().is_some_and(|program| program.holds(address))
     }
 
     pub fn section_addresses(&self) -> Option<Vec<u32>> {

@@ -43,7 +43,7 @@ pub struct Startup {
     /// The commands still to run, once the boot block has handed over.
     script: Option<VecDeque<Command>>,
     /// The program that is about to run, is running, or ran last.
-    program: Option<Loaded>,
+    pub program: Option<Loaded>,
     has_entered: bool,
     /// In an untidy start, the state of what draws the leftovers.
     untidy: Option<u64>,

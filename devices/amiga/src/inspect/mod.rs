@@ -2,6 +2,7 @@
 
 mod blits;
 mod copper;
+mod palette;
 mod pixel;
 mod planes;
 mod registers;
@@ -9,16 +10,22 @@ mod slots;
 mod sprites;
 mod voices;
 
-use trap15_machine::{BeamPosition, Block, Cell, Control, Link, Panel};
+use trap15_machine::{
+    Axis, BeamPosition, Block, Cell, Control, Link, Notation, Oscilloscope, Panel,
+};
 
-pub use pixel::Pixel;
+pub use pixel::{Pixel, coordinates};
 
 use crate::board::Board;
-use crate::hooks::{BLITS_PANEL, SLOT_MAP_PANEL};
+use crate::hooks::Writer;
+use crate::trace::BLIT_FRAMES;
+
+const LINE_AXIS: Axis = Axis::new("line", Notation::Both);
 
 struct Viewer {
     id: &'static str,
     title: &'static str,
+    frames_back: u32,
     controls: fn() -> Vec<Control>,
     /// Given a value for each control.
     content: fn(&Board, &[u32]) -> Vec<Block>,
@@ -27,27 +34,29 @@ struct Viewer {
 const fn viewer(
     id: &'static str,
     title: &'static str,
+    frames_back: u32,
     controls: fn() -> Vec<Control>,
     content: fn(&Board, &[u32]) -> Vec<Block>,
 ) -> Viewer {
-    Viewer { id, title, controls, content }
+    Viewer { id, title, frames_back, controls, content }
 }
 
 const VIEWERS: [Viewer; 9] = [
-    viewer("amiga-custom", "Custom registers", registers::controls, registers::custom),
-    viewer("amiga-copper", "Copper list", copper::controls, copper::content),
-    viewer(SLOT_MAP_PANEL, "DMA slots", Vec::new, slots::content),
-    viewer("amiga-planes", "Bitplanes", planes::controls, planes::content),
-    viewer("amiga-sprites", "Sprites", Vec::new, sprites::content),
-    viewer("amiga-palette", "Palette", Vec::new, registers::palette),
-    viewer(BLITS_PANEL, "Blits", blits::controls, blits::content),
-    viewer("amiga-voices", "Voices", Vec::new, voices::content),
-    viewer("amiga-cias", "CIAs", Vec::new, registers::cias),
+    viewer("amiga-custom", "Custom registers", 0, registers::controls, registers::custom),
+    viewer("amiga-copper", "Copper list", 1, copper::controls, copper::content),
+    viewer("amiga-dma", "DMA slots", 1, Vec::new, slots::content),
+    viewer("amiga-planes", "Bitplanes", 1, planes::controls, planes::content),
+    viewer("amiga-sprites", "Sprites", 1, Vec::new, sprites::content),
+    viewer("amiga-palette", "Palette", 1, palette::controls, palette::content),
+    viewer("amiga-blits", "Blits", BLIT_FRAMES, blits::controls, blits::content),
+    viewer("amiga-voices", "Voices", Oscilloscope::FRAMES, voices::controls, voices::content),
+    viewer("amiga-cias", "CIAs", 0, Vec::new, registers::cias),
 ];
 
 impl Viewer {
     fn panel(&self) -> Panel {
-        Panel { id: self.id, title: self.title, controls: (self.controls)() }
+        let Self { id, title, frames_back, controls, .. } = *self;
+        Panel { id, title, controls: controls(), frames_back }
     }
 }
 
@@ -74,9 +83,15 @@ fn beam_cell(position: BeamPosition) -> Cell {
     Cell::linked(text, Link::Beam(position))
 }
 
-fn image(width: u32, height: u32, pixel: impl Fn(u32, u32) -> u32) -> Block {
-    let pixels = (0..width * height).map(|index| pixel(index % width, index / width)).collect();
-    Block::Image { width, height, pixels, regions: Vec::new() }
+fn writer_link(writer: Writer) -> Link {
+    match writer {
+        Writer::Processor(pc) => Link::Code(pc),
+        Writer::Copper(address) => Link::Coprocessor(address),
+    }
+}
+
+fn writer_cell(writer: Writer) -> Cell {
+    Cell::linked(format!("${:06X}", writer.address()), writer_link(writer))
 }
 
 /// The bit for pixel `x` of the row at `address`.
@@ -87,4 +102,9 @@ fn bit(board: &Board, address: u32, x: u32) -> bool {
 fn black_or_white(is_set: bool) -> u32 {
     let level = if is_set { u8::MAX } else { 0 };
     trap15_machine::rgb(level, level, level)
+}
+
+/// The bit of each row's pixel `x`, as a number whose lowest bit is from the first row.
+fn sample_at(board: &Board, rows: impl DoubleEndedIterator<Item = u32>, x: u32) -> u8 {
+    rows.rev().fold(0, |sample, row| sample << 1 | u8::from(bit(board, row, x)))
 }

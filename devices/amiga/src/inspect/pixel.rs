@@ -1,13 +1,45 @@
 //! When the beam showed a pixel, and which writes decided its colour.
 
-use trap15_machine::{DisplayWrite, Ticks, Watch};
+use trap15_machine::{Axis, Coordinate, DisplayWrite, Notation, Ticks, Watch};
 
+use super::LINE_AXIS;
 use crate::agnus::Clock;
+use crate::agnus::beam::SHORT_LINE;
 use crate::board::Board;
 use crate::custom::COLOR00;
 use crate::denise::screen::{Screen, VISIBLE};
 use crate::memory::CUSTOM_START;
 use crate::sources::{FetchedBit, Line};
+
+/// Pixels within the display window, then the beam as the copper sees it, then the horizontal
+/// position of DIWSTRT.
+pub fn coordinates(board: &Board) -> Vec<Coordinate> {
+    let (denise, planes) = (&board.chips.denise, &board.chips.bitplanes);
+    let [left, top, start, stop, first_line, stop_line] = [
+        VISIBLE.start,
+        Screen::visible_lines(board.config.video).start,
+        denise.window_start,
+        denise.window_stop,
+        planes.first_line,
+        planes.stop_line,
+    ]
+    .map(i32::from);
+    let axis =
+        |name, notation, origin, pixels| Axis { origin, pixels, ..Axis::new(name, notation) };
+    let x_pixels = if planes.mode.is_hires() { 1 } else { 2 };
+    let x = axis("x", Notation::Decimal, 2 * (start - left), x_pixels);
+    let y = axis("y", Notation::Decimal, 2 * (first_line - top), 2);
+    vec![
+        Coordinate::across(x, 0..=2 * (stop - start) / x_pixels - 1),
+        Coordinate::down(y, 0..=stop_line - first_line - 1),
+        Coordinate::down(Axis { first: top, pixels: 2, ..LINE_AXIS }, 0..=i32::MAX),
+        Coordinate::across(
+            axis("clock", Notation::Hex(2), -2 * left, 4),
+            0..=i32::from(SHORT_LINE) - 1,
+        ),
+        Coordinate::across(axis("hpos", Notation::Hex(2), -2 * left, 2), 0..=i32::MAX),
+    ]
+}
 
 /// A pixel of the picture, in the chips' terms.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
-//! The custom registers, the palette and the CIAs.
+//! The custom registers and the CIAs.
 
 use std::ops::RangeInclusive;
 
-use trap15_machine::{Block, Cell, Control, ControlKind, Link, ManualEntry, Region, Row};
+use trap15_machine::{Block, Cell, Control, ControlKind, Link, ManualEntry, Row};
 
 use super::{linked, pointer};
 use crate::board::Board;
@@ -10,7 +10,6 @@ use crate::custom::*;
 use crate::denise::palette::pixel_of;
 use crate::floppy::DRIVE_NAMES;
 use crate::manual::{self, CIA_STARTS};
-use crate::memory::CUSTOM_START;
 
 const COLUMNS: &[&str] = &["Address", "Name", "Value", "Meaning"];
 
@@ -98,33 +97,6 @@ fn register_row(register: &ManualEntry, value: Cell, meaning: String) -> Row {
         help: register.help.into(),
         ..Row::new([address, register.name.as_str().into(), value, meaning.into()])
     }
-}
-
-pub fn palette(board: &Board, _: &[u32]) -> Vec<Block> {
-    const SIDE: u32 = 16;
-    const ACROSS: u32 = 8;
-    let colours = &board.chips.denise.colours;
-    let region = |number: u32| Region {
-        x: number % ACROSS * SIDE,
-        y: number / ACROSS * SIDE,
-        width: SIDE,
-        height: SIDE,
-        help: format!("COLOR{number:02} = ${:03X}", colours[number as usize]),
-        link: Some(Link::Memory(CUSTOM_START + u32::from(COLOR00) + 2 * number)),
-    };
-    let (width, height) = (ACROSS * SIDE, 32 / ACROSS * SIDE);
-    let number_at = |index: u32| index / width / SIDE * ACROSS + index % width / SIDE;
-    let pixels = (0..width * height).map(|index| pixel_of(colours[number_at(index) as usize]));
-    let rows = (COLOR00..=COLOR31).step_by(2).filter_map(|offset| custom_row(board, offset));
-    vec![
-        Block::Image {
-            width,
-            height,
-            pixels: pixels.collect(),
-            regions: (0..32).map(region).collect(),
-        },
-        Block::Table { columns: COLUMNS, rows: rows.collect() },
-    ]
 }
 
 pub fn cias(board: &Board, _: &[u32]) -> Vec<Block> {

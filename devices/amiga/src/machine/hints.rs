@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use trap15_cpu::layout::Section;
 use trap15_cpu::m68000::{CheckedBus, Exit};
 use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
 use trap15_machine::{HintContext, HintKind, Processor};
 
 use super::Amiga;
 use crate::firmware::Firmware;
+use crate::board::Board;
 use crate::memory::{ADDRESS_MASK, AmigaMemory, ROM_START};
 
 pub(super) const VECTORS_END: u32 = 0x400;
@@ -45,6 +47,13 @@ impl Amiga {
                 is_provided: &|address| address >= ROM_START,
                 patches_operands: true,
             };
+            let is_suspect = match finding.kind {
+                FindingKind::UnwrittenRead => {
+                    context.is_absolute(finding) && holds_nothing(finding, checker, memory)
+                }
+                FindingKind::StorePastSection => !is_allocated(finding.address, checker, board),
+                _ => true,
+            };
             let is_use = matches!(finding.kind, FindingKind::UnwrittenRead | FindingKind::LeftCode);
             let is_peculiar = |firmware: &Firmware| firmware.is_peculiar(finding.address);
             if is_use
@@ -58,9 +67,7 @@ impl Amiga {
                         finding.address
                     )
                 });
-            } else if finding.kind != FindingKind::UnwrittenRead
-                || (context.is_absolute(finding) && holds_nothing(finding, checker, memory))
-            {
+            } else if is_suspect {
                 board.hooks.hints.review(finding, &context);
             }
         }
@@ -85,4 +92,17 @@ fn holds_nothing(
     memory.chip_addresses().contains(&address)
         && checker.layout().part_at(address).is_none()
         && memory.long(address & !1) == 0
+}
+
+/// Whether the program may have got this memory from the system, and so be free to write there.
+fn is_allocated(address: u32, checker: &MemoryChecker, board: &Board) -> bool {
+    /// The size of a hunk's header, and of the blocks in which memory is given out.
+    const BLOCK: u32 = 8;
+    let is_in_hunk = |section: &Section| {
+        let Range { start, end } = section.addresses;
+        (start.saturating_sub(BLOCK)..end.next_multiple_of(BLOCK)).contains(&address)
+    };
+    let is_loaders = checker.layout().sections.iter().any(is_in_hunk)
+        || board.firmware.as_ref().is_some_and(|firmware| firmware.was_loaded_into(address));
+    !is_loaders && !board.free_memory().iter().any(|free| free.contains(&address))
 }

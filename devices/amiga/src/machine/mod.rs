@@ -10,9 +10,7 @@ use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, LoopWatch, Machine,
-    MemoryPool, Output, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks,
-    Until, Watch,
+    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, LoopWatch, Machine, MemoryPool, Output, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Coordinate, MemoryAccess, MemoryArea,
 };
 
 use self::program_finder::{LOOK_INTERVAL, ProgramFinder};
@@ -408,6 +406,14 @@ impl Machine for Amiga {
         self.board.firmware.as_ref().map(|firmware| firmware.memory_pools()).unwrap_or_default()
     }
 
+    fn memory_areas(&self) -> Vec<MemoryArea> {
+        self.board.memory_areas()
+    }
+
+    fn take_accesses(&mut self) -> Vec<MemoryAccess> {
+        self.board.hooks.trace.as_mut().map(|trace| trace.take_accesses()).unwrap_or_default()
+    }
+
     fn disk_image(&self) -> Option<&[u8]> {
         self.board.disks.first().map(Disk::image)
     }
@@ -441,6 +447,10 @@ impl Machine for Amiga {
         pixel
             .map(|pixel| pixel.sources(&self.board, |slot| self.ticks_at(slot)))
             .unwrap_or_default()
+    }
+
+    fn coordinates(&self) -> Vec<Coordinate> {
+        inspect::coordinates(&self.board)
     }
 
     fn beam(&mut self) -> Option<Beam> {

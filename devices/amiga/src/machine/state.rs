@@ -1,7 +1,6 @@
 //! Snapshots.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::adf;
@@ -117,7 +116,7 @@ impl Amiga {
         self.woven_at = None;
         self.board.chips = state.chips.into_owned();
         self.board.output = Output::default();
-        self.board.hooks.blits.iter_mut().for_each(VecDeque::clear);
+        self.board.hooks.trace.iter_mut().for_each(|trace| trace.clear());
         self.board.hooks.copper_stop = None;
         self.board.refresh();
         Ok(())

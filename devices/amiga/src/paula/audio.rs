@@ -38,7 +38,7 @@ pub struct Voice {
     data: u16,
     playing: u16,
     /// The sample times the volume.
-    level: i16,
+    pub level: i16,
     /// When the period runs out, in the two playing phases.
     next_byte: Clock,
     wants_word: bool,
@@ -73,6 +73,9 @@ pub struct Audio {
     /// The low byte of ADKCON: which voices modulate the next one's volume, and which its period.
     pub modulation: u8,
     pub mixer: Mixer,
+    /// A bit for each voice that the debugger has silenced.
+    #[serde(skip)]
+    pub muted: u32,
 }
 
 /// The voices' view of INTREQ during a call.
@@ -83,7 +86,8 @@ pub struct Requests {
 
 impl Audio {
     pub fn new(clocks_per_second: u32) -> Self {
-        Self { voices: Default::default(), modulation: 0, mixer: Mixer::new(clocks_per_second) }
+        let mixer = Mixer::new(clocks_per_second);
+        Self { voices: Default::default(), modulation: 0, mixer, muted: 0 }
     }
 
     /// The next moment at which a voice may interrupt without being touched.
@@ -232,7 +236,9 @@ impl Audio {
     /// Puts out a byte of the word being played. A voice that modulates another is silent.
     #[inline]
     fn output(&mut self, number: usize, phase: Phase, now: Clock) {
-        let is_silent = self.modulates_volume(number) || self.modulates_period(number);
+        let is_silent = self.modulates_volume(number)
+            || self.modulates_period(number)
+            || self.muted >> number & 1 != 0;
         let voice = &mut self.voices[number];
         voice.phase = phase;
         voice.next_byte = now + Clock::from(voice.period.wrapping_sub(1)) + 1;

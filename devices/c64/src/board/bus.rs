@@ -110,9 +110,11 @@ impl Board {
 
     #[inline]
     fn end_cycle(&mut self, address: u16, value: u8, read: Option<Read>) {
-        if let Some(cycles) = &mut self.observer.cycles {
+        if self.observer.cycles.is_some() || self.observer.trace.is_some() {
             let (clock, instruction) = (self.chips.clock, self.instruction);
-            cycles.push(BusCycle { clock, address, value, read, instruction });
+            let cycle = BusCycle { clock, address, value, read, instruction };
+            self.observer.cycles.iter_mut().for_each(|cycles| cycles.push(cycle));
+            self.trace_cycle(Some(cycle));
             self.stall_due = 0;
         }
         self.tick();
@@ -150,10 +152,15 @@ impl Board {
                 break;
             }
             self.observer.loops.disturb();
-            if self.observer.logs_stalls {
-                self.log_stall(stall);
+            if self.observer.trace.is_some() {
+                self.trace_cycle(None);
+                self.chips.clock += 1;
+            } else {
+                if self.observer.logs_stalls {
+                    self.log_stall(stall);
+                }
+                self.chips.clock += stall;
             }
-            self.chips.clock += stall;
             self.held_until = self.chips.clock + 1;
         }
         self.stall_due = self.chips.vic.next_stall();

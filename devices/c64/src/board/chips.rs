@@ -1,6 +1,6 @@
 //! The chips at $D000 to $DFFF, and the wires between them.
 
-use super::{Board, BusCycle, CIA_1, COLOUR_RAM, EXPANSION, SID, VIC};
+use super::{Board, CIA_1, COLOUR_RAM, EXPANSION, SID};
 use crate::vic::{self, Vic, registers};
 use crate::{cia, sid};
 
@@ -125,10 +125,6 @@ impl Board {
             (self.stall_due, self.irq_due) = (0, 0);
             self.find_patterns();
         }
-        let (writes, frame) = (&mut self.observer.vic_writes, self.standard.cycles_per_frame());
-        while writes.pop_front_if(|write| write.clock + frame <= cycle).is_some() {}
-        let (address, instruction) = (VIC + u16::from(register), self.instruction);
-        writes.push_back(BusCycle { clock: cycle, address, value, read: None, instruction });
     }
 
     fn write_cia(&mut self, index: usize, register: u8, value: u8, cycle: u64) {

@@ -8,18 +8,19 @@ mod bus;
 mod chips;
 mod expansion;
 pub mod marks;
+mod memory_map;
 mod observer;
 mod port;
 mod serial;
 mod waiting;
+pub mod trace;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use trap15_asm::format::crt::Mode;
 use trap15_cpu::memory_checker::MemoryChecker;
-use trap15_machine::Hints;
-use trap15_machine::Output;
+use trap15_machine::{Hidden, Hints, Output};
 
 use crate::cartridge::Cartridge;
 use crate::cia::Cia;
@@ -27,8 +28,8 @@ use crate::firmware::Firmware;
 use crate::input::Input;
 use crate::sid::{Sid, SidModel};
 use crate::standard::Standard;
-use crate::vic::screen::Screen;
-use crate::vic::view::FontPlace;
+use crate::vic::screen::{Screen, Layers};
+use crate::vic::view::{FontPlace};
 use crate::vic::{Vic, View};
 use marks::Marks;
 pub use observer::{BusCycle, Observer};
@@ -165,6 +166,13 @@ impl Board {
         self.map_memory();
         self.find_patterns();
         (self.stall_due, self.irq_due, self.nmi_due, self.held_until) = (0, 0, 0, 0);
+        self.hide(self.observer.hidden);
+    }
+
+    pub fn hide(&mut self, hidden: Hidden) {
+        self.observer.hidden = hidden;
+        self.screen.hidden = Layers::from_bits(hidden.layers);
+        self.chips.sid.muted = hidden.voices;
     }
 
     fn map_memory(&mut self) {
@@ -181,7 +189,7 @@ impl Board {
     }
 
     fn find_patterns(&mut self) {
-        let (start, size) = self.chips.vic.pattern_area();
+        let (start, size) = self.chips.vic.registers.pattern_area();
         let start = u32::from(self.vic_bank() | start);
         self.patterns = start..start + u32::from(size);
     }

@@ -1,9 +1,9 @@
 //! What a debugger gathers from the bus. None of it is state.
 
-use std::collections::VecDeque;
-
 use trap15_cpu::mos6510::{Cpu, Read};
-use trap15_machine::{ActivityLog, DisplayWrite, LoopWatch, Stop, Watch};
+use trap15_machine::{ActivityLog, DisplayWrite, Hidden, LoopWatch, Stop, Watch};
+
+use super::trace::Trace;
 
 #[derive(Clone, Copy)]
 pub struct BusCycle {
@@ -24,9 +24,8 @@ pub struct Observer {
     pub watches: Vec<Watch>,
     /// With their deadlines in cycles since power-on. They narrow the write watch on their address.
     pub display_writes: Vec<DisplayWrite>,
-    /// The writes to the VIC-II in the last frame's time. They are cheap enough to keep always, so
-    /// a pane that is opened after a stop has them too.
-    pub vic_writes: VecDeque<BusCycle>,
+    pub trace: Option<Box<Trace>>,
+    pub hidden: Hidden,
     /// While wanted, every cycle.
     pub cycles: Option<Vec<BusCycle>>,
     pub loops: LoopWatch<Cpu>,

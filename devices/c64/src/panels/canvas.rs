@@ -1,11 +1,11 @@
 //! Pictures for the panels, with parts that can be pointed at.
 
-use trap15_machine::{Block, Link, Region};
+use trap15_machine::{Image, Link, Region};
 
 /// Left, top, width and height.
 type Area = (usize, usize, usize, usize);
 
-/// A picture being put together for a [`Block::Image`].
+/// A picture being put together for an [`Image`].
 pub struct Canvas {
     width: usize,
     pixels: Vec<u32>,
@@ -34,11 +34,11 @@ impl Canvas {
 
     pub fn describe(&mut self, (x, y, width, height): Area, help: String, link: Link) {
         let [x, y, width, height] = [x, y, width, height].map(|value| value as u32);
-        self.regions.push(Region { x, y, width, height, help, link: Some(link) });
+        self.regions.push(Region::new(trap15_machine::Area { x, y, width, height }, help, [link]));
     }
 
-    pub fn into_block(self) -> Block {
+    pub fn into_image(self) -> Image {
         let (width, height) = (self.width as u32, (self.pixels.len() / self.width) as u32);
-        Block::Image { width, height, pixels: self.pixels, regions: self.regions }
+        Image::new(width, height, self.pixels).with_listed_regions(self.regions)
     }
 }

@@ -7,6 +7,7 @@ use trap15_machine::{Block, Cell, Link, Machine, Probes, Row, Until};
 use super::{Canvas, memory_cell, register_name, vic};
 use crate::C64;
 use crate::board::BusCycle;
+use crate::board::trace::VicState;
 use crate::vic::screen::{self, WIDTH};
 
 pub const FURTHEST: u32 = 255;
@@ -52,8 +53,8 @@ pub fn inspect(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
     vec![
         table,
         Block::Heading("After that cycle".into()),
-        vic::summary(&board, chosen),
-        canvas.into_block(),
+        vic::summary(&board, &VicState::of(&board, chosen)),
+        Block::Image(canvas.into_image().titled("After that cycle")),
     ]
 }
 

@@ -10,9 +10,9 @@ mod sources;
 mod vic;
 mod viewers;
 
-use trap15_machine::{Block, Cell, Control, ControlKind, Link, Panel, Row};
+use trap15_machine::{Block, Cell, Control, ControlKind, Link, Oscilloscope, Panel, Row};
 
-pub use sources::{pixel_cycle, pixel_sources};
+pub use sources::{coordinates, pixel_cycle, pixel_sources};
 
 use crate::vic::screen;
 use crate::{C64, manual};
@@ -41,7 +41,13 @@ const COLOUR_NAMES: [&str; 16] = [
 type Inspector = fn(&mut C64, &[u32]) -> Vec<Block>;
 
 fn table() -> [(Panel, Inspector); 9] {
-    let panel = |id, title, controls: &[Control]| Panel { id, title, controls: controls.to_vec() };
+    let panel = |id, title, controls: &[Control]| Panel {
+        id,
+        title,
+        controls: controls.to_vec(),
+        frames_back: 0,
+    };
+    let traced = |frames_back, panel| Panel { frames_back, ..panel };
 
     let address = Control::new("Address", ControlKind::Address, viewers::IN_USE);
     let multicolour = Control::new("Multicolour", ControlKind::Toggle, 0);
@@ -49,8 +55,8 @@ fn table() -> [(Panel, Inspector); 9] {
     let mode = Control::new("Mode", ControlKind::Choice(viewers::MODES), 0);
     let patterns = Control::new("Characters or bitmap", ControlKind::Address, viewers::IN_USE);
     [
-        (panel("c64-vic", "VIC-II", &[]), vic::inspect),
-        (panel("c64-raster", "Raster", &[]), raster::inspect),
+        (traced(1, panel("c64-vic", "VIC-II", &vic::controls())), vic::inspect),
+        (traced(1, panel("c64-raster", "Raster", &[])), raster::inspect),
         (panel("c64-cycles", "Cycles", &[ahead]), cycles::inspect),
         (
             panel("c64-sprites", "Sprites", &[address.clone(), multicolour.clone()]),
@@ -62,7 +68,7 @@ fn table() -> [(Panel, Inspector); 9] {
         ),
         (panel("c64-screen", "Screen memory", &[address, patterns, mode]), viewers::screen),
         (panel("c64-cia", "CIAs", &[]), cia::inspect),
-        (panel("c64-sid", "SID", &[]), sid::inspect),
+        (traced(Oscilloscope::FRAMES, panel("c64-sid", "SID", &[])), sid::inspect),
         (panel("c64-cartridge", "Cartridge", &[]), cartridge::inspect),
     ]
 }

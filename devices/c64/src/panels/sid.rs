@@ -1,6 +1,6 @@
 //! The SID's voices, filter and registers, which a program cannot read back.
 
-use trap15_machine::{Block, Row};
+use trap15_machine::{Block, Row, Waveform};
 
 use super::{register_table, words};
 use crate::C64;
@@ -51,7 +51,7 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
     });
     let outputs = [(LOW_PASS, "low-pass"), (BAND_PASS, "band-pass"), (HIGH_PASS, "high-pass")];
     let outputs = words(&outputs.map(|(bit, word)| (sid.mode_volume & bit != 0, word)));
-    vec![
+    let mut blocks = vec![
         Block::Table {
             columns: &["Voice", "Pitch", "Waveform", "Envelope", "Filtered"],
             rows: rows.collect(),
@@ -66,5 +66,11 @@ pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
         )),
         Block::Heading("Registers".into()),
         register_table((SID..).zip(sid.registers())),
-    ]
+    ];
+    let scopes = machine.board.observer.trace.iter().flat_map(|trace| &trace.scopes);
+    blocks.extend(scopes.enumerate().map(|(voice, scope)| {
+        let title = format!("Voice {}", voice + 1);
+        Block::Waveform(Waveform { title, voice, samples: scope.sweep(), cursor: None })
+    }));
+    blocks
 }

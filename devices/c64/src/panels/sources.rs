@@ -1,6 +1,6 @@
 //! When the beam showed a pixel, and which writes decided its colour.
 
-use trap15_machine::{DisplayWrite, Ticks, Watch};
+use trap15_machine::{Axis, Coordinate, DisplayWrite, Notation, Ticks, Watch};
 
 use super::viewers::{sprite_data, sprite_pixel};
 use crate::board::{Board, COLOUR_RAM, VIC};
@@ -16,6 +16,32 @@ const CELLS_TOP: i32 = 48;
 const FETCH_LEAD: u64 = 1;
 /// The bit of a cell's colour that makes a character multicolour.
 const MULTICOLOUR_CELL: u8 = 0x08;
+
+/// The cell, the sprites' X, and the beam.
+pub fn coordinates(board: &Board) -> Vec<Coordinate> {
+    let (standard, registers) = (board.standard, &board.chips.vic.registers);
+    let [scroll_x, scroll_y] = [CONTROL_2, CONTROL_1].map(|it| i32::from(registers[it] & SCROLL));
+    let axis =
+        |name, notation, origin, pixels| Axis { origin, pixels, ..Axis::new(name, notation) };
+    let (lines, first) = (i32::from(standard.lines()), standard.first_line());
+    let line_0 = standard.row_of(first) - i32::from(first);
+    let line = |origin| Coordinate::down(axis("line", Notation::Both, origin, 1), 0..=lines - 1);
+    vec![
+        Coordinate::across(
+            axis("column", Notation::Decimal, CELLS_LEFT + scroll_x - LEFT, 8),
+            0..=39,
+        ),
+        Coordinate::down(axis("row", Notation::Decimal, line_0 + CELLS_TOP + scroll_y, 8), 0..=24),
+        Coordinate::across(axis("X", Notation::Both, -LEFT, 1), 0..=i32::MAX),
+        line(line_0),
+        // An NTSC picture ends with the first lines of the next frame.
+        line(line_0 + lines),
+        Coordinate::across(
+            axis("cycle", Notation::Decimal, -(VISIBLE.start as i32), 8),
+            1..=i32::MAX,
+        ),
+    ]
+}
 
 /// The last cycle in which the beam drew this pixel of the picture.
 pub fn pixel_cycle(board: &Board, x: u32, y: u32) -> Option<u64> {

@@ -1,20 +1,63 @@
-//! The VIC-II's state and registers.
+//! The VIC-II's state and registers, now or anywhere in the last frame.
 
-use trap15_machine::{BeamPosition, Block, Cell, Link, Row};
+use trap15_machine::{Area, BeamPosition, Block, Cell, Control, ControlKind, Link, Region, Row};
 
+use super::raster::{self, CYCLE_WIDTH};
 use super::{memory_cell, register_table, words};
 use crate::C64;
+use crate::board::trace::VicState;
 use crate::board::{Board, VIC};
+use crate::vic::View;
 use crate::vic::registers::{
     BMM, CONTROL_1, CONTROL_2, DEN, ECM, LAST, MCM, Registers, SPRITE_X_HIGH,
 };
 
-pub fn inspect(machine: &mut C64, _controls: &[u32]) -> Vec<Block> {
-    let board = &machine.board;
-    let (vic, clock) = (&board.chips.vic, board.chips.clock);
-    let registers = (SPRITE_X_HIGH..=LAST).chain(0..SPRITE_X_HIGH);
-    let values = registers.map(|register| (VIC + u16::from(register), vic.peek(register, clock)));
-    vec![summary(board, clock), Block::Heading("Registers".into()), register_table(values)]
+/// The indexes of the controls.
+const AT: usize = 0;
+const LINE: usize = 1;
+const CYCLE: usize = 2;
+
+pub fn controls() -> [Control; 3] {
+    [
+        Control::new("At", ControlKind::Choice(&["The beam", "A position"]), 0),
+        Control::new("Line", ControlKind::Number(0..=311), 51).shown_if(AT, 1),
+        Control::new("Cycle", ControlKind::Number(1..=65), 1).shown_if(AT, 1),
+    ]
+}
+
+pub fn inspect(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
+    let (board, standard) = (&machine.board, machine.board.standard);
+    let wanted = BeamPosition {
+        line: (controls[LINE] as u16).min(standard.lines() - 1),
+        column: (controls[CYCLE] as u16).min(standard.cycles_per_line()),
+    };
+    let state = match controls[AT] {
+        0 => Some(VicState::of(board, board.chips.clock)),
+        _ => board.observer.trace.as_ref().and_then(|it| it.at(wanted)).map(|it| it.vic.clone()),
+    };
+    let mut blocks = match state {
+        Some(state) => {
+            let registers = (SPRITE_X_HIGH..=LAST).chain(0..SPRITE_X_HIGH);
+            let values =
+                registers.map(|register| (VIC + u16::from(register), state.read(register)));
+            vec![summary(board, &state), Block::Heading("Registers".into()), register_table(values)]
+        }
+        None => vec![Block::Text("The beam has not been there yet.".into())],
+    };
+    let cycle_area = |BeamPosition { line, column }| {
+        Area::new(CYCLE_WIDTH * u32::from(column - 1), line.into(), CYCLE_WIDTH, 1)
+    };
+    let mut map = raster::chart(board, |_, shown| shown);
+    map.chosen = (controls[AT] == 1).then(|| cycle_area(wanted));
+    blocks.push(Block::Image(map.with_regions(move |x, y| {
+        let position = raster::position_of(x, y);
+        let values = [(AT, 1), (LINE, y), (CYCLE, position.column.into())];
+        let links = values.map(|(control, value)| Link::Set { control, value });
+        let help = format!("Click for the state after line {y}, cycle {}", position.column);
+        let links = links.into_iter().chain([Link::Beam(position)]);
+        Some(Region::new(cycle_area(position), help, links))
+    })));
+    blocks
 }
 
 pub fn mode_name(registers: &Registers) -> &'static str {
@@ -32,27 +75,26 @@ pub fn mode_name(registers: &Registers) -> &'static str {
     }
 }
 
-/// The chip as it stands, with the beam in the cycle `clock`.
-pub fn summary(board: &Board, clock: u64) -> Block {
-    let (vic, bank) = (&board.chips.vic, board.vic_bank());
-    let (registers, sequencer) = (&vic.registers, &vic.sequencer);
-    let beam = board.standard.position_at(clock);
-    let (patterns, _) = vic.pattern_area();
+pub fn summary(board: &Board, vic: &VicState) -> Block {
+    let (registers, bank) = (&vic.registers, vic.bank);
+    let beam = board.standard.position_at(vic.clock);
+    let (patterns, _) = registers.pattern_area();
     let mut patterns_cell = memory_cell(bank | patterns);
-    if board.view().is_font(patterns) {
+    if (View { bank, ..board.view() }).is_font(patterns) {
         patterns_cell = format!("{} (character ROM)", patterns_cell.text).into();
     }
     let line = words(&[
-        (vic.is_bad_line(), "bad line"),
-        (vic.border.vertical, "upper or lower border"),
-        (sequencer.is_idle, "idle"),
-        (!sequencer.is_idle, "displaying"),
-        (vic.dma.fetching != 0, "fetching sprites"),
+        (vic.is_bad_line, "bad line"),
+        (vic.is_in_vertical_border, "upper or lower border"),
+        (vic.is_idle, "idle"),
+        (!vic.is_idle, "displaying"),
     ]);
+    let fetched = (0..8).filter(|sprite| vic.sprites_fetched >> sprite & 1 != 0);
+    let fetched: Vec<_> = fetched.map(|sprite| sprite.to_string()).collect();
     let mode =
         words(&[(true, mode_name(registers)), (!registers.has(CONTROL_1, DEN), "switched off")]);
     let compare = BeamPosition { line: registers.raster_compare(), column: 1 };
-    let facts: [(&str, Cell, &str); 8] = [
+    let facts: [(&str, Cell, &str); 9] = [
         (
             "Beam",
             Cell::linked(format!("line {}, cycle {}", beam.line, beam.column), Link::Beam(beam)),
@@ -63,6 +105,7 @@ pub fn summary(board: &Board, clock: u64) -> Block {
             line.into(),
             "A bad line takes 40 to 43 cycles from the processor to fetch a row of the screen",
         ),
+        ("Sprite DMA", fetched.join(" ").into(), "The sprites whose data is being fetched"),
         (
             "Raster compare",
             Cell::linked(format!("line {}", compare.line), Link::Beam(compare)),
@@ -78,8 +121,7 @@ pub fn summary(board: &Board, clock: u64) -> Block {
         ),
         (
             "Counters",
-            format!("VC {}, VCBASE {}, RC {}", sequencer.vc, sequencer.vc_base, sequencer.rc)
-                .into(),
+            format!("VC {}, VCBASE {}, RC {}", vic.vc, vic.vc_base, vic.rc).into(),
             "The cell being shown, the first cell of its row, and the line within the row",
         ),
     ];

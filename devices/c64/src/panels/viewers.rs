@@ -1,6 +1,6 @@
 //! Memory drawn as sprites, characters and a screen.
 
-use trap15_machine::{Block, Link, Row};
+use trap15_machine::{Block, Image, Link, Row};
 
 use super::vic::mode_name;
 use super::{Canvas, colour_cell, memory_cell, words};
@@ -51,7 +51,7 @@ pub fn sprite_data(board: &Board, sprite: u8) -> u16 {
 
 /// A sheet of sprites, eight to a row, each given as its data, whether it is multicolour, its own
 /// colour and its name.
-fn sprite_sheet(board: &Board, sprites: &[(u16, bool, u8, String)]) -> Block {
+fn sprite_sheet(board: &Board, sprites: &[(u16, bool, u8, String)]) -> Image {
     let registers = &board.chips.vic.registers;
     let (across, down) = (SPRITE_WIDTH + GAP, SPRITE_HEIGHT + GAP);
     let mut canvas = Canvas::new(8 * across - GAP, sprites.len().div_ceil(8) * down - GAP);
@@ -64,7 +64,7 @@ fn sprite_sheet(board: &Board, sprites: &[(u16, bool, u8, String)]) -> Block {
         });
         canvas.describe(area, format!("{name} at ${data:04X}"), Link::Memory((*data).into()));
     }
-    canvas.into_block()
+    canvas.into_image()
 }
 
 /// White, unless that is the background.
@@ -119,13 +119,12 @@ pub fn sprites(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
         })
         .collect();
     vec![
-        sprite_sheet(board, &eight),
         Block::Table {
             columns: &["Sprite", "X", "Y", "Data", "Colour", "State"],
             rows: rows.collect(),
         },
-        Block::Heading(format!("Memory from ${start:04X}")),
-        sprite_sheet(board, &in_memory),
+        Block::Image(sprite_sheet(board, &eight).titled("In use")),
+        Block::Image(sprite_sheet(board, &in_memory).titled(format!("Memory from ${start:04X}"))),
     ]
 }
 
@@ -169,7 +168,7 @@ pub fn characters(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
             Link::Memory(pattern.into()),
         );
     }
-    vec![Block::Heading(format!("Characters at ${start:04X}")), canvas.into_block()]
+    vec![Block::Image(canvas.into_image().titled(format!("Characters at ${start:04X}")))]
 }
 
 pub fn screen(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
@@ -200,5 +199,5 @@ pub fn screen(machine: &mut C64, controls: &[u32]) -> Vec<Block> {
         canvas.describe((8 * column, 8 * row, 8, 8), help, Link::Memory(address.into()));
     }
     let title = format!("Screen at ${matrix:04X}, {} from ${patterns:04X}", mode_name(&registers));
-    vec![Block::Heading(title), canvas.into_block()]
+    vec![Block::Image(canvas.into_image().titled(title))]
 }

@@ -69,6 +69,9 @@ pub struct Sid {
     filter: Filter,
     resampler: Resampler,
     capacitor: f32,
+    /// A bit for each voice that the debugger has silenced.
+    #[serde(skip)]
+    pub muted: u32,
 }
 
 /// The voice that syncs and ring-modulates this one.
@@ -98,6 +101,7 @@ impl Sid {
             filter: Filter::default(),
             resampler: Resampler::new(cycles_per_second),
             capacitor: 0.0,
+            muted: 0,
         }
     }
 
@@ -118,6 +122,13 @@ impl Sid {
 
     pub fn is_audible(&self) -> bool {
         self.volume() != 0 && self.voices.iter().any(|voice| voice.envelope.level != 0)
+    }
+
+    /// What a voice puts out before the filter and the volume control, from -1 to 1.
+    pub fn level(&self, index: usize) -> f32 {
+        let Voice { oscillator, envelope } = &self.voices[index];
+        let point = oscillator.output(self.voices[neighbour(index)].oscillator.phase());
+        (point as f32 - PEAK as f32 / 2.0) * f32::from(envelope.level) / FULL_VOICE
     }
 
     /// Runs every cycle before `clock`.
@@ -178,7 +189,7 @@ impl Sid {
         for (index, voice) in self.voices.iter_mut().enumerate() {
             let is_filtered = self.routing & 1 << index != 0;
             let is_muted = index == 2 && !is_filtered && self.mode_volume & MUTES_VOICE_3 != 0;
-            if is_muted || voice.envelope.is_silent() {
+            if is_muted || self.muted >> index & 1 != 0 || voice.envelope.is_silent() {
                 voice.oscillator.advance(length);
                 voice.envelope.advance(length);
             } else {

@@ -40,7 +40,11 @@ impl Vic {
 
     /// For how many cycles at least BA is low, starting with the one that has just been run.
     pub fn stall(&self) -> u64 {
-        (self.busy_cycles() >> self.last_cycle()).trailing_ones().into()
+        let cycle = self.last_cycle();
+        // Sprite 0's cycles follow a bad line's at once, but its DMA may end before they come.
+        let is_in_bad_line = self.is_bad_line() && BAD_CYCLES.contains(&cycle);
+        let busy = if is_in_bad_line { BAD_LINE_CYCLES } else { self.busy_cycles() };
+        (busy >> cycle).trailing_ones().into()
     }
 
     /// The next cycle in which BA may be low.

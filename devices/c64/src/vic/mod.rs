@@ -27,19 +27,24 @@ use trap15_machine::cia::InterruptPin;
 use crate::standard::Standard;
 use border::Border;
 use registers::*;
-use sequencer::{GRAPHICS_CYCLES, Sequencer};
+use sequencer::{BAD_CYCLES, GRAPHICS_CYCLES, MATRIX_CYCLES, Sequencer};
 use sprite_dma::{SpriteDma, slot};
 use sprites::Sprites;
 
 pub use forecast::affects_forecasts;
 pub use graphics::Mode;
-pub use sequencer::BAD_CYCLES;
-pub use sprite_dma::stolen_cycles;
 pub use view::{BANK_SIZE, View};
 
 /// A sprite from here on starts in the line of its Y coordinate, before its data is fetched.
 const EARLY_SPRITE_X: u16 = 0x164;
 const REFRESH_CYCLES: std::ops::Range<u16> = 11..16;
+
+/// What the chip takes the bus for. Without an address, it is only waiting for the bus.
+#[derive(Clone, Copy)]
+pub enum Claim {
+    BadLine(Option<u16>),
+    Sprite(Option<(u8, u16)>),
+}
 
 /// Something done to the chip in the last cycle, which takes effect during the next.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,9 +76,6 @@ pub struct Vic {
     shifter: graphics::Shifter,
     pub dma: SpriteDma,
     sprites: Sprites,
-    /// For each line when it was last drawn: whether it was bad, then the sprites it fetched.
-    #[serde(with = "serde_bytes")]
-    history: Vec<u8>,
 }
 
 impl Vic {
@@ -95,7 +97,6 @@ impl Vic {
             shifter: graphics::Shifter::default(),
             dma: SpriteDma::default(),
             sprites: Sprites::default(),
-            history: vec![0; 2 * usize::from(standard.lines())],
         }
     }
 
@@ -103,7 +104,6 @@ impl Vic {
     pub fn is_valid(&self, standard: Standard, clock: u64) -> bool {
         (self.standard, self.clock) == (standard, clock)
             && self.position() == standard.position_at(clock)
-            && self.history.len() == 2 * usize::from(standard.lines())
             && self.sequencer.is_valid(standard, self.cycle)
     }
 
@@ -120,10 +120,22 @@ impl Vic {
         self.sequencer.bad_since.is_some()
     }
 
-    /// Whether a line was bad when it was last drawn, and the sprites fetched at its end.
-    pub fn history(&self, line: u16) -> (bool, u8) {
-        let index = 2 * usize::from(line);
-        (self.history[index] != 0, self.history[index + 1])
+    /// Why BA was low in the cycle that has just been run.
+    pub fn claim(&self, view: &View) -> Claim {
+        let cycle = self.last_cycle();
+        let in_slot = |sprite: u8| {
+            let later = (0..2).find(|&later| slot(self.standard, sprite, later) == cycle)?;
+            let pointer = view.byte(self.registers.sprite_pointer_address(sprite));
+            // One byte is read in the first cycle, and two in the second.
+            let offset = self.dma.mc[usize::from(sprite)].wrapping_sub(1 + later as u8) % 64;
+            Some((sprite, view.bank | u16::from(pointer) << 6 | u16::from(offset)))
+        };
+        if self.is_bad_line() && BAD_CYCLES.contains(&cycle) {
+            let cell = view.bank | self.registers.matrix_address() | self.sequencer.vc;
+            Claim::BadLine(MATRIX_CYCLES.contains(&cycle).then_some(cell))
+        } else {
+            Claim::Sprite(sprite_dma::each(self.dma.fetching).find_map(in_slot))
+        }
     }
 
     /// The raster counter, which returns to 0 a cycle late.
@@ -221,15 +233,6 @@ impl Vic {
     fn raise(&mut self, flags: u8, clock: u64) {
         self.registers[INTERRUPT_FLAGS] |= flags;
         self.pin.drive(self.registers.has(INTERRUPT_FLAGS, self.registers[INTERRUPT_MASK]), clock);
-    }
-
-    /// The addresses within the bank that graphics accesses can reach, as a base and a size.
-    pub fn pattern_area(&self) -> (u16, u16) {
-        if self.registers.has(CONTROL_1, BMM) {
-            (self.registers.bitmap_address(), 0x2000)
-        } else {
-            (self.registers.characters_address(), 0x800)
-        }
     }
 
     /// What the chip read in the first half of the cycle that has just been run. It stays on the

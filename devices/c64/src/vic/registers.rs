@@ -100,6 +100,15 @@ impl Registers {
         u16::from(self[MEMORY] & 0x08) << 10
     }
 
+    /// The addresses within the bank that graphics accesses can reach, as a base and a size.
+    pub fn pattern_area(&self) -> (u16, u16) {
+        if self.has(CONTROL_1, BMM) {
+            (self.bitmap_address(), 0x2000)
+        } else {
+            (self.characters_address(), 0x800)
+        }
+    }
+
     pub fn sprite_pointer_address(&self, sprite: u8) -> u16 {
         self.matrix_address() | 0x3F8 | u16::from(sprite)
     }

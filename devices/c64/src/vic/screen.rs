@@ -36,8 +36,25 @@ pub fn colour(number: u8) -> u32 {
     PALETTE[usize::from(number & 0x0F)]
 }
 
+/// Some of the things that make the picture.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Layers {
+    /// A bit for each.
+    pub sprites: u8,
+    pub graphics: bool,
+    pub border: bool,
+}
+
+impl Layers {
+    /// From those of [`trap15_machine::Hidden::layers`].
+    pub fn from_bits(bits: u32) -> Self {
+        Self { sprites: bits as u8, graphics: bits >> 8 & 1 != 0, border: bits >> 9 & 1 != 0 }
+    }
+}
+
 #[derive(Clone)]
 pub struct Screen {
+    pub hidden: Layers,
     /// Colour numbers, row after row.
     pub pixels: Vec<u8>,
     /// See [`trap15_machine::Machine::set_unseen`].
@@ -50,7 +67,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(standard: Standard) -> Self {
         let pixels = vec![0; WIDTH * standard.picture_height()];
-        Self { pixels, is_unseen: false, line: [0; LINE_PIXELS], cover: [0; LINE_PIXELS] }
+        Self { hidden: Layers::default(), pixels, is_unseen: false, line: [0; LINE_PIXELS], cover: [0; LINE_PIXELS] }
     }
 
     /// Puts `pixels` of the scratch line, which are all [`VISIBLE`], into a row of the picture,

@@ -13,7 +13,7 @@ pub const COLUMNS: usize = 40;
 pub const DMA_LINES: RangeInclusive<u16> = 0x30..=0xF7;
 /// The cycles of a bad line in which BA is low.
 pub const BAD_CYCLES: Range<u16> = 12..55;
-const MATRIX_CYCLES: Range<u16> = 15..55;
+pub const MATRIX_CYCLES: Range<u16> = 15..55;
 pub const GRAPHICS_CYCLES: Range<u16> = 16..56;
 const COUNTER_LOAD_CYCLE: u16 = 14;
 const ROW_END_CYCLE: u16 = 58;

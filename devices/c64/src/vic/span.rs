@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::border::LAST_LEFT_CYCLE;
 use super::registers::*;
-use super::screen::{Screen, VISIBLE};
+use super::screen::{Layers, Screen, VISIBLE};
 use super::sequencer::GRAPHICS_CYCLES;
 use super::sprite_dma::EXPANSION_CYCLE;
 use super::{Disturbance, Vic, View};
@@ -42,9 +42,6 @@ impl Vic {
     }
 
     fn end_line(&mut self) {
-        let index = 2 * usize::from(self.line);
-        self.history[index] = self.is_bad_line().into();
-        self.history[index + 1] = self.dma.fetching;
         self.cycle = 1;
         self.line = if self.line + 1 == self.standard.lines() { 0 } else { self.line + 1 };
     }
@@ -182,6 +179,10 @@ impl Vic {
         if screen.is_unseen && self.sprites.busy(&self.dma) == 0 {
             return;
         }
+        let shows_all = screen.hidden == Layers::default();
+        if !shows_all {
+            self.draw_hiding(pixels.clone(), screen);
+        }
         self.shifter.draw(pixels.clone(), &self.sequencer.cells, &self.shown, &mut screen.line);
         if self.sprites.busy(&self.dma) != 0 {
             let (dma, line, cover) = (&mut self.dma, &mut screen.line, &mut screen.cover);
@@ -192,10 +193,34 @@ impl Vic {
             self.collide(SPRITE_COLLISIONS, SPRITE_INTERRUPT, collisions.sprites, clock);
             self.collide(DATA_COLLISIONS, DATA_INTERRUPT, collisions.data, clock);
         }
+        if shows_all {
+            self.show(pixels, screen);
+        }
+    }
+
+    /// Makes the picture without the hidden layers. They still collide, so this draws with copies.
+    #[cold]
+    fn draw_hiding(&self, pixels: Range<usize>, screen: &mut Screen) {
+        let Screen { hidden, line, cover, .. } = screen;
+        if hidden.graphics {
+            line[pixels.clone()].fill(self.shown[BACKGROUND]);
+        } else {
+            self.shifter.clone().draw(pixels.clone(), &self.sequencer.cells, &self.shown, line);
+        }
+        let (mut sprites, mut dma) = (self.sprites.clone(), self.dma.clone());
+        sprites.remove(hidden.sprites, &mut dma);
+        sprites.draw(pixels.clone(), &mut dma, self.standard, &self.shown, line, cover);
+        self.show(pixels, screen);
+    }
+
+    #[inline]
+    fn show(&self, pixels: Range<usize>, screen: &mut Screen) {
         let visible = pixels.start.max(VISIBLE.start)..pixels.end.min(VISIBLE.end);
         let row = self.standard.row_of(self.line) as usize;
         if row < self.standard.picture_height() && !visible.is_empty() {
-            screen.show(row, visible.clone(), self.border.window(&visible), self.shown[BORDER]);
+            let window =
+                if screen.hidden.border { visible.clone() } else { self.border.window(&visible) };
+            screen.show(row, visible, window, self.shown[BORDER]);
         }
     }
 }

@@ -110,6 +110,13 @@ impl Sprites {
         self.armed | self.running | dma.displayed | dma.fetched
     }
 
+    /// Makes these sprites no longer [`Self::busy`].
+    pub fn remove(&mut self, sprites: u8, dma: &mut SpriteDma) {
+        for mask in [&mut self.armed, &mut self.running, &mut dma.displayed, &mut dma.fetched] {
+            *mask &= !sprites;
+        }
+    }
+
     /// A sprite whose multicolour bit changes loses its place in the pair.
     pub fn change_multicolour(&mut self, changed: u8) {
         each(changed).for_each(|sprite| self.shifters[usize::from(sprite)].starts_pair = false);

@@ -66,7 +66,9 @@ fn the_raster_panel_places_writes_and_the_cycle_panel_walks_an_instruction() {
     );
     assert_eq!(rig.machine.progress().clock, 0);
 
-    assert_shows(rig.frames(1), "c64-raster", "0|6|$D020 EXTCOL|$FF|$1000|light grey");
+    rig.machine.set_probes(&Probes { traces_chips: true, ..Probes::default() });
+    rig.machine.run(Until::clock(100));
+    assert_shows(&mut rig, "c64-raster", "0|6|$D020 EXTCOL|$FF|$1000|light grey");
 }
 
 #[test]

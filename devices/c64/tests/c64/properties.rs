@@ -95,6 +95,7 @@ fn slicing_looking_and_restoring_leave_no_trace() {
                         access: Access::Read,
                     }],
                     beam: vec![BeamPosition { line: random.u16(..320), column: random.u16(..70) }],
+                    traces_chips: random.bool(),
                     ..Probes::default()
                 }),
                 // With every chip made to catch up, nothing is left to the forecasts.

@@ -61,6 +61,8 @@ fn bad_lines_and_sprites_take_their_cycles() {
             lost("lda #0 : sta $d011 : lda #99 : sta $d001 : sta $d003 : lda #3 : sta $d015"),
             21 * 7
         );
+        // This sprite's DMA ends during a bad line.
+        assert_eq!(lost("lda #102 : sta $d001 : lda #1 : sta $d015"), 25 * 43 + 21 * 5);
     }
 }
 

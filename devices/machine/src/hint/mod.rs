@@ -7,11 +7,11 @@ mod review;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
-use trap15_cpu::layout::Usage;
+use trap15_cpu::layout::{MemoryLayout, Usage};
 use trap15_cpu::memory_checker::{Finding, MemoryChecker};
 
 use crate::{HintKind, HintProbes, Note, NoteKind, Output, Probes, Processor, Snapshot, Stop};
-pub use review::HintContext;
+pub use review::{HintContext, past_the_end};
 
 /// A machine's outbox for hints. Each is given once for each instruction.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,11 @@ impl Hints {
     #[inline]
     pub fn is_on(&self) -> bool {
         self.probes.is_some()
+    }
+
+    /// `None` while hints are off.
+    pub fn layout(&self) -> Option<&MemoryLayout> {
+        self.probes.as_ref().map(|probes| &*probes.layout)
     }
 
     /// Gives a hint about the instruction at `pc`, in full sentences. Nothing happens if hints are

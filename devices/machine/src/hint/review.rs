@@ -1,7 +1,7 @@
 //! Decides whether a checker's finding deserves a hint, and words it.
 
 use trap15_cpu::disassembly::{Disassembly, Flow, NO_SYMBOLS, SymbolLookup};
-use trap15_cpu::layout::{MemoryLayout, Part, Usage};
+use trap15_cpu::layout::{MemoryLayout, Part, Section, Usage};
 use trap15_cpu::m68000::{Effect, LONGEST_INSTRUCTION, effect_on};
 use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
 
@@ -30,12 +30,24 @@ pub struct HintContext<'a> {
 /// The kind, the instruction to show it at, and the text.
 type Hint = (HintKind, u32, String);
 
+/// Says where a write that has left this section is.
+pub fn past_the_end(layout: &MemoryLayout, section: &Section) -> String {
+    let mut inside =
+        layout.parts().iter().rev().filter(|it| section.addresses.contains(&it.addresses.start));
+    match inside.next().and_then(|last| last.name.as_ref()) {
+        Some(name) => format!("past the end of {}, which ends with `{name}`", section.title),
+        None => format!("past the end of {}", section.title),
+    }
+}
+
 impl HintContext<'_> {
     pub(super) fn hint_for(&self, finding: Finding) -> Option<Hint> {
         let Finding { kind, pc, address } = finding;
         match kind {
             FindingKind::UnwrittenRead => self.unwritten_read(finding),
             FindingKind::StoreIntoCode => self.store_into_code(pc, address),
+            FindingKind::StorePastSection if self.is_absolute(finding) => None,
+            FindingKind::StorePastSection => self.store_past_section(pc, address),
             FindingKind::StackOverflow if self.fills_through_stack_pointer(pc) => None,
             FindingKind::StackOverflow => {
                 let victim = match self.layout().usage_at(address)? {
@@ -128,6 +140,16 @@ impl HintContext<'_> {
             self.name(instruction)
         );
         Some((HintKind::StoreIntoCode, pc, text))
+    }
+
+    fn store_past_section(&self, pc: u32, address: u32) -> Option<Hint> {
+        let section = self.layout().sections.iter().find(|it| it.margin.contains(&address))?;
+        let text = format!(
+            "This writes to {}, {}. Check the count or the index, or set more space aside.",
+            self.name(address),
+            past_the_end(self.layout(), section)
+        );
+        Some((HintKind::SectionOverrun, pc, text))
     }
 
     fn return_to(&self, pc: u32, target: u32) -> Option<Hint> {

@@ -1,14 +1,16 @@
 //! Memory as a picture.
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, Role, Sense, Ui, WidgetInfo, vec2};
 use serde::{Deserialize, Serialize};
 use trap15_machine::rgb;
 
 use crate::ide::debug::picture::PixelTexture;
 use crate::ide::debug::{DebugContext, links, table};
+use crate::ide::zoom::{Gestures, Zoom};
 use trap15_debugger::LoadedProgram;
 
 const MAX_ROWS: u32 = 512;
+const MAX_MAGNIFICATION: f32 = 6.0;
 const DEPTHS: [(u32, &str); 6] = [
     (1, "1 bit"),
     (2, "2 bits"),
@@ -30,11 +32,14 @@ pub(super) struct Bitmap {
     picture: PixelTexture,
     #[serde(skip)]
     pointed: u32,
+    #[serde(skip)]
+    zoom: Zoom,
 }
 
 impl Default for Bitmap {
     fn default() -> Self {
-        Self { width: 320, depth: 1, as_bmp: false, picture: PixelTexture::default(), pointed: 0 }
+        let (picture, pointed, zoom) = Default::default();
+        Self { width: 320, depth: 1, as_bmp: false, picture, pointed, zoom }
     }
 }
 
@@ -69,16 +74,19 @@ impl Bitmap {
             self.depth = DEPTHS[index].0;
             ui.checkbox(&mut self.as_bmp, "BMP rows")
                 .on_hover_text("Padded to four bytes, bottom row first");
+            self.zoom.show_buttons(ui);
         });
         let (width, depth, first) = (self.width, self.depth, program.processor().base_of(*top));
         let last = first | program.processor().last_address();
         let stride = (width * depth).div_ceil(8).next_multiple_of(if self.as_bmp { 4 } else { 1 });
-        let wheel = table::wheel_rows(ui) * if self.as_bmp { -8 } else { 8 };
-        *top =
-            (i64::from(*top) + wheel * i64::from(stride)).clamp(first.into(), last.into()) as u32;
+        // The wheel goes through memory, or else through the picture that the user has zoomed into.
+        let wheel = if self.zoom.fits() { table::wheel_rows(ui) } else { 0 };
+        let wheel = wheel * if self.as_bmp { -8 } else { 8 };
+        *top = (i64::from(*top) + wheel * i64::from(stride)).clamp(first.into(), last.into()) as u32;
         let space = ui.available_size();
-        let rows = ((space.y / PixelTexture::magnification(width as f32, space.x)) as u32)
-            .clamp(1, MAX_ROWS);
+        let fit = space.x / width as f32;
+        let fit = if fit >= 1.0 { fit.floor().min(MAX_MAGNIFICATION) } else { fit };
+        let rows = ((space.y / fit) as u32).clamp(1, MAX_ROWS);
         let row_in_memory = |row: u32| if self.as_bmp { rows - 1 - row } else { row };
 
         if let Some(bytes) = context.peek(*top, (rows * stride) as usize) {
@@ -87,9 +95,15 @@ impl Bitmap {
                 (0..rows).flat_map(|y| (0..width).map(move |x| pixel(row(y), x, depth))).collect();
             self.picture.set(ui, [width, rows], &pixels);
         }
-        let (response, size) = self.picture.show(ui, space.x);
-        if let Some(pointer) = response.hover_pos().filter(|_| !response.context_menu_opened()) {
-            let point = (pointer - response.rect.min) / size;
+        let (stage, response) = ui.allocate_exact_size(space, Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
+        let size = vec2(width as f32, rows as f32);
+        self.zoom.follow(ui, &response, size * fit, Gestures::WheelMoves);
+        let whole = self.zoom.place(ui, stage, size * fit);
+        self.picture.paint(&ui.painter_at(stage), whole);
+        let pointer = response.hover_pos().filter(|&at| whole.contains(at));
+        if let Some(pointer) = pointer.filter(|_| !response.context_menu_opened()) {
+            let point = (pointer - whole.min) / whole.size() * size;
             self.pointed = (*top
                 + row_in_memory((point.y as u32).min(rows - 1)) * stride
                 + point.x as u32 * depth / 8)

@@ -6,6 +6,8 @@
 mod line;
 mod logic;
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::chip_range::ChipRange;
@@ -220,6 +222,42 @@ impl Blitter {
             && !self.is_line
             && self.pending_write.is_some()
             && !self.cycles.iter().take(self.cycle_count.into()).any(|&cycle| cycle == Cycle::Idle)
+    }
+
+    pub fn uses(&self, channel: usize) -> bool {
+        CHANNELS.iter().any(|&(own, _, enable)| own == channel && self.control0 & enable != 0)
+    }
+
+    /// For a blit that has just been started: bounds on the addresses that it will write, if any.
+    pub fn reach(&self) -> Option<RangeInclusive<i64>> {
+        let (first, rows) = (i64::from(self.pointers[D]), i64::from(self.rows_left));
+        if self.is_line {
+            let most = rows * (i64::from(self.modulos[C]).abs() + 2);
+            return self.uses(C).then_some(first - most..=first + most);
+        }
+        let across = 2 * (i64::from(self.width) - 1);
+        let down = (rows - 1) * (across + 2 + i64::from(self.modulos[D]));
+        let (back, on) = (down.min(0), down.max(0) + across);
+        let reach = if self.is_descending() {
+            first - on..=first - back
+        } else {
+            first + back..=first + on
+        };
+        self.uses(D).then_some(reach)
+    }
+
+    /// The channel that would use the next slot that it takes, and the address.
+    pub fn next_transfer(&self) -> Option<(usize, u32)> {
+        let channel = match self.cycles[usize::from(self.cycle % 8)] {
+            _ if !self.is_in_body() => return Some((D, self.pending_write?.0)),
+            Cycle::WriteD => return Some((D, self.pending_write?.0)),
+            Cycle::ReadA => A,
+            Cycle::ReadB | Cycle::LineReadB => B,
+            Cycle::ReadC | Cycle::LineReadC => C,
+            Cycle::LinePlot => D,
+            Cycle::Idle | Cycle::LineCombine | Cycle::LineHold => return None,
+        };
+        Some((channel, self.pointers[channel]))
     }
 
     /// Passes one slot, which `is_free` if the blitter may have it.

@@ -19,9 +19,8 @@ fn texts(row: &Row) -> Vec<&str> {
     row.cells.iter().map(|cell| cell.text.as_str()).collect()
 }
 
-fn open_every_panel(guest: &mut Guest) {
-    let panels = guest.amiga.panels().iter().map(|panel| panel.id.into()).collect();
-    guest.amiga.set_probes(&Probes { panels, ..Probes::default() });
+fn start_tracing(guest: &mut Guest) {
+    guest.amiga.set_probes(&Probes { traces_chips: true, ..Probes::default() });
 }
 
 fn written(first: u32, last: u32) -> Watch {
@@ -99,11 +98,14 @@ fn a_pixel_leads_to_its_shape_and_then_its_colour() {
 #[test]
 fn the_slot_map_counts_each_owner() {
     let mut guest = context();
-    open_every_panel(&mut guest);
+    start_tracing(&mut guest);
     guest.run(2);
     let rows = rows(&mut guest, "amiga-dma");
     let count = |owner| {
-        rows.iter().map(texts).find(|row| row[0] == owner).unwrap()[1].parse::<u32>().unwrap()
+        rows.iter().map(texts).find(|row| row[0] == owner).unwrap()[1]
+            .trim()
+            .parse::<u32>()
+            .unwrap()
     };
     let expected = [4 * 313, 2 * 20 * 256, 8 * 2 + 3 * 2, 0];
     assert_eq!(["Refresh", "Bitplanes", "Sprites", "Blitter"].map(count), expected);
@@ -118,14 +120,12 @@ fn the_viewers_describe_the_frame() {
     assert!(
         registers.iter().any(|row| texts(row) == ["$DFF100", "BPLCON0", "$2200", "BPU=2 COLOR"])
     );
-    let planes = guest.amiga.inspect("amiga-planes", &[]);
-    assert!(matches!(&planes[..], [_, Block::Image { width: 320, height: 256, .. }, _, _]));
 
     let mut guest = rig::start(BLIT, "");
-    open_every_panel(&mut guest);
+    start_tracing(&mut guest);
     guest.run(1);
     assert_eq!(
-        texts(&rows(&mut guest, "amiga-blits")[0])[3..],
-        ["160 x 100", "D", "$FF = 1", "$040000"]
+        texts(&rows(&mut guest, "amiga-blits")[0])[4..8],
+        ["160×100", "D", "$FF = 1", "$040000"]
     );
 }

@@ -153,7 +153,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn the_shortcuts_equal_running_every_slot() {
     for seed in seeds() {
         let mut amiga = random_machine(seed);
-        amiga.set_probes(&Probes { panels: ["amiga-dma".into()].into(), ..Probes::default() });
+        amiga.set_probes(&Probes { traces_chips: true, ..Probes::default() });
         assert_same(seed, finish(amiga));
     }
 }
@@ -230,7 +230,7 @@ fn random_writes_and_random_code_do_no_harm() {
     for seed in seeds() {
         let mut random = Rng::with_seed(seed);
         let mut amiga = random_machine(seed);
-        amiga.set_probes(&Probes { panels: ["amiga-blits".into()].into(), ..Probes::default() });
+        amiga.set_probes(&Probes { traces_chips: true, ..Probes::default() });
         if seed % 2 == 0 {
             let mut bytes = vec![0; 0x1_0000];
             random.fill(&mut bytes);
