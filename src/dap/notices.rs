@@ -46,7 +46,7 @@ impl Adapter {
             Notice::Stopped { reason, cause } => self.report_stop(&reason, cause),
             Notice::Reloaded(outcome) => self.report_reload(&outcome),
             Notice::Note(note, location) => self.report_note(&note, location),
-            Notice::Host(message) if let Some(permission) = &message.needs => {
+            Notice::Host(ref message) if let Some(permission) = &message.needs => {
                 let refusal = message.refusal().unwrap_or(&message.text);
                 let advice = format!("To allow it, start `trap15 dap` with {}", permission.flag());
                 self.client.say(Category::Stderr, &format!("{refusal}. {advice}"));

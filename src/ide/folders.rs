@@ -49,7 +49,12 @@ pub fn is_header(path: &Path) -> bool {
 
 /// Whether it is a picture, map, sound or tune, which opens in a viewer.
 pub fn is_asset(path: &Path) -> bool {
-    trap15_assets::Asset::is_named(&file_name(path))
+    trap15_assets::Asset::is_named(&file_name(path)) || is_module(path)
+}
+
+/// Whether it is named as a ProTracker module, which a program includes as it is.
+pub fn is_module(path: &Path) -> bool {
+    has_extension(path, &["mod"])
 }
 
 pub fn icon_of(path: &Path) -> &'static str {

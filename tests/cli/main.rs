@@ -6,8 +6,8 @@ mod benchmarks;
 mod build;
 #[cfg(unix)]
 mod build_command;
-mod cartridges;
 mod c64;
+mod cartridges;
 mod dialects;
 #[cfg(unix)]
 mod docs;

@@ -190,4 +190,3 @@ impl Drive for Session {
         self.location().unwrap().line
     }
 }
-#[allow(warnings, clippy::all)] #[rustfmt::skip] mod zz;

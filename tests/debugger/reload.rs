@@ -1,5 +1,8 @@
 use std::fs;
+use std::path::Path;
 
+use trap15::native::disk;
+use trap15_assets::{Picture, Pixels, encode_png};
 use trap15_debugger::{
     Goal, Job, Reason, ReloadContext, ReloadMode, Reloaded, Session, Travel, finish,
 };
@@ -99,6 +102,59 @@ last ds.l 1
     project.edit("4096,1", "4096,2");
     reload(&project, &mut session);
     assert_eq!(session.value("last.l"), 2);
+}
+
+#[test]
+fn a_picture_that_the_blitter_copied_at_start_up_replays() {
+    let source = " section code,code_c
+ lea $dff000,a5
+ move.w #$8240,$96(a5)
+ move.l #$09f00000,$40(a5)
+ move.l #-1,$44(a5)
+ move.l #picture,$50(a5)
+ move.l #screen,$54(a5)
+ move.w #$41,$58(a5)
+loop bra loop
+picture dc.w 11
+screen dc.w 0
+";
+    let project = Fixture::named("main.s", source);
+    let mut session = project.session();
+    session.run_frames(30);
+    project.edit("dc.w 11", "dc.w 12");
+    reload(&project, &mut session);
+    assert_eq!(session.value("screen.w"), 12);
+}
+
+#[test]
+fn the_templates_show_a_saved_background_without_a_replay() {
+    for (machine, main) in [("amiga", "main.s"), ("c64", "main.a")] {
+        let project = Fixture::named(main, "");
+        let templates = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ide/gallery/templates");
+        let template = templates.join(machine);
+        for path in disk().files_under(&template, u32::MAX).unwrap() {
+            let copy = project.main.parent().unwrap().join(path.strip_prefix(&template).unwrap());
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(path, copy).unwrap();
+        }
+        let sky_after = |session: &mut Session, frames| {
+            session.run_frames(frames);
+            let pixels = session.machine().picture().pixels;
+            pixels[..pixels.len() / 4].to_vec()
+        };
+        let mut session = project.session();
+        let before = sky_after(&mut session, 60);
+
+        let path = project.path("art/hills.png");
+        let mut hills = Picture::read(&fs::read(&path).unwrap()).unwrap();
+        let Pixels::Indexed { indices, .. } = &mut hills.pixels else { panic!("no palette") };
+        indices.reverse();
+        fs::write(path, encode_png(&hills).unwrap()).unwrap();
+        let outcome = reload(&project, &mut session);
+        assert!(matches!(outcome, Reloaded::Patched { .. }), "{machine}: {outcome}");
+        let after = sky_after(&mut session, 8);
+        assert!(after != before && after == sky_after(&mut project.session(), 60), "{machine}");
+    }
 }
 
 #[test]

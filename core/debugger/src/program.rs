@@ -241,7 +241,9 @@ impl LoadedProgram {
         let is_in_bank = self.processor().bank_of(label.value) == self.processor().bank_of(address);
         match address - label.value {
             0 => Some(label.name.clone()),
-            offset => (is_in_bank && self.contains(address)).then(|| format!("{}+{offset}", label.name)),
+            offset => {
+                (is_in_bank && self.contains(address)).then(|| format!("{}+{offset}", label.name))
+            }
         }
     }
 

@@ -226,7 +226,10 @@ impl Session {
         let remove = |recording: &mut Recording, stop: &Stop| {
             remove_used(recording, stop, changes, &mut unused)
         };
-        recording.look_ahead(NEARBY_FRAMES * frame, probes, job, remove).await;
+        // With the patch, since a program may notice it and use the bytes again.
+        let runs = changes.iter().flat_map(|change| change.runs.iter().cloned());
+        let pokes = runs.map(|Segment { address, bytes }| Event::Poke { address, bytes });
+        recording.look_ahead(pokes, NEARBY_FRAMES * frame, probes, job, remove).await;
         // Early in a run, that many frames would reach back into start-up.
         let recently = now - (NEARBY_FRAMES * frame).min((now - start) / 4);
         remove_used_between(recording, recently..=now, changes, &mut unused, job).await;

@@ -74,7 +74,7 @@ impl Build {
             let name = path.file_name().unwrap_or_default().display();
             format!("{name} was left out: a cartridge has no files for the program to load")
         };
-        let left_out = self.asset_paths()?.0.iter().map(|path| left_out(path)).collect();
+        let left_out = self.shipped_paths()?.0.iter().map(|path| left_out(path)).collect();
         Ok(Export { bytes, left_out, ..Export::default() })
     }
 }

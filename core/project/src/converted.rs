@@ -274,8 +274,4 @@ impl Files for FilesWithAssets<'_> {
     fn files_under(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
         self.plain.files_under(folder, depth)
     }
-
-    fn pause(&self) {
-        self.plain.pause();
-    }
 }

@@ -4,8 +4,11 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use trap15_cpu::footprint::{FootprintTracker};
-use trap15_machine::{Access, ActivityLog, BeamPosition, DisplayWrite, Hints, LoopWatch, Probes, Stop, Ticks, Watch, Hidden};
+use trap15_cpu::footprint::FootprintTracker;
+use trap15_machine::{
+    Access, ActivityLog, BeamPosition, DisplayWrite, Hidden, Hints, LoopWatch, Probes, Stop, Ticks,
+    Watch,
+};
 
 use crate::agnus::beam::Beam;
 use crate::agnus::copper::{Copper, Step};

@@ -1,7 +1,7 @@
 //! From power-on to a program's first instruction.
 
-use trap15_asm::format::crt::{self, Mode};
 use std::ops::RangeInclusive;
+use trap15_asm::format::crt::{self, Mode};
 
 use trap15_asm::format::d64::Disk;
 use trap15_asm::format::prg::{BASIC_START, Prg};
@@ -199,7 +199,12 @@ impl C64 {
         Ok(())
     }
 
-    fn start_built_in(&mut self, program: &Prg, start: Option<u16>, untidy: Option<u64>) -> Result<(), BootError> {
+    fn start_built_in(
+        &mut self,
+        program: &Prg,
+        start: Option<u16>,
+        untidy: Option<u64>,
+    ) -> Result<(), BootError> {
         let address = start.or(program.sys_address()).ok_or(BootError::NeedsBasic)?;
         if start.is_none() && !program.contains(address) && !self.board.is_rom(address) {
             return Err(BootError::SysOutside(address));

@@ -177,7 +177,8 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     let start = chosen.or(found.as_ref().map(|(address, _)| *address));
 
     let untidy = options.untidy;
-    let mut machine = C64::new(Setup { standard, sid, roms, disk, start, untidy, ..Setup::new(program) })?;
+    let mut machine =
+        C64::new(Setup { standard, sid, roms, disk, start, untidy, ..Setup::new(program) })?;
     for Segment { address, bytes } in request.data.iter().cloned() {
         machine.apply(&Event::Poke { address, bytes });
     }

@@ -4,7 +4,9 @@ use trap15_asm::bank::bank_of;
 use trap15_asm::format::d64::Disk;
 use trap15_cpu::footprint::Footprint;
 use trap15_machine::{
-    Access, Activity, Banks, Beam, BeamPosition, Block, Description, DisplayWrite, Event, LoopWatch, Machine, Output, Pace, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Coordinate, MemoryAccess, MemoryArea,
+    Access, Activity, Banks, Beam, BeamPosition, Block, Coordinate, Description, DisplayWrite,
+    Event, LoopWatch, Machine, MemoryAccess, MemoryArea, Output, Pace, Picture, Probes, Progress,
+    Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::board::marks;

@@ -3,7 +3,8 @@
 use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::Direction;
 use trap15_machine::{
-    Access, Activity, Block, Description, Event, HardwareWindow, Machine, Output, Pace, Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, MemoryAccess, MemoryArea,
+    Access, Activity, Block, Description, Event, HardwareWindow, Machine, MemoryAccess, MemoryArea,
+    Output, Pace, Picture, Probes, Progress, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use crate::state::{Easy68k, RunState, Wait};

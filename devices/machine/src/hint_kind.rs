@@ -28,7 +28,7 @@ pub enum HintKind {
 }
 
 impl HintKind {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::UnwrittenRead,
         Self::LeftoverUpperPart,
         Self::UnbalancedReturn,

@@ -5,8 +5,8 @@
 //! plus the events after it therefore reproduces a run exactly, which gives stepping back, replay,
 //! reload and repeatable tests from one mechanism.
 
-mod banks;
 mod activity;
+mod banks;
 mod bit_field;
 mod boot;
 mod button;
@@ -36,8 +36,8 @@ mod run;
 mod scope;
 mod snapshot;
 
-pub use banks::Banks;
 pub use activity::{Activity, ActivityKind, ActivityLog, Raster};
+pub use banks::Banks;
 pub use bit_field::BitField;
 pub use boot::BootRequest;
 pub use button::{Button, UnknownButton};

@@ -3,7 +3,9 @@
 use trap15_cpu::footprint::Footprint;
 
 use crate::{
-    Activity, Banks, Beam, Block, Description, Event, HardwareWindow, Output, Pace, Panel, Picture, Probes, Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Axis, Coordinate, MemoryAccess, MemoryArea, MemoryPool, Notation,
+    Activity, Axis, Banks, Beam, Block, Coordinate, Description, Event, HardwareWindow,
+    MemoryAccess, MemoryArea, MemoryPool, Notation, Output, Pace, Panel, Picture, Probes,
+    Processor, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 /// Both fields of an interlaced picture, and the rest of the frame before them.

@@ -157,7 +157,17 @@ fn checked_outputs(build: &Build, arguments: &Arguments) -> Result<Outputs> {
         );
     }
     arguments.state.iter().for_each(|state| outputs.add_input(state));
-    let Arguments { screenshot, gif, wav, report, profile, save_disk, save_cartridge, save_state, .. } = arguments;
+    let Arguments {
+        screenshot,
+        gif,
+        wav,
+        report,
+        profile,
+        save_disk,
+        save_cartridge,
+        save_state,
+        ..
+    } = arguments;
     for path in [screenshot, gif, wav, report, profile].into_iter().flatten() {
         outputs.check(path)?;
     }

@@ -7,6 +7,7 @@ mod backup;
 mod canvas;
 mod conversion;
 mod file;
+mod module_view;
 mod new_picture;
 mod player;
 mod sound_view;

@@ -117,6 +117,13 @@ impl ViewContext<'_> {
         None
     }
 
+    pub fn show_time_played(&mut self, ui: &mut egui::Ui) {
+        if let Some(seconds) = self.time_played().map(|time| time.as_secs()) {
+            ui.monospace(format!("{}:{:02}", seconds / 60, seconds % 60));
+            ui.ctx().request_repaint_after(Duration::from_millis(250));
+        }
+    }
+
     /// A button that plays or stops, and anything that keeps the file from being heard.
     pub fn play_button(&mut self, ui: &mut egui::Ui, music: impl FnOnce() -> Music) {
         let is_playing = self.time_played().is_some();

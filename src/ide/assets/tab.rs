@@ -14,6 +14,7 @@ use super::art_view::ArtView;
 use super::backup::Recovered;
 use super::conversion::Choice;
 use super::file::AssetFile;
+use super::module_view::ModuleView;
 use super::new_picture::NewPicture;
 use super::sound_view::SoundView;
 use super::tune_view::TuneView;
@@ -41,6 +42,7 @@ enum Content {
     Art(Box<ArtView>),
     Sound(Box<SoundView>),
     Tune(Box<TuneView>),
+    Module(ModuleView),
 }
 
 struct Loaded {
@@ -54,6 +56,10 @@ impl Loaded {
         let fingerprint = fingerprint(&file.bytes);
         if file.bytes.is_empty() && Drawing::can_create(&file.name) {
             return Ok(Self { fingerprint, content: Content::Empty(NewPicture::new(project)) });
+        }
+        if folders::is_module(path) {
+            let content = Content::Module(ModuleView::new(file.bytes)?);
+            return Ok(Self { fingerprint, content });
         }
         let asset = file.asset()?;
         let choices = Choice::all(project, path, &asset);
@@ -115,6 +121,7 @@ impl AssetTab {
             Some(Content::Art(view)) => view.show(ui, context),
             Some(Content::Sound(view)) => view.show(ui, context),
             Some(Content::Tune(view)) => view.show(ui, context),
+            Some(Content::Module(view)) => view.show(ui, context),
         }
         if self.loading.is_none() && std::mem::take(&mut self.is_stale) {
             let (project, path) = (context.project.clone(), context.path.to_owned());

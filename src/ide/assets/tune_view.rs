@@ -1,7 +1,6 @@
 //! A tune: its details, and playing it on its emulated machine.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use egui::{DragValue, Grid, Ui};
 use trap15_asm::format::sid::Tune;
@@ -37,10 +36,7 @@ impl TuneView {
                     context.play(self.music());
                 }
             }
-            if let Some(seconds) = played.map(|time| time.as_secs()) {
-                ui.monospace(format!("{}:{:02}", seconds / 60, seconds % 60));
-                ui.ctx().request_repaint_after(Duration::from_millis(250));
-            }
+            context.show_time_played(ui);
         });
         Grid::new("details").num_columns(2).spacing([14.0, 4.0]).show(ui, |ui| {
             for (name, text) in details(&self.tune).into_iter().filter(|(_, it)| !it.is_empty()) {

@@ -15,8 +15,8 @@ use trap15_workspace::CommandRunner;
 
 use super::window_lock::WindowLock;
 use crate::ide::host::{
-    FileChoice, FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep,
-    PendingChoice, ScriptRunner, blocking_script_runner,
+    FileRequest, Folders, GuestDialogs, IdeHost, Job, Joystick, NextStep, PendingChoice,
+    ScriptRunner, blocking_script_runner,
 };
 use crate::native::{self, gamepad};
 

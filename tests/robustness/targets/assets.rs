@@ -63,7 +63,7 @@ pub fn check(name: &str, input: &[u8]) -> bool {
 }
 
 pub fn picture_seeds() -> Inputs {
-    vec![samples::png(), samples::bmp(), samples::ilbm()]
+    vec![samples::png(), samples::bmp(), samples::ilbm(), samples::pbm()]
 }
 
 pub fn aseprite_seeds() -> Inputs {

@@ -30,6 +30,7 @@ fn whatever_is_painted_is_saved_and_undoing_it_all_gives_the_first_file() {
         ("b.png", encode_png(&gradient(5, 3)).unwrap()),
         ("a.bmp", samples::bmp()),
         ("a.iff", samples::ilbm()),
+        ("a.lbm", samples::pbm()),
         ("a.ase", samples::aseprite()),
     ];
     for (name, file) in files.iter().cycle().take(50) {

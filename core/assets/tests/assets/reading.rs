@@ -9,6 +9,7 @@ use crate::{art, convert_file, indices, part, reader, recipe, samples};
 fn pictures_with_a_palette_keep_their_indices() {
     assert_eq!(art("a.png", &samples::png()).picture, samples::tiles());
     assert_eq!(indices(&art("a.bmp", &samples::bmp()).picture), [0, 1, 2, 0]);
+    assert_eq!(indices(&art("a.lbm", &samples::pbm()).picture), [1, 2, 3, 2, 2, 2]);
     let ilbm = art("no extension", &samples::ilbm()).picture;
     assert_eq!(indices(&ilbm), [[1; 8], [1; 8], [2; 8], [0; 8]].concat());
     assert_eq!(ilbm.colours()[0], [255, 0, 0, 255]);

@@ -16,7 +16,9 @@ impl DebugInfo {
             files: assembly.files.iter().map(file).collect(),
             lines: lines.clone(),
             symbols: assembly.symbols.iter().filter_map(|it| symbol(it, assembly, lines)).collect(),
-            sections: sections.map(|it| DebugSection { name: it.name.clone(), size: it.size, address: None }).collect(),
+            sections: sections
+                .map(|it| DebugSection { name: it.name.clone(), size: it.size, address: None })
+                .collect(),
             breakpoints: assembly.program.breakpoints.clone(),
             ..Self::default()
         }

@@ -1,7 +1,7 @@
 //! Going through the recorded past again. The log answers every request here: the host is never
 //! asked.
 
-use trap15_machine::{Probes, Progress, Stop, Ticks, Until};
+use trap15_machine::{Event, Probes, Progress, Stop, Ticks, Until};
 
 use super::Recording;
 use crate::history::Checkpoint;
@@ -95,16 +95,18 @@ impl Recording {
         .await
     }
 
-    /// Runs a copy of the present for `ticks` with no input and no host, passing each stop to
-    /// `visit`, which may end it early with `false`. Nothing of it is recorded.
+    /// Runs a copy of the present, changed by `events`, for `ticks` with no input and no host,
+    /// passing each stop to `visit`, which may end it early with `false`. Nothing of it is recorded.
     pub(crate) async fn look_ahead(
         &mut self,
+        events: impl Iterator<Item = Event>,
         ticks: Ticks,
         probes: Probes,
         job: &Job,
         mut visit: impl FnMut(&mut Self, &Stop) -> bool,
     ) {
         self.excursion(probes, async |recording| {
+            events.for_each(|event| recording.machine().apply(&event));
             let until = Until::clock(recording.progress().clock.saturating_add(ticks));
             while !until.is_reached(&recording.progress()) {
                 let slice = recording.slice_of(until);

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use trap15_machine::{Banks, Beam, Drive, Pace, Panel, Picture, Progress, Ticks, Coordinate, Hidden};
+use trap15_machine::{
+    Banks, Beam, Coordinate, Drive, Hidden, Pace, Panel, Picture, Progress, Ticks,
+};
 
 use crate::{BreakpointStatus, LoadedProgram, Location, Reason, Session};
 

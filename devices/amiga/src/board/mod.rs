@@ -13,8 +13,8 @@ mod memory_map;
 mod peripherals;
 mod registers;
 mod slots;
-mod waiting;
 mod tracing;
+mod waiting;
 
 pub use bus::is_firmware_call;
 

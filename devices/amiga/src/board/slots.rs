@@ -140,6 +140,12 @@ impl Board {
 
     #[inline]
     fn serve_blitter(&mut self, activity: SlotWork) {
+        if let Some(address) = activity.read
+            && self.hooks.is_watching()
+        {
+            let place = self.memory.dma_place(address) as u32;
+            self.hooks.access(self.chips.blit_starter, place, 2, Access::Read);
+        }
         if let Some((address, word)) = activity.write {
             self.dma_write(address, word, self.chips.blit_starter);
         }
@@ -235,7 +241,7 @@ impl Board {
             Owner::Bitplanes => log(ActivityKind::Bitplanes, None),
             Owner::Sprites => log(ActivityKind::Sprites, None),
             Owner::Audio => log(ActivityKind::Audio, None),
-            Owner::Nobody | Owner::Refresh | Owner::Blitter | Owner::Processor => {}
+            Owner::Nobody | Owner::Refresh | Owner::Blitter => {}
         }
     }
 

@@ -8,8 +8,8 @@ use trap15_cpu::memory_checker::{Finding, FindingKind, MemoryChecker};
 use trap15_machine::{HintContext, HintKind, Processor};
 
 use super::Amiga;
-use crate::firmware::Firmware;
 use crate::board::Board;
+use crate::firmware::Firmware;
 use crate::memory::{ADDRESS_MASK, AmigaMemory, ROM_START};
 
 pub(super) const VECTORS_END: u32 = 0x400;

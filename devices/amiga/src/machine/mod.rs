@@ -10,7 +10,9 @@ use trap15_cpu::footprint::Footprint;
 use trap15_cpu::m68000::{Activity, Breakpoints, Cpu, Exception, Exit};
 use trap15_cpu::memory_checker::MemoryChecker;
 use trap15_machine::{
-    Beam, BeamPosition, Block, Description, Drive, Event, Fault, HostRequest, LoopWatch, Machine, MemoryPool, Output, Picture, Probes, Progress, Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch, Coordinate, MemoryAccess, MemoryArea,
+    Beam, BeamPosition, Block, Coordinate, Description, Drive, Event, Fault, HostRequest,
+    LoopWatch, Machine, MemoryAccess, MemoryArea, MemoryPool, Output, Picture, Probes, Progress,
+    Raster, Snapshot, SnapshotError, Stop, Ticks, Until, Watch,
 };
 
 use self::program_finder::{LOOK_INTERVAL, ProgramFinder};

@@ -12,8 +12,8 @@ mod memory_map;
 mod observer;
 mod port;
 mod serial;
-mod waiting;
 pub mod trace;
+mod waiting;
 
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ use crate::firmware::Firmware;
 use crate::input::Input;
 use crate::sid::{Sid, SidModel};
 use crate::standard::Standard;
-use crate::vic::screen::{Screen, Layers};
-use crate::vic::view::{FontPlace};
+use crate::vic::screen::{Layers, Screen};
+use crate::vic::view::FontPlace;
 use crate::vic::{Vic, View};
 use marks::Marks;
 pub use observer::{BusCycle, Observer};

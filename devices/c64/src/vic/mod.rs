@@ -27,7 +27,8 @@ use trap15_machine::cia::InterruptPin;
 use crate::standard::Standard;
 use border::Border;
 use registers::*;
-use sequencer::{BAD_CYCLES, GRAPHICS_CYCLES, MATRIX_CYCLES, Sequencer};
+pub use sequencer::BAD_CYCLES;
+use sequencer::{GRAPHICS_CYCLES, MATRIX_CYCLES, Sequencer};
 use sprite_dma::{SpriteDma, slot};
 use sprites::Sprites;
 

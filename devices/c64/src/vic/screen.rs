@@ -67,7 +67,13 @@ pub struct Screen {
 impl Screen {
     pub fn new(standard: Standard) -> Self {
         let pixels = vec![0; WIDTH * standard.picture_height()];
-        Self { hidden: Layers::default(), pixels, is_unseen: false, line: [0; LINE_PIXELS], cover: [0; LINE_PIXELS] }
+        Self {
+            hidden: Layers::default(),
+            pixels,
+            is_unseen: false,
+            line: [0; LINE_PIXELS],
+            cover: [0; LINE_PIXELS],
+        }
     }
 
     /// Puts `pixels` of the scratch line, which are all [`VISIBLE`], into a row of the picture,

@@ -1,7 +1,7 @@
 //! The C64 from outside: small programs, run through the `Machine` trait.
 
-mod cartridges;
 mod basic;
+mod cartridges;
 mod chips;
 mod debugging;
 mod editor;

@@ -82,7 +82,8 @@ impl Bitmap {
         // The wheel goes through memory, or else through the picture that the user has zoomed into.
         let wheel = if self.zoom.fits() { table::wheel_rows(ui) } else { 0 };
         let wheel = wheel * if self.as_bmp { -8 } else { 8 };
-        *top = (i64::from(*top) + wheel * i64::from(stride)).clamp(first.into(), last.into()) as u32;
+        *top =
+            (i64::from(*top) + wheel * i64::from(stride)).clamp(first.into(), last.into()) as u32;
         let space = ui.available_size();
         let fit = space.x / width as f32;
         let fit = if fit >= 1.0 { fit.floor().min(MAX_MAGNIFICATION) } else { fit };

@@ -71,6 +71,8 @@ enum Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SlotWork {
     pub took_bus: bool,
+    /// The address that was read, other than for a line.
+    pub read: Option<u32>,
     /// An address and a word that the caller is to write.
     pub write: Option<(u32, u16)>,
     pub interrupts: bool,
@@ -286,15 +288,22 @@ impl Blitter {
     /// Runs a cycle of the body in a free slot.
     #[inline(always)]
     pub fn run_cycle(&mut self, memory: &AmigaMemory) -> SlotWork {
-        let mut activity = SlotWork { took_bus: true, write: None, interrupts: false };
+        let mut activity = SlotWork { took_bus: true, ..SlotWork::default() };
         match self.cycles[usize::from(self.cycle % 8)] {
             Cycle::Idle => activity.took_bus = false,
-            Cycle::ReadA => self.data[A] = self.read(A, memory),
+            Cycle::ReadA => {
+                activity.read = Some(self.pointers[A]);
+                self.data[A] = self.read(A, memory);
+            }
             Cycle::ReadB => {
+                activity.read = Some(self.pointers[B]);
                 let word = self.read(B, memory);
                 self.load_b(word);
             }
-            Cycle::ReadC => self.data[C] = self.read(C, memory),
+            Cycle::ReadC => {
+                activity.read = Some(self.pointers[C]);
+                self.data[C] = self.read(C, memory);
+            }
             Cycle::WriteD => {
                 activity.write = self.pending_write.take();
                 activity.took_bus = activity.write.is_some();
