@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 
+use crate::read::is_cut_short;
 use crate::read::tiled::Map;
 use crate::sheet::{Sheet, recolour};
 use crate::{Art, Asset, Failure, Kind, Picture, Reader, Recipe, Samples, Size};
@@ -64,7 +65,13 @@ impl Recipe {
             Kind::Table => Ok(numbers::table(options)?),
             Kind::Map => numbers::map(&Map::read(from, read)?, options),
             Kind::AmigaSample => match asset()? {
-                Asset::Sound(samples) => Ok(amiga::sample(samples, options)?),
+                Asset::Sound(samples) => {
+                    let mut converted = amiga::sample(samples, options)?;
+                    if read(from).is_ok_and(|file| is_cut_short(&file)) {
+                        converted.warnings.push("it is cut short, so its end is missing".into());
+                    }
+                    Ok(converted)
+                }
                 _ => Err(anyhow!("it is not a WAV or 8SVX sound").into()),
             },
             Kind::C64Tune => match asset()? {

@@ -18,7 +18,7 @@ use trap15_asm::format::iff;
 use trap15_asm::format::sid::Tune;
 
 use crate::{Picture, Reader, Size};
-pub use sound::Samples;
+pub use sound::{Samples, is_cut_short};
 
 pub enum Asset {
     Art(Box<Art>),

@@ -13,6 +13,19 @@ const MOST_SAMPLES: usize = 1 << 24;
 const STEPS: [i8; 16] = [-34, -21, -13, -8, -5, -3, -2, -1, 0, 1, 2, 3, 5, 8, 13, 21];
 const STEREO: &[u8] = &[0, 0, 0, 6];
 
+/// Whether a file is shorter than its header says. What there is of it can still be played.
+pub fn is_cut_short(file: &[u8]) -> bool {
+    // Some programs count the header too, and one that writes to a pipe gives a huge length.
+    const SLACK: usize = 16;
+    const UNKNOWN: u32 = 0x7FFF_0000;
+    let length = match *file {
+        [b'R', _, _, _, a, b, c, d, ..] => u32::from_le_bytes([a, b, c, d]),
+        [_, _, _, _, a, b, c, d, ..] => u32::from_be_bytes([a, b, c, d]),
+        _ => return true,
+    };
+    length < UNKNOWN && length as usize > file.len() + SLACK
+}
+
 /// One channel, which is the mix of a file's two.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Samples {

@@ -84,6 +84,13 @@ fn sounds_and_tunes_give_their_data_and_addresses() {
     let halved = convert_file("a.wav", wav.get_ref(), "amiga-sample", "").unwrap();
     assert_eq!((&*halved.bytes, halved.value("RATE")), (&[0x20, 0x20][..], Some(22_050)));
 
+    assert!(sample.warnings.is_empty() && halved.warnings.is_empty());
+    for (mut file, low_byte) in [(samples::svx(), 7), (wav.into_inner(), 4)] {
+        file[low_byte] += 100;
+        let warnings = convert_file("a", &file, "amiga-sample", "").unwrap().warnings;
+        assert_eq!(warnings, ["it is cut short, so its end is missing"]);
+    }
+
     let tune = convert_file("a.sid", &samples::sid(), "c64-tune", "").unwrap();
     let addresses = ["ADDRESS", "INIT", "PLAY"].map(|name| tune.value(name).unwrap());
     assert_eq!((addresses, tune.bytes[0]), ([0x1000, 0x1004, 0x1000], 0xEE));
