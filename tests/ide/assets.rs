@@ -115,9 +115,12 @@ fn a_sound_plays_to_its_end_and_a_tune_until_it_is_stopped() {
     window.wait_until("the sound's end", |window| !window.has("Stop playing"));
     assert!(!window.has("Not played"));
 
+    window.press(Key::F9);
+    window.wait_for("Running");
     window.click("rest.sid");
     window.wait_for("$1000 to $1000");
     window.click("Play");
+    window.wait_for("Paused");
     window.wait_for("0:01");
     window.click("Stop playing");
     assert!(!window.has("Stop playing"));

@@ -101,6 +101,10 @@ impl AssetTabs {
         self.player.stop(path);
     }
 
+    pub fn is_playing(&self, path: &Path) -> bool {
+        self.player.is_playing(path)
+    }
+
     /// `None` unless it is a picture that can be painted on.
     pub fn drawing(&self, path: &Path) -> Option<&Drawing> {
         self.tabs.get(path)?.drawing()

@@ -79,6 +79,10 @@ struct Playing {
 }
 
 impl Player {
+    pub fn is_playing(&self, path: &Path) -> bool {
+        self.playing.as_ref().is_some_and(|playing| playing.path == path)
+    }
+
     pub fn stop(&mut self, path: &Path) {
         self.playing.take_if(|playing| playing.path == path);
     }

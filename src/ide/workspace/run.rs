@@ -68,7 +68,10 @@ impl Workspace {
             }
             RunEvent::Stopped(reason) => {
                 self.set_full_screen(false);
-                if reason != Reason::Halted && self.run.view.program.is_some() {
+                // Playing a sound pauses the program, and the sound's tab stays in front.
+                let is_listening =
+                    self.tabs.active.as_ref().is_some_and(|path| self.assets.is_playing(path));
+                if reason != Reason::Halted && self.run.view.program.is_some() && !is_listening {
                     self.behind_maximised(Self::show_next_instruction);
                 }
                 self.return_keyboard();
