@@ -60,6 +60,11 @@ fn print_segment(
         if let Some(label) = program.label_at(address) {
             writeln!(out, "{label}:")?;
         }
+        // What no line of a cartridge's source made only fills its bank.
+        if program.build.assembly.banked.is_some() && program.entry_at(address).is_none() {
+            (address, rest) = (address + 1, &rest[1..]);
+            continue;
+        }
         // Where there is a source map, it says what is data. Elsewhere all is tried as code.
         let data_left = match program.entry_at(address) {
             Some(entry) if entry.kind != MapKind::Code => {

@@ -83,8 +83,13 @@ fn a_chosen_type_takes_banks_in_a_row_from_a_source_or_a_binary() {
         folder.ok(&format!("build rom.bin -o again.crt --target c64 --cartridge-type {name}"));
         assert_eq!(folder.read("again.crt")[0x40..], folder.read("game.crt")[0x40..]);
     }
-    folder.fails("build game.a -o game.crt --cartridge-type easyflash", 1, &["reset vector"]);
     folder.fails("build game.a -o game.crt --cartridge-type plain", 1, &["bank 5"]);
+    folder.fails("build rom.bin -o game.crt --target c64 --cartridge-type ultimax", 1, &["bank 5"]);
+    folder.write("game.a", PRINTS);
+    folder.fails("build game.a -o game.crt --cartridge-type easyflash", 1, &["reset vector"]);
+    folder
+        .write("game.a", format!("* = 0\n!pseudopc $8000 {{\n{}}}", &PRINTS["* = $8000".len()..]));
+    folder.fails("build game.a -o game.crt", 1, &["--cartridge-type"]);
 }
 
 #[test]
@@ -137,7 +142,7 @@ fn a_damaged_cartridge_is_explained() {
 #[cfg(feature = "ide")]
 #[test]
 fn a_cartridge_is_checked_and_packed() {
-    let script = r#"load("game.a"); check("it reads its ROM", || { run_frames(20); assert_eq(evaluate("letter.b"), 65) });"#;
+    let script = r#"load("game.a"); check("it reads its ROM", || { run_frames(20); expect_equal(evaluate("letter.b"), 65) });"#;
     let folder = Folder::with(&[("game.a", PRINTS), ("game.rhai", script)]);
     folder.ok("test game.rhai");
     assert!(folder.ok("pack game.a -o packed").contains("game.crt"));

@@ -43,6 +43,8 @@ pub enum Error {
     NoAutostart,
     #[error("its first bank has no reset vector at $FFFC")]
     NoResetVector,
+    #[error("it begins as one does, but its type is not known; choose it with --cartridge-type")]
+    UnknownType,
 }
 
 impl CartridgeType {
@@ -61,9 +63,13 @@ pub(crate) struct LaidOut {
 
 /// Whether the program's bytes are a CRT file, or the beginning of one.
 pub(crate) fn is_crt_file(segments: &[Segment]) -> bool {
+    beginning(segments) == crt::SIGNATURE
+}
+
+/// As many bytes as either signature needs.
+fn beginning(segments: &[Segment]) -> Vec<u8> {
     let start = binary::extent(segments).start;
-    let beginning = binary::image(segments, start..start + crt::SIGNATURE.len() as u64, 0);
-    beginning.is_ok_and(|bytes| bytes == crt::SIGNATURE)
+    binary::image(segments, start..start + crt::SIGNATURE.len() as u64, 0).unwrap_or_default()
 }
 
 /// The CRT file of the program, or `None` if it is no cartridge and none was asked for.
@@ -92,7 +98,10 @@ pub(crate) fn lay_out(
     let (hardware, mode) = match wanted {
         CartridgeType::None => return Ok(None),
         CartridgeType::Auto if extent.start != crt::ROML.into() || extent.end > 0xC000 => {
-            return Ok(None);
+            // A program that only begins at $8000 may have the signature to survive a reset.
+            let is_in_ram = extent.start == crt::ROML.into() && extent.end <= 0x1_0000;
+            let is_image = !is_in_ram && crt::has_autostart(&beginning(segments));
+            return if is_image { Err(Error::UnknownType) } else { Ok(None) };
         }
         CartridgeType::Auto | CartridgeType::Plain => {
             let is_small = extent.end - extent.start / WINDOW as u64 * WINDOW as u64 <= 0x2000;
@@ -110,7 +119,7 @@ pub(crate) fn lay_out(
     }
     let cartridge = Cartridge { name: name.to_uppercase(), ..Cartridge::new(hardware, mode, rom)? };
     match wanted {
-        CartridgeType::Auto if !cartridge.has_autostart() => Ok(None),
+        CartridgeType::Auto if !crt::has_autostart(&cartridge.rom) => Ok(None),
         _ if cartridge.starts_itself() => {
             Ok(Some(LaidOut { file: cartridge.write(), cartridge, stretches }))
         }

@@ -260,12 +260,8 @@ impl Cartridge {
         match self.mode {
             Mode::Ultimax => has_vector(0xFFFC),
             Mode::Rom16K if self.hardware == Hardware::Plain && has_vector(ROMH) => true,
-            _ => self.has_autostart(),
+            _ => has_autostart(&self.rom),
         }
-    }
-
-    pub fn has_autostart(&self) -> bool {
-        self.rom[AUTOSTART_OFFSET..].starts_with(AUTOSTART)
     }
 
     /// The banked address at which each 8 KB of the ROM is usually seen.
@@ -291,6 +287,10 @@ impl Cartridge {
         let filled = windows.iter().zip(self.rom.chunks(WINDOW)).filter(|it| !is_erased(it.1));
         filled.map(|(&address, bytes)| Segment { address, bytes: bytes.to_vec() }).collect()
     }
+}
+
+pub(crate) fn has_autostart(rom: &[u8]) -> bool {
+    rom.get(AUTOSTART_OFFSET..).is_some_and(|rest| rest.starts_with(AUTOSTART))
 }
 
 fn big_endian(bytes: &[u8]) -> usize {

@@ -128,11 +128,11 @@ fn player_address(tune: &Tune) -> Option<u16> {
 }
 
 fn player(tune: &Tune, song: u8, start: u16) -> Vec<u8> {
-    // The ROMs give way to a routine that lies under them, or to the tune's data.
+    // The ROMs give way to a routine that lies under them.
     let banks = |address: u16| match address {
         _ if tune.needs_real_machine => 0x37,
-        ..0xA000 if tune.addresses().end <= 0xA000 => 0x37,
-        ..0xD000 => 0x36,
+        ..0xA000 => 0x37,
+        0xA000..0xD000 => 0x36,
         0xD000..0xE000 => 0x34,
         0xE000.. => 0x35,
     };
