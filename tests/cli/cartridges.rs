@@ -64,6 +64,7 @@ fn a_source_with_the_signature_is_a_cartridge_of_its_size() {
             assert_eq!(folder.ok(&format!("run {name}.{extension} --frames 20")).trim(), "A");
         }
     }
+    assert_ne!(peek(&folder, "small.a --frames 20 --untidy 1", "$4000.l"), 0);
     assert!(folder.ok("disasm large.a").contains("letter:\n00:B000  41"));
     folder.ok("build max.a -o max.crt");
     assert_eq!(kind(&folder, "max.crt"), (Hardware::Plain, Mode::Ultimax, 1));

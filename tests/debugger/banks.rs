@@ -183,6 +183,16 @@ fn steps_calls_and_watchpoints_follow_the_banks() {
 }
 
 #[test]
+fn a_run_backwards_finds_a_banks_line_in_the_distant_past() {
+    let project = Fixture::named("game.a", ACME);
+    let mut session = project.session();
+    session.run_frames(600);
+    session.stop_at(&[project.breakpoint("sta far - 1")]);
+    assert_eq!(session.back(Travel::RunBack), Some(Reason::Breakpoint));
+    assert_eq!((session.line(), session.value("x")), (project.line("sta far - 1"), 1));
+}
+
+#[test]
 fn a_change_is_patched_into_its_bank_and_a_saved_state_has_it() {
     for project in projects() {
         let mut session = project.session();

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use trap15_cpu::footprint::Footprint;
+use trap15_asm::bank::bank_of;
+use trap15_cpu::footprint::{Addresses, Footprint};
 use trap15_machine::{Access, Probes, Ticks, Watch};
 
 /// The running time that one footprint covers, until they are joined. Taking a footprint costs about
@@ -63,13 +64,20 @@ impl Footprints {
 }
 
 fn may_meet(footprint: &Footprint, probes: &Probes) -> bool {
+    // Footprints know no banks.
+    let has = |used: &Addresses, sought: &RangeInclusive<u32>| {
+        let plain = |address: &u32| address & 0xFFFF;
+        used.overlaps(sought)
+            || (bank_of(*sought.start()).is_some()
+                && used.overlaps(&(plain(sought.start())..=plain(sought.end()))))
+    };
     let is_watched = |watch: &Watch| match watch {
-        Watch::Memory { addresses, access: Access::Write } => footprint.written.overlaps(addresses),
+        Watch::Memory { addresses, access: Access::Write } => has(&footprint.written, addresses),
         Watch::DisplayWrite(write) => footprint.written.overlaps(&(write.address..=write.address)),
         Watch::Memory { access: Access::Read, .. } | Watch::Pixel { .. } => true,
     };
     probes.watches.iter().any(is_watched)
-        || probes.breakpoints.iter().any(|&pc| footprint.reached.overlaps(&(pc..=pc)))
+        || probes.breakpoints.iter().any(|&pc| has(&footprint.reached, &(pc..=pc)))
         || !probes.beam.is_empty()
         || !probes.coprocessor.is_empty()
 }

@@ -134,7 +134,7 @@ impl C64 {
         machine.reset();
         machine.state.drive.storage.disk = disk;
         if let Some(cartridge) = cartridge {
-            machine.start_cartridge(cartridge)?;
+            machine.start_cartridge(cartridge, untidy)?;
         } else if machine.board.firmware.is_built_in {
             machine.start_built_in(&program, start, untidy)?;
         } else {
@@ -167,7 +167,11 @@ impl C64 {
         self.board.instruction = self.state.cpu.pc;
     }
 
-    fn start_cartridge(&mut self, cartridge: crt::Cartridge) -> Result<(), BootError> {
+    fn start_cartridge(
+        &mut self,
+        cartridge: crt::Cartridge,
+        untidy: Option<u64>,
+    ) -> Result<(), BootError> {
         let (starts_itself, is_built_in) =
             (cartridge.starts_itself(), self.board.firmware.is_built_in);
         if !starts_itself && cartridge.mode == Mode::Ultimax {
@@ -184,6 +188,10 @@ impl C64 {
         }
         (self.services, self.board.marks) = (bare.services, bare.board.marks);
 
+        // Nothing has cleared any of the RAM yet.
+        if let Some(mut random) = untidy.map(SplitMix) {
+            random.fill(&mut self.board.ram[..]);
+        }
         self.board.chips.cartridge = Some(Cartridge::new(cartridge));
         self.board.rewire();
         self.reset();

@@ -149,18 +149,18 @@ impl Options {
 
 fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     let options: Options = request.config(OPTIONS)?;
-    let (roms, sid) = (options.roms()?, options.sid());
+    let (roms, sid, untidy) = (options.roms()?, options.sid(), options.untidy);
     let standard = options.ntsc.then_some(Standard::Ntsc);
     if request.format == Some(Format::Sid) {
         let tune = Tune::read(&(request.export)(Format::Sid)?)?;
-        let setup = TuneSetup { song: options.song, standard, sid, roms };
+        let setup = TuneSetup { song: options.song, standard, sid, roms, untidy };
         return Ok(Box::new(C64::playing(&tune, setup)?));
     }
     let (standard, sid) = (standard.unwrap_or_default(), sid.unwrap_or_default());
     if request.format == Some(Format::Crt) || request.assembly.program.cartridge.is_some() {
         ensure!(request.start.is_none(), "a cartridge starts at its own vector; leave out --start");
         let cartridge = Cartridge::read(&(request.export)(Format::Crt)?)?;
-        let setup = Setup { standard, sid, roms, ..Setup::of_cartridge(cartridge) };
+        let setup = Setup { standard, sid, roms, untidy, ..Setup::of_cartridge(cartridge) };
         return Ok(Box::new(C64::new(setup)?));
     }
     let has_disk = request.format == Some(Format::D64) || request.assembly.program.disk.is_some();
@@ -176,7 +176,6 @@ fn boot(request: &BootRequest) -> Result<Box<dyn Machine>> {
     let found = chosen.is_none().then(|| start::find(request.assembly, &program)).flatten();
     let start = chosen.or(found.as_ref().map(|(address, _)| *address));
 
-    let untidy = options.untidy;
     let mut machine =
         C64::new(Setup { standard, sid, roms, disk, start, untidy, ..Setup::new(program) })?;
     for Segment { address, bytes } in request.data.iter().cloned() {

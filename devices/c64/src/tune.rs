@@ -35,12 +35,13 @@ pub struct TuneSetup {
     pub standard: Option<Standard>,
     pub sid: Option<SidModel>,
     pub roms: Roms,
+    pub untidy: Option<u64>,
 }
 
 impl C64 {
     pub fn playing(
         tune: &Tune,
-        TuneSetup { song, standard, sid, roms }: TuneSetup,
+        TuneSetup { song, standard, sid, roms, untidy }: TuneSetup,
     ) -> Result<Self> {
         let (songs, memory) = (tune.song_count(), tune.addresses());
         ensure!(!memory.is_empty(), "it has no code");
@@ -60,7 +61,7 @@ impl C64 {
         let sid =
             sid.unwrap_or(if tune.is_for_8580() { SidModel::Mos8580 } else { SidModel::Mos6581 });
         let program = Prg { load_address: tune.load_address, data: tune.data.clone() };
-        let setup = Setup { standard, sid, roms, ..Setup::new(program) };
+        let setup = Setup { standard, sid, roms, untidy, ..Setup::new(program) };
         let choices = format!(
             "Song {} of {songs}, {}, {}",
             u16::from(song) + 1,
