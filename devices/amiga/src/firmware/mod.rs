@@ -96,7 +96,8 @@ impl Firmware {
             Service::LoadNextProgram => {
                 self.heap.recall_loan();
                 let outcome = self.startup.load_next_program(&mut self.heap, &mut self.dos, system);
-                if let Some(room) = self.startup.room_for_screen_list() {
+                let room = self.startup.room_for_screen_list();
+                if let Some(room) = room.filter(|_| outcome == Outcome::Continue) {
                     self.screens.lend_planes(room, &mut self.heap, system.memory);
                 }
                 if self.startup.is_untidy() {

@@ -158,6 +158,18 @@ impl BitMap {
     }
 }
 
+/// BltMaskBitMapRastPort's two documented minterms mean the source and its inverse, whatever their
+/// bits say. The destination stays as it is outside the stencil.
+pub fn through_stencil(minterm: u8) -> u8 {
+    const KEEP_OUTSIDE: u8 = 0x0A;
+    let inside = match minterm & 0xF0 {
+        0xE0 => COPY,
+        0x20 => !COPY & 0xF0,
+        other => other,
+    };
+    inside | KEEP_OUTSIDE
+}
+
 fn combine(minterm: u8, [a, b, c]: [u8; 3]) -> u8 {
     let term = |index: u8| {
         let pick = |bits: u8, place: u8| if index & place != 0 { bits } else { !bits };

@@ -10,7 +10,7 @@ mod text;
 mod user_copper;
 mod view;
 
-use self::bitmap::{BitMap, Plane, Rectangle, Source, plane_size};
+use self::bitmap::{BitMap, Plane, Rectangle, Source, plane_size, through_stencil};
 use self::rast_port::RastPort;
 pub use self::screens::Screens;
 use self::shapes::Vertex;
@@ -45,8 +45,12 @@ fn finish(result: Option<u32>, bytes: u32, system: &mut System) -> Outcome {
 pub fn draw(call: Drawing, screens: &mut Screens, heap: &mut Heap, system: &mut System) -> Outcome {
     let ([d0, d1, d2, d3, d4, d5, d6, _], [a0, a1, a2]) = arguments(system);
     let port = &mut RastPort::at(a1, system.memory);
-    let source =
-        |bitmap, stencil| Source { bitmap, offset: [d0 - d2, d1 - d3], minterm: d6 as u8, stencil };
+    let source = |bitmap, stencil: Option<u32>| Source {
+        bitmap,
+        offset: [d0 - d2, d1 - d3],
+        minterm: if stencil.is_some() { through_stencil(d6 as u8) } else { d6 as u8 },
+        stencil,
+    };
     let goal = Rectangle::sized([d2, d3, d4, d5]);
     let status = |is_done| Some(if is_done { 0 } else { FAILED });
     let mut result = None;

@@ -79,9 +79,8 @@ fn blits_copy_between_any_two_pixels() {
         "........ ..3.1..."
     );
     assert_eq!(drawn(&format!("{dots} with BltBitMapRastPort,9,0,2,0,3,1,$30")), "...32...");
-    let masked =
-        " lea $60000,a2\n with RectFill,0,0,7,0\n with BltMaskBitMapRastPort,8,0,0,0,8,1,$e0";
-    assert_eq!(drawn(&format!("{dots}{masked}")), ".3.1....");
+    let masked = " lea $60000,a2\n with SetAPen,2\n with RectFill,0,0,7,0\n with BltMaskBitMapRastPort,8,0,0,0,8,1,$e0";
+    assert_eq!(drawn(&format!("{dots}{masked}")), "23212222");
     assert_eq!(
         drawn(&format!("{dots} with SetBPen,2\n with ScrollRaster,27,0,0,0,31,0")),
         ".....222"
@@ -114,10 +113,10 @@ fn rasters_come_from_chip_ram_and_go_back() {
 #[test]
 fn drawing_takes_time_and_ends_whatever_it_is_given() {
     let mut guest = Guest::new(&format!(
-        "{CANVAS} move.l #-1,bitmap\n move.l #$80000,a0\n with RectFill,-32768,-32768,32767,32767
+        "{CANVAS} move.l #$80ffff,bitmap\n move.b #1,bitmap+bm_Depth\n move.l #$20000,bitmap+bm_Planes\n with RectFill,-32768,-32768,32767,32767
           with DrawEllipse,0,0,-32768,-32768\n lea $f80000,a0\n with PolyDraw,32767\n rts"
     ));
-    assert_eq!(guest.run(5), Stop::Reached);
+    assert_eq!(guest.run(2), Stop::Reached);
     assert_eq!(guest.run(200), Stop::Halted);
 }
 
@@ -199,4 +198,11 @@ wanted:   dc.w 0,0,320,-1,3,0,0,CUSTOMSCREEN"
     assert_ne!(colour_at(&mut guest, 0, 0), 0x00F);
     // The copper list stays.
     assert!(before - free(&guest) < 300);
+}
+
+#[test]
+fn memory_is_left_as_it_is_when_the_program_ends() {
+    let mut guest = Guest::new(" move.l #7,$8000\n rts");
+    guest.finish();
+    assert_eq!(guest.long(0x8000), 7);
 }
