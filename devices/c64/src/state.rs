@@ -36,6 +36,9 @@ pub(crate) struct State {
     /// Until then, whatever is in the key buffer was put there by the program.
     #[serde(default)]
     pub(crate) has_been_typed_on: bool,
+    /// The last LISTEN or TALK was for a device that is not there.
+    #[serde(default)]
+    pub(crate) is_addressing_nobody: bool,
 }
 
 /// Why the machine stands still.

@@ -207,7 +207,7 @@ impl Heap {
     }
 
     pub fn free_blocks(&self) -> Vec<Range<u32>> {
-        self.0.iter().flat_map(|region| &region.free).cloned().collect()
+        self.without_loan().0.into_iter().flat_map(|region| region.free).collect()
     }
 
     pub fn largest(&self, requirements: u32) -> u32 {

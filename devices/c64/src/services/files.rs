@@ -29,6 +29,10 @@ const MISMATCH: u8 = 0x10;
 const END_OF_FILE: u8 = 0x40;
 const ABSENT: u8 = 0x80;
 
+/// The serial port as SECOND leaves it in A. Loaders count drives by its sign.
+const DATA_HELD: u8 = 0x17;
+const DATA_RELEASED: u8 = 0xC7;
+
 /// Returned in A, with carry set.
 #[derive(Clone, Copy)]
 enum Error {
@@ -67,9 +71,23 @@ impl C64 {
     /// The calls that cannot fail.
     fn serial_call(&mut self, call: FileCall, a: u8) -> Result<(), Interruption> {
         match call {
-            FileCall::Address if a != drive::DEVICE => self.add_status(ABSENT),
-            FileCall::Second if a & 0xF0 == 0xE0 => self.close_channel(a & 0x0F)?,
-            FileCall::Second => self.state.drive.select(a, a & 0xF0 == 0xF0),
+            FileCall::Address => {
+                self.state.is_addressing_nobody = a != drive::DEVICE;
+                self.add_status(if a == drive::DEVICE { 0 } else { ABSENT });
+            }
+            FileCall::Second | FileCall::Ciout if self.state.is_addressing_nobody => {
+                self.add_status(ABSENT);
+                if call == FileCall::Second {
+                    self.state.cpu.a = DATA_RELEASED;
+                }
+            }
+            FileCall::Second => {
+                match a & 0xF0 {
+                    0xE0 => self.close_channel(a & 0x0F)?,
+                    command => self.state.drive.select(a, command == 0xF0),
+                }
+                self.state.cpu.a = DATA_HELD;
+            }
             FileCall::Ciout => self.state.drive.receive(a),
             FileCall::Acptr => {
                 let byte = self.state.drive.send();
@@ -195,6 +213,7 @@ impl C64 {
             return Err(Error::NotOutputFile);
         } else if device == drive::DEVICE {
             self.state.drive.select(self.variable(SECONDARY), false);
+            self.state.is_addressing_nobody = false;
         }
         self.board.poke_watched(direction, device);
         Ok(())

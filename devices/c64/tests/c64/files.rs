@@ -240,3 +240,13 @@ fn a_wait_on_the_serial_lines_is_stopped_and_switching_banks_is_not() {
     assert_eq!((fault.pc, fault.title.as_str()), (START, "A 1541 is needed"));
     Rig::new("- lda $dd00 : eor #1 : sta $dd00 : jmp -").frames(100);
 }
+
+#[test]
+fn only_drive_8_answers_when_drives_are_counted() {
+    let mut rig = with_disk(
+        " ldx #11
+-         txa : jsr $ffb1 : lda #$6f : jsr $ff93 : bmi + : stx $fb : inc $fc
++         jsr $ffae : dex : cpx #7 : bne - : rts",
+    );
+    assert_eq!(rig.finish().bytes(0xFB), [8, 1]);
+}
