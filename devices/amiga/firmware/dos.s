@@ -6,6 +6,7 @@ dos_functions:
         offer   DateStamp
         offer   Delay
         offer   DeleteFile
+        offer   DeviceProc
         offer   DupLock
         offer   Examine
         offer   Exit
@@ -93,6 +94,11 @@ serve_packet:
         move.l  d0,a0
         movem.l (sp)+,d2-d3/a2
         bra     deliver
+
+; No device has a process of its own.
+DeviceProc:
+        moveq   #0,d0
+        rts
 
 Input:  move.l  sys_process+pr_CIS-sys_dos(a6),d0
         rts

@@ -81,9 +81,13 @@ intuition_functions:
         offer   ViewAddress
         offer_no_more
 
+; Start-up code opens layers.library with the others, and gives up without it.
+layers_functions:
+        offer_no_more
+
 ; What a program sees in the colours that it does not set.
 default_colours:
-        dc.w    $05A,$FFF,$002,$F80,$00F,$F0F,$0FF,$FFF,$620,$E50,$9F1,$EB0,$55F,$92F,$0F8,$CCC
+        dc.w    $000,$FFF,$002,$F80,$00F,$F0F,$0FF,$FFF,$620,$E50,$9F1,$EB0,$55F,$92F,$0F8,$CCC
         dc.w    $000,$D22,$000,$FCA,$444,$555,$666,$777,$888,$999,$AAA,$BBB,$CCC,$DDD,$EEE,$FFF
 
 init_graphics:
@@ -172,7 +176,7 @@ init_graphics:
         exg     a2,a6
         bsr     LoadRGB4
         exg     a2,a6
-        move.w  #$000,color(a5)
+        move.w  #$05A,sys_colours(a6)   ; Workbench's blue, for when the screen appears
 
         lea     gb_vbsrv(a2),a1
         move.b  #10,LN_PRI(a1)

@@ -7,6 +7,7 @@ EXEC_JUMPS      equ     180*LIB_VECTSIZE
 GRAPHICS_JUMPS  equ     190*LIB_VECTSIZE
 INTUITION_JUMPS equ     150*LIB_VECTSIZE
 DOS_JUMPS       equ     170*LIB_VECTSIZE
+LAYERS_JUMPS    equ     40*LIB_VECTSIZE
 SMALL_JUMPS     equ     10*LIB_VECTSIZE
 
 USER_STACK      equ     16384
@@ -44,6 +45,8 @@ sys_graphics    rs.b    544
 sys_intuition   rs.b    80
                 rs.b    DOS_JUMPS
 sys_dos         rs.b    72
+                rs.b    LAYERS_JUMPS
+sys_layers      rs.b    LIB_SIZE
                 rs.b    SMALL_JUMPS
 sys_trackdisk   rs.b    LIB_SIZE
                 rs.b    SMALL_JUMPS

@@ -143,6 +143,7 @@ bases:
         base    sys_dos,DOS_JUMPS,LibList,NT_LIBRARY,dos_name,dos_functions
         base    sys_graphics,GRAPHICS_JUMPS,LibList,NT_LIBRARY,graphics_name,graphics_functions
         base    sys_intuition,INTUITION_JUMPS,LibList,NT_LIBRARY,intuition_name,intuition_functions
+        base    sys_layers,LAYERS_JUMPS,LibList,NT_LIBRARY,layers_name,layers_functions
         base    sys_trackdisk,SMALL_JUMPS,DeviceList,NT_DEVICE,trackdisk_name,trackdisk_functions
         base    sys_input,SMALL_JUMPS,DeviceList,NT_DEVICE,input_name,input_functions
         base    sys_audio,SMALL_JUMPS,DeviceList,NT_DEVICE,audio_name,audio_functions
@@ -233,6 +234,7 @@ init_port:
 exec_name:      dc.b    "exec.library",0
 graphics_name:  dc.b    "graphics.library",0
 intuition_name: dc.b    "intuition.library",0
+layers_name:    dc.b    "layers.library",0
 dos_name:       dc.b    "dos.library",0
 trackdisk_name: dc.b    "trackdisk.device",0
 input_name:     dc.b    "input.device",0

@@ -149,9 +149,9 @@ user:     ds.l 3"
     ));
     guest.run(3);
     let places = [(5, 222), (4, 222), (5, 221), (9, 224)];
-    assert_eq!(places.map(|(x, y)| colour_at(&mut guest, x, y)), [0xF80, 0x05A, 0x05A, 0x0F0]);
+    assert_eq!(places.map(|(x, y)| colour_at(&mut guest, x, y)), [0xF80, 0, 0, 0x0F0]);
     guest.run(4);
-    assert_eq!([(2, 221), (3, 221)].map(|(x, y)| colour_at(&mut guest, x, y)), [0xF80, 0x05A]);
+    assert_eq!([(2, 221), (3, 221)].map(|(x, y)| colour_at(&mut guest, x, y)), [0xF80, 0]);
 }
 
 const SYSTEM_SCREEN: &str = r#"
@@ -205,4 +205,18 @@ fn memory_is_left_as_it_is_when_the_program_ends() {
     let mut guest = Guest::new(" move.l #7,$8000\n rts");
     guest.finish();
     assert_eq!(guest.long(0x8000), 7);
+}
+
+#[test]
+fn starting_the_firmware_leaves_no_trace_in_the_picture() {
+    let mut guest = Guest::new(" rts");
+    guest.finish();
+    let pixels = guest.amiga.picture().pixels;
+    assert!(pixels.iter().all(|pixel| *pixel == pixels[0]));
+}
+
+#[test]
+fn layers_library_opens_and_its_functions_are_refused_by_name() {
+    let fault = Guest::new(" library layers\n jsr -30(a6)").fault();
+    assert!(fault.explanation.contains("offset -30 of layers.library"), "{fault:?}");
 }
