@@ -200,3 +200,15 @@ fn a_footprint_holds_what_was_written_and_reached_and_not_what_lies_beside() {
         }
     }
 }
+
+#[test]
+fn a_search_finds_either_byte_of_a_word_in_the_middle_of_a_blit() {
+    let (_, mut session) = played().nth(1).unwrap();
+    let (end, update) = (session.progress().clock, session.value("update") as u32);
+    for address in [0x6_0100, 0x6_0101] {
+        session.back(Travel::To(end));
+        session.back(Travel::LastWrite { address, length: 1 }).unwrap();
+        assert!((update..update + 24).contains(&session.machine().pc()));
+        assert_eq!(session.progress().frames, 49);
+    }
+}

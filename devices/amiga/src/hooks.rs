@@ -11,8 +11,10 @@ use trap15_machine::{
 };
 
 use crate::agnus::beam::Beam;
+use crate::agnus::chip_range::ChipRange;
 use crate::agnus::copper::{Copper, Step};
 use crate::agnus::{Clock, NEVER};
+use crate::memory::FAST_START;
 use crate::trace::Trace;
 
 /// Who writes a register, with the address of the instruction.
@@ -63,6 +65,8 @@ pub struct DebugHooks {
     pub footprint: Option<Box<FootprintTracker>>,
     /// The empty place that last stopped the copper, and how many times in a row it has.
     pub copper_gap: (u32, u32),
+    /// Holds every word of chip RAM at which a write may be caught.
+    pub watched_writes: ChipRange,
     is_watching: bool,
     watches: Vec<(RangeInclusive<u32>, Access)>,
     /// With their deadlines in cycles since power-on.
@@ -79,6 +83,7 @@ impl Default for DebugHooks {
             hit: None,
             trace: None,
             hidden: Hidden::default(),
+            watched_writes: ChipRange::default(),
             is_watching: false,
             copper_stop: None,
             hints: Hints::default(),
@@ -118,8 +123,21 @@ impl DebugHooks {
         self.hidden = probes.hidden;
         self.hints.set_probes(probes);
         self.logs_chips = probes.chip_activity;
+        self.watched_writes = self.span_of_write_watches();
         self.is_watching = wants_trace || self.has_watches();
         self.is_active = wants_trace || self.can_stop();
+    }
+
+    fn span_of_write_watches(&self) -> ChipRange {
+        let writes = self.watches.iter().filter(|(_, access)| *access == Access::Write);
+        let bounds = writes.map(|(addresses, _)| (*addresses.start(), *addresses.end()));
+        let bounds = bounds.chain(self.display_writes.iter().map(|it| (it.address, it.address)));
+        let span = bounds
+            .filter(|&(first, _)| first < FAST_START)
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        span.map_or_else(ChipRange::default, |(first, last)| {
+            ChipRange::new(first as usize & !1..last.min(FAST_START) as usize + 1)
+        })
     }
 
     fn has_watches(&self) -> bool {

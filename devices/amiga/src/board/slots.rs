@@ -104,11 +104,11 @@ impl Board {
         let mut rank = self.plans.current.free_before(column);
         let end_rank = self.plans.current.free_before(end);
         while rank < end_rank {
-            if !self.hooks.is_watching() {
+            if self.hooks.trace.is_none() {
                 rank += self.chips.blitter.run_words(
                     end_rank - rank,
                     &mut self.memory,
-                    self.fetch_range,
+                    [self.fetch_range, self.hooks.watched_writes],
                     |place| self.hooks.note_written(place as u32, 2),
                 );
                 if rank == end_rank {

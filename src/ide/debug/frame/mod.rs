@@ -59,6 +59,8 @@ impl FramePane {
         };
         let shows_both = ui.available_width() >= WIDTH_FOR_BOTH;
         ui.horizontal_wrapped(|ui| {
+            // Each figure moves to the next line whole.
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             navigation(ui, context, &chart);
             if !shows_both {
                 ui.toggle_value(&mut self.shows_routines, "Routines");
@@ -140,20 +142,22 @@ fn summary(ui: &mut Ui, chart: &FrameChart) {
     }
     if let Some(length) = chart.overrun {
         let frames = length as f64 / chart.ticks_per_frame as f64;
-        let text = format!("{} Overran: {frames:.2} frames", icon::WARNING);
+        let text = format!("{} Overran: {frames:.2}×", icon::WARNING);
         ui.label(RichText::new(text).color(palette.error))
-            .on_hover_text("The program worked for this long from one wait to the next");
+            .on_hover_text("The program worked for this many frames from one wait to the next");
     }
 }
 
 fn routines(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram, chart: &FrameChart) {
     let palette = theme::palette(ui);
-    let headings = [("Work", 6), ("Routine", 0), ("Cycles", 9)];
+    let headings = [("Work", 6), ("Routine", 0), ("Cycles", 9), ("", 1)];
     table::show(ui, &headings, chart.routines.len(), |mut row| {
         let routine = chart.routines[row.index()];
         profiler::share_cell(&mut row, routine.cost.work(), chart.cost.work().max(1));
         table::cell(&mut row, program.describe(routine.routine), palette.syntax.label);
         table::number_cell(&mut row, grouped(routine.cost.work()), palette.text);
+        // The scroll bar lies over the last column.
+        row.col(|_| ());
         let response = row.response().on_hover_ui(|ui| {
             ui.label(code(program.describe(routine.routine), palette.syntax.label));
             ui.label(format!("{}, without what it called", rows::describe_cost(routine.cost)));

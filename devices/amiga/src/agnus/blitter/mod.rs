@@ -332,13 +332,13 @@ impl Blitter {
     }
 
     /// Runs as many whole words as fit in `slots` free slots, writing straight to memory, and gives
-    /// the slots used. Stops short of the last word, and of any write into `fetch_range`.
+    /// the slots used. Stops short of the last word, and of any write into a `guarded` range.
     #[inline]
     pub fn run_words(
         &mut self,
         slots: u8,
         memory: &mut AmigaMemory,
-        fetch_range: ChipRange,
+        guarded: [ChipRange; 2],
         mut note_written: impl FnMut(usize),
     ) -> u8 {
         if self.cycle != 0 || self.is_line || slots < self.cycle_count {
@@ -349,7 +349,7 @@ impl Blitter {
         let mut left = slots;
         while left >= self.cycle_count && (self.rows_left > 1 || self.column + 1 < self.width) {
             let write = self.pending_write.map(|(address, word)| (memory.dma_place(address), word));
-            if write.is_some_and(|(place, _)| fetch_range.contains(place)) {
+            if write.is_some_and(|(place, _)| guarded.iter().any(|range| range.contains(place))) {
                 break;
             }
             if a {
