@@ -204,6 +204,24 @@ fn a_maximised_pane_stays_through_steps_and_gives_way_to_a_source() {
 }
 
 #[test]
+fn a_chips_pane_stays_in_front_through_steps_of_a_program_without_source() {
+    let computer = Computer::with(&[]);
+    // 10 SYS 2061, then SEI and a loop round INC $D020.
+    let basic = b"\x01\x08\x0b\x08\x0a\x00\x9e2061\0\0\0";
+    computer.write("flash.prg", [&basic[..], b"\x78\xee\x20\xd0\x4c\x0e\x08"].concat());
+    let mut window = computer.open("flash.prg");
+    window.press(Key::F7);
+    window.wait_for("Paused at $");
+    window.command("Show Raster");
+    window.press(Key::F11);
+    window.wait_for("The beam is at line 0,");
+    window.wait_for("$D020 EXTCOL");
+    window.press_with(CTRL, Key::F11);
+    window.wait_for("The beam is at line 1,");
+    assert!(window.has("$D020 EXTCOL"));
+}
+
+#[test]
 fn the_active_tab_of_a_crowded_bar_is_in_view() {
     let (_computer, mut window) = paused_c64();
     for pane in ["Raster", "Cycles", "Characters", "Screen memory", "Memory map", "SID"] {

@@ -71,7 +71,8 @@ impl Workspace {
                 // Playing a sound pauses the program, and the sound's tab stays in front.
                 let is_listening =
                     self.tabs.active.as_ref().is_some_and(|path| self.assets.is_playing(path));
-                if reason != Reason::Halted && self.run.view.program.is_some() && !is_listening {
+                let is_alive = reason != Reason::Halted && self.run.view.program.is_some();
+                if is_alive && !is_listening && !self.watches_chips_without_source() {
                     self.behind_maximised(Self::show_next_instruction);
                 }
                 self.return_keyboard();
@@ -121,6 +122,12 @@ impl Workspace {
         if let Some(number) = watched {
             self.tabs.dock.maximise(number);
         }
+    }
+
+    /// Then the disassembly, which shares its place with the chips' panes, must not cover them.
+    fn watches_chips_without_source(&self) -> bool {
+        let is_panel = |pane: &Pane| matches!(pane, Pane::Debug(DebugPane::Panel(_)));
+        self.run.view.location.is_none() && self.tabs.dock.visible().any(is_panel)
     }
 
     pub(super) fn show_next_instruction(&mut self) {
