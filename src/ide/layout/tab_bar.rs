@@ -66,7 +66,8 @@ impl TabBars {
         let drawn = std::mem::take(&mut self.drawn);
         let was_crowded = std::mem::take(&mut self.crowded);
         let pointer = ui.input(|input| input.pointer.clone());
-        for (_, leaf) in dock.iter_leaves_mut() {
+        // A group that has just been made has no place yet.
+        for (_, leaf) in dock.iter_leaves_mut().filter(|(_, leaf)| leaf.rect.is_finite()) {
             let place = |tab: &Tab| drawn.get(&tab.number).copied();
             let Some(active) = leaf.tabs.get(leaf.active.0) else { continue };
             let room = Rangef::new(leaf.rect.left(), leaf.rect.right() - f32::from(BUTTONS_WIDTH));
