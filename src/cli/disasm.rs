@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Exit> {
         .with_context(|| format!("cannot read {}", arguments.file.display()))?;
     let bases = build.packed_bases();
     let program = LoadedProgram::new(build.clone(), Some(bases));
-    let image = if build.assembly.banked.is_some() { Cow::Owned(program.image()) } else { image };
+    let image = if program.is_banked() { Cow::Owned(program.image()) } else { image };
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
     for segment in image.segments() {
         print_segment(&mut out, &program, segment)?;
@@ -61,7 +61,7 @@ fn print_segment(
             writeln!(out, "{label}:")?;
         }
         // What no line of a cartridge's source made only fills its bank.
-        if program.build.assembly.banked.is_some() && program.entry_at(address).is_none() {
+        if program.is_banked() && program.entry_at(address).is_none() {
             (address, rest) = (address + 1, &rest[1..]);
             continue;
         }

@@ -59,6 +59,11 @@ impl LoadedProgram {
         }
     }
 
+    /// Whether it lies in a cartridge's banks.
+    pub fn is_banked(&self) -> bool {
+        self.build.assembly.banked.is_some()
+    }
+
     /// The program's bytes as the loader left them in memory, or in their banks.
     pub fn image(&self) -> trap15_asm::Program {
         if let Some(banked) = &self.build.assembly.banked {

@@ -97,7 +97,7 @@ impl Controller {
             Message::FilesTouched => return self.follow_files().await,
             Message::Command(command) => return self.handle_command(command).await,
             Message::Start(start, responder) => responder.answer(self.start(*start)),
-            Message::Reenact { build, events, clock, responder } => {
+            Message::ReplayEvents { build, events, clock, responder } => {
                 responder.answer(self.replay_events(build, events, clock).await)
             }
             Message::Travel(travel, responder) => responder.answer(self.travel(&travel).await),

@@ -97,7 +97,7 @@ impl Mailbox {
         let mut shared = self.lock();
         self.cancel_flag.store(true, Ordering::Relaxed);
         for Queued { message, is_cancelled } in &mut shared.queue {
-            *is_cancelled = matches!(message, Message::Travel(..) | Message::Reenact { .. });
+            *is_cancelled = matches!(message, Message::Travel(..) | Message::ReplayEvents { .. });
         }
     }
 

@@ -122,7 +122,7 @@ impl Runner {
     /// Boots a build, gives it exactly these events and pauses at `clock`, as for a failed check.
     pub fn replay_events(&self, build: Arc<Build>, events: EventLog, clock: Ticks) -> Pending<()> {
         let (responder, pending) = pending::request(|()| None);
-        self.mailbox.post(Message::Reenact { build, events, clock, responder });
+        self.mailbox.post(Message::ReplayEvents { build, events, clock, responder });
         pending
     }
 

@@ -118,7 +118,7 @@ pub(super) type Call = Box<dyn FnOnce(Option<&mut Session>) -> Delivery + Send>;
 pub(super) enum Message {
     Command(Command),
     Start(Box<Start>, Responder<Arc<Build>>),
-    Reenact {
+    ReplayEvents {
         build: Arc<Build>,
         events: EventLog,
         clock: Ticks,

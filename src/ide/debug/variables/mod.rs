@@ -13,6 +13,7 @@ use crate::ide::theme::{self, icon};
 use crate::ide::widgets;
 use rows::{Content, Opened, PAGE, Row, SCOPES};
 use trap15_debugger::{LoadedProgram, Session, Shape, Storage, Value};
+use trap15_machine::Processor;
 
 const INDENT: f32 = 10.0;
 
@@ -76,9 +77,10 @@ impl VariablesPane {
             body.rows(table::ROW_HEIGHT, rows.len(), |mut cells| {
                 let row = &rows[cells.index()];
                 let mut parts = Vec::new();
-                cells.col(|ui| parts.push(name_cell(ui, row, &mut self.opened)));
+                let processor = program.processor();
+                cells.col(|ui| parts.push(name_cell(ui, row, &mut self.opened, processor)));
                 let old = before.get(&row.key).filter(|_| frame == 0);
-                cells.col(|ui| parts.extend(value_cell(ui, context, row, old)));
+                cells.col(|ui| parts.extend(value_cell(ui, context, row, old, processor)));
                 for part in parts.into_iter().chain([cells.response()]) {
                     if !matches!(row.content, Content::Heading(_) | Content::More(_)) {
                         part.context_menu(|ui| menu(ui, context, program, &row.content));
@@ -106,7 +108,7 @@ fn frame_picker(ui: &mut Ui, context: &mut DebugContext, program: &LoadedProgram
 }
 
 /// A click on it opens or closes the row.
-fn name_cell(ui: &mut Ui, row: &Row, opened: &mut Opened) -> Response {
+fn name_cell(ui: &mut Ui, row: &Row, opened: &mut Opened, processor: Processor) -> Response {
     let palette = theme::palette(ui);
     let has_children = row.content.value().is_some_and(|value| value.children > 0);
     let (name, colour, can_open) = match &row.content {
@@ -131,7 +133,7 @@ fn name_cell(ui: &mut Ui, row: &Row, opened: &mut Opened) -> Response {
         }
     }
     match row.content.value() {
-        Some(value) => label.on_hover_ui(|ui| explain(ui, value)),
+        Some(value) => label.on_hover_ui(|ui| explain(ui, value, processor)),
         None => label,
     }
 }
@@ -142,6 +144,7 @@ fn value_cell(
     context: &DebugContext,
     row: &Row,
     old: Option<&String>,
+    processor: Processor,
 ) -> Option<Response> {
     let palette = theme::palette(ui);
     if let Content::Expression(_, Err(problem)) = &row.content {
@@ -173,16 +176,16 @@ fn value_cell(
         ui.add(Label::new(code(own, colour)).sense(Sense::click()).extend())
     };
     ui.add(Label::new(code(detail, colour)).extend());
-    Some(response.on_hover_ui(|ui| explain(ui, value)))
+    Some(response.on_hover_ui(|ui| explain(ui, value, processor)))
 }
 
-fn explain(ui: &mut Ui, value: &Value) {
+fn explain(ui: &mut Ui, value: &Value, processor: Processor) {
     let palette = theme::palette(ui);
     ui.label(code(format!("{} = {}", value.expression, value.text), palette.text));
     let place = match value.storage {
         Some(Storage::Memory { address, .. }) => format!(", at ${address:X}"),
         Some(Storage::Register(index)) => {
-            format!(", in {}", trap15_machine::Processor::M68000.registers()[index].name)
+            format!(", in {}", processor.registers()[index].name)
         }
         None => String::new(),
     };
