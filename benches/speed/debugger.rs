@@ -250,6 +250,8 @@ pub fn patch_delay(main: &Path, file: &Path, versions: &[Vec<u8>]) -> Result<Dur
     runner.start(Start { project, overlays: Overlays::new(), permissions, goal: Some(Goal::Run) });
     let enter: Button = "enter".parse()?;
     let mut delays = Vec::new();
+    // A reload looks at the second after the start and the second after the first key: keep them apart.
+    std::thread::sleep(Duration::from_millis(1500));
     for version in versions {
         [true, false]
             .into_iter()

@@ -234,8 +234,10 @@ impl Session {
         let recently = now - (NEARBY_FRAMES * frame).min((now - start) / 4);
         remove_used_between(recording, recently..=now, changes, &mut unused, job).await;
         let candidates = unused.len();
+        let mut searched_to = start;
         for from in [Some(start), first_press].into_iter().flatten() {
             let to = recently.min(from + START_UP_FRAMES * frame);
+            let from = from.max(std::mem::replace(&mut searched_to, to));
             remove_used_between(recording, from..=to, changes, &mut unused, job).await;
         }
         unused.len() < candidates
@@ -294,7 +296,9 @@ async fn remove_used_between(
     let go_through = async |recording: &mut Recording| {
         recording.seek(Until::clock(*clocks.start()), job).await;
         if remove(recording, &Stop::Reached) {
+            recording.machine().set_unseen(true);
             recording.replay(Until::clock(*clocks.end()), Stride::Slice, job, &mut remove).await;
+            recording.machine().set_unseen(false);
         }
     };
     recording.excursion(probes, go_through).await;
