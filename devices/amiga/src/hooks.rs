@@ -69,6 +69,8 @@ pub struct DebugHooks {
     pub watched_writes: ChipRange,
     is_watching: bool,
     watches: Vec<(RangeInclusive<u32>, Access)>,
+    /// The lowest and the highest watched address. A reload watches hundreds of ranges close together.
+    watch_bounds: (u32, u32),
     /// With their deadlines in cycles since power-on.
     display_writes: Vec<DisplayWrite>,
     beam: Vec<BeamPosition>,
@@ -93,6 +95,7 @@ impl Default for DebugHooks {
             footprint: None,
             copper_gap: (0, 0),
             watches: Vec::new(),
+            watch_bounds: (u32::MAX, 0),
             display_writes: Vec::new(),
             beam: Vec::new(),
             copper: BTreeSet::new(),
@@ -123,6 +126,9 @@ impl DebugHooks {
         self.hidden = probes.hidden;
         self.hints.set_probes(probes);
         self.logs_chips = probes.chip_activity;
+        self.watch_bounds = self.watches.iter().fold((u32::MAX, 0), |(low, high), (range, _)| {
+            (low.min(*range.start()), high.max(*range.end()))
+        });
         self.watched_writes = self.span_of_write_watches();
         self.is_watching = wants_trace || self.has_watches();
         self.is_active = wants_trace || self.can_stop();
@@ -171,6 +177,10 @@ impl DebugHooks {
     /// Notes an access to `size` bytes by the instruction at `pc`, or by a chip that it started.
     #[inline]
     pub fn access(&mut self, pc: u32, first: u32, size: u32, access: Access) {
+        let (lowest, highest) = self.watch_bounds;
+        if first > highest || first + size <= lowest {
+            return;
+        }
         for (watched, _) in self.watches.iter().filter(|watch| watch.1 == access) {
             let address = first.max(*watched.start());
             if address < first + size && address <= *watched.end() {
