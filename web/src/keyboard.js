@@ -28,6 +28,11 @@ function passOnAsPlainKey(event) {
   event.stopPropagation();
   const { key, code, repeat } = event;
   event.target?.dispatchEvent(new KeyboardEvent("keydown", { key, code, repeat }));
+  // While text is edited, egui reads it from a hidden field, where not every system types with Ctrl down.
+  if (event.target instanceof HTMLInputElement && [...key].length === 1) {
+    event.preventDefault();
+    document.execCommand("insertText", false, key);
+  }
 }
 
 /**

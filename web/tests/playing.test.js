@@ -74,8 +74,10 @@ test("AltGr, dead keys and a Cyrillic layout work", async (t) => {
   const [ALT, CONTROL] = [1, 2];
   /** @param {string} code @param {string} key @param {number} modifiers @param {string} [text] */
   const strike = async (code, key, modifiers, text) => {
-    await keyboard.send("Input.dispatchKeyEvent", { type: "keyDown", code, key, modifiers, text });
-    await keyboard.send("Input.dispatchKeyEvent", { type: "keyUp", code, key, modifiers });
+    // A real keyboard always gives the key's number, and egui ignores a key without one.
+    const stroke = { code, key, modifiers, windowsVirtualKeyCode: code.charCodeAt(code.length - 1) };
+    await keyboard.send("Input.dispatchKeyEvent", { type: "keyDown", ...stroke, text });
+    await keyboard.send("Input.dispatchKeyEvent", { type: "keyUp", ...stroke });
     await drawn(page);
   };
   await press(page, "Control+Home");
