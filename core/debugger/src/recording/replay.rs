@@ -107,6 +107,7 @@ impl Recording {
     ) {
         self.excursion(probes, async |recording| {
             events.for_each(|event| recording.machine().apply(&event));
+            recording.machine().set_unseen(true);
             let until = Until::clock(recording.progress().clock.saturating_add(ticks));
             while !until.is_reached(&recording.progress()) {
                 let slice = recording.slice_of(until);
@@ -116,6 +117,7 @@ impl Recording {
                 }
                 job.yield_if_due().await;
             }
+            recording.machine().set_unseen(false);
         })
         .await
     }
